@@ -1,0 +1,1 @@
+"""Reference clients for Landlord War: the SDK, bots, the terminal game and the load tool."""

@@ -1,0 +1,53 @@
+"""The rules of Dou Dizhu as a pure library: no I/O, no clock and no random source.
+
+>>> classify(parse_cards("10 J Q K A"))
+<Play chain TJQKA>
+>>> [str(play) for play in legal_plays("5599BR", to_beat=classify("66"))]
+['99', 'BR']
+"""
+
+from landlord.rules.cards import DECK, SEATS, Card, Hand, Rank, Seat, Suit, count_cards, next_seat
+from landlord.rules.deal import Deal, commitment, deal_cards
+from landlord.rules.game import Game
+from landlord.rules.legal import all_plays, legal_plays
+from landlord.rules.moves import Choice, IllegalMoveError, Move, Phase, Reason, Step
+from landlord.rules.notation import format_cards, parse_cards
+from landlord.rules.options import Rules
+from landlord.rules.plays import Kind, Play, classify
+from landlord.rules.score import Cause, Factor, Outcome, Payment
+from landlord.rules.view import View
+
+__all__ = [
+    "DECK",
+    "SEATS",
+    "Card",
+    "Cause",
+    "Choice",
+    "Deal",
+    "Factor",
+    "Game",
+    "Hand",
+    "IllegalMoveError",
+    "Kind",
+    "Move",
+    "Outcome",
+    "Payment",
+    "Phase",
+    "Play",
+    "Rank",
+    "Reason",
+    "Rules",
+    "Seat",
+    "Step",
+    "Suit",
+    "View",
+    "all_plays",
+    "classify",
+    "commitment",
+    "count_cards",
+    "deal_cards",
+    "format_cards",
+    "legal_plays",
+    "next_seat",
+    "parse_cards",
+]

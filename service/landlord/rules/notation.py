@@ -1,0 +1,69 @@
+"""Cards as people type them."""
+
+import re
+from collections.abc import Iterable
+
+from landlord.rules.cards import JOKERS, Card, Hand, Rank, Suit
+
+_RANKS: dict[str, tuple[Rank, ...]] = {
+    **{rank.letter: (rank,) for rank in Rank},
+    "10": (Rank.TEN,),
+    "0": (Rank.TEN,),
+    "小王": (Rank.BLACK_JOKER,),
+    "大王": (Rank.RED_JOKER,),
+    "王炸": JOKERS,
+}
+_WHOLE_WORDS = {"BJ": "B", "RJ": "R"}
+_SUITS = {suit.symbol: suit for suit in Suit} | dict(zip("♧♢♡♤", Suit, strict=True))
+_TOKEN = re.compile("10|小王|大王|王炸|.", re.DOTALL)
+_SEPARATORS = re.compile(r"[\s,+\-]+")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+_EMOJI_STYLES = dict.fromkeys((0xFE0E, 0xFE0F))
+
+
+def parse_cards(text: str) -> Hand:
+    """Read cards such as `TJQKA`, `10 j q k a`, `♠10 ♥J`, `333+6` or `王炸`.
+
+    Raises `ValueError`, naming the character, for anything else.
+    """
+    plain = text.translate(_FULL_WIDTH).translate(_EMOJI_STYLES)
+    return tuple(card for word in _SEPARATORS.split(plain) if word for card in _parse_word(word))
+
+
+def format_cards(cards: Iterable[Card]) -> str:
+    """Write cards as their ranks' letters, lowest first: `33TJB`."""
+    return "".join(rank.letter for rank in sorted(card.rank for card in cards))
+
+
+def _parse_word(word: str) -> list[Card]:
+    tokens = _TOKEN.findall(_WHOLE_WORDS.get(word.upper(), word))
+    suit_leads = tokens[0] in _SUITS
+    if not suit_leads:
+        tokens.reverse()
+    cards: list[Card] = []
+    suit = None
+    for token in tokens:
+        if token in _SUITS:
+            if suit:
+                raise ValueError(f"the suit {suit.symbol!r} has no rank beside it")
+            suit = _SUITS[token]
+            continue
+        ranks = _parse_rank(token)
+        if suit and ranks[0] in JOKERS:
+            raise ValueError(f"a joker has no suit, so {suit.symbol!r} cannot go with it")
+        cards += [Card(rank, suit) for rank in (ranks if suit_leads else ranks[::-1])]
+        suit = None
+    if suit:
+        raise ValueError(f"the suit {suit.symbol!r} has no rank beside it")
+    return cards if suit_leads else cards[::-1]
+
+
+def _parse_rank(token: str) -> tuple[Rank, ...]:
+    if token in ("X", "x"):
+        raise ValueError(
+            f"{token!r} could be either joker: type B for the black one or R for the red one"
+        )
+    ranks = _RANKS.get(token.upper() if token.isascii() else token)
+    if ranks is None:
+        raise ValueError(f"{token!r} is not a card: ranks are 3 4 5 6 7 8 9 10 J Q K A 2 B R")
+    return ranks

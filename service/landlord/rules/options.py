@@ -1,0 +1,50 @@
+"""The options that a table fixes when it is made."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+MAX_STAKE = 1_000_000
+MAX_MULTIPLIER = 1_000_000_000
+SHORTEST_CLOCK = 0.1
+LONGEST_CLOCK = 3600.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rules:
+    """A table's options. `Rules()` is the standard game.
+
+    Clocks are in seconds, and `None` means no clock. Raises `ValueError` for a value out of range.
+    """
+
+    bidding: Literal["call_and_rob", "points"] = "call_and_rob"
+    caller_may_rob_back: bool = False
+    doubling: bool = True
+    four_with_pair: bool = False
+    base_stake: int = 1
+    spring: bool = True
+    max_multiplier: int | None = None
+    bid_time: float | None = 15.0
+    double_time: float | None = 10.0
+    play_time: float | None = 30.0
+
+    def __post_init__(self) -> None:
+        if self.bidding not in ("call_and_rob", "points"):
+            raise ValueError(f"bidding must be call_and_rob or points, not {self.bidding!r}")
+        _check_whole("base_stake", self.base_stake, MAX_STAKE)
+        if self.max_multiplier is not None:
+            _check_whole("max_multiplier", self.max_multiplier, MAX_MULTIPLIER)
+        for name in ("bid_time", "double_time", "play_time"):
+            seconds = getattr(self, name)
+            if seconds is not None and not SHORTEST_CLOCK <= seconds <= LONGEST_CLOCK:
+                raise ValueError(
+                    f"{name} must be from {SHORTEST_CLOCK} to {LONGEST_CLOCK:.0f} seconds, "
+                    f"or no clock, not {seconds}"
+                )
+
+
+def _check_whole(name: str, value: int, most: int) -> None:
+    if not isinstance(value, int) or not 1 <= value <= most:
+        raise ValueError(f"{name} must be a whole number from 1 to {most:,}, not {value}")
+
+
+STANDARD = Rules()

@@ -1,0 +1,171 @@
+"""What a set of cards is, and what beats what."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from landlord.rules.cards import JOKERS, Card, Hand, Rank, count_cards, ranks_of
+from landlord.rules.notation import parse_cards
+from landlord.rules.options import STANDARD, Rules
+
+MAX_PLAY_SIZE = 20
+
+
+class Kind(IntEnum):
+    """The kinds of play."""
+
+    SOLO = 1
+    PAIR = 2
+    TRIO = 3
+    TRIO_SOLO = 4
+    TRIO_PAIR = 5
+    CHAIN = 6
+    PAIR_CHAIN = 7
+    AIRPLANE = 8
+    AIRPLANE_SOLOS = 9
+    AIRPLANE_PAIRS = 10
+    FOUR_SOLOS = 11
+    FOUR_PAIRS = 12
+    BOMB = 13
+    ROCKET = 14
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """A run of ranks, `width` cards of each, and the kickers that each of those ranks carries."""
+
+    width: int
+    lengths: range
+    kickers: int = 0
+    kicker_width: int = 0
+
+    @property
+    def cards_per_rank(self) -> int:
+        return self.width + self.kickers * self.kicker_width
+
+
+_ONE = range(1, 2)
+SHAPES = {
+    Kind.SOLO: Shape(1, _ONE),
+    Kind.PAIR: Shape(2, _ONE),
+    Kind.TRIO: Shape(3, _ONE),
+    Kind.TRIO_SOLO: Shape(3, _ONE, 1, 1),
+    Kind.TRIO_PAIR: Shape(3, _ONE, 1, 2),
+    Kind.CHAIN: Shape(1, range(5, 13)),
+    Kind.PAIR_CHAIN: Shape(2, range(3, 11)),
+    Kind.AIRPLANE: Shape(3, range(2, 7)),
+    Kind.AIRPLANE_SOLOS: Shape(3, range(2, 6), 1, 1),
+    Kind.AIRPLANE_PAIRS: Shape(3, range(2, 5), 1, 2),
+    Kind.FOUR_SOLOS: Shape(4, _ONE, 2, 1),
+    Kind.FOUR_PAIRS: Shape(4, _ONE, 2, 2),
+    Kind.BOMB: Shape(4, _ONE),
+}
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Play:
+    """A playable set of ranks. Get one from `classify` or `legal_plays`."""
+
+    counts: int
+    """The ranks, packed as `count_cards` packs them."""
+    kind: Kind = field(compare=False)
+    rank: Rank = field(compare=False)
+    """The highest rank of the main part, which decides what the play beats."""
+    ranks: tuple[Rank, ...] = field(compare=False)
+    """The main part and then the kickers, each lowest first."""
+    size: int = field(compare=False)
+
+    @property
+    def is_bomb(self) -> bool:
+        """Whether this is a bomb or the rocket, and so doubles the stake."""
+        return self.kind >= Kind.BOMB
+
+    def beats(self, other: "Play") -> bool:
+        if self.kind is other.kind:
+            return self.size == other.size and self.rank > other.rank
+        return self.kind >= Kind.BOMB and self.kind > other.kind
+
+    def __str__(self) -> str:
+        return "".join(rank.letter for rank in self.ranks)
+
+    def __repr__(self) -> str:
+        return f"<Play {self.kind.name.lower()} {self}>"
+
+
+class _Readings(dict[int, Play | None]):
+    """Each play by its counts. Only real plays are kept, which bounds the size."""
+
+    def __missing__(self, counts: int) -> Play | None:
+        play = _read(counts)
+        if play:
+            self[counts] = play
+        return play
+
+
+READINGS = _Readings()
+"""Readings under the widest rules; `allows` narrows them."""
+
+
+def allows(rules: Rules, play: Play) -> bool:
+    return play.size != 6 or rules.four_with_pair or not _is_four_with_pair(play)
+
+
+def _is_four_with_pair(play: Play) -> bool:
+    return play.kind is Kind.FOUR_SOLOS and play.ranks[4] is play.ranks[5]
+
+
+def as_cards(cards: Iterable[Card] | str) -> Hand:
+    return parse_cards(cards) if isinstance(cards, str) else tuple(cards)
+
+
+def classify(cards: Iterable[Card] | str, rules: Rules = STANDARD) -> Play | None:
+    """The one reading of these cards, or `None` if they are not a play.
+
+    Text is read by `parse_cards`, which may raise `ValueError`.
+    """
+    cards = as_cards(cards)
+    exact = [card for card in cards if card.suit]
+    if len(set(exact)) < len(exact):
+        return None
+    try:
+        play = READINGS[count_cards(cards)]
+    except ValueError:
+        return None
+    return play if play and allows(rules, play) else None
+
+
+def _read(counts: int) -> Play | None:
+    ranks = ranks_of(counts)
+    if ranks == JOKERS:
+        return Play(counts, Kind.ROCKET, Rank.RED_JOKER, ranks, 2)
+    held = Counter(ranks)
+    if not 0 < len(ranks) <= MAX_PLAY_SIZE or all(joker in held for joker in JOKERS):
+        return None
+    for kind, shape in SHAPES.items():
+        length, spare = divmod(len(ranks), shape.cards_per_rank)
+        if spare or length not in shape.lengths:
+            continue
+        for run in _runs([rank for rank in held if held[rank] == shape.width], length):
+            kickers = [rank for rank in ranks if rank not in run]
+            if _may_be_kickers(Counter(kickers).values(), shape):
+                main = [rank for rank in ranks if rank in run]
+                return Play(counts, kind, run[-1], (*main, *kickers), len(ranks))
+    return None
+
+
+def _runs(ranks: list[Rank], length: int) -> list[list[Rank]]:
+    """The runs of exactly this length: a rank that would extend a run is part of it."""
+    if length == 1:
+        return [[rank] for rank in ranks]
+    runs: list[list[Rank]] = []
+    for rank in ranks:
+        if runs and rank <= Rank.ACE and runs[-1][-1] == rank - 1:
+            runs[-1].append(rank)
+        else:
+            runs.append([rank])
+    return [run for run in runs if len(run) == length]
+
+
+def _may_be_kickers(repeats: Iterable[int], shape: Shape) -> bool:
+    return all(repeat == 2 if shape.kicker_width == 2 else repeat < 4 for repeat in repeats)
