@@ -1,0 +1,1 @@
+"""The rule-based bots, in plain Python: they load at once and need no numpy."""

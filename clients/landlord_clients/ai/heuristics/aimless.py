@@ -1,0 +1,11 @@
+"""`random`: any legal move, each as likely as the next."""
+
+import random
+
+from landlord.rules import Move, View
+from landlord_clients.ai.reading import acting_seat, seed_of
+
+
+def choose(view: View) -> Move:
+    acting_seat(view)
+    return random.Random(seed_of(view)).choice(view.legal_moves())

@@ -1,0 +1,80 @@
+"""How hard a hand is to get rid of, once it is split into few plays.
+
+A play's *burden* is about 1 if it needs a turn on lead and gives the lead away, and below 0 if it
+wins the lead back. Hands are packed counts, and ranks count from 0 for the three.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from landlord.rules.cards import EVERY_RANK, ranks_with
+
+_ACE = 11
+_CHAINABLE = (1 << 4 * (_ACE + 1)) - 1
+_SOLO = (1.2, 1.18, 1.15, 1.12, 1.08, 1.04, 1.0, 0.94, 0.85, 0.74, 0.58, 0.3, -0.35, -0.65, -1.0)
+_PAIR = (1.15, 1.12, 1.08, 1.03, 0.97, 0.9, 0.82, 0.72, 0.6, 0.44, 0.22, -0.1, -0.9)
+_TRIO = (0.85, 0.82, 0.78, 0.73, 0.67, 0.6, 0.52, 0.42, 0.3, 0.15, -0.05, -0.3, -1.3)
+_BOMB, _ROCKET = -1.3, -1.9
+
+
+class Split(NamedTuple):
+    burden: float
+    plays: int
+
+
+@lru_cache(maxsize=1 << 16)
+def split(hand: int) -> Split:
+    """The lightest way to split a hand."""
+    best = _without_chains(hand)
+    for width, shortest in (1, 5), (2, 3), (3, 2):
+        ranks = starts = ranks_with(hand, width) & _CHAINABLE
+        for length in range(2, _ACE + 2):
+            starts &= ranks >> 4 * (length - 1)
+            if not starts:
+                break
+            remaining = starts if length >= shortest else 0
+            while remaining:
+                start = remaining & -remaining
+                remaining ^= start
+                chain = width * start * (EVERY_RANK & (1 << 4 * length) - 1)
+                rest = _without_wings(hand - chain, length) if width == 3 else hand - chain
+                burden, plays = split(rest)
+                burden += 0.8 - 0.04 * (start.bit_length() // 4 + length * width)
+                best = min(best, Split(burden, plays + 1))
+    return best
+
+
+def _without_wings(hand: int, wings: int) -> int:
+    """The hand after an airplane has carried off its lowest solos or pairs, if it has enough."""
+    for width in 1, 2:
+        groups = ranks_with(hand, width) & ~ranks_with(hand, width + 1) & _CHAINABLE
+        if groups.bit_count() >= wings:
+            for _ in range(wings):
+                hand -= width * (groups & -groups)
+                groups &= groups - 1
+            break
+    return hand
+
+
+def _without_chains(hand: int) -> Split:
+    burden, plays, trios = 0.0, 0, 0
+    if hand >> 52 == 0x11:
+        burden, plays, hand = _ROCKET, 1, hand - (0x11 << 52)
+    loose = []
+    rank = 0
+    while hand:
+        copies = hand & 15
+        if copies == 1:
+            loose.append(_SOLO[rank])
+        elif copies == 2:
+            loose.append(_PAIR[rank])
+        elif copies:
+            burden += _TRIO[rank] if copies == 3 else _BOMB
+            plays += 1
+            trios += copies == 3
+        hand >>= 4
+        rank += 1
+    if trios:
+        loose.sort(reverse=True)
+        loose[:trios] = [kicker for kicker in loose[:trios] if kicker < 0 and len(loose) > trios]
+    return Split(burden + sum(loose), plays + len(loose))
