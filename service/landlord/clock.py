@@ -1,0 +1,15 @@
+"""Time, which is passed in so that tests can move it."""
+
+import time
+from collections.abc import Callable
+
+Clock = Callable[[], int]
+"""Gives the milliseconds since the Unix epoch."""
+
+
+def wall_clock() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def millis(seconds: float) -> int:
+    return round(seconds * 1000)

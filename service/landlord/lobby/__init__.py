@@ -1,0 +1,1 @@
+"""Players, and everything that seats them: queues, ratings, tournaments and challenges."""

@@ -1,0 +1,117 @@
+"""Everything an operator can set. Each field is a flag of `landlord serve` and a variable."""
+
+import ipaddress
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+T = TypeVar("T")
+
+HOUR = 3600.0
+DAY = 24 * HOUR
+SHORTEST_ADMIN_KEY = 16
+
+
+def _setting(default: T, group: str, text: str, *, between: tuple[float, float] | None = None) -> T:
+    return field(default=default, metadata={"group": group, "help": text, "between": between})
+
+
+def _secret(group: str, text: str) -> Any:
+    return field(default=None, repr=False, metadata={"group": group, "help": text})
+
+
+def _seconds(default: float, group: str, text: str, least: float = 0) -> float:
+    return _setting(default, group, text, between=(least, 36_500 * DAY))
+
+
+def _limit(default: int, text: str, least: int = 1) -> int:
+    return _setting(default, "Limits", text, between=(least, 1_000_000_000))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settings:
+    """How an engine runs. Times are in seconds. Raises `ValueError`, with advice, if unsound."""
+
+    host: str = _setting("127.0.0.1", "Network", "Address to listen on; 0.0.0.0 for all.")
+    port: int = _setting(50051, "Network", "gRPC port; 0 finds a free one.", between=(0, 65535))
+    http_port: int = _setting(
+        0, "Network", "Port for the browser and metrics; 0 finds a free one.", between=(0, 65535)
+    )
+    tls_cert: Path | None = _setting(None, "Network", "PEM certificate chain; turns on TLS.")
+    tls_key: Path | None = _setting(None, "Network", "PEM private key of the certificate.")
+    cors_origins: str = _setting(
+        "", "Network", "Comma-separated origins of other pages that may call the API, or *."
+    )
+    trusted_proxies: str = _setting(
+        "", "Network", "Comma-separated addresses or networks whose X-Forwarded-For is believed."
+    )
+    drain_time: float = _seconds(10, "Network", "Seconds that calls get to finish on a stop.")
+
+    redis: str | None = _secret(
+        "Store", "URL: redis://, redis+sentinel:// or redis+cluster://; rediss… for TLS."
+    )
+    data: Path | None = _setting(None, "Store", "Directory of the embedded store.")
+    durability: Literal["none", "replica", "aof", "aof+replica"] = _setting(
+        "none", "Store", "What a Redis commit waits for before it is acknowledged."
+    )
+
+    bot_service: str | None = _setting(
+        None, "Games", "HOST:PORT of a BotService. Without it, one is started."
+    )
+    house_delay: float = _seconds(1, "Games", "Seconds before a house bot's move lands.")
+    bot_timeout: float = _seconds(
+        5, "Games", "Seconds to wait for the bot service before making the timeout move.", 0.01
+    )
+    nonce_time: float = _seconds(1, "Games", "Seconds that a deal waits for players' nonces.")
+    quick_match_wait: float = _seconds(5, "Games", "Seconds before house bots fill a quick match.")
+
+    admin_key: str | None = _secret("Access", "Secret that opens AdminService.")
+    guests: bool = _setting(True, "Access", "Let anyone sign in as a guest.")
+    player_tables: bool = _setting(True, "Access", "Let players make tables and tournaments.")
+
+    max_message_bytes: int = _limit(256 * 1024, "Largest request.", 1024)
+    max_name_length: int = _limit(32, "Most characters in a name.")
+    calls_per_second: int = _limit(2000, "Calls for each player, on each replica.")
+    sign_ins_per_minute: int = _limit(
+        600, "Sign-ins for each address, on each replica. Loopback gets 100 times as many."
+    )
+    emotes_per_minute: int = _limit(12, "Emotes for each player, on each replica.")
+    hints_per_minute: int = _limit(120, "Hints for each player, on each replica.")
+    reviews_per_minute: int = _limit(12, "Reviews for each player, on each replica.")
+    tables_per_player: int = _limit(20, "Tables at which one player may sit.")
+    streams_per_player: int = _limit(40, "Streams for each player, on each replica.")
+    watchers_per_table: int = _limit(200, "Spectators of each table, on each replica.", 0)
+
+    table_retention: float = _seconds(
+        HOUR, "Retention", "Seconds to keep a table at which nothing happens.", 0.1
+    )
+    record_retention: float = _seconds(
+        30 * DAY, "Retention", "Seconds to keep records, results and finished tournaments.", 0.1
+    )
+    guest_retention: float = _seconds(90 * DAY, "Retention", "Seconds to keep an idle guest.", 0.1)
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value, between = getattr(self, setting.name), setting.metadata.get("between")
+            if between and not between[0] <= value <= between[1]:
+                least, most = (f"{bound:,.12g}" for bound in between)
+                raise ValueError(f"{setting.name} must be from {least} to {most}, not {value}")
+        if self.redis is not None and self.data is not None:
+            raise ValueError("choose one store: redis or data, not both")
+        if self.durability != "none" and self.redis is None:
+            raise ValueError("durability is a setting for Redis: set redis too, or leave it out")
+        if (self.tls_cert is None) != (self.tls_key is None):
+            raise ValueError("TLS needs both tls_cert and tls_key")
+        if self.admin_key is not None and len(self.admin_key) < SHORTEST_ADMIN_KEY:
+            raise ValueError(
+                f"admin_key needs at least {SHORTEST_ADMIN_KEY} characters: "
+                "make one with `openssl rand -hex 32`"
+            )
+        self.proxy_networks()
+
+    def proxy_networks(self) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
+        names = [name.strip() for name in self.trusted_proxies.split(",") if name.strip()]
+        try:
+            return [ipaddress.ip_network(name, strict=False) for name in names]
+        except ValueError as error:
+            raise ValueError(f"trusted_proxies: {error}") from None

@@ -1,0 +1,159 @@
+"""What a store does. It knows no game: documents, logs, due times, ranked sets and notices."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
+
+COMMIT_ID_BYTES = 8
+
+
+class StoreError(Exception):
+    """The store failed. A commit may or may not have landed. The message holds no password."""
+
+
+class Key(NamedTuple):
+    """Names a document or a ranked set.
+
+    Keys whose ids agree up to the first dot share a shard, and can change in one commit. The
+    engine makes every id: users' text is hashed before it becomes one.
+    """
+
+    kind: str
+    id: str
+
+
+class Document(NamedTuple):
+    version: int
+    """Counts commits from 1. After a failover it can go back and be used again."""
+    commit_id: bytes
+    """Random, so it names one state even when versions repeat."""
+    body: bytes
+
+
+class Entry(NamedTuple):
+    """What one commit appended to its document's log."""
+
+    version: int
+    commit_id: bytes
+    body: bytes
+
+
+class Ranking(NamedTuple):
+    """Sets a member's score in a ranked set, or with `None` removes the member."""
+
+    key: Key
+    member: str
+    score: float | None
+
+
+class Creation(NamedTuple):
+    """A document to make at version 1, unless it exists."""
+
+    key: Key
+    body: bytes
+    due: int | None = None
+
+
+class Change(NamedTuple):
+    """One atomic commit."""
+
+    key: Key
+    base: Document | None
+    """The document that this replaces, compared by commit id. `None` if there must be none."""
+    body: bytes | None
+    """`None` deletes the document with its log, receipts and due time."""
+    due: int | None = None
+    """When `lease_due` should next offer the key, in epoch milliseconds. `None` is never."""
+    entry: bytes | None = None
+    """Appended to the log. A document logs every commit, or none."""
+    receipt: bytes = b""
+    """A short digest of the request. A later change with the same one is `Repeated`."""
+    keep_from: int = 0
+    """Drops the entries and receipts of earlier versions."""
+    notify: bool = False
+    """Whether to tell the other processes that listen to the key."""
+    creations: tuple[Creation, ...] = ()
+    """In the key's shard."""
+    rankings: tuple[Ranking, ...] = ()
+    """In the key's shard."""
+
+
+class Committed(NamedTuple):
+    document: Document | None
+    """`None` after a deletion."""
+
+
+class Conflict(NamedTuple):
+    """The base is out of date, and nothing changed."""
+
+    document: Document | None
+
+
+class Repeated(NamedTuple):
+    """An earlier commit had this receipt, and nothing changed. This comes before `Conflict`."""
+
+    version: int
+
+
+class Notice(NamedTuple):
+    """A commit by another process."""
+
+    base_commit_id: bytes
+    document: Document
+    entry: bytes | None
+
+
+Listener = Callable[[Notice | None], None]
+"""Gets `None` after a deletion, and whenever notices may have been missed. Must not raise."""
+
+
+class Store(Protocol):
+    """Every coroutine may raise `StoreError`, and may be cancelled without harm to other calls."""
+
+    async def load(self, key: Key) -> Document | None: ...
+
+    async def commit(self, change: Change) -> Committed | Conflict | Repeated:
+        """Apply all of the change or none. Sent twice on the wire, it recognises itself."""
+
+    async def read_log(self, key: Key, start: int, limit: int) -> list[Entry]:
+        """Up to `limit` of the entries still kept whose version is at least `start`, in order."""
+
+    async def find_receipt(self, key: Key, receipt: bytes) -> int | None:
+        """The version that the commit with this receipt made."""
+
+    async def lease_due(self, now: int, until: int, limit: int) -> list[Key]:
+        """Take about `limit` keys at most that are due by `now`, and make them due at `until`.
+
+        Whoever takes a key commits its next due time, or else the key is offered again.
+        """
+
+    async def rank(self, rankings: Sequence[Ranking]) -> None:
+        """Change ranked sets in any shards, not atomically. An empty set takes no room."""
+
+    async def ranked(
+        self, key: Key, limit: int, after: tuple[str, float] | None = None
+    ) -> list[tuple[str, float]]:
+        """Members with their scores, by falling score and then falling member.
+
+        The page starts after the place of `after`, whether or not that member is still there.
+        """
+
+    async def place(self, key: Key, member: str) -> int | None:
+        """How many members `ranked` lists before this one."""
+
+    async def count(self, key: Key) -> int:
+        """The size of a ranked set."""
+
+    async def listen(self, key: Key, listener: Listener) -> None:
+        """Set the key's one listener. Commits made after this returns are noticed.
+
+        A notice is only a hint: it can be lost, late, or an echo of this process's own commit.
+        """
+
+    def unlisten(self, key: Key) -> None: ...
+
+    async def close(self) -> None: ...
+
+
+def new_commit_id() -> bytes:
+    return os.urandom(COMMIT_ID_BYTES)

@@ -1,0 +1,43 @@
+"""Between the API's messages and the values of `landlord.rules`.
+
+Every `*_from_proto` raises `ValueError`, naming the cause, for a message that makes no sense.
+"""
+
+from landlord.v1.convert._moves import (
+    cards_from_proto,
+    cards_to_proto,
+    choice_from_proto,
+    choice_to_proto,
+    move_from_proto,
+    move_to_proto,
+    play_from_proto,
+    play_to_proto,
+    step_from_proto,
+    step_to_proto,
+)
+from landlord.v1.convert._rules import rules_from_proto, rules_to_proto
+from landlord.v1.convert._views import (
+    outcome_from_proto,
+    outcome_to_proto,
+    view_from_proto,
+    view_to_proto,
+)
+
+__all__ = [
+    "cards_from_proto",
+    "cards_to_proto",
+    "choice_from_proto",
+    "choice_to_proto",
+    "move_from_proto",
+    "move_to_proto",
+    "outcome_from_proto",
+    "outcome_to_proto",
+    "play_from_proto",
+    "play_to_proto",
+    "rules_from_proto",
+    "rules_to_proto",
+    "step_from_proto",
+    "step_to_proto",
+    "view_from_proto",
+    "view_to_proto",
+]
