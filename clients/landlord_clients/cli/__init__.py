@@ -1,0 +1,72 @@
+"""The `landlord` command. Each subcommand is the function `command` of the module of its name."""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from landlord_clients.cli.errors import CommandError
+
+_COMMANDS = (
+    "serve",
+    "play",
+    "bot",
+    "replay",
+    "tournament",
+    "solve",
+    "arena",
+    "train",
+    "load",
+    "bot-service",
+)
+
+
+def main() -> None:
+    try:
+        _app(sys.argv[1:])(prog_name="landlord")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (CommandError, OSError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(1)
+
+
+def _app(arguments: list[str]) -> typer.Typer:
+    # Plain help, because importing Rich to draw it would take longer than all the rest.
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback(result_callback=_flush)(_landlord)
+    for name in [name for name in _COMMANDS if [name] == arguments[:1]] or _COMMANDS:
+        module = f"{__name__}.{name.replace('-', '_')}"
+        if find_spec(module):
+            app.command(name)(import_module(module).command)
+    return app
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"landlord {version('landlord-war')}")
+        raise typer.Exit
+
+
+def _landlord(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Landlord War: play, serve and study Dou Dizhu."""
+
+
+def _flush(_result: object, **_options: object) -> None:
+    # Typer ends quietly on a closed pipe, which Python's own flush at exit would not.
+    sys.stdout.flush()

@@ -1,0 +1,17 @@
+"""How a command reports a failure that it expects."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class CommandError(Exception):
+    """Ends the command with `Error: MESSAGE` on standard error, and exit status 1."""
+
+
+@contextmanager
+def expecting(*kinds: type[Exception]) -> Iterator[None]:
+    """Report errors of these kinds by their message alone."""
+    try:
+        yield
+    except kinds as error:
+        raise CommandError(str(error)) from None
