@@ -1,5 +1,6 @@
 """Where all state lives: Redis in production, and SQLite embedded."""
 
+from landlord.store.opening import open_store
 from landlord.store.protocol import (
     Change,
     Committed,
@@ -14,6 +15,7 @@ from landlord.store.protocol import (
     Repeated,
     Store,
     StoreError,
+    StoreInUseError,
 )
 
 __all__ = [
@@ -30,4 +32,6 @@ __all__ = [
     "Repeated",
     "Store",
     "StoreError",
+    "StoreInUseError",
+    "open_store",
 ]

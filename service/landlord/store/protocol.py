@@ -2,13 +2,20 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 COMMIT_ID_BYTES = 8
+
+Durability = Literal["none", "replica", "aof", "aof+replica"]
+"""What a commit to Redis waits for before it is acknowledged."""
 
 
 class StoreError(Exception):
     """The store failed. A commit may or may not have landed. The message holds no password."""
+
+
+class StoreInUseError(StoreError):
+    """Another engine process holds the embedded store."""
 
 
 class Key(NamedTuple):
@@ -157,3 +164,11 @@ class Store(Protocol):
 
 def new_commit_id() -> bytes:
     return os.urandom(COMMIT_ID_BYTES)
+
+
+def check_shard(change: Change) -> None:
+    """Raise `ValueError` if the change reaches outside its key's shard."""
+    family = change.key.id.partition(".")[0]
+    for effect in (*change.creations, *change.rankings):
+        if effect.key.id.partition(".")[0] != family:
+            raise ValueError(f"{effect.key} is not in the shard of {change.key}")

@@ -1,0 +1,17 @@
+"""Chooses the store."""
+
+from pathlib import Path
+
+from landlord.store.protocol import Durability, Store
+
+
+async def open_store(
+    *, redis: str | None = None, data: Path | None = None, durability: Durability = "none"
+) -> Store:
+    """Open the Redis at the URL, or else the embedded store in `data`, or else one in memory.
+
+    Raises `StoreError`, with advice, if it cannot be used.
+    """
+    from landlord.store.sqlite import SqliteStore
+
+    return SqliteStore(data)

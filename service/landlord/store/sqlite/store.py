@@ -1,0 +1,189 @@
+"""The store protocol over SQLite."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+from landlord.store.protocol import (
+    Change,
+    Committed,
+    Conflict,
+    Document,
+    Entry,
+    Key,
+    Listener,
+    Ranking,
+    Repeated,
+    StoreError,
+    check_shard,
+    new_commit_id,
+)
+from landlord.store.sqlite.file import connect
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_NUMBER = "(SELECT number FROM documents WHERE kind = ? AND id = ?)"
+_INSERT = (
+    "INSERT INTO documents (kind, id, version, commit_id, body, due) VALUES (?, ?, ?, ?, ?, ?)"
+)
+
+
+class SqliteStore:
+    """Runs on the event loop: a statement takes less time than a hop to a thread would."""
+
+    def __init__(self, directory: Path | None) -> None:
+        self._database = connect(directory)
+
+    async def load(self, key: Key) -> Document | None:
+        rows = await self._select(
+            "SELECT version, commit_id, body FROM documents WHERE kind = ? AND id = ?", *key
+        )
+        return Document(*rows[0]) if rows else None
+
+    async def commit(self, change: Change) -> Committed | Conflict | Repeated:
+        check_shard(change)
+        return await self._transact(self._apply, change)
+
+    async def read_log(self, key: Key, start: int, limit: int) -> list[Entry]:
+        rows = await self._select(
+            f"SELECT version, commit_id, body FROM entries WHERE document = {_NUMBER}"
+            " AND version >= ? ORDER BY version LIMIT ?",
+            *key,
+            start,
+            max(limit, 0),
+        )
+        return [Entry(*row) for row in rows]
+
+    async def find_receipt(self, key: Key, receipt: bytes) -> int | None:
+        return await self._transact(self._receipt_version, key, receipt)
+
+    async def lease_due(self, now: int, until: int, limit: int) -> list[Key]:
+        return await self._transact(self._lease, now, until, max(limit, 0))
+
+    async def rank(self, rankings: Sequence[Ranking]) -> None:
+        await self._transact(self._rank, rankings)
+
+    async def ranked(
+        self, key: Key, limit: int, after: tuple[str, float] | None = None
+    ) -> list[tuple[str, float]]:
+        below = "AND (score, member) < (?, ?)" if after else ""
+        return await self._select(
+            f"SELECT member, score FROM rankings WHERE kind = ? AND id = ? {below}"
+            " ORDER BY score DESC, member DESC LIMIT ?",
+            *key,
+            *reversed(after or ()),
+            max(limit, 0),
+        )
+
+    async def place(self, key: Key, member: str) -> int | None:
+        rows = await self._select(
+            "SELECT (SELECT count(*) FROM rankings WHERE kind = own.kind AND id = own.id"
+            "  AND (score, member) > (own.score, own.member))"
+            " FROM rankings AS own WHERE kind = ? AND id = ? AND member = ?",
+            *key,
+            member,
+        )
+        return int(rows[0][0]) if rows else None
+
+    async def count(self, key: Key) -> int:
+        rows = await self._select("SELECT count(*) FROM rankings WHERE kind = ? AND id = ?", *key)
+        return int(rows[0][0])
+
+    async def listen(self, key: Key, listener: Listener) -> None:
+        """No other process can commit, so there is never anything to notice."""
+
+    def unlisten(self, key: Key) -> None:
+        pass
+
+    async def close(self) -> None:
+        self._database.close()
+
+    async def _transact(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        # Give other tasks a turn, as a call to Redis does, so that no caller can starve them.
+        await asyncio.sleep(0)
+        try:
+            with self._database:
+                return work(*args, **kwargs)
+        except sqlite3.Error as error:
+            raise StoreError(f"the embedded store failed: {error}") from None
+
+    async def _select(self, query: str, *values: object) -> list[Any]:
+        return await self._transact(lambda: self._database.execute(query, values).fetchall())
+
+    def _apply(self, change: Change) -> Committed | Conflict | Repeated:
+        execute = self._database.execute
+        if change.receipt and (version := self._receipt_version(change.key, change.receipt)):
+            return Repeated(version)
+        row = execute(
+            "SELECT version, commit_id, body FROM documents WHERE kind = ? AND id = ?", change.key
+        ).fetchone()
+        current = Document(*row) if row else None
+        if (current and current.commit_id) != (change.base and change.base.commit_id):
+            return Conflict(current)
+
+        if change.body is None:
+            document = None
+            execute("DELETE FROM documents WHERE kind = ? AND id = ?", change.key)
+        else:
+            document = Document(current.version + 1 if current else 1, new_commit_id(), change.body)
+            self._write(change, document)
+        for key, body, due in change.creations:
+            execute(f"{_INSERT} ON CONFLICT DO NOTHING", (*key, 1, new_commit_id(), body, due))
+        self._rank(change.rankings)
+        return Committed(document)
+
+    def _write(self, change: Change, document: Document) -> None:
+        execute, key = self._database.execute, change.key
+        execute(
+            f"{_INSERT} ON CONFLICT (kind, id) DO UPDATE SET version = excluded.version,"
+            " commit_id = excluded.commit_id, body = excluded.body, due = excluded.due",
+            (*key, *document, change.due),
+        )
+        if change.entry is not None:
+            execute(
+                f"INSERT INTO entries VALUES ({_NUMBER}, ?, ?, ?)",
+                (*key, document.version, document.commit_id, change.entry),
+            )
+        if change.receipt:
+            execute(
+                f"INSERT INTO receipts VALUES ({_NUMBER}, ?, ?)",
+                (*key, change.receipt, document.version),
+            )
+        if change.keep_from > 1:
+            for table in ("entries", "receipts"):
+                execute(
+                    f"DELETE FROM {table} WHERE document = {_NUMBER} AND version < ?",
+                    (*key, change.keep_from),
+                )
+
+    def _receipt_version(self, key: Key, receipt: bytes) -> int | None:
+        row = self._database.execute(
+            f"SELECT version FROM receipts WHERE document = {_NUMBER} AND receipt = ?",
+            (*key, receipt),
+        ).fetchone()
+        return int(row[0]) if row else None
+
+    def _lease(self, now: int, until: int, limit: int) -> list[Key]:
+        rows = self._database.execute(
+            "SELECT kind, id FROM documents WHERE due <= ? ORDER BY due LIMIT ?", (now, limit)
+        ).fetchall()
+        for row in rows:
+            self._database.execute(
+                "UPDATE documents SET due = ? WHERE kind = ? AND id = ?", (until, *row)
+            )
+        return [Key(*row) for row in rows]
+
+    def _rank(self, rankings: Sequence[Ranking]) -> None:
+        for key, member, score in rankings:
+            if score is None:
+                self._database.execute(
+                    "DELETE FROM rankings WHERE kind = ? AND id = ? AND member = ?", (*key, member)
+                )
+            else:
+                self._database.execute(
+                    "INSERT OR REPLACE INTO rankings VALUES (?, ?, ?, ?)",
+                    (*key, member, float(score)),
+                )
