@@ -1,0 +1,23 @@
+"""The Python SDK: it signs in, reconnects, resumes and retries safely by itself.
+
+`Client` is one player, for asyncio, and `BlockingClient` is the same for scripts. Results are
+the messages of `landlord.v1`, and every failure is a `LandlordError`.
+"""
+
+from landlord_clients.sdk._blocking import BlockingClient, BlockingTable
+from landlord_clients.sdk._client import Client
+from landlord_clients.sdk._connection import DEFAULT_TARGET, Connection
+from landlord_clients.sdk._errors import LandlordError
+from landlord_clients.sdk._logins import SavedLogin
+from landlord_clients.sdk._table import Table
+
+__all__ = [
+    "DEFAULT_TARGET",
+    "BlockingClient",
+    "BlockingTable",
+    "Client",
+    "Connection",
+    "LandlordError",
+    "SavedLogin",
+    "Table",
+]

@@ -1,0 +1,127 @@
+"""The SDK for scripts: the same calls without `await`, run on an event loop in the background."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Coroutine
+from functools import cache, wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from landlord.v1.player_pb2 import Player
+from landlord.v1.table_pb2 import TableView, Update
+from landlord_clients.sdk._client import Client
+from landlord_clients.sdk._table import Table
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="landlord-sdk", daemon=True).start()
+    return loop
+
+
+_starting = threading.Lock()
+
+
+def _wait(work: Coroutine[Any, Any, T]) -> T:
+    with _starting:
+        future = asyncio.run_coroutine_threadsafe(work, _loop())
+    try:
+        return future.result()
+    finally:
+        future.cancel()
+
+
+def _blocking(
+    method: Callable[Concatenate[Any, P], Coroutine[Any, Any, T]],
+) -> Callable[Concatenate[Any, P], T]:
+    @wraps(method)
+    def call(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return _wait(method(self._inner, *args, **kwargs))
+
+    return call
+
+
+def _blocking_table(
+    method: Callable[Concatenate[Any, P], Coroutine[Any, Any, Table]],
+) -> Callable[Concatenate[Any, P], "BlockingTable"]:
+    @wraps(method)
+    def call(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> BlockingTable:
+        return BlockingTable(_wait(method(self._inner, *args, **kwargs)))
+
+    return call
+
+
+class BlockingTable:
+    """`Table`, with `for` in place of `async for`."""
+
+    def __init__(self, table: Table) -> None:
+        self._inner = table
+
+    @property
+    def view(self) -> TableView:
+        return self._inner.view
+
+    @property
+    def id(self) -> str:
+        return self._inner.id
+
+    @property
+    def connected(self) -> bool:
+        return self._inner.connected
+
+    @property
+    def deal_checked(self) -> bool:
+        return self._inner.deal_checked
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Update:
+        try:
+            return _wait(self._inner.__anext__())
+        except StopAsyncIteration:
+            raise StopIteration from None
+
+    move = _blocking(Table.move)
+    play_game = _blocking(Table.play_game)
+    play_again = _blocking(Table.play_again)
+    add_bot = _blocking(Table.add_bot)
+    set_autoplay = _blocking(Table.set_autoplay)
+    emote = _blocking(Table.emote)
+    hint = _blocking(Table.hint)
+    leave = _blocking(Table.leave)
+    close = _blocking(Table.close)
+
+
+class BlockingClient:
+    """`Client`, with the same arguments, signed in by `with`."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self._inner = Client(*args, **kwargs)
+
+    def __enter__(self) -> Self:
+        _wait(self._inner.__aenter__())
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def token(self) -> str:
+        return self._inner.token
+
+    @property
+    def player(self) -> Player:
+        return self._inner.player
+
+    close = _blocking(Client.close)
+    call = _blocking(Client.call)
+    create_table = _blocking_table(Client.create_table)
+    join_table = _blocking_table(Client.join_table)
+    watch_table = _blocking_table(Client.watch_table)
+    open_tables = _blocking(Client.open_tables)
+    my_tables = _blocking(Client.my_tables)
+    record = _blocking(Client.record)

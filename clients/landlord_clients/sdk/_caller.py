@@ -1,0 +1,37 @@
+"""What a player's client and an operator's share: a connection, and a secret to call with."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+from google.protobuf.message import Message
+
+from landlord_clients.sdk._connection import Connection, Metadata, Response
+from landlord_clients.sdk._replica import request_type_for
+
+Server = str | Iterable[str] | Connection
+
+
+class Caller:
+    def __init__(self, server: Server, tls: bool | Path | str) -> None:
+        if tls and isinstance(server, Connection):
+            raise ValueError("give tls to the Connection, and not to a client that shares it")
+        self._owns_connection = not isinstance(server, Connection)
+        self._connection = server if isinstance(server, Connection) else Connection(server, tls=tls)
+        self._metadata: Metadata = ()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        if self._owns_connection:
+            await self._connection.close()
+
+    async def call(self, request: Message, response_type: type[Response]) -> Response:
+        """Make any unary call of the API, with the token, a request id and retries."""
+        if not isinstance(request, wanted := request_type_for(response_type)):
+            raise TypeError(f"a {response_type.__name__} answers a {wanted.__name__}")
+        return await self._connection._call(request, response_type, self._metadata)

@@ -1,0 +1,196 @@
+"""Calls to any of several replicas, retried until they get an answer."""
+
+import asyncio
+import random
+import secrets
+from collections import Counter
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import NamedTuple, Self, TypeVar
+
+import grpc
+from google.protobuf.message import Message
+
+from landlord_clients.sdk._errors import (
+    LandlordError,
+    blames_replica,
+    from_rpc,
+    unreachable,
+    will_pass,
+)
+from landlord_clients.sdk._replica import Channel, Replica
+
+Response = TypeVar("Response", bound=Message)
+Metadata = tuple[tuple[str, str], ...]
+
+DEFAULT_TARGET = "localhost:50051"
+ANSWER_TIME = 10.0
+"""Seconds after which an unanswered request is sent again."""
+
+_FIRST_CONTACT_TIME = 5.0
+# Silence is counted in ticks and not in seconds, so that a stall of this process blames nobody.
+_TICK = 0.2
+_TICKS_BEFORE_PROBE = 2
+_TICKS_BEFORE_FROZEN = 6
+
+
+class Attempt(NamedTuple):
+    replica: Replica
+    channel: Channel
+    limit: asyncio.Timeout
+
+
+class Connection:
+    """The replicas of one deployment, which any number of clients on one event loop may share.
+
+    `targets` is `HOST:PORT`, or several, as a list or with commas. `tls` is true to trust the
+    usual authorities, or the path of the PEM certificates to trust. A call is retried through
+    an outage of up to `patience` seconds. Raises `ValueError` for a bad target or PEM file.
+    """
+
+    def __init__(
+        self,
+        targets: str | Iterable[str] = DEFAULT_TARGET,
+        *,
+        tls: bool | Path | str = False,
+        patience: float = 60.0,
+    ) -> None:
+        names = targets.split(",") if isinstance(targets, str) else list(targets) or [""]
+        credentials = _credentials(tls)
+        self.retries: Counter[str] = Counter()
+        """How many failures were retried, by reason."""
+        self._replicas = [Replica(name.strip(), credentials) for name in names]
+        self._patience = patience
+        self._contacted = False
+        self._watchdog: asyncio.Task[None] | None = None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        if watchdog := self._watchdog:
+            self._watchdog = None
+            watchdog.cancel()
+            await asyncio.wait([watchdog])
+        for replica in self._replicas:
+            await replica.close()
+
+    async def _call(
+        self,
+        request: Message,
+        response_type: type[Response],
+        metadata: Metadata,
+        seconds: float = ANSWER_TIME,
+    ) -> Response:
+        if getattr(request, "request_id", None) == "":
+            request = type(request).FromString(request.SerializeToString())
+            request.request_id = new_request_id()  # type: ignore[attr-defined]
+        retry = Retry(self)
+        while True:
+            try:
+                async with self._attempt(seconds) as (replica, channel, _):
+                    method = channel.method(response_type)
+                    response: Response = await method(request, metadata=metadata)
+                    replica.silent_ticks, self._contacted = 0, True
+                    return response
+            except LandlordError as error:
+                await retry.after(error)
+
+    @asynccontextmanager
+    async def _attempt(self, seconds: float) -> AsyncIterator[Attempt]:
+        """One try on the best replica. However it fails, it raises a `LandlordError`."""
+        if self._watchdog is None and len(self._replicas) > 1:
+            self._watchdog = asyncio.create_task(self._watch_for_freezes())
+        replica = min(self._replicas, key=lambda each: (each.failed_at, len(each.attempts)))
+        try:
+            async with asyncio.timeout(seconds) as limit:
+                replica.attempts.add(limit)
+                try:
+                    with replica.channel() as channel:
+                        yield Attempt(replica, channel, limit)
+                finally:
+                    replica.attempts.remove(limit)
+        except TimeoutError:
+            failure = unreachable(replica.target, "it does not answer")
+        except grpc.aio.AioRpcError as error:
+            failure = from_rpc(error, replica.target)
+        except LandlordError as error:
+            failure = error
+        else:
+            return
+        self._contacted |= failure.reason != "UNREACHABLE"
+        if blames_replica(failure):
+            replica.fail()
+        raise failure
+
+    async def _watch_for_freezes(self) -> None:
+        """A frozen replica keeps its sockets open, and keepalives take 25 s to notice it."""
+        probes: dict[Replica, asyncio.Task[None]] = {}
+        async with asyncio.TaskGroup() as group:
+            while True:
+                await asyncio.sleep(_TICK)
+                for replica in self._replicas:
+                    replica.silent_ticks += 1
+                    in_doubt = replica.failed_at or replica.silent_ticks >= _TICKS_BEFORE_PROBE
+                    if in_doubt and (replica not in probes or probes[replica].done()):
+                        probes[replica] = group.create_task(replica.probe())
+                frozen = [r for r in self._replicas if r.silent_ticks >= _TICKS_BEFORE_FROZEN]
+                if any(not r.failed_at and r not in frozen for r in self._replicas):
+                    for replica in frozen:
+                        replica.abandon()
+
+
+class Retry:
+    """Paces the tries of one call or stream, and knows when to give up."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._failures = 0
+        self._since = 0.0
+
+    def succeeded(self) -> None:
+        self._failures = 0
+
+    async def after(self, error: LandlordError) -> None:
+        """Wait for the next try, or raise the error."""
+        connection, now = self._connection, asyncio.get_running_loop().time()
+        if not self._failures:
+            self._since = now
+        self._failures += 1
+        patience = connection._patience
+        if not connection._contacted:
+            # A target that has never answered is more likely mistyped than restarting.
+            patience = min(patience, _FIRST_CONTACT_TIME)
+        others_untried = self._failures < len(connection._replicas) and blames_replica(error)
+        if not will_pass(error) or (now - self._since >= patience and not others_untried):
+            raise error from None
+        connection.retries[error.reason] += 1
+        if not others_untried:
+            longest = 0.025 * 2 ** min(self._failures, 5)
+            await asyncio.sleep(random.uniform(longest / 2, longest))
+
+
+def new_request_id() -> str:
+    return secrets.token_urlsafe(16)
+
+
+def bearer(token: str) -> Metadata:
+    if not (token.isascii() and token.isprintable()):
+        raise ValueError("a token or key has only printable ASCII characters")
+    return (("authorization", f"Bearer {token}"),)
+
+
+def _credentials(tls: bool | Path | str) -> grpc.ChannelCredentials | None:
+    if isinstance(tls, bool):
+        return grpc.ssl_channel_credentials() if tls else None
+    try:
+        authorities = Path(tls).read_bytes()
+    except OSError as error:
+        raise ValueError(f"cannot read the certificates in {tls}: {error.strerror}") from None
+    if b"-----BEGIN CERTIFICATE-----" not in authorities:
+        raise ValueError(f"{tls} holds no PEM certificate")
+    return grpc.ssl_channel_credentials(authorities)

@@ -1,0 +1,91 @@
+"""The SDK's one error, and which failures are worth another try."""
+
+from typing import Any
+
+import grpc
+from google.protobuf.message import DecodeError
+from google.rpc import error_details_pb2, status_pb2  # type: ignore[import-untyped]
+from grpc import StatusCode
+
+from landlord.v1 import errors_pb2
+
+_CODES = {code.value[0]: code for code in StatusCode}
+# How gRPC reports a connection that broke, depending on what it was doing at that moment.
+_BROKEN = {
+    StatusCode.UNAVAILABLE,
+    StatusCode.DEADLINE_EXCEEDED,
+    StatusCode.CANCELLED,
+    StatusCode.INTERNAL,
+    StatusCode.UNKNOWN,
+}
+_FAULTS_OF_A_REPLICA = {"UNREACHABLE", "DRAINING", "STORE_UNAVAILABLE"}
+_PASSING = {*_FAULTS_OF_A_REPLICA, "RATE_LIMITED", "WATCHER_TOO_SLOW"}
+
+
+class LandlordError(Exception):
+    """A call failed for good. `str(error)` says why, for people.
+
+    `reason` is a name of `landlord.v1.ErrorReason` without its prefix, such as `"TOO_LOW"`; or
+    `"UNREACHABLE"` if no server answered; or `"UNFAIR_DEAL"` if a deal failed its check. A
+    failure that has no reason, such as a proxy's, takes the name of its status `code`.
+    """
+
+    def __init__(self, reason: str, message: str, code: StatusCode = StatusCode.UNKNOWN) -> None:
+        super().__init__(reason, message, code)
+        self.reason = reason
+        self.code = code
+
+    def __str__(self) -> str:
+        return str(self.args[1])
+
+
+def will_pass(error: LandlordError) -> bool:
+    """Whether the same request, with the same id, may succeed in a moment."""
+    return error.reason in _PASSING
+
+
+def blames_replica(error: LandlordError) -> bool:
+    return error.reason in _FAULTS_OF_A_REPLICA
+
+
+def unreachable(target: str, cause: str) -> LandlordError:
+    return LandlordError("UNREACHABLE", f"cannot reach {target}: {cause}", StatusCode.UNAVAILABLE)
+
+
+def from_refusal(refusal: errors_pb2.Refusal) -> LandlordError:
+    code = _CODES.get(refusal.code, StatusCode.UNKNOWN)
+    known = errors_pb2.ErrorReason.DESCRIPTOR.values_by_number.get(refusal.reason)
+    reason = known.name.removeprefix("ERROR_REASON_") if known else code.name
+    return LandlordError(reason, refusal.message, code)
+
+
+def from_rpc(error: grpc.aio.AioRpcError, target: str) -> LandlordError:
+    code, details = error.code(), error.details() or error.code().name
+    if reason := _reason_in(error.trailing_metadata()):
+        return LandlordError(reason, details, code)
+    if code in _BROKEN:
+        return unreachable(target, _in_plain_words(details))
+    return LandlordError(code.name, details, code)
+
+
+def _reason_in(metadata: Any) -> str:
+    try:
+        status = status_pb2.Status.FromString(dict(metadata or ())["grpc-status-details-bin"])
+        info = error_details_pb2.ErrorInfo()
+        return info.reason if any(detail.Unpack(info) for detail in status.details) else ""
+    except (KeyError, DecodeError):
+        return ""
+
+
+def _in_plain_words(details: str) -> str:
+    for clue, cause in (
+        ("connection refused", "nothing is listening there"),
+        ("resolv", "the host's name is unknown"),
+        ("certificate_verify_failed", "its TLS certificate is not trusted"),
+        ("hostname verification", "its TLS certificate is for another host"),
+        ("handshake failed", "the TLS handshake failed: does it serve TLS?"),
+        ("http1", "it speaks HTTP/1: is that the browser's port?"),
+    ):
+        if clue in details.lower():
+            return cause
+    return details

@@ -1,0 +1,90 @@
+"""A seat's check of the deal: what it saw during the game must follow from the revealed seed."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from landlord.rules import commitment, deal_cards
+from landlord.v1.cards_pb2 import Card
+from landlord.v1.convert import cards_from_proto
+from landlord.v1.game_pb2 import DealProof, GameView
+from landlord.v1.table_pb2 import TableView
+from landlord_clients.sdk._errors import LandlordError
+
+
+@dataclass(slots=True)
+class _Witnessed:
+    """One game: its commitment, and the first view of each of its deals."""
+
+    game_id: str
+    commitment: bytes
+    deals: dict[int, GameView] = field(default_factory=dict)
+
+
+class DealChecker:
+    def __init__(self) -> None:
+        self.checked_game = ""
+        """The id of the last game whose deal passed."""
+        self._offered_to = b""
+        self._accepted: dict[bytes, tuple[int, bytes]] = {}
+        self._game = _Witnessed("", b"")
+
+    def nonce_for(self, view: TableView) -> bytes | None:
+        """A fresh nonce, once each time that the table wants one."""
+        offered, self._offered_to = self._offered_to, view.commitment if view.nonce_wanted else b""
+        return secrets.token_bytes(16) if self._offered_to not in (offered, b"") else None
+
+    def accepted(self, view: TableView, nonce: bytes) -> None:
+        self._accepted[view.commitment] = view.seat, nonce
+
+    def forget(self) -> None:
+        """After a resync, when the store may have lost the nonce and dealt again."""
+        self._offered_to, self._game = b"", _Witnessed("", b"")
+        self._accepted.clear()
+
+    def observe(self, view: TableView) -> None:
+        """Raises `LandlordError` if this view reveals a deal that was not the one played."""
+        game, seen = view.game, self._game
+        if game.to_act:
+            if view.game_id != seen.game_id:
+                self._game = seen = _Witnessed(view.game_id, view.commitment)
+            seen.deals.setdefault(game.redeals, game)
+        elif view.game_id == seen.game_id != self.checked_game and view.HasField("proof"):
+            nonce = self._accepted.pop(seen.commitment, None)
+            try:
+                _check(view.proof, seen.commitment, nonce, [*seen.deals.values(), game])
+            except ValueError as fault:
+                message = f"the deal of game {view.game_id} was not fair: {fault}"
+                raise LandlordError("UNFAIR_DEAL", message) from None
+            self.checked_game = view.game_id
+
+
+def _check(
+    proof: DealProof, promised: bytes, nonce: tuple[int, bytes] | None, views: list[GameView]
+) -> None:
+    if commitment(proof.seed) != promised:
+        raise ValueError("the seed does not match the commitment")
+    deals = {n: deal_cards(proof.seed, proof.nonces, n) for n in {v.redeals for v in views}}
+    if nonce and proof.nonces[nonce[0]] != nonce[1]:
+        raise ValueError("this seat's nonce was left out")
+    for view in views:
+        deal = deals[view.redeals]
+        if view.first_bidder != deal.first_bidder:
+            raise ValueError("the seed gives another first bidder")
+        if view.kitty and set(cards_from_proto(view.kitty)) != set(deal.kitty):
+            raise ValueError("the seed gives another kitty")
+        for seat, cards in _cards_shown(view):
+            won = deal.kitty if view.HasField("landlord") and view.landlord == seat else ()
+            if not {*deal.hands[seat], *won}.issuperset(cards_from_proto(list(cards))):
+                raise ValueError(f"the seed gives seat {seat} other cards")
+
+
+def _cards_shown(view: GameView) -> Iterable[tuple[int, Iterable[Card]]]:
+    if view.HasField("seat"):
+        yield view.seat, view.hand
+    for seat, hand in enumerate(view.open_hands):
+        yield seat, hand.cards
+    played: tuple[list[Card], ...] = ([], [], [])
+    for step in view.history:
+        played[step.seat].extend(step.play.cards)
+    yield from enumerate(played)

@@ -1,0 +1,131 @@
+"""One table's stream, resumed from its cursor after every break."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from typing import Any
+
+from landlord.v1.play_pb2 import SessionRequest, SessionResponse
+from landlord.v1.table_pb2 import TABLE_STATUS_CLOSED, Update, WatchRequest, WatchResponse
+from landlord_clients.sdk._connection import ANSWER_TIME, Attempt, Connection, Metadata, Retry
+from landlord_clients.sdk._errors import LandlordError, from_refusal, unreachable, will_pass
+
+Answer = SessionResponse.Answer
+
+
+class Stream:
+    """A `Session` if it is `two_way`, and otherwise a `Watch`."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        metadata: Metadata,
+        watch: WatchRequest,
+        on_update: Callable[[Update], None],
+        *,
+        two_way: bool,
+    ) -> None:
+        self.two_way = two_way
+        self._connection = connection
+        self._metadata = metadata
+        self._watch = watch
+        self._on_update = on_update
+        self._unanswered: dict[str, tuple[SessionRequest, asyncio.Future[Answer | None]]] = {}
+        self._outbox: asyncio.Queue[SessionRequest | None] = asyncio.Queue()
+        self._limit: asyncio.Timeout | None = None
+        self._next_update_due: float | None = None
+        self._closed = False
+
+    @property
+    def connected(self) -> bool:
+        return self._limit is not None
+
+    async def ask(self, request: SessionRequest) -> Answer | None:
+        """The request's answer, or `None` if the stream cannot give one."""
+        if not self.two_way:
+            return None
+        answer = asyncio.get_running_loop().create_future()
+        self._unanswered[request.request_id] = request, answer
+        self._outbox.put_nowait(request)
+        self._expect_next_message()
+        try:
+            return await answer  # type: ignore[no-any-return]
+        finally:
+            self._unanswered.pop(request.request_id, None)
+
+    async def run(self) -> None:
+        """Deliver updates until the table closes. Raises what cannot be retried."""
+        retry = Retry(self._connection)
+        try:
+            while not self._closed:
+                try:
+                    async with self._connection._attempt(ANSWER_TIME) as attempt:
+                        await self._read(attempt, retry)
+                except LandlordError as error:
+                    if not self._closed:
+                        await retry.after(error)
+        finally:
+            self.two_way = False
+            for _, answer in self._unanswered.values():
+                if not answer.done():
+                    answer.set_result(None)
+
+    async def _read(self, attempt: Attempt, retry: Retry) -> None:
+        call = self._start(attempt)
+        try:
+            async for message in call:
+                attempt.replica.silent_ticks = 0
+                self._limit = attempt.limit
+                if message.HasField("update"):
+                    self._take_update(message.update)
+                if self.two_way and message.HasField("answer"):
+                    self._take_answer(message.answer)
+                if not self._unanswered:
+                    retry.succeeded()
+                self._expect_next_message()
+        finally:
+            self._limit = None
+            self._outbox.put_nowait(None)
+            call.cancel()
+        if not self._closed:
+            raise unreachable(attempt.replica.target, "it ended the stream")
+
+    def _start(self, attempt: Attempt) -> Any:
+        outbox = self._outbox = asyncio.Queue[SessionRequest | None]()
+        if not self.two_way:
+            return attempt.channel.method(WatchResponse)(self._watch, metadata=self._metadata)
+        outbox.put_nowait(SessionRequest(watch=self._watch))
+        for request, _ in self._unanswered.values():
+            outbox.put_nowait(request)
+        return attempt.channel.method(SessionResponse)(_drain(outbox), metadata=self._metadata)
+
+    def _take_update(self, update: Update) -> None:
+        view = update.view
+        self._watch.cursor = view.cursor
+        self._closed = view.table.status == TABLE_STATUS_CLOSED
+        self._next_update_due = None
+        if view.HasField("deadline"):
+            wait = max(view.deadline.seconds - view.view_time.seconds, 0)
+            self._next_update_due = asyncio.get_running_loop().time() + wait
+        self._on_update(update)
+
+    def _take_answer(self, answer: Answer) -> None:
+        if answer.HasField("refusal"):
+            error = from_refusal(answer.refusal)
+            if will_pass(error) or not answer.request_id:
+                raise error
+        if (asked := self._unanswered.pop(answer.request_id, None)) and not asked[1].done():
+            asked[1].set_result(answer)
+
+    def _expect_next_message(self) -> None:
+        """Break the stream if it stays silent when it owes something, as behind a proxy it may."""
+        limit = self._limit
+        # A limit of 0 is the watchdog's verdict, which stands.
+        if limit is None or limit.expired() or limit.when() == 0:
+            return
+        due = asyncio.get_running_loop().time() if self._unanswered else self._next_update_due
+        limit.reschedule(None if due is None else due + ANSWER_TIME)
+
+
+async def _drain(outbox: asyncio.Queue[SessionRequest | None]) -> AsyncIterator[SessionRequest]:
+    while (request := await outbox.get()) is not None:
+        yield request

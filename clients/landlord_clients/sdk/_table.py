@@ -1,0 +1,241 @@
+"""A table, as one seat or spectator follows it."""
+
+import asyncio
+from collections import deque
+from contextlib import suppress
+from typing import Self
+
+from grpc import StatusCode
+
+from landlord.rules import Choice
+from landlord.v1 import bot_pb2, game_pb2, play_pb2, table_pb2
+from landlord.v1.convert import move_to_proto, view_from_proto
+from landlord.v1.play_pb2 import Receipt, SessionRequest
+from landlord.v1.table_pb2 import TableView, Update
+from landlord_clients.sdk._connection import Connection, Metadata, new_request_id
+from landlord_clients.sdk._errors import LandlordError, from_refusal
+from landlord_clients.sdk._fairness import DealChecker
+from landlord_clients.sdk._names import enum_number
+from landlord_clients.sdk._stream import Stream
+from landlord_clients.sdk._thinking import AnyMove, Bot, Thinker, log
+from landlord_clients.sdk._unary import send_unary
+
+_CHOICES = {choice.value: choice for choice in Choice}
+_TOO_LATE = {"STALE_TURN", "NOT_YOUR_TURN", "GAME_OVER", "NO_GAME", "TABLE_CLOSED"}
+_ILLEGAL = {
+    "INVALID_ARGUMENT",
+    "INVALID_CARDS",
+    "WRONG_PHASE",
+    "BID_NOT_ALLOWED",
+    "CARDS_NOT_HELD",
+    "NOT_A_PLAY",
+    "WRONG_KIND",
+    "TOO_LOW",
+    "MUST_LEAD",
+}
+
+
+class Table:
+    """An iterator of a table's updates, which ends when the table closes. `Client` makes it.
+
+    The first update comes at once. No event is missed or repeated unless an update says
+    `resync`, and `my_turn` is false once this object has answered that turn.
+    """
+
+    def __init__(
+        self,
+        connection: Connection,
+        metadata: Metadata,
+        view: TableView,
+        watch: table_pb2.WatchRequest,
+        *,
+        two_way: bool,
+    ) -> None:
+        self.view = view
+        """The view of the last update that was read."""
+        self._connection = connection
+        self._metadata = metadata
+        self._unread: deque[Update] = deque()
+        self._arrived = asyncio.Event()
+        self._answered: tuple[str, int] | None = None
+        self._checker = DealChecker()
+        self._thinker = Thinker()
+        self._nonces: set[asyncio.Task[None]] = set()
+        self._failure: Exception | None = None
+        self._stream = Stream(connection, metadata, watch, self._receive, two_way=two_way)
+        self._follower = asyncio.create_task(self._follow())
+        self._follower.add_done_callback(lambda _: self._arrived.set())
+
+    @property
+    def id(self) -> str:
+        return self.view.table.table_id
+
+    @property
+    def connected(self) -> bool:
+        """False while the stream is being opened or resumed."""
+        return self._stream.connected
+
+    @property
+    def deal_checked(self) -> bool:
+        """Whether `view`'s game has ended, and its deal passed the check."""
+        return self._checker.checked_game == self.view.game_id != ""
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> Update:
+        while not self._unread:
+            if self._failure:
+                raise self._failure
+            if self._follower.done():
+                raise StopAsyncIteration
+            self._arrived.clear()
+            await self._arrived.wait()
+        update = self._unread.popleft()
+        self.view = view = update.view
+        if update.resync:
+            self._answered = None
+        if view.my_turn and (view.game_id, view.turn) == self._answered:
+            view.my_turn = False
+        return update
+
+    async def move(self, move: AnyMove | game_pb2.Move, *, turn: int | None = None) -> Receipt:
+        """Answer `view`'s turn, or this `turn`, with a move, cards, or text such as `"pass"`."""
+        if isinstance(move, str):
+            move = _CHOICES.get(move.strip().lower(), move)
+        message = move if isinstance(move, game_pb2.Move) else move_to_proto(move)
+        turn = self.view.turn if turn is None else turn
+        receipt = await self._ask(
+            SessionRequest(move=SessionRequest.MakeMove(turn=turn, move=message))
+        )
+        self._answered = receipt.game_id, turn
+        return receipt
+
+    async def play_game(self, bot: Bot) -> TableView:
+        """Let `bot` play the game in hand, or else the next one, and return its last view.
+
+        The bot runs on a thread of its own. If it crashes, runs late or moves illegally, that is
+        logged and the timeout move is made. Raises `LandlordError` with `TABLE_CLOSED` if the
+        table closes first.
+        """
+        if not self.view.HasField("seat"):
+            raise LandlordError("NOT_SEATED", "a spectator cannot play")
+        ended = "" if self.view.game.to_act else self.view.game_id
+        await self._act(bot)
+        async for update in self:
+            view = update.view
+            if view.ending and view.game_id != ended:
+                return view
+            if not view.HasField("seat"):
+                raise LandlordError("NOT_SEATED", "the seat was given up")
+            if not self._unread:
+                await self._act(bot)
+        raise LandlordError("TABLE_CLOSED", "the table has closed", StatusCode.FAILED_PRECONDITION)
+
+    async def play_again(self) -> None:
+        """Ask for another game, which starts when every player has asked."""
+        await self._ask(SessionRequest(play_again=SessionRequest.PlayAgain()))
+
+    async def add_bot(self, level: str = "skilled") -> None:
+        """Put a house bot in a free seat."""
+        number = enum_number(bot_pb2.BotLevel, level)
+        request = table_pb2.AddBotRequest(table_id=self.id, level=number)
+        await self._connection._call(request, table_pb2.AddBotResponse, self._metadata)
+
+    async def set_autoplay(self, enabled: bool) -> None:
+        """Hand the seat to a house bot, or take it back."""
+        request = table_pb2.SetAutoplayRequest(table_id=self.id, enabled=enabled)
+        await self._connection._call(request, table_pb2.SetAutoplayResponse, self._metadata)
+
+    async def emote(self, emote: str) -> None:
+        """Say a set phrase, such as `"well_played"`."""
+        number = enum_number(table_pb2.Emote, emote)
+        request = table_pb2.SendEmoteRequest(table_id=self.id, emote=number)
+        await self._connection._call(request, table_pb2.SendEmoteResponse, self._metadata)
+
+    async def hint(self) -> list[bot_pb2.Suggestion]:
+        """Good moves for this turn, best first."""
+        request = play_pb2.GetHintRequest(table_id=self.id)
+        hint = await self._connection._call(request, play_pb2.GetHintResponse, self._metadata)
+        return list(hint.suggestions)
+
+    async def leave(self) -> None:
+        """Give up the seat, and stop following the table."""
+        await self.close()
+        if self.view.HasField("seat"):
+            request = table_pb2.LeaveTableRequest(table_id=self.id)
+            try:
+                await self._connection._call(request, table_pb2.LeaveTableResponse, self._metadata)
+            except LandlordError as error:
+                if error.reason not in ("NOT_SEATED", "TABLE_CLOSED", "TABLE_NOT_FOUND"):
+                    raise
+
+    async def close(self) -> None:
+        """Stop following the table, but keep the seat: `Client.join_table` returns to it."""
+        tasks = [self._follower, *self._nonces]
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+
+    async def _follow(self) -> None:
+        try:
+            await self._stream.run()
+        except Exception as failure:
+            self._failure = failure
+
+    def _receive(self, update: Update) -> None:
+        view = update.view
+        if update.resync:
+            self._checker.forget()
+        self._checker.observe(view)
+        if nonce := self._checker.nonce_for(view):
+            task = asyncio.create_task(self._add_nonce(view, nonce))
+            self._nonces.add(task)
+            task.add_done_callback(self._nonces.discard)
+        self._unread.append(update)
+        self._arrived.set()
+
+    async def _add_nonce(self, view: TableView, nonce: bytes) -> None:
+        request = SessionRequest.AddNonce(commitment=view.commitment, nonce=nonce)
+        # If it comes too late, the deal goes ahead without it.
+        with suppress(LandlordError):
+            await self._ask(SessionRequest(add_nonce=request))
+            self._checker.accepted(view, nonce)
+
+    async def _ask(self, request: SessionRequest) -> Receipt:
+        request.request_id = new_request_id()
+        answer = await self._stream.ask(request)
+        if answer is None:
+            if self._failure:
+                raise self._failure
+            return await send_unary(self._connection, self._metadata, self.id, request)
+        if answer.HasField("refusal"):
+            raise from_refusal(answer.refusal)
+        return answer.receipt
+
+    async def _act(self, bot: Bot) -> None:
+        view = self.view
+        seat = view.table.seats[view.seat]
+        try:
+            if view.may_play_again and not seat.ready:
+                await self.play_again()
+            elif seat.away:
+                await self.set_autoplay(False)
+            elif view.my_turn and (view.game_id, view.turn) != self._answered:
+                await self._move_or_default(await self._thinker.choose(bot, view))
+        except LandlordError as error:
+            if error.reason not in {*_TOO_LATE, "GAME_IN_PROGRESS", "NOT_SEATED"}:
+                raise
+
+    async def _move_or_default(self, move: AnyMove) -> None:
+        try:
+            await self.move(move)
+            return
+        except LandlordError as error:
+            if error.reason not in _ILLEGAL:
+                raise
+            cause = str(error)
+        except (TypeError, KeyError):
+            cause = "that is not a move"
+        log.warning("The bot chose %r, so it makes the timeout move: %s", move, cause)
+        await self.move(view_from_proto(self.view.game).timeout_move())

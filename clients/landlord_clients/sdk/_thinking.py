@@ -1,0 +1,65 @@
+"""A bot's thinking, kept off the event loop, and survived if it crashes or runs late."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+
+from landlord.rules import Card, Move, View
+from landlord.v1.convert import view_from_proto
+from landlord.v1.table_pb2 import TableView
+
+AnyMove = Move | Iterable[Card] | str
+Bot = Callable[[View], AnyMove]
+
+log = logging.getLogger("landlord.sdk")
+
+_SHARE_OF_CLOCK = 0.9
+
+
+class Thinker:
+    """Runs one seat's bot, never twice at once."""
+
+    def __init__(self) -> None:
+        self._thought: asyncio.Future[AnyMove] | None = None
+
+    async def choose(self, bot: Bot, table: TableView) -> AnyMove:
+        """The bot's move, or else the timeout move while there is still time to make it."""
+        view = view_from_proto(table.game)
+        try:
+            async with asyncio.timeout(_seconds_to_think(table)) as limit:
+                if self._thought and not self._thought.done():
+                    await asyncio.wait([self._thought])
+                self._thought = _start(bot, view)
+                return await asyncio.shield(self._thought)
+        except Exception:
+            if limit.expired():
+                log.warning("The bot ran out of time, so it makes the timeout move.")
+            else:
+                log.exception("The bot crashed, so it makes the timeout move.")
+            return view.timeout_move()
+
+
+def _seconds_to_think(view: TableView) -> float | None:
+    if not view.HasField("deadline"):
+        return None
+    return (view.deadline.ToNanoseconds() - view.view_time.ToNanoseconds()) / 1e9 * _SHARE_OF_CLOCK
+
+
+def _start(bot: Bot, view: View) -> asyncio.Future[AnyMove]:
+    """Its own daemon thread: in a pool, a bot that hangs would hold up the others, and the exit."""
+    thought: Future[AnyMove] = Future()
+    thought.set_running_or_notify_cancel()
+
+    def think() -> None:
+        try:
+            thought.set_result(bot(view))
+        except (SystemExit, StopIteration) as error:
+            # Neither can pass through an asyncio future.
+            thought.set_exception(RuntimeError(f"the bot raised {error!r}"))
+        except Exception as error:
+            thought.set_exception(error)
+
+    threading.Thread(target=think, name="bot", daemon=True).start()
+    return asyncio.wrap_future(thought)
