@@ -1,5 +1,7 @@
 """Everything an operator can set. Each field is a flag of `landlord serve` and a variable."""
 
+# ruff: noqa: RUF009 (the calls in defaults all return dataclass fields)
+
 import ipaddress
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -71,10 +73,10 @@ class Settings:
 
     max_message_bytes: int = _limit(256 * 1024, "Largest request.", 1024)
     max_name_length: int = _limit(32, "Most characters in a name.")
-    calls_per_second: int = _limit(2000, "Calls for each player, on each replica.")
-    sign_ins_per_minute: int = _limit(
-        600, "Sign-ins for each address, on each replica. Loopback gets 100 times as many."
+    calls_per_second: int = _limit(
+        300, "Calls for each player, on each replica. Moves that land do not count."
     )
+    sign_ins_per_minute: int = _limit(20_000, "Sign-ins for each address, on each replica.")
     emotes_per_minute: int = _limit(12, "Emotes for each player, on each replica.")
     hints_per_minute: int = _limit(120, "Hints for each player, on each replica.")
     reviews_per_minute: int = _limit(12, "Reviews for each player, on each replica.")

@@ -124,22 +124,26 @@ class SeatSecrets(_message.Message):
     NONCE_FIELD_NUMBER: _builtins.int
     TIMEOUTS_FIELD_NUMBER: _builtins.int
     LEFT_FIELD_NUMBER: _builtins.int
+    DEALT_IN_FIELD_NUMBER: _builtins.int
     nonce: _builtins.bytes
     """The nonce for the next deal."""
     timeouts: _builtins.int
     """Timeouts in a row."""
     left: _builtins.bool
     """Whether the player is away because they left."""
+    dealt_in: _builtins.bool
+    """Whether the occupant is the one who was dealt `StoredTable.game`."""
     def __init__(
         self,
         *,
         nonce: _builtins.bytes = ...,
         timeouts: _builtins.int = ...,
         left: _builtins.bool = ...,
+        dealt_in: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["left", b"left", "nonce", b"nonce", "timeouts", b"timeouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dealt_in", b"dealt_in", "left", b"left", "nonce", b"nonce", "timeouts", b"timeouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

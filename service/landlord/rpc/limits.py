@@ -1,0 +1,37 @@
+"""Rate limits. They are kept by each replica, so they cost no round trip."""
+
+from landlord.clock import Clock
+from landlord.errors import RefusedError
+from landlord.v1 import errors_pb2
+
+
+class RateLimit:
+    """Lets each key have `count` in `seconds`, at once or spread out."""
+
+    def __init__(self, count: int, seconds: float, description: str, clock: Clock) -> None:
+        self._cost = seconds * 1000 / count
+        self._window = seconds * 1000
+        self._description = description
+        self._clock = clock
+        self._clear_at: dict[str, float] = {}
+        self._pruned_at = clock()
+
+    @classmethod
+    def per_minute(cls, count: int, what: str, clock: Clock) -> "RateLimit":
+        return cls(count, 60, f"{count:,} {what} a minute", clock)
+
+    def take(self, key: str) -> None:
+        now = self._clock()
+        clear_at = max(self._clear_at.get(key, now), now) + self._cost
+        if clear_at - now > self._window + self._cost / 2:
+            raise RefusedError(
+                errors_pb2.ERROR_REASON_RATE_LIMITED, f"slow down: the limit is {self._description}"
+            )
+        self._clear_at[key] = clear_at
+        if now - self._pruned_at > self._window:
+            self._clear_at = {key: at for key, at in self._clear_at.items() if at > now}
+            self._pruned_at = now
+
+    def refund(self, key: str) -> None:
+        if key in self._clear_at:
+            self._clear_at[key] -= self._cost

@@ -1,0 +1,92 @@
+"""Who is calling, and the names of tables, games and requests."""
+
+import hmac
+import re
+import secrets
+from base64 import b32encode
+from hashlib import blake2b, sha256
+from typing import NamedTuple, NewType
+
+from landlord.errors import RefusedError, invalid
+from landlord.v1 import bot_pb2, errors_pb2, table_pb2
+
+TableId = NewType("TableId", str)
+
+LONGEST_REQUEST_ID = 128
+_CODE_LENGTH = 12
+# No I, L, O or U, so that a code can be read aloud and typed.
+_ALPHABET = bytes.maketrans(
+    b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", b"0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+)
+_AS_TYPED = str.maketrans("OIL", "011", " -")
+_TABLE_ID = re.compile("[0-9a-f]{20}")
+_GAME_ID = re.compile(r"[0-9a-f]{20}\.[0-9a-f]{8}")
+
+
+class Caller(NamedTuple):
+    """A player whose token has been checked."""
+
+    player_id: str
+    name: str
+    bot: bool
+    secret: bytes
+    """Known only to the server. What a retry must make again is derived from it."""
+
+    def occupant(self) -> table_pb2.Occupant:
+        return table_pb2.Occupant(player_id=self.player_id, name=self.name, bot=self.bot)
+
+    def receipt(self, action: str, request_id: str) -> bytes:
+        """What the store keeps to recognise this request. Empty without a request id."""
+        if not request_id:
+            return b""
+        request = request_id.encode()
+        if len(request) > LONGEST_REQUEST_ID:
+            raise invalid(f"request_id takes at most {LONGEST_REQUEST_ID} bytes")
+        return blake2b(f"{self.player_id} {action} ".encode() + request, digest_size=8).digest()
+
+
+def house_bot(level: int) -> table_pb2.Occupant:
+    """The occupant of a house seat. Refuses a number that is not a level."""
+    for name, known in bot_pb2.BotLevel.items():
+        if level and level == known:
+            title = name.removeprefix("BOT_LEVEL_").title()
+            return table_pb2.Occupant(name=f"{title} bot", bot=True, house_level=known)
+    raise invalid(f"{level} is not a bot level")
+
+
+def invite_code(secret: bytes, purpose: bytes) -> str:
+    """A code that nobody without `secret` can guess, and that a retry makes again."""
+    digest = hmac.digest(secret, b"invite " + purpose, "sha256")
+    return b32encode(digest)[:_CODE_LENGTH].translate(_ALPHABET).decode()
+
+
+def table_id_of(code: str) -> TableId:
+    """A table's id is a hash of its code, so the code finds the table without an index."""
+    return TableId(sha256(code.upper().translate(_AS_TYPED).encode()).hexdigest()[:20])
+
+
+def find_table_id(table_id: str, code: str = "") -> TableId:
+    """The table that a request names, by id or by code."""
+    if not table_id and not code:
+        raise invalid("table_id is required")
+    if code and table_id not in ("", table_id_of(code)):
+        raise no_such_table()
+    if table_id and not _TABLE_ID.fullmatch(table_id):
+        raise no_such_table()
+    return TableId(table_id) if table_id else table_id_of(code)
+
+
+def no_such_table() -> RefusedError:
+    return RefusedError(
+        errors_pb2.ERROR_REASON_TABLE_NOT_FOUND,
+        "there is no such table, or it is private and needs its invite code",
+    )
+
+
+def new_game_id(table_id: str) -> str:
+    """It starts with the table's id, which puts the record in the table's shard."""
+    return f"{table_id}.{secrets.token_hex(4)}"
+
+
+def table_of_game(game_id: str) -> TableId | None:
+    return TableId(game_id.partition(".")[0]) if _GAME_ID.fullmatch(game_id) else None

@@ -1,0 +1,95 @@
+"""The one timer mechanism: due times sit in the store, and any replica leases the due ones."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from landlord.background import Background
+from landlord.clock import Clock
+from landlord.formats import FORMAT_VERSION, parse_stored
+from landlord.formats.v1.table_pb2 import StoredPulse
+from landlord.store import Change, Key, Store, StoreError
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.1
+LEASE_MS = 2000
+MOST_AT_ONCE = 256
+BEAT_MS = 500
+OUTAGE_MS = 3000
+_PULSE = Key("pulse", "pulse")
+
+Handler = Callable[[str], Coroutine[Any, Any, None]]
+"""Gets a document's id, and commits its next due time. It may run twice, on two replicas."""
+
+
+class Timers:
+    """Runs the handler of each due document, and knows when the service was last out."""
+
+    def __init__(self, store: Store, clock: Clock, background: Background) -> None:
+        self._store = store
+        self._clock = clock
+        self._background = background
+        self._handlers: dict[str, Handler] = {}
+        self._running: dict[Key, asyncio.Task[None]] = {}
+        self._checked_at = 0
+        self.resumed_at = 0
+        """When the last outage, of the store or of every replica, ended."""
+
+    def handle(self, kind: str, handler: Handler) -> None:
+        self._handlers[kind] = handler
+
+    async def run(self, report_health: Callable[[bool], None]) -> None:
+        """Poll until cancelled, reporting each time that the store goes or comes back."""
+        healthy = True
+        while True:
+            try:
+                started = await self.poll()
+            except StoreError as error:
+                started = []
+                if healthy:
+                    log.error("the store is unavailable: %s", error)
+                    report_health(healthy := False)
+            else:
+                if not healthy:
+                    log.info("the store is back")
+                    report_health(healthy := True)
+            if len(self._running) > MOST_AT_ONCE // 2:
+                await asyncio.wait(started or self._running.values(), timeout=POLL_SECONDS)
+            else:
+                await asyncio.sleep(POLL_SECONDS)
+
+    async def poll(self) -> list[asyncio.Task[None]]:
+        """Start the handlers of what is due now."""
+        now, room = self._clock(), MOST_AT_ONCE - len(self._running)
+        keys = await self._store.lease_due(now, now + LEASE_MS, room) if room > 0 else []
+        # After the lease, so that an outage is known before any deadline in it is acted on.
+        await self._beat()
+        started = []
+        for key in keys:
+            # A kind without a handler belongs to a later release, whose replicas will take it.
+            if key.kind in self._handlers and key not in self._running:
+                started.append(self._background.start(self._fire(key)))
+                self._running[key] = started[-1]
+        return started
+
+    async def _fire(self, key: Key) -> None:
+        try:
+            await self._handlers[key.kind](key.id)
+        finally:
+            del self._running[key]
+
+    async def _beat(self) -> None:
+        """Keep a shared pulse going. A gap in it is a time when no replica could serve."""
+        if self._clock() - self._checked_at < BEAT_MS:
+            return
+        document = await self._store.load(_PULSE)
+        pulse = parse_stored(StoredPulse, document.body if document else b"")
+        now = self._clock()
+        if now - pulse.beat_at >= BEAT_MS:
+            if document and now - pulse.beat_at > OUTAGE_MS:
+                pulse.resumed_at = now
+            pulse.format_version, pulse.beat_at = FORMAT_VERSION, now
+            await self._store.commit(Change(_PULSE, document, pulse.SerializeToString()))
+        self._checked_at, self.resumed_at = now, pulse.resumed_at
