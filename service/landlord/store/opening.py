@@ -12,6 +12,11 @@ async def open_store(
 
     Raises `StoreError`, with advice, if it cannot be used.
     """
+    if redis is not None:
+        from landlord.store.redis import RedisStore
+
+        return await RedisStore.open(redis, durability)
+
     from landlord.store.sqlite import SqliteStore
 
     return SqliteStore(data)

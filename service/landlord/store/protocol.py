@@ -1,5 +1,6 @@
 """What a store does. It knows no game: documents, logs, due times, ranked sets and notices."""
 
+import math
 import os
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, Protocol
@@ -166,9 +167,17 @@ def new_commit_id() -> bytes:
     return os.urandom(COMMIT_ID_BYTES)
 
 
-def check_shard(change: Change) -> None:
-    """Raise `ValueError` if the change reaches outside its key's shard."""
+def check_rankings(rankings: Sequence[Ranking]) -> None:
+    if any(score is not None and math.isnan(score) for _, _, score in rankings):
+        raise ValueError("a score must be a number")
+
+
+def check_change(change: Change) -> None:
+    """Raise `ValueError` for a change that Redis could apply only in part."""
+    if not change.creations and not change.rankings:
+        return
+    check_rankings(change.rankings)
     family = change.key.id.partition(".")[0]
-    for effect in (*change.creations, *change.rankings):
-        if effect.key.id.partition(".")[0] != family:
-            raise ValueError(f"{effect.key} is not in the shard of {change.key}")
+    for key, _, _ in (*change.creations, *change.rankings):
+        if key.id.partition(".")[0] != family:
+            raise ValueError(f"{key} is not in the shard of {change.key}")

@@ -17,7 +17,8 @@ from landlord.store.protocol import (
     Ranking,
     Repeated,
     StoreError,
-    check_shard,
+    check_change,
+    check_rankings,
     new_commit_id,
 )
 from landlord.store.sqlite.file import connect
@@ -44,7 +45,7 @@ class SqliteStore:
         return Document(*rows[0]) if rows else None
 
     async def commit(self, change: Change) -> Committed | Conflict | Repeated:
-        check_shard(change)
+        check_change(change)
         return await self._transact(self._apply, change)
 
     async def read_log(self, key: Key, start: int, limit: int) -> list[Entry]:
@@ -64,6 +65,7 @@ class SqliteStore:
         return await self._transact(self._lease, now, until, max(limit, 0))
 
     async def rank(self, rankings: Sequence[Ranking]) -> None:
+        check_rankings(rankings)
         await self._transact(self._rank, rankings)
 
     async def ranked(
