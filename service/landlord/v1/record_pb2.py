@@ -23,13 +23,14 @@ _sym_db = _symbol_database.Default()
 
 
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from landlord.v1 import bot_pb2 as landlord_dot_v1_dot_bot__pb2
 from landlord.v1 import cards_pb2 as landlord_dot_v1_dot_cards__pb2
 from landlord.v1 import game_pb2 as landlord_dot_v1_dot_game__pb2
 from landlord.v1 import rules_pb2 as landlord_dot_v1_dot_rules__pb2
 from landlord.v1 import table_pb2 as landlord_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18landlord/v1/record.proto\x12\x0blandlord.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17landlord/v1/cards.proto\x1a\x16landlord/v1/game.proto\x1a\x17landlord/v1/rules.proto\x1a\x17landlord/v1/table.proto\"\x98\x05\n\nGameRecord\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x10\n\x08table_id\x18\x03 \x01(\t\x12\x1f\n\x04mode\x18\x04 \x01(\x0e\x32\x11.landlord.v1.Mode\x12\x12\n\ncontest_id\x18\x05 \x01(\t\x12!\n\x05rules\x18\x06 \x01(\x0b\x32\x12.landlord.v1.Rules\x12&\n\x07players\x18\x07 \x03(\x0b\x32\x15.landlord.v1.Occupant\x12.\n\nstart_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12#\n\x06origin\x18\n \x01(\x0e\x32\x13.landlord.v1.Origin\x12%\n\x05proof\x18\x0b \x01(\x0b\x32\x16.landlord.v1.DealProof\x12!\n\x05hands\x18\x0c \x03(\x0b\x32\x12.landlord.v1.Cards\x12 \n\x05kitty\x18\r \x03(\x0b\x32\x11.landlord.v1.Card\x12\x19\n\x0c\x66irst_bidder\x18\x0e \x01(\x05H\x00\x88\x01\x01\x12\x15\n\x08landlord\x18\x0f \x01(\x05H\x01\x88\x01\x01\x12 \n\x05steps\x18\x10 \x03(\x0b\x32\x11.landlord.v1.Step\x12\"\n\x06\x61\x63tors\x18\x11 \x03(\x0e\x32\x12.landlord.v1.Actor\x12#\n\x06\x65nding\x18\x12 \x01(\x0e\x32\x13.landlord.v1.Ending\x12%\n\x07outcome\x18\x13 \x01(\x0b\x32\x14.landlord.v1.OutcomeB\x0f\n\r_first_bidderB\x0b\n\t_landlord\"8\n\x10GetRecordRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\"<\n\x11GetRecordResponse\x12\'\n\x06record\x18\x01 \x01(\x0b\x32\x17.landlord.v1.GameRecord*X\n\x06Origin\x12\x16\n\x12ORIGIN_UNSPECIFIED\x10\x00\x12\x0f\n\x0bORIGIN_SEED\x10\x01\x12\x10\n\x0cORIGIN_BOARD\x10\x02\x12\x13\n\x0fORIGIN_POSITION\x10\x03\x32`\n\rRecordService\x12O\n\tGetRecord\x12\x1d.landlord.v1.GetRecordRequest\x1a\x1e.landlord.v1.GetRecordResponse\"\x03\x90\x02\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18landlord/v1/record.proto\x12\x0blandlord.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15landlord/v1/bot.proto\x1a\x17landlord/v1/cards.proto\x1a\x16landlord/v1/game.proto\x1a\x17landlord/v1/rules.proto\x1a\x17landlord/v1/table.proto\"\x98\x05\n\nGameRecord\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x10\n\x08table_id\x18\x03 \x01(\t\x12\x1f\n\x04mode\x18\x04 \x01(\x0e\x32\x11.landlord.v1.Mode\x12\x12\n\ncontest_id\x18\x05 \x01(\t\x12!\n\x05rules\x18\x06 \x01(\x0b\x32\x12.landlord.v1.Rules\x12&\n\x07players\x18\x07 \x03(\x0b\x32\x15.landlord.v1.Occupant\x12.\n\nstart_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12#\n\x06origin\x18\n \x01(\x0e\x32\x13.landlord.v1.Origin\x12%\n\x05proof\x18\x0b \x01(\x0b\x32\x16.landlord.v1.DealProof\x12!\n\x05hands\x18\x0c \x03(\x0b\x32\x12.landlord.v1.Cards\x12 \n\x05kitty\x18\r \x03(\x0b\x32\x11.landlord.v1.Card\x12\x19\n\x0c\x66irst_bidder\x18\x0e \x01(\x05H\x00\x88\x01\x01\x12\x15\n\x08landlord\x18\x0f \x01(\x05H\x01\x88\x01\x01\x12 \n\x05steps\x18\x10 \x03(\x0b\x32\x11.landlord.v1.Step\x12\"\n\x06\x61\x63tors\x18\x11 \x03(\x0e\x32\x12.landlord.v1.Actor\x12#\n\x06\x65nding\x18\x12 \x01(\x0e\x32\x13.landlord.v1.Ending\x12%\n\x07outcome\x18\x13 \x01(\x0b\x32\x14.landlord.v1.OutcomeB\x0f\n\r_first_bidderB\x0b\n\t_landlord\"c\n\x10GetRecordRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12)\n\x06\x66ormat\x18\x03 \x01(\x0e\x32\x19.landlord.v1.RecordFormat\"M\n\x11GetRecordResponse\x12\'\n\x06record\x18\x01 \x01(\x0b\x32\x17.landlord.v1.GameRecord\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\t\"\xf7\x01\n\x0cReviewedMove\x12\x13\n\x0bstep_number\x18\x01 \x01(\x05\x12\x1f\n\x04step\x18\x02 \x01(\x0b\x32\x11.landlord.v1.Step\x12!\n\x05\x61\x63tor\x18\x03 \x01(\x0e\x32\x12.landlord.v1.Actor\x12\x1f\n\x04hand\x18\x04 \x03(\x0b\x32\x11.landlord.v1.Card\x12\"\n\x07to_beat\x18\x05 \x01(\x0b\x32\x11.landlord.v1.Play\x12\x12\n\nwin_chance\x18\x06 \x01(\x01\x12\'\n\x06\x62\x65tter\x18\x07 \x01(\x0b\x32\x17.landlord.v1.Suggestion\x12\x0c\n\x04\x63ost\x18\x08 \x01(\x01\"\x8d\x01\n\x06Review\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12(\n\x05moves\x18\x03 \x03(\x0b\x32\x19.landlord.v1.ReviewedMove\x12,\n\tcostliest\x18\x04 \x03(\x0b\x32\x19.landlord.v1.ReviewedMoveB\x07\n\x05_seat\"$\n\x11ReviewGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"9\n\x12ReviewGameResponse\x12#\n\x06review\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Review*]\n\x0cRecordFormat\x12\x1d\n\x19RECORD_FORMAT_UNSPECIFIED\x10\x00\x12\x16\n\x12RECORD_FORMAT_TEXT\x10\x01\x12\x16\n\x12RECORD_FORMAT_JSON\x10\x02*X\n\x06Origin\x12\x16\n\x12ORIGIN_UNSPECIFIED\x10\x00\x12\x0f\n\x0bORIGIN_SEED\x10\x01\x12\x10\n\x0cORIGIN_BOARD\x10\x02\x12\x13\n\x0fORIGIN_POSITION\x10\x03\x32\xb4\x01\n\rRecordService\x12O\n\tGetRecord\x12\x1d.landlord.v1.GetRecordRequest\x1a\x1e.landlord.v1.GetRecordResponse\"\x03\x90\x02\x01\x12R\n\nReviewGame\x12\x1e.landlord.v1.ReviewGameRequest\x1a\x1f.landlord.v1.ReviewGameResponse\"\x03\x90\x02\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,14 +39,26 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_RECORDSERVICE'].methods_by_name['GetRecord']._loaded_options = None
   _globals['_RECORDSERVICE'].methods_by_name['GetRecord']._serialized_options = b'\220\002\001'
-  _globals['_ORIGIN']._serialized_start=960
-  _globals['_ORIGIN']._serialized_end=1048
-  _globals['_GAMERECORD']._serialized_start=174
-  _globals['_GAMERECORD']._serialized_end=838
-  _globals['_GETRECORDREQUEST']._serialized_start=840
-  _globals['_GETRECORDREQUEST']._serialized_end=896
-  _globals['_GETRECORDRESPONSE']._serialized_start=898
-  _globals['_GETRECORDRESPONSE']._serialized_end=958
-  _globals['_RECORDSERVICE']._serialized_start=1050
-  _globals['_RECORDSERVICE']._serialized_end=1146
+  _globals['_RECORDSERVICE'].methods_by_name['ReviewGame']._loaded_options = None
+  _globals['_RECORDSERVICE'].methods_by_name['ReviewGame']._serialized_options = b'\220\002\001'
+  _globals['_RECORDFORMAT']._serialized_start=1534
+  _globals['_RECORDFORMAT']._serialized_end=1627
+  _globals['_ORIGIN']._serialized_start=1629
+  _globals['_ORIGIN']._serialized_end=1717
+  _globals['_GAMERECORD']._serialized_start=197
+  _globals['_GAMERECORD']._serialized_end=861
+  _globals['_GETRECORDREQUEST']._serialized_start=863
+  _globals['_GETRECORDREQUEST']._serialized_end=962
+  _globals['_GETRECORDRESPONSE']._serialized_start=964
+  _globals['_GETRECORDRESPONSE']._serialized_end=1041
+  _globals['_REVIEWEDMOVE']._serialized_start=1044
+  _globals['_REVIEWEDMOVE']._serialized_end=1291
+  _globals['_REVIEW']._serialized_start=1294
+  _globals['_REVIEW']._serialized_end=1435
+  _globals['_REVIEWGAMEREQUEST']._serialized_start=1437
+  _globals['_REVIEWGAMEREQUEST']._serialized_end=1473
+  _globals['_REVIEWGAMERESPONSE']._serialized_start=1475
+  _globals['_REVIEWGAMERESPONSE']._serialized_end=1532
+  _globals['_RECORDSERVICE']._serialized_start=1720
+  _globals['_RECORDSERVICE']._serialized_end=1900
 # @@protoc_insertion_point(module_scope)

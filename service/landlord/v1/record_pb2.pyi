@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from landlord.v1 import bot_pb2 as _bot_pb2
 from landlord.v1 import cards_pb2 as _cards_pb2
 from landlord.v1 import game_pb2 as _game_pb2
 from landlord.v1 import rules_pb2 as _rules_pb2
@@ -23,6 +24,30 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _RecordFormat:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RecordFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RecordFormat.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RECORD_FORMAT_UNSPECIFIED: _RecordFormat.ValueType  # 0
+    """No file."""
+    RECORD_FORMAT_TEXT: _RecordFormat.ValueType  # 1
+    """Tags and one move a line, for people to read. Save it as `.ddz`."""
+    RECORD_FORMAT_JSON: _RecordFormat.ValueType  # 2
+    """`GameRecord` in protobuf's JSON mapping."""
+
+class RecordFormat(_RecordFormat, metaclass=_RecordFormatEnumTypeWrapper):
+    """How a record is written to a file. See docs/records.md."""
+
+RECORD_FORMAT_UNSPECIFIED: RecordFormat.ValueType  # 0
+"""No file."""
+RECORD_FORMAT_TEXT: RecordFormat.ValueType  # 1
+"""Tags and one move a line, for people to read. Save it as `.ddz`."""
+RECORD_FORMAT_JSON: RecordFormat.ValueType  # 2
+"""`GameRecord` in protobuf's JSON mapping."""
+Global___RecordFormat: _TypeAlias = RecordFormat  # noqa: Y015
 
 class _Origin:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -181,19 +206,23 @@ class GetRecordRequest(_message.Message):
 
     GAME_ID_FIELD_NUMBER: _builtins.int
     INVITE_CODE_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """Required."""
     invite_code: _builtins.str
     """Needed for a private table's game by those who did not play in it."""
+    format: Global___RecordFormat.ValueType
+    """Asks for the record as a file too."""
     def __init__(
         self,
         *,
         game_id: _builtins.str = ...,
         invite_code: _builtins.str = ...,
+        format: Global___RecordFormat.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "invite_code", b"invite_code"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "game_id", b"game_id", "invite_code", b"invite_code"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -206,6 +235,9 @@ class GetRecordResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     RECORD_FIELD_NUMBER: _builtins.int
+    CONTENT_FIELD_NUMBER: _builtins.int
+    content: _builtins.str
+    """The file that `format` asked for, which `landlord replay` reads."""
     @_builtins.property
     def record(self) -> Global___GameRecord:
         """The game."""
@@ -214,11 +246,156 @@ class GetRecordResponse(_message.Message):
         self,
         *,
         record: Global___GameRecord | None = ...,
+        content: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["record", b"record"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["record", b"record"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "record", b"record"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetRecordResponse: _TypeAlias = GetRecordResponse  # noqa: Y015
+
+@_typing.final
+class ReviewedMove(_message.Message):
+    """One of a player's moves, judged."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STEP_NUMBER_FIELD_NUMBER: _builtins.int
+    STEP_FIELD_NUMBER: _builtins.int
+    ACTOR_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    TO_BEAT_FIELD_NUMBER: _builtins.int
+    WIN_CHANCE_FIELD_NUMBER: _builtins.int
+    BETTER_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
+    step_number: _builtins.int
+    """Its place in `GameRecord.steps`, counting from 1."""
+    actor: _game_pb2.Actor.ValueType
+    """Who made it."""
+    win_chance: _builtins.float
+    """The chance, from 0 to 1, that the player's side wins after it."""
+    cost: _builtins.float
+    """The win chance lost against `better`; 0 without one."""
+    @_builtins.property
+    def step(self) -> _game_pb2.Step:
+        """The move."""
+
+    @_builtins.property
+    def hand(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Card]:
+        """The player's cards before it, lowest first."""
+
+    @_builtins.property
+    def to_beat(self) -> _cards_pb2.Play:
+        """The play that it answered. Absent on a lead, and before the play began."""
+
+    @_builtins.property
+    def better(self) -> _bot_pb2.Suggestion:
+        """The bot's move, if that had a higher chance to win."""
+
+    def __init__(
+        self,
+        *,
+        step_number: _builtins.int = ...,
+        step: _game_pb2.Step | None = ...,
+        actor: _game_pb2.Actor.ValueType = ...,
+        hand: _abc.Iterable[_cards_pb2.Card] | None = ...,
+        to_beat: _cards_pb2.Play | None = ...,
+        win_chance: _builtins.float = ...,
+        better: _bot_pb2.Suggestion | None = ...,
+        cost: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["better", b"better", "step", b"step", "to_beat", b"to_beat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "better", b"better", "cost", b"cost", "hand", b"hand", "step", b"step", "step_number", b"step_number", "to_beat", b"to_beat", "win_chance", b"win_chance"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewedMove: _TypeAlias = ReviewedMove  # noqa: Y015
+
+@_typing.final
+class Review(_message.Message):
+    """One player's game, judged."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    COSTLIEST_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    seat: _builtins.int
+    """The player's seat."""
+    @_builtins.property
+    def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReviewedMove]:
+        """Each of the seat's moves on the last deal, in order."""
+
+    @_builtins.property
+    def costliest(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReviewedMove]:
+        """Up to three of `moves` that cost at least 0.02, the worst first."""
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        seat: _builtins.int | None = ...,
+        moves: _abc.Iterable[Global___ReviewedMove] | None = ...,
+        costliest: _abc.Iterable[Global___ReviewedMove] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "costliest", b"costliest", "game_id", b"game_id", "moves", b"moves", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___Review: _TypeAlias = Review  # noqa: Y015
+
+@_typing.final
+class ReviewGameRequest(_message.Message):
+    """The request of `ReviewGame`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """Required."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewGameRequest: _TypeAlias = ReviewGameRequest  # noqa: Y015
+
+@_typing.final
+class ReviewGameResponse(_message.Message):
+    """The response of `ReviewGame`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REVIEW_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def review(self) -> Global___Review:
+        """The caller's game, judged."""
+
+    def __init__(
+        self,
+        *,
+        review: Global___Review | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["review", b"review"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["review", b"review"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewGameResponse: _TypeAlias = ReviewGameResponse  # noqa: Y015

@@ -40,6 +40,11 @@ class RecordServiceStub:
                 request_serializer=landlord_dot_v1_dot_record__pb2.GetRecordRequest.SerializeToString,
                 response_deserializer=landlord_dot_v1_dot_record__pb2.GetRecordResponse.FromString,
                 _registered_method=True)
+        self.ReviewGame = channel.unary_unary(
+                '/landlord.v1.RecordService/ReviewGame',
+                request_serializer=landlord_dot_v1_dot_record__pb2.ReviewGameRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_record__pb2.ReviewGameResponse.FromString,
+                _registered_method=True)
 
 
 class RecordServiceServicer:
@@ -53,6 +58,13 @@ class RecordServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReviewGame(self, request, context):
+        """Judges the caller's moves in a game that they played, each on what they could see then.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_RecordServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +72,11 @@ def add_RecordServiceServicer_to_server(servicer, server):
                     servicer.GetRecord,
                     request_deserializer=landlord_dot_v1_dot_record__pb2.GetRecordRequest.FromString,
                     response_serializer=landlord_dot_v1_dot_record__pb2.GetRecordResponse.SerializeToString,
+            ),
+            'ReviewGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReviewGame,
+                    request_deserializer=landlord_dot_v1_dot_record__pb2.ReviewGameRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_record__pb2.ReviewGameResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +107,33 @@ class RecordService:
             '/landlord.v1.RecordService/GetRecord',
             landlord_dot_v1_dot_record__pb2.GetRecordRequest.SerializeToString,
             landlord_dot_v1_dot_record__pb2.GetRecordResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReviewGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.RecordService/ReviewGame',
+            landlord_dot_v1_dot_record__pb2.ReviewGameRequest.SerializeToString,
+            landlord_dot_v1_dot_record__pb2.ReviewGameResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,6 +35,8 @@ class RecordServiceStub:
     def __new__(cls, channel: _aio.Channel) -> RecordServiceAsyncStub: ...
     GetRecord: _grpc.UnaryUnaryMultiCallable[_record_pb2.GetRecordRequest, _record_pb2.GetRecordResponse]
     """Returns a game's record, which outlives its table."""
+    ReviewGame: _grpc.UnaryUnaryMultiCallable[_record_pb2.ReviewGameRequest, _record_pb2.ReviewGameResponse]
+    """Judges the caller's moves in a game that they played, each on what they could see then."""
 
 @_typing.type_check_only
 class RecordServiceAsyncStub(RecordServiceStub):
@@ -43,6 +45,8 @@ class RecordServiceAsyncStub(RecordServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetRecord: _aio.UnaryUnaryMultiCallable[_record_pb2.GetRecordRequest, _record_pb2.GetRecordResponse]  # type: ignore[assignment]
     """Returns a game's record, which outlives its table."""
+    ReviewGame: _aio.UnaryUnaryMultiCallable[_record_pb2.ReviewGameRequest, _record_pb2.ReviewGameResponse]  # type: ignore[assignment]
+    """Judges the caller's moves in a game that they played, each on what they could see then."""
 
 class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
     """Reads games that have ended. Every call needs a player's token."""
@@ -54,5 +58,13 @@ class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_record_pb2.GetRecordResponse, _abc.Awaitable[_record_pb2.GetRecordResponse]]:
         """Returns a game's record, which outlives its table."""
+
+    @_abc_1.abstractmethod
+    def ReviewGame(
+        self,
+        request: _record_pb2.ReviewGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_record_pb2.ReviewGameResponse, _abc.Awaitable[_record_pb2.ReviewGameResponse]]:
+        """Judges the caller's moves in a game that they played, each on what they could see then."""
 
 def add_RecordServiceServicer_to_server(servicer: RecordServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
