@@ -2,8 +2,9 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from typing import Any, NamedTuple, Protocol, TypeVarTuple
 from weakref import WeakValueDictionary
 
 from landlord.background import Background
@@ -20,6 +21,7 @@ from landlord.tables.house import House
 from landlord.tables.identity import (
     Caller,
     TableId,
+    find_table_id,
     house_bot,
     invite_code,
     no_such_table,
@@ -38,6 +40,20 @@ from landlord.timers import Timers
 from landlord.v1 import bot_pb2, errors_pb2, game_pb2, play_pb2, table_pb2
 
 HINTS = 5
+
+Details = TypeVarTuple("Details")
+
+
+class TableRequest(Protocol):
+    DESCRIPTOR: Any
+    request_id: str
+    table_id: str
+
+
+class Moved(NamedTuple):
+    snapshot: Snapshot
+    receipt: play_pb2.Receipt
+    repeated: bool
 
 
 class Tables:
@@ -66,10 +82,10 @@ class Tables:
         timers.handle(TABLE, self._attend)
 
     def view(
-        self, snapshot: Snapshot, player_id: str, options: table_pb2.ViewOptions = NO_EXTRAS
+        self, snapshot: Snapshot, caller: Caller, options: table_pb2.ViewOptions = NO_EXTRAS
     ) -> table_pb2.TableView:
         view = table_pb2.TableView()
-        write_view(view, snapshot, player_id, options, self._clock())
+        write_view(view, snapshot, caller.player_id, options, self._clock())
         return view
 
     async def open(self, plan: TablePlan) -> Snapshot:
@@ -127,15 +143,24 @@ class Tables:
             yield
 
     async def act(
-        self, caller: Caller, action: str, request_id: str, table_id: TableId, edit: Edit
+        self,
+        caller: Caller,
+        request: TableRequest,
+        action: Callable[[Draft, str, *Details], None],
+        *details: *Details,
     ) -> Snapshot:
-        """Apply a player's request once, however often it is sent."""
-        return (await self._change(table_id, edit, caller.receipt(action, request_id))).snapshot
+        """Do `action` for the caller once, however often the request is sent."""
+        applied = await self._change(
+            find_table_id(request.table_id),
+            lambda draft: action(draft, caller.player_id, *details),
+            caller.receipt(request.DESCRIPTOR.name, request.request_id),
+        )
+        return applied.snapshot
 
     async def move(
         self, caller: Caller, request_id: str, table_id: TableId, turn: int, move: Choice | Hand
-    ) -> tuple[Snapshot, play_pb2.Receipt]:
-        snapshot, entry, _ = await self._change(
+    ) -> Moved:
+        snapshot, entry, base = await self._change(
             table_id,
             lambda draft: turns.player_move(draft, caller.player_id, turn, move),
             caller.receipt("move", request_id),
@@ -145,7 +170,8 @@ class Tables:
                 errors_pb2.ERROR_REASON_STALE_TURN, "that request was answered too long ago"
             )
         game_id = f"{table_id}.{entry.game_suffix}"
-        return snapshot, play_pb2.Receipt(game_id=game_id, step_number=entry.step_number)
+        receipt = play_pb2.Receipt(game_id=game_id, step_number=entry.step_number)
+        return Moved(snapshot, receipt, repeated=base is None)
 
     async def hint(self, caller: Caller, table_id: TableId) -> tuple[list[Advice], int]:
         """The best moves, and the turn that they answer."""

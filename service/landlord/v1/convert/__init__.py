@@ -5,6 +5,7 @@ Every `*_from_proto` raises `ValueError`, naming the cause, for a message that m
 
 from landlord.v1.convert._moves import (
     cards_from_proto,
+    cards_from_text,
     cards_to_proto,
     choice_from_proto,
     choice_to_proto,
@@ -25,6 +26,7 @@ from landlord.v1.convert._views import (
 
 __all__ = [
     "cards_from_proto",
+    "cards_from_text",
     "cards_to_proto",
     "choice_from_proto",
     "choice_to_proto",

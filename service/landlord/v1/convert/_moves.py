@@ -50,6 +50,13 @@ def cards_from_proto(messages: Sequence[cards_pb2.Card]) -> Hand:
     return _from_one_deck(cards)
 
 
+def cards_from_text(text: str) -> Hand:
+    """Like `parse_cards`, but the text must be short and one deck must have the cards."""
+    if len(text) > _LONGEST_TEXT:
+        raise ValueError(f"cards as text take at most {_LONGEST_TEXT} characters")
+    return _from_one_deck(parse_cards(text))
+
+
 def _from_one_deck(cards: Hand) -> Hand:
     if len(set(cards)) < len(cards):
         if twice := [card for card in cards if card.suit and cards.count(card) > 1]:
@@ -108,9 +115,7 @@ def move_from_proto(message: game_pb2.Move) -> Choice | Hand:
         case "cards":
             return cards_from_proto(message.cards.cards)
         case "text":
-            if len(message.text) > _LONGEST_TEXT:
-                raise ValueError(f"cards as text take at most {_LONGEST_TEXT} characters")
-            return _from_one_deck(parse_cards(message.text))
+            return cards_from_text(message.text)
     raise ValueError("a move needs a choice, cards or text")
 
 

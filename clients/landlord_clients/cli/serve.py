@@ -1,0 +1,63 @@
+"""`landlord serve`."""
+
+import inspect
+from dataclasses import fields
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from landlord.settings import Settings
+from landlord_clients.cli.errors import CommandError, expecting
+
+if TYPE_CHECKING:
+    from landlord.rpc.server import Addresses
+
+
+def command(*, workers: int, **options: Any) -> None:
+    """Run the game server.
+
+    Games are kept in Redis with --redis, and otherwise in an embedded store in --data, by
+    default under your user data directory.
+    """
+    if options["redis"] is None:
+        if workers > 1:
+            raise CommandError(
+                "the embedded store serves one process: add --redis URL to run more workers"
+            )
+        if options["data"] is None:
+            from platformdirs import user_data_path
+
+            options["data"] = user_data_path("landlord-war") / "server"
+    with expecting(ValueError):
+        settings = Settings(**options)
+
+    from landlord.rpc.process import run_server
+    from landlord.store import StoreError
+
+    with expecting(StoreError):
+        run_server(settings, workers, _announce)
+
+
+def _announce(addresses: "Addresses") -> None:
+    typer.echo(f"Landlord War is serving gRPC on {addresses.target}")
+    typer.echo(f"Play in a browser at {addresses.url}")
+
+
+def _flag(name: str, kind: Any, default: Any, group: str, text: str, **more: Any) -> Any:
+    variable = f"LANDLORD_{name.upper()}"
+    option = typer.Option(help=text, envvar=variable, rich_help_panel=group, **more)
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option]
+    )
+
+
+# Typer reads a command's flags from its signature, and these are the fields of Settings.
+command.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+    [
+        _flag("workers", int, 1, "Network", "Processes to run; needs --redis.", min=1, max=256),
+        *(
+            _flag(one.name, one.type, one.default, one.metadata["group"], one.metadata["help"])
+            for one in fields(Settings)
+        ),
+    ]
+)

@@ -1,0 +1,43 @@
+"""The bundled bot service, in a process of its own so that thinking never blocks the engine."""
+
+import asyncio
+import logging
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+log = logging.getLogger(__name__)
+
+_ANNOUNCEMENT = "listening on "
+_RESTART_SECONDS = (0.1, 10.0)
+
+
+async def run_bot_service(found: Callable[[str], None]) -> None:
+    """Keep it running until cancelled. `found` gets its address, which restarts keep."""
+    address, pause = "", _RESTART_SECONDS[0]
+    while True:
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", "landlord_clients.cli", "bot-service"),
+            *("--host", "127.0.0.1", "--port", address.rpartition(":")[2] or "0"),
+            "--exit-with-stdin",
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            # Ctrl-C is for the engine, which needs its bots until it has drained.
+            start_new_session=True,
+        )
+        try:
+            assert process.stdout
+            line = (await process.stdout.readline()).decode().strip()
+            if line.startswith(_ANNOUNCEMENT):
+                pause = _RESTART_SECONDS[0]
+                if not address:
+                    found(address := line.removeprefix(_ANNOUNCEMENT))
+                log.info("the bot service is on %s", address, extra={"bot_pid": process.pid})
+            await process.stdout.read()
+        finally:
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.communicate()
+        log.warning("the bot service ended with status %s, and starts again", process.returncode)
+        await asyncio.sleep(pause)
+        pause = min(pause * 2, _RESTART_SECONDS[1])

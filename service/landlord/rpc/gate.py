@@ -1,0 +1,112 @@
+"""Who is calling, and whether they may now."""
+
+import asyncio
+import hmac
+import ipaddress
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from landlord.clock import Clock
+from landlord.errors import RefusedError
+from landlord.lobby.players import Players
+from landlord.rpc.limits import RateLimit
+from landlord.rpc.methods import Access
+from landlord.settings import Settings
+from landlord.tables import Caller
+from landlord.v1 import errors_pb2
+
+BURST_SECONDS = 5
+PLAYERS_BEHIND_AN_ADDRESS = 20
+"""Calls without a valid token are limited by address, at this many players' worth."""
+FLOOD_PAUSE_SECONDS = 0.1
+"""A flood's refusals wait this long, which slows a client that sends more as each is answered."""
+
+
+class Origin(NamedTuple):
+    """What a transport knows of a call's sender."""
+
+    headers: Mapping[str, str | bytes]
+    """With lower-case names."""
+    peer: Callable[[], str]
+    """Gives the IP address at the other end of the connection."""
+
+
+class Gate:
+    def __init__(self, players: Players, settings: Settings, clock: Clock) -> None:
+        self._players = players
+        self._admin_key = settings.admin_key
+        self._proxies = settings.proxy_networks()
+        rate = settings.calls_per_second
+        self._calls = _per_second(rate, "for each player", clock)
+        self._anonymous = _per_second(rate * PLAYERS_BEHIND_AN_ADDRESS, "for each address", clock)
+
+    async def admit(self, access: Access, origin: Origin) -> Caller | str:
+        """The player, or for other kinds of access the address."""
+        if access is Access.ANYONE:
+            address = self.address(origin)
+            await _take(self._anonymous, address)
+            return address
+        try:
+            token = _bearer_token(origin)
+            if access is Access.OPERATOR:
+                self._check_admin_key(token)
+                return self.address(origin)
+            caller = await self._players.authenticate(token)
+        except RefusedError:
+            await _take(self._anonymous, self.address(origin))
+            raise
+        await self.charge(caller)
+        return caller
+
+    async def charge(self, caller: Caller) -> None:
+        await _take(self._calls, caller.player_id)
+
+    def refund(self, caller: Caller) -> None:
+        """For a move that landed: the game itself limits how fast those can come."""
+        self._calls.refund(caller.player_id)
+
+    def address(self, origin: Origin) -> str:
+        """The nearest hop that is not a trusted proxy. An IPv6 host is known by its /64."""
+        forwarded = str(origin.headers.get("x-forwarded-for", "")).split(",")
+        address = "unknown"
+        for hop in (origin.peer(), *reversed(forwarded)):
+            try:
+                host = ipaddress.ip_address(hop.strip())
+            except ValueError:
+                break
+            host = getattr(host, "ipv4_mapped", None) or host
+            address = str(host if host.version == 4 else ipaddress.ip_network((host, 64), False))
+            if not any(host in network for network in self._proxies):
+                break
+        return address
+
+    def _check_admin_key(self, token: str) -> None:
+        if self._admin_key is None:
+            raise RefusedError(
+                errors_pb2.ERROR_REASON_SWITCHED_OFF,
+                "the admin API is off: start the server with an admin key",
+            )
+        if not hmac.compare_digest(token.encode(errors="replace"), self._admin_key.encode()):
+            raise RefusedError(errors_pb2.ERROR_REASON_TOKEN_INVALID, "that is not the admin key")
+
+
+def _per_second(rate: int, whose: str, clock: Clock) -> RateLimit:
+    return RateLimit(rate * BURST_SECONDS, BURST_SECONDS, f"{rate:,} calls a second {whose}", clock)
+
+
+async def _take(limit: RateLimit, key: str) -> None:
+    try:
+        limit.take(key)
+    except RefusedError:
+        await asyncio.sleep(FLOOD_PAUSE_SECONDS)
+        raise
+
+
+def _bearer_token(origin: Origin) -> str:
+    scheme, _, token = str(origin.headers.get("authorization", "")).partition(" ")
+    if scheme.lower() != "bearer" or not token.strip():
+        raise RefusedError(
+            errors_pb2.ERROR_REASON_TOKEN_MISSING,
+            "send a token as the metadata 'authorization: Bearer TOKEN'; SignIn gives one",
+        )
+    return token.strip()

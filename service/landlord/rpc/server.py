@@ -1,0 +1,145 @@
+"""A whole server: the engine behind gRPC and HTTP, with health and reflection."""
+
+import socket
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import NamedTuple, Self
+
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from landlord.background import Background
+from landlord.rpc import listeners
+from landlord.rpc.engine import run_engine
+from landlord.rpc.grpc_handlers import add_handlers
+from landlord.settings import Settings
+
+LIVENESS = "liveness"
+"""A health service that ignores the store, since a restart would not bring that back."""
+_SERVING = health_pb2.HealthCheckResponse.SERVING
+_NOT_SERVING = health_pb2.HealthCheckResponse.NOT_SERVING
+
+
+class Addresses(NamedTuple):
+    target: str
+    url: str
+
+
+class Server:
+    """Serves from the moment that it is entered, and drains when it is left.
+
+    Entering it may raise `OSError` for a port or a certificate, or `landlord.store.StoreError`.
+    Without `redis` or `data` in the settings, games are kept in memory.
+    """
+
+    target: str
+    """`HOST:PORT` for gRPC clients."""
+    url: str
+    """Where a browser finds the table."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self._serving = serve(settings or Settings())
+
+    async def __aenter__(self) -> Self:
+        self.target, self.url = await self._serving.__aenter__()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._serving.__aexit__(None, None, None)
+
+
+@asynccontextmanager
+async def serve(
+    settings: Settings, shared_http: socket.socket | None = None
+) -> AsyncIterator[Addresses]:
+    """With `shared_http`, this is one of several workers, and shares the gRPC port too."""
+    # Only a server needs the web stack, so a program that embeds the engine never loads it.
+    from landlord.rpc.http import serve_http
+
+    async with AsyncExitStack() as stack:
+        tls = listeners.read_tls(settings)
+        if not shared_http:
+            listeners.bind(settings.host, settings.port, "gRPC").close()
+        http = shared_http or listeners.bind(settings.host, settings.http_port, "HTTP")
+        stack.enter_context(http)
+        status = _Health()
+        stack.push_async_callback(status.background.close)
+        services = await stack.enter_async_context(run_engine(settings, status.report))
+
+        server = grpc.aio.server(options=_options(settings, shared_port=bool(shared_http)))
+        add_handlers(server, services.dispatcher)
+        methods = services.dispatcher.methods
+        names = sorted({method.descriptor.containing_service.full_name for method in methods})
+        await status.add_to(server, names)
+        reflection.enable_server_reflection(
+            [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server
+        )
+        port = _listen(server, settings, tls)
+        await stack.enter_async_context(serve_http(services, settings, http, status.is_serving))
+        await server.start()
+        stack.push_async_callback(server.stop, settings.drain_time)
+        # Streams never end by themselves, so they are sent elsewhere before the grace period.
+        stack.callback(services.streams.drain)
+        stack.push_async_callback(status.shut_down)
+        yield Addresses(
+            listeners.reachable(settings.host, port),
+            listeners.browser_url(settings, http.getsockname()[1]),
+        )
+
+
+def _options(settings: Settings, shared_port: bool) -> list[tuple[str, int]]:
+    return [
+        ("grpc.so_reuseport", int(shared_port)),
+        ("grpc.max_receive_message_length", settings.max_message_bytes),
+        ("grpc.max_concurrent_streams", 10_000),
+        ("grpc.keepalive_time_ms", 30_000),
+        ("grpc.keepalive_timeout_ms", 20_000),
+        ("grpc.keepalive_permit_without_calls", 1),
+        ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+        ("grpc.http2.max_pings_without_data", 0),
+        # After a replica dies its streams all arrive here at once, and gRPC would cancel some.
+        ("grpc.server.max_pending_requests", 20_000),
+        ("grpc.server.max_pending_requests_hard_limit", 40_000),
+    ]
+
+
+def _listen(server: grpc.aio.Server, settings: Settings, tls: tuple[bytes, bytes] | None) -> int:
+    address = listeners.join(settings.host, settings.port)
+    try:
+        if tls:
+            return server.add_secure_port(address, grpc.ssl_server_credentials([tls]))
+        return server.add_insecure_port(address)
+    except RuntimeError:
+        raise listeners.ListenError(f"cannot serve gRPC on {address}: port in use") from None
+
+
+class _Health:
+    """Serving while the store is up and the server is not draining."""
+
+    def __init__(self) -> None:
+        self.background = Background()
+        self._servicer = health.aio.HealthServicer()
+        self._names = [""]
+        self._store_up = self._running = True
+
+    def is_serving(self) -> bool:
+        return self._store_up and self._running
+
+    def report(self, store_up: bool) -> None:
+        self._store_up = store_up
+        self.background.start(self._publish())
+
+    async def add_to(self, server: grpc.aio.Server, names: list[str]) -> None:
+        health_pb2_grpc.add_HealthServicer_to_server(self._servicer, server)
+        self._names = ["", *names]
+        await self._servicer.set(LIVENESS, _SERVING)
+        await self._publish()
+
+    async def shut_down(self) -> None:
+        self._running = False
+        await self._publish()
+
+    async def _publish(self) -> None:
+        for name in self._names:
+            await self._servicer.set(name, _SERVING if self.is_serving() else _NOT_SERVING)
