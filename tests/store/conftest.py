@@ -16,7 +16,7 @@ REDIS_KINDS = ["standalone", "durable", "sentinel", "cluster"]
 
 @pytest.fixture(scope="session")
 def servers(tmp_path_factory):
-    """Starts each set-up when it is first asked for. Sentinel and Cluster use TLS and a password."""
+    """Starts each set-up when first asked for it. Sentinel and Cluster use TLS and a password."""
     directory = tmp_path_factory.mktemp("stores")
     secured = {"password": AWKWARD_PASSWORD, "tls": make_certificates(directory)}
     makers = {

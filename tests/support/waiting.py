@@ -17,7 +17,7 @@ def wait_until(condition, what="the condition", patience=PATIENCE):
 
 
 async def eventually(condition, what="the condition", patience=PATIENCE):
-    """Like `wait_until`, but the event loop runs on, and `condition` may be a coroutine function."""
+    """Like `wait_until`, but the event loop runs on, and `condition` may be asynchronous."""
     deadline = time.monotonic() + patience
     while True:
         value = condition()

@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# Sourced by scripts/run and scripts/test, which set $root.
+
+venv="${root:?}/.venv"
+
+find_python() {
+  local name
+  for name in ${PYTHON:-python3 python3.14 python3.13 python3.12 python3.11 python}; do
+    if "$name" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+      echo "$name"
+      return
+    fi
+  done
+  echo "Landlord War needs Python 3.11 or later: install it, or set PYTHON to its path." >&2
+  return 1
+}
+
+# Installs the project in .venv with the given extras, such as "[dev]", unless that is done.
+set_up_python() {
+  local extras="${1:-}" stamp="$venv/installed" inputs python
+  # A venv holds absolute paths, so one that has moved is out of date too.
+  inputs="$(cat "$root/pyproject.toml" "$root/constraints.txt" | cksum) $root"
+  is_installed() { [[ -x $venv/bin/python ]] && grep -qsxF "$inputs $extras" "$stamp"; }
+  is_installed && return
+
+  python="$(find_python)" || return
+  mkdir -p "$root/.tools"
+  (
+    # A server and its bots are often started together, and only one of them may install.
+    "$python" -c 'import fcntl; fcntl.flock(9, fcntl.LOCK_EX)'
+    is_installed && exit
+    echo "Installing Landlord War$extras in $venv …"
+    if [[ ! -x $venv/bin/python ]] || ! grep -qsF " $root " "$stamp"; then
+      "$python" -m venv --clear "$venv" || {
+        echo "Python cannot make a virtual environment. On Debian, install python3-venv."
+        exit 1
+      }
+    fi
+    cd "$root" || exit
+    "$venv/bin/python" -m pip install --quiet --no-compile --disable-pip-version-check \
+      --constraint constraints.txt --editable ".$extras" || exit
+    printf '%s\n' "$inputs " "$inputs $extras" >"$stamp"
+  ) 9>"$root/.tools/install.lock" </dev/null >&2
+}
