@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class PlayerServiceStub:
-    """Signs players in, and keeps their profiles.
+    """Signs players in, and keeps their profiles. Every call but `SignIn` needs a player's token.
     """
 
     def __init__(self, channel):
@@ -40,14 +40,51 @@ class PlayerServiceStub:
                 request_serializer=landlord_dot_v1_dot_player__pb2.SignInRequest.SerializeToString,
                 response_deserializer=landlord_dot_v1_dot_player__pb2.SignInResponse.FromString,
                 _registered_method=True)
+        self.GetPlayer = channel.unary_unary(
+                '/landlord.v1.PlayerService/GetPlayer',
+                request_serializer=landlord_dot_v1_dot_player__pb2.GetPlayerRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_player__pb2.GetPlayerResponse.FromString,
+                _registered_method=True)
+        self.RenamePlayer = channel.unary_unary(
+                '/landlord.v1.PlayerService/RenamePlayer',
+                request_serializer=landlord_dot_v1_dot_player__pb2.RenamePlayerRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_player__pb2.RenamePlayerResponse.FromString,
+                _registered_method=True)
+        self.ListGames = channel.unary_unary(
+                '/landlord.v1.PlayerService/ListGames',
+                request_serializer=landlord_dot_v1_dot_player__pb2.ListGamesRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_player__pb2.ListGamesResponse.FromString,
+                _registered_method=True)
 
 
 class PlayerServiceServicer:
-    """Signs players in, and keeps their profiles.
+    """Signs players in, and keeps their profiles. Every call but `SignIn` needs a player's token.
     """
 
     def SignIn(self, request, context):
         """Makes a guest and gives its token. Needs no token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetPlayer(self, request, context):
+        """Returns a player's profile: the caller's own, or anyone's.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RenamePlayer(self, request, context):
+        """Changes a guest's name. Tables at which the guest already sits keep the old one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListGames(self, request, context):
+        """Lists the caller's games whose records are kept, newest first. A game appears a moment after
+        it ends, or after it is released.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -61,6 +98,21 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     request_deserializer=landlord_dot_v1_dot_player__pb2.SignInRequest.FromString,
                     response_serializer=landlord_dot_v1_dot_player__pb2.SignInResponse.SerializeToString,
             ),
+            'GetPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPlayer,
+                    request_deserializer=landlord_dot_v1_dot_player__pb2.GetPlayerRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_player__pb2.GetPlayerResponse.SerializeToString,
+            ),
+            'RenamePlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.RenamePlayer,
+                    request_deserializer=landlord_dot_v1_dot_player__pb2.RenamePlayerRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_player__pb2.RenamePlayerResponse.SerializeToString,
+            ),
+            'ListGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListGames,
+                    request_deserializer=landlord_dot_v1_dot_player__pb2.ListGamesRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_player__pb2.ListGamesResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'landlord.v1.PlayerService', rpc_method_handlers)
@@ -70,7 +122,7 @@ def add_PlayerServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class PlayerService:
-    """Signs players in, and keeps their profiles.
+    """Signs players in, and keeps their profiles. Every call but `SignIn` needs a player's token.
     """
 
     @staticmethod
@@ -90,6 +142,87 @@ class PlayerService:
             '/landlord.v1.PlayerService/SignIn',
             landlord_dot_v1_dot_player__pb2.SignInRequest.SerializeToString,
             landlord_dot_v1_dot_player__pb2.SignInResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.PlayerService/GetPlayer',
+            landlord_dot_v1_dot_player__pb2.GetPlayerRequest.SerializeToString,
+            landlord_dot_v1_dot_player__pb2.GetPlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RenamePlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.PlayerService/RenamePlayer',
+            landlord_dot_v1_dot_player__pb2.RenamePlayerRequest.SerializeToString,
+            landlord_dot_v1_dot_player__pb2.RenamePlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.PlayerService/ListGames',
+            landlord_dot_v1_dot_player__pb2.ListGamesRequest.SerializeToString,
+            landlord_dot_v1_dot_player__pb2.ListGamesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class PlayerServiceStub:
-    """Signs players in, and keeps their profiles."""
+    """Signs players in, and keeps their profiles. Every call but `SignIn` needs a player's token."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -35,17 +35,33 @@ class PlayerServiceStub:
     def __new__(cls, channel: _aio.Channel) -> PlayerServiceAsyncStub: ...
     SignIn: _grpc.UnaryUnaryMultiCallable[_player_pb2.SignInRequest, _player_pb2.SignInResponse]
     """Makes a guest and gives its token. Needs no token."""
+    GetPlayer: _grpc.UnaryUnaryMultiCallable[_player_pb2.GetPlayerRequest, _player_pb2.GetPlayerResponse]
+    """Returns a player's profile: the caller's own, or anyone's."""
+    RenamePlayer: _grpc.UnaryUnaryMultiCallable[_player_pb2.RenamePlayerRequest, _player_pb2.RenamePlayerResponse]
+    """Changes a guest's name. Tables at which the guest already sits keep the old one."""
+    ListGames: _grpc.UnaryUnaryMultiCallable[_player_pb2.ListGamesRequest, _player_pb2.ListGamesResponse]
+    """Lists the caller's games whose records are kept, newest first. A game appears a moment after
+    it ends, or after it is released.
+    """
 
 @_typing.type_check_only
 class PlayerServiceAsyncStub(PlayerServiceStub):
-    """Signs players in, and keeps their profiles."""
+    """Signs players in, and keeps their profiles. Every call but `SignIn` needs a player's token."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     SignIn: _aio.UnaryUnaryMultiCallable[_player_pb2.SignInRequest, _player_pb2.SignInResponse]  # type: ignore[assignment]
     """Makes a guest and gives its token. Needs no token."""
+    GetPlayer: _aio.UnaryUnaryMultiCallable[_player_pb2.GetPlayerRequest, _player_pb2.GetPlayerResponse]  # type: ignore[assignment]
+    """Returns a player's profile: the caller's own, or anyone's."""
+    RenamePlayer: _aio.UnaryUnaryMultiCallable[_player_pb2.RenamePlayerRequest, _player_pb2.RenamePlayerResponse]  # type: ignore[assignment]
+    """Changes a guest's name. Tables at which the guest already sits keep the old one."""
+    ListGames: _aio.UnaryUnaryMultiCallable[_player_pb2.ListGamesRequest, _player_pb2.ListGamesResponse]  # type: ignore[assignment]
+    """Lists the caller's games whose records are kept, newest first. A game appears a moment after
+    it ends, or after it is released.
+    """
 
 class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Signs players in, and keeps their profiles."""
+    """Signs players in, and keeps their profiles. Every call but `SignIn` needs a player's token."""
 
     @_abc_1.abstractmethod
     def SignIn(
@@ -54,5 +70,31 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.SignInResponse, _abc.Awaitable[_player_pb2.SignInResponse]]:
         """Makes a guest and gives its token. Needs no token."""
+
+    @_abc_1.abstractmethod
+    def GetPlayer(
+        self,
+        request: _player_pb2.GetPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.GetPlayerResponse, _abc.Awaitable[_player_pb2.GetPlayerResponse]]:
+        """Returns a player's profile: the caller's own, or anyone's."""
+
+    @_abc_1.abstractmethod
+    def RenamePlayer(
+        self,
+        request: _player_pb2.RenamePlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.RenamePlayerResponse, _abc.Awaitable[_player_pb2.RenamePlayerResponse]]:
+        """Changes a guest's name. Tables at which the guest already sits keep the old one."""
+
+    @_abc_1.abstractmethod
+    def ListGames(
+        self,
+        request: _player_pb2.ListGamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.ListGamesResponse, _abc.Awaitable[_player_pb2.ListGamesResponse]]:
+        """Lists the caller's games whose records are kept, newest first. A game appears a moment after
+        it ends, or after it is released.
+        """
 
 def add_PlayerServiceServicer_to_server(servicer: PlayerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

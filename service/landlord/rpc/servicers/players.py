@@ -1,0 +1,38 @@
+"""PlayerService."""
+
+from landlord.lobby.players import Players
+from landlord.lobby.profiles import to_proto
+from landlord.rpc.limits import RateLimit
+from landlord.rpc.methods import Access, open_to
+from landlord.tables import Caller, Core
+from landlord.v1 import player_pb2 as pb
+
+RENAMES_PER_MINUTE = 10
+
+
+class PlayerServicer:
+    def __init__(self, core: Core, players: Players) -> None:
+        self._players = players
+        sign_ins = core.settings.sign_ins_per_minute
+        self._sign_ins = RateLimit.per_minute(sign_ins, "sign-ins", core.clock)
+        self._renames = RateLimit.per_minute(RENAMES_PER_MINUTE, "changes of name", core.clock)
+
+    @open_to(Access.ANYONE)
+    async def SignIn(self, request: pb.SignInRequest, address: str) -> pb.SignInResponse:
+        self._sign_ins.take(address)
+        token, player = await self._players.sign_in(request.request_id, request.name, request.bot)
+        return pb.SignInResponse(token=token, player=to_proto(player))
+
+    async def GetPlayer(self, request: pb.GetPlayerRequest, caller: Caller) -> pb.GetPlayerResponse:
+        profile = await self._players.profiles.load(request.player_id or caller.player_id)
+        return pb.GetPlayerResponse(player=to_proto(profile.stored))
+
+    async def RenamePlayer(
+        self, request: pb.RenamePlayerRequest, caller: Caller
+    ) -> pb.RenamePlayerResponse:
+        self._renames.take(caller.player_id)
+        player = await self._players.rename(caller, request.request_id, request.name)
+        return pb.RenamePlayerResponse(player=to_proto(player))
+
+    async def ListGames(self, request: pb.ListGamesRequest, caller: Caller) -> pb.ListGamesResponse:
+        return pb.ListGamesResponse()
