@@ -1,6 +1,9 @@
 """Shorthand for the commits that tests make."""
 
-from landlord.store import Change, Committed
+from contextlib import suppress
+
+from landlord.store import Change, Committed, StoreError
+from tests.support.waiting import eventually
 
 
 async def put(store, key, base=None, body=b"body", **rest):
@@ -21,3 +24,22 @@ async def history(store, key, commits):
 
 async def logged(store, key):
     return [entry.body for entry in await store.read_log(key, 0, 10_000)]
+
+
+async def once_back(call):
+    """The result of `call()`, asked for until the store's outage is over."""
+    results = []
+
+    async def answered():
+        with suppress(StoreError):
+            results.append(await call())
+        return results
+
+    return (await eventually(answered, "the store to answer"))[0]
+
+
+async def listening(store, key):
+    """A list that gathers the key's notices."""
+    notices = []
+    await store.listen(key, notices.append)
+    return notices

@@ -81,3 +81,10 @@ async def replicas(request, open_kind):
 @pytest.fixture
 def key():
     return Key("table", secrets.token_hex(6))
+
+
+@pytest.fixture
+def server(tmp_path):
+    """A Redis that the test may harm."""
+    with RedisServer(tmp_path) as server:
+        yield server

@@ -2,7 +2,7 @@
 
 It speaks to Redis through hiredis alone. A durable reply must be held for a `WAIT` on the very
 connection that wrote, and a resent commit must know that it is resent, and a general client's
-pool hides both; it also costs several times the CPU.
+pool hides both.
 """
 
 from landlord.store.redis.store import RedisStore

@@ -65,14 +65,15 @@ class Router(Generic[C]):
     async def _persist(
         self, shard: int, command: Command, started: float, node: Node, failure: Failure | None
     ) -> Any:
-        attempt, tries = _FIRST, 0
+        attempt, tries, redirects = _FIRST, 0, 0
         while True:
             asked = None
             if failure:
                 late = time.monotonic() - started > PATIENCE_SECONDS
                 asked = self._learn(shard, node, failure)
                 # However slow this process is, a few redirects are no sign of trouble.
-                prompt = failure.code in _REDIRECTS and tries < 3
+                redirects += failure.code in _REDIRECTS
+                prompt = failure.code in _REDIRECTS and redirects <= 3
                 if not _is_passing(failure) or (late and not prompt):
                     raise explain(node, failure)
                 attempt = Attempt(

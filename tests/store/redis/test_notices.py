@@ -1,0 +1,84 @@
+import asyncio
+
+from landlord.store import Key, Notice
+from landlord.store.redis import notices as notices_module
+from tests.store.changes import listening, put
+from tests.support.waiting import eventually
+
+
+async def test_a_listener_hears_each_commit_that_another_process_announces(replicas, key):
+    here, there = replicas
+    heard, own = await listening(here, key), await listening(there, key)
+    first = await put(there, key, entry=b"\0one", notify=True)
+    await eventually(lambda: heard)
+    quiet = await put(there, key, first, entry=b"quiet")
+    third = await put(there, key, quiet, b"third", entry=b"", notify=True)
+    await eventually(lambda: len(heard) == 2)
+    await put(there, key, third, None, notify=True)
+    await eventually(lambda: len(heard) == 3)
+    anew = await put(there, key, notify=True)
+    await eventually(lambda: len(heard) == 4)
+    assert heard == [
+        Notice(b"", first, b"\0one"),
+        Notice(quiet.commit_id, third, b""),
+        None,
+        Notice(b"", anew, None),
+    ]
+    assert own == []
+
+
+async def test_nothing_is_published_when_only_the_committer_listens(server, opened, key):
+    store = await opened(server.url)
+    first = await put(store, key, notify=True)
+    await listening(store, key)
+    await put(store, key, first, notify=True)
+    assert "cmdstat_spublish" not in server.client.info("commandstats")
+
+
+async def test_a_process_that_leaves_as_it_commits_still_tells_the_others(server, opened, key):
+    here, there = await opened(server.url), await opened(server.url)
+    heard, left = await listening(here, key), await listening(there, key)
+    commit = asyncio.create_task(put(there, key, notify=True))
+    await asyncio.sleep(0)
+    there.unlisten(key)
+    first = await commit
+    await eventually(lambda: heard)
+
+    back = await listening(there, key)
+    await put(here, key, first, notify=True)
+    await eventually(lambda: back)
+    assert left == []
+
+
+async def test_many_keys_share_one_connection_and_are_let_go(server, opened, monkeypatch):
+    monkeypatch.setattr(notices_module, "_LINGER_SECONDS", 0)
+    monkeypatch.setattr(notices_module, "_ROUTINE_SECONDS", 0.05)
+    store = await opened(server.url)
+    keys = [Key("table", str(n)) for n in range(200)]
+    await asyncio.gather(*(listening(store, key) for key in keys))
+    assert len(server.client.client_list("pubsub")) == 1
+    for key in keys[1:]:
+        store.unlisten(key)
+    await eventually(lambda: len(server.run("PUBSUB", "SHARDCHANNELS")) == 1)
+
+
+async def test_every_listener_is_told_to_catch_up_when_one_subscription_drops(server, opened, key):
+    here, there = await opened(server.url), await opened(server.url)
+    dropped = await listening(here, key)
+    [subscriber] = server.client.client_list("pubsub")
+    other = await listening(there, key)
+
+    server.client.client_kill_filter(_id=subscriber["id"])
+    first = await put(here, key, notify=True)
+    await eventually(lambda: None in dropped and None in other)
+    second = await put(there, key, first, notify=True)
+    await eventually(lambda: Notice(first.commit_id, second, None) in dropped)
+
+
+async def test_databases_share_neither_documents_nor_notices(server, opened, key):
+    here, there, apart = [await opened(f"{server.url}/{number}") for number in (1, 1, 2)]
+    heard = await listening(here, key)
+    await put(apart, key, body=b"apart", notify=True)
+    await put(there, key, body=b"there", notify=True)
+    await eventually(lambda: heard)
+    assert [notice.document.body for notice in heard] == [b"there"]
