@@ -1,8 +1,19 @@
-"""What every bot reads from a view."""
+"""What every bot reads from a view, and what it says about a move."""
 
 import zlib
+from typing import NamedTuple
 
-from landlord.rules import Choice, Play, Seat, Step, View, count_cards
+from landlord.rules import Choice, Move, Phase, Play, Seat, Step, View, count_cards
+
+
+THINKING_SECONDS = 0.8
+"""The longest that a bot searches, unless it is told otherwise."""
+
+
+class Advice(NamedTuple):
+    move: Move
+    win_chance: float | None = None
+    """The chance that the mover's side wins after this move."""
 
 
 def acting_seat(view: View) -> Seat:
@@ -10,6 +21,35 @@ def acting_seat(view: View) -> Seat:
     if view.seat is None or view.seat not in view.to_act:
         raise ValueError("the view is not that of a seat whose turn it is")
     return view.seat
+
+
+def check_view(view: View) -> None:
+    """Raise `ValueError` for a view that no game gives, since compiled code trusts its input."""
+    seat = acting_seat(view)
+    if view.phase > Phase.PLAYING:
+        raise ValueError("the view's game is over")
+    if not all(0 < left <= 20 for left in view.cards_left):
+        raise ValueError("each of a view's cards_left is from 1 to 20")
+    if len(view.hand) != view.cards_left[seat]:
+        raise ValueError("the view's hand is not of the size that cards_left gives")
+    if not (0 <= view.bid <= 3 and 0 <= view.robs <= 3 and 0 <= view.bombs <= 14):
+        raise ValueError("the view's bid, robs or bombs are out of range")
+    if (view.landlord is None) != (view.phase is Phase.BIDDING):
+        raise ValueError("a view has a landlord exactly when the bidding is over")
+    if (view.to_beat is None) != (view.last_player is None) or view.last_player == seat:
+        raise ValueError("a view's to_beat and last_player go together, and are another seat's")
+    if len(view.kitty) not in (0, 3):
+        raise ValueError("a kitty has three cards")
+    held = view.hand
+    if view.open_hands is not None:
+        sizes = tuple(map(len, view.open_hands))
+        if sizes != view.cards_left or sorted(view.open_hands[seat]) != sorted(view.hand):
+            raise ValueError("the view's open_hands do not match its hand and cards_left")
+        held = sum(view.open_hands, ())
+    played = [card for step in view.history for card in step.cards]
+    count_cards([*held, *played])
+    if len(played) + sum(view.cards_left) > 54:
+        raise ValueError("the view has more cards, held and played, than a deck")
 
 
 def are_partners(view: View, seat: int | None, other: int | None) -> bool:

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from landlord_clients.cli.errors import expecting
+
 _BOT = "random, novice, skilled, expert, master, or module:attribute for your own."
 
 
@@ -23,7 +25,10 @@ def command(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Measure bot A against bot B on paired deals: each takes the landlord's cards once."""
+    """Measure one bot against another on paired deals.
+
+    Each deal is played twice, so that each bot takes the landlord's cards once.
+    """
     import json
     from concurrent.futures import BrokenExecutor
 
@@ -38,13 +43,10 @@ def command(
     match = Match(a, b, seed, full, Rules(bidding=bidding))
     console = Console(stderr=True)
     pending = play_pairs(match, deals, min(workers or usable_cores(), deals))
-    try:
+    with expecting(ValueError, BrokenExecutor):
         pairs = list(
             track(pending, "Playing", deals, console=console, disable=not console.is_terminal)
         )
-    except (ValueError, BrokenExecutor) as error:
-        typer.echo(f"Error: {error}", err=True)
-        raise typer.Exit(1) from None
 
     result = summarise(pairs)
     if as_json:

@@ -1,0 +1,55 @@
+"""`landlord bot-service`: the bots behind gRPC, for engines to call."""
+
+from typing import Annotated
+
+import typer
+
+
+def command(
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Keep it off the public network.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 50052,
+    exit_with_stdin: Annotated[
+        bool,
+        typer.Option("--exit-with-stdin", help="Stop when standard input closes, as with a parent."),
+    ] = False,
+) -> None:
+    """Serve the bots that think for house seats and hints.
+
+    `landlord serve` starts one of these by itself, unless it is given --bot-service.
+    """
+    import asyncio
+    import os
+    import signal
+    import sys
+    import threading
+
+    from landlord_clients.ai.cores import use_one_thread_for_sums
+    from landlord_clients.ai.service import serving
+    from landlord_clients.ai.thinking import Thinker
+
+    async def serve() -> None:
+        loop, stopped, thinker = asyncio.get_running_loop(), asyncio.Event(), Thinker()
+
+        def stop(*_: object) -> None:
+            loop.call_soon_threadsafe(stopped.set)
+
+        def stop_at_end_of_input() -> None:
+            while os.read(sys.stdin.fileno(), 4096):
+                pass
+            stop()
+
+        for number in signal.SIGINT, signal.SIGTERM:
+            signal.signal(number, stop)
+        if exit_with_stdin:
+            threading.Thread(target=stop_at_end_of_input, daemon=True).start()
+        async with serving(thinker, host, port) as address:
+            print(f"listening on {address}", flush=True)
+            thinker.start_loading()
+            await stopped.wait()
+        # A normal exit would tear the compiler down under a thread that may still be using it.
+        os._exit(0)
+
+    use_one_thread_for_sums()
+    asyncio.run(serve())
