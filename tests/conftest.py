@@ -1,0 +1,69 @@
+from contextlib import AsyncExitStack
+
+import pytest
+import redis
+from hypothesis import settings as hypothesis_settings
+
+from landlord.rpc.engine import wire_services
+from landlord.settings import Settings
+from landlord.store import open_store
+from landlord.tables import Core
+from tests.support.engine import ADMIN_KEY, FakeClock, Rig, skilled_bots
+from tests.support.redis import RedisServer
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared_redis(tmp_path_factory):
+    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+        yield server
+
+
+@pytest.fixture
+def redis_url(shared_redis):
+    """An empty Redis."""
+    with redis.Redis.from_url(shared_redis.url) as client:
+        client.flushall()
+    return shared_redis.url
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def store_kind(request):
+    """To use one store only: `@pytest.mark.parametrize("store_kind", ["redis"])`."""
+    return request.param
+
+
+@pytest.fixture
+def store_url(store_kind, request):
+    return request.getfixturevalue("redis_url") if store_kind == "redis" else None
+
+
+@pytest.fixture
+async def start_engine(store_url):
+    """Starts replicas that share a store and a fake clock. Keywords are `Settings`."""
+    clock, embedded = FakeClock(), []
+    async with AsyncExitStack() as stack:
+
+        async def start(rank_moves=skilled_bots, **settings):
+            if store_url or not embedded:
+                embedded[:] = [await open_store(redis=store_url, data=None, durability="none")]
+                stack.push_async_callback(embedded[0].close)
+            defaults = {
+                "house_delay": 0,
+                "nonce_time": 0,
+                "admin_key": ADMIN_KEY,
+                "calls_per_second": 1_000_000,
+            }
+            core = Core.assemble(embedded[0], Settings(**defaults | settings), clock, rank_moves)
+            rig = Rig(core, await wire_services(core))
+            stack.push_async_callback(rig.close)
+            return rig
+
+        yield start
+
+
+@pytest.fixture
+async def engine(start_engine):
+    return await start_engine()

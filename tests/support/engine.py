@@ -1,0 +1,136 @@
+"""An engine in the test's own process, on a clock that only the test moves.
+
+async def test_something(start_engine):
+    engine = await start_engine(nonce_time=5)
+    ann = await engine.sign_in("Ann")
+    view = (await ann.CreateTable(private=True)).view
+    await engine.advance(30)
+"""
+
+import asyncio
+from contextlib import contextmanager
+
+import grpc
+import pytest
+from google.protobuf.message import Message
+
+from landlord.clock import millis
+from landlord.errors import RefusedError
+from landlord.formats.v1.table_pb2 import StoredPulse
+from landlord.rpc import status
+from landlord.rpc.gate import Origin
+from landlord.rpc.grpc_handlers import add_handlers
+from landlord.store import Change, Key
+from landlord.v1 import bot_pb2, convert
+from landlord_clients.ai import load_bot
+
+ADMIN_KEY = "an-admin-key-for-the-tests"
+
+
+class FakeClock:
+    def __init__(self):
+        self.now = 1_800_000_000_000
+
+    def __call__(self):
+        return self.now
+
+
+async def skilled_bots(request):
+    """Stands in for the bot service: every level plays as `skilled`, and gives no win chance."""
+    view = convert.view_from_proto(request.view)
+    best = load_bot("skilled")(view)
+    moves = [best, *(move for move in view.legal_moves() if move != best)]
+    return bot_pb2.RankMovesResponse(
+        suggestions=[
+            bot_pb2.Suggestion(move=convert.move_to_proto(move))
+            for move in moves[: request.max_moves or None]
+        ],
+        level=request.level,
+    )
+
+
+@contextmanager
+def refused(reason, match=None):
+    with pytest.raises(RefusedError, match=match) as caught:
+        yield caught
+    assert status.reason_of(caught.value) == reason, str(caught.value)
+
+
+class User:
+    """Calls any method by its name, with a request or its fields, and raises `RefusedError`."""
+
+    def __init__(self, engine, token="", player_id="", address="127.0.0.1", headers=None):
+        self.engine, self.token, self.player_id = engine, token, player_id
+        headers = {**(headers or {}), **({"authorization": f"Bearer {token}"} if token else {})}
+        self._origin = Origin(headers, lambda: address)
+
+    def on(self, engine):
+        """The same player, calling another replica."""
+        return User(engine, self.token, self.player_id)
+
+    def __getattr__(self, name):
+        dispatcher = self.engine.services.dispatcher
+        found = [method for method in dispatcher.methods if method.descriptor.name == name]
+        if len(found) != 1:
+            raise AttributeError(f"{len(found)} methods are named {name}")
+        (method,) = found
+        run = dispatcher.stream if method.descriptor.server_streaming else dispatcher.unary
+
+        def call(request=None, /, **fields):
+            given = isinstance(request, Message) or method.descriptor.client_streaming
+            return run(method, request if given else method.request_type(**fields), self._origin)
+
+        return call
+
+
+class Rig:
+    """One replica. Its timers fire only in `settle`, `advance` and `outage`."""
+
+    def __init__(self, core, services):
+        self.core, self.services = core, services
+        self.store, self.clock, self.tables = core.store, core.clock, core.tables
+        self.anyone = User(self)
+        self.operator = User(self, ADMIN_KEY)
+        self._server = None
+
+    async def sign_in(self, name="Ann", bot=False):
+        response = await self.anyone.SignIn(name=name, bot=bot)
+        return User(self, response.token, response.player.player_id)
+
+    async def settle(self):
+        """Run all that is due, and the house's moves, until nothing is left."""
+        thinking = self.tables._house._thinking
+        while (started := await self.core.timers.poll()) or thinking:
+            await asyncio.gather(*started)
+            while thinking:
+                await asyncio.sleep(0.001)
+
+    async def advance(self, seconds):
+        """Let time pass while the service is up."""
+        self.clock.now += millis(seconds)
+        key = Key("pulse", "pulse")
+        document = await self.store.load(key)
+        pulse = StoredPulse.FromString(document.body if document else b"")
+        pulse.beat_at = self.clock.now
+        await self.store.commit(Change(key, document, pulse.SerializeToString()))
+        await self.settle()
+
+    async def outage(self, seconds):
+        """Let time pass while no replica runs."""
+        await self.advance(0)
+        self.clock.now += millis(seconds)
+        await self.settle()
+
+    async def listen(self):
+        """Serve over real gRPC too, and return the target."""
+        self._server = grpc.aio.server(options=[("grpc.so_reuseport", 0)])
+        add_handlers(self._server, self.services.dispatcher)
+        port = self._server.add_insecure_port("127.0.0.1:0")
+        await self._server.start()
+        return f"127.0.0.1:{port}"
+
+    async def close(self):
+        self.services.streams.drain()
+        if self._server:
+            await self._server.stop(0)
+        await self.core.background.close()

@@ -1,0 +1,60 @@
+"""Setting up tables, and playing at them, through the API of an in-process engine."""
+
+from landlord.rules import Choice
+from landlord.v1 import convert, game_pb2
+from landlord_clients.ai import load_bot
+
+
+async def seat_three(engine, **table):
+    """A full table's id, and its players by seat."""
+    players = [await engine.sign_in(name) for name in ("Ann", "Bo", "Cy")]
+    view = (await players[0].CreateTable(**table)).view
+    for player in players[1:]:
+        await player.JoinTable(invite_code=view.invite_code)
+    return view.table.table_id, players
+
+
+async def view_of(player, table_id, **fields):
+    return (await player.GetView(table_id=table_id, **fields)).view
+
+
+async def on_turn(table_id, players):
+    """The first of these players who must move, and their view. `(None, view)` if none must."""
+    for player in players:
+        view = await view_of(player, table_id)
+        if view.my_turn:
+            return player, view
+    return None, view
+
+
+async def make_move(player, view, move, **fields):
+    """Make any move by the unary call that suits it."""
+    fields = {"table_id": view.table.table_id, "turn": view.turn} | fields
+    if move is Choice.PASS:
+        return await player.Pass(**fields)
+    if not isinstance(move, Choice):
+        return await player.Play(text=str(move), **fields)
+    call = player.Double if view.game.phase == game_pb2.PHASE_DOUBLING else player.Bid
+    return await call(choice=convert.choice_to_proto(move), **fields)
+
+
+async def say(table_id, players, *moves):
+    """Make these moves in turn, and return the last mover's view."""
+    for move in moves:
+        view = (await make_move(*await on_turn(table_id, players), move)).view
+    return view
+
+
+def eager(view):
+    """Plays as `skilled` does, but always calls, so that no deal is thrown in."""
+    return Choice.CALL if Choice.CALL in view.choices() else load_bot("skilled")(view)
+
+
+async def play_out(engine, table_id, players, bot=eager):
+    """Play the game to its end, with house seats too, and return the last player's view."""
+    while True:
+        await engine.settle()
+        player, view = await on_turn(table_id, players)
+        if player is None:
+            return view
+        await make_move(player, view, bot(convert.view_from_proto(view.game)))

@@ -1,0 +1,143 @@
+import asyncio
+
+from landlord.errors import RefusedError
+from landlord.rules import Choice, Rules
+from landlord.v1 import bot_pb2, convert, errors_pb2, game_pb2, table_pb2
+from tests.support.engine import refused
+from tests.support.games import make_move, on_turn, play_out, say, seat_three, view_of
+
+NO_CLOCKS = convert.rules_to_proto(Rules(bid_time=None, double_time=None, play_time=None))
+TWO_BOTS = [bot_pb2.BOT_LEVEL_SKILLED] * 2
+
+
+def choices(view):
+    return [convert.step_from_proto(step).move for step in view.game.history]
+
+
+async def test_a_timeout_fires_once_at_its_deadline_whichever_replicas_look(start_engine):
+    one, two = await start_engine(), await start_engine()
+    table_id, players = await seat_three(one)
+    player, view = await on_turn(table_id, players)
+    assert view.deadline.ToMilliseconds() - view.view_time.ToMilliseconds() == 15_000
+    await one.advance(14.999)
+    assert choices(await view_of(player, table_id)) == []
+    one.clock.now += 1
+    await asyncio.gather(one.settle(), two.settle())
+    assert choices(await view_of(player, table_id)) == [Choice.DECLINE]
+    with refused("STALE_TURN"):
+        await make_move(player, view, Choice.CALL)
+
+
+async def test_the_peasants_share_one_time_limit_for_doubling(engine):
+    table_id, players = await seat_three(engine)
+    await say(table_id, players, Choice.CALL, Choice.DECLINE, Choice.DECLINE, Choice.DOUBLE)
+    await engine.advance(6)
+    await say(table_id, players, Choice.DOUBLE)
+    await engine.advance(4)
+    view = await view_of(players[0], table_id)
+    assert choices(view)[-2:] == [Choice.DOUBLE, Choice.NO_DOUBLE]
+    assert view.game.phase == game_pb2.PHASE_PLAYING
+
+
+async def test_after_two_timeouts_in_a_row_the_house_plays_until_the_player_returns(engine):
+    table_id, players = await seat_three(engine)
+    seat = (await say(table_id, players, Choice.CALL)).seat
+    await say(table_id, players, Choice.DECLINE, Choice.DECLINE)
+    await engine.advance(10)
+    view = await say(table_id, players, Choice.NO_DOUBLE, Choice.NO_DOUBLE)
+    assert not view.table.seats[seat].away
+    await engine.advance(30)
+    view = await view_of(players[seat], table_id)
+    assert view.table.seats[seat].away
+    assert len(view.game.history[-1].play.cards) == 1
+    view = await say(table_id, players, Choice.PASS, Choice.PASS)
+    await engine.settle()
+    assert len((await view_of(players[seat], table_id)).game.history) > len(view.game.history)
+    back = await players[seat].SetAutoplay(table_id=table_id, enabled=False)
+    assert not back.view.table.seats[seat].away
+
+
+async def test_a_table_of_absent_players_voids_a_deal_that_nobody_called(engine):
+    table_id, players = await seat_three(engine)
+    for _ in range(6):
+        await engine.advance(15)
+    view = await view_of(players[0], table_id)
+    assert view.table.status == table_pb2.TABLE_STATUS_CLOSED
+    assert (view.ending, view.game.redeals) == (game_pb2.ENDING_NOBODY_CALLED, 1)
+    record = (await players[0].GetRecord(game_id=view.game_id)).record
+    assert (record.actors, record.proof.redeals) == ([game_pb2.ACTOR_TIMEOUT] * 6, 1)
+
+
+async def test_a_table_of_absent_players_finishes_the_game_in_hand_and_closes(engine):
+    table_id, players = await seat_three(engine)
+    await say(table_id, players, Choice.CALL)
+    for player in players:
+        await player.LeaveTable(table_id=table_id)
+    await engine.settle()
+    view = await view_of(players[0], table_id)
+    assert view.table.status == table_pb2.TABLE_STATUS_CLOSED
+    assert view.ending == game_pb2.ENDING_PLAYED_OUT
+
+
+async def test_an_outage_gives_the_thinking_time_back(engine):
+    table_id, players = await seat_three(engine)
+    await engine.outage(60)
+    view = await view_of(players[0], table_id)
+    assert (choices(view), view.deadline.ToMilliseconds()) == ([], engine.clock.now + 15_000)
+    await engine.advance(15)
+    assert choices(await view_of(players[0], table_id)) == [Choice.DECLINE]
+
+
+async def test_an_outage_that_ends_just_before_the_deadline_gives_the_time_back_too(engine):
+    table_id, players = await seat_three(engine)
+    await engine.outage(14)
+    await engine.advance(1)
+    assert choices(await view_of(players[0], table_id)) == []
+
+
+async def test_another_replica_makes_the_house_move_of_one_that_died(start_engine):
+    dying, survivor = await start_engine(house_delay=3), await start_engine()
+    table_id, players = await seat_three(dying)
+    player, _ = await on_turn(table_id, players)
+    await player.SetAutoplay(table_id=table_id, enabled=True)
+    await dying.close()
+    await survivor.advance(2.9)
+    assert choices(await view_of(player.on(survivor), table_id)) == []
+    await survivor.advance(1.1)
+    assert len(choices(await view_of(player.on(survivor), table_id))) == 1
+
+
+async def test_games_go_on_when_the_bot_service_is_down_or_wrong(start_engine):
+    answers = []
+
+    async def unreliable(request):
+        answers.append(request)
+        if len(answers) % 2:
+            raise RefusedError(errors_pb2.ERROR_REASON_BOTS_UNAVAILABLE, "down")
+        return bot_pb2.RankMovesResponse(suggestions=[{"move": {"text": "34"}}])
+
+    engine = await start_engine(unreliable)
+    ann = await engine.sign_in()
+    table_id = (await ann.CreateTable(bots=TWO_BOTS)).view.table.table_id
+    view = await play_out(engine, table_id, [ann])
+    assert view.game.HasField("outcome")
+    assert game_pb2.ACTOR_TIMEOUT in (await ann.GetRecord(game_id=view.game_id)).record.actors
+    assert len(answers) > 2
+
+
+async def test_tables_and_then_records_expire(start_engine):
+    engine = await start_engine(table_retention=100, record_retention=1000)
+    table_id, players = await seat_three(engine, private=True, rules=NO_CLOCKS)
+    await engine.advance(99)
+    view = await say(table_id, players, Choice.CALL)
+    await engine.advance(99)
+    assert not (await view_of(players[0], table_id)).ending
+    await engine.advance(1)
+    assert (await view_of(players[0], table_id)).ending == game_pb2.ENDING_ABANDONED
+    await engine.advance(100)
+    with refused("TABLE_NOT_FOUND"):
+        await view_of(players[0], table_id)
+    assert len((await players[0].GetRecord(game_id=view.game_id)).record.steps) == 1
+    await engine.advance(900)
+    with refused("RECORD_NOT_FOUND"):
+        await players[0].GetRecord(game_id=view.game_id)
