@@ -61,7 +61,8 @@ wanted_from() {
     read -r program sources <<<"$line"
     has "$program" && continue
     for source in $sources; do
-      [[ " $failed " != *" ${source%%:*} "* ]] && "can_use_${source%%:*}" || continue
+      [[ " $failed " == *" ${source%%:*} "* ]] && continue
+      "can_use_${source%%:*}" || continue
       [[ $source == "$1":* ]] && tr , '\n' <<<"${source#*:}"
       break
     done
