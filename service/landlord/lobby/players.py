@@ -162,6 +162,7 @@ class Players:
                 stored.seen_at = self._clock()
             else:
                 self._bury(stored)
+                # No work is under way for an idle guest, so the tombstone need not linger.
                 stored.deleted_at = stored.seen_at
                 await self.profiles.save(profile)
                 return False

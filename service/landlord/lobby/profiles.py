@@ -7,7 +7,7 @@ from typing import NamedTuple
 from landlord.clock import millis
 from landlord.errors import RefusedError
 from landlord.formats import FORMAT_VERSION, parse_stored
-from landlord.formats.v1.lobby_pb2 import StoredPlayer
+from landlord.formats.v1.lobby_pb2 import StoredAccount, StoredPlayer
 from landlord.lobby import ratings
 from landlord.store import Change, Committed, Document, Key, Ranking
 from landlord.tables import Caller, Core
@@ -15,6 +15,7 @@ from landlord.timers import LEASE_MS
 from landlord.v1 import errors_pb2, player_pb2
 
 PLAYER = "player"
+ACCOUNT = "account"
 PLAYER_ID_BYTES = 10
 _PLAYER_ID = re.compile("[0-9a-f]{20}")
 _LONGEST_FRESHNESS_MS = 600_000
@@ -35,13 +36,12 @@ class Profiles:
         self.freshness = min(self._retention // 20, _LONGEST_FRESHNESS_MS)
         """How long a cached player is trusted, and how far `seen_at` may lag."""
 
-    def new(self, player_id: str, name: str, bot: bool, user_id: str = "") -> Profile:
+    def new(self, player_id: str, name: str, bot: bool) -> Profile:
         stored = StoredPlayer(
             format_version=FORMAT_VERSION,
             player_id=player_id,
             name=name,
             bot=bot,
-            user_id=user_id,
             secret=secrets.token_bytes(32),
             created_at=self._clock(),
             seen_at=self._clock(),
@@ -74,7 +74,14 @@ class Profiles:
         return isinstance(await self._store.commit(change), Committed)
 
     async def remove(self, profile: Profile) -> bool:
-        change = Change(Key(PLAYER, profile.stored.player_id), profile.document, None)
+        """Delete a tombstone, and the operator's account if it still leads here."""
+        stored, account = profile.stored, Key(ACCOUNT, profile.stored.account)
+        link = await self._store.load(account) if account.id else None
+        if link and parse_stored(StoredAccount, link.body).player_id == stored.player_id:
+            unlinked = await self._store.commit(Change(account, link, None))
+            if not isinstance(unlinked, Committed):
+                return False
+        change = Change(Key(PLAYER, stored.player_id), profile.document, None)
         return isinstance(await self._store.commit(change), Committed)
 
     def expiry(self, stored: StoredPlayer) -> int | None:

@@ -54,7 +54,7 @@ def rate(skills: Sequence[Skill], landlord: int, landlord_won: bool) -> list[Ski
         ]
         for side in sides
     ]
-    rated = _MODEL.rate(teams, ranks=[0, 1] if landlord_won else [1, 0])
+    rated = _MODEL.rate(teams, ranks=[1, 2] if landlord_won else [2, 1])
     after = {
         seat: Skill(mu=rating.mu * len(side), sigma=rating.sigma * len(side))
         for side, team in zip(sides, rated, strict=True)

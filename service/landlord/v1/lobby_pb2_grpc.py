@@ -79,7 +79,7 @@ class LobbyServiceServicer:
 
     def GetTicket(self, request, context):
         """Returns the caller's latest ticket, and keeps it alive: one that nobody asks after for 30
-        seconds lapses. A ticket is forgotten a few minutes after its wait, or its rated game, ends.
+        seconds lapses. A ticket is forgotten a few minutes after it ends or its table closes.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -44,7 +44,7 @@ class LobbyServiceStub:
     """
     GetTicket: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.GetTicketRequest, _lobby_pb2.GetTicketResponse]
     """Returns the caller's latest ticket, and keeps it alive: one that nobody asks after for 30
-    seconds lapses. A ticket is forgotten a few minutes after its wait, or its rated game, ends.
+    seconds lapses. A ticket is forgotten a few minutes after it ends or its table closes.
     """
     LeaveQueue: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.LeaveQueueRequest, _lobby_pb2.LeaveQueueResponse]
     """Stops waiting. If a table was found first, the ticket says so and the game counts."""
@@ -67,7 +67,7 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     """
     GetTicket: _aio.UnaryUnaryMultiCallable[_lobby_pb2.GetTicketRequest, _lobby_pb2.GetTicketResponse]  # type: ignore[assignment]
     """Returns the caller's latest ticket, and keeps it alive: one that nobody asks after for 30
-    seconds lapses. A ticket is forgotten a few minutes after its wait, or its rated game, ends.
+    seconds lapses. A ticket is forgotten a few minutes after it ends or its table closes.
     """
     LeaveQueue: _aio.UnaryUnaryMultiCallable[_lobby_pb2.LeaveQueueRequest, _lobby_pb2.LeaveQueueResponse]  # type: ignore[assignment]
     """Stops waiting. If a table was found first, the ticket says so and the game counts."""
@@ -99,7 +99,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.GetTicketResponse, _abc.Awaitable[_lobby_pb2.GetTicketResponse]]:
         """Returns the caller's latest ticket, and keeps it alive: one that nobody asks after for 30
-        seconds lapses. A ticket is forgotten a few minutes after its wait, or its rated game, ends.
+        seconds lapses. A ticket is forgotten a few minutes after it ends or its table closes.
         """
 
     @_abc_1.abstractmethod

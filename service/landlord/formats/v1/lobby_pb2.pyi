@@ -427,6 +427,7 @@ class StoredMatch(_message.Message):
     PRIVATE_FIELD_NUMBER: _builtins.int
     AIDS_FIELD_NUMBER: _builtins.int
     OPENED_AT_FIELD_NUMBER: _builtins.int
+    CLOSED_BY_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format."""
     match_id: _builtins.str
@@ -441,6 +442,8 @@ class StoredMatch(_message.Message):
     """Whether hints, the card counter and emotes are on."""
     opened_at: _builtins.int
     """When the table was opened; 0 until then."""
+    closed_by: _builtins.int
+    """When the table was first found to be gone; 0 until then."""
     @_builtins.property
     def occupants(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Occupant]:
         """By seat, until the table is open."""
@@ -461,10 +464,11 @@ class StoredMatch(_message.Message):
         private: _builtins.bool = ...,
         aids: _builtins.bool = ...,
         opened_at: _builtins.int = ...,
+        closed_by: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "fingerprint", b"fingerprint", "format_version", b"format_version", "invite_code", b"invite_code", "match_id", b"match_id", "occupants", b"occupants", "opened_at", b"opened_at", "private", b"private", "rules", b"rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "closed_by", b"closed_by", "fingerprint", b"fingerprint", "format_version", b"format_version", "invite_code", b"invite_code", "match_id", b"match_id", "occupants", b"occupants", "opened_at", b"opened_at", "private", b"private", "rules", b"rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -479,22 +483,26 @@ class StoredFeed(_message.Message):
     FORMAT_VERSION_FIELD_NUMBER: _builtins.int
     DROPPED_THROUGH_FIELD_NUMBER: _builtins.int
     OLDEST_AT_FIELD_NUMBER: _builtins.int
+    ADDED_THROUGH_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format, and of the log's entries."""
     dropped_through: _builtins.int
     """The version of the last result that was dropped."""
     oldest_at: _builtins.int
     """When the oldest result that is kept was added; 0 if there is none."""
+    added_through: _builtins.int
+    """The latest end of a game that was added. A game that ended later has not been."""
     def __init__(
         self,
         *,
         format_version: _builtins.int = ...,
         dropped_through: _builtins.int = ...,
         oldest_at: _builtins.int = ...,
+        added_through: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dropped_through", b"dropped_through", "format_version", b"format_version", "oldest_at", b"oldest_at"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["added_through", b"added_through", "dropped_through", b"dropped_through", "format_version", b"format_version", "oldest_at", b"oldest_at"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

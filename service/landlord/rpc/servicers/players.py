@@ -1,5 +1,6 @@
 """PlayerService."""
 
+from landlord.lobby.history import History
 from landlord.lobby.players import Players
 from landlord.lobby.profiles import to_proto
 from landlord.rpc.limits import RateLimit
@@ -11,7 +12,8 @@ RENAMES_PER_MINUTE = 10
 
 
 class PlayerServicer:
-    def __init__(self, core: Core, players: Players) -> None:
+    def __init__(self, core: Core, players: Players, history: History) -> None:
+        self._history = history
         self._players = players
         sign_ins = core.settings.sign_ins_per_minute
         self._sign_ins = RateLimit.per_minute(sign_ins, "sign-ins", core.clock)
@@ -35,4 +37,7 @@ class PlayerServicer:
         return pb.RenamePlayerResponse(player=to_proto(player))
 
     async def ListGames(self, request: pb.ListGamesRequest, caller: Caller) -> pb.ListGamesResponse:
-        return pb.ListGamesResponse()
+        games, token = await self._history.page(
+            caller.player_id, request.page_size, request.page_token
+        )
+        return pb.ListGamesResponse(games=games, next_page_token=token)

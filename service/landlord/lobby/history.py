@@ -1,0 +1,71 @@
+"""Each player's games: a ranked set of record ids, by the time that they ended."""
+
+import asyncio
+
+from landlord.formats import parse_stored
+from landlord.formats.v1.lobby_pb2 import StoredRatedGame
+from landlord.lobby.pages import read_page
+from landlord.store import Key, Ranking
+from landlord.tables import Core, EndedGame
+from landlord.v1 import convert, game_pb2, player_pb2, table_pb2
+
+_REMOVED_AT_ONCE = 500
+
+
+def history_key(player_id: str) -> Key:
+    return Key("history", player_id)
+
+
+def rated_game_key(game_id: str) -> Key:
+    return Key("rated-game", game_id)
+
+
+def outcome_of(ended: EndedGame) -> game_pb2.Outcome | None:
+    outcome = ended.game.outcome
+    return convert.outcome_to_proto(outcome) if outcome else None
+
+
+def has_won(outcome: game_pb2.Outcome, seat: int) -> bool:
+    return (seat == outcome.landlord) == outcome.landlord_won
+
+
+class History:
+    def __init__(self, core: Core) -> None:
+        self._store = core.store
+        self._records = core.tables.records
+
+    async def page(
+        self, player_id: str, size: int, token: str
+    ) -> tuple[list[player_pb2.GameSummary], str]:
+        page, token = await read_page(self._store, history_key(player_id), size, token)
+        games = await asyncio.gather(*(self._summary(player_id, game_id) for game_id, _ in page))
+        return [game for game in games if game], token
+
+    async def erase(self, player_id: str) -> None:
+        key = history_key(player_id)
+        while page := await self._store.ranked(key, _REMOVED_AT_ONCE):
+            await self._store.rank([Ranking(key, game_id, None) for game_id, _ in page])
+
+    async def _summary(self, player_id: str, game_id: str) -> player_pb2.GameSummary | None:
+        ended = await self._records.find(game_id)
+        if ended is None:
+            return None
+        stored, outcome = ended.stored, outcome_of(ended)
+        seat = [player.player_id for player in stored.players].index(player_id)
+        summary = player_pb2.GameSummary(
+            game_id=game_id,
+            mode=stored.mode,
+            contest_id=stored.contest_id,
+            players=stored.players,
+            seat=seat,
+            ending=stored.game.ending,
+            outcome=outcome,
+            won=outcome is not None and has_won(outcome, seat),
+        )
+        summary.end_time.FromMilliseconds(stored.ended_at)
+        is_rated = stored.mode == table_pb2.MODE_RATED
+        if is_rated and (document := await self._store.load(rated_game_key(game_id))):
+            rated = parse_stored(StoredRatedGame, document.body)
+            summary.rating_change.before = rated.before[seat].mu
+            summary.rating_change.after = rated.after[seat].mu
+        return summary
