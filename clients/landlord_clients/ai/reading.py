@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from landlord.rules import Choice, Move, Phase, Play, Seat, Step, View, count_cards
 
-
 THINKING_SECONDS = 0.8
 """The longest that a bot searches, unless it is told otherwise."""
 

@@ -109,7 +109,9 @@ class Thinker:
             batch = [question for question in batch if not question.answer.done()]
             views, chances = [q.view for q in batch], [q.chances for q in batch]
             try:
-                answers = await asyncio.wrap_future(self._batches.submit(expert.advise, views, chances))
+                answers = await asyncio.wrap_future(
+                    self._batches.submit(expert.advise, views, chances)
+                )
             except Exception as error:
                 for question in batch:
                     if not question.answer.done():

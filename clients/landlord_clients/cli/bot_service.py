@@ -12,7 +12,9 @@ def command(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 50052,
     exit_with_stdin: Annotated[
         bool,
-        typer.Option("--exit-with-stdin", help="Stop when standard input closes, as with a parent."),
+        typer.Option(
+            "--exit-with-stdin", help="Stop when standard input closes, as with a parent."
+        ),
     ] = False,
 ) -> None:
     """Serve the bots that think for house seats and hints.

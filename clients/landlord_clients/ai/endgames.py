@@ -1,0 +1,50 @@
+"""Exact answers for games played face up."""
+
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+from landlord.rules import Game, Move, Step, View
+from landlord_clients.ai.heuristics.skilled import rank_moves
+from landlord_clients.ai.sim import games as sim
+from landlord_clients.ai.sim.solver import Solver
+from landlord_clients.ai.sim.views import game_of, pack_move
+
+_FEWEST_NODES, _NODES_PER_SECOND = 10_000, 500_000
+
+
+class Solution(NamedTuple):
+    landlord_wins: bool
+    line: tuple[Step, ...]
+    """A game to the end in which the winning side never lets go."""
+
+
+def wins(view: View, move: Move, solver: Solver, deadline: float) -> bool:
+    """Whether the mover's side wins after this move against any defence.
+
+    Raises `TimeoutError` if that is not proved either way by `time.monotonic()` = `deadline`.
+    """
+    if view.open_hands is None:
+        raise ValueError("only a game played face up can be solved")
+    after = sim.after_each(game_of(view)[None], np.array([pack_move(move)], np.int64))
+    # The search cannot read a clock, so it runs in slices that grow while time allows.
+    nodes = _FEWEST_NODES
+    while (winner := solver.winners(after, nodes)[0]) == sim.NOBODY:
+        seconds = deadline - time.monotonic()
+        if seconds < 0:
+            raise TimeoutError
+        nodes = _FEWEST_NODES + int(min(2 * nodes, _NODES_PER_SECOND * seconds))
+    return bool(winner == sim.LANDLORD_WON) == (view.seat == view.landlord)
+
+
+def solve(game: Game, seconds: float, solver: Solver | None = None) -> Solution:
+    """Solve a game from `Game.from_position`. Raises `TimeoutError` rather than guess."""
+    solver, deadline = solver or Solver(slot_bits=22), time.monotonic() + seconds
+    begun = len(game.history)
+    while not game.outcome:
+        view = game.view(game.to_act[0])
+        moves = rank_moves(view)
+        best = next((move for move in moves if wins(view, move, solver, deadline)), moves[0])
+        game = game.apply(game.to_act[0], best)
+    return Solution(game.outcome.landlord_won, game.history[begun:])

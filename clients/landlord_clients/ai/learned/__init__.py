@@ -1,0 +1,1 @@
+"""The bots that play by trained networks, in numpy and numba alone."""

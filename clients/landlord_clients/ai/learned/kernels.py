@@ -1,0 +1,52 @@
+"""The steps of the networks that numpy alone would make slow."""
+
+import numpy as np
+
+from landlord_clients.ai.sim.compiler import Bits, Floats, Ints, compiled
+
+
+@compiled("void(u1[:, ::1], f4[:, ::1], f4[:, ::1])", fastmath=True)
+def add_rows(inputs: Bits, weights: Floats, sums: Floats) -> None:
+    """`sums += inputs @ weights`, for inputs that are mostly zeros and otherwise ones."""
+    ones = np.empty(inputs.shape[1] + 1, np.int64)
+    for row in range(len(inputs)):
+        count = 0
+        for column in range(inputs.shape[1]):
+            ones[count] = column
+            count += inputs[row, column]
+        total = sums[row]
+        for at in range(0, count - 3, 4):
+            a, b = weights[ones[at]], weights[ones[at + 1]]
+            c, d = weights[ones[at + 2]], weights[ones[at + 3]]
+            for unit in range(len(total)):
+                total[unit] += a[unit] + b[unit] + c[unit] + d[unit]
+        for at in range(count - count % 4, count):
+            a = weights[ones[at]]
+            for unit in range(len(total)):
+                total[unit] += a[unit]
+
+
+@compiled("void(f4[:, ::1], f4[::1], f4[::1], f4[:, ::1])", fastmath=True)
+def layer_norm(rows: Floats, scale: Floats, shift: Floats, normed: Floats) -> None:
+    width = rows.shape[1]
+    for row in range(len(rows)):
+        mean = spread = np.float32(0)
+        for unit in range(width):
+            mean += rows[row, unit]
+        mean /= np.float32(width)
+        for unit in range(width):
+            spread += (rows[row, unit] - mean) * (rows[row, unit] - mean)
+        factor = np.float32((spread / width + 1e-5) ** -0.5)
+        for unit in range(width):
+            normed[row, unit] = (rows[row, unit] - mean) * factor * scale[unit] + shift[unit]
+
+
+@compiled("void(f4[:, ::1], f4[:, ::1], f4[:, ::1], i8[::1])", fastmath=True)
+def gate_moves(moves: Floats, gates: Floats, shifts: Floats, starts: Ints) -> None:
+    """Scale and shift each move's row by those of its decision, and rectify it, in place."""
+    for decision in range(len(gates)):
+        gate, shift = gates[decision], shifts[decision]
+        for row in range(starts[decision], starts[decision + 1]):
+            move = moves[row]
+            for unit in range(len(move)):
+                move[unit] = max(move[unit] * gate[unit] + shift[unit], np.float32(0))

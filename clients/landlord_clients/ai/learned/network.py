@@ -1,0 +1,99 @@
+"""The trained networks, run without torch. `training.model` holds the same sums."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from landlord_clients.ai.learned.kernels import add_rows, gate_moves, layer_norm
+from landlord_clients.ai.sim import games as sim
+from landlord_clients.ai.sim.compiler import Bits, Floats, Ints
+from landlord_clients.ai.sim.features import critic_inputs, policy_inputs
+from landlord_clients.ai.weights import SHIPPED, Weights
+
+
+class Policy(NamedTuple):
+    """What the policy makes of some games. Game `i` owns the moves from `starts[i]` on."""
+
+    moves: Ints
+    starts: Ints
+    scores: Floats
+    """Each move's log-probability, but for a constant in each game."""
+    summaries: Floats
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return (0.5 + 0.5 * np.tanh(logits / 2)).astype(np.float32)
+
+
+class Network:
+    def __init__(self, arrays: dict[str, Floats]) -> None:
+        self._arrays = {name: np.ascontiguousarray(array.T) for name, array in arrays.items()}
+
+    def policy(self, games: Ints) -> Policy:
+        moves, starts = sim.list_all_moves(games)
+        states, choices = policy_inputs(games, moves, starts)
+        summaries = self._trunk("state", states)
+        hidden = self._entry("move", choices)
+        gate_moves(hidden, self._layer("gate", summaries), self._layer("shift", summaries), starts)
+        scores = self._rectified("judge", hidden) @ self._arrays["score.weight"][:, 0]
+        return Policy(moves, starts, scores, summaries)
+
+    def beliefs(self, summary: Floats) -> Floats:
+        """Logits, by rank, of the next seat's holding none to four cards of it."""
+        return self._layer("belief", summary).reshape(5, 15).T
+
+    def outlook(self, summary: Floats) -> float:
+        """The landlord's chance, as the seat to move sees it."""
+        return float(sigmoid(self._layer("outlook", summary))[0])
+
+    def landlord_chances(self, games: Ints) -> Floats:
+        """The landlord's chance in each game, by the critic, which looks at all three hands."""
+        chances: Floats = (games[:, sim.WINNER] == sim.LANDLORD_WON).astype(np.float32)
+        going = games[:, sim.WINNER] == sim.NOBODY
+        summaries = self._trunk("critic", critic_inputs(games[going]))
+        chances[going] = sigmoid(self._layer("verdict", summaries)[:, 0])
+        return chances
+
+    def bidding(self, inputs: Bits) -> Floats:
+        hidden = np.maximum(self._entry("bidder.entry", inputs), 0)
+        return self._layer("bidder.verdict", self._rectified("bidder.middle", hidden))
+
+    def _trunk(self, name: str, inputs: Bits) -> Floats:
+        stream = self._entry(f"{name}.entry", inputs)
+        depth = 0
+        while f"{(block := f'{name}.blocks.{depth}')}.norm.bias" in self._arrays:
+            hidden = self._rectified(f"{block}.first", self._normed(block, stream))
+            stream += self._layer(f"{block}.second", hidden)
+            depth += 1
+        return np.maximum(self._normed(name, stream), 0)
+
+    def _entry(self, name: str, inputs: Bits) -> Floats:
+        weights = self._arrays[f"{name}.weight"]
+        sums = np.empty((len(inputs), weights.shape[1]), np.float32)
+        sums[:] = self._arrays.get(f"{name}.bias", 0)
+        add_rows(inputs, weights, sums)
+        return sums
+
+    def _layer(self, name: str, inputs: Floats) -> Floats:
+        sums = inputs @ self._arrays[f"{name}.weight"]
+        sums += self._arrays[f"{name}.bias"]
+        return sums
+
+    def _rectified(self, name: str, inputs: Floats) -> Floats:
+        sums = self._layer(name, inputs)
+        return np.maximum(sums, 0, out=sums)
+
+    def _normed(self, name: str, stream: Floats) -> Floats:
+        normed = np.empty_like(stream)
+        arrays = self._arrays
+        layer_norm(stream, arrays[f"{name}.norm.weight"], arrays[f"{name}.norm.bias"], normed)
+        return normed
+
+
+@cache
+def trained() -> Network:
+    """The shipped network, or the one in the file that `LANDLORD_WEIGHTS` names."""
+    return Network(Weights.load(Path(os.environ.get("LANDLORD_WEIGHTS") or SHIPPED)).arrays)

@@ -1,0 +1,127 @@
+"""Endgame puzzles, each with one winning lead that is not the obvious one.
+
+python -m landlord_clients.ai.puzzles > service/landlord/lobby/puzzles.json
+"""
+
+import json
+import math
+import random
+from typing import NamedTuple
+
+from landlord.rules import Game, Rank, View, format_cards, parse_cards
+from landlord_clients.ai.endgames import solve, wins
+from landlord_clients.ai.heuristics import novice, skilled
+from landlord_clients.ai.sim import games as sim
+from landlord_clients.ai.sim.solver import Solver
+from landlord_clients.ai.sim.views import game_of
+
+SEED = 1
+PUZZLES_PER_GRADE = 22
+_PEASANT_SHARE = 0.4
+_GROWING_TRIES = 400
+# Small enough that `master` defends perfectly, and at once.
+_MOST_NODES = 20_000
+
+
+class Grade(NamedTuple):
+    cards: int
+    only_moves: int
+    """The turns of the winning line, at least, on which every other move loses."""
+
+
+GRADES = (Grade(11, 1), Grade(15, 2), Grade(19, 3), Grade(23, 3), Grade(27, 4))
+
+
+class Puzzle(NamedTuple):
+    hands: tuple[str, ...]
+    landlord: int
+    seat: int
+    """The player's seat, which leads."""
+
+    def game(self) -> Game:
+        return Game.from_position(self.hands, landlord=self.landlord, leader=self.seat)
+
+
+def make_puzzles(seed: int, difficulty: int, count: int = PUZZLES_PER_GRADE) -> list[Puzzle]:
+    """Puzzles of one difficulty, from 1 to 5, those with fewer only-moves and cards first."""
+    grade, chance = GRADES[difficulty - 1], random.Random(f"{seed} {difficulty}")
+    solver = Solver(slot_bits=20)
+    found: dict[Puzzle, int] = {}
+    while len(found) < count:
+        puzzle = _grow(grade, chance, solver)
+        if puzzle and (only_moves := _only_moves(puzzle, solver)) >= grade.only_moves:
+            found[puzzle] = only_moves
+    return sorted(found, key=lambda puzzle: (found[puzzle], len("".join(puzzle.hands))))
+
+
+def _grow(grade: Grade, chance: random.Random, solver: Solver) -> Puzzle | None:
+    """Large puzzles are too rare to draw, so draw a small one and add cards while it stays one."""
+    seat = 1 + _below(2, chance) if chance.random() < _PEASANT_SHARE else 0
+    puzzle: Puzzle | None = Puzzle(("", "", ""), 0, seat)
+    for _ in range(2):
+        for holder in range(3):
+            puzzle = puzzle and _with_more(puzzle, holder, chance)
+    for _ in range(2):
+        puzzle = puzzle and _with_more(puzzle, seat, chance)
+    if not puzzle or not _is_puzzle(puzzle, solver):
+        return None
+    for _ in range(_GROWING_TRIES):
+        if len("".join(puzzle.hands)) >= grade.cards:
+            return puzzle
+        larger = _with_more(puzzle, (0, 1, 2, seat)[_below(4, chance)], chance)
+        if larger and _is_puzzle(larger, solver):
+            puzzle = larger
+    return None
+
+
+def _below(bound: int, chance: random.Random) -> int:
+    # Only random() is promised to repeat on every version of Python.
+    return int(chance.random() * bound)
+
+
+def _with_more(puzzle: Puzzle, holder: int, chance: random.Random) -> Puzzle | None:
+    """The puzzle with one or two more cards of some rank in a hand, if the deck has them."""
+    rank, hands = list(Rank)[_below(len(Rank), chance)], list(puzzle.hands)
+    hands[holder] = format_cards(
+        parse_cards(hands[holder] + rank.letter * (1 + _below(4, chance) // 3))
+    )
+    if "".join(hands).count(rank.letter) > (1 if rank > Rank.TWO else 4):
+        return None
+    return puzzle._replace(hands=tuple(hands))
+
+
+def _is_puzzle(puzzle: Puzzle, solver: Solver) -> bool:
+    view = puzzle.game().view(puzzle.seat)
+    won = sim.LANDLORD_WON if puzzle.seat == puzzle.landlord else sim.PEASANTS_WON
+    return (
+        solver.winners(game_of(view)[None], _MOST_NODES)[0] == won
+        and not any(wins(view, bot.choose(view), solver, math.inf) for bot in (skilled, novice))
+        and _has_only_move(view, solver)
+    )
+
+
+def _has_only_move(view: View, solver: Solver) -> bool:
+    moves = view.legal_moves()
+    return len(moves) > 1 and sum(wins(view, move, solver, math.inf) for move in moves) == 1
+
+
+def _only_moves(puzzle: Puzzle, solver: Solver) -> int:
+    game, count = puzzle.game(), 0
+    for seat, move, _ in solve(game, math.inf, solver).line:
+        count += seat == puzzle.seat and _has_only_move(game.view(seat), solver)
+        game = game.apply(seat, move)
+    return count
+
+
+def _puzzle_file(seed: int) -> str:
+    graded = [
+        {"difficulty": difficulty, **puzzle._asdict()}
+        for difficulty in range(1, len(GRADES) + 1)
+        for puzzle in make_puzzles(seed, difficulty)
+    ]
+    lines = [json.dumps({"id": str(number), **entry}) for number, entry in enumerate(graded, 1)]
+    return f'{{"version": 1, "seed": {seed}, "puzzles": [\n' + ",\n".join(lines) + "\n]}"
+
+
+if __name__ == "__main__":
+    print(_puzzle_file(SEED))

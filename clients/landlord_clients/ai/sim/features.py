@@ -1,0 +1,225 @@
+"""What the networks are shown, as rows of zeros and ones.
+
+The policy's inputs use the other two hands only through their sum and their sizes, which every
+seat knows. The critic's inputs use all three. Changing any of this needs new weights.
+"""
+
+import numpy as np
+
+from .compiler import Bits, Ints, compiled
+from .games import (
+    HAND,
+    KITTY,
+    LAST_CARDS,
+    LAST_SHAPE,
+    LEADER,
+    PASSED_PAIRS,
+    PASSED_SOLOS,
+    PLAYED,
+    SHED_PAIRS,
+    SHED_SOLOS,
+    TO_BEAT,
+    TURN,
+    WAS_BID,
+    cards_left,
+)
+from .hands import (
+    DECK,
+    EVERY_RANK,
+    JOKERS,
+    at_least,
+    below_highest,
+    bombs_in,
+    exactly,
+    run_of,
+    size_of,
+    split,
+)
+from .plays import BOMB, ROCKET, WIDTH, breaks_bomb, tops_above
+
+STATE_INPUTS, MOVE_INPUTS, CRITIC_INPUTS, DEALT_INPUTS = 640, 160, 448, 127
+
+# Each writer below fills `row` from column `at` and returns the next free column.
+_WRITER = "i8(u1[::1], i8, i8, i8)"
+
+
+@compiled(_WRITER)
+def _ranks(row: Bits, at: int, ranks: int, columns: int) -> int:
+    for rank in range(columns):
+        row[at + rank] = ranks >> 4 * rank & 1
+    return at + columns
+
+
+@compiled(_WRITER)
+def _cards(row: Bits, at: int, hand: int, most_copies: int) -> int:
+    for copies in range(1, most_copies + 1):
+        at = _ranks(row, at, at_least(hand, copies), 15 if copies == 1 else 13)
+    return at
+
+
+@compiled(_WRITER)
+def _amount(row: Bits, at: int, amount: int, columns: int) -> int:
+    for column in range(min(amount, columns)):
+        row[at + column] = 1
+    return at + columns
+
+
+@compiled(_WRITER)
+def _one_of(row: Bits, at: int, which: int, columns: int) -> int:
+    if 0 <= which < columns:
+        row[at + which] = 1
+    return at + columns
+
+
+@compiled("i8(u1[::1], i8, i8)")
+def _shape(row: Bits, at: int, shape: int) -> int:
+    at = _one_of(row, at, shape >> 8, 15)
+    at = _amount(row, at, shape & 15, 14)
+    return _amount(row, at, (shape >> 4 & 15) - 1, 7)
+
+
+@compiled("UniTuple(i8, 2)(i8, i8, i8)")
+def _weak_and_strong(rest: int, rival: int, other_rival: int) -> tuple[int, int]:
+    """Of a hand's solos and pairs: those a rival tops and no trio carries, and those none tops."""
+    weak = strong = 0
+    for copies in range(1, 3):
+        groups = exactly(rest, copies)
+        topped = below_highest(at_least(rival, copies) | at_least(other_rival, copies))
+        weak += size_of(groups & topped)
+        strong += size_of(groups & ~topped)
+    return max(0, weak - size_of(exactly(rest, 3))), strong
+
+
+@compiled("i8(u1[::1], i8, i8, i8, i8)")
+def _holding(row: Bits, at: int, hand: int, rival: int, other_rival: int) -> int:
+    """A hand and how it splits: 99 columns."""
+    plays, rest = split(hand)
+    weak, strong = _weak_and_strong(rest, rival, other_rival)
+    at = _cards(row, at, hand, 4)
+    at = _ranks(row, at, exactly(rest, 1), 13)
+    at = _ranks(row, at, exactly(rest, 2), 13)
+    at = _amount(row, at, plays - 1, 9)
+    at = _amount(row, at, weak, 6)
+    at = _amount(row, at, strong, 2)
+    return _amount(row, at, bombs_in(hand), 2)
+
+
+@compiled("i8(i8[::1], u1[::1])")
+def _write_state(game: Ints, row: Bits) -> int:
+    role = game[TURN]
+    hand = game[HAND + role]
+    unseen = game[HAND] + game[HAND + 1] + game[HAND + 2] - hand
+    at = _holding(row, 0, hand, unseen, 0)
+    at = _ranks(row, at, exactly(split(hand)[1], 3), 13)
+    at = _cards(row, at, unseen, 4)
+    at = _amount(row, at, bombs_in(unseen), 4)
+    at = _cards(row, at, game[KITTY], 2)
+    at = _one_of(row, at, role, 3)
+    at = _amount(row, at, game[WAS_BID], 1)
+    at = _shape(row, at, game[TO_BEAT])
+    at = _one_of(row, at, (game[LEADER] - role) % 3 if game[TO_BEAT] else 0, 3)
+    at = _one_of(row, at, game[LEADER] if game[TO_BEAT] else -1, 3)
+    at = _amount(row, at, size_of(hand) - 1, 19)
+    at = _one_of(row, at, game[LAST_SHAPE + role] >> 8, 8)
+    for step in range(1, 3):
+        other = (role + step) % 3
+        at = _cards(row, at, game[PLAYED + other], 4)
+        at = _amount(row, at, cards_left(game, other) - 1, 19)
+        at = _one_of(row, at, cards_left(game, other) - 1, 5)
+        at = _one_of(row, at, game[LAST_SHAPE + other] >> 8, 15)
+        at = _cards(row, at, game[LAST_CARDS + other], 1)
+        for passed in (game[PASSED_SOLOS + other], game[PASSED_PAIRS + other]):
+            at = _ranks(row, at, -(passed & -passed) & EVERY_RANK, 14)
+        at = _ranks(row, at, game[SHED_SOLOS + other], 13)
+        at = _ranks(row, at, game[SHED_PAIRS + other], 13)
+    for other in range(3):  # by role too: who is about to go out matters by side
+        at = _one_of(row, at, cards_left(game, other) - 1, 5)
+    at = _ranks(row, at, at_least(hand, 1) & ~below_highest(at_least(unseen, 1)), 15)
+    at = _ranks(row, at, at_least(hand, 2) & ~below_highest(at_least(unseen, 2)), 13)
+    return _amount(row, at, size_of(tops_above(unseen, game[TO_BEAT])), 2)
+
+
+@compiled("i8(i8[::1], i8, i8, i8, u1[::1])")
+def _write_move(game: Ints, plays_before: int, cards: int, shape: int, row: Bits) -> int:
+    role = game[TURN]
+    hand = game[HAND + role]
+    unseen = game[HAND] + game[HAND + 1] + game[HAND + 2] - hand
+    kind, size = shape >> 8, size_of(cards)
+    main = JOKERS if kind == ROCKET else WIDTH[kind] * run_of(shape & 15, shape >> 4 & 15)
+    at = _holding(row, 0, hand - cards, unseen, 0)
+    at = _one_of(row, at, kind, 15)
+    at = _one_of(row, at, shape & 15 if cards else -1, 15)
+    at = _cards(row, at, cards - main, 1)
+    at = _one_of(row, at, min(split(hand - cards)[0] - plays_before + 1, 3), 4)
+    longest_other = max(cards_left(game, role + 1), cards_left(game, role + 2))
+    answers = size_of(tops_above(unseen, shape)) if size <= longest_other else 0
+    at = _amount(row, at, (answers + 1) // 2 + (answers > 1), 5)
+    for step in range(1, 3):
+        at = _amount(row, at, size > cards_left(game, role + step), 1)
+        at = _amount(row, at, size == cards_left(game, role + step), 1)
+    at = _amount(row, at, size // 4, 2)
+    return _amount(row, at, breaks_bomb(hand, cards), 1)
+
+
+@compiled("i8(i8[::1], u1[::1])")
+def _write_critic(game: Ints, row: Bits) -> int:
+    to_beat = game[TO_BEAT]
+    at = _shape(row, 0, to_beat)
+    at = _one_of(row, at, 4 * game[TURN] + (game[LEADER] if to_beat else 3), 12)
+    at = _amount(row, at, game[WAS_BID], 1)
+    for role in range(3):
+        hand = game[HAND + role]
+        rival, other_rival = (game[HAND], 0) if role else (game[HAND + 1], game[HAND + 2])
+        rest = split(hand)[1]
+        at = _holding(row, at, hand, rival, other_rival)
+        at = _ranks(row, at, exactly(rest, 3), 13)
+        at = _amount(row, at, size_of(hand) - 1, 14)
+        at = _amount(row, at, (size_of(hand - rest) + 1) // 3 - 1, 3)
+        at = _amount(row, at, size_of(tops_above(hand, to_beat)), 2)
+        tidy = exactly(rest, WIDTH[to_beat >> 8]) if 0 < to_beat >> 8 < BOMB else 0
+        at = _amount(row, at, size_of(tops_above(hand, to_beat) & tidy), 2)
+    return at
+
+
+@compiled("void(i8[:, ::1], i8[:, ::1], i8[::1], u1[:, ::1], u1[:, ::1])")
+def _write_policy(games: Ints, moves: Ints, starts: Ints, states: Bits, choices: Bits) -> None:
+    for index in range(len(games)):
+        game = games[index]
+        _write_state(game, states[index])
+        plays = split(game[HAND + game[TURN]])[0]
+        for move in range(starts[index], starts[index + 1]):
+            _write_move(game, plays, moves[move, 0], moves[move, 1], choices[move])
+
+
+@compiled("void(i8[:, ::1], u1[:, ::1])")
+def _write_critics(games: Ints, rows: Bits) -> None:
+    for index in range(len(games)):
+        _write_critic(games[index], rows[index])
+
+
+@compiled("void(i8[::1], i8[::1], u1[:, ::1])")
+def _write_dealt(hands: Ints, kitties: Ints, rows: Bits) -> None:
+    for index in range(len(hands)):
+        at = _holding(rows[index], 0, hands[index], DECK - hands[index], 0)
+        _cards(rows[index], at, kitties[index], 2)
+
+
+def dealt_inputs(hands: Ints, kitties: Ints) -> Bits:
+    """One row for each hand before the card play, with the kitty if that has been shown."""
+    rows = np.zeros((len(hands), DEALT_INPUTS), np.uint8)
+    _write_dealt(hands, kitties, rows)
+    return rows
+
+
+def policy_inputs(games: Ints, moves: Ints, starts: Ints) -> tuple[Bits, Bits]:
+    """One row for each game, as the seat to move sees it, and one for each of its moves."""
+    states = np.zeros((len(games), STATE_INPUTS), np.uint8)
+    choices = np.zeros((len(moves), MOVE_INPUTS), np.uint8)
+    _write_policy(games, moves, starts, states, choices)
+    return states, choices
+
+
+def critic_inputs(games: Ints) -> Bits:
+    rows = np.zeros((len(games), CRITIC_INPUTS), np.uint8)
+    _write_critics(games, rows)
+    return rows

@@ -1,0 +1,157 @@
+"""A game of card play as a row of integers, and many of them as a matrix.
+
+Seats here are *roles*: 0 is the landlord, 1 plays after the landlord and 2 before.
+"""
+
+import numpy as np
+
+from .compiler import Floats, Ints, compiled
+from .hands import at_least, exactly, size_of
+from .plays import BOMB, CHAIN, MAX_MOVES, PAIR, PAIR_CHAIN, SOLO, list_moves
+
+# Columns that have one entry for each role.
+HAND, PLAYED, LAST_CARDS, LAST_SHAPE = 0, 3, 6, 9
+PASSED_SOLOS, PASSED_PAIRS, SHED_SOLOS, SHED_PAIRS = 12, 15, 18, 21
+# Columns of the whole game. KITTY is the part of it that the landlord is known to hold still.
+TURN, TO_BEAT, LEADER, KITTY, WINNER, BOMBS, FOUR_WITH_PAIR, WAS_BID = range(24, 32)
+COLUMNS = 32
+
+NOBODY, LANDLORD_WON, PEASANTS_WON = 0, 1, 2
+
+
+@compiled("void(i8[::1], i8, i8)")
+def apply_move(game: Ints, cards: int, shape: int) -> None:
+    """Make a legal move for the role whose turn it is."""
+    role, to_beat = game[TURN], game[TO_BEAT]
+    game[LAST_CARDS + role], game[LAST_SHAPE + role] = cards, shape
+    game[TURN] = (role + 1) % 3
+    if not cards:
+        if role == 0 or game[LEADER] == 0:  # to pass on a partner's play says little
+            if to_beat >> 8 == SOLO:
+                game[PASSED_SOLOS + role] |= 1 << 4 * (to_beat & 15)
+            elif to_beat >> 8 == PAIR:
+                game[PASSED_PAIRS + role] |= 1 << 4 * (to_beat & 15)
+        if game[TURN] == game[LEADER]:
+            game[TO_BEAT] = 0
+        return
+    game[HAND + role] -= cards
+    game[PLAYED + role] += cards
+    game[TO_BEAT], game[LEADER] = shape, role
+    game[BOMBS] += shape >> 8 >= BOMB
+    if shape >> 8 != CHAIN and shape >> 8 != PAIR_CHAIN:
+        game[SHED_SOLOS + role] |= exactly(cards, 1)
+        game[SHED_PAIRS + role] |= exactly(cards, 2)
+    if role == 0:
+        for copies in range(1, 4):
+            game[KITTY] -= at_least(game[KITTY], 1) & at_least(cards, copies)
+    if not game[HAND + role]:
+        game[WINNER] = PEASANTS_WON if role else LANDLORD_WON
+
+
+@compiled("i8(i8[::1], i8[:, ::1], i8)")
+def moves_of(game: Ints, moves: Ints, count: int) -> int:
+    return list_moves(game[HAND + game[TURN]], game[TO_BEAT], game[FOUR_WITH_PAIR], moves, count)
+
+
+@compiled("void(i8[:, ::1])")
+def skip_forced(games: Ints) -> None:
+    """Play each game on to its next real decision: past only moves, and moves that go out."""
+    moves = np.empty((MAX_MOVES, 2), np.int64)
+    for index in range(len(games)):
+        game = games[index]
+        while game[WINNER] == NOBODY:
+            count = moves_of(game, moves, 0)
+            forced = 0 if count == 1 else -1
+            for move in range(count):
+                if moves[move, 0] == game[HAND + game[TURN]]:
+                    forced = move
+            if forced < 0:
+                break
+            apply_move(game, moves[forced, 0], moves[forced, 1])
+
+
+@compiled("void(i8[:, ::1], i8[:, ::1])")
+def apply_moves(games: Ints, moves: Ints) -> None:
+    for index in range(len(games)):
+        apply_move(games[index], moves[index, 0], moves[index, 1])
+
+
+@compiled("i8(i8[:, ::1], i8[:, ::1], i8[::1])")
+def _list_all(games: Ints, moves: Ints, starts: Ints) -> int:
+    for index in range(len(games)):
+        if starts[index] + MAX_MOVES > len(moves):
+            return -1
+        starts[index + 1] = moves_of(games[index], moves, starts[index])
+    return int(starts[len(games)])
+
+
+def list_all_moves(games: Ints) -> tuple[Ints, Ints]:
+    """Every game's legal moves in one matrix, and the row at which each game's moves start."""
+    starts = np.zeros(len(games) + 1, np.int64)
+    room = 32 * len(games) + MAX_MOVES
+    while (count := _list_all(games, moves := np.empty((room, 2), np.int64), starts)) < 0:
+        room *= 4
+    return moves[:count], starts
+
+
+def best_of_each(scores: Floats, starts: Ints) -> Ints:
+    """The row of each game's highest score."""
+    highest = np.repeat(np.maximum.reduceat(scores, starts[:-1]), np.diff(starts))
+    rows = np.where(scores == highest, np.arange(len(scores)), len(scores))
+    return np.minimum.reduceat(rows, starts[:-1])
+
+
+_DECK_CARDS = 1 << 4 * np.array([*range(13)] * 4 + [13, 14], np.int64)
+
+
+def deal_cards(count: int, random: np.random.Generator) -> Ints:
+    """Shuffled deals, each as three hands of seventeen cards and the kitty."""
+    decks = random.permuted(np.tile(_DECK_CARDS, (count, 1)), axis=1)
+    return np.add.reduceat(decks, [0, 17, 34, 51], axis=1)
+
+
+def start_games(deals: Ints) -> Ints:
+    """Games in which the first hand of each deal has taken the kitty and is on lead."""
+    games = np.zeros((len(deals), COLUMNS), np.int64)
+    games[:, HAND : HAND + 3] = deals[:, :3]
+    games[:, HAND] += deals[:, 3]
+    games[:, KITTY] = deals[:, 3]
+    return games
+
+
+@compiled("i8(i8[:, ::1], i8)")
+def _play_at_random(games: Ints, noise: int) -> int:
+    moves = np.empty((MAX_MOVES, 2), np.int64)
+    turns = 0
+    for index in range(len(games)):
+        game = games[index]
+        while game[WINNER] == NOBODY:
+            noise = noise * 1664525 + 1013904223 & 0xFFFFFFFF
+            move = noise * moves_of(game, moves, 0) >> 32
+            apply_move(game, moves[move, 0], moves[move, 1])
+            turns += 1
+    return turns
+
+
+def play_random_games(count: int, seed: int = 0) -> int:
+    """Deal and play whole games at random, listing the legal moves at each turn; count turns."""
+    random = np.random.default_rng(seed)
+    return sum(
+        _play_at_random(
+            start_games(deal_cards(min(4096, count - done), random)), int(random.integers(1 << 32))
+        )
+        for done in range(0, count, 4096)
+    )
+
+
+@compiled("i8(i8[::1], i8)")
+def cards_left(game: Ints, role: int) -> int:
+    return size_of(game[HAND + role % 3])
+
+
+def after_each(games: Ints, moves: Ints) -> Ints:
+    """Every game after every move, played on to its next decision; by move, then by game."""
+    after = np.tile(games, (len(moves), 1))
+    apply_moves(after, np.repeat(moves, len(games), axis=0))
+    skip_forced(after)
+    return after

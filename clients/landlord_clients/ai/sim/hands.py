@@ -1,0 +1,148 @@
+"""Hands as integers, four bits a rank, and how a hand splits into few plays.
+
+Ranks here count from 0 (the three) to 14 (the red joker). A *rank set* is a hand with at most
+one card of each rank.
+"""
+
+import numpy as np
+
+from .compiler import Ints, compiled
+
+RANKS = 15
+ACE, TWO, BLACK_JOKER, RED_JOKER = 11, 12, 13, 14
+EVERY_RANK = 0x111111111111111
+CHAIN_RANKS = 0x000111111111111
+JOKERS = 0x110000000000000
+DECK = 0x114444444444444
+_GUARDS = EVERY_RANK * 8
+_LOW_NIBBLES = 0x0F0F0F0F0F0F0F0F
+_BELOW_JACK = 0x11111111
+_SHIFTS = 4 * np.arange(RANKS)
+
+
+def rank_counts(hands: Ints) -> Ints:
+    """Unpack hands along a new last axis."""
+    return hands[..., None] >> _SHIFTS & 15
+
+
+@compiled("i8(i8, i8)")
+def count_of(hand: int, rank: int) -> int:
+    return hand >> 4 * rank & 15
+
+
+@compiled("i8(i8)")
+def size_of(hand: int) -> int:
+    # The usual multiplication would overflow, which is undefined in numba's signed arithmetic.
+    total = (hand & _LOW_NIBBLES) + (hand >> 4 & _LOW_NIBBLES)
+    total += total >> 32
+    total += total >> 16
+    return total + (total >> 8) & 255
+
+
+@compiled("i8(i8, i8)")
+def at_least(hand: int, copies: int) -> int:
+    """The set of ranks of which the hand has this many cards or more."""
+    return ((hand | _GUARDS) - copies * EVERY_RANK & _GUARDS) >> 3
+
+
+@compiled("i8(i8, i8)")
+def exactly(hand: int, copies: int) -> int:
+    return at_least(hand, copies) & ~at_least(hand, copies + 1)
+
+
+@compiled("i8(i8, i8)")
+def run_of(top: int, length: int) -> int:
+    """The set of `length` consecutive ranks that ends at `top`."""
+    return EVERY_RANK >> 4 * (RANKS - length) << 4 * (top - length + 1)
+
+
+@compiled("i8(i8, i8)")
+def run_tops(ranks: int, length: int) -> int:
+    """The ranks at which a run of this length ends within a rank set."""
+    if length > 1:
+        ranks &= CHAIN_RANKS
+    for _ in range(length - 1):
+        ranks &= ranks << 4
+    return ranks
+
+
+@compiled("i8(i8)")
+def lowest_rank(ranks: int) -> int:
+    return size_of((ranks & -ranks) - 1 & EVERY_RANK)
+
+
+@compiled("i8(i8)")
+def below_highest(ranks: int) -> int:
+    """Every rank below the highest of a rank set."""
+    for shift in (4, 8, 16, 32):
+        ranks |= ranks >> shift
+    return ranks >> 4
+
+
+@compiled("i8(i8)")
+def bombs_in(hand: int) -> int:
+    return size_of(at_least(hand, 4)) + (hand & JOKERS == JOKERS)
+
+
+@compiled("i8(i8)")
+def plays_without_chains(hand: int) -> int:
+    """The plays that empty a hand when trios carry kickers and bombs stay whole."""
+    rocket = int(hand & JOKERS == JOKERS)
+    solos = size_of(exactly(hand, 1)) - 2 * rocket
+    pairs = size_of(exactly(hand, 2))
+    trios = exactly(hand, 3)
+    plays = rocket + size_of(at_least(hand, 4))
+    lone_trios = 0
+    while trios:
+        low, length = lowest_rank(trios), 1
+        while low + length <= ACE and count_of(trios, low + length):
+            length += 1
+        trios -= run_of(low + length - 1, length)
+        if length == 1:
+            lone_trios += 1
+            continue
+        plays += 1
+        if solos >= length:
+            solos -= length
+        elif pairs >= length:
+            pairs -= length
+        elif solos + 2 * pairs >= length:
+            broken = (length - solos + 1) // 2
+            pairs -= broken
+            solos += 2 * broken - length
+    return plays + max(lone_trios, solos + pairs)
+
+
+@compiled("UniTuple(i8, 2)(i8)")
+def split(hand: int) -> tuple[int, int]:
+    """Split a hand into few plays: their number, and the cards that are in no chain."""
+    best_plays, best_rest = plays_without_chains(hand), hand
+    if not run_tops(at_least(hand, 1), 5) and not run_tops(at_least(hand, 2), 3):
+        return best_plays, best_rest
+    best_cost = 1 << 30
+    # Chains are taken in order of (width, top), so that each set of chains is tried once.
+    stack = np.empty((256, 3), np.int64)
+    stack[0, 0], stack[0, 1], stack[0, 2] = hand, 0, 0
+    depth = 1
+    while depth:
+        depth -= 1
+        rest, chains, first = stack[depth, 0], stack[depth, 1], stack[depth, 2]
+        plays = chains + plays_without_chains(rest)
+        loose = exactly(rest, 1)
+        cost = 64 * plays - 32 * bombs_in(rest) + size_of(loose) + size_of(loose & _BELOW_JACK)
+        if cost < best_cost:
+            best_cost, best_plays, best_rest = cost, plays, rest
+        for width in range(1, 3):
+            ranks = at_least(rest, width)
+            for length in range(7 - 2 * width, 13):
+                tops = run_tops(ranks, length)
+                if not tops:
+                    break
+                while tops:
+                    top = lowest_rank(tops)
+                    tops &= tops - 1
+                    if 16 * width + top >= first:
+                        stack[depth, 0] = rest - width * run_of(top, length)
+                        stack[depth, 1], stack[depth, 2] = chains + 1, 16 * width + top
+                        depth += 1
+    return best_plays, best_rest

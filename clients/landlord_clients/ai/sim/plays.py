@@ -1,0 +1,116 @@
+"""The legal plays of a packed hand.
+
+A move is a row of two integers: its cards and its *shape*, `kind << 8 | length << 4 | top`, where
+the length counts the main ranks and `top` is the highest of them. A pass is two zeros.
+"""
+
+from .compiler import Ints, compiled
+from .hands import (
+    ACE,
+    CHAIN_RANKS,
+    EVERY_RANK,
+    JOKERS,
+    RED_JOKER,
+    at_least,
+    count_of,
+    lowest_rank,
+    run_of,
+    run_tops,
+    size_of,
+)
+
+SOLO, PAIR, CHAIN, PAIR_CHAIN, FOUR_SOLOS, BOMB, ROCKET = 1, 2, 6, 7, 11, 13, 14
+ROCKET_SHAPE = ROCKET << 8 | 1 << 4 | RED_JOKER
+MAX_MOVES = 1024
+"""More than any hand of twenty cards has."""
+
+# By kind: the copies of each main rank, the fewest and most main ranks, the copies in a kicker.
+WIDTH = (0, 1, 2, 3, 3, 3, 1, 2, 3, 3, 3, 4, 4, 4, 0)
+_SHORTEST = (0, 1, 1, 1, 1, 1, 5, 3, 2, 2, 2, 1, 1, 1, 0)
+_LONGEST = (0, 1, 1, 1, 1, 1, 12, 10, 6, 5, 4, 1, 1, 1, 0)
+_KICKER_WIDTH = (0, 0, 0, 0, 1, 2, 0, 0, 0, 1, 2, 1, 2, 0, 0)
+
+
+@compiled("i8(i8, i8, i8)")
+def tops_of(hand: int, kind: int, length: int) -> int:
+    """The top ranks at which the hand holds the main part of such a play."""
+    return run_tops(at_least(hand, WIDTH[kind]), length)
+
+
+@compiled("i8(i8, i8)")
+def tops_above(hand: int, shape: int) -> int:
+    """The top ranks of the hand's main parts that are like this shape's, and higher."""
+    if shape == 0 or shape == ROCKET_SHAPE:
+        return 0
+    return tops_of(hand, shape >> 8, shape >> 4 & 15) & EVERY_RANK << 4 * ((shape & 15) + 1)
+
+
+@compiled("i8(i8, i8, i8, i8[:, ::1], i8)")
+def _add_with_kickers(hand: int, shape: int, four_with_pair: int, moves: Ints, count: int) -> int:
+    kind, length, top = shape >> 8, shape >> 4 & 15, shape & 15
+    run = run_of(top, length)
+    width = _KICKER_WIDTH[kind]
+    wanted = 2 if WIDTH[kind] == 4 else length
+    spare = hand & ~(15 * run)
+    supply = at_least(spare, width)
+    if width == 1 and (kind != FOUR_SOLOS or four_with_pair):
+        extending = (run << 4 | run >> 4) & CHAIN_RANKS if top <= ACE else 0
+        supply += at_least(spare, 2) + (at_least(spare, 3) & ~extending)
+    # Walk the multisets of kickers in rising order; `trail` is a stack of ranks, four bits each.
+    kickers = trail = taken = rank = 0
+    while True:
+        open_ranks = at_least(supply - kickers, 1) >> 4 * rank << 4 * rank
+        if taken < wanted and open_ranks:
+            rank = lowest_rank(open_ranks)
+            kickers += 1 << 4 * rank
+            trail = trail << 4 | rank
+            taken += 1
+            if taken == wanted and kickers & JOKERS != JOKERS:
+                moves[count, 0], moves[count, 1] = WIDTH[kind] * run + width * kickers, shape
+                count += 1
+        elif taken:
+            kickers -= 1 << 4 * (trail & 15)
+            rank = (trail & 15) + 1
+            trail >>= 4
+            taken -= 1
+        else:
+            return count
+
+
+@compiled("i8(i8, i8, i8, i8[:, ::1], i8)")
+def list_moves(hand: int, to_beat: int, four_with_pair: int, moves: Ints, count: int) -> int:
+    """Write the legal moves from row `count` on, a pass last, and return the new row count."""
+    for kind in range(SOLO, BOMB + 1):
+        following = kind == to_beat >> 8
+        if to_beat and not following and (kind != BOMB or to_beat == ROCKET_SHAPE):
+            continue
+        shortest = to_beat >> 4 & 15 if following else _SHORTEST[kind]
+        for length in range(shortest, (shortest if following else _LONGEST[kind]) + 1):
+            tops = tops_above(hand, to_beat) if following else tops_of(hand, kind, length)
+            if not tops:
+                break
+            while tops:
+                top = lowest_rank(tops)
+                tops &= tops - 1
+                shape = kind << 8 | length << 4 | top
+                if _KICKER_WIDTH[kind]:
+                    count = _add_with_kickers(hand, shape, four_with_pair, moves, count)
+                else:
+                    moves[count, 0], moves[count, 1] = WIDTH[kind] * run_of(top, length), shape
+                    count += 1
+    if hand & JOKERS == JOKERS:
+        moves[count, 0], moves[count, 1] = JOKERS, ROCKET_SHAPE
+        count += 1
+    if to_beat:
+        moves[count, 0], moves[count, 1] = 0, 0
+        count += 1
+    return count
+
+
+@compiled("b1(i8, i8)")
+def breaks_bomb(hand: int, cards: int) -> bool:
+    """Whether playing these cards spends part of a bomb or the rocket on something less."""
+    touched = at_least(hand, 4) & at_least(cards, 1)
+    if touched and not (size_of(cards) == 4 and count_of(cards, lowest_rank(touched)) == 4):
+        return True
+    return hand & JOKERS == JOKERS and cards & JOKERS != 0 and cards != JOKERS

@@ -1,0 +1,71 @@
+"""The solver's memory: a hash table of the positions that it has settled.
+
+A position is keyed by what matters in it: the order of the ranks still held, and which
+neighbours can form a chain. So `357` against `46` is known once `579` against `68` is.
+"""
+
+import numpy as np
+
+from .compiler import Ints, compiled
+from .games import NOBODY
+from .hands import BLACK_JOKER, JOKERS, at_least, count_of, run_tops, size_of
+
+KEY_COLUMNS = 4
+
+
+@compiled("i8(i8)")
+def _links(hand: int) -> int:
+    """The ranks that follow the rank below them in some chain of this hand."""
+    solos, pairs = run_tops(at_least(hand, 1), 5), run_tops(at_least(hand, 2), 3)
+    solos |= solos >> 8
+    return (solos | pairs) | (solos | pairs) >> 4 | run_tops(at_least(hand, 3), 2)
+
+
+@compiled("void(i8, i8, i8, i8, i8, i8[::1])")
+def write_key(first: int, second: int, third: int, trick: int, option: int, key: Ints) -> None:
+    """`trick` holds the shape to beat above four bits that say whose turn and lead it is."""
+    links, top = _links(first) | _links(second) | _links(third), trick >> 4 & 15
+    key[0], key[1], key[2] = first & JOKERS, second & JOKERS, third & JOKERS
+    place = linked = beaten = 0
+    for rank in range(BLACK_JOKER):
+        key[0] += count_of(first, rank) << 4 * place
+        key[1] += count_of(second, rank) << 4 * place
+        key[2] += count_of(third, rank) << 4 * place
+        linked |= count_of(links, rank) << place
+        place += count_of(first | second | third, rank) > 0
+        if rank == top and trick >> 4:
+            beaten = place
+    if top >= BLACK_JOKER:
+        beaten = top + 1
+    key[3] = (linked << 16 | trick & ~0xF0 | beaten << 4) << 1 | option
+
+
+@compiled("i8(i8[:, ::1], i8[::1])")
+def _first_slot(known: Ints, key: Ints) -> int:
+    mixed = np.uint64(0)
+    for column in range(KEY_COLUMNS):
+        mixed = (mixed ^ np.uint64(key[column])) * np.uint64(0x9E3779B97F4A7C15)
+        mixed ^= mixed >> np.uint64(32)
+    return int(mixed >> np.uint64(1)) & len(known) - 2
+
+
+@compiled("i8(i8[:, ::1], i8[::1])")
+def recall(known: Ints, key: Ints) -> int:
+    """The winner, or NOBODY. The whole key is compared, so positions are never confused."""
+    first = _first_slot(known, key)
+    for slot in range(first, first + 2):
+        same_hands = known[slot, 0] == key[0] and known[slot, 1] == key[1]
+        if same_hands and known[slot, 2] == key[2] and known[slot, 3] >> 2 == key[3]:
+            return int(known[slot, 3] & 3)
+    return NOBODY
+
+
+@compiled("void(i8[:, ::1], i8[::1], i8)")
+def remember(known: Ints, key: Ints, winner: int) -> None:
+    """Of a key's two slots, one keeps the position with more cards and one the latest."""
+    slot = _first_slot(known, key)
+    kept = known[slot, 0] + known[slot, 1] + known[slot, 2]
+    slot += size_of(kept) > size_of(key[0] + key[1] + key[2])
+    for column in range(3):
+        known[slot, column] = key[column]
+    known[slot, 3] = key[3] << 2 | winner

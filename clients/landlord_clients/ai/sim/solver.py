@@ -1,0 +1,123 @@
+"""Who wins a game played face up, with best play on both sides."""
+
+import numpy as np
+
+from .compiler import Ints, compiled
+from .games import (
+    FOUR_WITH_PAIR,
+    HAND,
+    LANDLORD_WON,
+    LEADER,
+    NOBODY,
+    PEASANTS_WON,
+    TO_BEAT,
+    TURN,
+    WINNER,
+)
+from .hands import bombs_in, size_of, split
+from .plays import BOMB, MAX_MOVES, list_moves, tops_above
+from .proofs import KEY_COLUMNS, recall, remember, write_key
+
+_DEEPEST = 3 * 54
+# A frame of the search: the three hands, the trick, its rows in the list of moves, its key.
+_TRICK, _NEXT, _END, _KEY = 3, 4, 5, 6
+
+
+@compiled("i8(i8, i8, i8)")
+def _trick(turn: int, leader: int, to_beat: int) -> int:
+    return to_beat << 4 | leader << 2 | turn if to_beat else turn
+
+
+@compiled("void(i8[:, ::1], i8, i8[:, ::1], i8[::1])")
+def _order(frames: Ints, depth: int, moves: Ints, costs: Ints) -> None:
+    """Sort a frame's moves so that the likeliest to win come first."""
+    first, trick = frames[depth, _NEXT], frames[depth, _TRICK]
+    turn, hand = trick & 3, frames[depth, trick & 3]
+    rival, other_rival = (frames[depth, 0], 0) if turn else (frames[depth, 1], frames[depth, 2])
+    for row in range(first, frames[depth, _END]):
+        cards, shape = moves[row, 0], moves[row, 1]
+        cost = 16 * split(hand - cards)[0] - 12 * bombs_in(hand - cards) + (shape & 15)
+        if not cards:
+            cost -= 20 if turn and trick >> 2 & 3 else -8
+        elif shape >> 8 >= BOMB or not tops_above(rival, shape) | tops_above(other_rival, shape):
+            cost -= 16
+        cost -= size_of(cards)
+        while row > first and costs[row - 1 - first] > cost:
+            costs[row - first] = costs[row - 1 - first]
+            moves[row, 0], moves[row, 1] = moves[row - 1, 0], moves[row - 1, 1]
+            row -= 1
+        costs[row - first], moves[row, 0], moves[row, 1] = cost, cards, shape
+
+
+@compiled("i8(i8[:, ::1], i8[:, ::1], i8[::1], i8[:, ::1], i8, i8)")
+def _search(frames: Ints, moves: Ints, costs: Ints, known: Ints, option: int, nodes: int) -> int:
+    """Depth-first search from frame 0. `winner` is the verdict on the frame just left, if any."""
+    depth, winner, entering = 0, NOBODY, True
+    while depth >= 0:
+        trick = frames[depth, _TRICK]
+        turn = trick & 3
+        mover = PEASANTS_WON if turn else LANDLORD_WON
+        key = frames[depth, _KEY:]
+        if entering:
+            entering = False
+            write_key(frames[depth, 0], frames[depth, 1], frames[depth, 2], trick, option, key)
+            winner = recall(known, key)
+            if winner != NOBODY:
+                depth -= 1
+                continue
+            nodes -= 1
+            if nodes < 0:
+                return NOBODY
+            first = frames[depth - 1, _END] if depth else 0
+            end = list_moves(frames[depth, turn], trick >> 4, option, moves, first)
+            frames[depth, _NEXT], frames[depth, _END] = first, end
+            for row in range(first, end):
+                if moves[row, 0] == frames[depth, turn]:
+                    winner = mover
+            if winner == NOBODY and end - first > 1:
+                _order(frames, depth, moves, costs)
+        row = frames[depth, _NEXT]
+        if winner == mover or row == frames[depth, _END]:
+            remember(known, key, winner)
+            depth -= 1
+            continue
+        frames[depth, _NEXT] += 1
+        for role in range(3):
+            frames[depth + 1, role] = frames[depth, role]
+        depth, entering = depth + 1, True
+        frames[depth, turn] -= moves[row, 0]
+        following, leader = (turn + 1) % 3, trick >> 2 & 3
+        if moves[row, 0]:
+            frames[depth, _TRICK] = _trick(following, turn, moves[row, 1])
+        else:
+            frames[depth, _TRICK] = _trick(following, leader, (trick >> 4) * (following != leader))
+    return winner
+
+
+@compiled("void(i8[:, ::1], i8[:, ::1], i8[:, ::1], i8[::1], i8[:, ::1], i8, i8[::1])")
+def _search_all(
+    games: Ints, frames: Ints, moves: Ints, costs: Ints, known: Ints, nodes: int, winners: Ints
+) -> None:
+    for index in range(len(games)):
+        game = games[index]
+        if game[WINNER] == NOBODY:
+            for role in range(3):
+                frames[0, role] = game[HAND + role]
+            frames[0, _TRICK] = _trick(game[TURN], game[LEADER], game[TO_BEAT])
+            winners[index] = _search(frames, moves, costs, known, game[FOUR_WITH_PAIR], nodes)
+
+
+class Solver:
+    """Remembers what it has proved, so a search that is cut off goes on from there next time."""
+
+    def __init__(self, slot_bits: int = 18) -> None:
+        self._known = np.zeros((1 << slot_bits, KEY_COLUMNS), np.int64)
+        self._frames = np.empty((_DEEPEST + 1, _KEY + KEY_COLUMNS), np.int64)
+        self._moves = np.empty((_DEEPEST * MAX_MOVES, 2), np.int64)
+        self._costs = np.empty(MAX_MOVES, np.int64)
+
+    def winners(self, games: Ints, nodes: int) -> Ints:
+        """Each game's winner, or NOBODY where `nodes` new positions did not settle it."""
+        winners = games[:, WINNER].copy()
+        _search_all(games, self._frames, self._moves, self._costs, self._known, nodes, winners)
+        return winners

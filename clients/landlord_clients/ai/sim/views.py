@@ -1,0 +1,67 @@
+"""From a seat's view to a row of the simulator, and from its moves back to the rules' moves."""
+
+import numpy as np
+
+from landlord.rules import Choice, Kind, Move, Play, View, count_cards
+from landlord.rules.cards import DECK_COUNTS, UNIT, ranks_of
+from landlord.rules.plays import READINGS
+from landlord_clients.ai.reading import card_play, check_view
+
+from . import games as sim
+from .compiler import Ints, compiled
+from .plays import ROCKET_SHAPE
+
+
+def pack_move(move: Move | None) -> tuple[int, int]:
+    if not isinstance(move, Play):
+        return 0, 0
+    if move.kind is Kind.ROCKET:
+        return move.counts, ROCKET_SHAPE
+    return move.counts, move.kind << 8 | move.rank - move.ranks[0] + 1 << 4 | move.rank - 3
+
+
+def unpack_move(cards: int) -> Move:
+    return READINGS[int(cards)] or Choice.PASS
+
+
+@compiled("void(i8[::1], i8[:, ::1])")
+def _replay(game: Ints, steps: Ints) -> None:
+    for step in range(len(steps)):
+        game[sim.TURN] = steps[step, 0]
+        game[sim.HAND + steps[step, 0]] = steps[step, 1] + 1
+        sim.apply_move(game, steps[step, 1], steps[step, 2])
+
+
+def game_of(view: View) -> Ints:
+    """The game in card play as its seat sees it. Raises `ValueError` for an impossible view.
+
+    Unless they are face up, the other two hands share the unseen cards in no meaningful way.
+    """
+    check_view(view)
+    assert view.seat is not None and view.landlord is not None
+    roles = [(seat - view.landlord) % 3 for seat in range(3)]
+    steps = [(roles[step.seat], *pack_move(step.move)) for step in card_play(view)]
+    game = np.zeros(sim.COLUMNS, np.int64)
+    game[sim.KITTY] = count_cards(view.kitty)
+    _replay(game, np.array(steps, np.int64).reshape(-1, 3))
+    if view.open_hands is None:
+        hands = _stand_in_hands(view, view.seat, sum(step[1] for step in steps))
+    else:
+        hands = [count_cards(hand) for hand in view.open_hands]
+    game[[sim.HAND + role for role in roles]] = hands
+    game[sim.TURN] = roles[view.seat]
+    game[sim.TO_BEAT] = pack_move(view.to_beat)[1]
+    game[sim.LEADER] = roles[view.seat if view.last_player is None else view.last_player]
+    game[sim.FOUR_WITH_PAIR] = view.rules.four_with_pair
+    game[sim.WAS_BID] = len(steps) < len(view.history)
+    return game
+
+
+def _stand_in_hands(view: View, seat: int, played: int) -> list[int]:
+    hands = [count_cards(view.hand)] * 3
+    unseen = [UNIT[rank] for rank in ranks_of(DECK_COUNTS - hands[seat] - played)]
+    following, held = view.cards_left[seat - 2], sum(view.cards_left) - len(view.hand)
+    # A set position may leave cards out of the game; an even spread stands for those in it.
+    unseen = [unseen[card * len(unseen) // held] for card in range(held)]
+    hands[seat - 2], hands[seat - 1] = sum(unseen[:following]), sum(unseen[following:])
+    return hands

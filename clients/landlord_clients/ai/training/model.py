@@ -1,0 +1,88 @@
+"""The policy and the critic in torch; `learned.network` runs the same sums without it."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ..sim.compiler import Bits, Floats, Ints
+from ..sim.features import CRITIC_INPUTS, MOVE_INPUTS, STATE_INPUTS
+
+TRUNK_WIDTH, BLOCKS, MOVE_WIDTH, JUDGE_WIDTH = 256, 2, 128, 64
+
+
+def fastest_dtype() -> torch.dtype:
+    """bfloat16 where the CPU has instructions for it; emulated, it is slower than float32."""
+    native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+    return torch.bfloat16 if native else torch.float32
+
+
+class Block(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(TRUNK_WIDTH)
+        self.first = nn.Linear(TRUNK_WIDTH, TRUNK_WIDTH)
+        self.second = nn.Linear(TRUNK_WIDTH, TRUNK_WIDTH)
+
+    def forward(self, stream: Tensor) -> Tensor:
+        change: Tensor = self.second(self.first(self.norm(stream)).relu_())
+        return stream + change
+
+
+class Trunk(nn.Module):
+    def __init__(self, inputs: int) -> None:
+        super().__init__()
+        self.entry = nn.Linear(inputs, TRUNK_WIDTH)
+        self.blocks = nn.Sequential(*(Block() for _ in range(BLOCKS)))
+        self.norm = nn.LayerNorm(TRUNK_WIDTH)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return functional.relu(self.norm(self.blocks(self.entry(inputs))))
+
+
+class Model(nn.Module):
+    """Scores moves from a seat's view, guesses the next seat's hand, and judges open deals."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.state = Trunk(STATE_INPUTS)
+        self.gate = nn.Linear(TRUNK_WIDTH, MOVE_WIDTH)
+        self.shift = nn.Linear(TRUNK_WIDTH, MOVE_WIDTH)
+        self.move = nn.Linear(MOVE_INPUTS, MOVE_WIDTH, bias=False)
+        self.judge = nn.Linear(MOVE_WIDTH, JUDGE_WIDTH)
+        self.score = nn.Linear(JUDGE_WIDTH, 1, bias=False)
+        self.belief = nn.Linear(TRUNK_WIDTH, 15 * 5)
+        self.outlook = nn.Linear(TRUNK_WIDTH, 1)
+        self.critic = Trunk(CRITIC_INPUTS)
+        self.verdict = nn.Linear(TRUNK_WIDTH, 1)
+        nn.init.ones_(self.gate.bias)
+
+    def tensor(self, rows: Bits) -> Tensor:
+        return torch.from_numpy(rows).to(self.move.weight.dtype)
+
+    def log_policy(self, summary: Tensor, choices: Bits, starts: Ints) -> tuple[Tensor, Tensor]:
+        """Each move's log-probability, and the index of the decision that it belongs to."""
+        owners = torch.from_numpy(np.repeat(np.arange(len(starts) - 1), np.diff(starts)))
+        # Padding to a few sizes lets the CPU's matrix kernels be reused.
+        padding = -len(choices) % 1024
+        padded = functional.pad(owners, (0, padding))
+        hidden = torch.addcmul(
+            self.shift(summary).index_select(0, padded),
+            self.gate(summary).index_select(0, padded),
+            self.move(self.tensor(np.pad(choices, ((0, padding), (0, 0))))),
+        )
+        scores = self.score(self.judge(hidden.relu_()).relu_())[: len(owners), 0].float()
+        highest = np.maximum.reduceat(scores.detach().numpy(), starts[:-1])
+        scores = scores - torch.from_numpy(highest)[owners]
+        totals = torch.zeros(len(highest)).index_add(0, owners, scores.exp())
+        return scores - totals.log().index_select(0, owners), owners
+
+    def landlord_logit(self, rows: Bits) -> Tensor:
+        logit: Tensor = self.verdict(self.critic(self.tensor(rows)))
+        return logit[:, 0].float()
+
+    def arrays(self) -> dict[str, Floats]:
+        return {name: value.float().numpy().copy() for name, value in self.state_dict().items()}
+
+    def set_arrays(self, arrays: dict[str, Floats]) -> None:
+        self.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})

@@ -1,0 +1,74 @@
+"""`landlord train`: self-play training of the learned bots."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from landlord_clients.cli.errors import CommandError
+
+
+def command(
+    hours: Annotated[float, typer.Option(min=0.001, help="Core-hours to train for.")] = 1.0,
+    rounds: Annotated[
+        int | None,
+        typer.Option(min=1, help="Train for this many rounds instead, which repeats exactly."),
+    ] = None,
+    out: Annotated[
+        Path, typer.Option(help="Folder for the run. A checkpoint there is resumed.")
+    ] = Path("runs/train"),
+    start: Annotated[
+        Path | None,
+        typer.Option(help="Weights for a new run to go on from.", show_default="the shipped ones"),
+    ] = None,
+    from_scratch: Annotated[
+        bool, typer.Option("--from-scratch", help="Begin a new run with untrained weights.")
+    ] = False,
+    cooldown: Annotated[
+        float,
+        typer.Option(min=0, max=1, help="The last share of the run, in which learning slows."),
+    ] = 0.15,
+    seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, help="Seed of a new run.")] = 1,
+) -> None:
+    """Train the expert and master bots by self-play.
+
+    It uses one core. Ctrl-C saves a checkpoint and stops; the same command then resumes.
+    """
+    import signal
+    from importlib.util import find_spec
+
+    from rich.progress import Progress
+
+    from landlord_clients.ai.cores import use_one_thread_for_sums
+
+    if start and from_scratch:
+        raise typer.BadParameter("give --start or --from-scratch, not both")
+    if not find_spec("torch"):
+        raise CommandError("training needs torch: pip install 'landlord-war[train]'")
+
+    use_one_thread_for_sums()
+    from landlord_clients.ai.training.run import Plan, Run
+    from landlord_clients.ai.weights import SHIPPED, Weights
+
+    stops: list[int] = []
+    try:
+        run = Run(out, seed, None if from_scratch else Weights.load(start or SHIPPED))
+        for stop in signal.SIGINT, signal.SIGTERM:
+            signal.signal(stop, lambda number, _: stops.append(number))
+        typer.echo(f"Starting from {run.effort.games:,} games, with seed {run.effort.seed}.")
+        with Progress(transient=True) as progress:
+            task = progress.add_task("Training", total=1)
+            for report in run.train(Plan(hours, rounds, cooldown)):
+                status = (
+                    f"{report.effort.core_hours:.3f} core-hours, {report.effort.games:,} games, "
+                    f"entropy {report.losses['entropy']:.2f}, critic {report.losses['critic']:.3f}"
+                )
+                progress.update(task, completed=report.done, description=status)
+                if report.checkpoint:
+                    print(f"{status}, wins {report.checkpoint.win_rate:.3f}", flush=True)
+                if stops:
+                    run.save()
+                    break
+    except (ValueError, OSError) as error:
+        raise CommandError(str(error)) from None
+    typer.echo(f"Saved weights.npz and a checkpoint in {out}, after {run.effort.games:,} games.")
