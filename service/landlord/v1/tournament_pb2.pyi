@@ -143,6 +143,7 @@ class TournamentEntry(_message.Message):
     DEAL_NUMBER_FIELD_NUMBER: _builtins.int
     DEAL_TIME_FIELD_NUMBER: _builtins.int
     ABSENT_FIELD_NUMBER: _builtins.int
+    WITHDRAWN_FIELD_NUMBER: _builtins.int
     entrant_number: _builtins.int
     """The caller's number in the standings and results, from 1. It can change until the start."""
     table_id: _builtins.str
@@ -150,9 +151,11 @@ class TournamentEntry(_message.Message):
     deal_number: _builtins.int
     """The deal that the caller plays now or next, from 1. 0 before the start and after their last."""
     absent: _builtins.bool
-    """Whether the caller has withdrawn, or was away when their last game ended. A house bot then
-    plays their seat from the first move, until they join the tournament or the table again.
+    """Whether the caller was away when their last game ended. A house bot then plays their seat
+    from the first move, until they join the table.
     """
+    withdrawn: _builtins.bool
+    """Whether the caller has left after the start. They get no table until they join again."""
     @_builtins.property
     def deal_time(self) -> _timestamp_pb2.Timestamp:
         """When that deal begins. Absent once it has, and while it waits for other tables' round."""
@@ -165,10 +168,11 @@ class TournamentEntry(_message.Message):
         deal_number: _builtins.int = ...,
         deal_time: _timestamp_pb2.Timestamp | None = ...,
         absent: _builtins.bool = ...,
+        withdrawn: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deal_time", b"deal_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "deal_number", b"deal_number", "deal_time", b"deal_time", "entrant_number", b"entrant_number", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "deal_number", b"deal_number", "deal_time", b"deal_time", "entrant_number", b"entrant_number", "table_id", b"table_id", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,0 +1,224 @@
+"""Playing a record through the rules, believing nothing that it says."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from landlord.rules import (
+    SEATS,
+    Choice,
+    Game,
+    Hand,
+    IllegalMoveError,
+    Phase,
+    commitment,
+    deal_cards,
+    format_cards,
+    parse_cards,
+)
+from landlord.rules.hands import take_cards
+from landlord.v1 import cards_pb2, convert, game_pb2, record_pb2
+from landlord.v1.record_pb2 import GameRecord
+
+FORMAT_VERSION = 1
+_MOST_STEPS = 2000
+_LONGEST_QUOTE = 40
+
+
+class RecordError(ValueError):
+    """A record cannot be read, or is not true. `line` counts from 1, where a file has one."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(f"line {line}: {cause}" if line else cause)
+        self.line = line
+
+
+class FieldError(RecordError):
+    """`path` names the field at fault, as in `steps.12`, so that a reader can find its line."""
+
+    def __init__(self, path: str, cause: str) -> None:
+        super().__init__(cause)
+        self.path = path
+
+
+def quoted(text: str) -> str:
+    """A piece of a file, short and harmless enough for a message."""
+    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")
+
+
+def replay(record: GameRecord) -> list[Game]:
+    """The game before its first move, and after each.
+
+    Checks the commitment, the deal, every move and the score. Raises `RecordError` at the first
+    that is wrong.
+    """
+    check_version(record.format_version)
+    if len(record.players) != len(SEATS):
+        raise FieldError("players", f"a game has three players, not {len(record.players)}")
+    if len(record.hands) != len(SEATS):
+        raise FieldError("hands", f"a game has three hands, not {len(record.hands)}")
+    if len(record.steps) > _MOST_STEPS:
+        raise FieldError(f"steps.{_MOST_STEPS}", f"no game has more than {_MOST_STEPS:,} moves")
+    if len(record.actors) not in (0, len(record.steps)):
+        raise FieldError(
+            "actors", f"there are {len(record.steps)} moves, but {len(record.actors)} actors"
+        )
+    games = [_opening(record)]
+    for index in range(len(record.steps)):
+        games.append(_after(games[-1], record, index))
+    _check_ending(record, games[-1])
+    _check_result(record, games[-1])
+    return [*games[:-1], games[-1].void()]
+
+
+def check_version(version: int) -> None:
+    if version > FORMAT_VERSION:
+        cause = f"the record is in format {version}, and this release reads {FORMAT_VERSION}"
+        raise FieldError("format_version", f"{cause}: upgrade landlord-war")
+    if version < 1:
+        raise FieldError("format_version", "this is not a game record: it names no format version")
+
+
+@contextmanager
+def _reading(path: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise FieldError(path, str(error)) from None
+
+
+def _opening(record: GameRecord) -> Game:
+    with _reading("rules"):
+        rules = convert.rules_from_proto(record.rules)
+    hands = []
+    for seat, hand in enumerate(record.hands):
+        with _reading(f"hands.{seat}"):
+            hands.append(convert.cards_from_proto(hand.cards))
+    if not record.HasField("first_bidder"):
+        raise FieldError("first_bidder", "the record does not say who moves first")
+    if record.origin == record_pb2.ORIGIN_POSITION:
+        if record.HasField("proof") or record.kitty:
+            raise FieldError("origin", "a given position has no seed and no kitty")
+        with _reading("hands.0"):
+            return Game.from_position(
+                hands, landlord=record.landlord, leader=record.first_bidder, rules=rules
+            )
+    if record.origin not in (record_pb2.ORIGIN_SEED, record_pb2.ORIGIN_BOARD):
+        raise FieldError("origin", "the record does not say where its cards came from")
+    _check_deal(record, hands)
+    proof = record.proof
+    if record.origin == record_pb2.ORIGIN_SEED:
+        return Game.from_seed(proof.seed, proof.nonces, rules)
+    if any(proof.nonces):
+        raise FieldError("proof.nonces", "a board takes no nonces")
+    return Game.from_deal(deal_cards(proof.seed), rules)
+
+
+def _check_deal(record: GameRecord, hands: Sequence[Hand]) -> None:
+    proof = record.proof
+    if not proof.seed or not proof.commitment:
+        raise FieldError("proof", "the deal cannot be checked without its seed and commitment")
+    if commitment(proof.seed) != proof.commitment:
+        raise FieldError("proof.seed", "the seed's SHA-256 is not the commitment")
+    if proof.redeals < 0:
+        raise FieldError("proof.redeals", f"there cannot be {proof.redeals} redeals")
+    with _reading("proof.nonces"):
+        deal = deal_cards(proof.seed, proof.nonces, proof.redeals)
+    for seat, (claimed, dealt) in enumerate(zip(hands, deal.hands, strict=True)):
+        _check_cards(f"hands.{seat}", f"seat {seat}", claimed, dealt)
+    with _reading("kitty"):
+        kitty = convert.cards_from_proto(record.kitty)
+    _check_cards("kitty", "the kitty", kitty, deal.kitty)
+    if record.first_bidder != deal.first_bidder:
+        raise FieldError(
+            "first_bidder",
+            f"the seed makes seat {deal.first_bidder} bid first, not seat {record.first_bidder}",
+        )
+
+
+def _check_cards(path: str, holder: str, claimed: Hand, dealt: Hand) -> None:
+    if format_cards(claimed) != format_cards(dealt):
+        raise FieldError(
+            path,
+            f"the seed and nonces deal {holder} {format_cards(dealt)}, "
+            f"not {format_cards(claimed) or 'nothing'}",
+        )
+    try:
+        take_cards(dealt, claimed)
+    except LookupError as missing:
+        raise FieldError(path, f"the seed does not deal {holder} {missing.args[0]}") from None
+
+
+def _after(game: Game, record: GameRecord, index: int) -> Game:
+    step = record.steps[index]
+    thrown_in = record.ending == game_pb2.ENDING_NOBODY_CALLED and index == len(record.steps) - 1
+    try:
+        if not step.HasField("seat"):
+            raise ValueError("it names no seat")
+        move = _cards_of(step.play) if step.HasField("play") else _choice_of(step)
+        after = game.apply(step.seat, move, redeal=not thrown_in)
+        if step.HasField("play"):
+            _check_reading(step.play, convert.step_to_proto(after.history[-1]).play)
+    except IllegalMoveError as error:
+        cause = f"move {index + 1}, by seat {step.seat}, is illegal: {error}"
+        raise FieldError(f"steps.{index}", cause) from None
+    except ValueError as error:
+        raise FieldError(f"steps.{index}", f"move {index + 1}: {error}") from None
+    return after
+
+
+def _choice_of(step: game_pb2.Step) -> Choice:
+    return convert.choice_from_proto(step.choice)
+
+
+def _cards_of(play: cards_pb2.Play) -> Hand:
+    cards, typed = convert.cards_from_proto(play.cards), parse_cards(play.text)
+    if cards and typed and format_cards(cards) != format_cards(typed):
+        raise ValueError(f"its cards are {format_cards(cards)}, but its text {quoted(play.text)}")
+    return cards or typed
+
+
+def _check_reading(claimed: cards_pb2.Play, true: cards_pb2.Play) -> None:
+    if claimed.kind not in (0, true.kind) or claimed.rank not in (0, true.rank):
+        raise ValueError(f"the kind or rank is not that of {true.text}")
+
+
+def _check_ending(record: GameRecord, game: Game) -> None:
+    last_move = f"steps.{len(record.steps) - 1}"
+    match record.ending:
+        case game_pb2.ENDING_PLAYED_OUT if not game.is_over:
+            cause = f"the moves stop here, but seat {game.to_act[0]} has still to move"
+            raise FieldError(last_move, cause)
+        case game_pb2.ENDING_PLAYED_OUT:
+            fits = game.phase is Phase.FINISHED
+        case game_pb2.ENDING_NOBODY_CALLED:
+            fits = game.phase is Phase.VOID
+        case game_pb2.ENDING_VOIDED | game_pb2.ENDING_ABANDONED:
+            fits = not game.is_over
+        case _:
+            raise FieldError("ending", "the record does not say how the game ended")
+    if not fits:
+        raise FieldError("ending", "the moves do not lead to this ending")
+    if game.redeals != record.proof.redeals:
+        cause = f"the moves make {game.redeals} redeals, not {record.proof.redeals}"
+        raise FieldError("proof.redeals", cause)
+
+
+def _check_result(record: GameRecord, game: Game) -> None:
+    landlord = record.landlord if record.HasField("landlord") else None
+    if landlord != game.landlord:
+        true, claimed = ("nobody" if s is None else f"seat {s}" for s in (game.landlord, landlord))
+        raise FieldError("landlord", f"the landlord is {true}, not {claimed}")
+    if game.outcome is None:
+        if record.HasField("outcome"):
+            raise FieldError("outcome", "a void game has no score")
+        return
+    outcome = convert.outcome_to_proto(game.outcome)
+    if record.outcome.scores != outcome.scores:
+        true, claimed = format_scores(outcome.scores), format_scores(record.outcome.scores)
+        raise FieldError("outcome.scores", f"the scores are {true}, not {claimed or 'absent'}")
+    if record.outcome not in (outcome, game_pb2.Outcome(scores=outcome.scores)):
+        raise FieldError("outcome", "the outcome's winner or payments are not those of the moves")
+
+
+def format_scores(scores: Sequence[int]) -> str:
+    return " ".join(f"{score:+}" for score in scores[:4])

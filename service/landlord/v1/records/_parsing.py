@@ -1,0 +1,227 @@
+"""Reading the text format."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any, TypeVar
+
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from landlord.rules import SEATS, Choice, Rules, parse_cards
+from landlord.v1 import bot_pb2, cards_pb2, convert, game_pb2, rules_pb2, table_pb2
+from landlord.v1.record_pb2 import GameRecord
+from landlord.v1.records import _text
+from landlord.v1.records._checking import RecordError, check_version, quoted
+
+T = TypeVar("T")
+
+_TAG = re.compile(r'\[\s*(\w+)\s*["“](.*)["”]\s*\]')
+_MOVE = re.compile(r"([012]) ?: ?([^{}]+)(?:\{([^{}]*)\})?")
+_CHOICES = {choice.value: choice for choice in Choice}
+_LONGEST_LINE = 4096
+_PATHS = {
+    "format": "format_version",
+    "rules": "rules",
+    "origin": "origin",
+    "seed": "proof.seed",
+    "redeals": "proof.redeals",
+    "kitty": "kitty",
+    "first": "first_bidder",
+    "landlord": "landlord",
+    "ending": "ending",
+    "scores": "outcome",
+    **{f"hand{seat}": f"hands.{seat}" for seat in SEATS},
+    **{f"nonce{seat}": "proof.nonces" for seat in SEATS},
+}
+
+
+class _Tags:
+    """A file's tags. Those that nobody asks for are ignored, as a later release may add some."""
+
+    def __init__(self) -> None:
+        self.found: dict[str, tuple[str, int]] = {}
+
+    def add(self, name: str, value: str, line: int) -> None:
+        if name.lower() in self.found:
+            cause = f"the tag {quoted(name)} comes a second time: a file holds one game"
+            raise RecordError(cause, line)
+        self.found[name.lower()] = value, line
+
+    def get(self, name: str, read: Callable[[str], T]) -> T | None:
+        value, line = self.found.get(name.lower(), ("", 0))
+        try:
+            return read(value) if value.strip() else None
+        except ValueError as error:
+            raise RecordError(f"{name}: {error}", line) from None
+
+    def require(self, name: str, read: Callable[[str], T]) -> T:
+        value = self.get(name, read)
+        if value is None:
+            raise RecordError(f'the tag [{name} "…"] is missing')
+        return value
+
+
+def parse_text(text: str, lines: dict[str, int]) -> GameRecord:
+    """Read the claims, and note in `lines` where each stands."""
+    tags, moves = _Tags(), []
+    for number, padded in enumerate(text.split("\n"), 1):
+        line = padded.strip()
+        if len(line) > _LONGEST_LINE:
+            raise RecordError(f"a line takes at most {_LONGEST_LINE:,} characters", number)
+        if tag := _TAG.fullmatch(line):
+            tags.add(tag[1], tag[2], number)
+        elif line and not line.startswith(";"):
+            moves.append((line, number))
+    if not tags.found:
+        raise RecordError('this is not a game record, which starts with [Format "1"]', 1)
+    lines.update({_PATHS[name]: line for name, (_, line) in tags.found.items() if name in _PATHS})
+    if version := tags.get("Format", _number):
+        check_version(version)
+    steps = []
+    for index, (line, number) in enumerate(moves):
+        lines[f"steps.{index}"] = number
+        try:
+            steps.append(_step(line))
+        except ValueError as error:
+            raise RecordError(str(error), number) from None
+    record = _claims(tags)
+    for step, actor in steps:
+        record.steps.append(step)
+        record.actors.append(actor or _text.usual_actor(record.players[step.seat]))
+    return record
+
+
+def _claims(tags: _Tags) -> GameRecord:
+    game_id = tags.get("Game", _plain) or ""
+    record = GameRecord(
+        format_version=tags.require("Format", _number),
+        game_id=game_id,
+        table_id=game_id.partition(".")[0],
+        mode=tags.get("Mode", _one_of(_text.MODES)) or table_pb2.MODE_UNSPECIFIED,
+        contest_id=tags.get("Contest", _plain) or "",
+        start_time=tags.get("Start", _time),
+        end_time=tags.get("End", _time),
+        players=[_player(tags, seat) for seat in SEATS],
+        rules=tags.get("Rules", _rules),
+        origin=tags.require("Origin", _one_of(_text.ORIGINS)),
+        hands=[cards_pb2.Cards(cards=tags.require(f"Hand{seat}", _cards)) for seat in SEATS],
+        kitty=tags.get("Kitty", _cards),
+        first_bidder=tags.require("First", _number),
+        landlord=tags.get("Landlord", _number),
+        ending=tags.require("Ending", _one_of(_text.ENDINGS)),
+        outcome=tags.get("Scores", _outcome),
+    )
+    if seed := tags.get("Seed", _bytes):
+        record.proof.seed, record.proof.commitment = seed, tags.require("Commitment", _bytes)
+        record.proof.nonces.extend(tags.get(f"Nonce{seat}", _bytes) or b"" for seat in SEATS)
+        record.proof.redeals = tags.get("Redeals", _number) or 0
+    return record
+
+
+def _player(tags: _Tags, seat: int) -> table_pb2.Occupant:
+    level = tags.get(f"Bot{seat}", _one_of({0: _text.PROGRAM, **_text.LEVELS}))
+    return table_pb2.Occupant(
+        name=tags.get(f"Name{seat}", _name) or "",
+        player_id=tags.get(f"Player{seat}", _plain) or "",
+        bot=level is not None,
+        house_level=level or bot_pb2.BOT_LEVEL_UNSPECIFIED,
+    )
+
+
+def _step(line: str) -> tuple[game_pb2.Step, Any]:
+    found = _MOVE.fullmatch(_plain(line.partition(";")[0]))
+    if not found:
+        raise ValueError(
+            f'{quoted(line)} is neither a tag, such as [First "0"], nor a move, such as 0: 3336'
+        )
+    seat, move = int(found[1]), found[2].strip()
+    actor = _one_of(_text.ACTORS)(found[3]) if found[3] else None
+    if choice := _CHOICES.get(move):
+        return game_pb2.Step(seat=seat, choice=convert.choice_to_proto(choice)), actor
+    try:
+        return game_pb2.Step(seat=seat, play=cards_pb2.Play(cards=_cards(move))), actor
+    except ValueError as error:
+        raise ValueError(f"{quoted(move)} is not a move: {error}") from None
+
+
+def _plain(text: str) -> str:
+    """Without differences of case, spacing or width."""
+    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
+
+
+def _name(text: str) -> str:
+    try:
+        name: str = json.loads(f'"{text}"', strict=False)
+        name.encode()
+    except ValueError:
+        raise ValueError('write a quote as \\" and a backslash as \\\\') from None
+    return name
+
+
+def _number(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", _plain(text)):
+        raise ValueError(f"{quoted(text)} is not a whole number")
+    return int(_plain(text))
+
+
+def _bytes(text: str) -> bytes:
+    try:
+        return bytes.fromhex(_plain(text))
+    except ValueError:
+        raise ValueError(f"{quoted(text)} is not bytes in hexadecimal") from None
+
+
+def _cards(text: str) -> list[cards_pb2.Card]:
+    return convert.cards_to_proto(parse_cards(text))
+
+
+def _time(text: str) -> Timestamp:
+    time = Timestamp()
+    try:
+        time.FromDatetime(datetime.fromisoformat(_plain(text).upper()))
+        time.ToDatetime()
+    except (ValueError, OverflowError):
+        raise ValueError(f"{quoted(text)} is not a time, such as 2030-01-31 19:05:00Z") from None
+    return time
+
+
+def _outcome(text: str) -> game_pb2.Outcome:
+    scores = _plain(text).replace("−", "-").replace(",", " ").split()
+    if len(scores) != len(SEATS) or not all(re.fullmatch("[+-]?[0-9]{1,18}", s) for s in scores):
+        raise ValueError(f"{quoted(text)} is not three scores, such as +4 -2 -2")
+    return game_pb2.Outcome(scores=map(int, scores))
+
+
+def _one_of(words: dict[int, str]) -> Callable[[str], Any]:
+    def read(text: str) -> int:
+        for number, word in words.items():
+            if word == _plain(text):
+                return number
+        raise ValueError(f"{quoted(text)} is not one of: {', '.join(words.values())}")
+
+    return read
+
+
+def _rules(text: str) -> rules_pb2.Rules:
+    standard, options = asdict(Rules()), {}
+    for word in [] if _plain(text) == "standard" else _plain(text).split():
+        name, _, value = word.partition("=")
+        if name not in standard:
+            raise ValueError(f"{quoted(name)} is not an option")
+        options[name] = _option(name, value, standard[name])
+    return convert.rules_to_proto(Rules(**options))
+
+
+def _option(name: str, value: str, standard: object) -> Any:
+    if isinstance(standard, bool):
+        return bool(_one_of({1: "on", 0: "off"})(value))
+    if isinstance(standard, str):
+        return _text.printable(value[:40])
+    if value == "none":
+        return None
+    if not re.fullmatch(r"[0-9]{1,12}(\.[0-9]{1,9})?", value):
+        raise ValueError(f"{name} takes a number, not {quoted(value)}")
+    return float(value) if isinstance(standard, float) or "." in value else int(value)

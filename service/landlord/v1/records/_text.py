@@ -1,0 +1,112 @@
+"""Writing the text format: tags, as in chess's PGN, and then one move a line."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from itertools import zip_longest
+from typing import Protocol
+
+from landlord.rules import Choice, Rules, format_cards
+from landlord.v1 import bot_pb2, cards_pb2, convert, game_pb2, record_pb2, table_pb2
+from landlord.v1.record_pb2 import GameRecord
+from landlord.v1.records._checking import format_scores
+
+PROGRAM = "program"
+"""In a `Bot` tag, a player who signed in as a bot. A house bot has its level there."""
+
+
+class _Enum(Protocol):
+    def items(self) -> Iterable[tuple[str, int]]: ...
+
+
+def _words(enum: _Enum, prefix: str) -> dict[int, str]:
+    named = ((number, name.removeprefix(prefix)) for name, number in enum.items() if number)
+    return {number: name.lower().replace("_", " ") for number, name in named}
+
+
+MODES = _words(table_pb2.Mode, "MODE_")
+ORIGINS = _words(record_pb2.Origin, "ORIGIN_")
+ENDINGS = _words(game_pb2.Ending, "ENDING_")
+LEVELS = _words(bot_pb2.BotLevel, "BOT_LEVEL_")
+ACTORS = _words(game_pb2.Actor, "ACTOR_")
+
+
+def to_text(record: GameRecord) -> str:
+    """The record as text. It leaves out suits, which never affect a play."""
+    tags = [
+        f"[{name} {printable(json.dumps(str(value), ensure_ascii=False))}]"
+        for name, value in _tags(record)
+        if value != ""
+    ]
+    return "\n".join([*tags, "", *_moves(record)]) + "\n"
+
+
+def printable(text: str) -> str:
+    """Write as JSON's escapes whatever could break a line or steer a terminal."""
+    return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
+
+
+def usual_actor(player: table_pb2.Occupant) -> game_pb2.Actor.ValueType:
+    return game_pb2.ACTOR_HOUSE if player.house_level else game_pb2.ACTOR_PLAYER
+
+
+def _tags(record: GameRecord) -> Iterator[tuple[str, object]]:
+    yield "Format", record.format_version
+    yield "Game", record.game_id
+    yield "Mode", MODES.get(record.mode, "")
+    yield "Contest", record.contest_id
+    for name, field in (("Start", "start_time"), ("End", "end_time")):
+        if record.HasField(field):  # type: ignore[arg-type]
+            yield name, f"{getattr(record, field).ToDatetime():%Y-%m-%d %H:%M:%S}Z"
+    for seat, player in enumerate(record.players):
+        yield f"Name{seat}", player.name
+        yield f"Player{seat}", player.player_id
+        yield f"Bot{seat}", LEVELS.get(player.house_level, PROGRAM) if player.bot else ""
+    yield "Rules", _rules(convert.rules_from_proto(record.rules))
+    yield "Origin", ORIGINS.get(record.origin, "")
+    yield "Commitment", record.proof.commitment.hex()
+    yield "Seed", record.proof.seed.hex()
+    for seat, nonce in enumerate(record.proof.nonces):
+        yield f"Nonce{seat}", nonce.hex()
+    yield "Redeals", record.proof.redeals or ""
+    for seat, hand in enumerate(record.hands):
+        yield f"Hand{seat}", _ranks(hand.cards)
+    yield "Kitty", _ranks(record.kitty)
+    yield "First", record.first_bidder
+    yield "Landlord", record.landlord if record.HasField("landlord") else ""
+    yield "Ending", ENDINGS.get(record.ending, "")
+    yield "Scores", format_scores(record.outcome.scores)
+
+
+def _ranks(cards: Iterable[cards_pb2.Card]) -> str:
+    return format_cards(convert.cards_from_proto(list(cards)))
+
+
+def _rules(rules: Rules) -> str:
+    """The options that differ from the standard game, whose defaults never change."""
+    standard = asdict(Rules())
+    changed = [
+        f"{name}={_option(value)}"
+        for name, value in asdict(rules).items()
+        if value != standard[name]
+    ]
+    return " ".join(changed) or "standard"
+
+
+def _option(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "none" if value is None else str(value).removesuffix(".0")
+
+
+def _moves(record: GameRecord) -> Iterator[str]:
+    """A blank line goes before each lead."""
+    on_lead, passed = record.origin != record_pb2.ORIGIN_POSITION, False
+    for message, actor in zip_longest(record.steps, record.actors[: len(record.steps)]):
+        seat, move, cards = convert.step_from_proto(message)
+        if cards and on_lead:
+            yield ""
+        if cards or move is Choice.PASS:
+            on_lead, passed = passed and not cards, not cards
+        unusual = actor in ACTORS and actor != usual_actor(record.players[seat])
+        yield f"{seat}: {move}" + (f" {{{ACTORS[actor]}}}" if unusual else "")
