@@ -4,20 +4,31 @@
 the messages of `landlord.v1`, and every failure is a `LandlordError`.
 """
 
-from landlord_clients.sdk._blocking import BlockingClient, BlockingTable
+from landlord_clients.sdk._admin import Admin
+from landlord_clients.sdk._blocking import (
+    BlockingAdmin,
+    BlockingClient,
+    BlockingTable,
+    BlockingTournament,
+)
 from landlord_clients.sdk._client import Client
 from landlord_clients.sdk._connection import DEFAULT_TARGET, Connection
 from landlord_clients.sdk._errors import LandlordError
 from landlord_clients.sdk._logins import SavedLogin
 from landlord_clients.sdk._table import Table
+from landlord_clients.sdk._tournament import Tournament
 
 __all__ = [
     "DEFAULT_TARGET",
+    "Admin",
+    "BlockingAdmin",
     "BlockingClient",
     "BlockingTable",
+    "BlockingTournament",
     "Client",
     "Connection",
     "LandlordError",
     "SavedLogin",
     "Table",
+    "Tournament",
 ]

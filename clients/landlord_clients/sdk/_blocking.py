@@ -6,13 +6,17 @@ from collections.abc import Callable, Coroutine
 from functools import cache, wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
+from landlord.v1 import tournament_pb2
 from landlord.v1.player_pb2 import Player
 from landlord.v1.table_pb2 import TableView, Update
+from landlord_clients.sdk._admin import Admin
 from landlord_clients.sdk._client import Client
 from landlord_clients.sdk._table import Table
+from landlord_clients.sdk._tournament import Tournament
 
 P = ParamSpec("P")
 T = TypeVar("T")
+U = TypeVar("U")
 
 
 @cache
@@ -44,12 +48,12 @@ def _blocking(
     return call
 
 
-def _blocking_table(
-    method: Callable[Concatenate[Any, P], Coroutine[Any, Any, Table]],
-) -> Callable[Concatenate[Any, P], "BlockingTable"]:
+def _blocking_as(
+    wrap: Callable[[T], U], method: Callable[Concatenate[Any, P], Coroutine[Any, Any, T]]
+) -> Callable[Concatenate[Any, P], U]:
     @wraps(method)
-    def call(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> BlockingTable:
-        return BlockingTable(_wait(method(self._inner, *args, **kwargs)))
+    def call(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> U:
+        return wrap(_wait(method(self._inner, *args, **kwargs)))
 
     return call
 
@@ -96,6 +100,31 @@ class BlockingTable:
     close = _blocking(Table.close)
 
 
+class BlockingTournament:
+    """`Tournament`, without `await`."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        self._inner = tournament
+
+    @property
+    def state(self) -> tournament_pb2.Tournament:
+        return self._inner.state
+
+    @property
+    def id(self) -> str:
+        return self._inner.id
+
+    def next_table(self) -> BlockingTable | None:
+        table = _wait(self._inner.next_table())
+        return BlockingTable(table) if table else None
+
+    start = _blocking(Tournament.start)
+    cancel = _blocking(Tournament.cancel)
+    leave = _blocking(Tournament.leave)
+    standings = _blocking(Tournament.standings)
+    results = _blocking(Tournament.results)
+
+
 class BlockingClient:
     """`Client`, with the same arguments, signed in by `with`."""
 
@@ -119,9 +148,48 @@ class BlockingClient:
 
     close = _blocking(Client.close)
     call = _blocking(Client.call)
-    create_table = _blocking_table(Client.create_table)
-    join_table = _blocking_table(Client.join_table)
-    watch_table = _blocking_table(Client.watch_table)
+    create_table = _blocking_as(BlockingTable, Client.create_table)
+    join_table = _blocking_as(BlockingTable, Client.join_table)
+    watch_table = _blocking_as(BlockingTable, Client.watch_table)
+    find_table = _blocking_as(BlockingTable, Client.find_table)
+    quick_match = _blocking_as(BlockingTable, Client.quick_match)
+    rated_match = _blocking_as(BlockingTable, Client.rated_match)
+    start_ladder_game = _blocking_as(BlockingTable, Client.start_ladder_game)
+    start_puzzle = _blocking_as(BlockingTable, Client.start_puzzle)
+    create_tournament = _blocking_as(BlockingTournament, Client.create_tournament)
+    join_tournament = _blocking_as(BlockingTournament, Client.join_tournament)
+    watch_tournament = _blocking_as(BlockingTournament, Client.watch_tournament)
+    rename = _blocking(Client.rename)
     open_tables = _blocking(Client.open_tables)
     my_tables = _blocking(Client.my_tables)
     record = _blocking(Client.record)
+    export = _blocking(Client.export)
+    review = _blocking(Client.review)
+    profile = _blocking(Client.profile)
+    history = _blocking(Client.history)
+    leaders = _blocking(Client.leaders)
+    tournaments = _blocking(Client.tournaments)
+    ladder = _blocking(Client.ladder)
+    puzzles = _blocking(Client.puzzles)
+
+
+class BlockingAdmin:
+    """`Admin`, with the same arguments."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self._inner = Admin(*args, **kwargs)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    close = _blocking(Admin.close)
+    call = _blocking(Admin.call)
+    issue_token = _blocking(Admin.issue_token)
+    revoke_tokens = _blocking(Admin.revoke_tokens)
+    delete_player = _blocking(Admin.delete_player)
+    create_match = _blocking(Admin.create_match)
+    void_table = _blocking(Admin.void_table)
+    results = _blocking(Admin.results)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from google.protobuf.message import Message
 
@@ -10,6 +10,8 @@ from landlord_clients.sdk._connection import Connection, Metadata, Response
 from landlord_clients.sdk._replica import request_type_for
 
 Server = str | Iterable[str] | Connection
+
+_PAGE = 100
 
 
 class Caller:
@@ -35,3 +37,17 @@ class Caller:
         if not isinstance(request, wanted := request_type_for(response_type)):
             raise TypeError(f"a {response_type.__name__} answers a {wanted.__name__}")
         return await self._connection._call(request, response_type, self._metadata)
+
+    async def _list(
+        self, request: Any, response_type: type[Message], field: str, limit: int | None
+    ) -> list[Any]:
+        """Up to `limit` items of a paged list."""
+        items: list[Any] = []
+        while limit is None or len(items) < limit:
+            request.page_size = min(limit - len(items), _PAGE) if limit else _PAGE
+            page: Any = await self.call(request, response_type)
+            items += getattr(page, field)
+            if not page.next_page_token:
+                break
+            request.page_token = page.next_page_token
+        return items

@@ -1,21 +1,25 @@
 """One player."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 
 from landlord.rules import Rules
-from landlord.v1 import bot_pb2, player_pb2, record_pb2, table_pb2
+from landlord.v1 import bot_pb2, challenge_pb2, lobby_pb2, player_pb2, table_pb2, tournament_pb2
 from landlord.v1.convert import rules_to_proto
-from landlord_clients.sdk._caller import Caller, Server
+from landlord_clients.sdk._caller import Server
 from landlord_clients.sdk._connection import DEFAULT_TARGET, bearer
 from landlord_clients.sdk._errors import LandlordError
+from landlord_clients.sdk._finding import TAKEN, best_first, seats, wait_in_queue
 from landlord_clients.sdk._logins import SavedLogin
 from landlord_clients.sdk._names import enum_number
+from landlord_clients.sdk._reading import Reader
 from landlord_clients.sdk._table import Table
+from landlord_clients.sdk._tournament import Tournament
 
 
-class Client(Caller):
+class Client(Reader):
     """A player, signed in by `async with`.
 
     `server` is `HOST:PORT`, several of them, or a `Connection` to share; `tls` is as for
@@ -86,28 +90,87 @@ class Client(Caller):
         )
         return self._follow((await self.call(request, table_pb2.GetViewResponse)).view, invite_code)
 
-    async def open_tables(self, limit: int = 100) -> list[table_pb2.Table]:
-        """The public tables that have a free seat, newest first."""
-        request = table_pb2.ListOpenTablesRequest()
-        tables: list[table_pb2.Table] = []
-        while len(tables) < limit:
-            request.page_size = min(limit - len(tables), 100)
-            page = await self.call(request, table_pb2.ListOpenTablesResponse)
-            tables += page.tables
-            if not page.next_page_token:
-                break
-            request.page_token = page.next_page_token
-        return tables
+    async def find_table(self, rules: Rules | None = None) -> Table:
+        """Sit at the open table where a game is likeliest to start, or make one.
 
-    async def my_tables(self) -> list[table_pb2.Table]:
-        """The tables at which this player sits, newest first."""
-        request = table_pb2.ListMyTablesRequest()
-        return list((await self.call(request, table_pb2.ListMyTablesResponse)).tables)
+        With `rules`, only a table that has exactly those will do.
+        """
+        wanted = rules_to_proto(rules) if rules else None
+        for table in best_first(await self.open_tables()):
+            if wanted in (None, table.rules) and not seats(table, self.player.player_id):
+                try:
+                    return await self.join_table(table_id=table.table_id)
+                except LandlordError as error:
+                    if error.reason not in TAKEN:
+                        raise
+        return await self.create_table(rules)
 
-    async def record(self, game_id: str, invite_code: str = "") -> record_pb2.GameRecord:
-        """A game that has ended, with nothing hidden."""
-        request = record_pb2.GetRecordRequest(game_id=game_id, invite_code=invite_code)
-        return (await self.call(request, record_pb2.GetRecordResponse)).record
+    async def quick_match(self, level: str = "skilled") -> Table:
+        """Wait for a leisure table, which house bots of this level fill. Cancel to give up."""
+        request = lobby_pb2.JoinQueueRequest(
+            queue=lobby_pb2.QUEUE_QUICK, bot_level=enum_number(bot_pb2.BotLevel, level)
+        )
+        return await self.watch_table(table_id=await wait_in_queue(self, request))
+
+    async def rated_match(self, *, allow_house_bots: bool = False) -> Table:
+        """Wait for one rated game, or return to the one in play. Cancel to give up."""
+        request = lobby_pb2.JoinQueueRequest(
+            queue=lobby_pb2.QUEUE_RATED, allow_house_bots=allow_house_bots
+        )
+        return await self.watch_table(table_id=await wait_in_queue(self, request))
+
+    async def start_ladder_game(self, rung_id: str = "") -> Table:
+        """Sit down to the next game on this rung, or else on the highest that is open."""
+        request = challenge_pb2.StartLadderGameRequest(rung_id=rung_id, options=self._options)
+        return self._follow((await self.call(request, challenge_pb2.StartLadderGameResponse)).view)
+
+    async def start_puzzle(self, puzzle_id: str = "") -> Table:
+        """Sit down to this puzzle, or else to the easiest that is not solved."""
+        request = challenge_pb2.StartPuzzleRequest(puzzle_id=puzzle_id, options=self._options)
+        return self._follow((await self.call(request, challenge_pb2.StartPuzzleResponse)).view)
+
+    async def create_tournament(
+        self,
+        name: str = "",
+        terms: tournament_pb2.TournamentTerms | None = None,
+        *,
+        private: bool = False,
+        join: bool = False,
+        start_time: datetime | None = None,
+    ) -> Tournament:
+        """Organise a duplicate tournament, and with `join` enter it too."""
+        request = tournament_pb2.CreateTournamentRequest(
+            name=name, terms=terms, private=private, join=join
+        )
+        if start_time:
+            request.start_time.FromDatetime(start_time.astimezone())
+        response = await self.call(request, tournament_pb2.CreateTournamentResponse)
+        return self._attend(response.tournament)
+
+    async def join_tournament(
+        self, invite_code: str = "", *, tournament_id: str = ""
+    ) -> Tournament:
+        """Enter a tournament, or return to one."""
+        request = tournament_pb2.JoinTournamentRequest(
+            tournament_id=tournament_id, invite_code=invite_code
+        )
+        response = await self.call(request, tournament_pb2.JoinTournamentResponse)
+        return self._attend(response.tournament)
+
+    async def watch_tournament(
+        self, invite_code: str = "", *, tournament_id: str = ""
+    ) -> Tournament:
+        """Follow a tournament without entering it."""
+        request = tournament_pb2.GetTournamentRequest(
+            tournament_id=tournament_id, invite_code=invite_code
+        )
+        response = await self.call(request, tournament_pb2.GetTournamentResponse)
+        return self._attend(response.tournament, invite_code)
+
+    async def rename(self, name: str) -> None:
+        """Change a guest's name."""
+        request = player_pb2.RenamePlayerRequest(name=name)
+        self.player = (await self.call(request, player_pb2.RenamePlayerResponse)).player
 
     async def _sign_in(self) -> None:
         if self.token:
@@ -128,8 +191,10 @@ class Client(Caller):
 
     async def _use_token(self, token: str) -> None:
         self._metadata = bearer(token)
-        await self.my_tables()
-        self.token = token
+        self.player, self.token = await self.profile(), token
+
+    def _attend(self, state: tournament_pb2.Tournament, invite_code: str = "") -> Tournament:
+        return Tournament(self, lambda table: self.join_table(table_id=table), state, invite_code)
 
     def _follow(self, view: table_pb2.TableView, invite_code: str = "") -> Table:
         watch = table_pb2.WatchRequest(

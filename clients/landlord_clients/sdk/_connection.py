@@ -12,6 +12,8 @@ from typing import NamedTuple, Self, TypeVar
 import grpc
 from google.protobuf.message import Message
 
+from landlord.v1.play_pb2 import GetHintResponse
+from landlord.v1.record_pb2 import ReviewGameResponse
 from landlord_clients.sdk._errors import (
     LandlordError,
     blames_replica,
@@ -28,6 +30,8 @@ DEFAULT_TARGET = "localhost:50051"
 ANSWER_TIME = 10.0
 """Seconds after which an unanswered request is sent again."""
 
+_THOUGHT_OVER = (GetHintResponse, ReviewGameResponse)
+_THINKING_TIME = 120.0
 _FIRST_CONTACT_TIME = 5.0
 # Silence is counted in ticks and not in seconds, so that a stall of this process blames nobody.
 _TICK = 0.2
@@ -80,12 +84,9 @@ class Connection:
             await replica.close()
 
     async def _call(
-        self,
-        request: Message,
-        response_type: type[Response],
-        metadata: Metadata,
-        seconds: float = ANSWER_TIME,
+        self, request: Message, response_type: type[Response], metadata: Metadata
     ) -> Response:
+        seconds = _THINKING_TIME if response_type in _THOUGHT_OVER else ANSWER_TIME
         if getattr(request, "request_id", None) == "":
             request = type(request).FromString(request.SerializeToString())
             request.request_id = new_request_id()  # type: ignore[attr-defined]
@@ -175,7 +176,7 @@ class Retry:
 
 
 def new_request_id() -> str:
-    return secrets.token_urlsafe(16)
+    return secrets.token_hex(16)
 
 
 def bearer(token: str) -> Metadata:

@@ -45,6 +45,8 @@ class DealChecker:
     def observe(self, view: TableView) -> None:
         """Raises `LandlordError` if this view reveals a deal that was not the one played."""
         game, seen = view.game, self._game
+        if not view.HasField("seat"):
+            self._accepted.clear()
         if game.to_act:
             if view.game_id != seen.game_id:
                 self._game = seen = _Witnessed(view.game_id, view.commitment)

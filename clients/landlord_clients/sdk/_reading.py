@@ -1,0 +1,78 @@
+"""The calls of a player's client that change nothing."""
+
+from typing import Literal
+
+from landlord.v1 import challenge_pb2, lobby_pb2, player_pb2, record_pb2, table_pb2, tournament_pb2
+from landlord_clients.sdk._caller import Caller
+from landlord_clients.sdk._names import enum_number
+
+
+class Reader(Caller):
+    async def open_tables(self, limit: int = 100) -> list[table_pb2.Table]:
+        """The public tables that have a free seat, newest first."""
+        request = table_pb2.ListOpenTablesRequest()
+        return await self._list(request, table_pb2.ListOpenTablesResponse, "tables", limit)
+
+    async def my_tables(self) -> list[table_pb2.Table]:
+        """The tables at which this player sits, newest first."""
+        request = table_pb2.ListMyTablesRequest()
+        return list((await self.call(request, table_pb2.ListMyTablesResponse)).tables)
+
+    async def record(self, game_id: str, invite_code: str = "") -> record_pb2.GameRecord:
+        """A game that has ended, with nothing hidden."""
+        request = record_pb2.GetRecordRequest(game_id=game_id, invite_code=invite_code)
+        return (await self.call(request, record_pb2.GetRecordResponse)).record
+
+    async def export(
+        self, game_id: str, invite_code: str = "", *, form: Literal["text", "json"] = "text"
+    ) -> str:
+        """A record as a file that `landlord replay` reads."""
+        request = record_pb2.GetRecordRequest(
+            game_id=game_id,
+            invite_code=invite_code,
+            format=enum_number(record_pb2.RecordFormat, form),
+        )
+        return (await self.call(request, record_pb2.GetRecordResponse)).content
+
+    async def review(self, game_id: str) -> record_pb2.Review:
+        """This player's moves in a game that has ended, judged on what they could see."""
+        request = record_pb2.ReviewGameRequest(game_id=game_id)
+        return (await self.call(request, record_pb2.ReviewGameResponse)).review
+
+    async def profile(self, player_id: str = "") -> player_pb2.Player:
+        """A player's name, results and rating; by default this player's."""
+        request = player_pb2.GetPlayerRequest(player_id=player_id)
+        return (await self.call(request, player_pb2.GetPlayerResponse)).player
+
+    async def history(self, limit: int = 20) -> list[player_pb2.GameSummary]:
+        """This player's games, newest first."""
+        request = player_pb2.ListGamesRequest()
+        return await self._list(request, player_pb2.ListGamesResponse, "games", limit)
+
+    async def leaders(
+        self, limit: int = 20, *, only: Literal["people", "bots"] | None = None
+    ) -> list[lobby_pb2.Leader]:
+        """The players with the highest ratings."""
+        board = (
+            enum_number(lobby_pb2.Leaderboard, only) if only else lobby_pb2.LEADERBOARD_UNSPECIFIED
+        )
+        request = lobby_pb2.ListLeadersRequest(leaderboard=board)
+        return await self._list(request, lobby_pb2.ListLeadersResponse, "leaders", limit)
+
+    async def tournaments(
+        self, limit: int = 20, *, mine: bool = False
+    ) -> list[tournament_pb2.Tournament]:
+        """The public tournaments, or this player's: those that are not over first."""
+        request = tournament_pb2.ListTournamentsRequest(mine=mine)
+        response_type = tournament_pb2.ListTournamentsResponse
+        return await self._list(request, response_type, "tournaments", limit)
+
+    async def ladder(self) -> challenge_pb2.Ladder:
+        """The ladder, with this player's progress."""
+        request = challenge_pb2.GetLadderRequest()
+        return (await self.call(request, challenge_pb2.GetLadderResponse)).ladder
+
+    async def puzzles(self) -> list[challenge_pb2.Puzzle]:
+        """Every puzzle, easiest first, with this player's progress."""
+        request = challenge_pb2.ListPuzzlesRequest()
+        return list((await self.call(request, challenge_pb2.ListPuzzlesResponse)).puzzles)
