@@ -1,0 +1,72 @@
+"""`landlord bot`: seat bots at a server's tables."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from landlord_clients.cli.errors import CommandError, expecting
+from landlord_clients.cli.options import DEFAULT_TARGET, Target, Tls, TlsCa
+
+
+def command(
+    bots: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[BOT]...",
+            help="random, novice, skilled, expert, master, or module:attribute for your own.",
+            show_default="skilled",
+        ),
+    ] = None,
+    target: Target = DEFAULT_TARGET,
+    count: Annotated[int, typer.Option(min=1, max=10_000, help="Seats for each BOT.")] = 1,
+    games: Annotated[
+        int | None, typer.Option(min=1, help="Games for each seat.", show_default="until stopped")
+    ] = None,
+    join: Annotated[
+        str | None, typer.Option(metavar="CODE", help="Sit at the table with this invite code.")
+    ] = None,
+    queue: Annotated[
+        Literal["quick", "rated"] | None, typer.Option(help="Find each game through this queue.")
+    ] = None,
+    tournament: Annotated[
+        str | None, typer.Option(metavar="CODE", help="Enter this tournament, by code or id.")
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(help="The name that others see.", show_default="the bot's")
+    ] = None,
+    remember: Annotated[
+        bool, typer.Option("--remember", help="Be the same players next time, with their ratings.")
+    ] = False,
+    token: Annotated[
+        str | None,
+        typer.Option(envvar="LANDLORD_TOKEN", help="Seat one bot as this player, not as a guest."),
+    ] = None,
+    tls: Tls = False,
+    tls_ca: TlsCa = None,
+) -> None:
+    """Seat built-in bots, or your own, on a server.
+
+    Unless told where, they sit at an open table, and make one if there is none.
+    """
+    import asyncio
+
+    from landlord_clients.ai import load_bot
+    from landlord_clients.cli.troupe import Member, Venue, perform, seat_names
+    from landlord_clients.sdk import Client, Connection, LandlordError, SavedLogin
+
+    kinds = [kind for kind in bots or ["skilled"] for _ in range(count)]
+    if sum(place is not None for place in (join, queue, tournament)) > 1:
+        raise CommandError("choose one of --join, --queue and --tournament")
+    if token and len(kinds) > 1:
+        raise CommandError("a token is one player's, so it can seat only one bot")
+    if join is not None and len(kinds) > 3:
+        raise CommandError(f"a table has three seats, not {len(kinds)}")
+
+    with expecting(ValueError, LandlordError):
+        connection = Connection(target, tls=tls_ca or tls)
+        members = []
+        for kind, shown in zip(kinds, seat_names(kinds, name), strict=True):
+            login = SavedLogin(f"{target},bot {shown}") if remember else None
+            client = Client(connection, name=shown, bot=True, token=token, login=login)
+            members.append(Member(client, load_bot(kind)))
+        asyncio.run(perform(connection, members, Venue(join, queue, tournament), games))

@@ -1,0 +1,112 @@
+"""Where the bots of `landlord bot` play: each way yields their games as they end."""
+
+import asyncio
+import random
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import suppress
+
+from landlord.v1.table_pb2 import TABLE_STATUS_WAITING, TableView
+from landlord_clients.ai import Bot
+from landlord_clients.sdk import Client, LandlordError, Table, Tournament
+from landlord_clients.sdk._finding import best_first
+
+Games = AsyncGenerator[TableView, None]
+Announce = Callable[[str], None]
+
+_TIME_TO_LEAVE = 3.0
+_GONE = ("TABLE_CLOSED", "TABLE_NOT_FOUND", "NOT_SEATED")
+
+
+async def at_invite(client: Client, bot: Bot, say: Announce, code: str) -> Games:
+    table = await client.join_table(code)
+    say(f"sits at the table {table.view.invite_code}")
+    try:
+        while view := await _play(table, bot):
+            yield view
+    finally:
+        await _leave(table)
+
+
+async def at_open_tables(client: Client, bot: Bot, say: Announce, seating: asyncio.Lock) -> Games:
+    while True:
+        async with seating:
+            table = await client.find_table()
+        say(f"sits at the table {table.view.invite_code}")
+        try:
+            while view := await _play_unless_outranked(client, table, bot):
+                yield view
+        finally:
+            await _leave(table)
+
+
+async def in_queue(bot: Bot, say: Announce, match: Callable[[], Awaitable[Table]]) -> Games:
+    say("waits in the queue")
+    while True:
+        table = await match()
+        try:
+            if view := await _play(table, bot):
+                yield view
+        finally:
+            await _leave(table)
+
+
+async def in_tournament(client: Client, bot: Bot, say: Announce, code: str) -> Games:
+    tournament = await _enter(client, code)
+    say("has entered the tournament")
+    try:
+        while table := await tournament.next_table():
+            if view := await _play(table, bot):
+                yield view
+    except (asyncio.CancelledError, GeneratorExit):
+        await _leave(tournament)
+        raise
+    standings = await tournament.standings()
+    for line in standings:
+        if line.entrant.player_id == client.player.player_id and tournament.state.deals_scored:
+            say(f"ranks {line.rank} of {len(standings)}, with {line.matchpoints:g} matchpoints")
+
+
+async def _enter(client: Client, code_or_id: str) -> Tournament:
+    try:
+        return await client.join_tournament(code_or_id)
+    except LandlordError as error:
+        if error.reason not in ("NOT_FOUND", "INVALID_ARGUMENT"):
+            raise
+        return await client.join_tournament(tournament_id=code_or_id)
+
+
+async def _play(table: Table, bot: Bot) -> TableView | None:
+    try:
+        return await table.play_game(bot)
+    except LandlordError as error:
+        if error.reason not in _GONE:
+            raise
+        return None
+
+
+async def _play_unless_outranked(client: Client, table: Table, bot: Bot) -> TableView | None:
+    """Play a game, unless it is better to wait elsewhere, as when two made a table at once."""
+    game = asyncio.create_task(_play(table, bot))
+    try:
+        while True:
+            await asyncio.wait([game], timeout=random.uniform(0.4, 0.8))
+            if game.done():
+                return game.result()
+            if _is_waiting(table):
+                listed = [
+                    other for other in await client.open_tables() if other.table_id != table.id
+                ]
+                best = best_first([table.view.table, *listed])[0]
+                if best.table_id != table.id and _is_waiting(table) and not game.done():
+                    return None
+    finally:
+        game.cancel()
+
+
+def _is_waiting(table: Table) -> bool:
+    return table.view.table.status == TABLE_STATUS_WAITING
+
+
+async def _leave(place: Table | Tournament) -> None:
+    with suppress(LandlordError, TimeoutError):
+        await asyncio.wait_for(place.leave(), _TIME_TO_LEAVE)
