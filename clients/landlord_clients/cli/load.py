@@ -1,0 +1,117 @@
+"""`landlord load`: put a deployment under load, and audit it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from landlord_clients.cli.errors import CommandError, expecting
+from landlord_clients.cli.options import DEFAULT_TARGET, Target, Tls, TlsCa
+
+if TYPE_CHECKING:
+    from landlord_clients.load import Plan, Report
+
+_DEFAULT_SECONDS = 10
+
+
+def command(
+    target: Target = DEFAULT_TARGET,
+    tables: Annotated[int, typer.Option(help="Tables in play, each with three clients.")] = 10,
+    seconds: Annotated[
+        float | None, typer.Option(help="How long to measure.", show_default="10, without --games")
+    ] = None,
+    games: Annotated[int | None, typer.Option(help="Stop after this many games.")] = None,
+    rate: Annotated[
+        float | None, typer.Option(help="Moves a second, in all.", show_default="flat out")
+    ] = None,
+    think: Annotated[
+        float | None, typer.Option(help="Mean seconds that a seat thinks; 3 is a human pace.")
+    ] = None,
+    unary: Annotated[bool, typer.Option("--unary", help="Move by unary calls.")] = False,
+    processes: Annotated[int, typer.Option(max=256, help="Processes that share the tables.")] = 1,
+    patience: Annotated[float, typer.Option(help="Seconds of outage to wait through.")] = 60,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a report with plots.")
+    ] = None,
+    tls: Tls = False,
+    tls_ca: TlsCa = None,
+) -> None:
+    """Load a server with real games, and audit every move.
+
+    Exits with 1 if a move is lost or doubled, a stream has a gap or a repeat, or a game does not
+    finish. Ctrl-C finishes the games in hand and reports; a second one stops at once.
+    """
+    import json
+    from dataclasses import asdict
+
+    from landlord_clients.load import Plan
+    from landlord_clients.load._display import summary
+    from landlord_clients.load._html import page
+    from landlord_clients.load._loop import run_fast
+    from landlord_clients.sdk import LandlordError
+
+    with expecting(ValueError, LandlordError):
+        plan = Plan(
+            targets=target,
+            tables=tables,
+            seconds=_DEFAULT_SECONDS if seconds is None and games is None else seconds,
+            games=games,
+            rate=rate,
+            think=think,
+            unary=unary,
+            processes=processes,
+            patience=patience,
+            tls=tls_ca or tls,
+        )
+        if html and (html.is_dir() or not html.parent.is_dir()):
+            raise CommandError(f"cannot write the report to {html}: name a file in a folder")
+        report = run_fast(_run(plan))
+
+    if as_json:
+        print(json.dumps(asdict(report)))
+    else:
+        print(plan.describe(), *(f"  {name:15}{text}" for name, text in summary(report)), sep="\n")
+    if html:
+        html.write_text(page(plan, report), encoding="utf-8")
+    if not report.ok:
+        raise CommandError(", ".join(report.faults()))
+
+
+async def _run(plan: "Plan") -> "Report":
+    import asyncio
+    import signal
+
+    from rich.console import Console
+    from rich.live import Live
+
+    from landlord_clients.load import Progress, run_load
+    from landlord_clients.load._display import live
+
+    console, stop, task = Console(stderr=True), asyncio.Event(), asyncio.current_task()
+    latest: list[Progress] = []
+
+    def interrupt(*_: object) -> None:
+        if task and (stop.is_set() or not latest or latest[0].phase != "playing"):
+            task.cancel()
+        stop.set()
+
+    def show(progress: Progress) -> None:
+        tick = int(asyncio.get_running_loop().time() * 2)
+        if console.is_terminal and tick not in drawn:
+            drawn[:] = [tick]
+            display.update(live(plan, progress), refresh=True)
+        latest[:] = [progress]
+
+    drawn: list[int] = []
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, interrupt)
+    display = Live(console=console, auto_refresh=False, transient=True)
+    try:
+        if console.is_terminal:
+            display.start()
+        return await run_load(plan, show, stop)
+    except asyncio.CancelledError:
+        raise typer.Exit(130) from None
+    finally:
+        display.stop()

@@ -1,0 +1,33 @@
+"""Legal moves for little CPU: from the hand alone, without reading the history."""
+
+from functools import lru_cache
+from random import Random
+
+from landlord.rules import Play, Rules, classify, legal_plays
+from landlord.v1.convert import cards_from_proto, move_to_proto
+from landlord.v1.game_pb2 import PHASE_PLAYING, GameView, Move
+
+
+def choose(game: GameView, rules: Rules, random: Random, *, hurry: bool) -> tuple[Move, int | str]:
+    """A random move, or in a hurry one that ends the game soon, and how a record names it."""
+    choices = game.choices
+    plays = []
+    if game.phase == PHASE_PLAYING:
+        plays = legal_plays(cards_from_proto(game.hand), _read(game.to_beat.text, rules), rules)
+    if hurry and plays:
+        return _sendable(max(plays, key=lambda play: len(play.ranks)))
+    pick = random.randrange(len(plays) + len(choices))
+    if pick < len(plays):
+        return _sendable(plays[pick])
+    choice = choices[pick - len(plays)]
+    return Move(choice=choice), choice
+
+
+@lru_cache(maxsize=1 << 12)
+def _read(text: str, rules: Rules) -> Play | None:
+    return classify(text, rules) if text else None
+
+
+@lru_cache(maxsize=1 << 12)
+def _sendable(play: Play) -> tuple[Move, str]:
+    return move_to_proto(play), str(play)

@@ -1,0 +1,65 @@
+"""When each move is due."""
+
+import asyncio
+import math
+from contextlib import suppress
+from random import Random
+from time import perf_counter
+
+from landlord_clients.load._plan import Plan
+
+_THINK_WHILE_SEATING = 4.0
+
+
+class Window:
+    """The measured part of a run, on `perf_counter`."""
+
+    def __init__(self) -> None:
+        self.start = self.end = math.inf
+        self.opened = asyncio.Event()
+
+    def open(self) -> None:
+        self.start = perf_counter()
+        self.opened.set()
+
+    def close(self) -> None:
+        self.end = perf_counter()
+        self.opened.set()
+
+    @property
+    def closed(self) -> bool:
+        return self.end < math.inf
+
+    def __contains__(self, moment: float) -> bool:
+        return self.start <= moment < self.end
+
+
+class Pace:
+    """One table's schedule."""
+
+    def __init__(self, plan: Plan, window: Window, random: Random) -> None:
+        self._plan = plan
+        self._window = window
+        self._random = random
+        self._slot = random.random() - 1
+
+    async def wait(self) -> float:
+        """Wait until the next move is due, and return when that was."""
+        plan, window = self._plan, self._window
+        if not plan.think and not window.opened.is_set():
+            # Clocks run while the other tables are seated, so play on slowly until then.
+            with suppress(TimeoutError):
+                longest = min(_THINK_WHILE_SEATING, plan.shortest_clock / 3)
+                await asyncio.wait_for(window.opened.wait(), longest)
+        due = now = perf_counter()
+        if plan.think:
+            due += plan.think * self._random.uniform(0.5, 1.5)
+        elif plan.rate and window.start <= now:
+            # A late move does not put off the later ones, or a stall would hide its own cost.
+            self._slot += 1
+            due = window.start + self._slot * plan.tables / plan.rate
+        if due >= window.end:
+            return now
+        if due > now:
+            await asyncio.sleep(due - now)
+        return min(due, perf_counter())

@@ -1,0 +1,66 @@
+"""What a run is to do."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from landlord.rules import Rules
+
+Phase = Literal["seating", "playing", "finishing", "auditing"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Plan:
+    """A run, flat out unless it has a `rate` or a `think` time. Raises `ValueError` if unsound."""
+
+    targets: str
+    """`HOST:PORT`, or several with commas."""
+    tables: int = 10
+    seconds: float | None = 10.0
+    """How long to measure; `None` for until `games` are finished, or the run is stopped."""
+    games: int | None = None
+    rate: float | None = None
+    """Moves a second over all tables, on a schedule that does not wait for the server."""
+    think: float | None = None
+    """The mean seconds that a seat thinks."""
+    lapses: float = 0.0
+    """The share of turns that are left to time out."""
+    rules: Rules = field(default_factory=Rules)
+    unary: bool = False
+    processes: int = 1
+    tls: bool | Path = False
+    patience: float = 60.0
+    """The longest outage to wait through, in seconds."""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name in "tables", "seconds", "games", "rate", "think", "processes", "patience":
+            value = getattr(self, name)
+            if value is not None and not 0 < value <= 1e9:
+                raise ValueError(f"{name} must be above 0 and at most a billion, not {value}")
+        if not 0 <= self.lapses < 1:
+            raise ValueError(f"lapses must be at least 0 and below 1, not {self.lapses}")
+        if self.rate and self.think:
+            raise ValueError("choose one pace: a rate or a think time, not both")
+        if self.processes > self.tables:
+            raise ValueError("there are more processes than tables for them to play")
+        pause = self.tables / self.rate * 2 if self.rate else (self.think or 0) * 1.5
+        if pause >= self.shortest_clock:
+            advice = "raise the rate, or use fewer tables" if self.rate else "think for less"
+            raise ValueError(f"seats would run out of their {self.shortest_clock:g} s: {advice}")
+
+    @property
+    def shortest_clock(self) -> float:
+        rules = self.rules
+        return min(
+            clock or float("inf") for clock in (rules.bid_time, rules.double_time, rules.play_time)
+        )
+
+    def describe(self) -> str:
+        pace = "flat out"
+        if self.rate:
+            pace = f"at {self.rate:,g} moves a second"
+        elif self.think:
+            pace = f"thinking for {self.think:g} s"
+        tables = f"{self.tables:,} table{'s' * (self.tables != 1)}"
+        return f"{tables} on {self.targets}, {pace}, by {'unary calls' if self.unary else 'stream'}"

@@ -1,0 +1,77 @@
+"""A crew in a process of its own, polled through its standard input and output."""
+
+import asyncio
+import os
+import pickle
+import sys
+from typing import Any, Self
+
+from landlord_clients.load._crew import Crew
+from landlord_clients.load._loop import run_fast
+from landlord_clients.load._plan import Phase, Plan
+from landlord_clients.load._tally import Tally
+from landlord_clients.sdk import LandlordError
+
+
+class CrewProcess:
+    def __init__(self, process: asyncio.subprocess.Process) -> None:
+        self._process = process
+
+    @classmethod
+    async def start(cls, plan: Plan, number: int) -> Self:
+        pipe = asyncio.subprocess.PIPE
+        # In its own session, so that Ctrl-C reaches only the parent, which winds the run down.
+        process = await asyncio.create_subprocess_exec(
+            sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe, start_new_session=True
+        )
+        assert process.stdin
+        process.stdin.write(_framed((plan, number)))
+        return cls(process)
+
+    async def poll(self, phase: Phase) -> tuple[Tally, bool]:
+        stdin, stdout = self._process.stdin, self._process.stdout
+        assert stdin and stdout
+        try:
+            stdin.write(_framed(phase))
+            size = int.from_bytes(await stdout.readexactly(4))
+            answer: tuple[Tally, bool] | LandlordError = pickle.loads(
+                await stdout.readexactly(size)
+            )
+        except (asyncio.IncompleteReadError, RuntimeError):
+            raise ChildProcessError(f"load process {self._process.pid} died") from None
+        if isinstance(answer, LandlordError):
+            raise answer
+        return answer
+
+    async def close(self) -> None:
+        if self._process.returncode is None:
+            self._process.kill()
+        await self._process.wait()
+
+
+def _framed(value: object) -> bytes:
+    data = pickle.dumps(value)
+    return len(data).to_bytes(4) + data
+
+
+def _receive() -> Any:
+    size = int.from_bytes(sys.stdin.buffer.read(4))
+    if not size:
+        os._exit(1)  # The parent has gone.
+    return pickle.loads(sys.stdin.buffer.read(size))
+
+
+async def _serve() -> None:
+    crew = Crew(*_receive())
+    while True:
+        phase = await asyncio.to_thread(_receive)
+        try:
+            answer: object = await crew.poll(phase)
+        except LandlordError as error:
+            answer = error
+        sys.stdout.buffer.write(_framed(answer))
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    run_fast(_serve())

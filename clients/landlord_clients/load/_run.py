@@ -1,0 +1,96 @@
+"""A whole run: seat, play, finish the games in hand, audit."""
+
+import asyncio
+import math
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from time import perf_counter
+
+from landlord_clients.load._crew import Crew
+from landlord_clients.load._plan import Phase, Plan
+from landlord_clients.load._process import CrewProcess
+from landlord_clients.load._report import Progress, Report, Second, summarise
+from landlord_clients.load._tally import Tally
+
+_POLL = 0.1
+
+
+async def run_load(
+    plan: Plan,
+    on_progress: Callable[[Progress], object] = lambda _: None,
+    stop: asyncio.Event | None = None,
+) -> Report:
+    """Run the plan. Setting `stop` ends the measured time early; games still finish.
+
+    `on_progress` is called about ten times a second, and at once in each new phase. Raises
+    `LandlordError` if the tables cannot be seated, and `ValueError` for a bad target.
+    """
+    async with AsyncExitStack() as stack:
+        crews: list[Crew | CrewProcess] = [Crew(plan, 0)]
+        stack.push_async_callback(crews[0].close)
+        for number in range(1, plan.processes):
+            crews.append(await CrewProcess.start(plan, number))
+            stack.push_async_callback(crews[-1].close)
+        run = _Run(crews, on_progress)
+        await run.complete("seating")
+        await run.measure(plan, stop or asyncio.Event())
+        await run.complete("finishing")
+        await run.complete("auditing")
+        return summarise(plan, run.total, run.seconds, run.timeline)
+
+
+class _Run:
+    def __init__(
+        self, crews: list[Crew | CrewProcess], on_progress: Callable[[Progress], object]
+    ) -> None:
+        self.total = Tally()
+        self.seconds = 0.0
+        self.timeline: list[Second] = []
+        self._crews = crews
+        self._on_progress = on_progress
+        self._recent = Tally()
+
+    async def complete(self, phase: Phase) -> None:
+        while not await self._poll(phase):
+            await asyncio.sleep(_POLL)
+
+    async def measure(self, plan: Plan, stop: asyncio.Event) -> None:
+        start, mark, limit = perf_counter(), 0.0, plan.seconds or math.inf
+        over = False
+        while not over:
+            await self._poll("playing")
+            self.seconds = perf_counter() - start
+            games = self.total.counts["games_finished"]
+            over = self.seconds >= limit or games >= (plan.games or math.inf) or stop.is_set()
+            if self.seconds >= math.floor(mark) + 1 or (over and self.seconds - mark > 0.5):
+                self._end_second(self.seconds - mark)
+                mark = self.seconds
+            if not over:
+                await asyncio.sleep(min(_POLL, limit - self.seconds))
+
+    def _end_second(self, length: float) -> None:
+        recent, self._recent = self._recent, Tally()
+        rate = round(recent.counts["moves"] / length, 1)
+        p50, p99 = recent.seen.milliseconds(50), recent.seen.milliseconds(99)
+        self.timeline.append(Second(round(self.seconds, 2), rate, p50, p99))
+
+    async def _poll(self, phase: Phase) -> bool:
+        answers = await asyncio.gather(*(crew.poll(phase) for crew in self._crews))
+        for tally, _ in answers:
+            self.total.add(tally)
+            self._recent.add(tally)
+        counts = self.total.counts
+        self._on_progress(
+            Progress(
+                phase=phase,
+                seconds=self.seconds,
+                tables_seated=counts["tables_seated"],
+                acknowledged_moves=counts["acknowledged"],
+                audited_moves=counts["audited_moves"],
+                games_finished=counts["games_finished"],
+                errors=self.total.errors.total(),
+                retries=self.total.retries.total(),
+                timeline=tuple(self.timeline),
+            )
+        )
+        return all(done for _, done in answers)

@@ -1,0 +1,51 @@
+"""Measurements that add up over time and across processes."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+
+_GROWTH = math.log(1.01)
+_SHORTEST = 1e-6
+
+
+@dataclass(slots=True)
+class Histogram:
+    """Durations, to within 1%."""
+
+    _buckets: Counter[int] = field(default_factory=Counter)
+
+    def record(self, seconds: float) -> None:
+        self._buckets[round(math.log(max(seconds, _SHORTEST)) / _GROWTH)] += 1
+
+    def add(self, other: "Histogram") -> None:
+        self._buckets.update(other._buckets)
+
+    def milliseconds(self, percentile: float) -> float | None:
+        """The least duration that this percentage did not exceed; `None` if there are none."""
+        wanted = math.ceil(round(self._buckets.total() * percentile / 100, 6))
+        for bucket in sorted(self._buckets):
+            wanted -= self._buckets[bucket]
+            if wanted <= 0:
+                return round(math.exp(bucket * _GROWTH) * 1000, 3)
+        return None
+
+
+@dataclass(slots=True)
+class Tally:
+    counts: Counter[str] = field(default_factory=Counter)
+    errors: Counter[str] = field(default_factory=Counter)
+    retries: Counter[str] = field(default_factory=Counter)
+    seen: Histogram = field(default_factory=Histogram)
+    acknowledged: Histogram = field(default_factory=Histogram)
+    longest_stall: float = 0.0
+
+    def add(self, other: "Tally") -> None:
+        self.counts.update(other.counts)
+        self.errors.update(other.errors)
+        self.retries.update(other.retries)
+        self.seen.add(other.seen)
+        self.acknowledged.add(other.acknowledged)
+        self.stalled(other.longest_stall)
+
+    def stalled(self, seconds: float) -> None:
+        self.longest_stall = max(self.longest_stall, seconds)
