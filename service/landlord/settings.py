@@ -69,7 +69,9 @@ class Settings:
 
     admin_key: str | None = _secret("Access", "Secret that opens AdminService.")
     guests: bool = _setting(True, "Access", "Let anyone sign in as a guest.")
-    player_tables: bool = _setting(True, "Access", "Let players make tables and tournaments.")
+    player_tables: bool = _setting(
+        True, "Access", "Let players make tables, queue and hold tournaments."
+    )
 
     max_message_bytes: int = _limit(256 * 1024, "Largest request.", 1024)
     max_name_length: int = _limit(32, "Most characters in a name.")
@@ -81,6 +83,7 @@ class Settings:
     hints_per_minute: int = _limit(120, "Hints for each player, on each replica.")
     reviews_per_minute: int = _limit(12, "Reviews for each player, on each replica.")
     tables_per_player: int = _limit(20, "Tables at which one player may sit.")
+    tournaments_per_player: int = _limit(5, "Unfinished tournaments for each player.")
     streams_per_player: int = _limit(40, "Streams for each player, on each replica.")
     watchers_per_table: int = _limit(200, "Spectators of each table, on each replica.", 0)
 

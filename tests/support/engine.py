@@ -62,7 +62,7 @@ class User:
     def __init__(self, engine, token="", player_id="", address="127.0.0.1", headers=None):
         self.engine, self.token, self.player_id = engine, token, player_id
         headers = {**(headers or {}), **({"authorization": f"Bearer {token}"} if token else {})}
-        self._origin = Origin(headers, lambda: address)
+        self.origin = Origin(headers, lambda: address)
 
     def on(self, engine):
         """The same player, calling another replica."""
@@ -78,7 +78,7 @@ class User:
 
         def call(request=None, /, **fields):
             given = isinstance(request, Message) or method.descriptor.client_streaming
-            return run(method, request if given else method.request_type(**fields), self._origin)
+            return run(method, request if given else method.request_type(**fields), self.origin)
 
         return call
 

@@ -293,6 +293,7 @@ class StoredRecord(_message.Message):
     PRIVATE_FIELD_NUMBER: _builtins.int
     WITHHELD_FIELD_NUMBER: _builtins.int
     SETTLED_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format."""
     mode: _table_pb2.Mode.ValueType
@@ -325,6 +326,10 @@ class StoredRecord(_message.Message):
     def away(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bool]:
         """By seat: whether the player was away at the end."""
 
+    @_builtins.property
+    def outcome(self) -> _game_pb2.Outcome:
+        """Absent for a void game. It follows from `game`, and is kept to save replaying that."""
+
     def __init__(
         self,
         *,
@@ -340,10 +345,11 @@ class StoredRecord(_message.Message):
         private: _builtins.bool = ...,
         withheld: _builtins.bool = ...,
         settled: _builtins.bool = ...,
+        outcome: _game_pb2.Outcome | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "outcome", b"outcome", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "contest_id", b"contest_id", "ended_at", b"ended_at", "format_version", b"format_version", "game", b"game", "match_id", b"match_id", "mode", b"mode", "players", b"players", "private", b"private", "rules", b"rules", "settled", b"settled", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "contest_id", b"contest_id", "ended_at", b"ended_at", "format_version", b"format_version", "game", b"game", "match_id", b"match_id", "mode", b"mode", "outcome", b"outcome", "players", b"players", "private", b"private", "rules", b"rules", "settled", b"settled", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

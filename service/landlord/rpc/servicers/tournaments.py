@@ -1,0 +1,73 @@
+"""TournamentService."""
+
+import asyncio
+
+from landlord.lobby.tournaments import Tournaments, scoring
+from landlord.tables import Caller
+from landlord.v1 import tournament_pb2 as api
+
+
+class TournamentServicer:
+    def __init__(self, tournaments: Tournaments) -> None:
+        self._tournaments = tournaments
+        self._view = tournaments.view
+
+    async def CreateTournament(
+        self, request: api.CreateTournamentRequest, caller: Caller
+    ) -> api.CreateTournamentResponse:
+        stored = await self._tournaments.create(caller, request)
+        return api.CreateTournamentResponse(tournament=await self._view(stored, caller.player_id))
+
+    async def JoinTournament(
+        self, request: api.JoinTournamentRequest, caller: Caller
+    ) -> api.JoinTournamentResponse:
+        stored = await self._tournaments.join(caller, request)
+        return api.JoinTournamentResponse(tournament=await self._view(stored, caller.player_id))
+
+    async def LeaveTournament(
+        self, request: api.LeaveTournamentRequest, caller: Caller
+    ) -> api.LeaveTournamentResponse:
+        receipt = caller.receipt("leave", request.request_id)
+        await self._tournaments.leave(caller.player_id, request.tournament_id, receipt)
+        return api.LeaveTournamentResponse()
+
+    async def StartTournament(
+        self, request: api.StartTournamentRequest, caller: Caller
+    ) -> api.StartTournamentResponse:
+        stored = await self._tournaments.start(caller, request)
+        return api.StartTournamentResponse(tournament=await self._view(stored, caller.player_id))
+
+    async def CancelTournament(
+        self, request: api.CancelTournamentRequest, caller: Caller
+    ) -> api.CancelTournamentResponse:
+        stored = await self._tournaments.cancel(caller, request)
+        return api.CancelTournamentResponse(tournament=await self._view(stored, caller.player_id))
+
+    async def GetTournament(
+        self, request: api.GetTournamentRequest, caller: Caller
+    ) -> api.GetTournamentResponse:
+        player_id = caller.player_id
+        stored = await self._tournaments.look(player_id, request.tournament_id, request.invite_code)
+        return api.GetTournamentResponse(tournament=await self._view(stored, player_id))
+
+    async def ListTournaments(
+        self, request: api.ListTournamentsRequest, caller: Caller
+    ) -> api.ListTournamentsResponse:
+        page, token = await self._tournaments.page(caller.player_id, request)
+        views = await asyncio.gather(*(self._view(stored, caller.player_id) for stored in page))
+        return api.ListTournamentsResponse(tournaments=views, next_page_token=token)
+
+    async def GetStandings(
+        self, request: api.GetStandingsRequest, caller: Caller
+    ) -> api.GetStandingsResponse:
+        player_id = caller.player_id
+        stored = await self._tournaments.look(player_id, request.tournament_id, request.invite_code)
+        return api.GetStandingsResponse(
+            tournament=await self._view(stored, player_id), standings=scoring.standings(stored)
+        )
+
+    async def ListDealResults(
+        self, request: api.ListDealResultsRequest, caller: Caller
+    ) -> api.ListDealResultsResponse:
+        deals, token = await self._tournaments.deal_results(caller.player_id, request)
+        return api.ListDealResultsResponse(deals=deals, next_page_token=token)

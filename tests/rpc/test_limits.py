@@ -1,0 +1,92 @@
+import asyncio
+from contextlib import aclosing
+
+import pytest
+
+from landlord.rpc.gate import Gate, Origin
+from landlord.rules import Choice
+from landlord.settings import Settings
+from tests.support.engine import FakeClock, refused
+from tests.support.games import make_move, on_turn, seat_three
+
+
+async def test_a_flood_is_refused_for_that_player_alone_and_for_a_moment(start_engine):
+    engine = await start_engine(calls_per_second=2)
+    ann, bo = await engine.sign_in(), await engine.sign_in()
+    for _ in range(10):
+        await ann.ListMyTables()
+    with refused("RATE_LIMITED", "2 calls a second"):
+        await ann.ListMyTables()
+    await bo.ListMyTables()
+    engine.clock.now += 500
+    await ann.ListMyTables()
+
+
+async def test_moves_that_land_do_not_count_as_calls(start_engine):
+    engine = await start_engine(calls_per_second=1)
+    table_id, players = await seat_three(engine)
+    _, view = await on_turn(table_id, players)
+    for _ in range(30):
+        view = (await make_move(players[view.game.to_act[0]], view, Choice.DECLINE)).view
+    assert view.game.redeals == 10
+
+
+async def test_a_player_sits_at_so_many_tables_even_by_asking_at_once(start_engine):
+    engine = await start_engine(tables_per_player=2)
+    ann, bo = await engine.sign_in(), await engine.sign_in()
+    made = (ann.CreateTable(request_id=str(number)) for number in range(5))
+    first, second, *rest = await asyncio.gather(*made, return_exceptions=True)
+    assert all("2 tables" in str(error) for error in rest)
+    assert (await ann.CreateTable(request_id="0")).view.table == first.view.table
+    other = (await bo.CreateTable()).view.table.table_id
+    with refused("LIMIT_REACHED"):
+        await ann.JoinTable(table_id=other)
+    await ann.LeaveTable(table_id=second.view.table.table_id)
+    assert (await ann.JoinTable(table_id=other)).view.seat == 1
+
+
+async def test_streams_are_limited_for_each_player_and_spectators_for_each_table(start_engine):
+    engine = await start_engine(streams_per_player=1, watchers_per_table=1)
+    table_id, (ann, *_) = await seat_three(engine)
+    one, two = await engine.sign_in(), await engine.sign_in()
+    async with aclosing(one.Watch(table_id=table_id)) as watching:
+        await anext(watching)
+        with refused("LIMIT_REACHED", "spectators"):
+            await anext(two.Watch(table_id=table_id))
+        async with aclosing(ann.Watch(table_id=table_id)) as seated:
+            await anext(seated)
+            with refused("LIMIT_REACHED", "streams"):
+                await anext(ann.Watch(table_id=table_id))
+    async with aclosing(two.Watch(table_id=table_id)) as watching:
+        assert (await anext(watching)).update.view.table.table_id == table_id
+
+
+async def test_emotes_are_limited(start_engine):
+    engine = await start_engine(emotes_per_minute=2)
+    table_id, (ann, *_) = await seat_three(engine)
+    for _ in range(2):
+        await ann.SendEmote(table_id=table_id, emote="EMOTE_HELLO")
+    with refused("RATE_LIMITED", "2 emotes a minute"):
+        await ann.SendEmote(table_id=table_id, emote="EMOTE_HELLO")
+
+
+async def test_tables_made_by_players_can_be_switched_off(start_engine):
+    ann = await (await start_engine(player_tables=False)).sign_in()
+    with refused("SWITCHED_OFF"):
+        await ann.CreateTable()
+
+
+@pytest.mark.parametrize(
+    ("peer", "forwarded", "address"),
+    [
+        ("203.0.113.9", "198.51.100.1", "203.0.113.9"),
+        ("10.0.0.2", "198.51.100.1", "198.51.100.1"),
+        ("10.0.0.2", "192.0.2.7, 198.51.100.1, 10.0.0.3", "198.51.100.1"),
+        ("::ffff:10.0.0.2", "2001:db8::1", "2001:db8::/64"),
+        ("10.0.0.2", "not an address", "10.0.0.2"),
+        ("", "198.51.100.1", "unknown"),
+    ],
+)
+def test_a_forwarded_address_is_believed_only_from_a_trusted_proxy(peer, forwarded, address):
+    gate = Gate(None, Settings(trusted_proxies="10.0.0.0/8"), FakeClock())
+    assert gate.address(Origin({"x-forwarded-for": forwarded}, lambda: peer)) == address
