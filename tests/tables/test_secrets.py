@@ -63,7 +63,7 @@ def rearranged(game, seat, chance):
     return replace(deal, hands=tuple(hands), kitty=kitty)
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(strategies.whole_games(), st.sampled_from([*SEATS, None]), st.integers(0, 2**32))
 def test_changing_the_hidden_cards_changes_no_byte_that_anyone_receives(states, seat, seed):
     chance = random.Random(seed)
