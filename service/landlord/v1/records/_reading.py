@@ -33,7 +33,7 @@ def read_record(content: bytes | str) -> GameRecord:
     text = re.sub("\r\n?", "\n", text).lstrip("\ufeff").rstrip("\x1a")
     if not text.strip():
         raise RecordError("this is not a game record: it is empty")
-    parse = parse_json if re.match(r'\s*\{\s*["}]', text) else parse_text
+    parse = parse_json if text.lstrip().startswith("{") else parse_text
     lines: dict[str, int] = {}
     try:
         record = parse(text, lines)

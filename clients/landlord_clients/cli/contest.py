@@ -1,0 +1,131 @@
+"""Holding the tournament of `landlord tournament`, and showing how it ended."""
+
+import asyncio
+import json
+import logging
+from collections import defaultdict
+from contextlib import AsyncExitStack
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+from rich.console import Console
+from rich.progress import Progress
+from rich.table import Column, Table
+from rich.text import Text
+
+from landlord.v1.tournament_pb2 import TOURNAMENT_STATUS_RUNNING, Standing, TournamentTerms
+from landlord_clients.ai import Bot
+from landlord_clients.cli.troupe import seat_names
+from landlord_clients.sdk import Client, Connection, LandlordError, Tournament
+
+_PROGRESS_SECONDS = 0.5
+
+
+class Line(NamedTuple):
+    kind: str
+    """The bot as the command line named it, or else the house bot's level."""
+    standing: Standing
+
+
+async def hold(
+    entrants: list[tuple[str, Bot]],
+    terms: TournamentTerms,
+    target: str | None,
+    tls: bool | Path,
+    records: Path | None,
+) -> list[Line]:
+    logging.basicConfig(format="%(message)s")
+    kinds = [kind for kind, _ in entrants]
+    async with AsyncExitStack() as stack:
+        connection = Connection(target, tls=tls) if target else Connection(await _serve(stack))
+        await stack.enter_async_context(connection)
+        organiser = await stack.enter_async_context(Client(connection, bot=True))
+        tournament = await organiser.create_tournament("Bots", terms, private=True)
+        clients = [
+            await stack.enter_async_context(Client(connection, name=name, bot=True))
+            for name in seat_names([kind.replace(":", ".") for kind in kinds], None)
+        ]
+        code = tournament.state.invite_code
+        entries = [await client.join_tournament(code) for client in clients]
+        try:
+            async with asyncio.TaskGroup() as group:
+                for entry, (_, bot) in zip(entries, entrants, strict=True):
+                    group.create_task(_play(entry, bot))
+                standings = await _follow(tournament)
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+        if records:
+            await _save_games(organiser, tournament, records)
+    kind_of = {client.player.player_id: kind for client, kind in zip(clients, kinds, strict=True)}
+    return [
+        Line(kind_of.get(row.entrant.player_id) or row.entrant.name.rpartition(" ")[0], row)
+        for row in standings
+    ]
+
+
+async def _serve(stack: AsyncExitStack) -> str:
+    from landlord.rpc import Server, Settings
+
+    settings = Settings(port=0, house_delay=0, calls_per_second=1_000_000)
+    return (await stack.enter_async_context(Server(settings))).target
+
+
+async def _play(entry: Tournament, bot: Bot) -> None:
+    while table := await entry.next_table():
+        try:
+            await table.play_game(bot)
+        except LandlordError as error:
+            # An absent bot's game can end before it is back.
+            if error.reason != "TABLE_CLOSED":
+                raise
+
+
+async def _follow(tournament: Tournament) -> list[Standing]:
+    """Show the progress until the standings are final."""
+    console, terms = Console(stderr=True), tournament.state.terms
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        bar = progress.add_task("Playing", total=terms.rounds * terms.deals_per_round)
+        while True:
+            standings = await tournament.standings()
+            if tournament.state.status != TOURNAMENT_STATUS_RUNNING:
+                return standings
+            progress.update(bar, completed=tournament.state.deals_scored)
+            await asyncio.sleep(_PROGRESS_SECONDS)
+
+
+async def _save_games(client: Client, tournament: Tournament, directory: Path) -> None:
+    for deal in await tournament.results():
+        for number, table in enumerate(deal.tables, 1):
+            path = directory / f"deal-{deal.deal_number:04}-table-{number:02}.ddz"
+            path.write_text(await client.export(table.game_id, table.invite_code), "utf-8")
+
+
+def print_json(ranking: list[Line], deals: int) -> None:
+    standings = [
+        {
+            "rank": row.rank,
+            "name": row.entrant.name,
+            "bot": kind,
+            "matchpoints": row.matchpoints,
+            "percentage": row.percentage,
+            "score": row.score,
+        }
+        for kind, row in ranking
+    ]
+    print(json.dumps({"deals": deals, "standings": standings}))
+
+
+def print_table(ranking: list[Line], deals: int) -> None:
+    numbers = [Column(title, justify="right") for title in ("Matchpoints", "Share", "Score")]
+    table = Table(Column("Rank", justify="right"), "Entrant", *numbers, box=None)
+    shares = defaultdict(list)
+    for kind, row in ranking:
+        shares[kind].append(row.percentage)
+        figures = f"{row.matchpoints:,.1f}", f"{row.percentage:.1f}%", f"{row.score:+,}"
+        table.add_row(str(row.rank), Text(row.entrant.name), *figures)
+    print(f"{len(ranking)} entrants, {deals:,} {'deal' if deals == 1 else 'deals'}\n")
+    Console().print(table)
+    if len(shares) < len(ranking):
+        means = sorted(((fmean(own), kind) for kind, own in shares.items()), reverse=True)
+        print("\nMean share: " + ", ".join(f"{kind} {mean:.1f}%" for mean, kind in means))

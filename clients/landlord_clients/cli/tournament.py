@@ -1,0 +1,73 @@
+"""`landlord tournament`: a duplicate tournament of your own bots."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from landlord_clients.cli.errors import CommandError, expecting
+from landlord_clients.cli.options import Tls, TlsCa
+
+_MOST_PLAYERS = 300
+
+
+def command(
+    bots: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="BOT...",
+            help="random, novice, skilled, expert, master, or module:attribute for your own.",
+        ),
+    ],
+    count: Annotated[int, typer.Option(min=1, help="Entrants for each BOT.")] = 1,
+    rounds: Annotated[int, typer.Option(min=1, max=100, help="Seats are drawn for each.")] = 10,
+    deals_per_round: Annotated[int, typer.Option(min=1, max=10, help="At one table.")] = 2,
+    house_level: Annotated[
+        Literal["novice", "skilled", "expert", "master"],
+        typer.Option(help="The bots that fill the field to six, or a multiple of three."),
+    ] = "skilled",
+    seconds: Annotated[float, typer.Option(min=0.1, max=3600, help="The time for a move.")] = 30,
+    records: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save every game here, for landlord replay.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    target: Annotated[
+        str | None,
+        typer.Option(metavar="HOST:PORT", help="The server.", show_default="one of its own"),
+    ] = None,
+    tls: Tls = False,
+    tls_ca: TlsCa = None,
+) -> None:
+    """Run a duplicate tournament of bots, and rank them.
+
+    Every table plays the same deals, and a bot earns matchpoints against those that held the
+    same cards.
+    """
+    import asyncio
+
+    from landlord.rules import Rules
+    from landlord.v1 import bot_pb2, convert, tournament_pb2
+    from landlord_clients.ai import load_bot
+    from landlord_clients.ai.cores import use_one_thread_for_sums
+    from landlord_clients.cli import contest
+    from landlord_clients.sdk import LandlordError
+
+    if len(bots) * count > _MOST_PLAYERS:
+        raise CommandError(f"a tournament takes {_MOST_PLAYERS} bots, not {len(bots) * count:,}")
+    use_one_thread_for_sums()
+    with expecting(ValueError, LandlordError):
+        rules = Rules(bid_time=seconds, double_time=seconds, play_time=seconds)
+        entrants = [(kind, load_bot(kind)) for kind in bots for _ in range(count)]
+        terms = tournament_pb2.TournamentTerms(
+            rules=convert.rules_to_proto(rules),
+            rounds=rounds,
+            deals_per_round=deals_per_round,
+            min_entrants=6,
+            max_players=len(entrants),
+            house_level=bot_pb2.BotLevel.Value(f"BOT_LEVEL_{house_level.upper()}"),
+        )
+        terms.break_time.SetInParent()
+        if records:
+            records.mkdir(parents=True, exist_ok=True)
+        ranking = asyncio.run(contest.hold(entrants, terms, target, tls_ca or tls, records))
+    (contest.print_json if as_json else contest.print_table)(ranking, rounds * deals_per_round)
