@@ -85,6 +85,7 @@ class Crew:
             table = LoadTable(self._shared, players, pace, random)
             await table.seat()
             self._tables.append(asyncio.create_task(self._keep_playing(table)))
+            await table.started.wait()
             self._shared.tally.counts["tables_seated"] += 1
 
         await _each(seat, range(tables))

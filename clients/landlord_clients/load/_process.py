@@ -12,6 +12,8 @@ from landlord_clients.load._plan import Phase, Plan
 from landlord_clients.load._tally import Tally
 from landlord_clients.sdk import LandlordError
 
+_SERVE = f"from {__name__} import serve; serve()"
+
 
 class CrewProcess:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
@@ -22,7 +24,7 @@ class CrewProcess:
         pipe = asyncio.subprocess.PIPE
         # In its own session, so that Ctrl-C reaches only the parent, which winds the run down.
         process = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe, start_new_session=True
+            sys.executable, "-P", "-c", _SERVE, stdin=pipe, stdout=pipe, start_new_session=True
         )
         assert process.stdin
         process.stdin.write(_framed((plan, number)))
@@ -61,6 +63,10 @@ def _receive() -> Any:
     return pickle.loads(sys.stdin.buffer.read(size))
 
 
+def serve() -> None:
+    run_fast(_serve())
+
+
 async def _serve() -> None:
     crew = Crew(*_receive())
     while True:
@@ -71,7 +77,3 @@ async def _serve() -> None:
             answer = error
         sys.stdout.buffer.write(_framed(answer))
         sys.stdout.buffer.flush()
-
-
-if __name__ == "__main__":
-    run_fast(_serve())

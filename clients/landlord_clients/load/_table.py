@@ -44,6 +44,8 @@ class _Flight:
 
 class LoadTable:
     def __init__(self, shared: Shared, players: Sequence[Client], pace: Pace, random: Random):
+        self.started = asyncio.Event()
+        """Set once the first cards are dealt, or the table has failed."""
         self._shared = shared
         self._players = players
         self._pace = pace
@@ -73,6 +75,7 @@ class LoadTable:
     async def leave(self) -> None:
         seats, self._seats = self._seats, []
         self._flights.clear()
+        self.started.set()
         for table in seats:
             await table.close()
         with suppress(LandlordError):
@@ -97,6 +100,7 @@ class LoadTable:
                 tasks.create_task(self._send(table.set_autoplay(False)))
             returning = away
             if view.my_turn and answered != (answered := (view.game_id, view.turn)):
+                self.started.set()
                 tasks.create_task(self._move(table, view))
             elif view.ending and answered != (answered := (view.game_id, -1)):
                 if self._ends_the_run(view.game_id):
