@@ -1,0 +1,93 @@
+"""An engine inside `landlord play`, for games without a server."""
+
+import logging
+import os
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import grpc
+
+from landlord.rpc.engine import Engine
+from landlord.settings import DAY, Settings
+from landlord.store import StoreError, StoreInUseError
+
+_A_LIFETIME = 36_500 * DAY
+_LONGEST_LOG = 1_000_000
+
+
+class Offline(NamedTuple):
+    target: str
+    directory: Path
+
+
+@asynccontextmanager
+async def run_offline(data: Path, house_delay: float) -> AsyncIterator[Offline]:
+    """Serve on loopback from `data`, or, if another process has that, from a spare inside it.
+
+    Raises `landlord.store.StoreError`.
+    """
+    async with AsyncExitStack() as stack:
+        stack.enter_context(_logging_to(data / "engine.log"))
+        for number in count(1):
+            directory = data if number == 1 else data / f"window-{number}"
+            try:
+                engine = await stack.enter_async_context(Engine(_settings(directory, house_delay)))
+            except StoreInUseError:
+                continue
+            break
+        server = grpc.aio.server(options=[("grpc.so_reuseport", 0)])
+        engine.add_to(server)
+        port = server.add_insecure_port("127.0.0.1:0")
+        await server.start()
+        stack.push_async_callback(server.stop, 1)
+        stack.callback(engine.drain)
+        yield Offline(f"127.0.0.1:{port}", directory)
+
+
+def _settings(directory: Path, house_delay: float) -> Settings:
+    return Settings(
+        data=directory,
+        house_delay=house_delay,
+        bot_timeout=30,
+        quick_match_wait=0,
+        tables_per_player=1000,
+        table_retention=365 * DAY,
+        record_retention=_A_LIFETIME,
+        guest_retention=_A_LIFETIME,
+    )
+
+
+@contextmanager
+def _logging_to(path: Path) -> Iterator[None]:
+    """Keep the engine, gRPC's core and the bot process off the screen.
+
+    The last two write to descriptor 2, so that goes to the file, and Python gets a copy of it.
+    """
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        too_long = path.exists() and path.stat().st_size > _LONGEST_LOG
+        log = path.open("w" if too_long else "a", encoding="utf-8", buffering=1)
+    except OSError as error:
+        why = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise StoreError(
+            f"cannot use {path.parent} as the data directory ({why}): choose another with --data"
+        ) from None
+    before = sys.stderr, sys.__stderr__
+    with (
+        log,
+        open(os.dup(2), "w", encoding=sys.stderr.encoding, errors="replace", buffering=1) as screen,
+    ):
+        logging.basicConfig(stream=log, format="%(asctime)s %(name)s: %(message)s", force=True)
+        logging.captureWarnings(True)
+        os.dup2(log.fileno(), 2)
+        sys.stderr = sys.__stderr__ = screen  # type: ignore[misc]
+        try:
+            yield
+        finally:
+            os.dup2(screen.fileno(), 2)
+            sys.stderr, sys.__stderr__ = before  # type: ignore[misc]
+            logging.basicConfig(handlers=[logging.NullHandler()], force=True)

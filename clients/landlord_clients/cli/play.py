@@ -1,0 +1,118 @@
+"""`landlord play`."""
+
+import os
+import sys
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from landlord_clients.cli.errors import CommandError, expecting
+from landlord_clients.cli.options import Tls, TlsCa
+
+_WATCHABLE_DELAY = 0.9
+
+
+def command(
+    target: Annotated[
+        str | None,
+        typer.Option(
+            metavar="HOST:PORT",
+            envvar="LANDLORD_TARGET",
+            help="The server; commas separate replicas. Without one, you play offline.",
+        ),
+    ] = None,
+    join: Annotated[str, typer.Option(metavar="CODE", help="Join a friend's table.")] = "",
+    watch: Annotated[str, typer.Option(metavar="CODE", help="Watch a friend's table.")] = "",
+    bots: Annotated[
+        Literal["novice", "skilled", "expert", "master"] | None,
+        typer.Option(help="Start a new game against two house bots of this level."),
+    ] = None,
+    menu: Annotated[bool, typer.Option("--menu", help="Start at the menu of modes.")] = False,
+    name: Annotated[str, typer.Option(help="Play under this name. Each has its own login.")] = "",
+    token: Annotated[
+        str, typer.Option(envvar="LANDLORD_TOKEN", help="Play as this token's account.")
+    ] = "",
+    plain: Annotated[
+        bool, typer.Option("--plain", help="Lines of text, for pipes and screen readers.")
+    ] = False,
+    lang: Annotated[
+        Literal["en", "zh"] | None,
+        typer.Option(envvar="LANDLORD_LANG", help="The language. Default: the locale's."),
+    ] = None,
+    data: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where offline games and progress are kept.")
+    ] = None,
+    house_delay: Annotated[
+        float | None,
+        typer.Option(
+            metavar="SECONDS",
+            help=f"Offline, a bot's pause before it moves. Default: {_WATCHABLE_DELAY}, "
+            "or none with --plain.",
+        ),
+    ] = None,
+    tls: Tls = False,
+    tls_ca: TlsCa = None,
+) -> None:
+    """Play in the terminal, offline or on a server.
+
+    An interrupted game resumes. Otherwise a game against two bots begins, or with --target you
+    take a seat at a public table. The menu of modes is one key away.
+    """
+    if sum(map(bool, (join, watch, bots, menu))) > 1:
+        raise CommandError("choose one of --join, --watch, --bots and --menu")
+    if target is None and (join or watch or tls or tls_ca):
+        raise CommandError("--join, --watch and --tls need a server: add --target HOST:PORT")
+    if target is not None and (data or house_delay is not None):
+        raise CommandError("--data and --house-delay are for offline play: leave out --target")
+    plain = plain or not _has_screen()
+    if house_delay is None:
+        house_delay = 0 if plain else _WATCHABLE_DELAY
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+
+    import asyncio
+
+    from landlord_clients.sdk import LandlordError
+    from landlord_clients.terminal.arrival import Wish, arrive, sign_in
+    from landlord_clients.terminal.words import language, refusals
+
+    language.speak(lang or language.of_locale())
+
+    async def play() -> None:
+        async with AsyncExitStack() as stack:
+            address, home, notice = target, None, ""
+            if address is None:
+                address, home, notice = await _go_offline(stack, data, house_delay)
+            with expecting(ValueError):
+                client = await stack.enter_async_context(
+                    sign_in(address, tls_ca or tls, name, token if target else "", home)
+                )
+            await arrive(client, target, Wish(join, watch, bots, menu), plain=plain, notice=notice)
+
+    try:
+        asyncio.run(play())
+    except LandlordError as error:
+        raise CommandError(refusals.explain(error)) from None
+
+
+def _has_screen() -> bool:
+    streams = (sys.stdin, sys.stdout, sys.stderr)
+    return all(each and each.isatty() for each in streams) and os.environ.get("TERM") != "dumb"
+
+
+async def _go_offline(
+    stack: AsyncExitStack, data: Path | None, house_delay: float
+) -> tuple[str, Path, str]:
+    """The engine's address and directory, and anything that the player should know of them."""
+    from platformdirs import user_data_path
+
+    from landlord.store import StoreError
+    from landlord_clients.cli.offline import run_offline
+    from landlord_clients.terminal.words.language import _
+
+    data = data or user_data_path("landlord-war") / "offline"
+    with expecting(StoreError, ValueError):
+        address, directory = await stack.enter_async_context(run_offline(data, house_delay))
+    notice = _("Another window has your saved games, so this one keeps its own.")
+    return address, directory, "" if directory == data else notice

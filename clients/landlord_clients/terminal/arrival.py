@@ -1,0 +1,104 @@
+"""From the command line to the first table."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from landlord.v1 import bot_pb2, player_pb2
+from landlord_clients.sdk import Client, Connection, LandlordError, SavedLogin, Table
+from landlord_clients.terminal.modes import home
+from landlord_clients.terminal.modes.leisure import table_of_bots
+from landlord_clients.terminal.pages import Front, Visit
+from landlord_clients.terminal.words.language import _
+
+
+class Wish(NamedTuple):
+    """Where the player asked to begin."""
+
+    join: str = ""
+    watch: str = ""
+    bots: str | None = None
+    menu: bool = False
+
+    @property
+    def level(self) -> bot_pb2.BotLevel.ValueType:
+        return bot_pb2.BotLevel.Value(f"BOT_LEVEL_{(self.bots or 'skilled').upper()}")
+
+
+@asynccontextmanager
+async def sign_in(
+    target: str,
+    tls: bool | Path = False,
+    name: str = "",
+    token: str = "",
+    offline: Path | None = None,
+) -> AsyncIterator[Client]:
+    """The player whom this server remembers. Another name is another player, also remembered.
+
+    An offline engine has a new port each time, so its logins stay in its directory, `offline`.
+    """
+    server = "offline" if offline else target
+    async with Connection(target, tls=tls) as connection:
+        for login in (server, f"{server} as {name}"):
+            async with Client(
+                connection,
+                name=name,
+                token=token,
+                login=SavedLogin(login, offline),
+                legal_plays=True,
+                unseen=True,
+            ) as client:
+                request = player_pb2.GetPlayerRequest()
+                client.player = (await client.call(request, player_pb2.GetPlayerResponse)).player
+                if token or login != server or name.strip() in ("", client.player.name):
+                    yield client
+                    return
+
+
+async def arrive(
+    client: Client, server: str | None, wish: Wish, *, plain: bool, notice: str = ""
+) -> None:
+    # The table is found before anything is drawn, so that a wrong code is an ordinary error.
+    resumed = None if any(wish) else await _interrupted_game(client, server)
+    table = resumed or await _new_table(client, server, wish)
+
+    async def script(front: Front) -> None:
+        for text in filter(None, (notice, _("Your game resumes.") if resumed else "")):
+            front.tell(text)
+        await home.run(Visit(client, front, server, wish.level), table, wish.watch)
+
+    if plain:
+        from landlord_clients.terminal.plain.front import run_plain
+
+        await run_plain(script)
+    else:
+        from landlord_clients.terminal.screen.app import run_screen
+
+        await run_screen(script)
+
+
+async def _interrupted_game(client: Client, server: str | None) -> Table | None:
+    for table in sorted(await client.my_tables(), key=home.is_in_play, reverse=True):
+        if server or home.is_in_play(table):
+            return await client.join_table(table_id=table.table_id)
+        await (await client.watch_table(table_id=table.table_id)).leave()
+    return None
+
+
+async def _new_table(client: Client, server: str | None, wish: Wish) -> Table | None:
+    if wish.menu:
+        return None
+    if wish.join:
+        return await client.join_table(wish.join)
+    if wish.watch:
+        return await client.watch_table(wish.watch)
+    if wish.bots or not server:
+        return await table_of_bots(client, wish.level)
+    for table in await client.open_tables():
+        try:
+            return await client.join_table(table_id=table.table_id)
+        except LandlordError as error:
+            if error.reason not in ("TABLE_FULL", "TABLE_CLOSED", "TABLE_NOT_FOUND"):
+                raise
+    return await client.create_table()

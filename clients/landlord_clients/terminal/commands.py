@@ -1,0 +1,107 @@
+"""What a player may type at a table. Either language's words work in both."""
+
+import unicodedata
+from enum import Enum, auto
+from typing import NamedTuple
+
+from landlord_clients.terminal.words.language import _
+
+
+class Verb(Enum):
+    CARDS = auto()
+    YES = auto()
+    CLAIM = auto()
+    BID = auto()
+    DOUBLE = auto()
+    PASS = auto()
+    HINT = auto()
+    COUNTER = auto()
+    TABLE = auto()
+    AUTO = auto()
+    EMOTE = auto()
+    BOT = auto()
+    AGAIN = auto()
+    SAVE = auto()
+    REVIEW = auto()
+    MENU = auto()
+    LEAVE = auto()
+    LANGUAGE = auto()
+    HELP = auto()
+    QUIT = auto()
+
+
+MOVES = {Verb.CARDS, Verb.YES, Verb.CLAIM, Verb.BID, Verb.DOUBLE, Verb.PASS}
+
+# No word may read as cards, which is why `q` does not quit.
+_WORDS = {
+    Verb.CARDS: "play 出 出牌",
+    Verb.YES: "y yes 是",
+    Verb.CLAIM: "call rob 叫 叫地主 抢 抢地主",
+    Verb.BID: "bid",
+    Verb.DOUBLE: "double 加倍",
+    Verb.PASS: "p pass n no decline 过 不 否 不要 不出 要不起 不叫 不抢 不加倍",
+    Verb.HINT: "h hint 提示",
+    Verb.COUNTER: "c count counter 记牌 记牌器",
+    Verb.TABLE: "table hand 牌桌 手牌",
+    Verb.AUTO: "auto autoplay 托管",
+    Verb.EMOTE: "e emote say 表情",
+    Verb.BOT: "bot 机器人",
+    Verb.AGAIN: "again next 再来 继续",
+    Verb.SAVE: "s save 保存",
+    Verb.REVIEW: "review 复盘",
+    Verb.MENU: "m menu 菜单",
+    Verb.LEAVE: "leave 离开",
+    Verb.LANGUAGE: "l lang language 语言 中文 english",
+    Verb.HELP: "? help 帮助",
+    Verb.QUIT: "quit exit 退出",
+}
+_VERBS = {word: verb for verb, words in _WORDS.items() for word in words.split()}
+_VERBS |= {"play again": Verb.AGAIN, "no double": Verb.PASS, "": Verb.TABLE}
+_WITH_ARGUMENT = {Verb.CARDS, Verb.BID, Verb.AUTO, Verb.EMOTE, Verb.BOT, Verb.SAVE}
+
+
+class Command(NamedTuple):
+    verb: Verb
+    argument: str = ""
+
+
+def folded(text: str) -> str:
+    """Without case, full-width forms or spare spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
+
+
+def read_command(line: str) -> Command:
+    """Whatever is not a command is taken for cards."""
+    if verb := _VERBS.get(folded(line)):
+        return Command(verb)
+    word, *rest = line.split(maxsplit=1)
+    if (verb := _VERBS.get(folded(word))) in _WITH_ARGUMENT:
+        return Command(verb, "".join(rest).strip())
+    return Command(Verb.CARDS, line.strip())
+
+
+def manual() -> list[tuple[str, str]]:
+    return [
+        ("33, 10jqka, 555+9", _("Play cards. B and R are the black and red jokers.")),
+        (_("pass, p"), _("Pass, decline or do not double.")),
+        (_("call, rob, double, y"), _("Say yes. In points bidding, type 1, 2 or 3.")),
+        (_("hint, counter"), _("Suggest a move; count the cards not yet seen.")),
+        (_("auto"), _("Let a bot play for you, or take your seat back.")),
+        (_("emote [N]"), _("List the set phrases, or say one.")),
+        (_("bot [LEVEL]"), _("Put a house bot in a free seat.")),
+        (_("again, review"), _("After a game: play on, or see your costliest moves.")),
+        (_("save [FILE]"), _("Save the game for `landlord replay`.")),
+        (_("menu, quit"), _("A game in play keeps your seat, and resumes.")),
+        (_("leave"), _("Give up your seat. A bot finishes the game, which counts.")),
+        (_("table, lang"), _("Describe the table; switch the language.")),
+    ]
+
+
+def rules_in_brief() -> list[str]:
+    return [
+        _("The landlord plays against two peasants. The first empty hand wins for its side."),
+        _("Ranks rise 3 4 5 6 7 8 9 10 J Q K A 2 B R. Suits never matter."),
+        _("Plays: solo, pair, trio (alone, or with a solo or pair), chain of 5+, 3+ pairs"),
+        _("in a row, 2+ trios in a row, four with two. Beat one with a higher like it."),
+        _("A bomb (four of a rank) beats those, and the rocket (both jokers) beats all."),
+    ]

@@ -1,0 +1,1 @@
+"""The menu and everything behind it, for either front end."""

@@ -1,0 +1,116 @@
+"""The player's profile and past games."""
+
+import time
+from functools import partial
+
+from landlord.v1 import game_pb2, player_pb2
+from landlord_clients.terminal.modes.reviews import review
+from landlord_clients.terminal.pages import PAGE_SIZE, Action, Page, Pager, Row, Visit, browse
+from landlord_clients.terminal.saving import save_record
+from landlord_clients.terminal.words import narration, terms
+from landlord_clients.terminal.words.columns import Number
+from landlord_clients.terminal.words.language import _
+
+
+async def profile(visit: Visit) -> None:
+    client = visit.client
+
+    async def rename() -> None:
+        if name := await visit.front.ask(_("Name:")):
+            request = player_pb2.RenamePlayerRequest(name=name)
+            client.player = (await client.call(request, player_pb2.RenamePlayerResponse)).player
+
+    def row(is_landlord: bool, stats: player_pb2.RoleStats) -> Row:
+        rate = terms.percent(stats.win_rate) if stats.games else Number("–")
+        return Row([terms.role(is_landlord), Number(stats.games), Number(stats.wins), rate])
+
+    async def build() -> Page:
+        me = (await client.call(player_pb2.GetPlayerRequest(), player_pb2.GetPlayerResponse)).player
+        rating = _(
+            "Rating {rating:.0f} · rated games: {games}",
+            rating=me.rating.value,
+            games=me.rating.games,
+        )
+        return Page(
+            title=_("Profile"),
+            notes=[me.name, f"{rating} · {_('provisional')}" if me.rating.provisional else rating],
+            columns=[_("Role"), _("Games"), _("Wins"), _("Win rate")],
+            rows=[row(True, me.as_landlord), row(False, me.as_peasant)],
+            actions=[
+                Action("h", _("History"), partial(history, visit)),
+                *([Action("r", _("Change your name"), rename)] if me.guest else []),
+            ],
+        )
+
+    await browse(visit, build)
+
+
+async def history(visit: Visit) -> None:
+    pager = Pager()
+
+    def row(game: player_pb2.GameSummary) -> Row:
+        cells = [
+            time.strftime("%m-%d %H:%M", time.localtime(game.end_time.seconds)),
+            terms.mode(game.mode),
+        ]
+        if game.ending == game_pb2.ENDING_PLAYED_OUT:
+            change = game.rating_change
+            cells += [
+                terms.role(game.seat == game.outcome.landlord),
+                _("won") if game.won else _("lost"),
+                terms.score(game.outcome.scores[game.seat]),
+                Number(f"{change.after:.0f}" if game.HasField("rating_change") else ""),
+            ]
+        else:
+            cells += ["", _("void")]
+        return Row(cells, partial(show_game, visit, game.game_id))
+
+    async def build() -> Page:
+        request = player_pb2.ListGamesRequest(page_size=PAGE_SIZE, page_token=pager.token)
+        listed = await visit.client.call(request, player_pb2.ListGamesResponse)
+        invitation = _("Choose a game to read, review or save.")
+        return Page(
+            title=_("History"),
+            notes=[invitation if listed.games else _("You have not finished a game yet.")],
+            columns=[_("When"), _("Mode"), _("Role"), _("Result"), _("Score"), _("Rating")],
+            rows=[*map(row, listed.games)],
+            actions=pager.actions(listed.next_page_token),
+        )
+
+    await browse(visit, build)
+
+
+async def show_game(visit: Visit, game_id: str, invite_code: str = "") -> None:
+    client = visit.client
+    record = await client.record(game_id, invite_code)
+    ids = [player.player_id for player in record.players]
+    seat = ids.index(client.player.player_id) if client.player.player_id in ids else None
+
+    async def save() -> None:
+        visit.front.tell(await save_record(client, game_id, invite_code))
+
+    async def build() -> Page:
+        names = terms.names(record.players, seat)
+        dealt = [
+            Row(["", name, _("dealt {cards}", cards=terms.cards(hand.cards))])
+            for name, hand in zip(names, record.hands, strict=False)
+        ]
+        if record.kitty:
+            dealt.append(Row(["", _("Kitty"), terms.cards(record.kitty)]))
+        steps = [
+            Row([Number(number), names[step.seat], terms.step(step)], marked=step.seat == seat)
+            for number, step in enumerate(record.steps, 1)
+        ]
+        reviewing = Action("r", _("Review"), partial(review, visit, game_id))
+        return Page(
+            title=f"{_('Record')} · {terms.mode(record.mode)}",
+            notes=[
+                narration.verdict(record.ending, record.outcome, seat),
+                *narration.payments(record.outcome, record.rules.base_stake, names),
+            ],
+            columns=["", _("Player"), _("Move")],
+            rows=dealt + steps,
+            actions=[*([] if seat is None else [reviewing]), Action("s", _("Save"), save)],
+        )
+
+    await browse(visit, build)

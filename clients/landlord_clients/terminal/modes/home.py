@@ -1,0 +1,66 @@
+"""The menu of modes."""
+
+from functools import partial
+
+from landlord.v1 import table_pb2
+from landlord_clients.sdk import Table
+from landlord_clients.terminal.modes import leisure, master, rated
+from landlord_clients.terminal.modes.history import profile
+from landlord_clients.terminal.modes.standings import attend
+from landlord_clients.terminal.pages import Page, Row, Visit, browse, reporting
+from landlord_clients.terminal.words import terms
+from landlord_clients.terminal.words.columns import printable
+from landlord_clients.terminal.words.language import _
+
+
+async def run(visit: Visit, table: Table | None, invite_code: str = "") -> None:
+    """Play at `table`, if there is one, and then offer the menu. It ends by raising `Quit`."""
+    if table:
+        with reporting(visit.front):
+            await _enter(visit, table, invite_code)
+    while True:
+        await browse(visit, partial(_menu, visit))
+
+
+async def _menu(visit: Visit) -> Page:
+    rows = [
+        Row([_("Leisure"), _("Relaxed and unrated, with hints")], partial(leisure.leisure, visit)),
+        Row(
+            [_("Competition"), _("Rated games and tournaments")], partial(rated.competition, visit)
+        ),
+        Row([_("Master"), _("The ladder, puzzles and reviews")], partial(master.master, visit)),
+        Row([_("Profile"), _("Your name, results and history")], partial(profile, visit)),
+    ]
+    me = visit.client.player
+    for table in filter(is_in_play, await visit.client.my_tables()):
+        others = [seat.occupant for seat in table.seats if seat.occupant.player_id != me.player_id]
+        remark = f"{terms.mode(table.mode)} · {terms.listed(terms.names(others))}"
+        rows.append(Row([_("Resume"), remark], partial(_resume, visit, table.table_id), True))
+    where = visit.server or _("offline")
+    return Page(
+        title=_("Landlord War"), notes=[f"{printable(me.name)} · {where}"], rows=rows, is_home=True
+    )
+
+
+def is_in_play(table: table_pb2.Table) -> bool:
+    return table.status in (table_pb2.TABLE_STATUS_SHUFFLING, table_pb2.TABLE_STATUS_PLAYING)
+
+
+async def _resume(visit: Visit, table_id: str) -> None:
+    await _enter(visit, await visit.client.join_table(table_id=table_id))
+
+
+async def _enter(visit: Visit, table: Table, invite_code: str = "") -> None:
+    place = table.view.table
+    match place.mode if table.view.HasField("seat") else None:
+        case table_pb2.MODE_RATED:
+            await rated.play(visit, table, any(seat.occupant.house_level for seat in place.seats))
+        case table_pb2.MODE_LADDER:
+            await master.play_ladder(visit, table=table)
+        case table_pb2.MODE_PUZZLE:
+            await master.play_puzzle(visit, table=table)
+        case table_pb2.MODE_TOURNAMENT:
+            await table.close()
+            await attend(visit, place.contest_id)
+        case _:
+            await leisure.play(visit, table, invite_code)

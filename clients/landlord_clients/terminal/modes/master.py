@@ -1,0 +1,173 @@
+"""Master: the ladder and the puzzles."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+
+from landlord.v1 import challenge_pb2 as api
+from landlord.v1.table_pb2 import TableView
+from landlord_clients.sdk import Client, Table
+from landlord_clients.terminal.modes.history import history
+from landlord_clients.terminal.modes.seats import sit
+from landlord_clients.terminal.pages import PAGE_SIZE, Action, Page, Row, Visit, browse
+from landlord_clients.terminal.sitting import Postscript, Sitting
+from landlord_clients.terminal.words import narration, terms
+from landlord_clients.terminal.words.columns import Number
+from landlord_clients.terminal.words.language import _
+
+
+async def master(visit: Visit) -> None:
+    async def build() -> Page:
+        rows = [
+            Row([_("Ladder"), _("Win matches, up to the master bot")], partial(_ladder, visit)),
+            Row([_("Puzzles"), _("Open hands, perfect defence")], partial(_puzzles, visit)),
+            Row(
+                [_("Reviews"), _("Your costliest moves, and better ones")], partial(history, visit)
+            ),
+        ]
+        return Page(title=_("Master"), rows=rows)
+
+    await browse(visit, build)
+
+
+async def play_ladder(visit: Visit, rung_id: str = "", table: Table | None = None) -> None:
+    client = visit.client
+    while True:
+        if table is None:
+            request = api.StartLadderGameRequest(rung_id=rung_id)
+            started = await client.call(request, api.StartLadderGameResponse)
+            table = await client.join_table(table_id=started.view.table.table_id)
+        if not await sit(visit, Sitting(client, table, conclude=partial(_match_score, client))):
+            return
+        rung = await _rung_of(client, table.view)
+        rung_id, table = "" if rung.wins >= rung.wins_needed else rung.rung_id, None
+
+
+async def _rungs(client: Client) -> Sequence[api.Rung]:
+    return (await client.call(api.GetLadderRequest(), api.GetLadderResponse)).ladder.rungs
+
+
+async def _rung_of(client: Client, view: TableView) -> api.Rung:
+    rungs = await _rungs(client)
+    return next((rung for rung in rungs if rung.rung_id == view.table.contest_id), api.Rung())
+
+
+async def _match_score(client: Client, view: TableView) -> Postscript:
+    rung = await _rung_of(client, view)
+
+    def postscript() -> str:
+        score = f"{rung.wins}–{rung.losses}"
+        if rung.wins >= rung.wins_needed:
+            return _("You win the match {score}, and clear this rung.", score=score)
+        if rung.losses >= rung.wins_needed:
+            return _("You lose the match {score}.", score=score)
+        return _(
+            "The match stands at {score}: first to {wins}.", score=score, wins=rung.wins_needed
+        )
+
+    return postscript
+
+
+async def _ladder(visit: Visit) -> None:
+    def row(rung: api.Rung, is_next: bool) -> Row:
+        status = {
+            api.RUNG_STATUS_LOCKED: _("locked"),
+            api.RUNG_STATUS_OPEN: _("open"),
+            api.RUNG_STATUS_CLEARED: _("cleared"),
+        }.get(rung.status, "?")
+        cells = [
+            " + ".join(map(terms.level, rung.bots)),
+            Number(rung.wins_needed),
+            f"{rung.wins}–{rung.losses}" if rung.wins or rung.losses else "",
+            status,
+        ]
+        return Row(cells, partial(play_ladder, visit, rung.rung_id), is_next)
+
+    async def build() -> Page:
+        return Page(
+            title=_("Ladder"),
+            notes=[_("Win a match to open the next rung. There are no clocks and no hints.")],
+            columns=[_("Opponents"), _("Wins needed"), _("Match"), _("Status")],
+            rows=[
+                row(rung, rung.status == api.RUNG_STATUS_OPEN)
+                for rung in await _rungs(visit.client)
+            ],
+        )
+
+    await browse(visit, build)
+
+
+async def play_puzzle(visit: Visit, puzzle_id: str = "", table: Table | None = None) -> None:
+    client = visit.client
+    while True:
+        if table is None:
+            request = api.StartPuzzleRequest(puzzle_id=puzzle_id)
+            started = await client.call(request, api.StartPuzzleResponse)
+            table = await client.join_table(table_id=started.view.table.table_id)
+        if not await sit(visit, Sitting(client, table, conclude=partial(_solved, client))):
+            return
+        view, table = table.view, None
+        puzzle_id = view.table.contest_id
+        if narration.has_won(view.game.outcome, view.seat):
+            ids = [puzzle.puzzle_id for puzzle in await _all_puzzles(client)]
+            puzzle_id = dict(pairwise(ids)).get(puzzle_id, "")
+
+
+async def _all_puzzles(client: Client) -> Sequence[api.Puzzle]:
+    return (await client.call(api.ListPuzzlesRequest(), api.ListPuzzlesResponse)).puzzles
+
+
+async def _solved(client: Client, view: TableView) -> Postscript:
+    if not narration.has_won(view.game.outcome, view.seat):
+        return lambda: _("There was a way to win. Try again, or see it in the review.")
+    solved = [puzzle.puzzle_id for puzzle in await _all_puzzles(client) if puzzle.solved]
+    if view.table.contest_id not in solved:
+        return lambda: _("It counts as solved only if you make every move yourself.")
+    return lambda: _("Solved! That makes {count}.", count=len(solved))
+
+
+async def _puzzles(visit: Visit) -> None:
+    first: int | None = None
+
+    async def turn_to(start: int) -> None:
+        nonlocal first
+        first = start
+
+    def row(puzzle: api.Puzzle, is_next: bool) -> Row:
+        tried = _("tried ×{count}", count=puzzle.attempts) if puzzle.attempts else ""
+        cells = [
+            Number(puzzle.difficulty),
+            terms.role(puzzle.seat == puzzle.landlord),
+            terms.cards(puzzle.hands[puzzle.seat].cards),
+            _("solved") if puzzle.solved else tried,
+        ]
+        return Row(cells, partial(play_puzzle, visit, puzzle.puzzle_id), is_next)
+
+    async def build() -> Page:
+        puzzles = await _all_puzzles(visit.client)
+        unsolved = [place for place, puzzle in enumerate(puzzles) if not puzzle.solved]
+        next_ = min(unsolved, default=0)
+        start = next_ - next_ % PAGE_SIZE if first is None else first
+        end = min(start + PAGE_SIZE, len(puzzles))
+        actions = []
+        if start:
+            actions.append(Action("p", _("Previous page"), partial(turn_to, start - PAGE_SIZE)))
+        if end < len(puzzles):
+            actions.append(Action("n", _("Next page"), partial(turn_to, end)))
+        solved = len(puzzles) - len(unsolved)
+        return Page(
+            title=_("Puzzles"),
+            notes=[
+                _(
+                    "You lead, and can force a win. Solved: {solved} of {count}.",
+                    solved=solved,
+                    count=len(puzzles),
+                )
+            ],
+            columns=[_("Difficulty"), _("Role"), _("Your cards"), _("Status")],
+            rows=[row(puzzles[place], place == next_) for place in range(start, end)],
+            first_number=start + 1,
+            actions=actions,
+        )
+
+    await browse(visit, build)

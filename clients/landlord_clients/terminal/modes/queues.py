@@ -1,0 +1,48 @@
+"""Waiting for the server to find a table."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from landlord.v1 import lobby_pb2
+from landlord_clients.sdk import LandlordError, Table
+from landlord_clients.terminal.pages import Page, Visit, choice_on
+from landlord_clients.terminal.sitting import Refused
+from landlord_clients.terminal.words.language import _
+
+_POLL_SECONDS = 0.4
+_PARTING_SECONDS = 3
+
+
+async def queue_for_table(
+    visit: Visit, request: lobby_pb2.JoinQueueRequest, title: str
+) -> Table | None:
+    """`None` if the player gave up waiting."""
+    client, since = visit.client, time.monotonic()
+    ticket = (await client.call(request, lobby_pb2.JoinQueueResponse)).ticket
+    try:
+        while ticket.status == lobby_pb2.TICKET_STATUS_WAITING:
+            page = _waiting(title, ticket, time.monotonic() - since)
+            if await choice_on(visit.front, page) == "back":
+                break
+            asking = lobby_pb2.GetTicketRequest(queue=request.queue)
+            ticket = (await client.call(asking, lobby_pb2.GetTicketResponse)).ticket
+    finally:
+        if ticket.status == lobby_pb2.TICKET_STATUS_WAITING:
+            leaving = lobby_pb2.LeaveQueueRequest(queue=request.queue)
+            with suppress(LandlordError, TimeoutError):
+                async with asyncio.timeout(_PARTING_SECONDS):
+                    ticket = (await client.call(leaving, lobby_pb2.LeaveQueueResponse)).ticket
+    if ticket.status == lobby_pb2.TICKET_STATUS_LAPSED:
+        raise Refused(_("Your place in the queue lapsed."))
+    return await client.join_table(table_id=ticket.table_id) if ticket.table_id else None
+
+
+def _waiting(title: str, ticket: lobby_pb2.Ticket, seconds: float) -> Page:
+    notes = [_("Looking for a table. Go back to leave the queue.")]
+    if ticket.HasField("fill_time"):
+        notes.append(_("House bots fill the free seats after a short wait."))
+    ticker = _("Waited {seconds:.0f} s", seconds=seconds)
+    if ticket.rating_window:
+        ticker += " · " + _("ratings within {points:.0f}", points=ticket.rating_window)
+    return Page(title=title, notes=notes, ticker=ticker, refresh=_POLL_SECONDS)

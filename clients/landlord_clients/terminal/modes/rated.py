@@ -1,0 +1,114 @@
+"""Competition: rated games and the leaderboard."""
+
+import asyncio
+from functools import partial
+
+from landlord.v1 import game_pb2, lobby_pb2, player_pb2, table_pb2
+from landlord_clients.sdk import Client, Table
+from landlord_clients.terminal.modes.queues import queue_for_table
+from landlord_clients.terminal.modes.seats import sit
+from landlord_clients.terminal.modes.tournaments import set_of_deals, tournaments
+from landlord_clients.terminal.pages import PAGE_SIZE, Action, Page, Pager, Row, Visit, browse
+from landlord_clients.terminal.sitting import Postscript, Sitting
+from landlord_clients.terminal.words import terms
+from landlord_clients.terminal.words.columns import Number
+from landlord_clients.terminal.words.language import _
+
+_SETTLING_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
+
+
+async def competition(visit: Visit) -> None:
+    async def build() -> Page:
+        rows = [
+            Row(
+                [_("Rated game against bots"), _("House bots of your strength")],
+                partial(play, visit, None, True),
+            ),
+            Row(
+                [_("A set of deals"), _("Beat the bots' results with your cards")],
+                partial(set_of_deals, visit),
+            ),
+            Row(
+                [_("Tournaments"), _("Every table plays the same deals")],
+                partial(tournaments, visit),
+            ),
+            Row([_("Leaderboard"), _("The highest ratings")], partial(_leaderboard, visit)),
+        ]
+        if visit.server:
+            people = [_("Rated game"), _("Wait for players of your strength")]
+            rows.append(Row(people, partial(play, visit, None, False)))
+        return Page(title=_("Competition"), rows=rows)
+
+    await browse(visit, build)
+
+
+async def play(visit: Visit, table: Table | None, with_bots: bool) -> None:
+    request = lobby_pb2.JoinQueueRequest(queue=lobby_pb2.QUEUE_RATED, allow_house_bots=with_bots)
+    conclude = partial(_rating_change, visit.client)
+    while table := table or await queue_for_table(visit, request, _("Rated game")):
+        if not await sit(visit, Sitting(visit.client, table, conclude=conclude)):
+            return
+        table = None
+
+
+async def _rating_change(client: Client, view: table_pb2.TableView) -> Postscript:
+    for pause in _SETTLING_PAUSES if view.ending == game_pb2.ENDING_PLAYED_OUT else ():
+        await asyncio.sleep(pause)
+        request = player_pb2.ListGamesRequest(page_size=5)
+        for game in (await client.call(request, player_pb2.ListGamesResponse)).games:
+            if game.game_id == view.game_id and game.HasField("rating_change"):
+                return partial(_describe, game.rating_change)
+    return str
+
+
+def _describe(change: player_pb2.RatingChange) -> str:
+    points = terms.score(round(change.after) - round(change.before))
+    return _("Your rating is {rating:.0f} ({change}).", rating=change.after, change=points)
+
+
+async def _leaderboard(visit: Visit) -> None:
+    boards, pager = list(lobby_pb2.Leaderboard.values()), Pager()
+
+    async def next_board() -> None:
+        nonlocal pager
+        boards.append(boards.pop(0))
+        pager = Pager()
+
+    async def build() -> Page:
+        request = lobby_pb2.ListLeadersRequest(
+            leaderboard=boards[0], page_size=PAGE_SIZE, page_token=pager.token
+        )
+        board = await visit.client.call(request, lobby_pb2.ListLeadersResponse)
+        note = _("Finish a rated game to be listed here.")
+        if board.HasField("me"):
+            note = _(
+                "You are number {rank} of {count}.", rank=board.me.rank, count=board.total_size
+            )
+        labels = {
+            lobby_pb2.LEADERBOARD_UNSPECIFIED: _("Everyone"),
+            lobby_pb2.LEADERBOARD_PEOPLE: _("People"),
+            lobby_pb2.LEADERBOARD_BOTS: _("Bots"),
+        }
+        return Page(
+            title=f"{_('Leaderboard')} · {labels[boards[0]]}",
+            notes=[] if boards[0] == lobby_pb2.LEADERBOARD_BOTS else [note],
+            columns=[_("Rank"), _("Player"), _("Rating"), _("Games")],
+            rows=[_leader(leader, leader.rank == board.me.rank) for leader in board.leaders],
+            actions=[
+                *pager.actions(board.next_page_token),
+                Action("f", labels[boards[1]], next_board),
+            ],
+        )
+
+    await browse(visit, build)
+
+
+def _leader(leader: lobby_pb2.Leader, is_me: bool) -> Row:
+    player, rating = leader.player, leader.player.rating
+    cells = [
+        Number(leader.rank),
+        terms.name(table_pb2.Occupant(name=player.name, bot=player.bot)),
+        Number(f"{rating.value:.0f}{'?' if rating.provisional else ' '}"),
+        Number(rating.games),
+    ]
+    return Row(cells, marked=is_me)

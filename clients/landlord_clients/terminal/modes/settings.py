@@ -1,0 +1,107 @@
+"""Rows that change a setting when they are chosen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from landlord.rules import Rules
+from landlord.rules.options import MAX_MULTIPLIER, MAX_STAKE
+from landlord_clients.terminal.commands import folded
+from landlord_clients.terminal.pages import Row, Visit
+from landlord_clients.terminal.sitting import Refused
+from landlord_clients.terminal.words import terms
+from landlord_clients.terminal.words.language import _
+
+T = TypeVar("T")
+
+_CLOCKS = ((15.0, 10.0, 30.0), (30.0, 20.0, 60.0), (8.0, 5.0, 15.0), (None, None, None))
+
+
+def cycling(label: str, value: T, shown: Sequence[tuple[T, str]], keep: Callable[[T], None]) -> Row:
+    """Each choice moves on to the next of the values in `shown`."""
+    place = [each for each, _text in shown].index(value)
+
+    async def advance() -> None:
+        keep(shown[(place + 1) % len(shown)][0])
+
+    return Row([label, shown[place][1]], advance)
+
+
+def switch(label: str, value: bool, keep: Callable[[bool], None]) -> Row:
+    return cycling(label, value, [(True, _("yes")), (False, _("no"))], keep)
+
+
+def number(
+    visit: Visit, label: str, shown: str, span: tuple[int, int], keep: Callable[[int], None]
+) -> Row:
+    least, most = span
+
+    async def ask() -> None:
+        question = _("{label}, from {least:,} to {most:,}:", label=label, least=least, most=most)
+        if not (text := folded(await visit.front.ask(question)).replace(",", "")):
+            return
+        if not (text.isdecimal() and len(text) < 20 and least <= int(text) <= most):
+            raise Refused(
+                _("Type a whole number from {least:,} to {most:,}.", least=least, most=most)
+            )
+        keep(int(text))
+
+    return Row([label, shown], ask)
+
+
+def bot_level(visit: Visit) -> Row:
+    levels = [(level, terms.level(level)) for level in terms.LEVELS]
+    return cycling(_("Level of the bots"), visit.level, levels, partial(setattr, visit, "level"))
+
+
+def house_rules(visit: Visit, rules: Rules, keep: Callable[[Rules], None]) -> list[Row]:
+    def setter(*names: str) -> Callable[..., None]:
+        return lambda *values: keep(replace(rules, **dict(zip(names, values, strict=True))))
+
+    biddings = [("call_and_rob", _("call and rob")), ("points", _("points: 1, 2 or 3"))]
+    cap = f"×{rules.max_multiplier:,}" if rules.max_multiplier else _("none")
+    return [
+        cycling(_("Bidding"), rules.bidding, biddings, setter("bidding")),
+        switch(
+            _("The caller may rob back"), rules.caller_may_rob_back, setter("caller_may_rob_back")
+        ),
+        switch(_("Doubling"), rules.doubling, setter("doubling")),
+        switch(_("A four may carry a pair"), rules.four_with_pair, setter("four_with_pair")),
+        switch(_("A spring doubles"), rules.spring, setter("spring")),
+        number(
+            visit, _("Base stake"), f"{rules.base_stake:,}", (1, MAX_STAKE), setter("base_stake")
+        ),
+        number(
+            visit,
+            _("Multiplier cap (0 for none)"),
+            cap,
+            (0, MAX_MULTIPLIER),
+            lambda most: setter("max_multiplier")(most or None),
+        ),
+        cycling(
+            _("Time to bid, double, play"),
+            (rules.bid_time, rules.double_time, rules.play_time),
+            [(clocks, _describe(clocks)) for clocks in _CLOCKS],
+            lambda clocks: setter("bid_time", "double_time", "play_time")(*clocks),
+        ),
+    ]
+
+
+def _describe(clocks: Sequence[float | None]) -> str:
+    limits = [_("{seconds:g} s", seconds=seconds) for seconds in clocks if seconds]
+    return terms.listed(limits) or _("no clock")
+
+
+def unusual(rules: Rules) -> str:
+    """How a table's rules differ from the standard ones."""
+    differences = [
+        (rules.bidding == "points", _("points bidding")),
+        (rules.caller_may_rob_back, _("robbing back")),
+        (not rules.doubling, _("no doubling")),
+        (rules.four_with_pair, _("four with a pair")),
+        (not rules.spring, _("no spring")),
+        (rules.base_stake != 1, _("stake {stake:,}", stake=rules.base_stake)),
+        (rules.max_multiplier, _("cap ×{cap:,}", cap=rules.max_multiplier or 0)),
+    ]
+    return terms.listed(text for differs, text in differences if differs)

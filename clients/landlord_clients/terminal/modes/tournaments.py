@@ -1,0 +1,124 @@
+"""Competition: finding and making duplicate tournaments."""
+
+from functools import partial
+
+from landlord.rules import Rules
+from landlord.v1 import tournament_pb2 as api
+from landlord.v1.convert import rules_to_proto
+from landlord_clients.terminal.modes import settings
+from landlord_clients.terminal.modes.standings import attend, status_of
+from landlord_clients.terminal.pages import (
+    NO_CLOCKS,
+    PAGE_SIZE,
+    Action,
+    Page,
+    Pager,
+    Row,
+    Visit,
+    browse,
+)
+from landlord_clients.terminal.words.columns import Number
+from landlord_clients.terminal.words.language import _
+
+
+async def tournaments(visit: Visit) -> None:
+    mine, pager = not visit.server, Pager()
+
+    async def switch() -> None:
+        nonlocal mine, pager
+        mine, pager = not mine, Pager()
+
+    async def by_code() -> None:
+        if code := await visit.front.ask(_("Invite code:")):
+            request = api.GetTournamentRequest(invite_code=code)
+            found = (await visit.client.call(request, api.GetTournamentResponse)).tournament
+            await attend(visit, found.tournament_id, code)
+
+    async def build() -> Page:
+        request = api.ListTournamentsRequest(mine=mine, page_size=PAGE_SIZE, page_token=pager.token)
+        listed = await visit.client.call(request, api.ListTournamentsResponse)
+        actions = pager.actions(listed.next_page_token)
+        if visit.server:
+            actions += [
+                Action("c", _("Create"), partial(browse, visit, _Plan(visit, solo=False).build)),
+                Action("i", _("Invite code"), by_code),
+                Action("m", _("Public") if mine else _("Mine"), switch),
+            ]
+        else:
+            actions.append(Action("c", _("A set of deals"), partial(set_of_deals, visit)))
+        return Page(
+            title=_("Your tournaments") if mine else _("Tournaments"),
+            notes=[] if listed.tournaments else [_("There are none yet.")],
+            columns=[_("Name"), _("Entrants"), _("Status")],
+            rows=[
+                Row(
+                    [each.name, Number(each.entrant_count), status_of(each)],
+                    partial(attend, visit, each.tournament_id),
+                )
+                for each in listed.tournaments
+            ],
+            actions=actions,
+        )
+
+    await browse(visit, build)
+
+
+async def set_of_deals(visit: Visit) -> None:
+    await browse(visit, _Plan(visit, solo=True).build)
+
+
+class _Plan:
+    """A tournament that is yet to be made. A solo one has house bots in every other seat."""
+
+    def __init__(self, visit: Visit, *, solo: bool) -> None:
+        self._visit = visit
+        self._solo = solo
+        self.name = ""
+        self.deals = 4 if solo else 2
+        self.rounds = 1 if solo else 3
+        self.private = solo
+
+    async def build(self) -> Page:
+        visit = self._visit
+        deals = _("Deals") if self._solo else _("Deals in a round")
+        rows = [
+            settings.number(
+                visit, deals, str(self.deals), (1, 10), partial(setattr, self, "deals")
+            ),
+            settings.bot_level(visit),
+        ]
+        if not self._solo:
+            keep_rounds = partial(setattr, self, "rounds")
+            rows += [
+                settings.number(visit, _("Rounds"), str(self.rounds), (1, 100), keep_rounds),
+                Row([_("Name"), self.name or visit.client.player.name], self._rename),
+                settings.switch(_("Private"), self.private, partial(setattr, self, "private")),
+            ]
+        return Page(
+            title=_("A set of deals") if self._solo else _("New tournament"),
+            notes=[
+                _("Every table plays the same deals. You earn a matchpoint for each entrant"),
+                _("who scored less with your cards, and a half for each who scored the same."),
+            ],
+            rows=rows,
+            actions=[Action("c", _("Begin") if self._solo else _("Create"), self._create)],
+        )
+
+    async def _rename(self) -> None:
+        self.name = await self._visit.front.ask(_("Name:")) or self.name
+
+    async def _create(self) -> None:
+        request = api.CreateTournamentRequest(
+            name=_("A set of deals") if self._solo else self.name,
+            private=self.private,
+            join=True,
+            terms=api.TournamentTerms(
+                rules=rules_to_proto(NO_CLOCKS if self._solo else Rules()),
+                rounds=self.rounds,
+                deals_per_round=self.deals,
+                max_players=1 if self._solo else None,
+                house_level=self._visit.level,
+            ),
+        )
+        made = await self._visit.client.call(request, api.CreateTournamentResponse)
+        await attend(self._visit, made.tournament.tournament_id)

@@ -1,0 +1,145 @@
+"""What a mode asks of a front end. Each mode is written once, as pages, and both draw them."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from landlord.rules import Rules
+from landlord.v1 import bot_pb2
+from landlord_clients.sdk import Client, LandlordError
+from landlord_clients.terminal.sitting import Exit, Refused, Sitting
+from landlord_clients.terminal.words import refusals
+from landlord_clients.terminal.words.language import _
+
+PAGE_SIZE = 12
+NO_CLOCKS = Rules(bid_time=None, double_time=None, play_time=None)
+
+_FATAL = {"UNREACHABLE", "TOKEN_INVALID"}
+
+Act = Callable[[], Awaitable[object]]
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of a list. With `act`, it can be chosen by its number."""
+
+    cells: Sequence[str]
+    act: Act | None = None
+    marked: bool = False
+    """The player's own line, or the one to go on from."""
+
+
+@dataclass(frozen=True)
+class Action:
+    key: str
+    label: str
+    act: Act
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page:
+    title: str
+    notes: Sequence[str] = ()
+    chart: Sequence[float] = ()
+    """Win chances, from 0 to 1."""
+    columns: Sequence[str] = ()
+    """Without them, the rows are a menu: a label, and then a remark or a value."""
+    rows: Sequence[Row] = ()
+    first_number: int = 1
+    actions: Sequence[Action] = ()
+    ticker: str = ""
+    """A countdown or the like, which is not worth reading aloud each time it changes."""
+    refresh: float | None = None
+    """Seconds until the page is built again. A page that has them may lead to a table."""
+    then: Act | None = None
+    """Done at once, in place of showing the page."""
+    is_home: bool = False
+
+
+class Front(Protocol):
+    """Any of these may raise `Quit`."""
+
+    async def show(self, page: Page) -> None: ...
+
+    async def choose(self) -> Act | Literal["back"]:
+        """Wait for a choice on the page that is shown. Safe to cancel."""
+
+    async def ask(self, question: str) -> str:
+        """A line of text, which is empty if the player thought better of it."""
+
+    async def sit(self, sitting: Sitting) -> Exit: ...
+
+    def tell(self, text: str) -> None: ...
+
+
+@dataclass
+class Visit:
+    """One run of the program."""
+
+    client: Client
+    front: Front
+    server: str | None
+    """`None` when offline."""
+    level: bot_pb2.BotLevel.ValueType = bot_pb2.BOT_LEVEL_SKILLED
+
+
+async def browse(visit: Visit, build: Callable[[], Awaitable[Page]]) -> None:
+    """Show a page, built afresh after each choice, until the player goes back."""
+    while True:
+        page = await build()
+        act = page.then or await choice_on(visit.front, page)
+        if act == "back":
+            return
+        with reporting(visit.front):
+            await act()
+
+
+async def choice_on(front: Front, page: Page) -> Act | Literal["back"]:
+    await front.show(page)
+    try:
+        async with asyncio.timeout(page.refresh):
+            return await front.choose()
+    except TimeoutError:
+        return redraw
+
+
+async def redraw() -> None:
+    """The act that does nothing."""
+
+
+@contextmanager
+def reporting(front: Front) -> Iterator[None]:
+    """Tell the player of a refusal, unless nothing else could work either."""
+    try:
+        yield
+    except Refused as refusal:
+        front.tell(str(refusal))
+    except LandlordError as error:
+        if error.reason in _FATAL:
+            raise
+        front.tell(refusals.explain(error))
+
+
+class Pager:
+    """The place in a list that the server gives a page at a time."""
+
+    def __init__(self) -> None:
+        self._tokens = [""]
+
+    @property
+    def token(self) -> str:
+        return self._tokens[-1]
+
+    def actions(self, next_token: str) -> list[Action]:
+        async def forward() -> None:
+            self._tokens.append(next_token)
+
+        async def backward() -> None:
+            self._tokens.pop()
+
+        return [
+            *([Action("p", _("Previous page"), backward)] if self.token else []),
+            *([Action("n", _("Next page"), forward)] if next_token else []),
+        ]

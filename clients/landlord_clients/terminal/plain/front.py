@@ -1,0 +1,115 @@
+"""Pages as numbered lists."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
+from typing import Literal
+
+from landlord_clients.terminal.commands import Verb, folded, read_command
+from landlord_clients.terminal.pages import Act, Front, Page, redraw
+from landlord_clients.terminal.plain.console import Console
+from landlord_clients.terminal.plain.table import PlainTable
+from landlord_clients.terminal.sitting import Exit, Quit, Sitting
+from landlord_clients.terminal.words import language
+from landlord_clients.terminal.words.columns import GAP, Number, align
+from landlord_clients.terminal.words.language import _
+
+_BACK = {"b", "back", "0", "m", "menu", "返回", "菜单"}
+
+
+async def run_plain(script: Callable[[Front], Awaitable[None]]) -> None:
+    console = Console()
+    try:
+        with suppress(Quit):
+            await script(PlainFront(console))
+    finally:
+        console.close()
+
+
+class PlainFront:
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._page = Page(title="")
+        self._printed: list[str] = []
+        self._asked = False
+
+    async def show(self, page: Page) -> None:
+        self._page = page
+        if (lines := list(_lines(page))) != self._printed:
+            self._printed, self._asked = lines, False
+            self._console.say("", *lines)
+
+    async def choose(self) -> Act | Literal["back"]:
+        console, page = self._console, self._page
+        while True:
+            if not self._asked:
+                self._asked = True
+                console.say(_keys(page))
+            console.prompt()
+            line = await console.peek()
+            if line is None:
+                raise Quit
+            act = self._act_for(line)
+            if act is None and console.scripted and page.refresh:
+                # The line may be meant for the table that this page is waiting for.
+                await asyncio.Event().wait()
+            console.take()
+            self._asked = False
+            if act:
+                self._printed = []
+                return act
+            console.say(_("{text} is not one of the choices.", text=repr(line)))
+
+    async def ask(self, question: str) -> str:
+        self._console.say(question)
+        self._console.prompt()
+        if (line := await self._console.peek()) is None:
+            raise Quit
+        self._console.take()
+        return line
+
+    async def sit(self, sitting: Sitting) -> Exit:
+        self._printed = []
+        return await PlainTable(self._console, sitting).run()
+
+    def tell(self, text: str) -> None:
+        self._console.say(text)
+
+    def _act_for(self, line: str) -> Act | Literal["back"] | None:
+        page, key = self._page, folded(line).removesuffix(".")
+        acts = {str(n): row.act for n, row in enumerate(page.rows, page.first_number)}
+        acts |= {action.key: action.act for action in page.actions}
+        verb = read_command(line).verb
+        if act := acts.get(key):
+            return act
+        if key in _BACK:
+            return "back"
+        if key == "q" or verb is Verb.QUIT:
+            raise Quit
+        if verb is Verb.LANGUAGE:
+            language.switch()
+        return redraw if verb in (Verb.LANGUAGE, Verb.HELP, Verb.TABLE) else None
+
+
+def _lines(page: Page) -> Iterator[str]:
+    yield page.title
+    yield from page.notes
+    numbered = any(row.act for row in page.rows)
+    table = [
+        [*([Number(f"{number}.")] if numbered else []), *row.cells]
+        for number, row in enumerate(page.rows, page.first_number)
+    ]
+    if page.columns and table:
+        table.insert(0, [*[""] * numbered, *page.columns])
+    for cells in align(table):
+        yield (GAP + GAP.join(cells)).rstrip()
+
+
+def _keys(page: Page) -> str:
+    keys = [f"{action.key} {action.label}" for action in page.actions]
+    if any(row.act for row in page.rows):
+        keys.insert(0, _("a number"))
+    if not page.is_home:
+        keys.append(f"b {_('Back')}")
+    keys += [f"l {language.other_name()}", f"q {_('Quit')}"]
+    return _("Choose: {keys}", keys=_(", ").join(keys))

@@ -1,0 +1,214 @@
+"""A table as a transcript."""
+
+import asyncio
+from collections.abc import Iterator
+from functools import partial
+
+from landlord.v1 import table_pb2
+from landlord.v1.convert import rules_from_proto
+from landlord_clients.terminal.commands import (
+    MOVES,
+    Command,
+    Verb,
+    manual,
+    read_command,
+    rules_in_brief,
+)
+from landlord_clients.terminal.modes.settings import unusual
+from landlord_clients.terminal.plain.console import Console
+from landlord_clients.terminal.sitting import Exit, Refused, Sitting
+from landlord_clients.terminal.words import language, narration, terms
+from landlord_clients.terminal.words.columns import GAP, align
+from landlord_clients.terminal.words.language import _
+from landlord_clients.terminal.words.narration import said
+
+_AT_ANY_TIME = {Verb.AUTO, Verb.EMOTE, Verb.BOT, Verb.LANGUAGE, Verb.HELP}
+_NEED_A_GAME = {*MOVES, Verb.HINT, Verb.COUNTER, Verb.AGAIN, Verb.SAVE, Verb.REVIEW}
+
+
+class PlainTable:
+    def __init__(self, console: Console, sitting: Sitting) -> None:
+        self._console = console
+        self._sitting = sitting
+        self._situation: object = None
+        self._told_result = sitting.view.game_id if sitting.concluded else ""
+        self._prompts = 0
+
+    async def run(self) -> Exit:
+        if not self._told_result:
+            self._console.say("", *self._introduction())
+        jobs = [
+            asyncio.create_task(self._sitting.follow(self._on_news)),
+            asyncio.create_task(self._listen()),
+        ]
+        try:
+            done, _pending = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
+            return done.pop().result()
+        finally:
+            for job in jobs:
+                job.cancel()
+
+    async def _listen(self) -> Exit:
+        console = self._console
+        while True:
+            line = await console.peek()
+            command = Command(Verb.QUIT) if line is None else read_command(line)
+            if console.scripted:
+                await self._sitting.until(partial(self._is_time_for, command.verb))
+            if line is not None:
+                console.take()
+            prompts = self._prompts
+            try:
+                if way_out := await self._obey(command):
+                    return way_out
+            except Refused as refusal:
+                console.say(str(refusal))
+            if prompts == self._prompts:
+                self._ask()
+
+    def _is_time_for(self, verb: Verb) -> bool:
+        """A script's line waits for the moment at which a person would have typed it."""
+        sitting, seat = self._sitting, self._sitting.seat
+        if verb in _AT_ANY_TIME or sitting.my_move:
+            return True
+        if sitting.in_game or (sitting.view.ending and not sitting.concluded):
+            return False
+        closed = sitting.view.table.status == table_pb2.TABLE_STATUS_CLOSED
+        if closed or (sitting.concluded and not (seat and seat.ready)):
+            return True
+        return not (verb in _NEED_A_GAME or (seat and seat.autoplay))
+
+    async def _obey(self, command: Command) -> Exit | None:
+        sitting, say = self._sitting, self._console.say
+        match command:
+            case Command(Verb.HELP):
+                say(*rules_in_brief(), *((GAP + GAP.join(r)).rstrip() for r in align(manual())))
+            case Command(Verb.HINT):
+                best, *others = map(narration.suggestion, await sitting.hint())
+                say(said(_("Hint"), best), *([said(_("Or"), "; ".join(others))] if others else []))
+            case Command(Verb.COUNTER):
+                sitting.require_aids()
+                say(
+                    narration.counter(sitting.view.game) if sitting.in_game else _("No game is on.")
+                )
+            case Command(Verb.EMOTE, ""):
+                sitting.require_aids()
+                say(*(f"emote {n}: {terms.emote(e)}" for n, e in enumerate(terms.EMOTES, 1)))
+            case Command(Verb.TABLE):
+                say(*self._seats(), *self._hands())
+            case Command(Verb.LANGUAGE):
+                language.switch()
+                say(*self._hands())
+            case _:
+                outcome = await sitting.obey(command)
+                if isinstance(outcome, Exit):
+                    return outcome
+                if outcome:
+                    say(outcome)
+        return None
+
+    def _on_news(self, update: table_pb2.Update, lines: list[str]) -> None:
+        sitting, view = self._sitting, update.view
+        self._console.say(*lines)
+        if view.ending and not sitting.concluded:
+            return
+        if sitting.concluded and view.game_id != self._told_result:
+            self._told_result = view.game_id
+            self._console.say("", *self._result())
+        dealt = self._situation is None or any(event.HasField("dealt") for event in update.events)
+        if sitting.in_game:
+            situation: object = (view.game_id, view.turn) if sitting.my_move else "watching"
+        else:
+            situation = (sitting.may_go_on, narration.waiting(view))
+        news, self._situation = situation != self._situation, situation
+        if sitting.my_move and news:
+            self._console.say("", *self._overview(), *self._hands())
+        elif dealt:
+            self._console.say(*self._hands())
+        if news and (sitting.my_move or not sitting.in_game):
+            self._ask()
+        elif lines and (sitting.my_move or not sitting.in_game):
+            self._console.prompt()
+
+    def _ask(self) -> None:
+        sitting, view, say = self._sitting, self._sitting.view, self._console.say
+        if sitting.my_move:
+            question = narration.question(view)
+            if view.HasField("deadline"):
+                seconds = (view.deadline.ToMilliseconds() - view.view_time.ToMilliseconds()) / 1000
+                question += " " + _("The clock gives {seconds:.0f} s.", seconds=seconds)
+            say(question)
+        elif sitting.in_game or (view.ending and not sitting.concluded):
+            return
+        elif sitting.may_go_on:
+            label = sitting.going_on()
+            say(_("{label}? Type again, or review, save, menu or quit.", label=label))
+        elif view.invite_code and view.table.status == table_pb2.TABLE_STATUS_WAITING:
+            invitation = _("Type bot to add one, or share the code {code}.", code=view.invite_code)
+            say(f"{narration.waiting(view)} {invitation}")
+        else:
+            say(narration.waiting(view))
+        self._prompts += 1
+        self._console.prompt()
+
+    def _introduction(self) -> Iterator[str]:
+        view = self._sitting.view
+        parts = [
+            _("Landlord War"),
+            terms.mode(view.table.mode),
+            unusual(rules_from_proto(view.table.rules)),
+            "" if view.HasField("seat") else _("Watching"),
+        ]
+        yield " · ".join(filter(None, parts))
+        yield _("Type help for the commands, or menu for the other modes.")
+        yield from self._seats()
+
+    def _seats(self) -> Iterator[str]:
+        view, game = self._sitting.view, self._sitting.view.game
+        for number, name in enumerate(narration.names_at(view)):
+            facts = [name or _("free")]
+            if game.to_act and game.HasField("landlord"):
+                facts.append(terms.role(number == game.landlord))
+            if view.table.games_played:
+                facts.append(_("total {score}", score=terms.score(view.table.seats[number].score)))
+            yield said(_("Seat {number}", number=number + 1), terms.listed(facts))
+        if game.to_act and game.kitty:
+            yield said(_("Kitty"), terms.cards(game.kitty))
+
+    def _overview(self) -> Iterator[str]:
+        view, game = self._sitting.view, self._sitting.view.game
+        if game.HasField("landlord") and not game.open_hands:
+            counts = [
+                f"{name} ({terms.role(seat == game.landlord)}) {game.cards_left[seat]}"
+                for seat, name in enumerate(narration.names_at(view))
+                if seat != view.seat
+            ]
+            yield f"{said(_('Cards left'), terms.listed(counts))} · {narration.stake(game)}"
+
+    def _hands(self) -> Iterator[str]:
+        view, game = self._sitting.view, self._sitting.view.game
+        names, me = narration.names_at(view), narration.seat_of(view)
+        for seat, hand in enumerate(game.open_hands if game.to_act else ()):
+            if seat != me:
+                role = terms.role(seat == game.landlord)
+                yield said(f"{names[seat]} ({role})", terms.cards(hand.cards))
+        if game.hand and game.to_act:
+            yield said(_("Your cards"), terms.cards(game.hand))
+
+    def _result(self) -> Iterator[str]:
+        sitting, view = self._sitting, self._sitting.view
+        verdict, *items = sitting.result()
+        yield verdict
+        yield from (GAP + item for item in items)
+        names = narration.names_at(view)
+        for name, hand in zip(names, view.game.open_hands, strict=False):
+            if hand.cards:
+                yield GAP + _("{name} still held {cards}", name=name, cards=terms.cards(hand.cards))
+        if view.table.games_played > 1:
+            totals = zip(names, view.table.seats, strict=True)
+            scores = terms.listed(f"{name} {terms.score(s.score)}" for name, s in totals if name)
+            yield said(_("Running score"), scores)
+        if sitting.table.deal_checked:
+            yield _("The deal passed its fairness check.")
+        if postscript := sitting.postscript():
+            yield postscript

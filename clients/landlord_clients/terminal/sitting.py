@@ -1,0 +1,285 @@
+"""One stay at a table: it follows the game, and does what the player asks."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from enum import Enum, auto
+from typing import NoReturn
+
+from landlord.rules import parse_cards
+from landlord.v1 import bot_pb2, game_pb2, table_pb2
+from landlord.v1.convert import cards_to_proto
+from landlord.v1.table_pb2 import TableView, Update
+from landlord_clients.sdk import Client, LandlordError, Table
+from landlord_clients.terminal.commands import MOVES, Command, Verb, folded
+from landlord_clients.terminal.saving import save_record
+from landlord_clients.terminal.words import narration, refusals, terms
+from landlord_clients.terminal.words.language import _
+
+_ECHO_SECONDS = 5
+_NO = (game_pb2.CHOICE_PASS, game_pb2.CHOICE_DECLINE, game_pb2.CHOICE_NO_DOUBLE)
+_CLAIMS = (game_pb2.CHOICE_CALL, game_pb2.CHOICE_ROB)
+_BIDS = {
+    "0": game_pb2.CHOICE_DECLINE,
+    "1": game_pb2.CHOICE_BID_1,
+    "2": game_pb2.CHOICE_BID_2,
+    "3": game_pb2.CHOICE_BID_3,
+}
+
+
+class Exit(Enum):
+    """Where the player goes from a table."""
+
+    MENU = auto()
+    LEAVE = auto()
+    REVIEW = auto()
+    NEXT_GAME = auto()
+
+
+class Quit(Exception):
+    """The player has had enough."""
+
+
+class Refused(Exception):
+    """The player's command was not carried out, for the reason given."""
+
+
+Postscript = Callable[[], str]
+"""What a game meant for its mode. It is a function, so that it follows the language."""
+
+
+class Sitting:
+    """`conclude` runs when a game has ended, and `summons` returns once the next one has begun."""
+
+    def __init__(
+        self,
+        client: Client,
+        table: Table,
+        *,
+        invite_code: str = "",
+        conclude: Callable[[TableView], Awaitable[Postscript]] | None = None,
+        summons: Callable[[], Awaitable[None]] | None = None,
+    ) -> None:
+        self.table = table
+        self.postscript: Postscript = str
+        self._client = client
+        self._invite_code = invite_code or table.view.invite_code
+        self._conclude = conclude
+        self._summons = summons
+        self._concluded = ""
+        self._changed = asyncio.Event()
+
+    @property
+    def view(self) -> TableView:
+        return self.table.view
+
+    @property
+    def seat(self) -> table_pb2.Seat | None:
+        return self.view.table.seats[self.view.seat] if self.view.HasField("seat") else None
+
+    @property
+    def in_game(self) -> bool:
+        busy = (table_pb2.TABLE_STATUS_SHUFFLING, table_pb2.TABLE_STATUS_PLAYING)
+        return self.view.table.status in busy
+
+    @property
+    def my_move(self) -> bool:
+        return self.view.my_turn and not (self.seat and self.seat.autoplay)
+
+    @property
+    def concluded(self) -> bool:
+        """Whether the game has ended, and its postscript is written."""
+        return not self.in_game and self._concluded == self.view.game_id != ""
+
+    @property
+    def may_go_on(self) -> bool:
+        if self.view.table.status == table_pb2.TABLE_STATUS_CLOSED:
+            return self.seat is not None
+        return self.view.may_play_again
+
+    def going_on(self) -> str:
+        """What `again` leads to."""
+        view = self.view
+        match view.table.mode:
+            case table_pb2.MODE_PUZZLE if narration.has_won(view.game.outcome, view.seat):
+                return _("Next puzzle")
+            case table_pb2.MODE_PUZZLE:
+                return _("Try again")
+            case table_pb2.MODE_LADDER:
+                return _("Next game")
+            case table_pb2.MODE_TOURNAMENT:
+                return _("Continue")
+        return _("Play again")
+
+    def result(self) -> list[str]:
+        """The verdict, and then the items."""
+        view, game = self.view, self.view.game
+        seat = game.seat if game.HasField("seat") else None
+        lines = [narration.verdict(view.ending, game.outcome, seat)]
+        if view.withheld:
+            lines.append(_("The scores wait until every table has played this deal."))
+        elif view.table.mode != table_pb2.MODE_PUZZLE:
+            names = [name or _("Gone") for name in narration.names_at(view)]
+            lines += narration.payments(game.outcome, game.rules.base_stake, names)
+        return lines
+
+    async def follow(self, on_news: Callable[[Update, list[str]], None]) -> Exit:
+        """Report each update with its narration. Returns only if the player is wanted elsewhere."""
+        before = self.view
+        await self._report(on_news, Update(view=before), before)
+        async for update in self.table:
+            await self._report(on_news, update, before)
+            before = update.view
+        if self._summons:
+            await self._summons()
+            return Exit.NEXT_GAME
+        return await _forever()
+
+    async def until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
+            self._changed.clear()
+            await self._changed.wait()
+
+    async def obey(self, command: Command) -> str | Exit:
+        """Carry out a command that needs no drawing. Raises `Refused` or `Quit`."""
+        verb, argument = command
+        try:
+            match verb:
+                case _ if verb in MOVES:
+                    await self.move(self._read_move(command))
+                case Verb.AUTO:
+                    await self._switch_autoplay(folded(argument))
+                case Verb.EMOTE:
+                    await self.table.emote(_emote_named(argument))
+                case Verb.BOT:
+                    await self._change(self.table.add_bot(_level_named(argument)))
+                case Verb.AGAIN if self.view.table.status == table_pb2.TABLE_STATUS_CLOSED:
+                    return Exit.NEXT_GAME
+                case Verb.AGAIN if self.in_game and self.view.table.mode == table_pb2.MODE_PUZZLE:
+                    return Exit.NEXT_GAME
+                case Verb.AGAIN if not (self.seat and self.seat.ready and not self.in_game):
+                    await self._change(self.table.play_again())
+                case Verb.SAVE | Verb.REVIEW if not self.view.ending:
+                    raise Refused(_("The game has not ended."))
+                case Verb.SAVE:
+                    game_id = self.view.game_id
+                    return await save_record(self._client, game_id, self._invite_code, argument)
+                case Verb.REVIEW | Verb.MENU | Verb.LEAVE:
+                    return Exit[verb.name]
+                case Verb.QUIT:
+                    raise Quit
+        except LandlordError as error:
+            raise Refused(refusals.explain(error)) from None
+        return ""
+
+    async def move(self, move: game_pb2.Move) -> None:
+        game = self.view.game
+        self._require_turn()
+        try:
+            await self._change(self.table.move(move))
+        except LandlordError as error:
+            raise Refused(refusals.explain_move(error, terms.move(move), game)) from None
+
+    async def hint(self) -> list[bot_pb2.Suggestion]:
+        self.require_aids()
+        self._require_turn()
+        try:
+            return await self.table.hint()
+        except LandlordError as error:
+            raise Refused(refusals.explain(error)) from None
+
+    def require_aids(self) -> None:
+        if not self.view.table.aids:
+            raise Refused(_("This table has no hints, counter or emotes."))
+
+    def _require_turn(self) -> None:
+        if self.seat is None:
+            raise Refused(_("You have no seat at this table."))
+        if not self.view.my_turn:
+            raise Refused(_("It is not your turn.") if self.in_game else _("No game is on."))
+
+    def _read_move(self, command: Command) -> game_pb2.Move:
+        verb, text = command
+        game = self.view.game
+        bid = _BIDS.get(folded(text).removesuffix("分"))
+        if bid and (verb is Verb.BID or game.phase == game_pb2.PHASE_BIDDING):
+            return game_pb2.Move(choice=bid)
+        if verb is Verb.CARDS:
+            try:
+                cards = cards_to_proto(parse_cards(text))
+            except ValueError as error:
+                raise Refused(refusals.explain_typing(error)) from None
+            if not cards:
+                raise Refused(_("Choose some cards first."))
+            return game_pb2.Move(cards={"cards": cards})
+        meant = {
+            Verb.PASS: _NO,
+            Verb.DOUBLE: (game_pb2.CHOICE_DOUBLE,),
+            Verb.YES: (*_CLAIMS, game_pb2.CHOICE_DOUBLE),
+        }.get(verb, _CLAIMS)
+        return game_pb2.Move(choice=next((c for c in meant if c in game.choices), meant[0]))
+
+    async def _switch_autoplay(self, wish: str) -> None:
+        now = bool(self.seat and (self.seat.autoplay or self.seat.away))
+        wanted = {"": not now, "on": True, "off": False}.get(wish)
+        if wanted is None:
+            raise Refused(_("Type auto, auto on or auto off."))
+        if wanted != now:
+            game_id, ending = self.view.game_id, self.view.ending
+            await self.table.set_autoplay(wanted)
+            await self._echo(
+                lambda: (
+                    bool(self.seat and (self.seat.autoplay or self.seat.away)) == wanted
+                    or (self.view.game_id, self.view.ending) != (game_id, ending)
+                )
+            )
+
+    async def _change(self, call: Awaitable[object]) -> None:
+        cursor = self.view.cursor
+        await call
+        await self._echo(lambda: self.view.cursor != cursor)
+
+    async def _echo(self, shown: Callable[[], bool]) -> None:
+        """Let the view catch up, so that the next command is not judged by an old one."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_ECHO_SECONDS):
+                await self.until(shown)
+
+    async def _report(
+        self, on_news: Callable[[Update, list[str]], None], update: Update, before: TableView
+    ) -> None:
+        view = update.view
+        ends = bool(view.ending) and view.game_id != self._concluded
+        if ends:
+            self.postscript = str
+        on_news(update, list(narration.narrate(update, before)))
+        self._changed.set()
+        if ends:
+            if self._conclude:
+                self.postscript = await self._conclude(view)
+            self._concluded = view.game_id
+            on_news(Update(view=view), [])
+            self._changed.set()
+
+
+async def _forever() -> NoReturn:
+    while True:
+        await asyncio.Event().wait()
+
+
+def _emote_named(text: str) -> str:
+    names = [table_pb2.Emote.Name(each).removeprefix("EMOTE_").lower() for each in terms.EMOTES]
+    typed = folded(text).replace(" ", "_")
+    for number, name in enumerate(names, 1):
+        if typed in (name, str(number)):
+            return name
+    raise Refused(_("Choose an emote from 1 to {count}.", count=len(names)))
+
+
+def _level_named(text: str) -> str:
+    for level in terms.LEVELS:
+        if (folded(text) or "skilled") in (terms.level_key(level), terms.level(level)):
+            return terms.level_key(level)
+    raise Refused(
+        _("Choose a level: {levels}.", levels=terms.listed(map(terms.level, terms.LEVELS)))
+    )

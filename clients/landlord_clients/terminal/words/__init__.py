@@ -1,0 +1,1 @@
+"""Everything that the player reads, in English or Simplified Chinese."""

@@ -1,0 +1,45 @@
+"""The language in use. English text is the key into `chinese.toml`."""
+
+import os
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+Language = Literal["en", "zh"]
+
+_spoken: Language = "en"
+
+
+def of_locale() -> Language:
+    for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        if locale := os.environ.get(variable):
+            return "zh" if locale.lower().startswith("zh") else "en"
+    return "en"
+
+
+def spoken() -> Language:
+    return _spoken
+
+
+def speak(language: Language) -> None:
+    global _spoken
+    _spoken = language
+
+
+def switch() -> None:
+    speak("zh" if _spoken == "en" else "en")
+
+
+def other_name() -> str:
+    """The language that `switch` leads to, as its speakers write it."""
+    return "中文" if _spoken == "en" else "English"
+
+
+def _(english: str, **values: object) -> str:
+    return (chinese().get(english, english) if _spoken == "zh" else english).format(**values)
+
+
+@cache
+def chinese() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_name("chinese.toml").read_text("utf-8"))

@@ -1,0 +1,154 @@
+"""What the API's values are called. A value from a later server is shown as a question mark."""
+
+from collections.abc import Iterable, Sequence
+
+from landlord.v1 import bot_pb2, cards_pb2, game_pb2, table_pb2
+from landlord_clients.terminal.words.columns import Number, printable
+from landlord_clients.terminal.words.language import _
+
+LEVELS = tuple(level for level in bot_pb2.BotLevel.values() if level)
+EMOTES = tuple(emote for emote in table_pb2.Emote.values() if emote)
+RANKS = tuple(rank for rank in cards_pb2.Rank.values() if rank)
+
+_RANKS = dict(zip(RANKS[:-2], [*"3456789", "10", *"JQKA2"], strict=True))
+
+
+def rank(value: cards_pb2.Rank.ValueType) -> str:
+    jokers = {cards_pb2.RANK_BLACK_JOKER: _("B"), cards_pb2.RANK_RED_JOKER: _("R")}
+    return (_RANKS | jokers).get(value, "?")
+
+
+def cards(some: Iterable[cards_pb2.Card]) -> str:
+    """As they would be typed. Suits never matter, and would only slow a screen reader."""
+    return " ".join(rank(card.rank) for card in some)
+
+
+def kind(value: cards_pb2.PlayKind.ValueType) -> str:
+    return {
+        cards_pb2.PLAY_KIND_SOLO: _("solo"),
+        cards_pb2.PLAY_KIND_PAIR: _("pair"),
+        cards_pb2.PLAY_KIND_TRIO: _("trio"),
+        cards_pb2.PLAY_KIND_TRIO_SOLO: _("trio with a solo"),
+        cards_pb2.PLAY_KIND_TRIO_PAIR: _("trio with a pair"),
+        cards_pb2.PLAY_KIND_CHAIN: _("chain"),
+        cards_pb2.PLAY_KIND_PAIR_CHAIN: _("chain of pairs"),
+        cards_pb2.PLAY_KIND_AIRPLANE: _("airplane"),
+        cards_pb2.PLAY_KIND_AIRPLANE_SOLOS: _("airplane with solos"),
+        cards_pb2.PLAY_KIND_AIRPLANE_PAIRS: _("airplane with pairs"),
+        cards_pb2.PLAY_KIND_FOUR_SOLOS: _("four with solos"),
+        cards_pb2.PLAY_KIND_FOUR_PAIRS: _("four with pairs"),
+        cards_pb2.PLAY_KIND_BOMB: _("bomb"),
+        cards_pb2.PLAY_KIND_ROCKET: _("rocket"),
+    }.get(value, "?")
+
+
+def play(value: cards_pb2.Play) -> str:
+    return _("{cards} ({kind})", cards=cards(value.cards), kind=kind(value.kind))
+
+
+def choice(value: game_pb2.Choice.ValueType) -> str:
+    return {
+        game_pb2.CHOICE_DECLINE: _("decline"),
+        game_pb2.CHOICE_CALL: _("call"),
+        game_pb2.CHOICE_ROB: _("rob"),
+        game_pb2.CHOICE_BID_1: _("bid 1"),
+        game_pb2.CHOICE_BID_2: _("bid 2"),
+        game_pb2.CHOICE_BID_3: _("bid 3"),
+        game_pb2.CHOICE_NO_DOUBLE: _("no double"),
+        game_pb2.CHOICE_DOUBLE: _("double"),
+        game_pb2.CHOICE_PASS: _("pass"),
+    }.get(value, "?")
+
+
+def step(value: game_pb2.Step) -> str:
+    return play(value.play) if value.HasField("play") else choice(value.choice)
+
+
+def move(value: game_pb2.Move) -> str:
+    return choice(value.choice) if value.choice else value.text or cards(value.cards.cards)
+
+
+def cause(value: game_pb2.Cause.ValueType) -> str:
+    return {
+        game_pb2.CAUSE_BID: _("bid"),
+        game_pb2.CAUSE_ROBS: _("robs"),
+        game_pb2.CAUSE_BOMBS: _("bombs"),
+        game_pb2.CAUSE_SPRING: _("spring"),
+        game_pb2.CAUSE_LANDLORD_DOUBLED: _("landlord doubled"),
+        game_pb2.CAUSE_PEASANT_DOUBLED: _("peasant doubled"),
+    }.get(value, "?")
+
+
+def emote(value: table_pb2.Emote.ValueType) -> str:
+    return {
+        table_pb2.EMOTE_HELLO: _("Hello!"),
+        table_pb2.EMOTE_WELL_PLAYED: _("Well played!"),
+        table_pb2.EMOTE_HURRY_UP: _("Hurry up!"),
+        table_pb2.EMOTE_THANKS: _("Thanks!"),
+        table_pb2.EMOTE_SORRY: _("Sorry!"),
+        table_pb2.EMOTE_GOOD_GAME: _("Good game!"),
+        table_pb2.EMOTE_LAUGH: _("Ha ha! :D"),
+        table_pb2.EMOTE_CRY: _("Boo hoo :'("),
+        table_pb2.EMOTE_SURPRISE: _("Wow! :O"),
+        table_pb2.EMOTE_THUMBS_UP: _("Thumbs up!"),
+    }.get(value, "?")
+
+
+def mode(value: table_pb2.Mode.ValueType) -> str:
+    return {
+        table_pb2.MODE_LEISURE: _("Leisure"),
+        table_pb2.MODE_RATED: _("Rated game"),
+        table_pb2.MODE_TOURNAMENT: _("Tournament"),
+        table_pb2.MODE_LADDER: _("Ladder"),
+        table_pb2.MODE_PUZZLE: _("Puzzle"),
+    }.get(value, "?")
+
+
+def level(value: bot_pb2.BotLevel.ValueType) -> str:
+    return {
+        bot_pb2.BOT_LEVEL_NOVICE: _("Novice"),
+        bot_pb2.BOT_LEVEL_SKILLED: _("Skilled"),
+        bot_pb2.BOT_LEVEL_EXPERT: _("Expert"),
+        bot_pb2.BOT_LEVEL_MASTER: _("Master"),
+    }.get(value, "?")
+
+
+def level_key(value: bot_pb2.BotLevel.ValueType) -> str:
+    """As the SDK and the command line name it."""
+    return bot_pb2.BotLevel.Name(value).removeprefix("BOT_LEVEL_").lower()
+
+
+def role(is_landlord: bool) -> str:
+    return _("Landlord") if is_landlord else _("Peasant")
+
+
+def name(occupant: table_pb2.Occupant) -> str:
+    if occupant.house_level:
+        return _("{level} bot", level=level(occupant.house_level))
+    text = printable(occupant.name)
+    return _("{name} (bot)", name=text) if occupant.bot else text
+
+
+def names(occupants: Sequence[table_pb2.Occupant], me: int | None = None) -> list[str]:
+    """By seat, with a number after any that would be the same."""
+    plain = [_("You") if seat == me else name(each) for seat, each in enumerate(occupants)]
+    return [
+        f"{text} {plain[: seat + 1].count(text)}" if text and plain.count(text) > 1 else text
+        for seat, text in enumerate(plain)
+    ]
+
+
+def listed(items: Iterable[str]) -> str:
+    return _(", ").join(items)
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def score(points: float) -> Number:
+    return Number(f"{points:+,.0f}" if round(points) else "0")
+
+
+def percent(share: float) -> Number:
+    return Number(f"{share:.0%}")
