@@ -28,8 +28,6 @@ class Revocations:
     async def publish(self, news: PlayerNews) -> None:
         """This replica has heard by the time that it returns, and the others soon after."""
         async with self._writing:
-            if self._read_through is None:
-                await self.catch_up()
             while True:
                 base = await self._store.load(_KEY)
                 parse_stored(StoredRevocations, base.body if base else b"")
@@ -55,12 +53,11 @@ class Revocations:
                     await noticed.wait()
 
     async def catch_up(self) -> None:
+        """Hear what is new. The first call only finds the log's end, so it precedes any caching."""
         async with self._reading:
             head = await self._store.load(_KEY)
             latest = (head.version, head.commit_id) if head else (0, b"")
-            if self._read_through is None:
-                self._hear(None)
-            elif self._read_through != latest:
+            if self._read_through and self._read_through != latest:
                 latest = await self._read_from(self._read_through)
             self._read_through = latest
 

@@ -22,6 +22,7 @@ async def wire_lobby(core: Core) -> tuple[Players, list[Method]]:
     players.on_deleted += [queues.erase, history.erase]
     core.tables.records.on_ended.append(results.settle)
     core.tables.records.on_expired.append(results.expire)
+    await players.revocations.catch_up()
     core.background.start(players.revocations.follow())
     return players, [
         *methods_of(
