@@ -6,6 +6,7 @@ from landlord.rules import SEATS, Game, format_cards
 from landlord.v1 import game_pb2, record_pb2, records, table_pb2
 
 _WIDEST_NAME = 24
+_JOINERS = "\u200c\u200d"
 _ACTORS = {game_pb2.ACTOR_TIMEOUT: " (timed out)", game_pb2.ACTOR_HOUSE: " (autoplay)"}
 _VOIDS = {
     game_pb2.ENDING_NOBODY_CALLED: "nobody called",
@@ -125,5 +126,6 @@ def _role(game: Game, seat: int) -> str:
 
 def _shown(name: str, encoding: str) -> str:
     """A file can hold any name, so what a terminal would obey or cannot print becomes `?`."""
-    plain = "".join(char if char.isprintable() else "?" for char in name[: 2 * _WIDEST_NAME])
+    spaced = " ".join(name.split())[: 2 * _WIDEST_NAME]
+    plain = "".join(char if char.isprintable() or char in _JOINERS else "?" for char in spaced)
     return plain.encode(encoding, "replace").decode(encoding)

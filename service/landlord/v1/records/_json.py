@@ -59,6 +59,9 @@ def parse_json(text: str, lines: dict[str, int]) -> GameRecord:
                     parts.append((f"{field.name}.{index}", {key: [item]}))
             else:
                 parts.append((field.name, {key: value}))
+        elif key in ("formatversion", "FORMATVERSION"):
+            cause = "the case of this JSON was changed, which loses its seed: export it again"
+            raise RecordError(cause, text.count("\n", 0, at) + 1)
     for path, part in sorted(parts, key=lambda part: part[0] != "format_version"):
         record.MergeFrom(_parse_part(path, part))
         check_version(record.format_version)

@@ -12,6 +12,9 @@ from landlord.v1.records._parsing import parse_text
 
 MAX_RECORD_BYTES = 1 << 20
 
+_CODE_FENCE = re.compile("^```.*", re.MULTILINE)
+"""Left around a record that was copied from a chat."""
+
 # UTF-32 first, since its little-endian mark starts with UTF-16's.
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -31,6 +34,7 @@ def read_record(content: bytes | str) -> GameRecord:
         raise RecordError(f"this is too large: a record takes at most {MAX_RECORD_BYTES >> 20} MiB")
     text = _decode(content) if isinstance(content, bytes) else content
     text = re.sub("\r\n?", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+    text = _CODE_FENCE.sub("", text)
     if not text.strip():
         raise RecordError("this is not a game record: it is empty")
     parse = parse_json if text.lstrip().startswith("{") else parse_text

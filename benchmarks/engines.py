@@ -1,0 +1,55 @@
+"""Whole random games a second, listing the legal moves at every turn."""
+
+import random
+import time
+from collections.abc import Callable
+
+import pyspiel
+from rlcard.games.doudizhu.game import DoudizhuGame
+
+from landlord.rules import Game
+from landlord_clients.ai.sim.games import play_random_games
+
+_BATCH = 4096
+_chance = random.Random(0)
+_open_spiel = pyspiel.load_game("dou_dizhu")
+
+
+def games_a_second(play: Callable[[], int], seconds: float) -> float:
+    """`play` returns how many games it played. The time is this process's CPU time."""
+    for _ in range(20):
+        play()
+    games, start = 0, time.process_time()
+    while (spent := time.process_time() - start) < seconds:
+        games += play()
+    return games / spent
+
+
+def landlord_rules() -> int:
+    """With the checkable deal, bidding, doubling and scoring, which RLCard does not have."""
+    game = Game.from_seed(_chance.randbytes(32))
+    while game.to_act:
+        game = game.apply(game.to_act[0], _chance.choice(game.legal_moves()))
+    return 1
+
+
+def rlcard() -> int:
+    """Its game engine alone, without the environment that encodes observations."""
+    game = DoudizhuGame()
+    state, _ = game.init_game()
+    while not game.is_over():
+        state, _ = game.step(_chance.choice(state["actions"]))
+    return 1
+
+
+def simulator() -> int:
+    play_random_games(_BATCH, _chance.getrandbits(32))
+    return _BATCH
+
+
+def open_spiel() -> int:
+    state = _open_spiel.new_initial_state()
+    while not state.is_terminal():
+        state.apply_action(_chance.choice(state.legal_actions()))
+    # A deal that all three pass is thrown in, and is no game.
+    return int(any(state.returns()))

@@ -1,0 +1,89 @@
+"""A real `landlord serve`, under `landlord load`."""
+
+import asyncio
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+from benchmarks.meter import WARM_UP_SECONDS, Cost, Reading, cpu_seconds
+from landlord_clients.load import Plan, Progress, Report, run_load
+from tests.support.processes import Serve
+from tests.support.redis import RedisServer
+
+
+class RedisUse(NamedTuple):
+    cpu_seconds: float = 0
+    round_trips: int = 0
+    """Reads that Redis made from its clients' sockets: a pipeline is one."""
+    bytes_held: int = 0
+
+
+class Measured(NamedTuple):
+    cost: Cost
+    redis_cpu_us: float
+    round_trips: float
+    redis_kb_a_table: float
+    server_kb_a_table: float
+    report: Report
+
+
+class _Sample(NamedTuple):
+    reading: Reading
+    redis: RedisUse
+    resident_bytes: int
+
+
+async def measure(
+    scratch: Path,
+    seconds: float,
+    *,
+    embedded: bool = False,
+    warm_up: float = WARM_UP_SECONDS,
+    **plan: Any,
+) -> Measured:
+    """Start a fresh server, and play `plan` on it. Raises if the audit finds any fault."""
+    with ExitStack() as stack:
+        redis = None if embedded else stack.enter_context(RedisServer(scratch, aof=False))
+        store = ("--redis", redis.url) if redis else ()
+        # No house seat plays here, so no bot service need compete for the CPU.
+        server = stack.enter_context(Serve(scratch, *store, "--bot-service", "unix:unused.sock"))
+
+        def sample(at: float, moves: int) -> _Sample:
+            reading = Reading(at, moves, cpu_seconds(server.pid))
+            return _Sample(reading, _use_of(redis), psutil.Process(server.pid).memory_info().rss)
+
+        samples, stop = [sample(0, 0)], asyncio.Event()
+        moments = [warm_up, warm_up + seconds]
+
+        def on_progress(progress: Progress) -> None:
+            if moments and progress.phase == "playing" and progress.seconds >= moments[0]:
+                samples.append(sample(progress.seconds, progress.acknowledged_moves))
+                del moments[0]
+                if not moments:
+                    stop.set()
+
+        report = await run_load(
+            Plan(targets=server.target, seconds=None, **plan), on_progress, stop
+        )
+    if not report.ok:
+        raise RuntimeError(f"the run is not valid: {report.faults()}")
+    idle, first, last = samples
+    moves, tables = last.reading.operations - first.reading.operations, plan["tables"]
+    return Measured(
+        last.reading.cost_since(first.reading),
+        (last.redis.cpu_seconds - first.redis.cpu_seconds) * 1e6 / moves,
+        (last.redis.round_trips - first.redis.round_trips) / moves,
+        (last.redis.bytes_held - idle.redis.bytes_held) / 1000 / tables,
+        (last.resident_bytes - idle.resident_bytes) / 1000 / tables,
+        report,
+    )
+
+
+def _use_of(redis: RedisServer | None) -> RedisUse:
+    if redis is None:
+        return RedisUse()
+    info = redis.client.info()
+    cpu = info["used_cpu_sys"] + info["used_cpu_user"]
+    return RedisUse(cpu, info["total_reads_processed"], info["used_memory"])

@@ -1,0 +1,30 @@
+"""How long the commands keep a person waiting."""
+
+import re
+import statistics
+import subprocess
+import tempfile
+from pathlib import Path
+from time import perf_counter
+
+from tests.support.processes import LANDLORD, environment
+
+_RUNS = 5
+
+
+def seconds_until(scratch: Path, pattern: str, *arguments: str) -> float:
+    """The median time to print the pattern, each time as a new user with no saved data."""
+    waits = []
+    for _ in range(_RUNS):
+        variables = environment(Path(tempfile.mkdtemp(dir=scratch)), LC_ALL="C.UTF-8")
+        start, printed = perf_counter(), b""
+        with subprocess.Popen(
+            [LANDLORD, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=variables
+        ) as process:
+            while not re.search(pattern.encode(), printed):
+                if not (more := process.stdout.read1()):
+                    raise RuntimeError(f"it ended without printing {pattern!r}: {printed!r}")
+                printed += more
+            waits.append(perf_counter() - start)
+            process.communicate()
+    return statistics.median(waits)
