@@ -7,7 +7,7 @@ from landlord.formats.v1.lobby_pb2 import StoredRatedGame
 from landlord.lobby.pages import read_page
 from landlord.store import Key, Ranking
 from landlord.tables import Core, EndedGame
-from landlord.v1 import convert, game_pb2, player_pb2, table_pb2
+from landlord.v1 import game_pb2, player_pb2, table_pb2
 
 _REMOVED_AT_ONCE = 500
 
@@ -21,8 +21,7 @@ def rated_game_key(game_id: str) -> Key:
 
 
 def outcome_of(ended: EndedGame) -> game_pb2.Outcome | None:
-    outcome = ended.game.outcome
-    return convert.outcome_to_proto(outcome) if outcome else None
+    return ended.stored.outcome if ended.stored.HasField("outcome") else None
 
 
 def has_won(outcome: game_pb2.Outcome, seat: int) -> bool:
