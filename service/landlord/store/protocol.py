@@ -118,6 +118,9 @@ Listener = Callable[[Notice | None], None]
 class Store(Protocol):
     """Every coroutine may raise `StoreError`, and may be cancelled without harm to other calls."""
 
+    partly_down: bool
+    """Whether the last `lease_due` reached some shards, but not all."""
+
     async def load(self, key: Key) -> Document | None: ...
 
     async def commit(self, change: Change) -> Committed | Conflict | Repeated:

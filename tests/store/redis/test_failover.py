@@ -73,10 +73,12 @@ async def test_a_dead_master_stops_only_its_own_shards_until_its_replica_takes_o
 
         doomed.kill()
         assert set(await here.lease_due(1, 9, 99)) == set(keys) - set(lost)
+        assert here.partly_down
         with pytest.raises(StoreError, match=doomed.address):
             await here.load(lost[0])
         replica.run("CLUSTER", "FAILOVER", "TAKEOVER")
         assert await once_back(lambda: here.load(lost[0])) == documents[lost[0]]
         await once_back(lambda: there.load(lost[0]))
         assert set(await here.lease_due(1, 9, 99)) == set(lost)
+        assert not here.partly_down
         await hears_again(heard, there, lost[0], documents[lost[0]])

@@ -14,14 +14,16 @@ from landlord.store.redis.scripts import Script
 
 async def lease_due(
     router: Router[Connection], lease: Script, now: int, until: int, limit: int
-) -> list[Key]:
-    quotas = _share(limit, await _count_due(router, now))
+) -> tuple[list[Key], bool]:
+    """The keys, and whether every shard answered."""
+    counts = await _count_due(router, now)
     commands = {
         shard: lease(1, layout.DUE_KEYS[shard], now, until, quota)
-        for shard, quota in quotas.items()
+        for shard, quota in _share(limit, counts).items()
     }
     leased = await _call_each(router, commands, {})
-    return [layout.labelled(label) for labels in leased.values() for label in labels]
+    keys = [layout.labelled(label) for labels in leased.values() for label in labels]
+    return keys, len(counts) == layout.SHARDS and len(leased) == len(commands)
 
 
 async def _count_due(router: Router[Connection], now: int) -> dict[int, int]:

@@ -38,6 +38,7 @@ class RedisStore:
     """With durability, no call reports anything, even a read, until that is durable."""
 
     def __init__(self, url: RedisUrl, durability: Durability) -> None:
+        self.partly_down = False
         durable = durability != "none"
         self._topology = Topology(url)
         self._scripts = Scripts(durable=durable)
@@ -95,7 +96,10 @@ class RedisStore:
         return None if version is None else int(version)
 
     async def lease_due(self, now: int, until: int, limit: int) -> list[Key]:
-        return await leases.lease_due(self._prompt, self._scripts.lease, now, until, max(limit, 0))
+        lease = self._scripts.lease
+        keys, complete = await leases.lease_due(self._prompt, lease, now, until, max(limit, 0))
+        self.partly_down = not complete
+        return keys
 
     async def rank(self, rankings: Sequence[Ranking]) -> None:
         check_rankings(rankings)

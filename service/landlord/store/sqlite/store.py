@@ -35,6 +35,8 @@ _INSERT = (
 class SqliteStore:
     """Runs on the event loop: a statement takes less time than a hop to a thread would."""
 
+    partly_down = False
+
     def __init__(self, directory: Path | None) -> None:
         self._database = connect(directory)
 
