@@ -174,10 +174,14 @@ class RedisSentinel(_Group):
         self.sentinels = [
             self._start(*config, sentinel=True, aof=False) for _ in range(self._sentinel_count)
         ]
-        wait_until(lambda: all(map(self._is_ready, self.sentinels)), "the Sentinels")
+        wait_until(self.is_ready, "the Sentinels")
         self.url = _url("+sentinel", self.sentinels, master, f"/{MASTER_NAME}")
 
-    def _is_ready(self, sentinel):
+    def is_ready(self):
+        """Whether every Sentinel knows enough to fail over."""
+        return all(map(self._knows_all, self.sentinels))
+
+    def _knows_all(self, sentinel):
         replicas = sentinel.run("SENTINEL", "REPLICAS", MASTER_NAME)
         linked = sum(each[each.index(b"master-link-status") + 1] == b"ok" for each in replicas)
         peers = len(sentinel.run("SENTINEL", "SENTINELS", MASTER_NAME))

@@ -1,0 +1,138 @@
+"""Compose's services as processes on loopback, behind the shipped nginx.conf in a real nginx."""
+
+import asyncio
+import json
+import re
+import socket
+from contextlib import ExitStack
+from http.client import HTTPConnection
+from types import SimpleNamespace
+
+import grpc
+import pytest
+import yaml
+
+from landlord.v1 import player_pb2, player_pb2_grpc
+from landlord.v1.game_pb2 import ACTOR_HOUSE
+from landlord_clients.ai import load_bot
+from landlord_clients.sdk import Client
+from tests.faults.load import under_load
+from tests.support.ports import free_port
+from tests.support.processes import LANDLORD, Process, Serve
+from tests.support.redis import RedisServer, has_waitaof
+from tests.support.waiting import wait_until
+
+
+@pytest.fixture(scope="module")
+def stack(deploy, compose, tmp_path_factory):
+    directory = tmp_path_factory.mktemp("compose")
+    with ExitStack() as running:
+        flags = compose["redis"]["command"][1:]
+        lines = [f"{name[2:]} {value}" for name, value in zip(flags[::2], flags[1::2], strict=True)]
+        redis = running.enter_context(RedisServer(directory, *lines))
+        bots = f"127.0.0.1:{free_port()}"
+        moved = {"redis:6379": redis.address, "bots:50052": bots}
+
+        def on_loopback(text):
+            return re.sub("|".join(map(re.escape, moved)), lambda found: moved[found[0]], text)
+
+        here = {"0.0.0.0": "127.0.0.1", "50052": bots.partition(":")[2]}
+        command = [here.get(part, part) for part in compose["bots"]["command"]]
+        running.enter_context(Process(directory, LANDLORD, *command))
+        engines = {}
+        for name in ("engine-1", "engine-2"):
+            variables = compose[name]["environment"].items()
+            env = {variable: on_loopback(value) for variable, value in variables if value}
+            env["LANDLORD_TRUSTED_PROXIES"] = "127.0.0.1"
+            if not has_waitaof():
+                del env["LANDLORD_DURABILITY"]
+            http_port = free_port()
+            flags = "--http-port", http_port, "--house-delay", 0
+            engines[name] = engine = Serve(directory, *flags, env=env)
+            engine.launch()
+            running.callback(engine.kill)
+            moved |= {f"{name}:50051": engine.target, f"{name}:8080": f"127.0.0.1:{http_port}"}
+        for engine in engines.values():
+            engine.await_ready()
+
+        grpc_port, http_port = free_port(), free_port()
+        moved |= {
+            "listen 50051": f"listen 127.0.0.1:{grpc_port}",
+            "listen 8080": f"listen 127.0.0.1:{http_port}",
+            "/tmp/": f"{directory}/",
+        }
+        (config := directory / "nginx.conf").write_text(
+            on_loopback((deploy / "nginx.conf").read_text())
+        )
+        command = "nginx", "-c", config, "-e", "stderr", "-g", "daemon off;"
+        nginx = running.enter_context(Process(directory, *command))
+        wait_until(lambda: is_listening(nginx, http_port), "nginx")
+        yield SimpleNamespace(
+            target=f"127.0.0.1:{grpc_port}",
+            web=f"127.0.0.1:{http_port}",
+            engines=list(engines.values()),
+            on_loopback=on_loopback,
+        )
+
+
+def is_listening(process, port):
+    assert process.running, process.log
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def fetch(address, path, body=None):
+    connection = HTTPConnection(address, timeout=60)
+    try:
+        connection.request(
+            "POST" if body else "GET", path, body, {"Content-Type": "application/json"}
+        )
+        response = connection.getresponse()
+        return response.status, response.read().decode()
+    finally:
+        connection.close()
+
+
+async def test_games_pass_the_proxy_while_engines_are_killed_and_replaced(stack):
+    first, second = stack.engines
+    # More streams on one connection than nginx allows by default.
+    async with under_load(*stack.engines, targets=stack.target, tables=45, think=0.1) as load:
+        first.kill()
+        await load.plays_on()
+        await asyncio.to_thread(first.start)
+        assert await asyncio.to_thread(second.stop) == 0
+        await load.plays_on()
+        await asyncio.to_thread(second.start)
+    assert load.report.retries["DRAINING"]
+
+
+async def test_the_engines_find_the_bot_service(stack):
+    async with Client(stack.target) as client:
+        table = await client.create_table(bots=["novice", "novice"])
+        view = await table.play_game(load_bot("novice"))
+        assert ACTOR_HOUSE in (await client.record(view.game_id)).actors
+
+
+def test_a_refusal_keeps_its_details_through_the_proxy(stack):
+    with grpc.insecure_channel(stack.target) as channel, pytest.raises(grpc.RpcError) as refused:
+        player_pb2_grpc.PlayerServiceStub(channel).SignIn(player_pb2.SignInRequest(name="x" * 999))
+    assert refused.value.code() == grpc.StatusCode.INVALID_ARGUMENT
+    assert "grpc-status-details-bin" in dict(refused.value.trailing_metadata())
+
+
+def test_a_browser_gets_the_page_and_the_api_but_only_prometheus_gets_the_metrics(stack, deploy):
+    status, page = fetch(stack.web, "/")
+    assert (status, "<html" in page) == (200, True)
+    status, guest = fetch(stack.web, "/landlord.v1.PlayerService/SignIn", '{"name": "Ann"}')
+    assert (status, json.loads(guest)["player"]["name"]) == (200, "Ann")
+    assert fetch(stack.web, "/metrics")[0] == 404
+
+    [job] = yaml.safe_load(stack.on_loopback((deploy / "prometheus.yml").read_text()))[
+        "scrape_configs"
+    ]
+    targets = job["static_configs"][0]["targets"]
+    assert len(targets) == len(stack.engines)
+    for target in targets:
+        assert target.startswith("127.0.0.1:")
+        assert "landlord_store_up 1" in fetch(target, "/metrics")[1]
+        assert fetch(target, "/healthz")[0] == 200

@@ -1,0 +1,51 @@
+import asyncio
+import socket
+from contextlib import ExitStack
+
+import pytest
+
+from tests.faults import scale
+from tests.support.processes import Serve
+from tests.support.redis import RedisServer, has_waitaof
+
+
+def pytest_itemcollected(item):
+    if scale.LONG:
+        item.add_marker(pytest.mark.timeout(3600))
+
+
+@pytest.fixture(scope="session")
+def no_bots():
+    """The flags for a bot service that refuses every call. Load tables have no house seats."""
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield "--bot-service", f"127.0.0.1:{reserved.getsockname()[1]}"
+
+
+@pytest.fixture
+def start_replicas(tmp_path, no_bots):
+    """Starts `landlord serve` processes with these flags, and kills them after the test."""
+    with ExitStack() as running:
+
+        async def start(*flags, count=2):
+            replicas = [Serve(tmp_path, *no_bots, *flags) for _ in range(count)]
+            for replica in replicas:
+                replica.launch()
+                running.callback(replica.kill)
+            for replica in replicas:
+                await asyncio.to_thread(replica.await_ready)
+            return replicas
+
+        yield start
+
+
+@pytest.fixture
+def redis(tmp_path):
+    with RedisServer(tmp_path) as server:
+        yield server
+
+
+@pytest.fixture
+def durable_flags():
+    """Before Redis 7.2, `appendfsync always` has to do alone."""
+    return ("--durability", "aof") if has_waitaof() else ()

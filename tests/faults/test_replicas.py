@@ -1,0 +1,61 @@
+"""Any replica can die at any moment, and players hardly notice."""
+
+import asyncio
+
+from tests.faults import scale
+from tests.faults.load import under_load
+
+LONGEST_STALL_MS = 2000
+
+
+def check_that_play_resumed_promptly(load):
+    assert load.report.retries, "no client was on the replica"
+    # Speed is judged only by the long form, which has the machine to itself.
+    if scale.LONG:
+        assert load.report.longest_stall_ms < LONGEST_STALL_MS
+
+
+async def test_replicas_are_killed_again_and_again(redis, start_replicas):
+    replicas = await start_replicas("--redis", redis.url)
+    async with under_load(*replicas) as load:
+        for kill in range(scale.KILLS):
+            victim = replicas[kill % 2]
+            victim.kill()
+            await load.plays_on()
+            await asyncio.to_thread(victim.start)
+            await load.plays_on()
+    check_that_play_resumed_promptly(load)
+
+
+async def test_replicas_restart_in_turn_under_unary_calls(redis, start_replicas):
+    replicas = await start_replicas("--redis", redis.url)
+    async with under_load(*replicas, unary=True) as load:
+        for replica in replicas * scale.ROUNDS:
+            assert await asyncio.to_thread(replica.stop) == 0
+            await asyncio.to_thread(replica.start)
+            await load.plays_on()
+    assert load.report.retries["DRAINING"]
+    check_that_play_resumed_promptly(load)
+
+
+async def test_a_replica_is_frozen_and_wakes_with_stale_work(redis, start_replicas):
+    replicas = await start_replicas("--redis", redis.url)
+    async with under_load(*replicas) as load:
+        for freeze in range(scale.ROUNDS):
+            victim, retries = replicas[freeze % 2], load.progress.retries
+            victim.freeze()
+            await load.until(lambda before=retries: load.progress.retries > before, "the retries")
+            await load.plays_on(8)
+            victim.resume()
+            await load.plays_on(8)
+    check_that_play_resumed_promptly(load)
+
+
+async def test_the_embedded_server_is_killed(start_replicas):
+    [server] = await start_replicas(count=1)
+    async with under_load(server) as load:
+        for _ in range(scale.ROUNDS):
+            server.kill()
+            await asyncio.to_thread(server.start)
+            await load.plays_on()
+    assert load.report.retries

@@ -1,0 +1,55 @@
+"""Games leave nothing behind. With FAULTS=soak there are 20,000, and memory is judged too."""
+
+import re
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from landlord_clients.load import Plan, run_load
+from tests.faults import scale
+from tests.support.waiting import eventually
+
+GAMES, ROUNDS = (20_000, 10) if scale.SOAK else (12, 1)
+# The soak's is long enough for a round's records to be audited at its end.
+RETENTION_SECONDS = 600 if scale.SOAK else 4
+# What every store has, however many games it has seen: the pulse, and the marks that say how far
+# each part of the results feed is trimmed.
+FIXTURES = re.compile(rb":(pulse:pulse|feed:[0-9a-f])$")
+
+
+@pytest.mark.timeout(6 * 3600 if scale.SOAK else 240)
+async def test_games_leave_memory_flat_and_no_keys_behind(redis, start_replicas):
+    flags = [
+        part
+        for kind in ("table", "record", "guest")
+        for part in (f"--{kind}-retention", RETENTION_SECONDS)
+    ]
+    [server] = await start_replicas("--redis", redis.url, *flags, count=1)
+    tables = 200 if scale.SOAK else 4
+    games, megabytes = 0, []
+    for seed in range(ROUNDS):
+        plan = Plan(
+            targets=server.target, tables=tables, seconds=None, games=GAMES // ROUNDS, seed=seed
+        )
+        report = await run_load(plan)
+        if scale.SOAK:
+            assert (report.faults(), report.errors) == ([], 0)
+        games += report.games_finished
+        megabytes.append(psutil.Process(server.pid).memory_info().rss / 1e6)
+        print(
+            f"{games:,} games: {megabytes[-1]:.1f} MB, {redis.client.dbsize():,} keys", flush=True
+        )
+
+    assert games >= GAMES
+
+    def left():
+        return [key for key in redis.client.scan_iter(count=1000) if not FIXTURES.search(key)]
+
+    patience = 3 * RETENTION_SECONDS + 60
+    with suppress(AssertionError):
+        await eventually(lambda: redis.client.dbsize() < 100 and not left(), patience=patience)
+    assert left() == []
+    assert "Traceback" not in server.log
+    if scale.SOAK:
+        assert megabytes[-1] < 1.05 * megabytes[ROUNDS // 3]

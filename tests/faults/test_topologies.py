@@ -1,0 +1,38 @@
+"""Masters change under the games."""
+
+import asyncio
+
+from landlord.store.redis.layout import SLOTS
+from tests.faults import scale
+from tests.faults.load import under_load
+from tests.support.redis import RedisCluster, RedisSentinel
+
+
+async def test_sentinel_replaces_a_master_that_is_killed(tmp_path, start_replicas):
+    with RedisSentinel(tmp_path, sentinels=3 if scale.LONG else 1) as redis:
+        replicas = await start_replicas("--redis", redis.url, "--durability", "replica")
+        async with under_load(*replicas) as load:
+            for _ in range(2 if scale.LONG else 1):
+                old = redis.master()
+                old.kill()
+                await load.until(lambda old=old: redis.master() is not old, "the failover")
+                await load.plays_on()
+                if scale.LONG:
+                    old.start()
+                    await load.until(lambda: redis.master().replicas_online() == 2, "the rejoining")
+                    await load.until(redis.is_ready, "the Sentinels")
+
+
+async def test_slots_migrate_in_a_cluster_of_three_masters(tmp_path, start_replicas):
+    with RedisCluster(tmp_path) as redis:
+        replicas = await start_replicas("--redis", redis.url)
+        async with under_load(*replicas) as load:
+            moved = 0
+            for slot in SLOTS:
+                for _ in redis.migration(slot):
+                    moved += 1
+                    await asyncio.sleep(0.002)
+                if scale.LONG:
+                    await load.plays_on(1)
+        assert moved > len(SLOTS) + 3 * scale.TABLES
+        assert any("errorstat_TRYAGAIN" in each.client.info("errorstats") for each in redis.servers)
