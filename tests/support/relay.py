@@ -6,7 +6,7 @@ from contextlib import suppress
 
 class Relay:
     def __init__(self, server):
-        self._port = server.port
+        self.server = server
         self._losses = []
         self._pumps = set()
         self.replies_lost = 0
@@ -30,7 +30,7 @@ class Relay:
         await asyncio.gather(*self._pumps, return_exceptions=True)
 
     async def _relay(self, from_caller, to_caller):
-        from_redis, to_redis = await asyncio.open_connection("127.0.0.1", self._port)
+        from_redis, to_redis = await asyncio.open_connection("127.0.0.1", self.server.port)
         doomed = []
 
         async def requests():

@@ -7,7 +7,8 @@ import pytest
 from landlord.store import Key, StoreError
 from landlord.store.redis import layout
 from tests.store.changes import history, listening, logged, once_back, put
-from tests.support.redis import MASTER_NAME, RedisCluster, RedisSentinel
+from tests.support.redis import MASTER_NAME, RedisCluster, RedisSentinel, RedisServer
+from tests.support.relay import Relay
 from tests.support.waiting import eventually
 
 
@@ -34,6 +35,18 @@ async def test_the_store_leaves_a_master_that_sentinel_has_deposed(opened, tmp_p
         )
         await hears_again(heard, there, key, last)
         assert await logged(await opened(redis.master().url), key) == [b"1", b"2", b"heard"]
+
+
+async def test_the_store_follows_a_name_that_has_moved_to_a_new_master(
+    server, opened, tmp_path, key
+):
+    with RedisServer(tmp_path) as successor:
+        async with Relay(server) as name:
+            here, there = await opened(name.url), await opened(successor.url)
+            heard = await listening(here, key)
+            name.server = successor
+            server.run("REPLICAOF", "127.0.0.1", successor.port)
+            await hears_again(heard, there, key, await put(here, key, entry=b"1"))
 
 
 async def test_a_commit_waits_out_a_slot_migration(servers, open_kind, key):

@@ -50,7 +50,11 @@ class Pool(Generic[C]):
 
     def keep_only(self, nodes: Collection[Node]) -> None:
         for node in self.connections.keys() - nodes:
-            self.connections.pop(node).close("it is no longer a master")
+            self.drop(node)
+
+    def drop(self, node: Node) -> None:
+        if connection := self.connections.pop(node, None):
+            connection.close("it is no longer a master")
 
     async def close(self) -> None:
         self._closed = True

@@ -49,6 +49,7 @@ class Router(Generic[C]):
     def __init__(self, topology: Topology, pool: Pool[C]) -> None:
         self.topology, self.pool = topology, pool
         topology.on_change.append(lambda: pool.keep_only(topology.masters))
+        topology.on_demotion.append(pool.drop)
 
     async def call(self, shard: int, command: Command) -> Any:
         """The command's reply. Raises `StoreError` once retrying is useless or has taken long."""
@@ -108,10 +109,7 @@ class Router(Generic[C]):
                 return target
             self.topology.moved(shard, target)
         elif failure.code in ("READONLY", "MASTERDOWN"):
-            # The name may lead to the new master by now.
-            if connection := self.pool.connections.get(node):
-                connection.close("it has become a replica")
-            self.topology.doubt()
+            self.topology.demoted(node)
         elif failure.code in ("CLUSTERDOWN", *_MAY_HAVE_RUN):
             self.topology.doubt()
         return None

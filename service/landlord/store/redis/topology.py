@@ -21,6 +21,7 @@ class Topology:
     def __init__(self, url: RedisUrl) -> None:
         self.masters = [url.nodes[0]] * SHARDS
         self.on_change: list[Callable[[], None]] = []
+        self.on_demotion: list[Callable[[Node], None]] = []
         self._url = url
         self._informants = deque(url.nodes)
         self._pool = Pool(url, Connection, for_discovery=True)
@@ -35,6 +36,12 @@ class Topology:
     def doubt(self) -> None:
         """Ask again soon, and ask another node, in case the last one was cut off."""
         self._doubted.set()
+
+    def demoted(self, node: Node) -> None:
+        """Hang up on a node that has become a replica: its name may lead to the master by now."""
+        for react in self.on_demotion:
+            react(node)
+        self.doubt()
 
     def moved(self, shard: int, node: Node) -> None:
         self._adopt([*self.masters[:shard], node, *self.masters[shard + 1 :]])
