@@ -12,6 +12,7 @@ from multiprocessing import get_context
 from typing import NamedTuple
 
 from landlord.rules import Choice, Game, IllegalMoveError, Outcome, Rules, Seat
+from landlord.rules.options import STANDARD
 from landlord_clients.ai.loading import load_bot
 
 _MOST_REDEALS = 20
@@ -25,7 +26,7 @@ class Match:
     seed: int = 0
     full: bool = False
     """Whether the bots bid and double. If not, the first bidder is the landlord."""
-    rules: Rules = Rules()
+    rules: Rules = STANDARD
 
 
 class Pair(NamedTuple):

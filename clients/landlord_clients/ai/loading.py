@@ -42,7 +42,7 @@ def _import_bot(name: str) -> Callable[[View], object]:
     module_name, _, attribute = name.partition(":")
     if not module_name or not attribute:
         raise ValueError(
-            f"there is no bot {name!r}: choose {', '.join(LEVELS)}, or module:attribute for your own"
+            f"there is no bot {name!r}: choose {', '.join(LEVELS)}, or your module:attribute"
         )
     if module_name.endswith(".py") or "/" in module_name:
         dotted = module_name.removesuffix(".py").replace("/", ".").lstrip(".")

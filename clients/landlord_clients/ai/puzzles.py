@@ -18,7 +18,7 @@ from landlord_clients.ai.sim.views import game_of
 SEED = 1
 PUZZLES_PER_GRADE = 22
 _PEASANT_SHARE = 0.4
-_GROWING_TRIES = 400
+_GROWING_TRIES, _LARGEST_HAND = 400, 15
 # Small enough that `master` defends perfectly, and at once.
 _MOST_NODES = 20_000
 
@@ -85,7 +85,8 @@ def _with_more(puzzle: Puzzle, holder: int, chance: random.Random) -> Puzzle | N
     hands[holder] = format_cards(
         parse_cards(hands[holder] + rank.letter * (1 + _below(4, chance) // 3))
     )
-    if "".join(hands).count(rank.letter) > (1 if rank > Rank.TWO else 4):
+    in_deck = 1 if rank > Rank.TWO else 4
+    if "".join(hands).count(rank.letter) > in_deck or len(hands[holder]) > _LARGEST_HAND:
         return None
     return puzzle._replace(hands=tuple(hands))
 

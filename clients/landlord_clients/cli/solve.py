@@ -59,6 +59,5 @@ def command(
     else:
         print(f"{verdict}, whatever seat {leader} leads.")
     for step in line:
-        print(
-            f"  seat {step.seat}  {'landlord' if step.seat == landlord else 'peasant '}  {step.move}"
-        )
+        role = "landlord" if step.seat == landlord else "peasant"
+        print(f"  seat {step.seat}  {role:8}  {step.move}")

@@ -8,7 +8,7 @@ import numpy as np
 from landlord.rules import Move, Phase, View, count_cards
 from landlord_clients.ai.learned.bidding import rank_choices
 from landlord_clients.ai.learned.network import trained
-from landlord_clients.ai.learned.worlds import chances_after, distinct, sample_worlds
+from landlord_clients.ai.learned.worlds import chances_of, distinct, sample_worlds
 from landlord_clients.ai.reading import Advice, seed_of
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints
@@ -37,6 +37,11 @@ class Reading(NamedTuple):
         if self.view.open_hands is not None:
             return np.tile(self.game, (count, 1))
         return sample_worlds(self.game, network.beliefs(self.summary), count, random)
+
+    def outlook(self) -> float:
+        """The seat's chance to win, at a glance."""
+        chance = network.outlook(self.summary)
+        return 1 - chance if self.game[sim.TURN] else chance
 
     def starting_with(self, index: int) -> "Reading":
         order = [index, *range(index), *range(index + 1, len(self.moves))]
@@ -87,18 +92,21 @@ def weigh_stake(reading: Reading, chance: float | None = None) -> Reading:
     if view.multiplier == view.rules.max_multiplier:
         return reading
     if chance is None:
-        outlook = network.outlook(reading.summary)
-        chance = outlook if view.seat == view.landlord else 1 - outlook
+        chance = reading.outlook()
     return reading.starting_with(plain[0]) if chance < HOPELESS else reading
 
 
-def as_advice(reading: Reading, with_chances: bool) -> list[Advice]:
+def as_advice(reading: Reading, with_chances: bool, worlds: Ints | None = None) -> list[Advice]:
+    """The moves, and the critic's mean chance after each over these worlds or fresh ones."""
     moves = [unpack_move(cards) for cards in reading.moves[:, 0]]
     if not with_chances:
         return [Advice(move) for move in moves]
     count = min(max(_CRITIC_ROWS // len(moves), _FEWEST_WORLDS), _MOST_WORLDS)
-    worlds, repeats = distinct(reading.worlds(count, np.random.default_rng(seed_of(reading.view))))
-    chances = np.average(chances_after(network, worlds, reading.moves), axis=1, weights=repeats)
+    if worlds is None:
+        worlds = reading.worlds(count, np.random.default_rng(seed_of(reading.view)))
+    worlds, repeats = distinct(worlds[:count])
+    after = chances_of(reading.game[sim.TURN], network, sim.after_each(worlds, reading.moves))
+    chances = np.average(after.reshape(len(moves), -1), axis=1, weights=repeats)
     # The choice rests on more than the critic's glance, so no other move is shown as better.
     chances = np.clip(chances, 0, min(chances[0], 1))
     return [Advice(moves[i], float(chances[i])) for i in np.argsort(-chances, kind="stable")]

@@ -1,13 +1,140 @@
-"""`master`: the policy, checked by search over the hands that the others may hold."""
+"""`master`: the policy, checked by search over the hands that the others may hold.
 
-from landlord.rules import Move, View
+The work for a move is fixed, so a view always gets the same move unless the time runs out first.
+"""
+
+import time
+from contextlib import suppress
+
+import numpy as np
+
+from landlord.rules import Move, Phase, View
+from landlord_clients.ai.endgames import wins
 from landlord_clients.ai.learned import expert
-from landlord_clients.ai.reading import Advice
+from landlord_clients.ai.learned.bidding import rank_choices
+from landlord_clients.ai.learned.expert import Reading, network
+from landlord_clients.ai.learned.inference import likely_worlds
+from landlord_clients.ai.learned.worlds import chances_of, distinct, every_world, play_on
+from landlord_clients.ai.reading import THINKING_SECONDS, Advice, seed_of
+from landlord_clients.ai.sim import games as sim
+from landlord_clients.ai.sim.compiler import Floats, Ints
+from landlord_clients.ai.sim.solver import Solver
+from landlord_clients.ai.sim.views import unpack_move
+
+_WORLDS_DRAWN, _WORLDS_KEPT = 160, 64
+# Each round of the search: how many of the best moves go into it, and in how many more worlds.
+_ROUNDS = (6, 12), (3, 40)
+# A playout stops after so many more decisions for the critic's word, which has this weight.
+_STOPS = (2, 0.15), (2, 0.2), (4, 0.3), (6, 0.35)
+_LEAST_LOG_ODDS, _WORTH_OF_LOG_ODDS = -9.0, 0.003
+_OUT_OF_THE_RUNNING = 1.5
+"""A move is dropped when it trails the best by this many standard errors."""
+_SETTLED = 0.995
+_ENDING_CARDS, _ENDING_UNSEEN, _ENDING_NODES = 18, 11, 1000
+_SOLVER_SHARE = 0.7
 
 
 def choose(view: View) -> Move:
-    return expert.choose(view)
+    return advise(view, False, time.monotonic() + THINKING_SECONDS)[0].move
 
 
 def advise(view: View, chances: bool, deadline: float) -> list[Advice]:
-    return expert.advise([view], [chances])[0]
+    """The view's moves, best first, by the time `time.monotonic()` reaches the deadline."""
+    if view.phase is not Phase.PLAYING:
+        return rank_choices(network, view)
+    reading = expert.read([view])[0]
+    if view.open_hands is not None:
+        with suppress(TimeoutError):
+            return _solve_face_up(reading, chances, deadline)
+    if len(reading.moves) == 1 or reading.goes_out():
+        return expert.as_advice(reading, chances)
+
+    sure = _sure_wins(reading)
+    candidates = sure if len(sure) else np.arange(len(reading.moves))
+    log_odds = reading.log_odds[candidates]
+    candidates = candidates[log_odds >= log_odds[0] + _LEAST_LOG_ODDS]
+    worlds, chance = None, None
+    if len(candidates) > 1 and reading.outlook() < _SETTLED:
+        random = np.random.default_rng(seed_of(view))
+        halfway = (time.monotonic() + deadline) / 2
+        worlds = likely_worlds(reading, _WORLDS_DRAWN, _WORLDS_KEPT, random, halfway)
+        candidates, chance = _search(reading, candidates, worlds, random, deadline)
+    reading = reading.starting_with(candidates[0])
+    return expert.as_advice(
+        reading if len(sure) else expert.weigh_stake(reading, chance), chances, worlds
+    )
+
+
+def _solve_face_up(reading: Reading, chances: bool, deadline: float) -> list[Advice]:
+    """Winning moves first. Raises `TimeoutError` if there may be one and none is found."""
+    deadline -= (1 - _SOLVER_SHARE) * (deadline - time.monotonic())
+    solver = Solver()
+    moves = map(unpack_move, expert.weigh_stake(reading, chance=0).moves[:, 0])
+    advice = [Advice(move) for move in moves]
+    for index, (move, _) in enumerate(advice):
+        has_win = any(chance for _, chance in advice)
+        if has_win and not chances:
+            break
+        try:
+            advice[index] = Advice(move, float(wins(reading.view, move, solver, deadline)))
+        except TimeoutError:
+            if not has_win:
+                raise
+            break
+    return sorted(advice, key=lambda entry: not entry.win_chance)
+
+
+def _sure_wins(reading: Reading) -> Ints:
+    """In a small ending, the moves that are proved to win however the unseen cards lie."""
+    cards = sum(reading.view.cards_left)
+    unseen = cards - len(reading.view.hand)
+    if cards > _ENDING_CARDS or unseen > _ENDING_UNSEEN or len(reading.view.unseen()) > unseen:
+        return np.empty(0, np.int64)
+    won = sim.PEASANTS_WON if reading.game[sim.TURN] else sim.LANDLORD_WON
+    solver, sure = Solver(slot_bits=15), np.arange(len(reading.moves))
+    # A few layouts refute most moves, so those go first.
+    for worlds in np.split(every_world(reading.game), [4, 24]):
+        winners = solver.winners(sim.after_each(worlds, reading.moves[sure]), _ENDING_NODES)
+        sure = sure[(winners.reshape(len(sure), len(worlds)) == won).all(axis=1)]
+    return sure
+
+
+def _search(
+    reading: Reading, candidates: Ints, worlds: Ints, random: np.random.Generator, deadline: float
+) -> tuple[Ints, float | None]:
+    """Race the candidates in the same worlds: those left, best first, and the best's chance."""
+    worlds, repeats = distinct(worlds)
+    order = random.permutation(len(worlds))
+    worlds, repeats = worlds[order], repeats[order]
+    results, chance = np.empty((len(candidates), 0), np.float32), None
+    for width, more in _ROUNDS:
+        done = results.shape[1]
+        if len(candidates) == 1 or done == len(worlds):
+            break
+        try:
+            fresh = _play_out(reading, candidates[:width], worlds[done : done + more], deadline)
+        except TimeoutError:
+            break
+        candidates, results = candidates[:width], np.hstack([results[:width], fresh])
+        shares = repeats[: results.shape[1]] / repeats[: results.shape[1]].sum()
+        merits = results @ shares + _WORTH_OF_LOG_ODDS * reading.log_odds[candidates]
+        ranked = np.argsort(-merits, kind="stable")
+        gaps = results[ranked[0]] - results
+        errors = np.sqrt((gaps - (gaps @ shares)[:, None]) ** 2 @ shares**2)
+        ranked = ranked[(merits.max() - merits <= _OUT_OF_THE_RUNNING * errors)[ranked]]
+        candidates, results = candidates[ranked], results[ranked]
+        chance = float(results[0] @ shares)
+    return candidates, chance
+
+
+def _play_out(reading: Reading, candidates: Ints, worlds: Ints, deadline: float) -> Floats:
+    """By move and world, the seat's chance as the policy plays on from there."""
+    games = sim.after_each(worlds, reading.moves[candidates])
+    chances = np.zeros(len(games), np.float32)
+    for decisions, weight in _STOPS:
+        for _ in range(decisions):
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            play_on(network, games, 1)
+        chances += weight * chances_of(reading.game[sim.TURN], network, games)
+    return chances.reshape(len(candidates), len(worlds))

@@ -1,6 +1,7 @@
 """Guessing the hidden hands. A *world* is a game with the unseen cards laid out in one way."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from landlord_clients.ai.learned.network import Network
 from landlord_clients.ai.sim import games as sim
@@ -12,16 +13,45 @@ _COPIES = np.arange(5)
 _LEAST_LOGIT = -7.0
 
 
-def sample_worlds(game: Ints, beliefs: Floats, count: int, random: np.random.Generator) -> Ints:
-    """Layouts that fit the hands' sizes and the kitty, drawn by the network's beliefs."""
-    following, previous = (game[sim.TURN] + 1) % 3, (game[sim.TURN] + 2) % 3
-    unseen = game[sim.HAND + following] + game[sim.HAND + previous]
-    most = rank_counts(unseen)
+def _possible_copies(game: Ints) -> NDArray[np.bool]:
+    """By rank, whether the next seat may hold none to four cards of it."""
+    most = rank_counts(_unseen(game))
     least = np.zeros_like(most)
     kitty = np.minimum(rank_counts(game[sim.KITTY]), most)
     if kitty.sum() <= size_of(game[sim.HAND]):
-        least, most = kitty * (following == 0), most - kitty * (previous == 0)
-    possible = (least[:, None] <= _COPIES) & (most[:, None] >= _COPIES)
+        least, most = kitty * (game[sim.TURN] == 2), most - kitty * (game[sim.TURN] == 1)
+    possible: NDArray[np.bool] = (least[:, None] <= _COPIES) & (most[:, None] >= _COPIES)
+    return possible
+
+
+def _column(game: Ints, seats_on: int) -> int:
+    return sim.HAND + int(game[sim.TURN] + seats_on) % 3
+
+
+def _unseen(game: Ints) -> Ints:
+    return np.asarray(game[_column(game, 1)] + game[_column(game, 2)])
+
+
+def _with_next_hands(game: Ints, hands: Ints) -> Ints:
+    worlds = np.tile(game, (len(hands), 1))
+    worlds[:, _column(game, 1)], worlds[:, _column(game, 2)] = hands, _unseen(game) - hands
+    return worlds
+
+
+def every_world(game: Ints) -> Ints:
+    """All the layouts that fit the hands' sizes and the kitty. For small endings only."""
+    wanted = size_of(game[_column(game, 1)])
+    hands = sizes = np.zeros(1, np.int64)
+    for rank, possible in enumerate(_possible_copies(game)):
+        hands = np.add.outer(hands, _COPIES[possible] << 4 * rank).ravel()
+        sizes = np.add.outer(sizes, _COPIES[possible]).ravel()
+        hands, sizes = hands[sizes <= wanted], sizes[sizes <= wanted]
+    return _with_next_hands(game, hands[sizes == wanted])
+
+
+def sample_worlds(game: Ints, beliefs: Floats, count: int, random: np.random.Generator) -> Ints:
+    """Layouts that fit the hands' sizes and the kitty, drawn by the network's beliefs."""
+    possible = _possible_copies(game)
     logits = np.where(possible, beliefs.astype(np.float64), -np.inf)
     odds = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), _LEAST_LOGIT)) * possible
 
@@ -31,21 +61,19 @@ def sample_worlds(game: Ints, beliefs: Floats, count: int, random: np.random.Gen
     for rank in reversed(range(RANKS)):
         ways[rank, :21] = np.convolve(ways[rank + 1], odds[rank])[:21]
     hands = np.zeros(count, np.int64)
-    wanted = np.full(count, size_of(game[sim.HAND + following]))
+    wanted = np.full(count, size_of(game[_column(game, 1)]))
     for rank in range(RANKS):
         # An index below zero wraps round to the four empty columns at the end.
         totals = (odds[rank] * ways[rank + 1, wanted[:, None] - _COPIES]).cumsum(axis=1)
         copies = (totals <= random.random((count, 1)) * totals[:, -1:]).sum(axis=1)
         hands += copies << 4 * rank
         wanted -= copies
-    worlds = np.tile(game, (count, 1))
-    worlds[:, sim.HAND + following], worlds[:, sim.HAND + previous] = hands, unseen - hands
-    return worlds
+    return _with_next_hands(game, hands)
 
 
 def distinct(worlds: Ints) -> tuple[Ints, Ints]:
     """Each world once, and how often it was drawn."""
-    hands = worlds[:, sim.HAND + (worlds[0, sim.TURN] + 1) % 3]
+    hands = worlds[:, _column(worlds[0], 1)]
     _, rows, repeats = np.unique(hands, return_index=True, return_counts=True)
     return worlds[rows], repeats
 
@@ -63,9 +91,7 @@ def play_on(network: Network, games: Ints, decisions: int) -> None:
         games[going] = playing
 
 
-def chances_after(network: Network, worlds: Ints, moves: Ints, decisions: int = 0) -> Floats:
-    """By move and world, the chance of the mover's side some decisions after that move."""
-    games = sim.after_each(worlds, moves)
-    play_on(network, games, decisions)
-    chances = network.landlord_chances(games).reshape(len(moves), len(worlds))
-    return 1 - chances if worlds[0, sim.TURN] else chances
+def chances_of(role: int, network: Network, games: Ints) -> Floats:
+    """The critic's chance for this role's side in each game."""
+    chances = network.landlord_chances(games)
+    return 1 - chances if role else chances

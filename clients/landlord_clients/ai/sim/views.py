@@ -24,12 +24,27 @@ def unpack_move(cards: int) -> Move:
     return READINGS[int(cards)] or Choice.PASS
 
 
-@compiled("void(i8[::1], i8[:, ::1])")
-def _replay(game: Ints, steps: Ints) -> None:
+@compiled("void(i8[:, ::1], i8[:, ::1])")
+def _replay(course: Ints, steps: Ints) -> None:
     for step in range(len(steps)):
-        game[sim.TURN] = steps[step, 0]
-        game[sim.HAND + steps[step, 0]] = steps[step, 1] + 1
+        course[step, sim.TURN] = steps[step, 0]
+        game = course[step + 1]
+        for column in range(sim.COLUMNS):
+            game[column] = course[step, column]
+        game[sim.HAND + steps[step, 0]] = steps[step, 1] + 1  # any hand that does not run out
         sim.apply_move(game, steps[step, 1], steps[step, 2])
+
+
+def course_of(view: View) -> Ints:
+    """The game before each step of the card play, and then now, all without hands."""
+    assert view.landlord is not None
+    steps = [((s.seat - view.landlord) % 3, *pack_move(s.move)) for s in card_play(view)]
+    course = np.zeros((len(steps) + 1, sim.COLUMNS), np.int64)
+    course[0, sim.KITTY] = count_cards(view.kitty)
+    course[0, sim.FOUR_WITH_PAIR] = view.rules.four_with_pair
+    course[0, sim.WAS_BID] = len(steps) < len(view.history)
+    _replay(course, np.array(steps, np.int64).reshape(-1, 3))
+    return course
 
 
 def game_of(view: View) -> Ints:
@@ -40,20 +55,15 @@ def game_of(view: View) -> Ints:
     check_view(view)
     assert view.seat is not None and view.landlord is not None
     roles = [(seat - view.landlord) % 3 for seat in range(3)]
-    steps = [(roles[step.seat], *pack_move(step.move)) for step in card_play(view)]
-    game = np.zeros(sim.COLUMNS, np.int64)
-    game[sim.KITTY] = count_cards(view.kitty)
-    _replay(game, np.array(steps, np.int64).reshape(-1, 3))
+    game: Ints = course_of(view)[-1]
     if view.open_hands is None:
-        hands = _stand_in_hands(view, view.seat, sum(step[1] for step in steps))
+        hands = _stand_in_hands(view, view.seat, int(game[sim.PLAYED : sim.PLAYED + 3].sum()))
     else:
         hands = [count_cards(hand) for hand in view.open_hands]
     game[[sim.HAND + role for role in roles]] = hands
     game[sim.TURN] = roles[view.seat]
     game[sim.TO_BEAT] = pack_move(view.to_beat)[1]
     game[sim.LEADER] = roles[view.seat if view.last_player is None else view.last_player]
-    game[sim.FOUR_WITH_PAIR] = view.rules.four_with_pair
-    game[sim.WAS_BID] = len(steps) < len(view.history)
     return game
 
 
