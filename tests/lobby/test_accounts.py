@@ -126,6 +126,20 @@ async def test_a_replica_that_missed_revocations_trusts_no_token(start_engine, m
     assert await is_shut_out(players[0].on(two))
 
 
+async def test_a_token_read_just_before_its_revocation_is_not_cached(engine, monkeypatch):
+    ann, load = await engine.sign_in(), engine.store.load
+
+    async def load_and_then_revoke(key):
+        document = await load(key)
+        if key.id == ann.player_id:
+            monkeypatch.undo()
+            await engine.operator.RevokeTokens(player_id=ann.player_id)
+        return document
+
+    monkeypatch.setattr(engine.store, "load", load_and_then_revoke)
+    assert [await is_shut_out(ann), await is_shut_out(ann)] == [False, True]
+
+
 async def test_a_retried_revocation_spares_the_token_issued_since(engine):
     old = await account(engine, "u1", request_id="issue")
     await engine.operator.RevokeTokens(request_id="revoke", user_id="u1")

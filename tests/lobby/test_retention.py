@@ -13,7 +13,7 @@ from tests.lobby.scenes import (
 from tests.support.engine import refused
 
 DAY = 86_400
-LASTING = {"pulse", "feed", "revocations"}
+LASTING = {"pulse", "feed-marks", "revocations"}
 
 
 async def pass_days(engine, days):

@@ -12,7 +12,6 @@ CHECK_SECONDS = 2.0
 """A notice can be lost without a word, so the log is also read this often."""
 KEPT_ENTRIES = 10_000
 _KEY = Key("revocations", "all")
-_BODY = StoredRevocations(format_version=FORMAT_VERSION).SerializeToString()
 
 
 class Revocations:
@@ -30,10 +29,11 @@ class Revocations:
         async with self._writing:
             while True:
                 base = await self._store.load(_KEY)
-                parse_stored(StoredRevocations, base.body if base else b"")
+                stored = parse_stored(StoredRevocations, base.body if base else b"")
+                stored.format_version = FORMAT_VERSION
                 keep_from = max(base.version - KEPT_ENTRIES, 0) if base else 0
-                entry = news.SerializeToString()
-                change = Change(_KEY, base, _BODY, entry=entry, keep_from=keep_from, notify=True)
+                body, entry = stored.SerializeToString(), news.SerializeToString()
+                change = Change(_KEY, base, body, entry=entry, keep_from=keep_from, notify=True)
                 if isinstance(await self._store.commit(change), Committed):
                     break
         await self.catch_up()

@@ -2,6 +2,7 @@
 
 from landlord.lobby.accounts import Accounts
 from landlord.lobby.feed import Feed
+from landlord.lobby.feed_reader import FeedReader
 from landlord.lobby.history import History
 from landlord.lobby.matches import Matches
 from landlord.lobby.players import Players
@@ -35,6 +36,6 @@ async def wire_lobby(core: Core) -> tuple[Players, list[Method]]:
         ),
         *methods_of(
             admin_pb2.DESCRIPTOR.services_by_name["AdminService"],
-            AdminServicer(players, accounts, matches, core.tables, feed),
+            AdminServicer(players, accounts, matches, core.tables, FeedReader(core.store)),
         ),
     ]

@@ -480,7 +480,9 @@ class ListResultsResponse(_message.Message):
     """Opaque, and never empty. Store it with what you settled, and send it in the next call."""
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameResult]:
-        """The next results, in about the order in which the games ended. Empty if there are none yet."""
+        """The next results, in about the order in which the games ended. A page may be short: only an
+        empty one means that there are no more yet.
+        """
 
     def __init__(
         self,

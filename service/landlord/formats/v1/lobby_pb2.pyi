@@ -476,33 +476,39 @@ Global___StoredMatch: _TypeAlias = StoredMatch  # noqa: Y015
 
 @_typing.final
 class StoredFeed(_message.Message):
-    """The document of kind `feed`: one of the logs that together make the feed of results."""
+    """The document of kind `feed`: one of the logs that together make the feed of results. It is
+    deleted once all its results are dropped, and so its versions can start again.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
     FORMAT_VERSION_FIELD_NUMBER: _builtins.int
-    DROPPED_THROUGH_FIELD_NUMBER: _builtins.int
-    OLDEST_AT_FIELD_NUMBER: _builtins.int
+    FIRST_STAMP_FIELD_NUMBER: _builtins.int
+    OLDEST_STAMP_FIELD_NUMBER: _builtins.int
+    NEWEST_STAMP_FIELD_NUMBER: _builtins.int
     ADDED_THROUGH_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format, and of the log's entries."""
-    dropped_through: _builtins.int
-    """The version of the last result that was dropped."""
-    oldest_at: _builtins.int
-    """When the oldest result that is kept was added; 0 if there is none."""
+    first_stamp: _builtins.int
+    """The stamp of the first result that this document had, which tells it from earlier ones."""
+    oldest_stamp: _builtins.int
+    """The stamp of the oldest result that is kept, or an earlier time."""
+    newest_stamp: _builtins.int
+    """The stamp of the newest result."""
     added_through: _builtins.int
     """The latest end of a game that was added. A game that ended later has not been."""
     def __init__(
         self,
         *,
         format_version: _builtins.int = ...,
-        dropped_through: _builtins.int = ...,
-        oldest_at: _builtins.int = ...,
+        first_stamp: _builtins.int = ...,
+        oldest_stamp: _builtins.int = ...,
+        newest_stamp: _builtins.int = ...,
         added_through: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["added_through", b"added_through", "dropped_through", b"dropped_through", "format_version", b"format_version", "oldest_at", b"oldest_at"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["added_through", b"added_through", "first_stamp", b"first_stamp", "format_version", b"format_version", "newest_stamp", b"newest_stamp", "oldest_stamp", b"oldest_stamp"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -514,10 +520,10 @@ class FeedEntry(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    ADDED_AT_FIELD_NUMBER: _builtins.int
+    STAMP_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
-    added_at: _builtins.int
-    """When it was added."""
+    stamp: _builtins.int
+    """When it was added, raised if need be above the log's every earlier stamp."""
     @_builtins.property
     def result(self) -> _admin_pb2.GameResult:
         """The result."""
@@ -525,16 +531,44 @@ class FeedEntry(_message.Message):
     def __init__(
         self,
         *,
-        added_at: _builtins.int = ...,
+        stamp: _builtins.int = ...,
         result: _admin_pb2.GameResult | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["added_at", b"added_at", "result", b"result"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "stamp", b"stamp"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___FeedEntry: _TypeAlias = FeedEntry  # noqa: Y015
+
+@_typing.final
+class StoredFeedMarks(_message.Message):
+    """The document of kind `feed-marks`, which is written before any result is dropped."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FORMAT_VERSION_FIELD_NUMBER: _builtins.int
+    DROPPED_THROUGH_FIELD_NUMBER: _builtins.int
+    format_version: _builtins.int
+    """The version of this format."""
+    @_builtins.property
+    def dropped_through(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By log: the stamp of the last result that was dropped."""
+
+    def __init__(
+        self,
+        *,
+        format_version: _builtins.int = ...,
+        dropped_through: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dropped_through", b"dropped_through", "format_version", b"format_version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredFeedMarks: _TypeAlias = StoredFeedMarks  # noqa: Y015
 
 @_typing.final
 class FeedCursor(_message.Message):
@@ -544,25 +578,29 @@ class FeedCursor(_message.Message):
 
     @_typing.final
     class Place(_message.Message):
-        """The last entry read of one log."""
+        """How far one log has been read."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
         VERSION_FIELD_NUMBER: _builtins.int
         COMMIT_ID_FIELD_NUMBER: _builtins.int
+        STAMP_FIELD_NUMBER: _builtins.int
         version: _builtins.int
-        """Its version."""
+        """The version of the last entry read; 0 to read from the start."""
         commit_id: _builtins.bytes
-        """Its commit id, if known."""
+        """That entry's commit id."""
+        stamp: _builtins.int
+        """The stamp of the last result read."""
         def __init__(
             self,
             *,
             version: _builtins.int = ...,
             commit_id: _builtins.bytes = ...,
+            stamp: _builtins.int = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["commit_id", b"commit_id", "version", b"version"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["commit_id", b"commit_id", "stamp", b"stamp", "version", b"version"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

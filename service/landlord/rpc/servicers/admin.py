@@ -2,7 +2,7 @@
 
 from landlord.errors import invalid
 from landlord.lobby.accounts import Accounts
-from landlord.lobby.feed import Feed
+from landlord.lobby.feed_reader import FeedReader
 from landlord.lobby.matches import Matches
 from landlord.lobby.players import Players
 from landlord.lobby.profiles import to_proto
@@ -16,7 +16,12 @@ from landlord.v1 import admin_pb2 as pb
 
 class AdminServicer:
     def __init__(
-        self, players: Players, accounts: Accounts, matches: Matches, tables: Tables, feed: Feed
+        self,
+        players: Players,
+        accounts: Accounts,
+        matches: Matches,
+        tables: Tables,
+        feed: FeedReader,
     ) -> None:
         self._players = players
         self._accounts = accounts
