@@ -47,14 +47,14 @@ class Challenges:
             document, progress, table, _ = await self._standing(caller.player_id)
             chosen = ladder.choose(progress, rung_id)
             if table:
-                return table
+                return await self._resumed(table)
             if not progress.HasField("ladder_attempt"):
                 ladder.begin(progress, Attempt(contest_id=chosen, invite_code=code))
             plan = ladder.plan(caller, progress.ladder_attempt)
             async with self._tables.room_for(caller.player_id, table_id_of(plan.invite_code)):
                 if await self._save(caller.player_id, document, progress):
                     return await self._tables.open(plan)
-        return repeated
+        return await self._resumed(repeated)
 
     async def start_puzzle(self, caller: Caller, request_id: str, puzzle_id: str) -> Snapshot:
         code = _code(caller, "puzzle", request_id)
@@ -69,11 +69,16 @@ class Challenges:
             async with self._tables.room_for(caller.player_id, table_id_of(code)):
                 if await self._save(caller.player_id, document, progress):
                     return await self._tables.open(puzzles.plan(caller, progress.puzzle_attempt))
-        return repeated
+        return await self._resumed(repeated)
 
     async def forget(self, player_id: str) -> None:
         while document := await self._store.load(_key(player_id)):
             await self._store.commit(Change(_key(player_id), document, None))
+
+    async def _resumed(self, table: Snapshot) -> Snapshot:
+        """The call that opened the table may have died before it was listed as the player's."""
+        await self._tables.listing.follow(None, table)
+        return table
 
     async def _count(self, ended: EndedGame) -> None:
         if not (count := _COUNT.get(ended.stored.mode)):

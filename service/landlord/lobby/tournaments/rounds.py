@@ -178,7 +178,7 @@ def _take_result(stored: StoredTournament, trio: Trio, ended: EndedGame) -> None
         if away or abandoned:
             deal.away.append(number)
         # Without clocks, leaving one game must not cost a player all those that follow.
-        entrant.away = abandoned or (away and has_clocks(ended.game.rules))
+        entrant.away = abandoned or (away and (entrant.away or has_clocks(ended.game.rules)))
 
 
 def _is_of_deal(stored: StoredTournament, ended: EndedGame, deal_number: int) -> bool:

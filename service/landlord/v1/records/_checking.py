@@ -20,7 +20,7 @@ from landlord.v1 import cards_pb2, convert, game_pb2, record_pb2
 from landlord.v1.record_pb2 import GameRecord
 
 FORMAT_VERSION = 1
-_MOST_STEPS = 2000
+MOST_STEPS = 2000
 _LONGEST_QUOTE = 40
 
 
@@ -56,8 +56,6 @@ def replay(record: GameRecord) -> list[Game]:
         raise FieldError("players", f"a game has three players, not {len(record.players)}")
     if len(record.hands) != len(SEATS):
         raise FieldError("hands", f"a game has three hands, not {len(record.hands)}")
-    if len(record.steps) > _MOST_STEPS:
-        raise FieldError(f"steps.{_MOST_STEPS}", f"no game has more than {_MOST_STEPS:,} moves")
     if len(record.actors) not in (0, len(record.steps)):
         raise FieldError(
             "actors", f"there are {len(record.steps)} moves, but {len(record.actors)} actors"

@@ -2,13 +2,14 @@
 
 import json
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from typing import Any
 
 from google.protobuf import json_format
 
 from landlord.v1.record_pb2 import GameRecord
-from landlord.v1.records._checking import FieldError, RecordError, check_version
+from landlord.v1.records._checking import MOST_STEPS, FieldError, RecordError, check_version
 from landlord.v1.records._text import printable
 
 _FIELDS = {
@@ -16,7 +17,6 @@ _FIELDS = {
 }
 _PUNCTUATION = re.compile(r"[\s,:]*")
 _LONGEST_CAUSE = 200
-_MOST_ITEMS = 2001
 
 
 def to_json(record: GameRecord) -> str:
@@ -49,23 +49,33 @@ def parse_json(text: str, lines: dict[str, int]) -> GameRecord:
     if isinstance(whole.get("record"), dict):
         # A whole response, as grpcurl prints it.
         start = next(at for key, _, at in _members(text, start) if key == "record")
-    record, parts = GameRecord(), []
-    for key, value, at in _members(text, start):
-        if field := _FIELDS.get(str(key)):
-            lines[field.name] = text.count("\n", 0, at) + 1
-            if field.is_repeated and isinstance(value, list) and len(value) < _MOST_ITEMS:
-                for index, item, item_at in _members(text, at):
-                    lines[f"{field.name}.{index}"] = text.count("\n", 0, item_at) + 1
-                    parts.append((f"{field.name}.{index}", {key: [item]}))
-            else:
-                parts.append((field.name, {key: value}))
-        elif key in ("formatversion", "FORMATVERSION"):
-            cause = "the case of this JSON was changed, which loses its seed: export it again"
-            raise RecordError(cause, text.count("\n", 0, at) + 1)
-    for path, part in sorted(parts, key=lambda part: part[0] != "format_version"):
+    record = GameRecord()
+    # The version goes first, so that a later format is named as such and not misread.
+    parts = sorted(_parts(text, start, lines), key=lambda part: part[0] != "format_version")
+    for path, part in parts:
         record.MergeFrom(_parse_part(path, part))
         check_version(record.format_version)
     return record
+
+
+def _parts(text: str, start: int, lines: dict[str, int]) -> Iterator[tuple[str, dict[Any, Any]]]:
+    """Each field, or each item of a list, by itself, so that a fault in one has a line."""
+    breaks = [found.start() for found in re.finditer("\n", text)]
+    for key, value, at in _members(text, start):
+        line = bisect(breaks, at) + 1
+        if key in ("formatversion", "FORMATVERSION"):
+            raise RecordError("this JSON has lost its case, and its seed with it", line)
+        if not (field := _FIELDS.get(str(key))):
+            continue
+        lines[field.name] = line
+        if not (field.is_repeated and isinstance(value, list)):
+            yield field.name, {key: value}
+        elif len(value) > MOST_STEPS:
+            raise RecordError(f"no game has more than {MOST_STEPS:,} {field.name}", line)
+        else:
+            for index, item, item_at in _members(text, at):
+                lines[f"{field.name}.{index}"] = bisect(breaks, item_at) + 1
+                yield f"{field.name}.{index}", {key: [item]}
 
 
 def _parse_part(path: str, part: dict[Any, Any]) -> GameRecord:

@@ -14,7 +14,7 @@ from landlord.rules import SEATS, Choice, Rules, parse_cards
 from landlord.v1 import bot_pb2, cards_pb2, convert, game_pb2, rules_pb2, table_pb2
 from landlord.v1.record_pb2 import GameRecord
 from landlord.v1.records import _text
-from landlord.v1.records._checking import RecordError, check_version, quoted
+from landlord.v1.records._checking import MOST_STEPS, RecordError, check_version, quoted
 
 T = TypeVar("T")
 
@@ -80,6 +80,8 @@ def parse_text(text: str, lines: dict[str, int]) -> GameRecord:
     lines.update({_PATHS[name]: line for name, (_, line) in tags.found.items() if name in _PATHS})
     if version := tags.get("Format", _number):
         check_version(version)
+    if len(moves) > MOST_STEPS:
+        raise RecordError(f"no game has more than {MOST_STEPS:,} moves", moves[MOST_STEPS][1])
     steps = []
     for index, (line, number) in enumerate(moves):
         lines[f"steps.{index}"] = number

@@ -1,0 +1,220 @@
+import json
+import random
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+
+from landlord.rules import Choice, Game, deal_cards
+from landlord.v1 import game_pb2, record_pb2
+from landlord.v1.records import MAX_RECORD_BYTES, RecordError, read_record, replay, to_json, to_text
+from tests.support import strategies
+from tests.support.records import NAMES, NONCES, SEED, record_of, sample_game
+
+GAME = sample_game()
+RECORD = record_of(GAME)
+TEXT, JSON = to_text(RECORD), to_json(RECORD)
+FIRST_PLAY = next(step for step in GAME.history if step.cards)
+
+
+def line_of(text, start):
+    return next(n for n, line in enumerate(text.splitlines(), 1) if line.strip().startswith(start))
+
+
+def refusal(content):
+    with pytest.raises(RecordError) as caught:
+        read_record(content)
+    return caught.value.line, str(caught.value)
+
+
+@settings(max_examples=25)
+@given(strategies.seeds, strategies.nonces, strategies.rules)
+def test_any_game_reads_back_as_it_was_written(seed, nonces, rules):
+    states = strategies.play_randomly(Game.from_seed(seed, nonces, rules), random.Random(seed))
+    record = record_of(states[-1], seed, nonces)
+    assert read_record(to_text(record).encode()) == read_record(to_json(record).encode()) == record
+    assert replay(record) == states
+
+
+@pytest.mark.parametrize("write", [to_text, to_json])
+def test_void_games_boards_positions_and_bots_read_back_too(write):
+    declined = Game.from_deal(deal_cards(SEED))
+    for _ in range(3):
+        declined = declined.apply(declined.to_act[0], Choice.DECLINE)
+    board = record_of(
+        declined,
+        nonces=[b""] * 3,
+        origin=record_pb2.ORIGIN_BOARD,
+        ending=game_pb2.ENDING_NOBODY_CALLED,
+    )
+    voided = record_of(Game.from_seed(SEED, NONCES), ending=game_pb2.ENDING_VOIDED)
+    won = Game.from_position(["3T", "4", "5"], landlord=1).apply(0, "3").apply(1, "4")
+    position = record_of(won, None, origin=record_pb2.ORIGIN_POSITION, contest_id="7")
+    position.players[0].bot = position.players[1].bot = True
+    position.players[1].house_level = 4
+    position.actors[:] = game_pb2.ACTOR_TIMEOUT, game_pb2.ACTOR_HOUSE
+    for record in (board, voided, position):
+        assert read_record(write(record)) == record
+
+
+@pytest.mark.parametrize("written", [TEXT, JSON], ids=["text", "json"])
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: ("\ufeff" + text).encode("utf-16-be"),
+        lambda text: text.encode("utf-16-le"),
+        lambda text: text.encode("utf-16-be"),
+        lambda text: text.encode("utf-32"),
+        lambda text: text.encode("gb18030"),
+        lambda text: ("\ufeff" + text).encode("gb18030"),
+        lambda text: ("\n \n" + text.replace("\n", " \t\n\n  ")).encode(),
+        lambda text: f"```\n{text}```\n".encode(),
+        lambda text: text.rstrip().encode(),
+    ],
+)
+def test_a_record_reads_the_same_however_it_was_saved(written, save):
+    assert read_record(save(written)) == RECORD
+
+
+@pytest.mark.parametrize("change_case", [str.lower, str.upper])
+def test_case_matters_only_to_names(change_case):
+    assert read_record(change_case(TEXT)) == record_of(GAME, names=map(change_case, NAMES))
+
+
+def test_cards_may_be_typed_as_people_type_them_with_comments_beside():
+    assert "T" in TEXT.partition("\n\n")[2]
+    assert read_record(TEXT.replace("T", "10")) == RECORD
+    spaced = re.sub(r"(?m)^(\d): ([^a-z\n]+)$", lambda m: f"{m[1]}：{' '.join(m[2])} ; 好", TEXT)
+    assert read_record(f'; A fine game\n[Event "Cup"]\n{spaced}') == RECORD
+    tens = re.sub(r'"text": "\w+"', lambda found: found[0].replace("T", "10"), JSON)
+    assert read_record(tens) == RECORD
+
+
+def test_a_response_as_grpcurl_prints_it_is_read():
+    whole = json.dumps({"record": json.loads(JSON)}, indent=2).replace(
+        "firstBidder", "first_bidder"
+    )
+    assert read_record(whole) == RECORD
+
+
+@pytest.mark.parametrize("write", [to_text, to_json])
+def test_a_name_stays_text(write):
+    names = ['x"]\n[Scores "+9 +9 +9', "\x1b[2J\x9b\u2028\u202e", "; 0: pass \\n"]
+    written = write(record_of(GAME, names=names))
+    assert written.replace("\n", "").isprintable()
+    assert [player.name for player in read_record(written).players] == names
+
+
+@pytest.mark.parametrize(
+    ("start", "replacement", "cause"),
+    [
+        ("[Format", '[Format "2"]', "format 2.*upgrade"),
+        ("[Scores", '[Scores "+1 +1 -2"]', r"the scores are .*, not \+1 \+1 -2"),
+        ("[Scores", '[Scores "many"]', "not three scores"),
+        ("[Seed", f'[Seed "{"00" * 32}"]', "SHA-256 is not the commitment"),
+        ("[Seed", '[Seed "xyz"]', "hexadecimal"),
+        ("[Hand1", '[Hand1 "3333444455556666B"]', "deal seat 1 .*, not 3333"),
+        ("[Hand1", '[Hand1 "33X"]', "either joker"),
+        ("[Kitty", '[Kitty "BR"]', "deal the kitty"),
+        ("[First", f'[First "{(GAME.deal.first_bidder + 1) % 3}"]', "bid first"),
+        ("[Landlord", f'[Landlord "{(GAME.landlord + 1) % 3}"]', "the landlord is seat"),
+        ("[Ending", '[Ending "voided"]', "do not lead to this ending"),
+        ("[Ending", '[Ending "draw"]', "not one of: played out"),
+        ("[Rules", '[Rules "wild=on"]', "'wild' is not an option"),
+        ("[Rules", '[Rules "base_stake=0"]', "base_stake must be"),
+        ("[Rules", '[Rules "base_stake=none"]', "base_stake must be"),
+        ("[Start", '[Start "01/02/2027"]', "not a time"),
+        ("[Name0", '[Name0 "a"b"]', "write a quote"),
+        ("[Mode", '[Format "1"]', "a second time"),
+        ("[Mode", "[Mode leisure", "neither a tag"),
+        (f"{FIRST_PLAY.seat}: {FIRST_PLAY.move}", f"{FIRST_PLAY.seat}: pass", "must lead"),
+        (f"{FIRST_PLAY.seat}: {FIRST_PLAY.move}", f"{FIRST_PLAY.seat}: 3Z", "'z' is not a card"),
+        (f"{FIRST_PLAY.seat}: {FIRST_PLAY.move}", f"{FIRST_PLAY.seat}: 22223333", "you (do|hold)"),
+        (f"{FIRST_PLAY.seat}: {FIRST_PLAY.move}", f"{(FIRST_PLAY.seat + 1) % 3}: 3", "your turn"),
+    ],
+)
+def test_a_wrong_line_is_named_with_its_cause(start, replacement, cause):
+    lines, number = TEXT.splitlines(), line_of(TEXT, start)
+    lines[number - 1] = replacement
+    line, message = refusal("\r\n".join(["", *lines]).encode("utf-16"))
+    assert line == number + 1
+    assert re.match(f"line {line}: .*{cause}", message)
+
+
+def test_a_changed_nonce_or_stake_is_found_out():
+    assert "the seed and nonces deal seat 0" in refusal(TEXT.replace('"0102"', '"0103"'))[1]
+    assert refusal(TEXT.replace("base_stake=5", "base_stake=6"))[0] == line_of(TEXT, "[Scores")
+    assert "without its seed" in refusal(re.sub(r"\[Seed.*\n", "", TEXT))[1]
+
+
+def test_a_record_that_is_cut_short_or_runs_on_is_refused_at_its_last_line():
+    lines = TEXT.splitlines()
+    line, message = refusal("\n".join(lines[:-1]).rstrip())
+    assert line >= len(lines) - 2
+    assert "the moves stop here" in message
+    assert refusal(TEXT + "0: pass\n")[0] == len(lines) + 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"CHOICE_CALL"', '"CHOICE_ROB"', "move 4.*illegal"),
+        ('"CHOICE_CALL"', '"CHOICE_WAIT"', "move 4"),
+        (f'"text": "{FIRST_PLAY.move}"', '"text": "BR"', "but its text"),
+        ('"PLAY_KIND_SOLO"', '"PLAY_KIND_BOMB"', "kind or rank"),
+        ('"scores": ["', '"scores": ["1", "', "the scores are"),
+        ('"multiplier": "', '"multiplier": "1', "payments"),
+        ('"firstBidder": ', '"firstBidder": "x", "y": ', "firstBidder"),
+        ('"formatVersion": 1', '"formatVersion": 2', "upgrade"),
+        ('"formatVersion"', '"formatversion"', "case"),
+        ('"origin":', '"origin"', "not JSON"),
+    ],
+)
+def test_wrong_json_gets_its_line_too(old, new, cause):
+    line, message = refusal(JSON.replace(old, new, 1))
+    assert line == JSON.count("\n", 0, JSON.index(old)) + 1
+    assert re.search(cause, message)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b" \n", "empty"),
+        (b"hello", "not a game record"),
+        (b"{}", "not a game record"),
+        (b"\x89PNG\r\n\x1a\n\xff\xff", "not text"),
+        (b'{"a":' * 50_000, "nested too deeply"),
+        (b'{"a":' + b"1" * 50_000 + b"}", "not a game record"),
+        (b'{"steps": [' + b"{}," * 100_000 + b"{}]}", "more than 2,000 steps"),
+        (b'{"landlord": 0, "landlord": 1}', "twice"),
+        (b"[" * MAX_RECORD_BYTES, "at most 4,096 characters"),
+        (TEXT.encode() + b"\n" * MAX_RECORD_BYTES, "too large"),
+        (TEXT.encode() + b"0: pass\n" * 100_000, "more than 2,000 moves"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+def test_what_is_no_record_is_refused_with_the_reason(content, cause):
+    assert cause in refusal(content)[1]
+
+
+@pytest.mark.parametrize("written", [TEXT, JSON], ids=["text", "json"])
+def test_no_damage_crashes_the_reader_or_passes_for_another_result(written):
+    chance = random.Random(1)
+    pieces = ["", "-", "9" * 12, "null", "[]", "{}", '"', "\n", "\x1b", "1e999", "0", "2", "A"]
+    for _ in range(150):
+        at = chance.randrange(len(written))
+        damaged = written[:at] + chance.choice(pieces) + written[at + chance.randrange(4) :]
+        with suppress(RecordError):
+            assert read_record(damaged).outcome == RECORD.outcome
+
+
+def test_the_record_in_the_manual_is_true():
+    manual = (Path(__file__).parents[2] / "docs" / "records.md").read_text("utf-8")
+    shown = re.search(r'```\n(\[Format "1"\].*?)```', manual, re.DOTALL)[1]
+    assert to_text(read_record(shown)) == shown
