@@ -55,7 +55,7 @@ def _settings(directory: Path, house_delay: float) -> Settings:
         bot_timeout=30,
         quick_match_wait=0,
         tables_per_player=1000,
-        table_retention=365 * DAY,
+        table_retention=_A_LIFETIME,
         record_retention=_A_LIFETIME,
         guest_retention=_A_LIFETIME,
     )

@@ -4,12 +4,15 @@ import os
 import sys
 from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from landlord_clients.cli.errors import CommandError, expecting
 from landlord_clients.cli.options import Tls, TlsCa
+
+if TYPE_CHECKING:
+    from landlord_clients.terminal.pages import Script
 
 _WATCHABLE_DELAY = 0.9
 
@@ -74,10 +77,19 @@ def command(
     import asyncio
 
     from landlord_clients.sdk import LandlordError
-    from landlord_clients.terminal.arrival import Wish, arrive, sign_in
+    from landlord_clients.terminal.arrival import Wish, plan_visit, sign_in
     from landlord_clients.terminal.words import language, refusals
 
     language.speak(lang or language.of_locale())
+
+    async def run(script: "Script") -> None:
+        if plain:
+            from landlord_clients.terminal.plain.front import run_plain
+
+            return await run_plain(script)
+        from landlord_clients.terminal.screen.app import run_screen
+
+        return await run_screen(script)
 
     async def play() -> None:
         async with AsyncExitStack() as stack:
@@ -88,7 +100,7 @@ def command(
                 client = await stack.enter_async_context(
                     sign_in(address, tls_ca or tls, name, token if target else "", home)
                 )
-            await arrive(client, target, Wish(join, watch, bots, menu), plain=plain, notice=notice)
+            await run(await plan_visit(client, target, Wish(join, watch, bots, menu), notice))
 
     try:
         asyncio.run(play())

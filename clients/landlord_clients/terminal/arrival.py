@@ -5,11 +5,11 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from landlord.v1 import bot_pb2, player_pb2
-from landlord_clients.sdk import Client, Connection, LandlordError, SavedLogin, Table
+from landlord.v1 import bot_pb2
+from landlord_clients.sdk import Client, Connection, SavedLogin, Table
 from landlord_clients.terminal.modes import home
 from landlord_clients.terminal.modes.leisure import table_of_bots
-from landlord_clients.terminal.pages import Front, Visit
+from landlord_clients.terminal.pages import Front, Script, Visit
 from landlord_clients.terminal.words.language import _
 
 
@@ -49,17 +49,13 @@ async def sign_in(
                 legal_plays=True,
                 unseen=True,
             ) as client:
-                request = player_pb2.GetPlayerRequest()
-                client.player = (await client.call(request, player_pb2.GetPlayerResponse)).player
                 if token or login != server or name.strip() in ("", client.player.name):
                     yield client
                     return
 
 
-async def arrive(
-    client: Client, server: str | None, wish: Wish, *, plain: bool, notice: str = ""
-) -> None:
-    # The table is found before anything is drawn, so that a wrong code is an ordinary error.
+async def plan_visit(client: Client, server: str | None, wish: Wish, notice: str = "") -> Script:
+    """Finds the first table before anything is drawn, so that a wrong code is a plain error."""
     resumed = None if any(wish) else await _interrupted_game(client, server)
     table = resumed or await _new_table(client, server, wish)
 
@@ -68,14 +64,7 @@ async def arrive(
             front.tell(text)
         await home.run(Visit(client, front, server, wish.level), table, wish.watch)
 
-    if plain:
-        from landlord_clients.terminal.plain.front import run_plain
-
-        await run_plain(script)
-    else:
-        from landlord_clients.terminal.screen.app import run_screen
-
-        await run_screen(script)
+    return script
 
 
 async def _interrupted_game(client: Client, server: str | None) -> Table | None:
@@ -95,10 +84,4 @@ async def _new_table(client: Client, server: str | None, wish: Wish) -> Table | 
         return await client.watch_table(wish.watch)
     if wish.bots or not server:
         return await table_of_bots(client, wish.level)
-    for table in await client.open_tables():
-        try:
-            return await client.join_table(table_id=table.table_id)
-        except LandlordError as error:
-            if error.reason not in ("TABLE_FULL", "TABLE_CLOSED", "TABLE_NOT_FOUND"):
-                raise
-    return await client.create_table()
+    return await client.find_table()

@@ -4,7 +4,12 @@ import unicodedata
 from enum import Enum, auto
 from typing import NamedTuple
 
+from landlord.rules import parse_cards
+from landlord.v1 import game_pb2, table_pb2
+from landlord.v1.convert import move_to_proto
+from landlord_clients.terminal.words import refusals, terms
 from landlord_clients.terminal.words.language import _
+from landlord_clients.terminal.words.refusals import Refused
 
 
 class Verb(Enum):
@@ -39,7 +44,7 @@ _WORDS = {
     Verb.CLAIM: "call rob 叫 叫地主 抢 抢地主",
     Verb.BID: "bid",
     Verb.DOUBLE: "double 加倍",
-    Verb.PASS: "p pass n no decline 过 不 否 不要 不出 要不起 不叫 不抢 不加倍",
+    Verb.PASS: "p pass n no decline 过 不 否 放弃 不要 不出 要不起 不叫 不抢 不加倍",
     Verb.HINT: "h hint 提示",
     Verb.COUNTER: "c count counter 记牌 记牌器",
     Verb.TABLE: "table hand 牌桌 手牌",
@@ -58,6 +63,15 @@ _WORDS = {
 _VERBS = {word: verb for verb, words in _WORDS.items() for word in words.split()}
 _VERBS |= {"play again": Verb.AGAIN, "no double": Verb.PASS, "": Verb.TABLE}
 _WITH_ARGUMENT = {Verb.CARDS, Verb.BID, Verb.AUTO, Verb.EMOTE, Verb.BOT, Verb.SAVE}
+
+_NO = (game_pb2.CHOICE_PASS, game_pb2.CHOICE_DECLINE, game_pb2.CHOICE_NO_DOUBLE)
+_CLAIMS = (game_pb2.CHOICE_CALL, game_pb2.CHOICE_ROB)
+_BIDS = {
+    "0": game_pb2.CHOICE_DECLINE,
+    "1": game_pb2.CHOICE_BID_1,
+    "2": game_pb2.CHOICE_BID_2,
+    "3": game_pb2.CHOICE_BID_3,
+}
 
 
 class Command(NamedTuple):
@@ -80,11 +94,50 @@ def read_command(line: str) -> Command:
     return Command(Verb.CARDS, line.strip())
 
 
+def move_meant(command: Command, game: game_pb2.GameView) -> game_pb2.Move:
+    """A yes or a no stands for whichever one is on offer. Raises `Refused`."""
+    verb, text = command
+    bid = _BIDS.get(folded(text).removesuffix("分"))
+    if bid and (verb is Verb.BID or game.phase == game_pb2.PHASE_BIDDING):
+        return game_pb2.Move(choice=bid)
+    if verb is Verb.CARDS:
+        try:
+            cards = parse_cards(text)
+        except ValueError as error:
+            raise Refused(refusals.explain_typing(error)) from None
+        if not cards:
+            raise Refused(_("Choose some cards first."))
+        return move_to_proto(cards)
+    meant = {
+        Verb.PASS: _NO,
+        Verb.DOUBLE: (game_pb2.CHOICE_DOUBLE,),
+        Verb.YES: (*_CLAIMS, game_pb2.CHOICE_DOUBLE),
+    }.get(verb, _CLAIMS)
+    return game_pb2.Move(choice=next((c for c in meant if c in game.choices), meant[0]))
+
+
+def emote_named(text: str) -> str:
+    names = [table_pb2.Emote.Name(each).removeprefix("EMOTE_").lower() for each in terms.EMOTES]
+    typed = folded(text).replace(" ", "_")
+    for number, name in enumerate(names, 1):
+        if typed in (name, str(number)):
+            return name
+    raise Refused(_("Choose an emote from 1 to {count}.", count=len(names)))
+
+
+def level_named(text: str) -> str:
+    for level in terms.LEVELS:
+        if (folded(text) or "skilled") in (terms.level_key(level), terms.level(level)):
+            return terms.level_key(level)
+    levels = terms.listed(map(terms.level, terms.LEVELS))
+    raise Refused(_("Choose a level: {levels}.", levels=levels))
+
+
 def manual() -> list[tuple[str, str]]:
     return [
-        ("33, 10jqka, 555+9", _("Play cards. B and R are the black and red jokers.")),
+        ("33  10jqka  555+9", _("Play cards. B and R are the black and red jokers.")),
         (_("pass, p"), _("Pass, decline or do not double.")),
-        (_("call, rob, double, y"), _("Say yes. In points bidding, type 1, 2 or 3.")),
+        (_("call, rob, double"), _("Or just y. In points bidding, type 1, 2 or 3.")),
         (_("hint, counter"), _("Suggest a move; count the cards not yet seen.")),
         (_("auto"), _("Let a bot play for you, or take your seat back.")),
         (_("emote [N]"), _("List the set phrases, or say one.")),
@@ -92,7 +145,7 @@ def manual() -> list[tuple[str, str]]:
         (_("again, review"), _("After a game: play on, or see your costliest moves.")),
         (_("save [FILE]"), _("Save the game for `landlord replay`.")),
         (_("menu, quit"), _("A game in play keeps your seat, and resumes.")),
-        (_("leave"), _("Give up your seat. A bot finishes the game, which counts.")),
+        (_("leave"), _("Give up your seat. A bot plays on, and the game counts.")),
         (_("table, lang"), _("Describe the table; switch the language.")),
     ]
 
@@ -100,8 +153,7 @@ def manual() -> list[tuple[str, str]]:
 def rules_in_brief() -> list[str]:
     return [
         _("The landlord plays against two peasants. The first empty hand wins for its side."),
-        _("Ranks rise 3 4 5 6 7 8 9 10 J Q K A 2 B R. Suits never matter."),
-        _("Plays: solo, pair, trio (alone, or with a solo or pair), chain of 5+, 3+ pairs"),
-        _("in a row, 2+ trios in a row, four with two. Beat one with a higher like it."),
-        _("A bomb (four of a rank) beats those, and the rocket (both jokers) beats all."),
+        _("Ranks rise 3 4 5 6 7 8 9 10 J Q K A 2 B R."),
+        _("Lead a solo, a pair, a trio (bare or with a solo or pair), or a run of them."),
+        _("Follow with a higher play of that kind, a bomb (four of a rank) or both jokers."),
     ]

@@ -9,9 +9,10 @@ from typing import Literal, Protocol
 from landlord.rules import Rules
 from landlord.v1 import bot_pb2
 from landlord_clients.sdk import Client, LandlordError
-from landlord_clients.terminal.sitting import Exit, Refused, Sitting
+from landlord_clients.terminal.sitting import Exit, Sitting
 from landlord_clients.terminal.words import refusals
 from landlord_clients.terminal.words.language import _
+from landlord_clients.terminal.words.refusals import Refused
 
 PAGE_SIZE = 12
 NO_CLOCKS = Rules(bid_time=None, double_time=None, play_time=None)
@@ -72,6 +73,10 @@ class Front(Protocol):
     async def sit(self, sitting: Sitting) -> Exit: ...
 
     def tell(self, text: str) -> None: ...
+
+
+Script = Callable[[Front], Awaitable[None]]
+"""All that happens in one run, given something to draw it with."""
 
 
 @dataclass

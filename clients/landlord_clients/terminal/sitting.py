@@ -1,30 +1,22 @@
 """One stay at a table: it follows the game, and does what the player asks."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from enum import Enum, auto
-from typing import NoReturn
+from typing import Any
 
-from landlord.rules import parse_cards
 from landlord.v1 import bot_pb2, game_pb2, table_pb2
-from landlord.v1.convert import cards_to_proto
 from landlord.v1.table_pb2 import TableView, Update
 from landlord_clients.sdk import Client, LandlordError, Table
+from landlord_clients.terminal import commands
 from landlord_clients.terminal.commands import MOVES, Command, Verb, folded
 from landlord_clients.terminal.saving import save_record
 from landlord_clients.terminal.words import narration, refusals, terms
 from landlord_clients.terminal.words.language import _
+from landlord_clients.terminal.words.refusals import Refused
 
 _ECHO_SECONDS = 5
-_NO = (game_pb2.CHOICE_PASS, game_pb2.CHOICE_DECLINE, game_pb2.CHOICE_NO_DOUBLE)
-_CLAIMS = (game_pb2.CHOICE_CALL, game_pb2.CHOICE_ROB)
-_BIDS = {
-    "0": game_pb2.CHOICE_DECLINE,
-    "1": game_pb2.CHOICE_BID_1,
-    "2": game_pb2.CHOICE_BID_2,
-    "3": game_pb2.CHOICE_BID_3,
-}
 
 
 class Exit(Enum):
@@ -40,10 +32,7 @@ class Quit(Exception):
     """The player has had enough."""
 
 
-class Refused(Exception):
-    """The player's command was not carried out, for the reason given."""
-
-
+OnNews = Callable[[Update, list[str]], None]
 Postscript = Callable[[], str]
 """What a game meant for its mode. It is a function, so that it follows the language."""
 
@@ -123,17 +112,15 @@ class Sitting:
             lines += narration.payments(game.outcome, game.rules.base_stake, names)
         return lines
 
-    async def follow(self, on_news: Callable[[Update, list[str]], None]) -> Exit:
-        """Report each update with its narration. Returns only if the player is wanted elsewhere."""
-        before = self.view
-        await self._report(on_news, Update(view=before), before)
-        async for update in self.table:
-            await self._report(on_news, update, before)
-            before = update.view
-        if self._summons:
-            await self._summons()
-            return Exit.NEXT_GAME
-        return await _forever()
+    async def run(self, on_news: OnNews, *listening: Coroutine[Any, Any, Exit]) -> Exit:
+        """Report each update with its narration, while `listening` takes the player's commands."""
+        jobs = [asyncio.create_task(job) for job in (self._follow(on_news), *listening)]
+        try:
+            done, _pending = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
+            return done.pop().result()
+        finally:
+            for job in jobs:
+                job.cancel()
 
     async def until(self, condition: Callable[[], bool]) -> None:
         while not condition():
@@ -146,13 +133,13 @@ class Sitting:
         try:
             match verb:
                 case _ if verb in MOVES:
-                    await self.move(self._read_move(command))
+                    await self.move(commands.move_meant(command, self.view.game))
                 case Verb.AUTO:
                     await self._switch_autoplay(folded(argument))
                 case Verb.EMOTE:
-                    await self.table.emote(_emote_named(argument))
+                    await self.table.emote(commands.emote_named(argument))
                 case Verb.BOT:
-                    await self._change(self.table.add_bot(_level_named(argument)))
+                    await self._change(self.table.add_bot(commands.level_named(argument)))
                 case Verb.AGAIN if self.view.table.status == table_pb2.TABLE_STATUS_CLOSED:
                     return Exit.NEXT_GAME
                 case Verb.AGAIN if self.in_game and self.view.table.mode == table_pb2.MODE_PUZZLE:
@@ -198,27 +185,6 @@ class Sitting:
         if not self.view.my_turn:
             raise Refused(_("It is not your turn.") if self.in_game else _("No game is on."))
 
-    def _read_move(self, command: Command) -> game_pb2.Move:
-        verb, text = command
-        game = self.view.game
-        bid = _BIDS.get(folded(text).removesuffix("分"))
-        if bid and (verb is Verb.BID or game.phase == game_pb2.PHASE_BIDDING):
-            return game_pb2.Move(choice=bid)
-        if verb is Verb.CARDS:
-            try:
-                cards = cards_to_proto(parse_cards(text))
-            except ValueError as error:
-                raise Refused(refusals.explain_typing(error)) from None
-            if not cards:
-                raise Refused(_("Choose some cards first."))
-            return game_pb2.Move(cards={"cards": cards})
-        meant = {
-            Verb.PASS: _NO,
-            Verb.DOUBLE: (game_pb2.CHOICE_DOUBLE,),
-            Verb.YES: (*_CLAIMS, game_pb2.CHOICE_DOUBLE),
-        }.get(verb, _CLAIMS)
-        return game_pb2.Move(choice=next((c for c in meant if c in game.choices), meant[0]))
-
     async def _switch_autoplay(self, wish: str) -> None:
         now = bool(self.seat and (self.seat.autoplay or self.seat.away))
         wanted = {"": not now, "on": True, "off": False}.get(wish)
@@ -245,9 +211,16 @@ class Sitting:
             async with asyncio.timeout(_ECHO_SECONDS):
                 await self.until(shown)
 
-    async def _report(
-        self, on_news: Callable[[Update, list[str]], None], update: Update, before: TableView
-    ) -> None:
+    async def _follow(self, on_news: OnNews) -> Exit:
+        before = self.view
+        await self._report(on_news, Update(view=before), before)
+        async for update in self.table:
+            await self._report(on_news, update, before)
+            before = update.view
+        await (self._summons or asyncio.Event().wait)()
+        return Exit.NEXT_GAME
+
+    async def _report(self, on_news: OnNews, update: Update, before: TableView) -> None:
         view = update.view
         ends = bool(view.ending) and view.game_id != self._concluded
         if ends:
@@ -260,26 +233,3 @@ class Sitting:
             self._concluded = view.game_id
             on_news(Update(view=view), [])
             self._changed.set()
-
-
-async def _forever() -> NoReturn:
-    while True:
-        await asyncio.Event().wait()
-
-
-def _emote_named(text: str) -> str:
-    names = [table_pb2.Emote.Name(each).removeprefix("EMOTE_").lower() for each in terms.EMOTES]
-    typed = folded(text).replace(" ", "_")
-    for number, name in enumerate(names, 1):
-        if typed in (name, str(number)):
-            return name
-    raise Refused(_("Choose an emote from 1 to {count}.", count=len(names)))
-
-
-def _level_named(text: str) -> str:
-    for level in terms.LEVELS:
-        if (folded(text) or "skilled") in (terms.level_key(level), terms.level(level)):
-            return terms.level_key(level)
-    raise Refused(
-        _("Choose a level: {levels}.", levels=terms.listed(map(terms.level, terms.LEVELS)))
-    )

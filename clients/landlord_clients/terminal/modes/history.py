@@ -17,15 +17,14 @@ async def profile(visit: Visit) -> None:
 
     async def rename() -> None:
         if name := await visit.front.ask(_("Name:")):
-            request = player_pb2.RenamePlayerRequest(name=name)
-            client.player = (await client.call(request, player_pb2.RenamePlayerResponse)).player
+            await client.rename(name)
 
     def row(is_landlord: bool, stats: player_pb2.RoleStats) -> Row:
         rate = terms.percent(stats.win_rate) if stats.games else Number("–")
         return Row([terms.role(is_landlord), Number(stats.games), Number(stats.wins), rate])
 
     async def build() -> Page:
-        me = (await client.call(player_pb2.GetPlayerRequest(), player_pb2.GetPlayerResponse)).player
+        me = await client.profile()
         rating = _(
             "Rating {rating:.0f} · rated games: {games}",
             rating=me.rating.value,

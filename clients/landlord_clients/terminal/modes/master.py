@@ -1,6 +1,5 @@
 """Master: the ladder and the puzzles."""
 
-from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 
@@ -33,22 +32,15 @@ async def master(visit: Visit) -> None:
 async def play_ladder(visit: Visit, rung_id: str = "", table: Table | None = None) -> None:
     client = visit.client
     while True:
-        if table is None:
-            request = api.StartLadderGameRequest(rung_id=rung_id)
-            started = await client.call(request, api.StartLadderGameResponse)
-            table = await client.join_table(table_id=started.view.table.table_id)
+        table = table or await client.start_ladder_game(rung_id)
         if not await sit(visit, Sitting(client, table, conclude=partial(_match_score, client))):
             return
         rung = await _rung_of(client, table.view)
         rung_id, table = "" if rung.wins >= rung.wins_needed else rung.rung_id, None
 
 
-async def _rungs(client: Client) -> Sequence[api.Rung]:
-    return (await client.call(api.GetLadderRequest(), api.GetLadderResponse)).ladder.rungs
-
-
 async def _rung_of(client: Client, view: TableView) -> api.Rung:
-    rungs = await _rungs(client)
+    rungs = (await client.ladder()).rungs
     return next((rung for rung in rungs if rung.rung_id == view.table.contest_id), api.Rung())
 
 
@@ -90,7 +82,7 @@ async def _ladder(visit: Visit) -> None:
             columns=[_("Opponents"), _("Wins needed"), _("Match"), _("Status")],
             rows=[
                 row(rung, rung.status == api.RUNG_STATUS_OPEN)
-                for rung in await _rungs(visit.client)
+                for rung in (await visit.client.ladder()).rungs
             ],
         )
 
@@ -100,27 +92,20 @@ async def _ladder(visit: Visit) -> None:
 async def play_puzzle(visit: Visit, puzzle_id: str = "", table: Table | None = None) -> None:
     client = visit.client
     while True:
-        if table is None:
-            request = api.StartPuzzleRequest(puzzle_id=puzzle_id)
-            started = await client.call(request, api.StartPuzzleResponse)
-            table = await client.join_table(table_id=started.view.table.table_id)
+        table = table or await client.start_puzzle(puzzle_id)
         if not await sit(visit, Sitting(client, table, conclude=partial(_solved, client))):
             return
         view, table = table.view, None
         puzzle_id = view.table.contest_id
         if narration.has_won(view.game.outcome, view.seat):
-            ids = [puzzle.puzzle_id for puzzle in await _all_puzzles(client)]
+            ids = [puzzle.puzzle_id for puzzle in await client.puzzles()]
             puzzle_id = dict(pairwise(ids)).get(puzzle_id, "")
-
-
-async def _all_puzzles(client: Client) -> Sequence[api.Puzzle]:
-    return (await client.call(api.ListPuzzlesRequest(), api.ListPuzzlesResponse)).puzzles
 
 
 async def _solved(client: Client, view: TableView) -> Postscript:
     if not narration.has_won(view.game.outcome, view.seat):
         return lambda: _("There was a way to win. Try again, or see it in the review.")
-    solved = [puzzle.puzzle_id for puzzle in await _all_puzzles(client) if puzzle.solved]
+    solved = [puzzle.puzzle_id for puzzle in await client.puzzles() if puzzle.solved]
     if view.table.contest_id not in solved:
         return lambda: _("It counts as solved only if you make every move yourself.")
     return lambda: _("Solved! That makes {count}.", count=len(solved))
@@ -144,7 +129,7 @@ async def _puzzles(visit: Visit) -> None:
         return Row(cells, partial(play_puzzle, visit, puzzle.puzzle_id), is_next)
 
     async def build() -> Page:
-        puzzles = await _all_puzzles(visit.client)
+        puzzles = await visit.client.puzzles()
         unsolved = [place for place, puzzle in enumerate(puzzles) if not puzzle.solved]
         next_ = min(unsolved, default=0)
         start = next_ - next_ % PAGE_SIZE if first is None else first

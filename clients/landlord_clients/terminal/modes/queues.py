@@ -7,8 +7,8 @@ from contextlib import suppress
 from landlord.v1 import lobby_pb2
 from landlord_clients.sdk import LandlordError, Table
 from landlord_clients.terminal.pages import Page, Visit, choice_on
-from landlord_clients.terminal.sitting import Refused
 from landlord_clients.terminal.words.language import _
+from landlord_clients.terminal.words.refusals import Refused
 
 _POLL_SECONDS = 0.4
 _PARTING_SECONDS = 3

@@ -54,8 +54,7 @@ async def play(visit: Visit, table: Table | None, with_bots: bool) -> None:
 async def _rating_change(client: Client, view: table_pb2.TableView) -> Postscript:
     for pause in _SETTLING_PAUSES if view.ending == game_pb2.ENDING_PLAYED_OUT else ():
         await asyncio.sleep(pause)
-        request = player_pb2.ListGamesRequest(page_size=5)
-        for game in (await client.call(request, player_pb2.ListGamesResponse)).games:
+        for game in await client.history(limit=5):
             if game.game_id == view.game_id and game.HasField("rating_change"):
                 return partial(_describe, game.rating_change)
     return str

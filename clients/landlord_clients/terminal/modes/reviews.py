@@ -9,8 +9,7 @@ from landlord_clients.terminal.words.language import _
 
 async def review(visit: Visit, game_id: str) -> None:
     await visit.front.show(Page(title=_("Review"), notes=[_("Judging your moves…")]))
-    request = record_pb2.ReviewGameRequest(game_id=game_id)
-    judged = (await visit.client.call(request, record_pb2.ReviewGameResponse)).review
+    judged = await visit.client.review(game_id)
     numbers = {move.step_number: number for number, move in enumerate(judged.moves, 1)}
 
     def lesson(move: record_pb2.ReviewedMove) -> str:

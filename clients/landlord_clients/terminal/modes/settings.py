@@ -9,9 +9,9 @@ from landlord.rules import Rules
 from landlord.rules.options import MAX_MULTIPLIER, MAX_STAKE
 from landlord_clients.terminal.commands import folded
 from landlord_clients.terminal.pages import Row, Visit
-from landlord_clients.terminal.sitting import Refused
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.language import _
+from landlord_clients.terminal.words.refusals import Refused
 
 T = TypeVar("T")
 

@@ -30,9 +30,8 @@ async def tournaments(visit: Visit) -> None:
 
     async def by_code() -> None:
         if code := await visit.front.ask(_("Invite code:")):
-            request = api.GetTournamentRequest(invite_code=code)
-            found = (await visit.client.call(request, api.GetTournamentResponse)).tournament
-            await attend(visit, found.tournament_id, code)
+            found = await visit.client.watch_tournament(code)
+            await attend(visit, found.id, code)
 
     async def build() -> Page:
         request = api.ListTournamentsRequest(mine=mine, page_size=PAGE_SIZE, page_token=pager.token)
@@ -97,8 +96,8 @@ class _Plan:
         return Page(
             title=_("A set of deals") if self._solo else _("New tournament"),
             notes=[
-                _("Every table plays the same deals. You earn a matchpoint for each entrant"),
-                _("who scored less with your cards, and a half for each who scored the same."),
+                _("Every table plays the same deals."),
+                _("You earn a matchpoint for each lower score with your cards."),
             ],
             rows=rows,
             actions=[Action("c", _("Begin") if self._solo else _("Create"), self._create)],
@@ -108,17 +107,14 @@ class _Plan:
         self.name = await self._visit.front.ask(_("Name:")) or self.name
 
     async def _create(self) -> None:
-        request = api.CreateTournamentRequest(
-            name=_("A set of deals") if self._solo else self.name,
-            private=self.private,
-            join=True,
-            terms=api.TournamentTerms(
-                rules=rules_to_proto(NO_CLOCKS if self._solo else Rules()),
-                rounds=self.rounds,
-                deals_per_round=self.deals,
-                max_players=1 if self._solo else None,
-                house_level=self._visit.level,
-            ),
+        terms = api.TournamentTerms(
+            rules=rules_to_proto(NO_CLOCKS if self._solo else Rules()),
+            rounds=self.rounds,
+            deals_per_round=self.deals,
+            max_players=1 if self._solo else None,
+            house_level=self._visit.level,
         )
-        made = await self._visit.client.call(request, api.CreateTournamentResponse)
-        await attend(self._visit, made.tournament.tournament_id)
+        name = _("A set of deals") if self._solo else self.name
+        client = self._visit.client
+        made = await client.create_tournament(name, terms, private=self.private, join=True)
+        await attend(self._visit, made.id)

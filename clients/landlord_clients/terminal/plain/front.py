@@ -1,12 +1,12 @@
 """Pages as numbered lists."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
 
 from landlord_clients.terminal.commands import Verb, folded, read_command
-from landlord_clients.terminal.pages import Act, Front, Page, redraw
+from landlord_clients.terminal.pages import Act, Page, Script, redraw
 from landlord_clients.terminal.plain.console import Console
 from landlord_clients.terminal.plain.table import PlainTable
 from landlord_clients.terminal.sitting import Exit, Quit, Sitting
@@ -17,7 +17,7 @@ from landlord_clients.terminal.words.language import _
 _BACK = {"b", "back", "0", "m", "menu", "返回", "菜单"}
 
 
-async def run_plain(script: Callable[[Front], Awaitable[None]]) -> None:
+async def run_plain(script: Script) -> None:
     console = Console()
     try:
         with suppress(Quit):

@@ -1,6 +1,5 @@
 """A table as a transcript."""
 
-import asyncio
 from collections.abc import Iterator
 from functools import partial
 
@@ -16,11 +15,12 @@ from landlord_clients.terminal.commands import (
 )
 from landlord_clients.terminal.modes.settings import unusual
 from landlord_clients.terminal.plain.console import Console
-from landlord_clients.terminal.sitting import Exit, Refused, Sitting
+from landlord_clients.terminal.sitting import Exit, Sitting
 from landlord_clients.terminal.words import language, narration, terms
 from landlord_clients.terminal.words.columns import GAP, align
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.narration import said
+from landlord_clients.terminal.words.refusals import Refused
 
 _AT_ANY_TIME = {Verb.AUTO, Verb.EMOTE, Verb.BOT, Verb.LANGUAGE, Verb.HELP}
 _NEED_A_GAME = {*MOVES, Verb.HINT, Verb.COUNTER, Verb.AGAIN, Verb.SAVE, Verb.REVIEW}
@@ -37,16 +37,7 @@ class PlainTable:
     async def run(self) -> Exit:
         if not self._told_result:
             self._console.say("", *self._introduction())
-        jobs = [
-            asyncio.create_task(self._sitting.follow(self._on_news)),
-            asyncio.create_task(self._listen()),
-        ]
-        try:
-            done, _pending = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
-            return done.pop().result()
-        finally:
-            for job in jobs:
-                job.cancel()
+        return await self._sitting.run(self._on_news, self._listen())
 
     async def _listen(self) -> Exit:
         console = self._console

@@ -12,6 +12,10 @@ from landlord_clients.terminal.words.language import _, spoken
 _DETAILED = {"INVALID_ARGUMENT", "UNREACHABLE", "LIMIT_REACHED", "NOT_OPEN", "UNFAIR_DEAL"}
 
 
+class Refused(Exception):
+    """What the player asked was not done, for the reason given."""
+
+
 def explain(error: LandlordError) -> str:
     message, translated = printable(str(error)), _by_reason().get(error.reason)
     if spoken() == "en" or translated is None:

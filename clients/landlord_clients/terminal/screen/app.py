@@ -1,0 +1,104 @@
+"""The Textual application, which runs a script of pages and tables."""
+
+import asyncio
+import os
+from contextlib import suppress
+from typing import ClassVar, Literal
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from landlord_clients.terminal.pages import Act, Page, Script
+from landlord_clients.terminal.screen import palette
+from landlord_clients.terminal.screen.dialogs import QuestionDialog
+from landlord_clients.terminal.screen.page import PageScreen
+from landlord_clients.terminal.screen.table import TableScreen
+from landlord_clients.terminal.sitting import Exit, Quit, Sitting
+
+
+async def run_screen(script: Script) -> None:
+    app = LandlordApp(script)
+    try:
+        await app.run_async()
+    finally:
+        await app.end_script()
+
+
+class LandlordApp(App[None]):
+    TITLE = "Landlord War"
+    CSS_PATH = "style.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    VERTICAL_BREAKPOINTS = [(0, "short"), (32, "tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q,ctrl+d", "quit", priority=True)]
+
+    def __init__(self, script: Script) -> None:
+        # An empty NO_COLOR counts as unset, but not to Textual.
+        if not os.environ.get("NO_COLOR"):
+            os.environ.pop("NO_COLOR", None)
+        # Without `ansi_color`, Textual would turn the colours grey rather than leave them out.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
+        self.register_theme(palette.THEME)
+        self.theme = palette.THEME.name
+        self._script = script
+        self._running_script: asyncio.Task[None] | None = None
+        self._cursors: dict[str, int] = {}
+        self._notices: list[str] = []
+
+    def on_mount(self) -> None:
+        self._running_script = asyncio.create_task(self._run_script())
+
+    async def action_quit(self) -> None:
+        if self._running_script:
+            self._running_script.cancel()
+
+    async def end_script(self) -> None:
+        """Raises whatever the script failed with, once the terminal is restored."""
+        if self._running_script:
+            self._running_script.cancel()
+            with suppress(asyncio.CancelledError):
+                await self._running_script
+
+    async def _run_script(self) -> None:
+        try:
+            with suppress(Quit):
+                await self._script(self)
+        finally:
+            self.exit()
+
+    async def show(self, page: Page) -> None:
+        screen = self.screen if isinstance(self.screen, PageScreen) else PageScreen(self._cursors)
+        if screen is not self.screen:
+            await self._put_up(screen)
+        screen.notice = self._take_notices() or screen.notice
+        screen.show(page)
+
+    async def choose(self) -> Act | Literal["back"]:
+        assert isinstance(self.screen, PageScreen)
+        return await self.screen.choose()
+
+    async def ask(self, question: str) -> str:
+        answer: asyncio.Queue[str | None] = asyncio.Queue()
+        await self.push_screen(QuestionDialog(question), answer.put_nowait)
+        return await answer.get() or ""
+
+    async def sit(self, sitting: Sitting) -> Exit:
+        screen = TableScreen(sitting, self._take_notices())
+        await self._put_up(screen)
+        return await screen.run()
+
+    def tell(self, text: str) -> None:
+        self._notices.append(text)
+
+    def _take_notices(self) -> str:
+        notices, self._notices = self._notices, []
+        return " ".join(notices)
+
+    async def _put_up(self, screen: Screen[None]) -> None:
+        while len(self.screen_stack) > 2:
+            await self.pop_screen()
+        if len(self.screen_stack) == 1:
+            await self.push_screen(screen)
+        else:
+            await self.switch_screen(screen)

@@ -1,0 +1,93 @@
+"""What the bottom of the table offers and says."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rich.text import Text
+
+from landlord.v1 import cards_pb2, game_pb2, table_pb2
+from landlord_clients.terminal.commands import Command, Verb
+from landlord_clients.terminal.screen import palette, seats
+from landlord_clients.terminal.sitting import Sitting
+from landlord_clients.terminal.words import language, narration, terms
+from landlord_clients.terminal.words.language import _
+
+SHORTCUTS = {
+    "escape": Verb.MENU,
+    "f1": Verb.HELP,
+    "tab": Verb.HINT,
+    "f2": Verb.COUNTER,
+    "f3": Verb.AUTO,
+    "f4": Verb.EMOTE,
+    "f5": Verb.LANGUAGE,
+}
+
+Order = Command | game_pb2.Move
+
+
+class Offer(NamedTuple):
+    label: str
+    order: Order
+
+
+def is_picking(sitting: Sitting) -> bool:
+    """Whether the arrows move over the cards, and not over the buttons."""
+    game = sitting.view.game
+    return game.phase == game_pb2.PHASE_PLAYING and bool(game.hand)
+
+
+def offers(sitting: Sitting, picked: Sequence[cards_pb2.Card]) -> list[Offer]:
+    """On the player's turn they begin with the view's choices, and then the picked cards."""
+    view, seat = sitting.view, sitting.seat
+    if sitting.my_move:
+        moves = [
+            Offer(terms.sentence(terms.choice(choice)), game_pb2.Move(choice=choice))
+            for choice in view.game.choices
+        ]
+        if is_picking(sitting):
+            moves.append(Offer(_play_label(view.game, picked), playing(picked)))
+        return moves + [Offer(_("Hint"), Command(Verb.HINT))] * view.table.aids
+    absent = bool(seat and (seat.autoplay or seat.away))
+    over = seats.shows_game(view) and not (sitting.in_game or view.withheld)
+    seat_free = bool(seat) and view.table.status == table_pb2.TABLE_STATUS_WAITING
+    open_now = [
+        (sitting.in_game and absent, _("Take back your seat"), Verb.AUTO),
+        (sitting.may_go_on, sitting.going_on(), Verb.AGAIN),
+        (seat_free and not sitting.may_go_on, _("Add a bot"), Verb.BOT),
+        (over and view.game.HasField("seat"), _("Review"), Verb.REVIEW),
+        (over, _("Save"), Verb.SAVE),
+    ]
+    return [Offer(label, Command(verb)) for is_open, label, verb in open_now if is_open]
+
+
+def playing(picked: Sequence[cards_pb2.Card]) -> Order:
+    return game_pb2.Move(cards=cards_pb2.Cards(cards=picked)) if picked else Command(Verb.CARDS)
+
+
+def _play_label(game: game_pb2.GameView, picked: Sequence[cards_pb2.Card]) -> str:
+    ranks = sorted(card.rank for card in picked)
+    for play in game.legal_plays:
+        if sorted(card.rank for card in play.cards) == ranks:
+            return _("Play {kind}", kind=terms.kind(play.kind))
+    return _("Play")
+
+
+def reminders(sitting: Sitting) -> dict[str, str]:
+    """The label of each shortcut that does something at this table."""
+    aids, seated = sitting.view.table.aids, sitting.seat is not None
+    labels = {
+        Verb.MENU: _("Menu"),
+        Verb.HELP: _("Help"),
+        Verb.HINT: aids and seated and _("Hint"),
+        Verb.COUNTER: aids and _("Counter"),
+        Verb.AUTO: seated and _("Auto"),
+        Verb.EMOTE: aids and seated and _("Emote"),
+        Verb.LANGUAGE: language.other_name(),
+    }
+    return {key: label for key, verb in SHORTCUTS.items() if (label := labels[verb])}
+
+
+def status(sitting: Sitting) -> Text:
+    if sitting.my_move:
+        return Text(narration.question(sitting.view), palette.STRONG)
+    return Text("" if sitting.may_go_on else narration.waiting(sitting.view), palette.QUIET)

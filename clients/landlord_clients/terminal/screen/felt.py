@@ -1,0 +1,163 @@
+"""The picture of a table."""
+
+import math
+import time
+from collections import deque
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from landlord.v1 import table_pb2
+from landlord.v1.convert import rules_from_proto
+from landlord_clients.terminal.modes.settings import unusual
+from landlord_clients.terminal.screen import cards, palette, seats
+from landlord_clients.terminal.screen.hand import Hand
+from landlord_clients.terminal.screen.widgets import Lines, centred, spread
+from landlord_clients.terminal.sitting import Sitting
+from landlord_clients.terminal.words import narration, terms
+from landlord_clients.terminal.words.columns import clip
+from landlord_clients.terminal.words.language import _
+
+_EMOTE_SECONDS = 4
+_HURRY_SECONDS = 5
+_LOG_NEEDS_LINES = 7
+
+
+class Felt(Vertical):
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self.hand = Hand("hand")
+        self.counting = True
+        self._sitting = sitting
+        self._heading = Lines(id="heading")
+        self._left, self._right = Lines(id="left"), Lines(id="right")
+        self._middle, self._counter = Lines(id="middle"), Lines(id="counter")
+        self._story: deque[str] = deque(maxlen=40)
+        self._emotes: dict[int, tuple[table_pb2.Emote.ValueType, float]] = {}
+        self._deadline: float | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self._heading
+        yield Horizontal(self._left, self._right, id="opponents")
+        yield from (self._middle, self._counter, self.hand)
+
+    def on_mount(self) -> None:
+        self.set_interval(0.25, self._draw_frames)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.draw)
+
+    def take(self, update: table_pb2.Update, story: list[str]) -> None:
+        view, now = update.view, time.monotonic()
+        self._story += story
+        self._deadline = None
+        if view.HasField("deadline") and view.game.to_act:
+            wait = view.deadline.ToMilliseconds() - view.view_time.ToMilliseconds()
+            self._deadline = now + wait / 1000
+        for event in update.events:
+            if event.HasField("emoted"):
+                self._emotes[event.emoted.seat] = event.emoted.emote, now + _EMOTE_SECONDS
+            elif event.HasField("dealt"):
+                self.hand.pick([])
+
+    def draw(self) -> None:
+        view, game = self._sitting.view, self._sitting.view.game
+        over = seats.shows_game(view) and not game.to_act
+        counting = self.counting and bool(game.to_act and game.unseen)
+        if (over, counting) != (self.has_class("over"), self._counter.display):
+            self.set_class(over, "over")
+            self._counter.display = counting
+            self.call_after_refresh(self.draw)
+        self._draw_heading()
+        for panel, seat in ((self._right, self._near + 1), (self._left, self._near + 2)):
+            panel.set(*seats.opponent(view, seat % 3, *panel.size))
+        self._middle.set(*(self._result() if over else self._play_or_lobby()))
+        self._counter.set(*centred(self._counted(), self._counter.size.width))
+        shown = game.open_hands[self._near].cards if game.open_hands else game.hand
+        self.hand.hold(shown if seats.shows_game(view) else [])
+        if not shown and game.to_act:
+            width = self.hand.size.width
+            self.hand.set(*centred(["", "", seats.held(view, self._near, width)], width))
+        self._draw_frames()
+
+    @property
+    def _near(self) -> int:
+        """The seat at the bottom, which for a spectator is the first."""
+        return self._sitting.view.seat
+
+    def _draw_heading(self) -> None:
+        view, game = self._sitting.view, self._sitting.view.game
+        title = Text.assemble((terms.mode(view.table.mode), palette.NOTED))
+        if not view.HasField("seat"):
+            title.append(" · " + _("Watching"))
+        if rules := unusual(rules_from_proto(view.table.rules)):
+            title.append(" · " + rules, palette.QUIET)
+        stakes = Text()
+        if seats.shows_game(view) and view.table.mode != table_pb2.MODE_PUZZLE:
+            kitty = cards.chips(game.kitty) or Text("▊▊▊", palette.BACKS)
+            stakes = Text.assemble(
+                (_("Kitty") + " ", palette.QUIET),
+                kitty,
+                "   ",
+                (narration.stake(game), palette.STRONG),
+            )
+        self._heading.set(spread(title, stakes, self._heading.size.width))
+
+    def _draw_frames(self) -> None:
+        """The borders, which carry all that changes with time."""
+        view, now = self._sitting.view, time.monotonic()
+        names = narration.names_at(view)
+        for offset, panel in enumerate((self.hand, self._right, self._left)):
+            seat = (self._near + offset) % 3
+            title = Text(clip(names[seat], max(min(panel.size.width - 10, 32), 4)), palette.STRONG)
+            if view.table.games_played and view.table.mode == table_pb2.MODE_LEISURE:
+                title.append(f" {terms.score(view.table.seats[seat].score)}", palette.QUIET)
+            if panel is self.hand:
+                parts = (title, seats.standing(view, seat), seats.cards_left(view, seat))
+                title = Text(" · ").join(filter(None, parts))
+            notes = []
+            emote, until = self._emotes.get(seat, (None, 0))
+            if emote and now < until:
+                notes.append(Text(f" {terms.emote(emote)} ", palette.LIT))
+            if seat in view.game.to_act and self._deadline:
+                seconds = max(math.ceil(self._deadline - now), 0)
+                style = palette.ALARM if seconds <= _HURRY_SECONDS else palette.NOTED
+                notes.append(Text(_("{seconds:g} s", seconds=seconds), style))
+            panel.set_class(seat in view.game.to_act, "acting")
+            panel.frame(title, Text(" ").join(notes))
+
+    def _counted(self) -> list[Text]:
+        label = Text(_("Unseen"), palette.QUIET)
+        ranks, counts = cards.counter(self._sitting.view.game.unseen)
+        return [Text.assemble(" " * label.cell_len, ranks), Text.assemble(label, counts)]
+
+    def _play_or_lobby(self) -> list[Text]:
+        view, (width, height) = self._sitting.view, self._middle.size
+        if view.table.status == table_pb2.TABLE_STATUS_WAITING and view.invite_code:
+            code = Text(_("Invite code {code}", code=view.invite_code), palette.NOTED)
+            how = _("Friends type it under Leisure, or after `landlord play --join`.")
+            return centred([*[""] * (height // 2 - 1), code, Text(how, palette.QUIET)], width)
+        roomy = height >= _LOG_NEEDS_LINES
+        mine = seats.last_move(view, self._near, width, 3 if roomy else 2)
+        room = height - (5 if roomy else 3)
+        story = [Text(clip(line, width), palette.QUIET) for line in self._story] if roomy else []
+        above = [*[Text()] * room, *story][-room:] if room > 0 else []
+        return [*above, *[Text()] * roomy, *mine]
+
+    def _result(self) -> list[Text]:
+        sitting, (width, height) = self._sitting, self._middle.size
+        verdict, *items = sitting.result()
+        block = [line for item in items for line in Text(item).wrap(self.app.console, width or 1)]
+        indent = " " * ((width - max((line.cell_len for line in block), default=0)) // 2)
+        footnotes = [Text(sitting.postscript(), palette.STRONG)]
+        if sitting.table.deal_checked:
+            footnotes.append(Text("✓ " + _("The deal passed its fairness check."), palette.QUIET))
+        parts = [
+            centred([Text(f"  {verdict}  ", palette.LIT)], width),
+            [Text.assemble(indent, line) for line in block],
+            centred(filter(None, footnotes), width),
+        ]
+        gap = [Text()] * (sum(map(len, parts)) + 2 <= height)
+        lines = [*parts[0], *gap, *parts[1], *gap, *parts[2]]
+        return [*[Text()] * ((height - len(lines)) // 2), *lines]

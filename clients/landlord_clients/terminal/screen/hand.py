@@ -1,0 +1,113 @@
+"""The player's own cards, and which of them are picked."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.text import Text
+from textual import events
+from textual.message import Message
+
+from landlord.v1.cards_pb2 import Card
+from landlord_clients.terminal.screen import cards, palette
+from landlord_clients.terminal.screen.widgets import Lines, centred
+
+_WIDEST_PITCH = 5
+
+
+class Hand(Lines):
+    class Picked(Message):
+        """The mouse changed what is picked."""
+
+    class Thrown(Message):
+        """The right button asks to play what is picked."""
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
+        self.cards: list[Card] = []
+        self._up: set[int] = set()
+        self._cursor: int | None = None
+        self._drag: tuple[int, set[int]] | None = None
+
+    @property
+    def picked(self) -> list[Card]:
+        return [self.cards[place] for place in sorted(self._up)]
+
+    def hold(self, held: Sequence[Card]) -> None:
+        if list(held) != self.cards:
+            picked, self.cards, self._drag = self.picked, list(held), None
+            if self._cursor is not None:
+                self._cursor = min(self._cursor, len(held) - 1) if held else None
+            self.pick(card for card in picked if card in held)
+
+    def pick(self, wanted: Iterable[Card]) -> None:
+        """These cards, as far as they are held. One without a suit is any of its rank."""
+        self._up = set()
+        for card in sorted(wanted, key=lambda card: not card.suit):
+            for place, held in enumerate(self.cards):
+                if place not in self._up and held.rank == card.rank and card.suit in (0, held.suit):
+                    self._up.add(place)
+                    break
+        self._draw()
+
+    def step(self, by: int) -> None:
+        if self.cards:
+            start = min(by, 0) if self._cursor is None else self._cursor + by
+            self._cursor = start % len(self.cards)
+            self._draw()
+
+    def toggle(self) -> None:
+        if self.cards:
+            self._cursor = self._cursor or 0
+            self._up ^= {self._cursor}
+            self._draw()
+
+    def column_of(self, place: int) -> int:
+        width = len(self.cards) * self._pitch + cards.OVERHANG
+        return max(self.size.width - width, 0) // 2 + place * self._pitch
+
+    def on_resize(self) -> None:
+        self._draw()
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if event.button == 3:
+            self.post_message(self.Thrown())
+        elif (place := self._place_at(event)) is not None:
+            self._drag = place, self._up
+            self._sweep(place)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if not event.button:
+            self._drag = None
+        elif (place := self._place_at(event)) is not None:
+            self._sweep(place)
+
+    def on_mouse_up(self) -> None:
+        self._drag = None
+
+    @property
+    def _pitch(self) -> int:
+        # Sized for a full hand, so that the cards keep their size as they go.
+        return max(2, min((self.size.width - cards.OVERHANG) // 20, _WIDEST_PITCH))
+
+    def _place_at(self, event: events.MouseEvent) -> int | None:
+        across = event.get_content_offset_capture(self).x - self.column_of(0)
+        if self.cards and 0 <= across < len(self.cards) * self._pitch + cards.OVERHANG:
+            return min(across // self._pitch, len(self.cards) - 1)
+        return None
+
+    def _sweep(self, place: int) -> None:
+        if self._drag:
+            start, before = self._drag
+            self._up = before ^ set(range(min(start, place), max(start, place) + 1))
+            self._cursor = None
+            self._draw()
+            self.post_message(self.Picked())
+
+    def _draw(self) -> None:
+        room = self.size.height
+        if room < 5:
+            self.set(*centred(cards.fan(self.cards, max(room, 2), self._pitch), self.size.width))
+            return
+        lines = centred(cards.fan(self.cards, room - 2, self._pitch, self._up), self.size.width)
+        if self._cursor is not None:
+            lines.append(Text(" " * (self.column_of(self._cursor) + 1) + "▲", palette.NOTED))
+        self.set(*lines)

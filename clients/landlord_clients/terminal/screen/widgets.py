@@ -1,0 +1,93 @@
+"""The small parts that every screen has."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from rich.text import Text
+from textual import events
+from textual.widget import Widget
+
+from landlord_clients.terminal.screen import palette
+from landlord_clients.terminal.words.columns import printable
+
+
+class Lines(Widget):
+    """Text that is set whole, and redrawn only when it differs."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, *lines: Text | str, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.text = _joined(lines)
+        self._frame = Text(), Text()
+
+    def frame(self, title: Text, subtitle: Text) -> None:
+        # Joining turns a text's own style into a span, which is all that Textual keeps.
+        frame = _joined([title]), _joined([subtitle])
+        if frame != self._frame:
+            self._frame = frame
+            self.border_title, self.border_subtitle = (text or None for text in frame)
+
+    def set(self, *lines: Text | str) -> None:
+        if (text := _joined(lines)) != self.text:
+            self.text = text
+            self.refresh(layout=bool(self.styles.height and self.styles.height.is_auto))
+
+    def render(self) -> Text:
+        return self.text
+
+
+def _joined(lines: Iterable[Text | str]) -> Text:
+    return Text("\n").join(Text(printable(x)) if isinstance(x, str) else x for x in lines)
+
+
+def centred(lines: Iterable[Text | str], width: int) -> list[Text]:
+    """Textual's own centring would strip the blank ends of cards."""
+    texts = [Text(printable(line)) if isinstance(line, str) else line for line in lines]
+    return [Text.assemble(" " * ((width - text.cell_len) // 2), text) for text in texts]
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    """Both ends of one line. The left gives way."""
+    left = left.copy()
+    left.truncate(max(width - right.cell_len - 1, 1), overflow="ellipsis", pad=True)
+    return Text.assemble(left, " ", right)
+
+
+class Button(NamedTuple):
+    label: str
+    press: Callable[[], object]
+    key: str = ""
+
+
+class Bar(Lines):
+    """A row of things to click: buttons, or reminders of keys."""
+
+    def __init__(self, id: str, *, boxed: bool = False) -> None:
+        super().__init__(id=id)
+        self.places: list[tuple[range, Button]] = []
+        self._boxed = boxed
+
+    def offer(self, buttons: Sequence[Button], lit: int | None = None) -> None:
+        line, self.places = Text(no_wrap=True), []
+        for number, button in enumerate(buttons):
+            start, face = line.cell_len, Text()
+            if button.key:
+                face.append(button.key + " ", palette.NOTED)
+            face.append(button.label)
+            if self._boxed:
+                face = Text.assemble("[ ", face, " ]", style=palette.BUTTON)
+            if number == lit:
+                face.stylize(palette.LIT)
+            line.append(face)
+            self.places.append((range(start, line.cell_len), button))
+            line.append(" " if self._boxed else "  ")
+        line.rstrip()
+        self.set(line)
+
+    def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) is not None:
+            for span, button in self.places:
+                if offset.x in span:
+                    button.press()
+                    return
