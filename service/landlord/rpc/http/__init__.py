@@ -4,12 +4,15 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from typing import Any
 
 import uvicorn
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from landlord.rpc.engine import Services
+from landlord.rpc.http import cors
+from landlord.rpc.http.asgi import App, Receive, Scope, Send, respond, say
+from landlord.rpc.http.connect import connect_app
+from landlord.rpc.http.files import FILES, send_file
 from landlord.settings import Settings
 
 
@@ -24,18 +27,8 @@ class _Embedded(uvicorn.Server):
 async def serve_http(
     services: Services, settings: Settings, listener: socket.socket, is_serving: Callable[[], bool]
 ) -> AsyncIterator[None]:
-    async def app(scope: Any, receive: Any, send: Any) -> None:
-        code, kind, body = 404, "text/plain", b"not found\n"
-        if scope["path"] == "/metrics":
-            code, kind, body = 200, CONTENT_TYPE_LATEST, services.metrics.report()
-        elif scope["path"] == "/healthz":
-            code, body = (200, b"serving\n") if is_serving() else (503, b"not serving\n")
-        headers = [(b"content-type", kind.encode())]
-        await send({"type": "http.response.start", "status": code, "headers": headers})
-        await send({"type": "http.response.body", "body": body})
-
     config = uvicorn.Config(
-        app,
+        _routes(services, settings, is_serving),
         lifespan="off",
         ws="none",
         log_config=None,
@@ -55,3 +48,25 @@ async def serve_http(
     finally:
         server.should_exit = True
         await serving
+
+
+def _routes(services: Services, settings: Settings, is_serving: Callable[[], bool]) -> App:
+    api = cors.allowing(
+        settings.cors_origins, connect_app(services.dispatcher, settings.max_message_bytes)
+    )
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope["path"]
+        if path.startswith("/landlord.v1."):
+            await api(scope, receive, send)
+        elif path in FILES:
+            await send_file(scope, send)
+        elif path == "/metrics":
+            headers = {"content-type": CONTENT_TYPE_LATEST}
+            await respond(send, 200, headers, services.metrics.report())
+        elif path == "/healthz":
+            await (say(send, 200, "serving") if is_serving() else say(send, 503, "not serving"))
+        else:
+            await say(send, 404, "not found")
+
+    return app

@@ -1,0 +1,68 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { sleep } from ".";
+import { isPassing } from "./errors";
+
+export interface Answer<T> {
+  value?: T;
+  error?: unknown;
+  refresh(): void;
+}
+
+/** Asks again when `key` changes, and after `againIn` milliseconds unless that is 0. */
+export function useAnswer<T>(
+  ask: () => Promise<T>,
+  key: unknown = "",
+  againIn: (value: T) => number = () => 0,
+): Answer<T> {
+  const [state, setState] = useState<{ key: unknown; value?: T; error?: unknown }>({ key });
+  const [round, setRound] = useState(0);
+  useEffect(() => {
+    let wanted = true;
+    (async () => {
+      for (let pause = 1; wanted && pause; await sleep(pause)) {
+        try {
+          const value = await ask();
+          if (wanted) setState({ key, value });
+          pause = againIn(value);
+        } catch (error) {
+          if (wanted) setState({ key, error });
+          pause = isPassing(error) ? 1000 : 0;
+        }
+      }
+    })();
+    return () => {
+      wanted = false;
+    };
+  }, [key, round]);
+  const refresh = () => setRound((last) => last + 1);
+  return state.key === key ? { ...state, refresh } : { refresh };
+}
+
+interface Page<T> {
+  items: T[];
+  nextPageToken: string;
+}
+
+/** A list that grows a page at a time. `more` is absent after the last page. */
+export function usePages<P extends Page<unknown>>(
+  ask: (pageToken: string) => Promise<P>,
+  key: unknown = "",
+  againIn?: (page: P) => number,
+): Answer<P> & { more?: () => Promise<void> } {
+  const extended = useRef(false);
+  // Once the reader has asked for more, the list holds still.
+  const first = useAnswer(
+    () => ask(""),
+    key,
+    (page) => (extended.current ? 0 : (againIn?.(page) ?? 0)),
+  );
+  const [longer, setLonger] = useState<{ key: unknown; page: P }>();
+  extended.current = longer?.key === key;
+  const value = longer && extended.current ? longer.page : first.value;
+  if (!value?.nextPageToken) return { ...first, value };
+  const more = async () => {
+    const next = await ask(value.nextPageToken);
+    setLonger({ key, page: { ...next, items: [...value.items, ...next.items] } });
+  };
+  return { ...first, value, more };
+}

@@ -1,0 +1,69 @@
+// The generated clients. Every call gets the token, a request id and safe retries.
+import { createClient, type Interceptor } from "@connectrpc/connect";
+import { createConnectTransport } from "@connectrpc/connect-web";
+import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
+import { ChallengeService } from "../gen/landlord/v1/challenge_pb";
+import { ErrorReason } from "../gen/landlord/v1/errors_pb";
+import { LobbyService } from "../gen/landlord/v1/lobby_pb";
+import { GameService } from "../gen/landlord/v1/play_pb";
+import { PlayerService } from "../gen/landlord/v1/player_pb";
+import { RecordService } from "../gen/landlord/v1/record_pb";
+import { TableService } from "../gen/landlord/v1/table_pb";
+import { TournamentService } from "../gen/landlord/v1/tournament_pb";
+import { isPassing, reasonOf } from "./errors";
+import { login, setLogin } from "./login";
+
+const PATIENCE_MS = 20_000;
+
+export const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Jitter keeps a restarted server from meeting all its browsers at once. */
+export const backOff = (failures: number) =>
+  sleep(Math.min(2000, 150 * 2 ** failures) * (0.5 + Math.random() / 2));
+
+/** Asks for a new sign-in if the server no longer knows this token. */
+export function forgetIfRefused(token: string | undefined, error: unknown): void {
+  if (reasonOf(error) === ErrorReason.TOKEN_INVALID && token === login.peek()?.token) {
+    setLogin(undefined);
+  }
+}
+
+const authorise: Interceptor = (next) => async (request) => {
+  const token = request.header.has("authorization") ? undefined : login.peek()?.token;
+  if (token) request.header.set("authorization", `Bearer ${token}`);
+  try {
+    return await next(request);
+  } catch (error) {
+    forgetIfRefused(token, error);
+    throw error;
+  }
+};
+
+const retry: Interceptor = (next) => async (request) => {
+  if (request.stream) return next(request);
+  if ("requestId" in request.message) request.message.requestId = bytesToHex(randomBytes(16));
+  const giveUp = performance.now() + PATIENCE_MS;
+  for (let failures = 0; ; failures++) {
+    try {
+      return await next(request);
+    } catch (error) {
+      if (!isPassing(error) || request.signal.aborted || performance.now() > giveUp) throw error;
+      await backOff(failures);
+    }
+  }
+};
+
+const transport = createConnectTransport({
+  // Relative, so that a proxy may serve the table under any path.
+  baseUrl: new URL(".", location.href).href,
+  useBinaryFormat: true,
+  interceptors: [authorise, retry],
+});
+
+export const challenges = createClient(ChallengeService, transport);
+export const games = createClient(GameService, transport);
+export const lobby = createClient(LobbyService, transport);
+export const players = createClient(PlayerService, transport);
+export const records = createClient(RecordService, transport);
+export const tables = createClient(TableService, transport);
+export const tournaments = createClient(TournamentService, transport);

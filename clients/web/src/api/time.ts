@@ -1,0 +1,23 @@
+// The server's clock, since this device's may be wrong.
+import { type Timestamp, timestampMs } from "@bufbuild/protobuf/wkt";
+import { useEffect, useState } from "preact/hooks";
+
+let lead = 0;
+
+export function setServerTime(now: Timestamp | undefined): void {
+  if (now) lead = timestampMs(now) - Date.now();
+}
+
+export const secondsUntil = (time: Timestamp) => (timestampMs(time) - Date.now() - lead) / 1000;
+
+/** Draws the component again as each whole second before or after `time` passes. */
+export function useSecondsUntil(time: Timestamp | undefined): number {
+  const [, tick] = useState(0);
+  const seconds = time ? secondsUntil(time) : 0;
+  useEffect(() => {
+    if (!time) return;
+    const timer = setTimeout(() => tick((n) => n + 1), (seconds - Math.floor(seconds)) * 1000 + 20);
+    return () => clearTimeout(timer);
+  });
+  return Math.ceil(seconds);
+}

@@ -1,0 +1,79 @@
+import { type Face, isJoker, rankLabel } from "../cards";
+import { Rank, Suit } from "../gen/landlord/v1/cards_pb";
+import { cardName, t } from "../words";
+
+const PIPS: Record<Suit, string> = {
+  [Suit.UNSPECIFIED]: "",
+  [Suit.CLUBS]:
+    "M50 5a21 21 0 0 0-17 33.5A22 22 0 1 0 46 69c-1 11-5 20-13 27h34c-8-7-12-16-13-27a22 22 0 1 0 13-30.5A21 21 0 0 0 50 5Z",
+  [Suit.DIAMONDS]: "M50 2Q67 29 89 50 67 71 50 98 33 71 11 50 33 29 50 2Z",
+  [Suit.HEARTS]:
+    "M50 94C24 69 5 52 5 31 5 17 16 8 28 8c10 0 18 6 22 15 4-9 12-15 22-15 12 0 23 9 23 23 0 21-19 38-45 63Z",
+  [Suit.SPADES]:
+    "M50 4C30 26 7 40 7 59c0 12 9 20 20 20 8 0 15-4 19-10-1 11-5 20-13 27h34c-8-7-12-16-13-27 4 6 11 10 19 10 11 0 20-8 20-20C93 40 70 26 50 4Z",
+};
+
+const CROWNS: Partial<Record<Rank, string>> = {
+  [Rank.JACK]: "M24 34q2-24 28-22 8-10 26-10-4 10-12 15 9 6 10 17Z",
+  [Rank.QUEEN]: "M24 34 16 12q14 12 22 10 8-6 12-18 4 12 12 18 8 2 22-10l-8 22Z",
+  [Rank.KING]: "M22 34 14 6l16 13 5-17 9 14 6-16 6 16 9-14 5 17 16-13-8 28Z",
+};
+
+export function CardFace({ card }: { card: Face }) {
+  const red = [Suit.HEARTS, Suit.DIAMONDS].includes(card.suit) || card.rank === Rank.RED_JOKER;
+  return (
+    <span class={`card ${red ? "red" : "black"}`} aria-hidden="true">
+      {isJoker(card.rank) ? <Joker /> : <Pips card={card} />}
+    </span>
+  );
+}
+
+function Pips({ card: { rank, suit } }: { card: Face }) {
+  const crown = CROWNS[rank];
+  return (
+    <>
+      <b class={rank === Rank.TEN ? "rank ten" : "rank"}>{rankLabel(rank)}</b>
+      <svg class="pip" viewBox="0 0 100 100" aria-hidden="true">
+        <path d={PIPS[suit]} />
+      </svg>
+      <svg class="emblem" viewBox="0 -40 100 140" aria-hidden="true">
+        {crown && <path class="gilt" d={crown} transform="translate(0 -38)" />}
+        <path d={PIPS[suit]} />
+      </svg>
+    </>
+  );
+}
+
+function Joker() {
+  return (
+    <>
+      <b class="joker">{[..."JOKER"].join("\n")}</b>
+      <svg class="emblem" viewBox="0 -40 100 140" aria-hidden="true">
+        <path d="M22 52Q22 22 4 26 22 0 40 26q0-26 10-40 10 14 10 40Q78 0 96 26 78 22 78 52Z" />
+        <path d="M24 56h52c0 24-12 38-26 38S24 80 24 56Z" fill="#f8dfc0" />
+        <path d="M36 74q14 20 28 0-14 8-28 0ZM36 66a4 4 0 1 1 8 0ZM56 66a4 4 0 1 1 8 0Z" />
+        <g class="gilt">
+          <rect x="19" y="47" width="62" height="10" rx="5" />
+          <circle cx="6" cy="30" r="6" />
+          <circle cx="50" cy="-16" r="6" />
+          <circle cx="94" cy="30" r="6" />
+        </g>
+      </svg>
+    </>
+  );
+}
+
+export function CardBack() {
+  return <span class="card back" aria-hidden="true" />;
+}
+
+/** Overlapping cards, which wrap where there is no room. */
+export function CardRow({ cards, size = "" }: { cards: readonly Face[]; size?: string }) {
+  return (
+    <span class={`cards ${size}`} role="img" aria-label={cards.map(cardName).join(t().comma)}>
+      {cards.map((card, index) => (
+        <CardFace key={index} card={card} />
+      ))}
+    </span>
+  );
+}

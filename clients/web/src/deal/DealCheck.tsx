@@ -1,0 +1,102 @@
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { useState } from "preact/hooks";
+import { records } from "../api";
+import { useAnswer } from "../api/hooks";
+import { CardRow } from "../art/Card";
+import { Icon } from "../art/Icon";
+import { highestFirst } from "../cards";
+import type { DealProof } from "../gen/landlord/v1/game_pb";
+import type { GameRecord } from "../gen/landlord/v1/record_pb";
+import { Button } from "../ui/controls";
+import { Dialog, Loaded, Name } from "../ui/layout";
+import { nameOf, t } from "../words";
+import { examine, type Findings } from "./findings";
+import { dealCards } from "./shuffle";
+import { witnessed } from "./witness";
+
+interface Game {
+  gameId: string;
+  inviteCode: string;
+}
+
+export function DealCheck(game: Game) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button look="small" icon="shield" action={() => setOpen(true)}>
+        {t().checkDeal}
+      </Button>
+      {open && (
+        <Dialog title={t().checkDeal} close={() => setOpen(false)}>
+          <Fetched {...game} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function Fetched({ gameId, inviteCode }: Game) {
+  const answer = useAnswer(() => records.getRecord({ gameId, inviteCode }));
+  return (
+    <Loaded answer={answer}>
+      {({ record }) =>
+        record?.proof && <Report record={record} proof={record.proof} gameId={gameId} />
+      }
+    </Loaded>
+  );
+}
+
+function Report({
+  record,
+  proof,
+  gameId,
+}: {
+  record: GameRecord;
+  proof: DealProof;
+  gameId: string;
+}) {
+  const findings = examine(record, proof, witnessed(gameId));
+  const fair = !Object.values(findings).includes(false);
+  const deal = dealCards(proof.seed, proof.nonces, proof.redeals);
+  return (
+    <>
+      <p class={`verdict ${fair ? "gain" : "loss"}`}>{fair ? t().dealFair : t().dealUnfair}</p>
+      <ul class="findings">
+        {Object.entries(findings).map(([name, holds]) => {
+          const [yes, no, unknown] = t().finding[name as keyof Findings];
+          return (
+            <li key={name} class={holds ? "gain" : holds === false ? "loss" : "soft"}>
+              <Icon name={holds ? "check" : holds === false ? "close" : "dash"} />
+              <span>{holds ? yes : holds === false ? no : unknown}</span>
+            </li>
+          );
+        })}
+      </ul>
+      <h3>{t().shuffledHere}</h3>
+      <div class="redealt">
+        {[...deal.hands, deal.kitty].map((cards, seat) => (
+          <div key={seat}>
+            <Name text={seat < 3 ? nameOf(record.players[seat]) : t().kitty} />
+            <CardRow cards={highestFirst(cards)} size="small" />
+          </div>
+        ))}
+      </div>
+      <details>
+        <summary>{t().proofDetails}</summary>
+        <dl class="hashes">
+          <dt>{t().commitment}</dt>
+          <dd>{bytesToHex(proof.commitment)}</dd>
+          <dt>{t().seed}</dt>
+          <dd>{bytesToHex(proof.seed)}</dd>
+          <dt>{t().nonces}</dt>
+          {proof.nonces.map((nonce, seat) => (
+            <dd key={seat}>{bytesToHex(nonce) || "—"}</dd>
+          ))}
+          <dt>{t().redeals}</dt>
+          <dd>{proof.redeals}</dd>
+        </dl>
+        <p class="soft">{t().proofLimits}</p>
+      </details>
+    </>
+  );
+}

@@ -1,0 +1,44 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { type Face, idOf, without } from "../cards";
+import type { DealProof } from "../gen/landlord/v1/game_pb";
+import type { GameRecord } from "../gen/landlord/v1/record_pb";
+import { dealCards } from "./shuffle";
+import type { Witnessed } from "./witness";
+
+/** A finding is undefined where this browser saw nothing to compare. */
+export type Findings = Record<
+  "commitment" | "seen" | "nonce" | "cards" | "hand",
+  boolean | undefined
+>;
+
+const same = (a: Face[], b: Face[]) => a.length === b.length && !without(a, b).length;
+
+export function examine(record: GameRecord, proof: DealProof, seen?: Witnessed): Findings {
+  const hash = bytesToHex(sha256(proof.seed));
+  const deal = dealCards(proof.seed, proof.nonces, proof.redeals);
+  const held = (seat: number, { hands, kitty } = deal) => [
+    ...(hands[seat] ?? []),
+    ...(seat === record.landlord ? kitty : []),
+  ];
+  const wasDealt = ({ seat, redeals, cards }: Witnessed["hands"][number]) => {
+    const dealt = held(seat, dealCards(proof.seed, proof.nonces, redeals)).map(idOf);
+    return redeals <= proof.redeals && cards.every((id) => dealt.includes(id));
+  };
+  return {
+    commitment: hash === bytesToHex(proof.commitment),
+    seen: seen && hash === seen.commitment,
+    nonce:
+      seen?.nonce &&
+      seen.nonce.hex === bytesToHex(proof.nonces[seen.nonce.seat] ?? new Uint8Array()),
+    cards:
+      deal.firstBidder === record.firstBidder &&
+      same(deal.kitty, record.kitty) &&
+      deal.hands.every((hand, seat) => same(hand, record.hands[seat]?.cards ?? [])) &&
+      record.steps.every(
+        ({ seat = 0, move }) =>
+          move.case !== "play" || !without(move.value.cards, held(seat)).length,
+      ),
+    hand: seen?.hands.length ? seen.hands.every(wasDealt) : undefined,
+  };
+}

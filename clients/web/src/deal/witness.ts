@@ -1,0 +1,63 @@
+// What this browser saw of each deal while it was secret. A check rests on this, not on the
+// server's later word.
+import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
+import { games } from "../api";
+import { idOf } from "../cards";
+import type { TableView, Update } from "../gen/landlord/v1/table_pb";
+import { load, save } from "../saved";
+
+const DEALS_KEPT = 100;
+
+export interface Witnessed {
+  /** The table and how many games it had played, since a game has no id before its deal. */
+  slot: string;
+  commitment: string;
+  gameId?: string;
+  nonce?: { seat: number; hex: string };
+  /** The first cards shown of each deal, those that were thrown in too. */
+  hands: { seat: number; redeals: number; cards: number[] }[];
+}
+
+const all = () =>
+  load<Witnessed[]>("deals", (deals) => deals.every(({ hands }) => Array.isArray(hands))) ?? [];
+
+const slotOf = ({ table }: TableView) => `${table?.tableId}/${table?.gamesPlayed}`;
+
+export const witnessed = (gameId: string) => all().find((deal) => deal.gameId === gameId);
+
+function amend(view: TableView, change: (deal: Witnessed) => Witnessed | undefined): void {
+  const slot = slotOf(view);
+  const deals = all();
+  const before = deals.find((deal) => deal.slot === slot);
+  const after = change(before ?? { slot, commitment: bytesToHex(view.commitment), hands: [] });
+  if (JSON.stringify(after) === JSON.stringify(before)) return;
+  const others = deals.filter((deal) => deal !== before);
+  save("deals", [...(after ? [after] : []), ...others].slice(0, DEALS_KEPT));
+}
+
+export function observe({ view, resync }: Update, previous: TableView | undefined): void {
+  if (!view?.commitment.length) return;
+  // The store may have lost the nonce, and dealt again.
+  if (resync) amend(view, () => undefined);
+  const offered = !resync && previous?.nonceWanted && slotOf(previous) === slotOf(view);
+  if (view.nonceWanted && !offered) addNonce(view);
+  const { game, seat } = view;
+  amend(view, (deal) => {
+    const nonce = deal.nonce?.seat === seat ? deal.nonce : undefined;
+    if (!game?.toAct.length) return { ...deal, nonce };
+    const isNew = seat !== undefined && !deal.hands.some((hand) => hand.redeals === game.redeals);
+    const shown = isNew ? [{ seat, redeals: game.redeals, cards: game.hand.map(idOf) }] : [];
+    return { ...deal, nonce, gameId: view.gameId, hands: [...deal.hands, ...shown] };
+  });
+}
+
+async function addNonce(view: TableView): Promise<void> {
+  const nonce = randomBytes(16);
+  amend(view, (deal) => ({ ...deal, nonce: undefined }));
+  try {
+    await games.addNonce({ tableId: view.table?.tableId, commitment: view.commitment, nonce });
+  } catch {
+    return; // Too late for this deal, whose check will say that it has no nonce of ours.
+  }
+  amend(view, (deal) => ({ ...deal, nonce: { seat: view.seat ?? 0, hex: bytesToHex(nonce) } }));
+}

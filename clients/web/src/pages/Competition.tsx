@@ -1,0 +1,156 @@
+import { useState } from "preact/hooks";
+import { lobby, players, tournaments } from "../api";
+import { useAnswer, usePages } from "../api/hooks";
+import { login } from "../api/login";
+import { type Leader, Leaderboard, Queue } from "../gen/landlord/v1/lobby_pb";
+import type { Rating } from "../gen/landlord/v1/player_pb";
+import type { Tournament } from "../gen/landlord/v1/tournament_pb";
+import { go, link } from "../routes";
+import { Form, Segments, Switch } from "../ui/controls";
+import { List, Loaded, Name, Panel, Who } from "../ui/layout";
+import { figure, t } from "../words";
+import { CodeForm } from "./Join";
+import { NewTournament } from "./NewTournament";
+import { Page } from "./Page";
+
+export function Competition() {
+  return (
+    <Page title={t().modes.competition.name} about={t().modes.competition.about}>
+      <div class="columns">
+        <div>
+          <Rated />
+          <Leaders />
+        </div>
+        <Tournaments />
+      </div>
+    </Page>
+  );
+}
+
+function Rated() {
+  const [allowHouseBots, setAllowed] = useState(true);
+  const { value } = useAnswer(() => players.getPlayer({}));
+  const find = async () => {
+    await lobby.joinQueue({ queue: Queue.RATED, allowHouseBots });
+    go("queue", "rated");
+  };
+  return (
+    <Panel title={t().ratedGame} about={t().ratedAbout}>
+      <RatingFigure rating={value?.player?.rating} />
+      <Form action={find} submit={t().findRatedGame}>
+        <Switch label={t().allowBots} value={allowHouseBots} set={setAllowed} />
+      </Form>
+    </Panel>
+  );
+}
+
+export function RatingFigure({ rating }: { rating: Rating | undefined }) {
+  return (
+    <p class="figure">
+      <small>{t().rating}</small>
+      <b>{rating ? figure(Math.round(rating.value)) : "–"}</b>
+      <small>
+        {t().games(rating?.games ?? 0)}
+        {rating?.provisional && ` · ${t().provisional}`}
+      </small>
+    </p>
+  );
+}
+
+function Leaders() {
+  const [leaderboard, setBoard] = useState(Leaderboard.UNSPECIFIED);
+  const answer = usePages(async (pageToken) => {
+    const page = await lobby.listLeaders({ leaderboard, pageToken, pageSize: 10 });
+    return { ...page, items: page.leaders };
+  }, leaderboard);
+  return (
+    <Panel title={t().leaderboard}>
+      <Segments
+        label=""
+        value={leaderboard}
+        set={setBoard}
+        options={t().boards.map((text, board) => [board, text])}
+      />
+      <Loaded answer={answer}>
+        {({ items, me }) => (
+          <List empty={t().noLeaders}>
+            {[...items, ...(me && me.rank > items.length ? [me] : [])].map((leader) => (
+              <LeaderLine key={leader.rank} leader={leader} />
+            ))}
+          </List>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}
+
+function LeaderLine({ leader: { rank, player } }: { leader: Leader }) {
+  const { value = 0, provisional } = player?.rating ?? {};
+  return (
+    <li class={player?.playerId === login.value?.playerId ? "mine" : ""}>
+      <span class="place-number" data-rank={rank}>
+        {rank}
+      </span>
+      <a class="grow" href={link("profile", player?.playerId ?? "")}>
+        <Who who={player} />
+      </a>
+      <b title={provisional ? t().provisional : undefined}>
+        {figure(Math.round(value))}
+        {provisional && "?"}
+      </b>
+    </li>
+  );
+}
+
+function Tournaments() {
+  const [mine, setMine] = useState(false);
+  const answer = usePages(
+    async (pageToken) => {
+      const page = await tournaments.listTournaments({ mine, pageToken, pageSize: 10 });
+      return { ...page, items: page.tournaments };
+    },
+    mine,
+    () => 5000,
+  );
+  return (
+    <Panel title={t().tournaments} about={t().tournamentsAbout}>
+      <NewTournament />
+      <Segments
+        label=""
+        value={mine}
+        set={setMine}
+        options={[
+          [false, t().public],
+          [true, t().mine],
+        ]}
+      />
+      <Loaded answer={answer}>
+        {({ items }) => (
+          <List empty={t().noTournaments}>
+            {items.map((tournament) => (
+              <TournamentLine key={tournament.tournamentId} tournament={tournament} />
+            ))}
+          </List>
+        )}
+      </Loaded>
+      <CodeForm />
+    </Panel>
+  );
+}
+
+export function TournamentLine({ tournament }: { tournament: Tournament }) {
+  const { tournamentId, name, status, entrantCount } = tournament;
+  return (
+    <li>
+      <div class="grow">
+        <Name text={name} />
+        <small>
+          {t().tournamentStatus[status]} · {t().entrants(entrantCount)}
+        </small>
+      </div>
+      <a class="button small" href={link("tournament", tournamentId)}>
+        {t().open}
+      </a>
+    </li>
+  );
+}

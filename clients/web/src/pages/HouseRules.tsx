@@ -1,0 +1,114 @@
+import { create } from "@bufbuild/protobuf";
+import { Bidding, type Rules, type TimeLimit, TimeLimitSchema } from "../gen/landlord/v1/rules_pb";
+import { NumberField, Segments, Switch } from "../ui/controls";
+import { figure, t } from "../words";
+
+const CLOCKS = ["bidTime", "doubleTime", "playTime"] as const;
+/** With the server's defaults, which show until the player changes them. */
+const SWITCHES = [
+  ["callerMayRobBack", false],
+  ["doubling", true],
+  ["spring", true],
+  ["fourWithPair", false],
+] as const;
+
+const UNLIMITED = create(TimeLimitSchema, { limit: { case: "unlimited", value: true } });
+export const NO_CLOCKS = { bidTime: UNLIMITED, doubleTime: UNLIMITED, playTime: UNLIMITED };
+
+const secondsOf = (time: TimeLimit | undefined) =>
+  time?.limit.case === "duration"
+    ? Number(time.limit.value.seconds) + time.limit.value.nanos / 1e9
+    : undefined;
+
+const limitOf = (seconds: number | undefined) =>
+  seconds === undefined
+    ? undefined
+    : create(TimeLimitSchema, {
+        limit: { case: "duration", value: { seconds: BigInt(Math.round(seconds)) } },
+      });
+
+export function HouseRules({ rules, set }: { rules: Rules; set(rules: Rules): void }) {
+  const change = (part: Partial<Rules>) => set({ ...rules, ...part } as Rules);
+  const clocked = rules.playTime !== UNLIMITED;
+  const standardClocks = { bidTime: undefined, doubleTime: undefined, playTime: undefined };
+  return (
+    <details class="house-rules">
+      <summary>{t().houseRules}</summary>
+      <div class="form">
+        <Segments
+          label={t().bidding}
+          value={rules.bidding ?? Bidding.CALL_AND_ROB}
+          set={(bidding) => change({ bidding })}
+          options={[Bidding.CALL_AND_ROB, Bidding.POINTS].map((way) => [way, t().biddingWay[way]])}
+        />
+        {SWITCHES.map(([name, standard]) => (
+          <Switch
+            key={name}
+            label={t().rule[name]}
+            value={rules[name] ?? standard}
+            set={(on) => change({ [name]: on })}
+          />
+        ))}
+        <div class="fields">
+          <NumberField
+            label={t().baseStake}
+            hint="1"
+            max={1e6}
+            value={rules.baseStake}
+            set={(baseStake) => change({ baseStake })}
+          />
+          <NumberField
+            label={t().maxMultiplier}
+            hint={t().none}
+            max={1e9}
+            value={rules.maxMultiplier}
+            set={(maxMultiplier) => change({ maxMultiplier })}
+          />
+        </div>
+        <Switch
+          label={t().clocks}
+          value={clocked}
+          set={(on) => change(on ? standardClocks : NO_CLOCKS)}
+        />
+        {clocked && (
+          <div class="fields">
+            {CLOCKS.map((name, index) => (
+              <NumberField
+                key={name}
+                label={t().rule[name]}
+                hint={t().seconds([15, 10, 30][index] ?? 0)}
+                max={3600}
+                value={secondsOf(rules[name])}
+                set={(seconds) => change({ [name]: limitOf(seconds) })}
+              />
+            ))}
+          </div>
+        )}
+      </div>
+    </details>
+  );
+}
+
+export function RulesSummary({ rules }: { rules: Rules | undefined }) {
+  if (!rules) return null;
+  const facts = [
+    [t().bidding, t().biddingWay[rules.bidding ?? 0]],
+    ...SWITCHES.map(([name]) => [t().rule[name], rules[name] ? t().on : t().off]),
+    [t().baseStake, figure(rules.baseStake ?? 1)],
+    [t().maxMultiplier, rules.maxMultiplier ? `×${figure(rules.maxMultiplier)}` : t().none],
+    ...CLOCKS.map((name) => {
+      const seconds = secondsOf(rules[name]);
+      return [t().rule[name], seconds ? t().seconds(seconds) : t().noLimit];
+    }),
+  ];
+  return (
+    <dl class="facts">
+      {facts.map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

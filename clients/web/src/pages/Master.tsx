@@ -1,0 +1,128 @@
+import { challenges } from "../api";
+import { useAnswer } from "../api/hooks";
+import { Avatar } from "../art/Avatar";
+import { Icon } from "../art/Icon";
+import { type Puzzle, type Rung, RungStatus } from "../gen/landlord/v1/challenge_pb";
+import type { TableView } from "../gen/landlord/v1/table_pb";
+import { go, link } from "../routes";
+import { Button } from "../ui/controls";
+import { Loaded, Panel } from "../ui/layout";
+import { t } from "../words";
+import { Page } from "./Page";
+
+const open = ({ view }: { view?: TableView }) => go("table", view?.table?.tableId ?? "");
+
+export function Master() {
+  const ladder = useAnswer(() => challenges.getLadder({}));
+  const puzzles = useAnswer(() => challenges.listPuzzles({}));
+  return (
+    <Page title={t().modes.master.name} about={t().modes.master.about}>
+      <div class="columns">
+        <div>
+          <Panel title={t().ladder} about={t().ladderAbout}>
+            <Loaded answer={ladder}>
+              {({ ladder }) => (
+                <>
+                  <Resume tableId={ladder?.tableId} />
+                  <ol class="list">
+                    {ladder?.rungs.map((rung) => (
+                      <RungLine key={rung.rungId} rung={rung} busy={!!ladder.tableId} />
+                    ))}
+                  </ol>
+                </>
+              )}
+            </Loaded>
+          </Panel>
+          <Panel title={t().reviews} about={t().reviewsAbout}>
+            <a class="button" href={link("profile")}>
+              <Icon name="chart" />
+              {t().chooseGame}
+            </a>
+          </Panel>
+        </div>
+        <Panel title={t().puzzles} about={t().puzzlesAbout}>
+          <Loaded answer={puzzles}>
+            {(list) => <Puzzles puzzles={list.puzzles} tableId={list.tableId} />}
+          </Loaded>
+        </Panel>
+      </div>
+    </Page>
+  );
+}
+
+function Resume({ tableId }: { tableId: string | undefined }) {
+  if (!tableId) return null;
+  return (
+    <a class="button primary" href={link("table", tableId)}>
+      {t().resume}
+    </a>
+  );
+}
+
+function RungLine({ rung, busy }: { rung: Rung; busy: boolean }) {
+  const { rungId, bots, status, wins, losses, winsNeeded } = rung;
+  const locked = status === RungStatus.LOCKED;
+  const cleared = status === RungStatus.CLEARED;
+  return (
+    <li class={locked ? "locked" : ""}>
+      <span class="pair">
+        {bots.map((level, index) => (
+          <Avatar key={index} id={`${level}`} bot />
+        ))}
+      </span>
+      <div class="grow">
+        <b>{bots.map((level) => t().level[level]).join(" + ")}</b>
+        <small>
+          {t().firstTo(winsNeeded)}
+          {wins + losses > 0 && ` · ${wins} : ${losses}`}
+        </small>
+      </div>
+      {cleared && <span class="tag gold">{t().cleared}</span>}
+      {locked ? (
+        <span role="img" aria-label={t().locked}>
+          <Icon name="lock" />
+        </span>
+      ) : (
+        <Button
+          look={cleared ? "small" : "small primary"}
+          disabled={busy}
+          action={async () => open(await challenges.startLadderGame({ rungId }))}
+        >
+          {t().challenge}
+        </Button>
+      )}
+    </li>
+  );
+}
+
+function Puzzles({ puzzles, tableId }: { puzzles: Puzzle[]; tableId: string }) {
+  const solved = puzzles.filter((puzzle) => puzzle.solved).length;
+  const start = (puzzleId: string) => async () => open(await challenges.startPuzzle({ puzzleId }));
+  return (
+    <>
+      <div class="tally">
+        <span>{t().solvedCount(solved, puzzles.length)}</span>
+        <progress value={solved} max={puzzles.length} aria-hidden="true" />
+        {tableId ? (
+          <Resume tableId={tableId} />
+        ) : (
+          <Button look="primary" action={start("")}>
+            {t().nextPuzzle}
+          </Button>
+        )}
+      </div>
+      <div class="puzzles">
+        {puzzles.map(({ puzzleId, solved, attempts, difficulty }, index) => (
+          <Button
+            key={puzzleId}
+            look={solved ? "solved" : attempts ? "tried" : ""}
+            label={t().puzzleLabel(index + 1, difficulty, solved)}
+            action={start(puzzleId)}
+          >
+            {index + 1}
+          </Button>
+        ))}
+      </div>
+    </>
+  );
+}

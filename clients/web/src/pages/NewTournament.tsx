@@ -1,0 +1,94 @@
+import { create } from "@bufbuild/protobuf";
+import { useState } from "preact/hooks";
+import { tournaments } from "../api";
+import { BotLevel } from "../gen/landlord/v1/bot_pb";
+import { RulesSchema } from "../gen/landlord/v1/rules_pb";
+import { go } from "../routes";
+import { Button, Form, NumberField, Switch, TextField } from "../ui/controls";
+import { Dialog } from "../ui/layout";
+import { t } from "../words";
+import { HouseRules, NO_CLOCKS } from "./HouseRules";
+import { LevelPicker } from "./LevelPicker";
+
+const SOLO_DEALS = 4;
+
+async function open(request: Parameters<typeof tournaments.createTournament>[0]): Promise<void> {
+  const { tournament } = await tournaments.createTournament(request);
+  go("tournament", tournament?.tournamentId ?? "");
+}
+
+export function NewTournament() {
+  const [kind, setKind] = useState<"solo" | "hosted">();
+  const close = () => setKind(undefined);
+  return (
+    <div class="buttons">
+      <Button look="primary" action={() => setKind("solo")}>
+        {t().soloSet}
+      </Button>
+      <Button action={() => setKind("hosted")}>{t().hostTournament}</Button>
+      {kind && (
+        <Dialog title={kind === "solo" ? t().soloSet : t().hostTournament} close={close}>
+          {kind === "solo" ? <Solo /> : <Hosted />}
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+function Solo() {
+  const [deals, setDeals] = useState<number>();
+  const [houseLevel, setLevel] = useState(BotLevel.SKILLED);
+  const terms = {
+    maxPlayers: 1,
+    rounds: 1,
+    dealsPerRound: deals ?? SOLO_DEALS,
+    houseLevel,
+    rules: NO_CLOCKS,
+  };
+  return (
+    <Form
+      action={() => open({ name: t().soloSet, private: true, join: true, terms })}
+      submit={t().start}
+    >
+      <p class="soft">{t().soloAbout}</p>
+      <NumberField label={t().deals} hint={`${SOLO_DEALS}`} max={10} value={deals} set={setDeals} />
+      <LevelPicker level={houseLevel} set={setLevel} />
+    </Form>
+  );
+}
+
+function Hosted() {
+  const [name, setName] = useState("");
+  const [hidden, setHidden] = useState(false);
+  const [rounds, setRounds] = useState<number>();
+  const [dealsPerRound, setDeals] = useState<number>();
+  const [maxPlayers, setMaxPlayers] = useState<number>();
+  const [houseLevel, setLevel] = useState(BotLevel.SKILLED);
+  const [rules, setRules] = useState(create(RulesSchema));
+  const terms = { rounds, dealsPerRound, maxPlayers, houseLevel, rules };
+  return (
+    <Form action={() => open({ name, private: hidden, join: true, terms })} submit={t().create}>
+      <TextField label={t().tournamentName} value={name} set={setName} />
+      <div class="fields">
+        <NumberField label={t().rounds} hint="3" max={100} value={rounds} set={setRounds} />
+        <NumberField
+          label={t().dealsPerRound}
+          hint="2"
+          max={10}
+          value={dealsPerRound}
+          set={setDeals}
+        />
+        <NumberField
+          label={t().maxPlayers}
+          hint="300"
+          max={300}
+          value={maxPlayers}
+          set={setMaxPlayers}
+        />
+      </div>
+      <LevelPicker level={houseLevel} set={setLevel} />
+      <Switch label={t().inviteOnly} value={hidden} set={setHidden} />
+      <HouseRules rules={rules} set={setRules} />
+    </Form>
+  );
+}

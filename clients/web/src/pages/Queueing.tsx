@@ -1,0 +1,49 @@
+import { useEffect } from "preact/hooks";
+import { lobby } from "../api";
+import { useAnswer } from "../api/hooks";
+import { useSecondsUntil } from "../api/time";
+import { Fan } from "../art/Fan";
+import { Queue, type Ticket, TicketStatus } from "../gen/landlord/v1/lobby_pb";
+import { forward } from "../routes";
+import { Button } from "../ui/controls";
+import { Interlude } from "../ui/layout";
+import { notify } from "../ui/notices";
+import { t } from "../words";
+
+export function Queueing({ name }: { name: string }) {
+  const queue = name === "rated" ? Queue.RATED : Queue.QUICK;
+  const { value: ticket, error } = useAnswer(
+    async () => (await lobby.getTicket({ queue })).ticket,
+    queue,
+    (ticket) => (ticket?.status === TicketStatus.WAITING ? 400 : 0),
+  );
+  const moveOn = (ticket: Ticket | undefined) => {
+    if (!ticket || ticket.status === TicketStatus.WAITING) return;
+    if (ticket.status === TicketStatus.MATCHED) return forward("table", ticket.tableId);
+    if (ticket.status === TicketStatus.LAPSED) notify(t().lapsed);
+    forward(queue === Queue.RATED ? "competition" : "leisure");
+  };
+  useEffect(() => moveOn(ticket), [ticket]);
+  // Whoever goes elsewhere must not be seated in a game that they will not see.
+  useEffect(() => () => void lobby.leaveQueue({ queue }).catch(() => {}), []);
+  const seconds = useSecondsUntil(ticket?.fillTime);
+  const window = Math.round(ticket?.ratingWindow ?? 0);
+  return (
+    <Interlude error={error}>
+      <div class="searching">
+        <Fan />
+      </div>
+      <h1>{t().searching}</h1>
+      <p class="soft">
+        {ticket?.fillTime
+          ? t().botsJoinIn(Math.max(0, seconds))
+          : window
+            ? t().ratingWindow(window)
+            : "\u00a0"}
+      </p>
+      <Button action={async () => moveOn((await lobby.leaveQueue({ queue })).ticket)}>
+        {t().cancel}
+      </Button>
+    </Interlude>
+  );
+}

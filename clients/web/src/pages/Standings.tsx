@@ -1,0 +1,89 @@
+import { tournaments } from "../api";
+import { usePages } from "../api/hooks";
+import type { Standing, TableResult, Tournament } from "../gen/landlord/v1/tournament_pb";
+import { link } from "../routes";
+import { List, Loaded, Name, Panel, Score, Who } from "../ui/layout";
+import { figure, nameOf, t } from "../words";
+
+export function Standings({
+  tournament,
+  standings,
+}: {
+  tournament: Tournament;
+  standings: Standing[];
+}) {
+  const scored = tournament.dealsScored > 0;
+  return (
+    <Panel title={t().standings} about={t().matchpointsAbout}>
+      <List empty={t().noEntrants}>
+        {standings.map(({ rank, entrantNumber, entrant, matchpoints, percentage }) => (
+          <li
+            key={entrantNumber}
+            class={entrantNumber === tournament.entry?.entrantNumber ? "mine" : ""}
+          >
+            {scored && (
+              <span class="place-number" data-rank={rank}>
+                {rank}
+              </span>
+            )}
+            <div class="grow">
+              <Who who={entrant} />
+            </div>
+            {scored && <small>{Math.round(percentage)}%</small>}
+            {scored && <b class="points">{t().matchpoints(figure(matchpoints))}</b>}
+          </li>
+        ))}
+      </List>
+    </Panel>
+  );
+}
+
+export function DealResults({
+  tournament,
+  inviteCode,
+}: {
+  tournament: Tournament;
+  inviteCode: string;
+}) {
+  const { tournamentId, dealsScored, entry } = tournament;
+  const answer = usePages(async (pageToken) => {
+    const page = await tournaments.listDealResults({ tournamentId, inviteCode, pageToken });
+    return { ...page, items: page.deals };
+  }, dealsScored);
+  return (
+    <Panel title={t().dealByDeal} about={t().dealByDealAbout}>
+      <Loaded answer={answer}>
+        {({ items }) =>
+          items.map(({ dealNumber, tables }) => (
+            <details key={dealNumber} open={dealNumber === dealsScored}>
+              <summary>{t().dealNumber(dealNumber)}</summary>
+              {tables.map((table) => (
+                <TableScores key={table.gameId} table={table} me={entry?.entrantNumber} />
+              ))}
+            </details>
+          ))
+        }
+      </Loaded>
+    </Panel>
+  );
+}
+
+function TableScores({ table, me }: { table: TableResult; me: number | undefined }) {
+  return (
+    <a
+      class="table-scores"
+      href={link("replay", table.gameId, table.inviteCode)}
+      title={t().replay}
+    >
+      {table.seats.map(({ entrantNumber, entrant, score, matchpoints }, seat) => (
+        <span key={entrantNumber} class={entrantNumber === me ? "mine" : ""}>
+          <Name text={nameOf(entrant)} />
+          <small>
+            <Score value={score} /> · {t().matchpoints(figure(matchpoints))}
+          </small>
+          {seat === table.landlord && <small class="tag gold">{t().landlord}</small>}
+        </span>
+      ))}
+    </a>
+  );
+}

@@ -1,0 +1,48 @@
+import { useState } from "preact/hooks";
+import { players } from "../api";
+import { setLogin } from "../api/login";
+import { Fan } from "../art/Fan";
+import type { Player } from "../gen/landlord/v1/player_pb";
+import { Form, LanguageButton, TextField } from "../ui/controls";
+import { notify } from "../ui/notices";
+import { t } from "../words";
+
+function remember(token: string, player: Player | undefined): void {
+  setLogin(player && { token, playerId: player.playerId, name: player.name });
+}
+
+/** Stands before any screen until the player has signed in, so an invite link survives it. */
+export function Welcome() {
+  const [name, setName] = useState("");
+  const [token, setToken] = useState("");
+  const signIn = async () => {
+    const { token, player } = await players.signIn({ name });
+    remember(token, player);
+  };
+  const resume = async () => {
+    const secret = token.trim();
+    if (!/^[!-~]+$/.test(secret)) return notify(t().notAToken);
+    const { player } = await players.getPlayer(
+      {},
+      { headers: { authorization: `Bearer ${secret}` } },
+    );
+    remember(secret, player);
+  };
+  return (
+    <main class="interlude welcome">
+      <LanguageButton />
+      <Fan />
+      <h1 class="wordmark">{t().title}</h1>
+      <p class="soft">{t().tagline}</p>
+      <Form action={signIn} submit={t().enter}>
+        <TextField label={t().yourName} hint={t().nameHint} value={name} set={setName} />
+      </Form>
+      <details>
+        <summary>{t().haveToken}</summary>
+        <Form action={resume} submit={t().signIn} look="inline">
+          <TextField label={t().token} value={token} set={setToken} required />
+        </Form>
+      </details>
+    </main>
+  );
+}

@@ -1,0 +1,37 @@
+import { without } from "../cards";
+import { Choice } from "../gen/landlord/v1/game_pb";
+import type { GameRecord } from "../gen/landlord/v1/record_pb";
+import { isBid, lastSteps, type Place, roleOf } from "../table/scene";
+
+/** The steps of deals that were thrown in, whose cards the record does not have. */
+export const firstStep = ({ proof, steps }: GameRecord) =>
+  Math.min(steps.length, 3 * (proof?.redeals ?? 0));
+
+/** The seats after the record's first `count` steps. */
+export function placesAfter(record: GameRecord, count: number): Place[] {
+  const steps = record.steps.slice(0, count);
+  const landlord = record.steps.slice(count).some(isBid) ? undefined : record.landlord;
+  const last = lastSteps(steps, firstStep(record));
+  return record.players.map((occupant, seat) => {
+    const moves = steps.filter((step) => step.seat === seat).map((step) => step.move);
+    const dealt = [
+      ...(record.hands[seat]?.cards ?? []),
+      ...(seat === landlord ? record.kitty : []),
+    ];
+    const open = without(
+      dealt,
+      moves.flatMap((move) => (move.case === "play" ? move.value.cards : [])),
+    );
+    return {
+      seat,
+      occupant,
+      role: roleOf(seat, landlord),
+      score: count === record.steps.length ? record.outcome?.scores[seat] : undefined,
+      cardsLeft: open.length,
+      open,
+      last: last[seat],
+      acting: count > firstStep(record) && steps.at(-1)?.seat === seat,
+      doubled: moves.some((move) => move.value === Choice.DOUBLE),
+    };
+  });
+}

@@ -1,0 +1,21 @@
+import { type Face, isJoker, RANKS, rankLabel } from "../cards";
+import { Rank } from "../gen/landlord/v1/cards_pb";
+import { cardName, t } from "../words";
+
+export function Counter({ unseen }: { unseen: Face[] }) {
+  return (
+    <ul class="counter" aria-label={t().counter}>
+      {RANKS.toReversed().map((rank) => {
+        const count = unseen.filter((card) => card.rank === rank).length;
+        return (
+          <li key={rank} data-count={count} title={cardName({ rank, suit: 0 })}>
+            <span class={rank === Rank.RED_JOKER ? "red" : ""}>
+              {isJoker(rank) ? t().jokerMark : rankLabel(rank)}
+            </span>
+            <b>{count}</b>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

@@ -1,0 +1,88 @@
+import { useRef, useState } from "preact/hooks";
+import { CardFace } from "../art/Card";
+import { type Face, highestFirst, idOf } from "../cards";
+import { cardName, t } from "../words";
+
+/** An upright phone breaks a longer hand into two rows. */
+const LONGEST_ROW = 10;
+
+interface Props {
+  cards: readonly Face[];
+  chosen?: readonly Face[];
+  /** Absent where the cards are only shown. */
+  toggle?(cards: Face[]): void;
+}
+
+export function Hand({ cards, chosen = [], toggle }: Props) {
+  const fan = highestFirst(cards);
+  const [sweep, setSweep] = useState<{ from: number; to: number }>();
+  // Pointer events can come faster than the hand is redrawn.
+  const latest = useRef(sweep);
+  const track = (next: typeof sweep) => {
+    latest.current = next;
+    setSweep(next);
+  };
+  const within = (range: typeof sweep) =>
+    range ? fan.slice(Math.min(range.from, range.to), Math.max(range.from, range.to) + 1) : [];
+
+  const start = (event: PointerEvent) => {
+    const index = indexAt(event);
+    if (!toggle || index === undefined || event.button) return;
+    (event.currentTarget as Element).setPointerCapture(event.pointerId);
+    track({ from: index, to: index });
+  };
+  const extend = (event: PointerEvent) => {
+    const to = latest.current && indexAt(event);
+    if (latest.current && to !== undefined) track({ ...latest.current, to });
+  };
+  const finish = () => {
+    if (latest.current) toggle?.(within(latest.current));
+    track(undefined);
+  };
+
+  const upper = fan.length > LONGEST_ROW ? Math.floor(fan.length / 2) : 0;
+  const raised = new Set(chosen.map(idOf));
+  const swept = within(sweep);
+  return (
+    <fieldset
+      class="hand"
+      aria-label={t().yourHand}
+      disabled={!toggle}
+      onPointerDown={start}
+      onPointerMove={extend}
+      onPointerUp={finish}
+      onPointerCancel={() => track(undefined)}
+    >
+      {fan.map((card, index) => {
+        const above = index < upper;
+        const place = {
+          "--index": `${index}`,
+          "--count": `${fan.length}`,
+          "--row": above ? "1" : "0",
+          "--row-index": `${above ? index : index - upper}`,
+          "--row-count": `${above ? upper : fan.length - upper}`,
+        };
+        return (
+          <button
+            key={idOf(card)}
+            type="button"
+            class={swept.includes(card) ? "swept" : ""}
+            style={place}
+            data-index={index}
+            aria-label={cardName(card)}
+            aria-pressed={raised.has(idOf(card))}
+            // A click that no pointer made comes from the keyboard or a screen reader.
+            onClick={(event) => event.detail === 0 && toggle?.([card])}
+          >
+            <CardFace card={card} />
+          </button>
+        );
+      })}
+    </fieldset>
+  );
+}
+
+function indexAt({ clientX, clientY }: PointerEvent): number | undefined {
+  const card = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>("[data-index]");
+  return card ? Number(card.dataset.index) : undefined;
+}

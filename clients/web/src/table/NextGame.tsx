@@ -1,0 +1,136 @@
+// What follows a game, in each mode.
+import { useEffect } from "preact/hooks";
+import { challenges, players, tables, tournaments } from "../api";
+import { useAnswer } from "../api/hooks";
+import { useSecondsUntil } from "../api/time";
+import { Mode, type Table, TableStatus, type TableView } from "../gen/landlord/v1/table_pb";
+import { isOver, sitDown } from "../pages/Tournament";
+import { forward, link } from "../routes";
+import { Button } from "../ui/controls";
+import { Score } from "../ui/layout";
+import { attempt } from "../ui/notices";
+import { figure, t } from "../words";
+
+interface Props {
+  view: TableView;
+  table: Table;
+  won: boolean | undefined;
+}
+
+export const openTable = ({ view }: { view?: TableView }) =>
+  forward("table", view?.table?.tableId ?? "");
+
+export function NextGame(props: Props) {
+  if (props.view.seat === undefined) return null;
+  const Next = NEXT[props.table.mode] ?? Again;
+  return <Next {...props} />;
+}
+
+function Again({ table: { tableId, status } }: Props) {
+  return status === TableStatus.CLOSED ? (
+    <a class="button large primary" href={link("leisure")}>
+      {t().newGame}
+    </a>
+  ) : (
+    <Button look="large primary" action={() => tables.playAgain({ tableId })}>
+      {t().playAgain}
+    </Button>
+  );
+}
+
+function AfterRated({ view: { gameId } }: Props) {
+  const { value: game } = useAnswer(
+    async () =>
+      (await players.listGames({ pageSize: 5 })).games.find((game) => game.gameId === gameId),
+    gameId,
+    (game) => (game ? 0 : 1000),
+  );
+  const change = game?.ratingChange;
+  return (
+    <>
+      <p class="progress">
+        {change && (
+          <>
+            {t().rating} <b>{figure(Math.round(change.after))}</b>{" "}
+            <Score value={Math.round(change.after) - Math.round(change.before)} />
+          </>
+        )}
+      </p>
+      <a class="button large primary" href={link("competition")}>
+        {t().newGame}
+      </a>
+    </>
+  );
+}
+
+function AfterDeal({ table: { contestId, tableId, rules } }: Props) {
+  const { value: tournament } = useAnswer(
+    async () => (await tournaments.getTournament({ tournamentId: contestId })).tournament,
+    contestId,
+    (tournament) => (tournament && isOver(tournament) ? 0 : 1000),
+  );
+  const entry = tournament?.entry;
+  const next = entry?.tableId === tableId ? "" : entry?.tableId;
+  const seconds = useSecondsUntil(entry?.dealTime);
+  // Where a clock would run, the player is taken to the next table without asking.
+  const hurried = rules?.bidTime?.limit.case === "duration" && !entry?.absent;
+  useEffect(() => {
+    if (next && hurried) attempt(() => sitDown(next));
+  }, [next, hurried]);
+  const over = tournament && isOver(tournament);
+  return (
+    <>
+      {next ? (
+        <Button look="large primary" action={() => sitDown(next)}>
+          {t().nextDeal}
+        </Button>
+      ) : (
+        !over && (
+          <p class="progress">{seconds > 0 ? t().nextDealIn(seconds) : t().waitingForTables}</p>
+        )
+      )}
+      <a class={over ? "button large primary" : "button"} href={link("tournament", contestId)}>
+        {t().standings}
+      </a>
+    </>
+  );
+}
+
+function AfterRung({ table: { contestId } }: Props) {
+  const { value } = useAnswer(() => challenges.getLadder({}));
+  const rung = value?.ladder?.rungs.find(({ rungId }) => rungId === contestId);
+  if (!rung) return null;
+  const [won, lost] = [rung.wins >= rung.winsNeeded, rung.losses >= rung.winsNeeded];
+  const start = async () =>
+    openTable(await challenges.startLadderGame({ rungId: won ? "" : contestId }));
+  return (
+    <>
+      <p class="progress">
+        {won ? t().matchWon : lost ? t().matchLost : t().firstTo(rung.winsNeeded)}{" "}
+        <b>
+          {rung.wins} : {rung.losses}
+        </b>
+      </p>
+      <Button look="large primary" action={start}>
+        {won ? t().nextMatch : lost ? t().tryAgain : t().nextGame}
+      </Button>
+    </>
+  );
+}
+
+function AfterPuzzle({ table: { contestId }, won }: Props) {
+  const start = async () =>
+    openTable(await challenges.startPuzzle({ puzzleId: won ? "" : contestId }));
+  return (
+    <Button look="large primary" action={start}>
+      {won ? t().nextPuzzle : t().tryAgain}
+    </Button>
+  );
+}
+
+const NEXT: Partial<Record<Mode, typeof AfterRung>> = {
+  [Mode.RATED]: AfterRated,
+  [Mode.TOURNAMENT]: AfterDeal,
+  [Mode.LADDER]: AfterRung,
+  [Mode.PUZZLE]: AfterPuzzle,
+};

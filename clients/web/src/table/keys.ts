@@ -1,0 +1,47 @@
+import { RANKS } from "../cards";
+import { Rank } from "../gen/landlord/v1/cards_pb";
+import { Choice, Phase } from "../gen/landlord/v1/game_pb";
+import type { TableView } from "../gen/landlord/v1/table_pb";
+import { useKeys } from "../ui/keys";
+import type { Turn } from "./turn";
+
+export const CHOICE_KEYS: Partial<Record<Choice, string>> = {
+  [Choice.DECLINE]: "n",
+  [Choice.CALL]: "y",
+  [Choice.ROB]: "y",
+  [Choice.BID_1]: "1",
+  [Choice.BID_2]: "2",
+  [Choice.BID_3]: "3",
+  [Choice.NO_DOUBLE]: "n",
+  [Choice.DOUBLE]: "y",
+  [Choice.PASS]: "p",
+};
+
+export function useTableKeys({ game, table }: TableView, turn: Turn): void {
+  useKeys((key) => {
+    if (!game?.toAct.length) return;
+    const choice = turn.mine && game.choices.find((choice) => CHOICE_KEYS[choice] === key);
+    if (choice) return () => turn.answer(choice);
+    const rank = key === "0" ? Rank.TEN : RANKS[[..."3456789tjqka2br"].indexOf(key)];
+    if (rank) return () => turn.addRank(rank);
+    switch (key) {
+      case "enter":
+        return game.phase === Phase.PLAYING && turn.chosen.length > 0 && turn.play;
+      case "h":
+        return turn.mine && table?.aids && turn.nextHint;
+      case "escape":
+      case "backspace":
+        return turn.clear;
+      case "arrowleft":
+        return () => moveFocus(-1);
+      case "arrowright":
+        return () => moveFocus(1);
+    }
+  });
+}
+
+function moveFocus(step: number): void {
+  const cards = [...document.querySelectorAll<HTMLElement>(".hand button")];
+  const index = cards.indexOf(document.activeElement as HTMLElement);
+  cards.at(index < 0 ? Math.min(step, 0) : (index + step) % cards.length)?.focus();
+}

@@ -1,0 +1,73 @@
+// What the board draws, for a live table and for a replay alike.
+import type { Role } from "../art/Avatar";
+import type { Face } from "../cards";
+import { Choice, type Step } from "../gen/landlord/v1/game_pb";
+import { type Occupant, TableStatus, type TableView } from "../gen/landlord/v1/table_pb";
+
+export interface Place {
+  seat: number;
+  occupant?: Occupant;
+  role?: Role;
+  score?: bigint;
+  cardsLeft?: number;
+  /** Their cards, where the viewer may see them. */
+  open?: Face[];
+  last?: { step: Step; number: number };
+  acting?: boolean;
+  doubled?: boolean;
+  status?: "away" | "autoplay" | "ready";
+}
+
+export const roleOf = (seat: number, landlord: number | undefined): Role | undefined =>
+  landlord === undefined ? undefined : seat === landlord ? "landlord" : "peasant";
+
+const choiceOf = (step: Step | undefined) => (step?.move.case === "choice" ? step.move.value : 0);
+
+export const isBid = (step: Step) =>
+  choiceOf(step) >= Choice.DECLINE && choiceOf(step) <= Choice.BID_3;
+
+/** The steps that still lie on the table: those of this trick, or else of this phase. */
+export function lastSteps(steps: Step[], thrownIn: number): Place["last"][] {
+  let shown: Place["last"][] = [];
+  steps.forEach((step, index) => {
+    if (index < thrownIn) return;
+    const before = steps[index - 1];
+    const sweeps =
+      step.move.case === "play"
+        ? before?.move.case === "choice" &&
+          (choiceOf(before) !== Choice.PASS || choiceOf(steps[index - 2]) === Choice.PASS)
+        : before && isBid(before) && !isBid(step);
+    if (sweeps) shown = [];
+    shown[step.seat ?? 0] = { step, number: index };
+  });
+  return shown;
+}
+
+/** Whether the board shows `view.game`, rather than seats that wait for a new one. */
+export function showsGame({ table, game, seat, mayPlayAgain }: TableView): boolean {
+  if (!game || table?.status === TableStatus.SHUFFLING) return false;
+  if (game.toAct.length || table?.status === TableStatus.CLOSED) return true;
+  return seat === undefined ? table?.status !== TableStatus.WAITING : mayPlayAgain;
+}
+
+export function placesOf(view: TableView): Place[] {
+  const game = showsGame(view) ? view.game : undefined;
+  const last = game ? lastSteps(game.history, 3 * game.redeals) : [];
+  const playing = view.table?.status === TableStatus.PLAYING;
+  return (view.table?.seats ?? []).map(({ occupant, score, away, autoplay, ready }, seat) => {
+    const acting = game?.toAct.includes(seat);
+    const isReady = ready && !playing && !!occupant?.playerId;
+    return {
+      seat,
+      occupant,
+      role: roleOf(seat, game?.landlord),
+      score: view.table?.gamesPlayed && !view.withheld && occupant ? score : undefined,
+      cardsLeft: game?.cardsLeft[seat],
+      open: game?.openHands[seat]?.cards,
+      last: acting ? undefined : last[seat],
+      acting,
+      doubled: game?.doubles[seat] === Choice.DOUBLE,
+      status: away ? "away" : autoplay ? "autoplay" : isReady ? "ready" : undefined,
+    };
+  });
+}

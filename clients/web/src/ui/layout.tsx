@@ -1,0 +1,121 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Answer } from "../api/hooks";
+import { Avatar } from "../art/Avatar";
+import type { Occupant } from "../gen/landlord/v1/table_pb";
+import { link } from "../routes";
+import { explain, nameOf, signed, t } from "../words";
+import { Button } from "./controls";
+
+interface Titled {
+  title: string;
+  children?: ComponentChildren;
+}
+
+export function Dialog({ title, close, children }: Titled & { close(): void }) {
+  const element = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => element.current?.showModal(), []);
+  return (
+    <dialog ref={element} class="sheet" aria-label={title} onClose={close}>
+      <header>
+        <h2>{title}</h2>
+        <Button
+          look="quiet"
+          icon="close"
+          label={t().close}
+          action={() => element.current?.close()}
+        />
+      </header>
+      {children}
+    </dialog>
+  );
+}
+
+export function Panel({ title, about, children }: Titled & { about?: string }) {
+  return (
+    <section class="panel" aria-label={title}>
+      <h2>{title}</h2>
+      {about && <p class="soft">{about}</p>}
+      {children}
+    </section>
+  );
+}
+
+export function Spinner() {
+  return <span class="spinner" role="status" aria-label={t().loading} />;
+}
+
+interface LoadedProps<T> {
+  answer: Answer<T> & { more?: () => unknown };
+  children(value: T): ComponentChildren;
+}
+
+export function Loaded<T>({ answer, children }: LoadedProps<T>) {
+  if (answer.value === undefined && !answer.error) return <Spinner />;
+  if (answer.value === undefined) {
+    return (
+      <div class="empty">
+        <p role="alert">{explain(answer.error)}</p>
+        <Button action={answer.refresh}>{t().tryAgain}</Button>
+      </div>
+    );
+  }
+  return (
+    <>
+      {children(answer.value)}
+      {answer.more && <Button action={answer.more}>{t().showMore}</Button>}
+    </>
+  );
+}
+
+/** A whole screen for something that is still coming, or that failed. */
+export function Interlude({ error, children }: { error?: unknown; children?: ComponentChildren }) {
+  return (
+    <main class="interlude">
+      {error ? (
+        <div role="alert">
+          <h1>{explain(error)}</h1>
+        </div>
+      ) : (
+        (children ?? <Spinner />)
+      )}
+      {error ? (
+        <a class="button primary" href={link()}>
+          {t().home}
+        </a>
+      ) : null}
+    </main>
+  );
+}
+
+export function List({ empty, children }: { empty: string; children: ComponentChildren[] }) {
+  return children.length ? <ul class="list">{children}</ul> : <p class="empty">{empty}</p>;
+}
+
+/** `bdi` keeps a right-to-left name from turning its neighbours round. */
+export function Name({ text }: { text: string }) {
+  return (
+    <bdi class="name" title={text}>
+      {text}
+    </bdi>
+  );
+}
+
+type Someone = Pick<Occupant, "playerId" | "name" | "bot"> & Partial<Pick<Occupant, "houseLevel">>;
+
+export function Who({ who }: { who: Someone | undefined }) {
+  if (!who) return null;
+  return (
+    <span class="who">
+      <Avatar id={who.playerId || `${who.houseLevel}`} bot={who.bot} />
+      <Name text={nameOf(who)} />
+      {who.bot && !who.houseLevel && <span class="tag">{t().bot}</span>}
+    </span>
+  );
+}
+
+export function Score({ value }: { value: number | bigint }) {
+  return (
+    <span class={`score ${value > 0 ? "gain" : value < 0 ? "loss" : ""}`}>{signed(value)}</span>
+  );
+}

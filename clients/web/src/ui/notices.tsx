@@ -1,0 +1,40 @@
+import { signal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { explain } from "../words";
+
+const notice = signal<{ text: string } | undefined>(undefined);
+
+export function notify(text: string): void {
+  const shown = { text };
+  notice.value = shown;
+  setTimeout(
+    () => {
+      if (notice.value === shown) notice.value = undefined;
+    },
+    3000 + 40 * text.length,
+  );
+}
+
+/** Runs something that the player asked for, and tells them if it is refused. */
+export async function attempt(action: () => unknown): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    notify(explain(error));
+  }
+}
+
+export function Notice() {
+  const element = useRef<HTMLDivElement>(null);
+  const shown = notice.value;
+  // As a popover it stands above any open dialog.
+  useLayoutEffect(() => {
+    element.current?.togglePopover?.(false);
+    if (shown) element.current?.togglePopover?.(true);
+  }, [shown]);
+  return (
+    <div ref={element} class="notice" popover="manual" role="alert" hidden={!shown}>
+      {shown?.text}
+    </div>
+  );
+}

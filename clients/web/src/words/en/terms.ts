@@ -1,0 +1,101 @@
+import { BotLevel } from "../../gen/landlord/v1/bot_pb";
+import { PlayKind, Suit } from "../../gen/landlord/v1/cards_pb";
+import { Cause, Choice, Ending } from "../../gen/landlord/v1/game_pb";
+import { Bidding } from "../../gen/landlord/v1/rules_pb";
+import { Emote, Mode } from "../../gen/landlord/v1/table_pb";
+import { TournamentStatus } from "../../gen/landlord/v1/tournament_pb";
+
+export const terms = {
+  level: {
+    [BotLevel.UNSPECIFIED]: "",
+    [BotLevel.NOVICE]: "Novice",
+    [BotLevel.SKILLED]: "Skilled",
+    [BotLevel.EXPERT]: "Expert",
+    [BotLevel.MASTER]: "Master",
+  },
+  suit: {
+    [Suit.UNSPECIFIED]: "",
+    [Suit.CLUBS]: "clubs",
+    [Suit.DIAMONDS]: "diamonds",
+    [Suit.HEARTS]: "hearts",
+    [Suit.SPADES]: "spades",
+  },
+  kind: {
+    [PlayKind.UNSPECIFIED]: "",
+    [PlayKind.SOLO]: "Solo",
+    [PlayKind.PAIR]: "Pair",
+    [PlayKind.TRIO]: "Trio",
+    [PlayKind.TRIO_SOLO]: "Trio with a solo",
+    [PlayKind.TRIO_PAIR]: "Trio with a pair",
+    [PlayKind.CHAIN]: "Chain",
+    [PlayKind.PAIR_CHAIN]: "Chain of pairs",
+    [PlayKind.AIRPLANE]: "Airplane",
+    [PlayKind.AIRPLANE_SOLOS]: "Airplane with solos",
+    [PlayKind.AIRPLANE_PAIRS]: "Airplane with pairs",
+    [PlayKind.FOUR_SOLOS]: "Four with two solos",
+    [PlayKind.FOUR_PAIRS]: "Four with two pairs",
+    [PlayKind.BOMB]: "Bomb",
+    [PlayKind.ROCKET]: "Rocket",
+  },
+  choice: {
+    [Choice.UNSPECIFIED]: "",
+    [Choice.DECLINE]: "Decline",
+    [Choice.CALL]: "Call",
+    [Choice.ROB]: "Rob",
+    [Choice.BID_1]: "Bid 1",
+    [Choice.BID_2]: "Bid 2",
+    [Choice.BID_3]: "Bid 3",
+    [Choice.NO_DOUBLE]: "No double",
+    [Choice.DOUBLE]: "Double",
+    [Choice.PASS]: "Pass",
+  },
+  cause: {
+    [Cause.UNSPECIFIED]: "",
+    [Cause.BID]: "Bid",
+    [Cause.ROBS]: "Robs",
+    [Cause.BOMBS]: "Bombs",
+    [Cause.SPRING]: "Spring",
+    [Cause.LANDLORD_DOUBLED]: "Landlord doubled",
+    [Cause.PEASANT_DOUBLED]: "Peasant doubled",
+  },
+  ending: {
+    [Ending.UNSPECIFIED]: "",
+    [Ending.PLAYED_OUT]: "Game over",
+    [Ending.NOBODY_CALLED]: "Nobody called",
+    [Ending.VOIDED]: "Game voided",
+    [Ending.ABANDONED]: "Game abandoned",
+  },
+  mode: {
+    [Mode.UNSPECIFIED]: "",
+    [Mode.LEISURE]: "Leisure",
+    [Mode.RATED]: "Rated game",
+    [Mode.TOURNAMENT]: "Tournament",
+    [Mode.LADDER]: "Ladder",
+    [Mode.PUZZLE]: "Puzzle",
+  },
+  emote: {
+    [Emote.UNSPECIFIED]: "",
+    [Emote.HELLO]: "Hello!",
+    [Emote.WELL_PLAYED]: "Well played!",
+    [Emote.HURRY_UP]: "Any time now…",
+    [Emote.THANKS]: "Thanks!",
+    [Emote.SORRY]: "Sorry!",
+    [Emote.GOOD_GAME]: "Good game!",
+    [Emote.LAUGH]: "😄",
+    [Emote.CRY]: "😭",
+    [Emote.SURPRISE]: "😮",
+    [Emote.THUMBS_UP]: "👍",
+  },
+  biddingWay: {
+    [Bidding.UNSPECIFIED]: "",
+    [Bidding.CALL_AND_ROB]: "Call and rob",
+    [Bidding.POINTS]: "Points",
+  },
+  tournamentStatus: {
+    [TournamentStatus.UNSPECIFIED]: "",
+    [TournamentStatus.REGISTERING]: "Registering",
+    [TournamentStatus.RUNNING]: "In play",
+    [TournamentStatus.FINISHED]: "Finished",
+    [TournamentStatus.CANCELLED]: "Cancelled",
+  },
+};

@@ -1,0 +1,6 @@
+import { pages } from "./pages";
+import { refusals } from "./refusals";
+import { table } from "./table";
+import { terms } from "./terms";
+
+export const zh = { ...pages, ...refusals, ...table, ...terms };
