@@ -13,9 +13,9 @@ from tests.support.waiting import eventually
 GAMES, ROUNDS = (20_000, 10) if scale.SOAK else (12, 1)
 # The soak's is long enough for a round's records to be audited at its end.
 RETENTION_SECONDS = 600 if scale.SOAK else 4
-# What every store has, however many games it has seen: the pulse, and the marks that say how far
-# each part of the results feed is trimmed.
-FIXTURES = re.compile(rb":(pulse:pulse|feed:[0-9a-f])$")
+# What every store has, however many games it has seen: the pulse, and the mark that says how far
+# the results feed is trimmed.
+FIXTURES = re.compile(rb":(pulse:pulse|feed-marks:all)$")
 
 
 @pytest.mark.timeout(6 * 3600 if scale.SOAK else 240)
