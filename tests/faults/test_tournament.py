@@ -1,14 +1,21 @@
 import asyncio
 from collections import Counter
 from contextlib import AsyncExitStack
+from functools import partial
 
 from landlord.v1 import game_pb2
 from landlord_clients.ai import load_bot
 from landlord_clients.sdk import Client, Connection
 from tests.support.tournaments import FINISHED, recount, terms, totals
+from tests.support.waiting import eventually
 
 ENTRANTS, ROUNDS, DEALS_PER_ROUND = 27, 2, 2
 DEALS = ROUNDS * DEALS_PER_ROUND
+
+
+async def whole_history(client):
+    game_ids = {game.game_id for game in await client.history()}
+    return len(game_ids) == DEALS and game_ids
 
 
 async def test_a_27_entrant_tournament_finishes_through_a_replicas_death_and_matches_a_recount(
@@ -52,12 +59,11 @@ async def test_a_27_entrant_tournament_finishes_through_a_replicas_death_and_mat
         # The games are found through the players' histories, not through the tournament.
         game_ids = set()
         for client in clients:
-            while len(history := await client.history()) < DEALS:
-                await asyncio.sleep(0.1)
-            game_ids |= {game.game_id for game in history}
+            game_ids |= await eventually(partial(whole_history, client), "the histories")
         games = [await clients[0].record(game_id) for game_id in game_ids]
 
     assert not replicas[0].running
+    assert any(connection.retries for connection in connections), "nobody used the dead replica"
     assert (cup.state.status, cup.state.deals_scored) == (FINISHED, DEALS)
     assert totals(standings) == recount(games)
     assert list(Counter(game.proof.seed for game in games).values()) == [ENTRANTS // 3] * DEALS

@@ -153,6 +153,11 @@ def test_a_changed_nonce_or_stake_is_found_out():
     assert "without its seed" in refusal(re.sub(r"\[Seed.*\n", "", TEXT))[1]
 
 
+def test_hands_with_the_right_ranks_but_other_suits_are_found_out():
+    swapped = re.sub("CLUBS|HEARTS", lambda suit: "HEARTS" if suit[0] == "CLUBS" else "CLUBS", JSON)
+    assert "do not deal seat 0" in refusal(swapped)[1]
+
+
 def test_a_record_that_is_cut_short_or_runs_on_is_refused_at_its_last_line():
     lines = TEXT.splitlines()
     line, message = refusal("\n".join(lines[:-1]).rstrip())

@@ -170,6 +170,14 @@ async def test_a_ladder_game_counts_towards_a_players_tables(start_engine):
         await ann.StartLadderGame()
 
 
+@one_store
+async def test_with_players_tables_switched_off_there_is_no_ladder_and_no_puzzle(start_engine):
+    ann = await (await start_engine(player_tables=False)).sign_in()
+    for start in (ann.StartLadderGame, ann.StartPuzzle):
+        with refused("SWITCHED_OFF"):
+            await start()
+
+
 async def test_progress_goes_with_the_player_even_in_mid_game(engine, store_url, bots, play):
     ann, bo = await engine.sign_in(), await engine.sign_in()
     await play(ann, True)

@@ -3,12 +3,13 @@
 import secrets
 from typing import NamedTuple
 
+from landlord.errors import RefusedError
 from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.modes_pb2 import Attempt, StoredProgress
 from landlord.lobby.challenges import ladder, puzzles
 from landlord.store import Change, Committed, Document, Key
 from landlord.tables import Caller, Core, EndedGame, Snapshot, invite_code, table_id_of
-from landlord.v1 import challenge_pb2, table_pb2
+from landlord.v1 import challenge_pb2, errors_pb2, table_pb2
 
 _COUNT = {table_pb2.MODE_LADDER: ladder.count, table_pb2.MODE_PUZZLE: puzzles.count}
 
@@ -28,6 +29,7 @@ class Challenges:
     def __init__(self, core: Core) -> None:
         self._store = core.store
         self._tables = core.tables
+        self._switched_on = core.settings.player_tables
         core.tables.records.on_ended.append(self._count)
 
     async def get_ladder(self, player_id: str) -> challenge_pb2.Ladder:
@@ -42,7 +44,7 @@ class Challenges:
         return puzzles.describe(progress), table.id if table else ""
 
     async def start_ladder_game(self, caller: Caller, request_id: str, rung_id: str) -> Snapshot:
-        code = _code(caller, "ladder", request_id)
+        code = self._new_code(caller, "ladder", request_id)
         while not (repeated := await self._tables.ledger.find(table_id_of(code))):
             document, progress, table, _ = await self._standing(caller.player_id)
             chosen = ladder.choose(progress, rung_id)
@@ -57,7 +59,7 @@ class Challenges:
         return await self._resumed(repeated)
 
     async def start_puzzle(self, caller: Caller, request_id: str, puzzle_id: str) -> Snapshot:
-        code = _code(caller, "puzzle", request_id)
+        code = self._new_code(caller, "puzzle", request_id)
         while not (repeated := await self._tables.ledger.find(table_id_of(code))):
             document, progress, _, table = await self._standing(caller.player_id)
             chosen = puzzles.choose(progress, puzzle_id)
@@ -74,6 +76,15 @@ class Challenges:
     async def forget(self, player_id: str) -> None:
         while document := await self._store.load(_key(player_id)):
             await self._store.commit(Change(_key(player_id), document, None))
+
+    def _new_code(self, caller: Caller, action: str, request_id: str) -> str:
+        """A retry makes the same code, and so finds the same table."""
+        if not self._switched_on:
+            raise RefusedError(
+                errors_pb2.ERROR_REASON_SWITCHED_OFF, "players may not make tables on this server"
+            )
+        purpose = caller.receipt(action, request_id) or secrets.token_bytes(16)
+        return invite_code(caller.secret, purpose)
 
     async def _resumed(self, table: Snapshot) -> Snapshot:
         """The call that opened the table may have died before it was listed as the player's."""
@@ -115,8 +126,3 @@ class Challenges:
 
 def _key(player_id: str) -> Key:
     return Key("progress", player_id)
-
-
-def _code(caller: Caller, action: str, request_id: str) -> str:
-    """A retry makes the same code, and so finds the same table."""
-    return invite_code(caller.secret, caller.receipt(action, request_id) or secrets.token_bytes(16))

@@ -14,6 +14,7 @@ from landlord.lobby.tournaments.entrants import members
 from landlord.store import Key, Ranking, Store
 
 PUBLIC = Key("public-tournaments", "all")
+_FIRST_LOOK = 20
 _NOT_OVER = 1 << 44
 """Added to the time of making, it puts a tournament before all those that are over."""
 
@@ -43,8 +44,10 @@ class Lists:
 
     async def not_over(self, player_id: str) -> list[StoredTournament]:
         key = list_of(player_id)
-        page = [entry for entry in await self._whole(key) if entry[1] >= _NOT_OVER]
-        found = await self._verified(key, page)
+        page = await self._store.ranked(key, _FIRST_LOOK)
+        if len(page) == _FIRST_LOOK and page[-1][1] >= _NOT_OVER:
+            page = await self._whole(key)
+        found = await self._verified(key, [entry for entry in page if entry[1] >= _NOT_OVER])
         return [stored for stored in found if not stored.tournament.HasField("end_time")]
 
     async def forget(self, player_id: str) -> None:

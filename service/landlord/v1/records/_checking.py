@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from landlord.rules import (
     SEATS,
-    Choice,
     Game,
     Hand,
     IllegalMoveError,
@@ -15,7 +14,6 @@ from landlord.rules import (
     format_cards,
     parse_cards,
 )
-from landlord.rules.hands import take_cards
 from landlord.v1 import cards_pb2, convert, game_pb2, record_pb2
 from landlord.v1.record_pb2 import GameRecord
 
@@ -140,10 +138,9 @@ def _check_cards(path: str, holder: str, claimed: Hand, dealt: Hand) -> None:
             f"the seed and nonces deal {holder} {format_cards(dealt)}, "
             f"not {format_cards(claimed) or 'nothing'}",
         )
-    try:
-        take_cards(dealt, claimed)
-    except LookupError as missing:
-        raise FieldError(path, f"the seed does not deal {holder} {missing.args[0]}") from None
+    for card in claimed:
+        if card.suit and card not in dealt:
+            raise FieldError(path, f"the seed and nonces do not deal {holder} {card}")
 
 
 def _after(game: Game, record: GameRecord, index: int) -> Game:
@@ -152,7 +149,11 @@ def _after(game: Game, record: GameRecord, index: int) -> Game:
     try:
         if not step.HasField("seat"):
             raise ValueError("it names no seat")
-        move = _cards_of(step.play) if step.HasField("play") else _choice_of(step)
+        move = (
+            _cards_of(step.play)
+            if step.HasField("play")
+            else convert.choice_from_proto(step.choice)
+        )
         after = game.apply(step.seat, move, redeal=not thrown_in)
         if step.HasField("play"):
             _check_reading(step.play, convert.step_to_proto(after.history[-1]).play)
@@ -162,10 +163,6 @@ def _after(game: Game, record: GameRecord, index: int) -> Game:
     except ValueError as error:
         raise FieldError(f"steps.{index}", f"move {index + 1}: {error}") from None
     return after
-
-
-def _choice_of(step: game_pb2.Step) -> Choice:
-    return convert.choice_from_proto(step.choice)
 
 
 def _cards_of(play: cards_pb2.Play) -> Hand:
