@@ -74,6 +74,7 @@ UNIT = {rank: 1 << 4 * (rank - 3) for rank in Rank}
 EVERY_RANK = sum(UNIT.values())
 _GUARDS = 8 * EVERY_RANK
 DECK_COUNTS = sum(UNIT[card.rank] for card in DECK)
+_ROOM = 7 * EVERY_RANK - DECK_COUNTS
 
 
 def holds(counts: int, part: int) -> bool:
@@ -89,7 +90,7 @@ def count_cards(cards: Iterable[Card]) -> int:
     counts = 0
     for rank, _ in cards:
         counts += UNIT[rank]
-        if not holds(DECK_COUNTS, counts):
+        if (counts + _ROOM) & _GUARDS:
             raise ValueError(f"a deck does not have that many cards of rank {Rank(rank).letter}")
     return counts
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from itertools import count
+from itertools import chain, count
 
 from landlord.rules.cards import DECK, SEATS, Hand, Seat
 
@@ -41,8 +41,7 @@ def deal_cards(seed: bytes, nonces: Sequence[bytes] = NO_NONCES, redeals: int = 
 
 
 def _byte_stream(key: bytes) -> Iterator[int]:
-    for block in count():
-        yield from sha256(key + block.to_bytes(4)).digest()
+    return chain.from_iterable(sha256(key + block.to_bytes(4)).digest() for block in count())
 
 
 def _below(bound: int, stream: Iterator[int]) -> int:

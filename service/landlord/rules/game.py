@@ -7,16 +7,19 @@ from typing import NamedTuple, TypeVar
 from landlord.rules.bidding import Auction
 from landlord.rules.cards import DECK, SEATS, Card, Hand, Seat, count_cards, holds, next_seat
 from landlord.rules.deal import HAND_SIZE, NO_NONCES, Deal, deal_cards
-from landlord.rules.hands import share_out, take_cards, take_ranks
+from landlord.rules.hands import by_rank, share_out, take_play, take_ranks
 from landlord.rules.legal import plays_from
 from landlord.rules.moves import Choice, Move, Phase, Step
 from landlord.rules.options import STANDARD, Rules
-from landlord.rules.plays import MAX_PLAY_SIZE, Play, allows, as_cards, classify
-from landlord.rules.refusals import cannot_beat, not_a_play, not_held, out_of_turn, wrong_choice
+from landlord.rules.plays import MAX_PLAY_SIZE, Play, allows, as_cards
+from landlord.rules.refusals import cannot_beat, out_of_turn, wrong_choice
 from landlord.rules.score import Outcome, settle
-from landlord.rules.view import View, choices_in
+from landlord.rules.view import View, choices_in, seated
 
 T = TypeVar("T")
+
+# Looking a member up on its enum is slow enough to show in a profile of whole games.
+_PLAYING, _PASS = Phase.PLAYING, Choice.PASS
 
 
 class _Terms(NamedTuple):
@@ -32,21 +35,25 @@ class _Terms(NamedTuple):
     face_up: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+# Read-only properties guard the fields, because a frozen dataclass is five times as slow to make.
+@dataclass(slots=True, unsafe_hash=True, repr=False)
 class Game:
     """A game with all its secrets. Start one with `from_seed`, `from_deal` or `from_position`."""
 
-    _terms: _Terms = field(repr=False)
-    phase: Phase
-    to_act: tuple[Seat, ...]
-    hands: tuple[Hand, ...] = field(repr=False)
-    """By seat, each in the order in which bare ranks pick their suits."""
-    _counts: tuple[int, ...] = field(repr=False)
-    history: tuple[Step, ...] = field(default=(), repr=False)
-    to_beat: Play | None = None
-    _last_player: Seat | None = field(default=None, repr=False)
-    _bombs: int = field(default=0, repr=False)
-    outcome: Outcome | None = None
+    _terms: _Terms
+    _phase: Phase
+    _to_act: tuple[Seat, ...]
+    _hands: tuple[Hand, ...]
+    _counts: tuple[int, ...]
+    _history: tuple[Step, ...] = ()
+    _to_beat: Play | None = None
+    _last_player: Seat | None = None
+    _bombs: int = 0
+    _outcome: Outcome | None = None
+    _public: View | None = field(default=None, compare=False)
+
+    def __repr__(self) -> str:
+        return f"<Game {self._phase.name.lower()} after {len(self._history)} steps>"
 
     @classmethod
     def from_seed(
@@ -83,11 +90,37 @@ class Game:
             raise ValueError("a position has three hands, each of 1 to 20 cards")
         if landlord not in SEATS or leader not in SEATS:
             raise ValueError("seats are 0, 1 and 2")
-        held = share_out(wanted)
+        held = tuple(map(by_rank, share_out(wanted)))
         deal = Deal(held, (), SEATS[leader])
         auction = Auction((), SEATS[landlord], bid=1)
         terms = _Terms(rules, deal, auction, landlord=SEATS[landlord], face_up=face_up)
         return cls(terms, Phase.PLAYING, (SEATS[leader],), held, tuple(map(count_cards, held)))
+
+    @property
+    def phase(self) -> Phase:
+        return self._phase
+
+    @property
+    def to_act(self) -> tuple[Seat, ...]:
+        """Who must move: both peasants at once while they double, and nobody at the end."""
+        return self._to_act
+
+    @property
+    def hands(self) -> tuple[Hand, ...]:
+        """By seat, lowest rank first. A bare rank plays the first card of that rank."""
+        return self._hands
+
+    @property
+    def history(self) -> tuple[Step, ...]:
+        return self._history
+
+    @property
+    def to_beat(self) -> Play | None:
+        return self._to_beat
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self._outcome
 
     @property
     def rules(self) -> Rules:
@@ -108,14 +141,14 @@ class Game:
 
     @property
     def is_over(self) -> bool:
-        return not self.to_act
+        return not self._to_act
 
     def legal_moves(self) -> list[Move]:
         """What a seat in `to_act` may do: its plays, then its choices."""
-        if self.phase is not Phase.PLAYING:
-            return list(self._choices()) if self.to_act else []
-        plays = plays_from(self._counts[self.to_act[0]], self.to_beat, self._terms.rules)
-        return [*plays, Choice.PASS] if self.to_beat else [*plays]
+        if self._phase is not _PLAYING:
+            return list(self._choices()) if self._to_act else []
+        plays = plays_from(self._counts[self._to_act[0]], self._to_beat, self._terms.rules)
+        return [*plays, _PASS] if self._to_beat else [*plays]
 
     def apply(self, seat: int, move: Move | Iterable[Card] | str, *, redeal: bool = True) -> "Game":
         """The game after this move. Cards may be exact, bare ranks or text.
@@ -123,79 +156,87 @@ class Game:
         With `redeal` off, a third decline voids the game. Raises `IllegalMoveError` with the
         reason, or `ValueError` for text that is not cards.
         """
-        if seat not in self.to_act:
-            raise out_of_turn(self.to_act)
+        if seat not in self._to_act:
+            raise out_of_turn(self._to_act)
         seat = SEATS[seat]
-        if self.phase is Phase.PLAYING:
-            if not isinstance(move, Choice):
-                return self._after_cards(seat, move)
-            if move is Choice.PASS and self.to_beat:
+        if self._phase is _PLAYING:
+            if move is _PASS and self._to_beat:
                 return self._after_pass(seat)
+            if isinstance(move, Play) or not isinstance(move, Choice):
+                return self._after_cards(seat, move)
         elif isinstance(move, Choice) and move in self._choices():
-            if self.phase is Phase.BIDDING:
+            if self._phase is Phase.BIDDING:
                 return self._after_bid(seat, move, redeal)
             return self._after_double(seat, move)
-        raise wrong_choice(move if isinstance(move, Choice) else None, self.phase, self._choices())
+        raise wrong_choice(move if isinstance(move, Choice) else None, self._phase, self._choices())
 
     def void(self) -> "Game":
         """The game ended here, without a result. A game that is over stays as it is."""
-        return self if self.is_over else replace(self, phase=Phase.VOID, to_act=())
+        return self if self.is_over else self._ended(Phase.VOID, None)
 
     def view(self, seat: int | None) -> View:
         """What `seat` can see; for `None`, what a spectator can."""
-        if seat is not None and seat not in SEATS:
+        if self._public is None:
+            self._public = self._spectators_view()
+        if seat is None:
+            return self._public
+        if seat not in SEATS:
             raise ValueError(f"seats are 0, 1 and 2, not {seat}")
+        doubles = self._public.doubles
+        if doubles[seat] is None and self._terms.doubles[seat] is not None:
+            doubles = self._terms.doubles
+        return seated(self._public, SEATS[seat], tuple(sorted(self._hands[seat])), doubles)
+
+    def _spectators_view(self) -> View:
         terms = self._terms
-        history, doubles = self.history, terms.doubles
+        history, doubles = self._history, terms.doubles
         if doubles.count(None) == 1:
             # One peasant has chosen, and that stays secret until the other has too.
-            if history[-1].seat != seat:
-                doubles = _with(doubles, history[-1].seat, None)
-            history = history[:-1]
+            history, doubles = history[:-1], _with(doubles, history[-1].seat, None)
         return View(
             rules=terms.rules,
-            seat=None if seat is None else SEATS[seat],
-            phase=self.phase,
-            hand=() if seat is None else tuple(sorted(self.hands[seat])),
-            cards_left=tuple(map(len, self.hands)),
+            seat=None,
+            phase=self._phase,
+            hand=(),
+            cards_left=tuple(map(len, self._hands)),
             first_bidder=terms.deal.first_bidder,
             redeals=terms.redeals,
             history=history,
-            to_act=self.to_act,
+            to_act=self._to_act,
             landlord=terms.landlord,
             kitty=() if terms.landlord is None else tuple(sorted(terms.deal.kitty)),
             bid=terms.auction.bid,
             robs=terms.auction.robs,
             doubles=doubles,
             bombs=self._bombs,
-            to_beat=self.to_beat,
+            to_beat=self._to_beat,
             last_player=self._last_player,
-            open_hands=tuple(tuple(sorted(h)) for h in self.hands) if terms.face_up else None,
-            outcome=self.outcome,
+            open_hands=tuple(tuple(sorted(h)) for h in self._hands) if terms.face_up else None,
+            outcome=self._outcome,
         )
 
     def _choices(self) -> tuple[Choice, ...]:
-        return choices_in(self.phase, self.rules, self._terms.auction.bid, self.to_beat)
+        return choices_in(self._phase, self.rules, self._terms.auction.bid, self._to_beat)
 
     def _after_bid(self, seat: Seat, choice: Choice, redeal: bool) -> "Game":
         auction = self._terms.auction.after(choice, self.rules)
         terms = self._terms._replace(auction=auction)
-        history = (*self.history, Step(seat, choice))
+        history = (*self._history, Step(seat, choice))
         if auction.waiting:
-            return Game(terms, self.phase, auction.waiting[:1], self.hands, self._counts, history)
+            return Game(terms, self._phase, auction.waiting[:1], self._hands, self._counts, history)
         if (landlord := auction.leader) is not None:
             # The kitty goes first, so that bare ranks play the cards everyone has seen.
-            hand = (*terms.deal.kitty, *self.hands[landlord])
+            hand = by_rank((*terms.deal.kitty, *self._hands[landlord]))
             return Game(
                 terms._replace(landlord=landlord),
                 Phase.DOUBLING if self.rules.doubling else Phase.PLAYING,
                 (landlord,),
-                _with(self.hands, landlord, hand),
+                _with(self._hands, landlord, hand),
                 _with(self._counts, landlord, count_cards(hand)),
                 history,
             )
         if not (redeal and terms.shuffle):
-            return Game(terms, Phase.VOID, (), self.hands, self._counts, history)
+            return Game(terms, Phase.VOID, (), self._hands, self._counts, history)
         redeals = terms.redeals + 1
         deal = deal_cards(*terms.shuffle, redeals)
         return _dealt(self.rules, deal, terms.shuffle, redeals, history)
@@ -207,64 +248,53 @@ class Game:
             self._terms._replace(doubles=doubles),
             Phase.DOUBLING if waiting else Phase.PLAYING,
             waiting or tuple(other for other in SEATS if other == self.landlord),
-            self.hands,
+            self._hands,
             self._counts,
-            (*self.history, Step(seat, choice)),
+            (*self._history, Step(seat, choice)),
         )
 
     def _after_pass(self, seat: Seat) -> "Game":
-        following = next_seat(seat)
-        trick_over = following == self._last_player
+        following = _NEXT[seat]
+        trick_over = self._last_player in following
         return Game(
             self._terms,
-            Phase.PLAYING,
-            (following,),
-            self.hands,
+            _PLAYING,
+            following,
+            self._hands,
             self._counts,
-            (*self.history, _PASSES[seat]),
-            None if trick_over else self.to_beat,
+            (*self._history, _PASSES[seat]),
+            None if trick_over else self._to_beat,
             None if trick_over else self._last_player,
             self._bombs,
         )
 
     def _after_cards(self, seat: Seat, move: Play | Iterable[Card] | str) -> "Game":
-        play, cards, left = self._take(seat, move)
-        if self.to_beat and not play.beats(self.to_beat):
-            raise cannot_beat(play, self.to_beat)
+        hands, counts, rules = list(self._hands), list(self._counts), self._terms.rules
+        if isinstance(move, Play) and holds(counts[seat], move.counts) and allows(rules, move):
+            play = move
+            cards, hands[seat] = take_ranks(hands[seat], play.ranks)
+        else:
+            play, cards, hands[seat] = take_play(hands[seat], move, rules)
+        if self._to_beat and not play.beats(self._to_beat):
+            raise cannot_beat(play, self._to_beat)
+        counts[seat] -= play.counts
         game = Game(
             self._terms,
-            Phase.PLAYING,
-            (next_seat(seat),),
-            _with(self.hands, seat, left),
-            _with(self._counts, seat, self._counts[seat] - play.counts),
-            (*self.history, Step(seat, play, cards)),
+            _PLAYING,
+            _NEXT[seat],
+            tuple(hands),
+            tuple(counts),
+            (*self._history, Step(seat, play, cards)),
             play,
             seat,
             self._bombs + play.is_bomb,
         )
-        return game if left else game._won_by(seat)
-
-    def _take(self, seat: Seat, move: Play | Iterable[Card] | str) -> tuple[Play, Hand, Hand]:
-        """The play, its exact cards in the play's order, and what the seat has left."""
-        hand, rules = self.hands[seat], self._terms.rules
-        if isinstance(move, Play):
-            if holds(self._counts[seat], move.counts) and allows(rules, move):
-                return move, *take_ranks(hand, move.ranks)
-            move = [Card(rank) for rank in move.ranks]
-        wanted = as_cards(move)
-        try:
-            cards, left = take_cards(hand, wanted)
-        except LookupError as missing:
-            raise not_held(missing.args[0], hand) from None
-        play = classify(cards, rules)
-        if play is None:
-            raise not_a_play(cards)
-        return play, take_ranks(cards, play.ranks)[0], left
+        return game if counts[seat] else game._won_by(seat)
 
     def _won_by(self, seat: Seat) -> "Game":
         terms = self._terms
         assert terms.landlord is not None
-        players = [step.seat for step in self.history if step.cards]
+        players = [step.seat for step in self._history if step.cards]
         landlord_won = seat == terms.landlord
         shut_out = players.count(terms.landlord) == (len(players) if landlord_won else 1)
         outcome = settle(
@@ -277,9 +307,13 @@ class Game:
             # A position has no kitty, and no past in which to look for a spring.
             spring=shut_out and terms.rules.spring and bool(terms.deal.kitty),
         )
-        return replace(self, phase=Phase.FINISHED, to_act=(), outcome=outcome)
+        return self._ended(Phase.FINISHED, outcome)
+
+    def _ended(self, phase: Phase, outcome: Outcome | None) -> "Game":
+        return replace(self, _phase=phase, _to_act=(), _outcome=outcome, _public=None)
 
 
+_NEXT = tuple((next_seat(seat),) for seat in SEATS)
 _PASSES = tuple(Step(seat, Choice.PASS) for seat in SEATS)
 
 
@@ -291,8 +325,8 @@ def _dealt(
     history: tuple[Step, ...] = (),
 ) -> Game:
     terms = _Terms(rules, deal, Auction.opened_by(deal.first_bidder), shuffle, redeals)
-    counts = tuple(map(count_cards, deal.hands))
-    return Game(terms, Phase.BIDDING, (deal.first_bidder,), deal.hands, counts, history)
+    hands, counts = tuple(map(by_rank, deal.hands)), tuple(map(count_cards, deal.hands))
+    return Game(terms, Phase.BIDDING, (deal.first_bidder,), hands, counts, history)
 
 
 def _with(values: tuple[T, ...], seat: Seat, value: T) -> tuple[T, ...]:

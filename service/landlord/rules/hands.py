@@ -1,19 +1,28 @@
 """Choosing exact cards for a move that names only ranks."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
 from landlord.rules.cards import DECK, Card, Hand, Rank
+from landlord.rules.options import Rules
+from landlord.rules.plays import Play, as_cards, classify
+from landlord.rules.refusals import not_a_play, not_held
+
+_RANK = itemgetter(0)
+
+
+def by_rank(cards: Iterable[Card]) -> Hand:
+    """Lowest first, with the cards of each rank in the order given, which is the secret one."""
+    return tuple(sorted(cards, key=_RANK))
 
 
 def take_ranks(hand: Hand, ranks: Iterable[Rank]) -> tuple[Hand, Hand]:
-    """The first cards of `hand` with these ranks, which it must hold, and the rest."""
+    """The first cards with these ranks, and the rest. The hand is `by_rank`, and holds them."""
     left = list(hand)
-    left_ranks = [card.rank for card in hand]
     taken = []
     for rank in ranks:
-        index = left_ranks.index(rank)
-        del left_ranks[index]
-        taken.append(left.pop(index))
+        taken.append(left.pop(bisect_left(left, (rank,))))
     return tuple(taken), tuple(left)
 
 
@@ -22,16 +31,32 @@ def take_cards(hand: Hand, wanted: Iterable[Card]) -> tuple[Hand, Hand]:
 
     Raises `LookupError` with the first card that is not there.
     """
-    left = list(hand)
+    left = sorted(hand, key=_RANK)
     taken = []
     # Exact cards go first, so that a bare rank cannot take one of them.
     for card in sorted(wanted, key=lambda card: card.suit is None):
-        match = next((c for c in left if c.rank == card.rank and card.suit in (None, c.suit)), None)
-        if match is None:
+        index = bisect_left(left, (card.rank,))
+        if card.suit and card in left:
+            index = left.index(card)
+        elif card.suit or index == len(left) or left[index].rank != card.rank:
             raise LookupError(card)
-        left.remove(match)
-        taken.append(match)
+        taken.append(left.pop(index))
     return tuple(taken), tuple(left)
+
+
+def take_play(
+    hand: Hand, move: Play | Iterable[Card] | str, rules: Rules
+) -> tuple[Play, Hand, Hand]:
+    """The play, its exact cards in the play's order, and the rest. Raises `IllegalMoveError`."""
+    wanted = map(Card, move.ranks) if isinstance(move, Play) else as_cards(move)
+    try:
+        cards, left = take_cards(hand, wanted)
+    except LookupError as missing:
+        raise not_held(missing.args[0], hand) from None
+    play = classify(cards, rules)
+    if play is None:
+        raise not_a_play(cards)
+    return play, take_ranks(by_rank(cards), play.ranks)[0], left
 
 
 def share_out(wanted: Sequence[Hand]) -> tuple[Hand, ...]:

@@ -5,7 +5,7 @@ of a single card, and a *mask* is counts with at most one card of each rank.
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache
 
 from landlord.rules.cards import (
     DECK_COUNTS,
@@ -18,12 +18,14 @@ from landlord.rules.cards import (
     ranks_with,
 )
 from landlord.rules.options import STANDARD, Rules
-from landlord.rules.plays import READINGS, SHAPES, Kind, Play, allows, as_cards
+from landlord.rules.plays import READINGS, SHAPES, Kind, Play, Shape, allows, as_cards
 
 _CHAINABLE = UNIT[Rank.TWO] - 1
 _ROCKET = sum(UNIT[joker] for joker in JOKERS)
 _RUN_OF = [EVERY_RANK & (1 << 4 * length) - 1 for length in range(13)]
-_ORDINARY = [(kind, shape) for kind, shape in SHAPES.items() if kind is not Kind.BOMB]
+_LOW = UNIT[Rank.TEN] - 1
+_HIGH = ~_LOW
+_REPLIES: dict[int, tuple[Shape, int, int]] = {}
 
 
 def legal_plays(
@@ -43,55 +45,67 @@ def all_plays(rules: Rules = STANDARD) -> list[Play]:
 
 
 def plays_from(counts: int, to_beat: Play | None, rules: Rules) -> list[Play]:
-    plays = _leads(counts, rules) if to_beat is None else _replies(counts, to_beat, rules)
+    plays: list[Play] = []
+    if to_beat is None:
+        plays = _leads(counts, rules)
+    else:
+        shape, length, higher = _REPLIES.get(to_beat.counts) or _describe_replies(to_beat)
+        if starts := ranks_with(counts, shape.width) & higher:
+            if length > 1:
+                starts = _run_starts(starts, length)
+            plays = _plays_at(starts, _RUN_OF[length] * shape.width)
+            if plays and shape.kickers:
+                plays = _with_kickers(plays, counts, to_beat.kind, rules)
     if fours := counts >> 2 & EVERY_RANK:
-        bombs = _bare_plays(fours, 4, 1)
-        plays += [bomb for bomb in bombs if to_beat is None or bomb.beats(to_beat)]
+        plays += [bomb for bomb in _plays_at(fours, 4) if to_beat is None or bomb.beats(to_beat)]
     if counts >= _ROCKET and (rocket := READINGS[_ROCKET]) and rocket != to_beat:
         plays.append(rocket)
     return plays
 
 
+def _describe_replies(to_beat: Play) -> tuple[Shape, int, int]:
+    """The shape and length of an ordinary reply, and a mask of the ranks that it may use."""
+    lowest = to_beat.ranks[0]
+    shape = SHAPES.get(to_beat.kind, SHAPES[Kind.BOMB])
+    higher = 0 if to_beat.is_bomb else -16 * UNIT[lowest]
+    replies = _REPLIES[to_beat.counts] = (shape, to_beat.rank - lowest + 1, higher)
+    return replies
+
+
 def _leads(counts: int, rules: Rules) -> list[Play]:
-    masks = [ranks_with(counts, width) for width in range(5)]
-    plays: list[Play] = []
-    for kind, shape in _ORDINARY:
-        if mask := masks[shape.width]:
-            for length in shape.lengths:
-                found = _plays_of_length(counts, mask, kind, length, rules)
-                if not found:
-                    break
-                plays += found
+    ones, twos, threes = ranks_with(counts, 1), ranks_with(counts, 2), ranks_with(counts, 3)
+    plays = _plays_at(ones, 1)
+    if twos:
+        plays += _plays_at(twos, 2)
+    if threes:
+        plays += (trios := _plays_at(threes, 3))
+        for kickers, width in (ones, 1), (twos, 2):
+            for trio in trios:
+                plays += _plays_at(kickers & ~(trio.counts // 3), width, trio.counts)
+    if ones & ones >> 4 & ones >> 16:
+        plays += _runs(ones, Kind.CHAIN)
+    if twos & twos >> 4 & twos >> 8:
+        plays += _runs(twos, Kind.PAIR_CHAIN)
+    if threes & threes >> 4:
+        plays += _runs(threes, Kind.AIRPLANE)
+        for kind in Kind.AIRPLANE_SOLOS, Kind.AIRPLANE_PAIRS:
+            plays += _with_kickers(_runs(threes, kind), counts, kind, rules)
+    if fours := counts >> 2 & EVERY_RANK:
+        for kind in Kind.FOUR_SOLOS, Kind.FOUR_PAIRS:
+            plays += _with_kickers(_plays_at(fours, 4), counts, kind, rules)
     return plays
 
 
-def _replies(counts: int, to_beat: Play, rules: Rules) -> list[Play]:
-    if to_beat.kind >= Kind.BOMB:
-        return []
-    shape = SHAPES[to_beat.kind]
-    higher = ranks_with(counts, shape.width) & -16 * UNIT[to_beat.ranks[0]]
-    if not higher:
-        return []
-    length = to_beat.rank - to_beat.ranks[0] + 1
-    return [*_plays_of_length(counts, higher, to_beat.kind, length, rules)]
-
-
-def _plays_of_length(
-    counts: int, mask: int, kind: Kind, length: int, rules: Rules
-) -> tuple[Play, ...] | list[Play]:
+def _with_kickers(mains: list[Play], counts: int, kind: Kind, rules: Rules) -> list[Play]:
     shape = SHAPES[kind]
-    bare = _bare_plays(mask, shape.width, length)
-    if not shape.kickers:
-        return bare
     plays = []
-    for main in bare:
+    for main in mains:
         spare = counts & ~(main.counts // shape.width * 15)
+        number = main.size // shape.width * shape.kickers
         if shape.kicker_width == 2:
-            choices = [
-                2 * pairs for pairs in _subsets(ranks_with(spare, 2), length * shape.kickers)
-            ]
+            choices = [2 * pairs for pairs in _subsets(ranks_with(spare, 2), number)]
         else:
-            choices = _subsets(spare, length * shape.kickers)
+            choices = _subsets(spare, number)
         # The reading decides, so the rules for kickers are written once.
         for kickers in choices:
             play = READINGS[main.counts + kickers]
@@ -100,14 +114,35 @@ def _plays_of_length(
     return plays
 
 
-@lru_cache(maxsize=1 << 15)
-def _bare_plays(mask: int, width: int, length: int) -> tuple[Play, ...]:
-    """The runs of `length` ranks within `mask`, with `width` cards of each rank."""
-    starts = mask if length == 1 else mask & _CHAINABLE
+def _runs(mask: int, kind: Kind) -> list[Play]:
+    """The runs within `mask` of every length that the kind allows, without kickers."""
+    shape = SHAPES[kind]
+    starts = _run_starts(mask, shape.lengths[0])
+    plays = []
+    for length in shape.lengths:
+        if not starts:
+            break
+        plays += _plays_at(starts, _RUN_OF[length] * shape.width)
+        starts &= starts >> 4
+    return plays
+
+
+def _run_starts(mask: int, length: int) -> int:
+    starts = mask & _CHAINABLE
     for _ in range(length - 1):
         starts &= starts >> 4
-    readings = (READINGS[unit * _RUN_OF[length] * width] for unit in _units(starts))
-    return tuple(play for play in readings if play)
+    return starts
+
+
+def _plays_at(mask: int, pattern: int, main: int = 0) -> list[Play]:
+    """The plays made by putting `pattern` at each rank of `mask`, beside the cards in `main`."""
+    # Each half of the ranks has few enough masks for all of them to be remembered.
+    return [*_remembered(mask & _LOW, pattern, main), *_remembered(mask & _HIGH, pattern, main)]
+
+
+@cache
+def _remembered(mask: int, pattern: int, main: int) -> tuple[Play, ...]:
+    return tuple([play for unit in _units(mask) if (play := READINGS[main + unit * pattern])])
 
 
 def _subsets(counts: int, size: int) -> list[int]:
@@ -119,8 +154,4 @@ def _subsets(counts: int, size: int) -> list[int]:
 
 
 def _units(mask: int) -> list[int]:
-    units = []
-    while mask:
-        units.append(unit := mask & -mask)
-        mask ^= unit
-    return units
+    return [unit for unit in UNIT.values() if mask & unit]

@@ -20,6 +20,9 @@ class Choice(Enum):
     DOUBLE = "double"
     PASS = "pass"
 
+    # Members are singletons, and Enum's own hash runs in Python.
+    __hash__ = object.__hash__
+
     def __str__(self) -> str:
         return self.value
 

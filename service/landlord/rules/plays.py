@@ -45,6 +45,7 @@ class Shape:
         return self.width + self.kickers * self.kicker_width
 
 
+_BOMB = Kind.BOMB
 _ONE = range(1, 2)
 SHAPES = {
     Kind.SOLO: Shape(1, _ONE),
@@ -79,12 +80,12 @@ class Play:
     @property
     def is_bomb(self) -> bool:
         """Whether this is a bomb or the rocket, and so doubles the stake."""
-        return self.kind >= Kind.BOMB
+        return self.kind >= _BOMB
 
     def beats(self, other: "Play") -> bool:
         if self.kind is other.kind:
             return self.size == other.size and self.rank > other.rank
-        return self.kind >= Kind.BOMB and self.kind > other.kind
+        return self.kind >= _BOMB and self.kind > other.kind
 
     def __str__(self) -> str:
         return "".join(rank.letter for rank in self.ranks)

@@ -11,7 +11,7 @@ from landlord.rules.plays import Play
 from landlord.rules.score import Outcome, capped
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class View:
     """All that a seat may know. A bot is a function from this to a `Move`."""
 
@@ -77,6 +77,13 @@ class View:
         """The kitty's cards that everyone knows are still in the landlord's hand."""
         played = {card for step in self.history for card in step.cards}
         return tuple(card for card in self.kitty if card not in played)
+
+
+def seated(public: View, seat: Seat, hand: Hand, doubles: tuple[bool | None, ...]) -> View:
+    """A spectator's view with one seat's secrets. Much quicker than `dataclasses.replace`."""
+    view = object.__new__(View)
+    view.__dict__.update(public.__dict__, seat=seat, hand=hand, doubles=doubles)
+    return view
 
 
 def choices_in(phase: Phase, rules: Rules, bid: int, to_beat: Play | None) -> tuple[Choice, ...]:
