@@ -151,8 +151,9 @@ class TournamentEntry(_message.Message):
     deal_number: _builtins.int
     """The deal that the caller plays now or next, from 1. 0 before the start and after their last."""
     absent: _builtins.bool
-    """Whether the caller was away when their last game ended. A house bot then plays their seat
-    from the first move, until they join the table.
+    """Whether the caller has withdrawn, or was away when their last game ended. A house bot then
+    plays their seat from the first move. `JoinTournament` ends that, and `JoinTable` takes back
+    the game in play.
     """
     withdrawn: _builtins.bool
     """Whether the caller has left after the start. They get no table until they join again."""

@@ -169,7 +169,7 @@ async def test_a_withdrawn_entrants_cards_are_played_and_count_until_they_return
     ann, *others = players
     await ann.LeaveTournament(tournament_id=tournament_id)
     entry = (await state(ann, tournament_id)).entry
-    assert (entry.withdrawn, entry.table_id) == (True, "")
+    assert (entry.withdrawn, entry.absent, entry.table_id) == (True, True, "")
     for table_id, seated in (await tables_now(others, tournament_id)).items():
         await play_out(engine, table_id, seated, hasty)
     back = (await ann.JoinTournament(tournament_id=tournament_id)).tournament

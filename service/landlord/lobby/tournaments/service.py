@@ -190,7 +190,9 @@ class Tournaments:
     async def _entry(self, stored: StoredTournament, number: int) -> api.TournamentEntry:
         entrant = stored.entrants[number - 1]
         entry = api.TournamentEntry(
-            entrant_number=number, absent=entrant.away, withdrawn=entrant.withdrawn
+            entrant_number=number,
+            absent=entrant.away or entrant.withdrawn,
+            withdrawn=entrant.withdrawn,
         )
         if stored.tournament.status != api.TOURNAMENT_STATUS_RUNNING:
             return entry
