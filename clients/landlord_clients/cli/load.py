@@ -1,15 +1,12 @@
 """`landlord load`: put a deployment under load, and audit it."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from landlord_clients.cli.errors import CommandError, expecting
 from landlord_clients.cli.options import DEFAULT_TARGET, Target, Tls, TlsCa
-
-if TYPE_CHECKING:
-    from landlord_clients.load import Plan, Report
 
 _DEFAULT_SECONDS = 10
 
@@ -46,6 +43,7 @@ def command(
     from dataclasses import asdict
 
     from landlord_clients.load import Plan
+    from landlord_clients.load._console import run_in_console
     from landlord_clients.load._display import summary
     from landlord_clients.load._html import page
     from landlord_clients.load._loop import run_fast
@@ -66,7 +64,9 @@ def command(
         )
         if html and (html.is_dir() or not html.parent.is_dir()):
             raise CommandError(f"cannot write the report to {html}: name a file in a folder")
-        report = run_fast(_run(plan))
+        report = run_fast(run_in_console(plan))
+    if report is None:
+        raise typer.Exit(130)
 
     if as_json:
         print(json.dumps(asdict(report)))
@@ -76,42 +76,3 @@ def command(
         html.write_text(page(plan, report), encoding="utf-8")
     if not report.ok:
         raise CommandError(", ".join(report.faults()))
-
-
-async def _run(plan: "Plan") -> "Report":
-    import asyncio
-    import signal
-
-    from rich.console import Console
-    from rich.live import Live
-
-    from landlord_clients.load import Progress, run_load
-    from landlord_clients.load._display import live
-
-    console, stop, task = Console(stderr=True), asyncio.Event(), asyncio.current_task()
-    latest: list[Progress] = []
-
-    def interrupt(*_: object) -> None:
-        if task and (stop.is_set() or not latest or latest[0].phase != "playing"):
-            task.cancel()
-        stop.set()
-
-    def show(progress: Progress) -> None:
-        tick = int(asyncio.get_running_loop().time() * 2)
-        if console.is_terminal and tick not in drawn:
-            drawn[:] = [tick]
-            display.update(live(plan, progress), refresh=True)
-        latest[:] = [progress]
-
-    drawn: list[int] = []
-    for number in signal.SIGINT, signal.SIGTERM:
-        signal.signal(number, interrupt)
-    display = Live(console=console, auto_refresh=False, transient=True)
-    try:
-        if console.is_terminal:
-            display.start()
-        return await run_load(plan, show, stop)
-    except asyncio.CancelledError:
-        raise typer.Exit(130) from None
-    finally:
-        display.stop()

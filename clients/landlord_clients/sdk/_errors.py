@@ -84,6 +84,7 @@ def _in_plain_words(details: str) -> str:
         ("certificate_verify_failed", "its TLS certificate is not trusted"),
         ("hostname verification", "its TLS certificate is for another host"),
         ("handshake failed", "the TLS handshake failed: does it serve TLS?"),
+        ("socket closed", "it hung up: does it need TLS, or is it stopping?"),
         ("http1", "it speaks HTTP/1: is that the browser's port?"),
     ):
         if clue in details.lower():

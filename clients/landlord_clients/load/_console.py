@@ -1,0 +1,43 @@
+"""A run that someone watches in a terminal, and may interrupt."""
+
+import asyncio
+import signal
+from contextlib import nullcontext, suppress
+from time import monotonic
+
+from rich.console import Console
+from rich.live import Live
+
+from landlord_clients.load._display import live
+from landlord_clients.load._plan import Plan
+from landlord_clients.load._report import Progress, Report
+from landlord_clients.load._run import run_load
+
+_SECONDS_BETWEEN_FRAMES = 0.5
+
+
+async def run_in_console(plan: Plan) -> Report | None:
+    """The first interrupt winds the run down. A second abandons it, and there is no report."""
+    console, stop = Console(stderr=True), asyncio.Event()
+    display = Live(console=console, auto_refresh=False, transient=True)
+    seating, drawn_at = True, 0.0
+
+    def show(progress: Progress) -> None:
+        nonlocal seating, drawn_at
+        seating = progress.phase == "seating"
+        if display.is_started and monotonic() - drawn_at >= _SECONDS_BETWEEN_FRAMES:
+            drawn_at = monotonic()
+            display.update(live(plan, progress), refresh=True)
+
+    def interrupt() -> None:
+        if seating or stop.is_set():
+            run.cancel()
+        stop.set()
+
+    run = asyncio.create_task(run_load(plan, show, stop))
+    with suppress(NotImplementedError):
+        for number in signal.SIGINT, signal.SIGTERM:
+            asyncio.get_running_loop().add_signal_handler(number, interrupt)
+    with display if console.is_terminal else nullcontext():
+        await asyncio.wait([run])
+    return None if run.cancelled() else run.result()

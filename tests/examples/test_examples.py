@@ -1,0 +1,83 @@
+"""Programs in other languages, and those in the manual, against a real server."""
+
+import asyncio
+import re
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from landlord.v1.game_pb2 import ACTOR_PLAYER, ACTOR_TIMEOUT
+from landlord_clients.sdk import Client
+from tests.support.engine import ADMIN_KEY
+from tests.support.processes import Serve, environment
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "clients" / "examples"
+PAGES = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("sdk.md", "load.md"))
+MANUAL = re.findall(r"```python\n(.*?)```", PAGES, re.S)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    flags = ["--house-delay", 0, "--nonce-time", 0.1, "--bot-timeout", 60, "--admin-key", ADMIN_KEY]
+    with Serve(tmp_path_factory.mktemp("examples"), *flags) as server:
+        yield server
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def assert_played_out(done, server):
+    game_id, scores = re.search(r"Game (\S+) is over. Scores: (.*)\n$", done.stdout).groups()
+
+    async def read():
+        async with Client(server.target) as client:
+            return await client.record(game_id)
+
+    record = asyncio.run(read())
+    assert [int(score) for score in scores.split()] == list(record.outcome.scores) != []
+    assert ACTOR_PLAYER in record.actors and ACTOR_TIMEOUT not in record.actors
+    assert done.stderr == ""
+
+
+def test_the_node_program_finishes_a_game(server):
+    if not (EXAMPLES / "node" / "node_modules").is_dir():
+        run("npm", "install", "--no-audit", "--no-fund", cwd=EXAMPLES / "node")
+    assert_played_out(run("node", EXAMPLES / "node" / "play.js", server.target), server)
+
+
+@pytest.mark.timeout(900)
+def test_the_cpp_program_finishes_a_game(server):
+    run("make", cwd=EXAMPLES / "cpp")
+    assert_played_out(run(EXAMPLES / "cpp" / "build" / "play", server.target), server)
+
+
+def test_the_grpcurl_script_finishes_a_game(server):
+    assert_played_out(run(EXAMPLES / "grpcurl" / "play.sh", server.target), server)
+
+
+def test_stubs_generated_from_the_protos_are_enough_to_play(server, tmp_path):
+    protos = sorted((ROOT / "protos" / "landlord" / "v1").glob("*.proto"))
+    outputs = f"--python_out={tmp_path}", f"--grpc_python_out={tmp_path}"
+    run(sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT / 'protos'}", *outputs, *protos)
+    libraries = tmp_path / "libraries"
+    libraries.mkdir()
+    for name in "grpc", "google", "typing_extensions.py":
+        (libraries / name).symlink_to(Path(sysconfig.get_path("platlib"), name))
+    program = Path(__file__).with_name("stubs_only.py")
+    path = {"PYTHONPATH": f"{tmp_path}:{libraries}"}
+    assert_played_out(run(sys.executable, "-S", program, server.target, env=path), server)
+
+
+@pytest.mark.parametrize("number", range(len(MANUAL)))
+def test_the_manuals_programs_run_as_printed(server, tmp_path, number):
+    program = MANUAL[number].replace("localhost:50051", server.target)
+    variables = environment(tmp_path, LANDLORD_ADMIN_KEY=ADMIN_KEY)
+    done = run(sys.executable, "-c", program, env=variables)
+    assert done.stdout and not done.stderr

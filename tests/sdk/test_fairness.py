@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+import pytest
+
+from landlord.rules import Game, commitment
+from landlord.tables import games
+from landlord.v1.convert import view_to_proto
+from landlord.v1.game_pb2 import DealProof
+from landlord.v1.table_pb2 import TableView
+from landlord_clients.sdk import LandlordError
+from landlord_clients.sdk._fairness import DealChecker
+from tests.sdk.network import first_move, play_out, seat_three
+
+SEED = b"seed"
+NONCES = (b"mine", b"yours", b"")
+
+
+def witness(game, proof):
+    """Seat 0 gives its nonce, plays this game, and is shown this proof."""
+    checker = DealChecker()
+    checker.accepted(TableView(seat=0, commitment=commitment(SEED)), NONCES[0])
+    while True:
+        view = TableView(seat=0, game_id="g", game=view_to_proto(game.view(0)))
+        if game.is_over:
+            view.proof.CopyFrom(proof)
+            checker.observe(view)
+            return checker.checked_game
+        view.commitment = commitment(SEED)
+        checker.observe(view)
+        game = game.apply(game.to_act[0], first_move(game.view(game.to_act[0])))
+
+
+def test_an_honest_deal_passes():
+    assert witness(Game.from_seed(SEED, NONCES), DealProof(seed=SEED, nonces=NONCES)) == "g"
+
+
+@pytest.mark.parametrize(
+    ("seed", "nonces", "fault"),
+    [
+        (b"another", NONCES, "does not match the commitment"),
+        (SEED, (b"", *NONCES[1:]), "nonce was left out"),
+    ],
+)
+def test_a_game_dealt_from_another_seed_or_without_the_nonce_fails(seed, nonces, fault):
+    with pytest.raises(LandlordError, match=fault):
+        witness(Game.from_seed(seed, nonces), DealProof(seed=seed, nonces=nonces))
+
+
+def test_a_deal_that_does_not_follow_from_the_proof_fails():
+    deal = Game.from_seed(SEED, NONCES).deal
+    mine, second, third = deal.hands
+    kitty, traded = third[:3], (*deal.kitty, *third[3:])
+    for rigged, fault in [
+        (replace(deal, hands=(second, mine, third)), "seat 0 other cards"),
+        (replace(deal, hands=(mine, third, second)), "seat 1 other cards"),
+        (replace(deal, hands=(mine, second, traded), kitty=kitty), "another kitty"),
+        (replace(deal, first_bidder=(deal.first_bidder + 1) % 3), "another first bidder"),
+    ]:
+        with pytest.raises(LandlordError, match=fault):
+            witness(Game.from_deal(rigged), DealProof(seed=SEED, nonces=NONCES))
+
+
+def test_a_proof_without_three_nonces_fails():
+    with pytest.raises(LandlordError, match="three nonces"):
+        witness(Game.from_seed(SEED, NONCES), DealProof(seed=SEED))
+
+
+async def test_a_server_that_ignores_the_nonces_is_caught(connect, target, monkeypatch):
+    monkeypatch.setattr(games, "opening", lambda stored, rules: Game.from_seed(stored.seed))
+    with pytest.raises(LandlordError, match="was not fair") as caught:
+        await play_out(await seat_three(connect, target))
+    assert caught.value.reason == "UNFAIR_DEAL"
