@@ -65,7 +65,8 @@ class Timers:
         now, room = self._clock(), MOST_AT_ONCE - len(self._running)
         keys = await self._store.lease_due(now, now + LEASE_MS, room) if room > 0 else []
         # After the lease, so that an outage is known before any deadline in it is acted on.
-        await self._beat()
+        if not self._store.partly_down:
+            await self._beat()
         started = []
         for key in keys:
             # A kind without a handler belongs to a later release, whose replicas will take it.

@@ -89,3 +89,13 @@ async def test_draining_sends_streams_elsewhere(engine, channel):
     for call in (session, watch, Remote(channel, players[2].token).Watch(table_id=table_id)):
         with fails("UNAVAILABLE", "DRAINING"):
             await call.read()
+
+
+async def test_a_session_opened_before_a_revocation_cannot_begin_after_it(engine, channel):
+    table_id, (ann, *_) = await seat_three(engine)
+    call = Remote(channel, ann.token).Session()
+    await eventually(lambda: engine.services.streams._open, "the stream to be admitted")
+    await engine.operator.RevokeTokens(player_id=ann.player_id)
+    await call.write(SessionRequest(watch={"table_id": table_id}))
+    with fails("UNAUTHENTICATED", "TOKEN_INVALID"):
+        await call.read()

@@ -13,14 +13,14 @@ from landlord.settings import Settings
 from landlord.store import Document
 from landlord.tables import Board, Snapshot, TablePlan, games, lifecycle, turns
 from landlord.tables.draft import Draft
-from landlord.tables.views import write_view
+from landlord.tables.views import Extras, render_view
 from landlord.v1 import table_pb2
 from tests.support import strategies
 from tests.support.engine import refused
 from tests.support.games import play_out, say, seat_three, view_of
 
 SETTINGS = Settings(nonce_time=0)
-EVERYTHING = table_pb2.ViewOptions(legal_plays=True, unseen=True)
+EVERYTHING = Extras(legal_plays=True, unseen=True)
 PLAYERS = ("ann", "bo", "cy")
 
 
@@ -35,10 +35,10 @@ def received(rules, deal, steps, observer):
         draft = lifecycle.new_table(plan, SETTINGS, now=1)
     sent = []
     for step in (*steps, None):
-        snapshot = Snapshot(Document(1, b"id", b""), draft.stored, rules, draft.game)
-        update = table_pb2.Update(events=draft.entry.events)
-        write_view(update.view, snapshot, observer, EVERYTHING, now=1)
-        sent.append(update.SerializeToString())
+        document = Document(1, b"id", draft.stored.SerializeToString())
+        snapshot = Snapshot("table", document, draft.stored, rules, draft.game, PLAYERS)
+        sent += [event.SerializeToString() for event in draft.entry.events]
+        sent.append(render_view(snapshot, observer, EVERYTHING, now=1))
         for probe in DECK[len(sent) % 9 :: 9]:
             try:
                 turns.player_move(

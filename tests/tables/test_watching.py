@@ -116,7 +116,7 @@ async def test_the_log_is_trimmed_but_keeps_the_last_two_minutes(engine):
 
 
 async def test_a_watcher_that_never_reads_is_dropped_and_can_resume(engine, monkeypatch):
-    monkeypatch.setattr(watcher, "MOST_UNSENT", 5)
+    monkeypatch.setattr(watcher, "MOST_UNSENT", 50)
     table_id, players = await seat_three(engine)
     stream = players[0].Watch(table_id=table_id)
     first = (await anext(stream)).update.view
