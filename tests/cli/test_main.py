@@ -9,7 +9,7 @@ from tests.support.processes import LANDLORD, landlord
 def test_help_lists_the_commands_and_loads_nothing_heavy():
     done = landlord("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
     listed = {line.split()[0] for line in done.stdout.partition("Commands:\n")[2].splitlines()}
-    assert listed >= {"serve", "bot", "load", "arena", "solve", "train", "bot-service"}
+    assert listed >= {"serve", "play", "bot", "replay", "solve", "arena", "train", "load"}
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"grpc", "google.protobuf", "numpy", "redis", "rich", "textual"}

@@ -2,7 +2,6 @@
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -44,9 +43,7 @@ def _app(arguments: list[str]) -> typer.Typer:
     )
     app.callback(result_callback=_flush)(_landlord)
     for name in [name for name in _COMMANDS if [name] == arguments[:1]] or _COMMANDS:
-        module = f"{__name__}.{name.replace('-', '_')}"
-        if find_spec(module):
-            app.command(name)(import_module(module).command)
+        app.command(name)(import_module(f"{__name__}.{name.replace('-', '_')}").command)
     return app
 
 

@@ -5,14 +5,14 @@ from typing import Annotated, Literal
 import typer
 
 from landlord_clients.cli.errors import CommandError, expecting
-from landlord_clients.cli.options import DEFAULT_TARGET, Target, Tls, TlsCa
+from landlord_clients.cli.options import DEFAULT_TARGET, Target, Tls, TlsCa, quieten_grpc
 
 
 def command(
     bots: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[BOT]...",
+            metavar="BOT",
             help="random, novice, skilled, expert, master, or module:attribute for your own.",
             show_default="skilled",
         ),
@@ -48,6 +48,7 @@ def command(
 
     Unless told where, they sit at an open table, and make one if there is none.
     """
+    quieten_grpc()
     import asyncio
 
     from landlord_clients.ai import load_bot
@@ -57,6 +58,8 @@ def command(
     kinds = [kind for kind in bots or ["skilled"] for _ in range(count)]
     if sum(place is not None for place in (join, queue, tournament)) > 1:
         raise CommandError("choose one of --join, --queue and --tournament")
+    if "" in (join, tournament):
+        raise CommandError("the code is empty")
     if token and len(kinds) > 1:
         raise CommandError("a token is one player's, so it can seat only one bot")
     if join is not None and len(kinds) > 3:

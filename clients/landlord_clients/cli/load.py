@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from landlord_clients.cli.errors import CommandError, expecting
-from landlord_clients.cli.options import DEFAULT_TARGET, Target, Tls, TlsCa
+from landlord_clients.cli.options import DEFAULT_TARGET, Target, Tls, TlsCa, quieten_grpc
 
 _DEFAULT_SECONDS = 10
 
@@ -39,6 +39,7 @@ def command(
     Exits with 1 if a move is lost or doubled, a stream has a gap or a repeat, or a game does not
     finish. Ctrl-C finishes the games in hand and reports; a second one stops at once.
     """
+    quieten_grpc()
     import json
     from dataclasses import asdict
 

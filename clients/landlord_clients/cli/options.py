@@ -1,5 +1,6 @@
 """The options with which any command names its server."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -17,3 +18,8 @@ Tls = Annotated[bool, typer.Option("--tls", help="Connect with TLS.")]
 TlsCa = Annotated[
     Path | None, typer.Option(metavar="FILE", help="PEM certificates to trust; implies --tls.")
 ]
+
+
+def quieten_grpc() -> None:
+    """Before gRPC is imported. It would log each failed handshake, which the SDK reports once."""
+    os.environ.setdefault("GRPC_VERBOSITY", "ERROR")

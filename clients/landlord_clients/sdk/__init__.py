@@ -12,14 +12,13 @@ from landlord_clients.sdk._blocking import (
     BlockingTournament,
 )
 from landlord_clients.sdk._client import Client
-from landlord_clients.sdk._connection import DEFAULT_TARGET, Connection
+from landlord_clients.sdk._connection import Connection
 from landlord_clients.sdk._errors import LandlordError
 from landlord_clients.sdk._logins import SavedLogin
 from landlord_clients.sdk._table import Table
 from landlord_clients.sdk._tournament import Tournament
 
 __all__ = [
-    "DEFAULT_TARGET",
     "Admin",
     "BlockingAdmin",
     "BlockingClient",
