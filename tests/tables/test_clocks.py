@@ -1,7 +1,8 @@
 import asyncio
 
 from landlord.errors import RefusedError
-from landlord.rules import Choice, Rules
+from landlord.rules import Choice, Rules, parse_cards
+from landlord.tables import Position, TablePlan, house_bot
 from landlord.v1 import bot_pb2, convert, errors_pb2, game_pb2, table_pb2
 from tests.support.engine import refused
 from tests.support.games import make_move, on_turn, play_out, say, seat_three, view_of
@@ -123,6 +124,27 @@ async def test_games_go_on_when_the_bot_service_is_down_or_wrong(start_engine):
     assert view.game.HasField("outcome")
     assert game_pb2.ACTOR_TIMEOUT in (await ann.GetRecord(game_id=view.game_id)).record.actors
     assert len(answers) > 2
+
+
+async def test_a_puzzles_defence_waits_for_the_solver_but_not_for_ever(start_engine):
+    async def still_loading(request):
+        passing = {"move": {"choice": "CHOICE_PASS"}}
+        return bot_pb2.RankMovesResponse(suggestions=[passing], level="BOT_LEVEL_SKILLED")
+
+    engine = await start_engine(still_loading)
+    ann, master = await engine.sign_in(), house_bot(bot_pb2.BOT_LEVEL_MASTER)
+    plan = TablePlan(
+        invite_code="CODE",
+        occupants=[table_pb2.Occupant(player_id=ann.player_id), master, master],
+        single_game=True,
+        start=Position([parse_cards(hand) for hand in ("35", "46", "33")], landlord=0, leader=0),
+    )
+    table_id = (await engine.tables.open(plan)).id
+    await say(table_id, [ann], "3")
+    await engine.advance(119)
+    assert len(choices(await view_of(ann, table_id))) == 1
+    await engine.advance(2)
+    assert choices(await view_of(ann, table_id))[1:] == [Choice.PASS] * 2
 
 
 async def test_tables_and_then_records_expire(start_engine):
