@@ -1,6 +1,7 @@
 """`landlord play`."""
 
 import os
+import signal
 import sys
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -92,6 +93,7 @@ def command(
         return await run_screen(script)
 
     async def play() -> None:
+        _end_cleanly_on_sigterm()
         async with AsyncExitStack() as stack:
             address, home, notice = target, None, ""
             if address is None:
@@ -104,8 +106,18 @@ def command(
 
     try:
         asyncio.run(play())
+    except asyncio.CancelledError:
+        raise typer.Exit(128 + signal.SIGTERM) from None
     except LandlordError as error:
         raise CommandError(refusals.explain(error)) from None
+
+
+def _end_cleanly_on_sigterm() -> None:
+    """As on Ctrl-C: the terminal is restored, and a seat that is not in a game is given up."""
+    import asyncio
+
+    if sys.platform != "win32" and (task := asyncio.current_task()):
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
 
 
 def _has_screen() -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from landlord.v1 import bot_pb2
-from landlord_clients.sdk import Client, Connection, SavedLogin, Table
+from landlord_clients.sdk import Client, Connection, LandlordError, SavedLogin, Table
 from landlord_clients.terminal.modes import home
 from landlord_clients.terminal.modes.leisure import table_of_bots
 from landlord_clients.terminal.pages import Front, Script, Visit
@@ -49,7 +49,7 @@ async def sign_in(
                 legal_plays=True,
                 unseen=True,
             ) as client:
-                if token or login != server or name.strip() in ("", client.player.name):
+                if token or login != server or " ".join(name.split()) in ("", client.player.name):
                     yield client
                     return
 
@@ -69,9 +69,13 @@ async def plan_visit(client: Client, server: str | None, wish: Wish, notice: str
 
 async def _interrupted_game(client: Client, server: str | None) -> Table | None:
     for table in sorted(await client.my_tables(), key=home.is_in_play, reverse=True):
-        if server or home.is_in_play(table):
-            return await client.join_table(table_id=table.table_id)
-        await (await client.watch_table(table_id=table.table_id)).leave()
+        try:
+            if server or home.is_in_play(table):
+                return await client.join_table(table_id=table.table_id)
+            await (await client.watch_table(table_id=table.table_id)).leave()
+        except LandlordError as error:
+            if error.reason not in ("TABLE_CLOSED", "TABLE_FULL", "TABLE_NOT_FOUND"):
+                raise
     return None
 
 

@@ -127,7 +127,7 @@ def emote_named(text: str) -> str:
 
 def level_named(text: str) -> str:
     for level in terms.LEVELS:
-        if (folded(text) or "skilled") in (terms.level_key(level), terms.level(level)):
+        if folded(text) in (terms.level_key(level), terms.level(level)):
             return terms.level_key(level)
     levels = terms.listed(map(terms.level, terms.LEVELS))
     raise Refused(_("Choose a level: {levels}.", levels=levels))

@@ -53,7 +53,8 @@ class Page:
     ticker: str = ""
     """A countdown or the like, which is not worth reading aloud each time it changes."""
     refresh: float | None = None
-    """Seconds until the page is built again. A page that has them may lead to a table."""
+    """Seconds until the page is built again."""
+    awaits_table: bool = False
     then: Act | None = None
     """Done at once, in place of showing the page."""
     is_home: bool = False

@@ -46,6 +46,7 @@ class Sitting:
         table: Table,
         *,
         invite_code: str = "",
+        bot_level: str = "skilled",
         conclude: Callable[[TableView], Awaitable[Postscript]] | None = None,
         summons: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
@@ -55,7 +56,11 @@ class Sitting:
         self._invite_code = invite_code or table.view.invite_code
         self._conclude = conclude
         self._summons = summons
-        self._concluded = ""
+        self._bot_level = bot_level
+        self._players: list[table_pb2.Occupant] = []
+        self.is_new = True
+        """Until the first `run` has ended."""
+        self.last_concluded = table.view.game_id if self._came_after_the_game() else ""
         self._changed = asyncio.Event()
 
     @property
@@ -78,13 +83,13 @@ class Sitting:
     @property
     def concluded(self) -> bool:
         """Whether the game has ended, and its postscript is written."""
-        return not self.in_game and self._concluded == self.view.game_id != ""
+        return not self.in_game and self.last_concluded == self.view.game_id != ""
 
     @property
     def may_go_on(self) -> bool:
         if self.view.table.status == table_pb2.TABLE_STATUS_CLOSED:
             return self.seat is not None
-        return self.view.may_play_again
+        return self.view.may_play_again or self.view.table.mode == table_pb2.MODE_PUZZLE
 
     def going_on(self) -> str:
         """What `again` leads to."""
@@ -108,7 +113,7 @@ class Sitting:
         if view.withheld:
             lines.append(_("The scores wait until every table has played this deal."))
         elif view.table.mode != table_pb2.MODE_PUZZLE:
-            names = [name or _("Gone") for name in narration.names_at(view)]
+            names = terms.names(self._players, seat)
             lines += narration.payments(game.outcome, game.rules.base_stake, names)
         return lines
 
@@ -119,6 +124,7 @@ class Sitting:
             done, _pending = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
             return done.pop().result()
         finally:
+            self.is_new = False
             for job in jobs:
                 job.cancel()
 
@@ -139,10 +145,10 @@ class Sitting:
                 case Verb.EMOTE:
                     await self.table.emote(commands.emote_named(argument))
                 case Verb.BOT:
-                    await self._change(self.table.add_bot(commands.level_named(argument)))
-                case Verb.AGAIN if self.view.table.status == table_pb2.TABLE_STATUS_CLOSED:
-                    return Exit.NEXT_GAME
-                case Verb.AGAIN if self.in_game and self.view.table.mode == table_pb2.MODE_PUZZLE:
+                    await self._change(
+                        self.table.add_bot(commands.level_named(argument or self._bot_level))
+                    )
+                case Verb.AGAIN if self.may_go_on and not self.view.may_play_again:
                     return Exit.NEXT_GAME
                 case Verb.AGAIN if not (self.seat and self.seat.ready and not self.in_game):
                     await self._change(self.table.play_again())
@@ -178,6 +184,9 @@ class Sitting:
     def require_aids(self) -> None:
         if not self.view.table.aids:
             raise Refused(_("This table has no hints, counter or emotes."))
+
+    def _came_after_the_game(self) -> bool:
+        return bool(self.view.ending and self.seat and self.seat.ready)
 
     def _require_turn(self) -> None:
         if self.seat is None:
@@ -222,14 +231,15 @@ class Sitting:
 
     async def _report(self, on_news: OnNews, update: Update, before: TableView) -> None:
         view = update.view
-        ends = bool(view.ending) and view.game_id != self._concluded
+        ends = bool(view.ending) and view.game_id != self.last_concluded
         if ends:
             self.postscript = str
+            self._players = [seat.occupant for seat in view.table.seats]
         on_news(update, list(narration.narrate(update, before)))
         self._changed.set()
         if ends:
             if self._conclude:
                 self.postscript = await self._conclude(view)
-            self._concluded = view.game_id
+            self.last_concluded = view.game_id
             on_news(Update(view=view), [])
             self._changed.set()

@@ -20,7 +20,6 @@ async def leisure(visit: Visit) -> None:
         rows = [
             Row([_("Play the bots"), _("Start at once, with no clock")], partial(_bots, visit)),
             Row([_("New table"), _("Choose the house rules")], partial(_new_table, visit)),
-            settings.bot_level(visit),
         ]
         if visit.server:
             rows += [
@@ -29,7 +28,7 @@ async def leisure(visit: Visit) -> None:
                 Row([_("Join"), _("With a friend's invite code")], partial(_join_by_code, visit)),
                 Row([_("Watch"), _("With a friend's invite code")], partial(_watch_by_code, visit)),
             ]
-        return Page(title=_("Leisure"), rows=rows)
+        return Page(title=_("Leisure"), rows=[*rows, settings.bot_level(visit)])
 
     await browse(visit, build)
 
@@ -40,7 +39,8 @@ async def table_of_bots(client: Client, level: bot_pb2.BotLevel.ValueType) -> Ta
 
 async def play(visit: Visit, table: Table, invite_code: str = "") -> None:
     # One table holds game after game, so the next needs a new one only if this has closed.
-    if await sit(visit, Sitting(visit.client, table, invite_code=invite_code)):
+    level = terms.level_key(visit.level)
+    if await sit(visit, Sitting(visit.client, table, invite_code=invite_code, bot_level=level)):
         await (_quick if visit.server else _bots)(visit)
 
 

@@ -45,4 +45,4 @@ def _waiting(title: str, ticket: lobby_pb2.Ticket, seconds: float) -> Page:
     ticker = _("Waited {seconds:.0f} s", seconds=seconds)
     if ticket.rating_window:
         ticker += " · " + _("ratings within {points:.0f}", points=ticket.rating_window)
-    return Page(title=title, notes=notes, ticker=ticker, refresh=_POLL_SECONDS)
+    return Page(title=title, notes=notes, ticker=ticker, refresh=_POLL_SECONDS, awaits_table=True)

@@ -36,7 +36,7 @@ async def competition(visit: Visit) -> None:
         ]
         if visit.server:
             people = [_("Rated game"), _("Wait for players of your strength")]
-            rows.append(Row(people, partial(play, visit, None, False)))
+            rows.insert(0, Row(people, partial(play, visit, None, False)))
         return Page(title=_("Competition"), rows=rows)
 
     await browse(visit, build)
@@ -83,6 +83,9 @@ async def _leaderboard(visit: Visit) -> None:
             note = _(
                 "You are number {rank} of {count}.", rank=board.me.rank, count=board.total_size
             )
+        notes = [] if boards[0] == lobby_pb2.LEADERBOARD_BOTS else [note]
+        if any(leader.player.rating.provisional for leader in board.leaders):
+            notes.append(_("A rating with a ? rests on few games."))
         labels = {
             lobby_pb2.LEADERBOARD_UNSPECIFIED: _("Everyone"),
             lobby_pb2.LEADERBOARD_PEOPLE: _("People"),
@@ -90,7 +93,7 @@ async def _leaderboard(visit: Visit) -> None:
         }
         return Page(
             title=f"{_('Leaderboard')} · {labels[boards[0]]}",
-            notes=[] if boards[0] == lobby_pb2.LEADERBOARD_BOTS else [note],
+            notes=notes,
             columns=[_("Rank"), _("Player"), _("Rating"), _("Games")],
             rows=[_leader(leader, leader.rank == board.me.rank) for leader in board.leaders],
             actions=[

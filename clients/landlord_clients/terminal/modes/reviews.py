@@ -6,6 +6,8 @@ from landlord_clients.terminal.words import narration, terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
+_WORTH_A_REMARK = 0.02
+
 
 async def review(visit: Visit, game_id: str) -> None:
     await visit.front.show(Page(title=_("Review"), notes=[_("Judging your moves…")]))
@@ -27,7 +29,7 @@ async def review(visit: Visit, game_id: str) -> None:
             terms.cards(move.to_beat.cards),
             _briefly(move),
             terms.percent(move.win_chance),
-            narration.suggestion(move.better) if move.cost >= 0.005 else "",
+            narration.suggestion(move.better) if move.cost >= _WORTH_A_REMARK else "",
         ]
         return Row(cells, marked=move in judged.costliest)
 

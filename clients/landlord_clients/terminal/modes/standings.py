@@ -64,6 +64,7 @@ class _Attendance:
             rows=[_standing(each, entry.entrant_number) for each in response.standings],
             actions=list(self._actions(tournament, live)),
             refresh=_POLL_SECONDS if live else None,
+            awaits_table=live and tournament.HasField("entry") and not self._resting,
             then=partial(self._play, tournament) if called else None,
         )
 

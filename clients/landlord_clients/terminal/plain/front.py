@@ -50,7 +50,7 @@ class PlainFront:
             if line is None:
                 raise Quit
             act = self._act_for(line)
-            if act is None and console.scripted and page.refresh:
+            if act is None and console.scripted and page.awaits_table:
                 # The line may be meant for the table that this page is waiting for.
                 await asyncio.Event().wait()
             console.take()

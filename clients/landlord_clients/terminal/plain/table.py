@@ -31,11 +31,11 @@ class PlainTable:
         self._console = console
         self._sitting = sitting
         self._situation: object = None
-        self._told_result = sitting.view.game_id if sitting.concluded else ""
+        self._told_result = sitting.last_concluded
         self._prompts = 0
 
     async def run(self) -> Exit:
-        if not self._told_result:
+        if self._sitting.is_new:
             self._console.say("", *self._introduction())
         return await self._sitting.run(self._on_news, self._listen())
 

@@ -46,13 +46,15 @@ def offers(sitting: Sitting, picked: Sequence[cards_pb2.Card]) -> list[Offer]:
         ]
         if is_picking(sitting):
             moves.append(Offer(_play_label(view.game, picked), playing(picked)))
+        if sitting.may_go_on:
+            moves.append(Offer(sitting.going_on(), Command(Verb.AGAIN)))
         return moves + [Offer(_("Hint"), Command(Verb.HINT))] * view.table.aids
     absent = bool(seat and (seat.autoplay or seat.away))
     over = seats.shows_game(view) and not (sitting.in_game or view.withheld)
     seat_free = bool(seat) and view.table.status == table_pb2.TABLE_STATUS_WAITING
     open_now = [
         (sitting.in_game and absent, _("Take back your seat"), Verb.AUTO),
-        (sitting.may_go_on, sitting.going_on(), Verb.AGAIN),
+        (sitting.may_go_on and not sitting.in_game, sitting.going_on(), Verb.AGAIN),
         (seat_free and not sitting.may_go_on, _("Add a bot"), Verb.BOT),
         (over and view.game.HasField("seat"), _("Review"), Verb.REVIEW),
         (over, _("Save"), Verb.SAVE),
@@ -80,7 +82,7 @@ def reminders(sitting: Sitting) -> dict[str, str]:
         Verb.HELP: _("Help"),
         Verb.HINT: aids and seated and _("Hint"),
         Verb.COUNTER: aids and _("Counter"),
-        Verb.AUTO: seated and _("Auto"),
+        Verb.AUTO: seated and sitting.in_game and _("Auto"),
         Verb.EMOTE: aids and seated and _("Emote"),
         Verb.LANGUAGE: language.other_name(),
     }

@@ -7,10 +7,11 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
-from textual.widgets import Input, OptionList
+from textual.widgets import Input
 
 from landlord_clients.terminal.commands import manual, rules_in_brief
 from landlord_clients.terminal.screen import palette
+from landlord_clients.terminal.screen.picker import Picker
 from landlord_clients.terminal.screen.widgets import Lines
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import GAP, align
@@ -39,12 +40,14 @@ class QuestionDialog(Dialog):
 
 class EmoteDialog(Dialog):
     def compose(self) -> ComposeResult:
-        emotes = OptionList(*map(Text, map(terms.emote, terms.EMOTES)), classes="box")
-        emotes.border_title = _("Emote")
-        yield emotes
+        emotes = Picker()
+        emotes.fill([Text(terms.emote(emote)) for emote in terms.EMOTES], 18, len(terms.EMOTES))
+        box = Vertical(emotes, classes="box")
+        box.border_title = _("Emote")
+        yield box
 
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.dismiss(str(event.option_index + 1))
+    def on_picker_chosen(self, event: Picker.Chosen) -> None:
+        self.dismiss(str(event.place + 1))
 
 
 class HelpDialog(Dialog):

@@ -76,9 +76,11 @@ class Felt(Vertical):
         self._counter.set(*centred(self._counted(), self._counter.size.width))
         shown = game.open_hands[self._near].cards if game.open_hands else game.hand
         self.hand.hold(shown if seats.shows_game(view) else [])
+        width, height = self.hand.size
         if not shown and game.to_act:
-            width = self.hand.size.width
             self.hand.set(*centred(["", "", seats.held(view, self._near, width)], width))
+        elif not shown:
+            self.hand.set(*seats.last_move(view, self._near, width, max(height - 1, 2)))
         self._draw_frames()
 
     @property
@@ -110,9 +112,12 @@ class Felt(Vertical):
         names = narration.names_at(view)
         for offset, panel in enumerate((self.hand, self._right, self._left)):
             seat = (self._near + offset) % 3
-            title = Text(clip(names[seat], max(min(panel.size.width - 10, 32), 4)), palette.STRONG)
+            title = Text()
             if view.table.games_played and view.table.mode == table_pb2.MODE_LEISURE:
-                title.append(f" {terms.score(view.table.seats[seat].score)}", palette.QUIET)
+                total = _("total {score}", score=terms.score(view.table.seats[seat].score))
+                title.append(f" · {total}", palette.QUIET)
+            room = max(min(panel.size.width - 4 - title.cell_len, 32), 4)
+            title = Text.assemble((clip(names[seat], room), palette.STRONG), title)
             if panel is self.hand:
                 parts = (title, seats.standing(view, seat), seats.cards_left(view, seat))
                 title = Text(" · ").join(filter(None, parts))

@@ -10,17 +10,18 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import Screen
-from textual.widgets import OptionList
 
 from landlord.v1 import cards_pb2
 from landlord_clients.terminal.pages import Act, Page, redraw
 from landlord_clients.terminal.screen import cards, palette
+from landlord_clients.terminal.screen.picker import Picker
 from landlord_clients.terminal.screen.widgets import Bar, Button, Lines, centred, spread
 from landlord_clients.terminal.sitting import Quit
 from landlord_clients.terminal.words import language
 from landlord_clients.terminal.words.columns import GAP, Number, align, printable
 from landlord_clients.terminal.words.language import _
 
+_NARROWEST, _WIDEST, _TALLEST = 44, 120, 43
 _FRAME_LINES = 5
 _CHART_HEIGHT = 4
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -40,24 +41,22 @@ class PageScreen(Screen[None]):
         self._cursors = cursors
         self._heading, self._above = Lines(id="heading"), Lines(id="above")
         self._columns, self._message = Lines(id="columns"), Lines(id="message")
-        self._list = OptionList(compact=True)
-        self._listed: list[Text] = []
+        self._list = Picker()
         self._actions, self._keys = Bar("actions", boxed=True), Bar("keys")
         # Keys and not acts, so that typing ahead answers the page that comes next.
         self._pressed: asyncio.Queue[str | int] = asyncio.Queue()
 
     def compose(self) -> ComposeResult:
         yield self._heading
-        sheet = Vertical(self._above, self._columns, self._list, id="sheet")
+        sheet = Vertical(self._above, self._columns, self._list, self._actions, id="sheet")
         yield Vertical(sheet, id="body")
-        yield from (self._message, self._actions, self._keys)
+        yield from (self._message, self._keys)
 
     def show(self, page: Page) -> None:
-        if self._list.highlighted is not None:
-            self._cursors[self.page.title] = self._list.highlighted
-        is_new, self.page = page.title != self.page.title, page
-        if is_new:
-            self._listed = []
+        self._cursors[self.page.title] = self._list.cursor
+        marked = (place for place, row in enumerate(page.rows) if row.marked and row.act)
+        self._list.cursor = self._cursors.get(page.title, next(marked, 0))
+        self.page = page
         self.draw()
 
     async def choose(self) -> Act | Literal["back"]:
@@ -70,7 +69,7 @@ class PageScreen(Screen[None]):
             if act := acts.get(key):
                 self.notice = ""
                 if isinstance(key, int):
-                    self._list.highlighted = key
+                    self._list.cursor = key
                 return act
             if key in ("escape", "b", "backspace") and not page.is_home:
                 self.notice = ""
@@ -84,38 +83,40 @@ class PageScreen(Screen[None]):
     def on_key(self, event: events.Key) -> None:
         self._pressed.put_nowait(event.key.lower())
 
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self._pressed.put_nowait(event.option_index)
+    def on_picker_chosen(self, event: Picker.Chosen) -> None:
+        self._pressed.put_nowait(event.place)
 
     def on_resize(self) -> None:
         self.draw()
 
     def draw(self) -> None:
-        page, full = self.page, min(self.size.width, 120) - 2
-        header, *rows = self._table(full - 4)
+        page, full = self.page, min(self.size.width, _WIDEST) - 2
+        self._draw_bars()
+        header, *rows = self._table(full - 6)
         notes = [Text(printable(note)) for note in page.notes]
-        width = min(
-            max(line.cell_len for line in [Text(" " * 44), header, *rows, *notes]), full - 4
-        )
-        sheet = self.query_one("#sheet")
-        sheet.styles.width = (full - 4 if page.chart else width) + 4
-        self.query_one("#body").set_class(not page.columns, "menu")
-        title = Text(printable(page.title), palette.NOTED)
-        self._heading.set(spread(title, Text(page.ticker), full))
+        lines = [header, *rows, *notes, self._actions.text]
+        width = min(max(_NARROWEST, *(line.cell_len for line in lines)), full - 6)
+        self._heading.set(spread(Text(_("Landlord War"), palette.NOTED), Text(page.ticker), full))
         if page.is_home:
             name = Text(_("L A N D L O R D   W A R"), palette.NOTED)
-            notes = centred([*cards.fan(_BANNER, 3, 4), "", name, *notes], width + 2)
-            self._heading.set()
-        above = [*_chart(page.chart, full - 4), *notes]
+            notes = centred([*cards.fan(_BANNER, 3, 4), "", name, *notes], width)
+        if page.chart:
+            width = full - 6
+        sheet = self.query_one("#sheet")
+        sheet.styles.width = width + 6
+        sheet.border_title = None if page.is_home else Text(printable(page.title))
+        self.query_one("#body").set_class(not page.columns, "menu")
+        above = [*_chart(page.chart, width), *notes]
         self._above.set(*above)
         self._above.display = bool(above)
         self._columns.set(header)
         self._columns.display = bool(page.columns and rows)
-        taken = len(above) + bool(above) + self._columns.display + _FRAME_LINES
-        self._list.styles.max_height = max(min(self.size.height, 44) - taken, 3)
-        self._fill(rows)
+        self._actions.display = bool(page.actions)
+        taken = sum(-(-max(line.cell_len, 1) // width) for line in above) + bool(above)
+        taken += self._columns.display + 2 * self._actions.display + _FRAME_LINES
+        taken += 0 if page.columns else 2
+        self._list.fill(rows, width, max(min(self.size.height, _TALLEST) - taken, 3))
         self._message.set(Text(printable(self.notice), palette.NOTED))
-        self._draw_bars()
 
     def _table(self, width: int) -> list[Text]:
         page = self.page
@@ -130,21 +131,9 @@ class PageScreen(Screen[None]):
             line = Text.assemble(number, GAP, (label, "" if page.columns else "bold"))
             line.append("".join(GAP + cell for cell in rest))
             if row.marked:
-                line.stylize("bold underline" if numbered and page.columns else "bold")
+                line.stylize("bold")
             lines.append(line)
         return lines
-
-    def _fill(self, rows: list[Text]) -> None:
-        if rows == self._listed and len(rows) == self._list.option_count:
-            return
-        marked = [place for place, row in enumerate(self.page.rows) if row.marked and row.act]
-        cursor = self._cursors.get(self.page.title, marked[0] if marked else 0)
-        if self._listed and self._list.highlighted is not None:
-            cursor = self._list.highlighted
-        self._listed = rows
-        self._list.set_options(rows)
-        if rows:
-            self._list.highlighted = min(cursor, len(rows) - 1)
 
     def _draw_bars(self) -> None:
         def pressing(label: str, key: str, shown: str = "") -> Button:
@@ -153,7 +142,7 @@ class PageScreen(Screen[None]):
         self._actions.offer([pressing(action.label, action.key) for action in self.page.actions])
         keys = [pressing(language.other_name(), "f5", "F5"), pressing(_("Quit"), "q")]
         if any(row.act for row in self.page.rows):
-            keys.insert(0, Button(_("Choose"), self._list.action_select, "↑↓ Enter"))
+            keys.insert(0, Button(_("Choose"), self._list.action_choose, "↑↓ Enter"))
         if not self.page.is_home:
             keys.insert(0, pressing(_("Back"), "escape", "Esc"))
         self._keys.offer(keys)

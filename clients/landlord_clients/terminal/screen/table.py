@@ -25,6 +25,13 @@ from landlord_clients.terminal.words.columns import printable
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
 
+_GREETING_SECONDS = 3
+
+
+class _TypingLine(Input):
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return key != "space" and super().check_consume_key(key, character)
+
 
 class TableScreen(Screen[None]):
     # The line for typing always has the focus, so these keys are taken before it sees them.
@@ -39,12 +46,12 @@ class TableScreen(Screen[None]):
         self._felt = Felt(sitting)
         self._hand = self._felt.hand
         self._message = Lines(id="message")
-        self._line = Input(max_length=256, compact=True, select_on_focus=False)
+        self._line = _TypingLine(max_length=256, compact=True, select_on_focus=False)
         self._buttons, self._keys = Bar("buttons", boxed=True), Bar("keys")
         # Orders wait for the server one at a time. Hints and the way out wait for none of them.
         self._orders: asyncio.Queue[Order] = asyncio.Queue()
         self._hint_wanted, self._menu_wanted = asyncio.Event(), asyncio.Event()
-        self._notice = Text(printable(notice), palette.NOTED)
+        self._greeting, self._notice = Text(printable(notice), palette.NOTED), Text()
         self._lit = 0
         self._hints: list[bot_pb2.Suggestion] = []
         self._decision: object = None
@@ -58,6 +65,7 @@ class TableScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._line.cursor_blink = False
+        self.set_timer(_GREETING_SECONDS, lambda: self._greeting.set_length(0))
         self.set_interval(1, self._draw_controls)
 
     async def run(self) -> Exit:
@@ -105,7 +113,8 @@ class TableScreen(Screen[None]):
                 self.on_hand_picked()
             case "enter" if typed:
                 command = read_command(typed)
-                if command.verb not in MOVES or self.sitting.view.my_turn:
+                too_early = picking and command.verb in MOVES and not self.sitting.view.my_turn
+                if not too_early:
                     self._line.clear()
                 self._give(command)
             case "enter" if offers:
@@ -193,8 +202,7 @@ class TableScreen(Screen[None]):
         view = update.view
         decision = (view.game_id, view.table.status, view.my_turn and view.turn)
         if decision != self._decision:
-            if self._decision:
-                self._notice = Text()
+            self._notice = Text()
             self._decision, self._lit, self._hints = decision, 0, []
         if any(event.dealt.redeals for event in update.events):
             self._notice = Text(_("Nobody called, so the cards are dealt again."), palette.NOTED)
@@ -237,4 +245,4 @@ class TableScreen(Screen[None]):
         if self._was_connected and is_open and not sitting.table.connected:
             self._message.set(Text(_("The connection is lost. Reconnecting…"), palette.ALARM))
         else:
-            self._message.set(self._notice or controls.status(sitting))
+            self._message.set(self._notice or self._greeting or controls.status(sitting))

@@ -99,8 +99,8 @@ def payments(outcome: game_pb2.Outcome, stake: int, names: Sequence[str]) -> Ite
         product, parts = 1, [_("stake {stake:,}", stake=stake)]
         for factor in payment.factors:
             product *= factor.value
-            parts.append(f"{factor.value} {terms.cause(factor.cause)}")
-        sum_ = " × ".join(parts)
+            parts.append(f"{terms.cause(factor.cause)} ×{factor.value}")
+        sum_ = terms.listed(parts)
         if product > payment.multiplier:
             sum_ = _("{sum}, capped at ×{cap:,}", sum=sum_, cap=payment.multiplier)
         amount = terms.score(outcome.scores[payment.peasant])
@@ -146,7 +146,9 @@ def question(view: TableView) -> str:
     """What the player must decide."""
     game = view.game
     if game.phase != game_pb2.PHASE_PLAYING:
-        return _("Your turn: {choices}?", choices=_(" or ").join(map(terms.choice, game.choices)))
+        no, *others = map(terms.choice, game.choices)
+        offer = _(" or ").join(filter(None, [terms.listed(others), no]))
+        return _("Your turn: {choices}?", choices=offer)
     if not game.HasField("to_beat"):
         return _("Your turn: lead any play.")
     values = {"play": terms.play(game.to_beat), "name": names_at(view)[game.last_player]}
