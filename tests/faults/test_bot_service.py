@@ -1,7 +1,4 @@
 import asyncio
-import json
-import os
-import signal
 from collections import Counter
 
 from landlord.v1.game_pb2 import ACTOR_HOUSE, ACTOR_TIMEOUT
@@ -9,12 +6,8 @@ from landlord_clients.ai import load_bot
 from landlord_clients.sdk import Client
 from tests.faults import scale
 from tests.faults.load import under_load
-from tests.support.processes import Serve
-
-
-def bot_services(server):
-    """The process ids of those that the server has started."""
-    return [json.loads(line)["bot_pid"] for line in server.log.splitlines() if "bot_pid" in line]
+from tests.support.ports import free_port
+from tests.support.processes import LANDLORD, Process, Serve
 
 
 async def play_against_the_house(target, stop, actors):
@@ -22,26 +15,31 @@ async def play_against_the_house(target, stop, actors):
         table, bot = await client.create_table(bots=["novice", "novice"]), load_bot("novice")
         while not stop.is_set():
             view = await table.play_game(bot)
-            actors.append(Counter((await client.record(view.game_id)).actors))
+            actors.update((await client.record(view.game_id)).actors)
 
 
 async def test_games_go_on_when_the_bot_service_is_killed(redis, tmp_path):
-    flags = "--redis", redis.url, "--house-delay", 0.02, "--bot-timeout", 0.2
-    players = 10 if scale.LONG else 2
-    with Serve(tmp_path, *flags) as server:
+    port = free_port()
+    flags = "--redis", redis.url, "--house-delay", 0.01, "--bot-service", f"127.0.0.1:{port}"
+    with (
+        Process(tmp_path, LANDLORD, "bot-service", "--port", port) as bots,
+        Serve(tmp_path, *flags) as server,
+    ):
+        bots.await_output("listening on")
         async with under_load(server) as load, asyncio.TaskGroup() as tasks:
-            stop, games = asyncio.Event(), []
-            for _ in range(players):
-                tasks.create_task(play_against_the_house(server.target, stop, games))
+            stop, actors = asyncio.Event(), Counter()
+            for _ in range(10 if scale.LONG else 2):
+                tasks.create_task(play_against_the_house(server.target, stop, actors))
 
-            def games_with(actor):
-                return lambda: any(game[actor] for game in games)
+            async def a_game_ends_with_moves_by(actor):
+                actors.clear()
+                await load.until(lambda: actors[actor], "a game against the house")
 
-            await load.until(games_with(ACTOR_HOUSE), "the house to play")
-            for kills in range(1, scale.ROUNDS + 1):
-                games.clear()
-                os.kill(bot_services(server)[-1], signal.SIGKILL)
-                await load.until(games_with(ACTOR_TIMEOUT), "the engine to move for the bots")
-                await load.until(lambda n=kills: len(bot_services(server)) > n, "the restart")
-                await load.until(lambda: games[-1][ACTOR_HOUSE], "the house to play again")
+            await a_game_ends_with_moves_by(ACTOR_HOUSE)
+            for _ in range(scale.ROUNDS):
+                bots.kill()
+                await a_game_ends_with_moves_by(ACTOR_TIMEOUT)
+                bots.start()
+                await asyncio.to_thread(bots.await_output, "listening on")
+                await a_game_ends_with_moves_by(ACTOR_HOUSE)
             stop.set()
