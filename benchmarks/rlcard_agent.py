@@ -17,7 +17,7 @@ _agent = DouDizhuRuleAgentV1()
 _bidder = load_bot("skilled")
 
 
-def _action(move: Move) -> str:
+def as_action(move: Move) -> str:
     return "".join(rank.letter for rank in sorted(move.ranks)) if isinstance(move, Play) else "pass"
 
 
@@ -26,8 +26,8 @@ def bot(view: View) -> Move | str:
         return _bidder(view)
     observation = {
         "current_hand": format_cards(view.hand),
-        "trace": [(step.seat, _action(step.move)) for step in card_play(view)],
-        "actions": [_action(move) for move in view.legal_moves()],
+        "trace": [(step.seat, as_action(step.move)) for step in card_play(view)],
+        "actions": [as_action(move) for move in view.legal_moves()],
         "landlord": view.landlord,
         "self": view.seat,
     }

@@ -67,7 +67,7 @@ async def serving(thinker: Thinker, host: str, port: int) -> AsyncIterator[str]:
     """Serve, and give the address. Raises `OSError` if that cannot be listened on."""
     server = grpc.aio.server(options=_OPTIONS)
     bot_pb2_grpc.add_BotServiceServicer_to_server(BotServicer(thinker), server)
-    checks = health.aio.HealthServicer()  # type: ignore[attr-defined]
+    checks = health.aio.HealthServicer()
     await checks.set(_NAME, health_pb2.HealthCheckResponse.SERVING)
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     reflection.enable_server_reflection((_NAME, health.SERVICE_NAME), server)

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from landlord_clients.cli.errors import CommandError
+from landlord_clients.cli.errors import CommandError, expecting
 
 
 def command(
-    hours: Annotated[float, typer.Option(min=0.001, help="Core-hours to train for.")] = 1.0,
+    hours: Annotated[float, typer.Option(min=0.001, help="Core-hours for the whole run.")] = 1.0,
     rounds: Annotated[
         int | None,
         typer.Option(min=1, help="Train for this many rounds instead, which repeats exactly."),
@@ -27,13 +27,14 @@ def command(
     cooldown: Annotated[
         float,
         typer.Option(min=0, max=1, help="The last share of the run, in which learning slows."),
-    ] = 0.15,
+    ] = 0.5,
     seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, help="Seed of a new run.")] = 1,
 ) -> None:
     """Train the expert and master bots by self-play.
 
     It uses one core. Ctrl-C saves a checkpoint and stops; the same command then resumes.
     """
+    import math
     import signal
     from importlib.util import find_spec
 
@@ -43,6 +44,8 @@ def command(
 
     if start and from_scratch:
         raise typer.BadParameter("give --start or --from-scratch, not both")
+    if not math.isfinite(hours + cooldown):
+        raise typer.BadParameter("--hours and --cooldown must be finite numbers")
     if not find_spec("torch"):
         raise CommandError("training needs torch: pip install 'landlord-war[train]'")
 
@@ -50,25 +53,36 @@ def command(
     from landlord_clients.ai.training.run import Plan, Run
     from landlord_clients.ai.weights import SHIPPED, Weights
 
-    stops: list[int] = []
-    try:
+    plan = Plan(hours, rounds, cooldown)
+    with expecting(ValueError):
         run = Run(out, seed, None if from_scratch else Weights.load(start or SHIPPED))
-        for stop in signal.SIGINT, signal.SIGTERM:
-            signal.signal(stop, lambda number, _: stops.append(number))
-        typer.echo(f"Starting from {run.effort.games:,} games, with seed {run.effort.seed}.")
-        with Progress(transient=True) as progress:
-            task = progress.add_task("Training", total=1)
-            for report in run.train(Plan(hours, rounds, cooldown)):
-                status = (
-                    f"{report.effort.core_hours:.3f} core-hours, {report.effort.games:,} games, "
-                    f"entropy {report.losses['entropy']:.2f}, critic {report.losses['critic']:.3f}"
-                )
-                progress.update(task, completed=report.done, description=status)
-                if report.checkpoint:
-                    print(f"{status}, wins {report.checkpoint.win_rate:.3f}", flush=True)
-                if stops:
-                    run.save()
-                    break
-    except (ValueError, OSError) as error:
-        raise CommandError(str(error)) from None
-    typer.echo(f"Saved weights.npz and a checkpoint in {out}, after {run.effort.games:,} games.")
+    print(
+        f"{f'Resuming the run in {out}' if run.resumed else 'Starting'} from"
+        f" {run.effort.games:,} games and {run.effort.core_hours:.2f} core-hours,"
+        f" with seed {run.effort.seed}.",
+        flush=True,
+    )
+    stops: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda number, _: stops.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    with Progress(transient=True) as progress:
+        task = progress.add_task("Training", total=1)
+        for report in run.train(plan):
+            status = (
+                f"{run.effort.core_hours:.3f} core-hours, {run.effort.games:,} games, "
+                f"entropy {report.losses['entropy']:.2f}, critic {report.losses['critic']:.3f}"
+            )
+            progress.update(task, completed=run.done(plan), description=status)
+            if report.checkpoint:
+                print(f"{status}, wins {report.checkpoint.win_rate:.3f}", flush=True)
+            if stops:
+                break
+    run.save()
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
+    if not stops:
+        print("The card play is done. Learning to bid takes a few minutes more.", flush=True)
+        run.finish(plan)
+    print(f"Saved weights.npz, curve.svg and a checkpoint in {out}.")

@@ -37,7 +37,7 @@ def likely_worlds(
         worlds, weights = worlds[weights >= _NEGLIGIBLE], weights[weights >= _NEGLIGIBLE]
     marks = (random.random() + np.arange(kept)) / kept * weights.sum(dtype=np.float64)
     rows = np.searchsorted(weights.cumsum()[:-1], marks)
-    return worlds[random.permutation(rows)]
+    return worlds.take(random.permutation(rows), axis=0)
 
 
 def _likelihoods(worlds: Ints, course: Ints, steps: Ints) -> Floats:

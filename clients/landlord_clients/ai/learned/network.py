@@ -72,6 +72,8 @@ class Network:
 
     def _entry(self, name: str, inputs: Bits) -> Floats:
         weights = self._arrays[f"{name}.weight"]
+        if len(weights) != inputs.shape[1]:
+            raise ValueError("the weights were trained on other inputs than this release gives")
         sums = np.empty((len(inputs), weights.shape[1]), np.float32)
         sums[:] = self._arrays.get(f"{name}.bias", 0)
         add_rows(inputs, weights, sums)
@@ -96,4 +98,5 @@ class Network:
 @cache
 def trained() -> Network:
     """The shipped network, or the one in the file that `LANDLORD_WEIGHTS` names."""
-    return Network(Weights.load(Path(os.environ.get("LANDLORD_WEIGHTS") or SHIPPED)).arrays)
+    path = Path(os.environ.get("LANDLORD_WEIGHTS") or SHIPPED)
+    return Network(Weights.load(path).arrays)

@@ -117,7 +117,9 @@ def _bid(
     for choice in np.unique(made):
         rows, after = np.flatnonzero(made == choice), game.apply(seat, CHOICES[choice])
         results[rows] = _bid(bidder, after, prospects.of(rows), temperature, random, lessons)
-    lessons.append((inputs, made, results[:, 0, seat] / view.multiplier, results[:, 1, seat]))
+    lessons.append(
+        (inputs, made, results[:, 0, seat] / np.float32(view.multiplier), results[:, 1, seat])
+    )
     return results
 
 

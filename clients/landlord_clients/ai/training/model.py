@@ -85,4 +85,8 @@ class Model(nn.Module):
         return {name: value.float().numpy().copy() for name, value in self.state_dict().items()}
 
     def set_arrays(self, arrays: dict[str, Floats]) -> None:
-        self.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
+        """Raises `ValueError` unless these are weights of a model of this shape."""
+        try:
+            self.load_state_dict({name: torch.tensor(arrays[name]) for name in self.state_dict()})
+        except (KeyError, RuntimeError) as error:
+            raise ValueError("the weights are of a network of another shape") from error

@@ -23,11 +23,11 @@ _CHECKPOINT_VERSION = 1
 
 @dataclass(frozen=True)
 class Plan:
-    """How long to train, and in what portions. The run ends at whichever limit comes first."""
+    """How long the whole run is, in core-hours or else in rounds, and in what portions."""
 
     hours: float
     rounds: int | None = None
-    cooldown: float = 0.15
+    cooldown: float = 0.5
     tables: int = 1024
     steps: int = 32
     batches: int = 8
@@ -39,8 +39,6 @@ class Plan:
 
 @dataclass(frozen=True)
 class Report:
-    done: float
-    effort: Effort
     losses: dict[str, float]
     checkpoint: Point | None
 
@@ -52,13 +50,11 @@ class Run:
         torch.set_num_threads(1)
         torch.manual_seed(seed)
         model = Model()
-        arrays = start.arrays if start else {}
-        self._bidder = {name: arrays[name] for name in arrays if name.startswith("bidder.")}
+        self._bidder = Bidder().arrays()
         if start:
-            model.set_arrays({name: arrays[name] for name in arrays if name not in self._bidder})
-        else:
-            self._bidder = Bidder().arrays()
-        self.effort = replace(start.effort, seed=seed) if start else Effort(seed)
+            model.set_arrays(start.arrays)
+            self._bidder = {name: start.arrays[name] for name in self._bidder}
+        self.effort = self._origin = replace(start.effort, seed=seed) if start else Effort(seed)
         self.curve: list[Point] = []
         self._folder = folder
         self._learner = Learner(model)
@@ -66,40 +62,43 @@ class Run:
         # Progress is judged against a frozen rival: the start, or else the first checkpoint.
         self._rival = copy.deepcopy(self._learner.fast) if start else None
         folder.mkdir(parents=True, exist_ok=True)
-        if (folder / "checkpoint.pt").exists():
+        self.resumed = (folder / "checkpoint.pt").exists()
+        if self.resumed:
             self._restore(folder / "checkpoint.pt")
 
+    def done(self, plan: Plan) -> float:
+        """The share of the plan that this run has carried out, before a resume and since."""
+        if plan.rounds:
+            return (self.effort.rounds - self._origin.rounds) / plan.rounds
+        return (self.effort.core_hours - self._origin.core_hours) / plan.hours
+
     def train(self, plan: Plan) -> Iterator[Report]:
-        """Train, reporting after each round. Call `save` if you stop before the end."""
-        began = saved = time.process_time()
-        before = self.effort
-        done = 0.0
-        while done < 1:
+        """Learn card play, reporting after each round. Call `save` or `finish` afterwards."""
+        saved = time.process_time()
+        while (done := self.done(plan)) < 1:
+            began = time.process_time()
             random = np.random.default_rng([self.effort.seed, self.effort.rounds])
             if len(self._games) != plan.tables:
                 self._games = selfplay.fresh_games(plan.tables, random)
             experience = selfplay.gather(self._learner.fast, self._games, plan.steps, random)
             heat = min(1.0, (1 - done) / plan.cooldown) if plan.cooldown else 1.0
             losses = self._learner.learn(experience, plan.batches, heat, random)
-            now = time.process_time()
-            self.effort = Effort(
-                self.effort.seed,
-                self.effort.rounds + 1,
-                self.effort.games + experience.games_finished,
-                before.core_hours + (now - began) / 3600,
-            )
-            if plan.rounds:
-                done = (self.effort.rounds - before.rounds) / plan.rounds
-            else:
-                done = (now - began) / 3600 / plan.hours
+            self._spend(began, rounds=1, games=experience.games_finished)
             point = None
-            if done >= 1:
-                self._learn_to_bid(plan)
-            if done >= 1 or now - saved >= plan.checkpoint_seconds:
+            if self.done(plan) >= 1 or time.process_time() - saved >= plan.checkpoint_seconds:
                 point = self._test(plan.test_deals, losses["entropy"])
                 self.save()
-                saved = now
-            yield Report(min(done, 1.0), self.effort, losses, point)
+                saved = time.process_time()
+            yield Report(losses, point)
+
+    def finish(self, plan: Plan) -> None:
+        """What a bid is worth depends on the card play, so bidding is learned afresh after it."""
+        began = time.process_time()
+        network = Network(self._learner.average.arrays())
+        seed = self.effort.seed
+        self._bidder = train_bidder(network, plan.auction_rounds, plan.auction_deals, seed)
+        self._spend(began)
+        self.save()
 
     def save(self) -> None:
         """Write checkpoint.pt, weights.npz and curve.svg."""
@@ -110,6 +109,7 @@ class Run:
             "rival": self._rival.state_dict() if self._rival else None,
             "bidder": {name: torch.from_numpy(array) for name, array in self._bidder.items()},
             "games": torch.from_numpy(self._games),
+            "origin": asdict(self._origin),
             "effort": asdict(self.effort),
             "curve": [asdict(point) for point in self.curve],
         }
@@ -120,15 +120,10 @@ class Run:
         if self.curve:
             (self._folder / "curve.svg").write_text(draw_curve(self.curve), encoding="utf-8")
 
-    def _learn_to_bid(self, plan: Plan) -> None:
-        """What a bid is worth depends on the card play, so bidding is learned afresh after it."""
-        began = time.process_time()
-        network = Network(self._learner.average.arrays())
-        self._bidder = train_bidder(
-            network, plan.auction_rounds, plan.auction_deals, self.effort.seed
-        )
-        hours = self.effort.core_hours + (time.process_time() - began) / 3600
-        self.effort = replace(self.effort, core_hours=hours)
+    def _spend(self, began: float, rounds: int = 0, games: int = 0) -> None:
+        so_far = self.effort
+        hours = so_far.core_hours + (time.process_time() - began) / 3600
+        self.effort = Effort(so_far.seed, so_far.rounds + rounds, so_far.games + games, hours)
 
     def _test(self, deals: int, entropy: float) -> Point:
         model = copy.deepcopy(self._learner.average).to(fastest_dtype())
@@ -143,17 +138,16 @@ class Run:
             if checkpoint["version"] != _CHECKPOINT_VERSION:
                 raise ValueError(f"{path} has format {checkpoint['version']}, which is unknown")
             self._learner.restore(checkpoint["learner"])
-        except (RuntimeError, KeyError, EOFError, OSError, pickle.UnpicklingError) as error:
+            self._rival = None
+            if checkpoint["rival"]:
+                self._rival = Model().to(fastest_dtype())
+                self._rival.load_state_dict(checkpoint["rival"])
+            self._bidder = {name: array.numpy() for name, array in checkpoint["bidder"].items()}
+            self._games = checkpoint["games"].numpy()
+            self._origin = Effort(**checkpoint["origin"])
+            self.effort = Effort(**checkpoint["effort"])
+            self.curve = [Point(**point) for point in checkpoint["curve"]]
+        except (RuntimeError, LookupError, EOFError, OSError, pickle.UnpicklingError) as error:
             raise ValueError(
                 f"{path} is damaged; move it away and go on with --start {path.parent}/weights.npz"
             ) from error
-        self._rival = None
-        if checkpoint["rival"]:
-            self._rival = Model().to(fastest_dtype())
-            self._rival.load_state_dict(checkpoint["rival"])
-        self._bidder |= {
-            name: array.numpy() for name, array in checkpoint.get("bidder", {}).items()
-        }
-        self._games = checkpoint["games"].numpy()
-        self.effort = Effort(**checkpoint["effort"])
-        self.curve = [Point(**point) for point in checkpoint["curve"]]

@@ -1,0 +1,66 @@
+"""Seeded games and positions for the bots' tests."""
+
+import random
+
+from landlord.rules import DECK, Game, Phase, Rules
+from landlord_clients.ai import load_bot
+
+
+def any_rules(chance):
+    return Rules(
+        bidding=chance.choice(["call_and_rob", "points"]),
+        caller_may_rob_back=chance.random() < 0.5,
+        doubling=chance.random() < 0.7,
+        four_with_pair=chance.random() < 0.5,
+        max_multiplier=chance.choice([None, None, 1, 6]),
+    )
+
+
+def turns(game, bot):
+    """The game before each move, to its end, with one bot in every seat."""
+    while not game.is_over:
+        yield game
+        game = game.apply(game.to_act[0], bot(game.view(game.to_act[0])))
+
+
+def seeded_turns(seed, level="skilled"):
+    game = Game.from_seed(str(seed).encode(), rules=any_rules(random.Random(seed)))
+    return list(turns(game, load_bot(level)))
+
+
+def playing_views(seed):
+    return [view_to_act(game) for game in seeded_turns(seed) if game.phase is Phase.PLAYING]
+
+
+def view_to_act(game):
+    return game.view(game.to_act[0])
+
+
+def small_ending(chance, most_cards):
+    """Cards from a few neighbouring ranks, so that pairs, chains and bombs are common."""
+    lowest = chance.randrange(3, 13)
+    pool = [card for card in DECK if lowest <= card.rank < lowest + chance.choice([4, 6, 9])]
+    chance.shuffle(pool)
+    sizes = [chance.randint(1, min(most_cards, len(pool) // 3)) for _ in range(3)]
+    return Game.from_position(
+        [[pool.pop() for _ in range(size)] for size in sizes],
+        landlord=chance.randrange(3),
+        leader=chance.randrange(3),
+        rules=Rules(four_with_pair=chance.random() < 0.5),
+    )
+
+
+def landlord_wins_by_brute_force(game, known):
+    """Plain minimax over `landlord.rules`, sharing nothing with the solver."""
+    if game.outcome:
+        return game.outcome.landlord_won
+    seat = game.to_act[0]
+    hands = tuple(tuple(sorted(card.rank for card in hand)) for hand in game.hands)
+    key = hands, seat, game.to_beat, game.view(None).last_player
+    if key not in known:
+        results = (
+            landlord_wins_by_brute_force(game.apply(seat, move), known)
+            for move in game.legal_moves()
+        )
+        known[key] = any(results) if seat == game.landlord else all(results)
+    return known[key]

@@ -1,0 +1,138 @@
+import math
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from landlord.rules import Game, Phase, Play, Rules, classify, count_cards
+from landlord.rules.cards import holds
+from landlord_clients.ai import load_bot
+from landlord_clients.ai.learned import expert, master
+from landlord_clients.ai.learned.inference import likely_worlds
+from landlord_clients.ai.learned.worlds import every_world
+from landlord_clients.ai.sim import games as sim
+from landlord_clients.ai.sim.hands import rank_counts, size_of
+from landlord_clients.ai.sim.solver import Solver
+from landlord_clients.ai.sim.views import pack_move
+from tests.ai.positions import (
+    landlord_wins_by_brute_force,
+    playing_views,
+    seeded_turns,
+    small_ending,
+    view_to_act,
+)
+
+NO_HURRY = 1e12
+
+
+def test_sampled_hands_fit_the_counts_the_unseen_cards_and_the_kitty():
+    for view in playing_views(3) + playing_views(4):
+        reading = expert.read([view])[0]
+        for world in reading.worlds(20, np.random.default_rng(0)):
+            hands = [int(world[sim.HAND + (seat - view.landlord) % 3]) for seat in range(3)]
+            assert tuple(map(size_of, hands)) == view.cards_left
+            assert hands[view.seat] == count_cards(view.hand)
+            assert sum(hands) - hands[view.seat] == count_cards(view.unseen())
+            assert holds(hands[view.landlord], count_cards(view.kitty_held()))
+
+
+def test_reading_the_others_moves_brings_the_guess_closer_to_their_hands():
+    plain = inferred = 0
+    for seed in range(12):
+        game = [g for g in seeded_turns(seed, "expert") if g.phase is Phase.PLAYING][-8:][0]
+        reading, chance = expert.read([view_to_act(game)])[0], np.random.default_rng(0)
+        column = sim.HAND + (reading.game[sim.TURN] + 1) % 3
+        truth = rank_counts(np.array(count_cards(game.hands[(game.to_act[0] + 1) % 3])))
+        plain += abs(rank_counts(reading.worlds(100, chance)[:, column]) - truth).mean()
+        worlds = likely_worlds(reading, 100, 100, chance, NO_HURRY)
+        inferred += abs(rank_counts(worlds[:, column]) - truth).mean()
+    assert inferred < plain
+
+
+def test_master_takes_a_move_that_wins_however_the_cards_lie():
+    views = [v for seed in range(40) for v in playing_views(seed) if sum(v.cards_left) <= 15]
+    solver, mattered = Solver(), 0
+    for view in views:
+        worlds = every_world(expert.read([view])[0].game)
+        won = sim.LANDLORD_WON if view.seat == view.landlord else sim.PEASANTS_WON
+        afters = {m: sim.after_each(worlds, np.array([pack_move(m)])) for m in view.legal_moves()}
+        sure = [move for move in afters if (solver.winners(afters[move], 10**6) == won).all()]
+        if 0 < len(sure) < len(afters):
+            mattered += 1
+            assert master.advise(view, False, NO_HURRY)[0].move in sure
+    assert mattered >= 5
+
+
+def test_master_plays_face_up_endings_perfectly_and_gives_exact_chances():
+    chance = random.Random(3)
+    for _ in range(25):
+        game, known = small_ending(chance, most_cards=4), {}
+        seat = game.to_act[0]
+        truth = {
+            move: landlord_wins_by_brute_force(game.apply(seat, move), known)
+            == (seat == game.landlord)
+            for move in game.legal_moves()
+        }
+        assert dict(master.advise(game.view(seat), True, NO_HURRY)) == truth
+        assert truth[master.advise(game.view(seat), False, NO_HURRY)[0].move] == max(truth.values())
+
+
+def test_master_out_of_time_answers_as_the_policy_does():
+    view = playing_views(0)[0]
+    assert master.advise(view, False, deadline=0)[0].move == expert.choose(view)
+    hands = "334556789TTJQKKA222R", "3445667889TJJQQAB", "345677899TJQKKAA2"
+    face_up = Game.from_position(hands).view(0)
+    assert master.advise(face_up, False, deadline=0)[0].move == expert.choose(face_up)
+
+
+def test_a_bomb_that_cannot_save_the_game_is_kept_unless_it_costs_nothing(monkeypatch):
+    game = Game.from_position(["K2", "3466669", "457"]).apply(0, "2")
+    reading = expert.read([game.view(1)])[0]
+    bombing = reading.starting_with(int(np.argmax(reading.moves[:, 0])))
+    bomb = classify("6666").counts
+    capped = bombing._replace(view=replace(bombing.view, rules=Rules(max_multiplier=1)))
+    assert expert.weigh_stake(bombing, chance=0.01).moves[0, 0] == 0
+    assert expert.weigh_stake(bombing, chance=0.4).moves[0, 0] == bomb
+    assert expert.weigh_stake(capped, chance=0.01).moves[0, 0] == bomb
+    monkeypatch.setattr(expert, "HOPELESS", 1)
+    for level in "expert", "master":
+        assert not isinstance(load_bot(level)(game.view(1)), Play)
+
+
+def test_advice_ranks_every_legal_move_starting_with_the_bots_own():
+    views = [view_to_act(game) for game in seeded_turns(5)]
+    for view, advice in zip(views, expert.advise(views, [True] * len(views)), strict=True):
+        assert sorted(str(move) for move, _ in advice) == sorted(map(str, view.legal_moves()))
+        assert advice[0].move == expert.choose(view)
+        chances = [chance for _, chance in advice]
+        assert 0 <= min(chances) <= max(chances) <= 1
+        assert view.phase is not Phase.PLAYING or chances == sorted(chances, reverse=True)
+
+
+def test_win_chances_foretell_the_winner_far_better_than_a_coin():
+    errors = []
+    for seed in range(40):
+        games = seeded_turns(seed, "expert")
+        last = games[-1]
+        outcome = last.apply(last.to_act[0], expert.choose(view_to_act(last))).outcome
+        views = [view_to_act(game) for game in games[-14::5]]
+        for view, advice in zip(views, expert.advise(views, [True] * len(views)), strict=True):
+            errors.append(advice[0].win_chance - outcome.won(view.seat))
+    assert math.fsum(error**2 for error in errors) / len(errors) < 0.2
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"cards_left": (20, 21, 17)},
+        {"cards_left": (20, 20, 20)},
+        {"landlord": None},
+        {"to_beat": classify("3")},
+        {"hand": ()},
+        {"open_hands": ((), (), ())},
+    ],
+)
+def test_an_impossible_view_never_reaches_compiled_code(change):
+    with pytest.raises(ValueError, match="view"):
+        expert.choose(replace(playing_views(0)[0], **change))

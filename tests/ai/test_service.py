@@ -1,0 +1,150 @@
+import asyncio
+import socket
+import subprocess
+import threading
+
+import grpc
+import pytest
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from landlord.rules import Game
+from landlord.v1 import bot_pb2, bot_pb2_grpc, convert
+from landlord_clients.ai import load_bot
+from landlord_clients.ai.learned import expert, master
+from landlord_clients.ai.service import serving
+from landlord_clients.ai.thinking import Thinker
+from tests.ai.positions import playing_views
+from tests.support.processes import LANDLORD, landlord
+
+GAME = Game.from_position(["32", "TJ", "A"])
+VIEWS = playing_views(1)
+
+
+def request(view=VIEWS[0], level="expert", **fields):
+    level = f"BOT_LEVEL_{level.upper()}"
+    return bot_pb2.RankMovesRequest(view=convert.view_to_proto(view), level=level, **fields)
+
+
+def asks_for(response, move):
+    return response.suggestions[0].move == convert.move_to_proto(move)
+
+
+@pytest.fixture
+def thinker():
+    return Thinker()
+
+
+@pytest.fixture
+async def loading_bots(thinker):
+    async with (
+        serving(thinker, "127.0.0.1", 0) as address,
+        grpc.aio.insecure_channel(address) as channel,
+    ):
+        yield bot_pb2_grpc.BotServiceStub(channel)
+
+
+@pytest.fixture
+async def bots(thinker, loading_bots):
+    await asyncio.wrap_future(thinker.start_loading())
+    return loading_bots
+
+
+@pytest.mark.parametrize("level", ["novice", "skilled", "expert", "master"])
+async def test_each_level_ranks_all_the_legal_moves_with_its_own_first(bots, level):
+    view = GAME.view(0) if level == "master" else VIEWS[0]
+    response = await bots.RankMoves(request(view, level, time_budget={"seconds": 20}))
+    assert response.level == request(level=level).level
+    assert len(response.suggestions) == len(view.legal_moves())
+    assert asks_for(response, load_bot(level)(view))
+
+
+async def test_a_hint_has_a_few_moves_with_their_chances(bots):
+    response = await bots.RankMoves(request(max_moves=3, win_chances=True))
+    first, second, third = (suggestion.win_chance for suggestion in response.suggestions)
+    assert 1 > first >= second >= third > 0
+
+
+async def test_a_lower_level_answers_and_says_so_while_the_learned_ones_load(loading_bots):
+    response = await loading_bots.RankMoves(request(level="master"))
+    assert response.level == bot_pb2.BOT_LEVEL_SKILLED
+    assert asks_for(response, load_bot("skilled")(VIEWS[0]))
+
+
+async def test_a_puzzle_waits_for_the_perfect_defence_to_load(thinker):
+    answer = asyncio.create_task(thinker.answer(GAME.view(0), "master", False, 100, patience=200))
+    await asyncio.sleep(0)
+    assert not answer.done()
+    thinker.start_loading()
+    assert (await answer).level == "master"
+
+
+async def test_concurrent_requests_share_one_pass_of_the_network(thinker, bots, monkeypatch):
+    sizes, advise = [], expert.advise
+    monkeypatch.setattr(
+        expert, "advise", lambda *batch: sizes.append(len(batch[0])) or advise(*batch)
+    )
+    answers = await asyncio.gather(*(thinker.answer(v, "expert", False, 1, 1) for v in VIEWS[:20]))
+    assert sizes == [20]
+    assert [answer.advice[0].move for answer in answers] == list(map(expert.choose, VIEWS[:20]))
+
+
+async def test_slow_searches_hold_up_no_other_request(thinker, bots, monkeypatch):
+    release = threading.Event()
+    monkeypatch.setattr(master, "advise", lambda *_: release.wait(200) and None)
+    slow = [
+        asyncio.create_task(thinker.answer(VIEWS[0], "master", False, 200, 1)) for _ in range(99)
+    ]
+    try:
+        for level in "novice", "expert":
+            assert (await bots.RankMoves(request(level=level))).level == request(level=level).level
+        queued = await bots.RankMoves(request(level="master", time_budget={"nanos": 1000}))
+        assert queued.level == bot_pb2.BOT_LEVEL_EXPERT
+        assert not any(search.done() for search in slow)
+    finally:
+        release.set()
+        await asyncio.gather(*slow)
+
+
+def with_view(**fields):
+    message = request()
+    message.view.MergeFrom(type(message.view)(**fields))
+    return message
+
+
+@pytest.mark.parametrize(
+    ("message", "cause"),
+    [
+        (bot_pb2.RankMovesRequest(level=1), "view is required"),
+        (request(level="unspecified"), "level must be"),
+        (request(max_moves=-1), "cannot be negative"),
+        (request(time_budget={"seconds": -1}), "cannot be negative"),
+        (request(GAME.view(1)), "whose turn it is"),
+        (request(GAME.view(None)), "whose turn it is"),
+        (with_view(hand=[{"rank": 99}]), "rank from 3 to 17"),
+        (with_view(bombs=10**9), "out of range"),
+    ],
+)
+async def test_a_bad_request_is_refused_with_its_cause(bots, message, cause):
+    with pytest.raises(grpc.aio.AioRpcError) as refusal:
+        await bots.RankMoves(message)
+    assert refusal.value.code() == grpc.StatusCode.INVALID_ARGUMENT
+    assert cause in refusal.value.details()
+
+
+def test_the_command_announces_its_port_is_healthy_and_ends_with_its_input():
+    command = [LANDLORD, "bot-service", "--port", "0", "--exit-with-stdin"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as bots:
+        address = bots.stdout.readline().removeprefix("listening on ").strip()
+        with grpc.insecure_channel(address) as channel:
+            check = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest())
+        assert check.status == health_pb2.HealthCheckResponse.SERVING
+    assert bots.returncode == 0
+
+
+def test_the_command_says_when_its_port_is_in_use():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = landlord("bot-service", "--port", taken.getsockname()[1])
+    assert result.returncode == 1
+    assert "the port is in use" in result.stderr

@@ -1,0 +1,96 @@
+import random
+
+import numpy as np
+import pytest
+
+from landlord.rules import Choice, Game, Phase, Rules, count_cards, parse_cards
+from landlord_clients.ai.sim import games as sim
+from landlord_clients.ai.sim import hands
+from landlord_clients.ai.sim.features import policy_inputs
+from landlord_clients.ai.sim.views import game_of, pack_move
+from tests.ai.positions import playing_views, seeded_turns, view_to_act
+
+
+def by_role(game):
+    return [count_cards(game.hands[(game.landlord + role) % 3]) for role in range(3)]
+
+
+def listed(row):
+    return sorted(map(tuple, sim.list_all_moves(row[None])[0].tolist()))
+
+
+def test_the_simulator_follows_the_rules_move_for_move():
+    for seed in range(100):
+        chance = random.Random(seed)
+        game = next(g for g in seeded_turns(seed) if g.phase is Phase.PLAYING)
+        row = game_of(view_to_act(game))
+        row[sim.HAND : sim.HAND + 3] = by_role(game)
+        while not game.is_over:
+            moves = game.legal_moves()
+            assert row[sim.WINNER] == sim.NOBODY
+            assert row[sim.TURN] == (game.to_act[0] - game.landlord) % 3
+            assert listed(row) == sorted(map(pack_move, moves))
+            move = chance.choice(moves)
+            game = game.apply(game.to_act[0], move)
+            sim.apply_move(row, *pack_move(move))
+            assert row[sim.HAND : sim.HAND + 3].tolist() == by_role(game)
+        assert (row[sim.WINNER] == sim.LANDLORD_WON) == game.outcome.landlord_won
+        assert row[sim.BOMBS] == game.view(None).bombs
+
+
+@pytest.mark.parametrize("four_with_pair", [False, True])
+@pytest.mark.parametrize(
+    "hand",
+    [
+        "33334444555566667777",
+        "333444555666777888BR",
+        "3334445556667789TJQK",
+        "JJJQQQKKKAAA222345BR",
+        "33445566778899TTJJQQ",
+        "3333444556677AAA2222",
+    ],
+)
+def test_the_simulator_lists_the_leads_of_hands_too_rare_to_be_dealt(hand, four_with_pair):
+    game = Game.from_position([hand, "9", "9"], rules=Rules(four_with_pair=four_with_pair))
+    assert listed(game_of(game.view(0))) == sorted(map(pack_move, game.legal_moves()))
+
+
+def test_a_view_gives_the_policy_the_inputs_that_it_had_in_training():
+    for seed in range(5):
+        games = [game for game in seeded_turns(seed) if game.phase is Phase.PLAYING]
+        row = game_of(view_to_act(games[0]))
+        row[sim.HAND : sim.HAND + 3] = by_role(games[0])
+        for game in games[1:]:
+            sim.apply_move(row, *pack_move(game.history[-1].move))
+            moves, starts = sim.list_all_moves(row[None])
+            seen = policy_inputs(game_of(view_to_act(game))[None], moves, starts)
+            assert all(map(np.array_equal, seen, policy_inputs(row[None], moves, starts)))
+
+
+@pytest.mark.parametrize(
+    ("hand", "plays"),
+    [("3", 1), ("34567", 1), ("3334", 1), ("345677789", 2), ("33344456BR", 2), ("3579J", 5)],
+)
+def test_a_hand_splits_into_its_fewest_plays(hand, plays):
+    assert hands.split(count_cards(parse_cards(hand)))[0] == plays
+
+
+def test_the_size_of_a_hand_counts_every_rank():
+    assert [hands.size_of(hand) for hand in (0, hands.JOKERS, hands.DECK)] == [0, 2, 54]
+
+
+def test_forced_passes_and_last_plays_are_skipped():
+    view = Game.from_position(["3R", "45", "67"]).view(0)
+    moves = np.array([pack_move(move) for move in view.legal_moves()])
+    after_three, after_joker = sim.after_each(game_of(view)[None], moves)
+    assert (after_three[sim.WINNER], after_three[sim.TURN]) == (sim.NOBODY, 1)
+    assert after_joker[sim.WINNER] == sim.LANDLORD_WON
+
+
+def test_random_games_end_and_repeat():
+    assert 2000 < sim.play_random_games(100, seed=1) == sim.play_random_games(100, seed=1)
+
+
+def test_a_pass_packs_to_nothing():
+    passing = next(view for view in playing_views(0) if Choice.PASS in view.choices())
+    assert listed(game_of(passing))[0] == pack_move(Choice.PASS) == (0, 0)

@@ -1,0 +1,115 @@
+import json
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+import torch
+
+from landlord_clients.ai.learned.network import Network
+from landlord_clients.ai.sim import games as sim
+from landlord_clients.ai.sim.features import critic_inputs, policy_inputs
+from landlord_clients.ai.training import selfplay
+from landlord_clients.ai.training.learner import Learner
+from landlord_clients.ai.training.model import Model
+from landlord_clients.ai.training.run import Plan, Run
+from landlord_clients.ai.weights import SHIPPED, Weights
+
+TINY = Plan(
+    hours=1,
+    rounds=2,
+    tables=32,
+    steps=4,
+    batches=1,
+    test_deals=4,
+    auction_rounds=1,
+    auction_deals=64,
+)
+
+
+def trained(folder, plan=TINY, seed=1, start=None):
+    run = Run(folder, seed, start)
+    list(run.train(plan))
+    return Weights.load(folder / "weights.npz")
+
+
+def same(weights, other):
+    return all(np.array_equal(array, other.arrays[name]) for name, array in weights.arrays.items())
+
+
+def test_a_resumed_run_gives_the_weights_of_an_unbroken_one(tmp_path):
+    run = Run(tmp_path / "broken", 1, None)
+    next(run.train(TINY))
+    run.save()
+    whole, resumed = trained(tmp_path / "whole"), trained(tmp_path / "broken", seed=9)
+    assert same(whole, resumed)
+    assert resumed.effort.rounds == 2
+    assert not same(whole, trained(tmp_path / "other", seed=2))
+    assert ElementTree.parse(tmp_path / "whole" / "curve.svg").find("{*}polyline") is not None
+
+
+def test_a_run_goes_on_from_the_shipped_weights_and_adds_to_their_effort(tmp_path):
+    shipped = Weights.load()
+    run = Run(tmp_path, 1, shipped)
+    list(run.train(replace(TINY, rounds=1)))
+    run.finish(TINY)
+    weights = Weights.load(tmp_path / "weights.npz")
+    assert weights.effort.rounds == shipped.effort.rounds + 1
+    assert weights.effort.core_hours > shipped.effort.core_hours
+    for name in "move.weight", "bidder.entry.weight":
+        assert not np.array_equal(weights.arrays[name], shipped.arrays[name])
+    assert np.allclose(weights.arrays["move.weight"], shipped.arrays["move.weight"], atol=0.01)
+
+
+def test_learning_favours_the_moves_that_did_well_and_sharpens_the_guesses():
+    torch.manual_seed(0)
+    learner, chance = Learner(Model()), np.random.default_rng(0)
+    experience = selfplay.gather(learner.fast, selfplay.fresh_games(16, chance), 24, chance)
+    before, *_, after = (learner.learn(experience, 1, 0.1, chance) for _ in range(3))
+    assert experience.games_finished > 0
+    for loss in "policy", "critic", "belief":
+        assert after[loss] < before[loss]
+
+
+def test_the_shipped_policy_beats_an_untrained_one():
+    torch.manual_seed(0)
+    shipped = Model()
+    shipped.set_arrays(Weights.load().arrays)
+    assert selfplay.win_rate(shipped, Model(), 30) > 0.75
+
+
+def test_numpy_runs_the_network_that_torch_trained():
+    arrays, model = Weights.load().arrays, Model()
+    model.set_arrays(arrays)
+    games = selfplay.fresh_games(8, np.random.default_rng(0))
+    moves, starts = sim.list_all_moves(games)
+    states, choices = policy_inputs(games, moves, starts)
+    with torch.no_grad():
+        log_policy = model.log_policy(model.state(model.tensor(states)), choices, starts)[0]
+        chances = model.landlord_logit(critic_inputs(games)).sigmoid()
+    scores = Network(arrays).policy(games).scores
+    scores -= np.repeat(np.logaddexp.reduceat(scores, starts[:-1]), np.diff(starts))
+    assert np.allclose(scores, log_policy.numpy(), atol=1e-3)
+    assert np.allclose(Network(arrays).landlord_chances(games), chances.numpy(), atol=1e-4)
+
+
+def test_the_shipped_weights_are_small_and_not_pickled():
+    assert SHIPPED.stat().st_size <= 5_000_000
+    with np.load(SHIPPED, allow_pickle=False) as stored:
+        assert {stored[name].dtype.kind for name in stored} == {"f", "U"}
+
+
+@pytest.mark.parametrize("content", [b"", b"not weights", SHIPPED.read_bytes()[:5000]], ids=len)
+def test_a_damaged_file_is_refused_by_name(tmp_path, content):
+    for name in "weights.npz", "checkpoint.pt":
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(ValueError, match=r"weights\.npz is not a weights file"):
+        Weights.load(tmp_path / "weights.npz")
+    with pytest.raises(ValueError, match=r"checkpoint\.pt is damaged"):
+        Run(tmp_path, 1, None)
+
+
+def test_weights_of_a_later_format_are_refused(tmp_path):
+    np.savez(tmp_path / "later.npz", record=np.array(json.dumps({"version": 2})))
+    with pytest.raises(ValueError, match="has format 2"):
+        Weights.load(tmp_path / "later.npz")
