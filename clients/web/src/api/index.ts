@@ -12,6 +12,7 @@ import { TableService } from "../gen/landlord/v1/table_pb";
 import { TournamentService } from "../gen/landlord/v1/tournament_pb";
 import { isPassing, reasonOf } from "./errors";
 import { login, setLogin } from "./login";
+import { noteHttpDate } from "./time";
 
 const PATIENCE_MS = 20_000;
 
@@ -53,11 +54,17 @@ const retry: Interceptor = (next) => async (request) => {
   }
 };
 
+const keepTime: Interceptor = (next) => async (request) => {
+  const response = await next(request);
+  noteHttpDate(response.header.get("date"));
+  return response;
+};
+
 const transport = createConnectTransport({
   // Relative, so that a proxy may serve the table under any path.
   baseUrl: new URL(".", location.href).href,
   useBinaryFormat: true,
-  interceptors: [authorise, retry],
+  interceptors: [authorise, retry, keepTime],
 });
 
 export const challenges = createClient(ChallengeService, transport);

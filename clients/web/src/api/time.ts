@@ -8,6 +8,12 @@ export function setServerTime(now: Timestamp | undefined): void {
   if (now) lead = timestampMs(now) - Date.now();
 }
 
+/** An HTTP date has whole seconds, so it corrects only a clock that is well out. */
+export function noteHttpDate(date: string | null): void {
+  const rough = Date.parse(date ?? "") - Date.now();
+  if (Math.abs(rough - lead) > 5000) lead = rough;
+}
+
 export const secondsUntil = (time: Timestamp) => (timestampMs(time) - Date.now() - lead) / 1000;
 
 /** Draws the component again as each whole second before or after `time` passes. */

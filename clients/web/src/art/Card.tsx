@@ -14,7 +14,7 @@ const PIPS: Record<Suit, string> = {
 };
 
 const CROWNS: Partial<Record<Rank, string>> = {
-  [Rank.JACK]: "M24 34q2-24 28-22 8-10 26-10-4 10-12 15 9 6 10 17Z",
+  [Rank.JACK]: "M28 34 24 16l15 7 11-15 11 15 15-7-4 18Z",
   [Rank.QUEEN]: "M24 34 16 12q14 12 22 10 8-6 12-18 4 12 12 18 8 2 22-10l-8 22Z",
   [Rank.KING]: "M22 34 14 6l16 13 5-17 9 14 6-16 6 16 9-14 5 17 16-13-8 28Z",
 };

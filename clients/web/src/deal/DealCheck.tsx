@@ -9,7 +9,7 @@ import type { DealProof } from "../gen/landlord/v1/game_pb";
 import type { GameRecord } from "../gen/landlord/v1/record_pb";
 import { Button } from "../ui/controls";
 import { Dialog, Loaded, Name } from "../ui/layout";
-import { nameOf, t } from "../words";
+import { seatName, t } from "../words";
 import { examine, type Findings } from "./findings";
 import { dealCards } from "./shuffle";
 import { witnessed } from "./witness";
@@ -76,7 +76,7 @@ function Report({
       <div class="redealt">
         {[...deal.hands, deal.kitty].map((cards, seat) => (
           <div key={seat}>
-            <Name text={seat < 3 ? nameOf(record.players[seat]) : t().kitty} />
+            <Name text={seat < 3 ? seatName(record.players[seat], seat) : t().kitty} />
             <CardRow cards={highestFirst(cards)} size="small" />
           </div>
         ))}

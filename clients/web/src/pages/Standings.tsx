@@ -27,7 +27,7 @@ export function Standings({
               </span>
             )}
             <div class="grow">
-              <Who who={entrant} />
+              <Who who={entrant} mark={entrantNumber} />
             </div>
             {scored && <small>{Math.round(percentage)}%</small>}
             {scored && <b class="points">{t().matchpoints(figure(matchpoints))}</b>}
@@ -77,7 +77,7 @@ function TableScores({ table, me }: { table: TableResult; me: number | undefined
     >
       {table.seats.map(({ entrantNumber, entrant, score, matchpoints }, seat) => (
         <span key={entrantNumber} class={entrantNumber === me ? "mine" : ""}>
-          <Name text={nameOf(entrant)} />
+          <Name text={nameOf(entrant, entrantNumber)} />
           <small>
             <Score value={score} /> · {t().matchpoints(figure(matchpoints))}
           </small>

@@ -2,9 +2,10 @@ import { ranksOf } from "../cards";
 import { Choice, type GameView, Phase } from "../gen/landlord/v1/game_pb";
 import type { TableView } from "../gen/landlord/v1/table_pb";
 import { Button } from "../ui/controls";
-import { percent, t } from "../words";
+import { choiceName, percent, t } from "../words";
 import { Clock } from "./Clock";
 import { CHOICE_KEYS } from "./keys";
+import { hasCall } from "./scene";
 import type { Turn } from "./turn";
 
 const MEEK = [Choice.DECLINE, Choice.NO_DOUBLE, Choice.PASS];
@@ -30,7 +31,7 @@ export function Actions({ view, game, turn }: Props) {
             shortcut={CHOICE_KEYS[choice]}
             action={() => turn.answer(choice)}
           >
-            {t().choice[choice]}
+            {choiceName(choice, hasCall(game.history))}
           </Button>
         ))}
         {view.table?.aids && !stuck && (
@@ -57,7 +58,7 @@ function advice(game: GameView, { hint, legalPlay, chosen }: Turn, stuck: boolea
   const move = hint?.move?.move;
   const chance = hint?.winChance === undefined ? "" : ` · ${t().chance(percent(hint.winChance))}`;
   if (move?.case === "choice" && !chosen.length)
-    return t().suggested(t().choice[move.value]) + chance;
+    return t().suggested(choiceName(move.value, hasCall(game.history))) + chance;
   if (game.phase !== Phase.PLAYING) return "";
   if (legalPlay) {
     const hinted = move?.case === "cards" && ranksOf(move.value.cards) === ranksOf(chosen);

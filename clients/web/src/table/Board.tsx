@@ -6,7 +6,7 @@ import { type Face, highestFirst } from "../cards";
 import { PlayKind } from "../gen/landlord/v1/cards_pb";
 import { Choice } from "../gen/landlord/v1/game_pb";
 import { Name, Score } from "../ui/layout";
-import { nameOf, t } from "../words";
+import { choiceName, seatName, t } from "../words";
 import type { Place } from "./scene";
 
 /** Play runs counter-clockwise, so the next seat is on the right. */
@@ -36,7 +36,11 @@ export function Board({ places, near, top, instead, bubble, hand, children }: Pr
         {places.map((place) => {
           const side = SIDES[(place.seat - near + 3) % 3];
           return (
-            <section key={place.seat} class={`place ${side}`} aria-label={nameOf(place.occupant)}>
+            <section
+              key={place.seat}
+              class={`place ${side}`}
+              aria-label={seatName(place.occupant, place.seat)}
+            >
               <Plate place={place}>{bubble?.(place)}</Plate>
               <div class="spot">{instead?.(place) || <LastMove place={place} />}</div>
               {side !== "near" && place.open?.length ? (
@@ -77,7 +81,7 @@ function Plate({ place, children }: { place: Place; children?: ComponentChildren
           </span>
         )}
       </div>
-      <Name text={nameOf(occupant)} />
+      <Name text={seatName(occupant, place.seat)} />
       <div class="tags">
         {score !== undefined && <Score value={score} />}
         {occupant?.bot && !occupant.houseLevel && <span class="tag">{t().bot}</span>}
@@ -90,18 +94,18 @@ function Plate({ place, children }: { place: Place; children?: ComponentChildren
 }
 
 function LastMove({ place: { last } }: { place: Place }) {
-  const move = last?.step.move;
-  if (!move?.case) return null;
+  if (!last?.step.move.case) return null;
+  const { move } = last.step;
   if (move.case === "choice") {
     return (
-      <span key={last?.number} class={`said ${RAISES.includes(move.value) ? "raise" : ""}`}>
-        {t().choice[move.value]}
+      <span key={last.number} class={`said ${RAISES.includes(move.value) ? "raise" : ""}`}>
+        {choiceName(move.value, last.called)}
       </span>
     );
   }
   const { cards, kind } = move.value;
   return (
-    <span key={last?.number} class="laid">
+    <span key={last.number} class="laid">
       <CardRow cards={cards} />
       {kind > PlayKind.TRIO && <span class="kind">{t().kind[kind]}</span>}
     </span>

@@ -1,7 +1,7 @@
 // Flourishes that play once as they appear, and what a screen reader says in their place.
 import { PlayKind } from "../gen/landlord/v1/cards_pb";
 import type { Event, TableView } from "../gen/landlord/v1/table_pb";
-import { nameOf, stepName, t } from "../words";
+import { seatName, stepName, t } from "../words";
 
 const SPARKS = Array.from({ length: 14 }, (_, index) => index);
 const FLYING = [PlayKind.AIRPLANE, PlayKind.AIRPLANE_SOLOS, PlayKind.AIRPLANE_PAIRS];
@@ -39,7 +39,7 @@ function Effect({ event: { kind } }: { event: Event }) {
 }
 
 export function Commentary({ view, events }: { view: TableView; events: Event[] }) {
-  const name = (seat = 0) => nameOf(view.table?.seats[seat]?.occupant);
+  const name = (seat = 0) => seatName(view.table?.seats[seat]?.occupant, seat);
   const line = ({ kind }: Event) => {
     if (kind.case === "landlordChosen") return `${name(kind.value.seat)}: ${t().landlord}`;
     if (kind.case === "emoted") return `${name(kind.value.seat)}: ${t().emote[kind.value.emote]}`;

@@ -1,5 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import { CardFace } from "../art/Card";
+import { CardBack, CardFace } from "../art/Card";
 import { type Face, highestFirst, idOf } from "../cards";
 import { cardName, t } from "../words";
 
@@ -40,7 +40,6 @@ export function Hand({ cards, chosen = [], toggle }: Props) {
     track(undefined);
   };
 
-  const upper = fan.length > LONGEST_ROW ? Math.floor(fan.length / 2) : 0;
   const raised = new Set(chosen.map(idOf));
   const swept = within(sweep);
   return (
@@ -49,37 +48,54 @@ export function Hand({ cards, chosen = [], toggle }: Props) {
       aria-label={t().yourHand}
       disabled={!toggle}
       onPointerDown={start}
+      onMouseDown={(event) => event.preventDefault()}
       onPointerMove={extend}
       onPointerUp={finish}
       onPointerCancel={() => track(undefined)}
     >
-      {fan.map((card, index) => {
-        const above = index < upper;
-        const place = {
-          "--index": `${index}`,
-          "--count": `${fan.length}`,
-          "--row": above ? "1" : "0",
-          "--row-index": `${above ? index : index - upper}`,
-          "--row-count": `${above ? upper : fan.length - upper}`,
-        };
-        return (
-          <button
-            key={idOf(card)}
-            type="button"
-            class={swept.includes(card) ? "swept" : ""}
-            style={place}
-            data-index={index}
-            aria-label={cardName(card)}
-            aria-pressed={raised.has(idOf(card))}
-            // A click that no pointer made comes from the keyboard or a screen reader.
-            onClick={(event) => event.detail === 0 && toggle?.([card])}
-          >
-            <CardFace card={card} />
-          </button>
-        );
-      })}
+      {fan.map((card, index) => (
+        <button
+          key={idOf(card)}
+          type="button"
+          class={swept.includes(card) ? "swept" : ""}
+          style={placeInFan(index, fan.length)}
+          data-index={index}
+          aria-label={cardName(card)}
+          aria-pressed={raised.has(idOf(card))}
+          // A click that no pointer made comes from the keyboard or a screen reader.
+          onClick={(event) => event.detail === 0 && toggle?.([card])}
+        >
+          <CardFace card={card} />
+        </button>
+      ))}
     </fieldset>
   );
+}
+
+/** What a spectator sees of the nearest seat. */
+export function HiddenHand({ count }: { count: number }) {
+  return (
+    <div class="hand">
+      {Array.from({ length: count }, (_, index) => (
+        <span key={index} style={placeInFan(index, count)}>
+          <CardBack />
+        </span>
+      ))}
+    </div>
+  );
+}
+
+/** The style sheet turns these into one arc, or into two rows. */
+function placeInFan(index: number, count: number) {
+  const upper = count > LONGEST_ROW ? Math.floor(count / 2) : 0;
+  const above = index < upper;
+  return {
+    "--index": `${index}`,
+    "--count": `${count}`,
+    "--row": above ? "1" : "0",
+    "--row-index": `${above ? index : index - upper}`,
+    "--row-count": `${above ? upper : count - upper}`,
+  };
 }
 
 function indexAt({ clientX, clientY }: PointerEvent): number | undefined {

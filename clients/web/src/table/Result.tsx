@@ -6,7 +6,7 @@ import { Mode, type Occupant, type Table, type TableView } from "../gen/landlord
 import { link } from "../routes";
 import { Button } from "../ui/controls";
 import { Name, Score } from "../ui/layout";
-import { figure, nameOf, t } from "../words";
+import { figure, seatName, t } from "../words";
 import { NextGame } from "./NextGame";
 
 interface Props {
@@ -94,7 +94,7 @@ export function Account({ outcome: { payments, scores, landlord }, players, stak
           <td />
           {seats.map((seat) => (
             <th key={seat} scope="col">
-              <Name text={nameOf(players[seat])} />
+              <Name text={seatName(players[seat], seat)} />
               <small>{seat === landlord ? t().landlord : t().peasant}</small>
             </th>
           ))}

@@ -13,7 +13,7 @@ import { Counter } from "./Counter";
 import { Commentary, Effects } from "./Effects";
 import { Bubble } from "./Emotes";
 import { type Following, useTable } from "./follow";
-import { Hand } from "./Hand";
+import { Hand, HiddenHand } from "./Hand";
 import { useTableKeys } from "./keys";
 import { openTable } from "./NextGame";
 import { Result } from "./Result";
@@ -69,31 +69,30 @@ function LiveTable({ view, table, events, stream, inviteCode }: Props) {
     if (turn.mine) return <Actions view={view} game={game} turn={turn} />;
     return acting && !view.myTurn && <Clock view={view} />;
   };
-  const hand = game?.hand.length ? game.hand : (game?.openHands[near]?.cards ?? []);
+  const top =
+    game &&
+    (table.mode === Mode.PUZZLE ? (
+      <PuzzleGoal table={table} />
+    ) : (
+      <Stakes game={game} counting={counting && inPlay} />
+    ));
+  const cards = game?.hand.length ? game.hand : game?.openHands[near]?.cards;
+  const toggle = inPlay && view.seat !== undefined ? turn.toggle : undefined;
+  const hand = cards ? (
+    <Hand key={turn.deal} cards={cards} chosen={turn.chosen} toggle={toggle} />
+  ) : (
+    <HiddenHand key={turn.deal} count={game?.cardsLeft[near] ?? 0} />
+  );
   return (
-    <main class="screen" data-turn={`${view.turn}`}>
+    <main class="screen" data-turn={view.myTurn ? `${view.turn}` : undefined}>
       <Toolbar view={view} table={table} counting={counting} toggleCounter={toggleCounter} />
       <Board
         places={placesOf(view)}
         near={near}
-        top={
-          game &&
-          (table.mode === Mode.PUZZLE ? (
-            <PuzzleGoal table={table} />
-          ) : (
-            <Stakes game={game} counting={counting && inPlay} />
-          ))
-        }
+        top={top}
         instead={instead}
         bubble={({ seat }) => <Bubble seat={seat} events={events} />}
-        hand={
-          <Hand
-            key={turn.deal}
-            cards={hand}
-            chosen={turn.chosen}
-            toggle={inPlay && view.seat !== undefined ? turn.toggle : undefined}
-          />
-        }
+        hand={hand}
       >
         <Effects events={events} />
         {!game && <Waiting view={view} table={table} inviteCode={inviteCode} />}

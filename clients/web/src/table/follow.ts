@@ -1,6 +1,6 @@
 // Following one table through any break in the connection.
 import { useEffect, useState } from "preact/hooks";
-import { backOff, forgetIfRefused, tables } from "../api";
+import { backOff, forgetIfRefused, sleep, tables } from "../api";
 import { isPassing, reasonOf } from "../api/errors";
 import { login } from "../api/login";
 import { secondsUntil, setServerTime } from "../api/time";
@@ -62,7 +62,11 @@ async function follow(
         clearTimeout(watchdog);
         watchdog = setTimeout(drop, patience(view) * 1000);
       }
-      if (view?.table?.status === TableStatus.CLOSED) return;
+      if (view?.table?.status === TableStatus.CLOSED) {
+        if (!view.withheld) return;
+        // Its stream has ended, but its scores are still to come.
+        await sleep(2000);
+      }
     } catch (error) {
       // Any break once the table is on screen is worth another try, unless the server refused.
       const reason = reasonOf(error);

@@ -12,7 +12,7 @@ export interface Place {
   cardsLeft?: number;
   /** Their cards, where the viewer may see them. */
   open?: Face[];
-  last?: { step: Step; number: number };
+  last?: { step: Step; number: number; called: boolean };
   acting?: boolean;
   doubled?: boolean;
   status?: "away" | "autoplay" | "ready";
@@ -26,6 +26,8 @@ const choiceOf = (step: Step | undefined) => (step?.move.case === "choice" ? ste
 export const isBid = (step: Step) =>
   choiceOf(step) >= Choice.DECLINE && choiceOf(step) <= Choice.BID_3;
 
+export const hasCall = (steps: Step[]) => steps.some((step) => choiceOf(step) === Choice.CALL);
+
 /** The steps that still lie on the table: those of this trick, or else of this phase. */
 export function lastSteps(steps: Step[], thrownIn: number): Place["last"][] {
   let shown: Place["last"][] = [];
@@ -38,7 +40,7 @@ export function lastSteps(steps: Step[], thrownIn: number): Place["last"][] {
           (choiceOf(before) !== Choice.PASS || choiceOf(steps[index - 2]) === Choice.PASS)
         : before && isBid(before) && !isBid(step);
     if (sweeps) shown = [];
-    shown[step.seat ?? 0] = { step, number: index };
+    shown[step.seat ?? 0] = { step, number: index, called: hasCall(steps.slice(0, index)) };
   });
   return shown;
 }

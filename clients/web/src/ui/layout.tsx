@@ -14,9 +14,12 @@ interface Titled {
 
 export function Dialog({ title, close, children }: Titled & { close(): void }) {
   const element = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => element.current?.showModal(), []);
+  useLayoutEffect(() => {
+    element.current?.showModal();
+    element.current?.focus();
+  }, []);
   return (
-    <dialog ref={element} class="sheet" aria-label={title} onClose={close}>
+    <dialog ref={element} class="sheet" tabIndex={-1} aria-label={title} onClose={close}>
       <header>
         <h2>{title}</h2>
         <Button
@@ -103,12 +106,12 @@ export function Name({ text }: { text: string }) {
 
 type Someone = Pick<Occupant, "playerId" | "name" | "bot"> & Partial<Pick<Occupant, "houseLevel">>;
 
-export function Who({ who }: { who: Someone | undefined }) {
+export function Who({ who, mark }: { who: Someone | undefined; mark?: number }) {
   if (!who) return null;
   return (
     <span class="who">
       <Avatar id={who.playerId || `${who.houseLevel}`} bot={who.bot} />
-      <Name text={nameOf(who)} />
+      <Name text={nameOf(who, mark)} />
       {who.bot && !who.houseLevel && <span class="tag">{t().bot}</span>}
     </span>
   );

@@ -6,7 +6,7 @@ import { isUnreachable, reasonOf } from "../api/errors";
 import { type Face, isJoker, rankLabel } from "../cards";
 import { Rank } from "../gen/landlord/v1/cards_pb";
 import { ErrorReason } from "../gen/landlord/v1/errors_pb";
-import type { Step } from "../gen/landlord/v1/game_pb";
+import { Choice, type Step } from "../gen/landlord/v1/game_pb";
 import type { Occupant } from "../gen/landlord/v1/table_pb";
 import { load, save } from "../saved";
 import { en } from "./en";
@@ -51,12 +51,21 @@ export function explain(error: unknown): string {
   return t().refusal[reason] + detail;
 }
 
-export function nameOf(
-  occupant: Partial<Pick<Occupant, "name" | "houseLevel">> | undefined,
-): string {
+type Named = Pick<Occupant, "name"> & Partial<Pick<Occupant, "houseLevel">>;
+
+/** `mark` tells one house bot from another of its level. */
+export function nameOf(occupant: Named | undefined, mark: string | number = ""): string {
   if (!occupant) return t().emptySeat;
-  return occupant.houseLevel ? t().houseBot(t().level[occupant.houseLevel]) : (occupant.name ?? "");
+  if (!occupant.houseLevel) return occupant.name;
+  return `${t().houseBot(t().level[occupant.houseLevel])} ${mark}`.trim();
 }
+
+export const seatName = (occupant: Named | undefined, seat: number) =>
+  nameOf(occupant, "ABC"[seat]);
+
+/** Chinese has one word for declining to call, and another for declining to rob. */
+export const choiceName = (choice: Choice, called: boolean) =>
+  choice === Choice.DECLINE && called ? t().noRob : t().choice[choice];
 
 export function cardName({ rank, suit }: Face): string {
   if (isJoker(rank)) return rank === Rank.RED_JOKER ? t().redJoker : t().blackJoker;

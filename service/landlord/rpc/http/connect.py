@@ -83,6 +83,8 @@ class _Json:
 
     def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Message:
         try:
+            if not data.lstrip().startswith(b"{"):
+                raise json_format.ParseError("it must be a JSON object")
             return json_format.Parse(bytes(data), message_class())
         except (json_format.ParseError, UnicodeError) as error:
             cause = str(error).partition("\n")[0].encode(errors="replace").decode()

@@ -22,6 +22,7 @@ export const table = {
   nothingBeats: "Nothing you hold beats it",
   notPlayable: "These cards cannot be played now",
   thinking: "Thinking",
+  noRob: "Decline",
   play: "Play",
   hint: "Hint",
   suggested: (move: string) => `Hint: ${move}`,

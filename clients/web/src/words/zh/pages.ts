@@ -31,7 +31,7 @@ export const pages: typeof english = {
     "点数从小到大为 3 到 K、A、2、小王、大王；顺子最大到 A。炸弹能压其他牌型，王炸最大。每出一次，倍数翻番。",
   ],
   modes: {
-    leisure: { name: "休闲", about: "快速匹配，或按自己的规矩和好友开一桌，可用提示。" },
+    leisure: { name: "休闲", about: "快速匹配，或自定规则和好友开一桌。" },
     competition: { name: "竞技", about: "排位赛，以及各桌打同一副牌的复式赛。" },
     master: { name: "大师", about: "挑战最强机器人，破解残局，复盘自己的对局。" },
   },

@@ -24,6 +24,7 @@ export const table: typeof english = {
   nothingBeats: "没有牌能大过上家",
   notPlayable: "所选的牌现在不能出",
   thinking: "思考中",
+  noRob: "不抢",
   play: "出牌",
   hint: "提示",
   suggested: (move) => `建议：${move}`,

@@ -40,7 +40,7 @@ export const terms: typeof english = {
   },
   choice: {
     [Choice.UNSPECIFIED]: "",
-    [Choice.DECLINE]: "不要",
+    [Choice.DECLINE]: "不叫",
     [Choice.CALL]: "叫地主",
     [Choice.ROB]: "抢地主",
     [Choice.BID_1]: "1分",

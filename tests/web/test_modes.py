@@ -1,0 +1,102 @@
+
+from playwright.sync_api import expect
+
+from tests.web.visitor import PHONE
+
+WIDE = "司马相如" * 8
+
+
+def test_a_quick_match_seats_bots_of_the_chosen_level_and_is_found_again_from_home(ann):
+    ann.follow("Leisure")
+    ann.page.get_by_label("Novice").check()
+    ann.press("Find a game")
+    expect(ann.page.locator(".place .name").filter(has_text="Novice bot")).to_have_count(2)
+    table = ann.page.url
+    ann.open("")
+    ann.follow("Resume")
+    expect(ann.page).to_have_url(table)
+    expect(ann.cards.first).to_be_attached()
+
+
+def test_a_public_table_is_listed_watched_and_joined(ann, visit):
+    ann.open("leisure")
+    ann.page.get_by_label("By invitation only").uncheck()
+    ann.press("Create the table")
+    bob = visit().sign_in("Bob")
+    bob.open("leisure")
+    bob.follow("Watch")
+    bob.press("Take a seat")
+    ann.sees("Bob")
+    bob.press("Leave the table")
+    expect(ann.page.locator(".vacant")).to_have_count(2)
+
+
+def test_a_rated_game_has_no_aids_and_moves_the_rating_the_leaderboard_and_the_history(visit):
+    ann = visit(**PHONE).sign_in(WIDE)
+    ann.open("competition")
+    ann.page.get_by_label("Let bots fill in").uncheck()
+    ann.press("Find a rated game")
+    ann.press("Cancel")
+    ann.press("Find a rated game")
+    ann.await_turn()
+    assert ann.button("Hint").count() == ann.page.locator(".counter").count() == 0
+    ann.finish()
+    rating = ann.result.locator(".progress b").text_content()
+    won = dict(ann.scores())[WIDE] > 0
+    assert (int(rating.replace(",", "")) > 1500) == won
+
+    ann.follow("New game")
+    expect(ann.page.locator("li.mine")).to_contain_text(f"{WIDE}{rating}")
+    assert ann.overflowing() == []
+    ann.follow("Profile")
+    expect(ann.page.locator(".outcome")).to_have_text(["Won" if won else "Lost"])
+    assert ann.overflowing() == []
+
+
+def test_an_invited_player_is_seated_in_a_tournament_and_sees_the_final_standings(ann, visit):
+    ann.open("competition")
+    ann.press("Host a tournament")
+    dialog = ann.page.get_by_role("dialog")
+    for label, value in {"Name": "<b>Cup</b>", "Rounds": "1", "Deals a round": "1"}.items():
+        dialog.get_by_label(label).fill(value)
+    dialog.get_by_label("By invitation only").check()
+    ann.press("Create")
+    ann.press("Withdraw")
+    expect(ann.button("Register")).to_be_visible()
+    bob = visit(ann.page.get_by_label("Invite link").input_value()).sign_in("Bob")
+    bob.sees("<b>Cup</b>")
+    bob.press("Register")
+    ann.sees("Bob")
+    ann.press("Start")
+    bob.finish()
+    expect(bob.page.get_by_role("link", name="Review")).to_be_visible()
+    bob.follow("Standings")
+    for visitor in (ann, bob):
+        visitor.sees("Finished · 9 entrants · 1 of 1 deals scored")
+    points = bob.page.locator(".points").all_text_contents()
+    assert sum(float(text.split()[0]) for text in points) == 9
+    ann.page.locator(".table-scores").first.click()
+    expect(ann.button("Check this deal")).to_be_visible()
+
+
+def test_a_set_of_deals_against_the_bots_goes_from_one_deal_to_the_next(ann):
+    ann.open("competition")
+    ann.press("Against the bots")
+    ann.page.get_by_label("Deals").fill("2")
+    ann.press("Start")
+    ann.finish()
+    first = ann.page.url
+    ann.press("Next deal")
+    expect(ann.page).not_to_have_url(first)
+    expect(ann.page.locator("[data-turn], .result")).to_be_attached()
+
+
+def test_a_ladder_game_counts_towards_its_match(ann):
+    ann.follow("Master")
+    expect(ann.button("Challenge")).to_have_count(1)
+    ann.press("Challenge")
+    ann.finish()
+    tally = "1 : 0" if dict(ann.scores())["Ann"] > 0 else "0 : 1"
+    expect(ann.result.locator(".progress")).to_contain_text(tally)
+    ann.press("Leave the table")
+    expect(ann.page.locator("ol li").first).to_contain_text(tally)
