@@ -15,7 +15,7 @@ from landlord_clients.cli.options import Tls, TlsCa
 if TYPE_CHECKING:
     from landlord_clients.terminal.pages import Script
 
-_WATCHABLE_DELAY = 0.9
+_WATCHABLE_DELAY = 0.8
 
 
 def command(

@@ -33,25 +33,31 @@ class Quit(Exception):
 
 
 OnNews = Callable[[Update, list[str]], None]
-Postscript = Callable[[], str]
-"""What a game meant for its mode. It is a function, so that it follows the language."""
+Remark = Callable[[], str]
+"""A function and not text, so that it follows a change of language."""
 
 
 class Sitting:
-    """`conclude` runs when a game has ended, and `summons` returns once the next one has begun."""
+    """A mode adds its own touches.
+
+    `conclude` says what a game meant for it, and `summons` returns once the player's next game
+    has begun at another table.
+    """
 
     def __init__(
         self,
         client: Client,
         table: Table,
         *,
+        caption: Remark = str,
         invite_code: str = "",
         bot_level: str = "skilled",
-        conclude: Callable[[TableView], Awaitable[Postscript]] | None = None,
+        conclude: Callable[[TableView], Awaitable[Remark]] | None = None,
         summons: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         self.table = table
-        self.postscript: Postscript = str
+        self.postscript: Remark = str
+        self._caption = caption
         self._client = client
         self._invite_code = invite_code or table.view.invite_code
         self._conclude = conclude
@@ -104,6 +110,17 @@ class Sitting:
             case table_pb2.MODE_TOURNAMENT:
                 return _("Continue")
         return _("Play again")
+
+    def heading(self) -> list[str]:
+        """The mode, and then whatever sets this table apart."""
+        table = self.view.table
+        parts = [
+            terms.mode(table.mode),
+            "" if self.seat else _("Watching"),
+            terms.unusual(table.rules),
+            self._caption(),
+        ]
+        return [part for part in parts if part]
 
     def result(self) -> list[str]:
         """The verdict, and then the items."""

@@ -4,7 +4,6 @@ from functools import partial
 
 from landlord.rules import Rules
 from landlord.v1 import bot_pb2, lobby_pb2
-from landlord.v1.convert import rules_from_proto
 from landlord_clients.sdk import Client, Table
 from landlord_clients.terminal.modes import settings
 from landlord_clients.terminal.modes.queues import queue_for_table
@@ -38,9 +37,16 @@ async def table_of_bots(client: Client, level: bot_pb2.BotLevel.ValueType) -> Ta
 
 
 async def play(visit: Visit, table: Table, invite_code: str = "") -> None:
+    code = table.view.invite_code if visit.server else ""
+    sitting = Sitting(
+        visit.client,
+        table,
+        caption=lambda: code and _("Invite code {code}", code=code),
+        invite_code=invite_code,
+        bot_level=terms.level_key(visit.level),
+    )
     # One table holds game after game, so the next needs a new one only if this has closed.
-    level = terms.level_key(visit.level)
-    if await sit(visit, Sitting(visit.client, table, invite_code=invite_code, bot_level=level)):
+    if await sit(visit, sitting):
         await (_quick if visit.server else _bots)(visit)
 
 
@@ -80,7 +86,7 @@ async def _open_tables(visit: Visit) -> None:
             Row(
                 [
                     terms.listed(terms.name(s.occupant) for s in table.seats if s.occupant.name),
-                    settings.unusual(rules_from_proto(table.rules)) or _("standard"),
+                    terms.unusual(table.rules) or _("standard"),
                 ],
                 partial(enter, table.table_id),
             )

@@ -1,7 +1,6 @@
 """Master: the ladder and the puzzles."""
 
 from functools import partial
-from itertools import pairwise
 
 from landlord.v1 import challenge_pb2 as api
 from landlord.v1.table_pb2 import TableView
@@ -9,7 +8,7 @@ from landlord_clients.sdk import Client, Table
 from landlord_clients.terminal.modes.history import history
 from landlord_clients.terminal.modes.seats import sit
 from landlord_clients.terminal.pages import PAGE_SIZE, Action, Page, Row, Visit, browse
-from landlord_clients.terminal.sitting import Postscript, Sitting
+from landlord_clients.terminal.sitting import Remark, Sitting
 from landlord_clients.terminal.words import narration, terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
@@ -44,7 +43,7 @@ async def _rung_of(client: Client, view: TableView) -> api.Rung:
     return next((rung for rung in rungs if rung.rung_id == view.table.contest_id), api.Rung())
 
 
-async def _match_score(client: Client, view: TableView) -> Postscript:
+async def _match_score(client: Client, view: TableView) -> Remark:
     rung = await _rung_of(client, view)
 
     def postscript() -> str:
@@ -93,16 +92,23 @@ async def play_puzzle(visit: Visit, puzzle_id: str = "", table: Table | None = N
     client = visit.client
     while True:
         table = table or await client.start_puzzle(puzzle_id)
-        if not await sit(visit, Sitting(client, table, conclude=partial(_solved, client))):
+        puzzle_id = table.view.table.contest_id
+        ids = [puzzle.puzzle_id for puzzle in await client.puzzles()]
+        number = ids.index(puzzle_id) + 1 if puzzle_id in ids else 0
+        caption = partial(_numbered, number, len(ids))
+        sitting = Sitting(client, table, caption=caption, conclude=partial(_solved, client))
+        if not await sit(visit, sitting):
             return
-        view, table = table.view, None
-        puzzle_id = view.table.contest_id
-        if narration.has_won(view.game.outcome, view.seat):
-            ids = [puzzle.puzzle_id for puzzle in await client.puzzles()]
-            puzzle_id = dict(pairwise(ids)).get(puzzle_id, "")
+        if narration.has_won(table.view.game.outcome, table.view.seat):
+            puzzle_id = ids[number] if number < len(ids) else ""
+        table = None
 
 
-async def _solved(client: Client, view: TableView) -> Postscript:
+def _numbered(number: int, count: int) -> str:
+    return _("{number} of {count}", number=number, count=count)
+
+
+async def _solved(client: Client, view: TableView) -> Remark:
     if not narration.has_won(view.game.outcome, view.seat):
         return lambda: _("There was a way to win. Try again, or see it in the review.")
     solved = [puzzle.puzzle_id for puzzle in await client.puzzles() if puzzle.solved]

@@ -9,7 +9,7 @@ from landlord_clients.terminal.modes.queues import queue_for_table
 from landlord_clients.terminal.modes.seats import sit
 from landlord_clients.terminal.modes.tournaments import set_of_deals, tournaments
 from landlord_clients.terminal.pages import PAGE_SIZE, Action, Page, Pager, Row, Visit, browse
-from landlord_clients.terminal.sitting import Postscript, Sitting
+from landlord_clients.terminal.sitting import Remark, Sitting
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
@@ -51,7 +51,7 @@ async def play(visit: Visit, table: Table | None, with_bots: bool) -> None:
         table = None
 
 
-async def _rating_change(client: Client, view: table_pb2.TableView) -> Postscript:
+async def _rating_change(client: Client, view: table_pb2.TableView) -> Remark:
     for pause in _SETTLING_PAUSES if view.ending == game_pb2.ENDING_PLAYED_OUT else ():
         await asyncio.sleep(pause)
         for game in await client.history(limit=5):

@@ -91,17 +91,3 @@ def house_rules(visit: Visit, rules: Rules, keep: Callable[[Rules], None]) -> li
 def _describe(clocks: Sequence[float | None]) -> str:
     limits = [_("{seconds:g} s", seconds=seconds) for seconds in clocks if seconds]
     return terms.listed(limits) or _("no clock")
-
-
-def unusual(rules: Rules) -> str:
-    """How a table's rules differ from the standard ones."""
-    differences = [
-        (rules.bidding == "points", _("points bidding")),
-        (rules.caller_may_rob_back, _("robbing back")),
-        (not rules.doubling, _("no doubling")),
-        (rules.four_with_pair, _("four with a pair")),
-        (not rules.spring, _("no spring")),
-        (rules.base_stake != 1, _("stake {stake:,}", stake=rules.base_stake)),
-        (rules.max_multiplier, _("cap ×{cap:,}", cap=rules.max_multiplier or 0)),
-    ]
-    return terms.listed(text for differs, text in differences if differs)

@@ -7,7 +7,6 @@ from functools import partial
 
 from google.protobuf.message import Message
 
-from landlord.v1 import table_pb2
 from landlord.v1 import tournament_pb2 as api
 from landlord_clients.terminal.modes.history import show_game
 from landlord_clients.terminal.modes.seats import sit
@@ -108,7 +107,9 @@ class _Attendance:
         client, self._last_table = self._visit.client, tournament.entry.table_id
         table = await client.join_table(table_id=self._last_table)
         summons = self._next_table if _has_clock(tournament) else None
-        self._resting = not await sit(self._visit, Sitting(client, table, summons=summons))
+        caption = partial(_, "Deal {number}", number=tournament.entry.deal_number)
+        sitting = Sitting(client, table, caption=caption, summons=summons)
+        self._resting = not await sit(self._visit, sitting)
 
     async def _next_table(self) -> None:
         request = api.GetTournamentRequest(tournament_id=self._id)
@@ -154,7 +155,7 @@ def _has_clock(tournament: api.Tournament) -> bool:
 
 
 def _standing(standing: api.Standing, me: int) -> Row:
-    entrant: table_pb2.Occupant = standing.entrant
+    entrant = standing.entrant
     name = terms.name(entrant)
     cells = [
         Number(standing.rank),

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from landlord.v1 import table_pb2
-from landlord.v1.convert import rules_from_proto
 from landlord_clients.terminal.commands import (
     MOVES,
     Command,
@@ -13,7 +12,6 @@ from landlord_clients.terminal.commands import (
     read_command,
     rules_in_brief,
 )
-from landlord_clients.terminal.modes.settings import unusual
 from landlord_clients.terminal.plain.console import Console
 from landlord_clients.terminal.sitting import Exit, Sitting
 from landlord_clients.terminal.words import language, narration, terms
@@ -143,14 +141,7 @@ class PlainTable:
         self._console.prompt()
 
     def _introduction(self) -> Iterator[str]:
-        view = self._sitting.view
-        parts = [
-            _("Landlord War"),
-            terms.mode(view.table.mode),
-            unusual(rules_from_proto(view.table.rules)),
-            "" if view.HasField("seat") else _("Watching"),
-        ]
-        yield " · ".join(filter(None, parts))
+        yield " · ".join([_("Landlord War"), *self._sitting.heading()])
         yield _("Type help for the commands, or menu for the other modes.")
         yield from self._seats()
 

@@ -9,8 +9,6 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from landlord.v1 import table_pb2
-from landlord.v1.convert import rules_from_proto
-from landlord_clients.terminal.modes.settings import unusual
 from landlord_clients.terminal.screen import cards, palette, seats
 from landlord_clients.terminal.screen.hand import Hand
 from landlord_clients.terminal.screen.widgets import Lines, centred, spread
@@ -90,11 +88,10 @@ class Felt(Vertical):
 
     def _draw_heading(self) -> None:
         view, game = self._sitting.view, self._sitting.view.game
-        title = Text.assemble((terms.mode(view.table.mode), palette.NOTED))
-        if not view.HasField("seat"):
-            title.append(" · " + _("Watching"))
-        if rules := unusual(rules_from_proto(view.table.rules)):
-            title.append(" · " + rules, palette.QUIET)
+        mode, *details = self._sitting.heading()
+        title = Text.assemble((mode, palette.NOTED))
+        for detail in details:
+            title.append(f" · {detail}", palette.QUIET)
         stakes = Text()
         if seats.shows_game(view) and view.table.mode != table_pb2.MODE_PUZZLE:
             kitty = cards.chips(game.kitty) or Text("▊▊▊", palette.BACKS)

@@ -90,7 +90,7 @@ class PageScreen(Screen[None]):
         self.draw()
 
     def draw(self) -> None:
-        page, full = self.page, min(self.size.width, _WIDEST) - 2
+        page, full = self.page, min(max(self.app.size.width, _NARROWEST), _WIDEST) - 2
         self._draw_bars()
         header, *rows = self._table(full - 6)
         notes = [Text(printable(note)) for note in page.notes]
@@ -115,7 +115,7 @@ class PageScreen(Screen[None]):
         taken = sum(-(-max(line.cell_len, 1) // width) for line in above) + bool(above)
         taken += self._columns.display + 2 * self._actions.display + _FRAME_LINES
         taken += 0 if page.columns else 2
-        self._list.fill(rows, width, max(min(self.size.height, _TALLEST) - taken, 3))
+        self._list.fill(rows, width, max(min(self.app.size.height, _TALLEST) - taken, 3))
         self._message.set(Text(printable(self.notice), palette.NOTED))
 
     def _table(self, width: int) -> list[Text]:

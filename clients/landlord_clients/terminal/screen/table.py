@@ -13,7 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from landlord.v1 import bot_pb2, game_pb2, table_pb2
-from landlord_clients.terminal.commands import MOVES, Command, Verb, move_meant, read_command
+from landlord_clients.terminal.commands import Command, Verb, move_meant, read_command
 from landlord_clients.terminal.screen import controls, palette
 from landlord_clients.terminal.screen.controls import SHORTCUTS, Order
 from landlord_clients.terminal.screen.dialogs import EmoteDialog, HelpDialog
@@ -113,7 +113,7 @@ class TableScreen(Screen[None]):
                 self.on_hand_picked()
             case "enter" if typed:
                 command = read_command(typed)
-                too_early = picking and command.verb in MOVES and not self.sitting.view.my_turn
+                too_early = picking and command.verb is Verb.CARDS and not self.sitting.view.my_turn
                 if not too_early:
                     self._line.clear()
                 self._give(command)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from landlord.v1 import bot_pb2, cards_pb2, game_pb2, table_pb2
+from landlord.v1 import bot_pb2, cards_pb2, game_pb2, rules_pb2, table_pb2
 from landlord_clients.terminal.words.columns import Number, printable
 from landlord_clients.terminal.words.language import _
 
@@ -116,6 +116,20 @@ def level(value: bot_pb2.BotLevel.ValueType) -> str:
 def level_key(value: bot_pb2.BotLevel.ValueType) -> str:
     """As the SDK and the command line name it."""
     return bot_pb2.BotLevel.Name(value).removeprefix("BOT_LEVEL_").lower()
+
+
+def unusual(rules: rules_pb2.Rules) -> str:
+    """How a table's rules differ from the standard ones."""
+    differences = [
+        (rules.bidding == rules_pb2.BIDDING_POINTS, _("points bidding")),
+        (rules.caller_may_rob_back, _("robbing back")),
+        (not rules.doubling, _("no doubling")),
+        (rules.four_with_pair, _("four with a pair")),
+        (not rules.spring, _("no spring")),
+        (rules.base_stake != 1, _("stake {stake:,}", stake=rules.base_stake)),
+        (rules.max_multiplier, _("cap ×{cap:,}", cap=rules.max_multiplier)),
+    ]
+    return listed(text for differs, text in differences if differs)
 
 
 def role(is_landlord: bool) -> str:
