@@ -17,8 +17,6 @@ _open_spiel = pyspiel.load_game("dou_dizhu")
 
 def games_a_second(play: Callable[[], int], seconds: float) -> float:
     """`play` returns how many games it played. The time is this process's CPU time."""
-    for _ in range(20):
-        play()
     games, start = 0, time.process_time()
     while (spent := time.process_time() - start) < seconds:
         games += play()

@@ -39,10 +39,11 @@ class Run(NamedTuple):
 
 async def moves(run: Run) -> list[Figure]:
     scratch, seconds, rounds = run
-    stream, noop, boardgame = [], [], []
+    stream, noop, relay, boardgame = [], [], [], []
     for _ in range(rounds):
         stream.append(await serving.measure(scratch, seconds, tables=TABLES))
         noop.append((await peers.noop_cost(scratch, TABLES, seconds)).cpu_us)
+        relay.append((await peers.relay_cost(scratch, TABLES, seconds)).cpu_us)
         boardgame.append((await peers.boardgame_cost(scratch, TABLES, seconds)).cpu_us)
     unary = await serving.measure(scratch, seconds, tables=TABLES, unary=True)
     embedded = await serving.measure(scratch, seconds, tables=TABLES, embedded=True)
@@ -51,6 +52,7 @@ async def moves(run: Run) -> list[Figure]:
     return [
         Figure(f"{move}, by stream", cpu, "µs", "boardgame.io", median(boardgame), at_most=0.5),
         Figure(f"{move}, by stream", cpu, "µs", "a no-op gRPC call", median(noop), at_most=1),
+        Figure(f"{move}, by stream", cpu, "µs", "its gRPC messages alone", median(relay)),
         Figure("Redis CPU for a move", redis, "µs"),
         Figure("Redis's share of the two", 100 * redis / (cpu + redis), "%"),
         Figure(
@@ -95,8 +97,10 @@ async def games(run: Run) -> list[Figure]:
     from benchmarks import engines
 
     plays = (engines.landlord_rules, engines.rlcard, engines.simulator, engines.open_spiel)
-    rounds = [
-        [engines.games_a_second(play, run.seconds / 4) for play in plays] for _ in range(run.rounds)
+    # The first round only fills the engines' caches.
+    _, *rounds = [
+        [engines.games_a_second(play, run.seconds / 4) for play in plays]
+        for _ in range(run.rounds + 1)
     ]
     rules, rlcard, simulator, open_spiel = map(median, zip(*rounds, strict=True))
     return [

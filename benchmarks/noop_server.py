@@ -1,18 +1,49 @@
 """The least that a grpc.aio server can do: `python noop_server.py PORT`."""
 
+import asyncio
 import sys
+from collections import defaultdict
 
 import grpc
 import uvloop
+
+_UPDATE = bytes(900)
+_tables: dict[bytes, list[asyncio.Queue[bytes]]] = defaultdict(list)
 
 
 async def nothing(body: bytes, context: object) -> bytes:
     return b""
 
 
+async def relay(_: object, context: grpc.aio.ServicerContext) -> None:
+    """A move's traffic without its work: each message in is one out to each of three seats."""
+    seats = _tables[await context.read()]
+    seats.append(unsent := asyncio.Queue())
+
+    def tell_seats() -> None:
+        for seat in seats:
+            seat.put_nowait(_UPDATE)
+
+    async def write() -> None:
+        while True:
+            await context.write(await unsent.get())
+
+    writer = asyncio.create_task(write())
+    if len(seats) == 3:
+        tell_seats()
+    try:
+        while await context.read() is not grpc.aio.EOF:
+            tell_seats()
+    finally:
+        writer.cancel()
+
+
 async def serve(port: str) -> None:
     server = grpc.aio.server()
-    methods = {"Nothing": grpc.unary_unary_rpc_method_handler(nothing)}
+    methods = {
+        "Nothing": grpc.unary_unary_rpc_method_handler(nothing),
+        "Relay": grpc.stream_stream_rpc_method_handler(relay),
+    }
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler("bench.Noop", methods)])
     server.add_insecure_port(f"127.0.0.1:{port}")
     await server.start()

@@ -1,10 +1,11 @@
 """The servers that we are measured against."""
 
 import asyncio
+import itertools
 import statistics
 import subprocess
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from time import perf_counter
@@ -17,15 +18,16 @@ from tests.support.processes import Process
 
 HERE = Path(__file__).parent
 BOARDGAME = HERE / "boardgame"
+_NOTHING, _RELAY = "/bench.Noop/Nothing", "/bench.Noop/Relay"
 
 
 @asynccontextmanager
-async def _noop(scratch: Path) -> AsyncIterator[tuple[int, Callable[[bytes], Awaitable[bytes]]]]:
+async def _noop(scratch: Path) -> AsyncIterator[tuple[int, grpc.aio.Channel]]:
     port = free_port()
     with Process(scratch, sys.executable, HERE / "noop_server.py", port) as server:
         server.await_output("listening")
         async with grpc.aio.insecure_channel(f"127.0.0.1:{port}") as channel:
-            yield server.pid, channel.unary_unary("/bench.Noop/Nothing")
+            yield server.pid, channel
 
 
 async def _steady_cost(pid: int, count: Callable[[], int], seconds: float) -> Cost:
@@ -38,7 +40,8 @@ async def _steady_cost(pid: int, count: Callable[[], int], seconds: float) -> Co
 
 async def noop_cost(scratch: Path, callers: int, seconds: float) -> Cost:
     calls, running = 0, True
-    async with _noop(scratch) as (pid, call), asyncio.TaskGroup() as tasks:
+    async with _noop(scratch) as (pid, channel), asyncio.TaskGroup() as tasks:
+        call = channel.unary_unary(_NOTHING)
 
         async def keep_calling() -> None:
             nonlocal calls
@@ -53,10 +56,32 @@ async def noop_cost(scratch: Path, callers: int, seconds: float) -> Cost:
     return cost
 
 
+async def relay_cost(scratch: Path, tables: int, seconds: float) -> Cost:
+    moves = 0
+    async with _noop(scratch) as (pid, channel), asyncio.TaskGroup() as tasks:
+
+        async def sit(table: int, seat: int) -> None:
+            nonlocal moves
+            call = channel.stream_stream(_RELAY)()
+            await call.write(b"%d" % table)
+            for turn in itertools.count():
+                await call.read()
+                if turn % 3 == seat:
+                    moves += 1
+                    await call.write(bytes(50))
+
+        seats = [tasks.create_task(sit(t, seat)) for t in range(tables) for seat in range(3)]
+        cost = await _steady_cost(pid, lambda: moves, seconds)
+        for seat in seats:
+            seat.cancel()
+    return cost
+
+
 async def noop_p99_ms(scratch: Path, rate: float, seconds: float) -> float:
     """Latency counts from when a call was due, as `landlord load` counts it."""
     waits: list[float] = []
-    async with _noop(scratch) as (_, call), asyncio.TaskGroup() as tasks:
+    async with _noop(scratch) as (_, channel), asyncio.TaskGroup() as tasks:
+        call = channel.unary_unary(_NOTHING)
 
         async def timed(due: float) -> None:
             await call(b"")

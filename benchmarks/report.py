@@ -36,7 +36,7 @@ def plot(figures: list[Figure], path: Path) -> None:
     for figure in figures:
         if figure.what.startswith("Server CPU for a move") and "tables" not in figure.what:
             bars[f"Landlord War, {figure.what.partition(', ')[2]}"] = figure.value, "#b3261e"
-            if figure.at_most and figure.theirs:
+            if figure.what.endswith("stream") and figure.theirs:
                 bars[figure.beside] = figure.theirs, "#9aa0a6"
     names = sorted(bars, key=bars.__getitem__, reverse=True)
     axes = Canvas(figsize=(7.5, 2.6), layout="constrained").subplots()

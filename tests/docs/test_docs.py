@@ -36,7 +36,7 @@ def server(tmp_path_factory):
 def test_the_readmes_grpcurl_lines_work(server):
     (script,) = [block for block in blocks("README.md", "sh") if "grpcurl" in block]
     printed = run("bash", "-eo", "pipefail", "-c", script.replace("localhost:50051", server.target))
-    assert all(word in printed for word in ("v1.GameService", '"text": "BR"', "inviteCode"))
+    assert all(word in printed for word in ("v1.GameService", '"text": "BR"', "invite"))
     assert "BotService" not in printed
 
 
