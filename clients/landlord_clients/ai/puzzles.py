@@ -16,9 +16,9 @@ from landlord_clients.ai.sim.solver import Solver
 from landlord_clients.ai.sim.views import game_of
 
 SEED = 1
-PUZZLES_PER_GRADE = 22
-_PEASANT_SHARE = 0.4
-_GROWING_TRIES, _LARGEST_HAND = 400, 15
+PUZZLES_PER_GRADE = 21
+_PEASANT_SHARE = 0.25
+_GROWING_TRIES, _LARGEST_HAND = 150, 14
 # Small enough that `master` defends perfectly, and at once.
 _MOST_NODES = 20_000
 
@@ -29,7 +29,7 @@ class Grade(NamedTuple):
     """The turns of the winning line, at least, on which every other move loses."""
 
 
-GRADES = (Grade(11, 1), Grade(15, 2), Grade(19, 3), Grade(23, 3), Grade(27, 4))
+GRADES = (Grade(10, 1), Grade(13, 2), Grade(16, 3), Grade(19, 3), Grade(23, 4))
 
 
 class Puzzle(NamedTuple):
