@@ -16,14 +16,20 @@ PROGRAMS=(
   "npm              conda:nodejs          brew:node            apt:npm"
   "git              apt:git               brew:git             conda:git"
   "jq               apt:jq                brew:jq              conda:jq"
-  "chromium         apt:chromium          brew:chromium"
   "c++              apt:g++"
   "make             apt:make"
   "pkg-config       apt:pkg-config        brew:pkg-config"
   "grpc_cpp_plugin  apt:protobuf-compiler-grpc,libgrpc++-dev,libprotobuf-dev  brew:grpc"
+  "chromium-headless-shell,chromium,chromium-browser  apt:chromium-headless-shell  brew:chromium"
 )
 
-has() { command -v "$1" >/dev/null; }
+# Whether any of the names, which commas part, is on PATH.
+has() {
+  local name
+  for name in ${1//,/ }; do
+    command -v "$name" >/dev/null && return
+  done
+}
 
 conda_program() { type -P micromamba || type -P mamba || type -P conda; }
 
