@@ -79,6 +79,9 @@ class Settings:
         300, "Calls for each player, on each replica. Moves that land do not count."
     )
     sign_ins_per_minute: int = _limit(20_000, "Sign-ins for each address, on each replica.")
+    seat_changes_per_minute: int = _limit(
+        3000, "Joins, autoplay switches and rematches for each player, on each replica."
+    )
     emotes_per_minute: int = _limit(12, "Emotes for each player, on each replica.")
     hints_per_minute: int = _limit(120, "Hints for each player, on each replica.")
     reviews_per_minute: int = _limit(12, "Reviews for each player, on each replica.")

@@ -7,7 +7,7 @@ from typing import Any
 
 from landlord.background import Background
 from landlord.clock import Clock
-from landlord.formats import FORMAT_VERSION, parse_stored
+from landlord.formats import FORMAT_VERSION
 from landlord.formats.v1.table_pb2 import StoredPulse
 from landlord.store import Change, Key, Store, StoreError
 
@@ -46,10 +46,13 @@ class Timers:
         while True:
             try:
                 started = await self.poll()
-            except StoreError as error:
+            except Exception as error:
                 started = []
                 if healthy:
-                    log.error("the store is unavailable: %s", error)
+                    if isinstance(error, StoreError):
+                        log.error("the store is unavailable: %s", error)
+                    else:
+                        log.exception("the timers failed")
                     report_health(healthy := False)
             else:
                 if not healthy:
@@ -83,14 +86,17 @@ class Timers:
 
     async def _beat(self) -> None:
         """Keep a shared pulse going. A gap in it is a time when no replica could serve."""
-        if self._clock() - self._checked_at < BEAT_MS:
+        if 0 <= self._clock() - self._checked_at < BEAT_MS:
             return
         document = await self._store.load(_PULSE)
-        pulse = parse_stored(StoredPulse, document.body if document else b"")
+        # Whatever its version: replicas of two releases share it during an upgrade.
+        pulse = StoredPulse.FromString(document.body if document else b"")
         now = self._clock()
-        if now - pulse.beat_at >= BEAT_MS:
+        if not -OUTAGE_MS < now - pulse.beat_at < BEAT_MS:
+            # A beat from the future came from a wrong clock, and must not excuse every timeout.
+            pulse.resumed_at = min(pulse.resumed_at, now)
             if document and now - pulse.beat_at > OUTAGE_MS:
                 pulse.resumed_at = now
-            pulse.format_version, pulse.beat_at = FORMAT_VERSION, now
+            pulse.format_version, pulse.beat_at = max(pulse.format_version, FORMAT_VERSION), now
             await self._store.commit(Change(_PULSE, document, pulse.SerializeToString()))
         self._checked_at, self.resumed_at = now, pulse.resumed_at

@@ -64,10 +64,37 @@ async def test_streams_are_limited_for_each_player_and_spectators_for_each_table
 async def test_emotes_are_limited(start_engine):
     engine = await start_engine(emotes_per_minute=2)
     table_id, (ann, *_) = await seat_three(engine)
-    for _ in range(2):
-        await ann.SendEmote(table_id=table_id, emote="EMOTE_HELLO")
+    for request_id in ("first", "second", "second"):
+        await ann.SendEmote(table_id=table_id, emote="EMOTE_HELLO", request_id=request_id)
     with refused("RATE_LIMITED", "2 emotes a minute"):
         await ann.SendEmote(table_id=table_id, emote="EMOTE_HELLO")
+
+
+async def test_changes_that_could_be_repeated_without_end_are_limited(start_engine):
+    engine = await start_engine(seat_changes_per_minute=2)
+    table_id, (ann, *_) = await seat_three(engine)
+    await ann.JoinTable(table_id=table_id)
+    await ann.SetAutoplay(table_id=table_id)
+    with refused("RATE_LIMITED", "changes to your seats"):
+        await ann.PlayAgain(table_id=table_id)
+
+
+async def test_refused_calls_that_wait_for_the_store_hold_up_no_move(engine, monkeypatch):
+    table_id, players = await seat_three(engine)
+    (player, view), stranger = await on_turn(table_id, players), await engine.sign_in()
+    waiting, answer = asyncio.Event(), asyncio.Event()
+
+    async def slow_lookup(*_):
+        waiting.set()
+        await answer.wait()
+
+    monkeypatch.setattr(engine.store, "find_receipt", slow_lookup)
+    intrusion = asyncio.ensure_future(make_move(stranger, view, Choice.CALL, request_id="a"))
+    await waiting.wait()
+    assert (await make_move(player, view, Choice.CALL)).receipt.step_number == 1
+    answer.set()
+    with refused("NOT_SEATED"):
+        await intrusion
 
 
 async def test_tables_made_by_players_can_be_switched_off(start_engine):

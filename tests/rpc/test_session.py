@@ -62,7 +62,11 @@ async def test_a_refusal_does_not_end_the_stream_and_answers_keep_their_order(en
     await call.write(moving(view, Choice.CALL, "right"))
     await call.write(moving(view, Choice.CALL, "right"))
     await call.done_writing()
-    responses = [response async for response in call if response.HasField("answer")]
+    responses, steps_seen = [], 0
+    async for response in call:
+        steps_seen = max(steps_seen, len(response.update.view.game.history))
+        assert steps_seen >= response.answer.receipt.step_number
+        responses += [response] * response.HasField("answer")
     assert [(r.answer.request_id, r.answer.refusal.reason) for r in responses] == [
         ("wrong", errors_pb2.ERROR_REASON_WRONG_PHASE),
         ("empty", errors_pb2.ERROR_REASON_INVALID_ARGUMENT),
@@ -70,7 +74,7 @@ async def test_a_refusal_does_not_end_the_stream_and_answers_keep_their_order(en
         ("right", 0),
     ]
     assert responses[2].answer.receipt == responses[3].answer.receipt
-    assert len(responses[2].update.view.game.history) == 1
+    assert steps_seen == 1
 
 
 async def test_a_session_must_begin_by_naming_its_table(channel):
@@ -84,18 +88,24 @@ async def test_draining_sends_streams_elsewhere(engine, channel):
     table_id, players = await seat_three(engine)
     session = await open_session(channel, players[0], table_id)
     watch = Remote(channel, players[1].token).Watch(table_id=table_id)
+    silent = Remote(channel, players[2].token).Session()
     await session.read(), await watch.read()
+    await eventually(lambda: len(engine.services.streams._open) == 3)
     engine.services.streams.drain()
-    for call in (session, watch, Remote(channel, players[2].token).Watch(table_id=table_id)):
+    for call in (
+        session,
+        watch,
+        silent,
+        Remote(channel, players[2].token).Watch(table_id=table_id),
+    ):
         with fails("UNAVAILABLE", "DRAINING"):
             await call.read()
 
 
 async def test_a_session_opened_before_a_revocation_cannot_begin_after_it(engine, channel):
-    table_id, (ann, *_) = await seat_three(engine)
+    ann = await engine.sign_in()
     call = Remote(channel, ann.token).Session()
     await eventually(lambda: engine.services.streams._open, "the stream to be admitted")
     await engine.operator.RevokeTokens(player_id=ann.player_id)
-    await call.write(SessionRequest(watch={"table_id": table_id}))
     with fails("UNAUTHENTICATED", "TOKEN_INVALID"):
         await call.read()

@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import aclosing
 
 from landlord.errors import RefusedError
 from landlord.rules import Choice, Rules, parse_cards
@@ -96,6 +97,15 @@ async def test_an_outage_that_ends_just_before_the_deadline_gives_the_time_back_
     assert choices(await view_of(players[0], table_id)) == []
 
 
+async def test_a_clock_that_was_once_ahead_excuses_no_later_timeout(engine):
+    await engine.outage(3600)
+    engine.clock.now -= 3_600_000
+    await engine.settle()
+    table_id, players = await seat_three(engine)
+    await engine.advance(15)
+    assert choices(await view_of(players[0], table_id)) == [Choice.DECLINE]
+
+
 async def test_another_replica_makes_the_house_move_of_one_that_died(start_engine):
     dying, survivor = await start_engine(house_delay=3), await start_engine()
     table_id, players = await seat_three(dying)
@@ -120,10 +130,14 @@ async def test_games_go_on_when_the_bot_service_is_down_or_wrong(start_engine):
     engine = await start_engine(unreliable)
     ann = await engine.sign_in()
     table_id = (await ann.CreateTable(bots=TWO_BOTS)).view.table.table_id
-    view = await play_out(engine, table_id, [ann])
+    async with aclosing(ann.Watch(table_id=table_id)) as stream:
+        await anext(stream)
+        view = await play_out(engine, table_id, [ann])
+        events = (await anext(stream)).update.events
     assert view.game.HasField("outcome")
+    assert game_pb2.ACTOR_TIMEOUT not in {event.moved.actor for event in events}
     assert game_pb2.ACTOR_TIMEOUT in (await ann.GetRecord(game_id=view.game_id)).record.actors
-    assert len(answers) > 2
+    assert len(answers) == sum(step.seat != 0 for step in view.game.history)
 
 
 async def test_a_puzzles_defence_waits_for_the_solver_but_not_for_ever(start_engine):
@@ -156,7 +170,9 @@ async def test_tables_and_then_records_expire(start_engine):
     assert not (await view_of(players[0], table_id)).ending
     await engine.advance(1)
     assert (await view_of(players[0], table_id)).ending == game_pb2.ENDING_ABANDONED
-    await engine.advance(100)
+    await engine.advance(50)
+    await players[0].LeaveTable(table_id=table_id)
+    await engine.advance(50)
     with refused("TABLE_NOT_FOUND"):
         await view_of(players[0], table_id)
     assert len((await players[0].GetRecord(game_id=view.game_id)).record.steps) == 1

@@ -1,6 +1,7 @@
 import asyncio
 
 from landlord.rules import Choice, Rules
+from landlord.store import StoreError
 from landlord.v1 import bot_pb2, convert, game_pb2, table_pb2
 from tests.support.engine import refused
 from tests.support.games import play_out, say, seat_three, view_of
@@ -153,3 +154,17 @@ async def test_autoplay_plays_the_seat_until_the_game_ends(engine):
     view = await view_of(players[0], table_id)
     assert view.ending == game_pb2.ENDING_PLAYED_OUT
     assert not any(seat.autoplay for seat in view.table.seats)
+
+
+async def test_a_listing_that_the_store_missed_is_made_up_by_the_retry(engine, monkeypatch):
+    table_id, players = await seat_three(engine)
+    await play_out(engine, table_id, players)
+
+    async def fail(_):
+        raise StoreError("the connection broke")
+
+    with monkeypatch.context() as patch, refused("STORE_UNAVAILABLE"):
+        patch.setattr(engine.store, "rank", fail)
+        await players[2].LeaveTable(table_id=table_id, request_id="a")
+    await players[2].LeaveTable(table_id=table_id, request_id="a")
+    assert (await open_ids(players[0]), await my_ids(players[2])) == ([table_id], [])

@@ -121,6 +121,7 @@ async def test_a_watcher_that_never_reads_is_dropped_and_can_resume(engine, monk
     stream = players[0].Watch(table_id=table_id)
     first = (await anext(stream)).update.view
     end = await play_out(engine, table_id, players)
+    assert not engine.tables.watching._feeds
     with refused("WATCHER_TOO_SLOW"):
         await anext(stream)
     async with aclosing(players[0].Watch(table_id=table_id, cursor=first.cursor)) as stream:

@@ -84,7 +84,9 @@ class _ActorEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Actor.ValueType
     ACTOR_PLAYER: _Actor.ValueType  # 1
     """The seat's player."""
     ACTOR_TIMEOUT: _Actor.ValueType  # 2
-    """The server, because time ran out or the bot service did not answer."""
+    """The server, because time ran out. A record also says this of a house seat whose bot service
+    did not answer.
+    """
     ACTOR_HOUSE: _Actor.ValueType  # 3
     """A house bot: in its own seat, on autoplay, or for a player who is away."""
 
@@ -96,7 +98,9 @@ ACTOR_UNSPECIFIED: Actor.ValueType  # 0
 ACTOR_PLAYER: Actor.ValueType  # 1
 """The seat's player."""
 ACTOR_TIMEOUT: Actor.ValueType  # 2
-"""The server, because time ran out or the bot service did not answer."""
+"""The server, because time ran out. A record also says this of a house seat whose bot service
+did not answer.
+"""
 ACTOR_HOUSE: Actor.ValueType  # 3
 """A house bot: in its own seat, on autoplay, or for a player who is away."""
 Global___Actor: _TypeAlias = Actor  # noqa: Y015

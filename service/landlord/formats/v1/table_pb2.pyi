@@ -49,7 +49,8 @@ class StoredGame(_message.Message):
     """Empty for a position."""
     moves: _builtins.bytes
     """The game's log. Each move is a byte `actor << 6 | seat << 4 | choice`. Choice 0 is a play,
-    followed by the number of cards and a byte `rank << 3 | suit` for each.
+    followed by the number of cards and a byte `rank << 3 | suit` for each. Actor 0 is a timeout
+    move made for a house bot that gave none.
     """
     started_at: _builtins.int
     """When the cards were first dealt."""

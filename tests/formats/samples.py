@@ -1,0 +1,136 @@
+"""What a release stored, kept so that every later release is tested against it.
+
+When a stored format gets a new version, add a sample of it, and never change an earlier one:
+
+    python -m tests.formats.samples tests/formats/version-N
+"""
+
+import asyncio
+import gzip
+import json
+import sys
+import tempfile
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from google.protobuf.json_format import MessageToDict
+
+from landlord.rpc.engine import wire_services
+from landlord.rules import Choice
+from landlord.settings import Settings
+from landlord.store import open_store
+from landlord.tables import Core
+from landlord.v1 import records
+from landlord_clients.sdk import SavedLogin
+from tests.support.engine import ADMIN_KEY, FakeClock, Rig, User, skilled_bots
+from tests.support.games import play_out, say, seat_three
+from tests.support.redis import RedisServer
+
+DATABASE = "landlord.sqlite3"
+SERVER = "localhost:50051"
+
+
+@asynccontextmanager
+async def running(**where):
+    store = await open_store(**where)
+    settings = Settings(house_delay=0, nonce_time=0, quick_match_wait=0, admin_key=ADMIN_KEY)
+    core = Core.assemble(store, settings, FakeClock(), skilled_bots)
+    engine = Rig(core, await wire_services(core))
+    try:
+        yield engine
+    finally:
+        await engine.close()
+        await store.close()
+
+
+def read_json(path):
+    return json.loads(gzip.decompress(path.read_bytes()))
+
+
+def write_json(path, value):
+    path.write_bytes(gzip.compress(json.dumps(value).encode(), mtime=0))
+
+
+def dump_redis(client):
+    """Commands that make the same keys in any version of Redis, in hex."""
+    commands = []
+    for key in client.scan_iter():
+        match client.type(key):
+            case b"string":
+                commands.append([b"SET", key, client.get(key)])
+            case b"list":
+                commands.append([b"RPUSH", key, *client.lrange(key, 0, -1)])
+            case b"hash":
+                commands.append([b"HSET", key, *sum(client.hgetall(key).items(), ())])
+            case _:
+                scored = client.zrange(key, 0, -1, withscores=True)
+                commands += [[b"ZADD", key, b"%r" % score, member] for member, score in scored]
+    return [[part.hex() for part in command] for command in commands]
+
+
+async def answer(engine, token, method, fields):
+    return MessageToDict(await getattr(User(engine, token), method)(**fields))
+
+
+async def live_a_little(engine):
+    """Use every kind of document. Returns what was answered then, and a record."""
+    table_id, players = await seat_three(engine, private=True)
+    ann = players[0]
+    ended = await play_out(engine, table_id, players)
+    for player in players:
+        await player.PlayAgain(table_id=table_id)
+    await say(table_id, players, Choice.CALL, Choice.ROB, Choice.DECLINE, *[Choice.DOUBLE] * 2)
+
+    await ann.JoinQueue(queue="QUEUE_RATED", allow_house_bots=True)
+    await engine.advance(1)
+    await play_out(engine, (await ann.GetTicket(queue="QUEUE_RATED")).ticket.table_id, [ann])
+    await play_out(engine, (await ann.StartLadderGame()).view.table.table_id, [ann])
+    puzzle_id = (await ann.StartPuzzle(puzzle_id="1")).view.table.table_id
+
+    terms = {"max_players": 1, "rounds": 1, "deals_per_round": 2, "break_time": {}}
+    made = await ann.CreateTournament(name="杯", private=True, join=True, terms=terms)
+    cup = {"tournament_id": made.tournament.tournament_id}
+    await engine.advance(1)
+    await play_out(engine, (await ann.GetTournament(**cup)).tournament.entry.table_id, [ann])
+
+    member = await engine.operator.IssueToken(user_id="user 7", name="小七")
+    seats = [{"user_id": "user 7"}, *[{"bot_level": "BOT_LEVEL_NOVICE"}] * 2]
+    await engine.operator.CreateMatch(match_id="match 1", seats=seats)
+    await engine.operator.VoidTable(match_id="match 1")
+    await engine.advance(1)
+
+    questions = [
+        *((player.token, "GetView", {"table_id": table_id}) for player in players),
+        (ann.token, "GetView", {"table_id": puzzle_id}),
+        (ann.token, "GetRecord", {"game_id": ended.game_id}),
+        (ann.token, "GetStandings", cup),
+        (ann.token, "GetTicket", {"queue": "QUEUE_RATED"}),
+        *((ann.token, name, {}) for name in ("GetPlayer", "ListGames", "ListMyTables")),
+        *((ann.token, name, {}) for name in ("ListLeaders", "GetLadder")),
+        (member.token, "GetPlayer", {}),
+        (ADMIN_KEY, "ListResults", {}),
+    ]
+    answers = [[*question, await answer(engine, *question)] for question in questions]
+    state = {"now": engine.clock.now, "cursor": ended.cursor, "answers": answers}
+    return state, (await ann.GetRecord(game_id=ended.game_id)).record
+
+
+async def write_sample(sample, scratch):
+    sample.mkdir()
+    async with running(data=scratch) as engine:
+        state, record = await live_a_little(engine)
+    write_json(sample / "sqlite-answers.json.gz", state)
+    database = gzip.compress((scratch / DATABASE).read_bytes(), mtime=0)
+    (sample / f"{DATABASE}.gz").write_bytes(database)
+    with RedisServer(scratch) as redis:
+        async with running(redis=redis.url) as engine:
+            write_json(sample / "redis-answers.json.gz", (await live_a_little(engine))[0])
+        write_json(sample / "redis.json.gz", dump_redis(redis.client))
+    (sample / "game.ddz").write_text(records.to_text(record), "utf-8")
+    (sample / "game.json").write_text(records.to_json(record), "utf-8")
+    SavedLogin(SERVER, sample).save("a-sample.token")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as directory:
+        asyncio.run(write_sample(Path(sys.argv[1]), Path(directory)))
