@@ -88,7 +88,9 @@ class Page:
 
 def _type(field: FieldDescriptorProto) -> str:
     scalar = FieldDescriptorProto.Type.Name(field.type).removeprefix("TYPE_").lower()
-    label = "repeated " * (field.label == field.LABEL_REPEATED) + "optional " * field.proto3_optional
+    label = (
+        "repeated " * (field.label == field.LABEL_REPEATED) + "optional " * field.proto3_optional
+    )
     return label + (_link(field.type_name) if field.type_name else scalar)
 
 

@@ -45,6 +45,13 @@ class Dispatcher:
         self, method: Method, request: Message | AsyncIterator[Message], origin: Origin
     ) -> AsyncGenerator[Message, None]:
         """Close it when the call ends, so that it lets go of its table at once."""
+        async with aclosing(self.wire_stream(method, request, origin)) as responses:
+            async for response in responses:
+                yield method.response_type.FromString(response)
+
+    async def wire_stream(
+        self, method: Method, request: Message | AsyncIterator[Message], origin: Origin
+    ) -> AsyncGenerator[bytes, None]:
         try:
             caller = await self._gate.admit(method.access, origin)
             async with aclosing(method.handler(request, caller)) as responses:
@@ -52,6 +59,9 @@ class Dispatcher:
                     yield response
         except Exception as error:
             raise self._refusal(method, error) from None
+        except BaseException:
+            self._metrics.count_call(method.descriptor.name, "CANCELLED")
+            raise
         self._metrics.count_call(method.descriptor.name, "OK")
 
     def _refusal(self, method: Method, error: Exception) -> RefusedError:

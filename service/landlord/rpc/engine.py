@@ -49,7 +49,7 @@ async def wire_services(core: Core) -> Services:
         *methods_of(rules_pb2.DESCRIPTOR.services_by_name["RulesService"], RulesServicer()),
         *methods_of(
             table_pb2.DESCRIPTOR.services_by_name["TableService"],
-            TableServicer(tables, streams, settings, clock),
+            TableServicer(tables, streams, gate, settings, clock),
         ),
         *methods_of(
             play_pb2.DESCRIPTOR.services_by_name["GameService"],

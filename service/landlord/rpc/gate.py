@@ -39,6 +39,9 @@ class Gate:
         rate = settings.calls_per_second
         self._calls = _per_second(rate, "for each player", clock)
         self._anonymous = _per_second(rate * PLAYERS_BEHIND_AN_ADDRESS, "for each address", clock)
+        changes = settings.seat_changes_per_minute
+        self.seat_changes = RateLimit.per_minute(changes, "changes to your seats", clock)
+        """These can be repeated without end, and each one is stored and sent to every watcher."""
 
     async def admit(self, access: Access, origin: Origin) -> Caller | str:
         """The player, or for other kinds of access the address."""

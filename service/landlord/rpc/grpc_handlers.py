@@ -43,9 +43,10 @@ def _handler(dispatcher: Dispatcher, method: Method) -> "grpc.RpcMethodHandler[A
         try:
             many = method.descriptor.client_streaming
             request = _requests(method, context) if many else parse(method.request_type, body)
-            async with aclosing(dispatcher.stream(method, request, _origin(context))) as responses:
+            responses = dispatcher.wire_stream(method, request, _origin(context))
+            async with aclosing(responses):
                 async for response in responses:
-                    await context.write(response.SerializeToString())
+                    await context.write(response)
         except RefusedError as error:
             await _abort(context, error)
         except grpc.aio.InternalError:

@@ -3,8 +3,12 @@
 import errno
 import socket
 import ssl
+from contextlib import suppress
+from dataclasses import replace
 
 from landlord.settings import Settings
+
+_HTTP_PORTS = 8000
 
 
 class ListenError(OSError):
@@ -28,6 +32,21 @@ def bind(host: str, port: int, purpose: str) -> socket.socket:
         listener.close()
         why = "port in use; choose another" if error.errno == errno.EADDRINUSE else error.strerror
         raise ListenError(f"cannot serve {purpose} on {join(host, port)}: {why}") from None
+    return listener
+
+
+def listen_for_http(settings: Settings) -> socket.socket:
+    """Left to choose, it tries the same port each time: a browser's login belongs to the port."""
+    usual = _HTTP_PORTS + settings.port % 1000
+    if not settings.http_port and settings.port not in (0, usual):
+        with suppress(ListenError):
+            return listen_for_http(replace(settings, http_port=usual))
+    listener = bind(settings.host, settings.http_port, "HTTP")
+    try:
+        listener.listen()
+    except OSError:
+        listener.close()
+        raise ListenError(f"cannot serve HTTP on port {settings.http_port}: port in use") from None
     return listener
 
 

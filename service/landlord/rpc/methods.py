@@ -1,7 +1,8 @@
 """The API's methods, described once for every transport.
 
 A servicer has a coroutine for each unary method and an async generator for each stream. It
-takes the request and who is calling, and refuses by raising `RefusedError`.
+takes the request and who is calling, and refuses by raising `RefusedError`. A stream yields its
+responses in wire form.
 """
 
 from collections.abc import Callable

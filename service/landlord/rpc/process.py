@@ -28,6 +28,8 @@ from landlord.store import StoreError
 
 log = logging.getLogger(__name__)
 
+_YOUNG_OBJECTS = 20_000
+"""A move's objects are freed as it ends. The default of 700 walks them all while it waits."""
 _RESTART_SECONDS = 1.0
 _BOT_START_SECONDS = 60
 
@@ -66,6 +68,7 @@ async def _serve(
         # What is loaded by now lives for ever, and the collector need not walk it again.
         gc.collect()
         gc.freeze()
+        gc.set_threshold(_YOUNG_OBJECTS)
         log.info("serving", extra=addresses._asdict())
         announce(addresses)
         await stop.wait()
@@ -81,7 +84,7 @@ async def _supervise(
         # Binding alone first proves that the port is ours, which SO_REUSEPORT would not.
         reserved = stack.enter_context(listeners.bind(settings.host, settings.port, "gRPC"))
         reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
-        http = stack.enter_context(listeners.bind(settings.host, settings.http_port, "HTTP"))
+        http = stack.enter_context(listeners.listen_for_http(settings))
         os.environ[SHARED_DIRECTORY] = stack.enter_context(tempfile.TemporaryDirectory())
         settings = replace(settings, port=reserved.getsockname()[1])
         if settings.bot_service is None:

@@ -61,7 +61,7 @@ async def serve(
         tls = listeners.read_tls(settings)
         if not shared_http:
             listeners.bind(settings.host, settings.port, "gRPC").close()
-        http = shared_http or listeners.bind(settings.host, settings.http_port, "HTTP")
+        http = shared_http or listeners.listen_for_http(settings)
         stack.enter_context(http)
         status = _Health()
         stack.push_async_callback(status.background.close)

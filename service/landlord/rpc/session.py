@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 
 from landlord.rpc import status
 from landlord.tables.watcher import Watcher
+from landlord.v1.convert import _wire as wire
 from landlord.v1.play_pb2 import SessionRequest, SessionResponse
 
 LINGER_SECONDS = 1.0
@@ -16,14 +17,14 @@ _MOST_UNSENT = 16
 async def converse(
     watcher: Watcher,
     requests: AsyncIterator[SessionRequest],
-    answer: Callable[[SessionRequest], Awaitable[SessionResponse]],
-) -> AsyncGenerator[SessionResponse, None]:
+    answer: Callable[[SessionRequest], Awaitable[SessionResponse.Answer]],
+) -> AsyncGenerator[bytes, None]:
     """Ends once the table has closed, or the client has no more to send and has its answers.
 
     A move's commit wakes the watcher and its answer is queued in the same step of the event
     loop, so the two usually leave as one message.
     """
-    answers: deque[SessionResponse] = deque()
+    answers: deque[bytes] = deque()
     room = asyncio.Semaphore(_MOST_UNSENT)
     ending = answering = False
 
@@ -38,7 +39,10 @@ async def converse(
             async for request in requests:
                 answering = True
                 await room.acquire()
-                answers.append(await answer(request))
+                # A stream that is not being read cannot be told that it has ended, but it has.
+                watcher.check()
+                answered = (await answer(request)).SerializeToString()
+                answers.append(wire.field(SessionResponse.ANSWER_FIELD_NUMBER, answered))
                 answering = False
                 watcher.wake()
         except Exception as error:
@@ -54,14 +58,14 @@ async def converse(
                 response = answers.popleft()
                 room.release()
             elif watcher.has_update:
-                response = SessionResponse()
+                response = b""
             elif ending and not answering:
                 return
             else:
-                await watcher.wait()
+                await watcher.woken()
                 continue
             if watcher.has_update:
-                watcher.write_update(response.update)
+                response += wire.field(SessionResponse.UPDATE_FIELD_NUMBER, watcher.take_update())
                 if watcher.snapshot.is_closed and not linger:
                     linger = asyncio.get_running_loop().call_later(LINGER_SECONDS, end)
             yield response

@@ -1,7 +1,9 @@
 """The streams that are open on this replica."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any, TypeVar
 
 from landlord.errors import RefusedError
 from landlord.rpc.metrics import Metrics
@@ -9,6 +11,52 @@ from landlord.tables import Caller, Tables
 from landlord.tables.identity import find_table_id
 from landlord.tables.watcher import Watcher
 from landlord.v1 import errors_pb2, table_pb2
+
+T = TypeVar("T")
+
+_DRAINING = (
+    errors_pb2.ERROR_REASON_DRAINING,
+    "this replica is stopping: resume from the last cursor",
+)
+
+
+class Stream:
+    """Counted from the moment that its token is checked, which is before it names its table."""
+
+    def __init__(self, tables: Tables, player_id: str) -> None:
+        self._tables = tables
+        self._player_id = player_id
+        self._watcher: Watcher | None = None
+        self._error: RefusedError | None = None
+        self._receiving: asyncio.Future[Any] | None = None
+
+    async def first_of(self, requests: AsyncIterator[T]) -> T | None:
+        """Wait for a request, or until the stream is ended."""
+        self._receiving = receiving = asyncio.ensure_future(anext(requests, None))
+        try:
+            await asyncio.wait([receiving])
+        finally:
+            receiving.cancel()
+        if self._error:
+            raise self._error
+        first: T | None = receiving.result()
+        return first
+
+    @asynccontextmanager
+    async def watch(self, request: table_pb2.WatchRequest) -> AsyncIterator[Watcher]:
+        table_id = find_table_id(request.table_id, request.invite_code)
+        async with self._tables.watch(self._player_id, table_id, request) as watcher:
+            if self._error:
+                raise self._error
+            self._watcher = watcher
+            yield watcher
+
+    def end(self, reason: errors_pb2.ErrorReason.ValueType, message: str) -> None:
+        self._error = RefusedError(reason, message)
+        if self._watcher:
+            self._watcher.end(self._error)
+        elif self._receiving:
+            self._receiving.cancel()
 
 
 class Streams:
@@ -18,46 +66,35 @@ class Streams:
         self._tables = tables
         self._limit = limit
         self._gauge = metrics.streams
-        self._watchers: dict[str, list[Watcher]] = {}
+        self._open: dict[str, list[Stream]] = {}
         self._draining = False
 
-    @asynccontextmanager
-    async def watch(
-        self, caller: Caller, request: table_pb2.WatchRequest
-    ) -> AsyncIterator[Watcher]:
-        table_id = find_table_id(request.table_id, request.invite_code)
-        async with self._tables.watch(caller.player_id, table_id, request) as watcher:
-            if self._draining:
-                raise _draining()
-            if len(self._watchers.get(caller.player_id, ())) >= self._limit:
-                raise RefusedError(
-                    errors_pb2.ERROR_REASON_LIMIT_REACHED,
-                    f"you have {self._limit} streams open, which is the limit: close one first",
-                )
-            watchers = self._watchers.setdefault(caller.player_id, [])
-            watchers.append(watcher)
-            self._gauge.inc()
-            try:
-                yield watcher
-            finally:
-                self._gauge.dec()
-                watchers.remove(watcher)
-                if not watchers:
-                    del self._watchers[caller.player_id]
+    @contextmanager
+    def open(self, caller: Caller) -> Iterator[Stream]:
+        if self._draining:
+            raise RefusedError(*_DRAINING)
+        streams = self._open.setdefault(caller.player_id, [])
+        if len(streams) >= self._limit:
+            raise RefusedError(
+                errors_pb2.ERROR_REASON_LIMIT_REACHED,
+                f"you have {self._limit} streams open, which is the limit: close one first",
+            )
+        streams.append(stream := Stream(self._tables, caller.player_id))
+        self._gauge.inc()
+        try:
+            yield stream
+        finally:
+            self._gauge.dec()
+            streams.remove(stream)
+            if not streams:
+                del self._open[caller.player_id]
 
     def revoke(self, player_id: str) -> None:
-        error = RefusedError(errors_pb2.ERROR_REASON_TOKEN_INVALID, "the token was revoked")
-        for watcher in self._watchers.get(player_id, ()):
-            watcher.end(error)
+        for stream in self._open.get(player_id, ()):
+            stream.end(errors_pb2.ERROR_REASON_TOKEN_INVALID, "the token was revoked")
 
     def drain(self) -> None:
         self._draining = True
-        for watchers in self._watchers.values():
-            for watcher in watchers:
-                watcher.end(_draining())
-
-
-def _draining() -> RefusedError:
-    return RefusedError(
-        errors_pb2.ERROR_REASON_DRAINING, "this replica is stopping: resume from the last cursor"
-    )
+        for streams in self._open.values():
+            for stream in streams:
+                stream.end(*_DRAINING)

@@ -48,7 +48,13 @@ class Advisor:
         )
         if seconds:
             request.time_budget.FromMilliseconds(round(seconds * 1000))
-        suggestions = (await self._rank_moves(request)).suggestions[: max_moves or None]
+        response = await self._rank_moves(request)
+        if request.view.open_hands and 0 < response.level < level:
+            # With open hands the answer is meant to be exact, so a stand-in's will not do.
+            raise RefusedError(
+                errors_pb2.ERROR_REASON_BOTS_UNAVAILABLE, "the solver is not ready: try again soon"
+            )
+        suggestions = response.suggestions[: max_moves or None]
         try:
             advice = [_checked(game, seat, suggestion) for suggestion in suggestions]
         except ValueError:

@@ -44,7 +44,8 @@ def schedule_house(draft: Draft) -> None:
     if not (draft.game and house_seats(stored, draft.game)):
         stored.house_moves_at = 0
     elif not stored.house_moves_at:
-        at = draft.now + millis(draft.settings.house_delay)
+        # House bots among themselves read no tells, and others may be waiting for their result.
+        at = draft.now + millis(draft.settings.house_delay if any(draft.players) else 0)
         stored.house_moves_at = min(at, stored.deadline or at)
 
 

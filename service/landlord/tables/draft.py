@@ -1,56 +1,37 @@
 """The next state of a table, while a change is being worked out."""
 
+from dataclasses import dataclass, field
+
 from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import StoredRecord, StoredTable, TableEntry
-from landlord.rules import Game, Rules, Seat, View
+from landlord.rules import Game, Rules, Seat
 from landlord.settings import Settings
 from landlord.tables.identity import no_such_table
 from landlord.tables.snapshot import Snapshot, player_ids
 from landlord.v1 import errors_pb2, table_pb2
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Draft:
     """A private copy to edit. A refusal throws it away, so nothing is ever half applied."""
 
-    __slots__ = (
-        "entry",
-        "game",
-        "now",
-        "players",
-        "public",
-        "record",
-        "rules",
-        "settings",
-        "stored",
-    )
-
-    def __init__(self, stored: StoredTable, rules: Rules, settings: Settings, now: int) -> None:
-        self.stored = stored
-        self.rules = rules
-        self.settings = settings
-        self.now = now
-        self.game: Game | None = None
-        self.public: View | None = None
-        self.players: tuple[str, ...] = ("", "", "")
-        self.entry = TableEntry()
-        self.record: StoredRecord | None = None
+    stored: StoredTable
+    rules: Rules
+    settings: Settings
+    now: int
+    game: Game | None = None
+    players: tuple[str, ...] = ("", "", "")
+    entry: TableEntry = field(default_factory=TableEntry)
+    record: StoredRecord | None = None
 
     @classmethod
     def of(cls, snapshot: Snapshot, settings: Settings, now: int) -> "Draft":
-        stored = StoredTable()
-        stored.CopyFrom(snapshot.stored)
-        draft = cls(stored, snapshot.rules, settings, now)
-        draft.game, draft.public, draft.players = snapshot.game, snapshot.public, snapshot.players
-        return draft
+        stored = StoredTable.FromString(snapshot.document.body)
+        return cls(stored, snapshot.rules, settings, now, snapshot.game, snapshot.players)
 
     @property
     def is_playing(self) -> bool:
         return self.game is not None and not self.game.is_over
-
-    def set_game(self, game: Game) -> View:
-        """Returns the spectator's view, from which all events about the game are made."""
-        self.game, self.public = game, game.view(None)
-        return self.public
 
     def add_event(self) -> table_pb2.Event:
         self.stored.sequence += 1

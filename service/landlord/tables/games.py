@@ -9,6 +9,8 @@ from landlord.rules import DECK, Choice, Game, Hand, Rules, Step, commitment, de
 from landlord.tables.plan import Board, Position
 from landlord.v1 import convert, game_pb2, record_pb2
 
+BOT_FAILED = game_pb2.ACTOR_UNSPECIFIED
+"""The logged actor of a timeout move that was made because the bot service gave none."""
 _SEED_BYTES = 32
 _CARD_BYTES = {card: card.rank << 3 | (card.suit or 0) for card in DECK}
 _CARDS = {byte: card for card, byte in _CARD_BYTES.items()}

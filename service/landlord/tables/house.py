@@ -4,11 +4,12 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from math import inf
 
 from landlord.background import Background
 from landlord.clock import Clock
 from landlord.errors import RefusedError
-from landlord.formats.v1.table_pb2 import TableEntry
+from landlord.formats.v1.table_pb2 import StoredTable, TableEntry
 from landlord.rules import Game, Move, Seat
 from landlord.settings import Settings
 from landlord.tables import clocks, turns
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 _THINKING_SHARE = 0.8
 """Of the house's delay. A bot that thought for longer would show that it had a choice."""
 _WARNING_MS = 10_000
+_PUZZLE_PATIENCE_MS = 120_000
+"""A timeout move would spoil a puzzle, so its due time brings the move back for this long."""
 
 
 class House:
@@ -36,7 +39,7 @@ class House:
     ) -> None:
         self._change = change
         self._advisor = advisor
-        self._seconds = settings.house_delay * _THINKING_SHARE
+        self._delay = settings.house_delay
         self._clock = clock
         self._background = background
         self._thinking: set[tuple[TableId, int, Seat]] = set()
@@ -60,8 +63,11 @@ class House:
     async def _move(self, snapshot: Snapshot, game: Game, seat: Seat) -> None:
         turn = snapshot.stored.turn
         try:
-            move = await self._think(game, seat, _level(snapshot.stored.table, seat))
-            await asyncio.sleep(max(snapshot.stored.house_moves_at - self._clock(), 0) / 1000)
+            move = await self._think(snapshot.stored, game, seat)
+            late = self._clock() - snapshot.stored.house_moves_at
+            if move is None and game.view(None).open_hands and late < _PUZZLE_PATIENCE_MS:
+                return
+            await asyncio.sleep(max(-late, 0) / 1000)
             # The table may have been deleted meanwhile.
             with suppress(RefusedError):
                 await self._change(
@@ -70,14 +76,15 @@ class House:
         finally:
             self._thinking.discard((snapshot.id, turn, seat))
 
-    async def _think(
-        self, game: Game, seat: Seat, level: bot_pb2.BotLevel.ValueType
-    ) -> Move | None:
-        moves = game.legal_moves()
-        if len(moves) == 1:
+    async def _think(self, stored: StoredTable, game: Game, seat: Seat) -> Move | None:
+        # With hidden hands even a forced move is asked for, or slow bots would make it a tell.
+        if game.view(None).open_hands and len(moves := game.legal_moves()) == 1:
             return moves[0]
+        clock = (stored.deadline - stored.turn_started_at) / 1000 if stored.deadline else inf
+        seconds = min(self._delay, clock) * _THINKING_SHARE
+        level = _level(stored.table, seat)
         try:
-            advice = await self._advisor.rank(game, seat, level, max_moves=1, seconds=self._seconds)
+            advice = await self._advisor.rank(game, seat, level, max_moves=1, seconds=seconds)
         except RefusedError as error:
             if self._clock() - self._warned_at > _WARNING_MS:
                 self._warned_at = self._clock()

@@ -9,7 +9,17 @@ from landlord.clock import Clock
 from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import StoredTable, TableEntry
 from landlord.settings import Settings
-from landlord.store import Change, Committed, Conflict, Creation, Document, Key, Store, StoreError
+from landlord.store import (
+    Change,
+    Committed,
+    Conflict,
+    Creation,
+    Document,
+    Key,
+    Repeated,
+    Store,
+    StoreError,
+)
 from landlord.tables import clocks
 from landlord.tables.draft import Draft
 from landlord.tables.identity import TableId, no_such_table
@@ -79,35 +89,30 @@ class Ledger:
         return result if isinstance(result, Snapshot) else await self.load(table_id)
 
     async def change(self, table_id: TableId, edit: Edit, receipt: bytes = b"") -> Applied:
-        # Calls on one replica take turns, where they would otherwise all conflict and retry.
-        lock = self._locks.get(table_id) or self._locks.setdefault(table_id, asyncio.Lock())
-        async with lock:
-            base = self._cached(table_id)
-            checked = base is None
-            for _ in range(_MOST_ATTEMPTS):
-                base = base or await self.load(table_id)
+        base = self._cached(table_id)
+        checked = base is None
+        for _ in range(_MOST_ATTEMPTS):
+            base = base or await self.load(table_id)
+            refusal = None
+            # Commits from one replica take turns, where they would otherwise conflict and retry.
+            # Reads stay outside, so that a flood of refused calls holds nobody up.
+            async with self._locks.setdefault(table_id, asyncio.Lock()):
+                if (cached := self._cached(table_id)) and cached.version > base.version:
+                    base = cached
                 draft = Draft.of(base, self._settings, self._clock())
                 try:
                     wanted = edit(draft) is not False
-                except RefusedError:
-                    if checked:
-                        key = Key(TABLE, table_id)
-                        if receipt and (version := await self._store.find_receipt(key, receipt)):
-                            return await self._repeat(table_id, version)
-                        raise
-                    wanted = False
-                if wanted:
-                    result = await self._commit(table_id, base, draft, receipt)
-                    if isinstance(result, Snapshot):
-                        return Applied(result, draft.entry, base)
-                    if isinstance(result, int):
-                        return await self._repeat(table_id, result)
-                    base = result.document and self.absorb(table_id, result.document)
-                elif checked:
-                    return Applied(base)
-                else:
-                    base = None
-                checked = True
+                except RefusedError as error:
+                    wanted, refusal = False, error
+                result = await self._commit(table_id, base, draft, receipt) if wanted else None
+            if isinstance(result, Snapshot):
+                return Applied(result, draft.entry, base)
+            if isinstance(result, Repeated):
+                return await self._repeat(table_id, result.version)
+            if result is None and checked:
+                return await self._refuse(table_id, receipt, refusal) if refusal else Applied(base)
+            base = self.absorb(table_id, result.document) if result and result.document else None
+            checked = True
         raise StoreError("the table keeps changing under this call")
 
     async def delete(self, snapshot: Snapshot) -> None:
@@ -118,10 +123,10 @@ class Ledger:
 
     async def _commit(
         self, table_id: TableId, base: Snapshot | None, draft: Draft, receipt: bytes
-    ) -> Snapshot | Conflict | int:
+    ) -> Snapshot | Conflict | Repeated:
         stored, record = draft.stored, draft.record
         stored.changed_at = draft.now
-        keep_from = _trim(stored, base.document.version if base else 0, draft.now)
+        keep_from = _trim(stored, base.version if base else 0, draft.now)
         creations: tuple[Creation, ...] = ()
         if record:
             key = record_key(record.game.game_id)
@@ -143,15 +148,23 @@ class Ledger:
             self._doubt(table_id)
             raise
         if not isinstance(result, Committed):
-            return result if isinstance(result, Conflict) else result.version
+            return result
         assert result.document is not None
         snapshot = Snapshot(
-            result.document, stored, draft.rules, draft.game, draft.public, draft.players
+            table_id, result.document, stored, draft.rules, draft.game, draft.players
         )
+        if base:
+            snapshot.written_history = base.written_history
         self._remember(snapshot)
         for observer in self.observers:
             observer.committed(base, snapshot, draft.entry)
         return snapshot
+
+    async def _refuse(self, table_id: TableId, receipt: bytes, refusal: RefusedError) -> Applied:
+        """Unless the request has been applied before, which is often why it is refused now."""
+        if receipt and (version := await self._store.find_receipt(Key(TABLE, table_id), receipt)):
+            return await self._repeat(table_id, version)
+        raise refusal
 
     async def _repeat(self, table_id: TableId, version: int) -> Applied:
         self._doubt(table_id)

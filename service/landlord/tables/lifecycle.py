@@ -1,10 +1,12 @@
 """From waiting to dealing to the end of a game, and round again or closed."""
 
+from dataclasses import replace
+
 from landlord.clock import millis
 from landlord.errors import RefusedError, invalid
 from landlord.formats import FORMAT_VERSION
 from landlord.formats.v1.table_pb2 import SeatSecrets, StoredRecord, StoredTable
-from landlord.rules import SEATS, Game, View, commitment
+from landlord.rules import SEATS, Game, Outcome, View, commitment
 from landlord.rules.deal import MAX_NONCE_BYTES
 from landlord.settings import Settings
 from landlord.tables import clocks, games
@@ -40,7 +42,8 @@ def new_table(plan: TablePlan, settings: Settings, now: int) -> Draft:
     )
     draft = Draft(stored, rules, settings, now)
     for seat, occupant in enumerate(plan.occupants):
-        stored.table.seats[seat].CopyFrom(table_pb2.Seat(occupant=occupant, ready=True))
+        place = table_pb2.Seat(occupant=occupant, ready=True, away=seat in plan.away)
+        stored.table.seats[seat].CopyFrom(place)
         draft.seat_changed(seat)
     advance(draft)
     return draft
@@ -116,8 +119,8 @@ def deal(draft: Draft) -> None:
         stored.game.nonces.append(secrets.nonce)
         secrets.nonce, secrets.dealt_in = b"", True
     stored.table.status = table_pb2.TABLE_STATUS_PLAYING
-    game = games.opening(stored.game, draft.rules)
-    announce_deal(draft, draft.set_game(game))
+    game = draft.game = games.opening(stored.game, draft.rules)
+    announce_deal(draft, game.view(None))
     clocks.begin_turn(draft, game)
 
 
@@ -136,10 +139,11 @@ def end_game(draft: Draft, game: Game, ending: game_pb2.Ending.ValueType) -> Non
     ended.game_id, ended.ending = stored.game.game_id, ending
     if game.outcome:
         table.games_played += 1
-        ended.outcome.CopyFrom(convert.outcome_to_proto(game.outcome))
+        draft.record.outcome.CopyFrom(convert.outcome_to_proto(game.outcome))
         if stored.withheld:
-            withhold_scores(ended.outcome)
+            ended.outcome.CopyFrom(convert.outcome_to_proto(without_scores(game.outcome)))
         else:
+            ended.outcome.CopyFrom(draft.record.outcome)
             add_scores(draft)
     for seat in table.seats:
         seat.autoplay, seat.ready = False, bool(seat.occupant.house_level)
@@ -150,8 +154,8 @@ def end_game(draft: Draft, game: Game, ending: game_pb2.Ending.ValueType) -> Non
         advance(draft)
 
 
-def withhold_scores(outcome: game_pb2.Outcome) -> None:
-    del outcome.scores[:], outcome.payments[:]
+def without_scores(outcome: Outcome) -> Outcome:
+    return replace(outcome, payments=(), scores=())
 
 
 def add_scores(draft: Draft) -> None:
@@ -160,25 +164,27 @@ def add_scores(draft: Draft) -> None:
             seat.score += score
 
 
-def release(draft: Draft) -> None:
-    if draft.stored.withheld:
-        draft.stored.withheld = False
-        add_scores(draft)
+def release(draft: Draft) -> bool:
+    if not draft.stored.withheld:
+        return False
+    draft.stored.withheld = False
+    add_scores(draft)
+    return True
 
 
-def void(draft: Draft, ending: game_pb2.Ending.ValueType) -> None:
+def void(draft: Draft, ending: game_pb2.Ending.ValueType) -> bool:
     """Close the table now, ending the game in hand without a result."""
     if draft.stored.table.status == table_pb2.TABLE_STATUS_CLOSED:
-        return
+        return False
     if draft.stored.single_game and not draft.game:
         # Whoever planned a single game waits for its record, so it must leave one.
         deal(draft)
     if draft.game and draft.is_playing:
-        game = draft.game.void()
-        draft.set_game(game)
-        end_game(draft, game, ending)
+        draft.game = draft.game.void()
+        end_game(draft, draft.game, ending)
     else:
         close(draft)
+    return True
 
 
 def close(draft: Draft) -> None:

@@ -1,7 +1,8 @@
 """Finding tables: the open ones, and those at which a player sits.
 
 The indexes live in other shards than the tables, so they follow a commit rather than join it.
-A reader therefore checks each table, and drops what a crash has left behind.
+A reader therefore checks each table, and drops what a crash has left behind. What a crash has left
+out is written by the call's retry, or by the next join.
 """
 
 import asyncio
@@ -23,10 +24,15 @@ class Listing:
         self._store = store
         self._ledger = ledger
 
-    async def follow(self, base: Snapshot | None, snapshot: Snapshot) -> None:
+    async def follow(
+        self, base: Snapshot | None, snapshot: Snapshot, *, afresh: bool = False
+    ) -> None:
+        """Write what changed. Without a base, or `afresh`, write what may have been missed too."""
         before, after = _indexes(base) if base else set(), _indexes(snapshot)
         made_at = snapshot.stored.table.create_time.ToMilliseconds()
-        rankings = [Ranking(key, snapshot.id, made_at) for key in after - before]
+        rankings = [
+            Ranking(key, snapshot.id, made_at) for key in (after if afresh else after - before)
+        ]
         rankings += [Ranking(key, snapshot.id, None) for key in before - after]
         if rankings:
             await self._store.rank(rankings)

@@ -1,6 +1,6 @@
 """What a table is made from."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -28,6 +28,8 @@ class TablePlan:
     """Decides the table's id, so opening the same plan twice makes one table."""
     occupants: Sequence[table_pb2.Occupant]
     """From seat 0 on. A single game needs all three."""
+    away: Collection[int] = ()
+    """Seats that a house bot plays from the start, until their players come."""
     mode: table_pb2.Mode.ValueType = table_pb2.MODE_LEISURE
     rules: Rules = field(default_factory=Rules)
     private: bool = False

@@ -13,7 +13,7 @@ from landlord.store import Change, Committed, Key, Store
 from landlord.tables import games
 from landlord.tables.identity import table_id_of, table_of_game
 from landlord.timers import Timers
-from landlord.v1 import convert, errors_pb2, record_pb2
+from landlord.v1 import convert, errors_pb2, game_pb2, record_pb2
 
 RECORD_FORMAT_VERSION = 1
 _RECORD = "record"
@@ -57,7 +57,10 @@ class EndedGame:
             first_bidder=game.deal.first_bidder,
             landlord=game.landlord,
             steps=map(convert.step_to_proto, game.history),
-            actors=[move.actor for move in games.decode(stored.game.moves)],
+            actors=[
+                game_pb2.ACTOR_TIMEOUT if move.actor == games.BOT_FAILED else move.actor
+                for move in games.decode(stored.game.moves)
+            ],
             ending=stored.game.ending,
             outcome=convert.outcome_to_proto(game.outcome) if game.outcome else None,
         )

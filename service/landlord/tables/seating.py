@@ -28,10 +28,10 @@ def add_bot(draft: Draft, player_id: str, bot: table_pb2.Occupant) -> None:
     _carry_on(draft)
 
 
-def leave(draft: Draft, player_id: str) -> None:
+def leave(draft: Draft, player_id: str) -> bool:
     seat, stored = draft.seat_of(player_id), draft.stored
     if stored.table.status == table_pb2.TABLE_STATUS_CLOSED:
-        return
+        return False
     if draft.is_playing or stored.single_game:
         stored.table.seats[seat].away = stored.secrets[seat].left = True
     else:
@@ -39,6 +39,7 @@ def leave(draft: Draft, player_id: str) -> None:
         stored.secrets[seat].Clear()
     draft.seat_changed(seat)
     _carry_on(draft)
+    return True
 
 
 def set_autoplay(draft: Draft, player_id: str, enabled: bool) -> None:

@@ -13,7 +13,7 @@ from landlord.errors import RefusedError, invalid
 from landlord.rules import Choice, Hand, Rules
 from landlord.rules.refusals import out_of_turn
 from landlord.settings import Settings
-from landlord.store import Store, StoreError
+from landlord.store import Store
 from landlord.tables import clocks, lifecycle, seating, turns
 from landlord.tables.advice import Advice, Advisor
 from landlord.tables.draft import Draft, require_seat
@@ -33,7 +33,7 @@ from landlord.tables.listing import Listing
 from landlord.tables.plan import TablePlan
 from landlord.tables.records import Records
 from landlord.tables.snapshot import Snapshot
-from landlord.tables.views import NO_EXTRAS, write_view
+from landlord.tables.views import Extras, render_view
 from landlord.tables.watcher import Watcher
 from landlord.tables.watching import Watching
 from landlord.timers import Timers
@@ -82,11 +82,10 @@ class Tables:
         timers.handle(TABLE, self._attend)
 
     def view(
-        self, snapshot: Snapshot, caller: Caller, options: table_pb2.ViewOptions = NO_EXTRAS
+        self, snapshot: Snapshot, caller: Caller, options: table_pb2.ViewOptions | None = None
     ) -> table_pb2.TableView:
-        view = table_pb2.TableView()
-        write_view(view, snapshot, caller.player_id, options, self._clock())
-        return view
+        view = render_view(snapshot, caller.player_id, _extras(options), self._clock())
+        return table_pb2.TableView.FromString(view)
 
     async def open(self, plan: TablePlan) -> Snapshot:
         """Make the planned table, or return it if it exists. No player's limit applies."""
@@ -125,7 +124,7 @@ class Tables:
                 lambda draft: seating.join(draft, caller.occupant(), has_code),
                 caller.receipt("join", request_id),
             )
-            await self.listing.follow(applied.base, applied.snapshot)
+            await self.listing.follow(applied.base, applied.snapshot, afresh=True)
         return applied.snapshot
 
     @asynccontextmanager
@@ -146,7 +145,7 @@ class Tables:
         self,
         caller: Caller,
         request: TableRequest,
-        action: Callable[[Draft, str, *Details], None],
+        action: Callable[[Draft, str, *Details], bool | None],
         *details: *Details,
     ) -> Snapshot:
         """Do `action` for the caller once, however often the request is sent."""
@@ -212,7 +211,7 @@ class Tables:
                 errors_pb2.ERROR_REASON_LIMIT_REACHED,
                 f"the table has {limit} spectators, which is the limit",
             )
-        watcher = Watcher(player_id, snapshot, request.options, self._clock)
+        watcher = Watcher(player_id, snapshot, _extras(request.options), self._clock)
         try:
             await self.watching.attach(watcher, request.cursor)
             yield watcher
@@ -240,10 +239,8 @@ class Tables:
     async def _change(self, table_id: TableId, edit: Edit, receipt: bytes = b"") -> Applied:
         applied = await self.ledger.change(table_id, edit, receipt)
         base, snapshot = applied.base, applied.snapshot
-        if not (base and base.game and snapshot.game and base.game.to_act and snapshot.game.to_act):
-            # The change stands whatever becomes of the indexes, which their readers repair.
-            with suppress(StoreError):
-                await self.listing.follow(base, snapshot)
+        if not (base and base.is_playing and snapshot.is_playing):
+            await self.listing.follow(base, snapshot)
         return applied
 
     async def _attend(self, table_id: str) -> None:
@@ -266,5 +263,8 @@ class Tables:
             return turns.time_out(draft, self._timers.resumed_at)
         if clocks.next_due(stored, draft.game, self._settings) > draft.now:
             return False
-        lifecycle.void(draft, game_pb2.ENDING_ABANDONED)
-        return True
+        return lifecycle.void(draft, game_pb2.ENDING_ABANDONED)
+
+
+def _extras(options: table_pb2.ViewOptions | None) -> Extras:
+    return Extras(options.legal_plays, options.unseen) if options else Extras()

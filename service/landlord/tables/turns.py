@@ -5,9 +5,10 @@ from landlord.rules import Choice, Game, Hand, IllegalMoveError, Move, Seat, Ste
 from landlord.tables import clocks, games, lifecycle, seating
 from landlord.tables.draft import Draft
 from landlord.v1 import convert, errors_pb2, game_pb2
+from landlord.v1.convert import _wire as wire
 
 TIMEOUTS_UNTIL_AWAY = 2
-MOST_REDEALS = 200
+MOST_DEALS = 200
 """Keeps a view bounded, even if three bots never call."""
 
 
@@ -40,7 +41,7 @@ def house_move(draft: Draft, seen: Game, turn: int, seat: Seat, move: Move | Non
     # After a failover, the same turn number can belong to another position.
     if (game.hands, game.phase, game.to_beat) != (seen.hands, seen.phase, seen.to_beat):
         return False
-    actor = game_pb2.ACTOR_HOUSE if move else game_pb2.ACTOR_TIMEOUT
+    actor = game_pb2.ACTOR_HOUSE if move else games.BOT_FAILED
     _make_move(draft, game, seat, move or game.view(seat).timeout_move(), actor)
     return True
 
@@ -73,13 +74,12 @@ def time_out(draft: Draft, resumed_at: int) -> bool:
 def _make_move(
     draft: Draft, before: Game, seat: Seat, move: Move | Hand, actor: game_pb2.Actor.ValueType
 ) -> Game:
-    stored, seen = draft.stored, draft.public
-    assert seen is not None
-    redeal = move is Choice.DECLINE and before.redeals < MOST_REDEALS
+    stored = draft.stored
+    redeal = move is Choice.DECLINE and before.redeals + 1 < MOST_DEALS
     game = before.apply(seat, move, redeal=redeal and lifecycle.has_player_present(stored))
     stored.game.moves += games.encode(game.history[-1], actor)
-    public = draft.set_game(game)
-    _announce(draft, seen, public, actor)
+    draft.game = game
+    _announce(draft, before.view(None), game.view(None), actor)
     if game.is_over:
         ending = game_pb2.ENDING_PLAYED_OUT if game.outcome else game_pb2.ENDING_NOBODY_CALLED
         lifecycle.end_game(draft, game, ending)
@@ -110,5 +110,6 @@ def _announce(draft: Draft, seen: View, public: View, actor: game_pb2.Actor.Valu
 
 def _announce_step(draft: Draft, step: Step, actor: game_pb2.Actor.ValueType) -> None:
     moved = draft.add_event().moved
-    moved.step.CopyFrom(convert.step_to_proto(step))
-    moved.actor = actor
+    moved.step.MergeFromString(wire.step(step))
+    # That a bot ran out of time says that it had a choice, so only the record tells.
+    moved.actor = game_pb2.ACTOR_HOUSE if actor == games.BOT_FAILED else actor

@@ -1,85 +1,97 @@
-"""The one way in which a table's state leaves the server."""
+"""The one way in which a table's state leaves the server: as a `TableView`, in wire form."""
 
 from dataclasses import replace
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from landlord.rules import commitment
-from landlord.store import Document
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from landlord.rules import View, commitment
 from landlord.tables import games, lifecycle
-from landlord.tables.snapshot import Snapshot
-from landlord.v1 import table_pb2
-from landlord.v1.convert import _views as parts
-
-NO_EXTRAS = table_pb2.ViewOptions()
-
-
-class Cursor(NamedTuple):
-    version: int
-    commit_id: bytes
+from landlord.tables.cursors import format_cursor
+from landlord.tables.snapshot import SharedParts, Snapshot
+from landlord.v1.convert import _wire as wire
+from landlord.v1.table_pb2 import TableView
 
 
-def format_cursor(document: Document) -> str:
-    return f"{document.version:x}-{document.commit_id.hex()}"
+class Extras(NamedTuple):
+    legal_plays: bool = False
+    unseen: bool = False
 
 
-def parse_cursor(text: str) -> Cursor | None:
-    version, _, commit_id = text.partition("-")
-    try:
-        return Cursor(int(version, 16), bytes.fromhex(commit_id))
-    except ValueError:
-        return None
-
-
-def write_view(
-    view: table_pb2.TableView,
-    snapshot: Snapshot,
-    player_id: str,
-    options: table_pb2.ViewOptions,
-    now: int,
-) -> None:
-    """Fill `view` with what this player can see: from their seat, or else as a spectator."""
-    if snapshot.shared_view is None:
-        snapshot.shared_view = _shared_view(snapshot)
-    view.CopyFrom(snapshot.shared_view)
-    view.view_time.FromMilliseconds(now)
-    stored, game, seat = snapshot.stored, snapshot.game, snapshot.seat_of(player_id)
+def render_view(snapshot: Snapshot, player_id: str, extras: Extras, now: int) -> bytes:
+    """What this player can see: from their seat, or else as a spectator."""
+    shared = snapshot.shared or _share(snapshot)
+    game, seat = snapshot.game, snapshot.seat_of(player_id)
+    parts = [shared.table, _time(TableView.VIEW_TIME_FIELD_NUMBER, now)]
     if seat is not None:
-        view.seat, view.invite_code = seat, stored.invite_code
-        if game and not game.is_over:
-            view.my_turn = seat in game.to_act
-        elif not snapshot.is_closed:
-            view.nonce_wanted = lifecycle.wants_nonce(stored, seat)
-            view.may_play_again = not stored.table.seats[seat].ready
+        parts.append(shared.invitation)
+        if game and game.to_act:
+            parts.append(_standing(seat, seat in game.to_act, False, False))
+        elif snapshot.is_closed:
+            parts.append(_standing(seat, False, False, False))
+        else:
+            stored = snapshot.stored
+            wants_nonce, ready = lifecycle.wants_nonce(stored, seat), stored.table.seats[seat].ready
+            parts.append(_standing(seat, False, wants_nonce, not ready))
             # Someone who took the seat after the last game sees that game as a spectator.
             seat = seat if stored.secrets[seat].dealt_in else None
     if game:
-        unseen = options.unseen and stored.table.aids
-        parts.add_own_part(
-            view.game, game.view(seat), legal_plays=options.legal_plays, unseen=unseen
-        )
+        unseen = extras.unseen and snapshot.stored.table.aids
+        own = wire.own_fields(game.view(seat), extras.legal_plays, unseen)
+        parts.append(wire.field(TableView.GAME_FIELD_NUMBER, shared.game + own))
+    return b"".join(parts)
 
 
-def _shared_view(snapshot: Snapshot) -> table_pb2.TableView:
-    stored, game, public = snapshot.stored, snapshot.game, snapshot.public
-    seed = stored.game.seed if game and not game.is_over else stored.next_game.seed
-    view = table_pb2.TableView(
-        table=stored.table,
+def _share(snapshot: Snapshot) -> SharedParts:
+    stored, game = snapshot.stored, snapshot.game
+    played = stored.game
+    seed = played.seed if game and game.to_act else stored.next_game.seed
+    view = TableView(
         turn=stored.turn,
         commitment=seed and commitment(seed),
         withheld=stored.withheld,
         cursor=format_cursor(snapshot.document),
         sequence=stored.sequence,
+        game_id=played.game_id,
     )
-    if stored.deadline:
-        view.deadline.FromMilliseconds(stored.deadline)
-    if not (game and public):
-        return view
-    view.game_id, view.ending = stored.game.game_id, stored.game.ending
-    if game.is_over and not stored.withheld:
-        public = replace(public, open_hands=tuple(tuple(sorted(hand)) for hand in game.hands))
-        if proof := games.proof(stored.game, game):
-            view.proof.CopyFrom(proof)
-    view.game.CopyFrom(parts.shared_part(public))
-    if game.outcome and stored.withheld:
-        lifecycle.withhold_scores(view.game.outcome)
-    return view
+    game_fields = b""
+    if game:
+        public = game.view(None)
+        if game.is_over:
+            view.ending = played.ending
+            if not stored.withheld:
+                public = replace(public, open_hands=tuple(tuple(sorted(h)) for h in game.hands))
+                if proof := games.proof(played, game):
+                    view.proof.CopyFrom(proof)
+            elif game.outcome:
+                public = replace(public, outcome=lifecycle.without_scores(game.outcome))
+        game_fields = wire.shared_fields(public) + _history(snapshot, public)
+    table = wire.field(TableView.TABLE_FIELD_NUMBER, stored.table.SerializeToString())
+    if deadline := stored.deadline:
+        table += _time(TableView.DEADLINE_FIELD_NUMBER, deadline)
+    invitation = wire.field(TableView.INVITE_CODE_FIELD_NUMBER, stored.invite_code.encode())
+    snapshot.shared = SharedParts(table + view.SerializeToString(), game_fields, invitation)
+    return snapshot.shared
+
+
+def _history(snapshot: Snapshot, public: View) -> bytes:
+    steps, written = snapshot.written_history
+    if public.history[: len(steps)] != steps:
+        steps, written = (), b""
+    written += wire.history(public.history[len(steps) :])
+    snapshot.written_history = public.history, written
+    return written
+
+
+@cache
+def _standing(seat: int, my_turn: bool, nonce_wanted: bool, may_play_again: bool) -> bytes:
+    return TableView(
+        seat=seat, my_turn=my_turn, nonce_wanted=nonce_wanted, may_play_again=may_play_again
+    ).SerializeToString()
+
+
+@lru_cache(maxsize=16)
+def _time(number: int, millis: int) -> bytes:
+    moment = Timestamp(seconds=millis // 1000, nanos=millis % 1000 * 1_000_000)
+    return wire.field(number, moment.SerializeToString())

@@ -1,100 +1,83 @@
 """One stream's place at a table, and what it has yet to send."""
 
 import asyncio
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 from landlord.clock import Clock
 from landlord.errors import RefusedError
-from landlord.formats.v1.table_pb2 import TableEntry
 from landlord.tables.snapshot import Snapshot
-from landlord.tables.views import write_view
-from landlord.v1 import errors_pb2, table_pb2
+from landlord.tables.views import Extras, render_view
+from landlord.v1 import errors_pb2
+from landlord.v1.convert import _wire as wire
+from landlord.v1.table_pb2 import Update
 
-MOST_UNSENT = 1024
-"""Commits that may pile up behind a stream which is not being read."""
+MOST_UNSENT = 32 * 1024
+"""Bytes of events that may pile up behind a stream which is not being read: about 1,000 moves."""
+_RESYNC = Update(resync=True).SerializeToString()
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Watcher:
     """Holds events, and one latest state. So a slow reader gets fewer views but every event."""
 
-    __slots__ = (
-        "_clock",
-        "_entries",
-        "_error",
-        "_options",
-        "_resync",
-        "_waiter",
-        "has_update",
-        "player_id",
-        "snapshot",
-    )
-
-    def __init__(
-        self, player_id: str, snapshot: Snapshot, options: table_pb2.ViewOptions, clock: Clock
-    ) -> None:
-        self.player_id = player_id
-        self.snapshot = snapshot
-        self.has_update = True
-        self._options = options
-        self._clock = clock
-        self._entries: list[TableEntry] = []
-        self._resync = False
-        self._error: RefusedError | None = None
-        self._waiter: asyncio.Future[None] | None = None
+    player_id: str
+    snapshot: Snapshot
+    _extras: Extras
+    _clock: Clock
+    has_update: bool = True
+    _events: bytes | None = b""
+    """In wire form. `None` once the way from the last update is lost."""
+    _error: RefusedError | None = None
+    _waiter: asyncio.Future[None] | None = None
 
     def start_at(self, snapshot: Snapshot) -> None:
-        self.snapshot, self._entries, self._resync = snapshot, [], False
+        self.snapshot, self._events = snapshot, b""
 
-    def prepend(self, backlog: list[TableEntry] | None) -> None:
-        if backlog is None:
-            self._entries, self._resync = [], True
-        elif not self._resync:
-            self._entries[:0] = backlog
+    def prepend(self, backlog: bytes | None) -> None:
+        self._events = None if backlog is None or self._events is None else backlog + self._events
 
-    def advance(self, snapshot: Snapshot, entries: Sequence[TableEntry] | None) -> None:
-        """Move on to a later state. Without entries, the way there is lost."""
-        if self._error:
-            return
-        if len(self._entries) >= MOST_UNSENT:
-            self.end(
-                RefusedError(
-                    errors_pb2.ERROR_REASON_WATCHER_TOO_SLOW,
-                    "the stream was not being read: resume it from the last cursor",
-                )
-            )
-            return
-        self.snapshot, self.has_update = snapshot, True
-        if entries is None or self._resync:
-            self._entries, self._resync = [], True
-        else:
-            self._entries += entries
-        self.wake()
+    def advance(self, snapshot: Snapshot, events: bytes | None) -> bool:
+        """False if the watcher has ended, and wants no more."""
+        unsent = self._events
+        if unsent and len(unsent) > MOST_UNSENT:
+            why = "the stream was not being read: resume it from the last cursor"
+            self.end(RefusedError(errors_pb2.ERROR_REASON_WATCHER_TOO_SLOW, why))
+        elif not self._error:
+            self.snapshot, self.has_update = snapshot, True
+            self._events = None if unsent is None or events is None else unsent + events
+            self.wake()
+        return not self._error
 
     def end(self, error: RefusedError) -> None:
         """Make the stream fail with this error."""
-        self._error = self._error or error
-        self._entries = []
+        self._error, self._events = self._error or error, None
         self.wake()
 
     def wake(self) -> None:
-        if self._waiter and not self._waiter.done():
-            self._waiter.set_result(None)
+        if waiter := self._waiter:
+            self._waiter = None
+            if not waiter.done():
+                waiter.set_result(None)
 
-    async def wait(self) -> None:
-        """Wait for an update or a `wake`. Raises the error that ends the stream."""
-        if not (self.has_update or self._error):
-            self._waiter = asyncio.get_running_loop().create_future()
-            await self._waiter
-        self.check()
+    def woken(self) -> asyncio.Future[None]:
+        """To await when there is nothing to send."""
+        self._waiter = asyncio.get_running_loop().create_future()
+        return self._waiter
 
     def check(self) -> None:
+        """Raise the error that ends the stream, if there is one."""
         if self._error:
             raise RefusedError(self._error.reason, str(self._error))
 
-    def write_update(self, update: table_pb2.Update) -> None:
-        for entry in self._entries:
-            update.events.extend(entry.events)
-        if self._resync:
-            update.resync = True
-        write_view(update.view, self.snapshot, self.player_id, self._options, self._clock())
-        self._entries, self._resync, self.has_update = [], False, False
+    async def next_update(self) -> bytes | None:
+        """Wait for an update. `None` once the table has closed."""
+        if not (self.has_update or self._error or self.snapshot.is_closed):
+            await self.woken()
+        self.check()
+        return self.take_update() if self.has_update else None
+
+    def take_update(self) -> bytes:
+        """The next `Update`, in wire form."""
+        events, self._events, self.has_update = self._events, b"", False
+        view = render_view(self.snapshot, self.player_id, self._extras, self._clock())
+        return (_RESYNC if events is None else events) + wire.field(Update.VIEW_FIELD_NUMBER, view)

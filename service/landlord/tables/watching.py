@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Sequence
 from functools import partial
 
 from landlord.background import Background
@@ -10,11 +9,12 @@ from landlord.clock import Clock
 from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import TableEntry
 from landlord.store import Key, Notice, Store, StoreError
+from landlord.tables.cursors import Cursor, parse_cursor
 from landlord.tables.identity import TableId, no_such_table
 from landlord.tables.ledger import TABLE, Ledger
 from landlord.tables.snapshot import Snapshot
-from landlord.tables.views import Cursor, parse_cursor
 from landlord.tables.watcher import Watcher
+from landlord.v1.table_pb2 import Update
 
 _LONGEST_BACKLOG = 4096
 _QUIET_MS = 20_000
@@ -62,11 +62,13 @@ class Watching:
         # From here the feed adds what follows, while the backlog up to this point is read.
         watcher.start_at(feed.snapshot)
         if cursor:
-            watcher.prepend(await self._entries(parse_cursor(cursor), feed.snapshot))
+            watcher.prepend(await self._events(parse_cursor(cursor), feed.snapshot))
 
     def detach(self, watcher: Watcher) -> None:
         table_id = watcher.snapshot.id
-        feed = self._feeds[table_id]
+        feed = self._feeds.get(table_id)
+        if feed is None or watcher not in feed.watchers:
+            return
         feed.watchers.remove(watcher)
         if not feed.watchers:
             del self._feeds[table_id]
@@ -92,7 +94,7 @@ class Watching:
         if feed is None or snapshot.document.commit_id in feed.seen:
             return
         if base and base.document.commit_id == feed.snapshot.document.commit_id:
-            self._advance(feed, snapshot, (entry,))
+            self._advance(feed, snapshot, _events_of(entry))
         else:
             self._check(feed)
 
@@ -111,7 +113,9 @@ class Watching:
             except RefusedError as error:
                 _end(feed, error)
             else:
-                self._advance(feed, snapshot, (TableEntry.FromString(notice.entry or b""),))
+                self._advance(
+                    feed, snapshot, _events_of(TableEntry.FromString(notice.entry or b""))
+                )
         else:
             self._check(feed)
 
@@ -135,39 +139,43 @@ class Watching:
                 if latest is None:
                     raise no_such_table()
                 known = Cursor(base.document.version, base.document.commit_id)
-                entries = await self._entries(known, latest)
+                events = await self._events(known, latest)
                 if feed.snapshot is base:
                     if latest.document.commit_id != known.commit_id:
-                        self._advance(feed, latest, entries)
+                        self._advance(feed, latest, events)
                     return
                 # Notices moved the feed on meanwhile, perhaps as far as this or further.
                 if latest.document.commit_id in feed.seen:
                     return
 
-    async def _entries(self, after: Cursor | None, last: Snapshot) -> list[TableEntry] | None:
-        """The entries that lead from a cursor to a state, or `None` if the log has no such way."""
+    async def _events(self, after: Cursor | None, last: Snapshot) -> bytes | None:
+        """The events that lead from a cursor to a state, or `None` if the log has no such way."""
         end = Cursor(last.document.version, last.document.commit_id)
         if after == end:
-            return []
+            return b""
         if after is None or after.version < 1 or not 0 < end[0] - after[0] < _LONGEST_BACKLOG:
             return None
         count = end.version - after.version + 1
         entries = await self._store.read_log(Key(TABLE, last.id), after.version, count)
         if len(entries) != count or entries[0][:2] != after or entries[-1][:2] != end:
             return None
-        return [TableEntry.FromString(entry.body) for entry in entries[1:]]
+        return b"".join([_events_of(TableEntry.FromString(entry.body)) for entry in entries[1:]])
 
-    def _advance(
-        self, feed: _Feed, snapshot: Snapshot, entries: Sequence[TableEntry] | None
-    ) -> None:
-        if entries is None:
+    def _advance(self, feed: _Feed, snapshot: Snapshot, events: bytes | None) -> None:
+        if events is None:
             feed.seen.clear()
         feed.snapshot = snapshot
         feed.seen.append(snapshot.document.commit_id)
         if feed.check_at:
             feed.check_at = self._clock() + _QUIET_MS
-        for watcher in feed.watchers:
-            watcher.advance(snapshot, entries)
+        for watcher in [one for one in feed.watchers if not one.advance(snapshot, events)]:
+            # A stream that is not being read cannot be told, but it need not keep its place.
+            self.detach(watcher)
+
+
+def _events_of(entry: TableEntry) -> bytes:
+    """In wire form, as the `events` of an `Update`."""
+    return Update(events=entry.events).SerializeToString()
 
 
 def _end(feed: _Feed, error: RefusedError) -> None:

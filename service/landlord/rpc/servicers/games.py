@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing
+from functools import partial
 from time import perf_counter
 from typing import TypeVar
 
@@ -71,16 +72,16 @@ class GameServicer:
 
     async def Session(
         self, requests: AsyncIterator[api.SessionRequest], caller: Caller
-    ) -> AsyncIterator[api.SessionResponse]:
-        first = await anext(requests, None)
-        if first is None or not first.HasField("watch"):
-            raise invalid("a session's first request must be watch")
-        async with self._streams.watch(caller, first.watch) as watcher:
-            table_id = watcher.snapshot.id
-            responses = converse(watcher, requests, lambda r: self._answer(r, caller, table_id))
-            async with aclosing(responses):
-                async for response in responses:
-                    yield response
+    ) -> AsyncIterator[bytes]:
+        with self._streams.open(caller) as stream:
+            first = await stream.first_of(requests)
+            if first is None or not first.HasField("watch"):
+                raise invalid("a session's first request must be watch")
+            async with stream.watch(first.watch) as watcher:
+                answer = partial(self._answer, caller, watcher.snapshot.id)
+                async with aclosing(converse(watcher, requests, answer)) as responses:
+                    async for response in responses:
+                        yield response
 
     async def _unary_move(
         self, request: MoveRequest, caller: Caller, move: Choice | Hand, response: type[R]
@@ -98,23 +99,20 @@ class GameServicer:
         return moved.snapshot, moved.receipt
 
     async def _answer(
-        self, request: api.SessionRequest, caller: Caller, table_id: TableId
-    ) -> api.SessionResponse:
+        self, caller: Caller, table_id: TableId, request: api.SessionRequest
+    ) -> api.SessionResponse.Answer:
         started, code = perf_counter(), "OK"
-        response = api.SessionResponse()
-        response.answer.request_id = request.request_id
         try:
             await self._gate.charge(caller)
             table, receipt = await self._perform(request, caller, table_id)
             await self._tables.watching.reach(table)
-            if receipt:
-                response.answer.receipt.CopyFrom(receipt)
+            answer = api.SessionResponse.Answer(request_id=request.request_id, receipt=receipt)
         except Exception as error:
-            refusal = status.as_refusal(error)
-            response.answer.refusal.CopyFrom(status.stream_refusal(refusal))
-            code = status.code_of(refusal).name
+            refused = status.as_refusal(error)
+            code, refusal = status.code_of(refused).name, status.stream_refusal(refused)
+            answer = api.SessionResponse.Answer(request_id=request.request_id, refusal=refusal)
         self._metrics.count_call("Session.request", code, perf_counter() - started)
-        return response
+        return answer
 
     async def _perform(
         self, request: api.SessionRequest, caller: Caller, table_id: TableId
@@ -135,6 +133,7 @@ class GameServicer:
                 )
                 return table, None
             case "play_again":
+                self._gate.seat_changes.take(caller.player_id)
                 again = table_pb2.PlayAgainRequest(request_id=request_id, table_id=table_id)
                 return await self._tables.act(caller, again, seating.play_again), None
         raise invalid("after watch, a session's request is move, add_nonce or play_again")

@@ -1,20 +1,27 @@
 """TableService."""
 
 from collections.abc import AsyncIterator
+from functools import cache
 
 from landlord.clock import Clock
 from landlord.rpc.fields import read_rules
+from landlord.rpc.gate import Gate
 from landlord.rpc.limits import RateLimit
 from landlord.rpc.streams import Streams
 from landlord.settings import Settings
 from landlord.tables import Caller, Tables, house_bot, seating
+from landlord.tables.draft import Draft
 from landlord.tables.identity import find_table_id
 from landlord.v1 import bot_pb2
 from landlord.v1 import table_pb2 as api
+from landlord.v1.convert import _wire as wire
 
 
 class TableServicer:
-    def __init__(self, tables: Tables, streams: Streams, settings: Settings, clock: Clock) -> None:
+    def __init__(
+        self, tables: Tables, streams: Streams, gate: Gate, settings: Settings, clock: Clock
+    ) -> None:
+        self._seat_changes = gate.seat_changes
         self._tables = tables
         self._streams = streams
         self._emotes = RateLimit.per_minute(settings.emotes_per_minute, "emotes", clock)
@@ -30,6 +37,7 @@ class TableServicer:
     async def JoinTable(
         self, request: api.JoinTableRequest, caller: Caller
     ) -> api.JoinTableResponse:
+        self._seat_changes.take(caller.player_id)
         table_id = find_table_id(request.table_id, request.invite_code)
         has_code = bool(request.invite_code)
         table = await self._tables.join(caller, request.request_id, table_id, has_code)
@@ -64,31 +72,35 @@ class TableServicer:
         table = await self._tables.look(caller.player_id, table_id, bool(request.invite_code))
         return api.GetViewResponse(view=self._tables.view(table, caller, request.options))
 
-    async def Watch(
-        self, request: api.WatchRequest, caller: Caller
-    ) -> AsyncIterator[api.WatchResponse]:
-        async with self._streams.watch(caller, request) as watcher:
-            while watcher.has_update or not watcher.snapshot.is_closed:
-                await watcher.wait()
-                response = api.WatchResponse()
-                watcher.write_update(response.update)
-                yield response
+    async def Watch(self, request: api.WatchRequest, caller: Caller) -> AsyncIterator[bytes]:
+        with self._streams.open(caller) as stream:
+            async with stream.watch(request) as watcher:
+                while update := await watcher.next_update():
+                    yield wire.field(api.WatchResponse.UPDATE_FIELD_NUMBER, update)
 
     async def SetAutoplay(
         self, request: api.SetAutoplayRequest, caller: Caller
     ) -> api.SetAutoplayResponse:
+        self._seat_changes.take(caller.player_id)
         table = await self._tables.act(caller, request, seating.set_autoplay, request.enabled)
         return api.SetAutoplayResponse(view=self._tables.view(table, caller))
 
     async def PlayAgain(
         self, request: api.PlayAgainRequest, caller: Caller
     ) -> api.PlayAgainResponse:
+        self._seat_changes.take(caller.player_id)
         table = await self._tables.act(caller, request, seating.play_again)
         return api.PlayAgainResponse(view=self._tables.view(table, caller))
 
     async def SendEmote(
         self, request: api.SendEmoteRequest, caller: Caller
     ) -> api.SendEmoteResponse:
-        self._emotes.take(caller.player_id)
-        await self._tables.act(caller, request, seating.send_emote, request.emote)
+        # Taken inside the change, so that the retry of an emote which landed is not refused.
+        take_once = cache(self._emotes.take)
+
+        def send(draft: Draft, player_id: str) -> None:
+            seating.send_emote(draft, player_id, request.emote)
+            take_once(player_id)
+
+        await self._tables.act(caller, request, send)
         return api.SendEmoteResponse()

@@ -16,13 +16,9 @@ from landlord.v1.convert._moves import (
     step_from_proto,
     step_to_proto,
 )
+from landlord.v1.convert._outcomes import outcome_from_proto, outcome_to_proto
 from landlord.v1.convert._rules import rules_from_proto, rules_to_proto
-from landlord.v1.convert._views import (
-    outcome_from_proto,
-    outcome_to_proto,
-    view_from_proto,
-    view_to_proto,
-)
+from landlord.v1.convert._views import view_from_proto, view_to_proto
 
 __all__ = [
     "cards_from_proto",

@@ -1,0 +1,37 @@
+"""A game's result."""
+
+from typing import cast
+
+from landlord.rules import Cause, Factor, Outcome, Payment
+from landlord.v1 import game_pb2
+from landlord.v1.convert._moves import seat_from_proto
+
+
+def outcome_to_proto(outcome: Outcome) -> game_pb2.Outcome:
+    message = game_pb2.Outcome(
+        landlord=outcome.landlord,
+        landlord_won=outcome.landlord_won,
+        spring=outcome.spring,
+        scores=outcome.scores,
+    )
+    for payment in outcome.payments:
+        line = message.payments.add(
+            peasant=payment.peasant, multiplier=payment.multiplier, amount=payment.amount
+        )
+        for cause, value in payment.factors:
+            line.factors.add(cause=cast(game_pb2.Cause.ValueType, cause), value=value)
+    return message
+
+
+def outcome_from_proto(message: game_pb2.Outcome) -> Outcome:
+    payments = tuple(
+        Payment(
+            seat_from_proto(payment.peasant),
+            tuple(Factor(Cause(factor.cause), factor.value) for factor in payment.factors),
+            payment.multiplier,
+            payment.amount,
+        )
+        for payment in message.payments
+    )
+    landlord = seat_from_proto(message.landlord)
+    return Outcome(landlord, message.landlord_won, message.spring, payments, tuple(message.scores))
