@@ -25,6 +25,7 @@ from landlord_clients.sdk import SavedLogin
 from tests.support.engine import ADMIN_KEY, FakeClock, Rig, User, skilled_bots
 from tests.support.games import play_out, say, seat_three
 from tests.support.redis import RedisServer
+from tests.support.waiting import eventually
 
 DATABASE = "landlord.sqlite3"
 SERVER = "localhost:50051"
@@ -82,8 +83,11 @@ async def live_a_little(engine):
     await say(table_id, players, Choice.CALL, Choice.ROB, Choice.DECLINE, *[Choice.DOUBLE] * 2)
 
     await ann.JoinQueue(queue="QUEUE_RATED", allow_house_bots=True)
-    await engine.advance(1)
-    await play_out(engine, (await ann.GetTicket(queue="QUEUE_RATED")).ticket.table_id, [ann])
+
+    async def matched():
+        return (await ann.GetTicket(queue="QUEUE_RATED")).ticket.table_id
+
+    await play_out(engine, await eventually(matched), [ann])
     await play_out(engine, (await ann.StartLadderGame()).view.table.table_id, [ann])
     puzzle_id = (await ann.StartPuzzle(puzzle_id="1")).view.table.table_id
 
