@@ -52,7 +52,7 @@ def _settings(directory: Path, house_delay: float) -> Settings:
     return Settings(
         data=directory,
         house_delay=house_delay,
-        bot_timeout=30,
+        bot_timeout=60,
         quick_match_wait=0,
         tables_per_player=1000,
         table_retention=_A_LIFETIME,

@@ -152,8 +152,8 @@ def manual() -> list[tuple[str, str]]:
 
 def rules_in_brief() -> list[str]:
     return [
-        _("The landlord plays against two peasants. The first empty hand wins for its side."),
+        _("One landlord against two peasants. The first empty hand wins for its side."),
         _("Ranks rise 3 4 5 6 7 8 9 10 J Q K A 2 B R."),
-        _("Lead a solo, a pair, a trio (bare or with a solo or pair), or a run of them."),
-        _("Follow with a higher play of that kind, a bomb (four of a rank) or both jokers."),
+        _("Lead a solo, pair or trio (bare or with a solo or pair), or a run of them."),
+        _("Beat it with a higher one like it, a bomb (four of a rank) or both jokers."),
     ]

@@ -20,6 +20,9 @@ from landlord_clients.terminal.pages import (
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
+_FIELD = 9
+"""Three tables, so that each hand has two results to be measured against."""
+
 
 async def tournaments(visit: Visit) -> None:
     mine, pager = not visit.server, Pager()
@@ -111,6 +114,7 @@ class _Plan:
             rules=rules_to_proto(NO_CLOCKS if self._solo else Rules()),
             rounds=self.rounds,
             deals_per_round=self.deals,
+            min_entrants=_FIELD,
             max_players=1 if self._solo else None,
             house_level=self._visit.level,
         )

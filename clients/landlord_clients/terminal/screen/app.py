@@ -23,6 +23,8 @@ async def run_screen(script: Script) -> None:
         await app.run_async()
     finally:
         await app.end_script()
+    if app.return_code:
+        raise SystemExit(app.return_code)
 
 
 class LandlordApp(App[None]):

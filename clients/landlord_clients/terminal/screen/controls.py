@@ -80,7 +80,7 @@ def reminders(sitting: Sitting) -> dict[str, str]:
     labels = {
         Verb.MENU: _("Menu"),
         Verb.HELP: _("Help"),
-        Verb.HINT: aids and seated and _("Hint"),
+        Verb.HINT: aids and seated and sitting.in_game and _("Hint"),
         Verb.COUNTER: aids and _("Counter"),
         Verb.AUTO: seated and sitting.in_game and _("Auto"),
         Verb.EMOTE: aids and seated and _("Emote"),

@@ -63,7 +63,7 @@ class HelpDialog(Dialog):
             Text.assemble((typed, palette.NOTED), GAP, meaning.rstrip())
             for typed, meaning in align([*keys, *manual()])
         ]
-        box = VerticalScroll(Lines(" ".join(rules_in_brief()), "", *rows), classes="box")
+        box = VerticalScroll(Lines(*rules_in_brief(), "", *rows), classes="box")
         box.border_title, box.border_subtitle = _("Help"), _("Esc closes")
         yield box
 

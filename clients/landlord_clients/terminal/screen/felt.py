@@ -33,6 +33,7 @@ class Felt(Vertical):
         self._middle, self._counter = Lines(id="middle"), Lines(id="counter")
         self._story: deque[str] = deque(maxlen=40)
         self._emotes: dict[int, tuple[table_pb2.Emote.ValueType, float]] = {}
+        self._redraw_due = False
         self._deadline: float | None = None
 
     def compose(self) -> ComposeResult:
@@ -43,8 +44,10 @@ class Felt(Vertical):
     def on_mount(self) -> None:
         self.set_interval(0.25, self._draw_frames)
 
-    def on_resize(self) -> None:
-        self.call_after_refresh(self.draw)
+    def on_lines_resized(self) -> None:
+        if not self._redraw_due:
+            self._redraw_due = True
+            self.call_later(self.draw)
 
     def take(self, update: table_pb2.Update, story: list[str]) -> None:
         view, now = update.view, time.monotonic()
@@ -62,11 +65,11 @@ class Felt(Vertical):
     def draw(self) -> None:
         view, game = self._sitting.view, self._sitting.view.game
         over = seats.shows_game(view) and not game.to_act
-        counting = self.counting and bool(game.to_act and game.unseen)
-        if (over, counting) != (self.has_class("over"), self._counter.display):
-            self.set_class(over, "over")
-            self._counter.display = counting
-            self.call_after_refresh(self.draw)
+        self._redraw_due = False
+        self.set_class(over, "over")
+        self._counter.display = self.counting and bool(game.to_act and game.unseen)
+        if not self._heading.size:
+            return
         self._draw_heading()
         for panel, seat in ((self._right, self._near + 1), (self._left, self._near + 2)):
             panel.set(*seats.opponent(view, seat % 3, *panel.size))
@@ -140,12 +143,12 @@ class Felt(Vertical):
             code = Text(_("Invite code {code}", code=view.invite_code), palette.NOTED)
             how = _("Friends type it under Leisure, or after `landlord play --join`.")
             return centred([*[""] * (height // 2 - 1), code, Text(how, palette.QUIET)], width)
-        roomy = height >= _LOG_NEEDS_LINES
-        mine = seats.last_move(view, self._near, width, 3 if roomy else 2)
-        room = height - (5 if roomy else 3)
-        story = [Text(clip(line, width), palette.QUIET) for line in self._story] if roomy else []
-        above = [*[Text()] * room, *story][-room:] if room > 0 else []
-        return [*above, *[Text()] * roomy, *mine]
+        if height < _LOG_NEEDS_LINES:
+            return [*[Text()] * (height - 3), *seats.last_move(view, self._near, width, 2)]
+        room = height - 5
+        story = [Text(clip(line, width), palette.QUIET) for line in self._story][-room:]
+        gap = [Text()] * (room - len(story))
+        return [*story, *gap, *seats.last_move(view, self._near, width, 3)]
 
     def _result(self) -> list[Text]:
         sitting, (width, height) = self._sitting, self._middle.size

@@ -105,7 +105,6 @@ class PageScreen(Screen[None]):
         sheet = self.query_one("#sheet")
         sheet.styles.width = width + 6
         sheet.border_title = None if page.is_home else Text(printable(page.title))
-        self.query_one("#body").set_class(not page.columns, "menu")
         above = [*_chart(page.chart, width), *notes]
         self._above.set(*above)
         self._above.display = bool(above)
@@ -114,8 +113,10 @@ class PageScreen(Screen[None]):
         self._actions.display = bool(page.actions)
         taken = sum(-(-max(line.cell_len, 1) // width) for line in above) + bool(above)
         taken += self._columns.display + 2 * self._actions.display + _FRAME_LINES
-        taken += 0 if page.columns else 2
-        self._list.fill(rows, width, max(min(self.app.size.height, _TALLEST) - taken, 3))
+        room = min(self.app.size.height, _TALLEST) - taken
+        sheet.set_class(len(rows) + 2 <= room, "roomy")
+        self._list.fill(rows, width, max(room, 3), idle=not any(row.act for row in page.rows))
+        self._list.styles.max_height = len(rows)
         self._message.set(Text(printable(self.notice), palette.NOTED))
 
     def _table(self, width: int) -> list[Text]:

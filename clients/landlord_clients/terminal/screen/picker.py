@@ -31,11 +31,16 @@ class Picker(Lines, can_focus=True):
     def __init__(self) -> None:
         super().__init__()
         self.cursor = 0
+        self._lit = True
         self._rows: Sequence[Text] = ()
         self._top = self._width = self._height = 0
 
-    def fill(self, rows: Sequence[Text], width: int, height: int) -> None:
-        """Rows of up to `width` cells, of which `height` show at once. It adds three of margin."""
+    def fill(self, rows: Sequence[Text], width: int, height: int, *, idle: bool = False) -> None:
+        """Rows of up to `width` cells, of which `height` show at once. It adds three of margin.
+
+        An `idle` list has nothing to choose, so it shows its cursor only if it scrolls.
+        """
+        self._lit = not idle or len(rows) > height
         self._rows, self._width, self._height = rows, width, height
         self.action_move(0)
 
@@ -48,7 +53,7 @@ class Picker(Lines, can_focus=True):
         for place in shown:
             line = Text.assemble(" ", self._rows[place])
             line.truncate(self._width + 2, pad=True)
-            if place == self.cursor:
+            if place == self.cursor and self._lit:
                 line.stylize(palette.LIT)
             if place == shown[0] and place > 0:
                 line.append("↑", palette.NOTED)

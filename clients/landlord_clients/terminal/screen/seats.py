@@ -32,7 +32,7 @@ def standing(view: TableView, seat: int) -> Text:
         else:
             facts.append(Text(terms.role(False)))
         if game.doubles and game.doubles[seat] == game_pb2.CHOICE_DOUBLE:
-            facts.append(Text("×2", palette.NOTED))
+            facts.append(Text(_("doubled"), palette.NOTED))
     if place.away or place.autoplay:
         facts.append(Text(_("away") if place.away else _("autoplay"), palette.ALARM))
     elif place.ready and not game.to_act and not place.occupant.house_level:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 from textual import events
+from textual.message import Message
 from textual.widget import Widget
 
 from landlord_clients.terminal.screen import palette
@@ -14,7 +15,8 @@ from landlord_clients.terminal.words.columns import printable
 class Lines(Widget):
     """Text that is set whole, and redrawn only when it differs."""
 
-    ALLOW_SELECT = False
+    class Resized(Message):
+        """What was drawn for the old size may no longer fit."""
 
     def __init__(self, *lines: Text | str, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -32,6 +34,9 @@ class Lines(Widget):
         if (text := _joined(lines)) != self.text:
             self.text = text
             self.refresh(layout=bool(self.styles.height and self.styles.height.is_auto))
+
+    def on_resize(self) -> None:
+        self.post_message(self.Resized())
 
     def render(self) -> Text:
         return self.text

@@ -1,0 +1,246 @@
+import os
+import pty
+import re
+import signal
+import subprocess
+import threading
+from contextlib import ExitStack, suppress
+
+import pytest
+
+from landlord.v1 import records
+from tests.support.processes import LANDLORD, Process, Serve, environment, landlord
+from tests.support.waiting import PATIENCE, wait_until
+
+PROMPT = r"Your turn: .*\n|Game over.*\n"
+
+
+class Conversation:
+    """`landlord play` behind pipes, or with `terminal` behind a pseudo-terminal."""
+
+    def __init__(self, home, *arguments, terminal=False, **variables):
+        self._in, child_in = pty.openpty() if terminal else os.pipe()[::-1]
+        self._out, child_out = (os.dup(self._in), os.dup(child_in)) if terminal else os.pipe()
+        locale = {"LANGUAGE": "en", "PYTHONUTF8": "1", "TERM": "xterm-256color", "NO_COLOR": ""}
+        self.process = subprocess.Popen(
+            [LANDLORD, "play", *map(str, arguments)],
+            stdin=child_in,
+            stdout=child_out,
+            stderr=child_out,
+            cwd=home,
+            env=environment(home, **locale | variables),
+        )
+        os.close(child_in)
+        os.close(child_out)
+        self._heard, self._read_to = b"", 0
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    @property
+    def text(self):
+        return self._heard.decode(errors="replace")
+
+    def hears(self, pattern):
+        def found():
+            listening = self._listener.is_alive()
+            match = re.compile(pattern).search(self.text, self._read_to)
+            assert match or listening, f"it ended without {pattern}:\n{self.text}"
+            return match
+
+        try:
+            match = wait_until(found, pattern)
+        except AssertionError as error:
+            raise AssertionError(f"{error}\n{self.text}") from None
+        self._read_to = match.end()
+        return match
+
+    def types(self, text):
+        os.write(self._in, text.encode())
+
+    def says(self, *lines):
+        self.types("".join(f"{line}\n" for line in lines))
+
+    def opens(self, *labels):
+        for label in labels:
+            self.says(self.hears(rf"(\d+)\.  {label}\b")[1])
+
+    def follows_hints(self):
+        while self.hears(PROMPT)[0].startswith("Your turn"):
+            self.says("hint")
+            self.says(self.hears(r"Hint: ([^(\n]+).*\n(Or: .*\n)?Your turn.*\n")[1])
+
+    def ends(self):
+        code = self.process.wait(PATIENCE)
+        self._listener.join(PATIENCE)
+        assert "Traceback" not in self.text
+        return code
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+        self._listener.join(PATIENCE)
+        os.close(self._in)
+        os.close(self._out)
+
+    def _listen(self):
+        with suppress(OSError):
+            while chunk := os.read(self._out, 65536):
+                self._heard += chunk
+
+
+@pytest.fixture
+def play(tmp_path):
+    with ExitStack() as stack:
+
+        def start(*arguments, **options):
+            conversation = Conversation(tmp_path, *arguments, **options)
+            stack.callback(conversation.close)
+            return conversation
+
+        yield start
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    flags = ("--house-delay", 0, "--quick-match-wait", 0)
+    with Serve(tmp_path_factory.mktemp("server"), *flags) as serving:
+        yield serving.target
+
+
+def test_offline_a_game_begins_at_once_survives_a_kill_and_is_played_out_and_saved(play, tmp_path):
+    first = play()
+    hand = first.hears(r"Your cards: .*\n(?=Your turn)")[0]
+
+    second = play()
+    second.hears("Another window has your saved games")
+    second.hears("Your turn")
+    second.process.send_signal(signal.SIGINT)
+    assert second.ends() == 130
+
+    first.process.kill()
+    first.process.wait()
+    again = play()
+    again.hears("Your game resumes")
+    assert again.hears(r"Your cards: .*\n")[0] == hand
+    again.follows_hints()
+    score = int(again.hears(r"  You: ([+-]\d+)")[1])
+    again.says("save game.ddz", "save game.ddz", "save nowhere/game.ddz", "again")
+    again.hears("(?s)landlord replay game.ddz.*already exists.*Cannot save.*The cards are dealt")
+    again.says("quit")
+    assert again.ends() == 0
+    assert records.read_record((tmp_path / "game.ddz").read_bytes()).outcome.scores[0] == score
+    assert "\x1b" not in again.text
+
+
+def test_offline_every_mode_is_played_and_its_progress_is_kept(play):
+    player = play("--menu", "--name", "小明")
+    player.opens("Competition", "Rated game against bots")
+    player.says("auto", "menu")
+    rating = player.hears(r"Your rating is (\d+)")[1]
+    player.opens("A set of deals", "Deals")
+    player.says("1", "c", "auto", "again")
+    player.hears(r"(?s)Game over.*Finished.*Matchpoints.*小明")
+    player.says("b", "b", "b")
+    player.opens("Master", "Ladder", "Novice")
+    player.says("auto", "review", "b", "menu", "b")
+    match = player.hears(r"The match stands at (\S+):")[1]
+    player.hears(r"(?s)Win chance.*\d%")
+    player.opens("Puzzles")
+    player.says("1")
+    player.hears(r"(?s)Master bot \d \(\w+\): \w.*Your cards.*lead any play")
+    player.says("leave", "quit")
+    assert player.ends() == 0
+
+    player = play("--menu", LANGUAGE="zh_CN")
+    player.hears("小明 · 离线")
+    player.opens("个人资料")
+    player.hears(f"等级分 {rating}")
+    player.says("lang", "b")
+    player.opens("Master", "Ladder")
+    player.hears(f"{match} +open")
+
+
+@pytest.mark.parametrize("first", ["person", "bots", "nobody"])
+def test_a_person_and_two_bots_end_up_in_one_game_whoever_starts_first(play, tmp_path, first):
+    with ExitStack() as stack:
+        server = stack.enter_context(Serve(tmp_path, "--house-delay", 0))
+
+        def start_bots():
+            command = (LANDLORD, "bot", "--target", server.target)
+            return [stack.enter_context(Process(tmp_path, *command)) for _ in range(2)]
+
+        if first == "bots":
+            for bot in start_bots():
+                bot.await_output(r"\n")
+        person = play("--target", server.target)
+        if first == "person":
+            person.hears("1 of 3 seats")
+        if first != "bots":
+            start_bots()
+        person.says("auto", "quit")
+        person.hears("Game over")
+        assert person.ends() == 0
+        assert len(re.findall(r"  .*\(bot\).*: [+-]\d+", person.text)) == 2
+
+
+def test_online_the_login_is_remembered_and_each_name_is_its_own_player(play, server):
+    ann = play("--target", server, "--name", "<img src=x onerror=alert(1)>")
+    code = ann.hears(r"share the code (\w+)")[1]
+    bo = play("--target", server, "--name", "[bold red]欧阳锋", "--join", code.lower())
+    ann.hears(re.escape("[bold red]欧阳锋: sat down"))
+    bo.hears(re.escape("Seat 1: <img src=x onerror=alert(1)>\n"))
+    bo.says("emote well played", "bot novice", "auto", "quit")
+    ann.hears("“Well played!”")
+    ann.hears("Your turn")
+    ann.says("quit")
+    assert ann.ends() == 0
+
+    ann = play("--target", server)
+    ann.hears("Your game resumes")
+    ann.says("auto")
+    bo.hears("Game over")
+    assert bo.ends() == 0
+
+
+def test_a_script_s_lines_wait_for_their_prompts_and_its_end_ends_the_program(server):
+    lines = ["help", "counter", "3333333", "3z", "7" * 5000, "\x1b[2J", "emote 99", "bot", "save"]
+    done = landlord(
+        "play", "--target", server, "--bots", "novice", "--lang", "en", input="\r\n".join(lines)
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert re.search(
+        "(?s)Ranks rise.*Not yet seen.*deck.*'z' is not a card.*deck"
+        ".*is not a card.*from 1 to 10.*table is full.*has not ended",
+        done.stdout,
+    )
+    assert "\x1b" not in done.stdout
+
+
+def test_in_a_terminal_the_full_screen_opens_on_a_game_and_is_put_away_again(play):
+    player = play("--house-delay", 0, terminal=True, NO_COLOR="1")
+    player.hears("Your turn")
+    player.types("\x1b")
+    player.hears("Competition")
+    player.types("\x03")
+    assert player.ends() == 0
+    assert player.text.rindex("\x1b[?1049l") > player.text.rindex("\x1b[?1049h")
+    assert not re.search(r"\x1b\[(\d+;)*([34][0-8]|9\d|10\d)[;m]", player.text)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--join", "ABC"], "need a server"),
+        (["--target", "SERVER", "--menu", "--bots", "novice"], "choose one of"),
+        (["--target", "SERVER", "--join", "nonsense"], "no such table"),
+        (["--target", "SERVER", "--name", "\x1b[31mred"], "name"),
+        (["--target", "SERVER", "--token", "forged"], "token"),
+        (["--data", os.devnull], "as the data directory"),
+    ],
+)
+def test_a_bad_start_gets_one_line_that_names_the_cause(server, arguments, cause):
+    arguments = [server if each == "SERVER" else each for each in arguments]
+    done = landlord("play", "--lang", "en", *arguments, input="")
+    assert done.returncode == 1
+    assert re.fullmatch(f"Error: .*{cause}.*\n", done.stderr)
+    assert "\x1b" not in done.stderr

@@ -1,0 +1,20 @@
+import pytest
+
+from landlord_clients.terminal.words import language
+from tests.support.processes import Serve
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    flags = ("--house-delay", 0, "--quick-match-wait", 0, "--bot-timeout", 60)
+    with Serve(tmp_path_factory.mktemp("server"), *flags) as serving:
+        yield serving.target
+
+
+@pytest.fixture(autouse=True)
+def fresh_user(tmp_path, monkeypatch):
+    monkeypatch.setenv("LANDLORD_LOGINS", str(tmp_path / "logins"))
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.chdir(tmp_path)
+    yield
+    language.speak("en")

@@ -1,0 +1,131 @@
+"""A player at the full screen, who knows only what it shows."""
+
+import asyncio
+import re
+from contextlib import asynccontextmanager
+
+from textual import events
+
+from landlord.v1.game_pb2 import PHASE_PLAYING
+from landlord_clients.sdk import Client
+from landlord_clients.terminal.arrival import Wish, plan_visit, sign_in
+from landlord_clients.terminal.pages import NO_CLOCKS
+from landlord_clients.terminal.screen.app import LandlordApp
+from landlord_clients.terminal.screen.table import TableScreen
+from tests.support.waiting import PATIENCE
+from tests.terminal.choosing import sensibly
+
+
+class Player:
+    def __init__(self, pilot, client):
+        self.pilot, self.app, self.client = pilot, pilot.app, client
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    @property
+    def view(self):
+        screen = self.app.screen
+        return screen.sitting.view if isinstance(screen, TableScreen) else None
+
+    async def until(self, condition):
+        try:
+            async with asyncio.timeout(PATIENCE):
+                while not (found := condition()):
+                    await asyncio.sleep(0.01)
+        except TimeoutError:
+            raise AssertionError(f"gave up waiting, with the screen at:\n{self.text}") from None
+        return found
+
+    async def sees(self, pattern):
+        return await self.until(lambda: re.search(pattern, self.text))
+
+    def press(self, *keys):
+        """As `Pilot.press`, which would wait for an idle processor after each key."""
+        for key in keys:
+            character = {"space": " "}.get(key, key if len(key) == 1 else None)
+            self.app.post_message(events.Key(key, character))
+
+    def types(self, line):
+        self.press(*(key.replace(" ", "space") for key in line), "enter")
+
+    async def opens(self, *labels):
+        """Choose each line by its number."""
+        for label in labels:
+            self.press((await self.sees(rf"(\d)  {label}\b"))[1])
+
+    async def clicks(self, text):
+        await self.sees(re.escape(text))
+        await self.pilot.pause()
+        row, line = [(row, line) for row, line in enumerate(self.lines) if text in line][-1]
+        await self.pilot.click(offset=(line.index(text), row))
+
+    async def has_turn(self, after=None):
+        """Wait for a decision, or for the end of the game. Returns whether it is a decision."""
+
+        def settled():
+            sitting = self.view and self.app.screen.sitting
+            return sitting and (sitting.concluded or (sitting.my_move and self.view.turn != after))
+
+        await self.until(settled)
+        return self.view.my_turn
+
+    async def plays_on(self, choose, until=lambda view: False):
+        """Type `choose(view)` at each turn."""
+        turn = None
+        while await self.has_turn(turn) and not until(self.view):
+            turn = self.view.turn
+            self.types(choose(self.view))
+
+
+@asynccontextmanager
+async def at_screen(target, *, size=(80, 24), name="Ann", online=True, **wish):
+    async with sign_in(target, name=name) as client:
+        app = LandlordApp(await plan_visit(client, target if online else None, Wish(**wish)))
+        async with app.run_test(size=size) as pilot:
+            await pilot.pause(0)
+            try:
+                yield Player(pilot, client)
+            finally:
+                await app.end_script()
+
+
+@asynccontextmanager
+async def with_friends(target, first="Bo", second="Cy", rules=NO_CLOCKS, **options):
+    """A player at a table whose other seats the test moves. Yields the player and those seats."""
+    async with Client(target, name=first) as one, Client(target, name=second) as other:
+        table = await one.create_table(rules, private=True)
+        tables = [table, await other.join_table(table.view.invite_code)]
+        async with at_screen(target, join=table.view.invite_code, **options) as player:
+            await player.sees("17 cards")
+            yield player, tables
+
+
+@asynccontextmanager
+async def answering(tables, choose):
+    """Meanwhile each of these seats plays as `choose(View)` says."""
+    playing = [asyncio.create_task(table.play_game(choose)) for table in tables]
+    try:
+        yield
+    finally:
+        for task in playing:
+            task.cancel()
+
+
+def meekly(view):
+    """Declines, never doubles and passes, which leaves every lead to the player."""
+    return view.timeout_move()
+
+
+@asynccontextmanager
+async def on_the_lead(target, **options):
+    """The player is the landlord, with 20 cards, against two who only ever pass."""
+    async with with_friends(target, **options) as (player, friends), answering(friends, meekly):
+        await player.plays_on(sensibly, until=lambda view: view.game.phase == PHASE_PLAYING)
+        await player.sees("lead any play")
+        yield player

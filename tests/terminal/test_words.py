@@ -1,0 +1,162 @@
+import ast
+from pathlib import Path
+from string import Formatter
+
+import pytest
+from rich.cells import cell_len
+
+import landlord_clients
+from landlord.rules import parse_cards
+from landlord.v1 import cards_pb2, errors_pb2, game_pb2, table_pb2
+from landlord.v1.convert import cards_from_proto
+from landlord_clients.sdk import LandlordError
+from landlord_clients.terminal import commands
+from landlord_clients.terminal.commands import Verb, move_meant, read_command
+from landlord_clients.terminal.words import language, narration, refusals, terms
+from landlord_clients.terminal.words.columns import Number, align
+
+BIDDING = game_pb2.GameView(
+    phase=game_pb2.PHASE_BIDDING, choices=[game_pb2.CHOICE_DECLINE, game_pb2.CHOICE_ROB]
+)
+DOUBLING = game_pb2.GameView(
+    phase=game_pb2.PHASE_DOUBLING, choices=[game_pb2.CHOICE_NO_DOUBLE, game_pb2.CHOICE_DOUBLE]
+)
+PLAYING = game_pb2.GameView(phase=game_pb2.PHASE_PLAYING, choices=[game_pb2.CHOICE_PASS])
+
+
+def test_every_text_has_a_translation_with_the_same_blanks():
+    root = Path(landlord_clients.__file__).parent
+    english = {
+        node.args[0].value
+        for path in [*(root / "terminal").rglob("*.py"), root / "cli" / "play.py"]
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "_"
+    }
+    assert english == set(language.chinese())
+
+    def blanks(text):
+        return {part[1:] for part in Formatter().parse(text) if part[1]}
+
+    assert [key for key, text in language.chinese().items() if blanks(key) != blanks(text)] == []
+
+
+def test_every_reason_that_a_player_can_meet_is_translated():
+    language.speak("zh")
+    for name in errors_pb2.ErrorReason.keys()[1:]:
+        error = LandlordError(name.removeprefix("ERROR_REASON_"), "only English")
+        if error.reason != "CURSOR_EXPIRED":
+            assert not refusals.explain_move(error, "3", BIDDING).isascii(), name
+
+
+@pytest.mark.parametrize(
+    ("enum", "word"),
+    [
+        (cards_pb2.Rank, terms.rank),
+        (cards_pb2.PlayKind, terms.kind),
+        (game_pb2.Choice, terms.choice),
+        (game_pb2.Cause, terms.cause),
+        (table_pb2.Emote, terms.emote),
+        (table_pb2.Mode, terms.mode),
+    ],
+)
+def test_every_value_of_the_api_has_a_word_and_a_later_one_does_no_harm(enum, word):
+    assert "?" not in map(word, enum.values()[1:])
+    assert word(999) == "?"
+
+
+@pytest.mark.parametrize(
+    ("variables", "spoken"),
+    [
+        ({"LANG": "zh_CN.UTF-8"}, "zh"),
+        ({"LANG": "zh_CN.UTF-8", "LC_ALL": "C"}, "en"),
+        ({"LANG": "en_GB.UTF-8", "LANGUAGE": "zh_CN:en"}, "zh"),
+        ({"LANG": "fr_FR"}, "en"),
+        ({}, "en"),
+    ],
+)
+def test_the_locale_chooses_the_language(monkeypatch, variables, spoken):
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        monkeypatch.setenv(name, variables.get(name, ""))
+    assert language.of_locale() == spoken
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["TJQKA", "10 J Q K A", "10jqka", "0JQKA", "a k q j 10", "１０ＪＱＫＡ", "play 10-J-Q-K-A"],
+)
+def test_cards_are_taken_as_people_type_them(line):
+    cards = cards_from_proto(move_meant(read_command(line), PLAYING).cards.cards)
+    assert sorted(cards) == sorted(parse_cards("TJQKA"))
+
+
+def test_no_command_hides_a_play():
+    for word in filter(None, commands._VERBS):
+        with pytest.raises(ValueError, match=r"is not a card|either joker"):
+            parse_cards(word)
+    assert read_command("q").verb is Verb.CARDS
+
+
+@pytest.mark.parametrize("spoken", ["en", "zh"])
+def test_each_choice_can_be_typed_as_it_is_shown(spoken):
+    language.speak(spoken)
+    for choice in game_pb2.Choice.values()[1:]:
+        game = game_pb2.GameView(phase=game_pb2.PHASE_BIDDING, choices=[choice])
+        assert move_meant(read_command(terms.choice(choice)), game).choice == choice
+
+
+@pytest.mark.parametrize(
+    ("line", "game", "choice"),
+    [
+        ("Y", BIDDING, "ROB"),
+        ("call", BIDDING, "ROB"),
+        ("pass", BIDDING, "DECLINE"),
+        ("３", BIDDING, "BID_3"),
+        ("yes", DOUBLING, "DOUBLE"),
+        ("n", DOUBLING, "NO_DOUBLE"),
+        ("call", DOUBLING, "CALL"),
+        ("不要", PLAYING, "PASS"),
+        ("3", PLAYING, "UNSPECIFIED"),
+    ],
+)
+def test_yes_and_no_mean_whatever_is_on_offer(line, game, choice):
+    assert game_pb2.Choice.Name(move_meant(read_command(line), game).choice) == f"CHOICE_{choice}"
+
+
+def test_the_result_names_each_factor_and_the_cap():
+    robs = game_pb2.Factor(cause=game_pb2.CAUSE_ROBS, value=4)
+    bomb = game_pb2.Factor(cause=game_pb2.CAUSE_BOMBS, value=2)
+    doubled = game_pb2.Factor(cause=game_pb2.CAUSE_PEASANT_DOUBLED, value=2)
+    outcome = game_pb2.Outcome(
+        landlord=2,
+        landlord_won=True,
+        scores=[-5000, -4000, 9000],
+        payments=[
+            game_pb2.Payment(peasant=0, factors=[robs, bomb, doubled], multiplier=10, amount=5000),
+            game_pb2.Payment(peasant=1, factors=[robs, bomb], multiplier=8, amount=4000),
+        ],
+    )
+    assert list(narration.payments(outcome, 500, ["Ann", "Bo", "Cy"])) == [
+        "Ann: -5,000 = stake 500, robs ×4, bombs ×2, peasant doubled ×2, capped at ×10",
+        "Bo: -4,000 = stake 500, robs ×4, bombs ×2",
+        "Cy: +9,000 as the landlord",
+    ]
+
+
+@pytest.mark.parametrize("hostile", ["\x1b[31mx", "\x9b2Jx", "a\nb", "\u202ex", "a\u2028b", "\x07"])
+def test_escape_codes_from_a_careless_server_never_reach_the_terminal(hostile):
+    shown = [
+        terms.name(table_pb2.Occupant(name=hostile)),
+        refusals.explain(LandlordError("INTERNAL", hostile)),
+        *align([[hostile]])[0],
+    ]
+    assert all(text.isprintable() for text in shown)
+
+
+def test_a_name_with_braces_is_not_a_template():
+    assert narration.said("{who.__class__}", "{0}") == "{who.__class__}: {0}"
+
+
+def test_columns_line_up_and_fit_whatever_the_width_of_their_characters():
+    rows = align([["欧阳锋" * 10, Number(7)], ["Ann", Number(1500)]], width=21)
+    assert rows == [["欧阳锋欧阳锋欧…", "   7"], ["Ann".ljust(15), "1500"]]
+    assert {cell_len("  ".join(row)) for row in rows} == {21}
