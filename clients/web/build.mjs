@@ -13,7 +13,7 @@ const { metafile } = await build({
   bundle: true,
   minify: true,
   format: "esm",
-  target: ["chrome111", "firefox115", "safari16.4"],
+  target: ["chrome111", "firefox121", "safari16.4"],
   charset: "utf8",
   legalComments: "none",
   banner: { js: "// Built by scripts/build-web. Its libraries are credited in licenses.txt." },

@@ -1,6 +1,11 @@
+import re
 
+from google.protobuf import json_format
 from playwright.sync_api import expect
 
+from landlord.rules import Choice, Game
+from landlord.v1 import convert
+from landlord.v1.table_pb2 import GetViewResponse
 from tests.web.visitor import PHONE
 
 WIDE = "司马相如" * 8
@@ -49,7 +54,7 @@ def test_a_rated_game_has_no_aids_and_moves_the_rating_the_leaderboard_and_the_h
     expect(ann.page.locator("li.mine")).to_contain_text(f"{WIDE}{rating}")
     assert ann.overflowing() == []
     ann.follow("Profile")
-    expect(ann.page.locator(".outcome")).to_have_text(["Won" if won else "Lost"])
+    expect(ann.page.locator(".outcome")).to_contain_text(["Won" if won else "Lost"])
     assert ann.overflowing() == []
 
 
@@ -100,3 +105,52 @@ def test_a_ladder_game_counts_towards_its_match(ann):
     expect(ann.result.locator(".progress")).to_contain_text(tally)
     ann.press("Leave the table")
     expect(ann.page.locator("ol li").first).to_contain_text(tally)
+
+
+def test_a_puzzle_shows_every_hand_and_is_solved_by_the_winning_line(ann):
+    ann.follow("Master")
+    ann.press("Next puzzle")
+    ann.await_turn()
+    abandoned = ann.page.url
+    ann.press("Start over")
+    expect(ann.page).not_to_have_url(abandoned)
+    ann.await_turn()
+    start = seat_view(ann)
+    shown = ann.page.locator(".open .card, .hand .card")
+    expect(shown).to_have_count(sum(map(len, start.open_hands)))
+
+    def play_to_win():
+        game = Game.from_position(start.open_hands, landlord=start.landlord, leader=start.seat)
+        for step in seat_view(ann).history:
+            game = game.apply(step.seat, step.move)
+        move = next(move for move in game.legal_moves() if wins(game, move))
+        ann.answer(ann.state(), *(["p"] if move is Choice.PASS else [*str(move), "Enter"]))
+
+    ann.finish(play_to_win)
+    expect(ann.result.locator("h2")).to_have_text("Solved!")
+    ann.press("Leave the table")
+    ann.sees(re.compile(r"^1 of \d+ solved"))
+
+
+def seat_view(visitor):
+    answer = visitor.page.evaluate(
+        """async () => (await fetch("landlord.v1.TableService/GetView", {
+            method: "POST",
+            headers: {
+                "content-type": "application/json",
+                authorization: `Bearer ${JSON.parse(localStorage["landlord.login"]).value.token}`,
+            },
+            body: JSON.stringify({ tableId: location.hash.split("/")[2] }),
+        })).text()"""
+    )
+    return convert.view_from_proto(json_format.Parse(answer, GetViewResponse()).view.game)
+
+
+def wins(game, move):
+    """Whether the mover's side wins after this, by trying everything."""
+    (mover,) = game.to_act
+    after = game.apply(mover, move)
+    if after.outcome:
+        return True
+    next_side_wins = any(wins(after, reply) for reply in after.legal_moves())
+    return next_side_wins == (game.landlord not in (mover, *after.to_act))

@@ -84,7 +84,8 @@ def test_a_replay_steps_through_the_game_with_its_win_chances_and_saves_it(ann):
     ann.finish_on_autoplay()
     scores, left_over = ann.scores(), ann.hand()
     ann.follow("Review")
-    expect(page.locator(".plot")).to_be_visible()
+    # On a first run, the bots compile before they can judge.
+    expect(page.locator(".plot")).to_be_visible(timeout=180_000)
     with page.expect_download() as download:
         ann.press("Text")
     record = records.read_record(download.value.path().read_bytes())

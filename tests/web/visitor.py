@@ -19,7 +19,9 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 @contextmanager
 def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    # The shell is Chromium without its own windows, and much quicker to start.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    program = next(filter(None, map(shutil.which, names)), None)
     assert program, "these tests need chromium on PATH"
     flags = [
         f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -106,7 +108,10 @@ class Visitor:
         if "Enter" not in state["keys"]:
             return self.move()
         self.page.keyboard.press("h")
-        expect(self.page.locator(".advice")).to_have_text(re.compile("to win|胜率|Hint|建议"))
+        hint = self.page.locator(".advice").filter(has_text=re.compile("^(Hint|建议)"))
+        expect(hint.or_(self.notice).first).to_be_visible()
+        if not hint.count():
+            return self.move()  # The bots are still starting.
         return self.answer(state, "Enter" if self.chosen.count() else "p")
 
     def answer(self, state, *keys):

@@ -1,5 +1,6 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { login } from "./api/login";
 import { Competition } from "./pages/Competition";
 import { Home } from "./pages/Home";
@@ -18,6 +19,9 @@ import { t } from "./words";
 
 function Screen() {
   const [name, first = "", second = ""] = route.value;
+  useLayoutEffect(() => {
+    scrollTo(0, 0);
+  }, []);
   switch (name) {
     case "leisure":
       return <Leisure />;
@@ -60,5 +64,5 @@ function App() {
 effect(() => {
   document.title = t().title;
 });
-addEventListener("hashchange", () => scrollTo(0, 0));
+
 render(<App />, document.body.appendChild(document.createElement("div")));

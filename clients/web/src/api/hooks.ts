@@ -1,6 +1,10 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { ErrorReason } from "../gen/landlord/v1/errors_pb";
 import { sleep } from ".";
-import { isPassing } from "./errors";
+import { isPassing, reasonOf } from "./errors";
+
+/** Worth asking again, but slowly. The bots load for a while after a server's first start. */
+const BUSY = [ErrorReason.BOTS_UNAVAILABLE, ErrorReason.RATE_LIMITED];
 
 export interface Answer<T> {
   value?: T;
@@ -26,7 +30,7 @@ export function useAnswer<T>(
           pause = againIn(value);
         } catch (error) {
           if (wanted) setState({ key, error });
-          pause = isPassing(error) ? 1000 : 0;
+          pause = isPassing(error) ? 1000 : BUSY.includes(reasonOf(error)) ? 6000 : 0;
         }
       }
     })();

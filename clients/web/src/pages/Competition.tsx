@@ -59,10 +59,14 @@ export function RatingFigure({ rating }: { rating: Rating | undefined }) {
 
 function Leaders() {
   const [leaderboard, setBoard] = useState(Leaderboard.UNSPECIFIED);
-  const answer = usePages(async (pageToken) => {
-    const page = await lobby.listLeaders({ leaderboard, pageToken, pageSize: 10 });
-    return { ...page, items: page.leaders };
-  }, leaderboard);
+  const answer = usePages(
+    async (pageToken) => {
+      const page = await lobby.listLeaders({ leaderboard, pageToken, pageSize: 10 });
+      return { ...page, items: page.leaders };
+    },
+    leaderboard,
+    () => 10_000,
+  );
   return (
     <Panel title={t().leaderboard}>
       <Segments

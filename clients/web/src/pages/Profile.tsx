@@ -3,6 +3,7 @@ import { players } from "../api";
 import { useAnswer, usePages } from "../api/hooks";
 import { type Login, login, setLogin } from "../api/login";
 import { Avatar, type Role } from "../art/Avatar";
+import { Icon } from "../art/Icon";
 import type { GameSummary, Player, RoleStats } from "../gen/landlord/v1/player_pb";
 import { go, link } from "../routes";
 import { roleOf } from "../table/scene";
@@ -72,6 +73,7 @@ function GameLine({ game }: { game: GameSummary }) {
     <li>
       <span class={`outcome ${outcome ? (won ? "gain" : "loss") : ""}`}>
         {outcome ? (won ? t().won : t().lost) : t().void}
+        {outcome && <Score value={outcome.scores[seat] ?? 0} />}
       </span>
       <div class="grow">
         <b>
@@ -84,9 +86,13 @@ function GameLine({ game }: { game: GameSummary }) {
             ` · ${t().rating} ${signed(Math.round(change.after) - Math.round(change.before))}`}
         </small>
       </div>
-      {outcome && <Score value={outcome.scores[seat] ?? 0} />}
-      <a class="button small" href={link("replay", game.gameId)}>
-        {t().review}
+      <a
+        class="button round"
+        href={link("replay", game.gameId)}
+        title={t().review}
+        aria-label={t().review}
+      >
+        <Icon name="chart" />
       </a>
     </li>
   );

@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { lobby } from "../api";
 import { useAnswer } from "../api/hooks";
 import { useSecondsUntil } from "../api/time";
@@ -17,17 +17,24 @@ export function Queueing({ name }: { name: string }) {
     queue,
     (ticket) => (ticket?.status === TicketStatus.WAITING ? 400 : 0),
   );
+  const waiting = useRef(true);
   const moveOn = (ticket: Ticket | undefined) => {
     if (!ticket || ticket.status === TicketStatus.WAITING) return;
+    waiting.current = false;
     if (ticket.status === TicketStatus.MATCHED) return forward("table", ticket.tableId);
     if (ticket.status === TicketStatus.LAPSED) notify(t().lapsed);
     forward(queue === Queue.RATED ? "competition" : "leisure");
   };
   useEffect(() => moveOn(ticket), [ticket]);
   // Whoever goes elsewhere must not be seated in a game that they will not see.
-  useEffect(() => () => void lobby.leaveQueue({ queue }).catch(() => {}), []);
+  useEffect(
+    () => () => {
+      if (waiting.current) lobby.leaveQueue({ queue }).catch(() => {});
+    },
+    [],
+  );
   const seconds = useSecondsUntil(ticket?.fillTime);
-  const window = Math.round(ticket?.ratingWindow ?? 0);
+  const spread = Math.round(ticket?.ratingWindow ?? 0);
   return (
     <Interlude error={error}>
       <div class="searching">
@@ -37,8 +44,8 @@ export function Queueing({ name }: { name: string }) {
       <p class="soft">
         {ticket?.fillTime
           ? t().botsJoinIn(Math.max(0, seconds))
-          : window
-            ? t().ratingWindow(window)
+          : spread
+            ? t().ratingWindow(spread)
             : "\u00a0"}
       </p>
       <Button action={async () => moveOn((await lobby.leaveQueue({ queue })).ticket)}>

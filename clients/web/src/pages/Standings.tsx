@@ -29,8 +29,11 @@ export function Standings({
             <div class="grow">
               <Who who={entrant} mark={entrantNumber} />
             </div>
-            {scored && <small>{Math.round(percentage)}%</small>}
-            {scored && <b class="points">{t().matchpoints(figure(matchpoints))}</b>}
+            {scored && (
+              <b class="points">
+                {t().matchpoints(figure(matchpoints))} <small>{Math.round(percentage)}%</small>
+              </b>
+            )}
           </li>
         ))}
       </List>

@@ -62,7 +62,8 @@ function advice(game: GameView, { hint, legalPlay, chosen }: Turn, stuck: boolea
   if (game.phase !== Phase.PLAYING) return "";
   if (legalPlay) {
     const hinted = move?.case === "cards" && ranksOf(move.value.cards) === ranksOf(chosen);
-    return t().kind[legalPlay.kind] + (hinted ? chance : "");
+    const kind = t().kind[legalPlay.kind];
+    return hinted ? t().suggested(kind) + chance : kind;
   }
   if (stuck) return t().nothingBeats;
   if (chosen.length) return t().notPlayable;

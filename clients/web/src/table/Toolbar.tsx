@@ -37,10 +37,12 @@ export function Toolbar({ view, table, counting, toggleCounter }: Props) {
     <header class="toolbar">
       <Button look="quiet" icon="back" label={t().leaveTable} action={back} />
       <h1>
-        {t().mode[mode]}
+        <span class="name">
+          {t().mode[mode]} {mode === Mode.PUZZLE && table.contestId}
+        </span>
         {view.seat === undefined && <span class="tag">{t().watching}</span>}
       </h1>
-      {table.aids && (
+      {table.aids && playing && (
         <Button
           look="quiet"
           icon="counter"

@@ -2,7 +2,7 @@
 import type { Role } from "../art/Avatar";
 import type { Face } from "../cards";
 import { Choice, type Step } from "../gen/landlord/v1/game_pb";
-import { type Occupant, TableStatus, type TableView } from "../gen/landlord/v1/table_pb";
+import { Mode, type Occupant, TableStatus, type TableView } from "../gen/landlord/v1/table_pb";
 
 export interface Place {
   seat: number;
@@ -55,6 +55,7 @@ export function showsGame({ table, game, seat, mayPlayAgain }: TableView): boole
 export function placesOf(view: TableView): Place[] {
   const game = showsGame(view) ? view.game : undefined;
   const last = game ? lastSteps(game.history, 3 * game.redeals) : [];
+  const scored = view.table?.gamesPlayed && !view.withheld && view.table.mode !== Mode.PUZZLE;
   const playing = view.table?.status === TableStatus.PLAYING;
   return (view.table?.seats ?? []).map(({ occupant, score, away, autoplay, ready }, seat) => {
     const acting = game?.toAct.includes(seat);
@@ -63,7 +64,7 @@ export function placesOf(view: TableView): Place[] {
       seat,
       occupant,
       role: roleOf(seat, game?.landlord),
-      score: view.table?.gamesPlayed && !view.withheld && occupant ? score : undefined,
+      score: scored && occupant ? score : undefined,
       cardsLeft: game?.cardsLeft[seat],
       open: game?.openHands[seat]?.cards,
       last: acting ? undefined : last[seat],

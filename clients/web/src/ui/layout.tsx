@@ -110,7 +110,7 @@ export function Who({ who, mark }: { who: Someone | undefined; mark?: number }) 
   if (!who) return null;
   return (
     <span class="who">
-      <Avatar id={who.playerId || `${who.houseLevel}`} bot={who.bot} />
+      <Avatar id={who.playerId || `${mark ?? who.houseLevel}`} bot={who.bot} />
       <Name text={nameOf(who, mark)} />
       {who.bot && !who.houseLevel && <span class="tag">{t().bot}</span>}
     </span>
