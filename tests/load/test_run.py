@@ -5,9 +5,9 @@ import pytest
 
 from landlord.formats.v1.table_pb2 import TableEntry
 from landlord.store import Committed, Document
-from landlord.tables.watcher import Watcher
 from landlord.v1 import game_pb2
 from landlord_clients.load import Plan, run_load
+from landlord_clients.sdk import Table
 from tests.sdk.network import Line
 
 
@@ -61,15 +61,15 @@ async def test_the_audit_fails_when_the_store_really_drops_a_move(serve):
 
 @pytest.mark.parametrize("fault", ["gaps", "repeats"])
 async def test_a_stream_with_a_gap_or_a_repeat_fails_the_run(serve, monkeypatch, fault):
-    write, spoiled = Watcher.write_update, []
+    receive, spoiled = Table._receive, []
 
-    def spoil(watcher, update):
-        write(watcher, update)
+    def spoil(table, update):
         if update.events and not spoiled:
             spoiled.append(update.events.pop())
             update.events.extend(spoiled * 2 if fault == "repeats" else [])
+        receive(table, update)
 
-    monkeypatch.setattr(Watcher, "write_update", spoil)
+    monkeypatch.setattr(Table, "_receive", spoil)
     report = await run_load(Plan(targets=(await serve()).target, tables=1, seconds=0.01))
     assert report.faults() == [f"{fault}: 1"]
 

@@ -2,12 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from random import Random
 from time import perf_counter
 
-from landlord.v1.game_pb2 import ACTOR_TIMEOUT
+from landlord.v1.game_pb2 import ACTOR_TIMEOUT, Move
 from landlord.v1.table_pb2 import TableView, Update
 from landlord_clients.load._audit import OUTAGES, Ledger, Made
 from landlord_clients.load._choosing import choose
@@ -17,6 +17,7 @@ from landlord_clients.load._tally import Tally
 from landlord_clients.sdk import Client, LandlordError, Table
 
 _MAY_HAVE_LANDED = {*OUTAGES, "INTERNAL"}
+_MOVES_AT_ONCE_WHILE_FINISHING = 200
 
 
 @dataclass(slots=True)
@@ -27,6 +28,10 @@ class Shared:
     window: Window = field(default_factory=Window)
     tally: Tally = field(default_factory=Tally)
     ledgers: dict[str, Ledger] = field(default_factory=dict)
+    finishing: asyncio.Semaphore = field(
+        default_factory=lambda: asyncio.Semaphore(_MOVES_AT_ONCE_WHILE_FINISHING)
+    )
+    """Thousands of tables that all hurried at once would overload a server that kept their pace."""
 
 
 @dataclass(slots=True, eq=False)
@@ -159,17 +164,24 @@ class LoadTable:
         return game_id == self._last_game
 
     async def _move(self, table: Table, view: TableView) -> None:
-        shared, ledger = self._shared, self._ledger(view.game_id)
-        plan, window = shared.plan, shared.window
+        plan, window = self._shared.plan, self._shared.window
+        ledger = self._ledger(view.game_id)
         if self._random.random() < plan.lapses and perf_counter() in window:
             return
         move, name = choose(view.game, plan.rules, self._random, hurry=window.closed)
         due = await self._pace.wait()
-        flight = _Flight(view.seat, view.turn, due, perf_counter(), {0, 1, 2})
+        async with self._shared.finishing if due >= window.end else nullcontext():
+            await self._make(table, view.turn, move, Made(view.seat, name), ledger, due)
+
+    async def _make(
+        self, table: Table, turn: int, move: Move, made: Made, ledger: Ledger, due: float
+    ) -> None:
+        shared, window = self._shared, self._shared.window
+        flight = _Flight(made.seat, turn, due, perf_counter(), {0, 1, 2})
         self._flights.add(flight)
         ledger.in_doubt += 1
         try:
-            receipt = await table.move(move, turn=view.turn)
+            receipt = await table.move(move, turn=turn)
         except LandlordError as error:
             self._flights.remove(flight)
             if error.reason in _MAY_HAVE_LANDED:
@@ -178,7 +190,7 @@ class LoadTable:
             shared.tally.errors[f"move: {error.reason}"] += 1
             return
         ledger.in_doubt -= 1
-        ledger.receipts.append((receipt.step_number, Made(view.seat, name)))
+        ledger.receipts.append((receipt.step_number, made))
         now, tally = perf_counter(), shared.tally
         tally.counts["acknowledged"] += 1
         tally.counts["moves"] += now in window
