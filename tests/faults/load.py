@@ -21,7 +21,7 @@ class Load:
             asyncio.create_task(let_clocks_run_out(targets, self.stop)) for _ in range(_IDLE_TABLES)
         ]
 
-    async def plays_on(self, moves_a_table=4):
+    async def plays_on(self, moves_a_table=2 if scale.LONG else 4):
         """Wait until the tables have made this many more moves."""
         await self.until(lambda: self.progress and self.progress.phase == "playing", "the seating")
         goal = self.progress.acknowledged_moves + moves_a_table * self.plan.tables

@@ -6,7 +6,7 @@ LONG = os.environ.get("FAULTS") == "long"
 SOAK = os.environ.get("FAULTS") == "soak"
 
 TABLES = 200 if LONG else 12
-THINK_SECONDS = 0.3 if LONG else 0.04
+THINK_SECONDS = 0.8 if LONG else 0.04
 KILLS = 50 if LONG else 2
 ROUNDS = 5 if LONG else 1
 """How often each other fault is repeated."""

@@ -10,9 +10,9 @@ from landlord_clients.load import Plan, run_load
 from tests.faults import scale
 from tests.support.waiting import eventually
 
-GAMES, ROUNDS = (20_000, 10) if scale.SOAK else (12, 1)
+GAMES, TABLES = (20_000, 200) if scale.SOAK else (12, 4)
 # The soak's is long enough for a round's records to be audited at its end.
-RETENTION_SECONDS = 600 if scale.SOAK else 4
+RETENTION_SECONDS = 240 if scale.SOAK else 4
 # What every store has, however many games it has seen: the pulse, and the mark that says how far
 # the results feed is trimmed.
 FIXTURES = re.compile(rb":(pulse:pulse|feed-marks:all)$")
@@ -26,11 +26,10 @@ async def test_games_leave_memory_flat_and_no_keys_behind(redis, start_replicas)
         for part in (f"--{kind}-retention", RETENTION_SECONDS)
     ]
     [server] = await start_replicas("--redis", redis.url, *flags, count=1)
-    tables = 200 if scale.SOAK else 4
     games, megabytes = 0, []
-    for seed in range(ROUNDS):
+    while games < GAMES:
         plan = Plan(
-            targets=server.target, tables=tables, seconds=None, games=GAMES // ROUNDS, seed=seed
+            targets=server.target, tables=TABLES, seconds=None, games=2 * TABLES, seed=games
         )
         report = await run_load(plan)
         if scale.SOAK:
@@ -41,8 +40,6 @@ async def test_games_leave_memory_flat_and_no_keys_behind(redis, start_replicas)
             f"{games:,} games: {megabytes[-1]:.1f} MB, {redis.client.dbsize():,} keys", flush=True
         )
 
-    assert games >= GAMES
-
     def left():
         return [key for key in redis.client.scan_iter(count=1000) if not FIXTURES.search(key)]
 
@@ -52,4 +49,4 @@ async def test_games_leave_memory_flat_and_no_keys_behind(redis, start_replicas)
     assert left() == []
     assert "Traceback" not in server.log
     if scale.SOAK:
-        assert megabytes[-1] < 1.05 * megabytes[ROUNDS // 3]
+        assert megabytes[-1] < 1.05 * megabytes[len(megabytes) // 3]
