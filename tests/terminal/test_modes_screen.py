@@ -91,7 +91,7 @@ async def test_a_rated_game_reaches_the_leaderboard_the_profile_and_the_history(
         await player.sees("(?s)Record · Rated game.*You +dealt .*Kitty")
 
 
-async def test_a_set_of_deals_ends_in_standings_and_each_table_s_result(server):
+async def test_a_set_of_deals_resumes_between_deals_and_ends_in_standings(server):
     async with at_screen(server, menu=True) as player:
         await player.opens("Competition", "A set of deals", "Deals")
         await player.sees("from 1 to 10")
@@ -99,8 +99,7 @@ async def test_a_set_of_deals_ends_in_standings_and_each_table_s_result(server):
         await player.sees("Deals +2")
         player.press("c")
         first = await hands_over(player)
-        player.press("enter")
-        await player.until(lambda: "Game over" not in player.text)
+    async with at_screen(server) as player:
         second = await hands_over(player)
         assert first.game_id != second.game_id
         player.press("enter")

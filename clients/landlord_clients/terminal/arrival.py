@@ -9,7 +9,8 @@ from landlord.v1 import bot_pb2
 from landlord_clients.sdk import Client, Connection, LandlordError, SavedLogin, Table
 from landlord_clients.terminal.modes import home
 from landlord_clients.terminal.modes.leisure import table_of_bots
-from landlord_clients.terminal.pages import Front, Script, Visit
+from landlord_clients.terminal.modes.standings import attend
+from landlord_clients.terminal.pages import Front, Script, Visit, reporting
 from landlord_clients.terminal.words.language import _
 
 
@@ -56,27 +57,39 @@ async def sign_in(
 
 async def plan_visit(client: Client, server: str | None, wish: Wish, notice: str = "") -> Script:
     """Finds the first table before anything is drawn, so that a wrong code is a plain error."""
-    resumed = None if any(wish) else await _interrupted_game(client, server)
-    table = resumed or await _new_table(client, server, wish)
+    table, tournament_id = (None, "") if any(wish) else await _interrupted(client, server)
+    resumed = bool(table or tournament_id)
+    if not resumed:
+        table = await _new_table(client, server, wish)
 
     async def script(front: Front) -> None:
         for text in filter(None, (notice, _("Your game resumes.") if resumed else "")):
             front.tell(text)
-        await home.run(Visit(client, front, server, wish.level), table, wish.watch)
+        visit = Visit(client, front, server, wish.level)
+        with reporting(front):
+            if table:
+                await home.enter(visit, table, wish.watch)
+            elif tournament_id:
+                await attend(visit, tournament_id)
+        await home.menu(visit)
 
     return script
 
 
-async def _interrupted_game(client: Client, server: str | None) -> Table | None:
+async def _interrupted(client: Client, server: str | None) -> tuple[Table | None, str]:
+    """The table at which the player still sits, or else a tournament with deals left for them."""
     for table in sorted(await client.my_tables(), key=home.is_in_play, reverse=True):
         try:
             if server or home.is_in_play(table):
-                return await client.join_table(table_id=table.table_id)
+                return await client.join_table(table_id=table.table_id), ""
             await (await client.watch_table(table_id=table.table_id)).leave()
         except LandlordError as error:
             if error.reason not in ("TABLE_CLOSED", "TABLE_FULL", "TABLE_NOT_FOUND"):
                 raise
-    return None
+    for tournament in await client.tournaments(limit=5, mine=True):
+        if tournament.entry.deal_number and not tournament.entry.withdrawn:
+            return None, tournament.tournament_id
+    return None, ""
 
 
 async def _new_table(client: Client, server: str | None, wish: Wish) -> Table | None:

@@ -7,22 +7,19 @@ from landlord_clients.sdk import Table
 from landlord_clients.terminal.modes import leisure, master, rated
 from landlord_clients.terminal.modes.history import profile
 from landlord_clients.terminal.modes.standings import attend
-from landlord_clients.terminal.pages import Page, Row, Visit, browse, reporting
+from landlord_clients.terminal.pages import Page, Row, Visit, browse
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import printable
 from landlord_clients.terminal.words.language import _
 
 
-async def run(visit: Visit, table: Table | None, invite_code: str = "") -> None:
-    """Play at `table`, if there is one, and then offer the menu. It ends by raising `Quit`."""
-    if table:
-        with reporting(visit.front):
-            await _enter(visit, table, invite_code)
+async def menu(visit: Visit) -> None:
+    """It has nothing to go back to, so it ends only by raising `Quit`."""
     while True:
-        await browse(visit, partial(_menu, visit))
+        await browse(visit, partial(_page, visit))
 
 
-async def _menu(visit: Visit) -> Page:
+async def _page(visit: Visit) -> Page:
     rows = [
         Row([_("Leisure"), _("Relaxed and unrated, with hints")], partial(leisure.leisure, visit)),
         Row(
@@ -47,10 +44,10 @@ def is_in_play(table: table_pb2.Table) -> bool:
 
 
 async def _resume(visit: Visit, table_id: str) -> None:
-    await _enter(visit, await visit.client.join_table(table_id=table_id))
+    await enter(visit, await visit.client.join_table(table_id=table_id))
 
 
-async def _enter(visit: Visit, table: Table, invite_code: str = "") -> None:
+async def enter(visit: Visit, table: Table, invite_code: str = "") -> None:
     place = table.view.table
     match place.mode if table.view.HasField("seat") else None:
         case table_pb2.MODE_RATED:
