@@ -17,7 +17,7 @@ from landlord_clients.load._tally import Tally
 from landlord_clients.sdk import Client, LandlordError, Table
 
 _MAY_HAVE_LANDED = {*OUTAGES, "INTERNAL"}
-_MOVES_AT_ONCE_WHILE_FINISHING = 200
+_CALLS_AT_ONCE_WHILE_FINISHING = 200
 
 
 @dataclass(slots=True)
@@ -29,7 +29,7 @@ class Shared:
     tally: Tally = field(default_factory=Tally)
     ledgers: dict[str, Ledger] = field(default_factory=dict)
     finishing: asyncio.Semaphore = field(
-        default_factory=lambda: asyncio.Semaphore(_MOVES_AT_ONCE_WHILE_FINISHING)
+        default_factory=lambda: asyncio.Semaphore(_CALLS_AT_ONCE_WHILE_FINISHING)
     )
     """Thousands of tables that all hurried at once would overload a server that kept their pace."""
 
@@ -85,7 +85,8 @@ class LoadTable:
             await table.close()
         with suppress(LandlordError):
             for table in seats:
-                await table.leave()
+                async with self._shared.finishing:
+                    await table.leave()
 
     async def _play_seat(self, table: Table, tasks: asyncio.TaskGroup) -> None:
         seat, sequence = table.view.seat, table.view.sequence
