@@ -28,6 +28,7 @@ class Stream:
         self._connection = connection
         self._metadata = metadata
         self._watch = watch
+        self._cursor = watch.cursor
         self._on_update = on_update
         self._unanswered: dict[str, tuple[SessionRequest, asyncio.Future[Answer | None]]] = {}
         self._outbox: asyncio.Queue[SessionRequest | None] = asyncio.Queue()
@@ -90,6 +91,8 @@ class Stream:
             raise unreachable(attempt.replica.target, "it ended the stream")
 
     def _start(self, attempt: Attempt) -> Any:
+        # Set only here, because a message keeps the memory of every value it has held.
+        self._watch.cursor = self._cursor
         outbox = self._outbox = asyncio.Queue[SessionRequest | None]()
         if not self.two_way:
             return attempt.channel.method(WatchResponse)(self._watch, metadata=self._metadata)
@@ -100,7 +103,7 @@ class Stream:
 
     def _take_update(self, update: Update) -> None:
         view = update.view
-        self._watch.cursor = view.cursor
+        self._cursor = view.cursor
         self._closed = view.table.status == TABLE_STATUS_CLOSED
         self._next_update_due = None
         if view.HasField("deadline"):
