@@ -111,7 +111,7 @@ async def games(run: Run) -> list[Figure]:
 
 async def start(run: Run) -> list[Figure]:
     help_time = startup.seconds_until(run.scratch, "Commands", "--help")
-    play_time = startup.seconds_until(run.scratch, "> $", "play", "--plain")
+    play_time = startup.seconds_until(run.scratch, "Your turn", "play", "--plain")
     return [
         Figure("`landlord --help`", help_time, "s", at_most=0.3),
         Figure("`landlord play` to the first prompt", play_time, "s", at_most=2),

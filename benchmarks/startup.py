@@ -5,11 +5,13 @@ import statistics
 import subprocess
 import tempfile
 from pathlib import Path
+from threading import Timer
 from time import perf_counter
 
 from tests.support.processes import LANDLORD, environment
 
 _RUNS = 5
+_PATIENCE_SECONDS = 30
 
 
 def seconds_until(scratch: Path, pattern: str, *arguments: str) -> float:
@@ -21,10 +23,12 @@ def seconds_until(scratch: Path, pattern: str, *arguments: str) -> float:
         with subprocess.Popen(
             [LANDLORD, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=variables
         ) as process:
+            (watchdog := Timer(_PATIENCE_SECONDS, process.kill)).start()
             while not re.search(pattern.encode(), printed):
                 if not (more := process.stdout.read1()):
                     raise RuntimeError(f"it ended without printing {pattern!r}: {printed!r}")
                 printed += more
             waits.append(perf_counter() - start)
             process.communicate()
+            watchdog.cancel()
     return statistics.median(waits)
