@@ -84,6 +84,20 @@ async def test_a_stream_that_falls_silent_behind_one_target_is_opened_again(
     assert client._connection.retries["UNREACHABLE"]
 
 
+async def test_a_slow_server_is_given_longer_on_each_try(serve, connect, monkeypatch):
+    engine = await serve()
+    client, count = await connect(engine.target), engine.store.count
+
+    async def slow(key):
+        await asyncio.sleep(0.3)
+        return await count(key)
+
+    engine.store.count = slow
+    monkeypatch.setattr("landlord_clients.sdk._connection.ANSWER_TIME", 0.25)
+    assert await client.my_tables() == []
+    assert client._connection.retries["UNREACHABLE"]
+
+
 async def test_a_rate_limit_is_waited_out(serve, connect):
     engine = await serve(calls_per_second=2)
     async with Connection(engine.target) as connection:

@@ -93,7 +93,7 @@ class Connection:
         retry = Retry(self)
         while True:
             try:
-                async with self._attempt(seconds) as (replica, channel, _):
+                async with self._attempt(retry.stretch(seconds)) as (replica, channel, _):
                     method = channel.method(response_type)
                     response: Response = await method(request, metadata=metadata)
                     replica.silent_ticks, self._contacted = 0, True
@@ -152,6 +152,10 @@ class Retry:
         self._connection = connection
         self._failures = 0
         self._since = 0.0
+
+    def stretch(self, seconds: float) -> float:
+        """Wait longer after each failure, or retries would keep an overloaded server down."""
+        return seconds * (1 << min(self._failures, 2))
 
     def succeeded(self) -> None:
         self._failures = 0

@@ -26,6 +26,7 @@ class Stream:
     ) -> None:
         self.two_way = two_way
         self._connection = connection
+        self._retry = Retry(connection)
         self._metadata = metadata
         self._watch = watch
         self._cursor = watch.cursor
@@ -55,22 +56,21 @@ class Stream:
 
     async def run(self) -> None:
         """Deliver updates until the table closes. Raises what cannot be retried."""
-        retry = Retry(self._connection)
         try:
             while not self._closed:
                 try:
-                    async with self._connection._attempt(ANSWER_TIME) as attempt:
-                        await self._read(attempt, retry)
+                    async with self._connection._attempt(self._answer_time()) as attempt:
+                        await self._read(attempt)
                 except LandlordError as error:
                     if not self._closed:
-                        await retry.after(error)
+                        await self._retry.after(error)
         finally:
             self.two_way = False
             for _, answer in self._unanswered.values():
                 if not answer.done():
                     answer.set_result(None)
 
-    async def _read(self, attempt: Attempt, retry: Retry) -> None:
+    async def _read(self, attempt: Attempt) -> None:
         call = self._start(attempt)
         try:
             async for message in call:
@@ -81,7 +81,7 @@ class Stream:
                 if self.two_way and message.HasField("answer"):
                     self._take_answer(message.answer)
                 if not self._unanswered:
-                    retry.succeeded()
+                    self._retry.succeeded()
                 self._expect_next_message()
         finally:
             self._limit = None
@@ -126,7 +126,10 @@ class Stream:
         if limit is None or limit.expired() or limit.when() == 0:
             return
         due = asyncio.get_running_loop().time() if self._unanswered else self._next_update_due
-        limit.reschedule(None if due is None else due + ANSWER_TIME)
+        limit.reschedule(None if due is None else due + self._answer_time())
+
+    def _answer_time(self) -> float:
+        return self._retry.stretch(ANSWER_TIME)
 
 
 async def _drain(outbox: asyncio.Queue[SessionRequest | None]) -> AsyncIterator[SessionRequest]:
