@@ -137,6 +137,7 @@ def _ascii(value: bytes) -> bytes:
 
 def _connect_error(error: RefusedError) -> ConnectError:
     info = status.error_info(error)
+    # The library takes details in its own protobuf runtime, so this one crosses as bytes.
     detail = wkt.Any(
         type_url=f"type.googleapis.com/{info.DESCRIPTOR.full_name}", value=info.SerializeToString()
     )
