@@ -20,6 +20,7 @@ from tests.support.processes import Process
 # Without this, the client's own buffers would read megabytes on the watcher's behalf.
 SMALL_WINDOW = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
 MEASURED_SECONDS = 15
+SMALLEST_EVENT_BYTES = 12
 
 
 async def latency(load):
@@ -69,7 +70,7 @@ async def test_watchers_that_never_read_are_dropped_and_slow_nobody(redis, start
         def version():
             return int.from_bytes(redis.client.getrange(document, 1, 8))
 
-        enough = version() + MOST_UNSENT + 300
+        enough = version() + MOST_UNSENT // SMALLEST_EVENT_BYTES
         troubled = await latency(load)
         await load.until(lambda: version() > enough, "the backlog")
 
