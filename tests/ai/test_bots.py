@@ -95,7 +95,11 @@ def test_a_rule_bot_leads_a_chain_whole(level):
 @pytest.mark.parametrize("level", SENSIBLE)
 @pytest.mark.parametrize(("bidding", "boldest"), [("call_and_rob", "call"), ("points", "bid 3")])
 def test_a_bot_bids_a_strong_hand_and_declines_a_weak_one(level, bidding, boldest):
-    view = view_to_act(Game.from_deal(deal_cards(b""), Rules(bidding=bidding)))
+    game = Game.from_deal(deal_cards(b""), Rules(bidding=bidding))
+    # The last seat to speak cannot be outbid, so it has nothing to gain by a bluff.
+    for _ in range(2):
+        game = game.apply(game.to_act[0], Choice.DECLINE)
+    view = view_to_act(game)
     strong = replace(view, hand=parse_cards("56789TJKKAAA222BR"))
     weak = replace(view, hand=parse_cards("334467788999JJQK6"))
     assert load_bot(level)(strong) is Choice(boldest)

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -10,6 +11,7 @@ from landlord_clients.ai.learned.network import Network
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.features import critic_inputs, policy_inputs
 from landlord_clients.ai.training import selfplay
+from landlord_clients.ai.training.batches import draw_batches
 from landlord_clients.ai.training.learner import Learner
 from landlord_clients.ai.training.model import Model
 from landlord_clients.ai.training.run import Plan, Run
@@ -18,7 +20,7 @@ from landlord_clients.ai.weights import SHIPPED, Weights
 TINY = Plan(
     hours=1,
     rounds=2,
-    tables=32,
+    tables=64,
     steps=4,
     batches=1,
     test_deals=4,
@@ -37,11 +39,12 @@ def same(weights, other):
     return all(np.array_equal(array, other.arrays[name]) for name, array in weights.arrays.items())
 
 
-def test_a_resumed_run_gives_the_weights_of_an_unbroken_one(tmp_path):
+def test_a_resumed_run_gives_the_weights_of_an_unbroken_one_on_any_number_of_cores(tmp_path):
     run = Run(tmp_path / "broken", 1, None)
     next(run.train(TINY))
     run.save()
-    whole, resumed = trained(tmp_path / "whole"), trained(tmp_path / "broken", seed=9)
+    whole = trained(tmp_path / "whole", replace(TINY, cores=2))
+    resumed = trained(tmp_path / "broken", seed=9)
     assert same(whole, resumed)
     assert resumed.effort.rounds == 2
     assert not same(whole, trained(tmp_path / "other", seed=2))
@@ -65,10 +68,35 @@ def test_learning_favours_the_moves_that_did_well_and_sharpens_the_guesses():
     torch.manual_seed(0)
     learner, chance = Learner(Model()), np.random.default_rng(0)
     experience = selfplay.gather(learner.fast, selfplay.fresh_games(16, chance), 24, chance)
-    before, *_, after = (learner.learn(experience, 1, 0.1, chance) for _ in range(3))
+    with ThreadPoolExecutor(1) as threads:
+        before, *_, after = [
+            learner.learn([experience], 1, 0.1, np.random.default_rng(0), threads) for _ in range(3)
+        ]
     assert experience.games_finished > 0
     for loss in "policy", "critic", "belief":
         assert after[loss] < before[loss]
+
+
+def test_weighted_batches_estimate_the_mean_of_all_the_decisions():
+    chance = np.random.default_rng(0)
+    gradients = chance.random(40_000, np.float32) ** 12
+    for rows, weights in draw_batches(gradients, 0.25, 2, chance):
+        assert len(rows) == 5000
+        assert gradients[rows].mean() > 3 * gradients.mean()
+        assert gradients[rows] @ weights == pytest.approx(gradients.mean(), rel=0.05)
+        assert weights.sum() == pytest.approx(1, rel=0.05)
+
+
+def test_a_model_grown_from_smaller_weights_judges_as_they_do():
+    arrays = {
+        name: array[:100] if ".first." in name else array[:, :100] if "second.w" in name else array
+        for name, array in Weights.load().arrays.items()
+        if ".blocks." not in name or ".blocks.0." in name
+    }
+    (model := Model()).set_arrays(arrays)
+    games = selfplay.fresh_games(8, np.random.default_rng(0))
+    grown = Network(model.arrays()).landlord_chances(games)
+    assert np.allclose(grown, Network(arrays).landlord_chances(games), atol=1e-4)
 
 
 def test_the_shipped_policy_beats_an_untrained_one():

@@ -29,10 +29,11 @@ def command(
         typer.Option(min=0, max=1, help="The last share of the run, in which learning slows."),
     ] = 0.5,
     seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, help="Seed of a new run.")] = 1,
+    cores: Annotated[int, typer.Option(min=1, max=2, help="Cores to keep busy.")] = 1,
 ) -> None:
     """Train the expert and master bots by self-play.
 
-    It uses one core. Ctrl-C saves a checkpoint and stops; the same command then resumes.
+    Ctrl-C saves a checkpoint and stops; the same command then resumes.
     """
     import math
     import signal
@@ -53,7 +54,7 @@ def command(
     from landlord_clients.ai.training.run import Plan, Run
     from landlord_clients.ai.weights import SHIPPED, Weights
 
-    plan = Plan(hours, rounds, cooldown)
+    plan = Plan(hours, rounds, cooldown, cores)
     with expecting(ValueError):
         run = Run(out, seed, None if from_scratch else Weights.load(start or SHIPPED))
     print(

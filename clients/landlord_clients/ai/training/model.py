@@ -8,7 +8,7 @@ from torch.nn import functional
 from ..sim.compiler import Bits, Floats, Ints
 from ..sim.features import CRITIC_INPUTS, MOVE_INPUTS, STATE_INPUTS
 
-TRUNK_WIDTH, BLOCKS, MOVE_WIDTH, JUDGE_WIDTH = 256, 2, 128, 64
+TRUNK_WIDTH, BLOCKS, BLOCK_WIDTH, MOVE_WIDTH, JUDGE_WIDTH = 256, 4, 384, 128, 64
 
 
 def fastest_dtype() -> torch.dtype:
@@ -21,8 +21,11 @@ class Block(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(TRUNK_WIDTH)
-        self.first = nn.Linear(TRUNK_WIDTH, TRUNK_WIDTH)
-        self.second = nn.Linear(TRUNK_WIDTH, TRUNK_WIDTH)
+        self.first = nn.Linear(TRUNK_WIDTH, BLOCK_WIDTH)
+        self.second = nn.Linear(BLOCK_WIDTH, TRUNK_WIDTH)
+        # So a fresh block, or a fresh unit in one, changes nothing until it has learned.
+        nn.init.zeros_(self.second.weight)
+        nn.init.zeros_(self.second.bias)
 
     def forward(self, stream: Tensor) -> Tensor:
         change: Tensor = self.second(self.first(self.norm(stream)).relu_())
@@ -57,6 +60,12 @@ class Model(nn.Module):
         self.verdict = nn.Linear(TRUNK_WIDTH, 1)
         nn.init.ones_(self.gate.bias)
 
+    def halves(self) -> tuple[list[Tensor], list[Tensor]]:
+        """The policy's weights and the critic's. They share none, so they can learn at once."""
+        critic: list[Tensor] = [*self.critic.parameters(), *self.verdict.parameters()]
+        taken = set(critic)
+        return [weight for weight in self.parameters() if weight not in taken], critic
+
     def tensor(self, rows: Bits) -> Tensor:
         return torch.from_numpy(rows).to(self.move.weight.dtype)
 
@@ -85,8 +94,15 @@ class Model(nn.Module):
         return {name: value.float().numpy().copy() for name, value in self.state_dict().items()}
 
     def set_arrays(self, arrays: dict[str, Floats]) -> None:
-        """Raises `ValueError` unless these are weights of a model of this shape."""
+        """Make a fresh model play as these weights do, which may have fewer or narrower blocks.
+
+        Raises `ValueError` if they differ from it in any other way.
+        """
         try:
-            self.load_state_dict({name: torch.tensor(arrays[name]) for name in self.state_dict()})
+            for name, weight in self.state_dict().items():
+                if ".blocks." not in name:
+                    weight.copy_(torch.tensor(arrays[name]).view_as(weight))
+                elif name in arrays:
+                    weight[tuple(map(slice, arrays[name].shape))] = torch.tensor(arrays[name])
         except (KeyError, RuntimeError) as error:
             raise ValueError("the weights are of a network of another shape") from error

@@ -4,6 +4,7 @@ import copy
 import pickle
 import time
 from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -19,6 +20,8 @@ from .learner import Learner
 from .model import Model, fastest_dtype
 
 _CHECKPOINT_VERSION = 1
+_PARTS = 2
+"""The tables play in this many parts on any number of cores, so that the cores change no result."""
 
 
 @dataclass(frozen=True)
@@ -28,9 +31,10 @@ class Plan:
     hours: float
     rounds: int | None = None
     cooldown: float = 0.5
-    tables: int = 1024
+    cores: int = 1
+    tables: int = 2048
     steps: int = 32
-    batches: int = 8
+    batches: int = 4
     checkpoint_seconds: float = 240
     test_deals: int = 2000
     auction_rounds: int = 80
@@ -75,21 +79,14 @@ class Run:
     def train(self, plan: Plan) -> Iterator[Report]:
         """Learn card play, reporting after each round. Call `save` or `finish` afterwards."""
         saved = time.process_time()
-        while (done := self.done(plan)) < 1:
-            began = time.process_time()
-            random = np.random.default_rng([self.effort.seed, self.effort.rounds])
-            if len(self._games) != plan.tables:
-                self._games = selfplay.fresh_games(plan.tables, random)
-            experience = selfplay.gather(self._learner.fast, self._games, plan.steps, random)
-            heat = min(1.0, (1 - done) / plan.cooldown) if plan.cooldown else 1.0
-            losses = self._learner.learn(experience, plan.batches, heat, random)
-            self._spend(began, rounds=1, games=experience.games_finished)
-            point = None
-            if self.done(plan) >= 1 or time.process_time() - saved >= plan.checkpoint_seconds:
-                point = self._test(plan.test_deals, losses["entropy"])
-                self.save()
-                saved = time.process_time()
-            yield Report(losses, point)
+        with ThreadPoolExecutor(plan.cores) as threads:
+            while self.done(plan) < 1:
+                losses, point = self._round(plan, threads), None
+                if self.done(plan) >= 1 or time.process_time() - saved >= plan.checkpoint_seconds:
+                    point = self._test(plan.test_deals, losses["entropy"])
+                    self.save()
+                    saved = time.process_time()
+                yield Report(losses, point)
 
     def finish(self, plan: Plan) -> None:
         """What a bid is worth depends on the card play, so bidding is learned afresh after it."""
@@ -119,6 +116,21 @@ class Run:
         Weights(arrays, self.effort).save(self._folder / "weights.npz")
         if self.curve:
             (self._folder / "curve.svg").write_text(draw_curve(self.curve), encoding="utf-8")
+
+    def _round(self, plan: Plan, threads: Executor) -> dict[str, float]:
+        began = time.process_time()
+        random = np.random.default_rng([self.effort.seed, self.effort.rounds])
+        if len(self._games) != plan.tables:
+            self._games = selfplay.fresh_games(plan.tables, random)
+        parts = [
+            threads.submit(selfplay.gather, self._learner.fast, games, plan.steps, own)
+            for games, own in zip(np.split(self._games, _PARTS), random.spawn(_PARTS), strict=True)
+        ]
+        experiences = [part.result() for part in parts]
+        heat = min(1.0, (1 - self.done(plan)) / plan.cooldown) if plan.cooldown else 1.0
+        losses = self._learner.learn(experiences, plan.batches, heat, random, threads)
+        self._spend(began, rounds=1, games=sum(each.games_finished for each in experiences))
+        return losses
 
     def _spend(self, began: float, rounds: int = 0, games: int = 0) -> None:
         so_far = self.effort

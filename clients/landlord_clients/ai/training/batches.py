@@ -1,0 +1,37 @@
+"""Choosing what to learn from.
+
+Most decisions are obvious, or come in games that are already decided, and teach little. Drawing
+the others more often gives nearly the gradient of them all for a fraction of the work.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..sim.compiler import Floats, Ints
+
+_LEAST_CHANCE = 0.125
+
+
+class Batch(NamedTuple):
+    """Some decisions, weighted so that a sum over them estimates the mean over all."""
+
+    rows: Ints
+    weights: Floats
+
+
+def draw_batches(
+    gradients: Floats, share: float, batches: int, random: np.random.Generator
+) -> list[Batch]:
+    """Draw a share of the decisions, each the likelier for the size of its gradient."""
+    scale = 1 / (gradients.mean(dtype=np.float64) + 1e-9)
+    for _ in range(8):
+        chances = np.clip(scale * gradients, _LEAST_CHANCE, 1)
+        scale *= (share / chances.mean()) ** 2
+    # Evenly spaced marks give every batch the same size, so that the CPU's kernels are reused.
+    order, size = random.permutation(len(chances)), int(share * len(chances) / batches)
+    spacing = chances.sum() / (size * batches)
+    marks = (random.random() + np.arange(size * batches)) * spacing
+    drawn = order[np.searchsorted(chances[order].cumsum()[:-1], marks)]
+    weights = (spacing * batches / len(chances) / chances).astype(np.float32)
+    return [Batch(rows, weights[rows]) for rows in np.sort(drawn.reshape(batches, -1))]

@@ -1,0 +1,58 @@
+"""Muon for the hidden matrices, and Adam for the rest."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+_MOMENTUM, _WEIGHT_DECAY = 0.9, 0.03
+
+
+def _orthogonalise(matrix: Tensor) -> Tensor:
+    """Push all singular values towards 1, by Muon's Newton-Schulz iteration."""
+    if matrix.shape[0] > matrix.shape[1]:
+        return _orthogonalise(matrix.T.contiguous()).T
+    matrix = matrix / (torch.linalg.norm(matrix) + 1e-12)
+    for _ in range(4):
+        gram = matrix @ matrix.T
+        blend = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
+        matrix = torch.addmm(matrix, blend, matrix, beta=3.4445)
+    return matrix
+
+
+class Optimiser:
+    """Updates float32 weights by the gradients of their fast copies, and then the copies."""
+
+    def __init__(self, weights: list[Tensor], copies: list[Tensor]) -> None:
+        self._weights, self._copies = weights, copies
+        self._momenta = {
+            index: torch.zeros_like(weight)
+            for index, weight in enumerate(weights)
+            if weight.ndim == 2 and min(weight.shape) > 1
+        }
+        others = [weight for index, weight in enumerate(weights) if index not in self._momenta]
+        self._adam = torch.optim.Adam(others, betas=(0.9, 0.99))
+
+    def state(self) -> dict[str, Any]:
+        return {"momenta": self._momenta, "adam": self._adam.state_dict()}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._momenta = state["momenta"]
+        self._adam.load_state_dict(state["adam"])
+
+    def step(self, loss: Tensor, rate: float) -> None:
+        gradients = torch.autograd.grad(loss, self._copies)
+        with torch.no_grad():
+            for index, (weight, grad) in enumerate(zip(self._weights, gradients, strict=True)):
+                if index not in self._momenta:
+                    weight.grad = grad.float()
+                    continue
+                momentum = self._momenta[index].lerp_(grad.float(), 1 - _MOMENTUM)
+                update = _orthogonalise(grad.lerp(momentum.to(grad.dtype), _MOMENTUM))
+                # The factor gives the update the size that Adam's would have.
+                weight.mul_(1 - rate * _WEIGHT_DECAY)
+                weight.sub_(update, alpha=rate * 0.2 * max(weight.shape) ** 0.5)
+            self._adam.param_groups[0]["lr"] = rate
+            self._adam.step()
+            for fast, weight in zip(self._copies, self._weights, strict=True):
+                fast.copy_(weight)
