@@ -17,12 +17,16 @@ def by_rank(cards: Iterable[Card]) -> Hand:
     return tuple(sorted(cards, key=_RANK))
 
 
-def take_ranks(hand: Hand, ranks: Iterable[Rank]) -> tuple[Hand, Hand]:
-    """The first cards with these ranks, and the rest. The hand is `by_rank`, and holds them."""
+def take_ranks(hand: Hand, ranks: Sequence[Rank]) -> tuple[Hand, Hand]:
+    """The first cards with a play's ranks, and the rest. The hand is `by_rank`, and holds them."""
+    if ranks[0] is ranks[-1]:
+        start = bisect_left(hand, ranks[0], key=_RANK)
+        end = start + len(ranks)
+        return hand[start:end], hand[:start] + hand[end:]
     left = list(hand)
     taken = []
     for rank in ranks:
-        taken.append(left.pop(bisect_left(left, (rank,))))
+        taken.append(left.pop(bisect_left(left, rank, key=_RANK)))
     return tuple(taken), tuple(left)
 
 
@@ -35,7 +39,7 @@ def take_cards(hand: Hand, wanted: Iterable[Card]) -> tuple[Hand, Hand]:
     taken = []
     # Exact cards go first, so that a bare rank cannot take one of them.
     for card in sorted(wanted, key=lambda card: card.suit is None):
-        index = bisect_left(left, (card.rank,))
+        index = bisect_left(left, card.rank, key=_RANK)
         if card.suit and card in left:
             index = left.index(card)
         elif card.suit or index == len(left) or left[index].rank != card.rank:

@@ -50,11 +50,12 @@ def plays_from(counts: int, to_beat: Play | None, rules: Rules) -> list[Play]:
         plays = _leads(counts, rules)
     else:
         shape, length, higher = _REPLIES.get(to_beat.counts) or _describe_replies(to_beat)
-        if starts := ranks_with(counts, shape.width) & higher:
-            if length > 1:
-                starts = _run_starts(starts, length)
+        starts = ranks_with(counts, shape.width) & higher
+        if length > 1:
+            starts = _run_starts(starts, length)
+        if starts:
             plays = _plays_at(starts, _RUN_OF[length] * shape.width)
-            if plays and shape.kickers:
+            if shape.kickers:
                 plays = _with_kickers(plays, counts, to_beat.kind, rules)
     if fours := counts >> 2 & EVERY_RANK:
         plays += [bomb for bomb in _plays_at(fours, 4) if to_beat is None or bomb.beats(to_beat)]
@@ -82,7 +83,7 @@ def _leads(counts: int, rules: Rules) -> list[Play]:
         for kickers, width in (ones, 1), (twos, 2):
             for trio in trios:
                 plays += _plays_at(kickers & ~(trio.counts // 3), width, trio.counts)
-    if ones & ones >> 4 & ones >> 16:
+    if ones & ones >> 4 & ones >> 8 & ones >> 12 & ones >> 16:
         plays += _runs(ones, Kind.CHAIN)
     if twos & twos >> 4 & twos >> 8:
         plays += _runs(twos, Kind.PAIR_CHAIN)
@@ -137,12 +138,13 @@ def _run_starts(mask: int, length: int) -> int:
 def _plays_at(mask: int, pattern: int, main: int = 0) -> list[Play]:
     """The plays made by putting `pattern` at each rank of `mask`, beside the cards in `main`."""
     # Each half of the ranks has few enough masks for all of them to be remembered.
-    return [*_remembered(mask & _LOW, pattern, main), *_remembered(mask & _HIGH, pattern, main)]
+    # The halves are joined in a new list, so a caller cannot change what is remembered.
+    return _remembered(mask & _LOW, pattern, main) + _remembered(mask & _HIGH, pattern, main)
 
 
 @cache
-def _remembered(mask: int, pattern: int, main: int) -> tuple[Play, ...]:
-    return tuple([play for unit in _units(mask) if (play := READINGS[main + unit * pattern])])
+def _remembered(mask: int, pattern: int, main: int) -> list[Play]:
+    return [play for unit in _units(mask) if (play := READINGS[main + unit * pattern])]
 
 
 def _subsets(counts: int, size: int) -> list[int]:
@@ -154,4 +156,8 @@ def _subsets(counts: int, size: int) -> list[int]:
 
 
 def _units(mask: int) -> list[int]:
-    return [unit for unit in UNIT.values() if mask & unit]
+    units = []
+    while mask:
+        units.append(lowest := mask & -mask)
+        mask -= lowest
+    return units
