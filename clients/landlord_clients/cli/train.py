@@ -48,7 +48,7 @@ def command(
     if not math.isfinite(hours + cooldown):
         raise typer.BadParameter("--hours and --cooldown must be finite numbers")
     if not find_spec("torch"):
-        raise CommandError("training needs torch: pip install 'landlord-war[train]'")
+        raise CommandError("training needs torch: in the project's folder, pip install '.[train]'")
 
     use_one_thread_for_sums()
     from landlord_clients.ai.training.run import Plan, Run
