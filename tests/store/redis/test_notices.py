@@ -1,8 +1,10 @@
 import asyncio
+import os
 
 from landlord.store import Key, Notice
 from landlord.store.redis import notices as notices_module
 from tests.store.changes import listening, put
+from tests.support.redis import RedisServer
 from tests.support.waiting import eventually
 
 
@@ -73,6 +75,26 @@ async def test_every_listener_is_told_to_catch_up_when_one_subscription_drops(se
     await eventually(lambda: None in dropped and None in other)
     second = await put(there, key, first, notify=True)
     await eventually(lambda: Notice(first.commit_id, second, None) in dropped)
+
+
+async def test_listeners_are_told_to_catch_up_after_a_redis_that_was_slow_to_load(tmp_path, opened):
+    slow = "key-load-delay 20000", "loading-process-events-interval-bytes 1024"
+    with RedisServer(tmp_path, *slow) as server:
+        server.client.mset({str(number): os.urandom(2000) for number in range(40)})
+        server.run("SAVE")
+        store = await opened(server.url)
+        heard = await listening(store, Key("table", "quiet"))
+        await listening(store, Key("table", "busy"))
+        [busy] = server.run("PUBSUB", "SHARDCHANNELS", "*busy")
+        server.kill()
+        await asyncio.to_thread(server.start)
+
+        def is_told():
+            # Traffic on the connection must not pass for the replies that it still owes.
+            server.run("SPUBLISH", busy, "anything")
+            return None in heard
+
+        await eventually(is_told, "the call to catch up")
 
 
 async def test_databases_share_neither_documents_nor_notices(server, opened, key):

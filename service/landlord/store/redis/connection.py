@@ -209,8 +209,12 @@ class Subscriber(Connection):
                 if channel in self.channels:
                     self.channels.remove(channel)
                     self._on_loss()
-            case Failure():
+            case Failure(code="MOVED" | "ASK"):
                 self._failure = reply
+            case Failure():
+                # A Redis that is loading or busy refuses the PING too, and then nothing marks
+                # where one command's replies end.
+                self.close(str(reply))
             case _:
                 self._answer(self._failure)
                 self._failure = None
