@@ -3,7 +3,9 @@ from contextlib import aclosing
 
 import pytest
 
+from landlord.errors import RefusedError
 from landlord.rpc.gate import Gate, Origin
+from landlord.rpc.limits import FloodLimit, RateLimit
 from landlord.rules import Choice
 from landlord.settings import Settings
 from tests.support.engine import FakeClock, refused
@@ -20,6 +22,19 @@ async def test_a_flood_is_refused_for_that_player_alone_and_for_a_moment(start_e
     await bo.ListMyTables()
     engine.clock.now += 500
     await ann.ListMyTables()
+
+
+async def test_a_refusal_waits_longer_the_more_of_that_callers_are_waiting(monkeypatch):
+    pauses, sleep = [], asyncio.sleep
+    limit = FloodLimit(RateLimit(1, 60, "one", FakeClock()))
+    for key in "ann", "bo":
+        await limit.take(key)
+    with monkeypatch.context() as patch:
+        patch.setattr(asyncio, "sleep", lambda seconds: pauses.append(seconds) or sleep(0))
+        for keys in ["ann"] * 150 + ["bo"], ["ann"]:
+            refusals = await asyncio.gather(*map(limit.take, keys), return_exceptions=True)
+            assert {type(refusal) for refusal in refusals} == {RefusedError}
+    assert pauses[:2] + pauses[-3:] == [0.02, 0.04, 2, 0.02, 0.02]
 
 
 async def test_moves_that_land_do_not_count_as_calls(start_engine):

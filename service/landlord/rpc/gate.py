@@ -1,6 +1,5 @@
 """Who is calling, and whether they may now."""
 
-import asyncio
 import hmac
 import ipaddress
 from collections.abc import Callable, Mapping
@@ -9,7 +8,7 @@ from typing import NamedTuple
 from landlord.clock import Clock
 from landlord.errors import RefusedError
 from landlord.lobby.players import Players
-from landlord.rpc.limits import RateLimit
+from landlord.rpc.limits import FloodLimit, RateLimit
 from landlord.rpc.methods import Access
 from landlord.settings import Settings
 from landlord.tables import Caller
@@ -18,8 +17,6 @@ from landlord.v1 import errors_pb2
 BURST_SECONDS = 5
 PLAYERS_BEHIND_AN_ADDRESS = 20
 """Calls without a valid token are limited by address, at this many players' worth."""
-FLOOD_PAUSE_SECONDS = 0.1
-"""A flood's refusals wait this long, which slows a client that sends more as each is answered."""
 
 
 class Origin(NamedTuple):
@@ -47,7 +44,7 @@ class Gate:
         """The player, or for other kinds of access the address."""
         if access is Access.ANYONE:
             address = self.address(origin)
-            await _take(self._anonymous, address)
+            await self._anonymous.take(address)
             return address
         try:
             token = _bearer_token(origin)
@@ -56,17 +53,17 @@ class Gate:
                 return self.address(origin)
             caller = await self._players.authenticate(token)
         except RefusedError:
-            await _take(self._anonymous, self.address(origin))
+            await self._anonymous.take(self.address(origin))
             raise
         await self.charge(caller)
         return caller
 
     async def charge(self, caller: Caller) -> None:
-        await _take(self._calls, caller.player_id)
+        await self._calls.take(caller.player_id)
 
     def refund(self, caller: Caller) -> None:
         """For a move that landed: the game itself limits how fast those can come."""
-        self._calls.refund(caller.player_id)
+        self._calls.rate.refund(caller.player_id)
 
     def address(self, origin: Origin) -> str:
         """The nearest hop that is not a trusted proxy. An IPv6 host is known by its /64."""
@@ -93,16 +90,9 @@ class Gate:
             raise RefusedError(errors_pb2.ERROR_REASON_TOKEN_INVALID, "that is not the admin key")
 
 
-def _per_second(rate: int, whose: str, clock: Clock) -> RateLimit:
-    return RateLimit(rate * BURST_SECONDS, BURST_SECONDS, f"{rate:,} calls a second {whose}", clock)
-
-
-async def _take(limit: RateLimit, key: str) -> None:
-    try:
-        limit.take(key)
-    except RefusedError:
-        await asyncio.sleep(FLOOD_PAUSE_SECONDS)
-        raise
+def _per_second(rate: int, whose: str, clock: Clock) -> FloodLimit:
+    description = f"{rate:,} calls a second {whose}"
+    return FloodLimit(RateLimit(rate * BURST_SECONDS, BURST_SECONDS, description, clock))
 
 
 def _bearer_token(origin: Origin) -> str:

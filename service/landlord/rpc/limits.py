@@ -1,8 +1,13 @@
 """Rate limits. They are kept by each replica, so they cost no round trip."""
 
+import asyncio
+from collections import Counter
+
 from landlord.clock import Clock
 from landlord.errors import RefusedError
 from landlord.v1 import errors_pb2
+
+PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.02, 2.0
 
 
 class RateLimit:
@@ -35,3 +40,28 @@ class RateLimit:
     def refund(self, key: str) -> None:
         if key in self._clear_at:
             self._clear_at[key] -= self._cost
+
+
+class FloodLimit:
+    """Holds each refusal back, the longer the more of that key's are held.
+
+    A client that sends again as each call is answered is then refused about 50 times a second,
+    whether it has one call in flight or a hundred. A refusal costs nearly as much as an answer.
+    """
+
+    def __init__(self, rate: RateLimit) -> None:
+        self.rate = rate
+        self._held: Counter[str] = Counter()
+
+    async def take(self, key: str) -> None:
+        try:
+            self.rate.take(key)
+        except RefusedError:
+            self._held[key] += 1
+            try:
+                await asyncio.sleep(min(self._held[key] * PAUSE_SECONDS, LONGEST_PAUSE_SECONDS))
+            finally:
+                self._held[key] -= 1
+                if not self._held[key]:
+                    del self._held[key]
+            raise
