@@ -10,7 +10,7 @@ import grpc
 import pytest
 
 from landlord.tables.watcher import MOST_UNSENT
-from landlord.v1 import table_pb2, table_pb2_grpc
+from landlord.v1 import play_pb2, play_pb2_grpc, table_pb2, table_pb2_grpc
 from landlord_clients.ai import load_bot
 from landlord_clients.sdk import Client
 from tests.faults import scale
@@ -94,3 +94,16 @@ async def test_a_client_that_floods_is_refused_and_slows_nobody(redis, start_rep
             await asyncio.to_thread(flood.await_output, "RESOURCE_EXHAUSTED .* calls a second")
             troubled = await latency(load)
     check_no_slower(calm, troubled)
+
+
+async def test_a_stream_that_floods_is_stopped_and_not_buffered(start_replicas):
+    [server] = await start_replicas("--calls-per-second", 2, count=1)
+    async with Client(server.target) as client, grpc.aio.insecure_channel(server.target) as channel:
+        table, token = await client.create_table(), (("authorization", f"Bearer {client.token}"),)
+        stream = play_pb2_grpc.GameServiceStub(channel).Session(metadata=token)
+        await stream.write(play_pb2.SessionRequest(watch={"table_id": table.id}))
+        kilobyte = play_pb2.SessionRequest(request_id="x" * 1000, play_again={})
+        with pytest.raises(TimeoutError):
+            async with asyncio.timeout(2):
+                for _ in range(1000):
+                    await stream.write(kilobyte)

@@ -6,13 +6,15 @@ from tests.faults import scale
 from tests.faults.load import under_load
 
 LONGEST_STALL_MS = 2000
+FREEZE_NOTICED_MS = 1400
+"""A death closes the sockets at once. A freeze shows only as silence."""
 
 
-def check_that_play_resumed_promptly(load):
+def check_that_play_resumed_promptly(load, noticed_ms=0):
     assert load.report.retries, "no client was on the replica"
     # Speed is judged only by the long form, which has the machine to itself.
     if scale.LONG:
-        assert load.report.longest_stall_ms < LONGEST_STALL_MS
+        assert load.report.longest_stall_ms < noticed_ms + LONGEST_STALL_MS
 
 
 async def test_replicas_are_killed_again_and_again(redis, start_replicas):
@@ -48,7 +50,7 @@ async def test_a_replica_is_frozen_and_wakes_with_stale_work(redis, start_replic
             await load.plays_on(8)
             victim.resume()
             await load.plays_on(8)
-    check_that_play_resumed_promptly(load)
+    check_that_play_resumed_promptly(load, FREEZE_NOTICED_MS)
 
 
 async def test_the_embedded_server_is_killed(start_replicas):

@@ -93,6 +93,9 @@ def _options(settings: Settings, shared_port: bool) -> list[tuple[str, int]]:
         ("grpc.so_reuseport", int(shared_port)),
         ("grpc.max_receive_message_length", settings.max_message_bytes),
         ("grpc.max_concurrent_streams", 10_000),
+        # Left to size its own window, gRPC takes in megabytes from a stream that floods.
+        ("grpc.http2.bdp_probe", 0),
+        ("grpc.http2.lookahead_bytes", 16_384),
         ("grpc.keepalive_time_ms", 30_000),
         ("grpc.keepalive_timeout_ms", 20_000),
         ("grpc.keepalive_permit_without_calls", 1),
