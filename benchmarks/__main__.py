@@ -14,7 +14,7 @@ from benchmarks.figures import PARTS, Run
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
-    parser.add_argument("--seconds", type=float, default=10, help="length of one measurement")
+    parser.add_argument("--seconds", type=float, default=6, help="length of one measurement")
     parser.add_argument("--rounds", type=int, default=3, help="measurements behind each median")
     parser.add_argument("--plot", type=Path, help="where to draw the CPU for a move")
     options = parser.parse_args()

@@ -47,6 +47,7 @@ async def moves(run: Run) -> list[Figure]:
         boardgame.append((await peers.boardgame_cost(scratch, TABLES, seconds)).cpu_us)
     unary = await serving.measure(scratch, seconds, tables=TABLES, unary=True)
     embedded = await serving.measure(scratch, seconds, tables=TABLES, embedded=True)
+    spread = await serving.measure(scratch, seconds, tables=TABLES, replicas=3)
     cpu, redis = median(one.cost.cpu_us for one in stream), median(s.redis_cpu_us for s in stream)
     move = "Server CPU for a move"
     return [
@@ -60,6 +61,11 @@ async def moves(run: Run) -> list[Figure]:
         ),
         Figure(f"{move}, by unary call", unary.cost.cpu_us, "µs", "by stream", cpu),
         Figure(f"{move}, embedded store", embedded.cost.cpu_us, "µs", "Redis", cpu),
+        Figure(f"{move}, over three replicas", spread.cost.cpu_us, "µs", "one", cpu),
+        Figure(
+            "Redis CPU for a move, over three replicas", spread.redis_cpu_us, "µs", "one", redis
+        ),
+        Figure("Redis memory for a finished game", stream[0].redis_kb_a_game, "KB"),
     ]
 
 
@@ -110,6 +116,7 @@ async def games(run: Run) -> list[Figure]:
 
 
 async def start(run: Run) -> list[Figure]:
+    startup.compile_packages()
     help_time = startup.seconds_until(run.scratch, "Commands", "--help")
     play_time = startup.seconds_until(run.scratch, "Your turn", "play", "--plain")
     return [

@@ -39,7 +39,7 @@ def plot(figures: list[Figure], path: Path) -> None:
             if figure.what.endswith("stream") and figure.theirs:
                 bars[figure.beside] = figure.theirs, "#9aa0a6"
     names = sorted(bars, key=bars.__getitem__, reverse=True)
-    axes = Canvas(figsize=(7.5, 2.6), layout="constrained").subplots()
+    axes = Canvas(figsize=(7.5, 2.9), layout="constrained").subplots()
     drawn = axes.barh(names, [bars[n][0] for n in names], color=[bars[n][1] for n in names])
     axes.bar_label(drawn, fmt="{:,.0f}", padding=3)
     axes.set_xlabel("Server CPU for one move or call, in µs (less is better)")

@@ -26,6 +26,7 @@ class Measured(NamedTuple):
     round_trips: float
     redis_kb_a_table: float
     server_kb_a_table: float
+    redis_kb_a_game: float
     report: Report
 
 
@@ -40,19 +41,22 @@ async def measure(
     seconds: float,
     *,
     embedded: bool = False,
+    replicas: int = 1,
     warm_up: float = WARM_UP_SECONDS,
     **plan: Any,
 ) -> Measured:
-    """Start a fresh server, and play `plan` on it. Raises if the audit finds any fault."""
+    """Start fresh servers, and play `plan` on them. Raises if the audit finds any fault."""
     with ExitStack() as stack:
         redis = None if embedded else stack.enter_context(RedisServer(scratch, aof=False))
         store = ("--redis", redis.url) if redis else ()
         # No house seat plays here, so no bot service need compete for the CPU.
-        server = stack.enter_context(Serve(scratch, *store, "--bot-service", "unix:unused.sock"))
+        flags = *store, "--bot-service", "unix:unused.sock"
+        servers = [stack.enter_context(Serve(scratch, *flags)) for _ in range(replicas)]
 
         def sample(at: float, moves: int) -> _Sample:
-            reading = Reading(at, moves, cpu_seconds(server.pid))
-            return _Sample(reading, _use_of(redis), psutil.Process(server.pid).memory_info().rss)
+            reading = Reading(at, moves, sum(cpu_seconds(server.pid) for server in servers))
+            resident = sum(psutil.Process(server.pid).memory_info().rss for server in servers)
+            return _Sample(reading, _use_of(redis), resident)
 
         samples, stop = [sample(0, 0)], asyncio.Event()
         moments = [warm_up, warm_up + seconds]
@@ -64,9 +68,9 @@ async def measure(
                 if not moments:
                     stop.set()
 
-        report = await run_load(
-            Plan(targets=server.target, seconds=None, **plan), on_progress, stop
-        )
+        targets = ",".join(server.target for server in servers)
+        report = await run_load(Plan(targets=targets, seconds=None, **plan), on_progress, stop)
+        kept_bytes = _kept_for_games(redis) if redis else 0
     if not report.ok:
         raise RuntimeError(f"the run is not valid: {report.faults()}")
     idle, first, last = samples
@@ -77,6 +81,7 @@ async def measure(
         (last.redis.round_trips - first.redis.round_trips) / moves,
         (last.redis.bytes_held - idle.redis.bytes_held) / 1000 / tables,
         (last.resident_bytes - idle.resident_bytes) / 1000 / tables,
+        kept_bytes / 1000 / report.games_finished,
         report,
     )
 
@@ -87,3 +92,10 @@ def _use_of(redis: RedisServer | None) -> RedisUse:
     info = redis.client.info()
     cpu = info["used_cpu_sys"] + info["used_cpu_user"]
     return RedisUse(cpu, info["total_reads_processed"], info["used_memory"])
+
+
+def _kept_for_games(redis: RedisServer) -> int:
+    """The bytes of records, histories, results and due times, which outlive their tables."""
+    keys = redis.client.scan_iter(count=1000)
+    kept = [key for key in keys if b":table:" not in key and b":player:" not in key]
+    return sum(redis.client.memory_usage(key, samples=0) or 0 for key in kept)

@@ -1,5 +1,6 @@
 """How long the commands keep a person waiting."""
 
+import compileall
 import re
 import statistics
 import subprocess
@@ -8,10 +9,18 @@ from pathlib import Path
 from threading import Timer
 from time import perf_counter
 
+import landlord
+import landlord_clients
 from tests.support.processes import LANDLORD, environment
 
 _RUNS = 5
 _PATIENCE_SECONDS = 30
+
+
+def compile_packages() -> None:
+    """As pip does when it installs them; an editable install may have no bytecode."""
+    for folder in (*landlord.__path__, *landlord_clients.__path__):
+        compileall.compile_dir(folder, quiet=1)
 
 
 def seconds_until(scratch: Path, pattern: str, *arguments: str) -> float:
