@@ -76,7 +76,7 @@ class Settings:
     max_message_bytes: int = _limit(256 * 1024, "Largest request.", 1024)
     max_name_length: int = _limit(32, "Most characters in a name.")
     calls_per_second: int = _limit(
-        300, "Calls for each player, on each replica. Moves that land do not count."
+        100, "Calls for each player, on each replica. Moves that land do not count."
     )
     sign_ins_per_minute: int = _limit(20_000, "Sign-ins for each address, on each replica.")
     seat_changes_per_minute: int = _limit(
