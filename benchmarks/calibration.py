@@ -1,39 +1,50 @@
 """How well a level's win chances match what happens when it plays all three seats.
 
-python -m benchmarks.calibration expert --games 2000
+python -m benchmarks.calibration expert --games 1000
 """
 
 import argparse
 import statistics
 import time
 from collections import defaultdict
+from typing import NamedTuple
 
 from landlord.rules import Game, Phase
 from landlord_clients.ai.cores import use_one_thread_for_sums
 from landlord_clients.ai.reading import THINKING_SECONDS
 
 
-def forecasts(level: str, number: int) -> list[tuple[Phase, float, bool]]:
+class Forecast(NamedTuple):
+    chance: float
+    won: bool
+    is_card_play: bool
+    is_peasant: bool
+    has_choice: bool
+
+
+def forecasts(level: str, seed: str) -> list[Forecast]:
     """For each move of one game: the chance that the bot gave its side, and whether that won."""
     from landlord_clients.ai.learned import expert, master
 
-    game, said = Game.from_seed(f"calibration {number}".encode()), []
+    game, said = Game.from_seed(seed.encode()), []
     while not game.outcome:
         view = game.view(seat := game.to_act[0])
         if level == "master":
-            move, chance = master.advise(view, True, time.monotonic() + THINKING_SECONDS)[0]
+            advice = master.advise(view, True, time.monotonic() + THINKING_SECONDS)
         else:
-            move, chance = expert.advise([view], [True])[0][0]
+            advice = expert.advise([view], [True])[0]
+        move, chance = advice[0]
         assert chance is not None
-        said.append((view.phase, chance, seat))
+        kind = view.phase is Phase.PLAYING, seat != view.landlord, len(advice) > 1
+        said.append((chance, seat, kind))
         game = game.apply(seat, move)
-    return [(phase, chance, game.outcome.won(seat)) for phase, chance, seat in said]
+    return [Forecast(chance, game.outcome.won(seat), *kind) for chance, seat, kind in said]
 
 
-def report(title: str, rows: list[tuple[float, bool]]) -> None:
+def report(title: str, rows: list[Forecast]) -> None:
     tenths = defaultdict(list)
-    for chance, won in rows:
-        tenths[min(int(10 * chance), 9)].append((chance, won))
+    for row in rows:
+        tenths[min(int(10 * row.chance), 9)].append((row.chance, row.won))
     print(f"\n{title}\n\n| chance given | moves | mean chance | won |\n|---|---:|---:|---:|")
     error = 0.0
     for tenth, group in sorted(tenths.items()):
@@ -41,19 +52,50 @@ def report(title: str, rows: list[tuple[float, bool]]) -> None:
         error += abs(given - won) * len(group) / len(rows)
         span = f"{tenth / 10:.1f}–{(tenth + 1) / 10:.1f}"
         print(f"| {span} | {len(group):,} | {given:.3f} | {won:.3f} |")
-    brier = statistics.fmean((chance - won) ** 2 for chance, won in rows)
+    brier = statistics.fmean((row.chance - row.won) ** 2 for row in rows)
     print(f"\nmean gap {error:.3f}, Brier score {brier:.3f}")
+
+
+def fitted(rows: list[Forecast]) -> tuple[float, float]:
+    """The slope and offset of a logistic regression of the results on the chances' log-odds."""
+    import numpy as np
+
+    chances, won = np.array([(row.chance, row.won) for row in rows if 0 < row.chance < 1]).T
+    inputs = np.column_stack([np.log(chances / (1 - chances)), np.ones(len(chances))])
+    line = np.zeros(2)
+    for _ in range(30):
+        given = 1 / (1 + np.exp(-inputs @ line))
+        line += np.linalg.solve(inputs.T * (given * (1 - given)) @ inputs, inputs.T @ (won - given))
+    return round(float(line[0]), 2), round(float(line[1]), 2)
+
+
+def print_corrections(level: str, games: int) -> None:
+    from landlord_clients.ai.learned.calibration import CORRECTIONS
+
+    CORRECTIONS.update(dict.fromkeys(CORRECTIONS, (1.0, 0.0)))
+    kinds = defaultdict(list)
+    for number in range(games):
+        for row in forecasts(level, f"fit {number}"):
+            if row.is_card_play:
+                kinds[row.is_peasant, row.has_choice].append(row)
+    for kind, rows in sorted(kinds.items()):
+        print(f"{kind}: {fitted(rows)},")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("level", choices=["expert", "master"])
-    parser.add_argument("--games", type=int, default=2000)
+    parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--fit", action="store_true", help="fit the corrections, on other deals")
     options = parser.parse_args()
     use_one_thread_for_sums()
-    rows = [row for number in range(options.games) for row in forecasts(options.level, number)]
-    report("Card play", [row[1:] for row in rows if row[0] is Phase.PLAYING])
-    report("Bidding and doubling", [row[1:] for row in rows if row[0] is not Phase.PLAYING])
+    if options.fit:
+        print_corrections(options.level, options.games)
+        return
+    seeds = (f"calibration {number}" for number in range(options.games))
+    rows = [row for seed in seeds for row in forecasts(options.level, seed)]
+    report("Card play", [row for row in rows if row.is_card_play])
+    report("Bidding and doubling", [row for row in rows if not row.is_card_play])
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import numpy as np
 
 from landlord.rules import Move, Phase, View, count_cards
 from landlord_clients.ai.learned.bidding import rank_choices
+from landlord_clients.ai.learned.calibration import calibrated
 from landlord_clients.ai.learned.network import trained
 from landlord_clients.ai.learned.worlds import chances_of, distinct, sample_worlds
 from landlord_clients.ai.reading import Advice, seed_of
@@ -97,7 +98,7 @@ def weigh_stake(reading: Reading, chance: float | None = None) -> Reading:
 
 
 def as_advice(reading: Reading, with_chances: bool, worlds: Ints | None = None) -> list[Advice]:
-    """The moves, and the critic's mean chance after each over these worlds or fresh ones."""
+    """The moves, and the chance after each, judged in these worlds or fresh ones."""
     moves = [unpack_move(cards) for cards in reading.moves[:, 0]]
     if not with_chances:
         return [Advice(move) for move in moves]
@@ -109,4 +110,7 @@ def as_advice(reading: Reading, with_chances: bool, worlds: Ints | None = None) 
     chances = np.average(after.reshape(len(moves), -1), axis=1, weights=repeats)
     # The choice rests on more than the critic's glance, so no other move is shown as better.
     chances = np.clip(chances, 0, min(chances[0], 1))
+    if reading.view.open_hands is None:
+        is_peasant = bool(reading.game[sim.TURN])
+        chances = calibrated(chances, is_peasant=is_peasant, has_choice=len(moves) > 1)
     return [Advice(moves[i], float(chances[i])) for i in np.argsort(-chances, kind="stable")]
