@@ -60,11 +60,13 @@ def fitted(rows: list[Forecast]) -> tuple[float, float]:
     """The slope and offset of a logistic regression of the results on the chances' log-odds."""
     import numpy as np
 
+    from landlord_clients.ai.learned.network import sigmoid
+
     chances, won = np.array([(row.chance, row.won) for row in rows if 0 < row.chance < 1]).T
     inputs = np.column_stack([np.log(chances / (1 - chances)), np.ones(len(chances))])
     line = np.zeros(2)
     for _ in range(30):
-        given = 1 / (1 + np.exp(-inputs @ line))
+        given = sigmoid(inputs @ line)
         line += np.linalg.solve(inputs.T * (given * (1 - given)) @ inputs, inputs.T @ (won - given))
     return round(float(line[0]), 2), round(float(line[1]), 2)
 

@@ -28,8 +28,8 @@ def seeded_turns(seed, level="skilled"):
     return list(turns(game, load_bot(level)))
 
 
-def playing_views(seed):
-    return [view_to_act(game) for game in seeded_turns(seed) if game.phase is Phase.PLAYING]
+def playing_views(seed, level="skilled"):
+    return [view_to_act(game) for game in seeded_turns(seed, level) if game.phase is Phase.PLAYING]
 
 
 def view_to_act(game):

@@ -3,10 +3,9 @@ import statistics
 import numpy as np
 import pytest
 
-from landlord.rules import Phase
 from landlord_clients.ai.learned import expert
 from landlord_clients.ai.learned.calibration import CORRECTIONS, calibrated
-from tests.ai.positions import seeded_turns, view_to_act
+from tests.ai.positions import playing_views
 
 
 @pytest.mark.parametrize(("is_peasant", "has_choice"), CORRECTIONS)
@@ -20,8 +19,8 @@ def test_calibration_keeps_the_order_and_what_is_sure(is_peasant, has_choice):
 def test_the_chances_of_a_landlord_and_the_next_peasant_add_up_to_one_on_average():
     totals = []
     for seed in range(60):
-        games = [game for game in seeded_turns(seed, "expert") if game.phase is Phase.PLAYING]
-        for turn in range(3, len(games) - 1, 15):
-            views = [view_to_act(game) for game in games[turn : turn + 2]]
-            totals.append(sum(best.win_chance for best, *_ in expert.advise(views, [True, True])))
+        views = playing_views(seed, "expert")
+        for turn in range(3, len(views) - 1, 15):
+            pair = views[turn : turn + 2]
+            totals.append(sum(best.win_chance for best, *_ in expert.advise(pair, [True, True])))
     assert statistics.fmean(totals) == pytest.approx(1, abs=0.12)
