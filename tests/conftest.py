@@ -1,3 +1,4 @@
+import signal
 from contextlib import AsyncExitStack
 
 import pytest
@@ -13,6 +14,9 @@ from tests.support.redis import RedisServer
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+# A shell's background job ignores SIGINT, and so would the processes that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
