@@ -103,7 +103,8 @@ def test_the_shipped_policy_beats_an_untrained_one():
     torch.manual_seed(0)
     shipped = Model()
     shipped.set_arrays(Weights.load().arrays)
-    assert selfplay.win_rate(shipped, Model(), 30) > 0.75
+    with ThreadPoolExecutor(1) as threads:
+        assert selfplay.win_rate(shipped, Model(), 30, threads) > 0.75
 
 
 def test_numpy_runs_the_network_that_torch_trained():

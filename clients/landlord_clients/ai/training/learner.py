@@ -1,8 +1,10 @@
 """PPO updates of the policy, and those of the critic beside them."""
 
 import copy
+from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from itertools import repeat
 from statistics import fmean
 from typing import Any
 
@@ -27,6 +29,7 @@ _POLICY_SHARE, _CRITIC_SHARE = 1 / 4, 3 / 8
 _AVERAGE_OVER_ROUNDS = 30
 
 _Lessons = list[tuple[Experience, Batch]]
+_Terms = dict[str, Tensor]
 
 
 class Learner:
@@ -73,9 +76,8 @@ class Learner:
                 lessons += [(seen, one) for one in draw_batches(gradients, share, batches, random)]
         rate = _LEARNING_RATE * max(heat, 0.03)
         bonus = _FINAL_ENTROPY_BONUS + heat * (_ENTROPY_BONUS - _FINAL_ENTROPY_BONUS)
-        policy = threads.submit(self._teach_policy, for_policy, rate, bonus)
         critic = threads.submit(self._teach_critic, for_critic, rate)
-        losses = policy.result() | {"critic": critic.result()}
+        losses = self._teach_policy(for_policy, rate, bonus, threads) | {"critic": critic.result()}
         with torch.no_grad():
             for mean, weight in zip(
                 self.average.parameters(), self.model.parameters(), strict=True
@@ -83,31 +85,43 @@ class Learner:
                 mean.lerp_(weight, 1 / _AVERAGE_OVER_ROUNDS)
         return losses
 
-    def _teach_policy(self, lessons: _Lessons, rate: float, bonus: float) -> dict[str, float]:
-        means: dict[str, float] = {}
-        for lesson in lessons:
-            terms = _policy_terms(self.fast, *lesson)
+    def _teach_policy(
+        self, lessons: _Lessons, rate: float, bonus: float, threads: Executor
+    ) -> dict[str, float]:
+        means: defaultdict[str, float] = defaultdict(float)
+
+        def study(experience: Experience, batch: Batch) -> tuple[Sequence[Tensor], _Terms]:
+            terms = _policy_terms(self.fast, experience, batch)
             loss = (
                 terms["policy"]
                 - bonus * terms["entropy"]
                 + _BELIEF_WEIGHT * terms["belief"]
                 + _OUTLOOK_WEIGHT * terms["outlook"]
             )
-            self._policy.step(loss, rate)
-            for name, term in terms.items():
-                means[name] = means.get(name, 0.0) + term.item() / len(lessons)
-        return means
+            return self._policy.gradients(loss), terms
+
+        for experience, batch in lessons:
+            # The critic finishes first, and its core then takes one of the halves.
+            gradients, terms = zip(
+                *threads.map(study, repeat(experience), batch.halves()), strict=True
+            )
+            self._policy.step(list(map(torch.add, *gradients)), rate)
+            for half in terms:
+                for name, term in half.items():
+                    means[name] += term.item() / len(lessons)
+        return dict(means)
 
     def _teach_critic(self, lessons: _Lessons, rate: float) -> float:
         losses = []
         for experience, batch in lessons:
             logits = self.fast.landlord_logit(experience.open_states[batch.rows])
-            self._critic.step(loss := _verdict_loss(logits, experience, batch), rate)
+            loss = _verdict_loss(logits, experience, batch)
+            self._critic.step(self._critic.gradients(loss), rate)
             losses.append(loss.item())
         return fmean(losses)
 
 
-def _policy_terms(model: Model, experience: Experience, batch: Batch) -> dict[str, Tensor]:
+def _policy_terms(model: Model, experience: Experience, batch: Batch) -> _Terms:
     rows, weights = batch.rows, torch.from_numpy(batch.weights)
     sizes = np.diff(experience.starts)[rows]
     starts = np.concatenate([[0], np.cumsum(sizes)])

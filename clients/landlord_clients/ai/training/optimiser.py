@@ -1,5 +1,6 @@
 """Muon for the hidden matrices, and Adam for the rest."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -40,8 +41,10 @@ class Optimiser:
         self._momenta = state["momenta"]
         self._adam.load_state_dict(state["adam"])
 
-    def step(self, loss: Tensor, rate: float) -> None:
-        gradients = torch.autograd.grad(loss, self._copies)
+    def gradients(self, loss: Tensor) -> Sequence[Tensor]:
+        return torch.autograd.grad(loss, self._copies)
+
+    def step(self, gradients: Sequence[Tensor], rate: float) -> None:
         with torch.no_grad():
             for index, (weight, grad) in enumerate(zip(self._weights, gradients, strict=True)):
                 if index not in self._momenta:

@@ -83,7 +83,7 @@ class Run:
             while self.done(plan) < 1:
                 losses, point = self._round(plan, threads), None
                 if self.done(plan) >= 1 or time.process_time() - saved >= plan.checkpoint_seconds:
-                    point = self._test(plan.test_deals, losses["entropy"])
+                    point = self._test(plan.test_deals, losses["entropy"], threads)
                     self.save()
                     saved = time.process_time()
                 yield Report(losses, point)
@@ -137,10 +137,10 @@ class Run:
         hours = so_far.core_hours + (time.process_time() - began) / 3600
         self.effort = Effort(so_far.seed, so_far.rounds + rounds, so_far.games + games, hours)
 
-    def _test(self, deals: int, entropy: float) -> Point:
+    def _test(self, deals: int, entropy: float, threads: Executor) -> Point:
         model = copy.deepcopy(self._learner.average).to(fastest_dtype())
         self._rival = self._rival or model
-        rate = selfplay.win_rate(model, self._rival, deals)
+        rate = selfplay.win_rate(model, self._rival, deals, threads)
         self.curve.append(Point(self.effort.core_hours, self.effort.games, rate, entropy))
         return self.curve[-1]
 

@@ -1,6 +1,8 @@
 """Many games in step: experience for learning, and matches between two models."""
 
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 import torch
@@ -92,23 +94,24 @@ def gather(model: Model, games: Ints, steps: int, random: np.random.Generator) -
     )
 
 
-@torch.no_grad()
-def win_rate(model: Model, rival: Model, deals: int) -> float:
+def win_rate(model: Model, rival: Model, deals: int, threads: Executor) -> float:
     """The model's share of wins over fixed paired deals, both sides playing their best move."""
+    own, rivals = threads.map(_landlord_wins, (model, rival), (rival, model), repeat(deals))
+    return (own + deals - rivals) / (2 * deals)
+
+
+@torch.no_grad()
+def _landlord_wins(landlord: Model, peasants: Model, deals: int) -> int:
     wins = 0
-    for landlord, peasants, won in (
-        (model, rival, sim.LANDLORD_WON),
-        (rival, model, sim.PEASANTS_WON),
-    ):
-        games = sim.start_games(sim.deal_cards(deals, np.random.default_rng(0xC0FFEE)))
-        while len(games):
-            for player, as_landlord in (landlord, True), (peasants, False):
-                due = ((games[:, sim.TURN] == 0) == as_landlord) & (games[:, sim.WINNER] == 0)
-                if due.any():
-                    games[due] = _after_best_moves(player, games[due])
-            wins += int(np.count_nonzero(games[:, sim.WINNER] == won))
-            games = games[games[:, sim.WINNER] == sim.NOBODY]
-    return wins / (2 * deals)
+    games = sim.start_games(sim.deal_cards(deals, np.random.default_rng(0xC0FFEE)))
+    while len(games):
+        for player, as_landlord in (landlord, True), (peasants, False):
+            due = ((games[:, sim.TURN] == 0) == as_landlord) & (games[:, sim.WINNER] == 0)
+            if due.any():
+                games[due] = _after_best_moves(player, games[due])
+        wins += int(np.count_nonzero(games[:, sim.WINNER] == sim.LANDLORD_WON))
+        games = games[games[:, sim.WINNER] == sim.NOBODY]
+    return wins
 
 
 def _after_best_moves(model: Model, games: Ints) -> Ints:
