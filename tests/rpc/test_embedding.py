@@ -3,9 +3,10 @@ import logging
 
 import grpc
 
-from landlord.rpc import Engine, Server, Settings
+from landlord.rpc import SERVER_OPTIONS, Engine, Server, Settings
 from landlord.rpc.logs import JsonFormatter
 from landlord.v1 import convert, game_pb2
+from landlord_clients.sdk import _replica
 from tests.support.games import eager, make_move
 from tests.support.wire import Remote, connect
 
@@ -31,7 +32,7 @@ async def test_the_services_join_a_server_of_ones_own():
     async def echo(body, _):
         return body
 
-    server = grpc.aio.server()
+    server = grpc.aio.server(options=SERVER_OPTIONS)
     own = {"Echo": grpc.unary_unary_rpc_method_handler(echo)}
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler("mine.Mine", own)])
     async with Engine() as engine:
@@ -42,6 +43,11 @@ async def test_the_services_join_a_server_of_ones_own():
             assert await channel.unary_unary("/mine.Mine/Echo")(b"hello") == b"hello"
             assert (await (await Remote.signed_in(channel)).CreateTable()).view.seat == 0
         await server.stop(0)
+
+
+def test_the_server_options_allow_pings_as_often_as_the_sdk_sends_them():
+    allowed = dict(SERVER_OPTIONS)["grpc.http2.min_ping_interval_without_data_ms"]
+    assert allowed < dict(_replica._OPTIONS)["grpc.keepalive_time_ms"]
 
 
 def test_a_log_line_is_one_line_of_json_without_an_exceptions_text():

@@ -17,7 +17,7 @@ from google.protobuf.message import Message
 from landlord.clock import millis
 from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import StoredPulse
-from landlord.rpc import status
+from landlord.rpc import SERVER_OPTIONS, status
 from landlord.rpc.gate import Origin
 from landlord.rpc.grpc_handlers import add_handlers
 from landlord.store import Change, Key
@@ -123,7 +123,7 @@ class Rig:
 
     async def listen(self):
         """Serve over real gRPC too, and return the target."""
-        self._server = grpc.aio.server(options=[("grpc.so_reuseport", 0)])
+        self._server = grpc.aio.server(options=[*SERVER_OPTIONS, ("grpc.so_reuseport", 0)])
         add_handlers(self._server, self.services.dispatcher)
         port = self._server.add_insecure_port("127.0.0.1:0")
         await self._server.start()

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import grpc
 
 from landlord.rpc.engine import Engine
+from landlord.rpc.grpc_options import SERVER_OPTIONS
 from landlord.settings import DAY, Settings
 from landlord.store import StoreError, StoreInUseError
 
@@ -39,7 +40,7 @@ async def run_offline(data: Path, house_delay: float) -> AsyncIterator[Offline]:
             except StoreInUseError:
                 continue
             break
-        server = grpc.aio.server(options=[("grpc.so_reuseport", 0)])
+        server = grpc.aio.server(options=[*SERVER_OPTIONS, ("grpc.so_reuseport", 0)])
         engine.add_to(server)
         port = server.add_insecure_port("127.0.0.1:0")
         await server.start()

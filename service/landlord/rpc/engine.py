@@ -91,7 +91,7 @@ async def run_engine(
 
 
 class Engine:
-    """The game's services, for a grpc.aio server of your own.
+    """The game's services, for a grpc.aio server of your own, made with `SERVER_OPTIONS`.
 
     Entering it opens the store, which may raise `landlord.store.StoreError`. Without `redis`
     or `data` in the settings, games are kept in memory. The network settings are not used.

@@ -13,6 +13,7 @@ from landlord.background import Background
 from landlord.rpc import listeners
 from landlord.rpc.engine import run_engine
 from landlord.rpc.grpc_handlers import add_handlers
+from landlord.rpc.grpc_options import SERVER_OPTIONS
 from landlord.settings import Settings
 
 LIVENESS = "liveness"
@@ -90,20 +91,9 @@ async def serve(
 
 def _options(settings: Settings, shared_port: bool) -> list[tuple[str, int]]:
     return [
+        *SERVER_OPTIONS,
         ("grpc.so_reuseport", int(shared_port)),
         ("grpc.max_receive_message_length", settings.max_message_bytes),
-        ("grpc.max_concurrent_streams", 10_000),
-        # Left to size its own window, gRPC takes in megabytes from a stream that floods.
-        ("grpc.http2.bdp_probe", 0),
-        ("grpc.http2.lookahead_bytes", 16_384),
-        ("grpc.keepalive_time_ms", 30_000),
-        ("grpc.keepalive_timeout_ms", 20_000),
-        ("grpc.keepalive_permit_without_calls", 1),
-        ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
-        ("grpc.http2.max_pings_without_data", 0),
-        # After a replica dies its streams all arrive here at once, and gRPC would cancel some.
-        ("grpc.server.max_pending_requests", 20_000),
-        ("grpc.server.max_pending_requests_hard_limit", 40_000),
     ]
 
 
