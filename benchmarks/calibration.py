@@ -18,8 +18,6 @@ class Forecast(NamedTuple):
     chance: float
     won: bool
     is_card_play: bool
-    is_peasant: bool
-    has_choice: bool
 
 
 def forecasts(level: str, seed: str) -> list[Forecast]:
@@ -35,10 +33,9 @@ def forecasts(level: str, seed: str) -> list[Forecast]:
             advice = expert.advise([view], [True])[0]
         move, chance = advice[0]
         assert chance is not None
-        kind = view.phase is Phase.PLAYING, seat != view.landlord, len(advice) > 1
-        said.append((chance, seat, kind))
+        said.append((chance, seat, view.phase is Phase.PLAYING))
         game = game.apply(seat, move)
-    return [Forecast(chance, game.outcome.won(seat), *kind) for chance, seat, kind in said]
+    return [Forecast(chance, game.outcome.won(seat), playing) for chance, seat, playing in said]
 
 
 def report(title: str, rows: list[Forecast]) -> None:
@@ -56,44 +53,12 @@ def report(title: str, rows: list[Forecast]) -> None:
     print(f"\nmean gap {error:.3f}, Brier score {brier:.3f}")
 
 
-def fitted(rows: list[Forecast]) -> tuple[float, float]:
-    """The slope and offset of a logistic regression of the results on the chances' log-odds."""
-    import numpy as np
-
-    from landlord_clients.ai.learned.network import sigmoid
-
-    chances, won = np.array([(row.chance, row.won) for row in rows if 0 < row.chance < 1]).T
-    inputs = np.column_stack([np.log(chances / (1 - chances)), np.ones(len(chances))])
-    line = np.zeros(2)
-    for _ in range(30):
-        given = sigmoid(inputs @ line)
-        line += np.linalg.solve(inputs.T * (given * (1 - given)) @ inputs, inputs.T @ (won - given))
-    return round(float(line[0]), 2), round(float(line[1]), 2)
-
-
-def print_corrections(level: str, games: int) -> None:
-    from landlord_clients.ai.learned.calibration import CORRECTIONS
-
-    CORRECTIONS.update(dict.fromkeys(CORRECTIONS, (1.0, 0.0)))
-    kinds = defaultdict(list)
-    for number in range(games):
-        for row in forecasts(level, f"fit {number}"):
-            if row.is_card_play:
-                kinds[row.is_peasant, row.has_choice].append(row)
-    for kind, rows in sorted(kinds.items()):
-        print(f"{kind}: {fitted(rows)},")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("level", choices=["expert", "master"])
     parser.add_argument("--games", type=int, default=1000)
-    parser.add_argument("--fit", action="store_true", help="fit the corrections, on other deals")
     options = parser.parse_args()
     use_one_thread_for_sums()
-    if options.fit:
-        print_corrections(options.level, options.games)
-        return
     seeds = (f"calibration {number}" for number in range(options.games))
     rows = [row for seed in seeds for row in forecasts(options.level, seed)]
     report("Card play", [row for row in rows if row.is_card_play])

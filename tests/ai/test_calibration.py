@@ -4,14 +4,16 @@ import numpy as np
 import pytest
 
 from landlord_clients.ai.learned import expert
-from landlord_clients.ai.learned.calibration import CORRECTIONS, calibrated
+from landlord_clients.ai.learned.calibration import USUAL_LINES, calibrated
+from landlord_clients.ai.learned.network import Network
+from landlord_clients.ai.training.forecasts import fit_calibration, fit_line
+from landlord_clients.ai.weights import Weights
 from tests.ai.positions import playing_views
 
 
-@pytest.mark.parametrize(("is_peasant", "has_choice"), CORRECTIONS)
-def test_calibration_keeps_the_order_and_what_is_sure(is_peasant, has_choice):
-    means = np.linspace(0, 1, 21, dtype=np.float32)
-    chances = calibrated(means, is_peasant=is_peasant, has_choice=has_choice)
+@pytest.mark.parametrize("line", [*expert.network.calibration, USUAL_LINES[0]], ids=str)
+def test_calibration_keeps_the_order_and_what_is_sure(line):
+    chances = calibrated(np.linspace(0, 1, 21, dtype=np.float32), line)
     assert (chances[0], chances[-1]) == (0, 1)
     assert (np.diff(chances) > 0).all()
 
@@ -24,3 +26,32 @@ def test_the_chances_of_a_landlord_and_the_next_peasant_add_up_to_one_on_average
             pair = views[turn : turn + 2]
             totals.append(sum(best.win_chance for best, *_ in expert.advise(pair, [True, True])))
     assert statistics.fmean(totals) == pytest.approx(1, abs=0.12)
+
+
+def test_a_fit_finds_the_line_that_made_the_results():
+    chance, line = np.random.default_rng(0), np.array([1.4, 0.3], np.float32)
+    means = chance.random(20_000, np.float32)
+    won = (chance.random(len(means)) < calibrated(means, line)).astype(np.float32)
+    assert fit_line(means, won, USUAL_LINES[0]) == pytest.approx(line, abs=0.06)
+
+
+@pytest.mark.parametrize("means", [[], [0, 1], [0.001, 0.999] * 50], ids=len)
+def test_a_fit_to_no_evidence_or_to_forecasts_that_are_all_wrong_still_keeps_the_order(means):
+    means = np.array(means, np.float32)
+    line = fit_line(means, 1 - means.round(), USUAL_LINES[0])
+    assert (np.diff(calibrated(np.linspace(0, 1, 5, dtype=np.float32), line)) > 0).all()
+
+
+def test_a_fit_corrects_a_critic_that_favours_the_landlord():
+    arrays = Weights.load().arrays
+    arrays["verdict.bias"] += 3
+    _, landlords, _, peasants = fit_calibration(Network(arrays), 100, seed=0)
+    assert calibrated(0.9, landlords) < 0.7
+    assert calibrated(0.1, peasants) > 0.15
+
+
+def test_weights_use_their_own_lines_or_else_the_usual_ones():
+    arrays = Weights.load().arrays | {"calibration": 2 * USUAL_LINES}
+    assert (Network(arrays).calibration == 2 * USUAL_LINES).all()
+    del arrays["calibration"]
+    assert (Network(arrays).calibration == USUAL_LINES).all()

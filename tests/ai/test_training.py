@@ -26,6 +26,7 @@ TINY = Plan(
     test_deals=4,
     auction_rounds=1,
     auction_deals=64,
+    calibration_deals=8,
 )
 
 
@@ -61,6 +62,9 @@ def test_a_run_goes_on_from_the_shipped_weights_and_adds_to_their_effort(tmp_pat
     assert weights.effort.core_hours > shipped.effort.core_hours
     for name in "move.weight", "bidder.entry.weight":
         assert not np.array_equal(weights.arrays[name], shipped.arrays[name])
+    assert not np.allclose(
+        weights.arrays["calibration"], Network(shipped.arrays).calibration, atol=0.01
+    )
     assert np.allclose(weights.arrays["move.weight"], shipped.arrays["move.weight"], atol=0.01)
 
 

@@ -84,6 +84,6 @@ def command(
     for number, handler in handlers.items():
         signal.signal(number, handler)
     if not stops:
-        print("The card play is done. Learning to bid takes a few minutes more.", flush=True)
+        print("The card play is done. Bidding and calibration take a few minutes more.", flush=True)
         run.finish(plan)
     print(f"Saved weights.npz, curve.svg and a checkpoint in {out}.")

@@ -7,9 +7,9 @@ import numpy as np
 
 from landlord.rules import Move, Phase, View, count_cards
 from landlord_clients.ai.learned.bidding import rank_choices
-from landlord_clients.ai.learned.calibration import calibrated
+from landlord_clients.ai.learned.calibration import calibrated, kind_of_turn
 from landlord_clients.ai.learned.network import trained
-from landlord_clients.ai.learned.worlds import chances_of, distinct, sample_worlds
+from landlord_clients.ai.learned.worlds import mean_chances, sample_worlds
 from landlord_clients.ai.reading import Advice, seed_of
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints
@@ -105,12 +105,10 @@ def as_advice(reading: Reading, with_chances: bool, worlds: Ints | None = None) 
     count = min(max(_CRITIC_ROWS // len(moves), _FEWEST_WORLDS), _MOST_WORLDS)
     if worlds is None:
         worlds = reading.worlds(count, np.random.default_rng(seed_of(reading.view)))
-    worlds, repeats = distinct(worlds[:count])
-    after = chances_of(reading.game[sim.TURN], network, sim.after_each(worlds, reading.moves))
-    chances = np.average(after.reshape(len(moves), -1), axis=1, weights=repeats)
+    chances = mean_chances(network, worlds[:count], reading.moves)
     # The choice rests on more than the critic's glance, so no other move is shown as better.
     chances = np.clip(chances, 0, min(chances[0], 1))
     if reading.view.open_hands is None:
-        is_peasant = bool(reading.game[sim.TURN])
-        chances = calibrated(chances, is_peasant=is_peasant, has_choice=len(moves) > 1)
+        kind = kind_of_turn(is_peasant=bool(reading.game[sim.TURN]), has_choice=len(moves) > 1)
+        chances = calibrated(chances, network.calibration[kind])
     return [Advice(moves[i], float(chances[i])) for i in np.argsort(-chances, kind="stable")]

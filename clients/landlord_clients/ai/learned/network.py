@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from landlord_clients.ai.learned.calibration import USUAL_LINES
 from landlord_clients.ai.learned.kernels import add_rows, gate_moves, layer_norm
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Bits, Floats, Ints
@@ -31,6 +32,7 @@ def sigmoid(logits: Floats) -> Floats:
 class Network:
     def __init__(self, arrays: dict[str, Floats]) -> None:
         self._arrays = {name: np.ascontiguousarray(array.T) for name, array in arrays.items()}
+        self.calibration = arrays.get("calibration", USUAL_LINES)
 
     def policy(self, games: Ints) -> Policy:
         moves, starts = sim.list_all_moves(games)

@@ -95,3 +95,11 @@ def chances_of(role: int, network: Network, games: Ints) -> Floats:
     """The critic's chance for this role's side in each game."""
     chances = network.landlord_chances(games)
     return 1 - chances if role else chances
+
+
+def mean_chances(network: Network, worlds: Ints, moves: Ints) -> Floats:
+    """After each move, the critic's chance for the side that makes it, averaged over the worlds."""
+    worlds, repeats = distinct(worlds)
+    after = chances_of(worlds[0, sim.TURN], network, sim.after_each(worlds, moves))
+    means: Floats = np.average(after.reshape(len(moves), -1), axis=1, weights=repeats)
+    return means

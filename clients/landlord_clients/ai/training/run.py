@@ -11,11 +11,13 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from ..learned.calibration import USUAL_LINES
 from ..learned.network import Network
 from ..weights import Effort, Weights
 from . import selfplay
 from .auction import Bidder, train_bidder
 from .curve import Point, draw_curve
+from .forecasts import fit_calibration
 from .learner import Learner
 from .model import Model, fastest_dtype
 
@@ -39,6 +41,7 @@ class Plan:
     test_deals: int = 2000
     auction_rounds: int = 80
     auction_deals: int = 8192
+    calibration_deals: int = 4000
 
 
 @dataclass(frozen=True)
@@ -54,10 +57,12 @@ class Run:
         torch.set_num_threads(1)
         torch.manual_seed(seed)
         model = Model()
-        self._bidder = Bidder().arrays()
+        # What is learned only when the card play is done.
+        self._finishing = Bidder().arrays() | {"calibration": USUAL_LINES}
         if start:
             model.set_arrays(start.arrays)
-            self._bidder = {name: start.arrays[name] for name in self._bidder}
+            known = self._finishing | start.arrays
+            self._finishing = {name: known[name] for name in self._finishing}
         self.effort = self._origin = replace(start.effort, seed=seed) if start else Effort(seed)
         self.curve: list[Point] = []
         self._folder = folder
@@ -89,11 +94,12 @@ class Run:
                 yield Report(losses, point)
 
     def finish(self, plan: Plan) -> None:
-        """What a bid is worth depends on the card play, so bidding is learned afresh after it."""
+        """Learn bidding and the calibration afresh, since both depend on the card play."""
         began = time.process_time()
-        network = Network(self._learner.average.arrays())
-        seed = self.effort.seed
-        self._bidder = train_bidder(network, plan.auction_rounds, plan.auction_deals, seed)
+        arrays, seed = self._learner.average.arrays(), self.effort.seed
+        bidder = train_bidder(Network(arrays), plan.auction_rounds, plan.auction_deals, seed)
+        lines = fit_calibration(Network(arrays | bidder), plan.calibration_deals, seed)
+        self._finishing = bidder | {"calibration": lines}
         self._spend(began)
         self.save()
 
@@ -104,7 +110,7 @@ class Run:
             "version": _CHECKPOINT_VERSION,
             "learner": self._learner.state(),
             "rival": self._rival.state_dict() if self._rival else None,
-            "bidder": {name: torch.from_numpy(array) for name, array in self._bidder.items()},
+            "bidder": {name: torch.from_numpy(array) for name, array in self._finishing.items()},
             "games": torch.from_numpy(self._games),
             "origin": asdict(self._origin),
             "effort": asdict(self.effort),
@@ -112,7 +118,7 @@ class Run:
         }
         torch.save(checkpoint, draft)
         draft.replace(self._folder / "checkpoint.pt")
-        arrays = self._learner.average.arrays() | self._bidder
+        arrays = self._learner.average.arrays() | self._finishing
         Weights(arrays, self.effort).save(self._folder / "weights.npz")
         if self.curve:
             (self._folder / "curve.svg").write_text(draw_curve(self.curve), encoding="utf-8")
@@ -154,7 +160,7 @@ class Run:
             if checkpoint["rival"]:
                 self._rival = Model().to(fastest_dtype())
                 self._rival.load_state_dict(checkpoint["rival"])
-            self._bidder = {name: array.numpy() for name, array in checkpoint["bidder"].items()}
+            self._finishing = {name: array.numpy() for name, array in checkpoint["bidder"].items()}
             self._games = checkpoint["games"].numpy()
             self._origin = Effort(**checkpoint["origin"])
             self.effort = Effort(**checkpoint["effort"])

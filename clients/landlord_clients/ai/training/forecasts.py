@@ -1,0 +1,85 @@
+"""Fitting `learned.calibration`'s lines: what the critic foresaw in self-play, and what came."""
+
+import numpy as np
+
+from landlord.rules import Game, Phase, count_cards
+
+from ..learned.bidding import rank_choices
+from ..learned.calibration import KINDS_OF_TURN, USUAL_LINES, kind_of_turn
+from ..learned.network import Network, sigmoid
+from ..learned.worlds import mean_chances, sample_worlds
+from ..sim import games as sim
+from ..sim.compiler import Floats, Ints
+from ..sim.views import game_of
+
+# The turns of one game share its result, so a few turns of many games say the most.
+_SHARE_OF_TURNS, _WORLDS = 1 / 8, 64
+# The usual line counts for a few dozen turns, which keeps a fit to little evidence sane.
+_PULL_OF_USUAL, _LEAST_SLOPE = 5.0, 0.1
+
+
+def fit_calibration(network: Network, deals: int, seed: int) -> Floats:
+    """By kind of turn, a slope and an offset."""
+    random = np.random.default_rng(seed)
+    auctions = (_after_auction(network, random.bytes(16)) for _ in range(deals))
+    openings = [_opening(game) for game in auctions if game.phase is Phase.PLAYING]
+    games = np.array(openings, np.int64).reshape(-1, sim.COLUMNS)
+    kinds, means, won = _forecasts(network, games, random).T
+    return np.stack(
+        [
+            fit_line(means[kinds == kind], won[kinds == kind], USUAL_LINES[kind])
+            for kind in range(KINDS_OF_TURN)
+        ]
+    )
+
+
+def fit_line(means: Floats, won: Floats, usual: Floats) -> Floats:
+    """A logistic regression of the results on the means' log-odds."""
+    unsure = (means > 0) & (means < 1)
+    means, won = means[unsure].astype(np.float64), won[unsure]
+    inputs = np.column_stack([np.log(means / (1 - means)), np.ones(len(means))])
+    # This bound on the curvature never overshoots, as Newton's steps can on lopsided results.
+    curvature = inputs.T @ inputs / 4 + _PULL_OF_USUAL * np.eye(2)
+    line = usual.astype(np.float64)
+    for _ in range(500):
+        gradient = inputs.T @ (won - sigmoid(inputs @ line)) + _PULL_OF_USUAL * (usual - line)
+        line += np.linalg.solve(curvature, gradient)
+    return np.array([max(line[0], _LEAST_SLOPE), line[1]], np.float32)
+
+
+def _after_auction(network: Network, seed: bytes) -> Game:
+    """The network bids for itself, since who becomes the landlord shifts every chance."""
+    game = Game.from_seed(seed)
+    while game.phase in (Phase.BIDDING, Phase.DOUBLING):
+        seat = game.to_act[0]
+        game = game.apply(seat, rank_choices(network, game.view(seat))[0].move, redeal=False)
+    return game
+
+
+def _opening(game: Game) -> Ints:
+    landlord = game.to_act[0]
+    opening = game_of(game.view(landlord))
+    for role in range(3):
+        opening[sim.HAND + role] = count_cards(game.hands[(landlord + role) % 3])
+    return opening
+
+
+def _forecasts(network: Network, games: Ints, random: np.random.Generator) -> Floats:
+    """Play the games out. For some turns: the kind, the critic's mean, and whether the side won."""
+    said = []
+    while len(going := np.flatnonzero(games[:, sim.WINNER] == sim.NOBODY)):
+        playing = games[going]
+        moves, starts, scores, summaries = network.policy(playing)
+        sizes, hands = np.diff(starts), playing[range(len(going)), sim.HAND + playing[:, sim.TURN]]
+        scores[moves[:, 0] == np.repeat(hands, sizes)] = np.inf
+        best = moves[sim.best_of_each(scores, starts)]
+        for row in np.flatnonzero(random.random(len(going)) < _SHARE_OF_TURNS):
+            worlds = sample_worlds(playing[row], network.beliefs(summaries[row]), _WORLDS, random)
+            is_peasant = bool(playing[row, sim.TURN])
+            kind = kind_of_turn(is_peasant=is_peasant, has_choice=sizes[row] > 1)
+            said.append((going[row], is_peasant, kind, *mean_chances(network, worlds, best[[row]])))
+        sim.apply_moves(playing, best)
+        games[going] = playing
+    peasants_won = games[:, sim.WINNER] == sim.PEASANTS_WON
+    rows = [(kind, mean, peasants_won[game] == is_peasant) for game, is_peasant, kind, mean in said]
+    return np.array(rows, np.float32).reshape(-1, 3)
