@@ -36,13 +36,14 @@ def fit_calibration(network: Network, deals: int, seed: int) -> Floats:
 def fit_line(means: Floats, won: Floats, usual: Floats) -> Floats:
     """A logistic regression of the results on the means' log-odds."""
     unsure = (means > 0) & (means < 1)
-    means, won = means[unsure].astype(np.float64), won[unsure]
-    inputs = np.column_stack([np.log(means / (1 - means)), np.ones(len(means))])
+    means, won = means[unsure], won[unsure]
+    inputs = np.column_stack([np.log(means / (1 - means)), np.ones_like(means)])
     # This bound on the curvature never overshoots, as Newton's steps can on lopsided results.
     curvature = inputs.T @ inputs / 4 + _PULL_OF_USUAL * np.eye(2)
-    line = usual.astype(np.float64)
+    line = usual.copy()
     for _ in range(500):
-        gradient = inputs.T @ (won - sigmoid(inputs @ line)) + _PULL_OF_USUAL * (usual - line)
+        surprises: Floats = np.subtract(won, sigmoid(inputs @ line))
+        gradient = inputs.T @ surprises + _PULL_OF_USUAL * (usual - line)
         line += np.linalg.solve(curvature, gradient)
     return np.array([max(line[0], _LEAST_SLOPE), line[1]], np.float32)
 
