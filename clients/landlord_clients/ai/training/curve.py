@@ -31,7 +31,7 @@ def draw_curve(points: list[Point]) -> str:
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 650 350" font-family="sans-serif"'
         ' font-size="13" text-anchor="middle">',
         '<rect width="650" height="350" fill="white"/>',
-        '<text x="340" y="22">Win rate against the frozen first checkpoint, on paired deals</text>',
+        '<text x="340" y="22">Win rate against the starting weights, on paired deals</text>',
         f'<text x="340" y="342">core-hours ({points[-1].games:,} games in all)</text>',
     ]
     for rate in (step / 20 for step in range(low, high + 1)):
