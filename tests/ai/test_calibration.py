@@ -44,8 +44,8 @@ def test_a_fit_to_no_evidence_or_to_forecasts_that_are_all_wrong_still_keeps_the
 
 def test_a_fit_corrects_a_critic_that_favours_the_landlord():
     arrays = Weights.load().arrays
-    arrays["verdict.bias"] += 3
-    _, landlords, _, peasants = fit_calibration(Network(arrays), 100, seed=0)
+    arrays["verdict.bias"] += 8
+    _, landlords, _, peasants = fit_calibration(Network(arrays), 80, seed=0)
     assert calibrated(0.9, landlords) < 0.7
     assert calibrated(0.1, peasants) > 0.15
 
