@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from landlord_clients.ai.learned import expert
-from landlord_clients.ai.learned.calibration import USUAL_LINES, calibrated
+from landlord_clients.ai.learned.calibration import USUAL_LINE, calibrated
 from landlord_clients.ai.learned.network import Network
 from landlord_clients.ai.training.forecasts import fit_calibration, fit_line
 from landlord_clients.ai.weights import Weights
 from tests.ai.positions import playing_views
 
 
-@pytest.mark.parametrize("line", [*expert.network.calibration, USUAL_LINES[0]], ids=str)
+@pytest.mark.parametrize("line", [*Weights.load().arrays["calibration"], USUAL_LINE], ids=str)
 def test_calibration_keeps_the_order_and_what_is_sure(line):
     chances = calibrated(np.linspace(0, 1, 21, dtype=np.float32), line)
     assert (chances[0], chances[-1]) == (0, 1)
@@ -32,13 +32,13 @@ def test_a_fit_finds_the_line_that_made_the_results():
     chance, line = np.random.default_rng(0), np.array([1.4, 0.3], np.float32)
     means = chance.random(20_000, np.float32)
     won = (chance.random(len(means)) < calibrated(means, line)).astype(np.float32)
-    assert fit_line(means, won, USUAL_LINES[0]) == pytest.approx(line, abs=0.06)
+    assert fit_line(means, won) == pytest.approx(line, abs=0.06)
 
 
 @pytest.mark.parametrize("means", [[], [0, 1], [0.001, 0.999] * 50], ids=len)
 def test_a_fit_to_no_evidence_or_to_forecasts_that_are_all_wrong_still_keeps_the_order(means):
     means = np.array(means, np.float32)
-    line = fit_line(means, 1 - means.round(), USUAL_LINES[0])
+    line = fit_line(means, 1 - means.round())
     assert (np.diff(calibrated(np.linspace(0, 1, 5, dtype=np.float32), line)) > 0).all()
 
 
@@ -50,8 +50,9 @@ def test_a_fit_corrects_a_critic_that_favours_the_landlord():
     assert calibrated(0.1, peasants) > 0.15
 
 
-def test_weights_use_their_own_lines_or_else_the_usual_ones():
-    arrays = Weights.load().arrays | {"calibration": 2 * USUAL_LINES}
-    assert (Network(arrays).calibration == 2 * USUAL_LINES).all()
-    del arrays["calibration"]
-    assert (Network(arrays).calibration == USUAL_LINES).all()
+def test_weights_use_their_own_lines_or_else_the_usual_one(tmp_path):
+    weights = Weights.load()
+    assert (Network(weights.arrays).calibration(3) == weights.arrays.pop("calibration")[3]).all()
+    weights.save(tmp_path / "older.npz")
+    older = Network(Weights.load(tmp_path / "older.npz").arrays)
+    assert (older.calibration(3) == USUAL_LINE).all()

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 
+from landlord_clients.ai.learned import network
 from landlord_clients.ai.learned.network import Network
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.features import critic_inputs, policy_inputs
@@ -62,9 +63,7 @@ def test_a_run_goes_on_from_the_shipped_weights_and_adds_to_their_effort(tmp_pat
     assert weights.effort.core_hours > shipped.effort.core_hours
     for name in "move.weight", "bidder.entry.weight":
         assert not np.array_equal(weights.arrays[name], shipped.arrays[name])
-    assert not np.allclose(
-        weights.arrays["calibration"], Network(shipped.arrays).calibration, atol=0.01
-    )
+    assert not np.allclose(weights.arrays["calibration"], shipped.arrays["calibration"], atol=0.01)
     assert np.allclose(weights.arrays["move.weight"], shipped.arrays["move.weight"], atol=0.01)
 
 
@@ -124,6 +123,27 @@ def test_numpy_runs_the_network_that_torch_trained():
     scores -= np.repeat(np.logaddexp.reduceat(scores, starts[:-1]), np.diff(starts))
     assert np.allclose(scores, log_policy.numpy(), atol=1e-3)
     assert np.allclose(Network(arrays).landlord_chances(games), chances.numpy(), atol=1e-4)
+
+
+def test_a_game_judged_alone_is_judged_as_in_a_batch():
+    shipped = Network(Weights.load().arrays)
+    games = selfplay.fresh_games(8, np.random.default_rng(0))
+    scores = np.concatenate([shipped.policy(game[None]).scores for game in games])
+    chances = np.concatenate([shipped.landlord_chances(game[None]) for game in games])
+    assert np.allclose(scores, shipped.policy(games).scores, atol=1e-4)
+    assert np.allclose(chances, shipped.landlord_chances(games), atol=1e-5)
+
+
+def test_weights_with_a_part_missing_or_of_another_size_are_refused(tmp_path, monkeypatch):
+    weights = Weights.load()
+    del weights.arrays["bidder.middle.bias"]
+    with pytest.raises(ValueError, match=r"the weights have no bidder\.middle\.bias"):
+        Run(tmp_path, 1, weights)
+    weights.arrays["state.blocks.1.second.bias"] = np.zeros(3, np.float32)
+    weights.save(tmp_path / "odd.npz")
+    monkeypatch.setenv("LANDLORD_WEIGHTS", str(tmp_path / "odd.npz"))
+    with pytest.raises(ValueError, match=r"odd\.npz holds a network of another shape"):
+        network.trained.__wrapped__()
 
 
 def test_the_shipped_weights_are_small_and_not_pickled():

@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from landlord_clients.ai.learned.calibration import KINDS_OF_TURN, USUAL_LINE
+
 SHIPPED = Path(__file__).with_name("weights.npz")
 _VERSION = 1
 
@@ -46,6 +48,7 @@ class Weights:
                 arrays = {n: stored[n].astype(np.float32) for n in stored.files if n != "record"}
             version = record.pop("version")
             if version == _VERSION:
+                arrays.setdefault("calibration", np.tile(USUAL_LINE, (KINDS_OF_TURN, 1)))
                 return cls(arrays, Effort(**record))
         except OSError as error:
             raise ValueError(f"cannot read {path}: {error.strerror or error}") from error

@@ -9,8 +9,8 @@ import numpy as np
 from landlord_clients.ai.sim.compiler import Floats
 
 KINDS_OF_TURN = 4
-USUAL_LINES = np.tile(np.array([0.93, -0.5], np.float32), (KINDS_OF_TURN, 1))
-"""Slopes and offsets for weights that have none of their own."""
+USUAL_LINE = np.array([0.93, -0.5], np.float32)
+"""The slope and offset for weights that have none of their own."""
 
 
 def kind_of_turn(*, is_peasant: bool, has_choice: bool) -> int:

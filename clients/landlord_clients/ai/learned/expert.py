@@ -110,5 +110,5 @@ def as_advice(reading: Reading, with_chances: bool, worlds: Ints | None = None) 
     chances = np.clip(chances, 0, min(chances[0], 1))
     if reading.view.open_hands is None:
         kind = kind_of_turn(is_peasant=bool(reading.game[sim.TURN]), has_choice=len(moves) > 1)
-        chances = calibrated(chances, network.calibration[kind])
+        chances = calibrated(chances, network.calibration(kind))
     return [Advice(moves[i], float(chances[i])) for i in np.argsort(-chances, kind="stable")]

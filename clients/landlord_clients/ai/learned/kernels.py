@@ -1,6 +1,7 @@
 """The steps of the networks that numpy alone would make slow."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from landlord_clients.ai.sim.compiler import Bits, Floats, Ints, compiled
 
@@ -39,6 +40,54 @@ def layer_norm(rows: Floats, scale: Floats, shift: Floats, normed: Floats) -> No
         factor = np.float32((spread / width + 1e-5) ** -0.5)
         for unit in range(width):
             normed[row, unit] = (rows[row, unit] - mean) * factor * scale[unit] + shift[unit]
+
+
+@compiled("void(f4[::1])", fastmath=True)
+def _rectify(row: Floats) -> None:
+    for unit in range(len(row)):
+        row[unit] = max(row[unit], np.float32(0))
+
+
+@compiled("void(f4[::1], i2[:, ::1], f4, f4[::1], f4[::1])", fastmath=True)
+def _add_layer(
+    inputs: Floats, steps: NDArray[np.int16], step: np.float32, bias: Floats, total: Floats
+) -> None:
+    """`total += inputs @ (steps * step) + bias`, without reading the weights of zero inputs."""
+    for unit in range(len(total)):
+        total[unit] += bias[unit]
+    for at in range(len(inputs)):
+        if inputs[at]:
+            factor, weights = inputs[at] * step, steps[at]
+            for unit in range(len(total)):
+                total[unit] += factor * np.float32(weights[unit])
+
+
+_LAYERS = "i2[:, :, ::1], f4, f4[:, ::1]"
+
+
+@compiled(f"f4[:, ::1](f4[:, ::1], f4[:, ::1], f4[:, ::1], {_LAYERS}, {_LAYERS})", fastmath=True)
+def blocks_on_one_row(
+    stream: Floats,
+    scales: Floats,
+    shifts: Floats,
+    first_steps: NDArray[np.int16],
+    first_step: np.float32,
+    first_biases: Floats,
+    second_steps: NDArray[np.int16],
+    second_step: np.float32,
+    second_biases: Floats,
+) -> Floats:
+    """The sums of `Trunk.summarise`."""
+    normed, hidden = np.empty_like(stream), np.empty_like(first_biases[0])
+    for depth in range(len(first_steps)):
+        layer_norm(stream, scales[depth], shifts[depth], normed)
+        hidden.fill(0)
+        _add_layer(normed[0], first_steps[depth], first_step, first_biases[depth], hidden)
+        _rectify(hidden)
+        _add_layer(hidden, second_steps[depth], second_step, second_biases[depth], stream[0])
+    layer_norm(stream, scales[-1], shifts[-1], normed)
+    _rectify(normed[0])
+    return normed
 
 
 @compiled("void(f4[:, ::1], f4[:, ::1], f4[:, ::1], i8[::1])", fastmath=True)

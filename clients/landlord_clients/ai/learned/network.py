@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from landlord_clients.ai.learned.calibration import USUAL_LINES
-from landlord_clients.ai.learned.kernels import add_rows, gate_moves, layer_norm
+from landlord_clients.ai.learned.kernels import add_rows, gate_moves
+from landlord_clients.ai.learned.trunk import Trunk
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Bits, Floats, Ints
 from landlord_clients.ai.sim.features import critic_inputs, policy_inputs
@@ -31,13 +31,17 @@ def sigmoid(logits: Floats) -> Floats:
 
 class Network:
     def __init__(self, arrays: dict[str, Floats]) -> None:
-        self._arrays = {name: np.ascontiguousarray(array.T) for name, array in arrays.items()}
-        self.calibration = arrays.get("calibration", USUAL_LINES)
+        self._state, self._critic = Trunk(arrays, "state"), Trunk(arrays, "critic")
+        self._arrays = {
+            name: np.ascontiguousarray(array.T)
+            for name, array in arrays.items()
+            if ".blocks." not in name
+        }
 
     def policy(self, games: Ints) -> Policy:
         moves, starts = sim.list_all_moves(games)
         states, choices = policy_inputs(games, moves, starts)
-        summaries = self._trunk("state", states)
+        summaries = self._state.summarise(self._entry("state.entry", states))
         hidden = self._entry("move", choices)
         gate_moves(hidden, self._layer("gate", summaries), self._layer("shift", summaries), starts)
         scores = self._rectified("judge", hidden) @ self._arrays["score.weight"][:, 0]
@@ -55,22 +59,16 @@ class Network:
         """The landlord's chance in each game, by the critic, which looks at all three hands."""
         chances: Floats = (games[:, sim.WINNER] == sim.LANDLORD_WON).astype(np.float32)
         going = games[:, sim.WINNER] == sim.NOBODY
-        summaries = self._trunk("critic", critic_inputs(games[going]))
+        summaries = self._critic.summarise(self._entry("critic.entry", critic_inputs(games[going])))
         chances[going] = sigmoid(self._layer("verdict", summaries)[:, 0])
         return chances
+
+    def calibration(self, kind_of_turn: int) -> Floats:
+        return self._arrays["calibration"][:, kind_of_turn]
 
     def bidding(self, inputs: Bits) -> Floats:
         hidden = np.maximum(self._entry("bidder.entry", inputs), 0)
         return self._layer("bidder.verdict", self._rectified("bidder.middle", hidden))
-
-    def _trunk(self, name: str, inputs: Bits) -> Floats:
-        stream = self._entry(f"{name}.entry", inputs)
-        depth = 0
-        while f"{(block := f'{name}.blocks.{depth}')}.norm.bias" in self._arrays:
-            hidden = self._rectified(f"{block}.first", self._normed(block, stream))
-            stream += self._layer(f"{block}.second", hidden)
-            depth += 1
-        return np.maximum(self._normed(name, stream), 0)
 
     def _entry(self, name: str, inputs: Bits) -> Floats:
         weights = self._arrays[f"{name}.weight"]
@@ -90,15 +88,13 @@ class Network:
         sums = self._layer(name, inputs)
         return np.maximum(sums, 0, out=sums)
 
-    def _normed(self, name: str, stream: Floats) -> Floats:
-        normed = np.empty_like(stream)
-        arrays = self._arrays
-        layer_norm(stream, arrays[f"{name}.norm.weight"], arrays[f"{name}.norm.bias"], normed)
-        return normed
-
 
 @cache
 def trained() -> Network:
     """The shipped network, or the one in the file that `LANDLORD_WEIGHTS` names."""
     path = Path(os.environ.get("LANDLORD_WEIGHTS") or SHIPPED)
-    return Network(Weights.load(path).arrays)
+    arrays = Weights.load(path).arrays
+    try:
+        return Network(arrays)
+    except (KeyError, ValueError) as error:
+        raise ValueError(f"{path} holds a network of another shape") from error

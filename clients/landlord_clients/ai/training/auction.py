@@ -139,7 +139,7 @@ def _settle(game: Game, prospects: _Prospects) -> Floats:
     return results
 
 
-def _openings(deals: Ints) -> Ints:
+def bid_openings(deals: Ints) -> Ints:
     games = sim.start_games(deals)
     games[:, sim.WAS_BID] = 1
     return games
@@ -154,7 +154,7 @@ def _stake_terms(games: Ints, chances: Floats) -> Floats:
 
 def _fit_stakes(network: Network, count: int, random: np.random.Generator) -> Floats:
     """Play games out, and fit what bombs and springs multiply the stake by, lost and won."""
-    games = _openings(sim.deal_cards(count, random))
+    games = bid_openings(sim.deal_cards(count, random))
     terms = _stake_terms(games, network.landlord_chances(games))
     play_on(network, games, 1)
     lead = games[:, sim.PLAYED].copy()
@@ -171,7 +171,7 @@ def _prospects(
     network: Network, stake_model: Floats, count: int, random: np.random.Generator
 ) -> _Prospects:
     deals = sim.deal_cards(count, random)
-    games = _openings(deals[:, [[0, 1, 2, 3], [1, 2, 0, 3], [2, 0, 1, 3]]].reshape(-1, 4))
+    games = bid_openings(deals[:, [[0, 1, 2, 3], [1, 2, 0, 3], [2, 0, 1, 3]]].reshape(-1, 4))
     chances = network.landlord_chances(games)
     stakes = np.maximum(_stake_terms(games, chances) @ stake_model, 1)
     return _Prospects(deals, chances.reshape(count, 3), stakes.reshape(count, 3, 2))

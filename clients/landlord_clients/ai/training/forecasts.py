@@ -5,12 +5,12 @@ import numpy as np
 from landlord.rules import Game, Phase, count_cards
 
 from ..learned.bidding import rank_choices
-from ..learned.calibration import KINDS_OF_TURN, USUAL_LINES, kind_of_turn
+from ..learned.calibration import KINDS_OF_TURN, USUAL_LINE, kind_of_turn
 from ..learned.network import Network, sigmoid
 from ..learned.worlds import mean_chances, sample_worlds
 from ..sim import games as sim
 from ..sim.compiler import Floats, Ints
-from ..sim.views import game_of
+from .auction import bid_openings
 
 # The turns of one game share its result, so a few turns of many games say the most.
 _SHARE_OF_TURNS, _WORLDS = 1 / 8, 64
@@ -22,28 +22,25 @@ def fit_calibration(network: Network, deals: int, seed: int) -> Floats:
     """By kind of turn, a slope and an offset."""
     random = np.random.default_rng(seed)
     auctions = (_after_auction(network, random.bytes(16)) for _ in range(deals))
-    openings = [_opening(game) for game in auctions if game.phase is Phase.PLAYING]
-    games = np.array(openings, np.int64).reshape(-1, sim.COLUMNS)
+    played = [_deal_of(game) for game in auctions if game.phase is Phase.PLAYING]
+    games = bid_openings(np.array(played, np.int64).reshape(-1, 4))
     kinds, means, won = _forecasts(network, games, random).T
     return np.stack(
-        [
-            fit_line(means[kinds == kind], won[kinds == kind], USUAL_LINES[kind])
-            for kind in range(KINDS_OF_TURN)
-        ]
+        [fit_line(means[kinds == kind], won[kinds == kind]) for kind in range(KINDS_OF_TURN)]
     )
 
 
-def fit_line(means: Floats, won: Floats, usual: Floats) -> Floats:
+def fit_line(means: Floats, won: Floats) -> Floats:
     """A logistic regression of the results on the means' log-odds."""
     unsure = (means > 0) & (means < 1)
     means, won = means[unsure], won[unsure]
     inputs = np.column_stack([np.log(means / (1 - means)), np.ones_like(means)])
     # This bound on the curvature never overshoots, as Newton's steps can on lopsided results.
     curvature = inputs.T @ inputs / 4 + _PULL_OF_USUAL * np.eye(2)
-    line = usual.copy()
+    line = USUAL_LINE.copy()
     for _ in range(500):
         surprises: Floats = np.subtract(won, sigmoid(inputs @ line))
-        gradient = inputs.T @ surprises + _PULL_OF_USUAL * (usual - line)
+        gradient = inputs.T @ surprises + _PULL_OF_USUAL * (USUAL_LINE - line)
         line += np.linalg.solve(curvature, gradient)
     return np.array([max(line[0], _LEAST_SLOPE), line[1]], np.float32)
 
@@ -57,12 +54,11 @@ def _after_auction(network: Network, seed: bytes) -> Game:
     return game
 
 
-def _opening(game: Game) -> Ints:
-    landlord = game.to_act[0]
-    opening = game_of(game.view(landlord))
-    for role in range(3):
-        opening[sim.HAND + role] = count_cards(game.hands[(landlord + role) % 3])
-    return opening
+def _deal_of(game: Game) -> list[int]:
+    """The hands as they were dealt, the landlord's first, and the kitty."""
+    landlord, kitty = game.to_act[0], count_cards(game.view(None).kitty)
+    first, *others = (count_cards(game.hands[(landlord + role) % 3]) for role in range(3))
+    return [first - kitty, *others, kitty]
 
 
 def _forecasts(network: Network, games: Ints, random: np.random.Generator) -> Floats:

@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from ..learned.calibration import USUAL_LINES
 from ..learned.network import Network
 from ..weights import Effort, Weights
 from . import selfplay
@@ -58,11 +57,13 @@ class Run:
         torch.manual_seed(seed)
         model = Model()
         # What is learned only when the card play is done.
-        self._finishing = Bidder().arrays() | {"calibration": USUAL_LINES}
+        self._finishing = Bidder().arrays()
         if start:
             model.set_arrays(start.arrays)
-            known = self._finishing | start.arrays
-            self._finishing = {name: known[name] for name in self._finishing}
+            names = [*self._finishing, "calibration"]
+            if missing := [name for name in names if name not in start.arrays]:
+                raise ValueError(f"the weights have no {missing[0]}")
+            self._finishing = {name: start.arrays[name] for name in names}
         self.effort = self._origin = replace(start.effort, seed=seed) if start else Effort(seed)
         self.curve: list[Point] = []
         self._folder = folder
