@@ -1,3 +1,4 @@
+import importlib
 import signal
 from contextlib import AsyncExitStack
 
@@ -9,6 +10,7 @@ from landlord.rpc.engine import wire_services
 from landlord.settings import Settings
 from landlord.store import open_store
 from landlord.tables import Core
+from landlord_clients.ai.cores import use_one_thread_for_sums
 from tests.support.engine import ADMIN_KEY, FakeClock, Rig, skilled_bots
 from tests.support.redis import RedisServer
 
@@ -17,6 +19,12 @@ hypothesis_settings.load_profile("seeded")
 
 # A shell's background job ignores SIGINT, and so would the processes that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+use_one_thread_for_sums()
+
+
+def pytest_xdist_setupnodes():
+    """RLCard unpacks its tables when first imported, and workers that do so together collide."""
+    importlib.import_module("rlcard.games.doudizhu.utils")
 
 
 @pytest.fixture(scope="session")
