@@ -121,7 +121,9 @@ def test_numpy_runs_the_network_that_torch_trained():
         chances = model.landlord_logit(critic_inputs(games)).sigmoid()
     scores = Network(arrays).policy(games).scores
     scores -= np.repeat(np.logaddexp.reduceat(scores, starts[:-1]), np.diff(starts))
-    assert np.allclose(scores, log_policy.numpy(), atol=1e-3)
+    # Play rounds the weights to 16-bit steps, which moves a log-probability by about 0.002.
+    assert np.allclose(scores, log_policy.numpy(), atol=0.01)
+    assert np.allclose(np.exp(scores), log_policy.exp().numpy(), atol=1e-3)
     assert np.allclose(Network(arrays).landlord_chances(games), chances.numpy(), atol=1e-4)
 
 
