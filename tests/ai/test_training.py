@@ -14,7 +14,7 @@ from landlord_clients.ai.learned.network import Network
 from landlord_clients.ai.learned.prospects import prospects_of
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.features import critic_inputs, policy_inputs
-from landlord_clients.ai.training import selfplay
+from landlord_clients.ai.training import matches, selfplay
 from landlord_clients.ai.training.batches import draw_batches
 from landlord_clients.ai.training.deals import fresh_games
 from landlord_clients.ai.training.learner import Learner
@@ -89,10 +89,11 @@ def test_learning_favours_the_moves_that_did_well_and_sharpens_the_guesses():
 def test_weighted_batches_estimate_the_mean_of_all_the_decisions():
     chance = np.random.default_rng(0)
     gradients = chance.random(40_000, np.float32) ** 12
-    for rows, weights in draw_batches(gradients, 0.25, 2, chance):
+    counts = np.where(gradients > 0.5, 3, 1) / np.where(gradients > 0.5, 3, 1).mean()
+    for rows, weights in draw_batches(gradients, counts, 0.25, 2, chance):
         assert len(rows) == 5000
         assert gradients[rows].mean() > 3 * gradients.mean()
-        assert gradients[rows] @ weights == pytest.approx(gradients.mean(), rel=0.05)
+        assert gradients[rows] @ weights == pytest.approx((gradients * counts).mean(), rel=0.05)
         assert weights.sum() == pytest.approx(1, rel=0.05)
 
 
@@ -113,7 +114,7 @@ def test_the_shipped_policy_beats_an_untrained_one():
     shipped = Model()
     shipped.set_arrays(Weights.load().arrays)
     with ThreadPoolExecutor(1) as threads:
-        assert selfplay.win_rate(shipped, Model(), 30, threads) > 0.75
+        assert matches.win_rate(shipped, Model(), 30, threads) > 0.75
 
 
 def test_numpy_runs_the_network_that_torch_trained():
@@ -235,5 +236,5 @@ def test_the_critic_learns_the_stakes_that_its_games_come_to():
     with ThreadPoolExecutor(1) as threads:
         for _ in range(6):
             learner.learn([seen], 2, 1, chance, threads)
-    _, if_won, if_lost = learner.fast.verdicts(seen.open_states).mean(dim=0).tolist()
+    _, if_won, if_lost = learner.fast.verdicts(critic_inputs(seen.games)).mean(dim=0).tolist()
     assert if_won > if_lost > 0.3

@@ -88,6 +88,11 @@ class BatchEnv:
         return rank_counts(self._moves[:, 0])
 
     @property
+    def packed_moves(self) -> Ints:
+        """Each legal move as the simulator takes it."""
+        return self._moves
+
+    @property
     def hands(self) -> Ints:
         """By game and role, as 15 counts. No seat sees all three: they are for a critic."""
         return rank_counts(self._games[:, sim.HAND : sim.HAND + 3])
@@ -129,9 +134,13 @@ class BatchEnv:
         if self._reward == "points":
             stakes <<= ended[:, sim.DOUBLINGS]
         rewards[done] = np.outer(stakes, _BY_ROLE[self._reward])
-        games[done] = self._deal(len(ended))
-        self._moves, self.starts = sim.list_all_moves(games)
+        self.deal_afresh(done)
         return Stepped(rewards, done)
+
+    def deal_afresh(self, which: NDArray[np.bool_]) -> None:
+        """Put a new game in the place of each that is marked."""
+        self._games[which] = self._deal(int(which.sum()))
+        self._moves, self.starts = sim.list_all_moves(self._games)
 
 
 def observe(view: View) -> tuple[Bits, Bits, list[Move]]:

@@ -21,9 +21,10 @@ class Batch(NamedTuple):
 
 
 def draw_batches(
-    gradients: Floats, share: float, batches: int, random: np.random.Generator
+    gradients: Floats, weights: Floats, share: float, batches: int, random: np.random.Generator
 ) -> list[Batch]:
-    """Draw a share of the decisions, each the likelier for the size of its gradient."""
+    """Draw a share of the decisions, each the likelier for its weight and its gradient's size."""
+    gradients = gradients * weights
     scale = 1 / (gradients.mean(dtype=np.float64) + 1e-9)
     for _ in range(8):
         chances = np.clip(scale * gradients, _LEAST_CHANCE, 1)
@@ -33,5 +34,5 @@ def draw_batches(
     spacing = chances.sum() / (size * batches)
     marks = (random.random() + np.arange(size * batches)) * spacing
     drawn = order[np.searchsorted(chances[order].cumsum()[:-1], marks)]
-    weights = (spacing * batches / len(chances) / chances).astype(np.float32)
+    weights = (weights * spacing * batches / len(chances) / chances).astype(np.float32)
     return [Batch(rows, weights[rows]) for rows in np.sort(drawn.reshape(batches, -1))]

@@ -9,8 +9,8 @@ from ..sim.compiler import Ints
 from ..sim.hands import TWO, rank_counts
 
 _BID_SHARE, _FOUR_WITH_PAIR_SHARE, _SPRING_SHARE = 0.35, 0.25, 0.6
-_WILD_SHARE, _NO_SHUFFLE_SHARE = 0.2, 0.15
-_ROOMS = {0: 0.42, 1: 0.03, 2: 0.03, 3: 0.02, sim.MOST_ROOM: 0.5}
+_WILD_SHARE, _NO_SHUFFLE_SHARE = 0.1, 0.08
+_ROOMS = {0: 0.52, 1: 0.02, 2: 0.02, 3: 0.01, sim.MOST_ROOM: 0.43}
 _HIGH_CARD_POINTS = np.array([0, 0, 0, 0, 0, 0, 0, 0, 0.1, 0.2, 0.4, 0.9, 2, 3, 4])
 _NO_SHUFFLE = Rules(no_shuffle=True)
 

@@ -14,17 +14,18 @@ from torch.nn import functional
 from ..learned.prospects import CHANCE, WON
 from ..sim import games as sim
 from ..sim.compiler import Ints
+from ..sim.features import critic_inputs
 from ..sim.hands import rank_counts
 from .batches import Batch, draw_batches
 from .model import Model, best_device, fastest
 from .optimiser import Optimiser
 from .selfplay import Experience
 
-_LEARNING_RATE = 7e-4
+_LEARNING_RATE = 5e-4
 _ENTROPY_BONUS, _FINAL_ENTROPY_BONUS = 0.03, 0.01
 _LOWEST_RATIO, _HIGHEST_RATIO = 0.8, 1.25
 _BELIEF_WEIGHT, _OUTLOOK_WEIGHT = 0.5, 0.25
-_POLICY_SHARE, _CRITIC_SHARE = 1 / 4, 3 / 8
+_POLICY_SHARE, _CRITIC_SHARE = 3 / 8, 1 / 2
 _AVERAGE_OVER_ROUNDS = 30
 _STAKE_WEIGHT, _MOST_STAKE_SURPRISE = 0.2, 16
 
@@ -73,7 +74,7 @@ class Learner:
             seen: Experience, batches: tuple[Batch, Batch]
         ) -> tuple[Sequence[Tensor], _Terms]:
             terms = _policy_terms(self.fast, seen, batches[0])
-            verdicts = self.fast.verdicts(seen.open_states[batches[1].rows])
+            verdicts = self.fast.verdicts(critic_inputs(seen.games[batches[1].rows]))
             terms["critic"] = _verdict_loss(self.fast, verdicts, seen, batches[1])
             loss = (
                 terms["policy"]
@@ -103,9 +104,11 @@ def _lessons(
     seen: Experience, updates: int, random: np.random.Generator
 ) -> list[tuple[Batch, Batch]]:
     """For each update, a batch for the policy and one for the critic."""
-    surprises, doubts = np.abs(seen.advantages), -np.expm1(seen.log_chances)
-    for_policy = draw_batches(surprises * doubts, _POLICY_SHARE, updates, random)
-    for_critic = draw_batches(surprises, _CRITIC_SHARE, updates, random)
+    firsts, sizes = seen.starts[:-1], np.diff(seen.starts)
+    totals = np.repeat(np.add.reduceat(seen.pushes, firsts), sizes)
+    slopes = np.add.reduceat(np.abs(seen.pushes - np.exp(seen.log_chances) * totals), firsts)
+    for_policy = draw_batches(slopes, seen.weights, _POLICY_SHARE, updates, random)
+    for_critic = draw_batches(seen.surprises, seen.weights, _CRITIC_SHARE, updates, random)
     return list(zip(for_policy, for_critic, strict=True))
 
 
@@ -117,12 +120,12 @@ def _policy_terms(model: Model, experience: Experience, batch: Batch) -> _Terms:
     summary = model.state(model.tensor(experience.states[rows]))
     log_policy, owners = model.log_policy(summary, experience.choices.take(move_rows, 0), starts)
 
-    log_chances = log_policy[model.placed(starts[:-1] + experience.chosen[rows])]
-    ratio = (log_chances - model.placed(experience.log_chances[rows])).exp()
-    advantage = model.placed(experience.advantages[rows])
-    gain = torch.min(ratio * advantage, ratio.clamp(_LOWEST_RATIO, _HIGHEST_RATIO) * advantage)
+    # The bound keeps the ratio of a move that had no chance finite.
+    ratio = (log_policy - model.placed(experience.log_chances[move_rows])).clamp(max=10).exp()
+    push = model.placed(experience.pushes[move_rows])
+    gain = torch.min(ratio * push, ratio.clamp(_LOWEST_RATIO, _HIGHEST_RATIO) * push)
     return {
-        "policy": -gain @ weights,
+        "policy": -gain @ weights[owners],
         "entropy": -(log_policy.exp() * log_policy) @ weights[owners],
         "outlook": _verdict_loss(model, model.outlook(summary).float(), experience, batch),
         "belief": _belief_losses(model, summary, experience.games[rows]) @ weights,

@@ -13,7 +13,7 @@ import torch
 
 from ..learned.network import Network
 from ..weights import Effort, Weights, from_format_1
-from . import selfplay
+from . import matches, selfplay
 from .auction import Bidder, train_bidder
 from .curve import Point, draw_curve
 from .deals import fresh_games
@@ -148,7 +148,7 @@ class Run:
     def _test(self, deals: int, entropy: float, threads: Executor) -> Point:
         model = fastest(self._learner.average)
         self._rival = self._rival or model
-        rate = selfplay.win_rate(model, self._rival, deals, threads)
+        rate = matches.win_rate(model, self._rival, deals, threads)
         self.curve.append(Point(self.effort.core_hours, self.effort.games, rate, entropy))
         return self.curve[-1]
 

@@ -1,125 +1,198 @@
-"""Many games in step: experience for learning, and matches between two models."""
+"""Many games in step, and what each decision in them turned out to be worth.
 
-from concurrent.futures import Executor
+The critic judges every likely move of a decision, and not only the one that was drawn. That takes
+the luck of the draw out of the returns, and lets the policy learn about moves that it did not make.
+"""
+
 from dataclasses import dataclass
-from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
-from ..learned.prospects import WON, gain_of, prospects_of, stake_of
+from ..learned.prospects import CHANCE, WON, gain_of, prospects_of, stake_of
 from ..sim import games as sim
 from ..sim.batch import BatchEnv
 from ..sim.compiler import Bits, Floats, Ints
-from ..sim.features import critic_inputs, policy_inputs
+from ..sim.features import critic_inputs
 from .deals import fresh_games
 from .model import Model, as_numpy
 
-_GAE_LAMBDA = 0.8
-_MOST_GAIN = 10
+_LAMBDA = 0.75
+"""How much of the next decision's surprise counts for this one."""
+_LIKELY = 0.03
+"""A move is likely if it has this share of the likeliest one's chance."""
+_LEAST_LOG_CHANCE = -10
+"""Most legal moves are below it, and have no gradient to speak of."""
+_MOST_PUSH = 10
+_DECIDED_CHANCE, _DECIDED_STAKE = 0.03, 1.2
+_PLAYED_OUT, _OUT_OF = 2, 7
+"""Of so many decided games, which teach little, so many go on, and stand for the rest."""
 
 
 @dataclass(frozen=True)
 class Experience:
-    """One row for each decision, but for `choices`, which has a row for each legal move."""
+    """A row for each decision, and from `choices` on, for each of its moves."""
 
     games: Ints
     states: Bits
-    open_states: Bits
-    choices: Bits
-    starts: Ints
-    chosen: Ints
-    log_chances: Floats
-    advantages: Floats
+    weights: Floats
+    """How many decisions this one stands for, as a ratio to the mean."""
     returns: Floats
     """The prospects that the decision turned out to have."""
+    surprises: Floats
+    """How far those are from what the critic expected."""
+    starts: Ints
+    choices: Bits
+    log_chances: Floats
+    pushes: Floats
+    """The move's chance times its advantage to the seat."""
     games_finished: int
+
+
+class _Step(NamedTuple):
+    """A decision in each game. Prospects are the landlord's, in units of the stake before it."""
+
+    games: Ints
+    states: Bits
+    sizes: Ints
+    choices: Bits
+    log_chances: Floats
+    chosen: NDArray[np.bool]
+    pushes: Floats
+    """By the critic's word alone."""
+    stakes: Floats
+    """As the seat expects them. A unit that knew the hidden hands would bias its gains."""
+    before: Floats
+    expected: Floats
+    """The mean over the likely moves."""
+    after: Floats
+    guessed: Floats
+    """What `pushes` took the chosen move to be worth."""
+    factors: Floats
+    """What the move multiplied the prospects by, in raising the stake."""
+    is_last: NDArray[np.bool]
 
 
 @torch.no_grad()
 def gather(model: Model, games: Ints, steps: int, random: np.random.Generator) -> Experience:
     """Make `steps` decisions in each game, in place, dealing afresh whenever one ends."""
-    seen, states, open_states, choices, sizes, chosen, log_chances = [], [], [], [], [], [], []
-    values = np.empty((steps + 1, len(games), 3), np.float32)
-    results, factors, stakes = np.empty((3, steps, len(games)), np.float32)
     batch = BatchEnv.resuming(games, lambda count: fresh_games(count, random))
-    for step in range(steps):
-        games[:, sim.DOUBLINGS] = 0
-        (state, choice), starts = batch.observe(), batch.starts
-        summary = model.state(model.tensor(state))
-        log_policy = as_numpy(model.log_policy(summary, choice, starts)[0])
-        actions = batch.best(log_policy + random.gumbel(size=len(choice)).astype("f"))
-        seen.append(games.copy())
-        states.append(state)
-        open_states.append(critic_inputs(games))
-        choices.append(choice)
-        sizes.append(batch.move_counts)
-        chosen.append(actions)
-        log_chances.append(log_policy[starts[:-1] + actions])
-        values[step] = prospects_of(as_numpy(model.verdicts(open_states[-1])), games)
-        stakes[step] = stake_of(prospects_of(as_numpy(model.outlook(summary)), games))
-        results[step] = batch.step(actions).rewards[:, 0] / 2
-        factors[step] = 1 << games[:, sim.DOUBLINGS]
     games[:, sim.DOUBLINGS] = 0
-    values[steps] = prospects_of(as_numpy(model.verdicts(critic_inputs(games))), games)
+    taken, before = [], _judge(model, games)
+    for _ in range(steps):
+        taken.append(step := _decide(model, batch, games, before, random))
+        games[:, sim.DOUBLINGS] = 0
+        before = step.after / step.factors
+    whole = _Step(*map(np.concatenate, zip(*taken, strict=True)))
+    outcomes = _outcomes(taken)
+    returns = whole.expected + outcomes - whole.guessed
 
-    returns = values.copy()
-    for step in reversed(range(steps)):
-        onward = (1 - _GAE_LAMBDA) * values[step + 1] + _GAE_LAMBDA * returns[step + 1]
-        onward[:, WON:] *= factors[step][:, None]
-        paid = results[step]
-        ended = np.column_stack([paid > 0, np.maximum(paid, 0), np.maximum(-paid, 0)])
-        returns[step] = np.where(paid[:, None], ended, onward)
-    positions, surprises = np.concatenate(seen), (returns - values)[:steps].reshape(-1, 3)
-    # The unit is the stake that the seat expects. One that knew the hidden hands would bias it.
-    gains = gain_of(surprises) / stakes.ravel()
+    pushes = whole.pushes.copy()
+    pushes[whole.chosen] += gain_of(outcomes - whole.guessed)
+    weights = np.where(_is_decided(whole.before), _OUT_OF / _PLAYED_OUT, 1).astype(np.float32)
+    advantages = gain_of(outcomes - whole.expected) / whole.stakes
+    units = whole.stakes * _spreads(advantages, weights, whole.games)
+    pushes /= np.repeat(np.where(whole.games[:, sim.TURN] == 0, units, -units), whole.sizes)
     return Experience(
-        games=positions,
-        states=np.concatenate(states),
-        open_states=np.concatenate(open_states),
-        choices=np.concatenate(choices),
-        starts=np.concatenate([[0], np.cumsum(sizes)]),
-        chosen=np.concatenate(chosen),
-        log_chances=np.concatenate(log_chances),
-        advantages=_evened(np.where(positions[:, sim.TURN] == 0, gains, -gains), positions),
-        returns=returns[:steps].reshape(-1, 3),
-        games_finished=int(np.count_nonzero(results)),
+        games=whole.games,
+        states=whole.states,
+        weights=weights / weights.mean(),
+        returns=returns,
+        surprises=np.abs(gain_of(returns - whole.before) / units).clip(max=_MOST_PUSH),
+        starts=np.concatenate([[0], np.cumsum(whole.sizes)]),
+        choices=whole.choices,
+        log_chances=whole.log_chances,
+        pushes=pushes.clip(-_MOST_PUSH, _MOST_PUSH),
+        games_finished=int(whole.is_last.sum()),
     )
 
 
-def _evened(gains: Floats, games: Ints) -> Floats:
-    """Gives each kind of game gains of the same size, or those with many bombs would rule."""
+def _decide(
+    model: Model, batch: BatchEnv, games: Ints, before: Floats, random: np.random.Generator
+) -> _Step:
+    """Draw a move in each of the batch's games, and make it."""
+    seen, (states, choices), starts = games.copy(), batch.observe(), batch.starts
+    sizes, firsts = np.diff(starts), starts[:-1]
+    summary = model.state(model.tensor(states))
+    log_chances = as_numpy(model.log_policy(summary, choices, starts)[0])
+    rows = sim.best_of_each(log_chances + random.gumbel(size=len(choices)).astype("f"), starts)
+    chosen = np.zeros(len(choices), bool)
+    chosen[rows] = True
+
+    chances, owners = np.exp(log_chances), np.repeat(np.arange(len(games)), sizes)
+    likely = chances >= _LIKELY * np.maximum.reduceat(chances, firsts)[owners]
+    judged = likely | chosen
+    following = games[owners[judged]]
+    sim.apply_moves(following, batch.packed_moves[judged])
+    sim.skip_forced(following)
+    worths = np.zeros((len(choices), 3), np.float32)
+    worths[judged] = _judge(model, following)
+    chances *= likely
+    expected = np.add.reduceat(chances[:, None] * worths, firsts)
+    expected /= np.add.reduceat(chances, firsts)[:, None]
+
+    ended = batch.step(rows - firsts).done
+    factors = _by_column(2 ** games[:, sim.DOUBLINGS].astype(np.float32))
+    left = _is_decided(worths[rows] / factors) & ~ended & ~_is_played_out(games)
+    batch.deal_afresh(left)
+    kept = (log_chances > _LEAST_LOG_CHANCE) | judged
+    is_new = seen[:, sim.PLAYED, None] == 0
+    return _Step(
+        seen,
+        states,
+        np.bincount(owners[kept]),
+        choices[kept],
+        log_chances[kept],
+        chosen[kept],
+        pushes=(chances * (gain_of(worths) - gain_of(expected)[owners]))[kept],
+        stakes=stake_of(prospects_of(as_numpy(model.outlook(summary)), seen)),
+        before=np.where(is_new, np.float32(0.5), before),
+        expected=expected,
+        after=worths[rows],
+        guessed=np.where(likely[rows, None], worths[rows], expected),
+        factors=factors,
+        is_last=ended | left,
+    )
+
+
+def _judge(model: Model, games: Ints) -> Floats:
+    verdicts, going = np.zeros((len(games), 3), np.float32), games[:, sim.WINNER] == sim.NOBODY
+    # Padding to a few sizes lets the CPU's matrix kernels be reused.
+    inputs = np.pad(critic_inputs(games[going]), ((0, -going.sum() % 64), (0, 0)))
+    verdicts[going] = as_numpy(model.verdicts(inputs))[: going.sum()]
+    return prospects_of(verdicts, games)
+
+
+def _outcomes(steps: list[_Step]) -> Floats:
+    """What each chosen move was worth: the critic's word, put right by the decisions after it."""
+    outcomes = [steps[-1].after]
+    for step, later in zip(steps[-2::-1], steps[:0:-1], strict=True):
+        onward = (later.expected + outcomes[-1] - later.guessed) * step.factors
+        outcomes.append(step.after + _LAMBDA * (onward - step.after) * ~step.is_last[:, None])
+    return np.concatenate(outcomes[::-1], dtype=np.float32)
+
+
+def _by_column(factors: Floats) -> Floats:
+    """What prospects are multiplied by when the stake is."""
+    return np.where(np.arange(3) >= WON, factors[:, None], 1)
+
+
+def _is_decided(prospects: Floats) -> NDArray[np.bool]:
+    """Whether the winner is all but known, and the stake will not rise."""
+    doubt = np.minimum(prospects[:, CHANCE], 1 - prospects[:, CHANCE])
+    return (doubt < _DECIDED_CHANCE) & (stake_of(prospects) < _DECIDED_STAKE)
+
+
+def _is_played_out(games: Ints) -> NDArray[np.bool]:
+    """By the cards that the landlord was dealt, so that it holds for a whole game."""
+    return (games[:, sim.HAND] + games[:, sim.PLAYED]) % _OUT_OF < _PLAYED_OUT
+
+
+def _spreads(advantages: Floats, weights: Floats, games: Ints) -> Floats:
+    """The size of each kind of game's advantages. Those with many bombs must not rule."""
     kinds = (games[:, [sim.WILD, sim.NO_SHUFFLE, sim.ROOM]] > 0) @ [1, 2, 4]
-    spreads = np.sqrt(np.bincount(kinds, gains**2)[kinds] / np.bincount(kinds)[kinds])
-    evened: Floats = (gains / (spreads + 1e-6)).clip(-_MOST_GAIN, _MOST_GAIN).astype(np.float32)
-    return evened
-
-
-def win_rate(model: Model, rival: Model, deals: int, threads: Executor) -> float:
-    """The model's share of wins over fixed paired deals, both sides playing their best move."""
-    own, rivals = threads.map(_landlord_wins, (model, rival), (rival, model), repeat(deals))
-    return (own + deals - rivals) / (2 * deals)
-
-
-@torch.no_grad()
-def _landlord_wins(landlord: Model, peasants: Model, deals: int) -> int:
-    wins = 0
-    games = sim.start_games(sim.deal_cards(deals, np.random.default_rng(0xC0FFEE)))
-    while len(games):
-        for player, as_landlord in (landlord, True), (peasants, False):
-            due = ((games[:, sim.TURN] == 0) == as_landlord) & (games[:, sim.WINNER] == 0)
-            if due.any():
-                games[due] = _after_best_moves(player, games[due])
-        wins += int(np.count_nonzero(games[:, sim.WINNER] == sim.LANDLORD_WON))
-        games = games[games[:, sim.WINNER] == sim.NOBODY]
-    return wins
-
-
-def _after_best_moves(model: Model, games: Ints) -> Ints:
-    moves, starts = sim.list_all_moves(games)
-    states, choices = policy_inputs(games, moves, starts)
-    states = np.pad(states, ((0, -len(states) % 128), (0, 0)))
-    log_policy, _ = model.log_policy(model.state(model.tensor(states)), choices, starts)
-    sim.apply_moves(games, moves[sim.best_of_each(as_numpy(log_policy), starts)])
-    sim.skip_forced(games)
-    return games
+    squares = np.bincount(kinds, weights * advantages**2)[kinds]
+    spreads: Floats = np.sqrt(squares / np.bincount(kinds, weights)[kinds] + 1e-12, dtype="f")
+    return spreads

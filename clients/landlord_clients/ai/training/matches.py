@@ -1,0 +1,42 @@
+"""Matches between two models, which show a run's progress."""
+
+from concurrent.futures import Executor
+from itertools import repeat
+
+import numpy as np
+import torch
+
+from ..sim import games as sim
+from ..sim.compiler import Ints
+from ..sim.features import policy_inputs
+from .model import Model, as_numpy
+
+
+def win_rate(model: Model, rival: Model, deals: int, threads: Executor) -> float:
+    """The model's share of wins over fixed paired deals, both sides playing their best move."""
+    own, rivals = threads.map(_landlord_wins, (model, rival), (rival, model), repeat(deals))
+    return (own + deals - rivals) / (2 * deals)
+
+
+@torch.no_grad()
+def _landlord_wins(landlord: Model, peasants: Model, deals: int) -> int:
+    wins = 0
+    games = sim.start_games(sim.deal_cards(deals, np.random.default_rng(0xC0FFEE)))
+    while len(games):
+        for player, as_landlord in (landlord, True), (peasants, False):
+            due = ((games[:, sim.TURN] == 0) == as_landlord) & (games[:, sim.WINNER] == 0)
+            if due.any():
+                games[due] = _after_best_moves(player, games[due])
+        wins += int(np.count_nonzero(games[:, sim.WINNER] == sim.LANDLORD_WON))
+        games = games[games[:, sim.WINNER] == sim.NOBODY]
+    return wins
+
+
+def _after_best_moves(model: Model, games: Ints) -> Ints:
+    moves, starts = sim.list_all_moves(games)
+    states, choices = policy_inputs(games, moves, starts)
+    states = np.pad(states, ((0, -len(states) % 128), (0, 0)))
+    log_policy, _ = model.log_policy(model.state(model.tensor(states)), choices, starts)
+    sim.apply_moves(games, moves[sim.best_of_each(as_numpy(log_policy), starts)])
+    sim.skip_forced(games)
+    return games
