@@ -7,7 +7,7 @@ from landlord.rules import Choice, Game, Phase, Rules, count_cards, parse_cards
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim import hands
 from landlord_clients.ai.sim.features import policy_inputs
-from landlord_clients.ai.sim.views import game_of, pack_move
+from landlord_clients.ai.sim.views import game_of, pack_move, unpack_moves
 from tests.ai.positions import playing_views, seeded_turns, view_to_act
 
 
@@ -44,7 +44,9 @@ def test_the_simulator_follows_the_rules_move_for_move(rules):
             moves = game.legal_moves()
             assert row[sim.WINNER] == sim.NOBODY
             assert row[sim.TURN] == (game.to_act[0] - game.landlord) % 3
-            assert listed(row) == sorted(map(pack_move, moves))
+            packed = list(map(pack_move, moves))
+            assert listed(row) == sorted(packed)
+            assert unpack_moves(game.view(None), np.array(packed)) == moves
             # Passing often brings springs about.
             move = moves[-1] if seed % 4 == 0 else chance.choice(moves)
             game = game.apply(game.to_act[0], move)

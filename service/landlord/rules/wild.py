@@ -116,6 +116,11 @@ def readings(
     return _plays(_OF_SIZE.get(size_of(counts), []), counts, rules, wild)
 
 
+def wild_play(counts: int, kind: Kind, rank: int, wild: Rank) -> Play:
+    """One of the `readings` of cards with a wild one among them. It is taken on trust."""
+    return WildPlay(counts, (_BY_NAME[kind, rank, size_of(counts)], wild))
+
+
 def wild_plays(counts: int, to_beat: Play | None, rules: Rules, wild: Rank) -> list[Play]:
     """What `legal_plays` lists when a rank is wild."""
     bombs = sorted(_plays(_BOMBS, counts, rules, wild), key=lambda bomb: bomb.tier)
@@ -234,4 +239,5 @@ _EVERY = [
 ]
 _PLAIN = [one for one in _EVERY if one.kind is not Kind.BOMB]
 _BOMBS = [one for one in _EVERY if one.kind is Kind.BOMB]
+_BY_NAME = {(one.kind, int(one.run[-1]), one.size): one for one in _EVERY}
 _OF_SIZE = {size: [one for one in _EVERY if one.size == size] for size in range(21)}

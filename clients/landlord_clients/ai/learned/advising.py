@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from landlord.rules import Phase, View
+from landlord.rules import SEATS, Phase, View
 from landlord_clients.ai.learned.bidding import rank_choices
 from landlord_clients.ai.learned.calibration import calibrated, kind_of_turn
 from landlord_clients.ai.learned.expert import Reading, decide, network, read
-from landlord_clients.ai.learned.prospects import CHANCE, LOST, WON
+from landlord_clients.ai.learned.prospects import CHANCE, factors_of, paid_by
 from landlord_clients.ai.learned.worlds import mean_prospects
-from landlord_clients.ai.reading import Advice, Wanted, own_double, seed_of
+from landlord_clients.ai.reading import Advice, Wanted, seed_of
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, without_waiting
 from landlord_clients.ai.sim.views import pack_move, room_of, unpack_moves
@@ -49,27 +49,23 @@ def as_advice(reading: Reading, wanted: Wanted, worlds: Ints | None = None) -> l
     worlds[:, sim.ROOM] = room_of(view)  # the points count, whatever is played for
     means = mean_prospects(network, worlds, np.array(list(map(pack_move, judged)), np.int64))
     chances = means[:, CHANCE].clip(0, 1)
-    if_won = means[:, WON] / np.maximum(chances, 1e-6)
-    if_lost = means[:, LOST] / np.maximum(1 - chances, 1e-6)
-    if not reading.sees_all():
+    if_won, if_lost = _paid(view, factors_of(means)).T
+    if not reading.sees_all:
         kind = kind_of_turn(is_peasant=bool(reading.game[sim.TURN]), has_choice=len(moves) > 1)
         chances = calibrated(chances, network.calibration(kind))
     # The choice rests on more than the critic's glance, so no other move is shown as better.
-    if wanted.objective == "win":
+    if reading.objective == "win":
         chances = np.minimum(chances, chances[0])
-    points = chances * _paid(view, if_won) - (1 - chances) * _paid(view, if_lost)
-    if wanted.objective == "points":
+    points = chances * if_won - (1 - chances) * if_lost
+    if reading.objective == "points":
         points = np.minimum(points, points[0])
-    order = np.argsort(-chances if wanted.objective == "win" else -points, kind="stable")
+    order = np.argsort(-chances if reading.objective == "win" else -points, kind="stable")
     advice = [Advice(judged[index], float(chances[index]), float(points[index])) for index in order]
     return advice + [Advice(move) for move in others]
 
 
 def _paid(view: View, factors: Floats) -> Floats:
     """What the seat wins or loses if the stake is yet multiplied by each of these."""
-    rules, total = view.rules, np.zeros_like(factors)
-    for seat in range(3):
-        if seat != view.landlord and view.seat in (seat, view.landlord):
-            multiplier = view.multiplier * own_double(view, seat)
-            total += np.minimum(factors * multiplier, rules.max_multiplier or np.inf)
-    return total * rules.base_stake
+    peasants = [s for s in SEATS if s != view.landlord and view.seat in (s, view.landlord)]
+    paid: Floats = np.sum([paid_by(view, peasant, factors) for peasant in peasants], axis=0)
+    return paid * view.rules.base_stake

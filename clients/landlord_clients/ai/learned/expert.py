@@ -38,12 +38,10 @@ class Reading(NamedTuple):
     log_odds: Floats
     """Each move's log-probability less that of the likeliest."""
     summary: Floats
-
-    def sees_all(self) -> bool:
-        return known_hands(self.view) is not None
+    sees_all: bool
 
     def worlds(self, count: int, random: np.random.Generator) -> Ints:
-        if self.sees_all():
+        if self.sees_all:
             return np.tile(self.game, (count, 1))
         return sample_worlds(self.game, network.beliefs(self.summary), count, random)
 
@@ -83,7 +81,8 @@ def read(views: Sequence[View], objectives: Sequence[Objective]) -> list[Reading
         # Training never asks the policy about a move that ends the game, best done with a bomb.
         order = np.lexsort((-scores, -moves[:, 1] * (moves[:, 0] == count_cards(view.hand))))
         log_odds, summary = scores[order] - scores.max(), policy.summaries[index]
-        readings.append(Reading(view, objective, games[index], moves[order], log_odds, summary))
+        game, sees_all = games[index], known_hands(view) is not None
+        readings.append(Reading(view, objective, game, moves[order], log_odds, summary, sees_all))
     return readings
 
 
@@ -93,26 +92,26 @@ def decide(reading: Reading) -> Reading:
         return reading
     if (sure := counted_win(reading)) is not None:
         return reading.starting_with(sure)
-    if reading.sees_all():
+    if reading.sees_all:
         starts = np.array([0, len(reading.moves)])
         game, moves, log_odds = reading.game[None], reading.moves, reading.log_odds
         return reading.starting_with(informed_choices(network, game, moves, starts, log_odds)[0])
-    reading = reading.starting_with(guarded(reading)[0])
-    return weigh_stake(_weigh_bomb(reading) if reading.game[sim.ROOM] else reading)
-
-
-def _weigh_bomb(reading: Reading) -> Reading:
-    """Whether to raise the stake matters most to the points, so the critic has a say in it."""
     rows = guarded(reading)
-    rows = rows[reading.log_odds[rows] > _LEAST_LOG_ODDS]
+    first = _weigh_bomb(reading, rows) if reading.game[sim.ROOM] else rows[0]
+    return weigh_stake(reading.starting_with(first))
+
+
+def _weigh_bomb(reading: Reading, rows: Ints) -> int:
+    """Whether to raise the stake matters most to the points, so the critic has a say in it."""
+    first, rows = int(rows[0]), rows[reading.log_odds[rows] > _LEAST_LOG_ODDS]
     is_bomb = reading.moves[rows, 1] >> 8 >= BOMB
     if is_bomb.all() or not is_bomb.any():
-        return reading
+        return first
     rows = np.concatenate([rows[is_bomb][:1], rows[~is_bomb][:2]])
     worlds = reading.worlds(_WORLDS_FOR_A_BOMB, np.random.default_rng(seed_of(reading.view)))
     means = mean_prospects(network, worlds, reading.moves[rows])
     merits = gain_of(means) / stake_of(means).mean() + _WORTH_OF_LOG_ODDS * reading.log_odds[rows]
-    return reading.starting_with(rows[merits.argmax()])
+    return int(rows[merits.argmax()])
 
 
 def guarded(reading: Reading) -> Ints:

@@ -22,7 +22,7 @@ def likely_worlds(
     reading: Reading, drawn: int, kept: int, random: np.random.Generator, deadline: float
 ) -> Ints:
     """Draw worlds, and keep each as often as the policy would have made the moves seen in it."""
-    if reading.sees_all():
+    if reading.sees_all:
         return reading.game[None]
     worlds, repeats = distinct(reading.worlds(drawn, random))
     weights = repeats.astype(np.float32)

@@ -95,7 +95,7 @@ def _sure_wins(reading: Reading) -> Ints:
     """In a small ending, the moves that are proved to win however the unseen cards lie."""
     cards = sum(reading.view.cards_left)
     unseen = cards - len(reading.view.hand)
-    if reading.sees_all() and cards <= _SEEN_ENDING_CARDS:
+    if reading.sees_all and cards <= _SEEN_ENDING_CARDS:
         layouts, nodes = reading.game[None], _SEEN_ENDING_NODES
     elif cards <= _ENDING_CARDS and len(reading.view.unseen()) == unseen <= _ENDING_UNSEEN:
         layouts, nodes = every_world(reading.game), _ENDING_NODES

@@ -6,6 +6,8 @@ landlord can expect to win and to lose. The unit is the stake before the game's 
 
 import numpy as np
 
+from landlord.rules import View
+from landlord_clients.ai.reading import own_double
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints
 
@@ -36,6 +38,20 @@ def for_role(role: int, prospects: Floats) -> Floats:
 def gain_of(prospects: Floats) -> Floats:
     """The stakes to expect, all told. With no room for the stake to rise, it follows the chance."""
     return prospects[..., WON] - prospects[..., LOST]
+
+
+def factors_of(prospects: Floats) -> Floats:
+    """What the stake will yet be multiplied by if the game is won, and if it is lost."""
+    chances = np.stack([prospects[..., CHANCE], 1 - prospects[..., CHANCE]], -1)
+    factors: Floats = np.maximum(prospects[..., WON:] / np.maximum(chances, 1e-4), 1)
+    return factors
+
+
+def paid_by(view: View, peasant: int, factors: Floats) -> Floats:
+    """The base stakes between a peasant and the landlord, if they are yet multiplied by these."""
+    multiplier = view.multiplier * own_double(view, peasant)
+    paid: Floats = np.minimum(factors * multiplier, view.rules.max_multiplier or np.inf)
+    return paid
 
 
 def stake_of(prospects: Floats) -> Floats:

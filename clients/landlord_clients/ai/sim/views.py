@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from landlord.rules import Choice, Move, Play, View, count_cards
+from landlord.rules import Choice, Kind, Move, Play, Rank, View, count_cards
 from landlord.rules.cards import DECK_COUNTS, UNIT, ranks_of
 from landlord.rules.plays import READINGS, SHAPES, Tier
+from landlord.rules.wild import wild_play
 from landlord_clients.ai.reading import card_play, check_view
 
 from . import games as sim
@@ -25,10 +26,15 @@ def pack_move(move: Move | None) -> tuple[int, int]:
 
 
 def unpack_moves(view: View, moves: Ints) -> list[Move]:
-    if view.wild is None:
-        return [READINGS[cards] or Choice.PASS for cards in moves[:, 0].tolist()]
-    legal = {pack_move(move): move for move in view.legal_moves()}
-    return [legal[cards, shape] for cards, shape in moves.tolist()]
+    return [_unpack_move(cards, shape, view.wild) for cards, shape in moves.tolist()]
+
+
+def _unpack_move(cards: int, shape: int, wild: Rank | None) -> Move:
+    if not (wild and cards & 15 * UNIT[wild]):
+        return READINGS[cards] or Choice.PASS
+    if shape == WILD_BOMB_SHAPE:
+        return wild_play(cards, Kind.BOMB, wild, wild)
+    return wild_play(cards, Kind(shape >> 8), (shape & 15) + 3, wild)
 
 
 def known_hands(view: View) -> list[int] | None:

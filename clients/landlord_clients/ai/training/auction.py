@@ -14,9 +14,8 @@ from landlord.rules.options import STANDARD
 from ..learned.bidding import BIDDER_INPUTS, CHOICES, bidder_inputs, kind_of_deal, unit_of
 from ..learned.calibration import calibrated
 from ..learned.network import Network
-from ..learned.prospects import CHANCE, WON, stake_of
+from ..learned.prospects import CHANCE, factors_of, paid_by, stake_of
 from ..learned.worlds import play_on
-from ..reading import own_double
 from ..sim import games as sim
 from ..sim.compiler import Bits, Floats, Ints
 from .deals import clumped_deals, wild_ranks
@@ -146,14 +145,12 @@ def _settle(game: Game, prospects: Floats, showing: float) -> Floats:
         results[:, 1] = 0.5
         return results
     view, prospects = game.view(None), prospects[:, landlord]
-    chance = prospects[:, CHANCE].clip(1e-4, 1 - 1e-4)
-    stakes = np.maximum(prospects[:, WON:] / np.column_stack([chance, 1 - chance]), 1)
+    chance, factors = prospects[:, CHANCE].clip(1e-4, 1 - 1e-4), factors_of(prospects)
     if any(shown.seat == landlord for shown in view.shown_hands):
         chance = calibrated(chance, np.array([1, showing], np.float32))
     results[:, 1, landlord] = chance
     for peasant in (landlord + 1) % 3, (landlord + 2) % 3:
-        multiplier = view.multiplier * own_double(view, peasant)
-        won, lost = np.minimum(stakes * multiplier, game.rules.max_multiplier or np.inf).T
+        won, lost = paid_by(view, peasant, factors).T
         results[:, 0, peasant] = (1 - chance) * lost - chance * won
         results[:, 0, landlord] -= results[:, 0, peasant]
         results[:, 1, peasant] = 1 - chance
