@@ -64,7 +64,7 @@ async def wire_services(core: Core) -> Services:
     tables.records.on_expired.append(results.expire)
     tournaments, challenges = Tournaments(core, players.profiles), Challenges(core)
     gate = Gate(players, settings, clock)
-    streams = Streams(tables, settings.streams_per_player, metrics)
+    streams = Streams(settings.streams_per_player, metrics)
     players.on_deleted += [queues.erase, history.erase, tournaments.forget, challenges.forget]
     players.on_renamed.append(tournaments.rename)
     players.on_banned += [queues.erase, tournaments.expel, tables.expel]

@@ -56,7 +56,8 @@ class Sessions:
             first = await stream.wait_for(anext(requests, None))
             if first is None or not first.HasField("watch"):
                 raise invalid("a session's first request must be watch")
-            async with stream.watch(first.watch) as watcher:
+            async with self._tables.watch(caller.player_id, first.watch) as watcher:
+                stream.follow(watcher)
                 talk, linger = _Talk(watcher), None
                 reader = asyncio.create_task(self._read(requests, caller, talk))
                 try:

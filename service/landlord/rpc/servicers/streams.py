@@ -1,15 +1,15 @@
 """The streams that are open on this replica."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from landlord.errors import RefusedError
 from landlord.rpc.process.metrics import Metrics
-from landlord.tables import Caller, Tables
+from landlord.tables import Caller
 from landlord.tables.watching.watcher import Watcher
-from landlord.v1 import errors_pb2, table_pb2
+from landlord.v1 import errors_pb2
 
 T = TypeVar("T")
 
@@ -22,9 +22,9 @@ _DRAINING = (
 class Stream:
     """Counted from the moment that its token is checked, which is before it names its table."""
 
-    def __init__(self, tables: Tables, player_id: str) -> None:
-        self._tables = tables
-        self._player_id = player_id
+    __slots__ = ("_error", "_waiting", "_watcher")
+
+    def __init__(self) -> None:
         self._watcher: Watcher | None = None
         self._error: RefusedError | None = None
         self._waiting: asyncio.Future[Any] | None = None
@@ -36,18 +36,17 @@ class Stream:
             if not self._error:
                 await asyncio.wait([waiting])
         finally:
+            self._waiting = None
             waiting.cancel()
         if self._error:
             raise self._error
         return waiting.result()
 
-    @asynccontextmanager
-    async def watch(self, request: table_pb2.WatchRequest) -> AsyncIterator[Watcher]:
-        async with self._tables.watch(self._player_id, request) as watcher:
-            if self._error:
-                raise self._error
-            self._watcher = watcher
-            yield watcher
+    def follow(self, watcher: Watcher) -> None:
+        """From now on, ending the stream ends the watcher."""
+        if self._error:
+            raise self._error
+        self._watcher = watcher
 
     def end(self, why: RefusedError) -> None:
         self._error = RefusedError(why.reason, str(why), ban=why.ban)
@@ -60,8 +59,7 @@ class Stream:
 class Streams:
     """Limits each player's streams, and ends them on a revocation or when the replica stops."""
 
-    def __init__(self, tables: Tables, limit: int, metrics: Metrics) -> None:
-        self._tables = tables
+    def __init__(self, limit: int, metrics: Metrics) -> None:
         self._limit = limit
         self._gauge = metrics.streams
         self._open: dict[str, list[Stream]] = {}
@@ -77,7 +75,7 @@ class Streams:
                 errors_pb2.ERROR_REASON_LIMIT_REACHED,
                 f"you have {self._limit} streams open, which is the limit: close one first",
             )
-        streams.append(stream := Stream(self._tables, caller.player_id))
+        streams.append(stream := Stream())
         self._gauge.inc()
         try:
             yield stream

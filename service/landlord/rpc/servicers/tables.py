@@ -105,7 +105,8 @@ class TableServicer:
         self, request: api.WatchRequest, caller: Caller
     ) -> AsyncIterator[api.WatchResponse]:
         with self._streams.open(caller) as stream:
-            async with stream.watch(request) as watcher:
+            async with self._tables.watch(caller.player_id, request) as watcher:
+                stream.follow(watcher)
                 while await watcher.has_more():
                     yield watcher.take(api.WatchResponse)
 
