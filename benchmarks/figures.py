@@ -107,13 +107,19 @@ async def scale(run: Run) -> list[Figure]:
     pace = {"think": HUMAN_THINK_SECONDS, "warm_up": 21 * run.seconds}
     few = await serving.measure(run.scratch, 3 * run.seconds, tables=300, **pace)
     many = await serving.measure(run.scratch, 3 * run.seconds, tables=3000, **pace)
+    bare = await peers.relay_kb_a_table(run.scratch, 3000)
+    sockets = await serving.measure(
+        run.scratch, run.seconds, tables=1000, transport="websocket", **pace
+    )
+    memory = "Engine memory for a table"
     what = f"{MOVE} at 3,000 tables and a human pace"
     return [
         Figure(what, many.cost.cpu_us, "µs", "300 tables", few.cost.cpu_us),
         Figure("Redis CPU for a move there", many.redis_cpu_us, "µs"),
         Figure("Redis round trips for a move there", many.round_trips, ""),
         Figure("Redis memory for a table there", many.redis_kb_a_table, "KB"),
-        Figure("Engine memory for a table there", many.server_kb_a_table, "KB"),
+        Figure(f"{memory} there", many.server_kb_a_table, "KB", "its gRPC streams alone", bare),
+        Figure(f"{memory} by WebSocket, at 1,000 tables", sockets.server_kb_a_table, "KB"),
     ]
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from time import perf_counter
 
 import grpc
+import psutil
 
 from benchmarks.meter import WARM_UP_SECONDS, Cost, Reading, cpu_seconds
 from harness.ports import free_port
@@ -18,6 +19,7 @@ from harness.processes import Process
 HERE = Path(__file__).parent
 BOARDGAME = HERE / "boardgame"
 _NOTHING, _RELAY = "/bench.Noop/Nothing", "/bench.Noop/Relay"
+_TABLES_TO_A_CHANNEL = 32
 
 
 @asynccontextmanager
@@ -82,6 +84,19 @@ async def relay_cost(scratch: Path, tables: int, seconds: float) -> Cost:
         for seat in seats:
             seat.cancel()
     return cost
+
+
+async def relay_kb_a_table(scratch: Path, tables: int) -> float:
+    """The memory of three open streams, on connections shared as `landlord load` shares them."""
+    async with _noop(scratch) as (pid, connect):
+        before, calls = psutil.Process(pid).memory_info().rss, []
+        for table in range(tables):
+            if table % _TABLES_TO_A_CHANNEL == 0:
+                relay = connect().stream_stream(_RELAY)
+            calls += (seats := [relay() for _ in range(3)])
+            await asyncio.gather(*(call.write(b"%d" % table) for call in seats))
+            await asyncio.gather(*(call.read() for call in seats))
+        return (psutil.Process(pid).memory_info().rss - before) / 1000 / tables
 
 
 @contextmanager
