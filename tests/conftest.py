@@ -1,3 +1,4 @@
+import gc
 import importlib
 import signal
 from contextlib import AsyncExitStack
@@ -21,7 +22,7 @@ hypothesis_settings.load_profile("seeded")
 # A shell's background job ignores SIGINT, and so would the processes that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 use_one_thread_for_sums()
-
+gc.set_threshold(20_000)
 
 _SLOWEST = ("web", "examples", "faults", "packaging", "deploy", "matchmaking", "cli", "ai")
 
@@ -29,6 +30,11 @@ _SLOWEST = ("web", "examples", "faults", "packaging", "deploy", "matchmaking", "
 def pytest_collection_modifyitems(items):
     """Long files go first, so that no worker is left finishing one alone."""
     items.sort(key=lambda item: item.path.parent.name not in _SLOWEST)
+
+
+def pytest_collection_finish():
+    """What the tests import stays for good, and the collector need not walk it again."""
+    gc.freeze()
 
 
 def pytest_xdist_setupnodes():

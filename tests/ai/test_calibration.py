@@ -19,6 +19,7 @@ def test_calibration_keeps_the_order_and_what_is_sure(line):
     assert (np.diff(chances) > 0).all()
 
 
+@pytest.mark.long
 def test_the_chances_of_a_landlord_and_the_next_peasant_add_up_to_one_on_average():
     totals = []
     for seed in range(60):

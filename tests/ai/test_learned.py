@@ -176,6 +176,7 @@ def test_expert_makes_its_own_moves_before_anything_is_compiled(tmp_path):
     assert said.stdout.decode().strip() == " ".join(str(expert.choose(v, "points")) for v in views)
 
 
+@pytest.mark.long
 def test_playing_for_points_earns_more_than_playing_to_win():
     match = Match("expert@points", "expert@win", rules=Rules(no_shuffle=True, max_multiplier=32))
     assert sum(sum(pair.points) for pair in play_pairs(match, 100)) > 0

@@ -80,6 +80,7 @@ def test_a_wrong_action_is_named_and_no_game_moves(actions, cause):
     assert np.array_equal(batch.hands, hands)
 
 
+@pytest.mark.long
 def test_the_short_example_learns_to_beat_random_play_in_one_round(tmp_path, monkeypatch):
     assert len(EXAMPLE.read_text().splitlines()) < 100
     monkeypatch.chdir(tmp_path)

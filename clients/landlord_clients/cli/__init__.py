@@ -1,5 +1,6 @@
 """The `landlord` command. Each subcommand is the `command` of the module of its name."""
 
+import gc
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -27,6 +28,8 @@ _COMMANDS = (
 
 
 def main() -> None:
+    # Importing makes many objects and frees few, so the collector would walk them in vain.
+    gc.set_threshold(20_000)
     try:
         _app(sys.argv[1:])(prog_name="landlord")
     except KeyboardInterrupt:
