@@ -59,6 +59,7 @@ class _Compiled:
         self._function.__qualname__ += f"_{_SOURCES:08x}"
         options: dict[str, Any] = {
             "nogil": True,
+            "forceinline": True,  # a call that passes an array must count references to it
             "error_model": "numpy",
             "fastmath": self._fastmath,
         }

@@ -98,9 +98,9 @@ def _weak_and_strong(rest: int, rival: int, other_rival: int) -> tuple[int, int]
     return max(0, weak - size_of(exactly(rest, 3))), strong
 
 
-@compiled("i8(u1[::1], i8, i8, i8, i8)")
-def _holding(row: Bits, at: int, hand: int, rival: int, other_rival: int) -> int:
-    """A hand and how it splits: 99 columns."""
+@compiled("UniTuple(i8, 3)(u1[::1], i8, i8, i8, i8)")
+def _holding(row: Bits, at: int, hand: int, rival: int, other_rival: int) -> tuple[int, int, int]:
+    """A hand and how it splits: 99 columns. Also returns the split, which is dear to find."""
     plays, rest = split(hand)
     weak, strong = _weak_and_strong(rest, rival, other_rival)
     at = _cards(row, at, hand, 4)
@@ -109,7 +109,7 @@ def _holding(row: Bits, at: int, hand: int, rival: int, other_rival: int) -> int
     at = _amount(row, at, plays - 1, 9)
     at = _amount(row, at, weak, 6)
     at = _amount(row, at, strong, 2)
-    return _amount(row, at, bombs_in(hand), 2)
+    return _amount(row, at, bombs_in(hand), 2), plays, rest
 
 
 @compiled("i8(u1[::1], i8, i8[::1])")
@@ -141,8 +141,8 @@ def _write_state(game: Ints, hand: int, row: Bits) -> int:
     """`hand` is the mover's, settled."""
     role, wild = game[TURN], game[WILD]
     unseen = naturals_in(_unseen(game), wild)
-    at = _holding(row, 0, hand, unseen, 0)
-    at = _ranks(row, at, exactly(split(hand)[1], 3), 13)
+    at, _, rest = _holding(row, 0, hand, unseen, 0)
+    at = _ranks(row, at, exactly(rest, 3), 13)
     at = _cards(row, at, unseen, 4)
     at = _amount(row, at, bombs_in(unseen), 4)
     at = _cards(row, at, game[KITTY], 2)
@@ -184,11 +184,11 @@ def _write_move(game: Ints, plays_before: int, cards: int, shape: int, row: Bits
     hand, unseen = game[HAND + role], naturals_in(_unseen(game), wild)
     kind, size, left = shape >> 8, size_of(cards), settled(hand - cards, wild)
     kickers = 0 if kind >= BOMB else cards & ~(15 * run_of(shape & 15, shape >> 4 & 15))
-    at = _holding(row, 0, left, unseen, 0)
+    at, plays, _ = _holding(row, 0, left, unseen, 0)
     at = _one_of(row, at, kind, 15)
     at = _one_of(row, at, shape & 15 if cards else -1, 15)
     at = _cards(row, at, naturals_in(kickers, wild), 1)
-    at = _one_of(row, at, min(split(left)[0] - plays_before + 1, 3), 4)
+    at = _one_of(row, at, min(plays - plays_before + 1, 3), 4)
     longest_other = max(cards_left(game, role + 1), cards_left(game, role + 2))
     answers = size_of(tops_above(unseen, shape)) if size <= longest_other else 0
     at = _amount(row, at, (answers + 1) // 2 + (answers > 1), 5)
@@ -216,8 +216,7 @@ def _write_critic(game: Ints, row: Bits) -> int:
         hand = hands[role]
         more = _wilds(row, more, game[HAND + role], hand, wild)
         rival, other_rival = (hands[0], 0) if role else (hands[1], hands[2])
-        rest = split(hand)[1]
-        at = _holding(row, at, hand, rival, other_rival)
+        at, _, rest = _holding(row, at, hand, rival, other_rival)
         at = _ranks(row, at, exactly(rest, 3), 13)
         at = _amount(row, at, size_of(hand) - 1, 14)
         at = _amount(row, at, (size_of(hand - rest) + 1) // 3 - 1, 3)
@@ -248,7 +247,7 @@ def _write_critics(games: Ints, rows: Bits) -> None:
 def _write_dealt(hands: Ints, kitties: Ints, wilds: Ints, rows: Bits) -> None:
     for index in range(len(hands)):
         hand, wild = hands[index], wilds[index]
-        at = _holding(rows[index], 0, settled(hand, wild), naturals_in(DECK - hand, wild), 0)
+        at = _holding(rows[index], 0, settled(hand, wild), naturals_in(DECK - hand, wild), 0)[0]
         _cards(rows[index], at, kitties[index], 2)
 
 

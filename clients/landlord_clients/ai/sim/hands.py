@@ -134,10 +134,10 @@ def split(hand: int) -> tuple[int, int]:
             best_cost, best_plays, best_rest = cost, plays, rest
         for width in range(1, 3):
             ranks = at_least(rest, width)
-            for length in range(7 - 2 * width, 13):
-                tops = run_tops(ranks, length)
-                if not tops:
-                    break
+            length = 7 - 2 * width
+            runs = run_tops(ranks, length)
+            while runs:
+                tops = runs
                 while tops:
                     top = lowest_rank(tops)
                     tops &= tops - 1
@@ -145,4 +145,5 @@ def split(hand: int) -> tuple[int, int]:
                         stack[depth, 0] = rest - width * run_of(top, length)
                         stack[depth, 1], stack[depth, 2] = chains + 1, 16 * width + top
                         depth += 1
+                runs, length = runs & runs << 4, length + 1
     return best_plays, best_rest
