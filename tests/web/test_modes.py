@@ -61,7 +61,7 @@ def test_a_rated_game_has_no_aids_and_moves_the_rating_the_leaderboard_and_the_h
 def test_the_rating_of_one_who_left_a_rated_game_moves_when_that_game_ends(ann):
     ann.open("competition")
     ann.press("Find a rated game")
-    ann.await_turn()
+    ann.bid_until_play()  # A game that she left before anyone called could be void.
     ann.press("Leave the table")
     ann.confirm("Leave")
     expect(ann.page.locator(".figure")).to_contain_text("1 game")
