@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from landlord.rules import Choice, Game, Phase, Play, Rules, classify, count_car
 from landlord.rules.cards import holds
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.arena import Match, play_pairs
-from landlord_clients.ai.learned import expert, master
+from landlord_clients.ai.learned import expert, master, network
 from landlord_clients.ai.learned.advising import advise
 from landlord_clients.ai.learned.inference import likely_worlds
 from landlord_clients.ai.learned.worlds import every_world
@@ -101,6 +102,26 @@ def test_master_out_of_time_answers_as_the_policy_does():
         master.advise(face_up, Wanted(), deadline=0)[0].move
         == expert.read([face_up], ["win"])[0].best()
     )
+
+
+def test_master_stops_on_time_though_wild_cards_give_the_others_countless_moves(monkeypatch):
+    scored, policy_inputs = [], network.policy_inputs
+
+    def counting(games, moves, starts):
+        scored.append(len(moves))
+        return policy_inputs(games, moves, starts)
+
+    game = Game.from_seed(b"1", rules=Rules(wild_cards=True))
+    views = [view_to_act(g) for g in turns(game, load_bot("skilled")) if g.phase is Phase.PLAYING]
+    monkeypatch.setattr(network, "policy_inputs", counting)
+    for module in (network, master):  # A clock that ticks once for each move scored.
+        monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: sum(scored)))
+    ticks = []
+    for view in views[:4]:
+        scored.clear()
+        master.advise(view, Wanted(), deadline=10_000)
+        ticks.append(sum(scored))
+    assert 10_000 < max(ticks) <= 10_000 + network._MOST_MOVES
 
 
 def test_a_bomb_that_cannot_save_the_game_is_kept_unless_it_costs_nothing(monkeypatch):

@@ -1,7 +1,5 @@
 """What the others' plays and passes say about their hands."""
 
-import time
-
 import numpy as np
 
 from landlord_clients.ai.learned.expert import Reading, network
@@ -30,10 +28,13 @@ def likely_worlds(
     course[:, sim.ROOM] = reading.game[sim.ROOM]
     steps = np.flatnonzero(course[:-1, sim.TURN] != reading.game[sim.TURN])[::-1]
     for first in range(0, len(steps), _STEPS_AT_ONCE):
-        if len(worlds) == 1 or time.monotonic() > deadline:
+        if len(worlds) == 1:
             break
         some = steps[first : first + _STEPS_AT_ONCE]
-        weights *= _likelihoods(worlds, course, some).prod(axis=0) ** _EVIDENCE
+        try:
+            weights *= _likelihoods(worlds, course, some, deadline).prod(axis=0) ** _EVIDENCE
+        except TimeoutError:
+            break
         weights /= weights.max()
         worlds, weights = worlds[weights >= _NEGLIGIBLE], weights[weights >= _NEGLIGIBLE]
     marks = (random.random() + np.arange(kept)) / kept * weights.sum(dtype=np.float64)
@@ -41,7 +42,7 @@ def likely_worlds(
     return worlds.take(random.permutation(rows), axis=0)
 
 
-def _likelihoods(worlds: Ints, course: Ints, steps: Ints) -> Floats:
+def _likelihoods(worlds: Ints, course: Ints, steps: Ints, deadline: float) -> Floats:
     """By step and world, the chance that the seat would have made the move that it made."""
     pasts = np.repeat(course[steps], len(worlds), axis=0)
     pasts[:, _HANDS] = np.tile(worlds[:, _HANDS] + worlds[:, _PLAYED], (len(steps), 1))
@@ -50,7 +51,7 @@ def _likelihoods(worlds: Ints, course: Ints, steps: Ints) -> Floats:
     likelihoods = np.ones(len(pasts), np.float32)
     chose = np.flatnonzero(np.diff(sim.list_all_moves(pasts)[1]) > 1)
     if len(chose):
-        moves, starts, scores, _ = network.policy(pasts[chose])
+        moves, starts, scores, _ = network.policy(pasts[chose], deadline)
         sizes, firsts = np.diff(starts), starts[:-1]
         odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, firsts), sizes))
         # A play with wild cards may not be listed, and is then a surprise in every world.

@@ -145,9 +145,6 @@ def _play_out(reading: Reading, candidates: Ints, worlds: Ints, deadline: float)
     games = sim.after_each(worlds, reading.moves[candidates])
     prospects = np.zeros((len(games), 3), np.float32)
     for decisions, weight in _STOPS:
-        for _ in range(decisions):
-            if time.monotonic() > deadline:
-                raise TimeoutError
-            play_on(network, games, 1)
+        play_on(network, games, decisions, deadline=deadline)
         prospects += weight * for_role(reading.game[sim.TURN], network.prospects(games))
     return prospects.reshape(len(candidates), len(worlds), 3)

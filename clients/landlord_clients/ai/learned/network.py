@@ -1,6 +1,8 @@
 """The trained networks, run without torch. `training.model` holds the same sums."""
 
+import math
 import os
+import time
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +19,7 @@ from landlord_clients.ai.sim.plays import MAX_MOVES
 from landlord_clients.ai.weights import SHIPPED, Weights
 
 _MOST_MOVES = 2 * MAX_MOVES
-"""Scored at once. With wild cards, a search's games could have enough to fill the memory."""
+"""Scored at once. With wild cards, a search's games could fill the memory, and take seconds."""
 
 
 class Policy(NamedTuple):
@@ -39,10 +41,13 @@ class Network:
             if ".blocks." not in name
         }
 
-    def policy(self, games: Ints) -> Policy:
+    def policy(self, games: Ints, deadline: float = math.inf) -> Policy:
+        """Raises `TimeoutError` if `time.monotonic()` passes the deadline before the last piece."""
+        if time.monotonic() > deadline:
+            raise TimeoutError
         moves, starts = sim.list_all_moves(games)
         if len(moves) > _MOST_MOVES:
-            first, second = map(self.policy, np.array_split(games, 2))
+            first, second = (self.policy(half, deadline) for half in np.array_split(games, 2))
             scores = np.concatenate([first.scores, second.scores])
             return Policy(moves, starts, scores, np.vstack([first.summaries, second.summaries]))
         states, choices = policy_inputs(games, moves, starts)

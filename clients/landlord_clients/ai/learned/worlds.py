@@ -1,5 +1,7 @@
 """Guessing the hidden hands. A *world* is a game with the unseen cards laid out in one way."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -80,14 +82,20 @@ def distinct(worlds: Ints) -> tuple[Ints, Ints]:
     return worlds[rows], repeats
 
 
-def play_on(network: Network, games: Ints, decisions: int, peasants_see_all: bool = False) -> None:
+def play_on(
+    network: Network,
+    games: Ints,
+    decisions: int,
+    peasants_see_all: bool = False,
+    deadline: float = math.inf,
+) -> None:
     """Make the policy's best move this many times in each game, each seat seeing only its own."""
     for _ in range(decisions):
         going = np.flatnonzero(games[:, sim.WINNER] == sim.NOBODY)
         if not len(going):
             return
         playing = games[going]
-        moves, starts, scores, _ = network.policy(playing)
+        moves, starts, scores, _ = network.policy(playing, deadline)
         rows = sim.best_of_each(scores, starts)
         if peasants_see_all:
             informed = informed_choices(network, playing, moves, starts, scores)
