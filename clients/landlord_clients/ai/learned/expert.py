@@ -22,7 +22,7 @@ from landlord_clients.ai.sim.wilds import settled
 HOPELESS = {"win": 0.01, "points": 0.05}
 """Below this chance a bomb cannot save the game, and would only double the loss."""
 
-_PLAYS_OF_AN_ENDING, _CHANCE_OF_AN_ENDING, _MOVES_OF_AN_ENDING = 5, 0.5, 24
+_PLAYS_OF_AN_ENDING, _MOVES_OF_AN_ENDING = 5, 24
 _WORLDS_FOR_A_BOMB, _LEAST_LOG_ODDS, _WORTH_OF_LOG_ODDS = 16, -8.0, 0.015
 
 network = trained()
@@ -131,7 +131,7 @@ def guarded(reading: Reading) -> Ints:
 def counted_win(reading: Reading) -> int | None:
     """The first of the moves that counting cards shows to win."""
     hand = settled(reading.game[sim.HAND + reading.game[sim.TURN]], reading.game[sim.WILD])
-    if split(hand)[0] > _PLAYS_OF_AN_ENDING or reading.outlook()[CHANCE] < _CHANCE_OF_AN_ENDING:
+    if split(hand)[0] > _PLAYS_OF_AN_ENDING:
         return None
     moves = unpack_moves(reading.view, reading.moves[:_MOVES_OF_AN_ENDING])
     sure = sure_win(reading.view, (move for move in moves if isinstance(move, Play)))
