@@ -98,10 +98,11 @@ async def test_a_hand_shown_before_the_deal_lies_face_up(server):
 
 
 async def test_cards_that_can_be_two_plays_ask_which(server):
-    for _deal in range(40):
+    # Five hands in six have such cards, and a player may sit at 20 tables.
+    for _deal in range(20):
         async with on_the_lead(server, rules=WILD) as player:
             game, sitting = player.view.game, player.app.screen.sitting
-            counts = Counter(play.text for play in game.legal_plays)
+            counts = Counter("".join(sorted(play.text)) for play in game.legal_plays)
             if not (text := next((text for text in counts if counts[text] > 1), None)):
                 continue
             second = readings(text, WILD, Rank(game.wild))[1]
