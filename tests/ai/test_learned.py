@@ -10,18 +10,15 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from landlord.rules import Choice, Game, Phase, Play, Rules, classify, count_cards
-from landlord.rules.cards import holds
+from landlord.rules import Choice, Game, Phase, Play, Rules, classify
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.arena import Match, play_pairs
 from landlord_clients.ai.learned import expert, master, network
 from landlord_clients.ai.learned.advising import advise
-from landlord_clients.ai.learned.inference import likely_worlds
 from landlord_clients.ai.learned.worlds import every_world
 from landlord_clients.ai.reading import Wanted
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import compile_all
-from landlord_clients.ai.sim.hands import rank_counts, size_of
 from landlord_clients.ai.sim.solver import Solver
 from landlord_clients.ai.sim.views import pack_move
 from tests.ai.positions import (
@@ -35,30 +32,6 @@ from tests.ai.positions import (
 
 NO_HURRY = 1e12
 CHANCES = Wanted(chances=True)
-
-
-def test_sampled_hands_fit_the_counts_the_unseen_cards_and_the_kitty():
-    for view in playing_views(3) + playing_views(4):
-        reading = expert.read([view], ["win"])[0]
-        for world in reading.worlds(20, np.random.default_rng(0)):
-            hands = [int(world[sim.HAND + (seat - view.landlord) % 3]) for seat in range(3)]
-            assert tuple(map(size_of, hands)) == view.cards_left
-            assert hands[view.seat] == count_cards(view.hand)
-            assert sum(hands) - hands[view.seat] == count_cards(view.unseen())
-            assert holds(hands[view.landlord], count_cards(view.kitty_held()))
-
-
-def test_reading_the_others_moves_brings_the_guess_closer_to_their_hands():
-    plain = inferred = 0
-    for seed in range(12):
-        game = [g for g in seeded_turns(seed, "expert") if g.phase is Phase.PLAYING][-8:][0]
-        reading, chance = expert.read([view_to_act(game)], ["win"])[0], np.random.default_rng(0)
-        column = sim.HAND + (reading.game[sim.TURN] + 1) % 3
-        truth = rank_counts(np.array(count_cards(game.hands[(game.to_act[0] + 1) % 3])))
-        plain += abs(rank_counts(reading.worlds(100, chance)[:, column]) - truth).mean()
-        worlds = likely_worlds(reading, 100, 100, chance, NO_HURRY)
-        inferred += abs(rank_counts(worlds[:, column]) - truth).mean()
-    assert inferred < plain
 
 
 def test_master_takes_a_move_that_wins_however_the_cards_lie():

@@ -35,7 +35,7 @@ def advise(views: Sequence[View], wishes: Sequence[Wanted]) -> list[list[Advice]
 
 
 def as_advice(reading: Reading, wanted: Wanted, worlds: Ints | None = None) -> list[Advice]:
-    """The moves, and what to expect after each, judged in these worlds or fresh ones."""
+    """The moves, and what to expect after each, judged in these likely worlds or guessed ones."""
     view, moves = reading.view, unpack_moves(reading.view, reading.moves)
     if not wanted.chances:
         return [Advice(move) for move in moves]
@@ -43,6 +43,7 @@ def as_advice(reading: Reading, wanted: Wanted, worlds: Ints | None = None) -> l
     if wanted.also and wanted.also not in judged:
         judged, others = [*judged, wanted.also], [move for move in others if move != wanted.also]
     count = min(max(_CRITIC_ROWS // len(judged), _FEWEST_WORLDS), _MOST_WORLDS)
+    is_guessed = worlds is None and not reading.sees_all
     if worlds is None:
         worlds = reading.worlds(count, np.random.default_rng(seed_of(view)))
     worlds = worlds[:count].copy()
@@ -50,7 +51,7 @@ def as_advice(reading: Reading, wanted: Wanted, worlds: Ints | None = None) -> l
     means = mean_prospects(network, worlds, np.array(list(map(pack_move, judged)), np.int64))
     chances = means[:, CHANCE].clip(0, 1)
     if_won, if_lost = _paid(view, factors_of(means)).T
-    if not reading.sees_all:
+    if is_guessed:
         kind = kind_of_turn(is_peasant=bool(reading.game[sim.TURN]), has_choice=len(moves) > 1)
         chances = calibrated(chances, network.calibration(kind))
     # The choice rests on more than the critic's glance, so no other move is shown as better.

@@ -17,19 +17,19 @@ from landlord_clients.ai.learned.bidding import rank_choices
 from landlord_clients.ai.learned.expert import Reading, network
 from landlord_clients.ai.learned.inference import likely_worlds
 from landlord_clients.ai.learned.prospects import CHANCE, for_role, gain_of, stake_of
-from landlord_clients.ai.learned.worlds import distinct, every_world, play_on
+from landlord_clients.ai.learned.worlds import every_world, play_on
 from landlord_clients.ai.reading import THINKING_SECONDS, Advice, Objective, Wanted, seed_of
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, compile_all
 from landlord_clients.ai.sim.solver import Solver
 from landlord_clients.ai.sim.views import unpack_moves
 
-_WORLDS_DRAWN, _WORLDS_KEPT = 320, 192
+_WORLDS = 384
 # Each round of the search: how many of the best moves go into it, and in how many more worlds.
-_ROUNDS = (6, 12), (4, 24), (3, 48), (2, 108)
+_ROUNDS = (6, 16), (4, 24), (3, 48), (2, 72)
 # A playout stops after so many more decisions for the critic's word, which has this weight.
-_STOPS = (2, 0.15), (2, 0.2), (4, 0.3), (6, 0.35)
-_LEAST_LOG_ODDS, _WORTH_OF_LOG_ODDS = -9.0, 0.006
+_STOPS = (4, 0.2), (4, 0.25), (6, 0.2), (14, 0.35)
+_LEAST_LOG_ODDS, _WORTH_OF_LOG_ODDS = -9.0, 0.004
 _OUT_OF_THE_RUNNING = 1.5
 """A move is dropped when it trails the best by this many standard errors."""
 _SETTLED = 0.995
@@ -66,8 +66,8 @@ def advise(view: View, wanted: Wanted, deadline: float) -> list[Advice]:
     if len(candidates) > 1 and reading.outlook()[CHANCE] < _SETTLED:
         random = np.random.default_rng(seed_of(view))
         halfway = (time.monotonic() + deadline) / 2
-        worlds = likely_worlds(reading, _WORLDS_DRAWN, _WORLDS_KEPT, random, halfway)
-        candidates, chance = _search(reading, candidates, worlds, random, deadline)
+        worlds = likely_worlds(reading, _WORLDS, random, halfway)
+        candidates, chance = _search(reading, candidates, worlds, deadline)
     reading = reading.starting_with(candidates[0])
     return as_advice(reading if len(sure) else expert.weigh_stake(reading, chance), wanted, worlds)
 
@@ -111,25 +111,26 @@ def _sure_wins(reading: Reading) -> Ints:
 
 
 def _search(
-    reading: Reading, candidates: Ints, worlds: Ints, random: np.random.Generator, deadline: float
+    reading: Reading, candidates: Ints, worlds: Ints, deadline: float
 ) -> tuple[Ints, float | None]:
     """Race the candidates in the same worlds: those left, best first, and the best's chance."""
-    worlds, repeats = distinct(worlds)
-    order = random.permutation(len(worlds))
-    worlds, repeats = worlds[order], repeats[order]
+    _, firsts, kinds = np.unique(worlds, axis=0, return_index=True, return_inverse=True)
+    rows = np.sort(firsts)
     played, chance = np.empty((len(candidates), 0, 3), np.float32), None
     stake = stake_of(reading.outlook())
     for width, more in _ROUNDS:
         done = played.shape[1]
-        if len(candidates) == 1 or done == len(worlds):
+        if len(candidates) == 1 or done == len(rows):
             break
         try:
-            fresh = _play_out(reading, candidates[:width], worlds[done : done + more], deadline)
+            fresh = _play_out(reading, candidates[:width], worlds[rows[done:][:more]], deadline)
         except TimeoutError:
             break
         candidates, played = candidates[:width], np.hstack([played[:width], fresh])
         results = gain_of(played) / stake
-        shares = repeats[: results.shape[1]] / repeats[: results.shape[1]].sum()
+        # The worlds up to the first that is not played yet are a fair sample, repeats and all.
+        sample = firsts[kinds[: min(rows[done + more :], default=None)]]
+        shares = np.unique(sample, return_counts=True)[1] / len(sample)
         merits = results @ shares + _WORTH_OF_LOG_ODDS * reading.log_odds[candidates]
         ranked = np.argsort(-merits, kind="stable")
         gaps = results[ranked[0]] - results

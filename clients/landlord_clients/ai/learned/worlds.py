@@ -36,7 +36,7 @@ def _unseen(game: Ints) -> Ints:
     return np.asarray(game[_column(game, 1)] + game[_column(game, 2)])
 
 
-def _with_next_hands(game: Ints, hands: Ints) -> Ints:
+def with_next_hands(game: Ints, hands: Ints) -> Ints:
     worlds = np.tile(game, (len(hands), 1))
     worlds[:, _column(game, 1)], worlds[:, _column(game, 2)] = hands, _unseen(game) - hands
     return worlds
@@ -50,29 +50,44 @@ def every_world(game: Ints) -> Ints:
         hands = np.add.outer(hands, _COPIES[possible] << 4 * rank).ravel()
         sizes = np.add.outer(sizes, _COPIES[possible]).ravel()
         hands, sizes = hands[sizes <= wanted], sizes[sizes <= wanted]
-    return _with_next_hands(game, hands[sizes == wanted])
+    return with_next_hands(game, hands[sizes == wanted])
+
+
+class Guess:
+    """How likely each hand of the next seat is, among those that fit its size and the kitty."""
+
+    def __init__(self, game: Ints, beliefs: Floats) -> None:
+        possible = _possible_copies(game)
+        logits = np.where(possible, beliefs.astype(np.float64), -np.inf)
+        logits -= logits.max(axis=1, keepdims=True)
+        self.logits: NDArray[np.float64] = np.maximum(logits, _LEAST_LOGIT)
+        self._odds = np.exp(self.logits) * possible
+        self._size = size_of(game[_column(game, 1)])
+        # _ways[rank][n]: the odds that the ranks from there up hold n cards in all.
+        self._ways = np.zeros((RANKS + 1, 21 + 4))
+        self._ways[RANKS, 0] = 1
+        for rank in reversed(range(RANKS)):
+            self._ways[rank, :21] = np.convolve(self._ways[rank + 1], self._odds[rank])[:21]
+
+    def draw(self, count: int, random: np.random.Generator) -> Ints:
+        hands, wanted = np.zeros(count, np.int64), np.full(count, self._size)
+        for rank in range(RANKS):
+            # An index below zero wraps round to the four empty columns at the end.
+            ways = self._ways[rank + 1, wanted[:, None] - _COPIES]
+            totals = (self._odds[rank] * ways).cumsum(axis=1)
+            copies = (totals <= random.random((count, 1)) * totals[:, -1:]).sum(axis=1)
+            hands += copies << 4 * rank
+            wanted -= copies
+        return hands
+
+    def log_chances(self, hands: Ints) -> NDArray[np.float64]:
+        logits: NDArray[np.float64] = self.logits[np.arange(RANKS), rank_counts(hands)].sum(axis=1)
+        return logits - math.log(self._ways[0, self._size])
 
 
 def sample_worlds(game: Ints, beliefs: Floats, count: int, random: np.random.Generator) -> Ints:
     """Layouts that fit the hands' sizes and the kitty, drawn by the network's beliefs."""
-    possible = _possible_copies(game)
-    logits = np.where(possible, beliefs.astype(np.float64), -np.inf)
-    odds = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), _LEAST_LOGIT)) * possible
-
-    # ways[rank][n]: the odds that the ranks from there up hold n cards in all.
-    ways = np.zeros((RANKS + 1, 21 + 4))
-    ways[RANKS, 0] = 1
-    for rank in reversed(range(RANKS)):
-        ways[rank, :21] = np.convolve(ways[rank + 1], odds[rank])[:21]
-    hands = np.zeros(count, np.int64)
-    wanted = np.full(count, size_of(game[_column(game, 1)]))
-    for rank in range(RANKS):
-        # An index below zero wraps round to the four empty columns at the end.
-        totals = (odds[rank] * ways[rank + 1, wanted[:, None] - _COPIES]).cumsum(axis=1)
-        copies = (totals <= random.random((count, 1)) * totals[:, -1:]).sum(axis=1)
-        hands += copies << 4 * rank
-        wanted -= copies
-    return _with_next_hands(game, hands)
+    return with_next_hands(game, Guess(game, beliefs).draw(count, random))
 
 
 def distinct(worlds: Ints) -> tuple[Ints, Ints]:
