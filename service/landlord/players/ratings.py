@@ -20,8 +20,8 @@ GAMES_TO_ESTABLISH = 20
 HOUSE_RATINGS = {
     bot_pb2.BOT_LEVEL_NOVICE: 1391.0,
     bot_pb2.BOT_LEVEL_SKILLED: 1500.0,
-    bot_pb2.BOT_LEVEL_EXPERT: 1618.0,
-    bot_pb2.BOT_LEVEL_MASTER: 1664.0,
+    bot_pb2.BOT_LEVEL_EXPERT: 1619.0,
+    bot_pb2.BOT_LEVEL_MASTER: 1693.0,
 }
 """From `python -m benchmarks.house_ratings`."""
 _HOUSE_DEVIATION = 30.0
