@@ -1,5 +1,7 @@
 """Setting up tables, and playing at them, through the API of an in-process engine."""
 
+from collections import Counter
+
 from landlord.rules import Choice
 from landlord.v1 import convert, game_pb2
 from landlord_clients.ai import load_bot
@@ -58,3 +60,9 @@ async def play_out(engine, table_id, players, bot=eager):
         if player is None:
             return view
         await make_move(player, view, bot(convert.view_from_proto(view.game)))
+
+
+def listed_twice(texts):
+    """Of the texts of some plays, the fewest cards that are more than one play, in any order."""
+    counts = Counter("".join(sorted(text)) for text in texts)
+    return min((text for text, count in counts.items() if count > 1), key=len, default=None)

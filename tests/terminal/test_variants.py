@@ -1,5 +1,4 @@
 import re
-from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -12,6 +11,7 @@ from landlord_clients.terminal.pages import NO_CLOCKS
 from landlord_clients.terminal.screen import cards
 from landlord_clients.terminal.screen.hand import Hand
 from landlord_clients.terminal.words import language, narration, terms
+from tests.support.games import listed_twice
 from tests.terminal.choosing import sensibly
 from tests.terminal.piloting import answering, at_screen, meekly, on_the_lead, with_friends
 
@@ -102,8 +102,7 @@ async def test_cards_that_can_be_two_plays_ask_which(server):
     for _deal in range(20):
         async with on_the_lead(server, rules=WILD) as player:
             game, sitting = player.view.game, player.app.screen.sitting
-            counts = Counter("".join(sorted(play.text)) for play in game.legal_plays)
-            if not (text := next((text for text in counts if counts[text] > 1), None)):
+            if not (text := listed_twice(play.text for play in game.legal_plays)):
                 continue
             second = readings(text, WILD, Rank(game.wild))[1]
             player.types(text)

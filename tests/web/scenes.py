@@ -1,8 +1,7 @@
 """Ways to bring a visitor to a moment that a fair deal seldom gives."""
 
-from collections import Counter
-
 from landlord.v1 import play_pb2
+from tests.support.games import listed_twice
 
 NO_CLOCKS = {clock: {"unlimited": True} for clock in ("bidTime", "doubleTime", "playTime")}
 NOVICES = ["BOT_LEVEL_NOVICE"] * 2
@@ -36,8 +35,7 @@ def deal_until(visitor, is_wanted, **rules):
 
 def ambiguous_cards(game):
     """As keys to press: cards that the view lists as more than one play."""
-    counts = Counter("".join(sorted(play["text"])) for play in game["legalPlays"])
-    return min((text for text, count in counts.items() if count > 1), key=len, default=None)
+    return listed_twice(play["text"] for play in game["legalPlays"])
 
 
 def stage(visitor, view, events=()):

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from landlord_clients.ai.learned.expert import Reading, network
-from landlord_clients.ai.learned.worlds import Guess, with_next_hands
+from landlord_clients.ai.learned.worlds import COPIES, Guess, with_next_hands
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints
 from landlord_clients.ai.sim.hands import RANKS, rank_counts
@@ -20,7 +20,6 @@ from landlord_clients.ai.sim.views import course_of
 Logs = NDArray[np.float64]
 
 _HANDS, _PLAYED = slice(sim.HAND, sim.HAND + 3), slice(sim.PLAYED, sim.PLAYED + 3)
-_COPIES = np.arange(5)
 _NEW_WORLDS_BY_ROUND, _MOST_DRAWS_FOR_EACH = (140, 220, 340), 4
 # The others need not play like the policy. So they are taken to move at random this often,
 _SURPRISE = 0.05
@@ -72,10 +71,10 @@ class _Inquiry:
         self._draws.append((source, firsts[wanted] if len(firsts) > wanted else len(drawn)))
         fresh = drawn[firsts[:wanted]]
 
-        weights = self._surplus + self._unbiased(self.hands)
-        floors = np.logaddexp.reduce(weights) + _NEGLIGIBLE - self._unbiased(fresh)
+        weights, unbiased = self._surplus + self._unbiased(self.hands), self._unbiased(fresh)
+        floors = np.logaddexp.reduce(weights) + _NEGLIGIBLE - unbiased
         surplus = self._weigh(fresh, floors, deadline)
-        self.weights = np.append(weights, surplus + self._unbiased(fresh))
+        self.weights = np.append(weights, surplus + unbiased)
         self.hands, self._surplus = np.append(self.hands, fresh), np.append(self._surplus, surplus)
 
     def _unbiased(self, hands: Ints) -> Logs:
@@ -103,7 +102,7 @@ class _Inquiry:
             return self._guess.logits
         heed = np.exp(_FOCUS * (self.weights - self.weights.max()))
         heed /= heed.mean()
-        held = (rank_counts(self.hands)[:, :, None] == _COPIES).reshape(len(heed), -1)
+        held = (rank_counts(self.hands)[:, :, None] == COPIES).reshape(len(heed), -1)
         held = held - np.average(held, axis=0, weights=heed)
         spread = (held.T * heed) @ held + _RIDGE * np.eye(held.shape[1])
         lifts = np.linalg.solve(spread, (held.T * heed) @ self._surplus)
@@ -127,7 +126,7 @@ def _opening_beliefs(course: Ints) -> Floats:
     first = course[np.argmax(course[:, sim.TURN] == now[sim.TURN])]
     beliefs = network.beliefs(network.policy(_back_at(first, now[None])).summaries[0])
     since = rank_counts((now - first)[sim.PLAYED + (now[sim.TURN] + 1) % 3])
-    return np.take_along_axis(beliefs, np.minimum(_COPIES + since[:, None], 4), axis=1)
+    return np.take_along_axis(beliefs, np.minimum(COPIES + since[:, None], 4), axis=1)
 
 
 def _chances_of(cards: int, games: Ints, deadline: float) -> Floats:

@@ -11,7 +11,7 @@ from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints
 from landlord_clients.ai.sim.hands import RANKS, rank_counts, size_of
 
-_COPIES = np.arange(5)
+COPIES = np.arange(5)
 # No layout that fits the cards is ruled out, since people play what the policy never would.
 _LEAST_LOGIT = -7.0
 _LEAST_LOG_ODDS, _WORTH_OF_LOG_ODDS = -9.0, 0.01
@@ -24,7 +24,7 @@ def _possible_copies(game: Ints) -> NDArray[np.bool]:
     kitty = np.minimum(rank_counts(game[sim.KITTY]), most)
     if kitty.sum() <= size_of(game[sim.HAND]):
         least, most = kitty * (game[sim.TURN] == 2), most - kitty * (game[sim.TURN] == 1)
-    possible: NDArray[np.bool] = (least[:, None] <= _COPIES) & (most[:, None] >= _COPIES)
+    possible: NDArray[np.bool] = (least[:, None] <= COPIES) & (most[:, None] >= COPIES)
     return possible
 
 
@@ -47,8 +47,8 @@ def every_world(game: Ints) -> Ints:
     wanted = size_of(game[_column(game, 1)])
     hands = sizes = np.zeros(1, np.int64)
     for rank, possible in enumerate(_possible_copies(game)):
-        hands = np.add.outer(hands, _COPIES[possible] << 4 * rank).ravel()
-        sizes = np.add.outer(sizes, _COPIES[possible]).ravel()
+        hands = np.add.outer(hands, COPIES[possible] << 4 * rank).ravel()
+        sizes = np.add.outer(sizes, COPIES[possible]).ravel()
         hands, sizes = hands[sizes <= wanted], sizes[sizes <= wanted]
     return with_next_hands(game, hands[sizes == wanted])
 
@@ -73,7 +73,7 @@ class Guess:
         hands, wanted = np.zeros(count, np.int64), np.full(count, self._size)
         for rank in range(RANKS):
             # An index below zero wraps round to the four empty columns at the end.
-            ways = self._ways[rank + 1, wanted[:, None] - _COPIES]
+            ways = self._ways[rank + 1, wanted[:, None] - COPIES]
             totals = (self._odds[rank] * ways).cumsum(axis=1)
             copies = (totals <= random.random((count, 1)) * totals[:, -1:]).sum(axis=1)
             hands += copies << 4 * rank
