@@ -8,7 +8,7 @@ import pytest
 from landlord.rules import Game, Phase, Rules, count_cards
 from landlord.rules.cards import holds
 from landlord_clients.ai import load_bot
-from landlord_clients.ai.learned import expert, inference
+from landlord_clients.ai.learned import expert, inference, master
 from landlord_clients.ai.learned.advising import as_advice
 from landlord_clients.ai.learned.inference import likely_worlds
 from landlord_clients.ai.learned.worlds import Guess, every_world, mean_prospects
@@ -53,11 +53,10 @@ def test_sampled_hands_fit_the_counts_the_unseen_cards_and_the_kitty():
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(wild_cards=True), Rules(no_shuffle=True)])
-@pytest.mark.parametrize("deadline", [NO_HURRY, 0])
-def test_likely_hands_fit_too_whatever_is_played_and_with_no_time(rules, deadline):
+def test_likely_hands_fit_too_whatever_is_played(rules):
     games = turns(Game.from_seed(b"2", rules=rules), load_bot("novice"))
     for view in [view_to_act(game) for game in games if game.phase is Phase.PLAYING][::17]:
-        worlds = likely_worlds(read(view), 20, np.random.default_rng(0), deadline)
+        worlds = likely_worlds(read(view), 20, np.random.default_rng(0), NO_HURRY)
         assert len(worlds) == 20
         assert_fit(worlds, view)
 
@@ -107,3 +106,12 @@ def test_a_chance_from_likely_worlds_is_not_marked_down_as_one_from_guessed_worl
     assert 0.01 < chance < 0.99
     advice = as_advice(reading, Wanted(chances=True), worlds)
     assert advice[0].win_chance == pytest.approx(chance, abs=1e-4)
+
+
+def test_with_no_time_to_weigh_worlds_masters_chances_are_marked_down_as_experts_are():
+    readings = [read(view) for view in playing_views(1)[3:15]]
+    open_ones = [one for one in readings if one.has_choice() and one.log_odds[1] > -5]
+    assert open_ones
+    for reading in open_ones:
+        hurried = master.advise(reading.view, Wanted(chances=True), deadline=0)
+        assert hurried == as_advice(expert.decide(reading), Wanted(chances=True))

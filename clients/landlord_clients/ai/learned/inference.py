@@ -34,8 +34,8 @@ _FOCUS, _RIDGE = 0.3, 3.0
 
 def likely_worlds(
     reading: Reading, count: int, random: np.random.Generator, deadline: float
-) -> Ints:
-    """Worlds in no order, each as often as it is likely."""
+) -> Ints | None:
+    """Worlds in no order, each as often as it is likely. None if there was no time to weigh any."""
     if reading.sees_all:
         return reading.game[None]
     inquiry = _Inquiry(reading)
@@ -43,7 +43,7 @@ def likely_worlds(
         for wanted in _NEW_WORLDS_BY_ROUND:
             inquiry.try_more(wanted, random, deadline)
     if not len(inquiry.hands):
-        return reading.worlds(count, random)
+        return None
     totals = np.exp(inquiry.weights - inquiry.weights.max()).cumsum()
     rows = np.searchsorted(totals[:-1], (random.random() + np.arange(count)) / count * totals[-1])
     return with_next_hands(reading.game, inquiry.hands[random.permutation(rows)])

@@ -67,7 +67,8 @@ def advise(view: View, wanted: Wanted, deadline: float) -> list[Advice]:
         random = np.random.default_rng(seed_of(view))
         halfway = (time.monotonic() + deadline) / 2
         worlds = likely_worlds(reading, _WORLDS, random, halfway)
-        candidates, chance = _search(reading, candidates, worlds, deadline)
+        searched = reading.worlds(_WORLDS, random) if worlds is None else worlds
+        candidates, chance = _search(reading, candidates, searched, deadline)
     reading = reading.starting_with(candidates[0])
     return as_advice(reading if len(sure) else expert.weigh_stake(reading, chance), wanted, worlds)
 
