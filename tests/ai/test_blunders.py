@@ -47,6 +47,10 @@ def test_a_sure_win_is_taken(bot, hands, moves, winning):
         (["33569TJQQKKAA2244", "55777789TTJQKA2", "34466889JQKA2BR"], ["33"], "7777"),
         (["345679999JJJK22", "3446678TTJQKA2B", "3557788TTQQKKAA"], [], "9999"),
         (["3556789JJQKA2BR", "3446678TTJQKA29", "345778899TQQKK2"], [], "BR"),
+        # Whole deals, in which `master` searches.
+        (["33445679TTJQQKKAA222", "45566778889TJQKBR", "334567899TJJQKAA2"], ["3"], "BR"),
+        (["33445668899TJQQKKA22", "355677779TTJQKAA2", "34456889TJJQKA2BR"], ["33"], "7777"),
+        (["334567889999TJJQKA22", "34456678TTJQKKA2B", "34556778TJQQKAA2R"], [], "9999"),
     ],
 )
 def test_neither_a_bomb_nor_the_rocket_is_split_or_spent_early_for_nothing(bot, hands, moves, kept):
@@ -80,7 +84,7 @@ def test_the_rocket_and_two_twos_call(bot):
     assert bot(view) is Choice.CALL
 
 
-@pytest.mark.parametrize("level", LEVELS[1:4])
+@pytest.mark.parametrize("level", LEVELS[1:])
 def test_no_win_that_counting_shows_is_passed_up_in_real_games(level):
     chances, bot = 0, load_bot(level)
     for view in (view for seed in range(25) for view in playing_views(seed)):
@@ -88,3 +92,27 @@ def test_no_win_that_counting_shows_is_passed_up_in_real_games(level):
             chances += 1
             assert (move := bot(view)) is not Choice.PASS and sure_win(view, [move])
     assert chances > 30
+
+
+@pytest.mark.parametrize("level", LEVELS[2:])
+def test_no_beatable_solo_is_led_to_a_landlord_with_one_card_in_real_games(level):
+    chances, bot = 0, load_bot(level)
+    for view in (view for seed in range(60) for view in playing_views(seed)):
+        is_next = view.landlord == (view.seat + 1) % 3
+        if not is_next or view.cards_left[view.landlord] > 1 or view.to_beat:
+            continue
+        if any(move.size > 1 and not move.is_bomb for move in view.legal_moves()):
+            chances += 1
+            move = bot(view)
+            assert move.size > 1 or move.rank >= max(card.rank for card in view.unseen())
+    assert chances > 3
+
+
+@pytest.mark.parametrize("level", LEVELS[2:])
+def test_made_up_cards_have_no_say_where_a_position_leaves_cards_out(level, monkeypatch):
+    def refuse(*_):
+        raise AssertionError("the critic was asked")
+
+    monkeypatch.setattr(master.network, "prospects", refuse)
+    view = position(["34588TJQ", "5789TJQ", "4KKA6666"], "789TJQ", leader=1)
+    assert load_bot(level)(view) is Choice.PASS

@@ -58,6 +58,11 @@ class Reading(NamedTuple):
         hand = self.game[sim.HAND + self.game[sim.TURN]]
         return len(self.moves) > 1 and bool(self.moves[0, 0] != hand)
 
+    def knows_the_cards(self) -> bool:
+        """A set position may leave cards out. Its worlds are made up, and must not pick a move."""
+        held = sum(self.view.cards_left) - len(self.view.hand)
+        return self.sees_all or len(self.view.unseen()) == held
+
     def best(self) -> Move:
         return unpack_moves(self.view, self.moves[:1])[0]
 
@@ -105,7 +110,7 @@ def _weigh_bomb(reading: Reading, rows: Ints) -> int:
     """Whether to raise the stake matters most to the points, so the critic has a say in it."""
     first, rows = int(rows[0]), rows[reading.log_odds[rows] > _LEAST_LOG_ODDS]
     is_bomb = reading.moves[rows, 1] >> 8 >= BOMB
-    if is_bomb.all() or not is_bomb.any():
+    if is_bomb.all() or not is_bomb.any() or not reading.knows_the_cards():
         return first
     rows = np.concatenate([rows[is_bomb][:1], rows[~is_bomb][:2]])
     worlds = reading.worlds(_WORLDS_FOR_A_BOMB, np.random.default_rng(seed_of(reading.view)))

@@ -55,6 +55,8 @@ def advise(view: View, wanted: Wanted, deadline: float) -> list[Advice]:
             return _solve_face_up(reading, wanted.chances, deadline)
     if not reading.has_choice():
         return as_advice(reading, wanted)
+    if not reading.knows_the_cards():
+        return as_advice(expert.decide(reading), wanted)
     if (counted := expert.counted_win(reading)) is not None:
         return as_advice(reading.starting_with(counted), wanted)
 
@@ -98,7 +100,7 @@ def _sure_wins(reading: Reading) -> Ints:
     unseen = cards - len(reading.view.hand)
     if reading.sees_all and cards <= _SEEN_ENDING_CARDS:
         layouts, nodes = reading.game[None], _SEEN_ENDING_NODES
-    elif cards <= _ENDING_CARDS and len(reading.view.unseen()) == unseen <= _ENDING_UNSEEN:
+    elif cards <= _ENDING_CARDS and unseen <= _ENDING_UNSEEN:
         layouts, nodes = every_world(reading.game), _ENDING_NODES
     else:
         return np.empty(0, np.int64)
