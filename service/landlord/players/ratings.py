@@ -18,10 +18,10 @@ FIRST_RATING = 1500.0
 FIRST_DEVIATION = 150.0
 GAMES_TO_ESTABLISH = 20
 HOUSE_RATINGS = {
-    bot_pb2.BOT_LEVEL_NOVICE: 1391.0,
+    bot_pb2.BOT_LEVEL_NOVICE: 1390.0,
     bot_pb2.BOT_LEVEL_SKILLED: 1500.0,
-    bot_pb2.BOT_LEVEL_EXPERT: 1619.0,
-    bot_pb2.BOT_LEVEL_MASTER: 1693.0,
+    bot_pb2.BOT_LEVEL_EXPERT: 1621.0,
+    bot_pb2.BOT_LEVEL_MASTER: 1661.0,
 }
 """From `python -m benchmarks.house_ratings`."""
 _HOUSE_DEVIATION = 30.0
