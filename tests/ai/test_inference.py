@@ -53,12 +53,13 @@ def test_sampled_hands_fit_the_counts_the_unseen_cards_and_the_kitty():
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(wild_cards=True), Rules(no_shuffle=True)])
-def test_likely_hands_fit_too_whatever_is_played(rules):
+def test_likely_and_guessed_hands_fit_whatever_is_played(rules):
     games = turns(Game.from_seed(b"2", rules=rules), load_bot("novice"))
     for view in [view_to_act(game) for game in games if game.phase is Phase.PLAYING][::17]:
-        worlds = likely_worlds(read(view), 20, np.random.default_rng(0), NO_HURRY)
-        assert len(worlds) == 20
-        assert_fit(worlds, view)
+        reading, random = read(view), np.random.default_rng(0)
+        for worlds in likely_worlds(reading, 20, random, NO_HURRY), reading.worlds(20, random):
+            assert len(worlds) == 20
+            assert_fit(worlds, view)
 
 
 def test_a_guess_draws_each_hand_as_often_as_it_says():
