@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from landlord.rules import Game, Phase, Rules, count_cards
-from landlord.rules.cards import holds
+from landlord.rules.packed import holds
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.learned import expert, inference, master
 from landlord_clients.ai.learned.advising import as_advice

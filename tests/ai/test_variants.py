@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from landlord.rules import (
+    VARIANTS,
     Choice,
     Game,
     Phase,
@@ -15,7 +16,6 @@ from landlord.rules import (
     parse_cards,
     readings,
 )
-from landlord.rules.options import VARIANTS
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.arena import Match, play_pairs
 from landlord_clients.ai.heuristics import novice, skilled

@@ -5,9 +5,7 @@ from collections import Counter
 
 from douzero.env.env import deck
 
-from landlord.rules import Deal, format_cards, parse_cards
-from landlord.rules.game import Game
-from landlord.rules.hands import share_out
+from landlord.rules import Deal, Game, format_cards, parse_cards, share_out
 from landlord_clients.ai.adapters.visits import PAPERS_RULES
 from landlord_clients.ai.arena.pairs import view_after, without_bidding
 

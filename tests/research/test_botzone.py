@@ -11,6 +11,7 @@ import pytest
 
 from harness.processes import landlord
 from landlord.rules import (
+    DECK,
     Choice,
     Deal,
     Game,
@@ -20,9 +21,8 @@ from landlord.rules import (
     all_plays,
     deal_cards,
     parse_cards,
+    share_out,
 )
-from landlord.rules.cards import DECK
-from landlord.rules.hands import share_out
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.adapters import botzone
 from landlord_clients.ai.adapters.botzone import botzone_input

@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 from pettingzoo.test import api_test, render_test, seed_test
 
-from landlord.rules import Choice, Game, Rules, deal_cards
-from landlord.rules.options import VARIANTS
+from landlord.rules import VARIANTS, Choice, Game, Rules, deal_cards
 from landlord.v1.records import read_record, to_record, to_text
 from landlord_clients.ai import load_bot
 from landlord_clients.research import env

@@ -14,8 +14,8 @@ from landlord.rules import (
     View,
     format_cards,
     parse_play,
+    play_meant,
 )
-from landlord.rules.hands import play_meant
 
 Bot = Callable[[View], Move]
 

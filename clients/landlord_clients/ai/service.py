@@ -8,7 +8,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from landlord.rules import Move, Phase, Play, View, count_cards
-from landlord.rules.cards import holds
+from landlord.rules.packed import holds
 from landlord.v1 import bot_pb2, bot_pb2_grpc, convert, game_pb2
 from landlord.v1.bot_pb2 import RankMovesRequest, RankMovesResponse
 from landlord_clients.ai.answers import as_move

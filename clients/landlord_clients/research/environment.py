@@ -28,6 +28,7 @@ except ModuleNotFoundError as error:
 
 from landlord.rules import (
     SEATS,
+    STANDARD,
     Card,
     Choice,
     Game,
@@ -41,8 +42,7 @@ from landlord.rules import (
     deal_cards,
     format_cards,
 )
-from landlord.rules.cards import UNIT
-from landlord.rules.options import STANDARD
+from landlord.rules.packed import UNIT
 from landlord.v1.records import parse_rules
 from landlord_clients.ai.adapters.guests import as_bot
 from landlord_clients.ai.answers import Bot, as_move

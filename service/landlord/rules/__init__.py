@@ -6,11 +6,14 @@
 ['99', 'BR']
 """
 
-from landlord.rules.cards import DECK, SEATS, Card, Hand, Rank, Seat, Suit, count_cards, next_seat
+from landlord.rules.cards import DECK, JOKERS, SEATS, Card, Hand, Rank, Seat, Suit, next_seat
+from landlord.rules.counts import count_cards
 from landlord.rules.deal import Deal, commitment, deal_cards
 from landlord.rules.game import Game
+from landlord.rules.hands import play_meant, share_out, take_cards
 from landlord.rules.legal import all_plays, legal_plays
 from landlord.rules.moves import (
+    DOUBLING_CHOICES,
     Choice,
     Declaration,
     IllegalMoveError,
@@ -21,7 +24,7 @@ from landlord.rules.moves import (
     parse_play,
 )
 from landlord.rules.notation import format_cards, parse_cards
-from landlord.rules.options import Rules
+from landlord.rules.options import MAX_MULTIPLIER, MAX_STAKE, STANDARD, VARIANTS, Rules
 from landlord.rules.plays import Kind, Play, Tier, classify
 from landlord.rules.score import Cap, Cause, Factor, Outcome, Payment
 from landlord.rules.view import ShownHand, View
@@ -29,7 +32,13 @@ from landlord.rules.wild import readings
 
 __all__ = [
     "DECK",
+    "DOUBLING_CHOICES",
+    "JOKERS",
+    "MAX_MULTIPLIER",
+    "MAX_STAKE",
     "SEATS",
+    "STANDARD",
+    "VARIANTS",
     "Cap",
     "Card",
     "Cause",
@@ -65,5 +74,8 @@ __all__ = [
     "next_seat",
     "parse_cards",
     "parse_play",
+    "play_meant",
     "readings",
+    "share_out",
+    "take_cards",
 ]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from landlord.rules.bidding import Auction
-from landlord.rules.cards import DECK, SEATS, Card, Hand, Rank, Seat, count_cards, holds, next_seat
+from landlord.rules.cards import DECK, SEATS, Card, Hand, Rank, Seat, next_seat
+from landlord.rules.counts import count_cards, holds
 from landlord.rules.deal import HAND_SIZE, NO_NONCES, Deal, deal_cards
 from landlord.rules.hands import by_rank, share_out, take_play, take_ranks
 from landlord.rules.legal import plays_from

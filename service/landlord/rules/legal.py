@@ -7,13 +7,11 @@ of a single card, and a *mask* is counts with at most one card of each rank.
 from collections.abc import Iterable
 from functools import cache
 
-from landlord.rules.cards import (
+from landlord.rules.cards import JOKERS, Card, Rank
+from landlord.rules.counts import (
     DECK_COUNTS,
     EVERY_RANK,
-    JOKERS,
     UNIT,
-    Card,
-    Rank,
     count_cards,
     ranks_with,
     subsets,

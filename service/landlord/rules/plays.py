@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from landlord.rules.cards import JOKERS, Card, Hand, Rank, count_cards, ranks_of
+from landlord.rules.cards import JOKERS, Card, Hand, Rank
+from landlord.rules.counts import count_cards, ranks_of
 from landlord.rules.notation import parse_cards
 from landlord.rules.options import STANDARD, Rules
 

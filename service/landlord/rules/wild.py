@@ -10,17 +10,8 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from landlord.rules.cards import (
-    JOKERS,
-    UNIT,
-    Card,
-    Rank,
-    ranks_of,
-    ranks_with,
-    size_of,
-    subsets,
-    units,
-)
+from landlord.rules.cards import JOKERS, Card, Rank
+from landlord.rules.counts import UNIT, ranks_of, ranks_with, size_of, subsets, units
 from landlord.rules.notation import parse_cards
 from landlord.rules.options import STANDARD, Rules
 from landlord.rules.plays import READINGS, SHAPES, Kind, Play, Shape, Tier, counts_of, read_cards

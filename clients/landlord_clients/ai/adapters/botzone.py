@@ -27,8 +27,8 @@ from landlord.rules import (
     Rules,
     View,
     classify,
+    take_cards,
 )
-from landlord.rules.hands import take_cards
 from landlord_clients.ai.adapters.botzone_judge import judge_allows
 from landlord_clients.ai.adapters.guests import Guest, as_bot, ranks_in, ranks_of
 from landlord_clients.ai.adapters.programs import Program, split_command

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from landlord.rules import (
     DECK,
+    JOKERS,
     SEATS,
     Card,
     Choice,
@@ -20,9 +21,8 @@ from landlord.rules import (
     View,
     classify,
     count_cards,
+    share_out,
 )
-from landlord.rules.cards import JOKERS
-from landlord.rules.hands import share_out
 from landlord_clients.ai.adapters.guests import Ranks, ranks_in, ranks_of
 from landlord_clients.ai.answers import Bot, BotError, as_move, describe
 

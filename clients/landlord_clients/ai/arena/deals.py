@@ -10,8 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from landlord.rules import SEATS, Card, Deal, Hand, format_cards, parse_cards
-from landlord.rules.hands import share_out
+from landlord.rules import SEATS, Card, Deal, Hand, format_cards, parse_cards, share_out
 from landlord.v1.records import read_records, replay
 from landlord_clients.ai.adapters.douzero_agents import POSITIONS, RANKS
 

@@ -16,6 +16,7 @@ import numpy as np
 
 from landlord.rules import (
     SEATS,
+    STANDARD,
     Choice,
     Deal,
     Game,
@@ -26,7 +27,6 @@ from landlord.rules import (
     View,
     deal_cards,
 )
-from landlord.rules.options import STANDARD
 from landlord.v1.game_pb2 import ACTOR_HOUSE
 from landlord.v1.record_pb2 import GameRecord
 from landlord.v1.records import to_record

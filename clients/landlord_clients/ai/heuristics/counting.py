@@ -3,9 +3,7 @@
 from typing import NamedTuple
 
 from landlord.rules import SEATS, Play, Rank, Seat, View, count_cards
-from landlord.rules.cards import DECK_COUNTS, UNIT, ranks_with
-from landlord.rules.legal import plays_from
-from landlord.rules.plays import READINGS, SHAPES
+from landlord.rules.packed import DECK_COUNTS, READINGS, SHAPES, UNIT, plays_from, ranks_with
 from landlord_clients.ai.reading import are_partners
 
 _ONLY_BOMBS_BEAT = READINGS[UNIT[Rank.RED_JOKER]]

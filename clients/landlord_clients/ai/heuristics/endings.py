@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from landlord.rules import Play, View, count_cards
-from landlord.rules.legal import plays_from
+from landlord.rules.packed import plays_from
 from landlord_clients.ai.heuristics.counting import Holding, holdings
 from landlord_clients.ai.heuristics.splitting import split_with, worth_weighing
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from landlord.rules import Choice, Kind, Move, Phase, Play, Rank, View, count_cards, next_seat
-from landlord.rules.legal import plays_from
+from landlord.rules.packed import plays_from
 from landlord_clients.ai.heuristics.bids import bid_or_double
 from landlord_clients.ai.heuristics.counting import Holding, holdings
 from landlord_clients.ai.heuristics.endings import is_boss, runs_out

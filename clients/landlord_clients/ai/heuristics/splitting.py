@@ -10,8 +10,8 @@ from heapq import nsmallest
 from math import inf
 from typing import NamedTuple
 
-from landlord.rules import Kind, Play
-from landlord.rules.cards import EVERY_RANK, UNIT, Rank, ranks_with, units
+from landlord.rules import Kind, Play, Rank
+from landlord.rules.packed import EVERY_RANK, UNIT, ranks_with, units
 
 _ACE = 11
 _CHAINABLE = (1 << 4 * (_ACE + 1)) - 1

@@ -3,7 +3,7 @@
 import numpy as np
 
 from landlord.rules import Choice, Phase, Rank, Rules, View, count_cards
-from landlord.rules.cards import UNIT
+from landlord.rules.packed import UNIT
 from landlord_clients.ai.learned.network import Network
 from landlord_clients.ai.learned.prospects import sigmoid
 from landlord_clients.ai.reading import Advice, acting_seat, check_view

@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from landlord.rules import Choice, Kind, Move, Play, Rank, View, count_cards
-from landlord.rules.cards import DECK_COUNTS, UNIT, ranks_of
-from landlord.rules.plays import READINGS, SHAPES, Tier
-from landlord.rules.wild import wild_play
+from landlord.rules import Choice, Kind, Move, Play, Rank, Tier, View, count_cards
+from landlord.rules.packed import DECK_COUNTS, READINGS, SHAPES, UNIT, ranks_of, wild_play
 from landlord_clients.ai.reading import card_play, check_view
 
 from . import games as sim

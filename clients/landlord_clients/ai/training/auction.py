@@ -8,8 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from landlord.rules import Game, Phase, Rules
-from landlord.rules.options import STANDARD
+from landlord.rules import STANDARD, Game, Phase, Rules
 
 from ..learned.bidding import BIDDER_INPUTS, CHOICES, bidder_inputs, kind_of_deal, unit_of
 from ..learned.calibration import calibrated
