@@ -18,6 +18,8 @@ from landlord.rules import (
 )
 
 Bot = Callable[[View], Move]
+Chooser = Callable[[View], object]
+"""A function like a bot, whose answer `as_move` has yet to check and convert."""
 
 _CHOICES = {choice.value: choice for choice in Choice}
 _OUR_FOLDER = str(Path(__file__).parent)

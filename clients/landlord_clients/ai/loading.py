@@ -4,12 +4,20 @@ import importlib
 import inspect
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial, reduce
 from typing import Any, get_args
 
 from landlord.rules import Move, View
-from landlord_clients.ai.answers import Bot, BotError, as_move, note_position, own_traceback
+from landlord_clients.ai.adapters.guests import Guest
+from landlord_clients.ai.answers import (
+    Bot,
+    BotError,
+    Chooser,
+    as_move,
+    note_position,
+    own_traceback,
+)
 from landlord_clients.ai.reading import Objective
 
 _MODULES = {
@@ -51,10 +59,24 @@ def load_bot(name: str, *, bidder: str = DEFAULT_BIDDER, objective: Objective = 
     return _Named(name, _outside_bot(name, bidder))
 
 
+def as_bot(bot: str | Bot) -> Bot:
+    """Returns the bot, after loading it if it is a name."""
+    return load_bot(bot) if isinstance(bot, str) else bot
+
+
+def with_bidder(choose: Chooser, bidder: str | Bot, bids_points: bool = False) -> Guest:
+    """Returns a bot in which `choose` plays the cards and `bidder` makes the other choices.
+
+    With `bids_points`, `choose` also makes the bids when the auction is by points.
+    """
+    name = bidder if isinstance(bidder, str) else getattr(bidder, "__name__", "a bot")
+    return Guest(choose, as_bot(bidder), name, bids_points)
+
+
 class _Named:
     """Turns a bot's answers into moves, and puts its name and the position on its faults."""
 
-    def __init__(self, name: str, bot: Callable[[View], object]) -> None:
+    def __init__(self, name: str, bot: Chooser) -> None:
         self.__name__, self.__wrapped__ = name, bot
 
     def __call__(self, view: View) -> Move:
@@ -67,25 +89,27 @@ class _Named:
             raise
 
 
-def _outside_bot(name: str, bidder: str) -> Callable[[View], object]:
+def _outside_bot(name: str, bidder: str) -> Chooser:
+    # Imported here, so that loading a built-in level stays quick.
     from landlord_clients.ai.adapters import botzone, douzero_agents, rlcard_agents
 
     scheme, _, rest = name.partition(":")
     if name == "rlcard":
-        return rlcard_agents.rule_agent(bidder)
+        return with_bidder(rlcard_agents.rule_agent_chooser(), bidder)
     if scheme in ("botzone", "botzone2"):
-        return botzone.from_botzone(rest, bids=scheme == "botzone2", bidder=bidder)
+        bids = scheme == "botzone2"
+        return with_bidder(botzone.program_chooser(rest, bids), bidder, bids)
     if os.path.isdir(name):
-        return douzero_agents.from_checkpoints(name, bidder)
+        return with_bidder(douzero_agents.agent_chooser(name), bidder)
     found = _import(name)
     agents = list(found.values()) if isinstance(found, Mapping) else found
     sample = agents[0] if isinstance(agents, Sequence) and agents else found
     if hasattr(sample, "use_raw"):
-        return rlcard_agents.from_rlcard(found, bidder=bidder)
+        return with_bidder(rlcard_agents.agent_chooser(found), bidder)
     if callable(found):
         return found  # type: ignore[no-any-return]
     if hasattr(sample, "act"):
-        return douzero_agents.from_douzero(found, bidder=bidder)
+        return with_bidder(douzero_agents.agent_chooser(found), bidder)
     raise ValueError(
         f"{name} is not a bot: it must be a function from a view to a move, "
         "or an agent for RLCard or DouZero"

@@ -7,10 +7,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from landlord_clients.ai.adapters.botzone import from_botzone, to_botzone
-    from landlord_clients.ai.adapters.douzero_agents import from_douzero, to_douzero
-    from landlord_clients.ai.adapters.rlcard_agents import from_rlcard, to_rlcard
     from landlord_clients.ai.sim.batch import BatchEnv, observe
+    from landlord_clients.research.conversions import (
+        from_botzone,
+        from_douzero,
+        from_rlcard,
+        to_botzone,
+        to_douzero,
+        to_rlcard,
+    )
     from landlord_clients.research.environment import env
     from landlord_clients.research.lessons import decisions
 
@@ -28,10 +33,15 @@ __all__ = [
 ]
 
 _HOMES = {
-    "ai.adapters.botzone": ("from_botzone", "to_botzone"),
-    "ai.adapters.douzero_agents": ("from_douzero", "to_douzero"),
-    "ai.adapters.rlcard_agents": ("from_rlcard", "to_rlcard"),
     "ai.sim.batch": ("BatchEnv", "observe"),
+    "research.conversions": (
+        "from_botzone",
+        "from_douzero",
+        "from_rlcard",
+        "to_botzone",
+        "to_douzero",
+        "to_rlcard",
+    ),
     "research.environment": ("env",),
     "research.lessons": ("decisions",),
 }

@@ -8,9 +8,8 @@ import logging
 import queue
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Self
 
 from landlord.rules import (
@@ -30,12 +29,11 @@ from landlord.rules import (
     take_cards,
 )
 from landlord_clients.ai.adapters.botzone_judge import judge_allows
-from landlord_clients.ai.adapters.guests import Guest, as_bot, ranks_in, ranks_of
+from landlord_clients.ai.adapters.guests import ranks_in, ranks_of
 from landlord_clients.ai.adapters.programs import Program, split_command
 from landlord_clients.ai.adapters.visits import choice_of, read_turn, rebuilt_view
-from landlord_clients.ai.answers import Bot, BotError, as_move, quoted
+from landlord_clients.ai.answers import Bot, BotError, Chooser, as_move, quoted
 from landlord_clients.ai.heuristics import skilled
-from landlord_clients.ai.loading import DEFAULT_BIDDER
 from landlord_clients.ai.reading import acting_seat, card_play
 
 Json = dict[str, Any]
@@ -49,17 +47,15 @@ _SECONDS_TO_SIGN_OFF = 1.0
 _log = logging.getLogger(__name__)
 
 
-def from_botzone(
-    command: str | Sequence[str], *, bids: bool = False, bidder: str | Bot = DEFAULT_BIDDER
-) -> Guest:
-    """A bot of a program for FightTheLandlord, or with `bids` for FightTheLandlord2.
+def program_chooser(command: str | Sequence[str], bids: bool) -> Chooser:
+    """Returns a chooser that asks a program for FightTheLandlord, or with `bids` for its sequel.
 
-    It has the rules' `play_time` for each move. Raises `ValueError` if there is no such program.
+    Raises `ValueError` if there is no such program.
     """
     words = split_command(command) if isinstance(command, str) else command
     if not words or not shutil.which(words[0]):
         raise ValueError(f'there is no program to run in {command!r}: try "botzone:python bot.py"')
-    return Guest(_Driver(words, bids), bidder, bids)
+    return _Driver(words, bids)
 
 
 def botzone_input(view: View, bids: bool) -> Json:
@@ -224,15 +220,8 @@ def _best_on_both(view: View, bids: bool) -> Move:
     return next(move for move in skilled.rank_moves(view) if judge_allows(ranks_in(move), bids))
 
 
-def to_botzone(bot: str | Bot) -> Callable[[Mapping[str, Any]], Json]:
-    """A bot, or the one of that name, as a function from Botzone's input to its output.
-
-    Where the judge would refuse the bot's play, `skilled` chooses another.
-    """
-    return partial(_respond, as_bot(bot))
-
-
-def _respond(bot: Bot, whole: Mapping[str, Any]) -> Json:
+def respond(bot: Bot, whole: Mapping[str, Any]) -> Json:
+    """Returns the output with which a Botzone program would make the bot's move."""
     if "bid" in (request := whole["requests"][-1]):
         view = _bidding_view(_cards(request["own"]), request["bid"])
         bid = as_move(bot(view), view)

@@ -9,18 +9,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from landlord.rules import Card, Choice, Rank, View
-from landlord_clients.ai.adapters.guests import (
-    Guest,
-    Ranks,
-    as_bot,
-    course_of,
-    needed,
-    ranks_in,
-    ranks_of,
-)
+from landlord_clients.ai.adapters.guests import Ranks, course_of, needed, ranks_in, ranks_of
 from landlord_clients.ai.adapters.visits import choice_of, rebuilt_view
-from landlord_clients.ai.answers import Bot, BotError, quoted
-from landlord_clients.ai.loading import DEFAULT_BIDDER
+from landlord_clients.ai.answers import Bot, BotError, Chooser, quoted
 
 POSITIONS = ("landlord", "landlord_down", "landlord_up")
 """By role."""
@@ -29,18 +20,18 @@ _NUMBERS = dict(zip(Rank, [*range(3, 15), 17, 20, 30], strict=True))
 RANKS = {number: rank for rank, number in _NUMBERS.items()}
 
 
-def from_douzero(agent: Any, *, bidder: str | Bot = DEFAULT_BIDDER) -> Guest:
-    """A bot of a DouZero agent, of a dict of one for each position, or of a folder of checkpoints.
+def agent_chooser(agent: Any) -> Chooser:
+    """Returns a chooser that asks one agent, a dict of agents by position, or a checkpoint folder.
 
-    Raises `ValueError` if it is none of these, or DouZero is not installed.
+    Raises `ValueError` if `agent` is none of these, or DouZero is not installed.
     """
     if isinstance(agent, str | os.PathLike):
-        return from_checkpoints(agent, bidder)
+        agent = _load_checkpoints(Path(agent))
     agents = agent if isinstance(agent, Mapping) else dict.fromkeys(POSITIONS, agent)
     if not all(hasattr(agents.get(position), "act") for position in POSITIONS):
         raise ValueError(f"give an agent with act(infoset), or a dict of {', '.join(POSITIONS)}")
     needed("douzero.env.game")
-    return Guest(partial(_agents_move, agents), bidder)
+    return partial(_agents_move, agents)
 
 
 def _agents_move(agents: Mapping[str, Any], view: View) -> object:
@@ -85,9 +76,9 @@ def douzero_infoset(view: View) -> Any:
     return infoset
 
 
-def from_checkpoints(folder: str | os.PathLike[str], bidder: str | Bot) -> Guest:
-    paths = {position: _checkpoint(Path(folder), position) for position in POSITIONS}
-    return from_douzero({name: _Network(name, path) for name, path in paths.items()}, bidder=bidder)
+def _load_checkpoints(folder: Path) -> dict[str, "_Network"]:
+    paths = {position: _checkpoint(folder, position) for position in POSITIONS}
+    return {position: _Network(position, path) for position, path in paths.items()}
 
 
 def _untrained_model(position: str) -> Any:
@@ -162,11 +153,6 @@ class DouZeroAgent:
         action = _numbers(choice_of(self._bot, view))
         # DouZero lets only a bomb answer a few long airplanes.
         return action if action in infoset.legal_actions else []
-
-
-def to_douzero(bot: str | Bot) -> DouZeroAgent:
-    """A bot, or the one of that name, as an agent for any position of DouZero's `GameEnv`."""
-    return DouZeroAgent(as_bot(bot))
 
 
 def _by_position(values: Iterable[object]) -> dict[str, Any]:

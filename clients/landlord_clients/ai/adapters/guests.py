@@ -2,13 +2,12 @@
 
 import importlib
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from types import ModuleType
 from typing import NamedTuple
 
 from landlord.rules import Card, Move, Phase, Play, Rank, Rules, View
-from landlord_clients.ai.answers import Bot, as_move
-from landlord_clients.ai.loading import load_bot
+from landlord_clients.ai.answers import Bot, Chooser, as_move
 from landlord_clients.ai.reading import acting_seat, card_play
 
 Ranks = tuple[Rank, ...]
@@ -18,12 +17,9 @@ Ranks = tuple[Rank, ...]
 class Guest:
     """An outside agent as a bot. It plays the cards, and `bidder` does the rest."""
 
-    def __init__(
-        self, choose: Callable[[View], object], bidder: str | Bot, bids_points: bool = False
-    ) -> None:
+    def __init__(self, choose: Chooser, bidder: Bot, bidder_name: str, bids_points: bool) -> None:
         self._choose, self._bids_points = choose, bids_points
-        self._bidder = as_bot(bidder)
-        self.bidder = bidder if isinstance(bidder, str) else getattr(bidder, "__name__", "a bot")
+        self._bidder, self.bidder = bidder, bidder_name
 
     def bids_under(self, rules: Rules) -> bool:
         """Whether the agent makes its own bids. It never doubles."""
@@ -43,10 +39,6 @@ def guest_in(bot: Bot) -> Guest | None:
     """The outside agent that a loaded bot is, if it is one."""
     inner = inspect.unwrap(bot)
     return inner if isinstance(inner, Guest) else None
-
-
-def as_bot(bot: str | Bot) -> Bot:
-    return load_bot(bot) if isinstance(bot, str) else bot
 
 
 class Course(NamedTuple):

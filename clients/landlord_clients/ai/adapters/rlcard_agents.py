@@ -7,33 +7,24 @@ from types import SimpleNamespace
 from typing import Any
 
 from landlord.rules import Kind, Move, Play, Rank, View, parse_cards
-from landlord_clients.ai.adapters.guests import (
-    Guest,
-    Ranks,
-    as_bot,
-    course_of,
-    needed,
-    ranks_in,
-    ranks_of,
-)
+from landlord_clients.ai.adapters.guests import Ranks, course_of, needed, ranks_in, ranks_of
 from landlord_clients.ai.adapters.visits import choice_of, rebuilt_view
-from landlord_clients.ai.answers import Bot, BotError, quoted
-from landlord_clients.ai.loading import DEFAULT_BIDDER
+from landlord_clients.ai.answers import Bot, BotError, Chooser, quoted
 from landlord_clients.ai.reading import seed_of
 
 State = dict[str, Any]
 
 
-def from_rlcard(agent: Any, *, bidder: str | Bot = DEFAULT_BIDDER) -> Guest:
-    """A bot of an RLCard agent, raw or encoded, or of the three that `env.set_agents` takes.
+def agent_chooser(agent: Any) -> Chooser:
+    """Returns a chooser that asks one agent, or a list of three agents by role.
 
-    Raises `ValueError` if it is no such agent, or RLCard is not installed.
+    Raises `ValueError` if `agent` is neither, or RLCard is not installed.
     """
     agents = list(agent) if isinstance(agent, Sequence) else [agent] * 3
     if len(agents) != 3 or not all(hasattr(a, "eval_step") or hasattr(a, "step") for a in agents):
         raise ValueError("give an RLCard agent, which has eval_step or step, or a list of three")
     _actions()  # fails now, not at the first move, if RLCard is missing
-    return Guest(partial(_agents_move, agents), bidder)
+    return partial(_agents_move, agents)
 
 
 def _agents_move(agents: Sequence[Any], view: View) -> object:
@@ -47,10 +38,10 @@ def _agents_move(agents: Sequence[Any], view: View) -> object:
     return actions[action]
 
 
-def rule_agent(bidder: str) -> Guest:
+def rule_agent_chooser() -> Chooser:
     """The yardstick that the papers share. Like our levels, it gives one view one move."""
     agent = needed("rlcard.models.doudizhu_rule_models").DouDizhuRuleAgentV1()
-    return Guest(partial(_rule_agents_move, agent), bidder)
+    return partial(_rule_agents_move, agent)
 
 
 def _rule_agents_move(agent: Any, view: View) -> str:
@@ -109,11 +100,6 @@ class RLCardAgent:
 
     def eval_step(self, state: Mapping[str, Any]) -> tuple[str, State]:
         return self.step(state), {}
-
-
-def to_rlcard(bot: str | Bot) -> RLCardAgent:
-    """A bot, or the one of that name, as an agent for any seat of RLCard's `doudizhu`."""
-    return RLCardAgent(as_bot(bot))
 
 
 @cache
