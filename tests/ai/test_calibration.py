@@ -3,8 +3,8 @@ import statistics
 import numpy as np
 import pytest
 
+from landlord_clients.ai.calibration import USUAL_LINE, calibrated
 from landlord_clients.ai.learned.advising import advise
-from landlord_clients.ai.learned.calibration import USUAL_LINE, calibrated
 from landlord_clients.ai.learned.network import Network
 from landlord_clients.ai.reading import Wanted
 from landlord_clients.ai.training.forecasts import fit_calibration, fit_line

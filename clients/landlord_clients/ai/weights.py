@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from landlord_clients.ai.learned.calibration import KINDS_OF_TURN, USUAL_LINE
+from landlord_clients.ai.calibration import KINDS_OF_TURN, USUAL_LINE
 
 SHIPPED = Path(__file__).with_name("weights.npz")
 _VERSION = 2

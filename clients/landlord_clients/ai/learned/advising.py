@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from landlord.rules import SEATS, Phase, View
+from landlord_clients.ai.calibration import calibrated, kind_of_turn
 from landlord_clients.ai.learned.bidding import rank_choices
-from landlord_clients.ai.learned.calibration import calibrated, kind_of_turn
 from landlord_clients.ai.learned.expert import Reading, decide, network, read
 from landlord_clients.ai.learned.prospects import CHANCE, factors_of, paid_by
 from landlord_clients.ai.learned.worlds import mean_prospects

@@ -10,8 +10,8 @@ from torch.nn import functional
 
 from landlord.rules import STANDARD, Game, Phase, Rules
 
+from ..calibration import calibrated
 from ..learned.bidding import BIDDER_INPUTS, CHOICES, bidder_inputs, kind_of_deal, unit_of
-from ..learned.calibration import calibrated
 from ..learned.network import Network
 from ..learned.prospects import CHANCE, factors_of, paid_by, stake_of
 from ..learned.worlds import play_on

@@ -1,11 +1,11 @@
-"""Fitting `learned.calibration`'s lines: what the critic foresaw in self-play, and what came."""
+"""Fitting `calibration`'s lines: what the critic foresaw in self-play, and what came."""
 
 import numpy as np
 
 from landlord.rules import Game, Phase, count_cards
 
+from ..calibration import KINDS_OF_TURN, USUAL_LINE, kind_of_turn
 from ..learned.bidding import rank_choices
-from ..learned.calibration import KINDS_OF_TURN, USUAL_LINE, kind_of_turn
 from ..learned.network import Network
 from ..learned.prospects import CHANCE, sigmoid
 from ..learned.worlds import mean_prospects, sample_worlds
