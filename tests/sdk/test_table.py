@@ -104,7 +104,7 @@ async def test_finding_a_table_prefers_people_and_heeds_the_rules(connect, targe
 
 
 async def test_a_long_list_is_read_page_by_page(connect, target, monkeypatch):
-    monkeypatch.setattr("landlord_clients.sdk._caller._PAGE", 2)
+    monkeypatch.setattr("landlord_clients.sdk._base_client._PAGE_SIZE", 2)
     client = await connect(target)
     made = {(await client.create_table()).id for _ in range(5)}
     assert {table.table_id for table in await client.open_tables()} == made

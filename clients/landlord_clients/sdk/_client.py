@@ -17,18 +17,18 @@ from landlord.v1 import (
     tournament_pb2,
 )
 from landlord.v1.convert import rules_to_proto
-from landlord_clients.sdk._caller import Server
+from landlord_clients.sdk._base_client import Server
 from landlord_clients.sdk._connection import DEFAULT_TARGET, bearer
 from landlord_clients.sdk._errors import LandlordError
 from landlord_clients.sdk._finding import wait_in_queue
 from landlord_clients.sdk._logins import SavedLogin
 from landlord_clients.sdk._names import enum_number
-from landlord_clients.sdk._reading import Reader
+from landlord_clients.sdk._queries import QueryClient
 from landlord_clients.sdk._table import Table
 from landlord_clients.sdk._tournament import Tournament
 
 
-class Client(Reader):
+class Client(QueryClient):
     """A player, signed in by `async with`.
 
     `server` is `HOST:PORT`, several of them, or a `Connection` to share; `tls` is as for
@@ -94,7 +94,7 @@ class Client(Reader):
             games=games,
             options=self._options,
         )
-        return self._follow((await self.call(request, table_pb2.CreateTableResponse)).view)
+        return self._open_table((await self.call(request, table_pb2.CreateTableResponse)).view)
 
     async def join_table(
         self, invite_code: str = "", *, table_id: str = "", show_hand: bool = False
@@ -103,14 +103,16 @@ class Client(Reader):
         request = table_pb2.JoinTableRequest(
             show_hand=show_hand, table_id=table_id, invite_code=invite_code, options=self._options
         )
-        return self._follow((await self.call(request, table_pb2.JoinTableResponse)).view)
+        return self._open_table((await self.call(request, table_pb2.JoinTableResponse)).view)
 
     async def watch_table(self, invite_code: str = "", *, table_id: str = "") -> Table:
         """Follow a table without joining: as a spectator, with either code, or from one's seat."""
         request = table_pb2.GetViewRequest(
             table_id=table_id, invite_code=invite_code, options=self._options
         )
-        return self._follow((await self.call(request, table_pb2.GetViewResponse)).view, invite_code)
+        return self._open_table(
+            (await self.call(request, table_pb2.GetViewResponse)).view, invite_code
+        )
 
     async def find_table(self, rules: Rules | None = None, *, show_hand: bool = False) -> Table:
         """Sit at the open table where a game is likeliest to start, or make one.
@@ -122,7 +124,7 @@ class Client(Reader):
             options=self._options,
             show_hand=show_hand,
         )
-        return self._follow((await self.call(request, table_pb2.FindTableResponse)).view)
+        return self._open_table((await self.call(request, table_pb2.FindTableResponse)).view)
 
     async def quick_match(
         self, level: str = "skilled", *, variant: str = "", show_hand: bool = False
@@ -150,14 +152,16 @@ class Client(Reader):
     async def start_ladder_game(self, rung_id: str = "") -> Table:
         """Sit down to the next game on this rung, or else on the highest that is open."""
         request = challenge_pb2.StartLadderGameRequest(rung_id=rung_id, options=self._options)
-        return self._follow((await self.call(request, challenge_pb2.StartLadderGameResponse)).view)
+        return self._open_table(
+            (await self.call(request, challenge_pb2.StartLadderGameResponse)).view
+        )
 
     async def start_puzzle(self, puzzle_id: str = "", *, next: bool = False) -> Table:
         """Sit down to this puzzle or the `next` after it, or else to the easiest unsolved."""
         request = challenge_pb2.StartPuzzleRequest(
             puzzle_id=puzzle_id, next=next, options=self._options
         )
-        return self._follow((await self.call(request, challenge_pb2.StartPuzzleResponse)).view)
+        return self._open_table((await self.call(request, challenge_pb2.StartPuzzleResponse)).view)
 
     async def create_tournament(
         self,
@@ -179,7 +183,7 @@ class Client(Reader):
         if start_time:
             request.start_time.FromDatetime(start_time.astimezone())
         response = await self.call(request, tournament_pb2.CreateTournamentResponse)
-        return self._attend(response.tournament)
+        return self._open_tournament(response.tournament)
 
     async def join_tournament(
         self, invite_code: str = "", *, tournament_id: str = ""
@@ -189,7 +193,7 @@ class Client(Reader):
             tournament_id=tournament_id, invite_code=invite_code
         )
         response = await self.call(request, tournament_pb2.JoinTournamentResponse)
-        return self._attend(response.tournament)
+        return self._open_tournament(response.tournament)
 
     async def watch_tournament(
         self, invite_code: str = "", *, tournament_id: str = ""
@@ -199,7 +203,7 @@ class Client(Reader):
             tournament_id=tournament_id, invite_code=invite_code
         )
         response = await self.call(request, tournament_pb2.GetTournamentResponse)
-        return self._attend(response.tournament, invite_code)
+        return self._open_tournament(response.tournament, invite_code)
 
     async def share(self, game_id: str) -> str:
         """A code that opens a game of this player's to anyone: see `shared_record`."""
@@ -232,10 +236,12 @@ class Client(Reader):
         self._metadata = bearer(token)
         self.player, self.token = await self.profile(), token
 
-    def _attend(self, state: tournament_pb2.Tournament, invite_code: str = "") -> Tournament:
+    def _open_tournament(
+        self, state: tournament_pb2.Tournament, invite_code: str = ""
+    ) -> Tournament:
         return Tournament(self, lambda table: self.join_table(table_id=table), state, invite_code)
 
-    def _follow(self, view: table_pb2.TableView, invite_code: str = "") -> Table:
+    def _open_table(self, view: table_pb2.TableView, invite_code: str = "") -> Table:
         watch = table_pb2.WatchRequest(
             table_id=view.table.table_id,
             invite_code=view.invite_code or invite_code,

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import aclosing, suppress
 
 from landlord.v1 import lobby_pb2
-from landlord_clients.sdk._caller import Caller
+from landlord_clients.sdk._base_client import BaseClient
 from landlord_clients.sdk._errors import LandlordError
 
 TAKEN = {"TABLE_FULL", "TABLE_CLOSED", "TABLE_NOT_FOUND"}
@@ -13,7 +13,7 @@ TAKEN = {"TABLE_FULL", "TABLE_CLOSED", "TABLE_NOT_FOUND"}
 _TIME_TO_LEAVE = 3.0
 
 
-async def wait_in_queue(player: Caller, request: lobby_pb2.JoinQueueRequest) -> str:
+async def wait_in_queue(player: BaseClient, request: lobby_pb2.JoinQueueRequest) -> str:
     """The id of the table at which the queue seated the player. Cancelling leaves the queue."""
     try:
         while True:
@@ -31,7 +31,7 @@ async def wait_in_queue(player: Caller, request: lobby_pb2.JoinQueueRequest) -> 
         raise
 
 
-async def _last_ticket(player: Caller, queue: lobby_pb2.Queue.ValueType) -> lobby_pb2.Ticket:
+async def _last_ticket(player: BaseClient, queue: lobby_pb2.Queue.ValueType) -> lobby_pb2.Ticket:
     request = lobby_pb2.WatchTicketRequest(queue=queue)
     try:
         async with aclosing(player.stream(request, lobby_pb2.WatchTicketResponse)) as news:

@@ -6,7 +6,7 @@ from contextlib import aclosing
 from typing import Any
 
 from landlord.v1 import tournament_pb2 as api
-from landlord_clients.sdk._caller import Caller
+from landlord_clients.sdk._base_client import BaseClient
 from landlord_clients.sdk._errors import LandlordError
 from landlord_clients.sdk._finding import TAKEN
 from landlord_clients.sdk._table import Table
@@ -20,7 +20,7 @@ class Tournament:
 
     def __init__(
         self,
-        player: Caller,
+        player: BaseClient,
         join_table: Callable[[str], Awaitable[Table]],
         state: api.Tournament,
         invite_code: str = "",

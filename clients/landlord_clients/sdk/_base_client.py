@@ -12,10 +12,10 @@ from landlord_clients.sdk._replica import request_type_for
 
 Server = str | Iterable[str] | Connection
 
-_PAGE = 100
+_PAGE_SIZE = 100
 
 
-class Caller:
+class BaseClient:
     def __init__(self, server: Server, tls: bool | Path | str) -> None:
         if tls and isinstance(server, Connection):
             raise ValueError("give tls to the Connection, and not to a client that shares it")
@@ -53,7 +53,7 @@ class Caller:
         """Up to `limit` items of a paged list."""
         items: list[Any] = []
         while limit is None or len(items) < limit:
-            request.page_size = min(limit - len(items), _PAGE) if limit else _PAGE
+            request.page_size = min(limit - len(items), _PAGE_SIZE) if limit else _PAGE_SIZE
             page: Any = await self.call(request, response_type)
             items += getattr(page, field)
             if not page.next_page_token:

@@ -3,11 +3,11 @@
 from typing import Literal
 
 from landlord.v1 import challenge_pb2, lobby_pb2, player_pb2, record_pb2, table_pb2, tournament_pb2
-from landlord_clients.sdk._caller import Caller
+from landlord_clients.sdk._base_client import BaseClient
 from landlord_clients.sdk._names import enum_number
 
 
-class Reader(Caller):
+class QueryClient(BaseClient):
     async def open_tables(
         self, limit: int = 100, *, variants: bool = False
     ) -> list[table_pb2.Table]:
