@@ -11,7 +11,7 @@ from landlord.v1 import bot_pb2, game_pb2, player_pb2, record_pb2, table_pb2
 from landlord.v1.convert import rules_to_proto
 from landlord_clients.sdk._base_client import BaseClient, Server
 from landlord_clients.sdk._connection import DEFAULT_TARGET, bearer
-from landlord_clients.sdk._names import enum_number
+from landlord_clients.sdk._enums import enum_number
 
 
 class Admin(BaseClient):

@@ -19,11 +19,11 @@ from landlord.v1 import (
 from landlord.v1.convert import rules_to_proto
 from landlord_clients.sdk._base_client import Server
 from landlord_clients.sdk._connection import DEFAULT_TARGET, bearer
+from landlord_clients.sdk._enums import enum_number
 from landlord_clients.sdk._errors import LandlordError
-from landlord_clients.sdk._finding import wait_in_queue
 from landlord_clients.sdk._logins import SavedLogin
-from landlord_clients.sdk._names import enum_number
 from landlord_clients.sdk._queries import QueryClient
+from landlord_clients.sdk._queues import wait_in_queue
 from landlord_clients.sdk._table import Table
 from landlord_clients.sdk._tournament import Tournament
 

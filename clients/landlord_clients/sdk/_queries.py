@@ -4,7 +4,7 @@ from typing import Literal
 
 from landlord.v1 import challenge_pb2, lobby_pb2, player_pb2, record_pb2, table_pb2, tournament_pb2
 from landlord_clients.sdk._base_client import BaseClient
-from landlord_clients.sdk._names import enum_number
+from landlord_clients.sdk._enums import enum_number
 
 
 class QueryClient(BaseClient):

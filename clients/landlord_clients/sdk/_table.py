@@ -13,9 +13,9 @@ from landlord.v1.convert import move_to_proto, view_from_proto
 from landlord.v1.play_pb2 import Receipt, SessionRequest
 from landlord.v1.table_pb2 import TableView, Update
 from landlord_clients.sdk._connection import Connection, Metadata, new_request_id
+from landlord_clients.sdk._enums import enum_number
 from landlord_clients.sdk._errors import LandlordError, from_refusal
 from landlord_clients.sdk._fairness import DealChecker
-from landlord_clients.sdk._names import enum_number
 from landlord_clients.sdk._stream import Stream
 from landlord_clients.sdk._thinking import AnyMove, Bot, Thinker, log
 from landlord_clients.sdk._unary import send_unary

@@ -7,19 +7,19 @@ from landlord.v1 import lobby_pb2
 from landlord_clients.sdk._base_client import BaseClient
 from landlord_clients.sdk._errors import LandlordError
 
-TAKEN = {"TABLE_FULL", "TABLE_CLOSED", "TABLE_NOT_FOUND"}
+NOT_JOINABLE = {"TABLE_FULL", "TABLE_CLOSED", "TABLE_NOT_FOUND"}
 """Why a table that was listed a moment ago cannot be joined."""
 
-_TIME_TO_LEAVE = 3.0
+_LEAVE_TIMEOUT = 3.0
 
 
-async def wait_in_queue(player: BaseClient, request: lobby_pb2.JoinQueueRequest) -> str:
+async def wait_in_queue(client: BaseClient, request: lobby_pb2.JoinQueueRequest) -> str:
     """The id of the table at which the queue seated the player. Cancelling leaves the queue."""
     try:
         while True:
-            ticket = (await player.call(request, lobby_pb2.JoinQueueResponse)).ticket
+            ticket = (await client.call(request, lobby_pb2.JoinQueueResponse)).ticket
             while ticket.status == lobby_pb2.TICKET_STATUS_WAITING:
-                ticket = await _last_ticket(player, request.queue)
+                ticket = await _final_ticket(client, request.queue)
             if ticket.status == lobby_pb2.TICKET_STATUS_MATCHED:
                 return ticket.table_id
             if ticket.status == lobby_pb2.TICKET_STATUS_LEFT:
@@ -27,15 +27,15 @@ async def wait_in_queue(player: BaseClient, request: lobby_pb2.JoinQueueRequest)
     except asyncio.CancelledError:
         leave = lobby_pb2.LeaveQueueRequest(queue=request.queue)
         with suppress(LandlordError, TimeoutError):
-            await asyncio.wait_for(player.call(leave, lobby_pb2.LeaveQueueResponse), _TIME_TO_LEAVE)
+            await asyncio.wait_for(client.call(leave, lobby_pb2.LeaveQueueResponse), _LEAVE_TIMEOUT)
         raise
 
 
-async def _last_ticket(player: BaseClient, queue: lobby_pb2.Queue.ValueType) -> lobby_pb2.Ticket:
+async def _final_ticket(client: BaseClient, queue: lobby_pb2.Queue.ValueType) -> lobby_pb2.Ticket:
     request = lobby_pb2.WatchTicketRequest(queue=queue)
     try:
-        async with aclosing(player.stream(request, lobby_pb2.WatchTicketResponse)) as news:
-            async for response in news:
+        async with aclosing(client.stream(request, lobby_pb2.WatchTicketResponse)) as responses:
+            async for response in responses:
                 ticket = response.ticket
         return ticket
     except LandlordError as error:
