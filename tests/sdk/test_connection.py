@@ -30,7 +30,7 @@ async def test_a_game_goes_on_at_another_replica_without_gap_or_repeat(
     serve, connect, monkeypatch, mishap, unary
 ):
     # Far beyond the test's own timeout, so that only the watchdog can notice a freeze.
-    for module in "_connection", "_stream":
+    for module in "_connection", "_table_stream":
         monkeypatch.setattr(f"landlord_clients.sdk.{module}.ANSWER_TIME", 10_000)
     doomed, spare = await serve(), await serve()
     async with Line(doomed.target) as line, Connection([line.target, spare.target]) as connection:
@@ -78,7 +78,7 @@ async def test_a_stream_that_falls_silent_behind_one_target_is_opened_again(
     table = await client.create_table(bots=["novice", "novice"])
     await until(table, lambda view: view.my_turn)
     await eventually(lambda: table.connected)
-    monkeypatch.setattr("landlord_clients.sdk._stream.ANSWER_TIME", 0.5)
+    monkeypatch.setattr("landlord_clients.sdk._table_stream.ANSWER_TIME", 0.5)
     table._stream._outbox = asyncio.Queue()  # The move goes nowhere.
     await table.move(game_pb2.Move(choice=table.view.game.choices[0]))
     assert client._connection.retries["UNREACHABLE"]

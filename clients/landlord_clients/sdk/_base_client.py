@@ -7,8 +7,8 @@ from typing import Any, Self
 from google.protobuf.message import Message
 
 from landlord_clients.sdk._connection import Connection, Metadata, Response
-from landlord_clients.sdk._following import follow
 from landlord_clients.sdk._replica import request_type_for
+from landlord_clients.sdk._resumable_stream import resumable_stream
 
 Server = str | Iterable[str] | Connection
 
@@ -45,7 +45,7 @@ class BaseClient:
         """Read `WatchTicket`, `WatchTournament` or `WatchResults`, through any break."""
         if not isinstance(request, wanted := request_type_for(response_type)):
             raise TypeError(f"a {response_type.__name__} answers a {wanted.__name__}")
-        return follow(self._connection, self._metadata, request, response_type)
+        return resumable_stream(self._connection, self._metadata, request, response_type)
 
     async def _list(
         self, request: Any, response_type: type[Message], field: str, limit: int | None

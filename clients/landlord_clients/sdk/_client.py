@@ -252,5 +252,5 @@ class Client(QueryClient):
         two_way = view.HasField("seat") and not self._unary
         table = Table(self._connection, self._metadata, view, watch, two_way=two_way)
         self._tables.add(table)
-        table._follower.add_done_callback(lambda _: self._tables.discard(table))
+        table._stream_task.add_done_callback(lambda _: self._tables.discard(table))
         return table

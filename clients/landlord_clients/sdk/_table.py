@@ -16,13 +16,13 @@ from landlord_clients.sdk._connection import Connection, Metadata, new_request_i
 from landlord_clients.sdk._enums import enum_number
 from landlord_clients.sdk._errors import LandlordError, from_refusal
 from landlord_clients.sdk._fairness import DealChecker
-from landlord_clients.sdk._stream import Stream
+from landlord_clients.sdk._table_stream import TableStream
 from landlord_clients.sdk._thinking import AnyMove, Bot, Thinker, log
 from landlord_clients.sdk._unary import send_unary
 
 _CHOICES = {choice.value: choice for choice in Choice}
-_TOO_LATE = {"STALE_TURN", "NOT_YOUR_TURN", "GAME_OVER", "NO_GAME", "TABLE_CLOSED"}
-_ILLEGAL = {
+_TOO_LATE_REASONS = {"STALE_TURN", "NOT_YOUR_TURN", "GAME_OVER", "NO_GAME", "TABLE_CLOSED"}
+_ILLEGAL_MOVE_REASONS = {
     "INVALID_ARGUMENT",
     "INVALID_CARDS",
     "WRONG_PHASE",
@@ -61,11 +61,11 @@ class Table:
         self._answered: tuple[str, int] | None = None
         self._checker = DealChecker()
         self._thinker = Thinker()
-        self._nonces: set[asyncio.Task[None]] = set()
+        self._nonce_tasks: set[asyncio.Task[None]] = set()
         self._failure: Exception | None = None
-        self._stream = Stream(connection, metadata, watch, self._receive, two_way=two_way)
-        self._follower = asyncio.create_task(self._follow())
-        self._follower.add_done_callback(lambda _: self._arrived.set())
+        self._stream = TableStream(connection, metadata, watch, self._receive, two_way=two_way)
+        self._stream_task = asyncio.create_task(self._run_stream())
+        self._stream_task.add_done_callback(lambda _: self._arrived.set())
 
     @property
     def id(self) -> str:
@@ -88,7 +88,7 @@ class Table:
         while not self._unread:
             if self._failure:
                 raise self._failure
-            if self._follower.done():
+            if self._stream_task.done():
                 raise StopAsyncIteration
             self._arrived.clear()
             await self._arrived.wait()
@@ -106,7 +106,7 @@ class Table:
             move = _CHOICES.get(move.strip().lower(), move)
         message = move if isinstance(move, game_pb2.Move) else move_to_proto(move)
         turn = self.view.turn if turn is None else turn
-        receipt = await self._ask(
+        receipt = await self._send(
             SessionRequest(move=SessionRequest.MakeMove(turn=turn, move=message))
         )
         self._answered = receipt.game_id, turn
@@ -122,7 +122,7 @@ class Table:
         if not self.view.HasField("seat"):
             raise LandlordError("NOT_SEATED", "a spectator cannot play")
         ended = "" if self.view.game.to_act else self.view.game_id
-        await self._act(bot)
+        await self._let_bot_act(bot)
         async for update in self:
             view = update.view
             # After lost writes, the game that had ended may be played again.
@@ -132,12 +132,12 @@ class Table:
             if not view.HasField("seat"):
                 raise LandlordError("NOT_SEATED", "the seat was given up")
             if not self._unread:
-                await self._act(bot)
+                await self._let_bot_act(bot)
         raise LandlordError("TABLE_CLOSED", "the table has closed", StatusCode.FAILED_PRECONDITION)
 
     async def play_again(self) -> None:
         """Ask for another game, which starts when every player has asked."""
-        await self._ask(SessionRequest(play_again=SessionRequest.PlayAgain()))
+        await self._send(SessionRequest(play_again=SessionRequest.PlayAgain()))
 
     async def end_series(self, agree: bool = True) -> None:
         """Agree to end the series after any game in hand, or take that back."""
@@ -190,12 +190,12 @@ class Table:
 
     async def close(self) -> None:
         """Stop following the table, but keep the seat: `Client.join_table` returns to it."""
-        tasks = [self._follower, *self._nonces]
+        tasks = [self._stream_task, *self._nonce_tasks]
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)
 
-    async def _follow(self) -> None:
+    async def _run_stream(self) -> None:
         try:
             await self._stream.run()
         except Exception as failure:
@@ -208,8 +208,8 @@ class Table:
         self._checker.observe(view)
         if nonce := self._checker.nonce_for(view):
             task = asyncio.create_task(self._add_nonce(view, nonce))
-            self._nonces.add(task)
-            task.add_done_callback(self._nonces.discard)
+            self._nonce_tasks.add(task)
+            task.add_done_callback(self._nonce_tasks.discard)
         self._unread.append(update)
         self._arrived.set()
 
@@ -217,12 +217,12 @@ class Table:
         request = SessionRequest.AddNonce(commitment=view.commitment, nonce=nonce)
         # If it comes too late, the deal goes ahead without it.
         with suppress(LandlordError):
-            await self._ask(SessionRequest(add_nonce=request))
+            await self._send(SessionRequest(add_nonce=request))
             self._checker.accepted(view, nonce)
 
-    async def _ask(self, request: SessionRequest) -> Receipt:
+    async def _send(self, request: SessionRequest) -> Receipt:
         request.request_id = new_request_id()
-        answer = await self._stream.ask(request)
+        answer = await self._stream.send(request)
         if answer is None:
             if self._failure:
                 raise self._failure
@@ -231,7 +231,7 @@ class Table:
             raise from_refusal(answer.refusal)
         return answer.receipt
 
-    async def _act(self, bot: Bot) -> None:
+    async def _let_bot_act(self, bot: Bot) -> None:
         view = self.view
         seat = view.table.seats[view.seat]
         try:
@@ -240,17 +240,17 @@ class Table:
             elif seat.away:
                 await self.set_autoplay(False)
             elif view.my_turn and (view.game_id, view.turn) != self._answered:
-                await self._move_or_default(await self._thinker.choose(bot, view))
+                await self._move_or_fall_back(await self._thinker.choose(bot, view))
         except LandlordError as error:
-            if error.reason not in {*_TOO_LATE, "GAME_IN_PROGRESS", "NOT_SEATED"}:
+            if error.reason not in {*_TOO_LATE_REASONS, "GAME_IN_PROGRESS", "NOT_SEATED"}:
                 raise
 
-    async def _move_or_default(self, move: AnyMove) -> None:
+    async def _move_or_fall_back(self, move: AnyMove) -> None:
         try:
             await self.move(move)
             return
         except LandlordError as error:
-            if error.reason not in _ILLEGAL:
+            if error.reason not in _ILLEGAL_MOVE_REASONS:
                 raise
             cause = str(error)
         except (TypeError, KeyError):

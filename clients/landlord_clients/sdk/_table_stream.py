@@ -19,7 +19,7 @@ from landlord_clients.sdk._errors import LandlordError, from_refusal, unreachabl
 Answer = SessionResponse.Answer
 
 
-class Stream:
+class TableStream:
     """A `Session` if it is `two_way`, and otherwise a `Watch`."""
 
     def __init__(
@@ -41,22 +41,22 @@ class Stream:
         self._on_update = on_update
         self._unanswered: dict[str, tuple[SessionRequest, asyncio.Future[Answer | None]]] = {}
         self._outbox: asyncio.Queue[SessionRequest | None] = asyncio.Queue()
-        self._limit: asyncio.Timeout | None = None
+        self._timeout: asyncio.Timeout | None = None
         self._next_update_due: float | None = None
         self._closed = False
 
     @property
     def connected(self) -> bool:
-        return self._limit is not None
+        return self._timeout is not None
 
-    async def ask(self, request: SessionRequest) -> Answer | None:
+    async def send(self, request: SessionRequest) -> Answer | None:
         """The request's answer, or `None` if the stream cannot give one."""
         if not self.two_way:
             return None
         answer = asyncio.get_running_loop().create_future()
         self._unanswered[request.request_id] = request, answer
         self._outbox.put_nowait(request)
-        self._expect_next_message()
+        self._reset_timeout()
         try:
             return await answer  # type: ignore[no-any-return]
         finally:
@@ -68,7 +68,7 @@ class Stream:
         try:
             while not self._closed:
                 try:
-                    async with self._connection._attempt(self._answer_time()) as attempt:
+                    async with self._connection._attempt(self._answer_timeout()) as attempt:
                         await self._read(attempt)
                 except LandlordError as error:
                     if not self._closed:
@@ -84,16 +84,16 @@ class Stream:
         try:
             async for message in call:
                 attempt.replica.silent_ticks = 0
-                self._limit = attempt.limit
+                self._timeout = attempt.limit
                 if message.HasField("update"):
-                    self._take_update(message.update)
+                    self._handle_update(message.update)
                 if self.two_way and message.HasField("answer"):
-                    self._take_answer(message.answer)
+                    self._handle_answer(message.answer)
                 if not self._unanswered:
                     self._retry.succeeded()
-                self._expect_next_message()
+                self._reset_timeout()
         finally:
-            self._limit = None
+            self._timeout = None
             self._outbox.put_nowait(None)
             call.cancel()
         if not self._closed:
@@ -110,7 +110,7 @@ class Stream:
             outbox.put_nowait(request)
         return attempt.channel.method(SessionResponse)(_drain(outbox), metadata=self._metadata)
 
-    def _take_update(self, update: Update) -> None:
+    def _handle_update(self, update: Update) -> None:
         view = update.view
         # The reader gets a copy, which it may keep or alter.
         if update.HasField("change"):
@@ -128,24 +128,24 @@ class Stream:
             self._next_update_due = asyncio.get_running_loop().time() + wait
         self._on_update(update)
 
-    def _take_answer(self, answer: Answer) -> None:
+    def _handle_answer(self, answer: Answer) -> None:
         if answer.HasField("refusal"):
             error = from_refusal(answer.refusal)
             if will_pass(error) or not answer.request_id:
                 raise error
-        if (asked := self._unanswered.pop(answer.request_id, None)) and not asked[1].done():
-            asked[1].set_result(answer)
+        if (pending := self._unanswered.pop(answer.request_id, None)) and not pending[1].done():
+            pending[1].set_result(answer)
 
-    def _expect_next_message(self) -> None:
+    def _reset_timeout(self) -> None:
         """Break the stream if it stays silent when it owes something, as behind a proxy it may."""
-        limit = self._limit
+        limit = self._timeout
         # A limit of 0 is the watchdog's verdict, which stands.
         if limit is None or limit.expired() or limit.when() == 0:
             return
         due = asyncio.get_running_loop().time() if self._unanswered else self._next_update_due
-        limit.reschedule(None if due is None else due + self._answer_time())
+        limit.reschedule(None if due is None else due + self._answer_timeout())
 
-    def _answer_time(self) -> float:
+    def _answer_timeout(self) -> float:
         return self._retry.stretch(ANSWER_TIME)
 
 

@@ -10,7 +10,7 @@ from landlord_clients.sdk._connection import ANSWER_TIME, Connection, Metadata, 
 from landlord_clients.sdk._errors import LandlordError
 
 
-async def follow(
+async def resumable_stream(
     connection: Connection, metadata: Metadata, request: Message, response_type: type[Response]
 ) -> AsyncGenerator[Response, None]:
     """A task of its own reads the stream, so that its time limits never strike the reader."""
