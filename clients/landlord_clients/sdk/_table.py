@@ -12,12 +12,12 @@ from landlord.v1 import bot_pb2, game_pb2, play_pb2, table_pb2
 from landlord.v1.convert import move_to_proto, view_from_proto
 from landlord.v1.play_pb2 import Receipt, SessionRequest
 from landlord.v1.table_pb2 import TableView, Update
+from landlord_clients.sdk._bot_thread import AnyMove, Bot, BotThread, log
 from landlord_clients.sdk._connection import Connection, Metadata, new_request_id
 from landlord_clients.sdk._enums import enum_number
 from landlord_clients.sdk._errors import LandlordError, from_refusal
 from landlord_clients.sdk._fairness import DealChecker
 from landlord_clients.sdk._table_stream import TableStream
-from landlord_clients.sdk._thinking import AnyMove, Bot, Thinker, log
 from landlord_clients.sdk._unary import send_unary
 
 _CHOICES = {choice.value: choice for choice in Choice}
@@ -60,7 +60,7 @@ class Table:
         self._arrived = asyncio.Event()
         self._answered: tuple[str, int] | None = None
         self._checker = DealChecker()
-        self._thinker = Thinker()
+        self._bot_thread = BotThread()
         self._nonce_tasks: set[asyncio.Task[None]] = set()
         self._failure: Exception | None = None
         self._stream = TableStream(connection, metadata, watch, self._receive, two_way=two_way)
@@ -240,7 +240,7 @@ class Table:
             elif seat.away:
                 await self.set_autoplay(False)
             elif view.my_turn and (view.game_id, view.turn) != self._answered:
-                await self._move_or_fall_back(await self._thinker.choose(bot, view))
+                await self._move_or_fall_back(await self._bot_thread.choose(bot, view))
         except LandlordError as error:
             if error.reason not in {*_TOO_LATE_REASONS, "GAME_IN_PROGRESS", "NOT_SEATED"}:
                 raise

@@ -18,24 +18,24 @@ log = logging.getLogger("landlord.sdk")
 _SHARE_OF_CLOCK = 0.9
 
 
-class Thinker:
+class BotThread:
     """Runs one seat's bot, never twice at once."""
 
     def __init__(self) -> None:
-        self._thought: asyncio.Future[AnyMove] | None = None
+        self._pending_move: asyncio.Future[AnyMove] | None = None
 
     async def choose(self, bot: Bot, table: TableView) -> AnyMove:
         """The bot's move, or else the timeout move while there is still time to make it."""
         view = view_from_proto(table.game)
         try:
-            async with asyncio.timeout(_seconds_to_think(table)) as limit:
-                if self._thought and not self._thought.done():
-                    await asyncio.wait([self._thought])
-                self._thought = _start(bot, view)
-                return await asyncio.shield(self._thought)
+            async with asyncio.timeout(_seconds_to_think(table)) as timeout:
+                if self._pending_move and not self._pending_move.done():
+                    await asyncio.wait([self._pending_move])
+                self._pending_move = _start_thread(bot, view)
+                return await asyncio.shield(self._pending_move)
         except Exception:
             name = getattr(bot, "__name__", type(bot).__name__)
-            if limit.expired():
+            if timeout.expired():
                 log.warning("The bot %s ran out of time, so it makes the timeout move.", name)
             else:
                 log.exception("The bot %s crashed, so it makes the timeout move.", name)
@@ -48,19 +48,19 @@ def _seconds_to_think(view: TableView) -> float | None:
     return (view.deadline.ToNanoseconds() - view.view_time.ToNanoseconds()) / 1e9 * _SHARE_OF_CLOCK
 
 
-def _start(bot: Bot, view: View) -> asyncio.Future[AnyMove]:
+def _start_thread(bot: Bot, view: View) -> asyncio.Future[AnyMove]:
     """Its own daemon thread: in a pool, a bot that hangs would hold up the others, and the exit."""
-    thought: Future[AnyMove] = Future()
-    thought.set_running_or_notify_cancel()
+    move: Future[AnyMove] = Future()
+    move.set_running_or_notify_cancel()
 
-    def think() -> None:
+    def run() -> None:
         try:
-            thought.set_result(bot(view))
+            move.set_result(bot(view))
         except (SystemExit, StopIteration) as error:
             # Neither can pass through an asyncio future.
-            thought.set_exception(RuntimeError(f"the bot raised {error!r}"))
+            move.set_exception(RuntimeError(f"the bot raised {error!r}"))
         except Exception as error:
-            thought.set_exception(error)
+            move.set_exception(error)
 
-    threading.Thread(target=think, name="bot", daemon=True).start()
-    return asyncio.wrap_future(thought)
+    threading.Thread(target=run, name="bot", daemon=True).start()
+    return asyncio.wrap_future(move)
