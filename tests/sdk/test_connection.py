@@ -31,7 +31,7 @@ async def test_a_game_goes_on_at_another_replica_without_gap_or_repeat(
 ):
     # Far beyond the test's own timeout, so that only the watchdog can notice a freeze.
     for module in "_connection", "_table_stream":
-        monkeypatch.setattr(f"landlord_clients.sdk.{module}.ANSWER_TIME", 10_000)
+        monkeypatch.setattr(f"landlord_clients.sdk.{module}.ANSWER_TIMEOUT", 10_000)
     doomed, spare = await serve(), await serve()
     async with Line(doomed.target) as line, Connection([line.target, spare.target]) as connection:
         spectator = await connect(connection)
@@ -78,7 +78,7 @@ async def test_a_stream_that_falls_silent_behind_one_target_is_opened_again(
     table = await client.create_table(bots=["novice", "novice"])
     await until(table, lambda view: view.my_turn)
     await eventually(lambda: table.connected)
-    monkeypatch.setattr("landlord_clients.sdk._table_stream.ANSWER_TIME", 0.5)
+    monkeypatch.setattr("landlord_clients.sdk._table_stream.ANSWER_TIMEOUT", 0.5)
     table._stream._outbox = asyncio.Queue()  # The move goes nowhere.
     await table.move(game_pb2.Move(choice=table.view.game.choices[0]))
     assert client._connection.retries["UNREACHABLE"]
@@ -93,7 +93,7 @@ async def test_a_slow_server_is_given_longer_on_each_try(serve, connect, monkeyp
         return await count(key)
 
     engine.store.count = slow
-    monkeypatch.setattr("landlord_clients.sdk._connection.ANSWER_TIME", 0.25)
+    monkeypatch.setattr("landlord_clients.sdk._connection.ANSWER_TIMEOUT", 0.25)
     assert await client.my_tables() == []
     assert client._connection.retries["UNREACHABLE"]
 
@@ -122,7 +122,7 @@ async def test_an_outage_longer_than_the_patience_is_an_error(serve, connect):
 
 
 async def test_a_target_where_nothing_listens_is_named(monkeypatch):
-    monkeypatch.setattr("landlord_clients.sdk._connection._FIRST_CONTACT_TIME", 0)
+    monkeypatch.setattr("landlord_clients.sdk._connection._FIRST_CONTACT_PATIENCE", 0)
     target = f"127.0.0.1:{free_port()}"
     with pytest.raises(LandlordError, match=f"cannot reach {target}: nothing is listening"):
         await Client(target).__aenter__()

@@ -34,14 +34,14 @@ class Admin(BaseClient):
         self, user_id: str | None = None, *, player_id: str | None = None
     ) -> None:
         """Make all of a player's tokens invalid."""
-        request = api.RevokeTokensRequest(**_either(user_id=user_id, player_id=player_id))
+        request = api.RevokeTokensRequest(**_exactly_one(user_id=user_id, player_id=player_id))
         await self.call(request, api.RevokeTokensResponse)
 
     async def delete_player(
         self, user_id: str | None = None, *, player_id: str | None = None
     ) -> None:
         """Remove a player's tokens, profile, history, rating and seats, and their name."""
-        request = api.DeletePlayerRequest(**_either(user_id=user_id, player_id=player_id))
+        request = api.DeletePlayerRequest(**_exactly_one(user_id=user_id, player_id=player_id))
         await self.call(request, api.DeletePlayerResponse)
 
     async def ban(
@@ -53,7 +53,7 @@ class Admin(BaseClient):
         until: datetime | None = None,
     ) -> None:
         """Shut a player out, for a `reason` that they are told, until then or until `unban`."""
-        request = api.BanPlayerRequest(**_either(user_id=user_id, player_id=player_id))
+        request = api.BanPlayerRequest(**_exactly_one(user_id=user_id, player_id=player_id))
         request.ban.reason = reason
         if until:
             request.ban.end_time.FromDatetime(until.astimezone())
@@ -61,14 +61,14 @@ class Admin(BaseClient):
 
     async def unban(self, user_id: str | None = None, *, player_id: str | None = None) -> None:
         """Lift a player's ban, if there is one."""
-        request = api.UnbanPlayerRequest(**_either(user_id=user_id, player_id=player_id))
+        request = api.UnbanPlayerRequest(**_exactly_one(user_id=user_id, player_id=player_id))
         await self.call(request, api.UnbanPlayerResponse)
 
     async def player(
         self, user_id: str | None = None, *, player_id: str | None = None
     ) -> api.LookUpPlayerResponse:
         """A `player`, with their `user_id`, any `ban`, and the `tables` at which they sit."""
-        request = api.LookUpPlayerRequest(**_either(user_id=user_id, player_id=player_id))
+        request = api.LookUpPlayerRequest(**_exactly_one(user_id=user_id, player_id=player_id))
         return await self.call(request, api.LookUpPlayerResponse)
 
     async def games(
@@ -133,7 +133,7 @@ class Admin(BaseClient):
         self, table_id: str | None = None, *, match_id: str | None = None
     ) -> game_pb2.Ending.ValueType:
         """Close a table, and return why its last game ended."""
-        request = api.VoidTableRequest(**_either(table_id=table_id, match_id=match_id))
+        request = api.VoidTableRequest(**_exactly_one(table_id=table_id, match_id=match_id))
         return (await self.call(request, api.VoidTableResponse)).ending
 
     async def results(self, cursor: str = "") -> api.ListResultsResponse:
@@ -145,7 +145,7 @@ class Admin(BaseClient):
         return self.stream(api.WatchResultsRequest(cursor=cursor), api.WatchResultsResponse)
 
 
-def _either(**ids: str | None) -> dict[str, Any]:
+def _exactly_one(**ids: str | None) -> dict[str, Any]:
     given = {name: value for name, value in ids.items() if value is not None}
     if len(given) != 1:
         raise ValueError(f"give either {' or '.join(ids)}")

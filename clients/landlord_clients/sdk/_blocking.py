@@ -26,11 +26,11 @@ def _loop() -> asyncio.AbstractEventLoop:
     return loop
 
 
-_starting = threading.Lock()
+_loop_lock = threading.Lock()
 
 
 def _wait(work: Coroutine[Any, Any, T]) -> T:
-    with _starting:
+    with _loop_lock:
         future = asyncio.run_coroutine_threadsafe(work, _loop())
     try:
         return future.result()
@@ -58,7 +58,7 @@ def _blocking_as(
     return call
 
 
-def _iterating(
+def _blocking_iterator(
     method: Callable[Concatenate[Any, P], AsyncGenerator[T, None]],
 ) -> Callable[Concatenate[Any, P], Iterator[T]]:
     @wraps(method)
@@ -143,7 +143,7 @@ class BlockingTournament:
     remove = _blocking(Tournament.remove)
     hand_to_bot = _blocking(Tournament.hand_to_bot)
     leave = _blocking(Tournament.leave)
-    watch = _iterating(Tournament.watch)
+    watch = _blocking_iterator(Tournament.watch)
     standings = _blocking(Tournament.standings)
     results = _blocking(Tournament.results)
 
@@ -171,7 +171,7 @@ class BlockingClient:
 
     close = _blocking(Client.close)
     call = _blocking(Client.call)
-    stream = _iterating(Client.stream)
+    stream = _blocking_iterator(Client.stream)
     create_table = _blocking_as(BlockingTable, Client.create_table)
     join_table = _blocking_as(BlockingTable, Client.join_table)
     watch_table = _blocking_as(BlockingTable, Client.watch_table)
@@ -213,7 +213,7 @@ class BlockingAdmin:
 
     close = _blocking(Admin.close)
     call = _blocking(Admin.call)
-    stream = _iterating(Admin.stream)
+    stream = _blocking_iterator(Admin.stream)
     issue_token = _blocking(Admin.issue_token)
     revoke_tokens = _blocking(Admin.revoke_tokens)
     delete_player = _blocking(Admin.delete_player)
@@ -227,4 +227,4 @@ class BlockingAdmin:
     create_match = _blocking(Admin.create_match)
     void_table = _blocking(Admin.void_table)
     results = _blocking(Admin.results)
-    watch_results = _iterating(Admin.watch_results)
+    watch_results = _blocking_iterator(Admin.watch_results)

@@ -16,33 +16,33 @@ from landlord.v1.play_pb2 import GetHintResponse
 from landlord.v1.record_pb2 import ReviewGameResponse
 from landlord_clients.sdk._errors import (
     LandlordError,
-    blames_replica,
     from_rpc,
+    is_replica_fault,
+    is_retryable,
     unreachable,
-    will_pass,
 )
-from landlord_clients.sdk._replica import CALLS_PER_CHANNEL, Channel, Replica, Route
+from landlord_clients.sdk._replica import CALLS_PER_CHANNEL, Channel, ChannelSettings, Replica
 
 Response = TypeVar("Response", bound=Message)
 Metadata = tuple[tuple[str, str], ...]
 
 DEFAULT_TARGET = "localhost:50051"
-ANSWER_TIME = 10.0
+ANSWER_TIMEOUT = 10.0
 """Seconds after which an unanswered request is sent again."""
 
-_THOUGHT_OVER = (GetHintResponse, ReviewGameResponse)
-_THINKING_TIME = 120.0
-_FIRST_CONTACT_TIME = 5.0
+_SLOW_RESPONSES = (GetHintResponse, ReviewGameResponse)
+_SLOW_ANSWER_TIMEOUT = 120.0
+_FIRST_CONTACT_PATIENCE = 5.0
 # Silence is counted in ticks and not in seconds, so that a stall of this process blames nobody.
 _TICK = 0.2
 _TICKS_BEFORE_PROBE = 2
 _TICKS_BEFORE_FROZEN = 6
 
 
-class Attempt(NamedTuple):
+class CallAttempt(NamedTuple):
     replica: Replica
     channel: Channel
-    limit: asyncio.Timeout
+    timeout: asyncio.Timeout
 
 
 class Connection:
@@ -68,10 +68,12 @@ class Connection:
         if transport not in ("grpc", "websocket"):
             raise ValueError(f"transport must be grpc or websocket, not {transport!r}")
         shared = calls_per_channel or CALLS_PER_CHANNEL
-        route = Route(transport == "websocket", shared, bool(tls), _authorities(tls))
+        settings = ChannelSettings(
+            transport == "websocket", shared, bool(tls), _read_ca_certificates(tls)
+        )
         self.retries: Counter[str] = Counter()
         """How many failures were retried, by reason."""
-        self._replicas = [Replica(name.strip(), route) for name in names]
+        self._replicas = [Replica(name.strip(), settings) for name in names]
         self._patience = patience
         self._contacted = False
         self._watchdog: asyncio.Task[None] | None = None
@@ -93,35 +95,35 @@ class Connection:
     async def _call(
         self, request: Message, response_type: type[Response], metadata: Metadata
     ) -> Response:
-        seconds = _THINKING_TIME if response_type in _THOUGHT_OVER else ANSWER_TIME
+        seconds = _SLOW_ANSWER_TIMEOUT if response_type in _SLOW_RESPONSES else ANSWER_TIMEOUT
         if getattr(request, "request_id", None) == "":
             request = type(request).FromString(request.SerializeToString())
             request.request_id = new_request_id()  # type: ignore[attr-defined]
         retry = Retry(self)
         while True:
             try:
-                async with self._attempt(retry.stretch(seconds)) as (replica, channel, _):
+                async with self._attempt(retry.scale_timeout(seconds)) as (replica, channel, _):
                     method = channel.method(response_type)
                     response: Response = await method(request, metadata=metadata)
                     replica.silent_ticks, self._contacted = 0, True
                     return response
             except LandlordError as error:
-                await retry.after(error)
+                await retry.wait_or_raise(error)
 
     @asynccontextmanager
-    async def _attempt(self, seconds: float) -> AsyncIterator[Attempt]:
+    async def _attempt(self, seconds: float) -> AsyncIterator[CallAttempt]:
         """One try on the best replica. However it fails, it raises a `LandlordError`."""
         if self._watchdog is None and len(self._replicas) > 1:
             self._watchdog = asyncio.create_task(self._watch_for_freezes())
         replica = min(self._replicas, key=lambda each: (each.failed_at, len(each.attempts)))
         try:
-            async with asyncio.timeout(seconds) as limit:
-                replica.attempts.add(limit)
+            async with asyncio.timeout(seconds) as timeout:
+                replica.attempts.add(timeout)
                 try:
                     with replica.channel() as channel:
-                        yield Attempt(replica, channel, limit)
+                        yield CallAttempt(replica, channel, timeout)
                 finally:
-                    replica.attempts.remove(limit)
+                    replica.attempts.remove(timeout)
         except TimeoutError:
             failure = unreachable(replica.target, "it does not answer")
         except grpc.aio.AioRpcError as error:
@@ -131,8 +133,8 @@ class Connection:
         else:
             return
         self._contacted |= failure.reason != "UNREACHABLE"
-        if blames_replica(failure):
-            replica.fail()
+        if is_replica_fault(failure):
+            replica.mark_failed()
         raise failure
 
     async def _watch_for_freezes(self) -> None:
@@ -143,13 +145,13 @@ class Connection:
                 await asyncio.sleep(_TICK)
                 for replica in self._replicas:
                     replica.silent_ticks += 1
-                    in_doubt = replica.failed_at or replica.silent_ticks >= _TICKS_BEFORE_PROBE
-                    if in_doubt and (replica not in probes or probes[replica].done()):
+                    needs_probe = replica.failed_at or replica.silent_ticks >= _TICKS_BEFORE_PROBE
+                    if needs_probe and (replica not in probes or probes[replica].done()):
                         probes[replica] = group.create_task(replica.probe())
                 frozen = [r for r in self._replicas if r.silent_ticks >= _TICKS_BEFORE_FROZEN]
                 if any(not r.failed_at and r not in frozen for r in self._replicas):
                     for replica in frozen:
-                        replica.abandon()
+                        replica.abort_calls()
 
 
 class Retry:
@@ -158,31 +160,33 @@ class Retry:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._failures = 0
-        self._since = 0.0
+        self._first_failure_time = 0.0
         self._cancellations = _cancellations()
 
-    def stretch(self, seconds: float) -> float:
+    def scale_timeout(self, seconds: float) -> float:
         """Wait longer after each failure, or retries would keep an overloaded server down."""
         return seconds * (1 << min(self._failures, 2))
 
     def succeeded(self) -> None:
         self._failures = 0
 
-    async def after(self, error: LandlordError) -> None:
+    async def wait_or_raise(self, error: LandlordError) -> None:
         """Wait for the next try, or raise the error."""
         if _cancellations() > self._cancellations:
             # gRPC can report the call's own failure in place of a cancellation that met it.
             raise asyncio.CancelledError
         connection, now = self._connection, asyncio.get_running_loop().time()
         if not self._failures:
-            self._since = now
+            self._first_failure_time = now
         self._failures += 1
         patience = connection._patience
         if not connection._contacted:
             # A target that has never answered is more likely mistyped than restarting.
-            patience = min(patience, _FIRST_CONTACT_TIME)
-        others_untried = self._failures < len(connection._replicas) and blames_replica(error)
-        if not will_pass(error) or (now - self._since >= patience and not others_untried):
+            patience = min(patience, _FIRST_CONTACT_PATIENCE)
+        others_untried = self._failures < len(connection._replicas) and is_replica_fault(error)
+        if not is_retryable(error) or (
+            now - self._first_failure_time >= patience and not others_untried
+        ):
             raise error from None
         connection.retries[error.reason] += 1
         if not others_untried:
@@ -205,13 +209,13 @@ def bearer(token: str) -> Metadata:
     return (("authorization", f"Bearer {token}"),)
 
 
-def _authorities(tls: bool | Path | str) -> bytes | None:
+def _read_ca_certificates(tls: bool | Path | str) -> bytes | None:
     if isinstance(tls, bool):
         return None
     try:
-        authorities = Path(tls).read_bytes()
+        ca_certificates = Path(tls).read_bytes()
     except OSError as error:
         raise ValueError(f"cannot read the certificates in {tls}: {error.strerror}") from None
-    if b"-----BEGIN CERTIFICATE-----" not in authorities:
+    if b"-----BEGIN CERTIFICATE-----" not in ca_certificates:
         raise ValueError(f"{tls} holds no PEM certificate")
-    return authorities
+    return ca_certificates

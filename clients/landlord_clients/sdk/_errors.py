@@ -16,15 +16,15 @@ from landlord.v1.convert import play_from_proto
 
 _CODES = {code.value[0]: code for code in StatusCode}
 # How gRPC reports a connection that broke, depending on what it was doing at that moment.
-_BROKEN = {
+_CONNECTION_LOST = {
     StatusCode.UNAVAILABLE,
     StatusCode.DEADLINE_EXCEEDED,
     StatusCode.CANCELLED,
     StatusCode.INTERNAL,
     StatusCode.UNKNOWN,
 }
-_FAULTS_OF_A_REPLICA = {"UNREACHABLE", "DRAINING", "STORE_UNAVAILABLE"}
-_PASSING = {*_FAULTS_OF_A_REPLICA, "RATE_LIMITED", "WATCHER_TOO_SLOW"}
+_REPLICA_FAULTS = {"UNREACHABLE", "DRAINING", "STORE_UNAVAILABLE"}
+_RETRYABLE = {*_REPLICA_FAULTS, "RATE_LIMITED", "WATCHER_TOO_SLOW"}
 
 
 class LandlordError(Exception):
@@ -55,13 +55,13 @@ class LandlordError(Exception):
         return str(self.args[1])
 
 
-def will_pass(error: LandlordError) -> bool:
+def is_retryable(error: LandlordError) -> bool:
     """Whether the same request, with the same id, may succeed in a moment."""
-    return error.reason in _PASSING
+    return error.reason in _RETRYABLE
 
 
-def blames_replica(error: LandlordError) -> bool:
-    return error.reason in _FAULTS_OF_A_REPLICA
+def is_replica_fault(error: LandlordError) -> bool:
+    return error.reason in _REPLICA_FAULTS
 
 
 def unreachable(target: str, cause: str) -> LandlordError:
@@ -81,8 +81,8 @@ def from_rpc(error: grpc.aio.AioRpcError, target: str) -> LandlordError:
     _unpack(error.trailing_metadata(), info, ambiguity, ban)
     if info.reason:
         return LandlordError(info.reason, details, code, _readings(ambiguity), ban)
-    if code in _BROKEN:
-        return unreachable(target, _in_plain_words(details))
+    if code in _CONNECTION_LOST:
+        return unreachable(target, _describe_failure(details))
     return LandlordError(code.name, details, code)
 
 
@@ -98,7 +98,7 @@ def _readings(ambiguity: errors_pb2.Ambiguity) -> list[Play]:
     return [play_from_proto(play) for play in ambiguity.readings]
 
 
-def _in_plain_words(details: str) -> str:
+def _describe_failure(details: str) -> str:
     for clue, cause in (
         ("connection refused", "nothing is listening there"),
         ("resolv", "the host's name is unknown"),

@@ -16,7 +16,7 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 from grpc_health.v1 import health_pb2
 
-from landlord_clients.sdk._websocket import Call, Sockets
+from landlord_clients.sdk._websocket import WebSocketCall, WebSocketEndpoint
 
 # Calls past a connection's stream limit queue silently. The engine allows 10,000, but proxies
 # allow as few as 100, and more connections also reach more of a replica's workers.
@@ -38,7 +38,7 @@ _TARGET = re.compile(r"(?:\[[0-9A-Fa-f:.]+\]|[\w.-]+):([0-9]{1,5})")
 class Channel:
     """One HTTP/2 connection, or else what opens a WebSocket for each call."""
 
-    _carrier: grpc.aio.Channel | Sockets
+    _transport: grpc.aio.Channel | WebSocketEndpoint
     _methods: dict[type[Message], Any] = field(default_factory=dict)
     calls: int = 0
 
@@ -49,12 +49,12 @@ class Channel:
         return self._methods[response_type]
 
     def _bind(self, response_type: type[Message]) -> Any:
-        method = _method_answering(response_type.DESCRIPTOR)
+        method = _method_returning(response_type.DESCRIPTOR)
         path = f"/{method.containing_service.full_name}/{method.name}"
-        if isinstance(self._carrier, Sockets):
-            return partial(Call, self._carrier, path, response_type)
+        if isinstance(self._transport, WebSocketEndpoint):
+            return partial(WebSocketCall, self._transport, path, response_type)
         shape = ("unary_unary", "unary_stream", "stream_stream")
-        return getattr(self._carrier, shape[method.server_streaming + method.client_streaming])(
+        return getattr(self._transport, shape[method.server_streaming + method.client_streaming])(
             path,
             request_serializer=request_type_for(response_type).SerializeToString,
             response_deserializer=response_type.FromString,
@@ -62,8 +62,8 @@ class Channel:
 
     async def is_healthy(self) -> bool | None:
         """`None` if nothing answers."""
-        if isinstance(self._carrier, Sockets):
-            return await self._carrier.answers() or None
+        if isinstance(self._transport, WebSocketEndpoint):
+            return await self._transport.is_reachable() or None
         try:
             check = self.method(health_pb2.HealthCheckResponse)
             answer = await check(health_pb2.HealthCheckRequest(), timeout=5)
@@ -73,16 +73,16 @@ class Channel:
         return bool(answer.status == health_pb2.HealthCheckResponse.SERVING)
 
     async def close(self) -> None:
-        if not isinstance(self._carrier, Sockets):
-            await self._carrier.close()
+        if not isinstance(self._transport, WebSocketEndpoint):
+            await self._transport.close()
 
 
 def request_type_for(response_type: type[Message]) -> type[Message]:
-    return message_factory.GetMessageClass(_method_answering(response_type.DESCRIPTOR).input_type)
+    return message_factory.GetMessageClass(_method_returning(response_type.DESCRIPTOR).input_type)
 
 
 @cache
-def _method_answering(response: Any) -> MethodDescriptor:
+def _method_returning(response: Any) -> MethodDescriptor:
     for service in response.file.services_by_name.values():
         for method in service.methods:
             if method.output_type is response:
@@ -90,18 +90,18 @@ def _method_answering(response: Any) -> MethodDescriptor:
     raise TypeError(f"no call answers with a {response.name}")
 
 
-class Route(NamedTuple):
+class ChannelSettings(NamedTuple):
     """How every replica of a connection is reached."""
 
     by_websocket: bool
     calls_per_channel: int
     tls: bool
-    authorities: bytes | None
+    ca_certificates: bytes | None
     """The PEM certificates to trust, in place of the usual ones."""
 
 
 class Replica:
-    def __init__(self, target: str, route: Route) -> None:
+    def __init__(self, target: str, settings: ChannelSettings) -> None:
         match = _TARGET.fullmatch(target)
         if not match or not 0 < int(match[1]) < 65536:
             raise ValueError(f"a target is HOST:PORT, such as localhost:50051, not {target!r}")
@@ -110,13 +110,15 @@ class Replica:
         """When it last failed; 0 if it has been found healthy since."""
         self.silent_ticks = 0
         self.attempts: set[asyncio.Timeout] = set()
-        self._route = route
+        self._settings = settings
         self._channels: list[Channel] = []
 
     @contextmanager
     def channel(self) -> Iterator[Channel]:
         """A channel with room for one more call."""
-        channel = next((c for c in self._channels if c.calls < self._route.calls_per_channel), None)
+        channel = next(
+            (c for c in self._channels if c.calls < self._settings.calls_per_channel), None
+        )
         if channel is None:
             self._channels.append(channel := Channel(self._connect()))
         channel.calls += 1
@@ -125,30 +127,32 @@ class Replica:
         finally:
             channel.calls -= 1
 
-    def _connect(self) -> grpc.aio.Channel | Sockets:
-        route = self._route
-        if route.by_websocket:
-            trusted = route.authorities and route.authorities.decode("ascii", "ignore")
-            tls = ssl.create_default_context(cadata=trusted) if route.tls else None
-            return Sockets(self.target, tls, _is_local(self.target))
+    def _connect(self) -> grpc.aio.Channel | WebSocketEndpoint:
+        settings = self._settings
+        if settings.by_websocket:
+            trusted = settings.ca_certificates and settings.ca_certificates.decode(
+                "ascii", "ignore"
+            )
+            tls = ssl.create_default_context(cadata=trusted) if settings.tls else None
+            return WebSocketEndpoint(self.target, tls, _is_local(self.target))
         # The scheme keeps a host that is named like one, such as `unix`, a host.
         address = f"dns:///{self.target}"
         # gRPC would send even a call to this machine to `http_proxy`.
         options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not _is_local(self.target))))
-        if route.tls:
-            credentials = grpc.ssl_channel_credentials(route.authorities)
+        if settings.tls:
+            credentials = grpc.ssl_channel_credentials(settings.ca_certificates)
             return grpc.aio.secure_channel(address, credentials, options)
         return grpc.aio.insecure_channel(address, options)
 
-    def fail(self) -> None:
+    def mark_failed(self) -> None:
         self.failed_at = asyncio.get_running_loop().time()
 
-    def abandon(self) -> None:
+    def abort_calls(self) -> None:
         """Time out every call in flight, so that each goes on elsewhere."""
-        self.fail()
-        for limit in self.attempts:
-            if not limit.expired():
-                limit.reschedule(0)
+        self.mark_failed()
+        for timeout in self.attempts:
+            if not timeout.expired():
+                timeout.reschedule(0)
 
     async def probe(self) -> None:
         with self.channel() as channel:
@@ -156,7 +160,7 @@ class Replica:
         if healthy is not None:
             self.silent_ticks, self.failed_at = 0, 0.0
         if not healthy:
-            self.fail()
+            self.mark_failed()
 
     async def close(self) -> None:
         channels, self._channels = self._channels, []

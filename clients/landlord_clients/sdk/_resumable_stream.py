@@ -6,7 +6,7 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from landlord_clients.sdk._connection import ANSWER_TIME, Connection, Metadata, Response, Retry
+from landlord_clients.sdk._connection import ANSWER_TIMEOUT, Connection, Metadata, Response, Retry
 from landlord_clients.sdk._errors import LandlordError
 
 
@@ -44,15 +44,19 @@ async def _read(
     retry, request = Retry(connection), type(request).FromString(request.SerializeToString())
     while True:
         try:
-            async with connection._attempt(retry.stretch(ANSWER_TIME)) as (replica, channel, limit):
+            async with connection._attempt(retry.scale_timeout(ANSWER_TIMEOUT)) as (
+                replica,
+                channel,
+                timeout,
+            ):
                 call = channel.method(response_type)(request, metadata=metadata)
                 try:
                     async for message in call:
                         replica.silent_ticks, connection._contacted = 0, True
                         retry.succeeded()
                         # Only the first message is owed. A limit of 0 is the watchdog's verdict.
-                        if limit.when() and not limit.expired():
-                            limit.reschedule(None)
+                        if timeout.when() and not timeout.expired():
+                            timeout.reschedule(None)
                         await inbox.put(message)
                         if hasattr(message, "cursor"):
                             request.cursor = message.cursor
@@ -60,4 +64,4 @@ async def _read(
                 finally:
                     call.cancel()
         except LandlordError as error:
-            await retry.after(error)
+            await retry.wait_or_raise(error)

@@ -13,8 +13,14 @@ from landlord.v1.table_pb2 import (
     WatchRequest,
     WatchResponse,
 )
-from landlord_clients.sdk._connection import ANSWER_TIME, Attempt, Connection, Metadata, Retry
-from landlord_clients.sdk._errors import LandlordError, from_refusal, unreachable, will_pass
+from landlord_clients.sdk._connection import (
+    ANSWER_TIMEOUT,
+    CallAttempt,
+    Connection,
+    Metadata,
+    Retry,
+)
+from landlord_clients.sdk._errors import LandlordError, from_refusal, is_retryable, unreachable
 
 Answer = SessionResponse.Answer
 
@@ -72,19 +78,19 @@ class TableStream:
                         await self._read(attempt)
                 except LandlordError as error:
                     if not self._closed:
-                        await self._retry.after(error)
+                        await self._retry.wait_or_raise(error)
         finally:
             self.two_way = False
             for _, answer in self._unanswered.values():
                 if not answer.done():
                     answer.set_result(None)
 
-    async def _read(self, attempt: Attempt) -> None:
+    async def _read(self, attempt: CallAttempt) -> None:
         call = self._start(attempt)
         try:
             async for message in call:
                 attempt.replica.silent_ticks = 0
-                self._timeout = attempt.limit
+                self._timeout = attempt.timeout
                 if message.HasField("update"):
                     self._handle_update(message.update)
                 if self.two_way and message.HasField("answer"):
@@ -99,7 +105,7 @@ class TableStream:
         if not self._closed:
             raise unreachable(attempt.replica.target, "it ended the stream")
 
-    def _start(self, attempt: Attempt) -> Any:
+    def _start(self, attempt: CallAttempt) -> Any:
         # Set only here, because a message keeps the memory of every value it has held.
         self._watch.cursor = self._cursor
         outbox = self._outbox = asyncio.Queue[SessionRequest | None]()
@@ -131,22 +137,22 @@ class TableStream:
     def _handle_answer(self, answer: Answer) -> None:
         if answer.HasField("refusal"):
             error = from_refusal(answer.refusal)
-            if will_pass(error) or not answer.request_id:
+            if is_retryable(error) or not answer.request_id:
                 raise error
         if (pending := self._unanswered.pop(answer.request_id, None)) and not pending[1].done():
             pending[1].set_result(answer)
 
     def _reset_timeout(self) -> None:
         """Break the stream if it stays silent when it owes something, as behind a proxy it may."""
-        limit = self._timeout
+        timeout = self._timeout
         # A limit of 0 is the watchdog's verdict, which stands.
-        if limit is None or limit.expired() or limit.when() == 0:
+        if timeout is None or timeout.expired() or timeout.when() == 0:
             return
         due = asyncio.get_running_loop().time() if self._unanswered else self._next_update_due
-        limit.reschedule(None if due is None else due + self._answer_timeout())
+        timeout.reschedule(None if due is None else due + self._answer_timeout())
 
     def _answer_timeout(self) -> float:
-        return self._retry.stretch(ANSWER_TIME)
+        return self._retry.scale_timeout(ANSWER_TIMEOUT)
 
 
 async def _drain(outbox: asyncio.Queue[SessionRequest | None]) -> AsyncIterator[SessionRequest]:

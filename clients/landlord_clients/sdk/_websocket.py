@@ -13,11 +13,11 @@ from websockets.exceptions import ConnectionClosedError, WebSocketException
 from landlord.v1 import errors_pb2
 from landlord_clients.sdk._errors import LandlordError, from_refusal, unreachable
 
-_REFUSED = 4000
+_CLOSE_CODE_BASE = 4000
 _LARGEST_MESSAGE = 64 << 20
 
 
-class Sockets(NamedTuple):
+class WebSocketEndpoint(NamedTuple):
     """How one replica's HTTP port is reached."""
 
     target: str
@@ -34,7 +34,7 @@ class Sockets(NamedTuple):
             max_size=_LARGEST_MESSAGE,
         )
 
-    async def answers(self) -> bool:
+    async def is_reachable(self) -> bool:
         try:
             (await self.open("/landlord.v1.RulesService/Classify")).transport.abort()
         except (OSError, WebSocketException):
@@ -42,18 +42,18 @@ class Sockets(NamedTuple):
         return True
 
 
-class Call:
+class WebSocketCall:
     """Await it for one response, or iterate over it for a stream."""
 
     def __init__(
         self,
-        sockets: Sockets,
+        endpoint: WebSocketEndpoint,
         path: str,
         response_type: type[Message],
         requests: Message | AsyncIterator[Message],
         metadata: tuple[tuple[str, str], ...] = (),
     ) -> None:
-        self._sockets, self._path, self._response_type = sockets, path, response_type
+        self._endpoint, self._path, self._response_type = endpoint, path, response_type
         self._requests, self._metadata = requests, metadata
         self._connection: ClientConnection | None = None
         self._sending: asyncio.Task[None] | None = None
@@ -62,9 +62,9 @@ class Call:
         return self._only_response().__await__()
 
     async def __aiter__(self) -> AsyncGenerator[Message, None]:
-        target = self._sockets.target
+        target = self._endpoint.target
         try:
-            self._connection = connection = await self._sockets.open(self._path, self._metadata)
+            self._connection = connection = await self._endpoint.open(self._path, self._metadata)
             self._sending = asyncio.create_task(self._send(connection))
             async for message in connection:
                 assert isinstance(message, bytes)
@@ -72,7 +72,7 @@ class Call:
         except ConnectionClosedError as closed:
             raise _refusal(closed) or unreachable(target, "it hung up") from None
         except (OSError, WebSocketException) as error:
-            raise unreachable(target, _in_plain_words(error)) from None
+            raise unreachable(target, _describe_failure(error)) from None
         finally:
             self.cancel()
 
@@ -86,7 +86,7 @@ class Call:
         async with aclosing(self.__aiter__()) as responses:
             async for response in responses:
                 return response
-        raise unreachable(self._sockets.target, "it hung up")
+        raise unreachable(self._endpoint.target, "it hung up")
 
     async def _send(self, connection: ClientConnection) -> None:
         with suppress(WebSocketException):
@@ -98,14 +98,14 @@ class Call:
 
 
 def _refusal(closed: ConnectionClosedError) -> LandlordError | None:
-    if closed.rcvd is None or closed.rcvd.code <= _REFUSED:
+    if closed.rcvd is None or closed.rcvd.code <= _CLOSE_CODE_BASE:
         return None
     reason, _, message = closed.rcvd.reason.partition(": ")
-    refusal = from_refusal(errors_pb2.Refusal(code=closed.rcvd.code - _REFUSED))
+    refusal = from_refusal(errors_pb2.Refusal(code=closed.rcvd.code - _CLOSE_CODE_BASE))
     return LandlordError(reason, message, refusal.code)
 
 
-def _in_plain_words(error: Exception) -> str:
+def _describe_failure(error: Exception) -> str:
     if isinstance(error, ConnectionRefusedError):
         return "nothing is listening there"
     return str(error) if isinstance(error, OSError) else "is that the HTTP port?"
