@@ -15,10 +15,10 @@ SEED = b"seed"
 NONCES = (b"mine", b"yours", b"")
 
 
-def witness(game, proof, checker=None):
+def check_game(game, proof, checker=None):
     """Seat 0 gives its nonce, plays this game, and is shown this proof."""
     checker = checker or DealChecker()
-    checker.accepted(TableView(seat=0, commitment=commitment(SEED)), NONCES[0])
+    checker.record_nonce(TableView(seat=0, commitment=commitment(SEED)), NONCES[0])
     while True:
         view = TableView(seat=0, game_id="g", game=view_to_proto(game.view(0)))
         if game.is_over:
@@ -31,7 +31,7 @@ def witness(game, proof, checker=None):
 
 
 def test_an_honest_deal_passes():
-    assert witness(Game.from_seed(SEED, NONCES), DealProof(seed=SEED, nonces=NONCES)) == "g"
+    assert check_game(Game.from_seed(SEED, NONCES), DealProof(seed=SEED, nonces=NONCES)) == "g"
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_an_honest_deal_passes():
 )
 def test_a_game_dealt_from_another_seed_or_without_the_nonce_fails(seed, nonces, fault):
     with pytest.raises(LandlordError, match=fault):
-        witness(Game.from_seed(seed, nonces), DealProof(seed=seed, nonces=nonces))
+        check_game(Game.from_seed(seed, nonces), DealProof(seed=seed, nonces=nonces))
 
 
 def test_a_deal_that_does_not_follow_from_the_proof_fails():
@@ -57,7 +57,7 @@ def test_a_deal_that_does_not_follow_from_the_proof_fails():
         (replace(deal, first_bidder=(deal.first_bidder + 1) % 3), "another first bidder"),
     ]:
         with pytest.raises(LandlordError, match=fault):
-            witness(Game.from_deal(rigged), DealProof(seed=SEED, nonces=NONCES))
+            check_game(Game.from_deal(rigged), DealProof(seed=SEED, nonces=NONCES))
 
 
 def test_the_wild_rank_the_clumped_deck_and_shown_hands_must_follow_from_the_proof():
@@ -66,25 +66,25 @@ def test_the_wild_rank_the_clumped_deck_and_shown_hands_must_follow_from_the_pro
         Game.from_seed(SEED, NONCES, rules, shown=[1]),
         DealProof(seed=SEED, nonces=NONCES),
     )
-    assert witness(game, proof) == "g"
+    assert check_game(game, proof) == "g"
     another = Rank.FOUR if game.deal.wild is Rank.THREE else Rank.THREE
     shuffled = replace(Game.from_seed(SEED, NONCES).deal, first_bidder=game.deal.first_bidder)
     for rigged, fault in (replace(game.deal, wild=another), "wild rank"), (shuffled, "other cards"):
         with pytest.raises(LandlordError, match=fault):
-            witness(Game.from_deal(rigged, rules), proof)
+            check_game(Game.from_deal(rigged, rules), proof)
 
 
 def test_a_game_that_is_played_again_after_lost_writes_is_checked_again():
     game, checker = Game.from_seed(SEED, NONCES), DealChecker()
-    assert witness(game, DealProof(seed=SEED, nonces=NONCES), checker) == "g"
-    checker.forget()
+    assert check_game(game, DealProof(seed=SEED, nonces=NONCES), checker) == "g"
+    checker.reset()
     with pytest.raises(LandlordError, match="does not match the commitment"):
-        witness(game, DealProof(seed=b"another", nonces=NONCES), checker)
+        check_game(game, DealProof(seed=b"another", nonces=NONCES), checker)
 
 
 def test_a_proof_without_three_nonces_fails():
     with pytest.raises(LandlordError, match="three nonces"):
-        witness(Game.from_seed(SEED, NONCES), DealProof(seed=SEED))
+        check_game(Game.from_seed(SEED, NONCES), DealProof(seed=SEED))
 
 
 async def test_a_server_that_ignores_the_nonces_is_caught(connect, target, monkeypatch):

@@ -13,7 +13,7 @@ from landlord_clients.sdk._errors import LandlordError
 
 
 @dataclass(slots=True)
-class _Witnessed:
+class _SeenGame:
     """One game: its commitment, and the first view of each of its deals."""
 
     game_id: str
@@ -27,19 +27,19 @@ class DealChecker:
         """The id of the last game whose deal passed."""
         self._offered_to = b""
         self._accepted: dict[bytes, tuple[int, bytes]] = {}
-        self._game = _Witnessed("", b"")
+        self._game = _SeenGame("", b"")
 
     def nonce_for(self, view: TableView) -> bytes | None:
         """A fresh nonce, once each time that the table wants one."""
         offered, self._offered_to = self._offered_to, view.commitment if view.nonce_wanted else b""
         return secrets.token_bytes(16) if self._offered_to not in (offered, b"") else None
 
-    def accepted(self, view: TableView, nonce: bytes) -> None:
+    def record_nonce(self, view: TableView, nonce: bytes) -> None:
         self._accepted[view.commitment] = view.seat, nonce
 
-    def forget(self) -> None:
+    def reset(self) -> None:
         """After a resync, when the store may have lost the nonce and dealt again."""
-        self._offered_to, self._game = b"", _Witnessed("", b"")
+        self._offered_to, self._game = b"", _SeenGame("", b"")
         self._accepted.clear()
 
     def observe(self, view: TableView) -> None:
@@ -49,7 +49,7 @@ class DealChecker:
             self._accepted.clear()
         if game.to_act:
             if view.game_id != seen.game_id:
-                self._game = seen = _Witnessed(view.game_id, view.commitment)
+                self._game = seen = _SeenGame(view.game_id, view.commitment)
             if view.game_id == self.checked_game:
                 # After lost writes, a game is played again under the same id.
                 self.checked_game = ""
@@ -65,9 +65,9 @@ class DealChecker:
 
 
 def _check(
-    proof: DealProof, promised: bytes, nonce: tuple[int, bytes] | None, views: list[GameView]
+    proof: DealProof, seen_commitment: bytes, nonce: tuple[int, bytes] | None, views: list[GameView]
 ) -> None:
-    if commitment(proof.seed) != promised:
+    if commitment(proof.seed) != seen_commitment:
         raise ValueError("the seed does not match the commitment")
     rules = rules_from_proto(views[0].rules)
     deals = {n: deal_cards(proof.seed, proof.nonces, n, rules) for n in {v.redeals for v in views}}

@@ -204,7 +204,7 @@ class Table:
     def _receive(self, update: Update) -> None:
         view = update.view
         if update.resync:
-            self._checker.forget()
+            self._checker.reset()
         self._checker.observe(view)
         if nonce := self._checker.nonce_for(view):
             task = asyncio.create_task(self._add_nonce(view, nonce))
@@ -218,7 +218,7 @@ class Table:
         # If it comes too late, the deal goes ahead without it.
         with suppress(LandlordError):
             await self._send(SessionRequest(add_nonce=request))
-            self._checker.accepted(view, nonce)
+            self._checker.record_nonce(view, nonce)
 
     async def _send(self, request: SessionRequest) -> Receipt:
         request.request_id = new_request_id()
