@@ -44,7 +44,7 @@ class Player:
     @property
     def view(self):
         screen = self.app.screen
-        return screen.sitting.view if isinstance(screen, TableScreen) else None
+        return screen.session.view if isinstance(screen, TableScreen) else None
 
     async def until(self, condition):
         try:
@@ -89,8 +89,8 @@ class Player:
         """Wait for a decision, or for the end of the game. Returns whether it is a decision."""
 
         def settled():
-            sitting = self.view and self.app.screen.sitting
-            return sitting and (sitting.concluded or (sitting.my_move and self.view.turn != after))
+            session = self.view and self.app.screen.session
+            return session and (session.has_result or (session.my_move and self.view.turn != after))
 
         await self.until(settled)
         return self.view.my_turn

@@ -11,7 +11,7 @@ from tests.terminal.piloting import at_screen
 async def hands_over(player):
     await player.has_turn()
     player.press("f3")
-    await player.until(lambda: player.app.screen.sitting.concluded)
+    await player.until(lambda: player.app.screen.session.has_result)
     return player.view
 
 

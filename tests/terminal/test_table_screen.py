@@ -231,7 +231,7 @@ async def test_earlier_tricks_are_listed_one_to_a_line(server):
 
 
 async def test_a_forced_pass_is_made_for_a_player_who_asked(server, monkeypatch):
-    monkeypatch.setattr("landlord_clients.terminal.sitting.FORCED_PASS_SECONDS", 0)
+    monkeypatch.setattr("landlord_clients.terminal.table_session.FORCED_PASS_SECONDS", 0)
 
     def unless_forced(view):
         if game_pb2.CHOICE_PASS not in view.game.choices:

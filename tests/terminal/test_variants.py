@@ -101,7 +101,7 @@ async def test_cards_that_can_be_two_plays_ask_which(server):
     # Five hands in six have such cards, and a player may sit at 20 tables.
     for _deal in range(20):
         async with on_the_lead(server, rules=WILD) as player:
-            game, sitting = player.view.game, player.app.screen.sitting
+            game, session = player.view.game, player.app.screen.session
             if not (text := listed_twice(play.text for play in game.legal_plays)):
                 continue
             second = readings(text, WILD, Rank(game.wild))[1]
@@ -109,8 +109,8 @@ async def test_cards_that_can_be_two_plays_ask_which(server):
             await player.sees("Which play do you mean")
             await player.sees(re.escape(terms.play(play_to_proto(second))))
             player.press("down", "enter")
-            await player.until(lambda seat=sitting: len(seat.view.game.hand) < 20)
-            made = next(step.play for step in sitting.view.game.history if step.HasField("play"))
+            await player.until(lambda seat=session: len(seat.view.game.hand) < 20)
+            made = next(step.play for step in session.view.game.history if step.HasField("play"))
             assert (made.kind, made.rank) == (second.kind, second.rank)
             return
     pytest.fail("no deal had an ambiguous play")

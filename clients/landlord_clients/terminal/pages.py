@@ -10,7 +10,7 @@ from landlord.rules import Rules
 from landlord.v1 import bot_pb2
 from landlord_clients.sdk import Client, LandlordError
 from landlord_clients.terminal.habits import Habits
-from landlord_clients.terminal.sitting import Exit, Sitting
+from landlord_clients.terminal.table_session import Destination, TableSession
 from landlord_clients.terminal.words import refusals
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
@@ -74,7 +74,7 @@ class Front(Protocol):
     async def ask(self, question: str) -> str:
         """A line of text, which is empty if the player thought better of it."""
 
-    async def sit(self, sitting: Sitting) -> Exit: ...
+    async def sit(self, session: TableSession) -> Destination: ...
 
     def tell(self, text: str) -> None: ...
 

@@ -14,7 +14,7 @@ from landlord_clients.terminal.modes import settings
 from landlord_clients.terminal.modes.queues import queue_for_table
 from landlord_clients.terminal.modes.seats import sit
 from landlord_clients.terminal.pages import NO_CLOCKS, Action, Page, Row, Visit, browse
-from landlord_clients.terminal.sitting import Sitting
+from landlord_clients.terminal.table_session import TableSession
 from landlord_clients.terminal.words import primer, terms
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
@@ -95,7 +95,7 @@ async def table_of_bots(
 async def play(visit: Visit, table: Table, invite_code: str = "") -> None:
     code = table.view.invite_code if visit.server else ""
     rules = rules_from_proto(table.view.table.rules)
-    sitting = Sitting(
+    session = TableSession(
         visit.client,
         table,
         caption=lambda: code and _("Invite code {code}", code=code),
@@ -103,7 +103,7 @@ async def play(visit: Visit, table: Table, invite_code: str = "") -> None:
         bot_level=terms.level_key(visit.level),
     )
     # One table holds game after game, so the next needs a new one only if this has closed.
-    if not await sit(visit, sitting):
+    if not await sit(visit, session):
         return
     if visit.server:
         await _quick(visit, rules)

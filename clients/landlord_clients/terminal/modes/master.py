@@ -9,7 +9,7 @@ from landlord_clients.terminal.modes.history import history
 from landlord_clients.terminal.modes.puzzles import list_puzzles
 from landlord_clients.terminal.modes.seats import sit
 from landlord_clients.terminal.pages import Page, Row, Visit, browse
-from landlord_clients.terminal.sitting import Remark, Sitting
+from landlord_clients.terminal.table_session import LazyText, TableSession
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
@@ -35,7 +35,9 @@ async def play_ladder(visit: Visit, rung_id: str = "", table: Table | None = Non
         table = table or await client.start_ladder_game(rung_id)
         match = _Match(client)
         await match.read(table.view)
-        if not await sit(visit, Sitting(client, table, caption=match.caption, conclude=match.read)):
+        if not await sit(
+            visit, TableSession(client, table, caption=match.caption, describe_result=match.read)
+        ):
             return
         rung = match.rung
         rung_id, table = "" if rung.wins >= rung.wins_needed else rung.rung_id, None
@@ -49,11 +51,11 @@ class _Match:
         self._number = 0
         self.rung = api.Rung()
 
-    async def read(self, view: TableView) -> Remark:
+    async def read(self, view: TableView) -> LazyText:
         for number, rung in enumerate((await self._client.ladder()).rungs, 1):
             if rung.rung_id == view.table.contest_id:
                 self._number, self.rung = number, rung
-        return self._postscript
+        return self._result_note
 
     def caption(self) -> str:
         return _("Rung {number} · {score}", number=self._number, score=self._score)
@@ -62,7 +64,7 @@ class _Match:
     def _score(self) -> str:
         return f"{self.rung.wins}–{self.rung.losses}"
 
-    def _postscript(self) -> str:
+    def _result_note(self) -> str:
         rung, score = self.rung, self._score
         if rung.wins >= rung.wins_needed:
             return _("You win the match {score}, and clear this rung.", score=score)

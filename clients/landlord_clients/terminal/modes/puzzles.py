@@ -8,7 +8,7 @@ from landlord.v1.table_pb2 import TableView
 from landlord_clients.sdk import Client, Table
 from landlord_clients.terminal.modes.seats import sit
 from landlord_clients.terminal.pages import PAGE_SIZE, Action, Page, Row, Visit, browse
-from landlord_clients.terminal.sitting import Exit, Remark, Sitting
+from landlord_clients.terminal.table_session import Destination, LazyText, TableSession
 from landlord_clients.terminal.words import narration, terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
@@ -22,10 +22,14 @@ async def play_puzzle(visit: Visit, puzzle_id: str = "", table: Table | None = N
         ids = [puzzle.puzzle_id for puzzle in await client.puzzles()]
         number = ids.index(puzzle_id) + 1 if puzzle_id in ids else 0
         caption = partial(_numbered, number, len(ids))
-        sitting = Sitting(client, table, caption=caption, conclude=partial(_solved, client))
-        if not (way_on := await sit(visit, sitting)):
+        session = TableSession(
+            client, table, caption=caption, describe_result=partial(_solved, client)
+        )
+        if not (destination := await sit(visit, session)):
             return
-        if way_on is Exit.NEXT_GAME and narration.has_won(table.view.game.outcome, table.view.seat):
+        if destination is Destination.NEXT_GAME and narration.has_won(
+            table.view.game.outcome, table.view.seat
+        ):
             puzzle_id = ids[number] if number < len(ids) else ""
         table = None
 
@@ -34,7 +38,7 @@ def _numbered(number: int, count: int) -> str:
     return _("{number} of {count}", number=number, count=count)
 
 
-async def _solved(client: Client, view: TableView) -> Remark:
+async def _solved(client: Client, view: TableView) -> LazyText:
     if view.ending != game_pb2.ENDING_PLAYED_OUT:
         return str
     if not narration.has_won(view.game.outcome, view.seat):

@@ -9,7 +9,7 @@ from landlord_clients.terminal.modes.queues import queue_for_table
 from landlord_clients.terminal.modes.seats import sit
 from landlord_clients.terminal.modes.tournaments import set_of_deals, tournaments
 from landlord_clients.terminal.pages import PAGE_SIZE, Action, Page, Pager, Row, Visit, browse
-from landlord_clients.terminal.sitting import Remark, Sitting
+from landlord_clients.terminal.table_session import LazyText, TableSession
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
@@ -44,14 +44,14 @@ async def competition(visit: Visit) -> None:
 
 async def play(visit: Visit, table: Table | None, with_bots: bool) -> None:
     request = lobby_pb2.JoinQueueRequest(queue=lobby_pb2.QUEUE_RATED, allow_house_bots=with_bots)
-    conclude = partial(_rating_change, visit.client)
+    describe_result = partial(_rating_change, visit.client)
     while table := table or await queue_for_table(visit, request, _("Rated game")):
-        if not await sit(visit, Sitting(visit.client, table, conclude=conclude)):
+        if not await sit(visit, TableSession(visit.client, table, describe_result=describe_result)):
             return
         table = None
 
 
-async def _rating_change(client: Client, view: table_pb2.TableView) -> Remark:
+async def _rating_change(client: Client, view: table_pb2.TableView) -> LazyText:
     for pause in _SETTLING_PAUSES if view.ending == game_pb2.ENDING_PLAYED_OUT else ():
         await asyncio.sleep(pause)
         for game in await client.history(limit=5):

@@ -7,7 +7,7 @@ from landlord.v1 import table_pb2
 from landlord_clients.sdk import LandlordError
 from landlord_clients.terminal.modes.reviews import review
 from landlord_clients.terminal.pages import Visit, reporting
-from landlord_clients.terminal.sitting import Exit, Sitting
+from landlord_clients.terminal.table_session import Destination, TableSession
 
 _PARTING_SECONDS = 3
 
@@ -17,21 +17,21 @@ def is_in_play(table: table_pb2.Table) -> bool:
     return in_game or bool(table.series.sheet and not table.series.ending)
 
 
-async def sit(visit: Visit, sitting: Sitting) -> Exit | None:
+async def sit(visit: Visit, session: TableSession) -> Destination | None:
     """Returns `NEXT_GAME` or `SAME_PUZZLE` if the player wants to go on in the mode."""
-    way_out, sitting.habits = None, visit.habits
-    is_contest = bool(sitting.view.table.contest_id)
+    destination, session.habits = None, visit.habits
+    is_contest = bool(session.view.table.contest_id)
     try:
-        while (way_out := await visit.front.sit(sitting)) is Exit.REVIEW:
+        while (destination := await visit.front.sit(session)) is Destination.REVIEW:
             with reporting(visit.front):
-                caption = sitting.caption() if is_contest else ""
-                if await review(visit, sitting.view.game_id, caption):
-                    return Exit.SAME_PUZZLE
-        return way_out if way_out is Exit.NEXT_GAME else None
+                caption = session.caption() if is_contest else ""
+                if await review(visit, session.view.game_id, caption):
+                    return Destination.SAME_PUZZLE
+        return destination if destination is Destination.NEXT_GAME else None
     finally:
         # A game or a series is kept, to be resumed. Otherwise the others need the seat.
-        if is_in_play(sitting.view.table) and way_out is not Exit.LEAVE:
-            await sitting.table.close()
+        if is_in_play(session.view.table) and destination is not Destination.LEAVE:
+            await session.table.close()
         else:
             with suppress(LandlordError, TimeoutError):
-                await asyncio.wait_for(sitting.table.leave(), _PARTING_SECONDS)
+                await asyncio.wait_for(session.table.leave(), _PARTING_SECONDS)

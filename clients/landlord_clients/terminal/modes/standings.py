@@ -23,7 +23,7 @@ from landlord_clients.terminal.pages import (
     confirm,
     pick,
 )
-from landlord_clients.terminal.sitting import Sitting
+from landlord_clients.terminal.table_session import TableSession
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
@@ -174,10 +174,12 @@ class _Attendance:
     async def _play(self, tournament: api.Tournament) -> None:
         client, self._last_table = self._visit.client, tournament.entry.table_id
         table = await client.join_table(table_id=self._last_table)
-        summons = self._next_table if _has_clock(tournament) else None
+        wait_for_next_game = self._next_table if _has_clock(tournament) else None
         caption = partial(_, "Deal {number}", number=tournament.entry.deal_number)
-        sitting = Sitting(client, table, caption=caption, summons=summons)
-        self._resting = not await sit(self._visit, sitting)
+        session = TableSession(
+            client, table, caption=caption, wait_for_next_game=wait_for_next_game
+        )
+        self._resting = not await sit(self._visit, session)
 
     async def _next_table(self) -> None:
         while self._followed.state.entry.table_id in ("", self._last_table):

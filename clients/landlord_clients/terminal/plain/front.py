@@ -9,7 +9,7 @@ from landlord_clients.terminal.commands import Verb, folded, read_command
 from landlord_clients.terminal.pages import Act, Page, Script, redraw
 from landlord_clients.terminal.plain.console import Console
 from landlord_clients.terminal.plain.table import PlainTable
-from landlord_clients.terminal.sitting import Exit, Quit, Sitting
+from landlord_clients.terminal.table_session import Destination, Quit, TableSession
 from landlord_clients.terminal.words import language
 from landlord_clients.terminal.words.columns import GAP, Number, align
 from landlord_clients.terminal.words.language import _
@@ -68,9 +68,9 @@ class PlainFront:
         self._console.take()
         return line
 
-    async def sit(self, sitting: Sitting) -> Exit:
+    async def sit(self, session: TableSession) -> Destination:
         self._printed = []
-        return await PlainTable(self._console, sitting).run()
+        return await PlainTable(self._console, session).run()
 
     def tell(self, text: str) -> None:
         self._console.say(text)

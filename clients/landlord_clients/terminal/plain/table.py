@@ -6,7 +6,7 @@ from functools import partial
 from landlord.v1 import table_pb2
 from landlord_clients.terminal.commands import MOVES, Command, Verb, manual, read_command
 from landlord_clients.terminal.plain.console import Console
-from landlord_clients.terminal.sitting import Ambiguous, Exit, Sitting
+from landlord_clients.terminal.table_session import AmbiguousPlay, Destination, TableSession
 from landlord_clients.terminal.words import language, narration, series, terms
 from landlord_clients.terminal.words.columns import GAP, align
 from landlord_clients.terminal.words.language import _
@@ -27,32 +27,32 @@ _NEED_A_GAME = {*MOVES, Verb.HINT, Verb.COUNTER, Verb.AGAIN, Verb.SAVE, Verb.SHA
 
 
 class PlainTable:
-    def __init__(self, console: Console, sitting: Sitting) -> None:
+    def __init__(self, console: Console, session: TableSession) -> None:
         self._console = console
-        self._sitting = sitting
+        self._session = session
         self._situation: object = None
-        self._told_result = sitting.last_concluded
+        self._told_result = session.last_ended_game
         self._prompts = 0
 
-    async def run(self) -> Exit:
-        if self._sitting.is_new:
+    async def run(self) -> Destination:
+        if self._session.is_new:
             self._console.say("", *self._introduction())
-        return await self._sitting.run(self._on_news, self._listen())
+        return await self._session.run(self._handle_update, self._listen())
 
-    async def _listen(self) -> Exit:
+    async def _listen(self) -> Destination:
         console = self._console
         while True:
             line = await console.peek()
             command = Command(Verb.QUIT) if line is None else read_command(line)
             if console.scripted:
-                await self._sitting.until(partial(self._is_time_for, command.verb))
+                await self._session.wait_until(partial(self._is_time_for, command.verb))
             if line is not None:
                 console.take()
             prompts = self._prompts
             try:
-                if way_out := await self._obey(command):
-                    return way_out
-            except Ambiguous as question:
+                if destination := await self._execute(command):
+                    return destination
+            except AmbiguousPlay as question:
                 console.say(
                     str(question), *(f"as {n}: {c}" for n, c in enumerate(question.choices, 1))
                 )
@@ -65,109 +65,109 @@ class PlainTable:
 
     def _is_time_for(self, verb: Verb) -> bool:
         """A script's line waits for the moment at which a person would have typed it."""
-        sitting, seat = self._sitting, self._sitting.seat
-        if verb in _AT_ANY_TIME or sitting.my_move:
+        session, seat = self._session, self._session.seat
+        if verb in _AT_ANY_TIME or session.my_move:
             return True
-        if sitting.in_game or (sitting.view.ending and not sitting.concluded):
+        if session.in_game or (session.view.ending and not session.has_result):
             return False
-        closed = sitting.view.table.status == table_pb2.TABLE_STATUS_CLOSED
-        if closed or (sitting.concluded and not (seat and seat.ready)):
+        closed = session.view.table.status == table_pb2.TABLE_STATUS_CLOSED
+        if closed or (session.has_result and not (seat and seat.ready)):
             return True
         return not (verb in _NEED_A_GAME or (seat and seat.autoplay))
 
-    async def _obey(self, command: Command) -> Exit | None:
-        sitting, say = self._sitting, self._console.say
+    async def _execute(self, command: Command) -> Destination | None:
+        session, say = self._session, self._console.say
         match command:
             case Command(Verb.HELP):
-                say(*primer(sitting.view.table.rules))
+                say(*primer(session.view.table.rules))
                 say(*((GAP + GAP.join(r)).rstrip() for r in align(manual())))
             case Command(Verb.HINT):
-                earlier = sitting.view.game.history
-                best, *others = [narration.suggestion(s, earlier) for s in await sitting.hint()]
+                earlier = session.view.game.history
+                best, *others = [narration.suggestion(s, earlier) for s in await session.hint()]
                 say(said(_("Hint"), best), *([said(_("Or"), "; ".join(others))] if others else []))
             case Command(Verb.COUNTER):
-                sitting.require_aids()
+                session.require_aids()
                 say(
-                    narration.counter(sitting.view.game) if sitting.in_game else _("No game is on.")
+                    narration.counter(session.view.game) if session.in_game else _("No game is on.")
                 )
             case Command(Verb.EMOTE, ""):
-                sitting.require_aids()
+                session.require_aids()
                 say(*(f"emote {n}: {terms.emote(e)}" for n, e in enumerate(terms.EMOTES, 1)))
             case Command(Verb.TABLE):
-                code = [narration.watch_code(sitting.view)] * bool(sitting.view.watch_code)
+                code = [narration.watch_code(session.view)] * bool(session.view.watch_code)
                 say(*self._seats(), *self._hands(), *code)
             case Command(Verb.TRICKS):
-                say(*narration.story(sitting.view) or [_("No game is on.")])
+                say(*narration.story(session.view) or [_("No game is on.")])
             case Command(Verb.SHEET):
-                sitting.require_series()
-                say(*series.sheet(sitting.view))
+                session.require_series()
+                say(*series.sheet(session.view))
             case Command(Verb.LANGUAGE):
                 language.switch()
                 say(*self._hands())
             case _:
-                outcome = await sitting.obey(command)
-                if isinstance(outcome, Exit):
+                outcome = await session.execute(command)
+                if isinstance(outcome, Destination):
                     return outcome
                 if outcome:
                     say(outcome)
         return None
 
-    def _on_news(self, update: table_pb2.Update, lines: list[str]) -> None:
-        sitting, view = self._sitting, update.view
+    def _handle_update(self, update: table_pb2.Update, lines: list[str]) -> None:
+        session, view = self._session, update.view
         self._console.say(*lines)
-        if sitting.rings(update):
+        if session.should_ring(update):
             self._console.ring()
-        if view.ending and not sitting.concluded:
+        if view.ending and not session.has_result:
             return
-        if sitting.concluded and view.game_id != self._told_result:
+        if session.has_result and view.game_id != self._told_result:
             self._told_result = view.game_id
             self._console.say("", *self._result())
         dealt = self._situation is None or any(event.HasField("dealt") for event in update.events)
-        if sitting.in_game:
+        if session.in_game:
             self._told_result = ""
-            situation: object = (view.game_id, view.turn) if sitting.my_move else "watching"
+            situation: object = (view.game_id, view.turn) if session.my_move else "watching"
         else:
-            situation = (sitting.may_go_on, narration.waiting(view))
+            situation = (session.may_continue, narration.waiting(view))
         news, self._situation = situation != self._situation, situation
-        if sitting.my_move and news:
+        if session.my_move and news:
             self._console.say("", *self._overview(), *self._hands())
         elif dealt:
             self._console.say(*self._hands())
-        if news and (sitting.my_move or not sitting.in_game):
+        if news and (session.my_move or not session.in_game):
             self._ask()
-        elif lines and (sitting.my_move or not sitting.in_game):
+        elif lines and (session.my_move or not session.in_game):
             self._console.prompt()
 
     def _ask(self) -> None:
-        sitting, view, say = self._sitting, self._sitting.view, self._console.say
-        if sitting.my_move:
+        session, view, say = self._session, self._session.view, self._console.say
+        if session.my_move:
             question = narration.question(view)
             if view.HasField("deadline"):
                 seconds = (view.deadline.ToMilliseconds() - view.view_time.ToMilliseconds()) / 1000
                 question += " " + _("The clock gives {seconds:.0f} s.", seconds=seconds)
             say(question)
-        elif sitting.in_game or (view.ending and not sitting.concluded):
+        elif session.in_game or (view.ending and not session.has_result):
             return
-        elif sitting.may_go_on:
-            label = sitting.going_on()
+        elif session.may_continue:
+            label = session.continue_label()
             say(_("{label}? Type again, or review, save, menu or quit.", label=label))
-            if sitting.may_show_next_hand:
+            if session.may_show_next_hand:
                 say(_("Type show first to play the next hand face up, for ×5."))
         elif view.invite_code and view.table.status == table_pb2.TABLE_STATUS_WAITING:
             invitation = _("Type bot to add one, or share the code {code}.", code=view.invite_code)
             say(f"{narration.waiting(view)} {invitation}", narration.watch_code(view))
         else:
-            say(sitting.status(), *(series.sheet(view) if view.table.series.ending else ()))
+            say(session.status(), *(series.sheet(view) if view.table.series.ending else ()))
         self._prompts += 1
         self._console.prompt()
 
     def _introduction(self) -> Iterator[str]:
-        yield " · ".join([_("Landlord War"), *self._sitting.heading()])
+        yield " · ".join([_("Landlord War"), *self._session.heading()])
         yield _("Type help for the commands, or menu for the other modes.")
         yield from self._seats()
 
     def _seats(self) -> Iterator[str]:
-        view, game = self._sitting.view, self._sitting.view.game
+        view, game = self._session.view, self._session.view.game
         for number, name in enumerate(narration.names_at(view)):
             facts = [name or _("free")]
             if game.to_act and game.HasField("landlord"):
@@ -181,7 +181,7 @@ class PlainTable:
             yield narration.wild_rank(game)
 
     def _overview(self) -> Iterator[str]:
-        view, game = self._sitting.view, self._sitting.view.game
+        view, game = self._session.view, self._session.view.game
         if game.HasField("landlord") and not game.open_hands:
             counts = [
                 f"{name} ({terms.role(seat == game.landlord)}) {game.cards_left[seat]}"
@@ -191,7 +191,7 @@ class PlainTable:
             yield f"{said(_('Cards left'), terms.listed(counts))} · {narration.stake(game)}"
 
     def _hands(self) -> Iterator[str]:
-        view, game = self._sitting.view, self._sitting.view.game
+        view, game = self._session.view, self._session.view.game
         names, me = narration.names_at(view), narration.seat_of(view)
         for seat, hand in narration.face_up(game).items() if game.to_act else ():
             if seat != me:
@@ -201,8 +201,8 @@ class PlainTable:
             yield said(_("Your cards"), terms.cards(game.hand, game.wild))
 
     def _result(self) -> Iterator[str]:
-        sitting, view = self._sitting, self._sitting.view
-        verdict, *items = sitting.result()
+        session, view = self._session, self._session.view
+        verdict, *items = session.result()
         yield verdict
         yield from (GAP + item for item in items)
         for name, hand in zip(narration.players_of(view), view.game.open_hands, strict=False):
@@ -213,7 +213,7 @@ class PlainTable:
             totals = zip(narration.names_at(view), view.table.seats, strict=True)
             scores = terms.listed(f"{name} {terms.score(s.score)}" for name, s in totals if name)
             yield said(_("Running score"), scores)
-        if sitting.table.deal_checked:
+        if session.table.deal_checked:
             yield _("The deal passed its fairness check.")
-        if postscript := sitting.postscript():
-            yield postscript
+        if result_note := session.result_note():
+            yield result_note

@@ -14,7 +14,7 @@ from landlord_clients.terminal.screen import palette
 from landlord_clients.terminal.screen.dialogs import QuestionDialog
 from landlord_clients.terminal.screen.page import PageScreen
 from landlord_clients.terminal.screen.table import TableScreen
-from landlord_clients.terminal.sitting import Exit, Quit, Sitting
+from landlord_clients.terminal.table_session import Destination, Quit, TableSession
 from landlord_clients.terminal.words.language import _
 
 _SAVE_TITLE, _SET_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b]2;{}\x07", "\x1b[23;2t"
@@ -93,8 +93,8 @@ class LandlordApp(App[None]):
         await self.push_screen(QuestionDialog(question), answer.put_nowait)
         return await answer.get() or ""
 
-    async def sit(self, sitting: Sitting) -> Exit:
-        screen = TableScreen(sitting, self._take_notices(), self._name_window)
+    async def sit(self, session: TableSession) -> Destination:
+        screen = TableScreen(session, self._take_notices(), self._name_window)
         await self._put_up(screen)
         return await screen.run()
 

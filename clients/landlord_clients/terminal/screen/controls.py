@@ -8,7 +8,7 @@ from rich.text import Text
 from landlord.v1 import cards_pb2, game_pb2, table_pb2
 from landlord_clients.terminal.commands import Command, Verb
 from landlord_clients.terminal.screen import palette, seats
-from landlord_clients.terminal.sitting import Sitting
+from landlord_clients.terminal.table_session import TableSession
 from landlord_clients.terminal.words import language, narration, terms
 from landlord_clients.terminal.words.columns import clip
 from landlord_clients.terminal.words.language import _
@@ -32,16 +32,16 @@ class Offer(NamedTuple):
     order: Order
 
 
-def is_picking(sitting: Sitting) -> bool:
+def is_picking(session: TableSession) -> bool:
     """Whether the arrows move over the cards, and not over the buttons."""
-    game = sitting.view.game
+    game = session.view.game
     return game.phase == game_pb2.PHASE_PLAYING and bool(game.hand)
 
 
-def offers(sitting: Sitting, picked: Sequence[cards_pb2.Card]) -> list[Offer]:
+def offers(session: TableSession, picked: Sequence[cards_pb2.Card]) -> list[Offer]:
     """On the player's turn they begin with the view's choices, and then the picked cards."""
-    view, seat = sitting.view, sitting.seat
-    if sitting.my_move:
+    view, seat = session.view, session.seat
+    if session.my_move:
         moves = [
             Offer(
                 terms.sentence(terms.choice(choice, view.game.history)),
@@ -49,21 +49,21 @@ def offers(sitting: Sitting, picked: Sequence[cards_pb2.Card]) -> list[Offer]:
             )
             for choice in view.game.choices
         ]
-        if is_picking(sitting):
+        if is_picking(session):
             moves.append(Offer(_play_label(view.game, picked), playing(picked)))
-        if sitting.may_go_on:
-            moves.append(Offer(sitting.going_on(), Command(Verb.AGAIN)))
+        if session.may_continue:
+            moves.append(Offer(session.continue_label(), Command(Verb.AGAIN)))
         return moves + [Offer(_("Hint"), Command(Verb.HINT))] * view.table.aids
     absent = bool(seat and (seat.autoplay or seat.away))
-    over = seats.shows_game(view) and not (sitting.in_game or view.withheld)
+    over = seats.shows_game(view) and not (session.in_game or view.withheld)
     seat_free = bool(seat) and view.table.status == table_pb2.TABLE_STATUS_WAITING
     showing = bool(seat and seat.show_hand)
     open_now = [
-        (sitting.in_game and absent, _("Take back your seat"), Verb.AUTO),
-        (sitting.may_go_on and not sitting.in_game, sitting.going_on(), Verb.AGAIN),
-        (seat_free and not sitting.may_go_on, _bot_label(view), Verb.BOT),
-        (sitting.may_show_next_hand, _("Hide") if showing else _("Show ×5"), Verb.SHOW),
-        (bool(view.table.series.sheet) and not sitting.in_game, _("Sheet"), Verb.SHEET),
+        (session.in_game and absent, _("Take back your seat"), Verb.AUTO),
+        (session.may_continue and not session.in_game, session.continue_label(), Verb.AGAIN),
+        (seat_free and not session.may_continue, _bot_label(view), Verb.BOT),
+        (session.may_show_next_hand, _("Hide") if showing else _("Show ×5"), Verb.SHOW),
+        (bool(view.table.series.sheet) and not session.in_game, _("Sheet"), Verb.SHEET),
         (over and view.game.HasField("seat"), _("Review"), Verb.REVIEW),
         (over, _("Save"), Verb.SAVE),
     ]
@@ -89,23 +89,23 @@ def _play_label(game: game_pb2.GameView, picked: Sequence[cards_pb2.Card]) -> st
     return _("Play {kind}", kind=terms.kind_of(plays[0])) if len(plays) == 1 else _("Play")
 
 
-def reminders(sitting: Sitting) -> dict[str, str]:
+def reminders(session: TableSession) -> dict[str, str]:
     """The label of each shortcut that does something at this table."""
-    aids, seated = sitting.view.table.aids, sitting.seat is not None
+    aids, seated = session.view.table.aids, session.seat is not None
     labels = {
         Verb.MENU: _("Menu"),
         Verb.HELP: _("Help"),
-        Verb.HINT: aids and seated and sitting.in_game and _("Hint"),
+        Verb.HINT: aids and seated and session.in_game and _("Hint"),
         Verb.COUNTER: aids and _("Count"),
-        Verb.AUTO: sitting.may_autoplay and _("Auto"),
+        Verb.AUTO: session.may_autoplay and _("Auto"),
         Verb.EMOTE: aids and seated and _("Emote"),
         Verb.LANGUAGE: language.other_name(),
-        Verb.TRICKS: bool(sitting.view.game.history) and _("Log"),
+        Verb.TRICKS: bool(session.view.game.history) and _("Log"),
     }
     return {key: label for key, verb in SHORTCUTS.items() if (label := labels[verb])}
 
 
-def status(sitting: Sitting) -> Text:
-    if sitting.my_move:
-        return Text(narration.question(sitting.view), palette.STRONG)
-    return Text("" if sitting.may_go_on else sitting.status(), palette.QUIET)
+def status(session: TableSession) -> Text:
+    if session.my_move:
+        return Text(narration.question(session.view), palette.STRONG)
+    return Text("" if session.may_continue else session.status(), palette.QUIET)

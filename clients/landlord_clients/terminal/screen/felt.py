@@ -12,7 +12,7 @@ from landlord.v1 import table_pb2
 from landlord_clients.terminal.screen import cards, palette, seats
 from landlord_clients.terminal.screen.hand import Hand
 from landlord_clients.terminal.screen.widgets import Lines, centred, spread
-from landlord_clients.terminal.sitting import Sitting
+from landlord_clients.terminal.table_session import TableSession
 from landlord_clients.terminal.words import narration, terms
 from landlord_clients.terminal.words.columns import clip
 from landlord_clients.terminal.words.language import _
@@ -23,11 +23,11 @@ _LOG_NEEDS_LINES = 7
 
 
 class Felt(Vertical):
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, session: TableSession) -> None:
         super().__init__()
         self.hand = Hand("hand")
         self.counting = True
-        self._sitting = sitting
+        self._session = session
         self._heading = Lines(id="heading")
         self._left, self._right = Lines(id="left"), Lines(id="right")
         self._middle, self._counter = Lines(id="middle"), Lines(id="counter")
@@ -63,7 +63,7 @@ class Felt(Vertical):
                 self.hand.pick([])
 
     def draw(self) -> None:
-        view, game = self._sitting.view, self._sitting.view.game
+        view, game = self._session.view, self._session.view.game
         over = seats.shows_game(view) and not game.to_act
         self._redraw_due = False
         self.set_class(over, "over")
@@ -87,11 +87,11 @@ class Felt(Vertical):
     @property
     def _near(self) -> int:
         """The seat at the bottom, which for a spectator is the first."""
-        return self._sitting.view.seat
+        return self._session.view.seat
 
     def _draw_heading(self) -> None:
-        view, game = self._sitting.view, self._sitting.view.game
-        mode, *details = self._sitting.heading()
+        view, game = self._session.view, self._session.view.game
+        mode, *details = self._session.heading()
         title = Text.assemble((mode, palette.NOTED))
         for detail in details:
             title.append(f" · {detail}", palette.QUIET)
@@ -109,7 +109,7 @@ class Felt(Vertical):
 
     def _draw_frames(self) -> None:
         """The borders, which carry all that changes with time."""
-        view, now = self._sitting.view, time.monotonic()
+        view, now = self._session.view, time.monotonic()
         names = (narration.players_of if seats.shows_game(view) else narration.names_at)(view)
         for offset, panel in enumerate((self.hand, self._right, self._left)):
             seat = (self._near + offset) % 3
@@ -138,12 +138,12 @@ class Felt(Vertical):
 
     def _counted(self) -> list[Text]:
         label = Text(_("Unseen"), palette.QUIET)
-        game = self._sitting.view.game
+        game = self._session.view.game
         ranks, counts = cards.counter(game.unseen, game.wild)
         return [Text.assemble(" " * label.cell_len, ranks), Text.assemble(label, counts)]
 
     def _play_or_lobby(self) -> list[Text]:
-        view, (width, height) = self._sitting.view, self._middle.size
+        view, (width, height) = self._session.view, self._middle.size
         if view.table.status == table_pb2.TABLE_STATUS_WAITING and view.invite_code:
             code = Text(_("Invite code {code}", code=view.invite_code), palette.NOTED)
             how = _("Friends type it under Leisure, or after `landlord play --join`.")
@@ -157,12 +157,12 @@ class Felt(Vertical):
         return [*story, *gap, *seats.last_move(view, self._near, width, 3)]
 
     def _result(self) -> list[Text]:
-        sitting, (width, height) = self._sitting, self._middle.size
-        verdict, *items = sitting.result()
+        session, (width, height) = self._session, self._middle.size
+        verdict, *items = session.result()
         block = [line for item in items for line in Text(item).wrap(self.app.console, width or 1)]
         indent = " " * ((width - max((line.cell_len for line in block), default=0)) // 2)
-        footnotes = [Text(sitting.postscript(), palette.STRONG)]
-        if sitting.table.deal_checked:
+        footnotes = [Text(session.result_note(), palette.STRONG)]
+        if session.table.deal_checked:
             footnotes.append(Text("✓ " + _("The deal passed its fairness check."), palette.QUIET))
         parts = [
             centred([Text(f"  {verdict}  ", palette.LIT)], width),

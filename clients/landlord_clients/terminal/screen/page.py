@@ -16,7 +16,7 @@ from landlord_clients.terminal.pages import Act, Page, redraw
 from landlord_clients.terminal.screen import cards, palette
 from landlord_clients.terminal.screen.picker import Picker
 from landlord_clients.terminal.screen.widgets import Bar, Button, Lines, centred, spread
-from landlord_clients.terminal.sitting import Quit
+from landlord_clients.terminal.table_session import Quit
 from landlord_clients.terminal.words import language, terms
 from landlord_clients.terminal.words.columns import GAP, Number, align, printable
 from landlord_clients.terminal.words.language import _

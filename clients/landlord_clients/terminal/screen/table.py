@@ -20,7 +20,7 @@ from landlord_clients.terminal.screen.controls import SHORTCUTS, Order
 from landlord_clients.terminal.screen.dialogs import ListDialog, TextDialog, help_dialog
 from landlord_clients.terminal.screen.felt import Felt
 from landlord_clients.terminal.screen.widgets import Bar, Button, Lines
-from landlord_clients.terminal.sitting import Ambiguous, Exit, Sitting
+from landlord_clients.terminal.table_session import AmbiguousPlay, Destination, TableSession
 from landlord_clients.terminal.words import language, narration, series, terms
 from landlord_clients.terminal.words.columns import printable
 from landlord_clients.terminal.words.language import _
@@ -41,12 +41,14 @@ class TableScreen(Screen[None]):
         for key in ("left", "right", "up", "down", "space", "enter", *SHORTCUTS)
     ]
 
-    def __init__(self, sitting: Sitting, notice: str, name_window: Callable[[bool], None]) -> None:
+    def __init__(
+        self, session: TableSession, notice: str, name_window: Callable[[bool], None]
+    ) -> None:
         """`name_window` is told whether it is the player's move."""
         super().__init__()
-        self.sitting = sitting
+        self.session = session
         self._name_window = name_window
-        self._felt = Felt(sitting)
+        self._felt = Felt(session)
         self._hand = self._felt.hand
         self._message = Lines(id="message")
         self._line = _TypingLine(max_length=256, compact=True, select_on_focus=False)
@@ -71,8 +73,10 @@ class TableScreen(Screen[None]):
         self.set_timer(_GREETING_SECONDS, lambda: self._greeting.set_length(0))
         self.set_interval(1, self._draw_controls)
 
-    async def run(self) -> Exit:
-        return await self.sitting.run(self._on_news, self._serve(), self._advise(), self._leave())
+    async def run(self) -> Destination:
+        return await self.session.run(
+            self._handle_update, self._serve(), self._advise(), self._leave()
+        )
 
     def action_take(self, key: str) -> None:
         # Through the line's own queue, so as not to overtake the characters before it.
@@ -90,7 +94,7 @@ class TableScreen(Screen[None]):
         text = self._line.value
         try:
             # A last 1 is half of a 10.
-            typed = move_meant(read_command(text.removesuffix("1")), self.sitting.view.game)
+            typed = move_meant(read_command(text.removesuffix("1")), self.session.view.game)
         except Refused:
             typed = game_pb2.Move()
         self._hand.pick(typed.cards.cards)
@@ -99,8 +103,8 @@ class TableScreen(Screen[None]):
         self._draw_controls()
 
     def _on_pressed(self, key: str) -> None:
-        picking, typed = controls.is_picking(self.sitting), self._line.value.strip()
-        offers = controls.offers(self.sitting, self._hand.picked)
+        picking, typed = controls.is_picking(self.session), self._line.value.strip()
+        offers = controls.offers(self.session, self._hand.picked)
         match key:
             case "space" if typed:
                 self._line.insert_text_at_cursor(" ")
@@ -116,7 +120,7 @@ class TableScreen(Screen[None]):
                 self.on_hand_picked()
             case "enter" if typed:
                 command = read_command(typed)
-                too_early = picking and command.verb is Verb.CARDS and not self.sitting.view.my_turn
+                too_early = picking and command.verb is Verb.CARDS and not self.session.view.my_turn
                 if not too_early:
                     self._line.clear()
                 self._give(command)
@@ -133,9 +137,9 @@ class TableScreen(Screen[None]):
             case Command(Verb.HINT):
                 self._hint_wanted.set()
             case Command(Verb.HELP):
-                self.app.push_screen(help_dialog(self.sitting.view.table.rules))
+                self.app.push_screen(help_dialog(self.session.view.table.rules))
             case Command(Verb.TRICKS):
-                tricks = narration.story(self.sitting.view) or [_("No game is on.")]
+                tricks = narration.story(self.session.view) or [_("No game is on.")]
                 self.app.push_screen(TextDialog(_("Tricks"), tricks))
             case Command(Verb.LANGUAGE):
                 language.switch()
@@ -144,41 +148,41 @@ class TableScreen(Screen[None]):
             case _:
                 self._orders.put_nowait(order)
 
-    async def _serve(self) -> Exit:
+    async def _serve(self) -> Destination:
         while True:
             order = await self._orders.get()
             self._notice = Text()
             try:
                 outcome = await self._carry_out(order)
-            except Ambiguous as question:
+            except AmbiguousPlay as question:
                 self._offer(Verb.AS, str(question), question.choices)
                 continue
             except Refused as refusal:
                 self._say(str(refusal), palette.ALARM)
                 continue
-            if isinstance(outcome, Exit):
+            if isinstance(outcome, Destination):
                 return outcome
             if outcome:
                 self._say(outcome)
             self._draw()
 
-    async def _carry_out(self, order: Order) -> str | Exit:
+    async def _carry_out(self, order: Order) -> str | Destination:
         match order:
             case game_pb2.Move():
-                await self.sitting.move(order)
+                await self.session.move(order)
                 self._clear_line()
             case Command(Verb.COUNTER):
-                self.sitting.require_aids()
+                self.session.require_aids()
                 self._felt.counting = not self._felt.counting
             case Command(Verb.SHEET):
-                self.sitting.require_series()
-                title = series.progress(self.sitting.view)
-                self.app.push_screen(TextDialog(title, series.sheet(self.sitting.view)))
+                self.session.require_series()
+                title = series.progress(self.session.view)
+                self.app.push_screen(TextDialog(title, series.sheet(self.session.view)))
             case Command(Verb.EMOTE, ""):
-                self.sitting.require_aids()
+                self.session.require_aids()
                 self._offer(Verb.EMOTE, _("Emote"), [*map(terms.emote, terms.EMOTES)])
             case Command():
-                return await self.sitting.obey(order)
+                return await self.session.execute(order)
         return ""
 
     def _offer(self, verb: Verb, title: str, choices: list[str]) -> None:
@@ -194,7 +198,7 @@ class TableScreen(Screen[None]):
             self._say(_("Thinking…"), palette.QUIET)
             decision = self._decision
             try:
-                hints = self._hints or await self.sitting.hint()
+                hints = self._hints or await self.session.hint()
                 if decision == self._decision:
                     self._suggest(hints)
             except Refused as refusal:
@@ -207,16 +211,16 @@ class TableScreen(Screen[None]):
         self._clear_line()
         self._hand.pick(best.move.cards.cards)
         if best.move.choice:
-            self._lit = list(self.sitting.view.game.choices).index(best.move.choice)
+            self._lit = list(self.session.view.game.choices).index(best.move.choice)
         self._say(
-            narration.said(_("Hint"), narration.suggestion(best, self.sitting.view.game.history))
+            narration.said(_("Hint"), narration.suggestion(best, self.session.view.game.history))
         )
 
-    async def _leave(self) -> Exit:
+    async def _leave(self) -> Destination:
         await self._menu_wanted.wait()
-        return Exit.MENU
+        return Destination.MENU
 
-    def _on_news(self, update: table_pb2.Update, story: list[str]) -> None:
+    def _handle_update(self, update: table_pb2.Update, story: list[str]) -> None:
         view = update.view
         decision = (view.game_id, view.table.status, view.my_turn and view.turn)
         if decision != self._decision:
@@ -226,7 +230,7 @@ class TableScreen(Screen[None]):
             self._notice = Text(_("Nobody called, so the cards are dealt again."), palette.NOTED)
         if narration.seat_lost() in story:
             self._notice = Text(narration.seat_lost(), palette.NOTED)
-        if self.sitting.rings(update):
+        if self.session.should_ring(update):
             self.app.bell()
         self._felt.take(update, story)
         self._draw()
@@ -240,32 +244,32 @@ class TableScreen(Screen[None]):
         self._draw_controls()
 
     def _lit_among(self, count: int) -> int:
-        if not controls.is_picking(self.sitting):
+        if not controls.is_picking(self.session):
             return min(self._lit, count - 1)
-        would_play = self.sitting.my_move and self._hand.picked
-        return len(self.sitting.view.game.choices) if would_play else 0
+        would_play = self.session.my_move and self._hand.picked
+        return len(self.session.view.game.choices) if would_play else 0
 
     def _draw(self) -> None:
-        self._name_window(self.sitting.my_move)
+        self._name_window(self.session.my_move)
         self._felt.draw()
         self._draw_controls()
 
     def _draw_controls(self) -> None:
-        sitting = self.sitting
-        offers = controls.offers(sitting, self._hand.picked)
+        session = self.session
+        offers = controls.offers(session, self._hand.picked)
         buttons = [Button(label, partial(self._give, order)) for label, order in offers]
         self._buttons.offer(buttons, self._lit_among(len(offers)))
         self._keys.offer(
             [
                 Button(label, partial(self._give, Command(SHORTCUTS[key])), key[:3].title())
-                for key, label in controls.reminders(sitting).items()
+                for key, label in controls.reminders(session).items()
             ]
         )
         picking, choosing = _("Type cards, or ← → and Space"), _("Type, or ← → and Enter")
-        self._line.placeholder = " " + (picking if controls.is_picking(sitting) else choosing)
-        self._was_connected |= sitting.table.connected
-        is_open = sitting.view.table.status != table_pb2.TABLE_STATUS_CLOSED
-        if self._was_connected and is_open and not sitting.table.connected:
+        self._line.placeholder = " " + (picking if controls.is_picking(session) else choosing)
+        self._was_connected |= session.table.connected
+        is_open = session.view.table.status != table_pb2.TABLE_STATUS_CLOSED
+        if self._was_connected and is_open and not session.table.connected:
             self._message.set(Text(_("The connection is lost. Reconnecting…"), palette.ALARM))
         else:
-            self._message.set(self._notice or self._greeting or controls.status(sitting))
+            self._message.set(self._notice or self._greeting or controls.status(session))

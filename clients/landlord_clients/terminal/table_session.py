@@ -18,10 +18,10 @@ from landlord_clients.terminal.words import narration, refusals, series, terms
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
 
-_ECHO_SECONDS = 5
+_VIEW_TIMEOUT = 5
 
 
-class Exit(Enum):
+class Destination(Enum):
     """Where the player goes from a table."""
 
     MENU = auto()
@@ -35,7 +35,7 @@ class Quit(Exception):
     """The player has had enough."""
 
 
-class Ambiguous(Refused):
+class AmbiguousPlay(Refused):
     """The cards can be several plays. `Verb.AS` makes one of them, counting from 1."""
 
     def __init__(self, readings: list[cards_pb2.Play]) -> None:
@@ -43,15 +43,15 @@ class Ambiguous(Refused):
         super().__init__(_("Which play do you mean?"))
 
 
-OnNews = Callable[[Update, list[str]], None]
-Remark = Callable[[], str]
+OnUpdate = Callable[[Update, list[str]], None]
+LazyText = Callable[[], str]
 """A function and not text, so that it follows a change of language."""
 
 
-class Sitting:
+class TableSession:
     """A mode adds its own touches.
 
-    `conclude` says what a game meant for it, and `summons` returns once the player's next game
+    `describe_result` says what a game meant for it, and `wait_for_next_game` returns once the player's next game
     has begun at another table.
     """
 
@@ -60,26 +60,26 @@ class Sitting:
         client: Client,
         table: Table,
         *,
-        caption: Remark = str,
+        caption: LazyText = str,
         invite_code: str = "",
         bot_level: str = "skilled",
-        conclude: Callable[[TableView], Awaitable[Remark]] | None = None,
-        summons: Callable[[], Awaitable[None]] | None = None,
+        describe_result: Callable[[TableView], Awaitable[LazyText]] | None = None,
+        wait_for_next_game: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         self.table = table
-        self.postscript: Remark = str
+        self.result_note: LazyText = str
         self.caption = caption
         self._client = client
         self._invite_code = invite_code or table.view.invite_code
-        self._conclude = conclude
-        self._summons = summons
+        self._describe_result = describe_result
+        self._wait_for_next_game = wait_for_next_game
         self._bot_level = bot_level
         self._readings: tuple[int, list[game_pb2.Move]] = 0, []
         """A turn, and the moves that its ambiguous cards could be."""
         self.habits = Habits()
         self.is_new = True
         """Until the first `run` has ended."""
-        self.last_concluded = table.view.game_id if self._came_after_the_game() else ""
+        self.last_ended_game = table.view.game_id if self._joined_after_the_game() else ""
         self._changed = asyncio.Event()
 
     @property
@@ -110,17 +110,17 @@ class Sitting:
         return bool(self.seat and table.rules.show_hands and is_open and not self.in_game)
 
     @property
-    def concluded(self) -> bool:
+    def has_result(self) -> bool:
         """Whether the game has ended, and its postscript is written."""
-        return not self.in_game and self.last_concluded == self.view.game_id != ""
+        return not self.in_game and self.last_ended_game == self.view.game_id != ""
 
     @property
-    def may_go_on(self) -> bool:
+    def may_continue(self) -> bool:
         if self.view.table.status == table_pb2.TABLE_STATUS_CLOSED:
             return self.seat is not None and not self.view.table.series.games
         return self.view.may_play_again or self.view.table.mode == table_pb2.MODE_PUZZLE
 
-    def going_on(self) -> str:
+    def continue_label(self) -> str:
         """What `again` leads to."""
         view = self.view
         match view.table.mode:
@@ -158,10 +158,12 @@ class Sitting:
             lines += narration.payments(game.outcome, game.rules.base_stake, names)
         return lines
 
-    async def run(self, on_news: OnNews, *listening: Coroutine[Any, Any, Exit]) -> Exit:
-        """Report each update with its narration, while `listening` takes the player's commands."""
-        own = (self._follow(on_news), self._make_forced_passes())
-        jobs = [asyncio.create_task(job) for job in (*own, *listening)]
+    async def run(
+        self, on_update: OnUpdate, *input_jobs: Coroutine[Any, Any, Destination]
+    ) -> Destination:
+        """Report each update with its narration, while `input_jobs` takes the player's commands."""
+        own = (self._follow(on_update), self._make_forced_passes())
+        jobs = [asyncio.create_task(job) for job in (*own, *input_jobs)]
         try:
             done, _pending = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
             return done.pop().result()
@@ -170,12 +172,12 @@ class Sitting:
             for job in jobs:
                 job.cancel()
 
-    async def until(self, condition: Callable[[], bool]) -> None:
+    async def wait_until(self, condition: Callable[[], bool]) -> None:
         while not condition():
             self._changed.clear()
             await self._changed.wait()
 
-    async def obey(self, command: Command) -> str | Exit:
+    async def execute(self, command: Command) -> str | Destination:
         """Carry out a command that needs no drawing. Raises `Refused` or `Quit`."""
         verb, argument = command
         try:
@@ -183,18 +185,18 @@ class Sitting:
                 case Verb.AS:
                     await self.move(self._reading_numbered(folded(argument)))
                 case Verb.SHOW if self.seat and self.may_show_next_hand:
-                    await self._change(self.table.show_hand(not self.seat.show_hand))
+                    await self._call_and_wait(self.table.show_hand(not self.seat.show_hand))
                 case _ if verb in MOVES:
                     await self.move(commands.move_meant(command, self.view.game))
                 case Verb.FORCED_PASS:
                     self.habits.forced_pass = not self.habits.forced_pass
                     self._changed.set()
-                    return _switched(
+                    return _describe_switch(
                         _("Passing when nothing else is legal"), self.habits.forced_pass
                     )
                 case Verb.BELL:
                     self.habits.bell = not self.habits.bell
-                    return _switched(_("The bell"), self.habits.bell)
+                    return _describe_switch(_("The bell"), self.habits.bell)
                 case Verb.AUTO if self.view.table.mode == table_pb2.MODE_PUZZLE:
                     raise Refused(_("A puzzle has no autoplay."))
                 case Verb.AUTO:
@@ -202,19 +204,19 @@ class Sitting:
                 case Verb.EMOTE:
                     await self.table.emote(commands.emote_named(argument))
                 case Verb.BOT:
-                    await self._change(
+                    await self._call_and_wait(
                         self.table.add_bot(commands.level_named(argument or self._bot_level))
                     )
                 case Verb.END:
                     self.require_series()
                     agrees = bool(self.seat and self.seat.agrees_to_end)
-                    await self._change(self.table.end_series(not agrees))
+                    await self._call_and_wait(self.table.end_series(not agrees))
                 case Verb.REMOVE:
-                    await self._change(self.table.remove_bot(self._last_bot()))
-                case Verb.AGAIN if self.may_go_on and not self.view.may_play_again:
-                    return Exit.NEXT_GAME
+                    await self._call_and_wait(self.table.remove_bot(self._last_bot()))
+                case Verb.AGAIN if self.may_continue and not self.view.may_play_again:
+                    return Destination.NEXT_GAME
                 case Verb.AGAIN if not (self.seat and self.seat.ready and not self.in_game):
-                    await self._change(self.table.play_again())
+                    await self._call_and_wait(self.table.play_again())
                 case Verb.SAVE | Verb.SHARE | Verb.REVIEW if not self.view.ending:
                     raise Refused(_("The game has not ended."))
                 case Verb.SHARE:
@@ -223,7 +225,7 @@ class Sitting:
                     game_id = self.view.game_id
                     return await save_record(self._client, game_id, self._invite_code, argument)
                 case Verb.REVIEW | Verb.MENU | Verb.LEAVE:
-                    return Exit[verb.name]
+                    return Destination[verb.name]
                 case Verb.QUIT:
                     raise Quit
         except LandlordError as error:
@@ -234,12 +236,12 @@ class Sitting:
         game, turn = self.view.game, self.view.turn
         self._require_turn()
         try:
-            await self._change(self.table.move(move))
+            await self._call_and_wait(self.table.move(move))
         except LandlordError as error:
             if readings := [play_to_proto(play) for play in error.readings]:
                 meant = [cards_pb2.Reading(kind=play.kind, rank=play.rank) for play in readings]
                 self._readings = turn, [game_pb2.Move(cards=move.cards, reading=r) for r in meant]
-                raise Ambiguous(readings) from None
+                raise AmbiguousPlay(readings) from None
             raise Refused(refusals.explain_move(error, terms.move(move), game)) from None
 
     async def hint(self) -> list[bot_pb2.Suggestion]:
@@ -263,7 +265,7 @@ class Sitting:
         ended = self.view.table.series
         return series.ending(ended) if ended.ending else narration.waiting(self.view)
 
-    def rings(self, update: Update) -> bool:
+    def should_ring(self, update: Update) -> bool:
         """Whether the update brings the player's turn, a bomb or the result, with the bell on."""
         bombs = (cards_pb2.PLAY_KIND_BOMB, cards_pb2.PLAY_KIND_ROCKET)
         moved = any(event.HasField("moved") or event.HasField("dealt") for event in update.events)
@@ -294,14 +296,14 @@ class Sitting:
             return self.habits.forced_pass and self.my_move and stuck
 
         while True:
-            await self.until(forced)
+            await self.wait_until(forced)
             turn = self.view.turn
             await asyncio.sleep(FORCED_PASS_SECONDS)
             if forced() and turn == self.view.turn:
                 with suppress(Refused):
                     await self.move(game_pb2.Move(choice=game_pb2.CHOICE_PASS))
 
-    def _came_after_the_game(self) -> bool:
+    def _joined_after_the_game(self) -> bool:
         return bool(self.view.ending and self.seat and self.seat.ready)
 
     def _require_turn(self) -> None:
@@ -310,58 +312,58 @@ class Sitting:
         if not self.view.my_turn:
             raise Refused(_("It is not your turn.") if self.in_game else _("No game is on."))
 
-    async def _switch_autoplay(self, wish: str) -> None:
+    async def _switch_autoplay(self, argument: str) -> None:
         now = bool(self.seat and (self.seat.autoplay or self.seat.away))
-        wanted = {"": not now, "on": True, "off": False}.get(wish)
+        wanted = {"": not now, "on": True, "off": False}.get(argument)
         if wanted is None:
             raise Refused(_("Type auto, auto on or auto off."))
         if wanted != now:
             ended = self.view.game_id if self.view.ending else ""
             await self.table.set_autoplay(wanted)
-            await self._echo(
+            await self._wait_for_view(
                 lambda: (
                     bool(self.seat and (self.seat.autoplay or self.seat.away)) == wanted
                     or bool(self.view.ending and self.view.game_id != ended)
                 )
             )
 
-    async def _change(self, call: Awaitable[object]) -> None:
+    async def _call_and_wait(self, call: Awaitable[object]) -> None:
         cursor = self.view.cursor
         await call
-        await self._echo(lambda: self.view.cursor != cursor)
+        await self._wait_for_view(lambda: self.view.cursor != cursor)
 
-    async def _echo(self, shown: Callable[[], bool]) -> None:
+    async def _wait_for_view(self, shown: Callable[[], bool]) -> None:
         """Let the view catch up, so that the next command is not judged by an old one."""
         with suppress(TimeoutError):
-            async with asyncio.timeout(_ECHO_SECONDS):
-                await self.until(shown)
+            async with asyncio.timeout(_VIEW_TIMEOUT):
+                await self.wait_until(shown)
 
-    async def _follow(self, on_news: OnNews) -> Exit:
+    async def _follow(self, on_update: OnUpdate) -> Destination:
         before = self.view
-        await self._report(on_news, Update(view=before), before)
+        await self._report(on_update, Update(view=before), before)
         async for update in self.table:
-            await self._report(on_news, update, before)
+            await self._report(on_update, update, before)
             before = update.view
-        await (self._summons or asyncio.Event().wait)()
-        return Exit.NEXT_GAME
+        await (self._wait_for_next_game or asyncio.Event().wait)()
+        return Destination.NEXT_GAME
 
-    async def _report(self, on_news: OnNews, update: Update, before: TableView) -> None:
+    async def _report(self, on_update: OnUpdate, update: Update, before: TableView) -> None:
         view = update.view
-        if view.game.to_act and view.game_id == self.last_concluded:
+        if view.game.to_act and view.game_id == self.last_ended_game:
             # After lost writes, a game is played again under the same id.
-            self.last_concluded = ""
-        ends = bool(view.ending) and view.game_id != self.last_concluded
+            self.last_ended_game = ""
+        ends = bool(view.ending) and view.game_id != self.last_ended_game
         if ends:
-            self.postscript = str
-        on_news(update, list(narration.narrate(update, before)))
+            self.result_note = str
+        on_update(update, list(narration.narrate(update, before)))
         self._changed.set()
         if ends:
-            if self._conclude:
-                self.postscript = await self._conclude(view)
-            self.last_concluded = view.game_id
-            on_news(Update(view=view), [])
+            if self._describe_result:
+                self.result_note = await self._describe_result(view)
+            self.last_ended_game = view.game_id
+            on_update(Update(view=view), [])
             self._changed.set()
 
 
-def _switched(what: str, is_on: bool) -> str:
+def _describe_switch(what: str, is_on: bool) -> str:
     return narration.said(what, _("on") if is_on else _("off"))
