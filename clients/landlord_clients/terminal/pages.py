@@ -9,7 +9,7 @@ from typing import Literal, Protocol
 from landlord.rules import Rules
 from landlord.v1 import bot_pb2
 from landlord_clients.sdk import Client, LandlordError
-from landlord_clients.terminal.habits import Habits
+from landlord_clients.terminal.preferences import Preferences
 from landlord_clients.terminal.table_session import Destination, TableSession
 from landlord_clients.terminal.words import refusals
 from landlord_clients.terminal.words.language import _
@@ -92,7 +92,7 @@ class Visit:
     server: str | None
     """`None` when offline."""
     level: bot_pb2.BotLevel.ValueType = bot_pb2.BOT_LEVEL_SKILLED
-    habits: Habits = field(default_factory=Habits)
+    preferences: Preferences = field(default_factory=Preferences)
 
 
 async def browse(visit: Visit, build: Callable[[], Awaitable[Page]]) -> None:

@@ -12,7 +12,7 @@ from landlord.v1.table_pb2 import TableView, Update
 from landlord_clients.sdk import Client, LandlordError, Table
 from landlord_clients.terminal import commands
 from landlord_clients.terminal.commands import MOVES, Command, Verb, folded
-from landlord_clients.terminal.habits import FORCED_PASS_SECONDS, Habits
+from landlord_clients.terminal.preferences import FORCED_PASS_SECONDS, Preferences
 from landlord_clients.terminal.saving import save_record, share_record
 from landlord_clients.terminal.words import narration, refusals, series, terms
 from landlord_clients.terminal.words.language import _
@@ -76,7 +76,7 @@ class TableSession:
         self._bot_level = bot_level
         self._readings: tuple[int, list[game_pb2.Move]] = 0, []
         """A turn, and the moves that its ambiguous cards could be."""
-        self.habits = Habits()
+        self.preferences = Preferences()
         self.is_new = True
         """Until the first `run` has ended."""
         self.last_ended_game = table.view.game_id if self._joined_after_the_game() else ""
@@ -189,14 +189,14 @@ class TableSession:
                 case _ if verb in MOVES:
                     await self.move(commands.move_meant(command, self.view.game))
                 case Verb.FORCED_PASS:
-                    self.habits.forced_pass = not self.habits.forced_pass
+                    self.preferences.forced_pass = not self.preferences.forced_pass
                     self._changed.set()
                     return _describe_switch(
-                        _("Passing when nothing else is legal"), self.habits.forced_pass
+                        _("Passing when nothing else is legal"), self.preferences.forced_pass
                     )
                 case Verb.BELL:
-                    self.habits.bell = not self.habits.bell
-                    return _describe_switch(_("The bell"), self.habits.bell)
+                    self.preferences.bell = not self.preferences.bell
+                    return _describe_switch(_("The bell"), self.preferences.bell)
                 case Verb.AUTO if self.view.table.mode == table_pb2.MODE_PUZZLE:
                     raise Refused(_("A puzzle has no autoplay."))
                 case Verb.AUTO:
@@ -270,7 +270,9 @@ class TableSession:
         bombs = (cards_pb2.PLAY_KIND_BOMB, cards_pb2.PLAY_KIND_ROCKET)
         moved = any(event.HasField("moved") or event.HasField("dealt") for event in update.events)
         bombed = any(event.moved.step.play.kind in bombs for event in update.events)
-        return self.habits.bell and moved and (bombed or self.my_move or bool(update.view.ending))
+        return (
+            self.preferences.bell and moved and (bombed or self.my_move or bool(update.view.ending))
+        )
 
     def _reading_numbered(self, number: str) -> game_pb2.Move:
         self._require_turn()
@@ -293,7 +295,7 @@ class TableSession:
         def forced() -> bool:
             game = self.view.game
             stuck = game_pb2.CHOICE_PASS in game.choices and not game.legal_plays
-            return self.habits.forced_pass and self.my_move and stuck
+            return self.preferences.forced_pass and self.my_move and stuck
 
         while True:
             await self.wait_until(forced)

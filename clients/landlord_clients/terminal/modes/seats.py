@@ -19,7 +19,7 @@ def is_in_play(table: table_pb2.Table) -> bool:
 
 async def sit(visit: Visit, session: TableSession) -> Destination | None:
     """Returns `NEXT_GAME` or `SAME_PUZZLE` if the player wants to go on in the mode."""
-    destination, session.habits = None, visit.habits
+    destination, session.preferences = None, visit.preferences
     is_contest = bool(session.view.table.contest_id)
     try:
         while (destination := await visit.front.sit(session)) is Destination.REVIEW:

@@ -7,6 +7,6 @@ FORCED_PASS_SECONDS = 1.5
 
 
 @dataclass
-class Habits:
+class Preferences:
     forced_pass: bool = False
     bell: bool = False
