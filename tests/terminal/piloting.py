@@ -11,10 +11,10 @@ from textual._compositor import Compositor
 from harness.waiting import PATIENCE
 from landlord.v1.game_pb2 import PHASE_PLAYING
 from landlord_clients.sdk import Client
-from landlord_clients.terminal.arrival import Wish, plan_visit, sign_in
 from landlord_clients.terminal.pages import NO_CLOCKS
 from landlord_clients.terminal.screen.app import LandlordApp
 from landlord_clients.terminal.screen.table import TableScreen
+from landlord_clients.terminal.startup import StartOptions, prepare_flow, sign_in
 from tests.terminal.choosing import sensibly
 
 
@@ -104,9 +104,11 @@ class Player:
 
 
 @asynccontextmanager
-async def at_screen(target, *, size=(80, 24), name="Ann", online=True, **wish):
+async def at_screen(target, *, size=(80, 24), name="Ann", online=True, **start):
     async with sign_in(target, name=name) as client:
-        app = LandlordApp(await plan_visit(client, target if online else None, Wish(**wish)))
+        app = LandlordApp(
+            await prepare_flow(client, target if online else None, StartOptions(**start))
+        )
         with patch.object(Compositor, "render_update", _Frames.skip):
             async with app.run_test(size=size) as pilot:
                 await pilot.pause(0)

@@ -80,7 +80,7 @@ def command(
     import asyncio
 
     from landlord_clients.sdk import LandlordError
-    from landlord_clients.terminal.arrival import Wish, plan_visit, sign_in
+    from landlord_clients.terminal.startup import StartOptions, prepare_flow, sign_in
     from landlord_clients.terminal.words import language, refusals
 
     language.speak(lang or language.of_locale())
@@ -104,7 +104,9 @@ def command(
                 client = await stack.enter_async_context(
                     sign_in(address, tls_ca or tls, name, token if target else "", home)
                 )
-            await run(await plan_visit(client, target, Wish(join, watch, bots, menu), notice))
+            await run(
+                await prepare_flow(client, target, StartOptions(join, watch, bots, menu), notice)
+            )
 
     try:
         asyncio.run(play())

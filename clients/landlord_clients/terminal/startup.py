@@ -16,7 +16,7 @@ from landlord_clients.terminal.pages import Front, Script, Visit, reporting
 from landlord_clients.terminal.words.language import _
 
 
-class Wish(NamedTuple):
+class StartOptions(NamedTuple):
     """Where the player asked to begin."""
 
     join: str = ""
@@ -57,20 +57,22 @@ async def sign_in(
                     return
 
 
-async def plan_visit(client: Client, server: str | None, wish: Wish, notice: str = "") -> Script:
+async def prepare_flow(
+    client: Client, server: str | None, start: StartOptions, notice: str = ""
+) -> Script:
     """Finds the first table before anything is drawn, so that a wrong code is a plain error."""
-    table, tournament_id = (None, "") if any(wish) else await _interrupted(client, server)
+    table, tournament_id = (None, "") if any(start) else await _find_unfinished(client, server)
     resumed = bool(table or tournament_id)
     if not resumed:
-        table = await _new_table(client, server, wish)
+        table = await _first_table(client, server, start)
 
     async def script(front: Front) -> None:
         for text in filter(None, (notice, _("Your game resumes.") if resumed else "")):
             front.tell(text)
-        visit = Visit(client, front, server, wish.level)
+        visit = Visit(client, front, server, start.level)
         with reporting(front):
             if table:
-                await home.enter(visit, table, code_in(wish.watch))
+                await home.enter(visit, table, code_in(start.watch))
             elif tournament_id:
                 await attend(visit, tournament_id)
         await home.menu(visit)
@@ -78,7 +80,7 @@ async def plan_visit(client: Client, server: str | None, wish: Wish, notice: str
     return script
 
 
-async def _interrupted(client: Client, server: str | None) -> tuple[Table | None, str]:
+async def _find_unfinished(client: Client, server: str | None) -> tuple[Table | None, str]:
     """The table at which the player still sits, or else a tournament with deals left for them."""
     for table in sorted(await client.my_tables(), key=is_in_play, reverse=True):
         try:
@@ -94,13 +96,13 @@ async def _interrupted(client: Client, server: str | None) -> tuple[Table | None
     return None, ""
 
 
-async def _new_table(client: Client, server: str | None, wish: Wish) -> Table | None:
-    if wish.menu:
+async def _first_table(client: Client, server: str | None, start: StartOptions) -> Table | None:
+    if start.menu:
         return None
-    if wish.join:
-        return await client.join_table(code_in(wish.join))
-    if wish.watch:
-        return await client.watch_table(code_in(wish.watch))
-    if wish.bots or not server:
-        return await table_of_bots(client, wish.level)
+    if start.join:
+        return await client.join_table(code_in(start.join))
+    if start.watch:
+        return await client.watch_table(code_in(start.watch))
+    if start.bots or not server:
+        return await table_of_bots(client, start.level)
     return await client.find_table()
