@@ -115,7 +115,7 @@ async def at_screen(target, *, size=(80, 24), name="Ann", online=True, **start):
                 try:
                     yield Player(pilot, client)
                 finally:
-                    await app.end_script()
+                    await app.end_flow()
 
 
 @asynccontextmanager

@@ -13,7 +13,7 @@ from landlord_clients.cli.errors import CommandError, expecting
 from landlord_clients.cli.options import Tls, TlsCa
 
 if TYPE_CHECKING:
-    from landlord_clients.terminal.pages import Script
+    from landlord_clients.terminal.pages import Flow
 
 _WATCHABLE_DELAY = 0.8
 
@@ -85,14 +85,14 @@ def command(
 
     language.speak(lang or language.of_locale())
 
-    async def run(script: "Script") -> None:
+    async def run(flow: "Flow") -> None:
         if plain:
-            from landlord_clients.terminal.plain.front import run_plain
+            from landlord_clients.terminal.plain.front_end import run_plain
 
-            return await run_plain(script)
+            return await run_plain(flow)
         from landlord_clients.terminal.screen.app import run_screen
 
-        return await run_screen(script)
+        return await run_screen(flow)
 
     async def play() -> None:
         _end_cleanly_on_sigterm()

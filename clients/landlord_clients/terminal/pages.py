@@ -18,17 +18,17 @@ from landlord_clients.terminal.words.refusals import Refused
 PAGE_SIZE = 12
 NO_CLOCKS = Rules(bid_time=None, double_time=None, play_time=None)
 
-_FATAL = {"UNREACHABLE", "TOKEN_INVALID"}
+_FATAL_REASONS = {"UNREACHABLE", "TOKEN_INVALID"}
 
-Act = Callable[[], Awaitable[object]]
+Handler = Callable[[], Awaitable[object]]
 
 
 @dataclass(frozen=True)
 class Row:
-    """A line of a list. With `act`, it can be chosen by its number."""
+    """A line of a list. With `handler`, it can be chosen by its number."""
 
     cells: Sequence[str]
-    act: Act | None = None
+    handler: Handler | None = None
     marked: bool = False
     """The player's own line, or the one to go on from."""
 
@@ -37,7 +37,7 @@ class Row:
 class Action:
     key: str
     label: str
-    act: Act
+    handler: Handler
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,92 +51,94 @@ class Page:
     rows: Sequence[Row] = ()
     first_number: int = 1
     actions: Sequence[Action] = ()
-    ticker: str = ""
+    timer_text: str = ""
     """A countdown or the like, which is not worth reading aloud each time it changes."""
     refresh: float | None = None
     """Seconds until the page is built again."""
-    until: Act | None = None
+    wait_for_change: Handler | None = None
     """Returns when there is news, for which the page is built again."""
     awaits_table: bool = False
-    then: Act | None = None
+    redirect: Handler | None = None
     """Done at once, in place of showing the page."""
     is_home: bool = False
 
 
-class Front(Protocol):
+class FrontEnd(Protocol):
     """Any of these may raise `Quit`."""
 
     async def show(self, page: Page) -> None: ...
 
-    async def choose(self) -> Act | Literal["back"]:
+    async def choose(self) -> Handler | Literal["back"]:
         """Wait for a choice on the page that is shown. Safe to cancel."""
 
     async def ask(self, question: str) -> str:
         """A line of text, which is empty if the player thought better of it."""
 
-    async def sit(self, session: TableSession) -> Destination: ...
+    async def show_table(self, session: TableSession) -> Destination: ...
 
-    def tell(self, text: str) -> None: ...
+    def show_notice(self, text: str) -> None: ...
 
 
-Script = Callable[[Front], Awaitable[None]]
+Flow = Callable[[FrontEnd], Awaitable[None]]
 """All that happens in one run, given something to draw it with."""
 
 
 @dataclass
-class Visit:
+class Context:
     """One run of the program."""
 
     client: Client
-    front: Front
+    front_end: FrontEnd
     server: str | None
     """`None` when offline."""
     level: bot_pb2.BotLevel.ValueType = bot_pb2.BOT_LEVEL_SKILLED
     preferences: Preferences = field(default_factory=Preferences)
 
 
-async def browse(visit: Visit, build: Callable[[], Awaitable[Page]]) -> None:
+async def browse(context: Context, build: Callable[[], Awaitable[Page]]) -> None:
     """Show a page, built afresh after each choice, until the player goes back."""
     while True:
         page = await build()
-        act = page.then or await choice_on(visit.front, page)
-        if act == "back":
+        handler = page.redirect or await wait_for_choice(context.front_end, page)
+        if handler == "back":
             return
-        with reporting(visit.front):
-            await act()
+        with show_refusals(context.front_end):
+            await handler()
 
 
-async def choice_on(front: Front, page: Page) -> Act | Literal["back"]:
-    await front.show(page)
+async def wait_for_choice(front_end: FrontEnd, page: Page) -> Handler | Literal["back"]:
+    await front_end.show(page)
     try:
-        async with asyncio.timeout(page.refresh) as limit:
-            news = asyncio.create_task(_expire_on_news(page, limit))
+        async with asyncio.timeout(page.refresh) as timeout:
+            watcher = asyncio.create_task(_expire_on_change(page, timeout))
             try:
-                return await front.choose()
+                return await front_end.choose()
             finally:
-                news.cancel()
+                watcher.cancel()
     except TimeoutError:
         return redraw
 
 
-async def pick(front: Front, page: Page) -> None:
+async def choose_once(front_end: FrontEnd, page: Page) -> None:
     """Do one of the things on a page, unless the player goes back."""
-    while (chosen := await choice_on(front, page)) is redraw:
+    while (chosen := await wait_for_choice(front_end, page)) is redraw:
         pass
     if chosen != "back":
         await chosen()
 
 
-async def confirm(front: Front, label: str, cost: str, act: Act) -> None:
+async def confirm(front_end: FrontEnd, label: str, warning: str, handler: Handler) -> None:
     """For what cannot be undone. It takes a key of its own, which no slip repeats."""
-    await pick(front, Page(title=label, notes=[cost], actions=[Action("y", label, act)]))
+    await choose_once(
+        front_end, Page(title=label, notes=[warning], actions=[Action("y", label, handler)])
+    )
 
 
-async def _expire_on_news(page: Page, limit: asyncio.Timeout) -> None:
-    if page.until:
-        await page.until()
-        if not limit.expired():
-            limit.reschedule(0)
+async def _expire_on_change(page: Page, timeout: asyncio.Timeout) -> None:
+    if page.wait_for_change:
+        await page.wait_for_change()
+        if not timeout.expired():
+            timeout.reschedule(0)
 
 
 async def redraw() -> None:
@@ -144,16 +146,16 @@ async def redraw() -> None:
 
 
 @contextmanager
-def reporting(front: Front) -> Iterator[None]:
+def show_refusals(front_end: FrontEnd) -> Iterator[None]:
     """Tell the player of a refusal, unless nothing else could work either."""
     try:
         yield
     except Refused as refusal:
-        front.tell(str(refusal))
+        front_end.show_notice(str(refusal))
     except LandlordError as error:
-        if error.reason in _FATAL:
+        if error.reason in _FATAL_REASONS:
             raise
-        front.tell(refusals.explain(error))
+        front_end.show_notice(refusals.explain(error))
 
 
 class Pager:

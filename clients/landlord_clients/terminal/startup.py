@@ -12,7 +12,7 @@ from landlord_clients.terminal.modes import home
 from landlord_clients.terminal.modes.leisure import table_of_bots
 from landlord_clients.terminal.modes.seats import is_in_play
 from landlord_clients.terminal.modes.standings import attend
-from landlord_clients.terminal.pages import Front, Script, Visit, reporting
+from landlord_clients.terminal.pages import Context, Flow, FrontEnd, show_refusals
 from landlord_clients.terminal.words.language import _
 
 
@@ -59,25 +59,25 @@ async def sign_in(
 
 async def prepare_flow(
     client: Client, server: str | None, start: StartOptions, notice: str = ""
-) -> Script:
+) -> Flow:
     """Finds the first table before anything is drawn, so that a wrong code is a plain error."""
     table, tournament_id = (None, "") if any(start) else await _find_unfinished(client, server)
     resumed = bool(table or tournament_id)
     if not resumed:
         table = await _first_table(client, server, start)
 
-    async def script(front: Front) -> None:
+    async def flow(front_end: FrontEnd) -> None:
         for text in filter(None, (notice, _("Your game resumes.") if resumed else "")):
-            front.tell(text)
-        visit = Visit(client, front, server, start.level)
-        with reporting(front):
+            front_end.show_notice(text)
+        context = Context(client, front_end, server, start.level)
+        with show_refusals(front_end):
             if table:
-                await home.enter(visit, table, code_in(start.watch))
+                await home.enter(context, table, code_in(start.watch))
             elif tournament_id:
-                await attend(visit, tournament_id)
-        await home.menu(visit)
+                await attend(context, tournament_id)
+        await home.menu(context)
 
-    return script
+    return flow
 
 
 async def _find_unfinished(client: Client, server: str | None) -> tuple[Table | None, str]:

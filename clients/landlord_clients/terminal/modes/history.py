@@ -6,20 +6,20 @@ from functools import partial
 from landlord.v1 import game_pb2, player_pb2
 from landlord_clients.terminal.modes.puzzles import play_puzzle
 from landlord_clients.terminal.modes.reviews import review
-from landlord_clients.terminal.pages import PAGE_SIZE, Action, Page, Pager, Row, Visit, browse
+from landlord_clients.terminal.pages import PAGE_SIZE, Action, Context, Page, Pager, Row, browse
 from landlord_clients.terminal.saving import save_record, share_record
 from landlord_clients.terminal.words import narration, terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
 
-async def profile(visit: Visit) -> None:
-    client = visit.client
+async def profile(context: Context) -> None:
+    client = context.client
 
     async def rename() -> None:
         asking = player_pb2.GetSignInTermsRequest()
         most = (await client.call(asking, player_pb2.GetSignInTermsResponse)).max_name_length
-        if name := await visit.front.ask(_("Name, of up to {most} characters:", most=most)):
+        if name := await context.front_end.ask(_("Name, of up to {most} characters:", most=most)):
             await client.rename(name)
 
     def row(is_landlord: bool, stats: player_pb2.RoleStats) -> Row:
@@ -39,15 +39,15 @@ async def profile(visit: Visit) -> None:
             columns=[_("Role"), _("Games"), _("Wins"), _("Win rate")],
             rows=[row(True, me.as_landlord), row(False, me.as_peasant)],
             actions=[
-                Action("h", _("History"), partial(history, visit)),
+                Action("h", _("History"), partial(history, context)),
                 *([Action("r", _("Change your name"), rename)] if me.guest else []),
             ],
         )
 
-    await browse(visit, build)
+    await browse(context, build)
 
 
-async def history(visit: Visit) -> None:
+async def history(context: Context) -> None:
     pager = Pager()
 
     def row(game: player_pb2.GameSummary) -> Row:
@@ -65,11 +65,11 @@ async def history(visit: Visit) -> None:
             ]
         else:
             cells.append(_("void"))
-        return Row(cells, partial(show_game, visit, game.game_id))
+        return Row(cells, partial(show_game, context, game.game_id))
 
     async def build() -> Page:
         request = player_pb2.ListGamesRequest(page_size=PAGE_SIZE, page_token=pager.token)
-        listed = await visit.client.call(request, player_pb2.ListGamesResponse)
+        listed = await context.client.call(request, player_pb2.ListGamesResponse)
         invitation = _("Choose a game to read, review or save.")
         return Page(
             title=_("History"),
@@ -86,11 +86,11 @@ async def history(visit: Visit) -> None:
             actions=pager.actions(listed.next_page_token),
         )
 
-    await browse(visit, build)
+    await browse(context, build)
 
 
-async def show_game(visit: Visit, game_id: str, invite_code: str = "") -> None:
-    client = visit.client
+async def show_game(context: Context, game_id: str, invite_code: str = "") -> None:
+    client = context.client
     record = await client.record(game_id, invite_code)
     ids = [player.player_id for player in record.players]
     seat = ids.index(client.player.player_id) if client.player.player_id in ids else None
@@ -98,14 +98,14 @@ async def show_game(visit: Visit, game_id: str, invite_code: str = "") -> None:
     is_mine = seat is not None
 
     async def look_back() -> None:
-        if await review(visit, game_id):
-            await play_puzzle(visit, record.contest_id)
+        if await review(context, game_id):
+            await play_puzzle(context, record.contest_id)
 
     async def save() -> None:
-        visit.front.tell(await save_record(client, game_id, invite_code))
+        context.front_end.show_notice(await save_record(client, game_id, invite_code))
 
     async def share() -> None:
-        visit.front.tell(await share_record(client, game_id))
+        context.front_end.show_notice(await share_record(client, game_id))
 
     async def build() -> Page:
         names = terms.names(record.players, seat)
@@ -125,7 +125,7 @@ async def show_game(visit: Visit, game_id: str, invite_code: str = "") -> None:
         offered = [
             (is_mine, Action("r", _("Review"), look_back)),
             (True, Action("s", _("Save"), save)),
-            (is_mine and visit.server, Action("h", _("Share"), share)),
+            (is_mine and context.server, Action("h", _("Share"), share)),
         ]
         return Page(
             title=f"{_('Record')} · {terms.mode(record.mode)}",
@@ -138,4 +138,4 @@ async def show_game(visit: Visit, game_id: str, invite_code: str = "") -> None:
             actions=[action for is_open, action in offered if is_open],
         )
 
-    await browse(visit, build)
+    await browse(context, build)

@@ -9,53 +9,56 @@ from landlord_clients.terminal.modes.history import profile
 from landlord_clients.terminal.modes.puzzles import play_puzzle
 from landlord_clients.terminal.modes.seats import is_in_play
 from landlord_clients.terminal.modes.standings import attend
-from landlord_clients.terminal.pages import Page, Row, Visit, browse
+from landlord_clients.terminal.pages import Context, Page, Row, browse
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import printable
 from landlord_clients.terminal.words.language import _
 
 
-async def menu(visit: Visit) -> None:
+async def menu(context: Context) -> None:
     """It has nothing to go back to, so it ends only by raising `Quit`."""
     while True:
-        await browse(visit, partial(_page, visit))
+        await browse(context, partial(_page, context))
 
 
-async def _page(visit: Visit) -> Page:
+async def _page(context: Context) -> Page:
     rows = [
-        Row([_("Leisure"), _("Relaxed and unrated, with hints")], partial(leisure.leisure, visit)),
         Row(
-            [_("Competition"), _("Rated games and tournaments")], partial(rated.competition, visit)
+            [_("Leisure"), _("Relaxed and unrated, with hints")], partial(leisure.leisure, context)
         ),
-        Row([_("Master"), _("The ladder, puzzles and reviews")], partial(master.master, visit)),
-        Row([_("Profile"), _("Your name, results and history")], partial(profile, visit)),
+        Row(
+            [_("Competition"), _("Rated games and tournaments")],
+            partial(rated.competition, context),
+        ),
+        Row([_("Master"), _("The ladder, puzzles and reviews")], partial(master.master, context)),
+        Row([_("Profile"), _("Your name, results and history")], partial(profile, context)),
     ]
-    me = visit.client.player
-    for table in filter(is_in_play, await visit.client.my_tables()):
+    me = context.client.player
+    for table in filter(is_in_play, await context.client.my_tables()):
         others = [seat.occupant for seat in table.seats if seat.occupant.player_id != me.player_id]
         remark = f"{terms.mode(table.mode)} · {terms.listed(terms.names(others))}"
-        rows.append(Row([_("Resume"), remark], partial(_resume, visit, table.table_id), True))
-    where = visit.server or _("offline")
+        rows.append(Row([_("Resume"), remark], partial(_resume, context, table.table_id), True))
+    where = context.server or _("offline")
     return Page(
         title=_("Landlord War"), notes=[f"{printable(me.name)} · {where}"], rows=rows, is_home=True
     )
 
 
-async def _resume(visit: Visit, table_id: str) -> None:
-    await enter(visit, await visit.client.join_table(table_id=table_id))
+async def _resume(context: Context, table_id: str) -> None:
+    await enter(context, await context.client.join_table(table_id=table_id))
 
 
-async def enter(visit: Visit, table: Table, invite_code: str = "") -> None:
+async def enter(context: Context, table: Table, invite_code: str = "") -> None:
     place = table.view.table
     match place.mode if table.view.HasField("seat") else None:
         case table_pb2.MODE_RATED:
-            await rated.play(visit, table, any(seat.occupant.house_level for seat in place.seats))
+            await rated.play(context, table, any(seat.occupant.house_level for seat in place.seats))
         case table_pb2.MODE_LADDER:
-            await master.play_ladder(visit, table=table)
+            await master.play_ladder(context, table=table)
         case table_pb2.MODE_PUZZLE:
-            await play_puzzle(visit, table=table)
+            await play_puzzle(context, table=table)
         case table_pb2.MODE_TOURNAMENT:
             await table.close()
-            await attend(visit, place.contest_id)
+            await attend(context, place.contest_id)
         case _:
-            await leisure.play(visit, table, invite_code)
+            await leisure.play(context, table, invite_code)

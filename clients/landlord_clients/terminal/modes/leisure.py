@@ -13,7 +13,7 @@ from landlord_clients.terminal.commands import code_in
 from landlord_clients.terminal.modes import settings
 from landlord_clients.terminal.modes.queues import queue_for_table
 from landlord_clients.terminal.modes.seats import sit
-from landlord_clients.terminal.pages import NO_CLOCKS, Action, Page, Row, Visit, browse
+from landlord_clients.terminal.pages import NO_CLOCKS, Action, Context, Page, Row, browse
 from landlord_clients.terminal.table_session import TableSession
 from landlord_clients.terminal.words import primer, terms
 from landlord_clients.terminal.words.language import _
@@ -23,13 +23,13 @@ _SERIES = (0, 3, 6, 9, 12)
 _VARIANT_KEYS = dict(zip(VARIANTS, "wnsd", strict=True))
 
 
-async def leisure(visit: Visit) -> None:
-    await browse(visit, _Leisure(visit).build)
+async def leisure(context: Context) -> None:
+    await browse(context, _Leisure(context).build)
 
 
 class _Leisure:
-    def __init__(self, visit: Visit) -> None:
-        self._visit = visit
+    def __init__(self, context: Context) -> None:
+        self._context = context
         self.variant = ""
         self.show_hand = False
 
@@ -39,19 +39,21 @@ class _Leisure:
         return replace(NO_CLOCKS, **options)
 
     async def build(self) -> Page:
-        visit, rules = self._visit, self._rules
+        context, rules = self._context, self._rules
         rows = [
             Row([_("Play the bots"), _("Start at once, with no clock")], self._bots),
             Row([_("New table"), _("Choose the house rules")], self._new_table),
         ]
-        if visit.server:
+        if context.server:
             rows += [
                 Row([_("Quick match"), _("Whoever is waiting, or bots")], self._quick),
-                Row([_("Open tables"), _("Join or watch one")], partial(_open_tables, visit)),
-                Row([_("Join"), _("With a friend's invite code")], partial(_join_by_code, visit)),
-                Row([_("Watch"), _("With a friend's watch code")], partial(_watch_by_code, visit)),
+                Row([_("Open tables"), _("Join or watch one")], partial(_open_tables, context)),
+                Row([_("Join"), _("With a friend's invite code")], partial(_join_by_code, context)),
+                Row(
+                    [_("Watch"), _("With a friend's watch code")], partial(_watch_by_code, context)
+                ),
             ]
-        rows.append(settings.bot_level(visit))
+        rows.append(settings.bot_level(context))
         if rules.show_hands:
             keep = partial(setattr, self, "show_hand")
             rows.append(settings.switch(_("Show my hand, ×5"), self.show_hand, keep))
@@ -71,15 +73,15 @@ class _Leisure:
         self.variant, self.show_hand = variant, False
 
     async def _bots(self) -> None:
-        visit, rules = self._visit, self._rules
-        table = await table_of_bots(visit.client, visit.level, rules, self.show_hand)
-        await play(visit, table)
+        context, rules = self._context, self._rules
+        table = await table_of_bots(context.client, context.level, rules, self.show_hand)
+        await play(context, table)
 
     async def _quick(self) -> None:
-        await _quick(self._visit, self._rules, self.show_hand)
+        await _quick(self._context, self._rules, self.show_hand)
 
     async def _new_table(self) -> None:
-        await browse(self._visit, _NewTable(self._visit, self._rules, self.show_hand).build)
+        await browse(self._context, _NewTable(self._context, self._rules, self.show_hand).build)
 
 
 async def table_of_bots(
@@ -92,48 +94,48 @@ async def table_of_bots(
     return await client.create_table(rules, private=True, bots=bots, show_hand=show_hand)
 
 
-async def play(visit: Visit, table: Table, invite_code: str = "") -> None:
-    code = table.view.invite_code if visit.server else ""
+async def play(context: Context, table: Table, invite_code: str = "") -> None:
+    code = table.view.invite_code if context.server else ""
     rules = rules_from_proto(table.view.table.rules)
     session = TableSession(
-        visit.client,
+        context.client,
         table,
         caption=lambda: code and _("Invite code {code}", code=code),
         invite_code=invite_code,
-        bot_level=terms.level_key(visit.level),
+        bot_level=terms.level_key(context.level),
     )
     # One table holds game after game, so the next needs a new one only if this has closed.
-    if not await sit(visit, session):
+    if not await sit(context, session):
         return
-    if visit.server:
-        await _quick(visit, rules)
+    if context.server:
+        await _quick(context, rules)
     else:
-        await play(visit, await table_of_bots(visit.client, visit.level, rules))
+        await play(context, await table_of_bots(context.client, context.level, rules))
 
 
-async def _quick(visit: Visit, rules: Rules, show_hand: bool = False) -> None:
+async def _quick(context: Context, rules: Rules, show_hand: bool = False) -> None:
     queue = lobby_pb2.Queue.Value("QUEUE_" + next(iter(rules.variants), "quick").upper())
-    request = lobby_pb2.JoinQueueRequest(queue=queue, bot_level=visit.level, show_hand=show_hand)
-    if table := await queue_for_table(visit, request, _("Quick match")):
-        await play(visit, table)
+    request = lobby_pb2.JoinQueueRequest(queue=queue, bot_level=context.level, show_hand=show_hand)
+    if table := await queue_for_table(context, request, _("Quick match")):
+        await play(context, table)
 
 
-async def _join_by_code(visit: Visit) -> None:
-    if code := code_in(await visit.front.ask(_("Invite code:"))):
-        await play(visit, await visit.client.join_table(code))
+async def _join_by_code(context: Context) -> None:
+    if code := code_in(await context.front_end.ask(_("Invite code:"))):
+        await play(context, await context.client.join_table(code))
 
 
-async def _watch_by_code(visit: Visit) -> None:
-    if code := code_in(await visit.front.ask(_("Watch code:"))):
-        await play(visit, await visit.client.watch_table(code), code)
+async def _watch_by_code(context: Context) -> None:
+    if code := code_in(await context.front_end.ask(_("Watch code:"))):
+        await play(context, await context.client.watch_table(code), code)
 
 
-async def _open_tables(visit: Visit) -> None:
+async def _open_tables(context: Context) -> None:
     watching = False
 
     async def enter(table_id: str) -> None:
-        way_in = visit.client.watch_table if watching else visit.client.join_table
-        await play(visit, await way_in(table_id=table_id))
+        way_in = context.client.watch_table if watching else context.client.join_table
+        await play(context, await way_in(table_id=table_id))
 
     async def switch() -> None:
         nonlocal watching
@@ -148,7 +150,7 @@ async def _open_tables(visit: Visit) -> None:
                 ],
                 partial(enter, table.table_id),
             )
-            for table in await visit.client.open_tables(limit=40, variants=True)
+            for table in await context.client.open_tables(limit=40, variants=True)
         ]
         invitation = _("Choose a table to watch.") if watching else _("Choose a table to join.")
         return Page(
@@ -160,24 +162,24 @@ async def _open_tables(visit: Visit) -> None:
             refresh=5,
         )
 
-    await browse(visit, build)
+    await browse(context, build)
 
 
 class _NewTable:
-    def __init__(self, visit: Visit, rules: Rules, show_hand: bool) -> None:
-        self._visit = visit
+    def __init__(self, context: Context, rules: Rules, show_hand: bool) -> None:
+        self._context = context
         self._show_hand = show_hand
         variants: dict[str, Any] = dict.fromkeys(rules.variants, True)
-        self.rules = Rules(**variants) if visit.server else rules
+        self.rules = Rules(**variants) if context.server else rules
         self.private = True
         self.games = 0
-        self.bots = 0 if visit.server else 2
+        self.bots = 0 if context.server else 2
 
     async def build(self) -> Page:
-        visit = self._visit
-        rows = settings.house_rules(visit, self.rules, partial(setattr, self, "rules"))
-        rows.append(settings.bot_level(visit))
-        if visit.server:
+        context = self._context
+        rows = settings.house_rules(context, self.rules, partial(setattr, self, "rules"))
+        rows.append(settings.bot_level(context))
+        if context.server:
             counts = [(count, str(count)) for count in range(3)]
             rows += [
                 settings.cycling(
@@ -197,14 +199,14 @@ class _NewTable:
         )
 
     async def _create(self) -> None:
-        visit, rules = self._visit, self.rules
+        context, rules = self._context, self.rules
         if not (self.private or rules.play_time):
             raise Refused(_("A public table needs a clock."))
-        table = await visit.client.create_table(
+        table = await context.client.create_table(
             rules,
             private=self.private,
             games=self.games if self.private else 0,
-            bots=[terms.level_key(visit.level)] * self.bots,
+            bots=[terms.level_key(context.level)] * self.bots,
             show_hand=self._show_hand and rules.show_hands,
         )
-        await play(visit, table)
+        await play(context, table)

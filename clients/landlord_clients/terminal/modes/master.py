@@ -8,35 +8,36 @@ from landlord_clients.sdk import Client, Table
 from landlord_clients.terminal.modes.history import history
 from landlord_clients.terminal.modes.puzzles import list_puzzles
 from landlord_clients.terminal.modes.seats import sit
-from landlord_clients.terminal.pages import Page, Row, Visit, browse
+from landlord_clients.terminal.pages import Context, Page, Row, browse
 from landlord_clients.terminal.table_session import LazyText, TableSession
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
 
-async def master(visit: Visit) -> None:
+async def master(context: Context) -> None:
     async def build() -> Page:
         rows = [
-            Row([_("Ladder"), _("Win matches, up to the master bot")], partial(_ladder, visit)),
-            Row([_("Puzzles"), _("Open hands, perfect defence")], partial(list_puzzles, visit)),
+            Row([_("Ladder"), _("Win matches, up to the master bot")], partial(_ladder, context)),
+            Row([_("Puzzles"), _("Open hands, perfect defence")], partial(list_puzzles, context)),
             Row(
-                [_("Reviews"), _("Your costliest moves, and better ones")], partial(history, visit)
+                [_("Reviews"), _("Your costliest moves, and better ones")],
+                partial(history, context),
             ),
         ]
         return Page(title=_("Master"), rows=rows)
 
-    await browse(visit, build)
+    await browse(context, build)
 
 
-async def play_ladder(visit: Visit, rung_id: str = "", table: Table | None = None) -> None:
-    client = visit.client
+async def play_ladder(context: Context, rung_id: str = "", table: Table | None = None) -> None:
+    client = context.client
     while True:
         table = table or await client.start_ladder_game(rung_id)
         match = _Match(client)
         await match.read(table.view)
         if not await sit(
-            visit, TableSession(client, table, caption=match.caption, describe_result=match.read)
+            context, TableSession(client, table, caption=match.caption, describe_result=match.read)
         ):
             return
         rung = match.rung
@@ -75,7 +76,7 @@ class _Match:
         )
 
 
-async def _ladder(visit: Visit) -> None:
+async def _ladder(context: Context) -> None:
     def row(rung: api.Rung, is_next: bool) -> Row:
         status = {
             api.RUNG_STATUS_LOCKED: _("locked"),
@@ -88,7 +89,7 @@ async def _ladder(visit: Visit) -> None:
             f"{rung.wins}–{rung.losses}" if rung.wins or rung.losses else "",
             status,
         ]
-        return Row(cells, partial(play_ladder, visit, rung.rung_id), is_next)
+        return Row(cells, partial(play_ladder, context, rung.rung_id), is_next)
 
     async def build() -> Page:
         return Page(
@@ -97,8 +98,8 @@ async def _ladder(visit: Visit) -> None:
             columns=[_("Opponents"), _("Wins needed"), _("Match"), _("Status")],
             rows=[
                 row(rung, rung.status == api.RUNG_STATUS_OPEN)
-                for rung in (await visit.client.ladder()).rungs
+                for rung in (await context.client.ladder()).rungs
             ],
         )
 
-    await browse(visit, build)
+    await browse(context, build)

@@ -7,15 +7,15 @@ from landlord.v1 import game_pb2
 from landlord.v1.table_pb2 import TableView
 from landlord_clients.sdk import Client, Table
 from landlord_clients.terminal.modes.seats import sit
-from landlord_clients.terminal.pages import PAGE_SIZE, Action, Page, Row, Visit, browse
+from landlord_clients.terminal.pages import PAGE_SIZE, Action, Context, Page, Row, browse
 from landlord_clients.terminal.table_session import Destination, LazyText, TableSession
 from landlord_clients.terminal.words import narration, terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
 
-async def play_puzzle(visit: Visit, puzzle_id: str = "", table: Table | None = None) -> None:
-    client = visit.client
+async def play_puzzle(context: Context, puzzle_id: str = "", table: Table | None = None) -> None:
+    client = context.client
     while True:
         table = table or await client.start_puzzle(puzzle_id)
         puzzle_id = table.view.table.contest_id
@@ -25,7 +25,7 @@ async def play_puzzle(visit: Visit, puzzle_id: str = "", table: Table | None = N
         session = TableSession(
             client, table, caption=caption, describe_result=partial(_solved, client)
         )
-        if not (destination := await sit(visit, session)):
+        if not (destination := await sit(context, session)):
             return
         if destination is Destination.NEXT_GAME and narration.has_won(
             table.view.game.outcome, table.view.seat
@@ -49,7 +49,7 @@ async def _solved(client: Client, view: TableView) -> LazyText:
     return lambda: _("Solved! That makes {count}.", count=len(solved))
 
 
-async def list_puzzles(visit: Visit) -> None:
+async def list_puzzles(context: Context) -> None:
     first: int | None = None
 
     async def turn_to(start: int) -> None:
@@ -64,10 +64,10 @@ async def list_puzzles(visit: Visit) -> None:
             terms.cards(puzzle.hands[puzzle.seat].cards),
             _("solved") if puzzle.solved else tried,
         ]
-        return Row(cells, partial(play_puzzle, visit, puzzle.puzzle_id), is_next)
+        return Row(cells, partial(play_puzzle, context, puzzle.puzzle_id), is_next)
 
     async def build() -> Page:
-        puzzles = await visit.client.puzzles()
+        puzzles = await context.client.puzzles()
         unsolved = [place for place, puzzle in enumerate(puzzles) if not puzzle.solved]
         next_ = min(unsolved, default=0)
         start = next_ - next_ % PAGE_SIZE if first is None else first
@@ -93,4 +93,4 @@ async def list_puzzles(visit: Visit) -> None:
             actions=actions,
         )
 
-    await browse(visit, build)
+    await browse(context, build)

@@ -8,7 +8,7 @@ from landlord_clients.sdk import Client, Table
 from landlord_clients.terminal.modes.queues import queue_for_table
 from landlord_clients.terminal.modes.seats import sit
 from landlord_clients.terminal.modes.tournaments import set_of_deals, tournaments
-from landlord_clients.terminal.pages import PAGE_SIZE, Action, Page, Pager, Row, Visit, browse
+from landlord_clients.terminal.pages import PAGE_SIZE, Action, Context, Page, Pager, Row, browse
 from landlord_clients.terminal.table_session import LazyText, TableSession
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import Number
@@ -17,36 +17,38 @@ from landlord_clients.terminal.words.language import _
 _SETTLING_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
 
 
-async def competition(visit: Visit) -> None:
+async def competition(context: Context) -> None:
     async def build() -> Page:
         rows = [
             Row(
                 [_("Rated game against bots"), _("House bots of your strength")],
-                partial(play, visit, None, True),
+                partial(play, context, None, True),
             ),
             Row(
                 [_("A set of deals"), _("Beat the bots' results with your cards")],
-                partial(set_of_deals, visit),
+                partial(set_of_deals, context),
             ),
             Row(
                 [_("Tournaments"), _("Every table plays the same deals")],
-                partial(tournaments, visit),
+                partial(tournaments, context),
             ),
-            Row([_("Leaderboard"), _("The highest ratings")], partial(_leaderboard, visit)),
+            Row([_("Leaderboard"), _("The highest ratings")], partial(_leaderboard, context)),
         ]
-        if visit.server:
+        if context.server:
             people = [_("Rated game"), _("Wait for players of your strength")]
-            rows.insert(0, Row(people, partial(play, visit, None, False)))
+            rows.insert(0, Row(people, partial(play, context, None, False)))
         return Page(title=_("Competition"), rows=rows)
 
-    await browse(visit, build)
+    await browse(context, build)
 
 
-async def play(visit: Visit, table: Table | None, with_bots: bool) -> None:
+async def play(context: Context, table: Table | None, with_bots: bool) -> None:
     request = lobby_pb2.JoinQueueRequest(queue=lobby_pb2.QUEUE_RATED, allow_house_bots=with_bots)
-    describe_result = partial(_rating_change, visit.client)
-    while table := table or await queue_for_table(visit, request, _("Rated game")):
-        if not await sit(visit, TableSession(visit.client, table, describe_result=describe_result)):
+    describe_result = partial(_rating_change, context.client)
+    while table := table or await queue_for_table(context, request, _("Rated game")):
+        if not await sit(
+            context, TableSession(context.client, table, describe_result=describe_result)
+        ):
             return
         table = None
 
@@ -65,7 +67,7 @@ def _describe(change: player_pb2.RatingChange) -> str:
     return _("Your rating is {rating:.0f} ({change}).", rating=change.after, change=points)
 
 
-async def _leaderboard(visit: Visit) -> None:
+async def _leaderboard(context: Context) -> None:
     boards, pager = list(lobby_pb2.Leaderboard.values()), Pager()
 
     async def next_board() -> None:
@@ -77,7 +79,7 @@ async def _leaderboard(visit: Visit) -> None:
         request = lobby_pb2.ListLeadersRequest(
             leaderboard=boards[0], page_size=PAGE_SIZE, page_token=pager.token
         )
-        board = await visit.client.call(request, lobby_pb2.ListLeadersResponse)
+        board = await context.client.call(request, lobby_pb2.ListLeadersResponse)
         note = _("Finish a rated game to be listed here.")
         if board.HasField("me"):
             note = _(
@@ -107,7 +109,7 @@ async def _leaderboard(visit: Visit) -> None:
             ],
         )
 
-    await browse(visit, build)
+    await browse(context, build)
 
 
 def _leader(leader: lobby_pb2.Leader, is_me: bool) -> Row:

@@ -5,17 +5,17 @@ from functools import partial
 from landlord.v1 import table_pb2
 from landlord.v1.record_pb2 import GameRecord, ReviewedMove
 from landlord_clients.sdk import Client
-from landlord_clients.terminal.pages import Action, Page, Row, Visit, browse, choice_on
+from landlord_clients.terminal.pages import Action, Context, Page, Row, browse, wait_for_choice
 from landlord_clients.terminal.words import reviews, terms
 from landlord_clients.terminal.words.language import _
 
 
-async def review(visit: Visit, game_id: str, caption: str = "") -> bool:
+async def review(context: Context, game_id: str, caption: str = "") -> bool:
     """Returns whether the game was a puzzle that the player wants to try again."""
-    await visit.front.show(Page(title=_("Review"), notes=[_("Judging your moves…")]))
-    judged = await visit.client.review(game_id)
-    record = await visit.client.record(game_id)
-    puzzle = await _puzzle_number(visit.client, record)
+    await context.front_end.show(Page(title=_("Review"), notes=[_("Judging your moves…")]))
+    judged = await context.client.review(game_id)
+    record = await context.client.record(game_id)
+    puzzle = await _puzzle_number(context.client, record)
 
     def number_of(move: ReviewedMove) -> int:
         return list(judged.moves).index(move) + 1
@@ -34,7 +34,7 @@ async def review(visit: Visit, game_id: str, caption: str = "") -> bool:
             reviews.points(move),
             reviews.better(record, move),
         ]
-        looking = partial(browse, visit, partial(position, move))
+        looking = partial(browse, context, partial(position, move))
         return Row(cells, looking, marked=move in judged.costliest)
 
     def page() -> Page:
@@ -48,10 +48,10 @@ async def review(visit: Visit, game_id: str, caption: str = "") -> bool:
             actions=[Action("t", _("Try again"), try_again)] if puzzle else [],
         )
 
-    while (act := await choice_on(visit.front, page())) != "back":
-        if act is try_again:
+    while (handler := await wait_for_choice(context.front_end, page())) != "back":
+        if handler is try_again:
             return True
-        await act()
+        await handler()
     return False
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from landlord.v1 import table_pb2
 from landlord_clients.sdk import LandlordError
 from landlord_clients.terminal.modes.reviews import review
-from landlord_clients.terminal.pages import Visit, reporting
+from landlord_clients.terminal.pages import Context, show_refusals
 from landlord_clients.terminal.table_session import Destination, TableSession
 
 _PARTING_SECONDS = 3
@@ -17,15 +17,15 @@ def is_in_play(table: table_pb2.Table) -> bool:
     return in_game or bool(table.series.sheet and not table.series.ending)
 
 
-async def sit(visit: Visit, session: TableSession) -> Destination | None:
+async def sit(context: Context, session: TableSession) -> Destination | None:
     """Returns `NEXT_GAME` or `SAME_PUZZLE` if the player wants to go on in the mode."""
-    destination, session.preferences = None, visit.preferences
+    destination, session.preferences = None, context.preferences
     is_contest = bool(session.view.table.contest_id)
     try:
-        while (destination := await visit.front.sit(session)) is Destination.REVIEW:
-            with reporting(visit.front):
+        while (destination := await context.front_end.show_table(session)) is Destination.REVIEW:
+            with show_refusals(context.front_end):
                 caption = session.caption() if is_contest else ""
-                if await review(visit, session.view.game_id, caption):
+                if await review(context, session.view.game_id, caption):
                     return Destination.SAME_PUZZLE
         return destination if destination is Destination.NEXT_GAME else None
     finally:

@@ -9,7 +9,7 @@ from landlord.rules import Rules
 from landlord.rules.options import MAX_MULTIPLIER, MAX_STAKE, VARIANTS
 from landlord.v1.bot_pb2 import BotLevel
 from landlord_clients.terminal.commands import folded
-from landlord_clients.terminal.pages import Row, Visit
+from landlord_clients.terminal.pages import Context, Row
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
@@ -34,13 +34,13 @@ def switch(label: str, value: bool, keep: Callable[[bool], None]) -> Row:
 
 
 def number(
-    visit: Visit, label: str, shown: str, span: tuple[int, int], keep: Callable[[int], None]
+    context: Context, label: str, shown: str, span: tuple[int, int], keep: Callable[[int], None]
 ) -> Row:
     least, most = span
 
     async def ask() -> None:
         question = _("{label}, from {least:,} to {most:,}:", label=label, least=least, most=most)
-        if not (text := folded(await visit.front.ask(question)).replace(",", "")):
+        if not (text := folded(await context.front_end.ask(question)).replace(",", "")):
             return
         if not (text.isdecimal() and len(text) < 20 and least <= int(text) <= most):
             raise Refused(
@@ -51,13 +51,13 @@ def number(
     return Row([label, shown], ask)
 
 
-def bot_level(visit: Visit) -> Row:
+def bot_level(context: Context) -> Row:
     levels = [(level, terms.level(level)) for level in BotLevel.values() if level]
-    keep = partial(setattr, visit, "level")
-    return cycling(_("Level of the bots"), visit.level, levels, keep)
+    keep = partial(setattr, context, "level")
+    return cycling(_("Level of the bots"), context.level, levels, keep)
 
 
-def house_rules(visit: Visit, rules: Rules, keep: Callable[[Rules], None]) -> list[Row]:
+def house_rules(context: Context, rules: Rules, keep: Callable[[Rules], None]) -> list[Row]:
     setter = partial(_setter, rules, keep)
     biddings = [("call_and_rob", _("call and rob")), ("points", _("points: 1, 2 or 3"))]
     cap = f"×{rules.max_multiplier:,}" if rules.max_multiplier else _("none")
@@ -70,10 +70,10 @@ def house_rules(visit: Visit, rules: Rules, keep: Callable[[Rules], None]) -> li
         switch(_("A four may carry a pair"), rules.four_with_pair, setter("four_with_pair")),
         switch(_("A spring doubles"), rules.spring, setter("spring")),
         number(
-            visit, _("Base stake"), f"{rules.base_stake:,}", (1, MAX_STAKE), setter("base_stake")
+            context, _("Base stake"), f"{rules.base_stake:,}", (1, MAX_STAKE), setter("base_stake")
         ),
         number(
-            visit,
+            context,
             _("Multiplier cap (0 for none)"),
             cap,
             (0, MAX_MULTIPLIER),

@@ -13,15 +13,15 @@ from landlord_clients.terminal.modes.history import show_game
 from landlord_clients.terminal.modes.live import Live
 from landlord_clients.terminal.modes.seats import sit
 from landlord_clients.terminal.pages import (
-    Act,
     Action,
+    Context,
+    Handler,
     Page,
     Pager,
     Row,
-    Visit,
     browse,
+    choose_once,
     confirm,
-    pick,
 )
 from landlord_clients.terminal.table_session import TableSession
 from landlord_clients.terminal.words import terms
@@ -29,10 +29,10 @@ from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
 
-async def attend(visit: Visit, tournament_id: str, invite_code: str = "") -> None:
-    followed = await visit.client.watch_tournament(invite_code, tournament_id=tournament_id)
+async def attend(context: Context, tournament_id: str, invite_code: str = "") -> None:
+    followed = await context.client.watch_tournament(invite_code, tournament_id=tournament_id)
     async with Live(followed.watch()) as live:
-        await browse(visit, _Attendance(visit, followed, live, invite_code).build)
+        await browse(context, _Attendance(context, followed, live, invite_code).build)
 
 
 def title_of(tournament: api.Tournament) -> str:
@@ -53,9 +53,13 @@ def status_of(tournament: api.Tournament) -> str:
 
 class _Attendance:
     def __init__(
-        self, visit: Visit, followed: Tournament, live: Live[list[api.Standing]], invite_code: str
+        self,
+        context: Context,
+        followed: Tournament,
+        live: Live[list[api.Standing]],
+        invite_code: str,
     ) -> None:
-        self._visit = visit
+        self._context = context
         self._followed = followed
         self._live = live
         self._id = followed.id
@@ -77,14 +81,14 @@ class _Attendance:
         return Page(
             title=title_of(tournament),
             notes=list(self._notes(tournament, live)),
-            ticker=_("Next deal in {seconds:.0f} s", seconds=wait) if wait else "",
+            timer_text=_("Next deal in {seconds:.0f} s", seconds=wait) if wait else "",
             columns=[_("Rank"), _("Entrant"), _("Matchpoints"), _("Share"), _("Score")],
             rows=[_standing(each, entry.entrant_number) for each in standings],
             actions=list(self._actions(tournament, live)),
             refresh=1 if wait else None,
-            until=self._live.news,
+            wait_for_change=self._live.news,
             awaits_table=live and tournament.HasField("entry") and not self._resting,
-            then=partial(self._play, tournament) if called else None,
+            redirect=partial(self._play, tournament) if called else None,
         )
 
     def _notes(self, tournament: api.Tournament, live: bool) -> Iterator[str]:
@@ -115,7 +119,7 @@ class _Attendance:
         if (registering and not entered) or (live and entry.absent and not entry.removed):
             joining = api.JoinTournamentRequest(tournament_id=self._id, invite_code=self._code)
             yield Action("j", _("Join"), self._calling(joining, api.JoinTournamentResponse))
-        organising = tournament.organiser.player_id == self._visit.client.player.player_id
+        organising = tournament.organiser.player_id == self._context.client.player.player_id
         if tournament.awaited:
             yield Action("a", _("Hand a seat to a bot"), self._hand_to_bot)
         if live and organising and self._others(self._live.latest()):
@@ -137,9 +141,9 @@ class _Attendance:
             else:
                 yield Action("w", _("Withdraw"), withdrawing)
 
-    def _asking(self, key: str, label: str, act: Act) -> Action:
+    def _asking(self, key: str, label: str, handler: Handler) -> Action:
         cost = _("This cannot be undone.")
-        return Action(key, label, partial(confirm, self._visit.front, label, cost, act))
+        return Action(key, label, partial(confirm, self._context.front_end, label, cost, handler))
 
     def _needs_standing(self, tournament: api.Tournament) -> bool:
         may_enter = tournament.open_to_all or tournament.invite_code or self._code
@@ -147,7 +151,7 @@ class _Attendance:
         return registering and not (may_enter or tournament.HasField("entry"))
 
     def _others(self, standings: list[api.Standing]) -> list[Occupant]:
-        me = self._visit.client.player.player_id
+        me = self._context.client.player.player_id
         present = [row.entrant for row in standings if row.absence != api.ABSENCE_REMOVED]
         return [
             entrant for entrant in present if entrant.name and entrant.player_id not in ("", me)
@@ -163,23 +167,27 @@ class _Attendance:
         await self._pick(_("Remove an entrant"), note, others, self._followed.remove)
 
     async def _pick(
-        self, title: str, note: str, players: list[Occupant], act: Callable[[str], Awaitable[None]]
+        self,
+        title: str,
+        note: str,
+        players: list[Occupant],
+        handler: Callable[[str], Awaitable[None]],
     ) -> None:
-        rows = [Row([terms.name(one)], partial(act, one.player_id)) for one in players]
-        await pick(self._visit.front, Page(title=title, notes=[note], rows=rows))
+        rows = [Row([terms.name(one)], partial(handler, one.player_id)) for one in players]
+        await choose_once(self._context.front_end, Page(title=title, notes=[note], rows=rows))
 
-    def _calling(self, request: Message, response_type: type[Message]) -> Act:
-        return partial(self._visit.client.call, request, response_type)
+    def _calling(self, request: Message, response_type: type[Message]) -> Handler:
+        return partial(self._context.client.call, request, response_type)
 
     async def _play(self, tournament: api.Tournament) -> None:
-        client, self._last_table = self._visit.client, tournament.entry.table_id
+        client, self._last_table = self._context.client, tournament.entry.table_id
         table = await client.join_table(table_id=self._last_table)
         wait_for_next_game = self._next_table if _has_clock(tournament) else None
         caption = partial(_, "Deal {number}", number=tournament.entry.deal_number)
         session = TableSession(
             client, table, caption=caption, wait_for_next_game=wait_for_next_game
         )
-        self._resting = not await sit(self._visit, session)
+        self._resting = not await sit(self._context, session)
 
     async def _next_table(self) -> None:
         while self._followed.state.entry.table_id in ("", self._last_table):
@@ -187,7 +195,7 @@ class _Attendance:
             self._live.latest()
 
     async def _results(self, me: int) -> None:
-        visit, pager = self._visit, Pager()
+        context, pager = self._context, Pager()
 
         def row(table: api.TableResult) -> Row:
             cells = [
@@ -196,13 +204,13 @@ class _Attendance:
                 for seat in table.seats
             ]
             mine = any(seat.entrant_number == me for seat in table.seats)
-            return Row(cells, partial(show_game, visit, table.game_id, table.invite_code), mine)
+            return Row(cells, partial(show_game, context, table.game_id, table.invite_code), mine)
 
         async def build() -> Page:
             request = api.ListDealResultsRequest(
                 tournament_id=self._id, invite_code=self._code, page_size=1, page_token=pager.token
             )
-            listed = await visit.client.call(request, api.ListDealResultsResponse)
+            listed = await context.client.call(request, api.ListDealResultsResponse)
             deal = listed.deals[0] if listed.deals else api.DealResult()
             notes = [_("Score (matchpoints) at each table. A column held the same cards.")]
             if any(table.averaged for table in deal.tables):
@@ -215,7 +223,7 @@ class _Attendance:
                 actions=pager.actions(listed.next_page_token),
             )
 
-        await browse(visit, build)
+        await browse(context, build)
 
 
 def _has_clock(tournament: api.Tournament) -> bool:

@@ -12,10 +12,10 @@ from landlord_clients.terminal.pages import (
     NO_CLOCKS,
     PAGE_SIZE,
     Action,
+    Context,
     Page,
     Pager,
     Row,
-    Visit,
     browse,
 )
 from landlord_clients.terminal.words.columns import Number
@@ -25,30 +25,32 @@ _FIELD = 9
 """Three tables, so that each hand has two results to be measured against."""
 
 
-async def tournaments(visit: Visit) -> None:
-    mine, pager = not visit.server, Pager()
+async def tournaments(context: Context) -> None:
+    mine, pager = not context.server, Pager()
 
     async def switch() -> None:
         nonlocal mine, pager
         mine, pager = not mine, Pager()
 
     async def by_code() -> None:
-        if code := code_in(await visit.front.ask(_("Invite code:"))):
-            found = await visit.client.watch_tournament(code)
-            await attend(visit, found.id, code)
+        if code := code_in(await context.front_end.ask(_("Invite code:"))):
+            found = await context.client.watch_tournament(code)
+            await attend(context, found.id, code)
 
     async def build() -> Page:
         request = api.ListTournamentsRequest(mine=mine, page_size=PAGE_SIZE, page_token=pager.token)
-        listed = await visit.client.call(request, api.ListTournamentsResponse)
+        listed = await context.client.call(request, api.ListTournamentsResponse)
         actions = pager.actions(listed.next_page_token)
-        if visit.server:
+        if context.server:
             actions += [
-                Action("c", _("Create"), partial(browse, visit, _Plan(visit, solo=False).build)),
+                Action(
+                    "c", _("Create"), partial(browse, context, _Plan(context, solo=False).build)
+                ),
                 Action("i", _("Invite code"), by_code),
                 Action("m", _("Public") if mine else _("Mine"), switch),
             ]
         else:
-            actions.append(Action("c", _("A set of deals"), partial(set_of_deals, visit)))
+            actions.append(Action("c", _("A set of deals"), partial(set_of_deals, context)))
         return Page(
             title=_("Your tournaments") if mine else _("Tournaments"),
             notes=[] if listed.tournaments else [_("There are none yet.")],
@@ -56,25 +58,25 @@ async def tournaments(visit: Visit) -> None:
             rows=[
                 Row(
                     [title_of(each), Number(each.entrant_count), status_of(each)],
-                    partial(attend, visit, each.tournament_id),
+                    partial(attend, context, each.tournament_id),
                 )
                 for each in listed.tournaments
             ],
             actions=actions,
         )
 
-    await browse(visit, build)
+    await browse(context, build)
 
 
-async def set_of_deals(visit: Visit) -> None:
-    await browse(visit, _Plan(visit, solo=True).build)
+async def set_of_deals(context: Context) -> None:
+    await browse(context, _Plan(context, solo=True).build)
 
 
 class _Plan:
     """A tournament that is yet to be made. A solo one has house bots in every other seat."""
 
-    def __init__(self, visit: Visit, *, solo: bool) -> None:
-        self._visit = visit
+    def __init__(self, context: Context, *, solo: bool) -> None:
+        self._context = context
         self._solo = solo
         self.name = ""
         self.rules = NO_CLOCKS if solo else Rules()
@@ -84,19 +86,19 @@ class _Plan:
         self.open_to_all = False
 
     async def build(self) -> Page:
-        visit = self._visit
+        context = self._context
         deals = _("Deals") if self._solo else _("Deals in a round")
         rows = [
             settings.number(
-                visit, deals, str(self.deals), (1, 10), partial(setattr, self, "deals")
+                context, deals, str(self.deals), (1, 10), partial(setattr, self, "deals")
             ),
-            settings.bot_level(visit),
+            settings.bot_level(context),
         ]
         if not self._solo:
             keep_rounds = partial(setattr, self, "rounds")
             rows += [
-                settings.number(visit, _("Rounds"), str(self.rounds), (1, 100), keep_rounds),
-                Row([_("Name"), self.name or visit.client.player.name], self._rename),
+                settings.number(context, _("Rounds"), str(self.rounds), (1, 100), keep_rounds),
+                Row([_("Name"), self.name or context.client.player.name], self._rename),
                 settings.switch(_("Private"), self.private, partial(setattr, self, "private")),
             ]
         if not self.private:
@@ -114,7 +116,7 @@ class _Plan:
         )
 
     async def _rename(self) -> None:
-        self.name = await self._visit.front.ask(_("Name:")) or self.name
+        self.name = await self._context.front_end.ask(_("Name:")) or self.name
 
     async def _create(self) -> None:
         terms = api.TournamentTerms(
@@ -123,11 +125,11 @@ class _Plan:
             deals_per_round=self.deals,
             min_entrants=_FIELD,
             max_players=1 if self._solo else None,
-            house_level=self._visit.level,
+            house_level=self._context.level,
         )
         name = _("A set of deals") if self._solo else self.name
-        client = self._visit.client
+        client = self._context.client
         made = await client.create_tournament(
             name, terms, private=self.private, join=True, open_to_all=self.open_to_all
         )
-        await attend(self._visit, made.id)
+        await attend(self._context, made.id)

@@ -9,7 +9,7 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from landlord_clients.terminal.pages import Act, Page, Script
+from landlord_clients.terminal.pages import Flow, Handler, Page
 from landlord_clients.terminal.screen import palette
 from landlord_clients.terminal.screen.dialogs import QuestionDialog
 from landlord_clients.terminal.screen.page import PageScreen
@@ -20,12 +20,12 @@ from landlord_clients.terminal.words.language import _
 _SAVE_TITLE, _SET_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b]2;{}\x07", "\x1b[23;2t"
 
 
-async def run_screen(script: Script) -> None:
-    app = LandlordApp(script)
+async def run_screen(flow: Flow) -> None:
+    app = LandlordApp(flow)
     try:
         await app.run_async()
     finally:
-        await app.end_script()
+        await app.end_flow()
     if app.return_code:
         raise SystemExit(app.return_code)
 
@@ -38,7 +38,7 @@ class LandlordApp(App[None]):
     VERTICAL_BREAKPOINTS = [(0, "short"), (32, "tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q,ctrl+d", "quit", priority=True)]
 
-    def __init__(self, script: Script) -> None:
+    def __init__(self, flow: Flow) -> None:
         # An empty NO_COLOR counts as unset, but not to Textual.
         if not os.environ.get("NO_COLOR"):
             os.environ.pop("NO_COLOR", None)
@@ -46,31 +46,31 @@ class LandlordApp(App[None]):
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.register_theme(palette.THEME)
         self.theme = palette.THEME.name
-        self._script = script
-        self._running_script: asyncio.Task[None] | None = None
+        self._flow = flow
+        self._flow_task: asyncio.Task[None] | None = None
         self._cursors: dict[str, int] = {}
         self._notices: list[str] = []
         self._window_title = ""
 
     def on_mount(self) -> None:
-        self._running_script = asyncio.create_task(self._run_script())
+        self._flow_task = asyncio.create_task(self._run_flow())
 
     async def action_quit(self) -> None:
-        if self._running_script:
-            self._running_script.cancel()
+        if self._flow_task:
+            self._flow_task.cancel()
 
-    async def end_script(self) -> None:
+    async def end_flow(self) -> None:
         """Raises whatever the script failed with, once the terminal is restored."""
-        if self._running_script:
-            self._running_script.cancel()
+        if self._flow_task:
+            self._flow_task.cancel()
             with suppress(asyncio.CancelledError):
-                await self._running_script
+                await self._flow_task
 
-    async def _run_script(self) -> None:
+    async def _run_flow(self) -> None:
         self._send(_SAVE_TITLE)
         try:
             with suppress(Quit):
-                await self._script(self)
+                await self._flow(self)
         finally:
             # A terminal that keeps no earlier titles must not go on saying that it is your turn.
             self._send(_SET_TITLE.format("") + _RESTORE_TITLE)
@@ -84,7 +84,7 @@ class LandlordApp(App[None]):
         screen.show(page)
         self._name_window(my_move=False)
 
-    async def choose(self) -> Act | Literal["back"]:
+    async def choose(self) -> Handler | Literal["back"]:
         assert isinstance(self.screen, PageScreen)
         return await self.screen.choose()
 
@@ -93,12 +93,12 @@ class LandlordApp(App[None]):
         await self.push_screen(QuestionDialog(question), answer.put_nowait)
         return await answer.get() or ""
 
-    async def sit(self, session: TableSession) -> Destination:
+    async def show_table(self, session: TableSession) -> Destination:
         screen = TableScreen(session, self._take_notices(), self._name_window)
         await self._put_up(screen)
         return await screen.run()
 
-    def tell(self, text: str) -> None:
+    def show_notice(self, text: str) -> None:
         self._notices.append(text)
 
     def _name_window(self, my_move: bool) -> None:

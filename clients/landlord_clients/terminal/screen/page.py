@@ -12,7 +12,7 @@ from textual.containers import Vertical
 from textual.screen import Screen
 
 from landlord.v1 import cards_pb2
-from landlord_clients.terminal.pages import Act, Page, redraw
+from landlord_clients.terminal.pages import Handler, Page, redraw
 from landlord_clients.terminal.screen import cards, palette
 from landlord_clients.terminal.screen.picker import Picker
 from landlord_clients.terminal.screen.widgets import Bar, Button, Lines, centred, spread
@@ -54,23 +54,25 @@ class PageScreen(Screen[None]):
 
     def show(self, page: Page) -> None:
         self._cursors[self.page.title] = self._list.cursor
-        marked = (place for place, row in enumerate(page.rows) if row.marked and row.act)
+        marked = (place for place, row in enumerate(page.rows) if row.marked and row.handler)
         self._list.cursor = self._cursors.get(page.title, next(marked, 0))
         self.page = page
         self.draw()
 
-    async def choose(self) -> Act | Literal["back"]:
+    async def choose(self) -> Handler | Literal["back"]:
         while True:
             key, page = await self._pressed.get(), self.page
-            acts: dict[str | int, Act | None] = {each.key: each.act for each in page.actions}
-            acts |= {place: row.act for place, row in enumerate(page.rows)}
+            handlers: dict[str | int, Handler | None] = {
+                each.key: each.handler for each in page.actions
+            }
+            handlers |= {place: row.handler for place, row in enumerate(page.rows)}
             if isinstance(key, str) and key.isdecimal():
                 key = int(key) - page.first_number
-            if act := acts.get(key):
+            if handler := handlers.get(key):
                 self.notice = ""
                 if isinstance(key, int):
                     self._list.cursor = key
-                return act
+                return handler
             if key in ("escape", "b", "backspace") and not page.is_home:
                 self.notice = ""
                 return "back"
@@ -96,7 +98,9 @@ class PageScreen(Screen[None]):
         notes = [Text(printable(note)) for note in page.notes]
         lines = [header, *rows, *notes, self._actions.text]
         width = min(max(_NARROWEST, *(line.cell_len for line in lines)), full - 6)
-        self._heading.set(spread(Text(_("Landlord War"), palette.NOTED), Text(page.ticker), full))
+        self._heading.set(
+            spread(Text(_("Landlord War"), palette.NOTED), Text(page.timer_text), full)
+        )
         if page.is_home:
             name = Text(_("L A N D L O R D   W A R"), palette.NOTED)
             notes = centred([*cards.fan(terms.held(_BANNER, 0), 3, 4), "", name, *notes], width)
@@ -115,13 +119,13 @@ class PageScreen(Screen[None]):
         taken += self._columns.display + 2 * self._actions.display + _FRAME_LINES
         room = min(self.app.size.height, _TALLEST) - taken
         sheet.set_class(len(rows) + 2 <= room, "roomy")
-        self._list.fill(rows, width, max(room, 3), idle=not any(row.act for row in page.rows))
+        self._list.fill(rows, width, max(room, 3), idle=not any(row.handler for row in page.rows))
         self._list.styles.max_height = len(rows)
         self._message.set(Text(printable(self.notice), palette.NOTED))
 
     def _table(self, width: int) -> list[Text]:
         page = self.page
-        numbered = any(row.act for row in page.rows)
+        numbered = any(row.handler for row in page.rows)
         table = [["", *page.columns]] + [
             [Number(number if numbered else "•" * row.marked), *row.cells]
             for number, row in enumerate(page.rows, page.first_number)
@@ -142,7 +146,7 @@ class PageScreen(Screen[None]):
 
         self._actions.offer([pressing(action.label, action.key) for action in self.page.actions])
         keys = [pressing(language.other_name(), "f5", "F5"), pressing(_("Quit"), "q")]
-        if any(row.act for row in self.page.rows):
+        if any(row.handler for row in self.page.rows):
             keys.insert(0, Button(_("Choose"), self._list.action_choose, "↑↓ Enter"))
         if not self.page.is_home:
             keys.insert(0, pressing(_("Back"), "escape", "Esc"))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Literal
 
 from landlord_clients.terminal.commands import Verb, folded, read_command
-from landlord_clients.terminal.pages import Act, Page, Script, redraw
+from landlord_clients.terminal.pages import Flow, Handler, Page, redraw
 from landlord_clients.terminal.plain.console import Console
 from landlord_clients.terminal.plain.table import PlainTable
 from landlord_clients.terminal.table_session import Destination, Quit, TableSession
@@ -17,16 +17,16 @@ from landlord_clients.terminal.words.language import _
 _BACK = {"b", "back", "0", "m", "menu", "返回", "菜单"}
 
 
-async def run_plain(script: Script) -> None:
+async def run_plain(flow: Flow) -> None:
     console = Console()
     try:
         with suppress(Quit):
-            await script(PlainFront(console))
+            await flow(PlainFrontEnd(console))
     finally:
         console.close()
 
 
-class PlainFront:
+class PlainFrontEnd:
     def __init__(self, console: Console) -> None:
         self._console = console
         self._page = Page(title="")
@@ -39,7 +39,7 @@ class PlainFront:
             self._printed, self._asked = lines, False
             self._console.say("", *lines)
 
-    async def choose(self) -> Act | Literal["back"]:
+    async def choose(self) -> Handler | Literal["back"]:
         console, page = self._console, self._page
         while True:
             if not self._asked:
@@ -49,15 +49,15 @@ class PlainFront:
             line = await console.peek()
             if line is None:
                 raise Quit
-            act = self._act_for(line)
-            if act is None and console.scripted and page.awaits_table:
+            handler = self._handler_for(line)
+            if handler is None and console.scripted and page.awaits_table:
                 # The line may be meant for the table that this page is waiting for.
                 await asyncio.Event().wait()
             console.take()
             self._asked = False
-            if act:
+            if handler:
                 self._printed = []
-                return act
+                return handler
             console.say(_("{text} is not one of the choices.", text=repr(line)))
 
     async def ask(self, question: str) -> str:
@@ -68,20 +68,20 @@ class PlainFront:
         self._console.take()
         return line
 
-    async def sit(self, session: TableSession) -> Destination:
+    async def show_table(self, session: TableSession) -> Destination:
         self._printed = []
         return await PlainTable(self._console, session).run()
 
-    def tell(self, text: str) -> None:
+    def show_notice(self, text: str) -> None:
         self._console.say(text)
 
-    def _act_for(self, line: str) -> Act | Literal["back"] | None:
+    def _handler_for(self, line: str) -> Handler | Literal["back"] | None:
         page, key = self._page, folded(line).removesuffix(".")
-        acts = {str(n): row.act for n, row in enumerate(page.rows, page.first_number)}
-        acts |= {action.key: action.act for action in page.actions}
+        handlers = {str(n): row.handler for n, row in enumerate(page.rows, page.first_number)}
+        handlers |= {action.key: action.handler for action in page.actions}
         verb = read_command(line).verb
-        if act := acts.get(key):
-            return act
+        if handler := handlers.get(key):
+            return handler
         if key in _BACK:
             return "back"
         if key == "q" or verb is Verb.QUIT:
@@ -94,7 +94,7 @@ class PlainFront:
 def _lines(page: Page) -> Iterator[str]:
     yield page.title
     yield from page.notes
-    numbered = any(row.act for row in page.rows)
+    numbered = any(row.handler for row in page.rows)
     table = [
         [*([Number(f"{number}.")] if numbered else []), *row.cells]
         for number, row in enumerate(page.rows, page.first_number)
@@ -107,7 +107,7 @@ def _lines(page: Page) -> Iterator[str]:
 
 def _keys(page: Page) -> str:
     keys = [f"{action.key} {action.label}" for action in page.actions]
-    if any(row.act for row in page.rows):
+    if any(row.handler for row in page.rows):
         keys.insert(0, _("a number"))
     if not page.is_home:
         keys.append(f"b {_('Back')}")
