@@ -9,9 +9,9 @@ from landlord.v1 import bot_pb2
 from landlord_clients.sdk import Client, Connection, LandlordError, SavedLogin, Table
 from landlord_clients.terminal.commands import code_in
 from landlord_clients.terminal.modes import home
-from landlord_clients.terminal.modes.leisure import table_of_bots
-from landlord_clients.terminal.modes.seats import is_in_play
-from landlord_clients.terminal.modes.standings import attend
+from landlord_clients.terminal.modes.leisure import create_bot_table
+from landlord_clients.terminal.modes.standings import open_tournament
+from landlord_clients.terminal.modes.table import is_in_play
 from landlord_clients.terminal.pages import Context, Flow, FrontEnd, show_refusals
 from landlord_clients.terminal.words.language import _
 
@@ -74,7 +74,7 @@ async def prepare_flow(
             if table:
                 await home.enter(context, table, code_in(start.watch))
             elif tournament_id:
-                await attend(context, tournament_id)
+                await open_tournament(context, tournament_id)
         await home.menu(context)
 
     return flow
@@ -104,5 +104,5 @@ async def _first_table(client: Client, server: str | None, start: StartOptions) 
     if start.watch:
         return await client.watch_table(code_in(start.watch))
     if start.bots or not server:
-        return await table_of_bots(client, start.level)
+        return await create_bot_table(client, start.level)
     return await client.find_table()

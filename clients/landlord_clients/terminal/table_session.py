@@ -13,7 +13,7 @@ from landlord_clients.sdk import Client, LandlordError, Table
 from landlord_clients.terminal import commands
 from landlord_clients.terminal.commands import MOVES, Command, Verb, folded
 from landlord_clients.terminal.preferences import FORCED_PASS_SECONDS, Preferences
-from landlord_clients.terminal.saving import save_record, share_record
+from landlord_clients.terminal.records import save_record, share_record
 from landlord_clients.terminal.words import narration, refusals, series, terms
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused

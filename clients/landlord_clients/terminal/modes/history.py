@@ -7,7 +7,7 @@ from landlord.v1 import game_pb2, player_pb2
 from landlord_clients.terminal.modes.puzzles import play_puzzle
 from landlord_clients.terminal.modes.reviews import review
 from landlord_clients.terminal.pages import PAGE_SIZE, Action, Context, Page, Pager, Row, browse
-from landlord_clients.terminal.saving import save_record, share_record
+from landlord_clients.terminal.records import save_record, share_record
 from landlord_clients.terminal.words import narration, terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
@@ -17,8 +17,8 @@ async def profile(context: Context) -> None:
     client = context.client
 
     async def rename() -> None:
-        asking = player_pb2.GetSignInTermsRequest()
-        most = (await client.call(asking, player_pb2.GetSignInTermsResponse)).max_name_length
+        request = player_pb2.GetSignInTermsRequest()
+        most = (await client.call(request, player_pb2.GetSignInTermsResponse)).max_name_length
         if name := await context.front_end.ask(_("Name, of up to {most} characters:", most=most)):
             await client.rename(name)
 
@@ -97,7 +97,7 @@ async def show_game(context: Context, game_id: str, invite_code: str = "") -> No
 
     is_mine = seat is not None
 
-    async def look_back() -> None:
+    async def open_review() -> None:
         if await review(context, game_id):
             await play_puzzle(context, record.contest_id)
 
@@ -123,7 +123,7 @@ async def show_game(context: Context, game_id: str, invite_code: str = "") -> No
             for place, step in enumerate(record.steps)
         ]
         offered = [
-            (is_mine, Action("r", _("Review"), look_back)),
+            (is_mine, Action("r", _("Review"), open_review)),
             (True, Action("s", _("Save"), save)),
             (is_mine and context.server, Action("h", _("Share"), share)),
         ]

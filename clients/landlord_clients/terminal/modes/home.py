@@ -7,8 +7,8 @@ from landlord_clients.sdk import Table
 from landlord_clients.terminal.modes import leisure, master, rated
 from landlord_clients.terminal.modes.history import profile
 from landlord_clients.terminal.modes.puzzles import play_puzzle
-from landlord_clients.terminal.modes.seats import is_in_play
-from landlord_clients.terminal.modes.standings import attend
+from landlord_clients.terminal.modes.standings import open_tournament
+from landlord_clients.terminal.modes.table import is_in_play
 from landlord_clients.terminal.pages import Context, Page, Row, browse
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import printable
@@ -24,13 +24,17 @@ async def menu(context: Context) -> None:
 async def _page(context: Context) -> Page:
     rows = [
         Row(
-            [_("Leisure"), _("Relaxed and unrated, with hints")], partial(leisure.leisure, context)
+            [_("Leisure"), _("Relaxed and unrated, with hints")],
+            partial(leisure.leisure_menu, context),
         ),
         Row(
             [_("Competition"), _("Rated games and tournaments")],
-            partial(rated.competition, context),
+            partial(rated.competition_menu, context),
         ),
-        Row([_("Master"), _("The ladder, puzzles and reviews")], partial(master.master, context)),
+        Row(
+            [_("Master"), _("The ladder, puzzles and reviews")],
+            partial(master.master_menu, context),
+        ),
         Row([_("Profile"), _("Your name, results and history")], partial(profile, context)),
     ]
     me = context.client.player
@@ -59,6 +63,6 @@ async def enter(context: Context, table: Table, invite_code: str = "") -> None:
             await play_puzzle(context, table=table)
         case table_pb2.MODE_TOURNAMENT:
             await table.close()
-            await attend(context, place.contest_id)
+            await open_tournament(context, place.contest_id)
         case _:
             await leisure.play(context, table, invite_code)

@@ -12,22 +12,22 @@ from landlord_clients.sdk import Client, Table
 from landlord_clients.terminal.commands import code_in
 from landlord_clients.terminal.modes import settings
 from landlord_clients.terminal.modes.queues import queue_for_table
-from landlord_clients.terminal.modes.seats import sit
+from landlord_clients.terminal.modes.table import play_at_table
 from landlord_clients.terminal.pages import NO_CLOCKS, Action, Context, Page, Row, browse
 from landlord_clients.terminal.table_session import TableSession
 from landlord_clients.terminal.words import primer, terms
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
 
-_SERIES = (0, 3, 6, 9, 12)
+_SERIES_LENGTHS = (0, 3, 6, 9, 12)
 _VARIANT_KEYS = dict(zip(VARIANTS, "wnsd", strict=True))
 
 
-async def leisure(context: Context) -> None:
-    await browse(context, _Leisure(context).build)
+async def leisure_menu(context: Context) -> None:
+    await browse(context, _LeisurePage(context).build)
 
 
-class _Leisure:
+class _LeisurePage:
     def __init__(self, context: Context) -> None:
         self._context = context
         self.variant = ""
@@ -53,10 +53,10 @@ class _Leisure:
                     [_("Watch"), _("With a friend's watch code")], partial(_watch_by_code, context)
                 ),
             ]
-        rows.append(settings.bot_level(context))
+        rows.append(settings.bot_level_row(context))
         if rules.show_hands:
-            keep = partial(setattr, self, "show_hand")
-            rows.append(settings.switch(_("Show my hand, ×5"), self.show_hand, keep))
+            save = partial(setattr, self, "show_hand")
+            rows.append(settings.switch_row(_("Show my hand, ×5"), self.show_hand, save))
         games = [(key, terms.variant(name), name) for name, key in _VARIANT_KEYS.items()]
         return Page(
             title=" · ".join([_("Leisure"), *map(terms.variant, rules.variants)]),
@@ -74,7 +74,7 @@ class _Leisure:
 
     async def _bots(self) -> None:
         context, rules = self._context, self._rules
-        table = await table_of_bots(context.client, context.level, rules, self.show_hand)
+        table = await create_bot_table(context.client, context.level, rules, self.show_hand)
         await play(context, table)
 
     async def _quick(self) -> None:
@@ -84,7 +84,7 @@ class _Leisure:
         await browse(self._context, _NewTable(self._context, self._rules, self.show_hand).build)
 
 
-async def table_of_bots(
+async def create_bot_table(
     client: Client,
     level: bot_pb2.BotLevel.ValueType,
     rules: Rules = NO_CLOCKS,
@@ -105,12 +105,12 @@ async def play(context: Context, table: Table, invite_code: str = "") -> None:
         bot_level=terms.level_key(context.level),
     )
     # One table holds game after game, so the next needs a new one only if this has closed.
-    if not await sit(context, session):
+    if not await play_at_table(context, session):
         return
     if context.server:
         await _quick(context, rules)
     else:
-        await play(context, await table_of_bots(context.client, context.level, rules))
+        await play(context, await create_bot_table(context.client, context.level, rules))
 
 
 async def _quick(context: Context, rules: Rules, show_hand: bool = False) -> None:
@@ -134,8 +134,8 @@ async def _open_tables(context: Context) -> None:
     watching = False
 
     async def enter(table_id: str) -> None:
-        way_in = context.client.watch_table if watching else context.client.join_table
-        await play(context, await way_in(table_id=table_id))
+        open_table = context.client.watch_table if watching else context.client.join_table
+        await play(context, await open_table(table_id=table_id))
 
     async def switch() -> None:
         nonlocal watching
@@ -177,20 +177,20 @@ class _NewTable:
 
     async def build(self) -> Page:
         context = self._context
-        rows = settings.house_rules(context, self.rules, partial(setattr, self, "rules"))
-        rows.append(settings.bot_level(context))
+        rows = settings.house_rule_rows(context, self.rules, partial(setattr, self, "rules"))
+        rows.append(settings.bot_level_row(context))
         if context.server:
             counts = [(count, str(count)) for count in range(3)]
             rows += [
-                settings.cycling(
+                settings.cycle_row(
                     _("House bots"), self.bots, counts, partial(setattr, self, "bots")
                 ),
-                settings.switch(_("Private"), self.private, partial(setattr, self, "private")),
+                settings.switch_row(_("Private"), self.private, partial(setattr, self, "private")),
             ]
         if self.private:
-            lengths = [(games, str(games) if games else _("no limit")) for games in _SERIES]
-            keep = partial(setattr, self, "games")
-            rows.append(settings.cycling(_("Games in the series"), self.games, lengths, keep))
+            lengths = [(games, str(games) if games else _("no limit")) for games in _SERIES_LENGTHS]
+            save = partial(setattr, self, "games")
+            rows.append(settings.cycle_row(_("Games in the series"), self.games, lengths, save))
         return Page(
             title=_("New table"),
             notes=[_("Choose a line to change it.")],

@@ -7,7 +7,7 @@ from landlord.v1.table_pb2 import TableView
 from landlord_clients.sdk import Client, Table
 from landlord_clients.terminal.modes.history import history
 from landlord_clients.terminal.modes.puzzles import list_puzzles
-from landlord_clients.terminal.modes.seats import sit
+from landlord_clients.terminal.modes.table import play_at_table
 from landlord_clients.terminal.pages import Context, Page, Row, browse
 from landlord_clients.terminal.table_session import LazyText, TableSession
 from landlord_clients.terminal.words import terms
@@ -15,7 +15,7 @@ from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
 
-async def master(context: Context) -> None:
+async def master_menu(context: Context) -> None:
     async def build() -> Page:
         rows = [
             Row([_("Ladder"), _("Win matches, up to the master bot")], partial(_ladder, context)),
@@ -34,17 +34,18 @@ async def play_ladder(context: Context, rung_id: str = "", table: Table | None =
     client = context.client
     while True:
         table = table or await client.start_ladder_game(rung_id)
-        match = _Match(client)
-        await match.read(table.view)
-        if not await sit(
-            context, TableSession(client, table, caption=match.caption, describe_result=match.read)
+        progress = _RungProgress(client)
+        await progress.read(table.view)
+        if not await play_at_table(
+            context,
+            TableSession(client, table, caption=progress.caption, describe_result=progress.read),
         ):
             return
-        rung = match.rung
+        rung = progress.rung
         rung_id, table = "" if rung.wins >= rung.wins_needed else rung.rung_id, None
 
 
-class _Match:
+class _RungProgress:
     """How the player stands on the rung that a table belongs to."""
 
     def __init__(self, client: Client) -> None:

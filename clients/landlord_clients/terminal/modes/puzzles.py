@@ -6,7 +6,7 @@ from landlord.v1 import challenge_pb2 as api
 from landlord.v1 import game_pb2
 from landlord.v1.table_pb2 import TableView
 from landlord_clients.sdk import Client, Table
-from landlord_clients.terminal.modes.seats import sit
+from landlord_clients.terminal.modes.table import play_at_table
 from landlord_clients.terminal.pages import PAGE_SIZE, Action, Context, Page, Row, browse
 from landlord_clients.terminal.table_session import Destination, LazyText, TableSession
 from landlord_clients.terminal.words import narration, terms
@@ -21,11 +21,11 @@ async def play_puzzle(context: Context, puzzle_id: str = "", table: Table | None
         puzzle_id = table.view.table.contest_id
         ids = [puzzle.puzzle_id for puzzle in await client.puzzles()]
         number = ids.index(puzzle_id) + 1 if puzzle_id in ids else 0
-        caption = partial(_numbered, number, len(ids))
+        caption = partial(_caption, number, len(ids))
         session = TableSession(
-            client, table, caption=caption, describe_result=partial(_solved, client)
+            client, table, caption=caption, describe_result=partial(_describe_attempt, client)
         )
-        if not (destination := await sit(context, session)):
+        if not (destination := await play_at_table(context, session)):
             return
         if destination is Destination.NEXT_GAME and narration.has_won(
             table.view.game.outcome, table.view.seat
@@ -34,11 +34,11 @@ async def play_puzzle(context: Context, puzzle_id: str = "", table: Table | None
         table = None
 
 
-def _numbered(number: int, count: int) -> str:
+def _caption(number: int, count: int) -> str:
     return _("{number} of {count}", number=number, count=count)
 
 
-async def _solved(client: Client, view: TableView) -> LazyText:
+async def _describe_attempt(client: Client, view: TableView) -> LazyText:
     if view.ending != game_pb2.ENDING_PLAYED_OUT:
         return str
     if not narration.has_won(view.game.outcome, view.seat):

@@ -6,12 +6,12 @@ from contextlib import suppress
 
 from landlord.v1 import lobby_pb2
 from landlord_clients.sdk import LandlordError, Table
-from landlord_clients.terminal.modes.live import Live
+from landlord_clients.terminal.modes.latest_value import LatestValue
 from landlord_clients.terminal.pages import Context, Handler, Page, wait_for_choice
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
 
-_PARTING_SECONDS = 3
+_LEAVE_TIMEOUT = 3
 
 
 async def queue_for_table(
@@ -22,23 +22,27 @@ async def queue_for_table(
     ticket = (await client.call(request, lobby_pb2.JoinQueueResponse)).ticket
     watching = lobby_pb2.WatchTicketRequest(queue=request.queue)
     try:
-        async with Live(client.stream(watching, lobby_pb2.WatchTicketResponse)) as live:
-            while (ticket := live.latest().ticket).status == lobby_pb2.TICKET_STATUS_WAITING:
-                page = _waiting(title, ticket, time.monotonic() - since, live.news)
+        async with LatestValue(client.stream(watching, lobby_pb2.WatchTicketResponse)) as updates:
+            while (ticket := updates.latest().ticket).status == lobby_pb2.TICKET_STATUS_WAITING:
+                page = _waiting_page(
+                    title, ticket, time.monotonic() - since, updates.wait_for_change
+                )
                 if await wait_for_choice(context.front_end, page) == "back":
                     break
     finally:
         if ticket.status == lobby_pb2.TICKET_STATUS_WAITING:
             leaving = lobby_pb2.LeaveQueueRequest(queue=request.queue)
             with suppress(LandlordError, TimeoutError):
-                async with asyncio.timeout(_PARTING_SECONDS):
+                async with asyncio.timeout(_LEAVE_TIMEOUT):
                     ticket = (await client.call(leaving, lobby_pb2.LeaveQueueResponse)).ticket
     if ticket.status == lobby_pb2.TICKET_STATUS_LAPSED:
         raise Refused(_("Your place in the queue lapsed."))
     return await client.join_table(table_id=ticket.table_id) if ticket.table_id else None
 
 
-def _waiting(title: str, ticket: lobby_pb2.Ticket, seconds: float, news: Handler) -> Page:
+def _waiting_page(
+    title: str, ticket: lobby_pb2.Ticket, seconds: float, wait_for_change: Handler
+) -> Page:
     notes = [_("Looking for a table. Go back to leave the queue.")]
     if ticket.HasField("fill_time"):
         notes.append(_("House bots fill the free seats after a short wait."))
@@ -50,6 +54,6 @@ def _waiting(title: str, ticket: lobby_pb2.Ticket, seconds: float, news: Handler
         notes=notes,
         timer_text=timer_text,
         refresh=1,
-        wait_for_change=news,
+        wait_for_change=wait_for_change,
         awaits_table=True,
     )

@@ -6,7 +6,7 @@ from functools import partial
 from landlord.v1 import game_pb2, lobby_pb2, player_pb2, table_pb2
 from landlord_clients.sdk import Client, Table
 from landlord_clients.terminal.modes.queues import queue_for_table
-from landlord_clients.terminal.modes.seats import sit
+from landlord_clients.terminal.modes.table import play_at_table
 from landlord_clients.terminal.modes.tournaments import set_of_deals, tournaments
 from landlord_clients.terminal.pages import PAGE_SIZE, Action, Context, Page, Pager, Row, browse
 from landlord_clients.terminal.table_session import LazyText, TableSession
@@ -14,10 +14,10 @@ from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
-_SETTLING_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
+_POLL_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
 
 
-async def competition(context: Context) -> None:
+async def competition_menu(context: Context) -> None:
     async def build() -> Page:
         rows = [
             Row(
@@ -46,7 +46,7 @@ async def play(context: Context, table: Table | None, with_bots: bool) -> None:
     request = lobby_pb2.JoinQueueRequest(queue=lobby_pb2.QUEUE_RATED, allow_house_bots=with_bots)
     describe_result = partial(_rating_change, context.client)
     while table := table or await queue_for_table(context, request, _("Rated game")):
-        if not await sit(
+        if not await play_at_table(
             context, TableSession(context.client, table, describe_result=describe_result)
         ):
             return
@@ -54,7 +54,7 @@ async def play(context: Context, table: Table | None, with_bots: bool) -> None:
 
 
 async def _rating_change(client: Client, view: table_pb2.TableView) -> LazyText:
-    for pause in _SETTLING_PAUSES if view.ending == game_pb2.ENDING_PLAYED_OUT else ():
+    for pause in _POLL_PAUSES if view.ending == game_pb2.ENDING_PLAYED_OUT else ():
         await asyncio.sleep(pause)
         for game in await client.history(limit=5):
             if game.game_id == view.game_id and game.HasField("rating_change"):
@@ -102,7 +102,7 @@ async def _leaderboard(context: Context) -> None:
             title=f"{_('Leaderboard')} · {labels[boards[0]]}",
             notes=notes,
             columns=[_("Rank"), _("Player"), _("Rating"), _("Games")],
-            rows=[_leader(leader, leader.rank == board.me.rank) for leader in board.leaders],
+            rows=[_leader_row(leader, leader.rank == board.me.rank) for leader in board.leaders],
             actions=[
                 *pager.actions(board.next_page_token),
                 Action("f", labels[boards[1]], next_board),
@@ -112,7 +112,7 @@ async def _leaderboard(context: Context) -> None:
     await browse(context, build)
 
 
-def _leader(leader: lobby_pb2.Leader, is_me: bool) -> Row:
+def _leader_row(leader: lobby_pb2.Leader, is_me: bool) -> Row:
     player, rating = leader.player, leader.player.rating
     cells = [
         Number(leader.rank),

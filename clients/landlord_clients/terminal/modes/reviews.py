@@ -13,12 +13,12 @@ from landlord_clients.terminal.words.language import _
 async def review(context: Context, game_id: str, caption: str = "") -> bool:
     """Returns whether the game was a puzzle that the player wants to try again."""
     await context.front_end.show(Page(title=_("Review"), notes=[_("Judging your moves…")]))
-    judged = await context.client.review(game_id)
+    result = await context.client.review(game_id)
     record = await context.client.record(game_id)
     puzzle = await _puzzle_number(context.client, record)
 
     def number_of(move: ReviewedMove) -> int:
-        return list(judged.moves).index(move) + 1
+        return list(result.moves).index(move) + 1
 
     async def position(move: ReviewedMove) -> Page:
         return Page(title=f"{_('Move')} {number_of(move)}", notes=reviews.position(record, move))
@@ -34,17 +34,17 @@ async def review(context: Context, game_id: str, caption: str = "") -> bool:
             reviews.points(move),
             reviews.better(record, move),
         ]
-        looking = partial(browse, context, partial(position, move))
-        return Row(cells, looking, marked=move in judged.costliest)
+        show_position = partial(browse, context, partial(position, move))
+        return Row(cells, show_position, marked=move in result.costliest)
 
     def page() -> Page:
         subject = _("Puzzle {number}", number=puzzle) if puzzle else caption
         return Page(
             title=" · ".join(filter(None, [_("Review"), subject])),
-            notes=reviews.lessons(record, judged, number_of),
-            chart=[move.win_chance for move in judged.moves],
+            notes=reviews.lessons(record, result, number_of),
+            chart=[move.win_chance for move in result.moves],
             columns=[_("To beat"), _("You played"), _("Win chance"), _("Points"), _("Better")],
-            rows=[*map(row, judged.moves)],
+            rows=[*map(row, result.moves)],
             actions=[Action("t", _("Try again"), try_again)] if puzzle else [],
         )
 

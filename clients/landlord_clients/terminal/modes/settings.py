@@ -19,22 +19,24 @@ T = TypeVar("T")
 _CLOCKS = ((15.0, 10.0, 30.0), (30.0, 20.0, 60.0), (8.0, 5.0, 15.0), (None, None, None))
 
 
-def cycling(label: str, value: T, shown: Sequence[tuple[T, str]], keep: Callable[[T], None]) -> Row:
+def cycle_row(
+    label: str, value: T, shown: Sequence[tuple[T, str]], save: Callable[[T], None]
+) -> Row:
     """Each choice moves on to the next of the values in `shown`."""
     place = [each for each, _text in shown].index(value)
 
     async def advance() -> None:
-        keep(shown[(place + 1) % len(shown)][0])
+        save(shown[(place + 1) % len(shown)][0])
 
     return Row([label, shown[place][1]], advance)
 
 
-def switch(label: str, value: bool, keep: Callable[[bool], None]) -> Row:
-    return cycling(label, value, [(True, _("yes")), (False, _("no"))], keep)
+def switch_row(label: str, value: bool, save: Callable[[bool], None]) -> Row:
+    return cycle_row(label, value, [(True, _("yes")), (False, _("no"))], save)
 
 
-def number(
-    context: Context, label: str, shown: str, span: tuple[int, int], keep: Callable[[int], None]
+def number_row(
+    context: Context, label: str, shown: str, span: tuple[int, int], save: Callable[[int], None]
 ) -> Row:
     least, most = span
 
@@ -46,58 +48,58 @@ def number(
             raise Refused(
                 _("Type a whole number from {least:,} to {most:,}.", least=least, most=most)
             )
-        keep(int(text))
+        save(int(text))
 
     return Row([label, shown], ask)
 
 
-def bot_level(context: Context) -> Row:
+def bot_level_row(context: Context) -> Row:
     levels = [(level, terms.level(level)) for level in BotLevel.values() if level]
-    keep = partial(setattr, context, "level")
-    return cycling(_("Level of the bots"), context.level, levels, keep)
+    save = partial(setattr, context, "level")
+    return cycle_row(_("Level of the bots"), context.level, levels, save)
 
 
-def house_rules(context: Context, rules: Rules, keep: Callable[[Rules], None]) -> list[Row]:
-    setter = partial(_setter, rules, keep)
+def house_rule_rows(context: Context, rules: Rules, save: Callable[[Rules], None]) -> list[Row]:
+    setter = partial(_setter, rules, save)
     biddings = [("call_and_rob", _("call and rob")), ("points", _("points: 1, 2 or 3"))]
     cap = f"×{rules.max_multiplier:,}" if rules.max_multiplier else _("none")
     return [
-        cycling(_("Bidding"), rules.bidding, biddings, setter("bidding")),
-        switch(
+        cycle_row(_("Bidding"), rules.bidding, biddings, setter("bidding")),
+        switch_row(
             _("The caller may rob back"), rules.caller_may_rob_back, setter("caller_may_rob_back")
         ),
-        switch(_("Doubling"), rules.doubling, setter("doubling")),
-        switch(_("A four may carry a pair"), rules.four_with_pair, setter("four_with_pair")),
-        switch(_("A spring doubles"), rules.spring, setter("spring")),
-        number(
+        switch_row(_("Doubling"), rules.doubling, setter("doubling")),
+        switch_row(_("A four may carry a pair"), rules.four_with_pair, setter("four_with_pair")),
+        switch_row(_("A spring doubles"), rules.spring, setter("spring")),
+        number_row(
             context, _("Base stake"), f"{rules.base_stake:,}", (1, MAX_STAKE), setter("base_stake")
         ),
-        number(
+        number_row(
             context,
             _("Multiplier cap (0 for none)"),
             cap,
             (0, MAX_MULTIPLIER),
             lambda most: setter("max_multiplier")(most or None),
         ),
-        cycling(
+        cycle_row(
             _("Time to bid, double, play"),
             (rules.bid_time, rules.double_time, rules.play_time),
             [(clocks, _describe(clocks)) for clocks in _CLOCKS],
             lambda clocks: setter("bid_time", "double_time", "play_time")(*clocks),
         ),
-        *variants(rules, keep),
+        *variant_rows(rules, save),
     ]
 
 
-def variants(rules: Rules, keep: Callable[[Rules], None]) -> list[Row]:
+def variant_rows(rules: Rules, save: Callable[[Rules], None]) -> list[Row]:
     return [
-        switch(terms.variant(name), getattr(rules, name), _setter(rules, keep, name))
+        switch_row(terms.variant(name), getattr(rules, name), _setter(rules, save, name))
         for name in VARIANTS
     ]
 
 
-def _setter(rules: Rules, keep: Callable[[Rules], None], *names: str) -> Callable[..., None]:
-    return lambda *values: keep(replace(rules, **dict(zip(names, values, strict=True))))
+def _setter(rules: Rules, save: Callable[[Rules], None], *names: str) -> Callable[..., None]:
+    return lambda *values: save(replace(rules, **dict(zip(names, values, strict=True))))
 
 
 def _describe(clocks: Sequence[float | None]) -> str:

@@ -10,8 +10,8 @@ from landlord.v1 import tournament_pb2 as api
 from landlord.v1.table_pb2 import Occupant
 from landlord_clients.sdk import Tournament
 from landlord_clients.terminal.modes.history import show_game
-from landlord_clients.terminal.modes.live import Live
-from landlord_clients.terminal.modes.seats import sit
+from landlord_clients.terminal.modes.latest_value import LatestValue
+from landlord_clients.terminal.modes.table import play_at_table
 from landlord_clients.terminal.pages import (
     Action,
     Context,
@@ -29,10 +29,10 @@ from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
 
-async def attend(context: Context, tournament_id: str, invite_code: str = "") -> None:
-    followed = await context.client.watch_tournament(invite_code, tournament_id=tournament_id)
-    async with Live(followed.watch()) as live:
-        await browse(context, _Attendance(context, followed, live, invite_code).build)
+async def open_tournament(context: Context, tournament_id: str, invite_code: str = "") -> None:
+    handle = await context.client.watch_tournament(invite_code, tournament_id=tournament_id)
+    async with LatestValue(handle.watch()) as updates:
+        await browse(context, _TournamentPage(context, handle, updates, invite_code).build)
 
 
 def title_of(tournament: api.Tournament) -> str:
@@ -51,47 +51,47 @@ def status_of(tournament: api.Tournament) -> str:
     }.get(tournament.status, "?")
 
 
-class _Attendance:
+class _TournamentPage:
     def __init__(
         self,
         context: Context,
-        followed: Tournament,
-        live: Live[list[api.Standing]],
+        handle: Tournament,
+        updates: LatestValue[list[api.Standing]],
         invite_code: str,
     ) -> None:
         self._context = context
-        self._followed = followed
-        self._live = live
-        self._id = followed.id
+        self._handle = handle
+        self._updates = updates
+        self._id = handle.id
         self._code = invite_code
         self._last_table = ""
-        self._resting = False
+        self._paused = False
 
     async def build(self) -> Page:
-        standings, tournament = self._live.latest(), self._followed.state
+        standings, tournament = self._updates.latest(), self._handle.state
         entry = tournament.entry
-        live = tournament.status in (
+        is_active = tournament.status in (
             api.TOURNAMENT_STATUS_REGISTERING,
             api.TOURNAMENT_STATUS_RUNNING,
         )
         # A clock waits for nobody, so a new deal that has one ends a rest.
         due = entry.table_id not in ("", self._last_table) and not entry.absent
-        called = due and (_has_clock(tournament) or not self._resting)
+        should_join = due and (_has_clock(tournament) or not self._paused)
         wait = max(entry.deal_time.seconds - time.time(), 0)
         return Page(
             title=title_of(tournament),
-            notes=list(self._notes(tournament, live)),
+            notes=list(self._notes(tournament, is_active)),
             timer_text=_("Next deal in {seconds:.0f} s", seconds=wait) if wait else "",
             columns=[_("Rank"), _("Entrant"), _("Matchpoints"), _("Share"), _("Score")],
-            rows=[_standing(each, entry.entrant_number) for each in standings],
-            actions=list(self._actions(tournament, live)),
+            rows=[_standing_row(each, entry.entrant_number) for each in standings],
+            actions=list(self._actions(tournament, is_active)),
             refresh=1 if wait else None,
-            wait_for_change=self._live.news,
-            awaits_table=live and tournament.HasField("entry") and not self._resting,
-            redirect=partial(self._play, tournament) if called else None,
+            wait_for_change=self._updates.wait_for_change,
+            awaits_table=is_active and tournament.HasField("entry") and not self._paused,
+            redirect=partial(self._play, tournament) if should_join else None,
         )
 
-    def _notes(self, tournament: api.Tournament, live: bool) -> Iterator[str]:
+    def _notes(self, tournament: api.Tournament, is_active: bool) -> Iterator[str]:
         parts = [status_of(tournament), terms.unusual(tournament.terms.rules)]
         if tournament.status == api.TOURNAMENT_STATUS_REGISTERING:
             if tournament.invite_code:
@@ -100,52 +100,52 @@ class _Attendance:
                 start = time.localtime(tournament.start_time.seconds)
                 parts.append(_("Starts {time}", time=time.strftime("%Y-%m-%d %H:%M", start)))
         yield " · ".join(filter(None, parts))
-        if self._needs_standing(tournament):
+        if self._needs_established_player(tournament):
             yield _("Without the invite code, only established players may enter.")
         for awaited in tournament.awaited:
             yield _("A table is waiting for {name}.", name=terms.name(awaited.entrant))
         if tournament.entry.removed:
             yield _("The organiser removed you.")
-        elif live and tournament.entry.absent:
+        elif is_active and tournament.entry.absent:
             yield _("You are absent, and a bot plays your cards.")
-        elif live and tournament.HasField("entry") and _has_clock(tournament):
+        elif is_active and tournament.HasField("entry") and _has_clock(tournament):
             yield _("Stay on this page, and you are seated when each deal begins.")
 
-    def _actions(self, tournament: api.Tournament, live: bool) -> Iterator[Action]:
+    def _actions(self, tournament: api.Tournament, is_active: bool) -> Iterator[Action]:
         entry, entered = tournament.entry, tournament.HasField("entry")
         registering = tournament.status == api.TOURNAMENT_STATUS_REGISTERING
         if entry.table_id:
             yield Action("g", _("Go to your table"), partial(self._play, tournament))
-        if (registering and not entered) or (live and entry.absent and not entry.removed):
+        if (registering and not entered) or (is_active and entry.absent and not entry.removed):
             joining = api.JoinTournamentRequest(tournament_id=self._id, invite_code=self._code)
-            yield Action("j", _("Join"), self._calling(joining, api.JoinTournamentResponse))
+            yield Action("j", _("Join"), self._call_handler(joining, api.JoinTournamentResponse))
         organising = tournament.organiser.player_id == self._context.client.player.player_id
         if tournament.awaited:
             yield Action("a", _("Hand a seat to a bot"), self._hand_to_bot)
-        if live and organising and self._others(self._live.latest()):
+        if is_active and organising and self._others(self._updates.latest()):
             yield Action("e", _("Remove an entrant"), self._remove)
         if registering and organising:
             start = api.StartTournamentRequest(tournament_id=self._id)
-            yield Action("s", _("Start"), self._calling(start, api.StartTournamentResponse))
+            yield Action("s", _("Start"), self._call_handler(start, api.StartTournamentResponse))
             cancel = api.CancelTournamentRequest(tournament_id=self._id)
-            cancelling = self._calling(cancel, api.CancelTournamentResponse)
-            yield self._asking("x", _("Call off"), cancelling)
+            cancelling = self._call_handler(cancel, api.CancelTournamentResponse)
+            yield self._confirmed_action("x", _("Call off"), cancelling)
         if tournament.deals_scored:
             yield Action("r", _("Deal by deal"), partial(self._results, entry.entrant_number))
-        if live and entered and not entry.absent:
+        if is_active and entered and not entry.absent:
             leaving = api.LeaveTournamentRequest(tournament_id=self._id)
             is_solo = tournament.terms.max_players == 1 and not _has_clock(tournament)
-            withdrawing = self._calling(leaving, api.LeaveTournamentResponse)
+            withdrawing = self._call_handler(leaving, api.LeaveTournamentResponse)
             if is_solo:
-                yield self._asking("w", _("Give up"), withdrawing)
+                yield self._confirmed_action("w", _("Give up"), withdrawing)
             else:
                 yield Action("w", _("Withdraw"), withdrawing)
 
-    def _asking(self, key: str, label: str, handler: Handler) -> Action:
+    def _confirmed_action(self, key: str, label: str, handler: Handler) -> Action:
         cost = _("This cannot be undone.")
         return Action(key, label, partial(confirm, self._context.front_end, label, cost, handler))
 
-    def _needs_standing(self, tournament: api.Tournament) -> bool:
+    def _needs_established_player(self, tournament: api.Tournament) -> bool:
         may_enter = tournament.open_to_all or tournament.invite_code or self._code
         registering = tournament.status == api.TOURNAMENT_STATUS_REGISTERING
         return registering and not (may_enter or tournament.HasField("entry"))
@@ -158,13 +158,13 @@ class _Attendance:
         ]
 
     async def _hand_to_bot(self) -> None:
-        awaited = [one.entrant for one in self._followed.state.awaited]
+        awaited = [one.entrant for one in self._handle.state.awaited]
         note = _("A bot plays for them until they come back.")
-        await self._pick(_("Hand a seat to a bot"), note, awaited, self._followed.hand_to_bot)
+        await self._pick(_("Hand a seat to a bot"), note, awaited, self._handle.hand_to_bot)
 
     async def _remove(self) -> None:
-        others, note = self._others(self._live.latest()), _("They cannot enter again.")
-        await self._pick(_("Remove an entrant"), note, others, self._followed.remove)
+        others, note = self._others(self._updates.latest()), _("They cannot enter again.")
+        await self._pick(_("Remove an entrant"), note, others, self._handle.remove)
 
     async def _pick(
         self,
@@ -176,7 +176,7 @@ class _Attendance:
         rows = [Row([terms.name(one)], partial(handler, one.player_id)) for one in players]
         await choose_once(self._context.front_end, Page(title=title, notes=[note], rows=rows))
 
-    def _calling(self, request: Message, response_type: type[Message]) -> Handler:
+    def _call_handler(self, request: Message, response_type: type[Message]) -> Handler:
         return partial(self._context.client.call, request, response_type)
 
     async def _play(self, tournament: api.Tournament) -> None:
@@ -187,12 +187,12 @@ class _Attendance:
         session = TableSession(
             client, table, caption=caption, wait_for_next_game=wait_for_next_game
         )
-        self._resting = not await sit(self._context, session)
+        self._paused = not await play_at_table(self._context, session)
 
     async def _next_table(self) -> None:
-        while self._followed.state.entry.table_id in ("", self._last_table):
-            await self._live.news()
-            self._live.latest()
+        while self._handle.state.entry.table_id in ("", self._last_table):
+            await self._updates.wait_for_change()
+            self._updates.latest()
 
     async def _results(self, me: int) -> None:
         context, pager = self._context, Pager()
@@ -230,7 +230,7 @@ def _has_clock(tournament: api.Tournament) -> bool:
     return not tournament.terms.rules.bid_time.unlimited
 
 
-def _standing(standing: api.Standing, me: int) -> Row:
+def _standing_row(standing: api.Standing, me: int) -> Row:
     entrant = standing.entrant
     name = terms.name(entrant)
     if standing.absence:

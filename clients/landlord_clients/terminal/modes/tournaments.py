@@ -7,7 +7,7 @@ from landlord.v1 import tournament_pb2 as api
 from landlord.v1.convert import rules_to_proto
 from landlord_clients.terminal.commands import code_in
 from landlord_clients.terminal.modes import settings
-from landlord_clients.terminal.modes.standings import attend, status_of, title_of
+from landlord_clients.terminal.modes.standings import open_tournament, status_of, title_of
 from landlord_clients.terminal.pages import (
     NO_CLOCKS,
     PAGE_SIZE,
@@ -21,7 +21,7 @@ from landlord_clients.terminal.pages import (
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
-_FIELD = 9
+_MIN_ENTRANTS = 9
 """Three tables, so that each hand has two results to be measured against."""
 
 
@@ -32,10 +32,10 @@ async def tournaments(context: Context) -> None:
         nonlocal mine, pager
         mine, pager = not mine, Pager()
 
-    async def by_code() -> None:
+    async def open_by_code() -> None:
         if code := code_in(await context.front_end.ask(_("Invite code:"))):
             found = await context.client.watch_tournament(code)
-            await attend(context, found.id, code)
+            await open_tournament(context, found.id, code)
 
     async def build() -> Page:
         request = api.ListTournamentsRequest(mine=mine, page_size=PAGE_SIZE, page_token=pager.token)
@@ -44,9 +44,11 @@ async def tournaments(context: Context) -> None:
         if context.server:
             actions += [
                 Action(
-                    "c", _("Create"), partial(browse, context, _Plan(context, solo=False).build)
+                    "c",
+                    _("Create"),
+                    partial(browse, context, _NewTournament(context, solo=False).build),
                 ),
-                Action("i", _("Invite code"), by_code),
+                Action("i", _("Invite code"), open_by_code),
                 Action("m", _("Public") if mine else _("Mine"), switch),
             ]
         else:
@@ -58,7 +60,7 @@ async def tournaments(context: Context) -> None:
             rows=[
                 Row(
                     [title_of(each), Number(each.entrant_count), status_of(each)],
-                    partial(attend, context, each.tournament_id),
+                    partial(open_tournament, context, each.tournament_id),
                 )
                 for each in listed.tournaments
             ],
@@ -69,10 +71,10 @@ async def tournaments(context: Context) -> None:
 
 
 async def set_of_deals(context: Context) -> None:
-    await browse(context, _Plan(context, solo=True).build)
+    await browse(context, _NewTournament(context, solo=True).build)
 
 
-class _Plan:
+class _NewTournament:
     """A tournament that is yet to be made. A solo one has house bots in every other seat."""
 
     def __init__(self, context: Context, *, solo: bool) -> None:
@@ -89,22 +91,22 @@ class _Plan:
         context = self._context
         deals = _("Deals") if self._solo else _("Deals in a round")
         rows = [
-            settings.number(
+            settings.number_row(
                 context, deals, str(self.deals), (1, 10), partial(setattr, self, "deals")
             ),
-            settings.bot_level(context),
+            settings.bot_level_row(context),
         ]
         if not self._solo:
-            keep_rounds = partial(setattr, self, "rounds")
+            save_rounds = partial(setattr, self, "rounds")
             rows += [
-                settings.number(context, _("Rounds"), str(self.rounds), (1, 100), keep_rounds),
+                settings.number_row(context, _("Rounds"), str(self.rounds), (1, 100), save_rounds),
                 Row([_("Name"), self.name or context.client.player.name], self._rename),
-                settings.switch(_("Private"), self.private, partial(setattr, self, "private")),
+                settings.switch_row(_("Private"), self.private, partial(setattr, self, "private")),
             ]
         if not self.private:
-            keep_open = partial(setattr, self, "open_to_all")
-            rows.append(settings.switch(_("Open to new guests"), self.open_to_all, keep_open))
-        rows += settings.variants(self.rules, partial(setattr, self, "rules"))
+            save_open = partial(setattr, self, "open_to_all")
+            rows.append(settings.switch_row(_("Open to new guests"), self.open_to_all, save_open))
+        rows += settings.variant_rows(self.rules, partial(setattr, self, "rules"))
         return Page(
             title=_("A set of deals") if self._solo else _("New tournament"),
             notes=[
@@ -123,7 +125,7 @@ class _Plan:
             rules=rules_to_proto(self.rules),
             rounds=self.rounds,
             deals_per_round=self.deals,
-            min_entrants=_FIELD,
+            min_entrants=_MIN_ENTRANTS,
             max_players=1 if self._solo else None,
             house_level=self._context.level,
         )
@@ -132,4 +134,4 @@ class _Plan:
         made = await client.create_tournament(
             name, terms, private=self.private, join=True, open_to_all=self.open_to_all
         )
-        await attend(self._context, made.id)
+        await open_tournament(self._context, made.id)

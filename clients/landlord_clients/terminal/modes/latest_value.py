@@ -8,7 +8,7 @@ from typing import Generic, Self, TypeVar
 T = TypeVar("T")
 
 
-class Live(Generic[T]):
+class LatestValue(Generic[T]):
     """Entering it waits for the first value."""
 
     _latest: T
@@ -21,7 +21,7 @@ class Live(Generic[T]):
     async def __aenter__(self) -> Self:
         self._reader = asyncio.create_task(self._read())
         try:
-            await self.news()
+            await self.wait_for_change()
         except BaseException:
             self._reader.cancel()
             raise
@@ -38,7 +38,7 @@ class Live(Generic[T]):
         self._changed.clear()
         return self._latest
 
-    async def news(self) -> None:
+    async def wait_for_change(self) -> None:
         """Wait until there is something that `latest` has not given."""
         await self._changed.wait()
 

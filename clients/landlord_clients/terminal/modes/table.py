@@ -9,7 +9,7 @@ from landlord_clients.terminal.modes.reviews import review
 from landlord_clients.terminal.pages import Context, show_refusals
 from landlord_clients.terminal.table_session import Destination, TableSession
 
-_PARTING_SECONDS = 3
+_LEAVE_TIMEOUT = 3
 
 
 def is_in_play(table: table_pb2.Table) -> bool:
@@ -17,7 +17,7 @@ def is_in_play(table: table_pb2.Table) -> bool:
     return in_game or bool(table.series.sheet and not table.series.ending)
 
 
-async def sit(context: Context, session: TableSession) -> Destination | None:
+async def play_at_table(context: Context, session: TableSession) -> Destination | None:
     """Returns `NEXT_GAME` or `SAME_PUZZLE` if the player wants to go on in the mode."""
     destination, session.preferences = None, context.preferences
     is_contest = bool(session.view.table.contest_id)
@@ -34,4 +34,4 @@ async def sit(context: Context, session: TableSession) -> Destination | None:
             await session.table.close()
         else:
             with suppress(LandlordError, TimeoutError):
-                await asyncio.wait_for(session.table.leave(), _PARTING_SECONDS)
+                await asyncio.wait_for(session.table.leave(), _LEAVE_TIMEOUT)
