@@ -279,7 +279,7 @@ class TableSession:
         turn, moves = self._readings
         if turn != self.view.turn or not moves:
             raise Refused(_("Choose some cards first."))
-        if move := {str(place): move for place, move in enumerate(moves, 1)}.get(number):
+        if move := {str(index): move for index, move in enumerate(moves, 1)}.get(number):
             return move
         raise Refused(
             _("Type a whole number from {least:,} to {most:,}.", least=1, most=len(moves))

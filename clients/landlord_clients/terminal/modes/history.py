@@ -117,10 +117,10 @@ async def show_game(context: Context, game_id: str, invite_code: str = "") -> No
             dealt.append(Row(["", _("Kitty"), terms.cards(record.kitty)]))
         steps = [
             Row(
-                [Number(place + 1), names[step.seat], terms.step(step, record.steps[:place])],
+                [Number(index + 1), names[step.seat], terms.step(step, record.steps[:index])],
                 marked=step.seat == seat,
             )
-            for place, step in enumerate(record.steps)
+            for index, step in enumerate(record.steps)
         ]
         offered = [
             (is_mine, Action("r", _("Review"), open_review)),

@@ -53,16 +53,16 @@ async def _resume(context: Context, table_id: str) -> None:
 
 
 async def enter(context: Context, table: Table, invite_code: str = "") -> None:
-    place = table.view.table
-    match place.mode if table.view.HasField("seat") else None:
+    info = table.view.table
+    match info.mode if table.view.HasField("seat") else None:
         case table_pb2.MODE_RATED:
-            await rated.play(context, table, any(seat.occupant.house_level for seat in place.seats))
+            await rated.play(context, table, any(seat.occupant.house_level for seat in info.seats))
         case table_pb2.MODE_LADDER:
             await master.play_ladder(context, table=table)
         case table_pb2.MODE_PUZZLE:
             await play_puzzle(context, table=table)
         case table_pb2.MODE_TOURNAMENT:
             await table.close()
-            await open_tournament(context, place.contest_id)
+            await open_tournament(context, info.contest_id)
         case _:
             await leisure.play(context, table, invite_code)

@@ -68,7 +68,7 @@ async def list_puzzles(context: Context) -> None:
 
     async def build() -> Page:
         puzzles = await context.client.puzzles()
-        unsolved = [place for place, puzzle in enumerate(puzzles) if not puzzle.solved]
+        unsolved = [index for index, puzzle in enumerate(puzzles) if not puzzle.solved]
         next_ = min(unsolved, default=0)
         start = next_ - next_ % PAGE_SIZE if first is None else first
         end = min(start + PAGE_SIZE, len(puzzles))
@@ -88,7 +88,7 @@ async def list_puzzles(context: Context) -> None:
                 )
             ],
             columns=[_("Difficulty"), _("Role"), _("Your cards"), _("Status")],
-            rows=[row(puzzles[place], place == next_) for place in range(start, end)],
+            rows=[row(puzzles[index], index == next_) for index in range(start, end)],
             first_number=start + 1,
             actions=actions,
         )

@@ -23,12 +23,12 @@ def cycle_row(
     label: str, value: T, shown: Sequence[tuple[T, str]], save: Callable[[T], None]
 ) -> Row:
     """Each choice moves on to the next of the values in `shown`."""
-    place = [each for each, _text in shown].index(value)
+    index = [each for each, _text in shown].index(value)
 
     async def advance() -> None:
-        save(shown[(place + 1) % len(shown)][0])
+        save(shown[(index + 1) % len(shown)][0])
 
-    return Row([label, shown[place][1]], advance)
+    return Row([label, shown[index][1]], advance)
 
 
 def switch_row(label: str, value: bool, save: Callable[[bool], None]) -> Row:

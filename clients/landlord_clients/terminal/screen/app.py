@@ -79,10 +79,10 @@ class LandlordApp(App[None]):
     async def show(self, page: Page) -> None:
         screen = self.screen if isinstance(self.screen, PageScreen) else PageScreen(self._cursors)
         if screen is not self.screen:
-            await self._put_up(screen)
+            await self._open_screen(screen)
         screen.notice = self._take_notices() or screen.notice
         screen.show(page)
-        self._name_window(my_move=False)
+        self._set_window_title(my_move=False)
 
     async def choose(self) -> Handler | Literal["back"]:
         assert isinstance(self.screen, PageScreen)
@@ -94,14 +94,14 @@ class LandlordApp(App[None]):
         return await answer.get() or ""
 
     async def show_table(self, session: TableSession) -> Destination:
-        screen = TableScreen(session, self._take_notices(), self._name_window)
-        await self._put_up(screen)
+        screen = TableScreen(session, self._take_notices(), self._set_window_title)
+        await self._open_screen(screen)
         return await screen.run()
 
     def show_notice(self, text: str) -> None:
         self._notices.append(text)
 
-    def _name_window(self, my_move: bool) -> None:
+    def _set_window_title(self, my_move: bool) -> None:
         title = " · ".join([_("Your turn")] * my_move + [_("Landlord War")])
         if title != self._window_title:
             self._window_title = title
@@ -116,7 +116,7 @@ class LandlordApp(App[None]):
         notices, self._notices = self._notices, []
         return " ".join(notices)
 
-    async def _put_up(self, screen: Screen[None]) -> None:
+    async def _open_screen(self, screen: Screen[None]) -> None:
         while len(self.screen_stack) > 2:
             await self.pop_screen()
         if len(self.screen_stack) == 1:

@@ -31,10 +31,10 @@ def fan(
 ) -> list[Text]:
     """Overlapping cards, line by line. With `raised`, a line on top gives those room to rise."""
     lines = [Text() for _line in range(height + (raised is not None))]
-    for place, face in enumerate(cards):
-        width = pitch + OVERHANG * (place == len(cards) - 1)
-        is_up = raised is not None and place in raised
-        style = _ink(face) + (palette.PICKED if is_up else Style.null())
+    for index, face in enumerate(cards):
+        width = pitch + OVERHANG * (index == len(cards) - 1)
+        is_up = raised is not None and index in raised
+        style = _card_style(face) + (palette.PICKED if is_up else Style.null())
         marks = [*_corner(face), *[""] * (height - 2)]
         top = int(raised is not None and not is_up)
         for number, line in enumerate(lines):
@@ -56,12 +56,12 @@ def played(cards: Sequence[Face], width: int, height: int = 2) -> list[Text]:
     return [Text.assemble((f" {set_cell_size(text, size)} ", palette.FACE)) for text in halves]
 
 
-def chips(cards: Sequence[Face]) -> Text:
+def one_line(cards: Sequence[Face]) -> Text:
     """On one line."""
-    return Text(" ").join(Text(f" {''.join(_corner(card))} ", _ink(card)) for card in cards)
+    return Text(" ").join(Text(f" {''.join(_corner(card))} ", _card_style(card)) for card in cards)
 
 
-def spelled(cards: Sequence[Face], width: int) -> str:
+def ranks_line(cards: Sequence[Face], width: int) -> str:
     """Ranks on one line, with each rank's cards closed up if there is no room for spaces."""
     counts = Counter(terms.written([face]) for face in cards)
     grouped = [rank * count for rank, count in counts.items()]
@@ -74,8 +74,8 @@ def counter(unseen: Sequence[Card], wild: int) -> list[Text]:
     for rank in terms.RANKS:
         label, count = terms.cards([Card(rank=rank)], wild), counts[rank]
         width = max(cell_len(label), 2) + 2
-        ranks.append(" " * (width - cell_len(label)) + label, palette.QUIET)
-        style = {0: palette.QUIET, 4: palette.NOTED}.get(count, palette.STRONG)
+        ranks.append(" " * (width - cell_len(label)) + label, palette.DIM)
+        style = {0: palette.DIM, 4: palette.ACCENT}.get(count, palette.BOLD)
         numbers.append(f"{count or '·':>{width}}", style)
     return [ranks, numbers]
 
@@ -87,8 +87,8 @@ def _corner(face: Face) -> tuple[str, str]:
     return (rank[0], rank[1:] or _STARS[card.rank])
 
 
-def _ink(face: Face) -> Style:
+def _card_style(face: Face) -> Style:
     card, paper = face.card, palette.FACE + palette.WILD if face.is_wild else palette.FACE
     red = card.suit in (cards_pb2.SUIT_HEARTS, cards_pb2.SUIT_DIAMONDS)
     is_red = red or card.rank == cards_pb2.RANK_RED_JOKER
-    return paper + palette.RED_INK if is_red else paper
+    return paper + palette.RED_SUIT if is_red else paper

@@ -24,12 +24,12 @@ SHORTCUTS = {
     "f6": Verb.TRICKS,
 }
 
-Order = Command | game_pb2.Move
+PlayerInput = Command | game_pb2.Move
 
 
-class Offer(NamedTuple):
+class Option(NamedTuple):
     label: str
-    order: Order
+    player_input: PlayerInput
 
 
 def is_picking(session: TableSession) -> bool:
@@ -38,27 +38,27 @@ def is_picking(session: TableSession) -> bool:
     return game.phase == game_pb2.PHASE_PLAYING and bool(game.hand)
 
 
-def offers(session: TableSession, picked: Sequence[cards_pb2.Card]) -> list[Offer]:
+def options(session: TableSession, picked: Sequence[cards_pb2.Card]) -> list[Option]:
     """On the player's turn they begin with the view's choices, and then the picked cards."""
     view, seat = session.view, session.seat
     if session.my_move:
         moves = [
-            Offer(
+            Option(
                 terms.sentence(terms.choice(choice, view.game.history)),
                 game_pb2.Move(choice=choice),
             )
             for choice in view.game.choices
         ]
         if is_picking(session):
-            moves.append(Offer(_play_label(view.game, picked), playing(picked)))
+            moves.append(Option(_play_label(view.game, picked), play_input(picked)))
         if session.may_continue:
-            moves.append(Offer(session.continue_label(), Command(Verb.AGAIN)))
-        return moves + [Offer(_("Hint"), Command(Verb.HINT))] * view.table.aids
+            moves.append(Option(session.continue_label(), Command(Verb.AGAIN)))
+        return moves + [Option(_("Hint"), Command(Verb.HINT))] * view.table.aids
     absent = bool(seat and (seat.autoplay or seat.away))
     over = seats.shows_game(view) and not (session.in_game or view.withheld)
     seat_free = bool(seat) and view.table.status == table_pb2.TABLE_STATUS_WAITING
     showing = bool(seat and seat.show_hand)
-    open_now = [
+    candidates = [
         (session.in_game and absent, _("Take back your seat"), Verb.AUTO),
         (session.may_continue and not session.in_game, session.continue_label(), Verb.AGAIN),
         (seat_free and not session.may_continue, _bot_label(view), Verb.BOT),
@@ -67,18 +67,18 @@ def offers(session: TableSession, picked: Sequence[cards_pb2.Card]) -> list[Offe
         (over and view.game.HasField("seat"), _("Review"), Verb.REVIEW),
         (over, _("Save"), Verb.SAVE),
     ]
-    return [Offer(label, Command(verb)) for is_open, label, verb in open_now if is_open]
+    return [Option(label, Command(verb)) for is_open, label, verb in candidates if is_open]
 
 
-def playing(picked: Sequence[cards_pb2.Card]) -> Order:
+def play_input(picked: Sequence[cards_pb2.Card]) -> PlayerInput:
     return game_pb2.Move(cards=cards_pb2.Cards(cards=picked)) if picked else Command(Verb.CARDS)
 
 
 def _bot_label(view: table_pb2.TableView) -> str:
-    places = view.table.seats
-    if all(place.HasField("occupant") for place in places):
-        for name, place in zip(narration.names_at(view), places, strict=True):
-            if place.away:
+    states = view.table.seats
+    if all(state.HasField("occupant") for state in states):
+        for name, state in zip(narration.names_at(view), states, strict=True):
+            if state.away:
                 return _("Give {name}'s seat to a bot", name=clip(name, 12))
     return _("Add a bot")
 
@@ -89,7 +89,7 @@ def _play_label(game: game_pb2.GameView, picked: Sequence[cards_pb2.Card]) -> st
     return _("Play {kind}", kind=terms.kind_of(plays[0])) if len(plays) == 1 else _("Play")
 
 
-def reminders(session: TableSession) -> dict[str, str]:
+def shortcut_labels(session: TableSession) -> dict[str, str]:
     """The label of each shortcut that does something at this table."""
     aids, seated = session.view.table.aids, session.seat is not None
     labels = {
@@ -107,5 +107,5 @@ def reminders(session: TableSession) -> dict[str, str]:
 
 def status(session: TableSession) -> Text:
     if session.my_move:
-        return Text(narration.question(session.view), palette.STRONG)
-    return Text("" if session.may_continue else session.status(), palette.QUIET)
+        return Text(narration.question(session.view), palette.BOLD)
+    return Text("" if session.may_continue else session.status(), palette.DIM)

@@ -60,7 +60,7 @@ class ListDialog(Dialog):
         yield box
 
     def on_picker_chosen(self, event: Picker.Chosen) -> None:
-        self.dismiss(str(event.place + 1))
+        self.dismiss(str(event.index + 1))
 
 
 class TextDialog(Dialog):
@@ -86,7 +86,7 @@ def help_dialog(rules: rules_pb2.Rules) -> TextDialog:
         ("Ctrl+C", _("Quit. A game in play resumes next time.")),
     ]
     rows = [
-        Text.assemble((typed, palette.NOTED), GAP, meaning.rstrip())
+        Text.assemble((typed, palette.ACCENT), GAP, meaning.rstrip())
         for typed, meaning in align([*keys, *manual()])
     ]
     return TextDialog(_("Help"), [*primer(rules), "", *rows])

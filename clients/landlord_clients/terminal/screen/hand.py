@@ -18,22 +18,22 @@ class Hand(Lines):
     class Picked(Message):
         """The mouse changed what is picked."""
 
-    class Thrown(Message):
+    class PlayRequested(Message):
         """The right button asks to play what is picked."""
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
         self.cards: list[Card] = []
         self._faces: list[Face] = []
-        self._up: set[int] = set()
+        self._picked_indexes: set[int] = set()
         self._cursor: int | None = None
         self._drag: tuple[int, set[int]] | None = None
 
     @property
     def picked(self) -> list[Card]:
-        return [self.cards[place] for place in sorted(self._up)]
+        return [self.cards[index] for index in sorted(self._picked_indexes)]
 
-    def hold(self, faces: list[Face]) -> None:
+    def set_cards(self, faces: list[Face]) -> None:
         if faces != self._faces:
             held = [face.card for face in faces]
             picked, self.cards, self._faces, self._drag = self.picked, held, faces, None
@@ -43,11 +43,15 @@ class Hand(Lines):
 
     def pick(self, wanted: Iterable[Card]) -> None:
         """These cards, as far as they are held. One without a suit is any of its rank."""
-        self._up = set()
+        self._picked_indexes = set()
         for card in sorted(wanted, key=lambda card: not card.suit):
-            for place, held in enumerate(self.cards):
-                if place not in self._up and held.rank == card.rank and card.suit in (0, held.suit):
-                    self._up.add(place)
+            for index, held in enumerate(self.cards):
+                if (
+                    index not in self._picked_indexes
+                    and held.rank == card.rank
+                    and card.suit in (0, held.suit)
+                ):
+                    self._picked_indexes.add(index)
                     break
         self._draw()
 
@@ -60,28 +64,28 @@ class Hand(Lines):
     def toggle(self) -> None:
         if self.cards:
             self._cursor = self._cursor or 0
-            self._up ^= {self._cursor}
+            self._picked_indexes ^= {self._cursor}
             self._draw()
 
-    def column_of(self, place: int) -> int:
+    def column_of(self, index: int) -> int:
         width = len(self.cards) * self._pitch + cards.OVERHANG
-        return max(self.size.width - width, 0) // 2 + place * self._pitch
+        return max(self.size.width - width, 0) // 2 + index * self._pitch
 
     def on_resize(self) -> None:
         self._draw()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.button == 3:
-            self.post_message(self.Thrown())
-        elif (place := self._place_at(event)) is not None:
-            self._drag = place, self._up
-            self._sweep(place)
+            self.post_message(self.PlayRequested())
+        elif (index := self._index_at(event)) is not None:
+            self._drag = index, self._picked_indexes
+            self._drag_to(index)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if not event.button:
             self._drag = None
-        elif (place := self._place_at(event)) is not None:
-            self._sweep(place)
+        elif (index := self._index_at(event)) is not None:
+            self._drag_to(index)
 
     def on_mouse_up(self) -> None:
         self._drag = None
@@ -91,16 +95,16 @@ class Hand(Lines):
         # Sized for a full hand, so that the cards keep their size as they go.
         return max(2, min((self.size.width - cards.OVERHANG) // 20, _WIDEST_PITCH))
 
-    def _place_at(self, event: events.MouseEvent) -> int | None:
+    def _index_at(self, event: events.MouseEvent) -> int | None:
         across = event.get_content_offset_capture(self).x - self.column_of(0)
         if self.cards and 0 <= across < len(self.cards) * self._pitch + cards.OVERHANG:
             return min(across // self._pitch, len(self.cards) - 1)
         return None
 
-    def _sweep(self, place: int) -> None:
+    def _drag_to(self, index: int) -> None:
         if self._drag:
             start, before = self._drag
-            self._up = before ^ set(range(min(start, place), max(start, place) + 1))
+            self._picked_indexes = before ^ set(range(min(start, index), max(start, index) + 1))
             self._cursor = None
             self._draw()
             self.post_message(self.Picked())
@@ -110,7 +114,9 @@ class Hand(Lines):
         if room < 5:
             self.set(*centred(cards.fan(self._faces, max(room, 2), self._pitch), self.size.width))
             return
-        lines = centred(cards.fan(self._faces, room - 2, self._pitch, self._up), self.size.width)
+        lines = centred(
+            cards.fan(self._faces, room - 2, self._pitch, self._picked_indexes), self.size.width
+        )
         if self._cursor is not None:
-            lines.append(Text(" " * (self.column_of(self._cursor) + 1) + "▲", palette.NOTED))
+            lines.append(Text(" " * (self.column_of(self._cursor) + 1) + "▲", palette.ACCENT))
         self.set(*lines)

@@ -15,7 +15,13 @@ from landlord.v1 import cards_pb2
 from landlord_clients.terminal.pages import Handler, Page, redraw
 from landlord_clients.terminal.screen import cards, palette
 from landlord_clients.terminal.screen.picker import Picker
-from landlord_clients.terminal.screen.widgets import Bar, Button, Lines, centred, spread
+from landlord_clients.terminal.screen.widgets import (
+    Button,
+    ButtonBar,
+    Lines,
+    centred,
+    left_and_right,
+)
 from landlord_clients.terminal.table_session import Quit
 from landlord_clients.terminal.words import language, terms
 from landlord_clients.terminal.words.columns import GAP, Number, align, printable
@@ -42,7 +48,7 @@ class PageScreen(Screen[None]):
         self._heading, self._above = Lines(id="heading"), Lines(id="above")
         self._columns, self._message = Lines(id="columns"), Lines(id="message")
         self._list = Picker()
-        self._actions, self._keys = Bar("actions", boxed=True), Bar("keys")
+        self._actions, self._keys = ButtonBar("actions", boxed=True), ButtonBar("keys")
         # Keys and not acts, so that typing ahead answers the page that comes next.
         self._pressed: asyncio.Queue[str | int] = asyncio.Queue()
 
@@ -54,7 +60,7 @@ class PageScreen(Screen[None]):
 
     def show(self, page: Page) -> None:
         self._cursors[self.page.title] = self._list.cursor
-        marked = (place for place, row in enumerate(page.rows) if row.marked and row.handler)
+        marked = (index for index, row in enumerate(page.rows) if row.marked and row.handler)
         self._list.cursor = self._cursors.get(page.title, next(marked, 0))
         self.page = page
         self.draw()
@@ -65,7 +71,7 @@ class PageScreen(Screen[None]):
             handlers: dict[str | int, Handler | None] = {
                 each.key: each.handler for each in page.actions
             }
-            handlers |= {place: row.handler for place, row in enumerate(page.rows)}
+            handlers |= {index: row.handler for index, row in enumerate(page.rows)}
             if isinstance(key, str) and key.isdecimal():
                 key = int(key) - page.first_number
             if handler := handlers.get(key):
@@ -86,7 +92,7 @@ class PageScreen(Screen[None]):
         self._pressed.put_nowait(event.key.lower())
 
     def on_picker_chosen(self, event: Picker.Chosen) -> None:
-        self._pressed.put_nowait(event.place)
+        self._pressed.put_nowait(event.index)
 
     def on_resize(self) -> None:
         self.draw()
@@ -99,10 +105,10 @@ class PageScreen(Screen[None]):
         lines = [header, *rows, *notes, self._actions.text]
         width = min(max(_NARROWEST, *(line.cell_len for line in lines)), full - 6)
         self._heading.set(
-            spread(Text(_("Landlord War"), palette.NOTED), Text(page.timer_text), full)
+            left_and_right(Text(_("Landlord War"), palette.ACCENT), Text(page.timer_text), full)
         )
         if page.is_home:
-            name = Text(_("L A N D L O R D   W A R"), palette.NOTED)
+            name = Text(_("L A N D L O R D   W A R"), palette.ACCENT)
             notes = centred([*cards.fan(terms.held(_BANNER, 0), 3, 4), "", name, *notes], width)
         if page.chart:
             width = full - 6
@@ -121,7 +127,7 @@ class PageScreen(Screen[None]):
         sheet.set_class(len(rows) + 2 <= room, "roomy")
         self._list.fill(rows, width, max(room, 3), idle=not any(row.handler for row in page.rows))
         self._list.styles.max_height = len(rows)
-        self._message.set(Text(printable(self.notice), palette.NOTED))
+        self._message.set(Text(printable(self.notice), palette.ACCENT))
 
     def _table(self, width: int) -> list[Text]:
         page = self.page
@@ -131,7 +137,7 @@ class PageScreen(Screen[None]):
             for number, row in enumerate(page.rows, page.first_number)
         ]
         header, *rows = align(table, width)
-        lines = [Text(GAP.join(header), palette.QUIET)]
+        lines = [Text(GAP.join(header), palette.DIM)]
         for row, (number, label, *rest) in zip(page.rows, rows, strict=True):
             line = Text.assemble(number, GAP, (label, "" if page.columns else "bold"))
             line.append("".join(GAP + cell for cell in rest))
@@ -141,16 +147,18 @@ class PageScreen(Screen[None]):
         return lines
 
     def _draw_bars(self) -> None:
-        def pressing(label: str, key: str, shown: str = "") -> Button:
+        def key_button(label: str, key: str, shown: str = "") -> Button:
             return Button(label, partial(self._pressed.put_nowait, key), shown or key)
 
-        self._actions.offer([pressing(action.label, action.key) for action in self.page.actions])
-        keys = [pressing(language.other_name(), "f5", "F5"), pressing(_("Quit"), "q")]
+        self._actions.set_buttons(
+            [key_button(action.label, action.key) for action in self.page.actions]
+        )
+        keys = [key_button(language.other_name(), "f5", "F5"), key_button(_("Quit"), "q")]
         if any(row.handler for row in self.page.rows):
             keys.insert(0, Button(_("Choose"), self._list.action_choose, "↑↓ Enter"))
         if not self.page.is_home:
-            keys.insert(0, pressing(_("Back"), "escape", "Esc"))
-        self._keys.offer(keys)
+            keys.insert(0, key_button(_("Back"), "escape", "Esc"))
+        self._keys.set_buttons(keys)
 
 
 def _chart(chances: Sequence[float], width: int) -> Iterator[Text]:
@@ -160,7 +168,7 @@ def _chart(chances: Sequence[float], width: int) -> Iterator[Text]:
     labels = ["100%", *[""] * (_CHART_HEIGHT - 2), "0%"]
     pitch = max(min((width - 6) // len(chances), 4), 1)
     for line, label in enumerate(labels):
-        text, floor = Text.assemble((f"{label:>4} │", palette.QUIET)), _CHART_HEIGHT - 1 - line
+        text, floor = Text.assemble((f"{label:>4} │", palette.DIM)), _CHART_HEIGHT - 1 - line
         for chance in chances[: width - 6]:
             eighths = max(round(chance * _CHART_HEIGHT * 8), 1) - floor * 8
             bar = _EIGHTHS[max(min(eighths, 8), 0)] * max(pitch - 1, 1)
@@ -168,4 +176,4 @@ def _chart(chances: Sequence[float], width: int) -> Iterator[Text]:
         yield text
     every = 1 if pitch > 2 else 5
     ticks = "".join(f"{n:<{pitch * every}}" for n in range(1, len(chances) + 1, every))
-    yield Text(f"      {ticks}"[:width], palette.QUIET)
+    yield Text(f"      {ticks}"[:width], palette.DIM)

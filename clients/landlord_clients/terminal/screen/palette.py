@@ -4,33 +4,33 @@ from rich.style import Style
 from textual.theme import Theme
 
 GOLD = "#f2c14e"
-_FELT = "#0f3d2e"
-_RAIL = "#08261c"
-_CHALK = "#e8f0e9"
-_MIST = "#9dbfae"
-_PAPER = "#faf7ef"
+_BACKGROUND = "#0f3d2e"
+_PANEL = "#08261c"
+_TEXT = "#e8f0e9"
+_DIM_TEXT = "#9dbfae"
+_CARD = "#faf7ef"
 
 THEME = Theme(
     name="felt",
     primary=GOLD,
     accent=GOLD,
-    foreground=_CHALK,
-    background=_FELT,
-    surface=_FELT,
-    panel=_RAIL,
-    variables={"mist": _MIST, "line": "#3f7560"},
+    foreground=_TEXT,
+    background=_BACKGROUND,
+    surface=_BACKGROUND,
+    panel=_PANEL,
+    variables={"dim-text": _DIM_TEXT, "line": "#3f7560"},
 )
 
-QUIET = Style(color=_MIST)
-STRONG = Style(bold=True)
-NOTED = Style(color=GOLD, bold=True)
+DIM = Style(color=_DIM_TEXT)
+BOLD = Style(bold=True)
+ACCENT = Style(color=GOLD, bold=True)
 ALARM = Style(color="#ff9a8a", bold=True)
 BACKS = Style(color="#6fa5d8")
-BUTTON = Style(color=_CHALK, bgcolor="#25604b")
+BUTTON = Style(color=_TEXT, bgcolor="#25604b")
 # Reversed, so that these stay solid shapes when the colours go.
-LIT = Style(color=GOLD, bgcolor=_RAIL, bold=True, reverse=True)
-FACE = Style(color=_PAPER, bgcolor="#1b1b1b", bold=True, reverse=True)
-RED_INK = Style(bgcolor="#c4201f")
+HIGHLIGHT = Style(color=GOLD, bgcolor=_PANEL, bold=True, reverse=True)
+FACE = Style(color=_CARD, bgcolor="#1b1b1b", bold=True, reverse=True)
+RED_SUIT = Style(bgcolor="#c4201f")
 WILD = Style(color="#d9c2ff")
 EDGE = Style(bgcolor="#8d8a80", bold=False)
 PICKED = Style(color="#ffe9a8")

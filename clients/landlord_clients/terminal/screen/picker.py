@@ -26,12 +26,12 @@ class Picker(Lines, can_focus=True):
 
     @dataclass
     class Chosen(Message):
-        place: int
+        index: int
 
     def __init__(self) -> None:
         super().__init__()
         self.cursor = 0
-        self._lit = True
+        self._highlighted = True
         self._rows: Sequence[Text] = ()
         self._top = self._width = self._height = 0
 
@@ -40,7 +40,7 @@ class Picker(Lines, can_focus=True):
 
         An `idle` list has nothing to choose, so it shows its cursor only if it scrolls.
         """
-        self._lit = not idle or len(rows) > height
+        self._highlighted = not idle or len(rows) > height
         self._rows, self._width, self._height = rows, width, height
         self.action_move(0)
 
@@ -50,15 +50,15 @@ class Picker(Lines, can_focus=True):
         self._top = max(min(self._top, self.cursor, count - height), self.cursor - height + 1, 0)
         shown = range(self._top, min(self._top + height, count))
         lines = []
-        for place in shown:
-            line = Text.assemble(" ", self._rows[place])
+        for index in shown:
+            line = Text.assemble(" ", self._rows[index])
             line.truncate(self._width + 2, pad=True)
-            if place == self.cursor and self._lit:
-                line.stylize(palette.LIT)
-            if place == shown[0] and place > 0:
-                line.append("↑", palette.NOTED)
-            elif place == shown[-1] and place < count - 1:
-                line.append("↓", palette.NOTED)
+            if index == self.cursor and self._highlighted:
+                line.stylize(palette.HIGHLIGHT)
+            if index == shown[0] and index > 0:
+                line.append("↑", palette.ACCENT)
+            elif index == shown[-1] and index < count - 1:
+                line.append("↓", palette.ACCENT)
             lines.append(line)
         self.set(*lines)
 

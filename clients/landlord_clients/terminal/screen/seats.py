@@ -7,11 +7,11 @@ from rich.text import Text
 from landlord.v1 import game_pb2, table_pb2
 from landlord.v1.table_pb2 import TableView
 from landlord_clients.terminal.screen import cards, palette
-from landlord_clients.terminal.screen.widgets import centred, spread
+from landlord_clients.terminal.screen.widgets import centred, left_and_right
 from landlord_clients.terminal.words import narration, terms
 from landlord_clients.terminal.words.language import _
 
-_FEW = 2
+_FEW_CARDS = 2
 
 
 def shows_game(view: TableView) -> bool:
@@ -23,25 +23,25 @@ def shows_game(view: TableView) -> bool:
     return bool(view.ending) and not (ready or shuffling)
 
 
-def standing(view: TableView, seat: int) -> Text:
+def status(view: TableView, seat: int) -> Text:
     """A seat's role, and whatever else is true of it."""
-    game, place, facts = view.game, view.table.seats[seat], []
+    game, state, facts = view.game, view.table.seats[seat], []
     if shows_game(view) and game.HasField("landlord"):
         if seat == game.landlord:
-            facts.append(Text("♛ " + terms.role(True), palette.NOTED))
+            facts.append(Text("♛ " + terms.role(True), palette.ACCENT))
         else:
             facts.append(Text(terms.role(False)))
         doubles = {game_pb2.CHOICE_DOUBLE: _("doubled"), game_pb2.CHOICE_SUPER_DOUBLE: "×4"}
         if game.doubles and game.doubles[seat] in doubles:
-            facts.append(Text(doubles[game.doubles[seat]], palette.NOTED))
-    if place.show_hand or (shows_game(view) and any(h.seat == seat for h in game.shown_hands)):
-        facts.append(Text(_("face up"), palette.NOTED))
-    if place.agrees_to_end and not view.table.series.ending:
+            facts.append(Text(doubles[game.doubles[seat]], palette.ACCENT))
+    if state.show_hand or (shows_game(view) and any(h.seat == seat for h in game.shown_hands)):
+        facts.append(Text(_("face up"), palette.ACCENT))
+    if state.agrees_to_end and not view.table.series.ending:
         facts.append(Text(_("typed end"), palette.ALARM))
-    if place.away or place.autoplay:
-        facts.append(Text(_("away") if place.away else _("autoplay"), palette.ALARM))
-    elif place.ready and not game.to_act and not place.occupant.house_level:
-        facts.append(Text(_("ready"), palette.QUIET))
+    if state.away or state.autoplay:
+        facts.append(Text(_("away") if state.away else _("autoplay"), palette.ALARM))
+    elif state.ready and not game.to_act and not state.occupant.house_level:
+        facts.append(Text(_("ready"), palette.DIM))
     return Text(" · ").join(facts)
 
 
@@ -50,25 +50,25 @@ def cards_left(view: TableView, seat: int) -> Text:
         return Text()
     count = view.game.cards_left[seat]
     label = _("1 card") if count == 1 else _("{count} cards", count=count)
-    return Text(label, palette.ALARM if count <= _FEW and view.game.to_act else palette.STRONG)
+    return Text(label, palette.ALARM if count <= _FEW_CARDS and view.game.to_act else palette.BOLD)
 
 
-def held(view: TableView, seat: int, width: int) -> Text:
+def hand_line(view: TableView, seat: int, width: int) -> Text:
     """Another seat's hand: its backs, unless it is face up."""
     game = view.game
     if not shows_game(view):
         return Text()
     if (hand := narration.face_up(game).get(seat)) is not None:
-        return Text(cards.spelled(terms.held(hand, game.wild), width), palette.NOTED)
+        return Text(cards.ranks_line(terms.held(hand, game.wild), width), palette.ACCENT)
     return Text("▊" * game.cards_left[seat], palette.BACKS)
 
 
 def opponent(view: TableView, seat: int, width: int, height: int) -> Iterator[Text]:
     if not view.table.seats[seat].HasField("occupant"):
-        yield from centred([*[""] * (height // 2), Text(_("Free seat"), palette.QUIET)], width)
+        yield from centred([*[""] * (height // 2), Text(_("Free seat"), palette.DIM)], width)
         return
-    yield spread(standing(view, seat), cards_left(view, seat), width)
-    yield held(view, seat, width)
+    yield left_and_right(status(view, seat), cards_left(view, seat), width)
+    yield hand_line(view, seat, width)
     if height > 5:
         yield Text()
     yield from last_move(view, seat, width, 3 if height > 6 else 2)
@@ -76,16 +76,16 @@ def opponent(view: TableView, seat: int, width: int, height: int) -> Iterator[Te
 
 def last_move(view: TableView, seat: int, width: int, card_height: int) -> list[Text]:
     game = view.game
-    place = _last_step(game, seat) if shows_game(view) else None
-    if place is None:
+    index = _last_step(game, seat) if shows_game(view) else None
+    if index is None:
         return []
-    step = game.history[place]
+    step = game.history[index]
     if not step.HasField("play"):
-        word = Text(terms.sentence(terms.step(step, game.history[:place])), palette.STRONG)
+        word = Text(terms.sentence(terms.step(step, game.history[:index])), palette.BOLD)
         return centred(["", word], width)
-    caption = Text(terms.kind_of(step.play), palette.QUIET)
+    caption = Text(terms.kind_of(step.play), palette.DIM)
     if game.to_act and game.HasField("to_beat") and game.last_player == seat:
-        caption = Text(_("{kind}, to beat", kind=caption.plain), palette.NOTED)
+        caption = Text(_("{kind}, to beat", kind=caption.plain), palette.ACCENT)
     return centred([*cards.played(terms.laid(step.play), width, card_height), caption], width)
 
 
@@ -94,6 +94,6 @@ def _last_step(game: game_pb2.GameView, seat: int) -> int | None:
     if seat in game.to_act:
         return None
     steps = list(enumerate(game.history))[3 * game.redeals :]
-    if any(step.HasField("play") for _place, step in steps):
+    if any(step.HasField("play") for _index, step in steps):
         steps = [(n, s) for n, s in steps if s.HasField("play") or s.choice == game_pb2.CHOICE_PASS]
-    return next((place for place, step in reversed(steps) if step.seat == seat), None)
+    return next((index for index, step in reversed(steps) if step.seat == seat), None)

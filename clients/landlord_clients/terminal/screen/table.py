@@ -16,17 +16,17 @@ from textual.widgets import Input
 from landlord.v1 import bot_pb2, game_pb2, table_pb2
 from landlord_clients.terminal.commands import Command, Verb, move_meant, read_command
 from landlord_clients.terminal.screen import controls, palette
-from landlord_clients.terminal.screen.controls import SHORTCUTS, Order
+from landlord_clients.terminal.screen.controls import SHORTCUTS, PlayerInput
 from landlord_clients.terminal.screen.dialogs import ListDialog, TextDialog, help_dialog
-from landlord_clients.terminal.screen.felt import Felt
-from landlord_clients.terminal.screen.widgets import Bar, Button, Lines
+from landlord_clients.terminal.screen.table_widget import TableWidget
+from landlord_clients.terminal.screen.widgets import Button, ButtonBar, Lines
 from landlord_clients.terminal.table_session import AmbiguousPlay, Destination, TableSession
 from landlord_clients.terminal.words import language, narration, series, terms
 from landlord_clients.terminal.words.columns import printable
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
 
-_GREETING_SECONDS = 3
+_OPENING_NOTICE_SECONDS = 3
 
 
 class _TypingLine(Input):
@@ -42,40 +42,43 @@ class TableScreen(Screen[None]):
     ]
 
     def __init__(
-        self, session: TableSession, notice: str, name_window: Callable[[bool], None]
+        self, session: TableSession, notice: str, set_window_title: Callable[[bool], None]
     ) -> None:
-        """`name_window` is told whether it is the player's move."""
+        """`set_window_title` is told whether it is the player's move."""
         super().__init__()
         self.session = session
-        self._name_window = name_window
-        self._felt = Felt(session)
-        self._hand = self._felt.hand
+        self._set_window_title = set_window_title
+        self._table_widget = TableWidget(session)
+        self._hand = self._table_widget.hand
         self._message = Lines(id="message")
         self._line = _TypingLine(max_length=256, compact=True, select_on_focus=False)
-        self._buttons, self._keys = Bar("buttons", boxed=True), Bar("keys")
+        self._buttons, self._keys = ButtonBar("buttons", boxed=True), ButtonBar("keys")
         # Orders wait for the server one at a time. Hints and the way out wait for none of them.
-        self._orders: asyncio.Queue[Order] = asyncio.Queue()
+        self._inputs: asyncio.Queue[PlayerInput] = asyncio.Queue()
         self._hint_wanted, self._menu_wanted = asyncio.Event(), asyncio.Event()
-        self._greeting, self._notice = Text(printable(notice), palette.NOTED), Text()
-        self._lit = 0
+        self._opening_notice, self._notice = Text(printable(notice), palette.ACCENT), Text()
+        self._highlighted = 0
         self._hints: list[bot_pb2.Suggestion] = []
         self._decision: object = None
         self._was_connected = False
 
     def compose(self) -> ComposeResult:
-        yield self._felt
+        yield self._table_widget
         yield self._message
         yield Horizontal(Lines("›", id="chevron"), self._line, self._buttons, id="controls")
         yield self._keys
 
     def on_mount(self) -> None:
         self._line.cursor_blink = False
-        self.set_timer(_GREETING_SECONDS, lambda: self._greeting.set_length(0))
+        self.set_timer(_OPENING_NOTICE_SECONDS, lambda: self._opening_notice.set_length(0))
         self.set_interval(1, self._draw_controls)
 
     async def run(self) -> Destination:
         return await self.session.run(
-            self._handle_update, self._serve(), self._advise(), self._leave()
+            self._handle_update,
+            self._process_inputs(),
+            self._process_hint_requests(),
+            self._wait_for_menu(),
         )
 
     def action_take(self, key: str) -> None:
@@ -86,8 +89,8 @@ class TableScreen(Screen[None]):
         self._clear_line()
         self._say("")
 
-    def on_hand_thrown(self) -> None:
-        self._give(controls.playing(self._hand.picked))
+    def on_hand_play_requested(self) -> None:
+        self._submit(controls.play_input(self._hand.picked))
 
     def on_input_changed(self) -> None:
         """Cards rise as they are typed."""
@@ -104,7 +107,7 @@ class TableScreen(Screen[None]):
 
     def _on_pressed(self, key: str) -> None:
         picking, typed = controls.is_picking(self.session), self._line.value.strip()
-        offers = controls.offers(self.session, self._hand.picked)
+        options = controls.options(self.session, self._hand.picked)
         match key:
             case "space" if typed:
                 self._line.insert_text_at_cursor(" ")
@@ -113,8 +116,10 @@ class TableScreen(Screen[None]):
                 self.on_hand_picked()
             case "left" | "right" if picking:
                 self._hand.step(-1 if key == "left" else 1)
-            case "left" | "right" if offers:
-                self._lit = (self._lit + (-1 if key == "left" else 1)) % len(offers)
+            case "left" | "right" if options:
+                self._highlighted = (self._highlighted + (-1 if key == "left" else 1)) % len(
+                    options
+                )
             case "down" | "escape" if typed or key == "down":
                 self._hand.pick([])
                 self.on_hand_picked()
@@ -123,15 +128,15 @@ class TableScreen(Screen[None]):
                 too_early = picking and command.verb is Verb.CARDS and not self.session.view.my_turn
                 if not too_early:
                     self._line.clear()
-                self._give(command)
-            case "enter" if offers:
-                self._give(offers[self._lit_among(len(offers))].order)
+                self._submit(command)
+            case "enter" if options:
+                self._submit(options[self._highlighted_index(len(options))].player_input)
             case _ if key in SHORTCUTS:
-                self._give(Command(SHORTCUTS[key]))
+                self._submit(Command(SHORTCUTS[key]))
         self._draw_controls()
 
-    def _give(self, order: Order) -> None:
-        match order:
+    def _submit(self, player_input: PlayerInput) -> None:
+        match player_input:
             case Command(Verb.MENU):
                 self._menu_wanted.set()
             case Command(Verb.HINT):
@@ -146,16 +151,16 @@ class TableScreen(Screen[None]):
                 self._notice = Text()
                 self._draw()
             case _:
-                self._orders.put_nowait(order)
+                self._inputs.put_nowait(player_input)
 
-    async def _serve(self) -> Destination:
+    async def _process_inputs(self) -> Destination:
         while True:
-            order = await self._orders.get()
+            player_input = await self._inputs.get()
             self._notice = Text()
             try:
-                outcome = await self._carry_out(order)
+                outcome = await self._execute(player_input)
             except AmbiguousPlay as question:
-                self._offer(Verb.AS, str(question), question.choices)
+                self._ask_choice(Verb.AS, str(question), question.choices)
                 continue
             except Refused as refusal:
                 self._say(str(refusal), palette.ALARM)
@@ -166,36 +171,36 @@ class TableScreen(Screen[None]):
                 self._say(outcome)
             self._draw()
 
-    async def _carry_out(self, order: Order) -> str | Destination:
-        match order:
+    async def _execute(self, player_input: PlayerInput) -> str | Destination:
+        match player_input:
             case game_pb2.Move():
-                await self.session.move(order)
+                await self.session.move(player_input)
                 self._clear_line()
             case Command(Verb.COUNTER):
                 self.session.require_aids()
-                self._felt.counting = not self._felt.counting
+                self._table_widget.show_counter = not self._table_widget.show_counter
             case Command(Verb.SHEET):
                 self.session.require_series()
                 title = series.progress(self.session.view)
                 self.app.push_screen(TextDialog(title, series.sheet(self.session.view)))
             case Command(Verb.EMOTE, ""):
                 self.session.require_aids()
-                self._offer(Verb.EMOTE, _("Emote"), [*map(terms.emote, terms.EMOTES)])
+                self._ask_choice(Verb.EMOTE, _("Emote"), [*map(terms.emote, terms.EMOTES)])
             case Command():
-                return await self.session.execute(order)
+                return await self.session.execute(player_input)
         return ""
 
-    def _offer(self, verb: Verb, title: str, choices: list[str]) -> None:
+    def _ask_choice(self, verb: Verb, title: str, choices: list[str]) -> None:
         def chosen(number: str | None) -> None:
             if number:
-                self._give(Command(verb, number))
+                self._submit(Command(verb, number))
 
         self.app.push_screen(ListDialog(title, choices), chosen)
 
-    async def _advise(self) -> NoReturn:
+    async def _process_hint_requests(self) -> NoReturn:
         while True:
             await self._hint_wanted.wait()
-            self._say(_("Thinking…"), palette.QUIET)
+            self._say(_("Thinking…"), palette.DIM)
             decision = self._decision
             try:
                 hints = self._hints or await self.session.hint()
@@ -211,58 +216,60 @@ class TableScreen(Screen[None]):
         self._clear_line()
         self._hand.pick(best.move.cards.cards)
         if best.move.choice:
-            self._lit = list(self.session.view.game.choices).index(best.move.choice)
+            self._highlighted = list(self.session.view.game.choices).index(best.move.choice)
         self._say(
             narration.said(_("Hint"), narration.suggestion(best, self.session.view.game.history))
         )
 
-    async def _leave(self) -> Destination:
+    async def _wait_for_menu(self) -> Destination:
         await self._menu_wanted.wait()
         return Destination.MENU
 
-    def _handle_update(self, update: table_pb2.Update, story: list[str]) -> None:
+    def _handle_update(self, update: table_pb2.Update, log_lines: list[str]) -> None:
         view = update.view
         decision = (view.game_id, view.table.status, view.my_turn and view.turn)
         if decision != self._decision:
             self._notice = Text()
-            self._decision, self._lit, self._hints = decision, 0, []
+            self._decision, self._highlighted, self._hints = decision, 0, []
         if any(event.dealt.redeals for event in update.events):
-            self._notice = Text(_("Nobody called, so the cards are dealt again."), palette.NOTED)
-        if narration.seat_lost() in story:
-            self._notice = Text(narration.seat_lost(), palette.NOTED)
+            self._notice = Text(_("Nobody called, so the cards are dealt again."), palette.ACCENT)
+        if narration.seat_lost() in log_lines:
+            self._notice = Text(narration.seat_lost(), palette.ACCENT)
         if self.session.should_ring(update):
             self.app.bell()
-        self._felt.take(update, story)
+        self._table_widget.apply_update(update, log_lines)
         self._draw()
 
     def _clear_line(self) -> None:
         with self._line.prevent(Input.Changed):
             self._line.clear()
 
-    def _say(self, text: str, style: Style = palette.NOTED) -> None:
+    def _say(self, text: str, style: Style = palette.ACCENT) -> None:
         self._notice = Text(printable(text), style)
         self._draw_controls()
 
-    def _lit_among(self, count: int) -> int:
+    def _highlighted_index(self, count: int) -> int:
         if not controls.is_picking(self.session):
-            return min(self._lit, count - 1)
+            return min(self._highlighted, count - 1)
         would_play = self.session.my_move and self._hand.picked
         return len(self.session.view.game.choices) if would_play else 0
 
     def _draw(self) -> None:
-        self._name_window(self.session.my_move)
-        self._felt.draw()
+        self._set_window_title(self.session.my_move)
+        self._table_widget.draw()
         self._draw_controls()
 
     def _draw_controls(self) -> None:
         session = self.session
-        offers = controls.offers(session, self._hand.picked)
-        buttons = [Button(label, partial(self._give, order)) for label, order in offers]
-        self._buttons.offer(buttons, self._lit_among(len(offers)))
-        self._keys.offer(
+        options = controls.options(session, self._hand.picked)
+        buttons = [
+            Button(label, partial(self._submit, player_input)) for label, player_input in options
+        ]
+        self._buttons.set_buttons(buttons, self._highlighted_index(len(options)))
+        self._keys.set_buttons(
             [
-                Button(label, partial(self._give, Command(SHORTCUTS[key])), key[:3].title())
-                for key, label in controls.reminders(session).items()
+                Button(label, partial(self._submit, Command(SHORTCUTS[key])), key[:3].title())
+                for key, label in controls.shortcut_labels(session).items()
             ]
         )
         picking, choosing = _("Type cards, or ← → and Space"), _("Type, or ← → and Enter")
@@ -272,4 +279,4 @@ class TableScreen(Screen[None]):
         if self._was_connected and is_open and not session.table.connected:
             self._message.set(Text(_("The connection is lost. Reconnecting…"), palette.ALARM))
         else:
-            self._message.set(self._notice or self._greeting or controls.status(session))
+            self._message.set(self._notice or self._opening_notice or controls.status(session))

@@ -53,7 +53,7 @@ def centred(lines: Iterable[Text | str], width: int) -> list[Text]:
     return [Text.assemble(" " * ((width - text.cell_len) // 2), text) for text in texts]
 
 
-def spread(left: Text, right: Text, width: int) -> Text:
+def left_and_right(left: Text, right: Text, width: int) -> Text:
     """Both ends of one line. The left gives way."""
     left = left.copy()
     left.truncate(max(width - right.cell_len - 1, 1), overflow="ellipsis", pad=True)
@@ -71,34 +71,34 @@ class Button(NamedTuple):
     key: str = ""
 
 
-class Bar(Lines):
+class ButtonBar(Lines):
     """A row of things to click: buttons, or reminders of keys."""
 
     def __init__(self, id: str, *, boxed: bool = False) -> None:
         super().__init__(id=id)
-        self.places: list[tuple[range, Button]] = []
+        self.spans: list[tuple[range, Button]] = []
         self._boxed = boxed
 
-    def offer(self, buttons: Sequence[Button], lit: int | None = None) -> None:
-        line, self.places = Text(no_wrap=True), []
+    def set_buttons(self, buttons: Sequence[Button], highlighted: int | None = None) -> None:
+        line, self.spans = Text(no_wrap=True), []
         for number, button in enumerate(buttons):
             start, face = line.cell_len, Text()
             if button.key:
-                face.append(button.key + " ", palette.NOTED)
+                face.append(button.key + " ", palette.ACCENT)
             face.append(button.label)
             if self._boxed:
                 face = Text.assemble("[ ", face, " ]", style=palette.BUTTON)
-            if number == lit:
-                face.stylize(palette.LIT)
+            if number == highlighted:
+                face.stylize(palette.HIGHLIGHT)
             line.append(face)
-            self.places.append((range(start, line.cell_len), button))
+            self.spans.append((range(start, line.cell_len), button))
             line.append(" " if self._boxed else "  ")
         line.rstrip()
         self.set(line)
 
     def on_click(self, event: events.Click) -> None:
         if (offset := first_click(event, self)) is not None:
-            for span, button in self.places:
+            for span, button in self.spans:
                 if offset.x in span:
                     button.press()
                     return

@@ -95,14 +95,14 @@ def story(view: TableView) -> list[str]:
     """The game so far, a trick to a line."""
     names, history = players_of(view), view.game.history
     tricks: list[list[str]] = [[]]
-    for place, step in enumerate(history):
+    for index, step in enumerate(history):
         passes = [
-            each.choice == game_pb2.CHOICE_PASS for each in history[max(place - 2, 0) : place]
+            each.choice == game_pb2.CHOICE_PASS for each in history[max(index - 2, 0) : index]
         ]
-        opens = not any(each.HasField("play") for each in history[:place])
+        opens = not any(each.HasField("play") for each in history[:index])
         if step.HasField("play") and (opens or passes == [True, True]):
             tricks.append([])
-        tricks[-1].append(said(names[step.seat], terms.step(step, history[:place])))
+        tricks[-1].append(said(names[step.seat], terms.step(step, history[:index])))
     return [" · ".join(trick) for trick in tricks if trick]
 
 

@@ -11,7 +11,7 @@ from textual.containers import Horizontal, Vertical
 from landlord.v1 import table_pb2
 from landlord_clients.terminal.screen import cards, palette, seats
 from landlord_clients.terminal.screen.hand import Hand
-from landlord_clients.terminal.screen.widgets import Lines, centred, spread
+from landlord_clients.terminal.screen.widgets import Lines, centred, left_and_right
 from landlord_clients.terminal.table_session import TableSession
 from landlord_clients.terminal.words import narration, terms
 from landlord_clients.terminal.words.columns import clip
@@ -19,19 +19,19 @@ from landlord_clients.terminal.words.language import _
 
 _EMOTE_SECONDS = 4
 _HURRY_SECONDS = 5
-_LOG_NEEDS_LINES = 7
+_MIN_HEIGHT_FOR_LOG = 7
 
 
-class Felt(Vertical):
+class TableWidget(Vertical):
     def __init__(self, session: TableSession) -> None:
         super().__init__()
         self.hand = Hand("hand")
-        self.counting = True
+        self.show_counter = True
         self._session = session
         self._heading = Lines(id="heading")
         self._left, self._right = Lines(id="left"), Lines(id="right")
         self._middle, self._counter = Lines(id="middle"), Lines(id="counter")
-        self._story: deque[str] = deque(maxlen=40)
+        self._log_lines: deque[str] = deque(maxlen=40)
         self._emotes: dict[int, tuple[table_pb2.Emote.ValueType, float]] = {}
         self._redraw_due = False
         self._deadline: float | None = None
@@ -49,9 +49,9 @@ class Felt(Vertical):
             self._redraw_due = True
             self.call_later(self.draw)
 
-    def take(self, update: table_pb2.Update, story: list[str]) -> None:
+    def apply_update(self, update: table_pb2.Update, log_lines: list[str]) -> None:
         view, now = update.view, time.monotonic()
-        self._story += story
+        self._log_lines += log_lines
         self._deadline = None
         if view.HasField("deadline") and view.game.to_act:
             wait = view.deadline.ToMilliseconds() - view.view_time.ToMilliseconds()
@@ -67,77 +67,82 @@ class Felt(Vertical):
         over = seats.shows_game(view) and not game.to_act
         self._redraw_due = False
         self.set_class(over, "over")
-        self._counter.display = self.counting and bool(game.to_act and game.unseen)
+        self._counter.display = self.show_counter and bool(game.to_act and game.unseen)
         if not self._heading.size:
             return
         self._draw_heading()
-        for panel, seat in ((self._right, self._near + 1), (self._left, self._near + 2)):
+        for panel, seat in (
+            (self._right, self._bottom_seat + 1),
+            (self._left, self._bottom_seat + 2),
+        ):
             panel.set(*seats.opponent(view, seat % 3, *panel.size))
         self._middle.set(*(self._result() if over else self._play_or_lobby()))
-        self._counter.set(*centred(self._counted(), self._counter.size.width))
-        shown = narration.face_up(game).get(self._near, game.hand)
-        self.hand.hold(terms.held(shown, game.wild) if seats.shows_game(view) else [])
+        self._counter.set(*centred(self._counter_lines(), self._counter.size.width))
+        shown = narration.face_up(game).get(self._bottom_seat, game.hand)
+        self.hand.set_cards(terms.held(shown, game.wild) if seats.shows_game(view) else [])
         width, height = self.hand.size
         if not shown and game.to_act:
-            self.hand.set(*centred(["", "", seats.held(view, self._near, width)], width))
+            self.hand.set(
+                *centred(["", "", seats.hand_line(view, self._bottom_seat, width)], width)
+            )
         elif not shown:
-            self.hand.set(*seats.last_move(view, self._near, width, max(height - 1, 2)))
+            self.hand.set(*seats.last_move(view, self._bottom_seat, width, max(height - 1, 2)))
         self._draw_frames()
 
     @property
-    def _near(self) -> int:
+    def _bottom_seat(self) -> int:
         """The seat at the bottom, which for a spectator is the first."""
         return self._session.view.seat
 
     def _draw_heading(self) -> None:
         view, game = self._session.view, self._session.view.game
         mode, *details = self._session.heading()
-        title = Text.assemble((mode, palette.NOTED))
+        title = Text.assemble((mode, palette.ACCENT))
         for detail in details:
-            title.append(f" · {detail}", palette.QUIET)
+            title.append(f" · {detail}", palette.DIM)
         stakes = Text()
         if seats.shows_game(view) and view.table.mode != table_pb2.MODE_PUZZLE:
-            kitty = cards.chips(terms.held(game.kitty, game.wild)) or Text("▊▊▊", palette.BACKS)
+            kitty = cards.one_line(terms.held(game.kitty, game.wild)) or Text("▊▊▊", palette.BACKS)
             stakes = Text.assemble(
-                (narration.wild_rank(game) + "   " if game.wild else "", palette.NOTED),
-                (_("Kitty") + " ", palette.QUIET),
+                (narration.wild_rank(game) + "   " if game.wild else "", palette.ACCENT),
+                (_("Kitty") + " ", palette.DIM),
                 kitty,
                 "   ",
-                (narration.stake(game), palette.STRONG),
+                (narration.stake(game), palette.BOLD),
             )
-        self._heading.set(spread(title, stakes, self._heading.size.width))
+        self._heading.set(left_and_right(title, stakes, self._heading.size.width))
 
     def _draw_frames(self) -> None:
         """The borders, which carry all that changes with time."""
         view, now = self._session.view, time.monotonic()
         names = (narration.players_of if seats.shows_game(view) else narration.names_at)(view)
         for offset, panel in enumerate((self.hand, self._right, self._left)):
-            seat = (self._near + offset) % 3
+            seat = (self._bottom_seat + offset) % 3
             title = Text()
             if view.table.seats[seat].HasField("purse"):
                 purse = _("purse {coins:,}", coins=view.table.seats[seat].purse)
-                title.append(f" · {purse}", palette.QUIET)
+                title.append(f" · {purse}", palette.DIM)
             elif view.table.games_played and view.table.mode == table_pb2.MODE_LEISURE:
                 total = _("total {score}", score=terms.score(view.table.seats[seat].score))
-                title.append(f" · {total}", palette.QUIET)
+                title.append(f" · {total}", palette.DIM)
             room = max(min(panel.size.width - 4 - title.cell_len, 32), 4)
-            title = Text.assemble((clip(names[seat], room), palette.STRONG), title)
+            title = Text.assemble((clip(names[seat], room), palette.BOLD), title)
             if panel is self.hand:
-                parts = (title, seats.standing(view, seat), seats.cards_left(view, seat))
+                parts = (title, seats.status(view, seat), seats.cards_left(view, seat))
                 title = Text(" · ").join(filter(None, parts))
             notes = []
             emote, until = self._emotes.get(seat, (None, 0))
             if emote and now < until:
-                notes.append(Text(f" {terms.emote(emote)} ", palette.LIT))
+                notes.append(Text(f" {terms.emote(emote)} ", palette.HIGHLIGHT))
             if seat in view.game.to_act and self._deadline:
                 seconds = max(math.ceil(self._deadline - now), 0)
-                style = palette.ALARM if seconds <= _HURRY_SECONDS else palette.NOTED
+                style = palette.ALARM if seconds <= _HURRY_SECONDS else palette.ACCENT
                 notes.append(Text(_("{seconds:g} s", seconds=seconds), style))
             panel.set_class(seat in view.game.to_act, "acting")
             panel.frame(title, Text(" ").join(notes))
 
-    def _counted(self) -> list[Text]:
-        label = Text(_("Unseen"), palette.QUIET)
+    def _counter_lines(self) -> list[Text]:
+        label = Text(_("Unseen"), palette.DIM)
         game = self._session.view.game
         ranks, counts = cards.counter(game.unseen, game.wild)
         return [Text.assemble(" " * label.cell_len, ranks), Text.assemble(label, counts)]
@@ -145,27 +150,27 @@ class Felt(Vertical):
     def _play_or_lobby(self) -> list[Text]:
         view, (width, height) = self._session.view, self._middle.size
         if view.table.status == table_pb2.TABLE_STATUS_WAITING and view.invite_code:
-            code = Text(_("Invite code {code}", code=view.invite_code), palette.NOTED)
+            code = Text(_("Invite code {code}", code=view.invite_code), palette.ACCENT)
             how = _("Friends type it under Leisure, or after `landlord play --join`.")
-            notes = [Text(note, palette.QUIET) for note in (how, narration.watch_code(view))]
+            notes = [Text(note, palette.DIM) for note in (how, narration.watch_code(view))]
             return centred([*[""] * (height // 2 - 1), code, *notes], width)
-        if height < _LOG_NEEDS_LINES:
-            return [*[Text()] * (height - 3), *seats.last_move(view, self._near, width, 2)]
+        if height < _MIN_HEIGHT_FOR_LOG:
+            return [*[Text()] * (height - 3), *seats.last_move(view, self._bottom_seat, width, 2)]
         room = height - 5
-        story = [Text(clip(line, width), palette.QUIET) for line in self._story][-room:]
-        gap = [Text()] * (room - len(story))
-        return [*story, *gap, *seats.last_move(view, self._near, width, 3)]
+        log_lines = [Text(clip(line, width), palette.DIM) for line in self._log_lines][-room:]
+        gap = [Text()] * (room - len(log_lines))
+        return [*log_lines, *gap, *seats.last_move(view, self._bottom_seat, width, 3)]
 
     def _result(self) -> list[Text]:
         session, (width, height) = self._session, self._middle.size
         verdict, *items = session.result()
         block = [line for item in items for line in Text(item).wrap(self.app.console, width or 1)]
         indent = " " * ((width - max((line.cell_len for line in block), default=0)) // 2)
-        footnotes = [Text(session.result_note(), palette.STRONG)]
+        footnotes = [Text(session.result_note(), palette.BOLD)]
         if session.table.deal_checked:
-            footnotes.append(Text("✓ " + _("The deal passed its fairness check."), palette.QUIET))
+            footnotes.append(Text("✓ " + _("The deal passed its fairness check."), palette.DIM))
         parts = [
-            centred([Text(f"  {verdict}  ", palette.LIT)], width),
+            centred([Text(f"  {verdict}  ", palette.HIGHLIGHT)], width),
             [Text.assemble(indent, line) for line in block],
             centred(filter(None, footnotes), width),
         ]
