@@ -28,4 +28,4 @@ def fresh_user(tmp_path, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.chdir(tmp_path)
     yield
-    language.speak("en")
+    language.set_language("en")

@@ -6,7 +6,7 @@ import pytest
 from landlord.rules import Rank, parse_cards, readings
 from landlord.v1 import game_pb2
 from landlord.v1.convert import cards_to_proto, play_to_proto
-from landlord_clients.terminal.commands import move_meant, read_command
+from landlord_clients.terminal.commands import parse_command, resolve_move
 from landlord_clients.terminal.pages import NO_CLOCKS
 from landlord_clients.terminal.screen import cards
 from landlord_clients.terminal.screen.hand import Hand
@@ -21,10 +21,10 @@ WILD = replace(NO_CLOCKS, wild_cards=True)
 def test_a_wild_card_is_marked_comes_first_and_is_played_as_what_it_stands_for():
     hand = cards_to_proto(parse_cards("♠4 ♠5 ♠6 ♠7 ♥7"))
     assert terms.cards(hand, Rank.SEVEN) == "7* 7* 4 5 6"
-    assert cards.fan(terms.held(hand, Rank.SEVEN), 2)[1].plain.startswith("▏*♠▏*♥▏♠ ")
+    assert cards.fan(terms.hand_faces(hand, Rank.SEVEN), 2)[1].plain.startswith("▏*♠▏*♥▏♠ ")
     chains = [terms.play(play_to_proto(play)) for play in readings("45677", WILD, Rank.SEVEN)]
     assert chains == ["3* 4 5 6 7* (chain)", "4 5 6 7* 8* (chain)"]
-    language.speak("zh")
+    language.set_language("zh")
     assert "3 3 3 3*（软炸弹）" in [
         terms.play(play_to_proto(play)) for play in readings("3337", WILD, Rank.SEVEN)
     ]
@@ -32,7 +32,7 @@ def test_a_wild_card_is_marked_comes_first_and_is_played_as_what_it_stands_for()
 
 def test_a_reading_can_be_typed_with_the_cards():
     game = game_pb2.GameView(phase=game_pb2.PHASE_PLAYING)
-    assert move_meant(read_command("45677 as 45678"), game).reading.rank == Rank.EIGHT
+    assert resolve_move(parse_command("45677 as 45678"), game).reading.rank == Rank.EIGHT
 
 
 @pytest.mark.parametrize(

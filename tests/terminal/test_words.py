@@ -11,7 +11,7 @@ from landlord.v1 import cards_pb2, errors_pb2, game_pb2, record_pb2, records, ta
 from landlord.v1.convert import cards_from_proto
 from landlord_clients.sdk import LandlordError
 from landlord_clients.terminal import commands
-from landlord_clients.terminal.commands import Verb, move_meant, read_command
+from landlord_clients.terminal.commands import Verb, parse_command, resolve_move
 from landlord_clients.terminal.words import language, narration, refusals, reviews, terms
 from landlord_clients.terminal.words.columns import Number, align
 
@@ -41,7 +41,7 @@ def test_every_text_has_a_translation_with_the_same_blanks():
 
 
 def test_every_reason_that_a_player_can_meet_is_translated():
-    language.speak("zh")
+    language.set_language("zh")
     for name in errors_pb2.ErrorReason.keys()[1:]:
         error = LandlordError(name.removeprefix("ERROR_REASON_"), "only English")
         if error.reason not in ("CURSOR_EXPIRED", "PURSE_IN_USE"):
@@ -77,7 +77,7 @@ def test_every_value_of_the_api_has_a_word_and_a_later_one_does_no_harm(enum, wo
 def test_the_locale_chooses_the_language(monkeypatch, variables, spoken):
     for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
         monkeypatch.setenv(name, variables.get(name, ""))
-    assert language.of_locale() == spoken
+    assert language.locale_language() == spoken
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_the_locale_chooses_the_language(monkeypatch, variables, spoken):
     ["TJQKA", "10 J Q K A", "10jqka", "0JQKA", "a k q j 10", "１０ＪＱＫＡ", "play 10-J-Q-K-A"],
 )
 def test_cards_are_taken_as_people_type_them(line):
-    cards = cards_from_proto(move_meant(read_command(line), PLAYING).cards.cards)
+    cards = cards_from_proto(resolve_move(parse_command(line), PLAYING).cards.cards)
     assert sorted(cards) == sorted(parse_cards("TJQKA"))
 
 
@@ -93,15 +93,15 @@ def test_no_command_hides_a_play():
     for word in filter(None, commands._VERBS):
         with pytest.raises(ValueError, match=r"is not a card|either joker"):
             parse_cards(word)
-    assert read_command("q").verb is Verb.CARDS
+    assert parse_command("q").verb is Verb.CARDS
 
 
 @pytest.mark.parametrize("spoken", ["en", "zh"])
 def test_each_choice_can_be_typed_as_it_is_shown(spoken):
-    language.speak(spoken)
+    language.set_language(spoken)
     for choice in game_pb2.Choice.values()[1:]:
         game = game_pb2.GameView(phase=game_pb2.PHASE_BIDDING, choices=[choice])
-        assert move_meant(read_command(terms.choice(choice)), game).choice == choice
+        assert resolve_move(parse_command(terms.choice(choice)), game).choice == choice
 
 
 @pytest.mark.parametrize(
@@ -119,7 +119,9 @@ def test_each_choice_can_be_typed_as_it_is_shown(spoken):
     ],
 )
 def test_yes_and_no_mean_whatever_is_on_offer(line, game, choice):
-    assert game_pb2.Choice.Name(move_meant(read_command(line), game).choice) == f"CHOICE_{choice}"
+    assert (
+        game_pb2.Choice.Name(resolve_move(parse_command(line), game).choice) == f"CHOICE_{choice}"
+    )
 
 
 def test_the_result_names_each_factor_and_the_cap():
@@ -153,7 +155,7 @@ def test_escape_codes_from_a_careless_server_never_reach_the_terminal(hostile):
 
 
 def test_a_name_with_braces_is_not_a_template():
-    assert narration.said("{who.__class__}", "{0}") == "{who.__class__}: {0}"
+    assert narration.labelled("{who.__class__}", "{0}") == "{who.__class__}: {0}"
 
 
 def test_columns_line_up_and_fit_whatever_the_width_of_their_characters():
@@ -168,7 +170,7 @@ def test_a_game_that_waits_for_the_bots_says_so_once():
     (line,) = narration.narrate(table_pb2.Update(view=stalled), before)
     assert "The game waits" in line
     assert not list(narration.narrate(table_pb2.Update(view=stalled), stalled))
-    assert "void" in narration.verdict(game_pb2.ENDING_BOTS_UNAVAILABLE, game_pb2.Outcome(), 0)
+    assert "void" in narration.result_line(game_pb2.ENDING_BOTS_UNAVAILABLE, game_pb2.Outcome(), 0)
 
 
 def test_a_player_whose_seat_has_gone_to_a_bot_is_told():
@@ -181,7 +183,7 @@ def test_a_player_whose_seat_has_gone_to_a_bot_is_told():
 def test_a_moves_cost_is_the_difference_between_the_chances_as_they_are_shown():
     move = {"win_chance": 0.1551, "better": {"win_chance": 0.8049}, "cost": 0.6498}
     judged = record_pb2.Review(costliest=[move])
-    (line,) = reviews.lessons(record_pb2.GameRecord(), judged, lambda _: 1)
+    (line,) = reviews.summary(record_pb2.GameRecord(), judged, lambda _: 1)
     assert "cost 64%" in line
 
 
@@ -190,21 +192,21 @@ def test_a_move_that_is_judged_by_points_costs_points():
     move = {"expected_points": -1.26, "better": better, "by_points": True, "harm": 0.1}
     move = record_pb2.ReviewedMove(**move, actor="ACTOR_PLAYER")
     record = record_pb2.GameRecord()
-    (line,) = reviews.lessons(record, record_pb2.Review(costliest=[move]), lambda _: 1)
+    (line,) = reviews.summary(record, record_pb2.Review(costliest=[move]), lambda _: 1)
     assert "cost 3.4 points" in line
-    assert reviews.better(record, move).endswith("(50% to win, +2.1 points)")
+    assert reviews.better_move(record, move).endswith("(50% to win, +2.1 points)")
 
 
 def test_declining_after_a_call_is_not_robbing():
-    language.speak("zh")
+    language.set_language("zh")
     called = [game_pb2.Step(seat=0, choice=game_pb2.CHOICE_CALL)]
     assert terms.choice(game_pb2.CHOICE_DECLINE) == "不叫"
     assert terms.choice(game_pb2.CHOICE_DECLINE, called) == "不抢"
-    assert move_meant(read_command("no rob"), BIDDING).choice == game_pb2.CHOICE_DECLINE
+    assert resolve_move(parse_command("no rob"), BIDDING).choice == game_pb2.CHOICE_DECLINE
 
 
 def test_no_english_of_the_servers_reaches_a_chinese_player():
-    language.speak("zh")
+    language.set_language("zh")
     for name in [*errors_pb2.ErrorReason.keys(), "FROM_A_LATER_SERVER"]:
         error = LandlordError(name.removeprefix("ERROR_REASON_"), "only English")
         assert "English" not in refusals.explain(error)
@@ -215,7 +217,7 @@ def test_no_english_of_the_servers_reaches_a_chinese_player():
     ["AB3XYZ", "AB3XYZ.", "https://a.example/#/join/AB3XYZ/", "来 http://h/#/watch/AB3XYZ。快点"],
 )
 def test_a_code_is_found_in_what_was_pasted(pasted):
-    assert commands.code_in(pasted) == "AB3XYZ"
+    assert commands.extract_code(pasted) == "AB3XYZ"
 
 
 def test_a_result_names_who_played_and_not_who_sits_there_now():
@@ -237,7 +239,7 @@ def test_a_result_names_who_played_and_not_who_sits_there_now():
     ],
 )
 def test_cards_are_taken_as_people_say_them(line, meant):
-    cards = cards_from_proto(move_meant(read_command(line), PLAYING).cards.cards)
+    cards = cards_from_proto(resolve_move(parse_command(line), PLAYING).cards.cards)
     assert sorted(cards) == sorted(parse_cards(meant))
 
 
@@ -250,7 +252,7 @@ def test_a_review_that_ends_on_the_wrong_side_of_the_result_shows_what_was_hidde
 
     def notes(chance):
         moves = [{"step_number": last, "win_chance": chance}]
-        return list(reviews._surprise(record, record_pb2.Review(seat=loser, moves=moves)))
+        return list(reviews._hidden_hands(record, record_pb2.Review(seat=loser, moves=moves)))
 
     assert notes(0.13) == []
     assert any(line.endswith(terms.cards(record.steps[-1].play.cards)) for line in notes(0.87))

@@ -7,8 +7,7 @@ from rich.cells import cell_len, set_cell_size
 
 from landlord.rules import SEATS, Game, Play, format_cards
 from landlord.v1 import game_pb2, record_pb2, records
-from landlord_clients.terminal.words import narration as sentences
-from landlord_clients.terminal.words import reviews, terms
+from landlord_clients.terminal.words import narration, reviews, terms
 from landlord_clients.terminal.words.language import _
 
 _WIDEST_NAME = 24
@@ -46,7 +45,7 @@ class Narration:
             _("{count} moves", count=self.moves),
         ]
         heading = " · ".join(filter(None, facts))
-        variants = terms.listed(map(terms.variant, self._games[0].rules.variants)).lower()
+        variants = terms.join_list(map(terms.variant, self._games[0].rules.variants)).lower()
         return (
             f"{heading}\n" + _("Played with {variants}", variants=variants) if variants else heading
         )
@@ -72,16 +71,16 @@ class Narration:
         by_house_bot = self._record.players[seat].house_level
         actor = self._record.actors[number - 1] if self._record.actors else game_pb2.ACTOR_PLAYER
         step, earlier = self._record.steps[number - 1], self._record.steps[: number - 1]
-        said = move.declared if isinstance(move, Play) else terms.choice(step.choice, earlier)
+        text = move.declared if isinstance(move, Play) else terms.choice(step.choice, earlier)
         if actor == game_pb2.ACTOR_TIMEOUT:
-            said = _("{move} (timed out)", move=said)
+            text = _("{move} (timed out)", move=text)
         elif actor == game_pb2.ACTOR_HOUSE and not by_house_bot:
-            said = _("{move} (autoplay)", move=said)
-        return f"{number:>4}. {self._seats[seat]}  {said}"
+            text = _("{move} (autoplay)", move=text)
+        return f"{number:>4}. {self._seats[seat]}  {text}"
 
     def lessons(self) -> str:
-        title = sentences.said(_("Review"), self._seats[self.review.seat].rstrip())
-        lessons = reviews.lessons(self._record, self.review, lambda move: move.step_number)
+        title = narration.labelled(_("Review"), self._seats[self.review.seat].rstrip())
+        lessons = reviews.summary(self._record, self.review, lambda move: move.step_number)
         return "\n".join([title, *(_INDENT + _writable(line, self._encoding) for line in lessons)])
 
     def judgement(self, number: int) -> list[str]:
@@ -101,21 +100,21 @@ class Narration:
             for seat in SEATS
         ]
         if game.landlord is None:
-            lines.append(_INDENT + sentences.said(_("Kitty"), format_cards(game.deal.kitty)))
+            lines.append(_INDENT + narration.labelled(_("Kitty"), format_cards(game.deal.kitty)))
         if game.wild:
             lines.append(_INDENT + _("Wild: {rank}", rank=game.wild.letter))
         if game.to_beat and not game.is_over:
             beat = f"{game.to_beat.declared} [{game.view(None).last_player}]"
-            lines.append(_INDENT + sentences.said(_("To beat"), beat))
+            lines.append(_INDENT + narration.labelled(_("To beat"), beat))
         return "\n".join(line.rstrip() for line in lines)
 
     def result(self) -> str:
         outcome = self._record.outcome
-        lines = [sentences.verdict(self._record.ending, outcome, None)]
+        lines = [narration.result_line(self._record.ending, outcome, None)]
         if not outcome.scores:
             return lines[0]
         factors = {
-            payment.peasant: terms.listed(
+            payment.peasant: terms.join_list(
                 f"{terms.cause(factor.cause)} x{factor.value}" for factor in payment.factors
             )
             for payment in outcome.payments
@@ -132,13 +131,13 @@ def listed(number: int, record: record_pb2.GameRecord, encoding: str) -> str:
     """One of many games, in a line."""
     names = [_shown(player.name, encoding) or f"[{at}]" for at, player in enumerate(record.players)]
     if not (outcome := record.outcome).scores:
-        return f"{number:>6}  {terms.listed(names)}  {_('void')}"
+        return f"{number:>6}  {terms.join_list(names)}  {_('void')}"
     summary = _(
         "{landlord} {result} {points:,} as the landlord against {peasants}, in {count} moves",
         landlord=names.pop(outcome.landlord),
         result=_("won") if outcome.landlord_won else _("lost"),
         points=abs(outcome.scores[outcome.landlord]),
-        peasants=terms.listed(dict.fromkeys(names)),
+        peasants=terms.join_list(dict.fromkeys(names)),
         count=len(record.steps),
     )
     return f"{number:>6}  {summary}"

@@ -83,7 +83,7 @@ def command(
     from landlord_clients.terminal.startup import StartOptions, prepare_flow, sign_in
     from landlord_clients.terminal.words import language, refusals
 
-    language.speak(lang or language.of_locale())
+    language.set_language(lang or language.locale_language())
 
     async def run(flow: "Flow") -> None:
         if plain:

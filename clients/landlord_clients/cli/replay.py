@@ -67,7 +67,7 @@ def command(
         raise CommandError("--review goes with the moves, so not with --check or --to")
     if game and lost_by:
         raise CommandError("choose one of --game and --lost-by")
-    language.speak(lang or language.of_locale())
+    language.set_language(lang or language.locale_language())
     stepping = sys.stdin.isatty() and sys.stdout.isatty() and not whole
     with closing(_read(file, encoding, game or 1)) as read:
         first = list(islice(read, 1 if game else 2))

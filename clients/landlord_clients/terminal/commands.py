@@ -116,32 +116,32 @@ class Command(NamedTuple):
     argument: str = ""
 
 
-def folded(text: str) -> str:
+def normalise(text: str) -> str:
     """Without case, full-width forms or spare spaces."""
     return " ".join(unicodedata.normalize("NFKC", text).lower().split())
 
 
-def read_command(line: str) -> Command:
+def parse_command(line: str) -> Command:
     """Whatever is not a command is taken for cards."""
-    if verb := _VERBS.get(folded(line)):
+    if verb := _VERBS.get(normalise(line)):
         return Command(verb)
     word, *rest = line.split(maxsplit=1)
-    if (verb := _VERBS.get(folded(word))) in _WITH_ARGUMENT:
+    if (verb := _VERBS.get(normalise(word))) in _WITH_ARGUMENT:
         return Command(verb, "".join(rest).strip())
     return Command(Verb.CARDS, line.strip())
 
 
-def move_meant(command: Command, game: game_pb2.GameView) -> game_pb2.Move:
+def resolve_move(command: Command, game: game_pb2.GameView) -> game_pb2.Move:
     """A yes or a no stands for whichever one is on offer. Raises `Refused`."""
     verb, text = command
-    bid = _BIDS.get(folded(text).removesuffix("分"))
+    bid = _BIDS.get(normalise(text).removesuffix("分"))
     if bid and (verb is Verb.BID or game.phase == game_pb2.PHASE_BIDDING):
         return game_pb2.Move(choice=bid)
     if verb is Verb.CARDS:
         try:
             cards = parse_play(text)
         except ValueError as error:
-            raise Refused(refusals.explain_typing(error)) from None
+            raise Refused(refusals.explain_parse_error(error)) from None
         if not cards:
             raise Refused(_("Choose some cards first."))
         return move_to_proto(cards)
@@ -155,30 +155,30 @@ def move_meant(command: Command, game: game_pb2.GameView) -> game_pb2.Move:
     return game_pb2.Move(choice=next((c for c in meant if c in game.choices), meant[0]))
 
 
-def code_in(text: str) -> str:
+def extract_code(text: str) -> str:
     """The code in a link, with whatever was pasted around it, or else the text itself."""
     link = re.search(r"#/\w+/([A-Za-z0-9]+)", text)
     return link[1] if link else text.strip(" .。/")
 
 
-def emote_named(text: str) -> str:
+def parse_emote(text: str) -> str:
     names = [table_pb2.Emote.Name(each).removeprefix("EMOTE_").lower() for each in terms.EMOTES]
-    typed = folded(text).replace(" ", "_")
+    typed = normalise(text).replace(" ", "_")
     for number, name in enumerate(names, 1):
         if typed in (name, str(number)):
             return name
     raise Refused(_("Choose an emote from 1 to {count}.", count=len(names)))
 
 
-def level_named(text: str) -> str:
+def parse_level(text: str) -> str:
     for level in terms.LEVELS:
-        if folded(text) in (terms.level_key(level), terms.level(level)):
+        if normalise(text) in (terms.level_key(level), terms.level(level)):
             return terms.level_key(level)
-    levels = terms.listed(map(terms.level, terms.LEVELS))
+    levels = terms.join_list(map(terms.level, terms.LEVELS))
     raise Refused(_("Choose a level: {levels}.", levels=levels))
 
 
-def manual() -> list[tuple[str, str]]:
+def command_help() -> list[tuple[str, str]]:
     return [
         ("33  10jqka  555+9", _("Play cards. B and R are the black and red jokers.")),
         (_("pass, p"), _("Pass, decline or do not double.")),

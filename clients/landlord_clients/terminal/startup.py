@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from landlord.v1 import bot_pb2
 from landlord_clients.sdk import Client, Connection, LandlordError, SavedLogin, Table
-from landlord_clients.terminal.commands import code_in
+from landlord_clients.terminal.commands import extract_code
 from landlord_clients.terminal.modes import home
 from landlord_clients.terminal.modes.leisure import create_bot_table
 from landlord_clients.terminal.modes.standings import open_tournament
@@ -72,7 +72,7 @@ async def prepare_flow(
         context = Context(client, front_end, server, start.level)
         with show_refusals(front_end):
             if table:
-                await home.enter(context, table, code_in(start.watch))
+                await home.enter(context, table, extract_code(start.watch))
             elif tournament_id:
                 await open_tournament(context, tournament_id)
         await home.menu(context)
@@ -100,9 +100,9 @@ async def _first_table(client: Client, server: str | None, start: StartOptions) 
     if start.menu:
         return None
     if start.join:
-        return await client.join_table(code_in(start.join))
+        return await client.join_table(extract_code(start.join))
     if start.watch:
-        return await client.watch_table(code_in(start.watch))
+        return await client.watch_table(extract_code(start.watch))
     if start.bots or not server:
         return await create_bot_table(client, start.level)
     return await client.find_table()

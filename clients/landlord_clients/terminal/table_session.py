@@ -11,7 +11,7 @@ from landlord.v1.convert import play_to_proto
 from landlord.v1.table_pb2 import TableView, Update
 from landlord_clients.sdk import Client, LandlordError, Table
 from landlord_clients.terminal import commands
-from landlord_clients.terminal.commands import MOVES, Command, Verb, folded
+from landlord_clients.terminal.commands import MOVES, Command, Verb, normalise
 from landlord_clients.terminal.preferences import FORCED_PASS_SECONDS, Preferences
 from landlord_clients.terminal.records import save_record, share_record
 from landlord_clients.terminal.words import narration, refusals, series, terms
@@ -141,7 +141,7 @@ class TableSession:
             terms.mode(table.mode),
             "" if self.seat else _("Watching"),
             series.progress(self.view),
-            terms.unusual(table.rules),
+            terms.rule_differences(table.rules),
             self.caption(),
         ]
         return [part for part in parts if part]
@@ -150,7 +150,7 @@ class TableSession:
         """The verdict, and then the items."""
         view, game = self.view, self.view.game
         seat = game.seat if game.HasField("seat") else None
-        lines = [narration.verdict(view.ending, game.outcome, seat)]
+        lines = [narration.result_line(view.ending, game.outcome, seat)]
         if view.withheld:
             lines.append(_("The scores wait until every table has played this deal."))
         elif view.table.mode != table_pb2.MODE_PUZZLE:
@@ -183,11 +183,11 @@ class TableSession:
         try:
             match verb:
                 case Verb.AS:
-                    await self.move(self._reading_numbered(folded(argument)))
+                    await self.move(self._reading_numbered(normalise(argument)))
                 case Verb.SHOW if self.seat and self.may_show_next_hand:
                     await self._call_and_wait(self.table.show_hand(not self.seat.show_hand))
                 case _ if verb in MOVES:
-                    await self.move(commands.move_meant(command, self.view.game))
+                    await self.move(commands.resolve_move(command, self.view.game))
                 case Verb.FORCED_PASS:
                     self.preferences.forced_pass = not self.preferences.forced_pass
                     self._changed.set()
@@ -200,12 +200,12 @@ class TableSession:
                 case Verb.AUTO if self.view.table.mode == table_pb2.MODE_PUZZLE:
                     raise Refused(_("A puzzle has no autoplay."))
                 case Verb.AUTO:
-                    await self._switch_autoplay(folded(argument))
+                    await self._switch_autoplay(normalise(argument))
                 case Verb.EMOTE:
-                    await self.table.emote(commands.emote_named(argument))
+                    await self.table.emote(commands.parse_emote(argument))
                 case Verb.BOT:
                     await self._call_and_wait(
-                        self.table.add_bot(commands.level_named(argument or self._bot_level))
+                        self.table.add_bot(commands.parse_level(argument or self._bot_level))
                     )
                 case Verb.END:
                     self.require_series()
@@ -368,4 +368,4 @@ class TableSession:
 
 
 def _describe_switch(what: str, is_on: bool) -> str:
-    return narration.said(what, _("on") if is_on else _("off"))
+    return narration.labelled(what, _("on") if is_on else _("off"))

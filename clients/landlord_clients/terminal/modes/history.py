@@ -54,7 +54,9 @@ async def history(context: Context) -> None:
         cells = [
             time.strftime("%m-%d %H:%M", time.localtime(game.end_time.seconds)),
             terms.mode(game.mode),
-            terms.listed(terms.name(one) for s, one in enumerate(game.players) if s != game.seat),
+            terms.join_list(
+                terms.name(one) for s, one in enumerate(game.players) if s != game.seat
+            ),
         ]
         if game.ending == game_pb2.ENDING_PLAYED_OUT:
             change = game.rating_change
@@ -130,7 +132,7 @@ async def show_game(context: Context, game_id: str, invite_code: str = "") -> No
         return Page(
             title=f"{_('Record')} · {terms.mode(record.mode)}",
             notes=[
-                narration.verdict(record.ending, record.outcome, seat),
+                narration.result_line(record.ending, record.outcome, seat),
                 *narration.payments(record.outcome, record.rules.base_stake, names),
             ],
             columns=["", _("Player"), _("Move")],

@@ -40,7 +40,7 @@ async def _page(context: Context) -> Page:
     me = context.client.player
     for table in filter(is_in_play, await context.client.my_tables()):
         others = [seat.occupant for seat in table.seats if seat.occupant.player_id != me.player_id]
-        remark = f"{terms.mode(table.mode)} · {terms.listed(terms.names(others))}"
+        remark = f"{terms.mode(table.mode)} · {terms.join_list(terms.names(others))}"
         rows.append(Row([_("Resume"), remark], partial(_resume, context, table.table_id), True))
     where = context.server or _("offline")
     return Page(

@@ -9,13 +9,13 @@ from landlord.rules.options import VARIANTS
 from landlord.v1 import bot_pb2, lobby_pb2
 from landlord.v1.convert import rules_from_proto
 from landlord_clients.sdk import Client, Table
-from landlord_clients.terminal.commands import code_in
+from landlord_clients.terminal.commands import extract_code
 from landlord_clients.terminal.modes import settings
 from landlord_clients.terminal.modes.queues import queue_for_table
 from landlord_clients.terminal.modes.table import play_at_table
 from landlord_clients.terminal.pages import NO_CLOCKS, Action, Context, Page, Row, browse
 from landlord_clients.terminal.table_session import TableSession
-from landlord_clients.terminal.words import primer, terms
+from landlord_clients.terminal.words import rules_summary, terms
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
 
@@ -60,7 +60,7 @@ class _LeisurePage:
         games = [(key, terms.variant(name), name) for name, key in _VARIANT_KEYS.items()]
         return Page(
             title=" · ".join([_("Leisure"), *map(terms.variant, rules.variants)]),
-            notes=[*map(primer.variant, rules.variants)],
+            notes=[*map(rules_summary.describe_variant, rules.variants)],
             rows=rows,
             actions=[
                 Action(key, label, partial(self._choose, name))
@@ -121,12 +121,12 @@ async def _quick(context: Context, rules: Rules, show_hand: bool = False) -> Non
 
 
 async def _join_by_code(context: Context) -> None:
-    if code := code_in(await context.front_end.ask(_("Invite code:"))):
+    if code := extract_code(await context.front_end.ask(_("Invite code:"))):
         await play(context, await context.client.join_table(code))
 
 
 async def _watch_by_code(context: Context) -> None:
-    if code := code_in(await context.front_end.ask(_("Watch code:"))):
+    if code := extract_code(await context.front_end.ask(_("Watch code:"))):
         await play(context, await context.client.watch_table(code), code)
 
 
@@ -145,8 +145,8 @@ async def _open_tables(context: Context) -> None:
         rows = [
             Row(
                 [
-                    terms.listed(terms.name(s.occupant) for s in table.seats if s.occupant.name),
-                    terms.unusual(table.rules) or _("standard"),
+                    terms.join_list(terms.name(s.occupant) for s in table.seats if s.occupant.name),
+                    terms.rule_differences(table.rules) or _("standard"),
                 ],
                 partial(enter, table.table_id),
             )

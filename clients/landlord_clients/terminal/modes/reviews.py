@@ -29,10 +29,10 @@ async def review(context: Context, game_id: str, caption: str = "") -> bool:
     def row(move: ReviewedMove) -> Row:
         cells = [
             terms.cards(move.to_beat.cards),
-            reviews.briefly(record, move),
+            reviews.short_move(record, move),
             terms.percent(move.win_chance),
             reviews.points(move),
-            reviews.better(record, move),
+            reviews.better_move(record, move),
         ]
         show_position = partial(browse, context, partial(position, move))
         return Row(cells, show_position, marked=move in result.costliest)
@@ -41,7 +41,7 @@ async def review(context: Context, game_id: str, caption: str = "") -> bool:
         subject = _("Puzzle {number}", number=puzzle) if puzzle else caption
         return Page(
             title=" · ".join(filter(None, [_("Review"), subject])),
-            notes=reviews.lessons(record, result, number_of),
+            notes=reviews.summary(record, result, number_of),
             chart=[move.win_chance for move in result.moves],
             columns=[_("To beat"), _("You played"), _("Win chance"), _("Points"), _("Better")],
             rows=[*map(row, result.moves)],

@@ -8,7 +8,7 @@ from typing import TypeVar
 from landlord.rules import Rules
 from landlord.rules.options import MAX_MULTIPLIER, MAX_STAKE, VARIANTS
 from landlord.v1.bot_pb2 import BotLevel
-from landlord_clients.terminal.commands import folded
+from landlord_clients.terminal.commands import normalise
 from landlord_clients.terminal.pages import Context, Row
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.language import _
@@ -42,7 +42,7 @@ def number_row(
 
     async def ask() -> None:
         question = _("{label}, from {least:,} to {most:,}:", label=label, least=least, most=most)
-        if not (text := folded(await context.front_end.ask(question)).replace(",", "")):
+        if not (text := normalise(await context.front_end.ask(question)).replace(",", "")):
             return
         if not (text.isdecimal() and len(text) < 20 and least <= int(text) <= most):
             raise Refused(
@@ -104,4 +104,4 @@ def _setter(rules: Rules, save: Callable[[Rules], None], *names: str) -> Callabl
 
 def _describe(clocks: Sequence[float | None]) -> str:
     limits = [_("{seconds:g} s", seconds=seconds) for seconds in clocks if seconds]
-    return terms.listed(limits) or _("no clock")
+    return terms.join_list(limits) or _("no clock")

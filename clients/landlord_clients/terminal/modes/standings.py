@@ -92,7 +92,7 @@ class _TournamentPage:
         )
 
     def _notes(self, tournament: api.Tournament, is_active: bool) -> Iterator[str]:
-        parts = [status_of(tournament), terms.unusual(tournament.terms.rules)]
+        parts = [status_of(tournament), terms.rule_differences(tournament.terms.rules)]
         if tournament.status == api.TOURNAMENT_STATUS_REGISTERING:
             if tournament.invite_code:
                 parts.append(_("Invite code {code}", code=tournament.invite_code))

@@ -5,7 +5,7 @@ from functools import partial
 from landlord.rules import Rules
 from landlord.v1 import tournament_pb2 as api
 from landlord.v1.convert import rules_to_proto
-from landlord_clients.terminal.commands import code_in
+from landlord_clients.terminal.commands import extract_code
 from landlord_clients.terminal.modes import settings
 from landlord_clients.terminal.modes.standings import open_tournament, status_of, title_of
 from landlord_clients.terminal.pages import (
@@ -33,7 +33,7 @@ async def tournaments(context: Context) -> None:
         mine, pager = not mine, Pager()
 
     async def open_by_code() -> None:
-        if code := code_in(await context.front_end.ask(_("Invite code:"))):
+        if code := extract_code(await context.front_end.ask(_("Invite code:"))):
             found = await context.client.watch_tournament(code)
             await open_tournament(context, found.id, code)
 

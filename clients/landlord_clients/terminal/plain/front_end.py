@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
 
-from landlord_clients.terminal.commands import Verb, folded, read_command
+from landlord_clients.terminal.commands import Verb, normalise, parse_command
 from landlord_clients.terminal.pages import Flow, Handler, Page, redraw
 from landlord_clients.terminal.plain.console import Console
 from landlord_clients.terminal.plain.table import PlainTable
@@ -76,10 +76,10 @@ class PlainFrontEnd:
         self._console.say(text)
 
     def _handler_for(self, line: str) -> Handler | Literal["back"] | None:
-        page, key = self._page, folded(line).removesuffix(".")
+        page, key = self._page, normalise(line).removesuffix(".")
         handlers = {str(n): row.handler for n, row in enumerate(page.rows, page.first_number)}
         handlers |= {action.key: action.handler for action in page.actions}
-        verb = read_command(line).verb
+        verb = parse_command(line).verb
         if handler := handlers.get(key):
             return handler
         if key in _BACK:

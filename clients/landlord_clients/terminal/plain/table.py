@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from landlord.v1 import table_pb2
-from landlord_clients.terminal.commands import MOVES, Command, Verb, manual, read_command
+from landlord_clients.terminal.commands import MOVES, Command, Verb, command_help, parse_command
 from landlord_clients.terminal.plain.console import Console
 from landlord_clients.terminal.table_session import AmbiguousPlay, Destination, TableSession
 from landlord_clients.terminal.words import language, narration, series, terms
 from landlord_clients.terminal.words.columns import GAP, align
 from landlord_clients.terminal.words.language import _
-from landlord_clients.terminal.words.narration import said
-from landlord_clients.terminal.words.primer import primer
+from landlord_clients.terminal.words.narration import labelled
 from landlord_clients.terminal.words.refusals import Refused
+from landlord_clients.terminal.words.rules_summary import summarise_rules
 
-_AT_ANY_TIME = {
+_ALWAYS_ALLOWED = {
     Verb.AUTO,
     Verb.EMOTE,
     Verb.BOT,
@@ -31,7 +31,7 @@ class PlainTable:
         self._console = console
         self._session = session
         self._situation: object = None
-        self._told_result = session.last_ended_game
+        self._printed_result_game = session.last_ended_game
         self._prompts = 0
 
     async def run(self) -> Destination:
@@ -43,9 +43,9 @@ class PlainTable:
         console = self._console
         while True:
             line = await console.peek()
-            command = Command(Verb.QUIT) if line is None else read_command(line)
+            command = Command(Verb.QUIT) if line is None else parse_command(line)
             if console.scripted:
-                await self._session.wait_until(partial(self._is_time_for, command.verb))
+                await self._session.wait_until(partial(self._is_ready_for, command.verb))
             if line is not None:
                 console.take()
             prompts = self._prompts
@@ -63,10 +63,10 @@ class PlainTable:
             if prompts == self._prompts:
                 self._ask()
 
-    def _is_time_for(self, verb: Verb) -> bool:
+    def _is_ready_for(self, verb: Verb) -> bool:
         """A script's line waits for the moment at which a person would have typed it."""
         session, seat = self._session, self._session.seat
-        if verb in _AT_ANY_TIME or session.my_move:
+        if verb in _ALWAYS_ALLOWED or session.my_move:
             return True
         if session.in_game or (session.view.ending and not session.has_result):
             return False
@@ -79,12 +79,15 @@ class PlainTable:
         session, say = self._session, self._console.say
         match command:
             case Command(Verb.HELP):
-                say(*primer(session.view.table.rules))
-                say(*((GAP + GAP.join(r)).rstrip() for r in align(manual())))
+                say(*summarise_rules(session.view.table.rules))
+                say(*((GAP + GAP.join(r)).rstrip() for r in align(command_help())))
             case Command(Verb.HINT):
                 earlier = session.view.game.history
                 best, *others = [narration.suggestion(s, earlier) for s in await session.hint()]
-                say(said(_("Hint"), best), *([said(_("Or"), "; ".join(others))] if others else []))
+                say(
+                    labelled(_("Hint"), best),
+                    *([labelled(_("Or"), "; ".join(others))] if others else []),
+                )
             case Command(Verb.COUNTER):
                 session.require_aids()
                 say(
@@ -97,7 +100,7 @@ class PlainTable:
                 code = [narration.watch_code(session.view)] * bool(session.view.watch_code)
                 say(*self._seats(), *self._hands(), *code)
             case Command(Verb.TRICKS):
-                say(*narration.story(session.view) or [_("No game is on.")])
+                say(*narration.trick_log(session.view) or [_("No game is on.")])
             case Command(Verb.SHEET):
                 session.require_series()
                 say(*series.sheet(session.view))
@@ -119,21 +122,21 @@ class PlainTable:
             self._console.ring()
         if view.ending and not session.has_result:
             return
-        if session.has_result and view.game_id != self._told_result:
-            self._told_result = view.game_id
+        if session.has_result and view.game_id != self._printed_result_game:
+            self._printed_result_game = view.game_id
             self._console.say("", *self._result())
         dealt = self._situation is None or any(event.HasField("dealt") for event in update.events)
         if session.in_game:
-            self._told_result = ""
+            self._printed_result_game = ""
             situation: object = (view.game_id, view.turn) if session.my_move else "watching"
         else:
             situation = (session.may_continue, narration.waiting(view))
-        news, self._situation = situation != self._situation, situation
-        if session.my_move and news:
+        is_new, self._situation = situation != self._situation, situation
+        if session.my_move and is_new:
             self._console.say("", *self._overview(), *self._hands())
         elif dealt:
             self._console.say(*self._hands())
-        if news and (session.my_move or not session.in_game):
+        if is_new and (session.my_move or not session.in_game):
             self._ask()
         elif lines and (session.my_move or not session.in_game):
             self._console.prompt()
@@ -174,9 +177,9 @@ class PlainTable:
                 facts.append(terms.role(number == game.landlord))
             if view.table.games_played:
                 facts.append(_("total {score}", score=terms.score(view.table.seats[number].score)))
-            yield said(_("Seat {number}", number=number + 1), terms.listed(facts))
+            yield labelled(_("Seat {number}", number=number + 1), terms.join_list(facts))
         if game.to_act and game.kitty:
-            yield said(_("Kitty"), terms.cards(game.kitty, game.wild))
+            yield labelled(_("Kitty"), terms.cards(game.kitty, game.wild))
         if game.to_act and game.wild:
             yield narration.wild_rank(game)
 
@@ -188,7 +191,7 @@ class PlainTable:
                 for seat, name in enumerate(narration.names_at(view))
                 if seat != view.seat
             ]
-            yield f"{said(_('Cards left'), terms.listed(counts))} · {narration.stake(game)}"
+            yield f"{labelled(_('Cards left'), terms.join_list(counts))} · {narration.stake(game)}"
 
     def _hands(self) -> Iterator[str]:
         view, game = self._session.view, self._session.view.game
@@ -196,9 +199,9 @@ class PlainTable:
         for seat, hand in narration.face_up(game).items() if game.to_act else ():
             if seat != me:
                 role = f" ({terms.role(seat == game.landlord)})" * game.HasField("landlord")
-                yield said(names[seat] + role, terms.cards(hand, game.wild))
+                yield labelled(names[seat] + role, terms.cards(hand, game.wild))
         if game.hand and game.to_act:
-            yield said(_("Your cards"), terms.cards(game.hand, game.wild))
+            yield labelled(_("Your cards"), terms.cards(game.hand, game.wild))
 
     def _result(self) -> Iterator[str]:
         session, view = self._session, self._session.view
@@ -211,8 +214,8 @@ class PlainTable:
                 yield GAP + _("{name} still held {cards}", name=name, cards=held)
         if view.table.games_played > 1:
             totals = zip(narration.names_at(view), view.table.seats, strict=True)
-            scores = terms.listed(f"{name} {terms.score(s.score)}" for name, s in totals if name)
-            yield said(_("Running score"), scores)
+            scores = terms.join_list(f"{name} {terms.score(s.score)}" for name, s in totals if name)
+            yield labelled(_("Running score"), scores)
         if session.table.deal_checked:
             yield _("The deal passed its fairness check.")
         if result_note := session.result_note():

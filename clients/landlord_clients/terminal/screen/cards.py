@@ -51,7 +51,7 @@ def played(cards: Sequence[Face], width: int, height: int = 2) -> list[Text]:
     if len(cards) * PITCH + OVERHANG <= width:
         return fan(cards, height)
     half = (len(cards) + 1) // 2
-    halves = [terms.written(cards[:half]), terms.written(cards[half:]), *[""] * (height - 2)]
+    halves = [terms.faces_text(cards[:half]), terms.faces_text(cards[half:]), *[""] * (height - 2)]
     size = max(map(cell_len, halves))
     return [Text.assemble((f" {set_cell_size(text, size)} ", palette.FACE)) for text in halves]
 
@@ -63,9 +63,9 @@ def one_line(cards: Sequence[Face]) -> Text:
 
 def ranks_line(cards: Sequence[Face], width: int) -> str:
     """Ranks on one line, with each rank's cards closed up if there is no room for spaces."""
-    counts = Counter(terms.written([face]) for face in cards)
+    counts = Counter(terms.faces_text([face]) for face in cards)
     grouped = [rank * count for rank, count in counts.items()]
-    forms = (terms.written(cards), " ".join(grouped))
+    forms = (terms.faces_text(cards), " ".join(grouped))
     return next((form for form in forms if cell_len(form) <= width), "".join(grouped))
 
 

@@ -44,7 +44,7 @@ def options(session: TableSession, picked: Sequence[cards_pb2.Card]) -> list[Opt
     if session.my_move:
         moves = [
             Option(
-                terms.sentence(terms.choice(choice, view.game.history)),
+                terms.capitalise(terms.choice(choice, view.game.history)),
                 game_pb2.Move(choice=choice),
             )
             for choice in view.game.choices

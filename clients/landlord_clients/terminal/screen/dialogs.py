@@ -12,13 +12,13 @@ from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from landlord.v1 import rules_pb2
-from landlord_clients.terminal.commands import manual
+from landlord_clients.terminal.commands import command_help
 from landlord_clients.terminal.screen import palette
 from landlord_clients.terminal.screen.picker import Picker
 from landlord_clients.terminal.screen.widgets import Lines
 from landlord_clients.terminal.words.columns import GAP, align
 from landlord_clients.terminal.words.language import _
-from landlord_clients.terminal.words.primer import primer
+from landlord_clients.terminal.words.rules_summary import summarise_rules
 
 _WIDEST_LINE, _MOST_LINES, _MARGINS = 72, 16, 7
 
@@ -87,6 +87,6 @@ def help_dialog(rules: rules_pb2.Rules) -> TextDialog:
     ]
     rows = [
         Text.assemble((typed, palette.ACCENT), GAP, meaning.rstrip())
-        for typed, meaning in align([*keys, *manual()])
+        for typed, meaning in align([*keys, *command_help()])
     ]
-    return TextDialog(_("Help"), [*primer(rules), "", *rows])
+    return TextDialog(_("Help"), [*summarise_rules(rules), "", *rows])

@@ -109,7 +109,9 @@ class PageScreen(Screen[None]):
         )
         if page.is_home:
             name = Text(_("L A N D L O R D   W A R"), palette.ACCENT)
-            notes = centred([*cards.fan(terms.held(_BANNER, 0), 3, 4), "", name, *notes], width)
+            notes = centred(
+                [*cards.fan(terms.hand_faces(_BANNER, 0), 3, 4), "", name, *notes], width
+            )
         if page.chart:
             width = full - 6
         sheet = self.query_one("#sheet")

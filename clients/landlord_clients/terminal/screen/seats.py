@@ -59,7 +59,7 @@ def hand_line(view: TableView, seat: int, width: int) -> Text:
     if not shows_game(view):
         return Text()
     if (hand := narration.face_up(game).get(seat)) is not None:
-        return Text(cards.ranks_line(terms.held(hand, game.wild), width), palette.ACCENT)
+        return Text(cards.ranks_line(terms.hand_faces(hand, game.wild), width), palette.ACCENT)
     return Text("▊" * game.cards_left[seat], palette.BACKS)
 
 
@@ -81,12 +81,12 @@ def last_move(view: TableView, seat: int, width: int, card_height: int) -> list[
         return []
     step = game.history[index]
     if not step.HasField("play"):
-        word = Text(terms.sentence(terms.step(step, game.history[:index])), palette.BOLD)
+        word = Text(terms.capitalise(terms.step(step, game.history[:index])), palette.BOLD)
         return centred(["", word], width)
     caption = Text(terms.kind_of(step.play), palette.DIM)
     if game.to_act and game.HasField("to_beat") and game.last_player == seat:
         caption = Text(_("{kind}, to beat", kind=caption.plain), palette.ACCENT)
-    return centred([*cards.played(terms.laid(step.play), width, card_height), caption], width)
+    return centred([*cards.played(terms.play_faces(step.play), width, card_height), caption], width)
 
 
 def _last_step(game: game_pb2.GameView, seat: int) -> int | None:

@@ -14,7 +14,7 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from landlord.v1 import bot_pb2, game_pb2, table_pb2
-from landlord_clients.terminal.commands import Command, Verb, move_meant, read_command
+from landlord_clients.terminal.commands import Command, Verb, parse_command, resolve_move
 from landlord_clients.terminal.screen import controls, palette
 from landlord_clients.terminal.screen.controls import SHORTCUTS, PlayerInput
 from landlord_clients.terminal.screen.dialogs import ListDialog, TextDialog, help_dialog
@@ -97,7 +97,7 @@ class TableScreen(Screen[None]):
         text = self._line.value
         try:
             # A last 1 is half of a 10.
-            typed = move_meant(read_command(text.removesuffix("1")), self.session.view.game)
+            typed = resolve_move(parse_command(text.removesuffix("1")), self.session.view.game)
         except Refused:
             typed = game_pb2.Move()
         self._hand.pick(typed.cards.cards)
@@ -124,7 +124,7 @@ class TableScreen(Screen[None]):
                 self._hand.pick([])
                 self.on_hand_picked()
             case "enter" if typed:
-                command = read_command(typed)
+                command = parse_command(typed)
                 too_early = picking and command.verb is Verb.CARDS and not self.session.view.my_turn
                 if not too_early:
                     self._line.clear()
@@ -144,7 +144,7 @@ class TableScreen(Screen[None]):
             case Command(Verb.HELP):
                 self.app.push_screen(help_dialog(self.session.view.table.rules))
             case Command(Verb.TRICKS):
-                tricks = narration.story(self.session.view) or [_("No game is on.")]
+                tricks = narration.trick_log(self.session.view) or [_("No game is on.")]
                 self.app.push_screen(TextDialog(_("Tricks"), tricks))
             case Command(Verb.LANGUAGE):
                 language.switch()
@@ -218,7 +218,9 @@ class TableScreen(Screen[None]):
         if best.move.choice:
             self._highlighted = list(self.session.view.game.choices).index(best.move.choice)
         self._say(
-            narration.said(_("Hint"), narration.suggestion(best, self.session.view.game.history))
+            narration.labelled(
+                _("Hint"), narration.suggestion(best, self.session.view.game.history)
+            )
         )
 
     async def _wait_for_menu(self) -> Destination:

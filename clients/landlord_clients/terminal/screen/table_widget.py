@@ -79,7 +79,7 @@ class TableWidget(Vertical):
         self._middle.set(*(self._result() if over else self._play_or_lobby()))
         self._counter.set(*centred(self._counter_lines(), self._counter.size.width))
         shown = narration.face_up(game).get(self._bottom_seat, game.hand)
-        self.hand.set_cards(terms.held(shown, game.wild) if seats.shows_game(view) else [])
+        self.hand.set_cards(terms.hand_faces(shown, game.wild) if seats.shows_game(view) else [])
         width, height = self.hand.size
         if not shown and game.to_act:
             self.hand.set(
@@ -102,7 +102,9 @@ class TableWidget(Vertical):
             title.append(f" · {detail}", palette.DIM)
         stakes = Text()
         if seats.shows_game(view) and view.table.mode != table_pb2.MODE_PUZZLE:
-            kitty = cards.one_line(terms.held(game.kitty, game.wild)) or Text("▊▊▊", palette.BACKS)
+            kitty = cards.one_line(terms.hand_faces(game.kitty, game.wild)) or Text(
+                "▊▊▊", palette.BACKS
+            )
             stakes = Text.assemble(
                 (narration.wild_rank(game) + "   " if game.wild else "", palette.ACCENT),
                 (_("Kitty") + " ", palette.DIM),

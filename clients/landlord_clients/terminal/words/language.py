@@ -11,10 +11,10 @@ from typing import Literal
 
 Language = Literal["en", "zh"]
 
-_spoken: Language = "en"
+_current: Language = "en"
 
 
-def of_locale() -> Language:
+def locale_language() -> Language:
     return "zh" if _locale_name().lower().startswith("zh") else "en"
 
 
@@ -28,26 +28,26 @@ def _locale_name() -> str:
     return ""
 
 
-def spoken() -> Language:
-    return _spoken
+def current_language() -> Language:
+    return _current
 
 
-def speak(language: Language) -> None:
-    global _spoken
-    _spoken = language
+def set_language(language: Language) -> None:
+    global _current
+    _current = language
 
 
 def switch() -> None:
-    speak("zh" if _spoken == "en" else "en")
+    set_language("zh" if _current == "en" else "en")
 
 
 def other_name() -> str:
     """The language that `switch` leads to, as its speakers write it."""
-    return "中文" if _spoken == "en" else "English"
+    return "中文" if _current == "en" else "English"
 
 
 def _(english: str, **values: object) -> str:
-    return (chinese().get(english, english) if _spoken == "zh" else english).format(**values)
+    return (chinese().get(english, english) if _current == "zh" else english).format(**values)
 
 
 @cache

@@ -8,7 +8,7 @@ from landlord.v1.table_pb2 import TableView
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.language import _
 
-_NEARLY_OUT = 2
+_FEW_CARDS = 2
 
 
 def seat_of(view: TableView) -> int | None:
@@ -32,7 +32,7 @@ def face_up(game: game_pb2.GameView) -> dict[int, Sequence[cards_pb2.Card]]:
     return shown | {seat: hand.cards for seat, hand in enumerate(game.open_hands)}
 
 
-def said(who: str, what: str) -> str:
+def labelled(who: str, what: str) -> str:
     return _("{who}: {what}", who=who, what=what)
 
 
@@ -52,7 +52,7 @@ def narrate(update: table_pb2.Update, before: TableView) -> Iterator[str]:
             case "seat_changed":
                 seat, now = event.seat_changed.seat, event.seat_changed.state
                 if change := _seat_change(seats[seat], now, view):
-                    yield said(names[seat] or names_at(before)[seat], change)
+                    yield labelled(names[seat] or names_at(before)[seat], change)
                 seats[seat] = now
             case "dealt" if event.dealt.redeals:
                 yield _("Nobody called, so the cards are dealt again.")
@@ -60,12 +60,12 @@ def narrate(update: table_pb2.Update, before: TableView) -> Iterator[str]:
                 yield _("The cards are dealt.")
             case "moved":
                 step = event.moved.step
-                line = said(names[step.seat], terms.step(step, earlier))
+                line = labelled(names[step.seat], terms.step(step, earlier))
                 earlier.append(step)
                 if event.moved.actor == game_pb2.ACTOR_TIMEOUT:
                     line = _("{move}, out of time", move=line)
                 left = view.game.cards_left[step.seat]
-                if last_plays.get(step.seat) == event and 0 < left <= _NEARLY_OUT:
+                if last_plays.get(step.seat) == event and 0 < left <= _FEW_CARDS:
                     line = _("{move}, only {count} left!", move=line, count=left)
                 yield line
             case "landlord_chosen":
@@ -78,7 +78,7 @@ def narrate(update: table_pb2.Update, before: TableView) -> Iterator[str]:
                 if chosen.wild:
                     yield wild_rank(view.game)
             case "emoted":
-                yield said(names[event.emoted.seat], f"“{terms.emote(event.emoted.emote)}”")
+                yield labelled(names[event.emoted.seat], f"“{terms.emote(event.emoted.emote)}”")
             case "clock_restored":
                 yield _("The server was out, so the clock starts again.")
             case "closed" if view.table.mode == table_pb2.MODE_LEISURE:
@@ -91,7 +91,7 @@ def seat_lost() -> str:
     return _("You no longer have a seat at this table.")
 
 
-def story(view: TableView) -> list[str]:
+def trick_log(view: TableView) -> list[str]:
     """The game so far, a trick to a line."""
     names, history = players_of(view), view.game.history
     tricks: list[list[str]] = [[]]
@@ -102,7 +102,7 @@ def story(view: TableView) -> list[str]:
         opens = not any(each.HasField("play") for each in history[:index])
         if step.HasField("play") and (opens or passes == [True, True]):
             tricks.append([])
-        tricks[-1].append(said(names[step.seat], terms.step(step, history[:index])))
+        tricks[-1].append(labelled(names[step.seat], terms.step(step, history[:index])))
     return [" · ".join(trick) for trick in tricks if trick]
 
 
@@ -121,7 +121,7 @@ def _seat_change(was: table_pb2.Seat, now: table_pb2.Seat, view: TableView) -> s
     return _("ready") if now.ready and not was.ready and view.ending else ""
 
 
-def verdict(ending: int, outcome: game_pb2.Outcome, seat: int | None) -> str:
+def result_line(ending: int, outcome: game_pb2.Outcome, seat: int | None) -> str:
     if ending == game_pb2.ENDING_NOBODY_CALLED:
         return _("Game over: nobody called, so it is void.")
     if ending == game_pb2.ENDING_BOTS_UNAVAILABLE:
@@ -151,17 +151,17 @@ def payments(outcome: game_pb2.Outcome, stake: int, names: Sequence[str]) -> Ite
         for factor in payment.factors:
             product *= factor.value
             parts.append(f"{terms.cause(factor.cause)} ×{factor.value}")
-        sum_ = terms.listed(parts)
+        sum_ = terms.join_list(parts)
         if product > payment.multiplier:
             sum_ = _("{sum}, capped at ×{cap:,}", sum=sum_, cap=payment.multiplier)
         for cap in payment.caps:
             purse = {"name": names[cap.seat], "purse": cap.purse}
             sum_ = _("{sum}, capped by a purse of {purse:,} ({name})", sum=sum_, **purse)
         amount = terms.score(outcome.scores[payment.peasant])
-        yield said(names[payment.peasant], f"{amount} = {sum_}")
+        yield labelled(names[payment.peasant], f"{amount} = {sum_}")
     if outcome.scores:
         amount = terms.score(outcome.scores[outcome.landlord])
-        yield said(names[outcome.landlord], _("{score} as the landlord", score=amount))
+        yield labelled(names[outcome.landlord], _("{score} as the landlord", score=amount))
 
 
 def stake(game: game_pb2.GameView) -> str:
@@ -178,11 +178,11 @@ def wild_rank(game: game_pb2.GameView) -> str:
 
 def counter(game: game_pb2.GameView) -> str:
     counts = sorted(Counter(card.rank for card in game.unseen).items())
-    unseen = terms.listed(
+    unseen = terms.join_list(
         f"{terms.rank(rank)}{terms.WILD_MARK * (rank == game.wild)}×{count}"
         for rank, count in counts
     )
-    return said(_("Not yet seen"), unseen)
+    return labelled(_("Not yet seen"), unseen)
 
 
 def suggestion(advice: bot_pb2.Suggestion, earlier: Sequence[game_pb2.Step] = ()) -> str:
@@ -192,7 +192,7 @@ def suggestion(advice: bot_pb2.Suggestion, earlier: Sequence[game_pb2.Step] = ()
     chance = terms.percent(advice.win_chance)
     if not advice.HasField("expected_points"):
         return _("{move} ({chance} to win)", move=move, chance=chance)
-    points = terms.expected(advice.expected_points)
+    points = terms.expected_points(advice.expected_points)
     return _("{move} ({chance} to win, {points} points)", move=move, chance=chance, points=points)
 
 
@@ -210,7 +210,7 @@ def waiting(view: TableView) -> str:
         case table_pb2.TABLE_STATUS_CLOSED:
             return _("The table has closed.")
     late = view.game.to_act or [number for number, seat in enumerate(seats) if not seat.ready]
-    return _("Waiting for {names}.", names=terms.listed(names[seat] for seat in late))
+    return _("Waiting for {names}.", names=terms.join_list(names[seat] for seat in late))
 
 
 def question(view: TableView) -> str:
@@ -218,7 +218,7 @@ def question(view: TableView) -> str:
     game = view.game
     if game.phase != game_pb2.PHASE_PLAYING:
         no, *others = (terms.choice(choice, game.history) for choice in game.choices)
-        offer = _(" or ").join(filter(None, [terms.listed(others), no]))
+        offer = _(" or ").join(filter(None, [terms.join_list(others), no]))
         return _("Your turn: {choices}?", choices=offer)
     if not game.HasField("to_beat"):
         return _("Your turn: lead any play.")

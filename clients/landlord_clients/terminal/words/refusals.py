@@ -6,7 +6,7 @@ from landlord.v1 import game_pb2
 from landlord_clients.sdk import LandlordError
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import printable
-from landlord_clients.terminal.words.language import _, spoken
+from landlord_clients.terminal.words.language import _, current_language
 
 
 class Refused(Exception):
@@ -15,8 +15,8 @@ class Refused(Exception):
 
 def explain(error: LandlordError) -> str:
     message, translated = printable(str(error)), _by_reason().get(error.reason)
-    if spoken() == "en":
-        return terms.sentence(message).removesuffix(".") + "."
+    if current_language() == "en":
+        return terms.capitalise(message).removesuffix(".") + "."
     translated = translated or _("The server refused: {reason}.", reason=printable(error.reason))
     if error.ban:
         return f"{translated} ({printable(error.ban.reason)})"
@@ -27,7 +27,7 @@ def explain(error: LandlordError) -> str:
 def explain_move(error: LandlordError, cards: str, game: game_pb2.GameView) -> str:
     """In the words and card names that the table shows."""
     to_beat = terms.play(game.to_beat)
-    offer = terms.listed(terms.choice(choice, game.history) for choice in game.choices)
+    offer = terms.join_list(terms.choice(choice, game.history) for choice in game.choices)
     if game.phase == game_pb2.PHASE_PLAYING:
         not_now = _("The bidding and doubling are over: play cards.")
     else:
@@ -50,10 +50,10 @@ def explain_move(error: LandlordError, cards: str, game: game_pb2.GameView) -> s
     }.get(error.reason) or explain(error)
 
 
-def explain_typing(error: ValueError) -> str:
+def explain_parse_error(error: ValueError) -> str:
     quoted = re.search(r"'.+?'|\"'\"", str(error))
-    if spoken() == "en":
-        return terms.sentence(printable(str(error))) + "."
+    if current_language() == "en":
+        return terms.capitalise(printable(str(error))) + "."
     if quoted and quoted[0].upper() == "'X'":
         return _("X could be either joker: type B or R.")
     return _("{text} is not a card.", text=printable(quoted[0]) if quoted else "")

@@ -9,8 +9,8 @@ from landlord.v1.records import replay
 from landlord_clients.terminal.words import narration, terms
 from landlord_clients.terminal.words.language import _
 
-_WORTH_A_REMARK = 0.02
-_EVEN = 0.5
+_MIN_HARM_TO_MENTION = 0.02
+_EVEN_CHANCE = 0.5
 
 
 def position(record: GameRecord, move: ReviewedMove) -> list[str]:
@@ -21,29 +21,29 @@ def position(record: GameRecord, move: ReviewedMove) -> list[str]:
         (_("You played"), terms.step(move.step, _earlier(record, move))),
         (_("Win chance"), terms.percent(move.win_chance)),
         (_("Expected points"), points(move)),
-        (_("Better"), better(record, move)),
+        (_("Better"), better_move(record, move)),
     ]
-    return [narration.said(label, fact) for label, fact in facts if fact]
+    return [narration.labelled(label, fact) for label, fact in facts if fact]
 
 
 def points(move: ReviewedMove) -> str:
-    return terms.expected(move.expected_points) if move.HasField("expected_points") else ""
+    return terms.expected_points(move.expected_points) if move.HasField("expected_points") else ""
 
 
-def briefly(record: GameRecord, move: ReviewedMove) -> str:
+def short_move(record: GameRecord, move: ReviewedMove) -> str:
     earlier = _earlier(record, move)
     return terms.cards(move.step.play.cards) or terms.choice(move.step.choice, earlier)
 
 
-def better(record: GameRecord, move: ReviewedMove) -> str:
+def better_move(record: GameRecord, move: ReviewedMove) -> str:
     if move.actor != game_pb2.ACTOR_PLAYER:
         return _("played for you")
-    worth_it = move.harm >= _WORTH_A_REMARK
+    worth_it = move.harm >= _MIN_HARM_TO_MENTION
     return narration.suggestion(move.better, _earlier(record, move)) if worth_it else ""
 
 
-def lessons(
-    record: GameRecord, judged: Review, number_of: Callable[[ReviewedMove], int]
+def summary(
+    record: GameRecord, review: Review, number_of: Callable[[ReviewedMove], int]
 ) -> list[str]:
     """The costliest moves. `number_of` gives a move the number under which it is shown."""
     costs = [
@@ -52,18 +52,18 @@ def lessons(
             number=number_of(move),
             cost=_shown_cost(move),
             better=terms.move(move.better.move, _earlier(record, move)),
-            move=briefly(record, move),
+            move=short_move(record, move),
         )
-        for move in judged.costliest
+        for move in review.costliest
     ]
-    return [*(costs or [_("None of your moves cost much.")]), *_surprise(record, judged)]
+    return [*(costs or [_("None of your moves cost much.")]), *_hidden_hands(record, review)]
 
 
 def _shown_cost(move: ReviewedMove) -> str:
     """The difference between the two figures as they are shown, so that they add up."""
     if move.by_points:
         lost = round(move.better.expected_points, 1) - round(move.expected_points, 1)
-        return _("{points} points", points=terms.expected(lost, sign=""))
+        return _("{points} points", points=terms.expected_points(lost, sign=""))
     lost = (round(100 * move.better.win_chance) - round(100 * move.win_chance)) / 100
     return _("{lost} of the chance to win", lost=terms.percent(lost))
 
@@ -72,14 +72,14 @@ def _earlier(record: GameRecord, move: ReviewedMove) -> list[game_pb2.Step]:
     return record.steps[: move.step_number - 1]
 
 
-def _surprise(record: GameRecord, judged: Review) -> Iterator[str]:
+def _hidden_hands(record: GameRecord, review: Review) -> Iterator[str]:
     """If the last chance and the result disagree, the cards that the player could not see."""
-    if not (judged.moves and record.HasField("outcome")):
+    if not (review.moves and record.HasField("outcome")):
         return
-    last = judged.moves[-1]
-    if (last.win_chance > _EVEN) != narration.has_won(record.outcome, judged.seat):
+    last = review.moves[-1]
+    if (last.win_chance > _EVEN_CHANCE) != narration.has_won(record.outcome, review.seat):
         hands, names = replay(record)[last.step_number].hands, terms.names(record.players)
         yield _("The last chance could not allow for what was hidden:")
         for seat, hand in enumerate(hands):
-            if seat != judged.seat:
-                yield narration.said(names[seat], terms.cards(cards_to_proto(sorted(hand))))
+            if seat != review.seat:
+                yield narration.labelled(names[seat], terms.cards(cards_to_proto(sorted(hand))))

@@ -28,22 +28,22 @@ def rank(value: cards_pb2.Rank.ValueType) -> str:
 
 def cards(some: Iterable[cards_pb2.Card], wild: int = 0) -> str:
     """As they would be typed. Suits never matter, and would only slow a screen reader."""
-    return written(held(some, wild))
+    return faces_text(hand_faces(some, wild))
 
 
-def written(faces: Iterable[Face]) -> str:
+def faces_text(faces: Iterable[Face]) -> str:
     return " ".join(rank(face.card.rank) + WILD_MARK * face.is_wild for face in faces)
 
 
-def held(some: Iterable[cards_pb2.Card], wild: int) -> list[Face]:
+def hand_faces(some: Iterable[cards_pb2.Card], wild: int) -> list[Face]:
     """A hand, with its wild cards first."""
     return sorted((Face(card, card.rank == wild) for card in some), key=lambda f: not f.is_wild)
 
 
-def laid(play: cards_pb2.Play) -> list[Face]:
+def play_faces(play: cards_pb2.Play) -> list[Face]:
     """A play, with each wild card as the rank that it stands for."""
     if not play.stands_for:
-        return held(play.cards, 0)
+        return hand_faces(play.cards, 0)
     faces = [
         Face(cards_pb2.Card(rank=meant, suit=card.suit), card.rank == play.wild)
         for card, meant in zip(play.cards, play.stands_for, strict=True)
@@ -76,7 +76,7 @@ def kind_of(play: cards_pb2.Play) -> str:
 
 
 def play(value: cards_pb2.Play) -> str:
-    return _("{cards} ({kind})", cards=written(laid(value)), kind=kind_of(value))
+    return _("{cards} ({kind})", cards=faces_text(play_faces(value)), kind=kind_of(value))
 
 
 def choice(value: game_pb2.Choice.ValueType, earlier: Iterable[game_pb2.Step] = ()) -> str:
@@ -178,7 +178,7 @@ def variant(name: str) -> str:
     }[name]
 
 
-def unusual(rules: rules_pb2.Rules) -> str:
+def rule_differences(rules: rules_pb2.Rules) -> str:
     """How a table's rules differ from the standard ones."""
     differences = [
         *((getattr(rules, name), variant(name)) for name in VARIANTS),
@@ -190,7 +190,7 @@ def unusual(rules: rules_pb2.Rules) -> str:
         (rules.base_stake != 1, _("stake {stake:,}", stake=rules.base_stake)),
         (rules.max_multiplier, _("cap ×{cap:,}", cap=rules.max_multiplier)),
     ]
-    return listed(text for differs, text in differences if differs)
+    return join_list(text for differs, text in differences if differs)
 
 
 def role(is_landlord: bool) -> str:
@@ -213,11 +213,11 @@ def names(occupants: Sequence[table_pb2.Occupant], me: int | None = None) -> lis
     ]
 
 
-def listed(items: Iterable[str]) -> str:
+def join_list(items: Iterable[str]) -> str:
     return _(", ").join(items)
 
 
-def sentence(text: str) -> str:
+def capitalise(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
@@ -225,7 +225,7 @@ def score(points: float) -> Number:
     return Number(f"{points:+,.0f}" if round(points) else "0")
 
 
-def expected(points: float, sign: str = "+") -> Number:
+def expected_points(points: float, sign: str = "+") -> Number:
     """Points that may come, to a tenth while they are few."""
     return Number(f"{points:{sign}z,.{int(abs(points) < 100)}f}")
 

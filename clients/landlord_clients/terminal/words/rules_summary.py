@@ -4,10 +4,10 @@ from landlord.rules.options import VARIANTS
 from landlord.v1 import rules_pb2
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.language import _
-from landlord_clients.terminal.words.narration import said
+from landlord_clients.terminal.words.narration import labelled
 
 
-def primer(rules: rules_pb2.Rules) -> list[str]:
+def summarise_rules(rules: rules_pb2.Rules) -> list[str]:
     """The classic game, and then each variant that is on."""
     return [
         _("One landlord against two peasants. The first empty hand wins for its side."),
@@ -17,11 +17,15 @@ def primer(rules: rules_pb2.Rules) -> list[str]:
         _("Call to be the landlord. The others may rob you of that, each for ×2."),
         _("Each bomb is ×2. So is a spring, where the losers never got to answer."),
         _("Each peasant settles alone with the landlord. A double by either is ×2."),
-        *(said(terms.variant(name), variant(name)) for name in VARIANTS if getattr(rules, name)),
+        *(
+            labelled(terms.variant(name), describe_variant(name))
+            for name in VARIANTS
+            if getattr(rules, name)
+        ),
     ]
 
 
-def variant(name: str) -> str:
+def describe_variant(name: str) -> str:
     return {
         "wild_cards": _(
             "One rank, marked *, stands for any but a joker. Type its own rank. "
