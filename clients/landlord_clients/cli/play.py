@@ -15,7 +15,7 @@ from landlord_clients.cli.options import Tls, TlsCa
 if TYPE_CHECKING:
     from landlord_clients.terminal.pages import Flow
 
-_WATCHABLE_DELAY = 0.8
+_SCREEN_HOUSE_DELAY = 0.8
 
 
 def command(
@@ -54,7 +54,7 @@ def command(
         float | None,
         typer.Option(
             metavar="SECONDS",
-            help=f"Offline, a bot's pause before it moves. Default: {_WATCHABLE_DELAY}, "
+            help=f"Offline, a bot's pause before it moves. Default: {_SCREEN_HOUSE_DELAY}, "
             "or none with --plain.",
         ),
     ] = None,
@@ -74,7 +74,7 @@ def command(
         raise CommandError("--data and --house-delay are for offline play: leave out --target")
     plain = plain or not _has_screen()
     if house_delay is None:
-        house_delay = 0 if plain else _WATCHABLE_DELAY
+        house_delay = 0 if plain else _SCREEN_HOUSE_DELAY
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
 
     import asyncio
@@ -99,7 +99,7 @@ def command(
         async with AsyncExitStack() as stack:
             address, home, notice = target, None, ""
             if address is None:
-                address, home, notice = await _go_offline(stack, data, house_delay)
+                address, home, notice = await _start_offline_engine(stack, data, house_delay)
             with expecting(ValueError):
                 client = await stack.enter_async_context(
                     sign_in(address, tls_ca or tls, name, token if target else "", home)
@@ -129,7 +129,7 @@ def _has_screen() -> bool:
     return all(each and each.isatty() for each in streams) and os.environ.get("TERM") != "dumb"
 
 
-async def _go_offline(
+async def _start_offline_engine(
     stack: AsyncExitStack, data: Path | None, house_delay: float
 ) -> tuple[str, Path, str]:
     """The engine's address and directory, and anything that the player should know of them."""

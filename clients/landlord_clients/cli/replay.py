@@ -113,33 +113,33 @@ def _show_one(
     record: "GameRecord", check: bool, to: str | None, stepping: bool, review: int | None
 ) -> None:
     from landlord.v1 import records
-    from landlord_clients.cli.narration import Narration, step_through
+    from landlord_clients.cli.replay_text import ReplayText, step_through
 
     if to:
         write = records.to_text if to == "text" else records.to_json
         sys.stdout.buffer.write(write(record).encode())
         return
-    narration = Narration(record, sys.stdout.encoding)
-    print(narration.verdict())
+    replay = ReplayText(record, sys.stdout.encoding)
+    print(replay.check_summary())
     if check:
         return
-    print(f"\n{narration.heading()}\n", flush=True)
+    print(f"\n{replay.heading()}\n", flush=True)
     if review is not None:
         from landlord_clients.cli.reviewing import review_record
 
-        narration.review = review_record(record, review)
-        print(f"{narration.lessons()}\n")
+        replay.review = review_record(record, review)
+        print(f"{replay.review_summary()}\n")
     if stepping:
-        step_through(narration)
+        step_through(replay)
     else:
-        print(narration.whole())
+        print(replay.all_moves())
 
 
 def _show_many(
     games: Iterable[Numbered], check: bool, to: str | None, whole: bool, stepping: bool
 ) -> None:
     from landlord.v1 import records
-    from landlord_clients.cli.narration import Narration, choose_games, listed
+    from landlord_clients.cli.replay_text import ReplayText, choose_games, summary_line
     from landlord_clients.terminal.words.language import _
 
     if to == "text":
@@ -150,9 +150,9 @@ def _show_many(
         if to:
             sys.stdout.buffer.write(records.to_json_line(record).encode())
         elif not check:
-            print(listed(number, record, sys.stdout.encoding))
+            print(summary_line(number, record, sys.stdout.encoding))
         if whole:
-            print(f"\n{Narration(record, sys.stdout.encoding).whole()}\n")
+            print(f"\n{ReplayText(record, sys.stdout.encoding).all_moves()}\n")
         if stepping and not (check or to):
             kept[str(number)] = record.SerializeToString()
     if not to:

@@ -15,7 +15,7 @@ _INDENT = " " * 6
 _JOINERS = "\u200c\u200d"
 
 
-class Narration:
+class ReplayText:
     def __init__(self, record: record_pb2.GameRecord, encoding: str) -> None:
         self._record = record
         self._encoding = encoding
@@ -23,11 +23,11 @@ class Narration:
         """Of one seat's moves, if it was asked for."""
         self._games = records.replay(record)
         self.moves = len(record.steps)
-        names = [_shown(player.name, encoding) for player in record.players]
+        names = [_printable_name(player.name, encoding) for player in record.players]
         width = min(max(map(cell_len, names)), _WIDEST_NAME)
         self._seats = [f"[{seat}] {set_cell_size(name, width)}" for seat, name in enumerate(names)]
 
-    def verdict(self) -> str:
+    def check_summary(self) -> str:
         record = self._record
         checked = _("Checked: every move is legal.")
         if record.HasField("outcome"):
@@ -50,7 +50,7 @@ class Narration:
             f"{heading}\n" + _("Played with {variants}", variants=variants) if variants else heading
         )
 
-    def whole(self) -> str:
+    def all_moves(self) -> str:
         lines = [self.hands(0), ""]
         for number in range(1, self.moves + 1):
             before, after = self._games[number - 1 : number + 1]
@@ -61,7 +61,7 @@ class Narration:
                 if after.history[-1].cards
                 else move
             )
-            lines += self.judgement(number)
+            lines += self.review_lines(number)
             if after.redeals > before.redeals or after.landlord != before.landlord:
                 lines += ["", self.hands(number), ""]
         return "\n".join([*lines, "", self.result()])
@@ -78,12 +78,14 @@ class Narration:
             text = _("{move} (autoplay)", move=text)
         return f"{number:>4}. {self._seats[seat]}  {text}"
 
-    def lessons(self) -> str:
+    def review_summary(self) -> str:
         title = narration.labelled(_("Review"), self._seats[self.review.seat].rstrip())
-        lessons = reviews.summary(self._record, self.review, lambda move: move.step_number)
-        return "\n".join([title, *(_INDENT + _writable(line, self._encoding) for line in lessons)])
+        review_summary = reviews.summary(self._record, self.review, lambda move: move.step_number)
+        return "\n".join(
+            [title, *(_INDENT + _encodable(line, self._encoding) for line in review_summary)]
+        )
 
-    def judgement(self, number: int) -> list[str]:
+    def review_lines(self, number: int) -> list[str]:
         """The review's lines on this move, if it has any."""
         judged = [move for move in self.review.moves if move.step_number == number]
         return [
@@ -127,9 +129,12 @@ class Narration:
         return "\n".join(line.rstrip() for line in lines)
 
 
-def listed(number: int, record: record_pb2.GameRecord, encoding: str) -> str:
+def summary_line(number: int, record: record_pb2.GameRecord, encoding: str) -> str:
     """One of many games, in a line."""
-    names = [_shown(player.name, encoding) or f"[{at}]" for at, player in enumerate(record.players)]
+    names = [
+        _printable_name(player.name, encoding) or f"[{at}]"
+        for at, player in enumerate(record.players)
+    ]
     if not (outcome := record.outcome).scores:
         return f"{number:>6}  {terms.join_list(names)}  {_('void')}"
     summary = _(
@@ -145,23 +150,23 @@ def listed(number: int, record: record_pb2.GameRecord, encoding: str) -> str:
 
 def choose_games(games: Mapping[str, bytes], encoding: str) -> None:
     """Step through one after another of these serialised records, by their numbers."""
-    while (answer := _typed(_("A number: that game   q: quit > "))) != "q":
+    while (answer := _read_answer(_("A number: that game   q: quit > "))) != "q":
         if answer in games:
-            step_through(Narration(record_pb2.GameRecord.FromString(games[answer]), encoding))
+            step_through(ReplayText(record_pb2.GameRecord.FromString(games[answer]), encoding))
         elif answer:
             print(_("{text} is not one of the choices.", text=answer))
 
 
-def step_through(narration: Narration) -> None:
+def step_through(replay: ReplayText) -> None:
     number = 0
     while True:
         if number:
-            print("", narration.move(number), *narration.judgement(number), "", sep="\n")
-        print(f"{narration.hands(number)}\n")
-        if number == narration.moves:
-            print(f"{narration.result()}\n")
-        wanted = _ask(number, narration.moves)
-        if wanted > narration.moves:
+            print("", replay.move(number), *replay.review_lines(number), "", sep="\n")
+        print(f"{replay.hands(number)}\n")
+        if number == replay.moves:
+            print(f"{replay.result()}\n")
+        wanted = _ask(number, replay.moves)
+        if wanted > replay.moves:
             return
         number = wanted
 
@@ -171,12 +176,12 @@ def _ask(number: int, moves: int) -> int:
     answers = {"": number + 1, "b": max(number - 1, 0), "q": moves + 1}
     answers |= {str(move): move for move in range(moves + 1)}
     prompt = _("Enter: next   b: back   a number: that move   q: quit > ")
-    while (answer := _typed(prompt)) not in answers:
+    while (answer := _read_answer(prompt)) not in answers:
         print(_("The moves are 1 to {count}, and 0 is the deal.", count=moves))
     return answers[answer]
 
 
-def _typed(prompt: str) -> str:
+def _read_answer(prompt: str) -> str:
     try:
         return input(prompt).strip().lower()
     except EOFError:
@@ -192,14 +197,14 @@ def _role(game: Game, seat: int) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _shown(name: str, encoding: str) -> str:
+def _printable_name(name: str, encoding: str) -> str:
     """A file can hold any name, so what a terminal would obey or cannot print becomes `?`."""
     spaced = " ".join(name.split())[: 2 * _WIDEST_NAME]
     plain = "".join(char if _is_harmless(char) else "?" for char in spaced)
-    return _writable(plain, encoding)
+    return _encodable(plain, encoding)
 
 
-def _writable(text: str, encoding: str) -> str:
+def _encodable(text: str, encoding: str) -> str:
     return text.encode(encoding, "replace").decode(encoding)
 
 
