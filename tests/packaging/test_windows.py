@@ -101,9 +101,7 @@ workers.sys = types.SimpleNamespace(platform={platform!r})
     ("display_language", "lang", "spoken"),
     [(0x0804, "", "zh"), (0x0404, "", "zh"), (0x0409, "", "en"), (0x0804, "en_US", "en")],
 )
-def test_windows_display_language_is_the_default(
-    monkeypatch, display_language, lang, spoken
-):
+def test_windows_display_language_is_the_default(monkeypatch, display_language, lang, spoken):
     windll = Mock(**{"kernel32.GetUserDefaultUILanguage.return_value": display_language})
     with monkeypatch.context() as patch:
         patch.setattr(os, "environ", {"LANG": lang})

@@ -1,7 +1,8 @@
-"""The Python SDK: it signs in, reconnects, resumes and retries safely by itself.
+"""The Python SDK, which signs in, reconnects, resumes streams and retries calls safely.
 
-`Client` is one player, for asyncio, and `BlockingClient` is the same for scripts. Results are
-the messages of `landlord.v1`, and every failure is a `LandlordError`.
+Use `Client` to act as one player with asyncio, or `BlockingClient` for the same calls without
+`await`. Use `Admin` for an operator's calls. Results are the protobuf messages of `landlord.v1`. A
+call that fails raises `LandlordError`.
 """
 
 from landlord_clients.sdk._admin import Admin

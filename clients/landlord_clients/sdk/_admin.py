@@ -1,4 +1,4 @@
-"""An operator's backend."""
+"""`Admin`, the client for an operator's backend."""
 
 from collections.abc import AsyncGenerator, Iterable, Sequence
 from datetime import datetime, timedelta
@@ -15,7 +15,11 @@ from landlord_clients.sdk._enums import enum_number
 
 
 class Admin(BaseClient):
-    """Calls with the server's admin `key`. `server` and `tls` are as for `Client`."""
+    """A client that calls the server with its admin `key`.
+
+    `server` and `tls` mean the same as for `Client`. Most methods identify a player either by the
+    operator's own `user_id` or by the engine's `player_id`: give exactly one of them.
+    """
 
     def __init__(
         self, server: Server = DEFAULT_TARGET, *, key: str, tls: bool | Path | str = False
@@ -26,21 +30,21 @@ class Admin(BaseClient):
     async def issue_token(
         self, user_id: str, *, name: str = "", bot: bool = False
     ) -> api.IssueTokenResponse:
-        """A `token` for one of the operator's users, and their `player`."""
+        """Returns a new `token` for one of the operator's users, and that user's `player`."""
         request = api.IssueTokenRequest(user_id=user_id, name=name, bot=bot)
         return await self.call(request, api.IssueTokenResponse)
 
     async def revoke_tokens(
         self, user_id: str | None = None, *, player_id: str | None = None
     ) -> None:
-        """Make all of a player's tokens invalid."""
+        """Makes all of a player's tokens invalid."""
         request = api.RevokeTokensRequest(**_exactly_one(user_id=user_id, player_id=player_id))
         await self.call(request, api.RevokeTokensResponse)
 
     async def delete_player(
         self, user_id: str | None = None, *, player_id: str | None = None
     ) -> None:
-        """Remove a player's tokens, profile, history, rating and seats, and their name."""
+        """Deletes a player's tokens, profile, history, rating, seats and name."""
         request = api.DeletePlayerRequest(**_exactly_one(user_id=user_id, player_id=player_id))
         await self.call(request, api.DeletePlayerResponse)
 
@@ -52,7 +56,7 @@ class Admin(BaseClient):
         reason: str,
         until: datetime | None = None,
     ) -> None:
-        """Shut a player out, for a `reason` that they are told, until then or until `unban`."""
+        """Bans a player until the time `until`, or until `unban`. The player sees the `reason`."""
         request = api.BanPlayerRequest(**_exactly_one(user_id=user_id, player_id=player_id))
         request.ban.reason = reason
         if until:
@@ -60,36 +64,36 @@ class Admin(BaseClient):
         await self.call(request, api.BanPlayerResponse)
 
     async def unban(self, user_id: str | None = None, *, player_id: str | None = None) -> None:
-        """Lift a player's ban, if there is one."""
+        """Removes a player's ban, if there is one."""
         request = api.UnbanPlayerRequest(**_exactly_one(user_id=user_id, player_id=player_id))
         await self.call(request, api.UnbanPlayerResponse)
 
     async def player(
         self, user_id: str | None = None, *, player_id: str | None = None
     ) -> api.LookUpPlayerResponse:
-        """A `player`, with their `user_id`, any `ban`, and the `tables` at which they sit."""
+        """Returns a `player` with their `user_id`, any `ban`, and the `tables` where they sit."""
         request = api.LookUpPlayerRequest(**_exactly_one(user_id=user_id, player_id=player_id))
         return await self.call(request, api.LookUpPlayerResponse)
 
     async def games(
         self, user_id: str | None = None, *, player_id: str | None = None, limit: int | None = 20
     ) -> list[player_pb2.GameSummary]:
-        """A player's games, newest first."""
+        """Returns a player's games, newest first. A `limit` of `None` returns them all."""
         found = await self.player(user_id, player_id=player_id)
         request = player_pb2.ListGamesRequest(player_id=found.player.player_id)
         return await self._list(request, player_pb2.ListGamesResponse, "games", limit)
 
     async def match(self, match_id: str) -> api.LookUpMatchResponse:
-        """A match's `table` while it stands, its `results`, and the end of its `series`."""
+        """Returns a match's `results`, its `table` if that still exists, and its ended `series`."""
         return await self.call(api.LookUpMatchRequest(match_id=match_id), api.LookUpMatchResponse)
 
     async def view(self, table_id: str) -> table_pb2.TableView:
-        """Any table, as a spectator sees it."""
+        """Returns any table as a spectator sees it."""
         request = table_pb2.GetViewRequest(table_id=table_id)
         return (await self.call(request, table_pb2.GetViewResponse)).view
 
     async def record(self, game_id: str) -> record_pb2.GameRecord:
-        """Any game that has ended, with its `match_id` and `user_ids`."""
+        """Returns the record of any game that has ended, with its `match_id` and `user_ids`."""
         request = record_pb2.GetRecordRequest(game_id=game_id)
         return (await self.call(request, record_pb2.GetRecordResponse)).record
 
@@ -106,10 +110,11 @@ class Admin(BaseClient):
         purses: Sequence[int | None] = (),
         wait: float | None = None,
     ) -> api.CreateMatchResponse:
-        """Seat these users, and house bots in the other seats, for one game or a series of `games`.
+        """Creates a table for these users, with house bots of the levels in `bots` in other seats.
 
-        `purses` go by seat, with `None` for no limit. The match waits `wait` seconds for its
-        players, or else as long as the server says, and is void if they do not come.
+        The match is one game, or a series of `games`. `purses` gives the most that each seat can
+        lose, in seat order, with `None` for no limit. The match waits `wait` seconds for its
+        players (by default, the server's setting) and is void if they do not come.
         """
         seats = [api.SeatAssignment(user_id=user_id) for user_id in user_ids]
         seats += [api.SeatAssignment(bot_level=enum_number(bot_pb2.BotLevel, b)) for b in bots]
@@ -132,20 +137,25 @@ class Admin(BaseClient):
     async def void_table(
         self, table_id: str | None = None, *, match_id: str | None = None
     ) -> game_pb2.Ending.ValueType:
-        """Close a table, and return why its last game ended."""
+        """Closes a table, and returns the reason why its last game ended."""
         request = api.VoidTableRequest(**_exactly_one(table_id=table_id, match_id=match_id))
         return (await self.call(request, api.VoidTableResponse)).ending
 
     async def results(self, cursor: str = "") -> api.ListResultsResponse:
-        """The feed's next `results` and ended `series`, if any, and the `cursor` after them."""
+        """Returns the page of the results feed that follows `cursor`.
+
+        The page has game `results` and ended `series`, which may both be empty, and the `cursor` to
+        pass next time.
+        """
         return await self.call(api.ListResultsRequest(cursor=cursor), api.ListResultsResponse)
 
     def watch_results(self, cursor: str = "") -> AsyncGenerator[api.WatchResultsResponse, None]:
-        """Pages as from `results`, without end: one at once, and then as games end."""
+        """Yields the same pages as `results`, without end: one at once, then more as games end."""
         return self.stream(api.WatchResultsRequest(cursor=cursor), api.WatchResultsResponse)
 
 
 def _exactly_one(**ids: str | None) -> dict[str, Any]:
+    """Returns the one id that is not `None`, under its name. Otherwise raises `ValueError`."""
     given = {name: value for name, value in ids.items() if value is not None}
     if len(given) != 1:
         raise ValueError(f"give either {' or '.join(ids)}")

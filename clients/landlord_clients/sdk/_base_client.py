@@ -1,4 +1,4 @@
-"""What a player's client and an operator's share: a connection, and a secret to call with."""
+"""The base class of `Client` and `Admin`."""
 
 from collections.abc import AsyncGenerator, Iterable
 from pathlib import Path
@@ -16,6 +16,8 @@ _PAGE_SIZE = 100
 
 
 class BaseClient:
+    """Makes calls over a `Connection`, with a player's token or the admin key."""
+
     def __init__(self, server: Server, tls: bool | Path | str) -> None:
         if tls and isinstance(server, Connection):
             raise ValueError("give tls to the Connection, and not to a client that shares it")
@@ -30,11 +32,16 @@ class BaseClient:
         await self.close()
 
     async def close(self) -> None:
+        """Closes the connection, unless the caller supplied it."""
         if self._owns_connection:
             await self._connection.close()
 
     async def call(self, request: Message, response_type: type[Response]) -> Response:
-        """Make any unary call of the API, with the token, a request id and retries."""
+        """Makes any unary call of the API, with the token, a request id and retries.
+
+        `response_type` selects the method. Raises `TypeError` if `request` is not that method's
+        request, and `LandlordError` if the call fails.
+        """
         if not isinstance(request, wanted := request_type_for(response_type)):
             raise TypeError(f"a {response_type.__name__} answers a {wanted.__name__}")
         return await self._connection._call(request, response_type, self._metadata)
@@ -42,7 +49,10 @@ class BaseClient:
     def stream(
         self, request: Message, response_type: type[Response]
     ) -> AsyncGenerator[Response, None]:
-        """Read `WatchTicket`, `WatchTournament` or `WatchResults`, through any break."""
+        """Yields the messages of `WatchTicket`, `WatchTournament` or `WatchResults`.
+
+        The stream is opened again if the connection breaks.
+        """
         if not isinstance(request, wanted := request_type_for(response_type)):
             raise TypeError(f"a {response_type.__name__} answers a {wanted.__name__}")
         return resumable_stream(self._connection, self._metadata, request, response_type)
@@ -50,7 +60,7 @@ class BaseClient:
     async def _list(
         self, request: Any, response_type: type[Message], field: str, limit: int | None
     ) -> list[Any]:
-        """Up to `limit` items of a paged list."""
+        """Returns up to `limit` items of a paged list, taken from each response's `field`."""
         items: list[Any] = []
         while limit is None or len(items) < limit:
             request.page_size = min(limit - len(items), _PAGE_SIZE) if limit else _PAGE_SIZE

@@ -1,4 +1,4 @@
-"""The SDK for scripts: the same calls without `await`, run on an event loop in the background."""
+"""The SDK without `await`, for scripts. Each call runs on an event loop in a background thread."""
 
 import asyncio
 import threading
@@ -30,6 +30,7 @@ _loop_lock = threading.Lock()
 
 
 def _wait(work: Coroutine[Any, Any, T]) -> T:
+    """Runs a coroutine on the background loop and returns its result. Ctrl-C cancels it."""
     with _loop_lock:
         future = asyncio.run_coroutine_threadsafe(work, _loop())
     try:
@@ -41,6 +42,8 @@ def _wait(work: Coroutine[Any, Any, T]) -> T:
 def _blocking(
     method: Callable[Concatenate[Any, P], Coroutine[Any, Any, T]],
 ) -> Callable[Concatenate[Any, P], T]:
+    """Wraps an async method of `self._inner` as a blocking method."""
+
     @wraps(method)
     def call(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> T:
         return _wait(method(self._inner, *args, **kwargs))
@@ -51,6 +54,8 @@ def _blocking(
 def _blocking_as(
     wrap: Callable[[T], U], method: Callable[Concatenate[Any, P], Coroutine[Any, Any, T]]
 ) -> Callable[Concatenate[Any, P], U]:
+    """Wraps an async method as `_blocking` does, and passes its result through `wrap`."""
+
     @wraps(method)
     def call(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> U:
         return wrap(_wait(method(self._inner, *args, **kwargs)))
@@ -61,9 +66,11 @@ def _blocking_as(
 def _blocking_iterator(
     method: Callable[Concatenate[Any, P], AsyncGenerator[T, None]],
 ) -> Callable[Concatenate[Any, P], Iterator[T]]:
+    """Wraps a method that returns an async generator as one that returns an ordinary iterator."""
+
     @wraps(method)
     def call(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
-        # Once this is dropped, the event loop closes the generator.
+        # The event loop closes this generator when it is garbage collected.
         items = method(self._inner, *args, **kwargs)
 
         async def next_item() -> T | None:
@@ -76,7 +83,7 @@ def _blocking_iterator(
 
 
 class BlockingTable:
-    """`Table`, with `for` in place of `async for`."""
+    """A `Table` without `await`. Iterate over it with `for` in place of `async for`."""
 
     def __init__(self, table: Table) -> None:
         self._inner = table
@@ -121,7 +128,7 @@ class BlockingTable:
 
 
 class BlockingTournament:
-    """`Tournament`, without `await`."""
+    """A `Tournament` without `await`."""
 
     def __init__(self, tournament: Tournament) -> None:
         self._inner = tournament
@@ -149,7 +156,7 @@ class BlockingTournament:
 
 
 class BlockingClient:
-    """`Client`, with the same arguments, signed in by `with`."""
+    """A `Client` without `await`. It takes the same arguments, and `with` signs it in."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self._inner = Client(*args, **kwargs)
@@ -200,7 +207,7 @@ class BlockingClient:
 
 
 class BlockingAdmin:
-    """`Admin`, with the same arguments."""
+    """An `Admin` without `await`. It takes the same arguments."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self._inner = Admin(*args, **kwargs)

@@ -1,4 +1,4 @@
-"""A bot's thinking, kept off the event loop, and survived if it crashes or runs late."""
+"""Runs a user's bot off the event loop, with a fallback move if it raises or runs out of time."""
 
 import asyncio
 import logging
@@ -19,13 +19,13 @@ _SHARE_OF_CLOCK = 0.9
 
 
 class BotThread:
-    """Runs one seat's bot, never twice at once."""
+    """Runs one seat's bot on a thread, and never runs it twice at the same time."""
 
     def __init__(self) -> None:
         self._pending_move: asyncio.Future[AnyMove] | None = None
 
     async def choose(self, bot: Bot, table: TableView) -> AnyMove:
-        """The bot's move, or else the timeout move while there is still time to make it."""
+        """Returns the bot's move, or the timeout move if the bot fails or uses 90% of the clock."""
         view = view_from_proto(table.game)
         try:
             async with asyncio.timeout(_seconds_to_think(table)) as timeout:
@@ -49,7 +49,10 @@ def _seconds_to_think(view: TableView) -> float | None:
 
 
 def _start_thread(bot: Bot, view: View) -> asyncio.Future[AnyMove]:
-    """Its own daemon thread: in a pool, a bot that hangs would hold up the others, and the exit."""
+    """Starts the bot on a new daemon thread, and returns a future of its move.
+
+    In a thread pool, a bot that hangs would block the other bots and the program's exit.
+    """
     move: Future[AnyMove] = Future()
     move.set_running_or_notify_cancel()
 
@@ -57,7 +60,7 @@ def _start_thread(bot: Bot, view: View) -> asyncio.Future[AnyMove]:
         try:
             move.set_result(bot(view))
         except (SystemExit, StopIteration) as error:
-            # Neither can pass through an asyncio future.
+            # An asyncio future cannot carry either of these exceptions.
             move.set_exception(RuntimeError(f"the bot raised {error!r}"))
         except Exception as error:
             move.set_exception(error)

@@ -1,4 +1,4 @@
-"""One player."""
+"""`Client`, which acts as one player."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -29,12 +29,16 @@ from landlord_clients.sdk._tournament import Tournament
 
 
 class Client(QueryClient):
-    """A player, signed in by `async with`.
+    """A client that acts as one player. `async with` signs it in.
 
-    `server` is `HOST:PORT`, several of them, or a `Connection` to share; `tls` is as for
-    `Connection`. The player is the one with this `token`, or the one that `login` remembers, or
-    else a new guest with this `name`, marked as a program if `bot`. `legal_plays` and `unseen`
-    add those fields to views. With `unary`, moves are separate calls and not on one stream.
+    `server` is `HOST:PORT`, several such targets, or a `Connection` shared with other clients.
+    `tls` means the same as for `Connection`.
+
+    The client signs in with `token` if there is one, and otherwise with the token saved in `login`.
+    With neither, it creates a guest called `name`, marked as a program if `bot` is true.
+
+    `legal_plays` and `unseen` add the fields of those names to each view. With `unary`, each move
+    is a separate call in place of a message on the table's two-way stream.
     """
 
     def __init__(
@@ -52,7 +56,7 @@ class Client(QueryClient):
     ) -> None:
         super().__init__(server, tls)
         self.token = token or ""
-        """The secret with which another client can be this player."""
+        """The player's secret token. Another client can use it to sign in as the same player."""
         self.player = player_pb2.Player(name=name, bot=bot)
         self._login = login
         self._options = table_pb2.ViewOptions(legal_plays=legal_plays, unseen=unseen)
@@ -68,7 +72,7 @@ class Client(QueryClient):
         return self
 
     async def close(self) -> None:
-        """Stop following every table. The player keeps their seats."""
+        """Stops following every table, and disconnects. The player keeps their seats."""
         for table in list(self._tables):
             await table.close()
         await super().close()
@@ -82,9 +86,9 @@ class Client(QueryClient):
         show_hand: bool = False,
         games: int = 0,
     ) -> Table:
-        """Make a table and sit at it, with house bots of these levels.
+        """Creates a table and seats the player there, with house bots of the levels in `bots`.
 
-        With `games`, a private table is a series of that many.
+        If `games` is given, a private table plays a series of that many games.
         """
         request = table_pb2.CreateTableRequest(
             rules=rules_to_proto(rules) if rules else None,
@@ -99,14 +103,18 @@ class Client(QueryClient):
     async def join_table(
         self, invite_code: str = "", *, table_id: str = "", show_hand: bool = False
     ) -> Table:
-        """Take a free seat, or return to one's own."""
+        """Takes a free seat at a table, or returns to the seat that the player already has."""
         request = table_pb2.JoinTableRequest(
             show_hand=show_hand, table_id=table_id, invite_code=invite_code, options=self._options
         )
         return self._open_table((await self.call(request, table_pb2.JoinTableResponse)).view)
 
     async def watch_table(self, invite_code: str = "", *, table_id: str = "") -> Table:
-        """Follow a table without joining: as a spectator, with either code, or from one's seat."""
+        """Follows a table without taking a seat.
+
+        A spectator may pass the invite code or the watch code as `invite_code`. A player who
+        already sits at the table gets their own seat's view.
+        """
         request = table_pb2.GetViewRequest(
             table_id=table_id, invite_code=invite_code, options=self._options
         )
@@ -115,9 +123,10 @@ class Client(QueryClient):
         )
 
     async def find_table(self, rules: Rules | None = None, *, show_hand: bool = False) -> Table:
-        """Sit at the open table where a game is likeliest to start, or make one.
+        """Joins the open table where a game is most likely to start, or creates a table.
 
-        With `rules`, only a table that has exactly those will do. Without, none of a variant.
+        With `rules`, the table must have exactly those rules. Without them, tables that play a
+        variant are skipped.
         """
         request = table_pb2.FindTableRequest(
             rules=rules_to_proto(rules) if rules else None,
@@ -129,9 +138,10 @@ class Client(QueryClient):
     async def quick_match(
         self, level: str = "skilled", *, variant: str = "", show_hand: bool = False
     ) -> Table:
-        """Wait for a leisure table, which house bots of this level fill. Cancel to give up.
+        """Waits in a queue for a leisure table. House bots of this `level` fill the empty seats.
 
-        `variant` is named as in `Rules`, such as `"wild_cards"`. Each has a queue of its own.
+        `variant` is the name of an option of `Rules`, such as `"wild_cards"`. Each variant has its
+        own queue. Cancel the call to leave the queue.
         """
         if variant and variant not in VARIANTS:
             raise ValueError(f"variant is one of {', '.join(VARIANTS)}, not {variant!r}")
@@ -143,21 +153,27 @@ class Client(QueryClient):
         return await self.watch_table(table_id=await wait_in_queue(self, request))
 
     async def rated_match(self, *, allow_house_bots: bool = False) -> Table:
-        """Wait for one rated game, or return to the one in play. Cancel to give up."""
+        """Waits in the queue for one rated game, or returns to the rated game in progress.
+
+        Cancel the call to leave the queue.
+        """
         request = lobby_pb2.JoinQueueRequest(
             queue=lobby_pb2.QUEUE_RATED, allow_house_bots=allow_house_bots
         )
         return await self.watch_table(table_id=await wait_in_queue(self, request))
 
     async def start_ladder_game(self, rung_id: str = "") -> Table:
-        """Sit down to the next game on this rung, or else on the highest that is open."""
+        """Starts the next game on a rung of the ladder: by default, the highest unlocked rung."""
         request = challenge_pb2.StartLadderGameRequest(rung_id=rung_id, options=self._options)
         return self._open_table(
             (await self.call(request, challenge_pb2.StartLadderGameResponse)).view
         )
 
     async def start_puzzle(self, puzzle_id: str = "", *, next: bool = False) -> Table:
-        """Sit down to this puzzle or the `next` after it, or else to the easiest unsolved."""
+        """Starts a puzzle: by default, the easiest one that the player has not solved.
+
+        With `next`, starts the puzzle that follows `puzzle_id`.
+        """
         request = challenge_pb2.StartPuzzleRequest(
             puzzle_id=puzzle_id, next=next, options=self._options
         )
@@ -173,9 +189,10 @@ class Client(QueryClient):
         start_time: datetime | None = None,
         open_to_all: bool = False,
     ) -> Tournament:
-        """Organise a duplicate tournament, and with `join` enter it too.
+        """Creates a duplicate tournament, which this player organises, and enters it if `join`.
 
-        A fresh guest needs its invite code, unless it is `open_to_all`.
+        A guest who is not yet an established player needs the invite code to enter, unless the
+        tournament is `open_to_all`.
         """
         request = tournament_pb2.CreateTournamentRequest(
             name=name, terms=terms, private=private, join=join, open_to_all=open_to_all
@@ -188,7 +205,7 @@ class Client(QueryClient):
     async def join_tournament(
         self, invite_code: str = "", *, tournament_id: str = ""
     ) -> Tournament:
-        """Enter a tournament, or return to one."""
+        """Enters a tournament, or returns to one that the player has entered."""
         request = tournament_pb2.JoinTournamentRequest(
             tournament_id=tournament_id, invite_code=invite_code
         )
@@ -198,7 +215,7 @@ class Client(QueryClient):
     async def watch_tournament(
         self, invite_code: str = "", *, tournament_id: str = ""
     ) -> Tournament:
-        """Follow a tournament without entering it."""
+        """Follows a tournament without entering it."""
         request = tournament_pb2.GetTournamentRequest(
             tournament_id=tournament_id, invite_code=invite_code
         )
@@ -206,12 +223,12 @@ class Client(QueryClient):
         return self._open_tournament(response.tournament, invite_code)
 
     async def share(self, game_id: str) -> str:
-        """A code that opens a game of this player's to anyone: see `shared_record`."""
+        """Returns a code with which anyone can read this player's game: see `shared_record`."""
         request = record_pb2.ShareGameRequest(game_id=game_id)
         return (await self.call(request, record_pb2.ShareGameResponse)).share_code
 
     async def rename(self, name: str) -> None:
-        """Change a guest's name."""
+        """Changes a guest's name."""
         request = player_pb2.RenamePlayerRequest(name=name)
         self.player = (await self.call(request, player_pb2.RenamePlayerResponse)).player
 

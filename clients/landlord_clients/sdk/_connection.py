@@ -1,4 +1,4 @@
-"""Calls to any of several replicas, retried until they get an answer."""
+"""`Connection`, which sends each call to one of several replicas and retries it on failure."""
 
 import asyncio
 import random
@@ -28,31 +28,36 @@ Metadata = tuple[tuple[str, str], ...]
 
 DEFAULT_TARGET = "localhost:50051"
 ANSWER_TIMEOUT = 10.0
-"""Seconds after which an unanswered request is sent again."""
+"""The seconds after which an unanswered request is sent again."""
 
 _SLOW_RESPONSES = (GetHintResponse, ReviewGameResponse)
+"""The responses for which a bot must think first. These calls get a longer timeout."""
 _SLOW_ANSWER_TIMEOUT = 120.0
 _FIRST_CONTACT_PATIENCE = 5.0
-# Silence is counted in ticks and not in seconds, so that a stall of this process blames nobody.
+# Silence is counted in ticks, not seconds, so that a stall of this process does not make the
+# replicas look frozen.
 _TICK = 0.2
 _TICKS_BEFORE_PROBE = 2
 _TICKS_BEFORE_FROZEN = 6
 
 
 class CallAttempt(NamedTuple):
+    """One attempt at a call: where it is sent, and the timeout that ends it."""
+
     replica: Replica
     channel: Channel
     timeout: asyncio.Timeout
 
 
 class Connection:
-    """The replicas of one deployment, which any number of clients on one event loop may share.
+    """A connection to the replicas of one deployment. Clients on one event loop may share it.
 
-    `targets` is `HOST:PORT`, or several, as a list or with commas. `tls` is true to trust the
-    usual authorities, or the path of the PEM certificates to trust. A call is retried through
-    an outage of up to `patience` seconds. With the `websocket` transport, the targets are HTTP
-    ports. Up to `calls_per_channel` calls share a gRPC connection. Raises `ValueError` for a bad
-    target or PEM file.
+    `targets` is `HOST:PORT`, or several of them as a list or separated by commas. With the
+    `websocket` transport, the targets are HTTP ports. `tls` is `True` to trust the usual
+    certificate authorities, or the path of a PEM file with the certificates to trust.
+
+    A call is retried through an outage of up to `patience` seconds. Up to `calls_per_channel` calls
+    share one gRPC connection. Raises `ValueError` for a bad target or PEM file.
     """
 
     def __init__(
@@ -72,7 +77,7 @@ class Connection:
             transport == "websocket", shared, bool(tls), _read_ca_certificates(tls)
         )
         self.retries: Counter[str] = Counter()
-        """How many failures were retried, by reason."""
+        """The number of failures that were retried, by reason."""
         self._replicas = [Replica(name.strip(), settings) for name in names]
         self._patience = patience
         self._contacted = False
@@ -95,6 +100,7 @@ class Connection:
     async def _call(
         self, request: Message, response_type: type[Response], metadata: Metadata
     ) -> Response:
+        """Makes a unary call with retries. Every attempt has the same request id."""
         seconds = _SLOW_ANSWER_TIMEOUT if response_type in _SLOW_RESPONSES else ANSWER_TIMEOUT
         if getattr(request, "request_id", None) == "":
             request = type(request).FromString(request.SerializeToString())
@@ -112,7 +118,11 @@ class Connection:
 
     @asynccontextmanager
     async def _attempt(self, seconds: float) -> AsyncIterator[CallAttempt]:
-        """One try on the best replica. However it fails, it raises a `LandlordError`."""
+        """Runs one attempt on the best replica, and turns each failure into a `LandlordError`.
+
+        The best replica is the healthy one with the fewest calls in flight. If none is healthy, it
+        is the one whose last failure is oldest.
+        """
         if self._watchdog is None and len(self._replicas) > 1:
             self._watchdog = asyncio.create_task(self._watch_for_freezes())
         replica = min(self._replicas, key=lambda each: (each.failed_at, len(each.attempts)))
@@ -138,7 +148,10 @@ class Connection:
         raise failure
 
     async def _watch_for_freezes(self) -> None:
-        """A frozen replica keeps its sockets open, and keepalives take 25 s to notice it."""
+        """Probes silent replicas, and aborts the calls on a frozen one if another is healthy.
+
+        A frozen replica keeps its sockets open, so gRPC's keepalives take 25 s to notice it.
+        """
         probes: dict[Replica, asyncio.Task[None]] = {}
         async with asyncio.TaskGroup() as group:
             while True:
@@ -155,7 +168,7 @@ class Connection:
 
 
 class Retry:
-    """Paces the tries of one call or stream, and knows when to give up."""
+    """The retry state of one call or stream: how long to back off, and when to give up."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -164,16 +177,19 @@ class Retry:
         self._cancellations = _cancellations()
 
     def scale_timeout(self, seconds: float) -> float:
-        """Wait longer after each failure, or retries would keep an overloaded server down."""
+        """Returns the timeout for the next attempt, which doubles after each failure, up to 4×.
+
+        With a fixed timeout, retries could keep an overloaded server from recovering.
+        """
         return seconds * (1 << min(self._failures, 2))
 
     def succeeded(self) -> None:
         self._failures = 0
 
     async def wait_or_raise(self, error: LandlordError) -> None:
-        """Wait for the next try, or raise the error."""
+        """Sleeps until the next attempt is due, or raises `error` if there should be none."""
         if _cancellations() > self._cancellations:
-            # gRPC can report the call's own failure in place of a cancellation that met it.
+            # If a call fails just as its task is cancelled, gRPC may report only the failure.
             raise asyncio.CancelledError
         connection, now = self._connection, asyncio.get_running_loop().time()
         if not self._failures:
@@ -204,12 +220,14 @@ def new_request_id() -> str:
 
 
 def bearer(token: str) -> Metadata:
+    """Returns the call metadata that carries this token or key."""
     if not (token.isascii() and token.isprintable()):
         raise ValueError("a token or key has only printable ASCII characters")
     return (("authorization", f"Bearer {token}"),)
 
 
 def _read_ca_certificates(tls: bool | Path | str) -> bytes | None:
+    """Returns the contents of the PEM file if `tls` is a path, and otherwise `None`."""
     if isinstance(tls, bool):
         return None
     try:

@@ -1,10 +1,10 @@
-"""The API's enum values by their short names, such as `"skilled"`."""
+"""Looks up the API's enum values by their short names, such as `"skilled"`."""
 
 from typing import Any
 
 
 def enum_number(enum: Any, name: str) -> Any:
-    """Raises `ValueError`, with the names to choose from."""
+    """Returns the value with this short name. Raises `ValueError`, listing the valid names."""
     unspecified, *values = enum.DESCRIPTOR.values
     prefix = unspecified.name.removesuffix("UNSPECIFIED")
     numbers = {value.name.removeprefix(prefix).lower(): value.number for value in values}

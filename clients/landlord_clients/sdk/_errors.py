@@ -1,4 +1,4 @@
-"""The SDK's one error, and which failures are worth another try."""
+"""`LandlordError`, how it is built from each kind of failure, and which failures are retried."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,7 +15,7 @@ from landlord.v1 import errors_pb2
 from landlord.v1.convert import play_from_proto
 
 _CODES = {code.value[0]: code for code in StatusCode}
-# How gRPC reports a connection that broke, depending on what it was doing at that moment.
+# gRPC reports a broken connection with any of these codes, depending on when it broke.
 _CONNECTION_LOST = {
     StatusCode.UNAVAILABLE,
     StatusCode.DEADLINE_EXCEEDED,
@@ -28,13 +28,17 @@ _RETRYABLE = {*_REPLICA_FAULTS, "RATE_LIMITED", "WATCHER_TOO_SLOW"}
 
 
 class LandlordError(Exception):
-    """A call failed for good. `str(error)` says why, for people.
+    """A call failed, and the SDK will not retry it. `str(error)` explains why, for people.
 
-    `reason` is a name of `landlord.v1.ErrorReason` without its prefix, such as `"TOO_LOW"`; or
-    `"UNREACHABLE"` if no server answered; or `"UNFAIR_DEAL"` if a deal failed its check. A
-    failure that has no reason, such as a proxy's, takes the name of its status `code`. With
-    `"AMBIGUOUS"`, `readings` has the plays that the move could mean, each a move in itself. With
-    `"BANNED"`, `ban` has the operator's reason and any end.
+    `reason` is the cause, for programs. It is one of:
+
+    - a name from `landlord.v1.ErrorReason` without its prefix, such as `"TOO_LOW"`;
+    - `"UNREACHABLE"`, if no server answered;
+    - `"UNFAIR_DEAL"`, if a deal failed its check;
+    - the name of the gRPC status `code`, if the failure has no reason, as from a proxy.
+
+    With `"AMBIGUOUS"`, `readings` has the plays that the move could mean, and any of them can be
+    sent as the move. With `"BANNED"`, `ban` has the operator's reason and any end time.
     """
 
     def __init__(
@@ -56,11 +60,12 @@ class LandlordError(Exception):
 
 
 def is_retryable(error: LandlordError) -> bool:
-    """Whether the same request, with the same id, may succeed in a moment."""
+    """Returns whether the same request, with the same id, may succeed in a moment."""
     return error.reason in _RETRYABLE
 
 
 def is_replica_fault(error: LandlordError) -> bool:
+    """Returns whether the error is a fault of one replica, so that another should be tried."""
     return error.reason in _REPLICA_FAULTS
 
 
@@ -87,7 +92,7 @@ def from_rpc(error: grpc.aio.AioRpcError, target: str) -> LandlordError:
 
 
 def _unpack(metadata: Any, *wanted: Message) -> None:
-    """Fill in each message from the status's detail of its type, if there is one."""
+    """Fills each wanted message from the status detail of the same type, if there is one."""
     with suppress(KeyError, DecodeError):
         status = status_pb2.Status.FromString(dict(metadata or ())["grpc-status-details-bin"])
         for detail, message in product(status.details, wanted):
@@ -99,6 +104,7 @@ def _readings(ambiguity: errors_pb2.Ambiguity) -> list[Play]:
 
 
 def _describe_failure(details: str) -> str:
+    """Returns a plain explanation of a gRPC error text, or the text itself if none is known."""
     for clue, cause in (
         ("connection refused", "nothing is listening there"),
         ("resolv", "the host's name is unknown"),

@@ -1,4 +1,4 @@
-"""A seat's check of the deal: what it saw during the game must follow from the revealed seed."""
+"""The check that a deal was fair: the cards seen in a game must follow from the revealed seed."""
 
 import secrets
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ from landlord_clients.sdk._errors import LandlordError
 
 @dataclass(slots=True)
 class _SeenGame:
-    """One game: its commitment, and the first view of each of its deals."""
+    """What was seen of one game: its commitment, and the first view of each of its deals."""
 
     game_id: str
     commitment: bytes
@@ -22,28 +22,37 @@ class _SeenGame:
 
 
 class DealChecker:
+    """Makes a seat's nonces, records what the seat sees, and checks each deal when it ends."""
+
     def __init__(self) -> None:
         self.checked_game = ""
-        """The id of the last game whose deal passed."""
+        """The id of the last game whose deal passed the check."""
         self._offered_to = b""
         self._accepted: dict[bytes, tuple[int, bytes]] = {}
         self._game = _SeenGame("", b"")
 
     def nonce_for(self, view: TableView) -> bytes | None:
-        """A fresh nonce, once each time that the table wants one."""
+        """Returns a new nonce the first time that the table asks for one, and otherwise `None`."""
         offered, self._offered_to = self._offered_to, view.commitment if view.nonce_wanted else b""
         return secrets.token_bytes(16) if self._offered_to not in (offered, b"") else None
 
     def record_nonce(self, view: TableView, nonce: bytes) -> None:
+        """Remembers a nonce that the server accepted, which the proof must then contain."""
         self._accepted[view.commitment] = view.seat, nonce
 
     def reset(self) -> None:
-        """After a resync, when the store may have lost the nonce and dealt again."""
+        """Forgets the current game and its nonce.
+
+        Call it after a resync, because the store may have lost the nonce and dealt again.
+        """
         self._offered_to, self._game = b"", _SeenGame("", b"")
         self._accepted.clear()
 
     def observe(self, view: TableView) -> None:
-        """Raises `LandlordError` if this view reveals a deal that was not the one played."""
+        """Records a view, and checks the deal if the view has its proof.
+
+        Raises `LandlordError` if the proof gives a different deal from the one that was played.
+        """
         game, seen = view.game, self._game
         if not view.HasField("seat"):
             self._accepted.clear()
@@ -67,6 +76,7 @@ class DealChecker:
 def _check(
     proof: DealProof, seen_commitment: bytes, nonce: tuple[int, bytes] | None, views: list[GameView]
 ) -> None:
+    """Raises `ValueError` unless the proof fits the commitment, the seat's nonce and the views."""
     if commitment(proof.seed) != seen_commitment:
         raise ValueError("the seed does not match the commitment")
     rules = rules_from_proto(views[0].rules)
@@ -88,6 +98,7 @@ def _check(
 
 
 def _cards_shown(view: GameView) -> Iterable[tuple[int, Iterable[Card]]]:
+    """Yields each seat with cards that the view shows it holding or having played."""
     if view.HasField("seat"):
         yield view.seat, view.hand
     for seat, hand in enumerate(view.open_hands):

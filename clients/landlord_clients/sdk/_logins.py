@@ -1,4 +1,4 @@
-"""Tokens kept between runs: one small file for each server, so that no two writers clash."""
+"""Tokens saved between runs. Each server has its own file, so that two writers do not clash."""
 
 import hashlib
 import json
@@ -12,10 +12,11 @@ _LARGEST_FILE = 64 * 1024
 
 
 class SavedLogin:
-    """The token for `server`, which is any text that names it, such as its target.
+    """A file that keeps a player's token for one server.
 
-    The file is in `directory`, or else in `$LANDLORD_LOGINS`, or else in `landlord/logins` under
-    `$XDG_CONFIG_HOME` or `~/.config`. Only its owner can read it.
+    `server` is any text that identifies the server, such as its target. The file is in `directory`
+    if given, or else in `$LANDLORD_LOGINS`, or else in `landlord/logins` under `$XDG_CONFIG_HOME`
+    or `~/.config`. Only its owner can read it.
     """
 
     def __init__(self, server: str, directory: Path | None = None) -> None:
@@ -25,7 +26,7 @@ class SavedLogin:
         self.path = (directory or _default_directory()) / f"{readable}-{digest}.json"
 
     def load(self) -> str | None:
-        """The saved token, if any. Raises `ValueError`, naming the file, if it is unreadable."""
+        """Returns the saved token, if any. Raises `ValueError` if the file is unreadable."""
         try:
             with self.path.open("rb") as file:
                 saved = json.loads(file.read(_LARGEST_FILE))
@@ -41,7 +42,7 @@ class SavedLogin:
         raise self._unreadable("it needs a version and a token")
 
     def save(self, token: str) -> None:
-        """Replace the file in one step. Raises `OSError`."""
+        """Saves the token, replacing the file atomically. Raises `OSError` on failure."""
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         descriptor, draft = tempfile.mkstemp(dir=self.path.parent, suffix=".tmp")
         try:

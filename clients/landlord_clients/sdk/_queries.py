@@ -1,4 +1,4 @@
-"""The calls of a player's client that change nothing."""
+"""The read-only calls of a player's client."""
 
 from typing import Literal
 
@@ -8,32 +8,37 @@ from landlord_clients.sdk._enums import enum_number
 
 
 class QueryClient(BaseClient):
+    """The base class of `Client` that holds its read-only calls."""
+
     async def open_tables(
         self, limit: int = 100, *, variants: bool = False
     ) -> list[table_pb2.Table]:
-        """The public tables that have a free seat, newest first, of the `variants` too if asked."""
+        """Returns the public tables that have a free seat, newest first.
+
+        Tables that play a variant are included only if `variants` is true.
+        """
         request = table_pb2.ListOpenTablesRequest(variants=variants)
         return await self._list(request, table_pb2.ListOpenTablesResponse, "tables", limit)
 
     async def my_tables(self) -> list[table_pb2.Table]:
-        """The tables at which this player sits, newest first."""
+        """Returns the tables at which this player sits, newest first."""
         request = table_pb2.ListMyTablesRequest()
         return list((await self.call(request, table_pb2.ListMyTablesResponse)).tables)
 
     async def record(self, game_id: str, invite_code: str = "") -> record_pb2.GameRecord:
-        """A game that has ended, with nothing hidden."""
+        """Returns the record of a game that has ended, which shows every card."""
         request = record_pb2.GetRecordRequest(game_id=game_id, invite_code=invite_code)
         return (await self.call(request, record_pb2.GetRecordResponse)).record
 
     async def shared_record(self, share_code: str) -> record_pb2.GameRecord:
-        """A game that one of its players has shared."""
+        """Returns the record of a game that one of its players has shared."""
         request = record_pb2.GetSharedRecordRequest(share_code=share_code)
         return (await self.call(request, record_pb2.GetSharedRecordResponse)).record
 
     async def export(
         self, game_id: str, invite_code: str = "", *, form: Literal["text", "json"] = "text"
     ) -> str:
-        """A record as a file that `landlord replay` reads."""
+        """Returns a game's record as the contents of a file that `landlord replay` can read."""
         request = record_pb2.GetRecordRequest(
             game_id=game_id,
             invite_code=invite_code,
@@ -42,24 +47,27 @@ class QueryClient(BaseClient):
         return (await self.call(request, record_pb2.GetRecordResponse)).content
 
     async def review(self, game_id: str) -> record_pb2.Review:
-        """This player's moves in a game that has ended, judged on what they could see."""
+        """Returns a review of this player's moves in a game that has ended.
+
+        Each move is judged only on what the player could see at the time.
+        """
         request = record_pb2.ReviewGameRequest(game_id=game_id)
         return (await self.call(request, record_pb2.ReviewGameResponse)).review
 
     async def profile(self, player_id: str = "") -> player_pb2.Player:
-        """A player's name, results and rating; by default this player's."""
+        """Returns a player's name, results and rating: by default, this player's."""
         request = player_pb2.GetPlayerRequest(player_id=player_id)
         return (await self.call(request, player_pb2.GetPlayerResponse)).player
 
     async def history(self, limit: int = 20) -> list[player_pb2.GameSummary]:
-        """This player's games, newest first."""
+        """Returns this player's games, newest first."""
         request = player_pb2.ListGamesRequest()
         return await self._list(request, player_pb2.ListGamesResponse, "games", limit)
 
     async def leaders(
         self, limit: int = 20, *, only: Literal["people", "bots"] | None = None
     ) -> list[lobby_pb2.Leader]:
-        """The players with the highest ratings."""
+        """Returns the players with the highest ratings."""
         board = (
             enum_number(lobby_pb2.Leaderboard, only) if only else lobby_pb2.LEADERBOARD_UNSPECIFIED
         )
@@ -69,17 +77,17 @@ class QueryClient(BaseClient):
     async def tournaments(
         self, limit: int = 20, *, mine: bool = False
     ) -> list[tournament_pb2.Tournament]:
-        """The public tournaments, or this player's: those that are not over first."""
+        """Returns the public tournaments, or this player's if `mine`. Unfinished ones are first."""
         request = tournament_pb2.ListTournamentsRequest(mine=mine)
         response_type = tournament_pb2.ListTournamentsResponse
         return await self._list(request, response_type, "tournaments", limit)
 
     async def ladder(self) -> challenge_pb2.Ladder:
-        """The ladder, with this player's progress."""
+        """Returns the ladder, with this player's progress."""
         request = challenge_pb2.GetLadderRequest()
         return (await self.call(request, challenge_pb2.GetLadderResponse)).ladder
 
     async def puzzles(self) -> list[challenge_pb2.Puzzle]:
-        """Every puzzle, easiest first, with this player's progress."""
+        """Returns every puzzle, easiest first, with this player's progress."""
         request = challenge_pb2.ListPuzzlesRequest()
         return list((await self.call(request, challenge_pb2.ListPuzzlesResponse)).puzzles)

@@ -1,4 +1,4 @@
-"""Finding others to play with, through a queue."""
+"""Waiting in a matchmaking queue for a table."""
 
 import asyncio
 from contextlib import aclosing, suppress
@@ -8,13 +8,16 @@ from landlord_clients.sdk._base_client import BaseClient
 from landlord_clients.sdk._errors import LandlordError
 
 NOT_JOINABLE = {"TABLE_FULL", "TABLE_CLOSED", "TABLE_NOT_FOUND"}
-"""Why a table that was listed a moment ago cannot be joined."""
+"""The reasons why a table that was listed a moment ago can no longer be joined."""
 
 _LEAVE_TIMEOUT = 3.0
 
 
 async def wait_in_queue(client: BaseClient, request: lobby_pb2.JoinQueueRequest) -> str:
-    """The id of the table at which the queue seated the player. Cancelling leaves the queue."""
+    """Joins a queue, and returns the id of the table at which it seats the player.
+
+    A ticket that lapses is replaced with a new one. Cancelling the call leaves the queue.
+    """
     try:
         while True:
             ticket = (await client.call(request, lobby_pb2.JoinQueueResponse)).ticket
@@ -32,6 +35,7 @@ async def wait_in_queue(client: BaseClient, request: lobby_pb2.JoinQueueRequest)
 
 
 async def _final_ticket(client: BaseClient, queue: lobby_pb2.Queue.ValueType) -> lobby_pb2.Ticket:
+    """Watches the player's ticket until its stream ends, and returns its last state."""
     request = lobby_pb2.WatchTicketRequest(queue=queue)
     try:
         async with aclosing(client.stream(request, lobby_pb2.WatchTicketResponse)) as responses:

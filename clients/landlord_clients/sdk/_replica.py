@@ -1,4 +1,4 @@
-"""One target: its channels, the calls in flight on them, and whether it still answers."""
+"""The client's state for one replica: its channels, its calls in flight and its health."""
 
 import asyncio
 import ipaddress
@@ -36,14 +36,14 @@ _TARGET = re.compile(r"(?:\[[0-9A-Fa-f:.]+\]|[\w.-]+):([0-9]{1,5})")
 
 @dataclass(slots=True)
 class Channel:
-    """One HTTP/2 connection, or else what opens a WebSocket for each call."""
+    """One HTTP/2 connection, or an endpoint that opens a WebSocket for each call."""
 
     _transport: grpc.aio.Channel | WebSocketEndpoint
     _methods: dict[type[Message], Any] = field(default_factory=dict)
     calls: int = 0
 
     def method(self, response_type: type[Message]) -> Any:
-        """The callable of the one method that answers with this type."""
+        """Returns a callable for the API method whose response has this type."""
         if response_type not in self._methods:
             self._methods[response_type] = self._bind(response_type)
         return self._methods[response_type]
@@ -61,7 +61,7 @@ class Channel:
         )
 
     async def is_healthy(self) -> bool | None:
-        """`None` if nothing answers."""
+        """Returns whether the replica says that it is serving, or `None` if it does not answer."""
         if isinstance(self._transport, WebSocketEndpoint):
             return await self._transport.is_reachable() or None
         try:
@@ -91,7 +91,7 @@ def _method_returning(response: Any) -> MethodDescriptor:
 
 
 class ChannelSettings(NamedTuple):
-    """How every replica of a connection is reached."""
+    """The settings for the channels to every replica of a `Connection`."""
 
     by_websocket: bool
     calls_per_channel: int
@@ -101,13 +101,15 @@ class ChannelSettings(NamedTuple):
 
 
 class Replica:
+    """One `HOST:PORT` target. It opens more channels as more calls are in flight."""
+
     def __init__(self, target: str, settings: ChannelSettings) -> None:
         match = _TARGET.fullmatch(target)
         if not match or not 0 < int(match[1]) < 65536:
             raise ValueError(f"a target is HOST:PORT, such as localhost:50051, not {target!r}")
         self.target = target
         self.failed_at = 0.0
-        """When it last failed; 0 if it has been found healthy since."""
+        """The loop time of the last failure, or 0 if the replica has been healthy since."""
         self.silent_ticks = 0
         self.attempts: set[asyncio.Timeout] = set()
         self._settings = settings
@@ -115,7 +117,7 @@ class Replica:
 
     @contextmanager
     def channel(self) -> Iterator[Channel]:
-        """A channel with room for one more call."""
+        """Reserves room for one call on a channel, and opens a channel if all are full."""
         channel = next(
             (c for c in self._channels if c.calls < self._settings.calls_per_channel), None
         )
@@ -135,7 +137,7 @@ class Replica:
             )
             tls = ssl.create_default_context(cadata=trusted) if settings.tls else None
             return WebSocketEndpoint(self.target, tls, _is_local(self.target))
-        # The scheme keeps a host that is named like one, such as `unix`, a host.
+        # Without `dns:///`, gRPC would read a host called `unix` as a URI scheme.
         address = f"dns:///{self.target}"
         # gRPC would send even a call to this machine to `http_proxy`.
         options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not _is_local(self.target))))
@@ -148,13 +150,14 @@ class Replica:
         self.failed_at = asyncio.get_running_loop().time()
 
     def abort_calls(self) -> None:
-        """Time out every call in flight, so that each goes on elsewhere."""
+        """Times out every call in flight, so that each is retried on another replica."""
         self.mark_failed()
         for timeout in self.attempts:
             if not timeout.expired():
                 timeout.reschedule(0)
 
     async def probe(self) -> None:
+        """Runs a health check, and records its result."""
         with self.channel() as channel:
             healthy = await channel.is_healthy()
         if healthy is not None:

@@ -1,4 +1,4 @@
-"""A stream of a ticket, a tournament or the feed, opened again after every break."""
+"""A server stream (a ticket, a tournament or the results feed) that is reopened if it breaks."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -13,7 +13,10 @@ from landlord_clients.sdk._errors import LandlordError
 async def resumable_stream(
     connection: Connection, metadata: Metadata, request: Message, response_type: type[Response]
 ) -> AsyncGenerator[Response, None]:
-    """A task of its own reads the stream, so that its time limits never strike the reader."""
+    """Yields a stream's messages, and resumes it from its last cursor after a break.
+
+    A separate task reads the stream, so that its timeouts never cancel the caller's task.
+    """
     inbox: asyncio.Queue[Response | Exception | None] = asyncio.Queue(1)
 
     async def read() -> None:
@@ -54,7 +57,8 @@ async def _read(
                     async for message in call:
                         replica.silent_ticks, connection._contacted = 0, True
                         retry.succeeded()
-                        # Only the first message is owed. A limit of 0 is the watchdog's verdict.
+                        # Only the first message has a timeout. A deadline of 0 means that
+                        # `Replica.abort_calls` has aborted this call, and must be kept.
                         if timeout.when() and not timeout.expired():
                             timeout.reschedule(None)
                         await inbox.put(message)

@@ -1,4 +1,4 @@
-"""A table, as one seat or spectator follows it."""
+"""`Table`, through which a player or spectator follows a table and acts at it."""
 
 import asyncio
 from collections import deque
@@ -37,10 +37,11 @@ _ILLEGAL_MOVE_REASONS = {
 
 
 class Table:
-    """An iterator of a table's updates, which ends when the table closes. `Client` makes it.
+    """A table, as one player or spectator sees it. Get one from a method of `Client`.
 
-    The first update comes at once. No event is missed or repeated unless an update says
-    `resync`, and `my_turn` is false once this object has answered that turn.
+    Iterate over it with `async for` to read its updates. The first update comes at once, and the
+    iteration ends when the table closes. No event is missed or repeated, unless an update has
+    `resync` set. A view's `my_turn` is false if this object has already moved on that turn.
     """
 
     def __init__(
@@ -73,12 +74,12 @@ class Table:
 
     @property
     def connected(self) -> bool:
-        """False while the stream is being opened or resumed."""
+        """Whether the stream is open. It is false while the stream is being opened or resumed."""
         return self._stream.connected
 
     @property
     def deal_checked(self) -> bool:
-        """Whether `view`'s game has ended, and its deal passed the check."""
+        """Whether the game in `view` has ended, and its deal has passed the fairness check."""
         return self._checker.checked_game == self.view.game_id != ""
 
     def __aiter__(self) -> Self:
@@ -101,7 +102,11 @@ class Table:
         return update
 
     async def move(self, move: AnyMove | game_pb2.Move, *, turn: int | None = None) -> Receipt:
-        """Answer `view`'s turn, or this `turn`, with a move, cards, or text such as `"pass"`."""
+        """Makes a move, given as a move value, as cards, or as text such as `"pass"`.
+
+        The move is for the turn in `view`, or for `turn` if given, so it can never be applied to a
+        later turn. Raises `LandlordError` if the server refuses it.
+        """
         if isinstance(move, str):
             move = _CHOICES.get(move.strip().lower(), move)
         message = move if isinstance(move, game_pb2.Move) else move_to_proto(move)
@@ -113,11 +118,11 @@ class Table:
         return receipt
 
     async def play_game(self, bot: Bot) -> TableView:
-        """Let `bot` play the game in hand, or else the next one, and return its last view.
+        """Lets `bot` play the current game, or else the next one, and returns the final view.
 
-        The bot runs on a thread of its own. If it crashes, runs late or moves illegally, that is
-        logged and the timeout move is made. Raises `LandlordError` with `TABLE_CLOSED` if the
-        table closes first.
+        The bot runs on its own thread. If it raises, runs out of time or moves illegally, the SDK
+        logs that and makes the move that the server would make on a timeout. Raises `LandlordError`
+        with `TABLE_CLOSED` if the table closes first, or `NOT_SEATED` if the player has no seat.
         """
         if not self.view.HasField("seat"):
             raise LandlordError("NOT_SEATED", "a spectator cannot play")
@@ -125,7 +130,8 @@ class Table:
         await self._let_bot_act(bot)
         async for update in self:
             view = update.view
-            # After lost writes, the game that had ended may be played again.
+            # If the store has lost writes, the game that had ended may be played again under its
+            # id.
             ended = "" if view.game.to_act else ended
             if view.ending and view.game_id != ended:
                 return view
@@ -136,49 +142,49 @@ class Table:
         raise LandlordError("TABLE_CLOSED", "the table has closed", StatusCode.FAILED_PRECONDITION)
 
     async def play_again(self) -> None:
-        """Ask for another game, which starts when every player has asked."""
+        """Asks for another game, which starts when every player has asked."""
         await self._send(SessionRequest(play_again=SessionRequest.PlayAgain()))
 
     async def end_series(self, agree: bool = True) -> None:
-        """Agree to end the series after any game in hand, or take that back."""
+        """Agrees to end the series after any game in progress. `agree=False` withdraws that."""
         request = table_pb2.EndSeriesRequest(table_id=self.id, withdraw=not agree)
         await self._connection._call(request, table_pb2.EndSeriesResponse, self._metadata)
 
     async def add_bot(self, level: str = "skilled", *, seat: int | None = None) -> None:
-        """Put a house bot in this seat, or else in any that is free."""
+        """Puts a house bot in `seat`, or by default in any free seat."""
         number = enum_number(bot_pb2.BotLevel, level)
         request = table_pb2.AddBotRequest(table_id=self.id, level=number, seat=seat)
         await self._connection._call(request, table_pb2.AddBotResponse, self._metadata)
 
     async def remove_bot(self, seat: int) -> None:
-        """Free a house bot's seat, before or between games."""
+        """Removes a house bot from its seat, before or between games."""
         request = table_pb2.RemoveBotRequest(table_id=self.id, seat=seat)
         await self._connection._call(request, table_pb2.RemoveBotResponse, self._metadata)
 
     async def set_autoplay(self, enabled: bool) -> None:
-        """Hand the seat to a house bot, or take it back."""
+        """Lets a house bot play for this player, or takes the seat back if not `enabled`."""
         request = table_pb2.SetAutoplayRequest(table_id=self.id, enabled=enabled)
         await self._connection._call(request, table_pb2.SetAutoplayResponse, self._metadata)
 
     async def show_hand(self, enabled: bool = True) -> None:
-        """Under `show_hands`, ask to play the next deal face up, or take that back."""
+        """Asks to play the next deal face up, or withdraws that. It needs the rule `show_hands`."""
         request = table_pb2.ShowHandRequest(table_id=self.id, enabled=enabled)
         await self._connection._call(request, table_pb2.ShowHandResponse, self._metadata)
 
     async def emote(self, emote: str) -> None:
-        """Say a set phrase, such as `"well_played"`."""
+        """Sends one of the fixed phrases to the table, such as `"well_played"`."""
         number = enum_number(table_pb2.Emote, emote)
         request = table_pb2.SendEmoteRequest(table_id=self.id, emote=number)
         await self._connection._call(request, table_pb2.SendEmoteResponse, self._metadata)
 
     async def hint(self) -> list[bot_pb2.Suggestion]:
-        """Good moves for this turn, best first."""
+        """Returns suggested moves for this turn, best first."""
         request = play_pb2.GetHintRequest(table_id=self.id)
         hint = await self._connection._call(request, play_pb2.GetHintResponse, self._metadata)
         return list(hint.suggestions)
 
     async def leave(self) -> None:
-        """Give up the seat, and stop following the table."""
+        """Gives up the seat, and stops following the table."""
         await self.close()
         if self.view.HasField("seat"):
             request = table_pb2.LeaveTableRequest(table_id=self.id)
@@ -189,7 +195,7 @@ class Table:
                     raise
 
     async def close(self) -> None:
-        """Stop following the table, but keep the seat: `Client.join_table` returns to it."""
+        """Stops following the table, but keeps the seat. `Client.join_table` returns to it."""
         tasks = [self._stream_task, *self._nonce_tasks]
         for task in tasks:
             task.cancel()
@@ -215,12 +221,13 @@ class Table:
 
     async def _add_nonce(self, view: TableView, nonce: bytes) -> None:
         request = SessionRequest.AddNonce(commitment=view.commitment, nonce=nonce)
-        # If it comes too late, the deal goes ahead without it.
+        # If the nonce arrives too late, the server refuses it and deals without it.
         with suppress(LandlordError):
             await self._send(SessionRequest(add_nonce=request))
             self._checker.record_nonce(view, nonce)
 
     async def _send(self, request: SessionRequest) -> Receipt:
+        """Sends a request on the stream, or as a unary call if the stream cannot carry it."""
         request.request_id = new_request_id()
         answer = await self._stream.send(request)
         if answer is None:
@@ -232,6 +239,7 @@ class Table:
         return answer.receipt
 
     async def _let_bot_act(self, bot: Bot) -> None:
+        """Does what the view calls for: asks for a game, takes the seat back, or moves."""
         view = self.view
         seat = view.table.seats[view.seat]
         try:
@@ -246,6 +254,7 @@ class Table:
                 raise
 
     async def _move_or_fall_back(self, move: AnyMove) -> None:
+        """Makes the bot's move, or the timeout move if the bot's move is illegal."""
         try:
             await self.move(move)
             return

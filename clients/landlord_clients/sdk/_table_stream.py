@@ -1,4 +1,4 @@
-"""One table's stream, resumed from its cursor after every break."""
+"""The stream of one table's updates, which resumes from its cursor if it breaks."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -26,7 +26,10 @@ Answer = SessionResponse.Answer
 
 
 class TableStream:
-    """A `Session` if it is `two_way`, and otherwise a `Watch`."""
+    """A table's `Session` call if `two_way`, and otherwise its `Watch` call.
+
+    Requests that have no answer when the stream breaks are sent again on the next stream.
+    """
 
     def __init__(
         self,
@@ -56,7 +59,7 @@ class TableStream:
         return self._timeout is not None
 
     async def send(self, request: SessionRequest) -> Answer | None:
-        """The request's answer, or `None` if the stream cannot give one."""
+        """Sends a request and returns its answer, or `None` if the stream is one-way or over."""
         if not self.two_way:
             return None
         answer = asyncio.get_running_loop().create_future()
@@ -69,7 +72,7 @@ class TableStream:
             self._unanswered.pop(request.request_id, None)
 
     async def run(self) -> None:
-        """Deliver updates until the table closes. Raises what cannot be retried."""
+        """Delivers updates until the table closes. Raises any error that cannot be retried."""
         self._retry = Retry(self._connection)
         try:
             while not self._closed:
@@ -106,7 +109,8 @@ class TableStream:
             raise unreachable(attempt.replica.target, "it ended the stream")
 
     def _start(self, attempt: CallAttempt) -> Any:
-        # Set only here, because a message keeps the memory of every value it has held.
+        # The cursor is set only here, because a protobuf message does not free the memory of its
+        # old values.
         self._watch.cursor = self._cursor
         outbox = self._outbox = asyncio.Queue[SessionRequest | None]()
         if not self.two_way:
@@ -118,7 +122,7 @@ class TableStream:
 
     def _handle_update(self, update: Update) -> None:
         view = update.view
-        # The reader gets a copy, which it may keep or alter.
+        # The caller gets a copy of the view, and so may keep or change it.
         if update.HasField("change"):
             apply_change(self._view, update)
             update.ClearField("change")
@@ -143,9 +147,12 @@ class TableStream:
             pending[1].set_result(answer)
 
     def _reset_timeout(self) -> None:
-        """Break the stream if it stays silent when it owes something, as behind a proxy it may."""
+        """Sets the timeout for the next message, if an answer or an update is due.
+
+        Behind a proxy, a dead stream may stay open and silent. The timeout then reopens it.
+        """
         timeout = self._timeout
-        # A limit of 0 is the watchdog's verdict, which stands.
+        # A deadline of 0 means that `Replica.abort_calls` has aborted this call, and must be kept.
         if timeout is None or timeout.expired() or timeout.when() == 0:
             return
         due = asyncio.get_running_loop().time() if self._unanswered else self._next_update_due

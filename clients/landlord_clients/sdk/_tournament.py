@@ -1,4 +1,4 @@
-"""A tournament, as an entrant, its organiser or an onlooker follows it."""
+"""`Tournament`, through which an entrant, organiser or spectator follows a tournament."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
@@ -16,7 +16,10 @@ _REJOIN_PAUSE = 0.1
 
 
 class Tournament:
-    """`Client` makes it. An entrant plays each table that `next_table` gives."""
+    """A duplicate tournament. Get one from a method of `Client`.
+
+    An entrant calls `next_table` and plays the game there, until it returns `None`.
+    """
 
     def __init__(
         self,
@@ -26,7 +29,7 @@ class Tournament:
         invite_code: str = "",
     ) -> None:
         self.state = state
-        """The tournament as of the last call or news."""
+        """The tournament's state, as of the last call or stream message."""
         self._client = client
         self._join_table = join_table
         self._lookup: dict[str, Any] = {
@@ -39,19 +42,22 @@ class Tournament:
         return self.state.tournament_id
 
     async def next_table(self) -> Table | None:
-        """Wait for the entrant's next game, and sit down to it. `None` once all is over."""
+        """Waits for the entrant's next game, and joins its table.
+
+        Returns `None` once the tournament has finished or been cancelled.
+        """
         while table_id := await self._wait_for_table_id():
             try:
                 return await self._join_table(table_id)
             except LandlordError as error:
-                # Its game may have ended meanwhile.
+                # The table's game may have ended in the meantime.
                 if error.reason not in NOT_JOINABLE:
                     raise
             await asyncio.sleep(_REJOIN_PAUSE)
         return None
 
     async def watch(self) -> AsyncGenerator[list[api.Standing], None]:
-        """The standings: at once, and whenever they or `state` change, until all is over."""
+        """Yields the standings at once, and whenever they or `state` change, until the end."""
         request, standings = api.WatchTournamentRequest(**self._lookup, standings=True), []
         async with aclosing(self._client.stream(request, api.WatchTournamentResponse)) as responses:
             async for response in responses:
@@ -61,43 +67,51 @@ class Tournament:
                 yield standings
 
     async def start(self) -> None:
-        """As the organiser, fill the field with house bots and deal."""
+        """Fills the empty places with house bots, and starts. Only the organiser may call it."""
         request = api.StartTournamentRequest(tournament_id=self.id)
         self.state = (await self._client.call(request, api.StartTournamentResponse)).tournament
 
     async def cancel(self) -> None:
-        """As the organiser, call it off before it starts."""
+        """Cancels the tournament before it starts. Only the organiser may call it."""
         request = api.CancelTournamentRequest(tournament_id=self.id)
         self.state = (await self._client.call(request, api.CancelTournamentResponse)).tournament
 
     async def remove(self, player_id: str) -> None:
-        """As the organiser, strike an entrant off for good."""
+        """Removes an entrant, who cannot enter again. Only the organiser may call it."""
         request = api.RemoveEntrantRequest(tournament_id=self.id, player_id=player_id)
         self.state = (await self._client.call(request, api.RemoveEntrantResponse)).tournament
 
     async def hand_to_bot(self, player_id: str) -> None:
-        """As the organiser, let a house bot play for one of `state.awaited` until they return."""
+        """Lets a house bot play for an entrant in `state.awaited`, until that entrant returns.
+
+        Only the organiser may call it.
+        """
         request = api.HandSeatToBotRequest(tournament_id=self.id, player_id=player_id)
         self.state = (await self._client.call(request, api.HandSeatToBotResponse)).tournament
 
     async def leave(self) -> None:
-        """Cancel the registration, let a house bot play the rest, or give a solo set up."""
+        """Withdraws this player.
+
+        Before the start, this cancels the registration. After it, a house bot plays the remaining
+        deals. A solo set of deals is given up.
+        """
         request = api.LeaveTournamentRequest(tournament_id=self.id)
         await self._client.call(request, api.LeaveTournamentResponse)
 
     async def standings(self) -> list[api.Standing]:
-        """Every entrant, best first."""
+        """Returns every entrant's standing, best first."""
         request = api.GetStandingsRequest(**self._lookup)
         response = await self._client.call(request, api.GetStandingsResponse)
         self.state = response.tournament
         return list(response.standings)
 
     async def results(self) -> list[api.DealResult]:
-        """The deals that every table has finished, in order."""
+        """Returns the results of the deals that every table has finished, in order."""
         request = api.ListDealResultsRequest(**self._lookup)
         return await self._client._list(request, api.ListDealResultsResponse, "deals", None)
 
     async def _wait_for_table_id(self) -> str:
+        """Waits until the entrant has a table and returns its id, or `""` once all is over."""
         request = api.WatchTournamentRequest(**self._lookup)
         async with aclosing(self._client.stream(request, api.WatchTournamentResponse)) as responses:
             async for response in responses:

@@ -1,4 +1,4 @@
-"""The unary call that does the same as each request of a session."""
+"""Sends the requests of a `Session` stream as unary calls, when there is no such stream."""
 
 from landlord.rules.moves import DOUBLING_CHOICES
 from landlord.v1 import game_pb2, play_pb2, table_pb2
@@ -10,6 +10,7 @@ from landlord_clients.sdk._connection import Connection, Metadata
 async def send_unary(
     connection: Connection, metadata: Metadata, table_id: str, request: SessionRequest
 ) -> Receipt:
+    """Makes the unary call that does the same as this request, with the same request id."""
     request_id = request.request_id
     if request.HasField("add_nonce"):
         nonce = play_pb2.AddNonceRequest(
@@ -41,6 +42,7 @@ def _call_for(
         | play_pb2.PassResponse
     ],
 ]:
+    """Returns the request that makes this move, and the type of its response."""
     if move.HasField("cards"):
         return play_pb2.PlayRequest(cards=move.cards, reading=move.reading), play_pb2.PlayResponse
     if move.HasField("text"):

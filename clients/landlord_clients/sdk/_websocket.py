@@ -1,4 +1,4 @@
-"""Calls to the HTTP port, each on a WebSocket of its own, in the shape of gRPC's."""
+"""The WebSocket transport. Each call has its own socket, and the same interface as a gRPC call."""
 
 import asyncio
 import ssl
@@ -14,11 +14,12 @@ from landlord.v1 import errors_pb2
 from landlord_clients.sdk._errors import LandlordError, from_refusal, unreachable
 
 _CLOSE_CODE_BASE = 4000
+"""The server refuses a call by closing its socket with this code plus the gRPC status code."""
 _LARGEST_MESSAGE = 64 << 20
 
 
 class WebSocketEndpoint(NamedTuple):
-    """How one replica's HTTP port is reached."""
+    """The address and TLS settings of one replica's HTTP port."""
 
     target: str
     tls: ssl.SSLContext | None
@@ -43,7 +44,7 @@ class WebSocketEndpoint(NamedTuple):
 
 
 class WebSocketCall:
-    """Await it for one response, or iterate over it for a stream."""
+    """One call. Await it for a single response, or iterate over it for a stream."""
 
     def __init__(
         self,
@@ -98,6 +99,7 @@ class WebSocketCall:
 
 
 def _refusal(closed: ConnectionClosedError) -> LandlordError | None:
+    """Returns the error that the server put in its close frame, if there is one."""
     if closed.rcvd is None or closed.rcvd.code <= _CLOSE_CODE_BASE:
         return None
     reason, _, message = closed.rcvd.reason.partition(": ")
