@@ -1,4 +1,4 @@
-"""`landlord play`."""
+"""The `landlord play` command, which starts the terminal game."""
 
 import os
 import signal
@@ -117,7 +117,7 @@ def command(
 
 
 def _end_cleanly_on_sigterm() -> None:
-    """As on Ctrl-C: the terminal is restored, and a seat that is not in a game is given up."""
+    """Makes SIGTERM act like Ctrl-C, which restores the terminal and frees a seat not in a game."""
     import asyncio
 
     if sys.platform != "win32" and (task := asyncio.current_task()):
@@ -132,7 +132,7 @@ def _has_screen() -> bool:
 async def _start_offline_engine(
     stack: AsyncExitStack, data: Path | None, house_delay: float
 ) -> tuple[str, Path, str]:
-    """The engine's address and directory, and anything that the player should know of them."""
+    """Starts an engine in this process. Returns its address, its directory and any notice."""
     from platformdirs import user_data_path
 
     from landlord.store import StoreError

@@ -1,4 +1,4 @@
-"""`landlord replay`: check saved games, list them, and step through one."""
+"""The `landlord replay` command, which checks saved games, lists them and steps through one."""
 
 import sys
 from collections.abc import Generator, Iterable, Iterator
@@ -95,6 +95,7 @@ def _read(file: str, encoding: str | None, first: int) -> Generator[Numbered, No
 
 
 def _losses(games: Iterable[Numbered], side: str) -> Iterator[Numbered]:
+    """Yields the games that `side` lost. It is a player's name, `landlord` or `peasants`."""
     names: set[str] = set()
     for number, record in games:
         outcome = record.outcome

@@ -1,4 +1,4 @@
-"""A checked record, told move by move for `landlord replay`."""
+"""The output of `landlord replay`, and the prompts that step through a game."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -16,11 +16,13 @@ _JOINERS = "\u200c\u200d"
 
 
 class ReplayText:
+    """Formats the parts of one checked record, for output in this `encoding`."""
+
     def __init__(self, record: record_pb2.GameRecord, encoding: str) -> None:
         self._record = record
         self._encoding = encoding
         self.review = record_pb2.Review()
-        """Of one seat's moves, if it was asked for."""
+        """The review of one seat's moves. It is empty unless `--review` was given."""
         self._games = records.replay(record)
         self.moves = len(record.steps)
         names = [_printable_name(player.name, encoding) for player in record.players]
@@ -80,20 +82,18 @@ class ReplayText:
 
     def review_summary(self) -> str:
         title = narration.labelled(_("Review"), self._seats[self.review.seat].rstrip())
-        review_summary = reviews.summary(self._record, self.review, lambda move: move.step_number)
-        return "\n".join(
-            [title, *(_INDENT + _encodable(line, self._encoding) for line in review_summary)]
-        )
+        lines = reviews.summary(self._record, self.review, lambda move: move.step_number)
+        return "\n".join([title, *(_INDENT + _encodable(line, self._encoding) for line in lines)])
 
     def review_lines(self, number: int) -> list[str]:
-        """The review's lines on this move, if it has any."""
+        """Returns the review's lines about this move, if it has any."""
         judged = [move for move in self.review.moves if move.step_number == number]
         return [
             2 * _INDENT + line for move in judged for line in reviews.position(self._record, move)
         ]
 
     def hands(self, number: int) -> str:
-        """Every seat's cards after this many moves."""
+        """Returns every seat's cards after `number` moves."""
         game = self._games[number]
         shown = {hand.seat: f"  ({_('face up')})" for hand in game.view(None).shown_hands}
         lines = [
@@ -130,7 +130,7 @@ class ReplayText:
 
 
 def summary_line(number: int, record: record_pb2.GameRecord, encoding: str) -> str:
-    """One of many games, in a line."""
+    """Returns one line about a game, for a list of many games."""
     names = [
         _printable_name(player.name, encoding) or f"[{at}]"
         for at, player in enumerate(record.players)
@@ -149,7 +149,10 @@ def summary_line(number: int, record: record_pb2.GameRecord, encoding: str) -> s
 
 
 def choose_games(games: Mapping[str, bytes], encoding: str) -> None:
-    """Step through one after another of these serialised records, by their numbers."""
+    """Asks for a game's number and steps through that game, until the user quits.
+
+    `games` maps each number to a serialised record.
+    """
     while (answer := _read_answer(_("A number: that game   q: quit > "))) != "q":
         if answer in games:
             step_through(ReplayText(record_pb2.GameRecord.FromString(games[answer]), encoding))
@@ -172,7 +175,7 @@ def step_through(replay: ReplayText) -> None:
 
 
 def _ask(number: int, moves: int) -> int:
-    """The move to show next, or one past the last to stop."""
+    """Asks which move to show next. Returns its number, or `moves + 1` to quit."""
     answers = {"": number + 1, "b": max(number - 1, 0), "q": moves + 1}
     answers |= {str(move): move for move in range(moves + 1)}
     prompt = _("Enter: next   b: back   a number: that move   q: quit > ")
@@ -198,7 +201,7 @@ def _role(game: Game, seat: int) -> str:
 
 @lru_cache(maxsize=1024)
 def _printable_name(name: str, encoding: str) -> str:
-    """A file can hold any name, so what a terminal would obey or cannot print becomes `?`."""
+    """Returns a name from a file with `?` in place of control codes and unencodable characters."""
     spaced = " ".join(name.split())[: 2 * _WIDEST_NAME]
     plain = "".join(char if _is_harmless(char) else "?" for char in spaced)
     return _encodable(plain, encoding)
@@ -209,5 +212,5 @@ def _encodable(text: str, encoding: str) -> str:
 
 
 def _is_harmless(char: str) -> bool:
-    """An emoji may be newer than this Python's tables."""
+    """Returns whether a character is safe to print, including emoji too new for this Python."""
     return char.isprintable() or char in _JOINERS or "\U0001f000" <= char <= "\U0001faff"

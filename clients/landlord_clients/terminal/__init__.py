@@ -1,1 +1,4 @@
-"""`landlord play`: two front ends, `plain` and `screen`, that draw the same `modes`."""
+"""The terminal game, `landlord play`.
+
+`modes` holds the menus. Two front ends draw them: `plain` as lines, and `screen` as a full screen.
+"""

@@ -1,4 +1,4 @@
-"""What a player may type at a table. Either language's words work in both."""
+"""Parses what a player types at a table. English and Chinese words work in either language."""
 
 import re
 import unicodedata
@@ -14,6 +14,8 @@ from landlord_clients.terminal.words.refusals import Refused
 
 
 class Verb(Enum):
+    """The kind of a command."""
+
     CARDS = auto()
     YES = auto()
     CLAIM = auto()
@@ -58,7 +60,7 @@ MOVES = {
     Verb.AS,
 }
 
-# No word may read as cards, which is why `q` does not quit.
+# No command may also be valid as cards. That is why `q`, the queen, does not quit.
 _WORDS = {
     Verb.CARDS: "play 出 出牌",
     Verb.YES: "y yes 是",
@@ -117,12 +119,12 @@ class Command(NamedTuple):
 
 
 def normalise(text: str) -> str:
-    """Without case, full-width forms or spare spaces."""
+    """Returns the text in lower case, without full-width characters or extra spaces."""
     return " ".join(unicodedata.normalize("NFKC", text).lower().split())
 
 
 def parse_command(line: str) -> Command:
-    """Whatever is not a command is taken for cards."""
+    """Parses a typed line. A line that is not a known command is treated as cards."""
     if verb := _VERBS.get(normalise(line)):
         return Command(verb)
     word, *rest = line.split(maxsplit=1)
@@ -132,7 +134,10 @@ def parse_command(line: str) -> Command:
 
 
 def resolve_move(command: Command, game: game_pb2.GameView) -> game_pb2.Move:
-    """A yes or a no stands for whichever one is on offer. Raises `Refused`."""
+    """Returns the move that a command means in this game. Raises `Refused` for invalid cards.
+
+    "Yes" and "no" mean whichever positive or negative choice the player has now.
+    """
     verb, text = command
     bid = _BIDS.get(normalise(text).removesuffix("分"))
     if bid and (verb is Verb.BID or game.phase == game_pb2.PHASE_BIDDING):
@@ -156,12 +161,13 @@ def resolve_move(command: Command, game: game_pb2.GameView) -> game_pb2.Move:
 
 
 def extract_code(text: str) -> str:
-    """The code in a link, with whatever was pasted around it, or else the text itself."""
+    """Returns the code from a pasted link, ignoring any text around it, or else the text itself."""
     link = re.search(r"#/\w+/([A-Za-z0-9]+)", text)
     return link[1] if link else text.strip(" .。/")
 
 
 def parse_emote(text: str) -> str:
+    """Returns the SDK's name for an emote typed by name or number. Raises `Refused` if unknown."""
     names = [table_pb2.Emote.Name(each).removeprefix("EMOTE_").lower() for each in terms.EMOTES]
     typed = normalise(text).replace(" ", "_")
     for number, name in enumerate(names, 1):
@@ -171,6 +177,7 @@ def parse_emote(text: str) -> str:
 
 
 def parse_level(text: str) -> str:
+    """Returns the SDK's name for a typed bot level. Raises `Refused` if unknown."""
     for level in terms.LEVELS:
         if normalise(text) in (terms.level_key(level), terms.level(level)):
             return terms.level_key(level)
@@ -179,6 +186,7 @@ def parse_level(text: str) -> str:
 
 
 def command_help() -> list[tuple[str, str]]:
+    """Returns the rows of the help: what to type, and what it does."""
     return [
         ("33  10jqka  555+9", _("Play cards. B and R are the black and red jokers.")),
         (_("pass, p"), _("Pass, decline or do not double.")),

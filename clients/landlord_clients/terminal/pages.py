@@ -1,4 +1,7 @@
-"""What a mode asks of a front end. Each mode is written once, as pages, and both draw them."""
+"""The interface between modes and front ends.
+
+A mode describes each menu or list as a `Page`, and either front end can draw it.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -21,20 +24,23 @@ NO_CLOCKS = Rules(bid_time=None, double_time=None, play_time=None)
 _FATAL_REASONS = {"UNREACHABLE", "TOKEN_INVALID"}
 
 Handler = Callable[[], Awaitable[object]]
+"""The function that runs when the player chooses a row or an action."""
 
 
 @dataclass(frozen=True)
 class Row:
-    """A line of a list. With `handler`, it can be chosen by its number."""
+    """One row of a page. If it has a `handler`, the player can choose it by its number."""
 
     cells: Sequence[str]
     handler: Handler | None = None
     marked: bool = False
-    """The player's own line, or the one to go on from."""
+    """Whether to highlight the row, because it is the player's own or the next one to play."""
 
 
 @dataclass(frozen=True)
 class Action:
+    """A command on a page, which the player chooses with one key."""
+
     key: str
     label: str
     handler: Handler
@@ -42,37 +48,40 @@ class Action:
 
 @dataclass(frozen=True, kw_only=True)
 class Page:
+    """The contents of one menu or list."""
+
     title: str
     notes: Sequence[str] = ()
     chart: Sequence[float] = ()
-    """Win chances, from 0 to 1."""
+    """Win chances from 0 to 1, which the full screen draws as bars."""
     columns: Sequence[str] = ()
-    """Without them, the rows are a menu: a label, and then a remark or a value."""
+    """The column headings. Without them, each row is a menu item: a label, then a note or value."""
     rows: Sequence[Row] = ()
     first_number: int = 1
     actions: Sequence[Action] = ()
     timer_text: str = ""
-    """A countdown or the like, which is not worth reading aloud each time it changes."""
+    """A countdown or similar. The plain front end omits it, to spare screen readers."""
     refresh: float | None = None
-    """Seconds until the page is built again."""
+    """The seconds after which the page is rebuilt."""
     wait_for_change: Handler | None = None
-    """Returns when there is news, for which the page is built again."""
+    """A function that returns when the page's data has changed. The page is then rebuilt."""
     awaits_table: bool = False
+    """Whether a table will open by itself. A piped line that fits no choice is kept for it."""
     redirect: Handler | None = None
-    """Done at once, in place of showing the page."""
+    """A handler to run at once, in place of showing the page."""
     is_home: bool = False
 
 
 class FrontEnd(Protocol):
-    """Any of these may raise `Quit`."""
+    """What the modes need from a user interface. Any method may raise `Quit`."""
 
     async def show(self, page: Page) -> None: ...
 
     async def choose(self) -> Handler | Literal["back"]:
-        """Wait for a choice on the page that is shown. Safe to cancel."""
+        """Waits for the player's choice on the current page. It is safe to cancel."""
 
     async def ask(self, question: str) -> str:
-        """A line of text, which is empty if the player thought better of it."""
+        """Asks for a line of text. Returns an empty string if the player cancels."""
 
     async def show_table(self, session: TableSession) -> Destination: ...
 
@@ -80,23 +89,23 @@ class FrontEnd(Protocol):
 
 
 Flow = Callable[[FrontEnd], Awaitable[None]]
-"""All that happens in one run, given something to draw it with."""
+"""A function that runs the whole program's menus and tables on the given front end."""
 
 
 @dataclass
 class Context:
-    """One run of the program."""
+    """The state that all modes share during one run of the program."""
 
     client: Client
     front_end: FrontEnd
     server: str | None
-    """`None` when offline."""
+    """The server's address, or `None` when offline."""
     level: bot_pb2.BotLevel.ValueType = bot_pb2.BOT_LEVEL_SKILLED
     preferences: Preferences = field(default_factory=Preferences)
 
 
 async def browse(context: Context, build: Callable[[], Awaitable[Page]]) -> None:
-    """Show a page, built afresh after each choice, until the player goes back."""
+    """Shows a page until the player goes back, and rebuilds it after each choice."""
     while True:
         page = await build()
         handler = page.redirect or await wait_for_choice(context.front_end, page)
@@ -107,6 +116,7 @@ async def browse(context: Context, build: Callable[[], Awaitable[Page]]) -> None
 
 
 async def wait_for_choice(front_end: FrontEnd, page: Page) -> Handler | Literal["back"]:
+    """Shows a page and returns the player's choice, or `redraw` if the page is out of date."""
     await front_end.show(page)
     try:
         async with asyncio.timeout(page.refresh) as timeout:
@@ -120,7 +130,7 @@ async def wait_for_choice(front_end: FrontEnd, page: Page) -> Handler | Literal[
 
 
 async def choose_once(front_end: FrontEnd, page: Page) -> None:
-    """Do one of the things on a page, unless the player goes back."""
+    """Shows a page and runs the one handler that the player chooses, unless they go back."""
     while (chosen := await wait_for_choice(front_end, page)) is redraw:
         pass
     if chosen != "back":
@@ -128,7 +138,10 @@ async def choose_once(front_end: FrontEnd, page: Page) -> None:
 
 
 async def confirm(front_end: FrontEnd, label: str, warning: str, handler: Handler) -> None:
-    """For what cannot be undone. It takes a key of its own, which no slip repeats."""
+    """Asks before running a handler that cannot be undone.
+
+    Confirming needs a different key, so that pressing a key twice by accident does nothing.
+    """
     await choose_once(
         front_end, Page(title=label, notes=[warning], actions=[Action("y", label, handler)])
     )
@@ -142,12 +155,12 @@ async def _expire_on_change(page: Page, timeout: asyncio.Timeout) -> None:
 
 
 async def redraw() -> None:
-    """The act that does nothing."""
+    """Does nothing. As a handler, it only causes the page to be rebuilt."""
 
 
 @contextmanager
 def show_refusals(front_end: FrontEnd) -> Iterator[None]:
-    """Tell the player of a refusal, unless nothing else could work either."""
+    """Catches a refusal and shows it to the player. A lost server or login is raised again."""
     try:
         yield
     except Refused as refusal:
@@ -159,7 +172,7 @@ def show_refusals(front_end: FrontEnd) -> Iterator[None]:
 
 
 class Pager:
-    """The place in a list that the server gives a page at a time."""
+    """The current page of a list that the server returns one page at a time."""
 
     def __init__(self) -> None:
         self._tokens = [""]
@@ -169,6 +182,8 @@ class Pager:
         return self._tokens[-1]
 
     def actions(self, next_token: str) -> list[Action]:
+        """Returns the actions for the previous and next pages, where those pages exist."""
+
         async def forward() -> None:
             self._tokens.append(next_token)
 

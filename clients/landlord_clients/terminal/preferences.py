@@ -1,9 +1,12 @@
-"""What a player has switched on for every table of one run."""
+"""The player's preferences, which apply to every table until the program exits."""
 
 from dataclasses import dataclass
 
 FORCED_PASS_SECONDS = 1.5
-"""The same at every turn, and as long as a person takes, so that it tells the others nothing."""
+"""The delay before an automatic pass.
+
+It is fixed, and about as long as a person takes, so that it reveals nothing to the other players.
+"""
 
 
 @dataclass

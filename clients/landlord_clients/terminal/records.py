@@ -1,4 +1,4 @@
-"""A game's record, as a file for `landlord replay`."""
+"""Saves a game's record as a file for `landlord replay`, or shares it by a link."""
 
 import os
 import shlex
@@ -11,7 +11,7 @@ from landlord_clients.terminal.words.language import _
 
 
 async def save_record(client: Client, game_id: str, invite_code: str = "", name: str = "") -> str:
-    """Never overwrites a file. Returns what to tell the player."""
+    """Saves a record in a new file, and returns a message for the player. It never overwrites."""
     form: Literal["text", "json"] = "json" if name.lower().endswith(".json") else "text"
     content = await client.export(game_id, invite_code, form=form)
     name = name or time.strftime("landlord-%Y%m%d-%H%M%S.ddz")
@@ -35,6 +35,6 @@ def _write_new(path: Path, content: bytes) -> None:
 
 
 async def share_record(client: Client, game_id: str) -> str:
-    """Returns what to tell the player."""
+    """Shares a record, and returns a message that tells the player its link."""
     code = await client.share(game_id)
     return _("Share the server's web address with #/shared/{code} after it.", code=code)

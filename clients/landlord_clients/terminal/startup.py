@@ -1,4 +1,4 @@
-"""From the command line to the first table."""
+"""Signs the player in, and chooses the first table or menu from the command's options."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -17,7 +17,7 @@ from landlord_clients.terminal.words.language import _
 
 
 class StartOptions(NamedTuple):
-    """Where the player asked to begin."""
+    """The options of `landlord play` that say where to begin."""
 
     join: str = ""
     watch: str = ""
@@ -37,9 +37,11 @@ async def sign_in(
     token: str = "",
     offline: Path | None = None,
 ) -> AsyncIterator[Client]:
-    """The player whom this server remembers. Another name is another player, also remembered.
+    """Yields a client signed in with the login that is saved for this server.
 
-    An offline engine has a new port each time, so its logins stay in its directory, `offline`.
+    If `name` differs from that player's name, a separate login is used and saved. `offline` is the
+    data directory of an offline engine. Its logins are kept there, because its port changes on
+    every run.
     """
     server = "offline" if offline else target
     async with Connection(target, tls=tls) as connection:
@@ -60,7 +62,11 @@ async def sign_in(
 async def prepare_flow(
     client: Client, server: str | None, start: StartOptions, notice: str = ""
 ) -> Flow:
-    """Finds the first table before anything is drawn, so that a wrong code is a plain error."""
+    """Finds the first table, and returns the flow that plays there and then shows the menu.
+
+    The table is found before anything is drawn, so that a wrong code gives an ordinary error
+    message. `server` is `None` when offline.
+    """
     table, tournament_id = (None, "") if any(start) else await _find_unfinished(client, server)
     resumed = bool(table or tournament_id)
     if not resumed:
@@ -81,7 +87,10 @@ async def prepare_flow(
 
 
 async def _find_unfinished(client: Client, server: str | None) -> tuple[Table | None, str]:
-    """The table at which the player still sits, or else a tournament with deals left for them."""
+    """Returns the table where the player still sits, or else an unfinished tournament's id.
+
+    Offline, the player leaves any table at which no game or series is in progress.
+    """
     for table in sorted(await client.my_tables(), key=is_in_play, reverse=True):
         try:
             if server or is_in_play(table):

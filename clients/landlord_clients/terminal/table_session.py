@@ -1,4 +1,4 @@
-"""One stay at a table: it follows the game, and does what the player asks."""
+"""The logic of playing at one table, which both front ends use."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
@@ -22,7 +22,7 @@ _VIEW_TIMEOUT = 5
 
 
 class Destination(Enum):
-    """Where the player goes from a table."""
+    """Where the player goes on leaving the table's screen."""
 
     MENU = auto()
     LEAVE = auto()
@@ -32,11 +32,11 @@ class Destination(Enum):
 
 
 class Quit(Exception):
-    """The player has had enough."""
+    """Raised to end the program when the player quits."""
 
 
 class AmbiguousPlay(Refused):
-    """The cards can be several plays. `Verb.AS` makes one of them, counting from 1."""
+    """Raised when cards can be read as several plays. `Verb.AS` picks one, counting from 1."""
 
     def __init__(self, readings: list[cards_pb2.Play]) -> None:
         self.choices = [terms.play(play) for play in readings]
@@ -45,14 +45,15 @@ class AmbiguousPlay(Refused):
 
 OnUpdate = Callable[[Update, list[str]], None]
 LazyText = Callable[[], str]
-"""A function and not text, so that it follows a change of language."""
+"""A function that returns text. It is called at each redraw, so it follows a change of language."""
 
 
 class TableSession:
-    """A mode adds its own touches.
+    """Follows one table's updates, and executes the player's commands there.
 
-    `describe_result` says what a game meant for it, and `wait_for_next_game` returns once the player's next game
-    has begun at another table.
+    A mode can customise it. `caption` is added to the heading. `describe_result` returns a note on
+    what a finished game means in that mode, such as a new rating. `wait_for_next_game` returns once
+    the player's next game has begun at another table.
     """
 
     def __init__(
@@ -75,10 +76,10 @@ class TableSession:
         self._wait_for_next_game = wait_for_next_game
         self._bot_level = bot_level
         self._readings: tuple[int, list[game_pb2.Move]] = 0, []
-        """A turn, and the moves that its ambiguous cards could be."""
+        """The turn of the last ambiguous play, and the moves that its cards could mean."""
         self.preferences = Preferences()
         self.is_new = True
-        """Until the first `run` has ended."""
+        """True until the first call of `run` has ended."""
         self.last_ended_game = table.view.game_id if self._joined_after_the_game() else ""
         self._changed = asyncio.Event()
 
@@ -111,17 +112,18 @@ class TableSession:
 
     @property
     def has_result(self) -> bool:
-        """Whether the game has ended, and its postscript is written."""
+        """Whether the game has ended, and `result_note` is ready."""
         return not self.in_game and self.last_ended_game == self.view.game_id != ""
 
     @property
     def may_continue(self) -> bool:
+        """Whether the `again` command can lead to another game, at this table or a new one."""
         if self.view.table.status == table_pb2.TABLE_STATUS_CLOSED:
             return self.seat is not None and not self.view.table.series.games
         return self.view.may_play_again or self.view.table.mode == table_pb2.MODE_PUZZLE
 
     def continue_label(self) -> str:
-        """What `again` leads to."""
+        """Returns the label for the `again` command, such as "Next puzzle"."""
         view = self.view
         match view.table.mode:
             case table_pb2.MODE_PUZZLE if narration.has_won(view.game.outcome, view.seat):
@@ -135,7 +137,7 @@ class TableSession:
         return _("Play again")
 
     def heading(self) -> list[str]:
-        """The mode, and then whatever sets this table apart."""
+        """Returns the parts of the heading: the mode, then anything special about this table."""
         table = self.view.table
         parts = [
             terms.mode(table.mode),
@@ -147,7 +149,7 @@ class TableSession:
         return [part for part in parts if part]
 
     def result(self) -> list[str]:
-        """The verdict, and then the items."""
+        """Returns the lines of the result: who won, then each payment."""
         view, game = self.view, self.view.game
         seat = game.seat if game.HasField("seat") else None
         lines = [narration.result_line(view.ending, game.outcome, seat)]
@@ -161,7 +163,10 @@ class TableSession:
     async def run(
         self, on_update: OnUpdate, *input_jobs: Coroutine[Any, Any, Destination]
     ) -> Destination:
-        """Report each update with its narration, while `input_jobs` takes the player's commands."""
+        """Follows the table until one of `input_jobs` returns a destination, and returns that.
+
+        `input_jobs` read the player's commands. `on_update` gets each update with its narration.
+        """
         own = (self._follow(on_update), self._make_forced_passes())
         jobs = [asyncio.create_task(job) for job in (*own, *input_jobs)]
         try:
@@ -178,7 +183,10 @@ class TableSession:
             await self._changed.wait()
 
     async def execute(self, command: Command) -> str | Destination:
-        """Carry out a command that needs no drawing. Raises `Refused` or `Quit`."""
+        """Executes a command that needs no drawing. Raises `Refused` or `Quit`.
+
+        Returns a message for the player, which may be empty, or the destination to go to.
+        """
         verb, argument = command
         try:
             match verb:
@@ -233,6 +241,7 @@ class TableSession:
         return ""
 
     async def move(self, move: game_pb2.Move) -> None:
+        """Makes a move. Raises `AmbiguousPlay` or `Refused` if the server does not accept it."""
         game, turn = self.view.game, self.view.turn
         self._require_turn()
         try:
@@ -261,12 +270,12 @@ class TableSession:
             raise Refused(_("This table is not a series."))
 
     def status(self) -> str:
-        """What the table waits for, or why it has closed."""
+        """Returns a sentence that says what the table is waiting for, or why it has closed."""
         ended = self.view.table.series
         return series.ending(ended) if ended.ending else narration.waiting(self.view)
 
     def should_ring(self, update: Update) -> bool:
-        """Whether the update brings the player's turn, a bomb or the result, with the bell on."""
+        """Returns whether to ring the bell: on the player's turn, a bomb or a result, if on."""
         bombs = (cards_pb2.PLAY_KIND_BOMB, cards_pb2.PLAY_KIND_ROCKET)
         moved = any(event.HasField("moved") or event.HasField("dealt") for event in update.events)
         bombed = any(event.moved.step.play.kind in bombs for event in update.events)
@@ -330,12 +339,13 @@ class TableSession:
             )
 
     async def _call_and_wait(self, call: Awaitable[object]) -> None:
+        """Makes a call that changes the table, and waits for the next update."""
         cursor = self.view.cursor
         await call
         await self._wait_for_view(lambda: self.view.cursor != cursor)
 
     async def _wait_for_view(self, shown: Callable[[], bool]) -> None:
-        """Let the view catch up, so that the next command is not judged by an old one."""
+        """Waits until the view shows a change, so that the next command sees the new state."""
         with suppress(TimeoutError):
             async with asyncio.timeout(_VIEW_TIMEOUT):
                 await self.wait_until(shown)
@@ -352,7 +362,7 @@ class TableSession:
     async def _report(self, on_update: OnUpdate, update: Update, before: TableView) -> None:
         view = update.view
         if view.game.to_act and view.game_id == self.last_ended_game:
-            # After lost writes, a game is played again under the same id.
+            # If the store has lost writes, the game is played again under the same id.
             self.last_ended_game = ""
         ends = bool(view.ending) and view.game_id != self.last_ended_game
         if ends:

@@ -1,1 +1,1 @@
-"""The menu and everything behind it, for either front end."""
+"""The menus and game modes, written once for both front ends."""

@@ -1,4 +1,4 @@
-"""The player's profile and past games."""
+"""The pages for the player's profile and past games."""
 
 import time
 from functools import partial
@@ -92,6 +92,7 @@ async def history(context: Context) -> None:
 
 
 async def show_game(context: Context, game_id: str, invite_code: str = "") -> None:
+    """Shows a game's record, from which the player can review, save or share it."""
     client = context.client
     record = await client.record(game_id, invite_code)
     ids = [player.player_id for player in record.players]

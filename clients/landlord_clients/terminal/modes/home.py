@@ -1,4 +1,4 @@
-"""The menu of modes."""
+"""The main menu, which lists the modes and any games to resume."""
 
 from functools import partial
 
@@ -16,7 +16,7 @@ from landlord_clients.terminal.words.language import _
 
 
 async def menu(context: Context) -> None:
-    """It has nothing to go back to, so it ends only by raising `Quit`."""
+    """Shows the main menu until the player quits, which raises `Quit`."""
     while True:
         await browse(context, partial(_page, context))
 
@@ -53,6 +53,7 @@ async def _resume(context: Context, table_id: str) -> None:
 
 
 async def enter(context: Context, table: Table, invite_code: str = "") -> None:
+    """Plays or watches at a table, through the mode that the table belongs to."""
     info = table.view.table
     match info.mode if table.view.HasField("seat") else None:
         case table_pb2.MODE_RATED:

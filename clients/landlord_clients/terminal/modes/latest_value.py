@@ -1,4 +1,4 @@
-"""The latest of what a stream has sent, for a page that is built again on news."""
+"""Keeps the latest message of a stream, for a page that is rebuilt when its data changes."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 class LatestValue(Generic[T]):
-    """Entering it waits for the first value."""
+    """Reads a stream in the background. `async with` waits for the first value."""
 
     _latest: T
 
@@ -32,14 +32,14 @@ class LatestValue(Generic[T]):
         await asyncio.wait([self._reader])
 
     def latest(self) -> T:
-        """Raises what broke the stream, if anything has."""
+        """Returns the latest value, or raises the error that ended the stream."""
         if self._error:
             raise self._error
         self._changed.clear()
         return self._latest
 
     async def wait_for_change(self) -> None:
-        """Wait until there is something that `latest` has not given."""
+        """Waits until there is a value or error that `latest` has not yet returned."""
         await self._changed.wait()
 
     async def _read(self) -> None:

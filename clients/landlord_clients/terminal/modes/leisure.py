@@ -1,4 +1,4 @@
-"""Leisure: relaxed and unrated."""
+"""The Leisure mode: unrated games against bots, friends or strangers."""
 
 from dataclasses import replace
 from functools import partial
@@ -28,6 +28,8 @@ async def leisure_menu(context: Context) -> None:
 
 
 class _LeisurePage:
+    """The Leisure menu, with the variant that the player has chosen."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self.variant = ""
@@ -104,7 +106,7 @@ async def play(context: Context, table: Table, invite_code: str = "") -> None:
         invite_code=invite_code,
         bot_level=terms.level_key(context.level),
     )
-    # One table holds game after game, so the next needs a new one only if this has closed.
+    # A leisure table plays many games, so `play_at_table` asks for a new one only if it closed.
     if not await play_at_table(context, session):
         return
     if context.server:
@@ -166,6 +168,8 @@ async def _open_tables(context: Context) -> None:
 
 
 class _NewTable:
+    """The form for a new table's rules and seats."""
+
     def __init__(self, context: Context, rules: Rules, show_hand: bool) -> None:
         self._context = context
         self._show_hand = show_hand

@@ -1,4 +1,4 @@
-"""Master: its menu, and the ladder."""
+"""The Master mode's menu, and its ladder of matches against bots."""
 
 from functools import partial
 
@@ -46,7 +46,7 @@ async def play_ladder(context: Context, rung_id: str = "", table: Table | None =
 
 
 class _RungProgress:
-    """How the player stands on the rung that a table belongs to."""
+    """The player's wins and losses on the ladder rung that a table belongs to."""
 
     def __init__(self, client: Client) -> None:
         self._client = client
@@ -54,6 +54,7 @@ class _RungProgress:
         self.rung = api.Rung()
 
     async def read(self, view: TableView) -> LazyText:
+        """Fetches the rung's current score, and returns the note to show with a game's result."""
         for number, rung in enumerate((await self._client.ladder()).rungs, 1):
             if rung.rung_id == view.table.contest_id:
                 self._number, self.rung = number, rung

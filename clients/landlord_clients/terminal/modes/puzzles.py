@@ -1,4 +1,4 @@
-"""Puzzles: their list, and one after another at the table."""
+"""The list of puzzles, and playing them one after another."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Waiting for the server to find a table."""
+"""The page shown while the player waits in a matchmaking queue."""
 
 import asyncio
 import time
@@ -17,7 +17,7 @@ _LEAVE_TIMEOUT = 3
 async def queue_for_table(
     context: Context, request: lobby_pb2.JoinQueueRequest, title: str
 ) -> Table | None:
-    """`None` if the player gave up waiting."""
+    """Joins a queue and returns the table found, or `None` if the player stops waiting."""
     client, since = context.client, time.monotonic()
     ticket = (await client.call(request, lobby_pb2.JoinQueueResponse)).ticket
     watching = lobby_pb2.WatchTicketRequest(queue=request.queue)

@@ -1,4 +1,4 @@
-"""Competition: rated games and the leaderboard."""
+"""The Competition mode's menu, its rated games and the leaderboard."""
 
 import asyncio
 from functools import partial
@@ -54,6 +54,7 @@ async def play(context: Context, table: Table | None, with_bots: bool) -> None:
 
 
 async def _rating_change(client: Client, view: table_pb2.TableView) -> LazyText:
+    """Returns a note of the player's new rating. It polls, since ratings change after the game."""
     for pause in _POLL_PAUSES if view.ending == game_pb2.ENDING_PLAYED_OUT else ():
         await asyncio.sleep(pause)
         for game in await client.history(limit=5):

@@ -1,4 +1,4 @@
-"""A game of the player's, judged move by move."""
+"""The page that reviews one of the player's games, move by move."""
 
 from functools import partial
 
@@ -11,7 +11,7 @@ from landlord_clients.terminal.words.language import _
 
 
 async def review(context: Context, game_id: str, caption: str = "") -> bool:
-    """Returns whether the game was a puzzle that the player wants to try again."""
+    """Shows a game's review. Returns whether it was a puzzle that the player wants to try again."""
     await context.front_end.show(Page(title=_("Review"), notes=[_("Judging your moves…")]))
     result = await context.client.review(game_id)
     record = await context.client.record(game_id)
@@ -24,7 +24,7 @@ async def review(context: Context, game_id: str, caption: str = "") -> bool:
         return Page(title=f"{_('Move')} {number_of(move)}", notes=reviews.position(record, move))
 
     async def try_again() -> None:
-        """Left to the caller, so that going back from the puzzle does not lead here."""
+        """Does nothing. The caller restarts the puzzle, so that Back skips the review."""
 
     def row(move: ReviewedMove) -> Row:
         cells = [
@@ -56,7 +56,7 @@ async def review(context: Context, game_id: str, caption: str = "") -> bool:
 
 
 async def _puzzle_number(client: Client, record: GameRecord) -> int:
-    """0 for any other game, and for a puzzle that the server no longer has."""
+    """Returns the puzzle's number, or 0 if the game is not a puzzle that the server still has."""
     if record.mode != table_pb2.MODE_PUZZLE:
         return 0
     ids = [puzzle.puzzle_id for puzzle in await client.puzzles()]

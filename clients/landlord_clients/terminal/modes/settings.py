@@ -1,4 +1,4 @@
-"""Rows that change a setting when they are chosen."""
+"""Page rows that change a setting. Each passes the new value to its `save` function."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ _CLOCKS = ((15.0, 10.0, 30.0), (30.0, 20.0, 60.0), (8.0, 5.0, 15.0), (None, None
 def cycle_row(
     label: str, value: T, shown: Sequence[tuple[T, str]], save: Callable[[T], None]
 ) -> Row:
-    """Each choice moves on to the next of the values in `shown`."""
+    """Returns a row that moves to the next (value, text) pair in `shown` each time it is chosen."""
     index = [each for each, _text in shown].index(value)
 
     async def advance() -> None:
@@ -38,6 +38,7 @@ def switch_row(label: str, value: bool, save: Callable[[bool], None]) -> Row:
 def number_row(
     context: Context, label: str, shown: str, span: tuple[int, int], save: Callable[[int], None]
 ) -> Row:
+    """Returns a row that asks for a whole number within `span`, including both ends."""
     least, most = span
 
     async def ask() -> None:

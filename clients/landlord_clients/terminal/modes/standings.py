@@ -1,4 +1,4 @@
-"""One tournament: its live standings, its results, and the way to each of its tables."""
+"""The page of one tournament: its live standings, its results, and joining each of its tables."""
 
 import time
 from collections.abc import Awaitable, Callable, Iterator
@@ -74,7 +74,7 @@ class _TournamentPage:
             api.TOURNAMENT_STATUS_REGISTERING,
             api.TOURNAMENT_STATUS_RUNNING,
         )
-        # A clock waits for nobody, so a new deal that has one ends a rest.
+        # With clocks, a new deal starts without the player, so it opens even if they paused.
         due = entry.table_id not in ("", self._last_table) and not entry.absent
         should_join = due and (_has_clock(tournament) or not self._paused)
         wait = max(entry.deal_time.seconds - time.time(), 0)

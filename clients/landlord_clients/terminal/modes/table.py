@@ -1,4 +1,4 @@
-"""Sitting down at a table of any mode, and getting up again."""
+"""Runs a table session for any mode, and keeps or gives up the seat afterwards."""
 
 import asyncio
 from contextlib import suppress
@@ -13,12 +13,16 @@ _LEAVE_TIMEOUT = 3
 
 
 def is_in_play(table: table_pb2.Table) -> bool:
+    """Returns whether a game or a series is in progress at the table."""
     in_game = table.status in (table_pb2.TABLE_STATUS_SHUFFLING, table_pb2.TABLE_STATUS_PLAYING)
     return in_game or bool(table.series.sheet and not table.series.ending)
 
 
 async def play_at_table(context: Context, session: TableSession) -> Destination | None:
-    """Returns `NEXT_GAME` or `SAME_PUZZLE` if the player wants to go on in the mode."""
+    """Shows the table, and any review that the player opens, until the player leaves.
+
+    Returns `NEXT_GAME` or `SAME_PUZZLE` if the player wants to continue in this mode.
+    """
     destination, session.preferences = None, context.preferences
     is_contest = bool(session.view.table.contest_id)
     try:
@@ -29,7 +33,8 @@ async def play_at_table(context: Context, session: TableSession) -> Destination 
                     return Destination.SAME_PUZZLE
         return destination if destination is Destination.NEXT_GAME else None
     finally:
-        # A game or a series is kept, to be resumed. Otherwise the others need the seat.
+        # The seat is kept during a game or series, so that the player can resume. Otherwise it is
+        # freed for someone else.
         if is_in_play(session.view.table) and destination is not Destination.LEAVE:
             await session.table.close()
         else:

@@ -1,4 +1,4 @@
-"""Competition: finding and making duplicate tournaments."""
+"""The pages that list and create duplicate tournaments."""
 
 from functools import partial
 
@@ -22,7 +22,7 @@ from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
 _MIN_ENTRANTS = 9
-"""Three tables, so that each hand has two results to be measured against."""
+"""Enough for three tables, so that each hand's result is compared with two others."""
 
 
 async def tournaments(context: Context) -> None:
@@ -75,7 +75,7 @@ async def set_of_deals(context: Context) -> None:
 
 
 class _NewTournament:
-    """A tournament that is yet to be made. A solo one has house bots in every other seat."""
+    """The form for a new tournament. In a `solo` one, house bots take all the other seats."""
 
     def __init__(self, context: Context, *, solo: bool) -> None:
         self._context = context

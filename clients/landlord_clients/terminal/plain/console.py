@@ -1,4 +1,4 @@
-"""Lines in and lines out."""
+"""Line-based input and output that does not block the event loop."""
 
 import asyncio
 import io
@@ -14,7 +14,7 @@ _LONGEST_LINE = 1024
 class Console:
     def __init__(self) -> None:
         self.scripted = not (sys.stdin and sys.stdin.isatty())
-        """Whether the lines may have been written before their prompts."""
+        """Whether the input is a pipe or file, whose lines can arrive before their prompts."""
         self._next: asyncio.Future[str | None] | None = None
         self._prompted = False
         # Not sys.stdin itself: Python aborts at exit if a thread is still reading from that.
@@ -39,13 +39,14 @@ class Console:
             print("> ", end="", flush=True)
 
     async def peek(self) -> str | None:
-        """The next line, or `None` at the end of the input. It stays the next until `take`."""
+        """Returns the next line without consuming it, or `None` at the end of the input."""
         if self._next is None:
             self._next = asyncio.get_running_loop().create_future()
             threading.Thread(target=self._read, args=[self._next], daemon=True).start()
         return await asyncio.shield(self._next)
 
     def take(self) -> None:
+        """Consumes the line that `peek` returned."""
         self._next, self._prompted = None, False
 
     def close(self) -> None:

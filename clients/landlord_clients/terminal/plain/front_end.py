@@ -1,4 +1,4 @@
-"""Pages as numbered lists."""
+"""The plain front end, which prints each page as a numbered list."""
 
 import asyncio
 from collections.abc import Iterator
@@ -106,6 +106,7 @@ def _lines(page: Page) -> Iterator[str]:
 
 
 def _keys(page: Page) -> str:
+    """Returns the prompt that lists what the player can type on this page."""
     keys = [f"{action.key} {action.label}" for action in page.actions]
     if any(row.handler for row in page.rows):
         keys.insert(0, _("a number"))

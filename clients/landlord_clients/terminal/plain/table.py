@@ -1,4 +1,4 @@
-"""A table as a transcript."""
+"""Playing at a table in the plain front end, which prints each event as a line."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -64,7 +64,10 @@ class PlainTable:
                 self._ask()
 
     def _is_ready_for(self, verb: Verb) -> bool:
-        """A script's line waits for the moment at which a person would have typed it."""
+        """Returns whether a piped command may run now.
+
+        Each piped line waits for the moment at which a person would have typed it.
+        """
         session, seat = self._session, self._session.seat
         if verb in _ALWAYS_ALLOWED or session.my_move:
             return True
@@ -142,6 +145,7 @@ class PlainTable:
             self._console.prompt()
 
     def _ask(self) -> None:
+        """Prints what the player can do now, and a prompt."""
         session, view, say = self._session, self._session.view, self._console.say
         if session.my_move:
             question = narration.question(view)

@@ -1,1 +1,4 @@
-"""The full-screen front end. Users' text reaches it only as `rich.text.Text`, never as markup."""
+"""The full-screen front end, built on Textual.
+
+Text from users is always passed as `rich.text.Text`, so that it is never parsed as markup.
+"""

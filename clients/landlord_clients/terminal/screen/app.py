@@ -1,4 +1,4 @@
-"""The Textual application, which runs a script of pages and tables."""
+"""The Textual application, which implements `FrontEnd` and runs the program's flow."""
 
 import asyncio
 import os
@@ -60,7 +60,7 @@ class LandlordApp(App[None]):
             self._flow_task.cancel()
 
     async def end_flow(self) -> None:
-        """Raises whatever the script failed with, once the terminal is restored."""
+        """Stops the flow, and raises any error that it failed with. Call it after the app exits."""
         if self._flow_task:
             self._flow_task.cancel()
             with suppress(asyncio.CancelledError):
@@ -72,7 +72,8 @@ class LandlordApp(App[None]):
             with suppress(Quit):
                 await self._flow(self)
         finally:
-            # A terminal that keeps no earlier titles must not go on saying that it is your turn.
+            # The title is cleared first, or a terminal that cannot restore titles would still say
+            # "Your turn".
             self._send(_SET_TITLE.format("") + _RESTORE_TITLE)
             self.exit()
 
@@ -108,7 +109,7 @@ class LandlordApp(App[None]):
             self._send(_SET_TITLE.format(title))
 
     def _send(self, codes: str) -> None:
-        """Textual has no call for the window's title."""
+        """Writes escape codes to the terminal, because Textual cannot set the window's title."""
         if self._driver:
             self._driver.write(codes)
 
@@ -117,6 +118,7 @@ class LandlordApp(App[None]):
         return " ".join(notices)
 
     async def _open_screen(self, screen: Screen[None]) -> None:
+        """Closes any dialogs, and shows this screen in place of the current one."""
         while len(self.screen_stack) > 2:
             await self.pop_screen()
         if len(self.screen_stack) == 1:

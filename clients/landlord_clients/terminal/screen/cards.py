@@ -1,4 +1,4 @@
-"""Cards, drawn."""
+"""Draws cards as styled text."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -14,8 +14,9 @@ from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.terms import Face
 
 PITCH = 3
+"""The columns between the left edges of two overlapping cards."""
 OVERHANG = 2
-"""How much more shows of the last card, which no other covers."""
+"""The extra columns of the last card, which no other card covers."""
 
 _SUITS = {
     cards_pb2.SUIT_CLUBS: "♣",
@@ -29,7 +30,10 @@ _STARS = {cards_pb2.RANK_BLACK_JOKER: "☆", cards_pb2.RANK_RED_JOKER: "★"}
 def fan(
     cards: Sequence[Face], height: int, pitch: int = PITCH, raised: Collection[int] | None = None
 ) -> list[Text]:
-    """Overlapping cards, line by line. With `raised`, a line on top gives those room to rise."""
+    """Returns the lines of a row of overlapping cards.
+
+    If `raised` is given, there is an extra line on top, and the cards at those indexes move up.
+    """
     lines = [Text() for _line in range(height + (raised is not None))]
     for index, face in enumerate(cards):
         width = pitch + OVERHANG * (index == len(cards) - 1)
@@ -47,7 +51,7 @@ def fan(
 
 
 def played(cards: Sequence[Face], width: int, height: int = 2) -> list[Text]:
-    """As a fan if one fits, and otherwise as ranks alone."""
+    """Returns the lines of a play: overlapping cards if they fit, or else only their ranks."""
     if len(cards) * PITCH + OVERHANG <= width:
         return fan(cards, height)
     half = (len(cards) + 1) // 2
@@ -57,12 +61,12 @@ def played(cards: Sequence[Face], width: int, height: int = 2) -> list[Text]:
 
 
 def one_line(cards: Sequence[Face]) -> Text:
-    """On one line."""
+    """Returns small cards on a single line."""
     return Text(" ").join(Text(f" {''.join(_corner(card))} ", _card_style(card)) for card in cards)
 
 
 def ranks_line(cards: Sequence[Face], width: int) -> str:
-    """Ranks on one line, with each rank's cards closed up if there is no room for spaces."""
+    """Returns the cards' ranks on one line, with fewer spaces if needed to fit in `width`."""
     counts = Counter(terms.faces_text([face]) for face in cards)
     grouped = [rank * count for rank, count in counts.items()]
     forms = (terms.faces_text(cards), " ".join(grouped))
@@ -70,6 +74,7 @@ def ranks_line(cards: Sequence[Face], width: int) -> str:
 
 
 def counter(unseen: Sequence[Card], wild: int) -> list[Text]:
+    """Returns the card counter's two lines: the ranks, and how many of each are unseen."""
     counts, ranks, numbers = Counter(card.rank for card in unseen), Text(), Text()
     for rank in terms.RANKS:
         label, count = terms.cards([Card(rank=rank)], wild), counts[rank]

@@ -1,4 +1,4 @@
-"""What the bottom of the table offers and says."""
+"""Chooses the buttons, shortcuts and status line at the bottom of the table's screen."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -28,18 +28,23 @@ PlayerInput = Command | game_pb2.Move
 
 
 class Option(NamedTuple):
+    """A button's label, and the input that pressing it submits."""
+
     label: str
     player_input: PlayerInput
 
 
 def is_picking(session: TableSession) -> bool:
-    """Whether the arrows move over the cards, and not over the buttons."""
+    """Returns whether the arrow keys move over the cards, and not over the buttons."""
     game = session.view.game
     return game.phase == game_pb2.PHASE_PLAYING and bool(game.hand)
 
 
 def options(session: TableSession, picked: Sequence[cards_pb2.Card]) -> list[Option]:
-    """On the player's turn they begin with the view's choices, and then the picked cards."""
+    """Returns the buttons to show now.
+
+    On the player's turn, the view's choices come first, followed by playing the picked cards.
+    """
     view, seat = session.view, session.seat
     if session.my_move:
         moves = [
@@ -90,7 +95,7 @@ def _play_label(game: game_pb2.GameView, picked: Sequence[cards_pb2.Card]) -> st
 
 
 def shortcut_labels(session: TableSession) -> dict[str, str]:
-    """The label of each shortcut that does something at this table."""
+    """Returns the label of each shortcut key that does something at this table."""
     aids, seated = session.view.table.aids, session.seat is not None
     labels = {
         Verb.MENU: _("Menu"),

@@ -1,4 +1,4 @@
-"""Boxes over a screen."""
+"""Modal dialogs: a question, a list to choose from, and text to read."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -24,7 +24,7 @@ _WIDEST_LINE, _MOST_LINES, _MARGINS = 72, 16, 7
 
 
 class Dialog(ModalScreen[str]):
-    """Its result is empty if the player backs out."""
+    """A modal dialog. Its result is an empty string if the player cancels."""
 
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss('')")]
 
@@ -44,7 +44,7 @@ class QuestionDialog(Dialog):
 
 
 class ListDialog(Dialog):
-    """Its result is the number of the line that was chosen."""
+    """A list to choose from. Its result is the chosen line's number, counting from 1."""
 
     def __init__(self, title: str, lines: Sequence[str]) -> None:
         super().__init__()

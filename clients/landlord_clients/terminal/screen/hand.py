@@ -1,4 +1,4 @@
-"""The player's own cards, and which of them are picked."""
+"""The widget that shows the player's cards, and lets the player pick some."""
 
 from collections.abc import Iterable
 
@@ -16,10 +16,10 @@ _WIDEST_PITCH = 5
 
 class Hand(Lines):
     class Picked(Message):
-        """The mouse changed what is picked."""
+        """Posted when the mouse changes which cards are picked."""
 
     class PlayRequested(Message):
-        """The right button asks to play what is picked."""
+        """Posted when a right click asks to play the picked cards."""
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
@@ -34,6 +34,7 @@ class Hand(Lines):
         return [self.cards[index] for index in sorted(self._picked_indexes)]
 
     def set_cards(self, faces: list[Face]) -> None:
+        """Replaces the cards. Those that were picked and are still held stay picked."""
         if faces != self._faces:
             held = [face.card for face in faces]
             picked, self.cards, self._faces, self._drag = self.picked, held, faces, None
@@ -42,7 +43,7 @@ class Hand(Lines):
             self.pick(card for card in picked if card in held)
 
     def pick(self, wanted: Iterable[Card]) -> None:
-        """These cards, as far as they are held. One without a suit is any of its rank."""
+        """Picks those of the cards that are held. A card without a suit matches any of its rank."""
         self._picked_indexes = set()
         for card in sorted(wanted, key=lambda card: not card.suit):
             for index, held in enumerate(self.cards):
@@ -92,7 +93,7 @@ class Hand(Lines):
 
     @property
     def _pitch(self) -> int:
-        # Sized for a full hand, so that the cards keep their size as they go.
+        # The pitch fits a full hand, so that the cards do not change size as the hand shrinks.
         return max(2, min((self.size.width - cards.OVERHANG) // 20, _WIDEST_PITCH))
 
     def _index_at(self, event: events.MouseEvent) -> int | None:

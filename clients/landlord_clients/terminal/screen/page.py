@@ -1,4 +1,4 @@
-"""Menus and lists."""
+"""The screen that draws a `Page`: a menu or a list."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
@@ -40,7 +40,7 @@ _BANNER = [
 
 class PageScreen(Screen[None]):
     def __init__(self, cursors: dict[str, int]) -> None:
-        """`cursors` remembers the line at which each page was left."""
+        """Creates the screen. `cursors` keeps the cursor's last row on each page, by title."""
         super().__init__()
         self.page = Page(title="")
         self.notice = ""
@@ -49,7 +49,7 @@ class PageScreen(Screen[None]):
         self._columns, self._message = Lines(id="columns"), Lines(id="message")
         self._list = Picker()
         self._actions, self._keys = ButtonBar("actions", boxed=True), ButtonBar("keys")
-        # Keys and not acts, so that typing ahead answers the page that comes next.
+        # The queue holds keys, not handlers, so that a key typed ahead applies to the next page.
         self._pressed: asyncio.Queue[str | int] = asyncio.Queue()
 
     def compose(self) -> ComposeResult:
@@ -164,7 +164,7 @@ class PageScreen(Screen[None]):
 
 
 def _chart(chances: Sequence[float], width: int) -> Iterator[Text]:
-    """The win chance after each move, as bars."""
+    """Yields the lines of a bar chart of the win chance after each move."""
     if not chances:
         return
     labels = ["100%", *[""] * (_CHART_HEIGHT - 2), "0%"]

@@ -1,4 +1,4 @@
-"""Colours. Under NO_COLOR they are all dropped, so none may be the only sign of anything."""
+"""Colours and styles. NO_COLOR removes the colours, so colour alone must never carry meaning."""
 
 from rich.style import Style
 from textual.theme import Theme
@@ -27,7 +27,7 @@ ACCENT = Style(color=GOLD, bold=True)
 ALARM = Style(color="#ff9a8a", bold=True)
 BACKS = Style(color="#6fa5d8")
 BUTTON = Style(color=_TEXT, bgcolor="#25604b")
-# Reversed, so that these stay solid shapes when the colours go.
+# These styles use reverse video, so that they remain solid shapes without colour.
 HIGHLIGHT = Style(color=GOLD, bgcolor=_PANEL, bold=True, reverse=True)
 FACE = Style(color=_CARD, bgcolor="#1b1b1b", bold=True, reverse=True)
 RED_SUIT = Style(bgcolor="#c4201f")

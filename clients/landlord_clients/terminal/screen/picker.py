@@ -1,4 +1,4 @@
-"""A list with a cursor. Textual's own marks its cursor by colour alone."""
+"""A list widget with a cursor. Textual's own list shows its cursor only by colour."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class Picker(Lines, can_focus=True):
         self._top = self._width = self._height = 0
 
     def fill(self, rows: Sequence[Text], width: int, height: int, *, idle: bool = False) -> None:
-        """Rows of up to `width` cells, of which `height` show at once. It adds three of margin.
+        """Sets the rows. Each has up to `width` cells plus 3 of margin, and `height` are visible.
 
         An `idle` list has nothing to choose, so it shows its cursor only if it scrolls.
         """

@@ -1,4 +1,4 @@
-"""What the table shows of each seat."""
+"""Draws one seat of a table: its role, its cards and its last move."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ _FEW_CARDS = 2
 
 
 def shows_game(view: TableView) -> bool:
-    """False once the last game's cards have been gathered up."""
+    """Returns whether to draw the view's game: in play, or ended and not yet cleared away."""
     if view.game.to_act:
         return True
     ready = view.HasField("seat") and view.table.seats[view.seat].ready
@@ -24,7 +24,7 @@ def shows_game(view: TableView) -> bool:
 
 
 def status(view: TableView, seat: int) -> Text:
-    """A seat's role, and whatever else is true of it."""
+    """Returns a seat's role and its other states, such as doubled, away or ready."""
     game, state, facts = view.game, view.table.seats[seat], []
     if shows_game(view) and game.HasField("landlord"):
         if seat == game.landlord:
@@ -54,7 +54,7 @@ def cards_left(view: TableView, seat: int) -> Text:
 
 
 def hand_line(view: TableView, seat: int, width: int) -> Text:
-    """Another seat's hand: its backs, unless it is face up."""
+    """Returns another seat's hand on one line: card backs, or ranks if it is face up."""
     game = view.game
     if not shows_game(view):
         return Text()
@@ -90,7 +90,10 @@ def last_move(view: TableView, seat: int, width: int, card_height: int) -> list[
 
 
 def _last_step(game: game_pb2.GameView, seat: int) -> int | None:
-    """What still lies before a seat: its last move of this round, until it must move again."""
+    """Returns the index of the step to show in front of a seat, or `None` while it is to act.
+
+    That is the seat's last step in this deal. Once play begins, bids and doubles are not shown.
+    """
     if seat in game.to_act:
         return None
     steps = list(enumerate(game.history))[3 * game.redeals :]

@@ -1,4 +1,4 @@
-"""Playing at a table, by keys, mouse or typing."""
+"""The screen for playing at a table, with keys, the mouse or typed commands."""
 
 import asyncio
 from collections.abc import Callable
@@ -35,7 +35,7 @@ class _TypingLine(Input):
 
 
 class TableScreen(Screen[None]):
-    # The line for typing always has the focus, so these keys are taken before it sees them.
+    # The input line always has the focus, so these keys need priority over it.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(key, f"take('{key}')", priority=True)
         for key in ("left", "right", "up", "down", "space", "enter", *SHORTCUTS)
@@ -44,7 +44,7 @@ class TableScreen(Screen[None]):
     def __init__(
         self, session: TableSession, notice: str, set_window_title: Callable[[bool], None]
     ) -> None:
-        """`set_window_title` is told whether it is the player's move."""
+        """Creates the screen. `set_window_title` is called with whether it is the player's move."""
         super().__init__()
         self.session = session
         self._set_window_title = set_window_title
@@ -53,7 +53,7 @@ class TableScreen(Screen[None]):
         self._message = Lines(id="message")
         self._line = _TypingLine(max_length=256, compact=True, select_on_focus=False)
         self._buttons, self._keys = ButtonBar("buttons", boxed=True), ButtonBar("keys")
-        # Orders wait for the server one at a time. Hints and the way out wait for none of them.
+        # Inputs go to the server one at a time. Hints and the menu key do not wait in this queue.
         self._inputs: asyncio.Queue[PlayerInput] = asyncio.Queue()
         self._hint_wanted, self._menu_wanted = asyncio.Event(), asyncio.Event()
         self._opening_notice, self._notice = Text(printable(notice), palette.ACCENT), Text()
@@ -82,7 +82,8 @@ class TableScreen(Screen[None]):
         )
 
     def action_take(self, key: str) -> None:
-        # Through the line's own queue, so as not to overtake the characters before it.
+        # The key goes through the input line's queue, so that it cannot overtake earlier
+        # characters.
         self._line.call_later(self._on_pressed, key)
 
     def on_hand_picked(self) -> None:
@@ -93,10 +94,10 @@ class TableScreen(Screen[None]):
         self._submit(controls.play_input(self._hand.picked))
 
     def on_input_changed(self) -> None:
-        """Cards rise as they are typed."""
+        """Picks cards in the hand as the player types them."""
         text = self._line.value
         try:
-            # A last 1 is half of a 10.
+            # A final "1" is the start of "10".
             typed = resolve_move(parse_command(text.removesuffix("1")), self.session.view.game)
         except Refused:
             typed = game_pb2.Move()
@@ -211,7 +212,7 @@ class TableScreen(Screen[None]):
             self._hint_wanted.clear()
 
     def _suggest(self, hints: list[bot_pb2.Suggestion]) -> None:
-        """Set up the first, so that Enter makes it. Asking again brings the next."""
+        """Selects the first hint, so that Enter plays it. Asking again selects the next hint."""
         best, self._hints = hints[0], [*hints[1:], hints[0]]
         self._clear_line()
         self._hand.pick(best.move.cards.cards)

@@ -1,4 +1,4 @@
-"""The picture of a table."""
+"""The widget that draws a table: its heading, seats, plays, card counter and result."""
 
 import math
 import time
@@ -50,6 +50,7 @@ class TableWidget(Vertical):
             self.call_later(self.draw)
 
     def apply_update(self, update: table_pb2.Update, log_lines: list[str]) -> None:
+        """Records an update's log lines, deadline and emotes, for the next `draw`."""
         view, now = update.view, time.monotonic()
         self._log_lines += log_lines
         self._deadline = None
@@ -91,7 +92,7 @@ class TableWidget(Vertical):
 
     @property
     def _bottom_seat(self) -> int:
-        """The seat at the bottom, which for a spectator is the first."""
+        """The seat drawn at the bottom: the player's own, or seat 0 for a spectator."""
         return self._session.view.seat
 
     def _draw_heading(self) -> None:
@@ -115,7 +116,7 @@ class TableWidget(Vertical):
         self._heading.set(left_and_right(title, stakes, self._heading.size.width))
 
     def _draw_frames(self) -> None:
-        """The borders, which carry all that changes with time."""
+        """Draws each seat's border. Clocks and emotes are there, so only borders need a timer."""
         view, now = self._session.view, time.monotonic()
         names = (narration.players_of if seats.shows_game(view) else narration.names_at)(view)
         for offset, panel in enumerate((self.hand, self._right, self._left)):

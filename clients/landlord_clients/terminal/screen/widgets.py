@@ -1,4 +1,4 @@
-"""The small parts that every screen has."""
+"""The small widgets and layout functions that every screen uses."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -14,10 +14,10 @@ from landlord_clients.terminal.words.columns import printable
 
 
 class Lines(Widget):
-    """Text that is set whole, and redrawn only when it differs."""
+    """A widget of text lines, which is redrawn only when the text changes."""
 
     class Resized(Message):
-        """What was drawn for the old size may no longer fit."""
+        """Posted on a resize, because text that was laid out for the old size may no longer fit."""
 
     def __init__(self, *lines: Text | str, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -25,6 +25,7 @@ class Lines(Widget):
         self._frame = Text(), Text()
 
     def frame(self, title: Text, subtitle: Text) -> None:
+        """Sets the border's title and subtitle."""
         # Joining turns a text's own style into a span, which is all that Textual keeps.
         frame = _joined([title]), _joined([subtitle])
         if frame != self._frame:
@@ -48,20 +49,23 @@ def _joined(lines: Iterable[Text | str]) -> Text:
 
 
 def centred(lines: Iterable[Text | str], width: int) -> list[Text]:
-    """Textual's own centring would strip the blank ends of cards."""
+    """Centres lines by padding them. Textual's centring would strip the blank edges of cards."""
     texts = [Text(printable(line)) if isinstance(line, str) else line for line in lines]
     return [Text.assemble(" " * ((width - text.cell_len) // 2), text) for text in texts]
 
 
 def left_and_right(left: Text, right: Text, width: int) -> Text:
-    """Both ends of one line. The left gives way."""
+    """Returns one line with a text at each end. The left text is cut short if both do not fit."""
     left = left.copy()
     left.truncate(max(width - right.cell_len - 1, 1), overflow="ellipsis", pad=True)
     return Text.assemble(left, " ", right)
 
 
 def first_click(event: events.Click, widget: Widget) -> Offset | None:
-    """Where it fell. The second of a double click must not press what the first brought up."""
+    """Returns a click's position in the widget, or `None` for the second click of a double click.
+
+    Otherwise the second click could press a button that the first click made appear.
+    """
     return event.get_content_offset(widget) if event.chain == 1 else None
 
 
@@ -72,7 +76,7 @@ class Button(NamedTuple):
 
 
 class ButtonBar(Lines):
-    """A row of things to click: buttons, or reminders of keys."""
+    """A row of clickable buttons or shortcut labels."""
 
     def __init__(self, id: str, *, boxed: bool = False) -> None:
         super().__init__(id=id)

@@ -1,1 +1,1 @@
-"""Everything that the player reads, in English or Simplified Chinese."""
+"""All the text that the player reads, in English or Simplified Chinese."""

@@ -1,4 +1,4 @@
-"""Text that is safe to print, measured in a terminal's cells."""
+"""Makes text safe to print, and aligns it in columns by its width in terminal cells."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ _JOINERS = "\u200c\u200d"
 
 
 def printable(text: str) -> str:
-    """Without escape codes, line breaks or changes of direction, whatever a server sent."""
+    """Replaces escape codes, line breaks and direction marks, which a server's text could hold."""
     if text.isprintable():
         return text
     return "".join(
@@ -25,7 +25,7 @@ def clip(text: str, width: int) -> str:
 
 
 def align(rows: Sequence[Sequence[str]], width: int = 1000) -> list[list[str]]:
-    """Pad cells into columns, taking from the widest column until a row fits in `width`."""
+    """Pads cells into columns. The widest column is narrowed until a row fits in `width`."""
     count = max(map(len, rows), default=0)
     cells = [[*map(printable, row), *[""] * (count - len(row))] for row in rows]
     columns = list(zip(*cells, strict=True))

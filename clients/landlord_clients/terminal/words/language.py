@@ -1,4 +1,4 @@
-"""The language in use. English text is the key into `chinese.toml`."""
+"""The current language, and translation into it. English text is the key into `chinese.toml`."""
 
 import ctypes
 import locale
@@ -19,7 +19,7 @@ def locale_language() -> Language:
 
 
 def _locale_name() -> str:
-    """The user's locale, such as `zh_CN`: from the environment, or Windows's display language."""
+    """Returns a locale such as `zh_CN`, from the environment or Windows's display language."""
     for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
         if name := os.environ.get(variable):
             return name
@@ -42,11 +42,12 @@ def switch() -> None:
 
 
 def other_name() -> str:
-    """The language that `switch` leads to, as its speakers write it."""
+    """Returns the name of the language that `switch` would select, written in that language."""
     return "中文" if _current == "en" else "English"
 
 
 def _(english: str, **values: object) -> str:
+    """Translates English text into the current language, and fills in its `{placeholders}`."""
     return (chinese().get(english, english) if _current == "zh" else english).format(**values)
 
 

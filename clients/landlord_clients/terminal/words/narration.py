@@ -1,4 +1,4 @@
-"""A table and its events, in sentences."""
+"""Describes a table and its events in sentences."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,18 +16,19 @@ def seat_of(view: TableView) -> int | None:
 
 
 def names_at(view: TableView) -> list[str]:
+    """Returns the names of those who now sit at the table, by seat."""
     return terms.names([seat.occupant for seat in view.table.seats], seat_of(view))
 
 
 def players_of(view: TableView) -> list[str]:
-    """Who played the game that is shown. A seat may have changed hands since it ended."""
+    """Returns the names of those who played the game shown. Others may have their seats now."""
     if not view.played_by:
         return names_at(view)
     return terms.names(view.played_by, view.game.seat if view.game.HasField("seat") else None)
 
 
 def face_up(game: game_pb2.GameView) -> dict[int, Sequence[cards_pb2.Card]]:
-    """The hands that everyone can see, by seat."""
+    """Returns the hands that everyone can see, by seat."""
     shown = {hand.seat: hand.cards for hand in game.shown_hands}
     return shown | {seat: hand.cards for seat, hand in enumerate(game.open_hands)}
 
@@ -37,6 +38,7 @@ def labelled(who: str, what: str) -> str:
 
 
 def narrate(update: table_pb2.Update, before: TableView) -> Iterator[str]:
+    """Yields a line for each event of an update. `before` is the previous view."""
     view, names = update.view, names_at(update.view)
     seats = list(before.table.seats)
     earlier = list(before.game.history) if before.game_id == view.game_id else []
@@ -92,7 +94,7 @@ def seat_lost() -> str:
 
 
 def trick_log(view: TableView) -> list[str]:
-    """The game so far, a trick to a line."""
+    """Returns the moves of the game so far, with one line for each trick."""
     names, history = players_of(view), view.game.history
     tricks: list[list[str]] = [[]]
     for index, step in enumerate(history):
@@ -122,6 +124,7 @@ def _seat_change(was: table_pb2.Seat, now: table_pb2.Seat, view: TableView) -> s
 
 
 def result_line(ending: int, outcome: game_pb2.Outcome, seat: int | None) -> str:
+    """Returns the sentence that says how a game ended. `seat` is `None` for a spectator."""
     if ending == game_pb2.ENDING_NOBODY_CALLED:
         return _("Game over: nobody called, so it is void.")
     if ending == game_pb2.ENDING_BOTS_UNAVAILABLE:
@@ -145,7 +148,7 @@ def has_won(outcome: game_pb2.Outcome, seat: int) -> bool:
 
 
 def payments(outcome: game_pb2.Outcome, stake: int, names: Sequence[str]) -> Iterator[str]:
-    """What each peasant pays or collects, factor by factor."""
+    """Yields a line for each peasant's payment, with its factors, and one for the landlord."""
     for payment in outcome.payments:
         product, parts = 1, [_("stake {stake:,}", stake=stake)]
         for factor in payment.factors:
@@ -197,7 +200,7 @@ def suggestion(advice: bot_pb2.Suggestion, earlier: Sequence[game_pb2.Step] = ()
 
 
 def waiting(view: TableView) -> str:
-    """Whom the table waits for, when it is not the player."""
+    """Returns a sentence that says whom or what the table is waiting for."""
     names, seats = names_at(view), view.table.seats
     if view.HasField("void_time"):
         return _("The bots cannot play just now. The game waits, and is void if they stay away.")
@@ -214,7 +217,7 @@ def waiting(view: TableView) -> str:
 
 
 def question(view: TableView) -> str:
-    """What the player must decide."""
+    """Returns the prompt for the player's turn."""
     game = view.game
     if game.phase != game_pb2.PHASE_PLAYING:
         no, *others = (terms.choice(choice, game.history) for choice in game.choices)

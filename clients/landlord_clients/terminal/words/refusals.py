@@ -1,4 +1,4 @@
-"""Why something was refused."""
+"""Explains refusals and errors to the player, in the current language."""
 
 import re
 
@@ -10,22 +10,23 @@ from landlord_clients.terminal.words.language import _, current_language
 
 
 class Refused(Exception):
-    """What the player asked was not done, for the reason given."""
+    """Raised when the player's command is not carried out. Its text tells the player why."""
 
 
 def explain(error: LandlordError) -> str:
+    """Returns an error as a sentence: the server's own in English, or a translation by reason."""
     message, translated = printable(str(error)), _by_reason().get(error.reason)
     if current_language() == "en":
         return terms.capitalise(message).removesuffix(".") + "."
     translated = translated or _("The server refused: {reason}.", reason=printable(error.reason))
     if error.ban:
         return f"{translated} ({printable(error.ban.reason)})"
-    # That one is the SDK's own, and names the address.
+    # The message of UNREACHABLE comes from the SDK and names the address, so it is kept.
     return f"{translated} ({message})" if error.reason == "UNREACHABLE" else translated
 
 
 def explain_move(error: LandlordError, cards: str, game: game_pb2.GameView) -> str:
-    """In the words and card names that the table shows."""
+    """Returns why a move was refused, in the words and card names that the table shows."""
     to_beat = terms.play(game.to_beat)
     offer = terms.join_list(terms.choice(choice, game.history) for choice in game.choices)
     if game.phase == game_pb2.PHASE_PLAYING:

@@ -1,4 +1,4 @@
-"""What a review says of a game, and of each move."""
+"""The text of a game's review: its summary, and the details of each move."""
 
 from collections.abc import Callable, Iterator
 
@@ -14,7 +14,7 @@ _EVEN_CHANCE = 0.5
 
 
 def position(record: GameRecord, move: ReviewedMove) -> list[str]:
-    """What the player faced, what they did, and what was better."""
+    """Returns lines that give the player's position, their move, and any better move."""
     facts = [
         (_("Your cards"), terms.cards(move.hand)),
         (_("To beat"), move.HasField("to_beat") and terms.play(move.to_beat)),
@@ -36,6 +36,7 @@ def short_move(record: GameRecord, move: ReviewedMove) -> str:
 
 
 def better_move(record: GameRecord, move: ReviewedMove) -> str:
+    """Returns the better move, or nothing if the gain is small, or that a bot or clock moved."""
     if move.actor != game_pb2.ACTOR_PLAYER:
         return _("played for you")
     worth_it = move.harm >= _MIN_HARM_TO_MENTION
@@ -45,7 +46,7 @@ def better_move(record: GameRecord, move: ReviewedMove) -> str:
 def summary(
     record: GameRecord, review: Review, number_of: Callable[[ReviewedMove], int]
 ) -> list[str]:
-    """The costliest moves. `number_of` gives a move the number under which it is shown."""
+    """Returns a line for each of the costliest moves. `number_of` gives a move's shown number."""
     costs = [
         _(
             "Move {number} cost {cost}: {better} was better than {move}.",
@@ -60,7 +61,7 @@ def summary(
 
 
 def _shown_cost(move: ReviewedMove) -> str:
-    """The difference between the two figures as they are shown, so that they add up."""
+    """Returns what a move cost. It subtracts rounded figures, so that those shown add up."""
     if move.by_points:
         lost = round(move.better.expected_points, 1) - round(move.expected_points, 1)
         return _("{points} points", points=terms.expected_points(lost, sign=""))
@@ -73,7 +74,7 @@ def _earlier(record: GameRecord, move: ReviewedMove) -> list[game_pb2.Step]:
 
 
 def _hidden_hands(record: GameRecord, review: Review) -> Iterator[str]:
-    """If the last chance and the result disagree, the cards that the player could not see."""
+    """Yields the other players' hands if the last win chance predicted the wrong result."""
     if not (review.moves and record.HasField("outcome")):
         return
     last = review.moves[-1]

@@ -1,4 +1,4 @@
-"""The rules, for someone who has never played."""
+"""A summary of the rules, for someone who has never played."""
 
 from landlord.rules.options import VARIANTS
 from landlord.v1 import rules_pb2
@@ -8,7 +8,7 @@ from landlord_clients.terminal.words.narration import labelled
 
 
 def summarise_rules(rules: rules_pb2.Rules) -> list[str]:
-    """The classic game, and then each variant that is on."""
+    """Returns lines that explain the classic game, and then each variant that these rules use."""
     return [
         _("One landlord against two peasants. The first empty hand wins for its side."),
         _("Ranks rise 3 4 5 6 7 8 9 10 J Q K A 2 B R."),

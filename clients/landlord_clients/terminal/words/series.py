@@ -1,4 +1,4 @@
-"""A table that lasts a set number of games."""
+"""The text for a series, which is a fixed number of games at one table."""
 
 from landlord.v1 import table_pb2
 from landlord.v1.table_pb2 import TableView
@@ -21,7 +21,7 @@ def ending(series: table_pb2.Series) -> str:
 
 
 def sheet(view: TableView) -> list[str]:
-    """Each game's scores, and their totals."""
+    """Returns the lines of the score sheet: each game's scores, then the totals."""
     games = [line.scores for line in view.table.series.sheet]
     rows = [
         ["", *narration.players_of(view)],

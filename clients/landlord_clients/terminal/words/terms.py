@@ -1,4 +1,4 @@
-"""What the API's values are called. A value from a later server is shown as a question mark."""
+"""The display names of the API's values. An unknown value, from a newer server, shows as `?`."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -17,6 +17,8 @@ WILD_MARK = "*"
 
 
 class Face(NamedTuple):
+    """A card as it is shown, and whether to mark it as wild."""
+
     card: cards_pb2.Card
     is_wild: bool = False
 
@@ -27,7 +29,10 @@ def rank(value: cards_pb2.Rank.ValueType) -> str:
 
 
 def cards(some: Iterable[cards_pb2.Card], wild: int = 0) -> str:
-    """As they would be typed. Suits never matter, and would only slow a screen reader."""
+    """Returns cards as a player would type them.
+
+    Suits are left out, because they never matter and would slow a screen reader.
+    """
     return faces_text(hand_faces(some, wild))
 
 
@@ -36,12 +41,12 @@ def faces_text(faces: Iterable[Face]) -> str:
 
 
 def hand_faces(some: Iterable[cards_pb2.Card], wild: int) -> list[Face]:
-    """A hand, with its wild cards first."""
+    """Returns the faces of a hand, with its wild cards first."""
     return sorted((Face(card, card.rank == wild) for card in some), key=lambda f: not f.is_wild)
 
 
 def play_faces(play: cards_pb2.Play) -> list[Face]:
-    """A play, with each wild card as the rank that it stands for."""
+    """Returns the faces of a play, with each wild card shown as the rank that it stands for."""
     if not play.stands_for:
         return hand_faces(play.cards, 0)
     faces = [
@@ -80,7 +85,7 @@ def play(value: cards_pb2.Play) -> str:
 
 
 def choice(value: game_pb2.Choice.ValueType, earlier: Iterable[game_pb2.Step] = ()) -> str:
-    """The `earlier` steps say what is being declined."""
+    """Returns a choice's name. The `earlier` steps show whether a decline is of a call or a rob."""
     robbing = any(step.choice == game_pb2.CHOICE_CALL for step in earlier)
     return {
         game_pb2.CHOICE_DECLINE: _("no rob") if robbing else _("decline"),
@@ -164,12 +169,12 @@ def level(value: bot_pb2.BotLevel.ValueType) -> str:
 
 
 def level_key(value: bot_pb2.BotLevel.ValueType) -> str:
-    """As the SDK and the command line name it."""
+    """Returns a bot level's name in the SDK and on the command line, such as `"skilled"`."""
     return bot_pb2.BotLevel.Name(value).removeprefix("BOT_LEVEL_").lower()
 
 
 def variant(name: str) -> str:
-    """`name` is an option of `Rules`."""
+    """Returns a variant's display name. `name` is an option of `Rules`."""
     return {
         "wild_cards": _("Wild cards"),
         "no_shuffle": _("No shuffle"),
@@ -179,7 +184,7 @@ def variant(name: str) -> str:
 
 
 def rule_differences(rules: rules_pb2.Rules) -> str:
-    """How a table's rules differ from the standard ones."""
+    """Returns a list, as text, of the ways in which these rules differ from the standard ones."""
     differences = [
         *((getattr(rules, name), variant(name)) for name in VARIANTS),
         (rules.bidding == rules_pb2.BIDDING_POINTS, _("points bidding")),
@@ -205,7 +210,7 @@ def name(occupant: table_pb2.Occupant) -> str:
 
 
 def names(occupants: Sequence[table_pb2.Occupant], me: int | None = None) -> list[str]:
-    """By seat, with a number after any that would be the same."""
+    """Returns the players' names by seat. Equal names are numbered, and seat `me` is "You"."""
     plain = [_("You") if seat == me else name(each) for seat, each in enumerate(occupants)]
     return [
         f"{text} {plain[: seat + 1].count(text)}" if text and plain.count(text) > 1 else text
@@ -226,7 +231,7 @@ def score(points: float) -> Number:
 
 
 def expected_points(points: float, sign: str = "+") -> Number:
-    """Points that may come, to a tenth while they are few."""
+    """Formats expected points, with one decimal place if they are under 100."""
     return Number(f"{points:{sign}z,.{int(abs(points) < 100)}f}")
 
 
