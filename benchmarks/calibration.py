@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from landlord.rules import Game, Phase
 from landlord_clients.ai.cores import use_one_thread_for_sums
-from landlord_clients.ai.reading import THINKING_SECONDS, Wanted
+from landlord_clients.ai.rankings import SEARCH_SECONDS, RankingOptions
 
-_WANTED = Wanted("points", chances=True)
+_OPTIONS = RankingOptions("points", chances=True)
 
 
 class Forecast(NamedTuple):
@@ -32,9 +32,9 @@ def forecasts(level: str, seed: str) -> list[Forecast]:
     while not game.outcome:
         view = game.view(seat := game.to_act[0])
         if level == "master":
-            advice = master.advise(view, _WANTED, time.monotonic() + THINKING_SECONDS)
+            advice = master.advise(view, _OPTIONS, time.monotonic() + SEARCH_SECONDS)
         else:
-            advice = advising.advise([view], [_WANTED])[0]
+            advice = advising.advise([view], [_OPTIONS])[0]
         move, chance, points = advice[0]
         assert chance is not None and points is not None
         said.append((chance, points, seat, view.phase is Phase.PLAYING))

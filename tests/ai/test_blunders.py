@@ -15,7 +15,7 @@ LEVELS = "novice", "skilled", "expert", "expert@points", "master", "master@point
 
 @pytest.fixture(params=LEVELS)
 def bot(request, monkeypatch):
-    monkeypatch.setattr(master, "THINKING_SECONDS", 3600)
+    monkeypatch.setattr(master, "SEARCH_SECONDS", 3600)
     return load_bot(request.param)
 
 

@@ -16,7 +16,7 @@ SENSIBLE = LEVELS[1:]
 @pytest.fixture(autouse=True)
 def no_hurry(monkeypatch):
     """On a loaded machine the clock could cut a search short, and change its answer."""
-    monkeypatch.setattr(master, "THINKING_SECONDS", 3600)
+    monkeypatch.setattr(master, "SEARCH_SECONDS", 3600)
 
 
 def position(hands, *moves, **options):

@@ -6,7 +6,7 @@ import pytest
 from landlord_clients.ai.calibration import USUAL_LINE, calibrated
 from landlord_clients.ai.learned.advising import advise
 from landlord_clients.ai.learned.network import Network
-from landlord_clients.ai.reading import Wanted
+from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.training.forecasts import fit_calibration, fit_line
 from landlord_clients.ai.weights import Weights
 from tests.ai.positions import playing_views
@@ -27,7 +27,9 @@ def test_the_chances_of_a_landlord_and_the_next_peasant_add_up_to_one_on_average
         for turn in range(3, len(views) - 1, 15):
             pair = views[turn : turn + 2]
             totals.append(
-                sum(best.win_chance for best, *_ in advise(pair, [Wanted(chances=True)] * 2))
+                sum(
+                    best.win_chance for best, *_ in advise(pair, [RankingOptions(chances=True)] * 2)
+                )
             )
     assert statistics.fmean(totals) == pytest.approx(1, abs=0.12)
 

@@ -12,7 +12,7 @@ from landlord_clients.ai.learned import expert, inference, master
 from landlord_clients.ai.learned.advising import as_advice
 from landlord_clients.ai.learned.inference import likely_worlds
 from landlord_clients.ai.learned.worlds import Guess, every_world, mean_prospects
-from landlord_clients.ai.reading import Wanted
+from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.hands import rank_counts, size_of
 from landlord_clients.ai.sim.views import room_of
@@ -105,7 +105,7 @@ def test_a_chance_from_likely_worlds_is_not_marked_down_as_one_from_guessed_worl
     worlds[:, sim.ROOM] = room_of(reading.view)
     chance = mean_prospects(expert.network, worlds, reading.moves[:1])[0, 0]
     assert 0.01 < chance < 0.99
-    advice = as_advice(reading, Wanted(chances=True), worlds)
+    advice = as_advice(reading, RankingOptions(chances=True), worlds)
     assert advice[0].win_chance == pytest.approx(chance, abs=1e-4)
 
 
@@ -114,5 +114,5 @@ def test_with_no_time_to_weigh_worlds_masters_chances_are_marked_down_as_experts
     open_ones = [one for one in readings if one.has_choice() and one.log_odds[1] > -5]
     assert open_ones
     for reading in open_ones:
-        hurried = master.advise(reading.view, Wanted(chances=True), deadline=0)
-        assert hurried == as_advice(expert.decide(reading), Wanted(chances=True))
+        hurried = master.advise(reading.view, RankingOptions(chances=True), deadline=0)
+        assert hurried == as_advice(expert.decide(reading), RankingOptions(chances=True))

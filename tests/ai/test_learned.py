@@ -16,7 +16,7 @@ from landlord_clients.ai.arena import Match, play_pairs
 from landlord_clients.ai.learned import expert, master, network
 from landlord_clients.ai.learned.advising import advise
 from landlord_clients.ai.learned.worlds import every_world
-from landlord_clients.ai.reading import Wanted
+from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import compile_all
 from landlord_clients.ai.sim.solver import Solver
@@ -31,7 +31,7 @@ from tests.ai.positions import (
 )
 
 NO_HURRY = 1e12
-CHANCES = Wanted(chances=True)
+CHANCES = RankingOptions(chances=True)
 
 
 def test_master_takes_a_move_that_wins_however_the_cards_lie():
@@ -44,7 +44,7 @@ def test_master_takes_a_move_that_wins_however_the_cards_lie():
         sure = [move for move in afters if (solver.winners(afters[move], 10**6) == won).all()]
         if 0 < len(sure) < len(afters):
             mattered += 1
-            assert master.advise(view, Wanted(), NO_HURRY)[0].move in sure
+            assert master.advise(view, RankingOptions(), NO_HURRY)[0].move in sure
     assert mattered >= 5
 
 
@@ -61,18 +61,18 @@ def test_master_plays_face_up_endings_perfectly_and_gives_exact_chances():
         assert {
             one.move: one.win_chance for one in master.advise(game.view(seat), CHANCES, NO_HURRY)
         } == truth
-        assert truth[master.advise(game.view(seat), Wanted(), NO_HURRY)[0].move] == max(
+        assert truth[master.advise(game.view(seat), RankingOptions(), NO_HURRY)[0].move] == max(
             truth.values()
         )
 
 
 def test_master_out_of_time_answers_as_the_policy_does():
     view = playing_views(0)[0]
-    assert master.advise(view, Wanted(), deadline=0)[0].move == expert.choose(view)
+    assert master.advise(view, RankingOptions(), deadline=0)[0].move == expert.choose(view)
     hands = "334556789TTJQKKA222R", "3445667889TJJQQAB", "345677899TJQKKAA2"
     face_up = Game.from_position(hands).view(0)
     assert (
-        master.advise(face_up, Wanted(), deadline=0)[0].move
+        master.advise(face_up, RankingOptions(), deadline=0)[0].move
         == expert.read([face_up], ["win"])[0].best()
     )
 
@@ -92,7 +92,7 @@ def test_master_stops_on_time_though_wild_cards_give_the_others_countless_moves(
     ticks = []
     for view in views[:4]:
         scored.clear()
-        master.advise(view, Wanted(), deadline=10_000)
+        master.advise(view, RankingOptions(), deadline=10_000)
         ticks.append(sum(scored))
     assert 10_000 < max(ticks) <= 10_000 + network._MOST_MOVES
 
@@ -179,7 +179,7 @@ def test_playing_for_points_earns_more_than_playing_to_win():
 @pytest.mark.parametrize("rules", [Rules(), Rules(base_stake=5, max_multiplier=3)])
 def test_the_points_of_a_sure_win_are_what_it_pays(rules):
     game = Game.from_position(["3BR", "4", "5"], rules=rules, face_up=False)
-    advice = advise([game.view(0)], [Wanted("win", chances=True)])[0]
+    advice = advise([game.view(0)], [RankingOptions("win", chances=True)])[0]
     best = next(one for one in advice if one.move == classify("BR"))
     for move in "BR", Choice.PASS, Choice.PASS, "3":
         game = game.apply(game.to_act[0], move)

@@ -13,7 +13,7 @@ from landlord.rules import Choice, Game, ShownHand, classify
 from landlord.v1 import bot_pb2, bot_pb2_grpc, convert
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.learned import advising, expert, master
-from landlord_clients.ai.reading import Wanted
+from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.service import serving
 from landlord_clients.ai.thinking import Question, Thinker, UnavailableError
 from tests.ai.positions import playing_views
@@ -144,7 +144,7 @@ async def test_a_search_is_cut_short_only_if_a_lower_level_will_do_and_then_says
     hurried = question(VIEWS[0], "master", seconds=0)
     assert (await thinker.advise(hurried)).level == "expert"
     exact = await thinker.move(hurried._replace(exact=True))
-    assert exact == ("master", master.advise(VIEWS[0], Wanted(), float("inf")))
+    assert exact == ("master", master.advise(VIEWS[0], RankingOptions(), float("inf")))
 
 
 async def test_a_flood_of_hints_takes_one_thread_and_holds_up_no_house_move(thinker, bots):

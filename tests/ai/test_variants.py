@@ -20,7 +20,7 @@ from landlord_clients.ai import load_bot
 from landlord_clients.ai.arena import Match, play_pairs
 from landlord_clients.ai.heuristics import novice, skilled
 from landlord_clients.ai.learned.advising import advise
-from landlord_clients.ai.reading import Wanted
+from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.sim.games import LANDLORD_WON
 from landlord_clients.ai.sim.solver import Solver
 from landlord_clients.ai.sim.views import game_of, known_hands
@@ -104,7 +104,10 @@ def test_only_a_very_strong_landlord_shows_and_super_doubles(bot, hand, said):
 def test_expert_ranks_every_legal_move_of_a_whole_game(objective, rules):
     game = Game.from_seed(objective.encode(), rules=rules, shown=[1] * rules.show_hands)
     while not game.is_over:
-        view, wanted = view_to_act(game), Wanted(objective, chances=len(game.history) % 5 == 0)
+        view, wanted = (
+            view_to_act(game),
+            RankingOptions(objective, chances=len(game.history) % 5 == 0),
+        )
         moves = [one.move for one in advise([view], [wanted])[0]]
         assert (len(moves), set(moves)) == (len(game.legal_moves()), set(game.legal_moves()))
         assert moves[0] == load_bot("expert", objective=objective)(view)
@@ -129,7 +132,7 @@ def test_a_play_that_wastes_a_wild_card_is_judged_when_asked_for():
     view = position(["33459JQK7", "4688TTQ7", "AAQR"], wild="7")
     (wasteful,) = readings("37", view.rules, "7")
     assert wasteful not in view.legal_moves()
-    advice = advise([view], [Wanted(chances=True, also=wasteful)])[0]
+    advice = advise([view], [RankingOptions(chances=True, also=wasteful)])[0]
     assert {one.move for one in advice if one.points is not None} == {*view.legal_moves(), wasteful}
 
 

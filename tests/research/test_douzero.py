@@ -19,7 +19,7 @@ from landlord.rules import Choice, Rules, classify
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.arena import Match, play_pairs, summarise
 from landlord_clients.ai.arena.deals import read_deals
-from landlord_clients.ai.reading import check_view
+from landlord_clients.ai.views import check_view
 from landlord_clients.research import from_douzero, to_douzero
 from tests.research.mirrors import POSITIONS, Spy, douzero_deal, mirrored, seen_alike
 

@@ -12,7 +12,7 @@ from rlcard.utils import tournament
 from landlord.rules import Choice, Game, Rules
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.arena import Match, play_pairs, summarise
-from landlord_clients.ai.reading import check_view, seed_of
+from landlord_clients.ai.views import check_view, seed_of
 from landlord_clients.research import from_rlcard, to_rlcard
 from tests.research.mirrors import Spy, mirrored, seen_alike
 

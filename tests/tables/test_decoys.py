@@ -7,7 +7,7 @@ import pytest
 from landlord.rules import Choice, Game, Rules
 from landlord.tables.house.decoys import decoy_for
 from landlord.v1 import convert
-from landlord_clients.ai.reading import check_view
+from landlord_clients.ai.views import check_view
 from tests.support.counting import might_have_a_play
 from tests.support.engine import skilled_bots
 from tests.support.games import eager, play_out

@@ -18,7 +18,7 @@ from landlord_clients.ai.answers import (
     note_position,
     own_traceback,
 )
-from landlord_clients.ai.reading import Objective
+from landlord_clients.ai.rankings import Objective
 
 _MODULES = {
     "random": "heuristics.aimless",

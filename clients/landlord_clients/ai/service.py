@@ -12,8 +12,9 @@ from landlord.rules.packed import holds
 from landlord.v1 import bot_pb2, bot_pb2_grpc, convert, game_pb2
 from landlord.v1.bot_pb2 import RankMovesRequest, RankMovesResponse
 from landlord_clients.ai.answers import as_move
-from landlord_clients.ai.reading import THINKING_SECONDS, Objective, Wanted, check_view
+from landlord_clients.ai.rankings import SEARCH_SECONDS, Objective, RankingOptions
 from landlord_clients.ai.thinking import Question, Thinker, UnavailableError
+from landlord_clients.ai.views import check_view
 
 _NAME = "landlord.v1.BotService"
 _LEVELS = {
@@ -71,11 +72,11 @@ def _question(request: RankMovesRequest, remaining: float | None) -> Question:
         return view
 
     objective: Objective = "points" if request.objective == bot_pb2.OBJECTIVE_POINTS else "win"
-    wanted = Wanted(objective, request.win_chances)
+    options = RankingOptions(objective, request.win_chances)
     if request.HasField("also"):
-        wanted = wanted._replace(also=_legal(request.also, read_view()))
+        options = options._replace(also=_legal(request.also, read_view()))
     patience = _SHARE_OF_DEADLINE * min(remaining or _LONGEST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS)
-    seconds = THINKING_SECONDS
+    seconds = SEARCH_SECONDS
     if request.HasField("time_budget"):
         seconds = request.time_budget.seconds + request.time_budget.nanos / 1e9
     return Question(
@@ -83,7 +84,7 @@ def _question(request: RankMovesRequest, remaining: float | None) -> Question:
         _LEVELS[request.level],
         patience,
         min(seconds, patience),
-        wanted,
+        options,
         face_up=bool(request.view.open_hands),
         exact=request.exact_level,
     )

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from landlord.rules import View
 from landlord_clients.ai.cores import usable_cores
 from landlord_clients.ai.heuristics import novice, skilled
-from landlord_clients.ai.reading import THINKING_SECONDS, Advice, Wanted
+from landlord_clients.ai.rankings import SEARCH_SECONDS, RankedMove, RankingOptions
 
 log = logging.getLogger(__name__)
 
@@ -36,9 +36,9 @@ class Question(NamedTuple):
     level: str
     patience: float
     """How long the caller will wait, in seconds."""
-    seconds: float = THINKING_SECONDS
+    seconds: float = SEARCH_SECONDS
     """How long a search may take, unless `exact`."""
-    wanted: Wanted = Wanted()
+    options: RankingOptions = RankingOptions()
     face_up: bool = False
     exact: bool = False
     """Only this level may answer, and at its full strength."""
@@ -47,13 +47,13 @@ class Question(NamedTuple):
 class Answer(NamedTuple):
     level: str
     """The level that answered, which is lower than the one asked for if that could not."""
-    advice: list[Advice]
+    advice: list[RankedMove]
 
 
 class _Batched(NamedTuple):
     view: View
-    wanted: Wanted
-    answer: asyncio.Future[list[Advice]]
+    options: RankingOptions
+    answer: asyncio.Future[list[RankedMove]]
 
 
 class Thinker:
@@ -100,7 +100,7 @@ class Thinker:
             if question.level == "master" and (answer := await self._search(view, question)):
                 return answer
             async with asyncio.timeout(question.patience if question.exact else None):
-                return Answer("expert", await self._in_next_batch(view, question.wanted))
+                return Answer("expert", await self._in_next_batch(view, question.options))
         except TimeoutError:
             raise UnavailableError(f"{question.level} is too busy to answer in time") from None
         finally:
@@ -137,7 +137,7 @@ class Thinker:
         """
         if question.level in _RULES_OF_THUMB:
             return question
-        if question.wanted.chances or question.face_up:
+        if question.options.chances or question.face_up:
             needed, seconds = "master", question.patience
         elif question.exact:
             needed, seconds = question.level, question.patience
@@ -155,7 +155,7 @@ class Thinker:
             state = "cannot be loaded" if self._loaded[needed].done() else "is still loading"
             raise UnavailableError(f"{question.level} {state}")
         level = "expert" if self._is_ready("expert") else "skilled"
-        return question._replace(level=level, wanted=Wanted(question.wanted.objective))
+        return question._replace(level=level, options=RankingOptions(question.options.objective))
 
     def _is_ready(self, level: str) -> bool:
         return self._loaded[level].done() and not self._loaded[level].exception()
@@ -172,8 +172,8 @@ class Thinker:
         finally:
             result.cancel()
 
-    async def _in_next_batch(self, view: View, wanted: Wanted) -> list[Advice]:
-        batched = _Batched(view, wanted, asyncio.get_running_loop().create_future())
+    async def _in_next_batch(self, view: View, options: RankingOptions) -> list[RankedMove]:
+        batched = _Batched(view, options, asyncio.get_running_loop().create_future())
         self._waiting.append(batched)
         if self._batching is None or self._batching.done():
             self._batching = asyncio.create_task(self._answer_batches())
@@ -186,10 +186,10 @@ class Thinker:
         while self._waiting:
             batch, self._waiting = self._waiting[:_LARGEST_BATCH], self._waiting[_LARGEST_BATCH:]
             batch = [question for question in batch if not question.answer.done()]
-            views, wishes = [q.view for q in batch], [q.wanted for q in batch]
+            views, all_options = [q.view for q in batch], [q.options for q in batch]
             try:
                 answers = await asyncio.wrap_future(
-                    self._batches.submit(advising.advise, views, wishes)
+                    self._batches.submit(advising.advise, views, all_options)
                 )
             except Exception as error:
                 for question in batch:
@@ -203,16 +203,16 @@ class Thinker:
 
 def _think(view: View, question: Question, asked_at: float | None = None) -> Answer:
     if rank_moves := _RULES_OF_THUMB.get(question.level):
-        return Answer(question.level, [Advice(move) for move in rank_moves(view)])
+        return Answer(question.level, [RankedMove(move) for move in rank_moves(view)])
     if question.level == "expert":
         from landlord_clients.ai.learned import advising
 
-        return Answer("expert", advising.advise([view], [question.wanted])[0])
+        return Answer("expert", advising.advise([view], [question.options])[0])
     from landlord_clients.ai.learned import master
 
     # No part of a search is cut short before half its time has gone, and by then whoever asked
     # for the exact level has stopped waiting.
     seconds = 2 * (question.patience + _LAST_MOMENT) if question.exact else question.seconds
     deadline = (asked_at or time.monotonic()) + seconds
-    advice = master.advise(view, question.wanted, deadline)
+    advice = master.advise(view, question.options, deadline)
     return Answer("master" if time.monotonic() <= deadline else "expert", advice)

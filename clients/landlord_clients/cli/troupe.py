@@ -11,7 +11,7 @@ from typing import NamedTuple
 from landlord.v1.table_pb2 import TableView
 from landlord_clients.ai import Bot, load_bot
 from landlord_clients.ai.adapters.guests import guest_in
-from landlord_clients.ai.reading import Objective
+from landlord_clients.ai.rankings import Objective
 from landlord_clients.cli import seating
 from landlord_clients.sdk import Client, Connection, LandlordError
 

@@ -47,7 +47,7 @@ from landlord.v1.records import parse_rules
 from landlord_clients.ai.answers import Bot, as_move
 from landlord_clients.ai.arena.pairs import MOST_REDEALS, view_after, without_bidding
 from landlord_clients.ai.loading import as_bot
-from landlord_clients.ai.reading import card_play
+from landlord_clients.ai.views import card_play_steps
 
 Counts = NDArray[np.int8]
 
@@ -247,7 +247,7 @@ def encode(view: View) -> Counts:
     rest: list[int] = []
     shown = {hand.seat: hand.cards for hand in view.shown_hands}
     for seat in (*SEATS[view.seat :], *SEATS[: view.seat]):
-        turns = [step.cards for step in card_play(view) if step.seat == seat]
+        turns = [step.cards for step in card_play_steps(view) if step.seat == seat]
         rows += map(_ranks, (sum(turns, ()), turns[-1] if turns else (), shown.get(seat, ())))
         said = {step.move for step in view.history[3 * view.redeals :] if step.seat == seat}
         if turns and turns[-1]:

@@ -34,7 +34,7 @@ from landlord_clients.ai.adapters.programs import Program, split_command
 from landlord_clients.ai.adapters.visits import choice_of, read_turn, rebuilt_view
 from landlord_clients.ai.answers import Bot, BotError, Chooser, as_move, quoted
 from landlord_clients.ai.heuristics import skilled
-from landlord_clients.ai.reading import acting_seat, card_play
+from landlord_clients.ai.views import acting_seat, card_play_steps
 
 Json = dict[str, Any]
 
@@ -61,7 +61,7 @@ def program_chooser(command: str | Sequence[str], bids: bool) -> Chooser:
 def botzone_input(view: View, bids: bool) -> Json:
     """All that Botzone would have asked this seat in the game, and the seat's answers so far."""
     seat, landlord = acting_seat(view), view.landlord
-    steps = card_play(view)
+    steps = card_play_steps(view)
     dealt = {*view.hand, *(card for step in steps if step.seat == seat for card in step.cards)}
     own = _numbers(dealt - set(view.kitty) if bids else dealt)
     said = [_BIDS.index(s.move) for s in view.history[3 * view.redeals :] if s.move in _BIDS]

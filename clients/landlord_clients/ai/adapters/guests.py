@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from landlord.rules import Card, Move, Phase, Play, Rank, Rules, View
 from landlord_clients.ai.answers import Bot, Chooser, as_move
-from landlord_clients.ai.reading import acting_seat, card_play
+from landlord_clients.ai.views import acting_seat, card_play_steps
 
 Ranks = tuple[Rank, ...]
 """Lowest first. A pass has none."""
@@ -63,7 +63,7 @@ def course_of(view: View) -> Course:
         ranks_of(view.hand),
         ranks_of(view.unseen()),
         [view.cards_left[(landlord + role) % 3] for role in range(3)],
-        [((step.seat - landlord) % 3, ranks_of(step.cards)) for step in card_play(view)],
+        [((step.seat - landlord) % 3, ranks_of(step.cards)) for step in card_play_steps(view)],
     )
 
 

@@ -10,7 +10,7 @@ from landlord.rules import Kind, Move, Play, Rank, View, parse_cards
 from landlord_clients.ai.adapters.guests import Ranks, course_of, needed, ranks_in, ranks_of
 from landlord_clients.ai.adapters.visits import choice_of, rebuilt_view
 from landlord_clients.ai.answers import Bot, BotError, Chooser, quoted
-from landlord_clients.ai.reading import seed_of
+from landlord_clients.ai.views import seed_of
 
 State = dict[str, Any]
 

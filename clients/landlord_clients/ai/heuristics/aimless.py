@@ -3,7 +3,7 @@
 import random
 
 from landlord.rules import Move, View
-from landlord_clients.ai.reading import acting_seat, seed_of
+from landlord_clients.ai.views import acting_seat, seed_of
 
 
 def choose(view: View) -> Move:

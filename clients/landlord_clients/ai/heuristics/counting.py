@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from landlord.rules import SEATS, Play, Rank, Seat, View, count_cards
 from landlord.rules.packed import DECK_COUNTS, READINGS, SHAPES, UNIT, plays_from, ranks_with
-from landlord_clients.ai.reading import are_partners
+from landlord_clients.ai.views import are_partners
 
 _ONLY_BOMBS_BEAT = READINGS[UNIT[Rank.RED_JOKER]]
 

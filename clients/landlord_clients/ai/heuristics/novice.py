@@ -5,7 +5,7 @@ from landlord_clients.ai.heuristics.bids import bid_or_double
 from landlord_clients.ai.heuristics.counting import holdings
 from landlord_clients.ai.heuristics.endings import sure_win
 from landlord_clients.ai.heuristics.splitting import split_with, worth_weighing
-from landlord_clients.ai.reading import acting_seat, are_partners
+from landlord_clients.ai.views import acting_seat, are_partners
 
 _NEARLY_OUT, _SHORT_ENDING = 3, 3
 

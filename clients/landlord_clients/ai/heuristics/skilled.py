@@ -8,7 +8,7 @@ from landlord_clients.ai.heuristics.bids import bid_or_double
 from landlord_clients.ai.heuristics.counting import Holding, holdings
 from landlord_clients.ai.heuristics.endings import is_boss, runs_out
 from landlord_clients.ai.heuristics.splitting import Split, split_with, worth_weighing
-from landlord_clients.ai.reading import acting_seat, are_partners
+from landlord_clients.ai.views import acting_seat, are_partners
 
 _GOING_OUT, _SURE_ENDING, _LIKELY_ENDING = 1000, 200, 100
 

@@ -10,38 +10,41 @@ from landlord_clients.ai.learned.bidding import rank_choices
 from landlord_clients.ai.learned.expert import Reading, decide, network, read
 from landlord_clients.ai.learned.prospects import CHANCE, factors_of, paid_by
 from landlord_clients.ai.learned.worlds import mean_prospects
-from landlord_clients.ai.reading import Advice, Wanted, seed_of
+from landlord_clients.ai.rankings import RankedMove, RankingOptions
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, without_waiting
 from landlord_clients.ai.sim.views import pack_move, room_of, unpack_moves
+from landlord_clients.ai.views import seed_of
 
 _FEWEST_WORLDS, _MOST_WORLDS, _CRITIC_ROWS = 8, 96, 768
 _MOST_JUDGED = _CRITIC_ROWS // _FEWEST_WORLDS
 """Wild cards can give thousands of moves. The policy's likeliest get figures, and the rest none."""
 
 
-def advise(views: Sequence[View], wishes: Sequence[Wanted]) -> list[list[Advice]]:
+def advise(views: Sequence[View], all_options: Sequence[RankingOptions]) -> list[list[RankedMove]]:
     """`expert`'s ranking of each view's moves, best first."""
-    asked = list(zip(views, wishes, strict=True))
-    playing = [(view, wanted) for view, wanted in asked if view.phase is Phase.PLAYING]
+    asked = list(zip(views, all_options, strict=True))
+    playing = [(view, options) for view, options in asked if view.phase is Phase.PLAYING]
     with without_waiting():
         readings = iter(read([view for view, _ in playing], [one.objective for _, one in playing]))
         return [
-            as_advice(decide(next(readings)), wanted)
+            as_advice(decide(next(readings)), options)
             if view.phase is Phase.PLAYING
             else rank_choices(network, view)
-            for view, wanted in asked
+            for view, options in asked
         ]
 
 
-def as_advice(reading: Reading, wanted: Wanted, worlds: Ints | None = None) -> list[Advice]:
+def as_advice(
+    reading: Reading, options: RankingOptions, worlds: Ints | None = None
+) -> list[RankedMove]:
     """The moves, and what to expect after each, judged in these likely worlds or guessed ones."""
     view, moves = reading.view, unpack_moves(reading.view, reading.moves)
-    if not wanted.chances:
-        return [Advice(move) for move in moves]
+    if not options.chances:
+        return [RankedMove(move) for move in moves]
     judged, others = moves[:_MOST_JUDGED], moves[_MOST_JUDGED:]
-    if wanted.also and wanted.also not in judged:
-        judged, others = [*judged, wanted.also], [move for move in others if move != wanted.also]
+    if options.also and options.also not in judged:
+        judged, others = [*judged, options.also], [move for move in others if move != options.also]
     count = min(max(_CRITIC_ROWS // len(judged), _FEWEST_WORLDS), _MOST_WORLDS)
     is_guessed = worlds is None and not reading.sees_all
     if worlds is None:
@@ -61,8 +64,10 @@ def as_advice(reading: Reading, wanted: Wanted, worlds: Ints | None = None) -> l
     if reading.objective == "points":
         points = np.minimum(points, points[0])
     order = np.argsort(-chances if reading.objective == "win" else -points, kind="stable")
-    advice = [Advice(judged[index], float(chances[index]), float(points[index])) for index in order]
-    return advice + [Advice(move) for move in others]
+    advice = [
+        RankedMove(judged[index], float(chances[index]), float(points[index])) for index in order
+    ]
+    return advice + [RankedMove(move) for move in others]
 
 
 def _paid(view: View, factors: Floats) -> Floats:

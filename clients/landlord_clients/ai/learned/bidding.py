@@ -6,10 +6,11 @@ from landlord.rules import Choice, Phase, Rank, Rules, View, count_cards
 from landlord.rules.packed import UNIT
 from landlord_clients.ai.learned.network import Network
 from landlord_clients.ai.learned.prospects import sigmoid
-from landlord_clients.ai.reading import Advice, acting_seat, check_view
+from landlord_clients.ai.rankings import RankedMove
 from landlord_clients.ai.sim.compiler import Bits, Floats, Ints
 from landlord_clients.ai.sim.features import DEALT_INPUTS, dealt_inputs
 from landlord_clients.ai.sim.hands import rank_counts
+from landlord_clients.ai.views import acting_seat, check_view
 
 CHOICES = (
     *(Choice.DECLINE, Choice.CALL, Choice.ROB, Choice.BID_1, Choice.BID_2, Choice.BID_3),
@@ -61,7 +62,7 @@ def _room(view: View) -> float:
     return (view.rules.max_multiplier or np.inf) / view.multiplier
 
 
-def rank_choices(network: Network, view: View) -> list[Advice]:
+def rank_choices(network: Network, view: View) -> list[RankedMove]:
     """The seat's choices, the one with the most expected points first."""
     check_view(view)
     packed = count_cards(view.hand), count_cards(view.kitty), UNIT[view.wild] if view.wild else 0
@@ -69,4 +70,4 @@ def rank_choices(network: Network, view: View) -> list[Advice]:
     points, logits = network.bidding(bidder_inputs(view, hand, kitty, wild)).reshape(2, -1)
     ranked = sorted(map(CHOICES.index, view.choices()), key=lambda index: -points[index])
     chances, unit = sigmoid(logits), unit_of(view, network.usual_stakes()) * view.rules.base_stake
-    return [Advice(CHOICES[i], float(chances[i]), unit * float(points[i])) for i in ranked]
+    return [RankedMove(CHOICES[i], float(chances[i]), unit * float(points[i])) for i in ranked]

@@ -11,13 +11,14 @@ from landlord_clients.ai.learned.bidding import rank_choices
 from landlord_clients.ai.learned.network import trained
 from landlord_clients.ai.learned.prospects import CHANCE, for_role, gain_of, stake_of
 from landlord_clients.ai.learned.worlds import informed_choices, mean_prospects, sample_worlds
-from landlord_clients.ai.reading import Objective, seed_of
+from landlord_clients.ai.rankings import Objective
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, without_waiting
 from landlord_clients.ai.sim.hands import split
 from landlord_clients.ai.sim.plays import BOMB, SOLO
 from landlord_clients.ai.sim.views import game_of, known_hands, unpack_moves
 from landlord_clients.ai.sim.wilds import settled
+from landlord_clients.ai.views import seed_of
 
 HOPELESS = {"win": 0.01, "points": 0.05}
 """Below this chance a bomb cannot save the game, and would only double the loss."""

@@ -18,11 +18,12 @@ from landlord_clients.ai.learned.expert import Reading, network
 from landlord_clients.ai.learned.inference import likely_worlds
 from landlord_clients.ai.learned.prospects import CHANCE, for_role, gain_of, stake_of
 from landlord_clients.ai.learned.worlds import every_world, play_on
-from landlord_clients.ai.reading import THINKING_SECONDS, Advice, Objective, Wanted, seed_of
+from landlord_clients.ai.rankings import SEARCH_SECONDS, Objective, RankedMove, RankingOptions
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, compile_all
 from landlord_clients.ai.sim.solver import Solver
 from landlord_clients.ai.sim.views import unpack_moves
+from landlord_clients.ai.views import seed_of
 
 _WORLDS = 384
 # Each round of the search: how many of the best moves go into it, and in how many more worlds.
@@ -42,23 +43,23 @@ compile_all()
 
 
 def choose(view: View, objective: Objective = "win") -> Move:
-    return advise(view, Wanted(objective), time.monotonic() + THINKING_SECONDS)[0].move
+    return advise(view, RankingOptions(objective), time.monotonic() + SEARCH_SECONDS)[0].move
 
 
-def advise(view: View, wanted: Wanted, deadline: float) -> list[Advice]:
+def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedMove]:
     """The view's moves, best first, by the time `time.monotonic()` reaches the deadline."""
     if view.phase is not Phase.PLAYING:
         return rank_choices(network, view)
-    reading = expert.read([view], [wanted.objective])[0]
+    reading = expert.read([view], [options.objective])[0]
     if view.open_hands is not None:
         with suppress(TimeoutError):
-            return _solve_face_up(reading, wanted.chances, deadline)
+            return _solve_face_up(reading, options.chances, deadline)
     if not reading.has_choice():
-        return as_advice(reading, wanted)
+        return as_advice(reading, options)
     if not reading.knows_the_cards():
-        return as_advice(expert.decide(reading), wanted)
+        return as_advice(expert.decide(reading), options)
     if (counted := expert.counted_win(reading)) is not None:
-        return as_advice(reading.starting_with(counted), wanted)
+        return as_advice(reading.starting_with(counted), options)
 
     sure = _sure_wins(reading)
     candidates = sure if len(sure) else expert.guarded(reading)
@@ -72,21 +73,21 @@ def advise(view: View, wanted: Wanted, deadline: float) -> list[Advice]:
         searched = reading.worlds(_WORLDS, random) if worlds is None else worlds
         candidates, chance = _search(reading, candidates, searched, deadline)
     reading = reading.starting_with(candidates[0])
-    return as_advice(reading if len(sure) else expert.weigh_stake(reading, chance), wanted, worlds)
+    return as_advice(reading if len(sure) else expert.weigh_stake(reading, chance), options, worlds)
 
 
-def _solve_face_up(reading: Reading, chances: bool, deadline: float) -> list[Advice]:
+def _solve_face_up(reading: Reading, chances: bool, deadline: float) -> list[RankedMove]:
     """Winning moves first. Raises `TimeoutError` if there may be one and none is found."""
     deadline -= (1 - _SOLVER_SHARE) * (deadline - time.monotonic())
     solver = Solver()
     moves = unpack_moves(reading.view, expert.weigh_stake(reading, chance=0).moves)
-    advice = [Advice(move) for move in moves]
+    advice = [RankedMove(move) for move in moves]
     for index, move in enumerate(moves):
         has_win = any(entry.win_chance for entry in advice)
         if has_win and not chances:
             break
         try:
-            advice[index] = Advice(move, float(wins(reading.view, move, solver, deadline)))
+            advice[index] = RankedMove(move, float(wins(reading.view, move, solver, deadline)))
         except TimeoutError:
             if not has_win:
                 raise

@@ -7,9 +7,9 @@ landlord can expect to win and to lose. The unit is the stake before the game's 
 import numpy as np
 
 from landlord.rules import View
-from landlord_clients.ai.reading import own_double
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints
+from landlord_clients.ai.views import double_factor
 
 CHANCE, WON, LOST = range(3)
 
@@ -49,7 +49,7 @@ def factors_of(prospects: Floats) -> Floats:
 
 def paid_by(view: View, peasant: int, factors: Floats) -> Floats:
     """The base stakes between a peasant and the landlord, if they are yet multiplied by these."""
-    multiplier = view.multiplier * own_double(view, peasant)
+    multiplier = view.multiplier * double_factor(view, peasant)
     paid: Floats = np.minimum(factors * multiplier, view.rules.max_multiplier or np.inf)
     return paid
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from landlord.rules import Choice, Kind, Move, Play, Rank, Tier, View, count_cards
 from landlord.rules.packed import DECK_COUNTS, READINGS, SHAPES, UNIT, ranks_of, wild_play
-from landlord_clients.ai.reading import card_play, check_view
+from landlord_clients.ai.views import card_play_steps, check_view
 
 from . import games as sim
 from .compiler import Ints, compiled
@@ -70,7 +70,7 @@ def _replay(course: Ints, steps: Ints) -> None:
 def course_of(view: View) -> Ints:
     """The game before each step of the card play, and then now, all without hands."""
     assert view.landlord is not None
-    steps = [((s.seat - view.landlord) % 3, *pack_move(s.move)) for s in card_play(view)]
+    steps = [((s.seat - view.landlord) % 3, *pack_move(s.move)) for s in card_play_steps(view)]
     course = np.zeros((len(steps) + 1, sim.COLUMNS), np.int64)
     course[0, sim.KITTY] = count_cards(view.kitty)
     course[0, sim.FOUR_WITH_PAIR] = view.rules.four_with_pair

@@ -1,33 +1,8 @@
 """What every bot reads from a view, and what it says about a move."""
 
 import zlib
-from typing import Literal, NamedTuple
 
-from landlord.rules import Choice, Move, Phase, Play, Seat, Step, View, count_cards
-
-THINKING_SECONDS = 0.8
-"""The longest that a bot searches, unless it is told otherwise."""
-
-Objective = Literal["win", "points"]
-"""What a learned level plays its cards for."""
-
-
-class Advice(NamedTuple):
-    move: Move
-    win_chance: float | None = None
-    """The chance that the mover's side wins after this move."""
-    points: float | None = None
-    """The score that the mover can expect for the game after it."""
-
-
-class Wanted(NamedTuple):
-    """What a ranking of moves is to go by, and to hold."""
-
-    objective: Objective = "win"
-    chances: bool = False
-    """Whether to work out chances and points."""
-    also: Move | None = None
-    """A legal move that gets them, though it be unlikely or not listed."""
+from landlord.rules import Choice, Phase, Play, Seat, Step, View, count_cards
 
 
 def acting_seat(view: View) -> Seat:
@@ -88,12 +63,12 @@ def are_partners(view: View, seat: int | None, other: int | None) -> bool:
     return None not in (seat, other) and view.landlord not in (seat, other)
 
 
-def own_double(view: View, seat: int) -> int:
+def double_factor(view: View, seat: int) -> int:
     """What this seat's double multiplies its stake by."""
     return 4 if view.super_doubles[seat] else 2 if view.doubles[seat] else 1
 
 
-def card_play(view: View) -> list[Step]:
+def card_play_steps(view: View) -> list[Step]:
     """The plays and passes so far."""
     return [s for s in view.history if isinstance(s.move, Play) or s.move is Choice.PASS]
 
