@@ -7,6 +7,6 @@
 """
 
 from landlord_clients.ai.answers import Bot
-from landlord_clients.ai.loading import LEVELS, load_bot
+from landlord_clients.ai.loader import LEVELS, load_bot
 
 __all__ = ["LEVELS", "Bot", "load_bot"]

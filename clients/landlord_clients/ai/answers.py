@@ -22,8 +22,8 @@ Chooser = Callable[[View], object]
 """A function like a bot, whose answer `as_move` has yet to check and convert."""
 
 _CHOICES = {choice.value: choice for choice in Choice}
-_OUR_FOLDER = str(Path(__file__).parent)
-_LONGEST_QUOTE = 200
+_PACKAGE_FOLDER = str(Path(__file__).parent)
+_MAX_QUOTE_LENGTH = 200
 
 
 class BotError(ValueError):
@@ -37,7 +37,7 @@ class BotError(ValueError):
 
 def quoted(answer: object) -> str:
     text = repr(answer)
-    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
+    return text if len(text) <= _MAX_QUOTE_LENGTH else f"{text[:_MAX_QUOTE_LENGTH]}…"
 
 
 def as_move(answer: object, view: View) -> Move:
@@ -47,10 +47,10 @@ def as_move(answer: object, view: View) -> Move:
     if isinstance(answer, str) and (choice := _CHOICES.get(answer.strip().lower())):
         return choice
     try:
-        meant = parse_play(answer) if isinstance(answer, str) else answer
-        if isinstance(meant, Declaration):
-            return play_meant(meant, view.to_beat, view.rules, view.wild)
-        cards = tuple(meant) if isinstance(meant, Iterable) else (None,)
+        parsed = parse_play(answer) if isinstance(answer, str) else answer
+        if isinstance(parsed, Declaration):
+            return play_meant(parsed, view.to_beat, view.rules, view.wild)
+        cards = tuple(parsed) if isinstance(parsed, Iterable) else (None,)
         if all(isinstance(card, Card) for card in cards):
             return play_meant(cards, view.to_beat, view.rules, view.wild)
     except ValueError as error:
@@ -71,13 +71,13 @@ def describe(view: View) -> str:
         "landlord": view.kitty and f"seat {view.landlord}, with {format_cards(view.kitty)}",
         "cards left": ", ".join(f"{view.cards_left[seat]} for seat {seat}" for seat in SEATS),
         **{f"seat {shown.seat} shows": format_cards(shown.cards) for shown in view.shown_hands},
-        "moves": ", ".join(f"{step.seat}: {_said(step.move)}" for step in view.history),
+        "moves": ", ".join(f"{step.seat}: {_move_text(step.move)}" for step in view.history),
     }
     lines = [f"  {label + ':':<12}{fact}" for label, fact in facts.items() if fact]
     return "\n".join([f"Seat {view.seat}, {role}{view.phase.name.lower()}:", *lines])
 
 
-def _said(move: Move) -> str:
+def _move_text(move: Move) -> str:
     return move.declared if isinstance(move, Play) else str(move)
 
 
@@ -87,13 +87,13 @@ def note_position(error: BaseException, view: View) -> None:
         error.add_note(position)
 
 
-def own_traceback(error: BaseException) -> str:
+def user_traceback(error: BaseException) -> str:
     """The traceback from where it enters a user's code, or nothing if it never does."""
     trace = error.__traceback__
-    while trace and _is_ours(trace.tb_frame.f_code.co_filename):
+    while trace and _is_internal(trace.tb_frame.f_code.co_filename):
         trace = trace.tb_next
     return "".join(traceback.format_exception(type(error), error, trace)).rstrip() if trace else ""
 
 
-def _is_ours(file: str) -> bool:
-    return file.startswith(_OUR_FOLDER) or "importlib" in file
+def _is_internal(file: str) -> bool:
+    return file.startswith(_PACKAGE_FOLDER) or "importlib" in file

@@ -11,7 +11,7 @@ from typing import Any
 from landlord_clients.ai.adapters import botzone, douzero_agents, rlcard_agents
 from landlord_clients.ai.adapters.guests import Guest
 from landlord_clients.ai.answers import Bot
-from landlord_clients.ai.loading import DEFAULT_BIDDER, as_bot, with_bidder
+from landlord_clients.ai.loader import DEFAULT_BIDDER, as_bot, with_bidder
 
 
 def from_rlcard(agent: Any, *, bidder: str | Bot = DEFAULT_BIDDER) -> Guest:

@@ -46,7 +46,7 @@ from landlord.rules.packed import UNIT
 from landlord.v1.records import parse_rules
 from landlord_clients.ai.answers import Bot, as_move
 from landlord_clients.ai.arena.pairs import MOST_REDEALS, view_after, without_bidding
-from landlord_clients.ai.loading import as_bot
+from landlord_clients.ai.loader import as_bot
 from landlord_clients.ai.views import card_play_steps
 
 Counts = NDArray[np.int8]

@@ -30,8 +30,8 @@ from landlord.rules import (
 from landlord.v1.game_pb2 import ACTOR_HOUSE
 from landlord.v1.record_pb2 import GameRecord
 from landlord.v1.records import to_record
-from landlord_clients.ai.answers import Bot, BotError, describe, note_position, own_traceback
-from landlord_clients.ai.loading import DEFAULT_BIDDER, LEARNED, load_bot
+from landlord_clients.ai.answers import Bot, BotError, describe, note_position, user_traceback
+from landlord_clients.ai.loader import DEFAULT_BIDDER, LEARNED_LEVELS, load_bot
 
 MOST_REDEALS = 20
 # A program's adapter has the same limit, and more to say when it is reached.
@@ -70,7 +70,7 @@ Asking = Callable[[str], object]
 def loaded(name: str, bidder: str, seed: int) -> Bot:
     _seed_generators(f"{seed} {name}")
     bot = load_bot(name, bidder=bidder)
-    if name.partition("@")[0] in LEARNED:
+    if name.partition("@")[0] in LEARNED_LEVELS:
         from landlord_clients.ai.sim.compiler import compile_all
 
         compile_all()  # or the first moves would be timed as plain Python
@@ -167,7 +167,7 @@ def _ask(name: str, bot: Bot, view: View, deal: int) -> Move:
     except (Exception, SystemExit, OutOfTime) as error:
         note_position(error, view)
         cause = error if isinstance(error, OutOfTime) else f"{type(error).__name__}: {error}"
-        details = own_traceback(error) or describe(view)
+        details = user_traceback(error) or describe(view)
         raise ValueError(f"{name} failed in deal {deal + 1}: {cause}\n{details}") from error
 
 

@@ -16,7 +16,7 @@ from landlord_clients.ai.answers import (
     Chooser,
     as_move,
     note_position,
-    own_traceback,
+    user_traceback,
 )
 from landlord_clients.ai.rankings import Objective
 
@@ -30,7 +30,7 @@ _MODULES = {
 LEVELS = tuple(_MODULES)
 """The built-in bots, weakest first."""
 
-LEARNED = "expert", "master"
+LEARNED_LEVELS = "expert", "master"
 DEFAULT_BIDDER = "skilled"
 
 
@@ -48,15 +48,15 @@ def load_bot(name: str, *, bidder: str = DEFAULT_BIDDER, objective: Objective = 
     `"33"` or `"pass"`. It may also be an agent for RLCard or DouZero. The first load of `master`
     compiles code for some seconds.
     """
-    level, named, aim = name.partition("@")
+    level, has_suffix, suffix = name.partition("@")
     if level in _MODULES:
-        if named and level not in LEARNED:
-            raise ValueError(f"{level} has one way to play: only expert and master take @{aim}")
-        if (aim := aim if named else objective) not in get_args(Objective):
-            raise ValueError(f"a bot plays for win or points, not {aim!r}")
+        if has_suffix and level not in LEARNED_LEVELS:
+            raise ValueError(f"{level} has one way to play: only expert and master take @{suffix}")
+        if (suffix := suffix if has_suffix else objective) not in get_args(Objective):
+            raise ValueError(f"a bot plays for win or points, not {suffix!r}")
         bot: Bot = importlib.import_module(f"{__package__}.{_MODULES[level]}").choose
-        return partial(bot, objective=aim) if level in LEARNED else bot  # type: ignore[call-arg]
-    return _Named(name, _outside_bot(name, bidder))
+        return partial(bot, objective=suffix) if level in LEARNED_LEVELS else bot  # type: ignore[call-arg]
+    return _NamedBot(name, _load_external(name, bidder))
 
 
 def as_bot(bot: str | Bot) -> Bot:
@@ -73,7 +73,7 @@ def with_bidder(choose: Chooser, bidder: str | Bot, bids_points: bool = False) -
     return Guest(choose, as_bot(bidder), name, bids_points)
 
 
-class _Named:
+class _NamedBot:
     """Turns a bot's answers into moves, and puts its name and the position on its faults."""
 
     def __init__(self, name: str, bot: Chooser) -> None:
@@ -89,7 +89,7 @@ class _Named:
             raise
 
 
-def _outside_bot(name: str, bidder: str) -> Chooser:
+def _load_external(name: str, bidder: str) -> Chooser:
     # Imported here, so that loading a built-in level stays quick.
     from landlord_clients.ai.adapters import botzone, douzero_agents, rlcard_agents
 
@@ -101,7 +101,7 @@ def _outside_bot(name: str, bidder: str) -> Chooser:
         return with_bidder(botzone.program_chooser(rest, bids), bidder, bids)
     if os.path.isdir(name):
         return with_bidder(douzero_agents.agent_chooser(name), bidder)
-    found = _import(name)
+    found = _import_attribute(name)
     agents = list(found.values()) if isinstance(found, Mapping) else found
     sample = agents[0] if isinstance(agents, Sequence) and agents else found
     if hasattr(sample, "use_raw"):
@@ -116,7 +116,7 @@ def _outside_bot(name: str, bidder: str) -> Chooser:
     )
 
 
-def _import(name: str) -> Any:
+def _import_attribute(name: str) -> Any:
     module_name, _, attribute = name.partition(":")
     if not module_name or not attribute:
         raise ValueError(
@@ -133,4 +133,4 @@ def _import(name: str) -> Any:
         return found() if inspect.isclass(found) else found
     except (Exception, SystemExit) as error:
         cause = f"cannot load the bot {name}: {type(error).__name__}: {error}"
-        raise ValueError(f"{cause}\n{own_traceback(error)}".rstrip()) from error
+        raise ValueError(f"{cause}\n{user_traceback(error)}".rstrip()) from error
