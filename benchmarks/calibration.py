@@ -10,7 +10,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from landlord.rules import Game, Phase
-from landlord_clients.ai.cores import use_one_thread_for_sums
+from landlord_clients.ai.cores import limit_blas_threads
 from landlord_clients.ai.rankings import SEARCH_SECONDS, RankingOptions
 
 _OPTIONS = RankingOptions("points", chances=True)
@@ -72,7 +72,7 @@ def main() -> None:
     parser.add_argument("level", choices=["expert", "master"])
     parser.add_argument("--games", type=int, default=1000)
     options = parser.parse_args()
-    use_one_thread_for_sums()
+    limit_blas_threads()
     seeds = (f"calibration {number}" for number in range(options.games))
     rows = [row for seed in seeds for row in forecasts(options.level, seed)]
     report("Card play", [row for row in rows if row.is_card_play])

@@ -6,7 +6,7 @@ python -m benchmarks.house_ratings
 import argparse
 
 from landlord.players.ratings import FIRST_RATING
-from landlord_clients.ai.cores import usable_cores, use_one_thread_for_sums
+from landlord_clients.ai.cores import limit_blas_threads, usable_cores
 
 
 def main() -> None:
@@ -15,7 +15,7 @@ def main() -> None:
     parser.add_argument("--master-deals", type=int, default=250)
     parser.add_argument("--workers", type=int, default=usable_cores())
     options = parser.parse_args()
-    use_one_thread_for_sums()
+    limit_blas_threads()
     from landlord_clients.ai.arena import Match, play_pairs
     from landlord_clients.ai.arena.figures import rate, summarise
 

@@ -12,7 +12,7 @@ from landlord.rpc.engine import wire_services
 from landlord.settings import Settings
 from landlord.store import open_store
 from landlord.tables import Core
-from landlord_clients.ai.cores import use_one_thread_for_sums
+from landlord_clients.ai.cores import limit_blas_threads
 from tests.support.chance import fix_chance
 from tests.support.engine import ADMIN_KEY, FakeClock, Rig, skilled_bots
 
@@ -21,7 +21,7 @@ hypothesis_settings.load_profile("seeded")
 
 # A shell's background job ignores SIGINT, and so would the processes that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-use_one_thread_for_sums()
+limit_blas_threads()
 gc.set_threshold(20_000)
 
 _SLOWEST = ("web", "examples", "faults", "packaging", "deploy", "matchmaking", "cli", "ai")

@@ -9,7 +9,7 @@ def usable_cores() -> int:
     return min(allowed or 1, 61)
 
 
-def use_one_thread_for_sums() -> None:
+def limit_blas_threads() -> None:
     """Call before numpy loads: the matrices are small, and its idle threads spin."""
     for name in "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS":
         os.environ.setdefault(name, "1")

@@ -69,9 +69,9 @@ def command(
     Each deal is played twice, so that each bot takes the landlord's cards once. Ctrl-C prints the
     result so far.
     """
-    from landlord_clients.ai.cores import usable_cores, use_one_thread_for_sums
+    from landlord_clients.ai.cores import limit_blas_threads, usable_cores
 
-    use_one_thread_for_sums()
+    limit_blas_threads()
     import json
     from contextlib import ExitStack, closing
     from dataclasses import replace

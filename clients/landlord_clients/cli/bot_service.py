@@ -26,7 +26,7 @@ def command(
     import signal
     import threading
 
-    from landlord_clients.ai.cores import use_one_thread_for_sums
+    from landlord_clients.ai.cores import limit_blas_threads
     from landlord_clients.ai.service import serving
     from landlord_clients.ai.thinking import Thinker
 
@@ -52,7 +52,7 @@ def command(
         # A normal exit would tear the compiler down under a thread that may still be using it.
         os._exit(0)
 
-    use_one_thread_for_sums()
+    limit_blas_threads()
     asyncio.run(serve())
 
 

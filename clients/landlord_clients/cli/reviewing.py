@@ -10,7 +10,7 @@ from landlord.rules import SEATS
 from landlord.tables import Advisor, EndedGame, games
 from landlord.v1 import game_pb2, records
 from landlord.v1.record_pb2 import GameRecord, Review
-from landlord_clients.ai.cores import use_one_thread_for_sums
+from landlord_clients.ai.cores import limit_blas_threads
 from landlord_clients.ai.service import serving
 from landlord_clients.ai.thinking import Thinker
 from landlord_clients.cli.errors import CommandError
@@ -19,7 +19,7 @@ _SECONDS_FOR_A_MOVE = 60
 
 
 def review_record(record: GameRecord, seat: int) -> Review:
-    use_one_thread_for_sums()
+    limit_blas_threads()
     try:
         return asyncio.run(_review(record, seat))
     except (RefusedError, ValueError) as error:

@@ -47,14 +47,14 @@ def command(
 
     from landlord.rules import Rules
     from landlord.v1 import bot_pb2, convert, tournament_pb2
-    from landlord_clients.ai.cores import use_one_thread_for_sums
+    from landlord_clients.ai.cores import limit_blas_threads
     from landlord_clients.cli import contest
     from landlord_clients.cli.troupe import load_bots
     from landlord_clients.sdk import LandlordError
 
     if len(bots) * count > _MOST_PLAYERS:
         raise CommandError(f"a tournament takes {_MOST_PLAYERS} bots, not {len(bots) * count:,}")
-    use_one_thread_for_sums()
+    limit_blas_threads()
     with expecting(ValueError, LandlordError):
         rules = Rules(bid_time=seconds, double_time=seconds, play_time=seconds)
         kinds = [kind for kind in bots for _ in range(count)]

@@ -45,7 +45,7 @@ def command(
 
     from rich.progress import Progress
 
-    from landlord_clients.ai.cores import usable_cores, use_one_thread_for_sums
+    from landlord_clients.ai.cores import limit_blas_threads, usable_cores
 
     if start and from_scratch:
         raise typer.BadParameter("give --start or --from-scratch, not both")
@@ -54,7 +54,7 @@ def command(
     if not find_spec("torch"):
         raise CommandError("training needs torch: in the project's folder, pip install '.[train]'")
 
-    use_one_thread_for_sums()
+    limit_blas_threads()
     from landlord_clients.ai.training.run import Plan, Run
     from landlord_clients.ai.weights import SHIPPED, Weights
 
