@@ -14,8 +14,8 @@ from landlord.v1 import bot_pb2, bot_pb2_grpc, convert
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.learned import advising, expert, master
 from landlord_clients.ai.rankings import RankingOptions
+from landlord_clients.ai.scheduler import BotScheduler, RankingRequest, UnavailableError
 from landlord_clients.ai.service import serving
-from landlord_clients.ai.thinking import Question, Thinker, UnavailableError
 from tests.ai.positions import playing_views
 
 GAME = Game.from_position(["32", "TJ", "A"])
@@ -29,7 +29,7 @@ def request(view=VIEWS[0], level="expert", **fields):
 
 
 def question(view, level, **fields):
-    return Question(lambda: view, level, **{"patience": 200, "seconds": 200, **fields})
+    return RankingRequest(lambda: view, level, **{"timeout": 200, "search_seconds": 200, **fields})
 
 
 def asks_for(response, move):
@@ -37,22 +37,22 @@ def asks_for(response, move):
 
 
 @pytest.fixture
-def thinker():
-    return Thinker()
+def scheduler():
+    return BotScheduler()
 
 
 @pytest.fixture
-async def loading_bots(thinker):
+async def loading_bots(scheduler):
     async with (
-        serving(thinker, "127.0.0.1", 0) as address,
+        serving(scheduler, "127.0.0.1", 0) as address,
         grpc.aio.insecure_channel(address) as channel,
     ):
         yield bot_pb2_grpc.BotServiceStub(channel)
 
 
 @pytest.fixture
-async def bots(thinker, loading_bots):
-    await asyncio.wrap_future(thinker.start_loading())
+async def bots(scheduler, loading_bots):
+    await asyncio.wrap_future(scheduler.start_loading())
     return loading_bots
 
 
@@ -78,13 +78,13 @@ async def test_a_hint_for_points_is_ranked_by_them(bots):
     assert asks_for(response, load_bot("expert@points")(VIEWS[0]))
 
 
-async def test_expert_moves_and_stands_in_for_master_while_that_compiles(thinker):
-    thinker._loaded["expert"].set_result(None)
+async def test_expert_moves_and_stands_in_for_master_while_that_compiles(scheduler):
+    scheduler._loaded["expert"].set_result(None)
     for asked in question(VIEWS[0], "expert", exact=True), question(VIEWS[0], "master"):
-        level, advice = await thinker.move(asked)
+        level, advice = await scheduler.move(asked)
         assert (level, advice[0].move) == ("expert", expert.choose(VIEWS[0]))
     with pytest.raises(UnavailableError, match="master is still loading"):
-        await thinker.move(question(VIEWS[0], "master", exact=True, patience=0.01))
+        await scheduler.move(question(VIEWS[0], "master", exact=True, timeout=0.01))
 
 
 async def test_a_lower_level_answers_and_says_so_while_the_learned_ones_load(loading_bots):
@@ -93,66 +93,68 @@ async def test_a_lower_level_answers_and_says_so_while_the_learned_ones_load(loa
     assert asks_for(response, load_bot("skilled")(VIEWS[0]))
 
 
-async def test_a_puzzle_waits_for_the_perfect_defence_to_load(thinker):
-    answer = asyncio.create_task(thinker.move(question(GAME.view(0), "master", face_up=True)))
+async def test_a_puzzle_waits_for_the_perfect_defence_to_load(scheduler):
+    answer = asyncio.create_task(scheduler.move(question(GAME.view(0), "master", face_up=True)))
     await asyncio.sleep(0)
     assert not answer.done()
-    thinker.start_loading()
+    scheduler.start_loading()
     assert (await answer).level == "master"
 
 
-async def test_concurrent_requests_share_one_pass_of_the_network(thinker, bots, monkeypatch):
+async def test_concurrent_requests_share_one_pass_of_the_network(scheduler, bots, monkeypatch):
     sizes, advise = [], advising.advise
     monkeypatch.setattr(
         advising, "advise", lambda *batch: sizes.append(len(batch[0])) or advise(*batch)
     )
-    answers = await asyncio.gather(*(thinker.move(question(v, "expert")) for v in VIEWS[:20]))
+    answers = await asyncio.gather(*(scheduler.move(question(v, "expert")) for v in VIEWS[:20]))
     assert sizes == [20]
     assert [answer.advice[0].move for answer in answers] == list(map(expert.choose, VIEWS[:20]))
 
 
-async def test_slow_searches_hold_up_no_other_request(thinker, bots, monkeypatch):
+async def test_slow_searches_hold_up_no_other_request(scheduler, bots, monkeypatch):
     release = threading.Event()
     monkeypatch.setattr(master, "advise", lambda *_: release.wait(200) and None)
-    slow = [asyncio.create_task(thinker.move(question(VIEWS[0], "master"))) for _ in range(99)]
+    slow = [asyncio.create_task(scheduler.move(question(VIEWS[0], "master"))) for _ in range(99)]
     try:
         for level in "novice", "expert":
             assert (await bots.RankMoves(request(level=level))).level == request(level=level).level
         queued = await bots.RankMoves(request(level="master", time_budget={"nanos": 1000}))
         assert queued.level == bot_pb2.BOT_LEVEL_EXPERT
         with pytest.raises(UnavailableError, match="master is too busy"):
-            await thinker.move(question(VIEWS[0], "master", exact=True, patience=0.01))
+            await scheduler.move(question(VIEWS[0], "master", exact=True, timeout=0.01))
         with pytest.raises(UnavailableError, match="too busy to advise"):
-            await thinker.advise(question(VIEWS[0], "novice", patience=0))
+            await scheduler.advise(question(VIEWS[0], "novice", timeout=0))
         assert not any(search.done() for search in slow)
     finally:
         release.set()
         await asyncio.gather(*slow)
 
 
-async def test_the_exact_level_is_waited_for_and_nothing_stands_in(thinker, loading_bots):
+async def test_the_exact_level_is_waited_for_and_nothing_stands_in(scheduler, loading_bots):
     with pytest.raises(grpc.aio.AioRpcError) as refusal:
         await loading_bots.RankMoves(request(exact_level=True), timeout=1.5)
     assert refusal.value.code() == grpc.StatusCode.UNAVAILABLE
     assert refusal.value.details() == "expert is still loading"
     waiting = loading_bots.RankMoves(request(exact_level=True))
-    await asyncio.wrap_future(thinker.start_loading())
+    await asyncio.wrap_future(scheduler.start_loading())
     assert (await waiting).level == bot_pb2.BOT_LEVEL_EXPERT
 
 
-async def test_a_search_is_cut_short_only_if_a_lower_level_will_do_and_then_says_so(thinker, bots):
-    hurried = question(VIEWS[0], "master", seconds=0)
-    assert (await thinker.advise(hurried)).level == "expert"
-    exact = await thinker.move(hurried._replace(exact=True))
+async def test_a_search_is_cut_short_only_if_a_lower_level_will_do_and_then_says_so(
+    scheduler, bots
+):
+    hurried = question(VIEWS[0], "master", search_seconds=0)
+    assert (await scheduler.advise(hurried)).level == "expert"
+    exact = await scheduler.move(hurried._replace(exact=True))
     assert exact == ("master", master.advise(VIEWS[0], RankingOptions(), float("inf")))
 
 
-async def test_a_flood_of_hints_takes_one_thread_and_holds_up_no_house_move(thinker, bots):
+async def test_a_flood_of_hints_takes_one_thread_and_holds_up_no_house_move(scheduler, bots):
     release, read = threading.Event(), []
     hint = question(None, "master")._replace(
         read_view=lambda: read.append(1) or (release.wait(200) and GAME.view(0))
     )
-    flood = [asyncio.create_task(thinker.advise(hint)) for _ in range(300)]
+    flood = [asyncio.create_task(scheduler.advise(hint)) for _ in range(300)]
     try:
         for level in "skilled", "expert", "master":
             response = await bots.RankMoves(request(level=level, exact_level=True))

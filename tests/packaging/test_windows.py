@@ -61,10 +61,10 @@ def landlord_after(code, *arguments, home):
 def test_the_bots_load_with_nobody_reading_standard_input(tmp_path):
     """On Windows, importing numpy would hang."""
     spy = """
-from landlord_clients.ai.thinking import Thinker
+from landlord_clients.ai.scheduler import BotScheduler
 def report(_):
     os._exit(0 if os.path.samestat(os.fstat(0), os.stat(os.devnull)) else 7)
-Thinker.start_loading = report
+BotScheduler.start_loading = report
 """
     done = landlord_after(spy, "bot-service", "--port", "0", "--exit-with-stdin", home=tmp_path)
     assert (done.returncode, done.stdout[:12]) == (0, "listening on")

@@ -13,19 +13,19 @@ from landlord.v1 import bot_pb2, bot_pb2_grpc, convert, game_pb2
 from landlord.v1.bot_pb2 import RankMovesRequest, RankMovesResponse
 from landlord_clients.ai.answers import as_move
 from landlord_clients.ai.rankings import SEARCH_SECONDS, Objective, RankingOptions
-from landlord_clients.ai.thinking import Question, Thinker, UnavailableError
+from landlord_clients.ai.scheduler import BotScheduler, RankingRequest, UnavailableError
 from landlord_clients.ai.views import check_view
 
-_NAME = "landlord.v1.BotService"
+_SERVICE_NAME = "landlord.v1.BotService"
 _LEVELS = {
     bot_pb2.BOT_LEVEL_NOVICE: "novice",
     bot_pb2.BOT_LEVEL_SKILLED: "skilled",
     bot_pb2.BOT_LEVEL_EXPERT: "expert",
     bot_pb2.BOT_LEVEL_MASTER: "master",
 }
-_NUMBERS = {name: number for number, name in _LEVELS.items()}
-_LONGEST_WAIT_SECONDS, _SHARE_OF_DEADLINE, _GRACE_SECONDS = 30.0, 0.75, 2
-_OPTIONS = (
+_LEVEL_NUMBERS = {name: number for number, name in _LEVELS.items()}
+_MAX_WAIT_SECONDS, _SHARE_OF_DEADLINE, _GRACE_SECONDS = 30.0, 0.75, 2
+_SERVER_OPTIONS = (
     ("grpc.so_reuseport", 0),
     ("grpc.max_receive_message_length", 1 << 18),
     ("grpc.server_handshake_timeout_ms", 10_000),
@@ -33,34 +33,34 @@ _OPTIONS = (
 
 
 class BotServicer(bot_pb2_grpc.BotServiceServicer):
-    def __init__(self, thinker: Thinker) -> None:
-        self._thinker = thinker
+    def __init__(self, scheduler: BotScheduler) -> None:
+        self._thinker = scheduler
 
     async def RankMoves(
         self,
         request: RankMovesRequest,
         context: grpc.aio.ServicerContext[RankMovesRequest, RankMovesResponse],
     ) -> RankMovesResponse:
-        think = self._thinker.advise if request.advisory else self._thinker.move
+        rank = self._thinker.advise if request.advisory else self._thinker.move
         try:
-            level, advice = await think(_question(request, context.time_remaining()))
+            level, ranking = await rank(_parse_request(request, context.time_remaining()))
         except ValueError as error:
             await context.abort(grpc.StatusCode.INVALID_ARGUMENT, str(error))
         except UnavailableError as error:
             await context.abort(grpc.StatusCode.UNAVAILABLE, str(error))
-        response = RankMovesResponse(level=_NUMBERS[level])
-        for move, chance, points in advice[: request.max_moves or None]:
+        response = RankMovesResponse(level=_LEVEL_NUMBERS[level])
+        for move, chance, points in ranking[: request.max_moves or None]:
             response.suggestions.add(
                 move=convert.move_to_proto(move), win_chance=chance, expected_points=points
             )
         return response
 
 
-def _question(request: RankMovesRequest, remaining: float | None) -> Question:
+def _parse_request(request: RankMovesRequest, remaining: float | None) -> RankingRequest:
     if not request.HasField("view"):
         raise ValueError("view is required")
     if request.level not in _LEVELS:
-        raise ValueError(f"level must be one of {', '.join(_NUMBERS)}")
+        raise ValueError(f"level must be one of {', '.join(_LEVEL_NUMBERS)}")
     if request.objective not in bot_pb2.Objective.values():
         raise ValueError("objective must be OBJECTIVE_WIN or OBJECTIVE_POINTS")
     if min(request.max_moves, request.time_budget.seconds, request.time_budget.nanos) < 0:
@@ -74,23 +74,23 @@ def _question(request: RankMovesRequest, remaining: float | None) -> Question:
     objective: Objective = "points" if request.objective == bot_pb2.OBJECTIVE_POINTS else "win"
     options = RankingOptions(objective, request.win_chances)
     if request.HasField("also"):
-        options = options._replace(also=_legal(request.also, read_view()))
-    patience = _SHARE_OF_DEADLINE * min(remaining or _LONGEST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS)
+        options = options._replace(also=_parse_legal_move(request.also, read_view()))
+    timeout = _SHARE_OF_DEADLINE * min(remaining or _MAX_WAIT_SECONDS, _MAX_WAIT_SECONDS)
     seconds = SEARCH_SECONDS
     if request.HasField("time_budget"):
         seconds = request.time_budget.seconds + request.time_budget.nanos / 1e9
-    return Question(
+    return RankingRequest(
         read_view,
         _LEVELS[request.level],
-        patience,
-        min(seconds, patience),
+        timeout,
+        min(seconds, timeout),
         options,
         face_up=bool(request.view.open_hands),
         exact=request.exact_level,
     )
 
 
-def _legal(message: game_pb2.Move, view: View) -> Move:
+def _parse_legal_move(message: game_pb2.Move, view: View) -> Move:
     move = as_move(convert.move_from_proto(message), view)
     if isinstance(move, Play):
         held = view.phase is Phase.PLAYING and holds(count_cards(view.hand), move.counts)
@@ -102,14 +102,14 @@ def _legal(message: game_pb2.Move, view: View) -> Move:
 
 
 @asynccontextmanager
-async def serving(thinker: Thinker, host: str, port: int) -> AsyncIterator[str]:
+async def serving(scheduler: BotScheduler, host: str, port: int) -> AsyncIterator[str]:
     """Serve, and give the address. Raises `OSError` if that cannot be listened on."""
-    server = grpc.aio.server(options=_OPTIONS)
-    bot_pb2_grpc.add_BotServiceServicer_to_server(BotServicer(thinker), server)
+    server = grpc.aio.server(options=_SERVER_OPTIONS)
+    bot_pb2_grpc.add_BotServiceServicer_to_server(BotServicer(scheduler), server)
     checks = health.aio.HealthServicer()
-    await checks.set(_NAME, health_pb2.HealthCheckResponse.SERVING)
+    await checks.set(_SERVICE_NAME, health_pb2.HealthCheckResponse.SERVING)
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-    reflection.enable_server_reflection((_NAME, health.SERVICE_NAME), server)
+    reflection.enable_server_reflection((_SERVICE_NAME, health.SERVICE_NAME), server)
     if ":" in host and not host.startswith("["):
         host = f"[{host}]"
     try:
@@ -124,4 +124,4 @@ async def serving(thinker: Thinker, host: str, port: int) -> AsyncIterator[str]:
     finally:
         await checks.enter_graceful_shutdown()
         await server.stop(_GRACE_SECONDS)
-        thinker.close()
+        scheduler.close()

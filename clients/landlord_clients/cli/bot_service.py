@@ -27,11 +27,11 @@ def command(
     import threading
 
     from landlord_clients.ai.cores import limit_blas_threads
+    from landlord_clients.ai.scheduler import BotScheduler
     from landlord_clients.ai.service import serving
-    from landlord_clients.ai.thinking import Thinker
 
     async def serve() -> None:
-        loop, stopped, thinker = asyncio.get_running_loop(), asyncio.Event(), Thinker()
+        loop, stopped, scheduler = asyncio.get_running_loop(), asyncio.Event(), BotScheduler()
 
         def stop(*_: object) -> None:
             loop.call_soon_threadsafe(stopped.set)
@@ -45,9 +45,9 @@ def command(
             signal.signal(number, stop)
         if exit_with_stdin:
             threading.Thread(target=stop_at_end_of, args=[_detach_stdin()], daemon=True).start()
-        async with serving(thinker, host, port) as address:
+        async with serving(scheduler, host, port) as address:
             print(f"listening on {address}", flush=True)
-            thinker.start_loading()
+            scheduler.start_loading()
             await stopped.wait()
         # A normal exit would tear the compiler down under a thread that may still be using it.
         os._exit(0)

@@ -11,8 +11,8 @@ from landlord.tables import Advisor, EndedGame, games
 from landlord.v1 import game_pb2, records
 from landlord.v1.record_pb2 import GameRecord, Review
 from landlord_clients.ai.cores import limit_blas_threads
+from landlord_clients.ai.scheduler import BotScheduler
 from landlord_clients.ai.service import serving
-from landlord_clients.ai.thinking import Thinker
 from landlord_clients.cli.errors import CommandError
 
 _SECONDS_FOR_A_MOVE = 60
@@ -27,10 +27,10 @@ def review_record(record: GameRecord, seat: int) -> Review:
 
 
 async def _review(record: GameRecord, seat: int) -> Review:
-    thinker, bots = Thinker(), BotClient(_SECONDS_FOR_A_MOVE, restarts=False)
+    scheduler, bots = BotScheduler(), BotClient(_SECONDS_FOR_A_MOVE, restarts=False)
     # The first time, this compiles the bots, which takes longer than a move may.
-    await asyncio.wrap_future(thinker.start_loading())
-    async with serving(thinker, "127.0.0.1", 0) as address:
+    await asyncio.wrap_future(scheduler.start_loading())
+    async with serving(scheduler, "127.0.0.1", 0) as address:
         bots.connect(address)
         try:
             return await review_game(Advisor(bots.rank_moves), _as_ended(record), str(seat))

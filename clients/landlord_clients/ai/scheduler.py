@@ -17,26 +17,26 @@ from landlord_clients.ai.rankings import SEARCH_SECONDS, RankedMove, RankingOpti
 
 log = logging.getLogger(__name__)
 
-_LARGEST_BATCH, _MOST_WAITING_FOR_ADVICE = 64, 256
-_LAST_MOMENT = 0.1
+_MAX_BATCH_SIZE, _MAX_ADVICE_QUEUE = 64, 256
+_FALLBACK_SECONDS = 0.1
 """Lets a stand-in answer when all the patience went on waiting for a level to load."""
-_RULES_OF_THUMB = {"novice": novice.rank_moves, "skilled": skilled.rank_moves}
+_RULE_BASED = {"novice": novice.rank_moves, "skilled": skilled.rank_moves}
 _MODULES = {"expert": "advising", "master": "master"}
 """`expert` moves as soon as it is imported, and `master` once all is compiled."""
-_SECONDS_TO_IMPORT = 3
+_IMPORT_WAIT_SECONDS = 3
 
 
 class UnavailableError(Exception):
     """No answer of the kind asked for can be given in time."""
 
 
-class Question(NamedTuple):
+class RankingRequest(NamedTuple):
     read_view: Callable[[], View]
     """Called only when the question's turn comes, so that one that waits costs nothing."""
     level: str
-    patience: float
+    timeout: float
     """How long the caller will wait, in seconds."""
-    seconds: float = SEARCH_SECONDS
+    search_seconds: float = SEARCH_SECONDS
     """How long a search may take, unless `exact`."""
     options: RankingOptions = RankingOptions()
     face_up: bool = False
@@ -44,19 +44,19 @@ class Question(NamedTuple):
     """Only this level may answer, and at its full strength."""
 
 
-class Answer(NamedTuple):
+class RankingResult(NamedTuple):
     level: str
     """The level that answered, which is lower than the one asked for if that could not."""
-    advice: list[RankedMove]
+    ranking: list[RankedMove]
 
 
-class _Batched(NamedTuple):
+class _BatchItem(NamedTuple):
     view: View
     options: RankingOptions
     answer: asyncio.Future[list[RankedMove]]
 
 
-class Thinker:
+class BotScheduler:
     """For house moves, rules of thumb answer on the event loop, `expert` in batches on one thread
     and `master` on others. Hints and reviews share one more thread."""
 
@@ -64,14 +64,14 @@ class Thinker:
         self._loaded: dict[str, Future[None]] = {level: Future() for level in _MODULES}
         for loaded in self._loaded.values():
             loaded.set_running_or_notify_cancel()  # so that no waiter can cancel it
-        self._waiting: list[_Batched] = []
+        self._waiting: list[_BatchItem] = []
         self._batching: asyncio.Task[None] | None = None
         self._cores = usable_cores()
-        self._batches = ThreadPoolExecutor(1, "expert")
-        self._searches = ThreadPoolExecutor(self._cores, "master")
-        self._adviser = ThreadPoolExecutor(1, "advice")
-        self._advisers_turn, self._waiting_for_advice = asyncio.Lock(), 0
-        self._moves, self._move_made = 0, asyncio.Event()
+        self._batch_thread = ThreadPoolExecutor(1, "expert")
+        self._search_threads = ThreadPoolExecutor(self._cores, "master")
+        self._advice_thread = ThreadPoolExecutor(1, "advice")
+        self._advice_lock, self._waiting_for_advice = asyncio.Lock(), 0
+        self._moves_in_progress, self._move_made = 0, asyncio.Event()
 
     def start_loading(self) -> Future[None]:
         """Load the learned levels in the background; the first time, that compiles them."""
@@ -89,36 +89,38 @@ class Thinker:
         threading.Thread(target=load, name="loading", daemon=True).start()
         return self._loaded["master"]
 
-    async def move(self, question: Question) -> Answer:
+    async def move(self, request: RankingRequest) -> RankingResult:
         """Rank the moves for a seat that a game is waiting on. Raises `UnavailableError`."""
-        view = question.read_view()
-        question = await self._once_loaded(question)
-        if question.level in _RULES_OF_THUMB:
-            return _think(view, question)
-        self._moves += 1
+        view = request.read_view()
+        request = await self._resolve_level(request)
+        if request.level in _RULE_BASED:
+            return _rank(view, request)
+        self._moves_in_progress += 1
         try:
-            if question.level == "master" and (answer := await self._search(view, question)):
+            if request.level == "master" and (answer := await self._search(view, request)):
                 return answer
-            async with asyncio.timeout(question.patience if question.exact else None):
-                return Answer("expert", await self._in_next_batch(view, question.options))
+            async with asyncio.timeout(request.timeout if request.exact else None):
+                return RankingResult(
+                    "expert", await self._rank_in_next_batch(view, request.options)
+                )
         except TimeoutError:
-            raise UnavailableError(f"{question.level} is too busy to answer in time") from None
+            raise UnavailableError(f"{request.level} is too busy to answer in time") from None
         finally:
-            self._moves -= 1
+            self._moves_in_progress -= 1
             self._move_made.set()
 
-    async def advise(self, question: Question) -> Answer:
+    async def advise(self, request: RankingRequest) -> RankingResult:
         """The same for a hint or a review: one at a time, while house moves leave a core free."""
-        if self._waiting_for_advice >= _MOST_WAITING_FOR_ADVICE:
+        if self._waiting_for_advice >= _MAX_ADVICE_QUEUE:
             raise UnavailableError("too many hints and reviews are waiting")
         self._waiting_for_advice += 1
         try:
-            question = await self._once_loaded(question)
-            async with asyncio.timeout(question.patience + _LAST_MOMENT), self._advisers_turn:
-                while self._moves >= self._cores:
+            request = await self._resolve_level(request)
+            async with asyncio.timeout(request.timeout + _FALLBACK_SECONDS), self._advice_lock:
+                while self._moves_in_progress >= self._cores:
                     self._move_made.clear()
                     await self._move_made.wait()
-                work = self._adviser.submit(lambda: _think(question.read_view(), question))
+                work = self._advice_thread.submit(lambda: _rank(request.read_view(), request))
                 return await asyncio.wrap_future(work)
         except TimeoutError:
             raise UnavailableError("the bots are too busy to advise in time") from None
@@ -126,93 +128,95 @@ class Thinker:
             self._waiting_for_advice -= 1
 
     def close(self) -> None:
-        for threads in self._batches, self._searches, self._adviser:
+        for threads in self._batch_thread, self._search_threads, self._advice_thread:
             threads.shutdown(wait=False, cancel_futures=True)
 
-    async def _once_loaded(self, question: Question) -> Question:
+    async def _resolve_level(self, request: RankingRequest) -> RankingRequest:
         """The question for the level that can answer it, with the time that is left.
 
         Chances and perfect defence take compiled code, so a caller who needs either waits for
         it, as one who will take no other level waits for that. Others wait briefly for `expert`.
         """
-        if question.level in _RULES_OF_THUMB:
-            return question
-        if question.options.chances or question.face_up:
-            needed, seconds = "master", question.patience
-        elif question.exact:
-            needed, seconds = question.level, question.patience
+        if request.level in _RULE_BASED:
+            return request
+        if request.options.chances or request.face_up:
+            needed, seconds = "master", request.timeout
+        elif request.exact:
+            needed, seconds = request.level, request.timeout
         else:
-            needed, seconds = "expert", min(question.patience, _SECONDS_TO_IMPORT)
+            needed, seconds = "expert", min(request.timeout, _IMPORT_WAIT_SECONDS)
         if not self._loaded[needed].done():
-            until = time.monotonic() + question.patience
+            until = time.monotonic() + request.timeout
             with suppress(Exception):
                 await asyncio.wait_for(asyncio.wrap_future(self._loaded[needed]), seconds)
             left = max(until - time.monotonic(), 0)
-            question = question._replace(patience=left, seconds=min(question.seconds, left))
-        if self._is_ready(needed) and self._is_ready(question.level):
-            return question
-        if question.exact:
+            request = request._replace(
+                timeout=left, search_seconds=min(request.search_seconds, left)
+            )
+        if self._is_ready(needed) and self._is_ready(request.level):
+            return request
+        if request.exact:
             state = "cannot be loaded" if self._loaded[needed].done() else "is still loading"
-            raise UnavailableError(f"{question.level} {state}")
+            raise UnavailableError(f"{request.level} {state}")
         level = "expert" if self._is_ready("expert") else "skilled"
-        return question._replace(level=level, options=RankingOptions(question.options.objective))
+        return request._replace(level=level, options=RankingOptions(request.options.objective))
 
     def _is_ready(self, level: str) -> bool:
         return self._loaded[level].done() and not self._loaded[level].exception()
 
-    async def _search(self, view: View, question: Question) -> Answer | None:
+    async def _search(self, view: View, request: RankingRequest) -> RankingResult | None:
         """None if all the time went on waiting for a free thread, and `expert` may stand in."""
-        search = self._searches.submit(_think, view, question, time.monotonic())
+        search = self._search_threads.submit(_rank, view, request, time.monotonic())
         result = asyncio.wrap_future(search)
         try:
-            if question.exact:
-                return await asyncio.wait_for(result, question.patience)
-            await asyncio.wait([result], timeout=question.seconds)
+            if request.exact:
+                return await asyncio.wait_for(result, request.timeout)
+            await asyncio.wait([result], timeout=request.search_seconds)
             return None if search.cancel() else await result
         finally:
             result.cancel()
 
-    async def _in_next_batch(self, view: View, options: RankingOptions) -> list[RankedMove]:
-        batched = _Batched(view, options, asyncio.get_running_loop().create_future())
-        self._waiting.append(batched)
+    async def _rank_in_next_batch(self, view: View, options: RankingOptions) -> list[RankedMove]:
+        item = _BatchItem(view, options, asyncio.get_running_loop().create_future())
+        self._waiting.append(item)
         if self._batching is None or self._batching.done():
-            self._batching = asyncio.create_task(self._answer_batches())
-        return await batched.answer
+            self._batching = asyncio.create_task(self._run_batches())
+        return await item.answer
 
-    async def _answer_batches(self) -> None:
+    async def _run_batches(self) -> None:
         """Whatever arrives while one batch is computed makes up the next."""
         from landlord_clients.ai.learned import advising
 
         while self._waiting:
-            batch, self._waiting = self._waiting[:_LARGEST_BATCH], self._waiting[_LARGEST_BATCH:]
-            batch = [question for question in batch if not question.answer.done()]
+            batch, self._waiting = self._waiting[:_MAX_BATCH_SIZE], self._waiting[_MAX_BATCH_SIZE:]
+            batch = [request for request in batch if not request.answer.done()]
             views, all_options = [q.view for q in batch], [q.options for q in batch]
             try:
                 answers = await asyncio.wrap_future(
-                    self._batches.submit(advising.advise, views, all_options)
+                    self._batch_thread.submit(advising.advise, views, all_options)
                 )
             except Exception as error:
-                for question in batch:
-                    if not question.answer.done():
-                        question.answer.set_exception(error)
+                for request in batch:
+                    if not request.answer.done():
+                        request.answer.set_exception(error)
                 continue
-            for question, advice in zip(batch, answers, strict=True):
-                if not question.answer.done():
-                    question.answer.set_result(advice)
+            for request, ranking in zip(batch, answers, strict=True):
+                if not request.answer.done():
+                    request.answer.set_result(ranking)
 
 
-def _think(view: View, question: Question, asked_at: float | None = None) -> Answer:
-    if rank_moves := _RULES_OF_THUMB.get(question.level):
-        return Answer(question.level, [RankedMove(move) for move in rank_moves(view)])
-    if question.level == "expert":
+def _rank(view: View, request: RankingRequest, asked_at: float | None = None) -> RankingResult:
+    if rank_moves := _RULE_BASED.get(request.level):
+        return RankingResult(request.level, [RankedMove(move) for move in rank_moves(view)])
+    if request.level == "expert":
         from landlord_clients.ai.learned import advising
 
-        return Answer("expert", advising.advise([view], [question.options])[0])
+        return RankingResult("expert", advising.advise([view], [request.options])[0])
     from landlord_clients.ai.learned import master
 
     # No part of a search is cut short before half its time has gone, and by then whoever asked
     # for the exact level has stopped waiting.
-    seconds = 2 * (question.patience + _LAST_MOMENT) if question.exact else question.seconds
+    seconds = 2 * (request.timeout + _FALLBACK_SECONDS) if request.exact else request.search_seconds
     deadline = (asked_at or time.monotonic()) + seconds
-    advice = master.advise(view, question.options, deadline)
-    return Answer("master" if time.monotonic() <= deadline else "expert", advice)
+    ranking = master.advise(view, request.options, deadline)
+    return RankingResult("master" if time.monotonic() <= deadline else "expert", ranking)
