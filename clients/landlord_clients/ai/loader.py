@@ -21,7 +21,7 @@ from landlord_clients.ai.answers import (
 from landlord_clients.ai.rankings import Objective
 
 _MODULES = {
-    "random": "heuristics.aimless",
+    "random": "heuristics.random_bot",
     "novice": "heuristics.novice",
     "skilled": "heuristics.skilled",
     "expert": "learned.expert",
