@@ -92,7 +92,7 @@ def test_a_view_gives_the_policy_the_inputs_that_it_had_in_training():
     [("3", 1), ("34567", 1), ("3334", 1), ("345677789", 2), ("33344456BR", 2), ("3579J", 5)],
 )
 def test_a_hand_splits_into_its_fewest_plays(hand, plays):
-    assert hands.split(count_cards(parse_cards(hand)))[0] == plays
+    assert hands.decompose(count_cards(parse_cards(hand)))[0] == plays
 
 
 def test_the_size_of_a_hand_counts_every_rank():

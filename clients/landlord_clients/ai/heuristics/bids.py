@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 from landlord.rules import Choice, Phase, Rank, View, count_cards
-from landlord_clients.ai.heuristics.splitting import split_with
+from landlord_clients.ai.heuristics.decomposition import decompose_with_wilds
 
 
 class _Odds(NamedTuple):
     """A hand's log-odds of winning, as fitted to games of `skilled` against itself."""
 
     base: float
-    per_burden: float
+    per_cost: float
     per_control: float
 
 
@@ -51,10 +51,10 @@ def _log_odds(view: View) -> float:
     else:
         fits, claims = _PEASANT, 1 + view.robs + any(view.doubles)
     fit = fits[view.rules.no_shuffle]
-    burden = split_with(count_cards(view.hand), view.wild).burden
-    burden += _WILD_CARDS_EXPECTED * bool(view.wild)
+    cost = decompose_with_wilds(count_cards(view.hand), view.wild).cost
+    cost += _WILD_CARDS_EXPECTED * bool(view.wild)
     control = sum(_CONTROL.get(card.rank, 0) for card in view.hand)
-    odds = fit.base + fit.per_burden * burden + fit.per_control * control
+    odds = fit.base + fit.per_cost * cost + fit.per_control * control
     if view.rules.no_shuffle and view.phase is Phase.BIDDING and not view.bid:
         odds += _SOMEBODY_MUST_CALL
     return odds - _CAUTION_PER_CLAIM * claims

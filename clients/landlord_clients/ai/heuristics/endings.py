@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from landlord.rules import Play, View, count_cards
 from landlord.rules.packed import plays_from
 from landlord_clients.ai.heuristics.counting import Holding, holdings
-from landlord_clients.ai.heuristics.splitting import split_with, worth_weighing
+from landlord_clients.ai.heuristics.decomposition import decompose_with_wilds, shortlist
 
 Rivals = list[Holding]
 
@@ -28,16 +28,16 @@ def runs_out(
         return True
     if not holds(rivals, play):
         return False
-    plays = split_with(rest, view.wild).plays
+    plays = decompose_with_wilds(rest, view.wild).plays
     if plays <= 1:
         return True
     # Wild cards make each play of the search far dearer.
     return plays <= (3 if view.wild else 4) and any(
         is_boss(rivals, lead)
-        and split_with(rest - lead.counts, view.wild).plays < plays
+        and decompose_with_wilds(rest - lead.counts, view.wild).plays < plays
         and runs_out(rivals, rest, lead, holds)
-        for lead in worth_weighing(
-            plays_from(rest, None, view.rules, view.wild), rest, view.wild, each=1
+        for lead in shortlist(
+            plays_from(rest, None, view.rules, view.wild), rest, view.wild, per_kind=1
         )
     )
 

@@ -3,8 +3,8 @@
 from landlord.rules import Choice, Move, Phase, Play, View, count_cards, legal_plays
 from landlord_clients.ai.heuristics.bids import bid_or_double
 from landlord_clients.ai.heuristics.counting import holdings
+from landlord_clients.ai.heuristics.decomposition import decompose_with_wilds, shortlist
 from landlord_clients.ai.heuristics.endings import sure_win
-from landlord_clients.ai.heuristics.splitting import split_with, worth_weighing
 from landlord_clients.ai.views import acting_seat, are_partners
 
 _NEARLY_OUT, _SHORT_ENDING = 3, 3
@@ -25,19 +25,19 @@ def choose(view: View) -> Move:
     for play in plays:
         if play.counts == hand:
             return play
-    most_plays = split_with(hand, view.wild).plays
+    most_plays = decompose_with_wilds(hand, view.wild).plays
     if most_plays <= _SHORT_ENDING and (sure := sure_win(view, plays)):
         return sure
     if are_partners(view, seat, view.last_player):
         return Choice.PASS
 
     def turns_after(play: Play) -> int:
-        return split_with(hand - play.counts, view.wild).plays
+        return decompose_with_wilds(hand - play.counts, view.wild).plays
 
     bombs = [play for play in plays if play.is_bomb]
     kept = {rank for bomb in bombs if not bomb.wild for rank in bomb.ranks}
     plain = [play for play in plays if not play.is_bomb and kept.isdisjoint(play.ranks)]
-    plain = worth_weighing(plain, hand, view.wild)
+    plain = shortlist(plain, hand, view.wild)
     if view.last_player is None:
         rivals = holdings(view)[0]
         plain = [p for p in plain if not any(one.goes_out_on(p) for one in rivals)] or plain

@@ -6,8 +6,12 @@ from landlord.rules import Choice, Kind, Move, Phase, Play, Rank, View, count_ca
 from landlord.rules.packed import plays_from
 from landlord_clients.ai.heuristics.bids import bid_or_double
 from landlord_clients.ai.heuristics.counting import Holding, holdings
+from landlord_clients.ai.heuristics.decomposition import (
+    Decomposition,
+    decompose_with_wilds,
+    shortlist,
+)
 from landlord_clients.ai.heuristics.endings import is_boss, runs_out
-from landlord_clients.ai.heuristics.splitting import Split, split_with, worth_weighing
 from landlord_clients.ai.views import acting_seat, are_partners
 
 _GOING_OUT, _SURE_ENDING, _LIKELY_ENDING = 1000, 200, 100
@@ -21,8 +25,8 @@ class _Table(NamedTuple):
     next_is_partner: bool
     next_size: int
 
-    def split(self, hand: int) -> Split:
-        return split_with(hand, self.view.wild)
+    def decompose(self, hand: int) -> Decomposition:
+        return decompose_with_wilds(hand, self.view.wild)
 
 
 def choose(view: View) -> Move:
@@ -46,7 +50,7 @@ def rank_moves(view: View) -> list[Move]:
     merit = _merit_of_reply if view.to_beat else _merit_of_lead
     merits: dict[Move, float] = {
         play: _ending(table, play) + merit(table, play)
-        for play in worth_weighing(plays, hand, view.wild)
+        for play in shortlist(plays, hand, view.wild)
     }
     if view.to_beat:
         merits[Choice.PASS] = 0
@@ -73,7 +77,7 @@ def _ending(table: _Table, play: Play) -> float:
 
 
 def _merit_of_lead(table: _Table, play: Play) -> float:
-    merit = -table.split(table.hand - play.counts).burden - 0.03 * play.rank
+    merit = -table.decompose(table.hand - play.counts).cost - 0.03 * play.rank
     merit += 0.3 * (play.kind > Kind.PAIR and not play.is_bomb)
     if play.kind in (Kind.SOLO, Kind.PAIR):
         nearly_out = any(rival.size == play.size and rival.can_top(play) for rival in table.rivals)
@@ -88,8 +92,8 @@ def _merit_of_reply(table: _Table, play: Play) -> float:
     """How much better than a pass this reply is."""
     view = table.view
     assert view.to_beat and view.last_player is not None
-    after = table.split(table.hand - play.counts)
-    relief = table.split(table.hand).burden - after.burden
+    after = table.decompose(table.hand - play.counts)
+    relief = table.decompose(table.hand).cost - after.cost
     guards = not table.next_is_partner and play.kind is Kind.SOLO and table.next_size == 1
     if are_partners(view, view.seat, view.last_player):
         if is_boss(table.rivals, view.to_beat) or play.is_bomb or table.next_is_partner:
@@ -105,7 +109,7 @@ def _merit_of_reply(table: _Table, play: Play) -> float:
     if play.is_bomb:
         # Without a shuffle every hand is light, and a rival's last cards go in few turns.
         light, nearly_out = (-0.5, 8) if view.rules.no_shuffle else (1, 4)
-        urgent = after.burden < light or (leader_size <= nearly_out and after.burden < 2.5)
+        urgent = after.cost < light or (leader_size <= nearly_out and after.cost < 2.5)
         return relief + 2.0 * urgent - 0.01 * play.tier
     pressure = 4 if leader_size <= 2 else 1.6 if leader_size <= 6 else 0.8
     return relief + pressure + 0.4 * is_boss(table.rivals, play)

@@ -14,7 +14,7 @@ from landlord_clients.ai.learned.worlds import informed_choices, mean_prospects,
 from landlord_clients.ai.rankings import Objective
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, without_waiting
-from landlord_clients.ai.sim.hands import split
+from landlord_clients.ai.sim.hands import decompose
 from landlord_clients.ai.sim.plays import BOMB, SOLO
 from landlord_clients.ai.sim.views import game_of, known_hands, unpack_moves
 from landlord_clients.ai.sim.wilds import settled
@@ -137,7 +137,7 @@ def guarded(reading: Reading) -> Ints:
 def counted_win(reading: Reading) -> int | None:
     """The first of the moves that counting cards shows to win."""
     hand = settled(reading.game[sim.HAND + reading.game[sim.TURN]], reading.game[sim.WILD])
-    if split(hand)[0] > _PLAYS_OF_AN_ENDING:
+    if decompose(hand)[0] > _PLAYS_OF_AN_ENDING:
         return None
     moves = unpack_moves(reading.view, reading.moves[:_MOVES_OF_AN_ENDING])
     sure = sure_win(reading.view, (move for move in moves if isinstance(move, Play)))

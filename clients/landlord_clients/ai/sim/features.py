@@ -35,10 +35,10 @@ from .hands import (
     at_least,
     below_highest,
     bombs_in,
+    decompose,
     exactly,
     run_of,
     size_of,
-    split,
 )
 from .plays import BOMB, WIDTH, breaks_bomb, tops_above
 from .wilds import is_soft, naturals_in, settled, wilds_in
@@ -101,7 +101,7 @@ def _weak_and_strong(rest: int, rival: int, other_rival: int) -> tuple[int, int]
 @compiled("UniTuple(i8, 3)(u1[::1], i8, i8, i8, i8)")
 def _holding(row: Bits, at: int, hand: int, rival: int, other_rival: int) -> tuple[int, int, int]:
     """A hand and how it splits: 99 columns. Also returns the split, which is dear to find."""
-    plays, rest = split(hand)
+    plays, rest = decompose(hand)
     weak, strong = _weak_and_strong(rest, rival, other_rival)
     at = _cards(row, at, hand, 4)
     at = _ranks(row, at, exactly(rest, 1), 13)
@@ -232,7 +232,7 @@ def _write_policy(games: Ints, moves: Ints, starts: Ints, states: Bits, choices:
         game = games[index]
         hand = settled(game[HAND + game[TURN]], game[WILD])
         _write_state(game, hand, states[index])
-        plays = split(hand)[0]
+        plays = decompose(hand)[0]
         for move in range(starts[index], starts[index + 1]):
             _write_move(game, plays, moves[move, 0], moves[move, 1], choices[move])
 

@@ -114,7 +114,7 @@ def plays_without_chains(hand: int) -> int:
 
 
 @compiled("UniTuple(i8, 2)(i8)")
-def split(hand: int) -> tuple[int, int]:
+def decompose(hand: int) -> tuple[int, int]:
     """Split a hand into few plays: their number, and the cards that are in no chain."""
     best_plays, best_rest = plays_without_chains(hand), hand
     if not run_tops(at_least(hand, 1), 5) and not run_tops(at_least(hand, 2), 3):

@@ -15,7 +15,7 @@ from .games import (
     WILD,
     WINNER,
 )
-from .hands import bombs_in, size_of, split
+from .hands import bombs_in, decompose, size_of
 from .plays import BOMB, MAX_MOVES, tops_above
 from .proofs import KEY_COLUMNS, recall, remember, write_key
 from .wilds import list_moves
@@ -38,7 +38,7 @@ def _order(frames: Ints, depth: int, moves: Ints, costs: Ints) -> None:
     rival, other_rival = (frames[depth, 0], 0) if turn else (frames[depth, 1], frames[depth, 2])
     for row in range(first, frames[depth, _END]):
         cards, shape = moves[row, 0], moves[row, 1]
-        cost = 16 * split(hand - cards)[0] - 12 * bombs_in(hand - cards) + (shape & 15)
+        cost = 16 * decompose(hand - cards)[0] - 12 * bombs_in(hand - cards) + (shape & 15)
         if not cards:
             cost -= 20 if turn and trick >> 2 & 3 else -8
         elif shape >> 8 >= BOMB or not tops_above(rival, shape) | tops_above(other_rival, shape):

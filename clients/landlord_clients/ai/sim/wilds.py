@@ -15,11 +15,11 @@ from .hands import (
     at_least,
     bombs_in,
     count_of,
+    decompose,
     exactly,
     lowest_rank,
     run_of,
     size_of,
-    split,
 )
 from .plays import (
     BOMB,
@@ -66,7 +66,7 @@ def settled(hand: int, wild: int) -> int:
         before, least = best, 1 << 30
         for rank in range(TWO + 1):
             if count_of(before, rank) < 4:
-                plays, rest = split(before + (1 << 4 * rank))
+                plays, rest = decompose(before + (1 << 4 * rank))
                 cost = 64 * plays - 80 * bombs_in(rest) + 16 * size_of(exactly(rest, 1)) - rank
                 if cost < least:
                     least, best = cost, before + (1 << 4 * rank)

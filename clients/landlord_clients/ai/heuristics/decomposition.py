@@ -16,21 +16,37 @@ from landlord.rules.packed import EVERY_RANK, UNIT, ranks_with, units
 _ACE = 11
 _CHAINABLE = (1 << 4 * (_ACE + 1)) - 1
 _ANY_BUT_JOKERS = (1 << 4 * (_ACE + 2)) - 1
-_SOLO = (1.2, 1.18, 1.15, 1.12, 1.08, 1.04, 1.0, 0.94, 0.85, 0.74, 0.58, 0.3, -0.35, -0.65, -1.0)
-_PAIR = (1.15, 1.12, 1.08, 1.03, 0.97, 0.9, 0.82, 0.72, 0.6, 0.44, 0.22, -0.1, -0.9)
-_TRIO = (0.85, 0.82, 0.78, 0.73, 0.67, 0.6, 0.52, 0.42, 0.3, 0.15, -0.05, -0.3, -1.3)
-_BOMB, _ROCKET, _WILD = -1.3, -1.9, -1.3
+_SOLO_COSTS = (
+    1.2,
+    1.18,
+    1.15,
+    1.12,
+    1.08,
+    1.04,
+    1.0,
+    0.94,
+    0.85,
+    0.74,
+    0.58,
+    0.3,
+    -0.35,
+    -0.65,
+    -1.0,
+)
+_PAIR_COSTS = (1.15, 1.12, 1.08, 1.03, 0.97, 0.9, 0.82, 0.72, 0.6, 0.44, 0.22, -0.1, -0.9)
+_TRIO_COSTS = (0.85, 0.82, 0.78, 0.73, 0.67, 0.6, 0.52, 0.42, 0.3, 0.15, -0.05, -0.3, -1.3)
+_BOMB_COST, _ROCKET_COST, _WILD_COST = -1.3, -1.9, -1.3
 
 
-class Split(NamedTuple):
-    burden: float
+class Decomposition(NamedTuple):
+    cost: float
     plays: int
 
 
 @lru_cache(maxsize=1 << 16)
-def split(hand: int) -> Split:
+def decompose(hand: int) -> Decomposition:
     """The lightest way to split a hand."""
-    best = _without_chains(hand)
+    best = _decompose_without_chains(hand)
     for width, shortest in (1, 5), (2, 3), (3, 2):
         ranks = starts = ranks_with(hand, width) & _CHAINABLE
         for length in range(2, _ACE + 2):
@@ -42,50 +58,54 @@ def split(hand: int) -> Split:
                 start = remaining & -remaining
                 remaining ^= start
                 chain = width * start * (EVERY_RANK & (1 << 4 * length) - 1)
-                rest = _without_wings(hand - chain, length) if width == 3 else hand - chain
-                burden, plays = split(rest)
-                burden += 0.8 - 0.04 * (start.bit_length() // 4 + length * width)
-                best = min(best, Split(burden, plays + 1))
+                rest = _without_kickers(hand - chain, length) if width == 3 else hand - chain
+                cost, plays = decompose(rest)
+                cost += 0.8 - 0.04 * (start.bit_length() // 4 + length * width)
+                best = min(best, Decomposition(cost, plays + 1))
     return best
 
 
-def split_with(hand: int, wild: Rank | None) -> Split:
+def decompose_with_wilds(hand: int, wild: Rank | None) -> Decomposition:
     """The same, with each wild card put where it helps most."""
     wilds = hand // UNIT[wild] & 15 if wild else 0
     if not wild or not wilds:
-        return split(hand)
-    return min(split(hand), _with_wilds(hand - wilds * UNIT[wild], wilds))
+        return decompose(hand)
+    return min(decompose(hand), _place_wilds(hand - wilds * UNIT[wild], wilds))
 
 
-def worth_weighing(plays: list[Play], hand: int, wild: Rank | None, each: int = 3) -> list[Play]:
+def shortlist(plays: list[Play], hand: int, wild: Rank | None, per_kind: int = 3) -> list[Play]:
     """Wild cards give too many plays to weigh. These are the likeliest few of each kind."""
-    if not wild or len(plays) <= 8 * each:
+    if not wild or len(plays) <= 8 * per_kind:
         return plays
     unit, by_kind = UNIT[wild], defaultdict(list)
 
-    def roughly(play: Play) -> float:
+    def rough_cost(play: Play) -> float:
         rest = hand - play.counts
         if not rest:
             return -inf
         wilds = rest // unit & 15
-        return _without_chains(rest - wilds * unit).burden + _WILD * wilds
+        return _decompose_without_chains(rest - wilds * unit).cost + _WILD_COST * wilds
 
     for play in plays:
         by_kind[play.kind].append(play)
     # Solos are few, and the highest may be needed as a guard.
     solos = by_kind.pop(Kind.SOLO, [])
-    return solos + [play for alike in by_kind.values() for play in nsmallest(each, alike, roughly)]
+    return solos + [
+        play
+        for same_kind in by_kind.values()
+        for play in nsmallest(per_kind, same_kind, rough_cost)
+    ]
 
 
 @lru_cache(maxsize=1 << 12)
-def _with_wilds(hand: int, wilds: int) -> Split:
+def _place_wilds(hand: int, wilds: int) -> Decomposition:
     """Place one wild card, or two to make a bomb of the lowest pair, and then the rest."""
     if not wilds:
-        return split(hand)
-    plays, room = split(hand).plays, ~ranks_with(hand, 4) & _ANY_BUT_JOKERS
+        return decompose(hand)
+    plays, open_ranks = decompose(hand).plays, ~ranks_with(hand, 4) & _ANY_BUT_JOKERS
     # A wild card joins other cards: alone, it would be only its own rank.
-    joined = [hand + unit for unit in units(ranks_with(hand, 1) & room)]
-    ones = [min(joined, key=_without_chains)] if joined else []
+    joined = [hand + unit for unit in units(ranks_with(hand, 1) & open_ranks)]
+    candidates = [min(joined, key=_decompose_without_chains)] if joined else []
     # Or it fills a gap beside what could become a chain.
     for width in 1, 2, 3:
         whole = ranks_with(hand, width) & _CHAINABLE
@@ -93,40 +113,40 @@ def _with_wilds(hand: int, wilds: int) -> Split:
         gaps = short & (whole << 4 | whole >> 4)
         if width < 3:
             gaps &= whole << 4 & (whole << 8 | whole >> 4) | whole >> 4 & whole >> 8
-        ones += [hand + unit for unit in units(gaps) if split(hand + unit).plays <= plays]
+        candidates += [hand + unit for unit in units(gaps) if decompose(hand + unit).plays <= plays]
     pairs = ranks_with(hand, 2) & ~ranks_with(hand, 3) if wilds > 1 else 0
-    options = [_with_wilds(min(ones, key=split), wilds - 1)] if ones else []
+    options = [_place_wilds(min(candidates, key=decompose), wilds - 1)] if candidates else []
     if pairs:
-        options.append(_with_wilds(hand + 2 * (pairs & -pairs), wilds - 2))
-    return min(options, default=Split(split(hand).burden + _SOLO[0], plays + 1))
+        options.append(_place_wilds(hand + 2 * (pairs & -pairs), wilds - 2))
+    return min(options, default=Decomposition(decompose(hand).cost + _SOLO_COSTS[0], plays + 1))
 
 
-def _without_wings(hand: int, wings: int) -> int:
+def _without_kickers(hand: int, count: int) -> int:
     """The hand after an airplane has carried off its lowest solos or pairs, if it has enough."""
     for width in 1, 2:
         groups = ranks_with(hand, width) & ~ranks_with(hand, width + 1) & _CHAINABLE
-        if groups.bit_count() >= wings:
-            for _ in range(wings):
+        if groups.bit_count() >= count:
+            for _ in range(count):
                 hand -= width * (groups & -groups)
                 groups &= groups - 1
             break
     return hand
 
 
-def _without_chains(hand: int) -> Split:
-    burden, plays, trios = 0.0, 0, 0
+def _decompose_without_chains(hand: int) -> Decomposition:
+    cost, plays, trios = 0.0, 0, 0
     if hand >> 52 == 0x11:
-        burden, plays, hand = _ROCKET, 1, hand - (0x11 << 52)
+        cost, plays, hand = _ROCKET_COST, 1, hand - (0x11 << 52)
     loose = []
     rank = 0
     while hand:
         copies = hand & 15
         if copies == 1:
-            loose.append(_SOLO[rank])
+            loose.append(_SOLO_COSTS[rank])
         elif copies == 2:
-            loose.append(_PAIR[rank])
+            loose.append(_PAIR_COSTS[rank])
         elif copies:
-            burden += _TRIO[rank] if copies == 3 else _BOMB
+            cost += _TRIO_COSTS[rank] if copies == 3 else _BOMB_COST
             plays += 1
             trios += copies == 3
         hand >>= 4
@@ -134,4 +154,4 @@ def _without_chains(hand: int) -> Split:
     if trios:
         loose.sort(reverse=True)
         loose[:trios] = [kicker for kicker in loose[:trios] if kicker < 0 and len(loose) > trios]
-    return Split(burden + sum(loose), plays + len(loose))
+    return Decomposition(cost + sum(loose), plays + len(loose))
