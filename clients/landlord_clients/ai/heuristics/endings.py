@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable
 
 from landlord.rules import Play, View, count_cards
 from landlord.rules.packed import plays_from
-from landlord_clients.ai.heuristics.counting import Holding, holdings
+from landlord_clients.ai.heuristics.card_counting import OtherHand, other_hands
 from landlord_clients.ai.heuristics.decomposition import decompose_with_wilds, shortlist
 
-Rivals = list[Holding]
+Rivals = list[OtherHand]
 
 
 def is_boss(rivals: Rivals, play: Play) -> bool:
     """Whether nothing short of a bomb can beat this play."""
-    return not any(rival.can_top(play) for rival in rivals)
+    return not any(rival.can_beat_in_kind(play) for rival in rivals)
 
 
 def is_sure(rivals: Rivals, play: Play) -> bool:
@@ -44,5 +44,5 @@ def runs_out(
 
 def sure_win(view: View, plays: Iterable[Play]) -> Play | None:
     """The first of these plays that wins however the unseen cards lie."""
-    hand, rivals = count_cards(view.hand), holdings(view)[0]
+    hand, rivals = count_cards(view.hand), other_hands(view)[0]
     return next((play for play in plays if runs_out(rivals, hand, play)), None)

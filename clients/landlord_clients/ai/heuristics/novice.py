@@ -2,7 +2,7 @@
 
 from landlord.rules import Choice, Move, Phase, Play, View, count_cards, legal_plays
 from landlord_clients.ai.heuristics.bids import bid_or_double
-from landlord_clients.ai.heuristics.counting import holdings
+from landlord_clients.ai.heuristics.card_counting import other_hands
 from landlord_clients.ai.heuristics.decomposition import decompose_with_wilds, shortlist
 from landlord_clients.ai.heuristics.endings import sure_win
 from landlord_clients.ai.views import acting_seat, are_partners
@@ -39,8 +39,8 @@ def choose(view: View) -> Move:
     plain = [play for play in plays if not play.is_bomb and kept.isdisjoint(play.ranks)]
     plain = shortlist(plain, hand, view.wild)
     if view.last_player is None:
-        rivals = holdings(view)[0]
-        plain = [p for p in plain if not any(one.goes_out_on(p) for one in rivals)] or plain
+        rivals = other_hands(view)[0]
+        plain = [p for p in plain if not any(other.goes_out_on(p) for other in rivals)] or plain
         if plain and any(rival.size == 1 for rival in rivals):
             plain = [play for play in plain if play.size > 1] or [max(plain, key=lambda p: p.rank)]
         return min(plain or bombs, key=lambda p: (turns_after(p), p.rank, p.counts))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from landlord.rules import Choice, Kind, Move, Phase, Play, Rank, View, count_cards, next_seat
 from landlord.rules.packed import plays_from
 from landlord_clients.ai.heuristics.bids import bid_or_double
-from landlord_clients.ai.heuristics.counting import Holding, holdings
+from landlord_clients.ai.heuristics.card_counting import OtherHand, other_hands
 from landlord_clients.ai.heuristics.decomposition import (
     Decomposition,
     decompose_with_wilds,
@@ -20,8 +20,8 @@ _GOING_OUT, _SURE_ENDING, _LIKELY_ENDING = 1000, 200, 100
 class _Table(NamedTuple):
     view: View
     hand: int
-    rivals: list[Holding]
-    partner: Holding | None
+    rivals: list[OtherHand]
+    partner: OtherHand | None
     next_is_partner: bool
     next_size: int
 
@@ -45,7 +45,11 @@ def rank_moves(view: View) -> list[Move]:
         return [Choice.PASS]
     following = next_seat(seat)
     table = _Table(
-        view, hand, *holdings(view), are_partners(view, seat, following), view.cards_left[following]
+        view,
+        hand,
+        *other_hands(view),
+        are_partners(view, seat, following),
+        view.cards_left[following],
     )
     merit = _merit_of_reply if view.to_beat else _merit_of_lead
     merits: dict[Move, float] = {
@@ -80,7 +84,9 @@ def _merit_of_lead(table: _Table, play: Play) -> float:
     merit = -table.decompose(table.hand - play.counts).cost - 0.03 * play.rank
     merit += 0.3 * (play.kind > Kind.PAIR and not play.is_bomb)
     if play.kind in (Kind.SOLO, Kind.PAIR):
-        nearly_out = any(rival.size == play.size and rival.can_top(play) for rival in table.rivals)
+        nearly_out = any(
+            rival.size == play.size and rival.can_beat_in_kind(play) for rival in table.rivals
+        )
         if table.next_is_partner and table.next_size == play.size:
             merit += (8 if play.size == 1 else 1) - 0.3 * (play.rank - Rank.THREE)
         elif nearly_out:

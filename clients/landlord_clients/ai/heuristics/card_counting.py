@@ -9,7 +9,7 @@ from landlord_clients.ai.views import are_partners
 _ONLY_BOMBS_BEAT = READINGS[UNIT[Rank.RED_JOKER]]
 
 
-class Holding(NamedTuple):
+class OtherHand(NamedTuple):
     """Another seat's hand: `size` of these cards."""
 
     view: View
@@ -19,7 +19,7 @@ class Holding(NamedTuple):
     known: bool
     """Whether shown hands leave no doubt that it is all of them."""
 
-    def can_top(self, play: Play) -> bool:
+    def can_beat_in_kind(self, play: Play) -> bool:
         """Whether it may hold a higher play of the same kind."""
         if play.is_bomb or play.size > self.size:
             return False
@@ -29,7 +29,7 @@ class Holding(NamedTuple):
         wilds = self.cards // UNIT[wild] & 15 if wild else 0
         width, length = SHAPES[play.kind].width, play.rank - play.stands_for[0] + 1
         if wild and wilds and play.size > 1:
-            return _fills_a_run(self.cards - wilds * UNIT[wild], wilds, play.rank, width, length)
+            return _can_fill_run(self.cards - wilds * UNIT[wild], wilds, play.rank, width, length)
         tops = ranks_with(self.cards, width)
         if length > 1:
             tops &= UNIT[Rank.TWO] - 1
@@ -50,25 +50,29 @@ class Holding(NamedTuple):
         return plays_from(self.cards, play, self.view.rules, self.view.wild)
 
 
-def holdings(view: View) -> tuple[list[Holding], Holding | None]:
+def other_hands(view: View) -> tuple[list[OtherHand], OtherHand | None]:
     """The seat's rivals, and its partner if it has one."""
     played = sum(step.move.counts for step in view.history if isinstance(step.move, Play))
     unseen = DECK_COUNTS - count_cards(view.hand) - played
     if view.open_hands:
         unseen = count_cards(view.unseen())
-    shown = {one.seat: count_cards(one.cards) for one in view.shown_hands if one.seat != view.seat}
+    shown = {
+        other.seat: count_cards(other.cards)
+        for other in view.shown_hands
+        if other.seat != view.seat
+    }
     # With one of the other two hands shown, what is left is the third.
     hidden = unseen - sum(shown.values())
     others = [
-        Holding(view, seat, shown.get(seat, hidden), view.cards_left[seat], bool(shown))
+        OtherHand(view, seat, shown.get(seat, hidden), view.cards_left[seat], bool(shown))
         for seat in SEATS
         if seat != view.seat
     ]
-    partner = next((one for one in others if are_partners(view, view.seat, one.seat)), None)
-    return [one for one in others if one is not partner], partner
+    partner = next((other for other in others if are_partners(view, view.seat, other.seat)), None)
+    return [other for other in others if other is not partner], partner
 
 
-def _fills_a_run(naturals: int, wilds: int, above: Rank, width: int, length: int) -> bool:
+def _can_fill_run(naturals: int, wilds: int, above: Rank, width: int, length: int) -> bool:
     gaps = [max(width - (naturals // unit & 15), 0) for unit in UNIT.values()]
     highest = Rank.TWO if length == 1 else Rank.ACE
     ends = range(above - Rank.THREE + 2, highest - Rank.THREE + 2)
