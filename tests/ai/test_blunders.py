@@ -6,7 +6,7 @@ import pytest
 
 from landlord.rules import Choice, Game, Play, classify, parse_cards
 from landlord_clients.ai import load_bot
-from landlord_clients.ai.heuristics.endings import sure_win
+from landlord_clients.ai.heuristics.forced_wins import find_forced_win
 from landlord_clients.ai.learned import master
 from tests.ai.positions import playing_views, view_to_act
 
@@ -88,9 +88,9 @@ def test_the_rocket_and_two_twos_call(bot):
 def test_no_win_that_counting_shows_is_passed_up_in_real_games(level):
     chances, bot = 0, load_bot(level)
     for view in (view for seed in range(25) for view in playing_views(seed)):
-        if sure_win(view, (move for move in view.legal_moves() if isinstance(move, Play))):
+        if find_forced_win(view, (move for move in view.legal_moves() if isinstance(move, Play))):
             chances += 1
-            assert (move := bot(view)) is not Choice.PASS and sure_win(view, [move])
+            assert (move := bot(view)) is not Choice.PASS and find_forced_win(view, [move])
     assert chances > 30
 
 

@@ -4,7 +4,7 @@ from landlord.rules import Choice, Move, Phase, Play, View, count_cards, legal_p
 from landlord_clients.ai.heuristics.bids import bid_or_double
 from landlord_clients.ai.heuristics.card_counting import other_hands
 from landlord_clients.ai.heuristics.decomposition import decompose_with_wilds, shortlist
-from landlord_clients.ai.heuristics.endings import sure_win
+from landlord_clients.ai.heuristics.forced_wins import find_forced_win
 from landlord_clients.ai.views import acting_seat, are_partners
 
 _NEARLY_OUT, _SHORT_ENDING = 3, 3
@@ -26,7 +26,7 @@ def choose(view: View) -> Move:
         if play.counts == hand:
             return play
     most_plays = decompose_with_wilds(hand, view.wild).plays
-    if most_plays <= _SHORT_ENDING and (sure := sure_win(view, plays)):
+    if most_plays <= _SHORT_ENDING and (sure := find_forced_win(view, plays)):
         return sure
     if are_partners(view, seat, view.last_player):
         return Choice.PASS

@@ -11,7 +11,7 @@ from landlord_clients.ai.heuristics.decomposition import (
     decompose_with_wilds,
     shortlist,
 )
-from landlord_clients.ai.heuristics.endings import is_boss, runs_out
+from landlord_clients.ai.heuristics.forced_wins import can_go_out, is_highest_of_kind
 from landlord_clients.ai.views import acting_seat, are_partners
 
 _GOING_OUT, _SURE_ENDING, _LIKELY_ENDING = 1000, 200, 100
@@ -71,9 +71,9 @@ def _ending(table: _Table, play: Play) -> float:
         return _SURE_ENDING
     if any(rival.goes_out_on(play) for rival in table.rivals):
         return -_LIKELY_ENDING * (table.view.to_beat is None)
-    if not runs_out(table.rivals, table.hand, play, is_boss):
+    if not can_go_out(table.rivals, table.hand, play, is_highest_of_kind):
         return 0
-    if runs_out(table.rivals, table.hand, play):
+    if can_go_out(table.rivals, table.hand, play):
         # In a game that is won, a bomb is a higher stake.
         return _SURE_ENDING + 10 * play.is_bomb
     # Without a shuffle, a bomb that may be out there most likely is.
@@ -102,7 +102,7 @@ def _merit_of_reply(table: _Table, play: Play) -> float:
     relief = table.decompose(table.hand).cost - after.cost
     guards = not table.next_is_partner and play.kind is Kind.SOLO and table.next_size == 1
     if are_partners(view, view.seat, view.last_player):
-        if is_boss(table.rivals, view.to_beat) or play.is_bomb or table.next_is_partner:
+        if is_highest_of_kind(table.rivals, view.to_beat) or play.is_bomb or table.next_is_partner:
             return -1
         if guards:
             return float(play.rank)
@@ -118,4 +118,4 @@ def _merit_of_reply(table: _Table, play: Play) -> float:
         urgent = after.cost < light or (leader_size <= nearly_out and after.cost < 2.5)
         return relief + 2.0 * urgent - 0.01 * play.tier
     pressure = 4 if leader_size <= 2 else 1.6 if leader_size <= 6 else 0.8
-    return relief + pressure + 0.4 * is_boss(table.rivals, play)
+    return relief + pressure + 0.4 * is_highest_of_kind(table.rivals, play)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from landlord.rules import Move, Phase, Play, View, count_cards
-from landlord_clients.ai.heuristics.endings import sure_win
+from landlord_clients.ai.heuristics.forced_wins import find_forced_win
 from landlord_clients.ai.learned.bidding import rank_choices
 from landlord_clients.ai.learned.network import trained
 from landlord_clients.ai.learned.prospects import CHANCE, for_role, gain_of, stake_of
@@ -140,7 +140,7 @@ def counted_win(reading: Reading) -> int | None:
     if decompose(hand)[0] > _PLAYS_OF_AN_ENDING:
         return None
     moves = unpack_moves(reading.view, reading.moves[:_MOVES_OF_AN_ENDING])
-    sure = sure_win(reading.view, (move for move in moves if isinstance(move, Play)))
+    sure = find_forced_win(reading.view, (move for move in moves if isinstance(move, Play)))
     return moves.index(sure) if sure else None
 
 

@@ -10,39 +10,42 @@ from landlord_clients.ai.heuristics.decomposition import decompose_with_wilds, s
 Rivals = list[OtherHand]
 
 
-def is_boss(rivals: Rivals, play: Play) -> bool:
+def is_highest_of_kind(rivals: Rivals, play: Play) -> bool:
     """Whether nothing short of a bomb can beat this play."""
     return not any(rival.can_beat_in_kind(play) for rival in rivals)
 
 
-def is_sure(rivals: Rivals, play: Play) -> bool:
-    return is_boss(rivals, play) and not any(rival.can_bomb(play) for rival in rivals)
+def is_unbeatable(rivals: Rivals, play: Play) -> bool:
+    return is_highest_of_kind(rivals, play) and not any(rival.can_bomb(play) for rival in rivals)
 
 
-def runs_out(
-    rivals: Rivals, hand: int, play: Play, holds: Callable[[Rivals, Play], bool] = is_sure
+def can_go_out(
+    rivals: Rivals,
+    hand: int,
+    play: Play,
+    keeps_lead: Callable[[Rivals, Play], bool] = is_unbeatable,
 ) -> bool:
     """Whether the hand goes out from this play on, with plays that all hold the lead but one."""
     rest, view = hand - play.counts, rivals[0].view
     if not rest:
         return True
-    if not holds(rivals, play):
+    if not keeps_lead(rivals, play):
         return False
     plays = decompose_with_wilds(rest, view.wild).plays
     if plays <= 1:
         return True
     # Wild cards make each play of the search far dearer.
     return plays <= (3 if view.wild else 4) and any(
-        is_boss(rivals, lead)
+        is_highest_of_kind(rivals, lead)
         and decompose_with_wilds(rest - lead.counts, view.wild).plays < plays
-        and runs_out(rivals, rest, lead, holds)
+        and can_go_out(rivals, rest, lead, keeps_lead)
         for lead in shortlist(
             plays_from(rest, None, view.rules, view.wild), rest, view.wild, per_kind=1
         )
     )
 
 
-def sure_win(view: View, plays: Iterable[Play]) -> Play | None:
+def find_forced_win(view: View, plays: Iterable[Play]) -> Play | None:
     """The first of these plays that wins however the unseen cards lie."""
     hand, rivals = count_cards(view.hand), other_hands(view)[0]
-    return next((play for play in plays if runs_out(rivals, hand, play)), None)
+    return next((play for play in plays if can_go_out(rivals, hand, play)), None)
