@@ -25,9 +25,9 @@ def choose(view: View) -> Move:
     for play in plays:
         if play.counts == hand:
             return play
-    most_plays = decompose_with_wilds(hand, view.wild).plays
-    if most_plays <= _SHORT_ENDING and (sure := find_forced_win(view, plays)):
-        return sure
+    plays_needed = decompose_with_wilds(hand, view.wild).plays
+    if plays_needed <= _SHORT_ENDING and (winning := find_forced_win(view, plays)):
+        return winning
     if are_partners(view, seat, view.last_player):
         return Choice.PASS
 
@@ -35,8 +35,8 @@ def choose(view: View) -> Move:
         return decompose_with_wilds(hand - play.counts, view.wild).plays
 
     bombs = [play for play in plays if play.is_bomb]
-    kept = {rank for bomb in bombs if not bomb.wild for rank in bomb.ranks}
-    plain = [play for play in plays if not play.is_bomb and kept.isdisjoint(play.ranks)]
+    bomb_ranks = {rank for bomb in bombs if not bomb.wild for rank in bomb.ranks}
+    plain = [play for play in plays if not play.is_bomb and bomb_ranks.isdisjoint(play.ranks)]
     plain = shortlist(plain, hand, view.wild)
     if view.last_player is None:
         rivals = other_hands(view)[0]
@@ -45,9 +45,9 @@ def choose(view: View) -> Move:
             plain = [play for play in plain if play.size > 1] or [max(plain, key=lambda p: p.rank)]
         return min(plain or bombs, key=lambda p: (turns_after(p), p.rank, p.counts))
     # Without a shuffle, a rival's last cards are often a bomb or two.
-    pressed = view.cards_left[view.last_player] <= _NEARLY_OUT + 4 * view.rules.no_shuffle
+    urgent = view.cards_left[view.last_player] <= _NEARLY_OUT + 4 * view.rules.no_shuffle
     for play in sorted(plain, key=lambda play: (bool(play.wild), play.rank)):
         # A wild card has to save a turn.
-        if pressed or turns_after(play) + bool(play.wild) <= most_plays:
+        if urgent or turns_after(play) + bool(play.wild) <= plays_needed:
             return play
-    return bombs[0] if bombs and pressed else Choice.PASS
+    return bombs[0] if bombs and urgent else Choice.PASS

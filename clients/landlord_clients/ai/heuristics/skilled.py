@@ -14,10 +14,10 @@ from landlord_clients.ai.heuristics.decomposition import (
 from landlord_clients.ai.heuristics.forced_wins import can_go_out, is_highest_of_kind
 from landlord_clients.ai.views import acting_seat, are_partners
 
-_GOING_OUT, _SURE_ENDING, _LIKELY_ENDING = 1000, 200, 100
+_GOING_OUT, _FORCED_WIN, _LIKELY_WIN = 1000, 200, 100
 
 
-class _Table(NamedTuple):
+class _Situation(NamedTuple):
     view: View
     hand: int
     rivals: list[OtherHand]
@@ -44,78 +44,84 @@ def rank_moves(view: View) -> list[Move]:
     if not plays:
         return [Choice.PASS]
     following = next_seat(seat)
-    table = _Table(
+    situation = _Situation(
         view,
         hand,
         *other_hands(view),
         are_partners(view, seat, following),
         view.cards_left[following],
     )
-    merit = _merit_of_reply if view.to_beat else _merit_of_lead
-    merits: dict[Move, float] = {
-        play: _ending(table, play) + merit(table, play)
+    score = _score_reply if view.to_beat else _score_lead
+    scores: dict[Move, float] = {
+        play: _ending_bonus(situation, play) + score(situation, play)
         for play in shortlist(plays, hand, view.wild)
     }
     if view.to_beat:
-        merits[Choice.PASS] = 0
-    ranked = sorted(merits, key=merits.__getitem__, reverse=True)
-    return ranked + [play for play in plays if play not in merits]
+        scores[Choice.PASS] = 0
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    return ranked + [play for play in plays if play not in scores]
 
 
-def _ending(table: _Table, play: Play) -> float:
+def _ending_bonus(situation: _Situation, play: Play) -> float:
     """A large bonus for going out, or for keeping the lead until the last play."""
-    rest = table.hand - play.counts
+    rest = situation.hand - play.counts
     if not rest:
         return _GOING_OUT
-    if table.partner and table.next_is_partner and table.partner.goes_out_on(play):
-        return _SURE_ENDING
-    if any(rival.goes_out_on(play) for rival in table.rivals):
-        return -_LIKELY_ENDING * (table.view.to_beat is None)
-    if not can_go_out(table.rivals, table.hand, play, is_highest_of_kind):
+    if situation.partner and situation.next_is_partner and situation.partner.goes_out_on(play):
+        return _FORCED_WIN
+    if any(rival.goes_out_on(play) for rival in situation.rivals):
+        return -_LIKELY_WIN * (situation.view.to_beat is None)
+    if not can_go_out(situation.rivals, situation.hand, play, is_highest_of_kind):
         return 0
-    if can_go_out(table.rivals, table.hand, play):
+    if can_go_out(situation.rivals, situation.hand, play):
         # In a game that is won, a bomb is a higher stake.
-        return _SURE_ENDING + 10 * play.is_bomb
+        return _FORCED_WIN + 10 * play.is_bomb
     # Without a shuffle, a bomb that may be out there most likely is.
-    return 0 if table.view.rules.no_shuffle else _LIKELY_ENDING
+    return 0 if situation.view.rules.no_shuffle else _LIKELY_WIN
 
 
-def _merit_of_lead(table: _Table, play: Play) -> float:
-    merit = -table.decompose(table.hand - play.counts).cost - 0.03 * play.rank
-    merit += 0.3 * (play.kind > Kind.PAIR and not play.is_bomb)
+def _score_lead(situation: _Situation, play: Play) -> float:
+    score = -situation.decompose(situation.hand - play.counts).cost - 0.03 * play.rank
+    score += 0.3 * (play.kind > Kind.PAIR and not play.is_bomb)
     if play.kind in (Kind.SOLO, Kind.PAIR):
         nearly_out = any(
-            rival.size == play.size and rival.can_beat_in_kind(play) for rival in table.rivals
+            rival.size == play.size and rival.can_beat_in_kind(play) for rival in situation.rivals
         )
-        if table.next_is_partner and table.next_size == play.size:
-            merit += (8 if play.size == 1 else 1) - 0.3 * (play.rank - Rank.THREE)
+        if situation.next_is_partner and situation.next_size == play.size:
+            score += (8 if play.size == 1 else 1) - 0.3 * (play.rank - Rank.THREE)
         elif nearly_out:
-            merit += (0.35 * (play.rank - Rank.RED_JOKER) - 2) / play.size**2
-    return merit
+            score += (0.35 * (play.rank - Rank.RED_JOKER) - 2) / play.size**2
+    return score
 
 
-def _merit_of_reply(table: _Table, play: Play) -> float:
+def _score_reply(situation: _Situation, play: Play) -> float:
     """How much better than a pass this reply is."""
-    view = table.view
+    view = situation.view
     assert view.to_beat and view.last_player is not None
-    after = table.decompose(table.hand - play.counts)
-    relief = table.decompose(table.hand).cost - after.cost
-    guards = not table.next_is_partner and play.kind is Kind.SOLO and table.next_size == 1
+    after = situation.decompose(situation.hand - play.counts)
+    cost_saved = situation.decompose(situation.hand).cost - after.cost
+    must_block = (
+        not situation.next_is_partner and play.kind is Kind.SOLO and situation.next_size == 1
+    )
     if are_partners(view, view.seat, view.last_player):
-        if is_highest_of_kind(table.rivals, view.to_beat) or play.is_bomb or table.next_is_partner:
+        if (
+            is_highest_of_kind(situation.rivals, view.to_beat)
+            or play.is_bomb
+            or situation.next_is_partner
+        ):
             return -1
-        if guards:
+        if must_block:
             return float(play.rank)
         if view.cards_left[view.last_player] <= 2 or play.kind > Kind.PAIR:
             return -1
-        return relief - 0.4
-    if guards:
+        return cost_saved - 0.4
+    if must_block:
         return float(play.rank)
     leader_size = view.cards_left[view.last_player]
     if play.is_bomb:
         # Without a shuffle every hand is light, and a rival's last cards go in few turns.
-        light, nearly_out = (-0.5, 8) if view.rules.no_shuffle else (1, 4)
-        urgent = after.cost < light or (leader_size <= nearly_out and after.cost < 2.5)
-        return relief + 2.0 * urgent - 0.01 * play.tier
+        low_cost, nearly_out = (-0.5, 8) if view.rules.no_shuffle else (1, 4)
+        urgent = after.cost < low_cost or (leader_size <= nearly_out and after.cost < 2.5)
+        return cost_saved + 2.0 * urgent - 0.01 * play.tier
     pressure = 4 if leader_size <= 2 else 1.6 if leader_size <= 6 else 0.8
-    return relief + pressure + 0.4 * is_highest_of_kind(table.rivals, play)
+    return cost_saved + pressure + 0.4 * is_highest_of_kind(situation.rivals, play)
