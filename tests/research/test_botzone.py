@@ -27,7 +27,7 @@ from landlord_clients.ai import load_bot
 from landlord_clients.ai.adapters import botzone
 from landlord_clients.ai.adapters.botzone import botzone_input
 from landlord_clients.ai.adapters.botzone_judge import judge_allows
-from landlord_clients.ai.adapters.guests import ranks_in, ranks_of
+from landlord_clients.ai.adapters.external_agents import card_ranks, move_ranks
 from landlord_clients.ai.adapters.programs import Program, split_command
 from landlord_clients.ai.arena import Match, play_pairs
 from landlord_clients.ai.arena.pairs import view_after, without_bidding
@@ -199,7 +199,9 @@ def test_the_judge_refuses_only_those_of_our_plays_whose_solos_repeat_a_rank():
     for play in all_plays(Rules(four_with_pair=True)):
         solos = {Kind.AIRPLANE_SOLOS: play.size // 4, Kind.FOUR_SOLOS: 2}.get(play.kind, 0)
         differ = len(set(play.ranks[play.size - solos :])) == solos
-        assert judge_allows(ranks_in(play), False) == judge_allows(ranks_in(play), True) == differ
+        assert (
+            judge_allows(move_ranks(play), False) == judge_allows(move_ranks(play), True) == differ
+        )
 
 
 @pytest.mark.parametrize(
@@ -213,7 +215,7 @@ def test_the_judge_refuses_only_those_of_our_plays_whose_solos_repeat_a_rank():
     ],
 )
 def test_the_judge_allows_a_few_plays_that_we_lack(cards, first_game, second_game):
-    allowed = [judge_allows(ranks_of(parse_cards(cards)), bids) for bids in (False, True)]
+    allowed = [judge_allows(card_ranks(parse_cards(cards)), bids) for bids in (False, True)]
     assert allowed == [first_game, second_game]
 
 
@@ -246,7 +248,7 @@ def test_our_bot_answers_there_a_play_that_we_lack(bot, led, replies):
     legal = set(map(str, spy.given.legal_moves()))
     assert replies <= legal
     assert ("BR" in led) == (len(legal) > 2)
-    assert judge_allows(ranks_of(DECK[card] for card in response), bids=False)
+    assert judge_allows(card_ranks(DECK[card] for card in response), bids=False)
 
 
 @pytest.mark.parametrize("cards", ["33334444", "3333BR", "333444BR"])

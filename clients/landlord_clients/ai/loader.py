@@ -9,7 +9,7 @@ from functools import partial, reduce
 from typing import Any, get_args
 
 from landlord.rules import Move, View
-from landlord_clients.ai.adapters.guests import Guest
+from landlord_clients.ai.adapters.external_agents import ExternalAgent
 from landlord_clients.ai.answers import (
     Bot,
     BotError,
@@ -64,13 +64,13 @@ def as_bot(bot: str | Bot) -> Bot:
     return load_bot(bot) if isinstance(bot, str) else bot
 
 
-def with_bidder(choose: Chooser, bidder: str | Bot, bids_points: bool = False) -> Guest:
+def with_bidder(choose: Chooser, bidder: str | Bot, bids_points: bool = False) -> ExternalAgent:
     """Returns a bot in which `choose` plays the cards and `bidder` makes the other choices.
 
     With `bids_points`, `choose` also makes the bids when the auction is by points.
     """
     name = bidder if isinstance(bidder, str) else getattr(bidder, "__name__", "a bot")
-    return Guest(choose, as_bot(bidder), name, bids_points)
+    return ExternalAgent(choose, as_bot(bidder), name, bids_points)
 
 
 class _NamedBot:

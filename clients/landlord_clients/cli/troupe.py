@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from landlord.v1.table_pb2 import TableView
 from landlord_clients.ai import Bot, load_bot
-from landlord_clients.ai.adapters.guests import guest_in
+from landlord_clients.ai.adapters.external_agents import as_external_agent
 from landlord_clients.ai.rankings import Objective
 from landlord_clients.cli import seating
 from landlord_clients.sdk import Client, Connection, LandlordError
@@ -36,8 +36,8 @@ def load_bots(kinds: list[str], rated: bool = False) -> list[Bot]:
     objective: Objective = "win" if rated else "points"
     bots = [load_bot(kind, objective=objective) for kind in kinds]
     for kind, bot in dict(zip(kinds, bots, strict=True)).items():
-        if guest := guest_in(bot):
-            print(f"{guest.bidder} bids and doubles where {kind} cannot.", file=sys.stderr)
+        if agent := as_external_agent(bot):
+            print(f"{agent.bidder} bids and doubles where {kind} cannot.", file=sys.stderr)
     return bots
 
 

@@ -9,12 +9,12 @@ from functools import partial
 from typing import Any
 
 from landlord_clients.ai.adapters import botzone, douzero_agents, rlcard_agents
-from landlord_clients.ai.adapters.guests import Guest
+from landlord_clients.ai.adapters.external_agents import ExternalAgent
 from landlord_clients.ai.answers import Bot
 from landlord_clients.ai.loader import DEFAULT_BIDDER, as_bot, with_bidder
 
 
-def from_rlcard(agent: Any, *, bidder: str | Bot = DEFAULT_BIDDER) -> Guest:
+def from_rlcard(agent: Any, *, bidder: str | Bot = DEFAULT_BIDDER) -> ExternalAgent:
     """Makes a bot from an RLCard agent, raw or encoded, or from the three that `set_agents` takes.
 
     Raises `ValueError` if `agent` is no such agent, or RLCard is not installed.
@@ -27,7 +27,7 @@ def to_rlcard(bot: str | Bot) -> rlcard_agents.RLCardAgent:
     return rlcard_agents.RLCardAgent(as_bot(bot))
 
 
-def from_douzero(agent: Any, *, bidder: str | Bot = DEFAULT_BIDDER) -> Guest:
+def from_douzero(agent: Any, *, bidder: str | Bot = DEFAULT_BIDDER) -> ExternalAgent:
     """Makes a bot from a DouZero agent, a dict of agents by position, or a folder of checkpoints.
 
     Raises `ValueError` if `agent` is none of these, or DouZero is not installed.
@@ -42,7 +42,7 @@ def to_douzero(bot: str | Bot) -> douzero_agents.DouZeroAgent:
 
 def from_botzone(
     command: str | Sequence[str], *, bids: bool = False, bidder: str | Bot = DEFAULT_BIDDER
-) -> Guest:
+) -> ExternalAgent:
     """Makes a bot from a program for FightTheLandlord, or with `bids` for FightTheLandlord2.
 
     The program has the rules' `play_time` for each move. Raises `ValueError` if there is no such

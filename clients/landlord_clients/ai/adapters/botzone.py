@@ -29,7 +29,7 @@ from landlord.rules import (
     take_cards,
 )
 from landlord_clients.ai.adapters.botzone_judge import judge_allows
-from landlord_clients.ai.adapters.guests import ranks_in, ranks_of
+from landlord_clients.ai.adapters.external_agents import card_ranks, move_ranks
 from landlord_clients.ai.adapters.programs import Program, split_command
 from landlord_clients.ai.adapters.visits import choice_of, read_turn, rebuilt_view
 from landlord_clients.ai.answers import Bot, BotError, Chooser, as_move, quoted
@@ -115,7 +115,7 @@ class _Driver:
     def __call__(self, view: View) -> object:
         whole = botzone_input(view, self._bids)
         # A program replays the whole game, so one play that it cannot read may upset it to the end.
-        unknown = [s.move for s in view.history if not judge_allows(ranks_in(s.move), self._bids)]
+        unknown = [s.move for s in view.history if not judge_allows(move_ranks(s.move), self._bids)]
         try:
             answer = _answer(self._ask(whole, view.rules.play_time), view)
             if unknown and as_move(answer, view) not in view.legal_moves():
@@ -207,8 +207,8 @@ def _answer(response: Any, view: View) -> Choice | Hand:
 
 
 def _is_legal_only_there(cards: Hand, view: View, bids: bool) -> bool:
-    ranks = ranks_of(cards)
-    if Counter(ranks) - Counter(ranks_of(view.hand)) or not judge_allows(ranks, bids):
+    ranks = card_ranks(cards)
+    if Counter(ranks) - Counter(card_ranks(view.hand)) or not judge_allows(ranks, bids):
         return False
     play = read_turn(cards)
     assert isinstance(play, Play)
@@ -217,7 +217,7 @@ def _is_legal_only_there(cards: Hand, view: View, bids: bool) -> bool:
 
 def _best_on_both(view: View, bids: bool) -> Move:
     """`skilled`'s best move that both our rules and the judge allow. A solo or a pass always is."""
-    return next(move for move in skilled.rank_moves(view) if judge_allows(ranks_in(move), bids))
+    return next(move for move in skilled.rank_moves(view) if judge_allows(move_ranks(move), bids))
 
 
 def respond(bot: Bot, whole: Mapping[str, Any]) -> Json:
@@ -238,11 +238,11 @@ def respond(bot: Bot, whole: Mapping[str, Any]) -> Json:
         turns += [own, *map(_cards, request["history"])]
     dealt = {*_cards(first["own"]), *(() if role else kitty)}
     hand = tuple(sorted(dealt.difference(*played)))
-    held = ranks_of(set(kitty).difference(*turns))
-    view = rebuilt_view(ranks_of(hand), list(map(ranks_of, turns)), held, _RULES)
+    held = card_ranks(set(kitty).difference(*turns))
+    view = rebuilt_view(card_ranks(hand), list(map(card_ranks, turns)), held, _RULES)
     ranks, bids = choice_of(bot, view), "landlord" in first
     if not judge_allows(ranks, bids):
-        ranks = ranks_in(_best_on_both(view, bids))
+        ranks = move_ranks(_best_on_both(view, bids))
     return {"response": _numbers(take_cards(hand, map(Card, ranks))[0])}
 
 

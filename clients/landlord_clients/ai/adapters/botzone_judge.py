@@ -3,7 +3,7 @@
 from collections import Counter
 
 from landlord.rules import Rank
-from landlord_clients.ai.adapters.guests import Ranks
+from landlord_clients.ai.adapters.external_agents import Ranks
 
 _SHORTEST_CHAIN = {1: 5, 2: 3}
 

@@ -9,7 +9,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from landlord.rules import Card, Choice, Rank, View
-from landlord_clients.ai.adapters.guests import Ranks, course_of, needed, ranks_in, ranks_of
+from landlord_clients.ai.adapters.external_agents import (
+    Ranks,
+    card_ranks,
+    import_optional,
+    move_ranks,
+    role_view_of,
+)
 from landlord_clients.ai.adapters.visits import choice_of, rebuilt_view
 from landlord_clients.ai.answers import Bot, BotError, Chooser, quoted
 
@@ -30,7 +36,7 @@ def agent_chooser(agent: Any) -> Chooser:
     agents = agent if isinstance(agent, Mapping) else dict.fromkeys(POSITIONS, agent)
     if not all(hasattr(agents.get(position), "act") for position in POSITIONS):
         raise ValueError(f"give an agent with act(infoset), or a dict of {', '.join(POSITIONS)}")
-    needed("douzero.env.game")
+    import_optional("douzero.env.game")
     return partial(_agents_move, agents)
 
 
@@ -45,31 +51,31 @@ def _agents_move(agents: Mapping[str, Any], view: View) -> object:
 
 def douzero_infoset(view: View) -> Any:
     """What DouZero's game would give the agent, less the other seats' hands."""
-    game, course = needed("douzero.env.game"), course_of(view)
-    position = POSITIONS[course.role]
+    game, role_view = import_optional("douzero.env.game"), role_view_of(view)
+    position = POSITIONS[role_view.role]
     # Its own game lists the moves, since an agent's features and ties follow their order.
     table = game.GameEnv({})
     table.acting_player_position = position
-    table.card_play_action_seq = [_numbers(ranks) for _, ranks in course.trace]
+    table.card_play_action_seq = [_numbers(ranks) for _, ranks in role_view.trace]
     infoset = table.info_sets[position]
-    infoset.player_hand_cards = _numbers(course.hand)
+    infoset.player_hand_cards = _numbers(role_view.hand)
     theirs = table.get_legal_card_play_actions()
-    ours = dict.fromkeys(tuple(_numbers(ranks_in(move))) for move in view.legal_moves())
+    ours = dict.fromkeys(tuple(_numbers(move_ranks(move))) for move in view.legal_moves())
     unlisted = sorted(ours.keys() - set(map(tuple, theirs)))
     infoset.legal_actions = [list(move) for move in (*theirs, *unlisted) if tuple(move) in ours]
     infoset.card_play_action_seq = table.card_play_action_seq
     infoset.last_move = list(table.get_last_move())
     infoset.last_two_moves = [list(move) for move in table.get_last_two_moves()]
-    last_moves = dict(course.trace)
+    last_moves = dict(role_view.trace)
     infoset.last_move_dict = _by_position(_numbers(last_moves.get(role, ())) for role in range(3))
-    infoset.played_cards = _by_position(_numbers(course.played_by(role)) for role in range(3))
-    infoset.num_cards_left_dict = _by_position(course.cards_left)
-    infoset.last_pid = POSITIONS[next((role for role, ranks in course.trace[::-1] if ranks), 0)]
-    infoset.other_hand_cards = _numbers(course.unseen)
+    infoset.played_cards = _by_position(_numbers(role_view.played_by(role)) for role in range(3))
+    infoset.num_cards_left_dict = _by_position(role_view.cards_left)
+    infoset.last_pid = POSITIONS[next((role for role, ranks in role_view.trace[::-1] if ranks), 0)]
+    infoset.other_hand_cards = _numbers(role_view.unseen)
     infoset.all_handcards = {position: infoset.player_hand_cards}
     infoset.bomb_num = view.bombs
-    kitty = list(ranks_of(view.kitty))
-    for rank in course.played_by(0):
+    kitty = list(card_ranks(view.kitty))
+    for rank in role_view.played_by(0):
         if rank in kitty:
             kitty.remove(rank)
     infoset.three_landlord_cards = _numbers(kitty)
@@ -83,10 +89,10 @@ def _load_checkpoints(folder: Path) -> dict[str, "_Network"]:
 
 def _untrained_model(position: str) -> Any:
     # Importing `douzero.dmc` would start its trainer's logging, and needs git.
-    source = Path(needed("douzero").__path__[0], "dmc", "models.py")
+    source = Path(import_optional("douzero").__path__[0], "dmc", "models.py")
     spec = importlib.util.spec_from_file_location("douzero_models", source)
     assert spec and spec.loader
-    needed("torch")
+    import_optional("torch")
     spec.loader.exec_module(models := importlib.util.module_from_spec(spec))
     return models.model_dict[position]()
 
@@ -110,8 +116,8 @@ class _Network:
 
     def __init__(self, position: str, path: Path) -> None:
         self._source, model = (position, path.absolute()), _untrained_model(position)
-        self._torch, self._model = needed("torch"), model.eval()
-        self._encode = needed("douzero.env.env").get_obs
+        self._torch, self._model = import_optional("torch"), model.eval()
+        self._encode = import_optional("douzero.env.env").get_obs
         try:
             weights = self._torch.load(path, map_location="cpu", weights_only=True)
         except OSError:

@@ -7,7 +7,13 @@ from types import SimpleNamespace
 from typing import Any
 
 from landlord.rules import Kind, Move, Play, Rank, View, parse_cards
-from landlord_clients.ai.adapters.guests import Ranks, course_of, needed, ranks_in, ranks_of
+from landlord_clients.ai.adapters.external_agents import (
+    Ranks,
+    card_ranks,
+    import_optional,
+    move_ranks,
+    role_view_of,
+)
 from landlord_clients.ai.adapters.visits import choice_of, rebuilt_view
 from landlord_clients.ai.answers import Bot, BotError, Chooser, quoted
 from landlord_clients.ai.views import seed_of
@@ -40,13 +46,13 @@ def _agents_move(agents: Sequence[Any], view: View) -> object:
 
 def rule_agent_chooser() -> Chooser:
     """The yardstick that the papers share. Like our levels, it gives one view one move."""
-    agent = needed("rlcard.models.doudizhu_rule_models").DouDizhuRuleAgentV1()
+    agent = import_optional("rlcard.models.doudizhu_rule_models").DouDizhuRuleAgentV1()
     return partial(_rule_agents_move, agent)
 
 
 def _rule_agents_move(agent: Any, view: View) -> str:
     # It draws from numpy's own generator, which its opponent may be using too.
-    chance = needed("numpy.random")
+    chance = import_optional("numpy.random")
     state = chance.get_state()
     chance.seed(seed_of(view))
     action = agent.step({"raw_obs": _raw_observation(view)})
@@ -64,25 +70,29 @@ def rlcard_state(view: View) -> State:
 
 
 def _raw_observation(view: View) -> State:
-    course, ids = course_of(view), _actions().ACTION_2_ID
+    role_view, ids = role_view_of(view), _actions().ACTION_2_ID
 
     def place(move: Move) -> tuple[int, int]:
         """RLCard's order of replies: pass, the same kind, the rocket, bombs. Leads have none."""
         if not isinstance(move, Play):
             return 0, 0
         follows = view.to_beat is None or move.kind is view.to_beat.kind
-        return 1 if follows else 2 if move.kind is Kind.ROCKET else 3, ids[_action(ranks_in(move))]
+        return 1 if follows else 2 if move.kind is Kind.ROCKET else 3, ids[
+            _action(move_ranks(move))
+        ]
 
     return {
-        "seen_cards": _letters(r for r in ranks_of(view.kitty) if r not in course.played_by(0)),
+        "seen_cards": _letters(
+            r for r in card_ranks(view.kitty) if r not in role_view.played_by(0)
+        ),
         "landlord": 0,
-        "trace": [(role, _action(ranks)) for role, ranks in course.trace],
-        "played_cards": [_letters(sorted(course.played_by(role))) for role in range(3)],
-        "self": course.role,
-        "current_hand": _letters(course.hand),
-        "others_hand": _letters(course.unseen),
-        "num_cards_left": course.cards_left,
-        "actions": [_action(ranks_in(move)) for move in sorted(view.legal_moves(), key=place)],
+        "trace": [(role, _action(ranks)) for role, ranks in role_view.trace],
+        "played_cards": [_letters(sorted(role_view.played_by(role))) for role in range(3)],
+        "self": role_view.role,
+        "current_hand": _letters(role_view.hand),
+        "others_hand": _letters(role_view.unseen),
+        "num_cards_left": role_view.cards_left,
+        "actions": [_action(move_ranks(move)) for move in sorted(view.legal_moves(), key=place)],
     }
 
 
@@ -104,11 +114,11 @@ class RLCardAgent:
 
 @cache
 def _environment() -> Any:
-    return needed("rlcard").make("doudizhu")
+    return import_optional("rlcard").make("doudizhu")
 
 
 def _actions() -> Any:
-    return needed("rlcard.games.doudizhu.utils")
+    return import_optional("rlcard.games.doudizhu.utils")
 
 
 def _letters(ranks: Iterable[Rank]) -> str:
@@ -120,4 +130,4 @@ def _action(ranks: Ranks) -> str:
 
 
 def _ranks(action: str) -> Ranks:
-    return () if action == "pass" else ranks_of(parse_cards(action))
+    return () if action == "pass" else card_ranks(parse_cards(action))

@@ -23,7 +23,7 @@ from landlord.rules import (
     count_cards,
     share_out,
 )
-from landlord_clients.ai.adapters.guests import Ranks, ranks_in, ranks_of
+from landlord_clients.ai.adapters.external_agents import Ranks, card_ranks, move_ranks
 from landlord_clients.ai.answers import Bot, BotError, as_move, describe
 
 PAPERS_RULES = Rules(spring=False, four_with_pair=True, doubling=False)
@@ -73,7 +73,7 @@ def read_turn(cards: Hand) -> Play | Choice:
         return Choice.PASS
     if play := classify(cards, _WIDEST):
         return play
-    ranks, counts = ranks_of(cards), count_cards(cards)
+    ranks, counts = card_ranks(cards), count_cards(cards)
     if ranks[-2:] == JOKERS:
         # Kickers never count, so both jokers are read as one joker and any other card.
         spare = next(rank for rank in Rank if rank not in ranks)
@@ -93,7 +93,9 @@ def _kitty(held: Counter[Rank], played: Hand, with_landlord: list[Card]) -> Hand
     ]
     spent = sorted(played, key=lambda card: card.rank not in held)
     # RLCard strikes out every copy of a rank when one is played.
-    copies = [card for card in with_landlord if card.rank in ranks_of(played) and card not in left]
+    copies = [
+        card for card in with_landlord if card.rank in card_ranks(played) and card not in left
+    ]
     return tuple(sorted([*left, *spent, *copies][:3]))
 
 
@@ -102,4 +104,4 @@ def choice_of(bot: Bot, view: View) -> Ranks:
     move = as_move(bot(view), view)
     if move not in view.legal_moves():
         raise BotError(f"tried {move}, which is illegal here.\n{describe(view)}")
-    return ranks_in(move)
+    return move_ranks(move)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from landlord.v1.records import format_rules
-from landlord_clients.ai.adapters.guests import guest_in
+from landlord_clients.ai.adapters.external_agents import as_external_agent
 from landlord_clients.ai.arena.figures import Rating, rate, summarise
 from landlord_clients.ai.arena.pairs import Match, Pair, loaded
 from landlord_clients.ai.arena.plot import draw_ratings, text_bars
@@ -40,8 +40,12 @@ class Report:
     def _bidders(self) -> dict[str, str]:
         match = self._terms
         bots = [bot for pairing in self._results for bot in pairing] if match.full else []
-        guests = {bot: guest_in(loaded(bot, match.bidder, match.seed)) for bot in bots}
-        return {bot: g.bidder for bot, g in guests.items() if g and not g.bids_under(match.rules)}
+        agents = {bot: as_external_agent(loaded(bot, match.bidder, match.seed)) for bot in bots}
+        return {
+            bot: agent.bidder
+            for bot, agent in agents.items()
+            if agent and not agent.bids_under(match.rules)
+        }
 
     def _played(self) -> str:
         deals = f"{self._deals:,} paired {'deal' if self._deals == 1 else 'deals'}"

@@ -9,7 +9,7 @@ from multiprocessing import get_context
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from landlord_clients.ai.adapters.guests import guest_in
+from landlord_clients.ai.adapters.external_agents import as_external_agent
 from landlord_clients.ai.adapters.programs import ending
 from landlord_clients.ai.arena.job_object import end_children_with_this_process
 from landlord_clients.ai.arena.pairs import Match, Pair, loaded, play_pair
@@ -36,7 +36,7 @@ def play_round_robin(
     # Loading here first reports a bad name at once, and compiles once for all the workers.
     for match in matches:
         for name in match.a, match.b:
-            if guest_in(loaded(name, match.bidder, match.seed)) and match.rules.wild_cards:
+            if as_external_agent(loaded(name, match.bidder, match.seed)) and match.rules.wild_cards:
                 raise ValueError(f"{name} cannot play wild_cards")
     if workers == 1 and (hasattr(signal, "SIGALRM") or matches[0].rules.play_time is None):
         for deal in range(deals):

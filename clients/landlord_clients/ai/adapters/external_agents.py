@@ -14,7 +14,7 @@ Ranks = tuple[Rank, ...]
 """Lowest first. A pass has none."""
 
 
-class Guest:
+class ExternalAgent:
     """An outside agent as a bot. It plays the cards, and `bidder` does the rest."""
 
     def __init__(self, choose: Chooser, bidder: Bot, bidder_name: str, bids_points: bool) -> None:
@@ -35,13 +35,13 @@ class Guest:
         return as_move(self._choose(view), view)
 
 
-def guest_in(bot: Bot) -> Guest | None:
+def as_external_agent(bot: Bot) -> ExternalAgent | None:
     """The outside agent that a loaded bot is, if it is one."""
     inner = inspect.unwrap(bot)
-    return inner if isinstance(inner, Guest) else None
+    return inner if isinstance(inner, ExternalAgent) else None
 
 
-class Course(NamedTuple):
+class RoleView(NamedTuple):
     """The card play so far, as one seat sees it."""
 
     role: int
@@ -55,27 +55,27 @@ class Course(NamedTuple):
         return [rank for player, ranks in self.trace if player == role for rank in ranks]
 
 
-def course_of(view: View) -> Course:
+def role_view_of(view: View) -> RoleView:
     seat, landlord = acting_seat(view), view.landlord
     assert landlord is not None
-    return Course(
+    return RoleView(
         (seat - landlord) % 3,
-        ranks_of(view.hand),
-        ranks_of(view.unseen()),
+        card_ranks(view.hand),
+        card_ranks(view.unseen()),
         [view.cards_left[(landlord + role) % 3] for role in range(3)],
-        [((step.seat - landlord) % 3, ranks_of(step.cards)) for step in card_play_steps(view)],
+        [((step.seat - landlord) % 3, card_ranks(step.cards)) for step in card_play_steps(view)],
     )
 
 
-def ranks_of(cards: Iterable[Card]) -> Ranks:
+def card_ranks(cards: Iterable[Card]) -> Ranks:
     return tuple(sorted(card.rank for card in cards))
 
 
-def ranks_in(move: Move) -> Ranks:
+def move_ranks(move: Move) -> Ranks:
     return tuple(sorted(move.ranks)) if isinstance(move, Play) else ()
 
 
-def needed(module: str) -> ModuleType:
+def import_optional(module: str) -> ModuleType:
     """Import a module of the extra `research`. Raises `ValueError` if that is not installed."""
     try:
         return importlib.import_module(module)
