@@ -6,7 +6,7 @@ from collections import Counter
 from douzero.env.env import deck
 
 from landlord.rules import Deal, Game, format_cards, parse_cards, share_out
-from landlord_clients.ai.adapters.visits import PAPERS_RULES
+from landlord_clients.ai.adapters.external_views import PAPERS_RULES
 from landlord_clients.ai.arena.pairs import view_after, without_bidding
 
 POSITIONS = "landlord", "landlord_down", "landlord_up"

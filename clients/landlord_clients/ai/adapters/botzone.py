@@ -30,8 +30,8 @@ from landlord.rules import (
 )
 from landlord_clients.ai.adapters.botzone_judge import judge_allows
 from landlord_clients.ai.adapters.external_agents import card_ranks, move_ranks
+from landlord_clients.ai.adapters.external_views import choose_ranks, read_move, rebuild_view
 from landlord_clients.ai.adapters.programs import Program, split_command
-from landlord_clients.ai.adapters.visits import choice_of, read_turn, rebuilt_view
 from landlord_clients.ai.answers import Bot, BotError, Chooser, as_move, quoted
 from landlord_clients.ai.heuristics import skilled
 from landlord_clients.ai.views import acting_seat, card_play_steps
@@ -125,7 +125,7 @@ class _Driver:
                 raise
             return self._stand_in(view, whole, f"failed after {unknown[-1]}, legal only here")
         if isinstance(answer, tuple) and _is_legal_only_there(answer, view, self._bids):
-            return self._stand_in(view, whole, f"played {read_turn(answer)}, legal only there")
+            return self._stand_in(view, whole, f"played {read_move(answer)}, legal only there")
         return answer
 
     def _stand_in(self, view: View, whole: Json, cause: str) -> Move:
@@ -210,7 +210,7 @@ def _is_legal_only_there(cards: Hand, view: View, bids: bool) -> bool:
     ranks = card_ranks(cards)
     if Counter(ranks) - Counter(card_ranks(view.hand)) or not judge_allows(ranks, bids):
         return False
-    play = read_turn(cards)
+    play = read_move(cards)
     assert isinstance(play, Play)
     return classify(cards) is None and (not view.to_beat or play.beats(view.to_beat))
 
@@ -239,8 +239,8 @@ def respond(bot: Bot, whole: Mapping[str, Any]) -> Json:
     dealt = {*_cards(first["own"]), *(() if role else kitty)}
     hand = tuple(sorted(dealt.difference(*played)))
     held = card_ranks(set(kitty).difference(*turns))
-    view = rebuilt_view(card_ranks(hand), list(map(card_ranks, turns)), held, _RULES)
-    ranks, bids = choice_of(bot, view), "landlord" in first
+    view = rebuild_view(card_ranks(hand), list(map(card_ranks, turns)), held, _RULES)
+    ranks, bids = choose_ranks(bot, view), "landlord" in first
     if not judge_allows(ranks, bids):
         ranks = move_ranks(_best_on_both(view, bids))
     return {"response": _numbers(take_cards(hand, map(Card, ranks))[0])}

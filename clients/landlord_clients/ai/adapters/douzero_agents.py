@@ -16,7 +16,7 @@ from landlord_clients.ai.adapters.external_agents import (
     move_ranks,
     role_view_of,
 )
-from landlord_clients.ai.adapters.visits import choice_of, rebuilt_view
+from landlord_clients.ai.adapters.external_views import choose_ranks, rebuild_view
 from landlord_clients.ai.answers import Bot, BotError, Chooser, quoted
 
 POSITIONS = ("landlord", "landlord_down", "landlord_up")
@@ -155,8 +155,8 @@ class DouZeroAgent:
 
     def act(self, infoset: Any) -> list[int]:
         hand, kitty = _ranks(infoset.player_hand_cards), _ranks(infoset.three_landlord_cards)
-        view = rebuilt_view(hand, [_ranks(move) for move in infoset.card_play_action_seq], kitty)
-        action = _numbers(choice_of(self._bot, view))
+        view = rebuild_view(hand, [_ranks(move) for move in infoset.card_play_action_seq], kitty)
+        action = _numbers(choose_ranks(self._bot, view))
         # DouZero lets only a bomb answer a few long airplanes.
         return action if action in infoset.legal_actions else []
 

@@ -14,7 +14,7 @@ from landlord_clients.ai.adapters.external_agents import (
     move_ranks,
     role_view_of,
 )
-from landlord_clients.ai.adapters.visits import choice_of, rebuilt_view
+from landlord_clients.ai.adapters.external_views import choose_ranks, rebuild_view
 from landlord_clients.ai.answers import Bot, BotError, Chooser, quoted
 from landlord_clients.ai.views import seed_of
 
@@ -105,8 +105,8 @@ class RLCardAgent:
     def step(self, state: Mapping[str, Any]) -> str:
         raw = state["raw_obs"]
         turns = [_ranks(action) for _, action in raw["trace"]]
-        view = rebuilt_view(_ranks(raw["current_hand"]), turns, _ranks(raw["seen_cards"]))
-        return _action(choice_of(self._bot, view))
+        view = rebuild_view(_ranks(raw["current_hand"]), turns, _ranks(raw["seen_cards"]))
+        return _action(choose_ranks(self._bot, view))
 
     def eval_step(self, state: Mapping[str, Any]) -> tuple[str, State]:
         return self.step(state), {}

@@ -27,10 +27,10 @@ from landlord_clients.ai.adapters.external_agents import Ranks, card_ranks, move
 from landlord_clients.ai.answers import Bot, BotError, as_move, describe
 
 PAPERS_RULES = Rules(spring=False, four_with_pair=True, doubling=False)
-_WIDEST = Rules(four_with_pair=True)
+_LENIENT_RULES = Rules(four_with_pair=True)
 
 
-def rebuilt_view(
+def rebuild_view(
     hand: Iterable[Rank],
     turns: Sequence[Sequence[Rank]],
     kitty_held: Iterable[Rank],
@@ -38,7 +38,7 @@ def rebuilt_view(
 ) -> View:
     """The view of the role that moves after these turns, of which the landlord took the first."""
     own, *played = share_out([tuple(map(Card, ranks)) for ranks in (hand, *turns)])
-    steps = [Step(SEATS[at % 3], read_turn(cards), cards) for at, cards in enumerate(played)]
+    steps = [Step(SEATS[at % 3], read_move(cards), cards) for at, cards in enumerate(played)]
     seat = SEATS[len(steps) % 3]
     last = next((step for step in reversed(steps[-2:]) if step.cards), None)
     by_seat = [sum(played[role::3], ()) for role in SEATS]
@@ -55,7 +55,7 @@ def rebuilt_view(
         history=tuple(steps),
         to_act=(seat,),
         landlord=SEATS[0],
-        kitty=_kitty(Counter(kitty_held), by_seat[0], with_landlord),
+        kitty=_rebuild_kitty(Counter(kitty_held), by_seat[0], with_landlord),
         bid=1,
         robs=0,
         doubles=(None, None, None),
@@ -67,24 +67,24 @@ def rebuilt_view(
     )
 
 
-def read_turn(cards: Hand) -> Play | Choice:
+def read_move(cards: Hand) -> Play | Choice:
     """The move that another game's cards make, even if our rules lack it."""
     if not cards:
         return Choice.PASS
-    if play := classify(cards, _WIDEST):
+    if play := classify(cards, _LENIENT_RULES):
         return play
     ranks, counts = card_ranks(cards), count_cards(cards)
     if ranks[-2:] == JOKERS:
         # Kickers never count, so both jokers are read as one joker and any other card.
         spare = next(rank for rank in Rank if rank not in ranks)
-        if play := classify(map(Card, (*ranks[:-1], spare)), _WIDEST):
+        if play := classify(map(Card, (*ranks[:-1], spare)), _LENIENT_RULES):
             in_order = *(rank for rank in play.ranks if rank != spare), Rank.RED_JOKER
             return replace(play, counts=counts, ranks=in_order)
     # Any other, such as fours in a row, yields only to a bomb.
     return Play(counts, Kind.FOUR_SOLOS, Rank.TWO, ranks, len(cards), Tier.PLAIN)
 
 
-def _kitty(held: Counter[Rank], played: Hand, with_landlord: list[Card]) -> Hand:
+def _rebuild_kitty(held: Counter[Rank], played: Hand, with_landlord: list[Card]) -> Hand:
     """Agents are told only what is left of the kitty. Any that leaves the same will do."""
     left = [
         card
@@ -99,7 +99,7 @@ def _kitty(held: Counter[Rank], played: Hand, with_landlord: list[Card]) -> Hand
     return tuple(sorted([*left, *spent, *copies][:3]))
 
 
-def choice_of(bot: Bot, view: View) -> Ranks:
+def choose_ranks(bot: Bot, view: View) -> Ranks:
     """The bot's play. Raises `ValueError` if it is illegal, which the other game may not check."""
     move = as_move(bot(view), view)
     if move not in view.legal_moves():
