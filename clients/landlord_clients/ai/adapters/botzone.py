@@ -42,7 +42,7 @@ _KEEP_RUNNING = ">>>BOTZONE_REQUEST_KEEP_RUNNING<<<"
 _BIDS = (Choice.DECLINE, Choice.BID_1, Choice.BID_2, Choice.BID_3)
 _NUMBERS = {card: number for number, card in enumerate(DECK)}
 _RULES = Rules(bidding="points", doubling=False)
-_SECONDS_TO_SIGN_OFF = 1.0
+_KEEP_RUNNING_WAIT_SECONDS = 1.0
 
 _log = logging.getLogger(__name__)
 
@@ -55,7 +55,7 @@ def program_chooser(command: str | Sequence[str], bids: bool) -> Chooser:
     words = split_command(command) if isinstance(command, str) else command
     if not words or not shutil.which(words[0]):
         raise ValueError(f'there is no program to run in {command!r}: try "botzone:python bot.py"')
-    return _Driver(words, bids)
+    return _ProgramChooser(words, bids)
 
 
 def botzone_input(view: View, bids: bool) -> Json:
@@ -64,15 +64,15 @@ def botzone_input(view: View, bids: bool) -> Json:
     steps = card_play_steps(view)
     dealt = {*view.hand, *(card for step in steps if step.seat == seat for card in step.cards)}
     own = _numbers(dealt - set(view.kitty) if bids else dealt)
-    said = [_BIDS.index(s.move) for s in view.history[3 * view.redeals :] if s.move in _BIDS]
+    bids_made = [_BIDS.index(s.move) for s in view.history[3 * view.redeals :] if s.move in _BIDS]
     if landlord is None:
-        return {"requests": [{"own": own, "bid": said}], "responses": []}
+        return {"requests": [{"own": own, "bid": bids_made}], "responses": []}
     if not view.kitty:
         raise ValueError("Botzone's protocol has no way to begin from a position")
     first = view.first_bidder
-    if view.rules.bidding != "points" or not any(said):
+    if view.rules.bidding != "points" or not any(bids_made):
         # The auction that tells the least: the landlord spoke first, and ended it.
-        first, said = landlord, [3]
+        first, bids_made = landlord, [3]
     position, role = (seat - first) % 3, (seat - landlord) % 3
     turns: list[list[int]] = [[]] * (2 - role) + [_numbers(step.cards) for step in steps]
     requests: list[Json] = [{"history": turns[at : at + 2]} for at in range(0, len(turns), 3)]
@@ -82,15 +82,15 @@ def botzone_input(view: View, bids: bool) -> Json:
         # The judge says `publiccard`, but Botzone's sample program for this game reads `public`.
         requests[0]["public"] = _numbers(view.kitty)
         return {"requests": requests, "responses": responses}
-    requests[0] |= {"landlord": (landlord - first) % 3, "pos": position, "finalbid": max(said)}
-    if position < len(said):
-        requests.insert(0, {"own": own, "bid": said[:position]})
-        responses.insert(0, said[position])
+    requests[0] |= {"landlord": (landlord - first) % 3, "pos": position, "finalbid": max(bids_made)}
+    if position < len(bids_made):
+        requests.insert(0, {"own": own, "bid": bids_made[:position]})
+        responses.insert(0, bids_made[position])
     return {"requests": requests, "responses": responses}
 
 
 @dataclass
-class _Sitting:
+class _SeatState:
     """What one seat's program left after its last turn."""
 
     data: object = ""
@@ -101,63 +101,69 @@ class _Sitting:
         return type(self), (self.data,)
 
 
-class _Driver:
+class _ProgramChooser:
     """Runs the program afresh for each move, unless it asks to keep running for its game."""
 
     def __init__(self, command: Sequence[str], bids: bool) -> None:
         self._command, self._bids = command, bids
-        self._sittings: dict[str, _Sitting] = {}
+        self._states: dict[str, _SeatState] = {}
         """By the requests answered so far, since a bot is told neither its game nor its end."""
         self._global_data: object = ""
-        self._lingers = False
-        self._has_asked_to_stay = False
+        self._stays_silent = False
+        self._keep_running_requested = False
 
     def __call__(self, view: View) -> object:
-        whole = botzone_input(view, self._bids)
+        full_input = botzone_input(view, self._bids)
         # A program replays the whole game, so one play that it cannot read may upset it to the end.
         unknown = [s.move for s in view.history if not judge_allows(move_ranks(s.move), self._bids)]
         try:
-            answer = _answer(self._ask(whole, view.rules.play_time), view)
+            answer = _parse_response(self._ask(full_input, view.rules.play_time), view)
             if unknown and as_move(answer, view) not in view.legal_moves():
                 raise BotError("gave an illegal answer")
         except BotError:
             if not unknown:
                 raise
-            return self._stand_in(view, whole, f"failed after {unknown[-1]}, legal only here")
-        if isinstance(answer, tuple) and _is_legal_only_there(answer, view, self._bids):
-            return self._stand_in(view, whole, f"played {read_move(answer)}, legal only there")
+            return self._substitute_move(
+                view, full_input, f"failed after {unknown[-1]}, legal only here"
+            )
+        if isinstance(answer, tuple) and _is_legal_only_on_botzone(answer, view, self._bids):
+            return self._substitute_move(
+                view, full_input, f"played {read_move(answer)}, legal only there"
+            )
         return answer
 
-    def _stand_in(self, view: View, whole: Json, cause: str) -> Move:
+    def _substitute_move(self, view: View, full_input: Json, cause: str) -> Move:
         """Move for a program that is not at fault, and have it start afresh from the true game."""
-        self._sittings.pop(json.dumps(whole["requests"]), None)
-        move = _best_on_both(view, self._bids)
+        self._states.pop(json.dumps(full_input["requests"]), None)
+        move = _best_legal_in_both(view, self._bids)
         _log.warning("A Botzone program %s, so skilled chose %s for it.", cause, move)
         return move
 
-    def _ask(self, whole: Json, seconds: float | None) -> object:
-        sitting = self._sittings.pop(json.dumps(whole["requests"][:-1]), None) or _Sitting()
-        whole = whole | {"data": sitting.data, "globaldata": self._global_data}
-        output, sitting.running = self._run(sitting.running, whole, seconds)
-        sitting.data = output.get("data", sitting.data)
+    def _ask(self, full_input: Json, seconds: float | None) -> object:
+        state = self._states.pop(json.dumps(full_input["requests"][:-1]), None) or _SeatState()
+        full_input = full_input | {"data": state.data, "globaldata": self._global_data}
+        output, state.running = self._run(state.running, full_input, seconds)
+        state.data = output.get("data", state.data)
         self._global_data = output.get("globaldata", self._global_data)
-        self._sittings[json.dumps(whole["requests"])] = sitting
-        if len(self._sittings) > len(SEATS):
-            del self._sittings[next(iter(self._sittings))]
+        self._states[json.dumps(full_input["requests"])] = state
+        if len(self._states) > len(SEATS):
+            del self._states[next(iter(self._states))]
         return output["response"]
 
     def _run(
-        self, running: Program | None, whole: Json, seconds: float | None
+        self, running: Program | None, full_input: Json, seconds: float | None
     ) -> tuple[Json, Program | None]:
         """One turn's output, and the program if it keeps running.
 
         A program may read its input to the end, so that is closed after the line. The first time
         that a program asks to keep running, its turn is run again with the input left open.
         """
-        program, is_open = running or Program(self._command), self._has_asked_to_stay
+        program, is_open = running or Program(self._command), self._keep_running_requested
         try:
-            program.send(json.dumps(whole["requests"][-1] if running else whole), last=not is_open)
-            output, stays = _output(program, seconds), self._keeps_running(program)
+            program.send(
+                json.dumps(full_input["requests"][-1] if running else full_input), last=not is_open
+            )
+            output, stays = _read_output(program, seconds), self._keeps_running(program)
         except BaseException:
             program.close()
             raise
@@ -166,35 +172,38 @@ class _Driver:
         program.close()
         if not stays:
             return output, None
-        self._has_asked_to_stay = True
-        return self._run(None, whole, seconds)
+        self._keep_running_requested = True
+        return self._run(None, full_input, seconds)
 
     def _keeps_running(self, program: Program) -> bool:
         try:
-            return not self._lingers and program.receive(_SECONDS_TO_SIGN_OFF) == _KEEP_RUNNING
+            return (
+                not self._stays_silent
+                and program.receive(_KEEP_RUNNING_WAIT_SECONDS) == _KEEP_RUNNING
+            )
         except queue.Empty:
             # It neither exits nor asks to stay, so it is not waited for again.
-            self._lingers = True
+            self._stays_silent = True
             return False
 
 
-def _output(program: Program, seconds: float | None) -> Json:
+def _read_output(program: Program, seconds: float | None) -> Json:
     try:
         line = program.receive(seconds)
     except queue.Empty:
-        raise program.fault(f"gave no answer in {seconds:g} s") from None
+        raise program.error(f"gave no answer in {seconds:g} s") from None
     if not line:
-        raise program.fault(f"{program.ending()} without an answer")
+        raise program.error(f"{program.describe_exit()} without an answer")
     try:
         output = json.loads(line)
     except (ValueError, RecursionError):
         output = None
     if not isinstance(output, dict) or "response" not in output:
-        raise program.fault(f'printed {quoted(line)}, not one line of JSON with a "response"')
+        raise program.error(f'printed {quoted(line)}, not one line of JSON with a "response"')
     return output
 
 
-def _answer(response: Any, view: View) -> Choice | Hand:
+def _parse_response(response: Any, view: View) -> Choice | Hand:
     if view.phase is Phase.BIDDING:
         if type(response) is not int or not 0 <= response < len(_BIDS):
             raise BotError(f"answered {quoted(response)}, which is not a bid of 0 to 3")
@@ -206,7 +215,7 @@ def _answer(response: Any, view: View) -> Choice | Hand:
     return tuple(Card(DECK[number].rank) for number in response) or Choice.PASS
 
 
-def _is_legal_only_there(cards: Hand, view: View, bids: bool) -> bool:
+def _is_legal_only_on_botzone(cards: Hand, view: View, bids: bool) -> bool:
     ranks = card_ranks(cards)
     if Counter(ranks) - Counter(card_ranks(view.hand)) or not judge_allows(ranks, bids):
         return False
@@ -215,24 +224,24 @@ def _is_legal_only_there(cards: Hand, view: View, bids: bool) -> bool:
     return classify(cards) is None and (not view.to_beat or play.beats(view.to_beat))
 
 
-def _best_on_both(view: View, bids: bool) -> Move:
+def _best_legal_in_both(view: View, bids: bool) -> Move:
     """`skilled`'s best move that both our rules and the judge allow. A solo or a pass always is."""
     return next(move for move in skilled.rank_moves(view) if judge_allows(move_ranks(move), bids))
 
 
-def respond(bot: Bot, whole: Mapping[str, Any]) -> Json:
+def respond(bot: Bot, full_input: Mapping[str, Any]) -> Json:
     """Returns the output with which a Botzone program would make the bot's move."""
-    if "bid" in (request := whole["requests"][-1]):
+    if "bid" in (request := full_input["requests"][-1]):
         view = _bidding_view(_cards(request["own"]), request["bid"])
         bid = as_move(bot(view), view)
         if bid not in view.choices():
             raise BotError(f"tried {bid}, which is not a bid now")
         return {"response": _BIDS.index(bid)}
-    requests = [request for request in whole["requests"] if "history" in request]
+    requests = [request for request in full_input["requests"] if "history" in request]
     first = requests[0]
     role = 2 if first["history"][0] else int(bool(first["history"][1]))
     kitty = _cards(first.get("publiccard") or first["public"])
-    played = [_cards(move) for move in whole["responses"] if isinstance(move, list)]
+    played = [_cards(move) for move in full_input["responses"] if isinstance(move, list)]
     turns = [_cards(move) for move in first["history"][2 - role :]]
     for own, request in zip(played, requests[1:], strict=True):
         turns += [own, *map(_cards, request["history"])]
@@ -242,18 +251,18 @@ def respond(bot: Bot, whole: Mapping[str, Any]) -> Json:
     view = rebuild_view(card_ranks(hand), list(map(card_ranks, turns)), held, _RULES)
     ranks, bids = choose_ranks(bot, view), "landlord" in first
     if not judge_allows(ranks, bids):
-        ranks = move_ranks(_best_on_both(view, bids))
+        ranks = move_ranks(_best_legal_in_both(view, bids))
     return {"response": _numbers(take_cards(hand, map(Card, ranks))[0])}
 
 
-def _bidding_view(hand: list[Card], said: list[int]) -> View:
+def _bidding_view(hand: list[Card], bids_made: list[int]) -> View:
     rest = [card for card in DECK if card not in hand]
     hands = [tuple(rest[:17]), tuple(rest[17:34])]
-    hands.insert(len(said), tuple(hand))
+    hands.insert(len(bids_made), tuple(hand))
     game = Game.from_deal(Deal(tuple(hands), tuple(rest[34:]), SEATS[0]), _RULES)
-    for seat, bid in enumerate(said):
+    for seat, bid in enumerate(bids_made):
         game = game.apply(seat, _BIDS[bid])
-    return game.view(len(said))
+    return game.view(len(bids_made))
 
 
 def _numbers(cards: Iterable[Card]) -> list[int]:

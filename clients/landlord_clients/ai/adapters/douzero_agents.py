@@ -37,10 +37,10 @@ def agent_chooser(agent: Any) -> Chooser:
     if not all(hasattr(agents.get(position), "act") for position in POSITIONS):
         raise ValueError(f"give an agent with act(infoset), or a dict of {', '.join(POSITIONS)}")
     import_optional("douzero.env.game")
-    return partial(_agents_move, agents)
+    return partial(_ask_agent, agents)
 
 
-def _agents_move(agents: Mapping[str, Any], view: View) -> object:
+def _ask_agent(agents: Mapping[str, Any], view: View) -> object:
     infoset = douzero_infoset(view)
     action = agents[infoset.player_position].act(infoset)
     try:
@@ -54,18 +54,18 @@ def douzero_infoset(view: View) -> Any:
     game, role_view = import_optional("douzero.env.game"), role_view_of(view)
     position = POSITIONS[role_view.role]
     # Its own game lists the moves, since an agent's features and ties follow their order.
-    table = game.GameEnv({})
-    table.acting_player_position = position
-    table.card_play_action_seq = [_numbers(ranks) for _, ranks in role_view.trace]
-    infoset = table.info_sets[position]
+    env = game.GameEnv({})
+    env.acting_player_position = position
+    env.card_play_action_seq = [_numbers(ranks) for _, ranks in role_view.trace]
+    infoset = env.info_sets[position]
     infoset.player_hand_cards = _numbers(role_view.hand)
-    theirs = table.get_legal_card_play_actions()
+    theirs = env.get_legal_card_play_actions()
     ours = dict.fromkeys(tuple(_numbers(move_ranks(move))) for move in view.legal_moves())
     unlisted = sorted(ours.keys() - set(map(tuple, theirs)))
     infoset.legal_actions = [list(move) for move in (*theirs, *unlisted) if tuple(move) in ours]
-    infoset.card_play_action_seq = table.card_play_action_seq
-    infoset.last_move = list(table.get_last_move())
-    infoset.last_two_moves = [list(move) for move in table.get_last_two_moves()]
+    infoset.card_play_action_seq = env.card_play_action_seq
+    infoset.last_move = list(env.get_last_move())
+    infoset.last_two_moves = [list(move) for move in env.get_last_two_moves()]
     last_moves = dict(role_view.trace)
     infoset.last_move_dict = _by_position(_numbers(last_moves.get(role, ())) for role in range(3))
     infoset.played_cards = _by_position(_numbers(role_view.played_by(role)) for role in range(3))
@@ -82,9 +82,9 @@ def douzero_infoset(view: View) -> Any:
     return infoset
 
 
-def _load_checkpoints(folder: Path) -> dict[str, "_Network"]:
-    paths = {position: _checkpoint(folder, position) for position in POSITIONS}
-    return {position: _Network(position, path) for position, path in paths.items()}
+def _load_checkpoints(folder: Path) -> dict[str, "_CheckpointAgent"]:
+    paths = {position: _find_checkpoint(folder, position) for position in POSITIONS}
+    return {position: _CheckpointAgent(position, path) for position, path in paths.items()}
 
 
 def _untrained_model(position: str) -> Any:
@@ -97,7 +97,7 @@ def _untrained_model(position: str) -> Any:
     return models.model_dict[position]()
 
 
-def _checkpoint(folder: Path, position: str) -> Path:
+def _find_checkpoint(folder: Path, position: str) -> Path:
     """As DouZero publishes it, or else the latest that its training saved."""
     if (published := folder / f"{position}.ckpt").is_file():
         return published
@@ -111,7 +111,7 @@ def _checkpoint(folder: Path, position: str) -> Path:
     return saved[max(saved)]
 
 
-class _Network:
+class _CheckpointAgent:
     """One position's checkpoint, which makes the move of the highest value."""
 
     def __init__(self, position: str, path: Path) -> None:

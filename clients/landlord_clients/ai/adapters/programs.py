@@ -17,7 +17,7 @@ from typing import IO
 
 from landlord_clients.ai.answers import BotError
 
-_LONGEST_LINE = 1 << 20
+_MAX_LINE_BYTES = 1 << 20
 _ERROR_TAIL_BYTES = 2000
 _WINDOWS_WORD = re.compile(r"""'([^']*)'(?!\S)|((?:"[^"]*"|\S)+)""")
 
@@ -48,7 +48,7 @@ class Program:
             # As on Botzone, a Python bot need not flush what it prints.
             env=os.environ | {"PYTHONUNBUFFERED": "1"},
         )
-        self.close = weakref.finalize(self, _end, self._process, self._errors)
+        self.close = weakref.finalize(self, _kill, self._process, self._errors)
 
     def send(self, line: str, *, last: bool) -> None:
         """Write a line to its input, and close that if the line is the `last`."""
@@ -64,37 +64,37 @@ class Program:
         """Its next line that is not blank, or "" at its end. Raises `queue.Empty` if it is late."""
         lines = queue.SimpleQueue[str]()
         assert self._process.stdout
-        threading.Thread(target=_read, args=(self._process.stdout, lines), daemon=True).start()
+        threading.Thread(target=_read_line, args=(self._process.stdout, lines), daemon=True).start()
         return lines.get(timeout=seconds)
 
-    def fault(self, what: str) -> BotError:
+    def error(self, what: str) -> BotError:
         """An error that ends with what the program last wrote to its standard error."""
         self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - _ERROR_TAIL_BYTES))
         tail = self._errors.read().decode(errors="replace").strip()
         return BotError(f"{what}. Its standard error ends:\n{tail}" if tail else what)
 
-    def ending(self) -> str:
+    def describe_exit(self) -> str:
         try:
-            return ending(self._process.wait(1))
+            return describe_exit(self._process.wait(1))
         except subprocess.TimeoutExpired:
             return "closed its output"
 
 
-def ending(status: int) -> str:
+def describe_exit(status: int) -> str:
     if status < 0:
         return f"was killed by {signal.Signals(-status).name}"
     return f"exited with status {status}"
 
 
-def _read(output: IO[bytes], lines: queue.SimpleQueue[str]) -> None:
+def _read_line(output: IO[bytes], lines: queue.SimpleQueue[str]) -> None:
     line = b""
     with suppress(ValueError):  # closed meanwhile
-        while (line := output.readline(_LONGEST_LINE)).isspace():
+        while (line := output.readline(_MAX_LINE_BYTES)).isspace():
             pass
     lines.put(line.decode("utf-8-sig", "replace").strip())
 
 
-def _end(process: subprocess.Popen[bytes], errors: IO[bytes]) -> None:
+def _kill(process: subprocess.Popen[bytes], errors: IO[bytes]) -> None:
     with suppress(OSError):
         if sys.platform == "win32":
             process.kill()

@@ -29,12 +29,12 @@ def agent_chooser(agent: Any) -> Chooser:
     agents = list(agent) if isinstance(agent, Sequence) else [agent] * 3
     if len(agents) != 3 or not all(hasattr(a, "eval_step") or hasattr(a, "step") for a in agents):
         raise ValueError("give an RLCard agent, which has eval_step or step, or a list of three")
-    _actions()  # fails now, not at the first move, if RLCard is missing
-    return partial(_agents_move, agents)
+    _action_tables()  # fails now, not at the first move, if RLCard is missing
+    return partial(_ask_agent, agents)
 
 
-def _agents_move(agents: Sequence[Any], view: View) -> object:
-    state, actions = rlcard_state(view), _actions().ID_2_ACTION
+def _ask_agent(agents: Sequence[Any], view: View) -> object:
+    state, actions = rlcard_state(view), _action_tables().ID_2_ACTION
     acting = agents[state["raw_obs"]["self"]]
     action = acting.eval_step(state)[0] if hasattr(acting, "eval_step") else acting.step(state)
     if isinstance(action, str):
@@ -47,16 +47,16 @@ def _agents_move(agents: Sequence[Any], view: View) -> object:
 def rule_agent_chooser() -> Chooser:
     """The yardstick that the papers share. Like our levels, it gives one view one move."""
     agent = import_optional("rlcard.models.doudizhu_rule_models").DouDizhuRuleAgentV1()
-    return partial(_rule_agents_move, agent)
+    return partial(_ask_rule_agent, agent)
 
 
-def _rule_agents_move(agent: Any, view: View) -> str:
+def _ask_rule_agent(agent: Any, view: View) -> str:
     # It draws from numpy's own generator, which its opponent may be using too.
-    chance = import_optional("numpy.random")
-    state = chance.get_state()
-    chance.seed(seed_of(view))
+    rng = import_optional("numpy.random")
+    state = rng.get_state()
+    rng.seed(seed_of(view))
     action = agent.step({"raw_obs": _raw_observation(view)})
-    chance.set_state(state)
+    rng.set_state(state)
     return str(action)
 
 
@@ -70,9 +70,9 @@ def rlcard_state(view: View) -> State:
 
 
 def _raw_observation(view: View) -> State:
-    role_view, ids = role_view_of(view), _actions().ACTION_2_ID
+    role_view, ids = role_view_of(view), _action_tables().ACTION_2_ID
 
-    def place(move: Move) -> tuple[int, int]:
+    def sort_key(move: Move) -> tuple[int, int]:
         """RLCard's order of replies: pass, the same kind, the rocket, bombs. Leads have none."""
         if not isinstance(move, Play):
             return 0, 0
@@ -92,7 +92,7 @@ def _raw_observation(view: View) -> State:
         "current_hand": _letters(role_view.hand),
         "others_hand": _letters(role_view.unseen),
         "num_cards_left": role_view.cards_left,
-        "actions": [_action(move_ranks(move)) for move in sorted(view.legal_moves(), key=place)],
+        "actions": [_action(move_ranks(move)) for move in sorted(view.legal_moves(), key=sort_key)],
     }
 
 
@@ -117,7 +117,7 @@ def _environment() -> Any:
     return import_optional("rlcard").make("doudizhu")
 
 
-def _actions() -> Any:
+def _action_tables() -> Any:
     return import_optional("rlcard.games.doudizhu.utils")
 
 

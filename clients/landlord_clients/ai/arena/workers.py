@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from landlord_clients.ai.adapters.external_agents import as_external_agent
-from landlord_clients.ai.adapters.programs import ending
+from landlord_clients.ai.adapters.programs import describe_exit
 from landlord_clients.ai.arena.job_object import end_children_with_this_process
 from landlord_clients.ai.arena.pairs import Match, Pair, loaded, play_pair
 
@@ -78,7 +78,9 @@ class _Worker:
             result: list[Pair] | str = self._results.recv()
         except EOFError:
             self._process.join()
-            raise self._fault(deal, f"its process {ending(self._process.exitcode or 0)}") from None
+            raise self._fault(
+                deal, f"its process {describe_exit(self._process.exitcode or 0)}"
+            ) from None
         if isinstance(result, str):
             raise ValueError(result)
         return result
