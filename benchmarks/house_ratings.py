@@ -17,7 +17,7 @@ def main() -> None:
     options = parser.parse_args()
     limit_blas_threads()
     from landlord_clients.ai.arena import Match, play_pairs
-    from landlord_clients.ai.arena.figures import rate, summarise
+    from landlord_clients.ai.arena.stats import fit_ratings, summarise
 
     # `master` is slow, so it meets only the level that it is nearest to.
     deals = {
@@ -30,7 +30,7 @@ def main() -> None:
     for (a, b), count in deals.items():
         results[a, b] = list(play_pairs(Match(a, b), count, options.workers))
         print(a, "against", b, summarise(results[a, b]), flush=True)
-    ratings = {row.bot: row.rating for row in rate(results)}
+    ratings = {row.bot: row.rating for row in fit_ratings(results)}
     for level, rating in ratings.items():
         print(f"{level}: {FIRST_RATING + rating - ratings['skilled']:,.0f}")
 

@@ -14,7 +14,7 @@ from harness.waiting import wait_until
 from landlord.rules import Choice, Rules
 from landlord.v1.records import read_records
 from landlord_clients.ai.arena import Match, Pair, play_pairs, summarise
-from landlord_clients.ai.arena.figures import rate
+from landlord_clients.ai.arena.stats import fit_ratings
 
 
 def measure(a, b, deals, **options):
@@ -72,7 +72,9 @@ def test_ratings_find_the_strengths_that_made_the_results_within_their_intervals
         shares = {
             (a, b): 1 / (1 + 10 ** ((truth[b] - truth[a]) / 400)) for a, b in combinations(truth, 2)
         }
-        ratings = rate({m: drawn_pairs(chance, 300, p**2, (1 - p) ** 2) for m, p in shares.items()})
+        ratings = fit_ratings(
+            {m: drawn_pairs(chance, 300, p**2, (1 - p) ** 2) for m, p in shares.items()}
+        )
         assert [row.bot for row in ratings] == ["a", "b", "c"]
         assert max(row.ci95 for row in ratings) < 40
         held += [abs(row.rating - truth[row.bot]) <= row.ci95 for row in ratings]

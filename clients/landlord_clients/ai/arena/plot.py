@@ -3,29 +3,29 @@
 from collections.abc import Callable, Sequence
 from html import escape
 
-from landlord_clients.ai.arena.figures import Rating
+from landlord_clients.ai.arena.stats import BotRating
 
 _COLUMNS = 32
 _WIDTH, _ROW, _LETTER = 420, 30, 8
 
 
-def _scale(ratings: Sequence[Rating], width: int) -> Callable[[float], int]:
+def _scale(ratings: Sequence[BotRating], width: int) -> Callable[[float], int]:
     low = min(row.rating - row.ci95 for row in ratings)
     high = max(row.rating + row.ci95 for row in ratings)
     return lambda rating: round((rating - low) / (high - low) * (width - 1))
 
 
-def _marks(row: Rating) -> tuple[float, float, float]:
+def _marks(row: BotRating) -> tuple[float, float, float]:
     return row.rating - row.ci95, row.rating, row.rating + row.ci95
 
 
-def text_bars(ratings: Sequence[Rating]) -> list[str]:
+def text_bars(ratings: Sequence[BotRating]) -> list[str]:
     column = _scale(ratings, _COLUMNS)
     marks = [map(column, _marks(row)) for row in ratings]
     return [f"{' ' * low}{'-' * (at - low)}o{'-' * (high - at)}" for low, at, high in marks]
 
 
-def draw_ratings(ratings: Sequence[Rating], title: str) -> str:
+def draw_ratings(ratings: Sequence[BotRating], title: str) -> str:
     left = 30 + _LETTER * max(len(row.bot) for row in ratings)
     width, height = left + _WIDTH + 120, _ROW * (len(ratings) + 2)
     x = _scale(ratings, _WIDTH)

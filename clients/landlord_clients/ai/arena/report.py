@@ -5,9 +5,9 @@ from typing import Any
 
 from landlord.v1.records import format_rules
 from landlord_clients.ai.adapters.external_agents import as_external_agent
-from landlord_clients.ai.arena.figures import Rating, rate, summarise
 from landlord_clients.ai.arena.pairs import Match, Pair, loaded
 from landlord_clients.ai.arena.plot import draw_ratings, text_bars
+from landlord_clients.ai.arena.stats import BotRating, fit_ratings, summarise
 
 
 class Report:
@@ -26,7 +26,7 @@ class Report:
         matches = [{"a": a, "b": b, **summarise(pairs)} for (a, b), pairs in self._results.items()]
         if len(matches) == 1:
             return {"a": match.a, "b": match.b, **about, **matches[0]}
-        ratings = [row._asdict() for row in rate(self._results)]
+        ratings = [row._asdict() for row in fit_ratings(self._results)]
         return {**about, "ratings": ratings, "matches": matches}
 
     def as_text(self) -> str:
@@ -35,7 +35,9 @@ class Report:
         return "\n".join([*lines, *notes])
 
     def as_svg(self) -> str:
-        return draw_ratings(rate(self._results), f"Ratings with 95% intervals: {self._played()}")
+        return draw_ratings(
+            fit_ratings(self._results), f"Ratings with 95% intervals: {self._played()}"
+        )
 
     def _bidders(self) -> dict[str, str]:
         match = self._terms
@@ -68,7 +70,7 @@ class Report:
         ]
 
     def _round_robin(self) -> list[str]:
-        ratings = rate(self._results)
+        ratings = fit_ratings(self._results)
         width = max(len(row.bot) for row in ratings)
         lines = [f"{len(ratings)} bots, every two on {self._played()}", ""]
         lines.append(f"  {'':<{width}}  {'rating':>12}  win rate")
@@ -87,5 +89,5 @@ class Report:
         return lines
 
 
-def _with_interval(row: Rating) -> str:
+def _with_interval(row: BotRating) -> str:
     return f"{row.rating:+.0f} ± {row.ci95:.0f}"
