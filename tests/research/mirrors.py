@@ -7,7 +7,7 @@ from douzero.env.env import deck
 
 from landlord.rules import Deal, Game, format_cards, parse_cards, share_out
 from landlord_clients.ai.adapters.external_views import PAPERS_RULES
-from landlord_clients.ai.arena.pairs import view_after, without_bidding
+from landlord_clients.ai.arena.pairs import skip_bidding, view_without_first
 
 POSITIONS = "landlord", "landlord_down", "landlord_up"
 
@@ -23,8 +23,8 @@ def mirrored(hands, kitty, landlord=0):
     dealt = ["".join((Counter(hands[0]) - Counter(kitty)).elements()), *hands[1:], kitty]
     *by_role, kitty = share_out(list(map(parse_cards, dealt)))
     deal = Deal(tuple(by_role[(seat - landlord) % 3] for seat in range(3)), kitty, landlord)
-    game = without_bidding(Game.from_deal(deal, PAPERS_RULES))
-    return game, lambda game: view_after(3, game, game.to_act[0])
+    game = skip_bidding(Game.from_deal(deal, PAPERS_RULES))
+    return game, lambda game: view_without_first(3, game, game.to_act[0])
 
 
 class Spy:

@@ -30,7 +30,7 @@ from landlord_clients.ai.adapters.botzone_judge import judge_allows
 from landlord_clients.ai.adapters.external_agents import card_ranks, move_ranks
 from landlord_clients.ai.adapters.programs import Program, split_command
 from landlord_clients.ai.arena import Match, play_pairs
-from landlord_clients.ai.arena.pairs import view_after, without_bidding
+from landlord_clients.ai.arena.pairs import skip_bidding, view_without_first
 from landlord_clients.research import from_botzone, to_botzone
 from tests.research.mirrors import Spy, seen_alike
 
@@ -130,7 +130,7 @@ def test_a_path_with_spaces_is_found_with_or_without_quotes(tmp_path):
 
 def test_a_program_that_answers_and_neither_exits_nor_asks_to_stay_is_run_afresh():
     program = "import time; print('{\"response\": []}'); time.sleep(60)"
-    game = without_bidding(Game.from_seed(b"any", rules=POINTS))
+    game = skip_bidding(Game.from_seed(b"any", rules=POINTS))
     game = game.apply(game.to_act[0], game.legal_moves()[0])
     bot = from_botzone([sys.executable, "-S", "-c", program])
     assert [bot(game.view(game.to_act[0])) for _ in range(2)] == [Choice.PASS] * 2
@@ -144,7 +144,7 @@ def test_our_bot_sees_on_botzone_what_it_would_see_here(bids):
         deal = deal_cards(bytes([seed]))
         game = Game.from_deal(Deal(deal.hands, deal.kitty, 0), POINTS).apply(0, Choice.BID_3)
         while not game.is_over:
-            view = view_after(1, game, game.to_act[0])
+            view = view_without_first(1, game, game.to_act[0])
             response = to_botzone(spy)(botzone_input(view, bids))["response"]
             assert seen_alike(spy.given, view)
             game = game.apply(view.seat, [DECK[card] for card in response] or Choice.PASS)

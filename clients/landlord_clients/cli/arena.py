@@ -80,7 +80,7 @@ def command(
     from landlord.v1.records import parse_rules, writing_records
     from landlord_clients.ai.arena import Match, Pair, play_round_robin
     from landlord_clients.ai.arena.deals import read_deals
-    from landlord_clients.ai.arena.report import Report
+    from landlord_clients.ai.arena.report import ArenaReport
 
     if len(bots) < 2:
         raise typer.BadParameter("name two bots, or more for a round robin")
@@ -120,7 +120,7 @@ def command(
     except KeyboardInterrupt:
         typer.echo(f"Stopped after {len(rounds):,} of {count:,} deals.", err=True)
     if rounds:
-        report = Report(matches, rounds)
+        report = ArenaReport(matches, rounds)
         print(json.dumps(report.as_json()) if as_json else report.as_text())
         if plot:
             plot.write_text(report.as_svg(), "utf-8")

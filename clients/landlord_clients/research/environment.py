@@ -45,7 +45,7 @@ from landlord.rules import (
 from landlord.rules.packed import UNIT
 from landlord.v1.records import parse_rules
 from landlord_clients.ai.answers import Bot, as_move
-from landlord_clients.ai.arena.pairs import MOST_REDEALS, view_after, without_bidding
+from landlord_clients.ai.arena.pairs import MAX_REDEALS, skip_bidding, view_without_first
 from landlord_clients.ai.loader import as_bot
 from landlord_clients.ai.views import card_play_steps
 
@@ -134,13 +134,13 @@ class Environment(AECEnv[str, Any, Any]):
             self.game = Game.from_seed(seed, rules=self._rules)
         else:
             deal = replace(deal_cards(seed, rules=self._rules), first_bidder=SEATS[0])
-            self.game = without_bidding(Game.from_deal(deal, self._rules))
+            self.game = skip_bidding(Game.from_deal(deal, self._rules))
         self._unchosen = len(self.game.history)
         self._let_bots_play()
 
     def view(self, agent: str) -> View:
         """What the agent's seat sees, as a bot is given it."""
-        return view_after(self._unchosen, self.game, _AGENTS.index(agent))
+        return view_without_first(self._unchosen, self.game, _AGENTS.index(agent))
 
     def action_of(self, move: Move) -> int:
         """The action that makes this move. With wild cards, it is what the cards stand for."""
@@ -181,7 +181,7 @@ class Environment(AECEnv[str, Any, Any]):
 
     def _apply(self, move: Move) -> None:
         game = self.game
-        self.game = game.apply(game.to_act[0], move, redeal=game.redeals < MOST_REDEALS)
+        self.game = game.apply(game.to_act[0], move, redeal=game.redeals < MAX_REDEALS)
 
     def _let_bots_play(self) -> None:
         while self.game.to_act and (bot := self._bots.get(self.game.to_act[0])):

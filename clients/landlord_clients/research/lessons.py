@@ -8,7 +8,7 @@ from landlord.rules import Move, Outcome, View
 from landlord.v1 import game_pb2
 from landlord.v1.record_pb2 import GameRecord
 from landlord.v1.records import read_records, replay
-from landlord_clients.ai.arena.pairs import view_after
+from landlord_clients.ai.arena.pairs import view_without_first
 
 
 class Decision(NamedTuple):
@@ -33,7 +33,7 @@ def decisions(file: str | os.PathLike[str], player: str | None = None) -> Iterat
         unchosen = 0 if record.mode or True not in chosen else chosen.index(True)
         for game, (seat, move, _), own in zip(games, games[-1].history, chosen, strict=False):
             if own and player in (None, record.players[seat].name):
-                yield Decision(view_after(unchosen, game, seat), move, outcome)
+                yield Decision(view_without_first(unchosen, game, seat), move, outcome)
 
 
 def _was_chosen(record: GameRecord, index: int) -> bool:

@@ -16,10 +16,10 @@ from landlord_clients.ai.adapters.douzero_agents import POSITIONS, RANKS
 
 T = TypeVar("T")
 
-_MOST_BYTES = 64 << 20
-_PICKLE, _GZIP = b"\x80", b"\x1f\x8b"
+_MAX_BYTES = 64 << 20
+_PICKLE_MAGIC, _GZIP_MAGIC = b"\x80", b"\x1f\x8b"
 _KEYS = (*POSITIONS, "three_landlord_cards")
-_PLAIN_DATA = re.compile(
+_SAFE_OPCODES = re.compile(
     "PROTO|FRAME|STOP|MARK|MEMOIZE|EMPTY_LIST|EMPTY_DICT|APPENDS?|SETITEMS?"
     "|(LONG_)?BIN(GET|PUT)|BININT[12]?|(SHORT_)?BINUNICODE"
 )
@@ -39,21 +39,23 @@ def read_deals(path: Path) -> list[Deal]:
 
 def _deals_in(path: Path) -> Iterable[Deal]:
     with path.open("rb") as file:
-        content = file.read(_MOST_BYTES + 1)
+        content = file.read(_MAX_BYTES + 1)
     text = content.decode(json.detect_encoding(content), "replace")
-    if content.startswith(_GZIP) or (
-        not content.startswith(_PICKLE) and re.search(r"^\s*[\[{]", text[:4096], re.MULTILINE)
+    if content.startswith(_GZIP_MAGIC) or (
+        not content.startswith(_PICKLE_MAGIC) and re.search(r"^\s*[\[{]", text[:4096], re.MULTILINE)
     ):
         return _from_records(path)
-    if len(content) > _MOST_BYTES:
-        raise ValueError(f"a file of deals takes at most {_MOST_BYTES >> 20} MiB")
-    if content.startswith(_PICKLE):
-        return _each("deal", enumerate(_unpickled(content), 1), _from_douzero)
+    if len(content) > _MAX_BYTES:
+        raise ValueError(f"a file of deals takes at most {_MAX_BYTES >> 20} MiB")
+    if content.startswith(_PICKLE_MAGIC):
+        return _parse_each("deal", enumerate(_safe_unpickle(content), 1), _from_douzero)
     lines = enumerate((_COMMENT.sub("", line).strip(" \t\x1a") for line in text.splitlines()), 1)
-    return _each("line", ((number, line) for number, line in lines if line), _from_line)
+    return _parse_each("line", ((number, line) for number, line in lines if line), _from_line)
 
 
-def _each(unit: str, items: Iterable[tuple[int, T]], read: Callable[[T], Deal]) -> Iterator[Deal]:
+def _parse_each(
+    unit: str, items: Iterable[tuple[int, T]], read: Callable[[T], Deal]
+) -> Iterator[Deal]:
     for number, item in items:
         try:
             yield read(item)
@@ -74,11 +76,11 @@ def _from_records(path: Path) -> Iterable[Deal]:
     return deals.values()
 
 
-def _unpickled(content: bytes) -> list[object]:
+def _safe_unpickle(content: bytes) -> list[object]:
     """A pickle can run code, so it is loaded only if all that it does is make lists and dicts."""
     for opcode, argument, _ in pickletools.genops(content):
-        too_far = opcode.name == "LONG_BINPUT" and int(argument or 0) > len(content)
-        if too_far or not _PLAIN_DATA.fullmatch(opcode.name):
+        oversized_memo = opcode.name == "LONG_BINPUT" and int(argument or 0) > len(content)
+        if oversized_memo or not _SAFE_OPCODES.fullmatch(opcode.name):
             raise ValueError(
                 f"this pickle holds more than lists, dicts, text and numbers ({opcode.name}), "
                 "so it is not loaded"
@@ -94,7 +96,7 @@ def _unpickled(content: bytes) -> list[object]:
 
 def _from_douzero(deal: Any) -> Deal:
     try:
-        return _dealt([tuple(Card(RANKS[number]) for number in deal[key]) for key in _KEYS])
+        return _make_deal([tuple(Card(RANKS[number]) for number in deal[key]) for key in _KEYS])
     except (KeyError, TypeError):
         raise ValueError(f"a deal has {', '.join(_KEYS)}, each a list of DouZero's cards") from None
 
@@ -104,10 +106,10 @@ def _from_line(line: str) -> Deal:
     hands = [parse_cards(hand) for field in fields if (hand := field.strip(' "'))]
     if len(hands) != len(_KEYS):
         raise ValueError("a deal is three hands, with the landlord's first, and then the kitty")
-    return _dealt(hands)
+    return _make_deal(hands)
 
 
-def _dealt(cards: Sequence[Hand]) -> Deal:
+def _make_deal(cards: Sequence[Hand]) -> Deal:
     landlord, *peasants, kitty = cards
     if len(landlord) == 20:
         if Counter(kitty) - Counter(landlord):

@@ -33,7 +33,7 @@ from landlord.v1.records import to_record
 from landlord_clients.ai.answers import Bot, BotError, describe, note_position, user_traceback
 from landlord_clients.ai.loader import DEFAULT_BIDDER, LEARNED_LEVELS, load_bot
 
-MOST_REDEALS = 20
+MAX_REDEALS = 20
 # A program's adapter has the same limit, and more to say when it is reached.
 _GRACE_SECONDS = 0.5
 
@@ -62,12 +62,12 @@ class Pair(NamedTuple):
     records: Sequence[GameRecord] = ()
 
 
-Asking = Callable[[str], object]
+OnAsk = Callable[[str], object]
 """Told the name of each bot before it is asked to move."""
 
 
 @cache
-def loaded(name: str, bidder: str, seed: int) -> Bot:
+def load_cached(name: str, bidder: str, seed: int) -> Bot:
     _seed_generators(f"{seed} {name}")
     bot = load_bot(name, bidder=bidder)
     if name.partition("@")[0] in LEARNED_LEVELS:
@@ -82,7 +82,7 @@ def _seed_generators(key: str) -> None:
     np.random.seed(zlib.crc32(key.encode()))
 
 
-def without_bidding(game: Game) -> Game:
+def skip_bidding(game: Game) -> Game:
     """The game once its first bidder has taken the kitty at the least stake."""
     game = game.apply(game.to_act[0], game.legal_moves()[1])
     while game.landlord is None:
@@ -90,10 +90,10 @@ def without_bidding(game: Game) -> Game:
     return game
 
 
-def view_after(unchosen: int, game: Game, seat: int) -> View:
+def view_without_first(forced_steps: int, game: Game, seat: int) -> View:
     """A view without the first steps. Bids that nobody chose say nothing about the hands."""
     view = game.view(seat)
-    return replace(view, history=view.history[unchosen:]) if unchosen else view
+    return replace(view, history=view.history[forced_steps:]) if forced_steps else view
 
 
 def start_game(match: Match, deal: int) -> Game:
@@ -104,55 +104,58 @@ def start_game(match: Match, deal: int) -> Game:
     else:
         given = match.given[deal]
         game = Game.from_deal(replace(given, wild=given.wild or deal_cards(seed).wild), rules)
-    return game if match.full else without_bidding(game)
+    return game if match.full else skip_bidding(game)
 
 
-def play_pair(match: Match, deal: int, asking: Asking) -> Pair:
+def play_pair(match: Match, deal: int, on_ask: OnAsk) -> Pair:
     """Raises `ValueError`, with the bot, the cause and the position, if a bot fails or cheats."""
     start = start_game(match, deal)
-    lone = Seat(deal % 3) if start.landlord is None else start.landlord
+    single_seat = Seat(deal % 3) if start.landlord is None else start.landlord
     seconds: list[float] = []
     outcomes, records = [], []
     for a_is_alone in True, False:
-        is_a = [(seat == lone) == a_is_alone for seat in SEATS]
+        is_a = [(seat == single_seat) == a_is_alone for seat in SEATS]
         names = [match.a if is_a[seat] else match.b for seat in SEATS]
-        game, taken = _play(match, deal, start, names, asking)
-        seconds += [spent for seat, spent in taken if is_a[seat]]
+        game, timings = _play(match, deal, start, names, on_ask)
+        seconds += [spent for seat, spent in timings if is_a[seat]]
         outcomes.append(game.outcome)
         if match.recorded:
             records.append(record := to_record(game, names))
             record.actors[: len(start.history)] = [ACTOR_HOUSE] * len(start.history)
     first, second = outcomes
     return Pair(
-        (float(first.won(lone)) if first else 0.5, float(not second.won(lone)) if second else 0.5),
-        (first.scores[lone] if first else 0, -second.scores[lone] if second else 0),
+        (
+            float(first.won(single_seat)) if first else 0.5,
+            float(not second.won(single_seat)) if second else 0.5,
+        ),
+        (first.scores[single_seat] if first else 0, -second.scores[single_seat] if second else 0),
         seconds,
         records,
     )
 
 
 def _play(
-    match: Match, deal: int, game: Game, names: list[str], asking: Asking
+    match: Match, deal: int, game: Game, names: list[str], on_ask: OnAsk
 ) -> tuple[Game, list[tuple[Seat, float]]]:
-    bots = [loaded(name, match.bidder, match.seed) for name in names]
+    bots = [load_cached(name, match.bidder, match.seed) for name in names]
     # For each game, so that no result depends on which worker played which deals before it.
     _seed_generators(f"{match.seed} {deal}")
-    unchosen, taken = len(game.history), []
+    forced_steps, timings = len(game.history), []
     with _alarm(match.rules.play_time) as restart_alarm:
         while not game.is_over:
             seat = game.to_act[0]
-            name, view = names[seat], view_after(unchosen, game, seat)
-            asking(name)
+            name, view = names[seat], view_without_first(forced_steps, game, seat)
+            on_ask(name)
             restart_alarm()
             began = time.perf_counter()
             move = _ask(name, bots[seat], view, deal)
-            taken.append((seat, time.perf_counter() - began))
+            timings.append((seat, time.perf_counter() - began))
             try:
-                game = game.apply(seat, move, redeal=game.redeals < MOST_REDEALS)
+                game = game.apply(seat, move, redeal=game.redeals < MAX_REDEALS)
             except IllegalMoveError as error:
                 cause = f"{name} tried {move} in deal {deal + 1}: {error}"
                 raise ValueError(f"{cause}\n{describe(view)}") from None
-    return game, taken
+    return game, timings
 
 
 class OutOfTime(BaseException):
@@ -179,10 +182,10 @@ def _alarm(seconds: float | None) -> Iterator[Callable[[], object]]:
         yield lambda: None
         return
 
-    def ring(*_: object) -> None:
+    def on_alarm(*_: object) -> None:
         raise OutOfTime(f"it gave no answer in {seconds:g} s")
 
-    handler, timer = signal.signal(signal.SIGALRM, ring), signal.getitimer(signal.ITIMER_REAL)
+    handler, timer = signal.signal(signal.SIGALRM, on_alarm), signal.getitimer(signal.ITIMER_REAL)
     try:
         yield lambda: signal.setitimer(signal.ITIMER_REAL, seconds + _GRACE_SECONDS)
     finally:

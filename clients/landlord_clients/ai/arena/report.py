@@ -5,22 +5,22 @@ from typing import Any
 
 from landlord.v1.records import format_rules
 from landlord_clients.ai.adapters.external_agents import as_external_agent
-from landlord_clients.ai.arena.pairs import Match, Pair, loaded
+from landlord_clients.ai.arena.pairs import Match, Pair, load_cached
 from landlord_clients.ai.arena.plot import draw_ratings, text_bars
 from landlord_clients.ai.arena.stats import BotRating, fit_ratings, summarise
 
 
-class Report:
+class ArenaReport:
     def __init__(self, matches: Sequence[Match], rounds: Sequence[Sequence[Pair]]) -> None:
         """`rounds` has, for each deal, a pair of games from each match."""
-        self._terms, self._deals = matches[0], len(rounds)
+        self._first_match, self._deals = matches[0], len(rounds)
         self._results: Mapping[tuple[str, str], Sequence[Pair]] = {
             (match.a, match.b): pairs
             for match, pairs in zip(matches, zip(*rounds, strict=True), strict=True)
         }
 
     def as_json(self) -> dict[str, Any]:
-        match = self._terms
+        match = self._first_match
         terms = {"deals": self._deals, "seed": match.seed, "full": match.full}
         about = {**terms, "rules": format_rules(match.rules), "bidders": self._bidders()}
         matches = [{"a": a, "b": b, **summarise(pairs)} for (a, b), pairs in self._results.items()]
@@ -30,37 +30,39 @@ class Report:
         return {**about, "ratings": ratings, "matches": matches}
 
     def as_text(self) -> str:
-        lines = self._match() if len(self._results) == 1 else self._round_robin()
+        lines = self._match_lines() if len(self._results) == 1 else self._round_robin_lines()
         notes = [f"{bidder} bids and doubles for {bot}." for bot, bidder in self._bidders().items()]
         return "\n".join([*lines, *notes])
 
     def as_svg(self) -> str:
         return draw_ratings(
-            fit_ratings(self._results), f"Ratings with 95% intervals: {self._played()}"
+            fit_ratings(self._results), f"Ratings with 95% intervals: {self._describe_deals()}"
         )
 
     def _bidders(self) -> dict[str, str]:
-        match = self._terms
+        match = self._first_match
         bots = [bot for pairing in self._results for bot in pairing] if match.full else []
-        agents = {bot: as_external_agent(loaded(bot, match.bidder, match.seed)) for bot in bots}
+        agents = {
+            bot: as_external_agent(load_cached(bot, match.bidder, match.seed)) for bot in bots
+        }
         return {
             bot: agent.bidder
             for bot, agent in agents.items()
             if agent and not agent.bids_under(match.rules)
         }
 
-    def _played(self) -> str:
+    def _describe_deals(self) -> str:
         deals = f"{self._deals:,} paired {'deal' if self._deals == 1 else 'deals'}"
-        return f"{deals}, {'whole games' if self._terms.full else 'card play only'}"
+        return f"{deals}, {'whole games' if self._first_match.full else 'card play only'}"
 
-    def _match(self) -> list[str]:
+    def _match_lines(self) -> list[str]:
         (((a, b), pairs),) = self._results.items()
         result = summarise(pairs)
-        full = self._terms.full
+        full = self._first_match.full
         alone, as_two = ("in one seat", "in two") if full else ("as landlord", "as peasants")
         spread = "" if result["points_ci95"] is None else f" ± {result['points_ci95']:.2f}"
         return [
-            f"{a} against {b}, {self._played()}",
+            f"{a} against {b}, {self._describe_deals()}",
             f"  win rate       {result['win_rate']:.3f} ± {result['ci95']:.3f}"
             f"  ({result['win_rate_alone']:.3f} {alone}, {result['win_rate_as_two']:.3f} {as_two})",
             f"  points a game  {result['points_per_game']:+.2f}{spread}"
@@ -69,10 +71,10 @@ class Report:
             f" and {result['p99_move_ms']:.2f} at p99",
         ]
 
-    def _round_robin(self) -> list[str]:
+    def _round_robin_lines(self) -> list[str]:
         ratings = fit_ratings(self._results)
         width = max(len(row.bot) for row in ratings)
-        lines = [f"{len(ratings)} bots, every two on {self._played()}", ""]
+        lines = [f"{len(ratings)} bots, every two on {self._describe_deals()}", ""]
         lines.append(f"  {'':<{width}}  {'rating':>12}  win rate")
         lines += [
             f"  {row.bot:<{width}}  {_with_interval(row):>12}  {row.win_rate:8.3f}  {bar}"

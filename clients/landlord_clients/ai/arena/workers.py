@@ -12,10 +12,10 @@ from typing import Any
 from landlord_clients.ai.adapters.external_agents import as_external_agent
 from landlord_clients.ai.adapters.programs import describe_exit
 from landlord_clients.ai.arena.job_object import end_children_with_this_process
-from landlord_clients.ai.arena.pairs import Match, Pair, loaded, play_pair
+from landlord_clients.ai.arena.pairs import Match, Pair, load_cached, play_pair
 
 _POLL_SECONDS = 0.25
-_SECONDS_TO_OBEY = 2.0
+_STOP_GRACE_SECONDS = 2.0
 """How long a worker has to heed its own alarm, or the order to stop."""
 
 
@@ -36,19 +36,22 @@ def play_round_robin(
     # Loading here first reports a bad name at once, and compiles once for all the workers.
     for match in matches:
         for name in match.a, match.b:
-            if as_external_agent(loaded(name, match.bidder, match.seed)) and match.rules.wild_cards:
+            if (
+                as_external_agent(load_cached(name, match.bidder, match.seed))
+                and match.rules.wild_cards
+            ):
                 raise ValueError(f"{name} cannot play wild_cards")
     if workers == 1 and (hasattr(signal, "SIGALRM") or matches[0].rules.play_time is None):
         for deal in range(deals):
             yield [play_pair(match, deal, lambda name: None) for match in matches]
         return
     with ExitStack() as stack:
-        crew = [
+        pool = [
             stack.enter_context(closing(_Worker(matches, range(first, deals, workers))))
             for first in range(workers)
         ]
         for deal in range(deals):
-            yield crew[deal % workers].result(deal)
+            yield pool[deal % workers].result(deal)
 
 
 def _names(matches: Sequence[Match]) -> list[str]:
@@ -61,10 +64,12 @@ class _Worker:
         self._names, self._limit = _names(matches), matches[0].rules.play_time
         self._asked = context.RawArray("q", [-1, 0])
         """The bot that was asked last, and how many moves have been asked for."""
-        self._results, theirs = context.Pipe()
-        self._process = context.Process(target=_work, args=(matches, deals, self._asked, theirs))
+        self._results, child_end = context.Pipe()
+        self._process = context.Process(
+            target=_run_worker, args=(matches, deals, self._asked, child_end)
+        )
         self._process.start()
-        theirs.close()
+        child_end.close()
 
     def result(self, deal: int) -> list[Pair]:
         moves, since = 0, time.monotonic()
@@ -72,54 +77,54 @@ class _Worker:
         while not wait([self._results], _POLL_SECONDS):
             if moves != self._asked[1] or not moves:
                 moves, since = self._asked[1], time.monotonic()
-            elif self._limit and time.monotonic() - since > self._limit + _SECONDS_TO_OBEY:
-                raise self._fault(deal, f"it gave no answer in {self._limit:g} s")
+            elif self._limit and time.monotonic() - since > self._limit + _STOP_GRACE_SECONDS:
+                raise self._error(deal, f"it gave no answer in {self._limit:g} s")
         try:
             result: list[Pair] | str = self._results.recv()
         except EOFError:
             self._process.join()
-            raise self._fault(
+            raise self._error(
                 deal, f"its process {describe_exit(self._process.exitcode or 0)}"
             ) from None
         if isinstance(result, str):
             raise ValueError(result)
         return result
 
-    def _fault(self, deal: int, cause: str) -> ValueError:
+    def _error(self, deal: int, cause: str) -> ValueError:
         name = self._names[self._asked[0]] if self._asked[1] else "loading the bots"
         return ValueError(f"{name} failed in deal {deal + 1}: {cause}")
 
     def close(self) -> None:
         self._process.terminate()
-        self._process.join(_SECONDS_TO_OBEY)
+        self._process.join(_STOP_GRACE_SECONDS)
         self._process.kill()
         self._process.join()
         self._results.close()
 
 
-def _work(matches: Sequence[Match], deals: range, asked: Any, results: Connection) -> None:
+def _run_worker(matches: Sequence[Match], deals: range, asked: Any, results: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # An orderly exit also ends the programs that bots have started.
-    signal.signal(signal.SIGTERM, _leave)
+    signal.signal(signal.SIGTERM, _exit_on_signal)
     # On Windows, `terminate` allows no orderly exit.
     end_children_with_this_process()
     names = _names(matches)
 
-    def asking(name: str) -> None:
+    def on_ask(name: str) -> None:
         asked[:] = names.index(name), asked[1] + 1
 
     with suppress(ConnectionError):
         try:
             for match in matches:
                 for name in match.a, match.b:
-                    loaded(name, match.bidder, match.seed)
+                    load_cached(name, match.bidder, match.seed)
             for deal in deals:
-                results.send([play_pair(match, deal, asking) for match in matches])
+                results.send([play_pair(match, deal, on_ask) for match in matches])
         except ValueError as error:
             results.send(str(error))
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
 
 
-def _leave(*_: object) -> None:
+def _exit_on_signal(*_: object) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     sys.exit()
