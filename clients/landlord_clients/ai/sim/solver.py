@@ -17,21 +17,21 @@ from .games import (
 )
 from .hands import bombs_in, decompose, size_of
 from .plays import BOMB, MAX_MOVES, tops_above
-from .proofs import KEY_COLUMNS, recall, remember, write_key
+from .transposition_table import KEY_COLUMNS, look_up, store, write_key
 from .wilds import list_moves
 
-_DEEPEST = 3 * 54
+_MAX_DEPTH = 3 * 54
 # A frame of the search: the three hands, the trick, its rows in the list of moves, its key.
 _TRICK, _NEXT, _END, _KEY = 3, 4, 5, 6
 
 
 @compiled("i8(i8, i8, i8)")
-def _trick(turn: int, leader: int, to_beat: int) -> int:
+def _pack_trick(turn: int, leader: int, to_beat: int) -> int:
     return to_beat << 4 | leader << 2 | turn if to_beat else turn
 
 
 @compiled("void(i8[:, ::1], i8, i8[:, ::1], i8[::1])")
-def _order(frames: Ints, depth: int, moves: Ints, costs: Ints) -> None:
+def _order_moves(frames: Ints, depth: int, moves: Ints, costs: Ints) -> None:
     """Sort a frame's moves so that the likeliest to win come first."""
     first, trick = frames[depth, _NEXT], frames[depth, _TRICK]
     turn, hand = trick & 3, frames[depth, trick & 3]
@@ -52,10 +52,10 @@ def _order(frames: Ints, depth: int, moves: Ints, costs: Ints) -> None:
 
 
 @compiled("i8(i8[:, ::1], i8[:, ::1], i8[::1], i8[:, ::1], i8[::1], i8)")
-def _search(frames: Ints, moves: Ints, costs: Ints, known: Ints, game: Ints, nodes: int) -> int:
+def _search(frames: Ints, moves: Ints, costs: Ints, table: Ints, game: Ints, nodes: int) -> int:
     """Depth-first search from frame 0. `winner` is the verdict on the frame just left, if any."""
     depth, winner, entering = 0, NOBODY, True
-    option, wild = game[FOUR_WITH_PAIR], game[WILD]
+    four_with_pair, wild = game[FOUR_WITH_PAIR], game[WILD]
     while depth >= 0:
         trick = frames[depth, _TRICK]
         turn = trick & 3
@@ -63,8 +63,8 @@ def _search(frames: Ints, moves: Ints, costs: Ints, known: Ints, game: Ints, nod
         key = frames[depth, _KEY:]
         if entering:
             entering = False
-            write_key(frames[depth], trick, option, wild, key)
-            winner = recall(known, key)
+            write_key(frames[depth], trick, four_with_pair, wild, key)
+            winner = look_up(table, key)
             if winner != NOBODY:
                 depth -= 1
                 continue
@@ -72,16 +72,16 @@ def _search(frames: Ints, moves: Ints, costs: Ints, known: Ints, game: Ints, nod
             if nodes < 0:
                 return NOBODY
             first = frames[depth - 1, _END] if depth else 0
-            end = list_moves(frames[depth, turn], trick >> 4, option, wild, moves, first)
+            end = list_moves(frames[depth, turn], trick >> 4, four_with_pair, wild, moves, first)
             frames[depth, _NEXT], frames[depth, _END] = first, end
             for row in range(first, end):
                 if moves[row, 0] == frames[depth, turn]:
                     winner = mover
             if winner == NOBODY and end - first > 1:
-                _order(frames, depth, moves, costs)
+                _order_moves(frames, depth, moves, costs)
         row = frames[depth, _NEXT]
         if winner == mover or row == frames[depth, _END]:
-            remember(known, key, winner)
+            store(table, key, winner)
             depth -= 1
             continue
         frames[depth, _NEXT] += 1
@@ -91,36 +91,38 @@ def _search(frames: Ints, moves: Ints, costs: Ints, known: Ints, game: Ints, nod
         frames[depth, turn] -= moves[row, 0]
         following, leader = (turn + 1) % 3, trick >> 2 & 3
         if moves[row, 0]:
-            frames[depth, _TRICK] = _trick(following, turn, moves[row, 1])
+            frames[depth, _TRICK] = _pack_trick(following, turn, moves[row, 1])
         else:
-            frames[depth, _TRICK] = _trick(following, leader, (trick >> 4) * (following != leader))
+            frames[depth, _TRICK] = _pack_trick(
+                following, leader, (trick >> 4) * (following != leader)
+            )
     return winner
 
 
 @compiled("void(i8[:, ::1], i8[:, ::1], i8[:, ::1], i8[::1], i8[:, ::1], i8, i8[::1])")
 def _search_all(
-    games: Ints, frames: Ints, moves: Ints, costs: Ints, known: Ints, nodes: int, winners: Ints
+    games: Ints, frames: Ints, moves: Ints, costs: Ints, table: Ints, nodes: int, winners: Ints
 ) -> None:
     for index in range(len(games)):
         game = games[index]
         if game[WINNER] == NOBODY:
             for role in range(3):
                 frames[0, role] = game[HAND + role]
-            frames[0, _TRICK] = _trick(game[TURN], game[LEADER], game[TO_BEAT])
-            winners[index] = _search(frames, moves, costs, known, game, nodes)
+            frames[0, _TRICK] = _pack_trick(game[TURN], game[LEADER], game[TO_BEAT])
+            winners[index] = _search(frames, moves, costs, table, game, nodes)
 
 
 class Solver:
     """Remembers what it has proved, so a search that is cut off goes on from there next time."""
 
     def __init__(self, slot_bits: int = 18) -> None:
-        self._known = np.zeros((1 << slot_bits, KEY_COLUMNS), np.int64)
-        self._frames = np.empty((_DEEPEST + 1, _KEY + KEY_COLUMNS), np.int64)
-        self._moves = np.empty((_DEEPEST * MAX_MOVES, 2), np.int64)
+        self._table = np.zeros((1 << slot_bits, KEY_COLUMNS), np.int64)
+        self._frames = np.empty((_MAX_DEPTH + 1, _KEY + KEY_COLUMNS), np.int64)
+        self._moves = np.empty((_MAX_DEPTH * MAX_MOVES, 2), np.int64)
         self._costs = np.empty(MAX_MOVES, np.int64)
 
     def winners(self, games: Ints, nodes: int) -> Ints:
         """Each game's winner, or NOBODY where `nodes` new positions did not settle it."""
         winners = games[:, WINNER].copy()
-        _search_all(games, self._frames, self._moves, self._costs, self._known, nodes, winners)
+        _search_all(games, self._frames, self._moves, self._costs, self._table, nodes, winners)
         return winners

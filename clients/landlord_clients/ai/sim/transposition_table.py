@@ -14,7 +14,7 @@ KEY_COLUMNS = 4
 
 
 @compiled("i8(i8)")
-def _links(hand: int) -> int:
+def _chain_links(hand: int) -> int:
     """The ranks that follow the rank below them in some chain of this hand."""
     solos, pairs = run_tops(at_least(hand, 1), 5), run_tops(at_least(hand, 2), 3)
     solos |= solos >> 8
@@ -22,14 +22,14 @@ def _links(hand: int) -> int:
 
 
 @compiled("void(i8[::1], i8, i8, i8, i8[::1])")
-def write_key(hands: Ints, trick: int, option: int, wild: int, key: Ints) -> None:
+def write_key(hands: Ints, trick: int, four_with_pair: int, wild: int, key: Ints) -> None:
     """`trick` holds the shape to beat above four bits that say whose turn and lead it is."""
     first, second, third = hands[0], hands[1], hands[2]
     if wild:  # it can stand for a rank that nobody holds, so the gaps matter
         key[0], key[1], key[2] = first, second, third
-        key[3] = (lowest_rank(wild) + 1 << 32 | trick) << 1 | option
+        key[3] = (lowest_rank(wild) + 1 << 32 | trick) << 1 | four_with_pair
         return
-    links, top = _links(first) | _links(second) | _links(third), trick >> 4 & 15
+    links, top = _chain_links(first) | _chain_links(second) | _chain_links(third), trick >> 4 & 15
     key[0], key[1], key[2] = first & JOKERS, second & JOKERS, third & JOKERS
     place = linked = beaten = 0
     for rank in range(BLACK_JOKER):
@@ -42,35 +42,35 @@ def write_key(hands: Ints, trick: int, option: int, wild: int, key: Ints) -> Non
             beaten = place
     if top >= BLACK_JOKER:
         beaten = top + 1
-    key[3] = (linked << 16 | trick & ~0xF0 | beaten << 4) << 1 | option
+    key[3] = (linked << 16 | trick & ~0xF0 | beaten << 4) << 1 | four_with_pair
 
 
 @compiled("i8(i8[:, ::1], i8[::1])")
-def _first_slot(known: Ints, key: Ints) -> int:
+def _first_slot(table: Ints, key: Ints) -> int:
     mixed = np.uint64(0)
     for column in range(KEY_COLUMNS):
         mixed = (mixed ^ np.uint64(key[column])) * np.uint64(0x9E3779B97F4A7C15)
         mixed ^= mixed >> np.uint64(32)
-    return int(mixed >> np.uint64(1)) & len(known) - 2
+    return int(mixed >> np.uint64(1)) & len(table) - 2
 
 
 @compiled("i8(i8[:, ::1], i8[::1])")
-def recall(known: Ints, key: Ints) -> int:
+def look_up(table: Ints, key: Ints) -> int:
     """The winner, or NOBODY. The whole key is compared, so positions are never confused."""
-    first = _first_slot(known, key)
+    first = _first_slot(table, key)
     for slot in range(first, first + 2):
-        same_hands = known[slot, 0] == key[0] and known[slot, 1] == key[1]
-        if same_hands and known[slot, 2] == key[2] and known[slot, 3] >> 2 == key[3]:
-            return int(known[slot, 3] & 3)
+        same_hands = table[slot, 0] == key[0] and table[slot, 1] == key[1]
+        if same_hands and table[slot, 2] == key[2] and table[slot, 3] >> 2 == key[3]:
+            return int(table[slot, 3] & 3)
     return NOBODY
 
 
 @compiled("void(i8[:, ::1], i8[::1], i8)")
-def remember(known: Ints, key: Ints, winner: int) -> None:
+def store(table: Ints, key: Ints, winner: int) -> None:
     """Of a key's two slots, one keeps the position with more cards and one the latest."""
-    slot = _first_slot(known, key)
-    kept = known[slot, 0] + known[slot, 1] + known[slot, 2]
+    slot = _first_slot(table, key)
+    kept = table[slot, 0] + table[slot, 1] + table[slot, 2]
     slot += size_of(kept) > size_of(key[0] + key[1] + key[2])
     for column in range(3):
-        known[slot, column] = key[column]
-    known[slot, 3] = key[3] << 2 | winner
+        table[slot, column] = key[column]
+    table[slot, 3] = key[3] << 2 | winner
