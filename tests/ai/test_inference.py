@@ -14,8 +14,8 @@ from landlord_clients.ai.learned.inference import likely_worlds
 from landlord_clients.ai.learned.worlds import Guess, every_world, mean_prospects
 from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.sim import games as sim
+from landlord_clients.ai.sim.conversion import doublings_left
 from landlord_clients.ai.sim.hands import rank_counts, size_of
-from landlord_clients.ai.sim.views import room_of
 from tests.ai.positions import playing_views, seeded_turns, turns, view_to_act
 
 NO_HURRY = 1e12
@@ -102,7 +102,7 @@ def test_reading_the_others_moves_brings_the_guess_closer_to_their_hands():
 def test_a_chance_from_likely_worlds_is_not_marked_down_as_one_from_guessed_worlds_is():
     reading = read(playing_views(1)[3])
     worlds = likely_worlds(reading, 8, np.random.default_rng(0), NO_HURRY)
-    worlds[:, sim.ROOM] = room_of(reading.view)
+    worlds[:, sim.DOUBLINGS_LEFT] = doublings_left(reading.view)
     chance = mean_prospects(expert.network, worlds, reading.moves[:1])[0, 0]
     assert 0.01 < chance < 0.99
     advice = as_advice(reading, RankingOptions(chances=True), worlds)

@@ -19,8 +19,8 @@ from landlord_clients.ai.learned.worlds import every_world
 from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import compile_all
+from landlord_clients.ai.sim.conversion import pack_move
 from landlord_clients.ai.sim.solver import Solver
-from landlord_clients.ai.sim.views import pack_move
 from tests.ai.positions import (
     landlord_wins_by_brute_force,
     playing_views,

@@ -12,7 +12,7 @@ from landlord_clients.ai.weights import Weights
 
 def tables(count, *hands, room=0):
     games = sim.start_games(np.array([[*(count_cards(parse_cards(h)) for h in hands), 0]] * count))
-    games[:, sim.ROOM] = room
+    games[:, sim.DOUBLINGS_LEFT] = room
     return games
 
 

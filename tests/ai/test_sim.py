@@ -6,8 +6,8 @@ import pytest
 from landlord.rules import Choice, Game, Phase, Rules, count_cards, parse_cards
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim import hands
+from landlord_clients.ai.sim.conversion import game_of, pack_move, unpack_moves
 from landlord_clients.ai.sim.features import policy_inputs
-from landlord_clients.ai.sim.views import game_of, pack_move, unpack_moves
 from tests.ai.positions import playing_views, seeded_turns, view_to_act
 
 

@@ -230,7 +230,7 @@ def test_the_critic_learns_the_stakes_that_its_games_come_to():
     torch.manual_seed(0)
     learner, chance = Learner(Model()), np.random.default_rng(0)
     games = fresh_games(64, chance)
-    games[:, sim.ROOM] = sim.MOST_ROOM
+    games[:, sim.DOUBLINGS_LEFT] = sim.UNCAPPED
     returns = np.tile(np.float32([0.5, 2, 1]), (64, 1))
     seen = replace(selfplay.gather(learner.fast, games, 1, chance), returns=returns)
     with ThreadPoolExecutor(1) as threads:

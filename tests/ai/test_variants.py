@@ -21,9 +21,9 @@ from landlord_clients.ai.arena import Match, play_pairs
 from landlord_clients.ai.heuristics import novice, skilled
 from landlord_clients.ai.learned.advising import advise
 from landlord_clients.ai.rankings import RankingOptions
+from landlord_clients.ai.sim.conversion import game_of, known_hands
 from landlord_clients.ai.sim.games import LANDLORD_WON
 from landlord_clients.ai.sim.solver import Solver
-from landlord_clients.ai.sim.views import game_of, known_hands
 from tests.ai.positions import landlord_wins_by_brute_force, small_ending, turns, view_to_act
 
 EVERYTHING = Rules(**dict.fromkeys(VARIANTS, True))

@@ -8,8 +8,8 @@ import numpy as np
 from landlord.rules import Game, Move, Step, View
 from landlord_clients.ai.heuristics.skilled import rank_moves
 from landlord_clients.ai.sim import games as sim
+from landlord_clients.ai.sim.conversion import game_of, pack_move
 from landlord_clients.ai.sim.solver import Solver
-from landlord_clients.ai.sim.views import game_of, pack_move
 
 _FEWEST_NODES, _NODES_PER_SECOND = 10_000, 500_000
 

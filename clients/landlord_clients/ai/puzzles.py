@@ -12,8 +12,8 @@ from landlord.rules import Game, Rank, View, format_cards, parse_cards
 from landlord_clients.ai.endgames import solve, wins
 from landlord_clients.ai.heuristics import novice, skilled
 from landlord_clients.ai.sim import games as sim
+from landlord_clients.ai.sim.conversion import game_of
 from landlord_clients.ai.sim.solver import Solver
-from landlord_clients.ai.sim.views import game_of
 
 SEED = 1
 PUZZLES_PER_GRADE = 21

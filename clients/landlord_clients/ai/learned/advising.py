@@ -13,7 +13,7 @@ from landlord_clients.ai.learned.worlds import mean_prospects
 from landlord_clients.ai.rankings import RankedMove, RankingOptions
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, without_waiting
-from landlord_clients.ai.sim.views import pack_move, room_of, unpack_moves
+from landlord_clients.ai.sim.conversion import doublings_left, pack_move, unpack_moves
 from landlord_clients.ai.views import seed_of
 
 _FEWEST_WORLDS, _MOST_WORLDS, _CRITIC_ROWS = 8, 96, 768
@@ -50,7 +50,7 @@ def as_advice(
     if worlds is None:
         worlds = reading.worlds(count, np.random.default_rng(seed_of(view)))
     worlds = worlds[:count].copy()
-    worlds[:, sim.ROOM] = room_of(view)  # the points count, whatever is played for
+    worlds[:, sim.DOUBLINGS_LEFT] = doublings_left(view)  # the points count, whatever is played for
     means = mean_prospects(network, worlds, np.array(list(map(pack_move, judged)), np.int64))
     chances = means[:, CHANCE].clip(0, 1)
     if_won, if_lost = _paid(view, factors_of(means)).T

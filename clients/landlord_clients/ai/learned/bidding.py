@@ -31,7 +31,7 @@ def bidder_inputs(view: View, hands: Ints, kitties: Ints, wilds: Ints) -> Bits:
         *((other, choice) in made for other in seats for choice in CHOICES[:_FIRST_CHOICES]),
         *(other == view.landlord for other in seats),
         *(other == view.first_bidder for other in seats),
-        *(_room(view) < factor for factor in (2, 4, 8, 16)),
+        *(_headroom(view) < factor for factor in (2, 4, 8, 16)),
         *(view.robs > robs for robs in range(3)),
         view.phase is Phase.DOUBLING,
         rules.bidding == "points",
@@ -55,10 +55,10 @@ def kind_of_deal(rules: Rules) -> int:
 def unit_of(view: View, usual_stakes: Floats) -> float:
     """The bidder counts points in this many base stakes, so that all rules give it like numbers."""
     usual = usual_stakes[kind_of_deal(view.rules)] * (3 if view.rules.super_double else 1)
-    return view.multiplier * min(float(usual), _room(view))
+    return view.multiplier * min(float(usual), _headroom(view))
 
 
-def _room(view: View) -> float:
+def _headroom(view: View) -> float:
     return (view.rules.max_multiplier or np.inf) / view.multiplier
 
 

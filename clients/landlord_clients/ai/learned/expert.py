@@ -14,9 +14,9 @@ from landlord_clients.ai.learned.worlds import informed_choices, mean_prospects,
 from landlord_clients.ai.rankings import Objective
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, without_waiting
+from landlord_clients.ai.sim.conversion import game_of, known_hands, unpack_moves
 from landlord_clients.ai.sim.hands import decompose
 from landlord_clients.ai.sim.plays import BOMB, SOLO
-from landlord_clients.ai.sim.views import game_of, known_hands, unpack_moves
 from landlord_clients.ai.sim.wilds import settled
 from landlord_clients.ai.views import seed_of
 
@@ -78,7 +78,7 @@ def choose(view: View, objective: Objective = "win") -> Move:
 def read(views: Sequence[View], objectives: Sequence[Objective]) -> list[Reading]:
     """One pass of the policy over all the views."""
     games = np.array([game_of(view) for view in views], np.int64).reshape(-1, sim.COLUMNS)
-    games[[objective == "win" for objective in objectives], sim.ROOM] = 0
+    games[[objective == "win" for objective in objectives], sim.DOUBLINGS_LEFT] = 0
     policy = network.policy(games)
     readings = []
     for index, (view, objective) in enumerate(zip(views, objectives, strict=True)):
@@ -103,7 +103,7 @@ def decide(reading: Reading) -> Reading:
         game, moves, log_odds = reading.game[None], reading.moves, reading.log_odds
         return reading.starting_with(informed_choices(network, game, moves, starts, log_odds)[0])
     rows = guarded(reading)
-    first = _weigh_bomb(reading, rows) if reading.game[sim.ROOM] else rows[0]
+    first = _weigh_bomb(reading, rows) if reading.game[sim.DOUBLINGS_LEFT] else rows[0]
     return weigh_stake(reading.starting_with(first))
 
 

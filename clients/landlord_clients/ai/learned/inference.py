@@ -14,8 +14,8 @@ from landlord_clients.ai.learned.expert import Reading, network
 from landlord_clients.ai.learned.worlds import COPIES, Guess, with_next_hands
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints
+from landlord_clients.ai.sim.conversion import replay_history
 from landlord_clients.ai.sim.hands import RANKS, rank_counts
-from landlord_clients.ai.sim.views import course_of
 
 Logs = NDArray[np.float64]
 
@@ -53,10 +53,13 @@ class _Inquiry:
     """The next seat's `hands` that were tried, each once, and the logs of their `weights`."""
 
     def __init__(self, reading: Reading) -> None:
-        self._game, self._course = reading.game, course_of(reading.view)
-        self._course[:, sim.ROOM], self._course[-1] = self._game[sim.ROOM], self._game
+        self._game, self._history = reading.game, replay_history(reading.view)
+        self._history[:, sim.DOUBLINGS_LEFT], self._history[-1] = (
+            self._game[sim.DOUBLINGS_LEFT],
+            self._game,
+        )
         self._guess = Guess(self._game, network.beliefs(reading.summary))
-        self._dealt = Guess(self._game, _opening_beliefs(self._course))
+        self._dealt = Guess(self._game, _opening_beliefs(self._history))
         self._draws: list[tuple[Guess, int]] = []
         self.hands: Ints = np.empty(0, np.int64)
         self.weights: Logs = np.empty(0)
@@ -87,12 +90,12 @@ class _Inquiry:
         """Each hand's surplus, from the latest move back, or until it falls below its floor."""
         surplus: Logs = self._dealt.log_chances(hands) - self._guess.log_chances(hands)
         surplus *= _EVIDENCE
-        worlds, course = with_next_hands(self._game, hands), self._course
-        for step in np.flatnonzero(course[:, sim.TURN] != self._game[sim.TURN])[::-1]:
+        worlds, history = with_next_hands(self._game, hands), self._history
+        for step in np.flatnonzero(history[:, sim.TURN] != self._game[sim.TURN])[::-1]:
             if not len(rows := np.flatnonzero(surplus >= floors)):
                 break
-            made = (course[step + 1] - course[step])[_PLAYED].sum()
-            chances = _chances_of(made, _back_at(course[step], worlds[rows]), deadline)
+            made = (history[step + 1] - history[step])[_PLAYED].sum()
+            chances = _chances_of(made, _back_at(history[step], worlds[rows]), deadline)
             surplus[rows] += _EVIDENCE * np.log(chances)
         return surplus
 
@@ -117,13 +120,13 @@ def _back_at(past: Ints, worlds: Ints) -> Ints:
     return pasts
 
 
-def _opening_beliefs(course: Ints) -> Floats:
+def _opening_beliefs(history: Ints) -> Floats:
     """The seat's guess at its first turn, less the cards played since.
 
     That stands for the deal, and unlike plain odds it allows for bidding and for no shuffle.
     """
-    now = course[-1]
-    first = course[np.argmax(course[:, sim.TURN] == now[sim.TURN])]
+    now = history[-1]
+    first = history[np.argmax(history[:, sim.TURN] == now[sim.TURN])]
     beliefs = network.beliefs(network.policy(_back_at(first, now[None])).summaries[0])
     since = rank_counts((now - first)[sim.PLAYED + (now[sim.TURN] + 1) % 3])
     return np.take_along_axis(beliefs, np.minimum(COPIES + since[:, None], 4), axis=1)

@@ -21,8 +21,8 @@ from landlord_clients.ai.learned.worlds import every_world, play_on
 from landlord_clients.ai.rankings import SEARCH_SECONDS, Objective, RankedMove, RankingOptions
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, compile_all
+from landlord_clients.ai.sim.conversion import unpack_moves
 from landlord_clients.ai.sim.solver import Solver
-from landlord_clients.ai.sim.views import unpack_moves
 from landlord_clients.ai.views import seed_of
 
 _WORLDS = 384

@@ -22,7 +22,9 @@ def prospects_of(verdicts: Floats, games: Ints) -> Floats:
     """Reads a network's verdict on each game. One that has ended needs none."""
     going = games[:, sim.WINNER] == sim.NOBODY
     chance = np.where(going, sigmoid(verdicts[:, CHANCE]), games[:, sim.WINNER] == sim.LANDLORD_WON)
-    to_come = np.minimum(np.exp(verdicts[:, WON:]), 2.0 ** (games[:, sim.ROOM] * going)[:, None])
+    to_come = np.minimum(
+        np.exp(verdicts[:, WON:]), 2.0 ** (games[:, sim.DOUBLINGS_LEFT] * going)[:, None]
+    )
     stakes = np.maximum(to_come, 1) * 2.0 ** games[:, sim.DOUBLINGS, None]
     prospects = np.column_stack([chance, chance * stakes[:, 0], (1 - chance) * stakes[:, 1]])
     return prospects.astype(np.float32)

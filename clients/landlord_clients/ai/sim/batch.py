@@ -12,9 +12,9 @@ from landlord.rules import Move, Phase, View
 
 from . import games as sim
 from .compiler import Bits, Floats, Ints
+from .conversion import game_of, unpack_moves
 from .features import policy_inputs
 from .hands import rank_counts
-from .views import game_of, unpack_moves
 
 Reward = Literal["win", "points"]
 
@@ -147,7 +147,7 @@ class BatchEnv:
 
 def _new_games(random: np.random.Generator, four_with_pair: bool, count: int) -> Ints:
     games = sim.start_games(sim.deal_cards(count, random))
-    games[:, sim.FOUR_WITH_PAIR], games[:, sim.ROOM] = four_with_pair, _EVERY_BOMB
+    games[:, sim.FOUR_WITH_PAIR], games[:, sim.DOUBLINGS_LEFT] = four_with_pair, _EVERY_BOMB
     return games
 
 
@@ -160,6 +160,6 @@ def observe(view: View) -> tuple[Bits, Bits, list[Move]]:
         raise ValueError("a batch has only card play, and no wild cards")
     games = game_of(view)[None]
     # An agent that was trained on a batch has seen these at no other value.
-    games[:, [sim.WAS_BID, sim.NO_SHUFFLE, sim.SPRING, sim.ROOM]] = 0, 0, 0, _EVERY_BOMB
+    games[:, [sim.WAS_BID, sim.NO_SHUFFLE, sim.SPRING, sim.DOUBLINGS_LEFT]] = 0, 0, 0, _EVERY_BOMB
     moves, starts = sim.list_all_moves(games)
     return *policy_inputs(games, moves, starts), unpack_moves(view, moves)

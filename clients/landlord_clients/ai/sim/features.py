@@ -9,6 +9,7 @@ import numpy as np
 
 from .compiler import Bits, Ints, compiled
 from .games import (
+    DOUBLINGS_LEFT,
     HAND,
     KITTY,
     LAST_CARDS,
@@ -18,7 +19,6 @@ from .games import (
     PASSED_PAIRS,
     PASSED_SOLOS,
     PLAYED,
-    ROOM,
     SHED_PAIRS,
     SHED_SOLOS,
     SPRING,
@@ -118,9 +118,9 @@ def _stakes(row: Bits, at: int, game: Ints) -> int:
     at = _amount(row, at, int(game[WILD] != 0), 1)
     at = _amount(row, at, game[NO_SHUFFLE], 1)
     at = _amount(row, at, is_soft(game[TO_BEAT]), 1)
-    at = _amount(row, at, min(game[ROOM], 2) + int(game[ROOM] > 3), 3)
+    at = _amount(row, at, min(game[DOUBLINGS_LEFT], 2) + int(game[DOUBLINGS_LEFT] > 3), 3)
     for side in range(2):
-        at = _amount(row, at, min(game[SPRING] >> side & 1, game[ROOM]), 1)
+        at = _amount(row, at, min(game[SPRING] >> side & 1, game[DOUBLINGS_LEFT]), 1)
     return at
 
 
@@ -201,7 +201,7 @@ def _write_move(game: Ints, plays_before: int, cards: int, shape: int, row: Bits
     at = _amount(row, at, wilds_in(hand - cards, wild), 4)
     at = _amount(row, at, is_soft(shape), 1)
     at = _amount(row, at, doublings_of(game, shape), 2)
-    return _amount(row, at, min(bombs_in(left), game[ROOM]), 3)
+    return _amount(row, at, min(bombs_in(left), game[DOUBLINGS_LEFT]), 3)
 
 
 @compiled("i8(i8[::1], u1[::1])")

@@ -17,12 +17,12 @@ PASSED_SOLOS, PASSED_PAIRS, SHED_SOLOS, SHED_PAIRS = 12, 15, 18, 21
 TURN, TO_BEAT, LEADER, KITTY, WINNER, WAS_BID, FOUR_WITH_PAIR, WILD, NO_SHUFFLE = range(24, 33)
 # How often the play has doubled the stake, how often it still may, and who may still get a spring.
 # A game with no ROOM is played for the win alone.
-DOUBLINGS, ROOM, SPRING = range(33, 36)
+DOUBLINGS, DOUBLINGS_LEFT, SPRING = range(33, 36)
 COLUMNS = 36
 
 NOBODY, LANDLORD_WON, PEASANTS_WON = 0, 1, 2
 EITHER_SIDE = LANDLORD_WON | PEASANTS_WON
-MOST_ROOM = 10
+UNCAPPED = 10
 """Stands for no cap. Past it a few games would outweigh all the others."""
 
 
@@ -31,7 +31,7 @@ def doublings_of(game: Ints, shape: int) -> int:
     """How often a play of this shape would double the stake."""
     if shape >> 8 < BOMB:
         return 0
-    return min(2 if game[WILD] and not is_soft(shape) else 1, int(game[ROOM]))
+    return min(2 if game[WILD] and not is_soft(shape) else 1, int(game[DOUBLINGS_LEFT]))
 
 
 @compiled("void(i8[::1], i8, i8)")
@@ -63,9 +63,9 @@ def apply_move(game: Ints, cards: int, shape: int) -> None:
             game[KITTY] -= at_least(game[KITTY], 1) & at_least(cards, copies)
     if not game[HAND + role]:
         game[WINNER] = PEASANTS_WON if role else LANDLORD_WON
-        doublings += int(game[SPRING] & game[WINNER] != 0 and doublings < game[ROOM])
+        doublings += int(game[SPRING] & game[WINNER] != 0 and doublings < game[DOUBLINGS_LEFT])
     game[DOUBLINGS] += doublings
-    game[ROOM] -= doublings
+    game[DOUBLINGS_LEFT] -= doublings
 
 
 @compiled("i8(i8[::1], i8[:, ::1], i8)")

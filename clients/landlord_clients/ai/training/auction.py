@@ -158,7 +158,7 @@ def _settle(game: Game, prospects: Floats, showing: float) -> Floats:
 
 def bid_openings(deals: Ints, rules: Rules = STANDARD) -> Ints:
     games = sim.start_games(deals)
-    games[:, sim.WAS_BID], games[:, sim.ROOM] = 1, sim.MOST_ROOM
+    games[:, sim.WAS_BID], games[:, sim.DOUBLINGS_LEFT] = 1, sim.UNCAPPED
     games[:, sim.NO_SHUFFLE], games[:, sim.SPRING] = (
         rules.no_shuffle,
         sim.EITHER_SIDE * rules.spring,

@@ -10,7 +10,7 @@ from ..sim.hands import TWO, rank_counts
 
 _BID_SHARE, _FOUR_WITH_PAIR_SHARE, _SPRING_SHARE = 0.35, 0.25, 0.6
 _WILD_SHARE, _NO_SHUFFLE_SHARE = 0.1, 0.08
-_ROOMS = {0: 0.52, 1: 0.02, 2: 0.02, 3: 0.01, sim.MOST_ROOM: 0.43}
+_DOUBLINGS_LEFT_SHARES = {0: 0.52, 1: 0.02, 2: 0.02, 3: 0.01, sim.UNCAPPED: 0.43}
 _HIGH_CARD_POINTS = np.array([0, 0, 0, 0, 0, 0, 0, 0, 0.1, 0.2, 0.4, 0.9, 2, 3, 4])
 _NO_SHUFFLE = Rules(no_shuffle=True)
 
@@ -40,5 +40,7 @@ def fresh_games(count: int, random: np.random.Generator) -> Ints:
     games[:, sim.FOUR_WITH_PAIR] = random.random(count) < _FOUR_WITH_PAIR_SHARE
     games[:, sim.WILD] = wild_ranks(count, random) * (random.random(count) < _WILD_SHARE)
     games[:, sim.SPRING] = sim.EITHER_SIDE * (random.random(count) < _SPRING_SHARE)
-    games[:, sim.ROOM] = random.choice(list(_ROOMS), count, p=list(_ROOMS.values()))
+    games[:, sim.DOUBLINGS_LEFT] = random.choice(
+        list(_DOUBLINGS_LEFT_SHARES), count, p=list(_DOUBLINGS_LEFT_SHARES.values())
+    )
     return games

@@ -142,7 +142,7 @@ def _verdict_loss(model: Model, verdicts: Tensor, experience: Experience, batch:
     logs, shares = verdicts[:, WON:], torch.stack([chance, 1 - chance], dim=1)
     ratios = (returns[:, WON:] / logs.detach().exp()).clamp(max=_MOST_STAKE_SURPRISE)
     stakes = ((shares - ratios) * (logs - logs.detach())).sum(dim=1)
-    staked = model.placed(experience.games[batch.rows, sim.ROOM] > 0)
+    staked = model.placed(experience.games[batch.rows, sim.DOUBLINGS_LEFT] > 0)
     return (losses + _STAKE_WEIGHT * stakes * staked) @ weights
 
 

@@ -192,7 +192,7 @@ def _is_played_out(games: Ints) -> NDArray[np.bool]:
 
 def _spreads(advantages: Floats, weights: Floats, games: Ints) -> Floats:
     """The size of each kind of game's advantages. Those with many bombs must not rule."""
-    kinds = (games[:, [sim.WILD, sim.NO_SHUFFLE, sim.ROOM]] > 0) @ [1, 2, 4]
+    kinds = (games[:, [sim.WILD, sim.NO_SHUFFLE, sim.DOUBLINGS_LEFT]] > 0) @ [1, 2, 4]
     squares = np.bincount(kinds, weights * advantages**2)[kinds]
     spreads: Floats = np.sqrt(squares / np.bincount(kinds, weights)[kinds] + 1e-12, dtype="f")
     return spreads

@@ -11,14 +11,14 @@ from .compiler import Ints, compiled
 from .plays import ROCKET_SHAPE
 from .wilds import WILD_BOMB_SHAPE
 
-_OWN_SHAPES = {Tier.WILD_BOMB: WILD_BOMB_SHAPE, Tier.ROCKET: ROCKET_SHAPE}
+_SPECIAL_SHAPES = {Tier.WILD_BOMB: WILD_BOMB_SHAPE, Tier.ROCKET: ROCKET_SHAPE}
 
 
 def pack_move(move: Move | None) -> tuple[int, int]:
     if not isinstance(move, Play):
         return 0, 0
-    if move.tier in _OWN_SHAPES:
-        return move.counts, _OWN_SHAPES[move.tier]
+    if move.tier in _SPECIAL_SHAPES:
+        return move.counts, _SPECIAL_SHAPES[move.tier]
     length = 0 if move.tier is Tier.SOFT_BOMB else move.size // SHAPES[move.kind].cards_per_rank
     return move.counts, move.kind << 8 | length << 4 | move.rank - 3
 
@@ -49,38 +49,38 @@ def known_hands(view: View) -> list[int] | None:
     return None
 
 
-def room_of(view: View) -> int:
+def doublings_left(view: View) -> int:
     """How often the stake may still double."""
     if view.rules.max_multiplier is None:
-        return sim.MOST_ROOM
-    return min(((view.rules.max_multiplier - 1) // view.multiplier).bit_length(), sim.MOST_ROOM)
+        return sim.UNCAPPED
+    return min(((view.rules.max_multiplier - 1) // view.multiplier).bit_length(), sim.UNCAPPED)
 
 
 @compiled("void(i8[:, ::1], i8[:, ::1])")
-def _replay(course: Ints, steps: Ints) -> None:
+def _replay(history: Ints, steps: Ints) -> None:
     for step in range(len(steps)):
-        course[step, sim.TURN] = steps[step, 0]
-        game = course[step + 1]
+        history[step, sim.TURN] = steps[step, 0]
+        game = history[step + 1]
         for column in range(sim.COLUMNS):
-            game[column] = course[step, column]
+            game[column] = history[step, column]
         game[sim.HAND + steps[step, 0]] = steps[step, 1] + 1  # any hand that does not run out
         sim.apply_move(game, steps[step, 1], steps[step, 2])
 
 
-def course_of(view: View) -> Ints:
+def replay_history(view: View) -> Ints:
     """The game before each step of the card play, and then now, all without hands."""
     assert view.landlord is not None
     steps = [((s.seat - view.landlord) % 3, *pack_move(s.move)) for s in card_play_steps(view)]
-    course = np.zeros((len(steps) + 1, sim.COLUMNS), np.int64)
-    course[0, sim.KITTY] = count_cards(view.kitty)
-    course[0, sim.FOUR_WITH_PAIR] = view.rules.four_with_pair
-    course[0, sim.WAS_BID] = len(steps) < len(view.history)
-    course[0, sim.WILD] = UNIT[view.wild] if view.wild else 0
-    course[0, sim.NO_SHUFFLE] = view.rules.no_shuffle
-    course[0, sim.SPRING] = sim.EITHER_SIDE * (view.rules.spring and bool(view.kitty))
-    _replay(course, np.array(steps, np.int64).reshape(-1, 3))
-    course[:, sim.ROOM] = room_of(view)
-    return course
+    history = np.zeros((len(steps) + 1, sim.COLUMNS), np.int64)
+    history[0, sim.KITTY] = count_cards(view.kitty)
+    history[0, sim.FOUR_WITH_PAIR] = view.rules.four_with_pair
+    history[0, sim.WAS_BID] = len(steps) < len(view.history)
+    history[0, sim.WILD] = UNIT[view.wild] if view.wild else 0
+    history[0, sim.NO_SHUFFLE] = view.rules.no_shuffle
+    history[0, sim.SPRING] = sim.EITHER_SIDE * (view.rules.spring and bool(view.kitty))
+    _replay(history, np.array(steps, np.int64).reshape(-1, 3))
+    history[:, sim.DOUBLINGS_LEFT] = doublings_left(view)
+    return history
 
 
 def game_of(view: View) -> Ints:
@@ -91,9 +91,9 @@ def game_of(view: View) -> Ints:
     check_view(view)
     assert view.seat is not None and view.landlord is not None
     roles = [(seat - view.landlord) % 3 for seat in range(3)]
-    game: Ints = course_of(view)[-1]
+    game: Ints = replay_history(view)[-1]
     played = int(game[sim.PLAYED : sim.PLAYED + 3].sum())
-    hands = known_hands(view) or _stand_in_hands(view, view.seat, played)
+    hands = known_hands(view) or _placeholder_hands(view, view.seat, played)
     game[[sim.HAND + role for role in roles]] = hands
     game[sim.TURN] = roles[view.seat]
     game[sim.TO_BEAT] = pack_move(view.to_beat)[1]
@@ -101,7 +101,7 @@ def game_of(view: View) -> Ints:
     return game
 
 
-def _stand_in_hands(view: View, seat: int, played: int) -> list[int]:
+def _placeholder_hands(view: View, seat: int, played: int) -> list[int]:
     hands = [count_cards(view.hand)] * 3
     unseen = [UNIT[rank] for rank in ranks_of(DECK_COUNTS - hands[seat] - played)]
     following, held = view.cards_left[seat - 2], sum(view.cards_left) - len(view.hand)
