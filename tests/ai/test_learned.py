@@ -40,7 +40,7 @@ def test_master_takes_a_move_that_wins_however_the_cards_lie():
     for view in views:
         worlds = every_world(expert.read([view], ["win"])[0].game)
         won = sim.LANDLORD_WON if view.seat == view.landlord else sim.PEASANTS_WON
-        afters = {m: sim.after_each(worlds, np.array([pack_move(m)])) for m in view.legal_moves()}
+        afters = {m: sim.successors(worlds, np.array([pack_move(m)])) for m in view.legal_moves()}
         sure = [move for move in afters if (solver.winners(afters[move], 10**6) == won).all()]
         if 0 < len(sure) < len(afters):
             mattered += 1

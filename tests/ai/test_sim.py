@@ -102,7 +102,7 @@ def test_the_size_of_a_hand_counts_every_rank():
 def test_forced_passes_and_last_plays_are_skipped():
     view = Game.from_position(["3R", "45", "67"]).view(0)
     moves = np.array([pack_move(move) for move in view.legal_moves()])
-    after_three, after_joker = sim.after_each(game_of(view)[None], moves)
+    after_three, after_joker = sim.successors(game_of(view)[None], moves)
     assert (after_three[sim.WINNER], after_three[sim.TURN]) == (sim.NOBODY, 1)
     assert after_joker[sim.WINNER] == sim.LANDLORD_WON
 

@@ -27,7 +27,7 @@ def wins(view: View, move: Move, solver: Solver, deadline: float) -> bool:
     """
     if view.open_hands is None:
         raise ValueError("only a game played face up can be solved")
-    after = sim.after_each(game_of(view)[None], np.array([pack_move(move)], np.int64))
+    after = sim.successors(game_of(view)[None], np.array([pack_move(move)], np.int64))
     # The search cannot read a clock, so it runs in slices that grow while time allows.
     nodes = _FEWEST_NODES
     while (winner := solver.winners(after, nodes)[0]) == sim.NOBODY:

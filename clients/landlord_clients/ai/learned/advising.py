@@ -12,7 +12,7 @@ from landlord_clients.ai.learned.prospects import CHANCE, factors_of, paid_by
 from landlord_clients.ai.learned.worlds import mean_prospects
 from landlord_clients.ai.rankings import RankedMove, RankingOptions
 from landlord_clients.ai.sim import games as sim
-from landlord_clients.ai.sim.compiler import Floats, Ints, without_waiting
+from landlord_clients.ai.sim.compiler import Floats, Ints, compile_in_background
 from landlord_clients.ai.sim.conversion import doublings_left, pack_move, unpack_moves
 from landlord_clients.ai.views import seed_of
 
@@ -25,7 +25,7 @@ def advise(views: Sequence[View], all_options: Sequence[RankingOptions]) -> list
     """`expert`'s ranking of each view's moves, best first."""
     asked = list(zip(views, all_options, strict=True))
     playing = [(view, options) for view, options in asked if view.phase is Phase.PLAYING]
-    with without_waiting():
+    with compile_in_background():
         readings = iter(read([view for view, _ in playing], [one.objective for _, one in playing]))
         return [
             as_advice(decide(next(readings)), options)

@@ -13,11 +13,11 @@ from landlord_clients.ai.learned.prospects import CHANCE, for_role, gain_of, sta
 from landlord_clients.ai.learned.worlds import informed_choices, mean_prospects, sample_worlds
 from landlord_clients.ai.rankings import Objective
 from landlord_clients.ai.sim import games as sim
-from landlord_clients.ai.sim.compiler import Floats, Ints, without_waiting
+from landlord_clients.ai.sim.compiler import Floats, Ints, compile_in_background
 from landlord_clients.ai.sim.conversion import game_of, known_hands, unpack_moves
 from landlord_clients.ai.sim.hands import decompose
 from landlord_clients.ai.sim.plays import BOMB, SOLO
-from landlord_clients.ai.sim.wilds import settled
+from landlord_clients.ai.sim.wilds import assign_wilds
 from landlord_clients.ai.views import seed_of
 
 HOPELESS = {"win": 0.01, "points": 0.05}
@@ -69,7 +69,7 @@ class Reading(NamedTuple):
 
 
 def choose(view: View, objective: Objective = "win") -> Move:
-    with without_waiting():
+    with compile_in_background():
         if view.phase is not Phase.PLAYING:
             return rank_choices(network, view)[0].move
         return decide(read([view], [objective])[0]).best()
@@ -136,7 +136,7 @@ def guarded(reading: Reading) -> Ints:
 
 def counted_win(reading: Reading) -> int | None:
     """The first of the moves that counting cards shows to win."""
-    hand = settled(reading.game[sim.HAND + reading.game[sim.TURN]], reading.game[sim.WILD])
+    hand = assign_wilds(reading.game[sim.HAND + reading.game[sim.TURN]], reading.game[sim.WILD])
     if decompose(hand)[0] > _PLAYS_OF_AN_ENDING:
         return None
     moves = unpack_moves(reading.view, reading.moves[:_MOVES_OF_AN_ENDING])

@@ -6,11 +6,11 @@ from numpy.typing import NDArray
 from landlord_clients.ai.sim.compiler import Bits, Floats, Ints, compiled
 
 
-def _plain_add_rows(inputs: Bits, weights: Floats, sums: Floats) -> None:
+def _numpy_add_rows(inputs: Bits, weights: Floats, sums: Floats) -> None:
     sums += inputs @ weights
 
 
-@compiled("void(u1[:, ::1], f4[:, ::1], f4[:, ::1])", fastmath=True, plain=_plain_add_rows)
+@compiled("void(u1[:, ::1], f4[:, ::1], f4[:, ::1])", fastmath=True, fallback=_numpy_add_rows)
 def add_rows(inputs: Bits, weights: Floats, sums: Floats) -> None:
     """`sums += inputs @ weights`, for inputs that are mostly zeros and otherwise ones."""
     ones = np.empty(inputs.shape[1] + 1, np.int64)
@@ -31,28 +31,30 @@ def add_rows(inputs: Bits, weights: Floats, sums: Floats) -> None:
                 total[unit] += a[unit]
 
 
-def _plain_layer_norm(rows: Floats, scale: Floats, shift: Floats, normed: Floats) -> None:
+def _numpy_layer_norm(rows: Floats, scale: Floats, shift: Floats, normed: Floats) -> None:
     centred = rows - rows.mean(axis=1, keepdims=True)
     normed[:] = centred / np.sqrt(rows.var(axis=1, keepdims=True) + 1e-5) * scale + shift
 
 
-@compiled("void(f4[:, ::1], f4[::1], f4[::1], f4[:, ::1])", fastmath=True, plain=_plain_layer_norm)
+@compiled(
+    "void(f4[:, ::1], f4[::1], f4[::1], f4[:, ::1])", fastmath=True, fallback=_numpy_layer_norm
+)
 def layer_norm(rows: Floats, scale: Floats, shift: Floats, normed: Floats) -> None:
     width = rows.shape[1]
     for row in range(len(rows)):
-        mean = spread = np.float32(0)
+        mean = variance = np.float32(0)
         for unit in range(width):
             mean += rows[row, unit]
         mean /= np.float32(width)
         for unit in range(width):
-            spread += (rows[row, unit] - mean) * (rows[row, unit] - mean)
-        factor = np.float32((spread / width + 1e-5) ** -0.5)
+            variance += (rows[row, unit] - mean) * (rows[row, unit] - mean)
+        factor = np.float32((variance / width + 1e-5) ** -0.5)
         for unit in range(width):
             normed[row, unit] = (rows[row, unit] - mean) * factor * scale[unit] + shift[unit]
 
 
 @compiled("void(f4[::1])", fastmath=True)
-def _rectify(row: Floats) -> None:
+def _relu(row: Floats) -> None:
     for unit in range(len(row)):
         row[unit] = max(row[unit], np.float32(0))
 
@@ -92,20 +94,20 @@ def blocks_on_one_row(
         layer_norm(stream, scales[depth], shifts[depth], normed)
         hidden.fill(0)
         _add_layer(normed[0], first_steps[depth], first_step, first_biases[depth], hidden)
-        _rectify(hidden)
+        _relu(hidden)
         _add_layer(hidden, second_steps[depth], second_step, second_biases[depth], stream[0])
     layer_norm(stream, scales[-1], shifts[-1], normed)
-    _rectify(normed[0])
+    _relu(normed[0])
     return normed
 
 
-def _plain_gate_moves(moves: Floats, gates: Floats, shifts: Floats, starts: Ints) -> None:
+def _numpy_gate_moves(moves: Floats, gates: Floats, shifts: Floats, starts: Ints) -> None:
     owners = np.repeat(np.arange(len(gates)), np.diff(starts))
     np.maximum(moves * gates[owners] + shifts[owners], 0, out=moves)
 
 
 @compiled(
-    "void(f4[:, ::1], f4[:, ::1], f4[:, ::1], i8[::1])", fastmath=True, plain=_plain_gate_moves
+    "void(f4[:, ::1], f4[:, ::1], f4[:, ::1], i8[::1])", fastmath=True, fallback=_numpy_gate_moves
 )
 def gate_moves(moves: Floats, gates: Floats, shifts: Floats, starts: Ints) -> None:
     """Scale and shift each move's row by those of its decision, and rectify it, in place."""

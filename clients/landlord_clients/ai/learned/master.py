@@ -109,7 +109,7 @@ def _sure_wins(reading: Reading) -> Ints:
     solver, sure = Solver(slot_bits=15), np.arange(len(reading.moves))
     # A few layouts refute most moves, so those go first.
     for worlds in np.split(layouts, [4, 24]):
-        winners = solver.winners(sim.after_each(worlds, reading.moves[sure]), nodes)
+        winners = solver.winners(sim.successors(worlds, reading.moves[sure]), nodes)
         sure = sure[(winners.reshape(len(sure), len(worlds)) == won).all(axis=1)]
     return sure
 
@@ -147,7 +147,7 @@ def _search(
 
 def _play_out(reading: Reading, candidates: Ints, worlds: Ints, deadline: float) -> Floats:
     """By move and world, the seat's prospects as the policy plays on from there."""
-    games = sim.after_each(worlds, reading.moves[candidates])
+    games = sim.successors(worlds, reading.moves[candidates])
     prospects = np.zeros((len(games), 3), np.float32)
     for decisions, weight in _STOPS:
         play_on(network, games, decisions, deadline=deadline)

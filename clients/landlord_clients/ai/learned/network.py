@@ -50,9 +50,9 @@ class Network:
             first, second = (self.policy(half, deadline) for half in np.array_split(games, 2))
             scores = np.concatenate([first.scores, second.scores])
             return Policy(moves, starts, scores, np.vstack([first.summaries, second.summaries]))
-        states, choices = policy_inputs(games, moves, starts)
+        states, move_inputs = policy_inputs(games, moves, starts)
         summaries = self._state.summarise(self._entry("state.entry", states))
-        hidden = self._entry("move", choices)
+        hidden = self._entry("move", move_inputs)
         gate_moves(hidden, self._layer("gate", summaries), self._layer("shift", summaries), starts)
         scores = self._rectified("judge", hidden) @ self._arrays["score.weight"][:, 0]
         return Policy(moves, starts, scores, summaries)

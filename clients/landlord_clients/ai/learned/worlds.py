@@ -111,7 +111,7 @@ def play_on(
             return
         playing = games[going]
         moves, starts, scores, _ = network.policy(playing, deadline)
-        rows = sim.best_of_each(scores, starts)
+        rows = sim.argmax_per_game(scores, starts)
         if peasants_see_all:
             informed = informed_choices(network, playing, moves, starts, scores)
             rows = np.where(playing[:, sim.TURN], informed, rows)
@@ -135,13 +135,13 @@ def informed_choices(
     merits, stakes = np.full(len(moves), -np.inf, np.float32), np.zeros(len(moves), np.float32)
     merits[rows] = np.where(is_peasant, -1, 1) * gain_of(prospects)
     stakes[rows] = stake_of(prospects)
-    stakes = np.repeat(stakes[sim.best_of_each(scores, starts)], sizes)
-    return sim.best_of_each(merits + _WORTH_OF_LOG_ODDS * stakes * log_odds, starts)
+    stakes = np.repeat(stakes[sim.argmax_per_game(scores, starts)], sizes)
+    return sim.argmax_per_game(merits + _WORTH_OF_LOG_ODDS * stakes * log_odds, starts)
 
 
 def mean_prospects(network: Network, worlds: Ints, moves: Ints) -> Floats:
     """After each move, the critic's word for the side that makes it, averaged over the worlds."""
     worlds, repeats = distinct(worlds)
-    after = for_role(worlds[0, sim.TURN], network.prospects(sim.after_each(worlds, moves)))
+    after = for_role(worlds[0, sim.TURN], network.prospects(sim.successors(worlds, moves)))
     means: Floats = np.average(after.reshape(len(moves), -1, 3), axis=1, weights=repeats)
     return means

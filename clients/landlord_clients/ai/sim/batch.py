@@ -18,11 +18,11 @@ from .hands import rank_counts
 
 Reward = Literal["win", "points"]
 
-_BY_ROLE = {"win": np.array([1, -1, -1], "f"), "points": np.array([2, -1, -1], "f")}
-_EVERY_BOMB = 32
+_REWARD_BY_ROLE = {"win": np.array([1, -1, -1], "f"), "points": np.array([2, -1, -1], "f")}
+_COUNT_EVERY_BOMB = 32
 
 
-class Stepped(NamedTuple):
+class StepResult(NamedTuple):
     rewards: Floats
     """By game and role. All are 0 but those of the games that ended."""
     done: NDArray[np.bool_]
@@ -62,7 +62,7 @@ class BatchEnv:
     def _begin(
         self, games: Ints, deal: Callable[[int], Ints], reward: str, skip_forced: bool
     ) -> None:
-        if reward not in _BY_ROLE:
+        if reward not in _REWARD_BY_ROLE:
             raise ValueError(f"reward is win or points, not {reward!r}")
         self._games, self._deal, self._reward, self._skip_forced = games, deal, reward, skip_forced
         self._moves, self.starts = sim.list_all_moves(games)
@@ -110,9 +110,9 @@ class BatchEnv:
             raise ValueError(
                 f"give {len(self._moves):,} scores, one for each legal move, and no NaN"
             )
-        return sim.best_of_each(scores, self.starts) - self.starts[:-1]
+        return sim.argmax_per_game(scores, self.starts) - self.starts[:-1]
 
-    def step(self, actions: ArrayLike) -> Stepped:
+    def step(self, actions: ArrayLike) -> StepResult:
         """Make one move in each game, named by its place among that game's legal moves.
 
         Raises `ValueError` for an action out of range, and then moves in no game.
@@ -135,11 +135,11 @@ class BatchEnv:
         stakes = np.where(ended[:, sim.WINNER] == sim.LANDLORD_WON, 1, -1)
         if self._reward == "points":
             stakes <<= ended[:, sim.DOUBLINGS]
-        rewards[done] = np.outer(stakes, _BY_ROLE[self._reward])
-        self.deal_afresh(done)
-        return Stepped(rewards, done)
+        rewards[done] = np.outer(stakes, _REWARD_BY_ROLE[self._reward])
+        self.replace_games(done)
+        return StepResult(rewards, done)
 
-    def deal_afresh(self, which: NDArray[np.bool_]) -> None:
+    def replace_games(self, which: NDArray[np.bool_]) -> None:
         """Put a new game in the place of each that is marked."""
         self._games[which] = self._deal(int(which.sum()))
         self._moves, self.starts = sim.list_all_moves(self._games)
@@ -147,7 +147,7 @@ class BatchEnv:
 
 def _new_games(random: np.random.Generator, four_with_pair: bool, count: int) -> Ints:
     games = sim.start_games(sim.deal_cards(count, random))
-    games[:, sim.FOUR_WITH_PAIR], games[:, sim.DOUBLINGS_LEFT] = four_with_pair, _EVERY_BOMB
+    games[:, sim.FOUR_WITH_PAIR], games[:, sim.DOUBLINGS_LEFT] = four_with_pair, _COUNT_EVERY_BOMB
     return games
 
 
@@ -160,6 +160,11 @@ def observe(view: View) -> tuple[Bits, Bits, list[Move]]:
         raise ValueError("a batch has only card play, and no wild cards")
     games = game_of(view)[None]
     # An agent that was trained on a batch has seen these at no other value.
-    games[:, [sim.WAS_BID, sim.NO_SHUFFLE, sim.SPRING, sim.DOUBLINGS_LEFT]] = 0, 0, 0, _EVERY_BOMB
+    games[:, [sim.WAS_BID, sim.NO_SHUFFLE, sim.SPRING, sim.DOUBLINGS_LEFT]] = (
+        0,
+        0,
+        0,
+        _COUNT_EVERY_BOMB,
+    )
     moves, starts = sim.list_all_moves(games)
     return *policy_inputs(games, moves, starts), unpack_moves(view, moves)

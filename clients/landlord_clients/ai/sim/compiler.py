@@ -1,7 +1,7 @@
 """One way to compile a function with numba, and the array types that compiled code takes.
 
 Nothing is compiled until it is called, and the first time that takes many seconds. A caller with
-little to do need not wait: `without_waiting` runs the same code as plain Python meanwhile.
+little to do need not wait: `compile_in_background` runs the same code as plain Python meanwhile.
 """
 
 import atexit
@@ -28,12 +28,14 @@ Floats = NDArray[np.float32]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # numba renews a cached function only when its own file changes, though it inlines others.
-_SOURCES = zlib.crc32(b"".join(p.read_bytes() for p in sorted(Path(__file__).parent.glob("*.py"))))
+_SOURCE_HASH = zlib.crc32(
+    b"".join(p.read_bytes() for p in sorted(Path(__file__).parent.glob("*.py")))
+)
 
 _pending: deque["_Compiled"] = deque()
 """In the order of their definition, which puts each after those that it calls."""
 _compiling, _exiting = threading.Lock(), threading.Event()
-_in_a_hurry = ContextVar("in_a_hurry", default=False)
+_may_run_uncompiled = ContextVar("may_run_uncompiled", default=False)
 
 
 class _Compiled:
@@ -42,21 +44,21 @@ class _Compiled:
         function: Callable[..., Any],
         signature: str,
         fastmath: bool,
-        plain: Callable[..., Any],
+        fallback: Callable[..., Any],
     ) -> None:
         self._function, self._signature, self._fastmath = function, signature, fastmath
-        self._plain = plain
+        self._fallback = fallback
         self._machine_code: Any = None
         _pending.append(self)
 
     def __call__(self, *arguments: Any) -> Any:
-        if self._machine_code is None and not _in_a_hurry.get():
+        if self._machine_code is None and not _may_run_uncompiled.get():
             compile_all()
-        return (self._machine_code or self._plain)(*arguments)
+        return (self._machine_code or self._fallback)(*arguments)
 
     def compile(self) -> None:
         """Keeps the machine code on disk where that is possible."""
-        self._function.__qualname__ += f"_{_SOURCES:08x}"
+        self._function.__qualname__ += f"_{_SOURCE_HASH:08x}"
         options: dict[str, Any] = {
             "nogil": True,
             "forceinline": True,  # a call that passes an array must count references to it
@@ -72,12 +74,12 @@ class _Compiled:
 
 
 def compiled(
-    signature: str, fastmath: bool = False, plain: Callable[..., Any] | None = None
+    signature: str, fastmath: bool = False, fallback: Callable[..., Any] | None = None
 ) -> Callable[[Function], Function]:
-    """Compile for one signature. `plain` stands in for a function too slow to run uncompiled."""
+    """Compile for one signature. `fallback` stands in for a function too slow to run uncompiled."""
 
     def defer(function: Function) -> Function:
-        return cast(Function, _Compiled(function, signature, fastmath, plain or function))
+        return cast(Function, _Compiled(function, signature, fastmath, fallback or function))
 
     return defer
 
@@ -96,21 +98,21 @@ def is_compiled() -> bool:
 
 
 @contextmanager
-def without_waiting() -> Iterator[None]:
+def compile_in_background() -> Iterator[None]:
     """Within this, what is not compiled yet runs as plain Python, while a thread compiles it."""
-    token = _in_a_hurry.set(True)
+    token = _may_run_uncompiled.set(True)
     try:
         yield
     finally:
-        _in_a_hurry.reset(token)
+        _may_run_uncompiled.reset(token)
         if _pending and not _compiling.locked():
-            _wait_before_forks()
+            _finish_before_forks()
             threading.Thread(target=compile_all, name="compiling", daemon=True).start()
 
 
 # Neither a fork nor an exit is safe while a thread is inside the compiler.
 @cache
-def _wait_before_forks() -> None:
+def _finish_before_forks() -> None:
     if sys.platform != "win32":
         os.register_at_fork(before=compile_all)
 

@@ -41,49 +41,49 @@ from .hands import (
     size_of,
 )
 from .plays import BOMB, WIDTH, breaks_bomb, tops_above
-from .wilds import is_soft, naturals_in, settled, wilds_in
+from .wilds import assign_wilds, is_soft, naturals_in, wilds_in
 
 STATE_INPUTS, MOVE_INPUTS, CRITIC_INPUTS, DEALT_INPUTS = 688, 176, 512, 127
 # Where the columns for variants and stakes begin.
-_PLAIN_STATE, _PLAIN_MOVE, _PLAIN_CRITIC = 640, 160, 448
+_STATE_EXTRAS, _MOVE_EXTRAS, _CRITIC_EXTRAS = 640, 160, 448
 
 # Each writer below fills `row` from column `at` and returns the next free column.
 _WRITER = "i8(u1[::1], i8, i8, i8)"
 
 
 @compiled(_WRITER)
-def _ranks(row: Bits, at: int, ranks: int, columns: int) -> int:
+def _write_ranks(row: Bits, at: int, ranks: int, columns: int) -> int:
     for rank in range(columns):
         row[at + rank] = ranks >> 4 * rank & 1
     return at + columns
 
 
 @compiled(_WRITER)
-def _cards(row: Bits, at: int, hand: int, most_copies: int) -> int:
+def _write_cards(row: Bits, at: int, hand: int, most_copies: int) -> int:
     for copies in range(1, most_copies + 1):
-        at = _ranks(row, at, at_least(hand, copies), 15 if copies == 1 else 13)
+        at = _write_ranks(row, at, at_least(hand, copies), 15 if copies == 1 else 13)
     return at
 
 
 @compiled(_WRITER)
-def _amount(row: Bits, at: int, amount: int, columns: int) -> int:
+def _write_unary(row: Bits, at: int, amount: int, columns: int) -> int:
     for column in range(min(int(amount), columns)):
         row[at + column] = 1
     return at + columns
 
 
 @compiled(_WRITER)
-def _one_of(row: Bits, at: int, which: int, columns: int) -> int:
+def _write_one_hot(row: Bits, at: int, which: int, columns: int) -> int:
     if 0 <= which < columns:
         row[at + which] = 1
     return at + columns
 
 
 @compiled("i8(u1[::1], i8, i8)")
-def _shape(row: Bits, at: int, shape: int) -> int:
-    at = _one_of(row, at, shape >> 8, 15)
-    at = _amount(row, at, shape & 15, 14)
-    return _amount(row, at, (shape >> 4 & 15) - 1, 7)
+def _write_shape(row: Bits, at: int, shape: int) -> int:
+    at = _write_one_hot(row, at, shape >> 8, 15)
+    at = _write_unary(row, at, shape & 15, 14)
+    return _write_unary(row, at, (shape >> 4 & 15) - 1, 7)
 
 
 @compiled("UniTuple(i8, 2)(i8, i8, i8)")
@@ -99,36 +99,38 @@ def _weak_and_strong(rest: int, rival: int, other_rival: int) -> tuple[int, int]
 
 
 @compiled("UniTuple(i8, 3)(u1[::1], i8, i8, i8, i8)")
-def _holding(row: Bits, at: int, hand: int, rival: int, other_rival: int) -> tuple[int, int, int]:
+def _write_hand(
+    row: Bits, at: int, hand: int, rival: int, other_rival: int
+) -> tuple[int, int, int]:
     """A hand and how it splits: 99 columns. Also returns the split, which is dear to find."""
     plays, rest = decompose(hand)
     weak, strong = _weak_and_strong(rest, rival, other_rival)
-    at = _cards(row, at, hand, 4)
-    at = _ranks(row, at, exactly(rest, 1), 13)
-    at = _ranks(row, at, exactly(rest, 2), 13)
-    at = _amount(row, at, plays - 1, 9)
-    at = _amount(row, at, weak, 6)
-    at = _amount(row, at, strong, 2)
-    return _amount(row, at, bombs_in(hand), 2), plays, rest
+    at = _write_cards(row, at, hand, 4)
+    at = _write_ranks(row, at, exactly(rest, 1), 13)
+    at = _write_ranks(row, at, exactly(rest, 2), 13)
+    at = _write_unary(row, at, plays - 1, 9)
+    at = _write_unary(row, at, weak, 6)
+    at = _write_unary(row, at, strong, 2)
+    return _write_unary(row, at, bombs_in(hand), 2), plays, rest
 
 
 @compiled("i8(u1[::1], i8, i8[::1])")
-def _stakes(row: Bits, at: int, game: Ints) -> int:
+def _write_stakes(row: Bits, at: int, game: Ints) -> int:
     """The variant, and how the stake may still rise: 8 columns."""
-    at = _amount(row, at, int(game[WILD] != 0), 1)
-    at = _amount(row, at, game[NO_SHUFFLE], 1)
-    at = _amount(row, at, is_soft(game[TO_BEAT]), 1)
-    at = _amount(row, at, min(game[DOUBLINGS_LEFT], 2) + int(game[DOUBLINGS_LEFT] > 3), 3)
+    at = _write_unary(row, at, int(game[WILD] != 0), 1)
+    at = _write_unary(row, at, game[NO_SHUFFLE], 1)
+    at = _write_unary(row, at, is_soft(game[TO_BEAT]), 1)
+    at = _write_unary(row, at, min(game[DOUBLINGS_LEFT], 2) + int(game[DOUBLINGS_LEFT] > 3), 3)
     for side in range(2):
-        at = _amount(row, at, min(game[SPRING] >> side & 1, game[DOUBLINGS_LEFT]), 1)
+        at = _write_unary(row, at, min(game[SPRING] >> side & 1, game[DOUBLINGS_LEFT]), 1)
     return at
 
 
 @compiled("i8(u1[::1], i8, i8, i8, i8)")
-def _wilds(row: Bits, at: int, hand: int, as_settled: int, wild: int) -> int:
+def _write_wilds(row: Bits, at: int, hand: int, assigned: int, wild: int) -> int:
     """A hand's wild cards, and the ranks that they were taken for: 17 columns."""
-    at = _amount(row, at, wilds_in(hand, wild), 4)
-    return _ranks(row, at, at_least(as_settled - naturals_in(hand, wild), 1), 13)
+    at = _write_unary(row, at, wilds_in(hand, wild), 4)
+    return _write_ranks(row, at, at_least(assigned - naturals_in(hand, wild), 1), 13)
 
 
 @compiled("i8(i8[::1])")
@@ -141,100 +143,104 @@ def _write_state(game: Ints, hand: int, row: Bits) -> int:
     """`hand` is the mover's, settled."""
     role, wild = game[TURN], game[WILD]
     unseen = naturals_in(_unseen(game), wild)
-    at, _, rest = _holding(row, 0, hand, unseen, 0)
-    at = _ranks(row, at, exactly(rest, 3), 13)
-    at = _cards(row, at, unseen, 4)
-    at = _amount(row, at, bombs_in(unseen), 4)
-    at = _cards(row, at, game[KITTY], 2)
-    at = _one_of(row, at, role, 3)
-    at = _amount(row, at, game[WAS_BID], 1)
-    at = _shape(row, at, game[TO_BEAT])
-    at = _one_of(row, at, (game[LEADER] - role) % 3 if game[TO_BEAT] else 0, 3)
-    at = _one_of(row, at, game[LEADER] if game[TO_BEAT] else -1, 3)
-    at = _amount(row, at, size_of(hand) - 1, 19)
-    at = _one_of(row, at, game[LAST_SHAPE + role] >> 8, 8)
+    at, _, rest = _write_hand(row, 0, hand, unseen, 0)
+    at = _write_ranks(row, at, exactly(rest, 3), 13)
+    at = _write_cards(row, at, unseen, 4)
+    at = _write_unary(row, at, bombs_in(unseen), 4)
+    at = _write_cards(row, at, game[KITTY], 2)
+    at = _write_one_hot(row, at, role, 3)
+    at = _write_unary(row, at, game[WAS_BID], 1)
+    at = _write_shape(row, at, game[TO_BEAT])
+    at = _write_one_hot(row, at, (game[LEADER] - role) % 3 if game[TO_BEAT] else 0, 3)
+    at = _write_one_hot(row, at, game[LEADER] if game[TO_BEAT] else -1, 3)
+    at = _write_unary(row, at, size_of(hand) - 1, 19)
+    at = _write_one_hot(row, at, game[LAST_SHAPE + role] >> 8, 8)
     for step in range(1, 3):
         other = (role + step) % 3
-        at = _cards(row, at, game[PLAYED + other], 4)
-        at = _amount(row, at, cards_left(game, other) - 1, 19)
-        at = _one_of(row, at, cards_left(game, other) - 1, 5)
-        at = _one_of(row, at, game[LAST_SHAPE + other] >> 8, 15)
-        at = _cards(row, at, game[LAST_CARDS + other], 1)
+        at = _write_cards(row, at, game[PLAYED + other], 4)
+        at = _write_unary(row, at, cards_left(game, other) - 1, 19)
+        at = _write_one_hot(row, at, cards_left(game, other) - 1, 5)
+        at = _write_one_hot(row, at, game[LAST_SHAPE + other] >> 8, 15)
+        at = _write_cards(row, at, game[LAST_CARDS + other], 1)
         for passed in (game[PASSED_SOLOS + other], game[PASSED_PAIRS + other]):
-            at = _ranks(row, at, -(passed & -passed) & EVERY_RANK, 14)
-        at = _ranks(row, at, game[SHED_SOLOS + other], 13)
-        at = _ranks(row, at, game[SHED_PAIRS + other], 13)
+            at = _write_ranks(row, at, -(passed & -passed) & EVERY_RANK, 14)
+        at = _write_ranks(row, at, game[SHED_SOLOS + other], 13)
+        at = _write_ranks(row, at, game[SHED_PAIRS + other], 13)
     for other in range(3):  # by role too: who is about to go out matters by side
-        at = _one_of(row, at, cards_left(game, other) - 1, 5)
-    at = _ranks(row, at, at_least(hand, 1) & ~below_highest(at_least(unseen, 1)), 15)
-    at = _ranks(row, at, at_least(hand, 2) & ~below_highest(at_least(unseen, 2)), 13)
-    _amount(row, at, size_of(tops_above(unseen, game[TO_BEAT])), 2)
-    at = _stakes(row, _PLAIN_STATE, game)
-    at = _wilds(row, at, game[HAND + role], hand, wild)
-    at = _ranks(row, at, wild, 13)
-    at = _amount(row, at, wilds_in(_unseen(game), wild), 4)
+        at = _write_one_hot(row, at, cards_left(game, other) - 1, 5)
+    at = _write_ranks(row, at, at_least(hand, 1) & ~below_highest(at_least(unseen, 1)), 15)
+    at = _write_ranks(row, at, at_least(hand, 2) & ~below_highest(at_least(unseen, 2)), 13)
+    _write_unary(row, at, size_of(tops_above(unseen, game[TO_BEAT])), 2)
+    at = _write_stakes(row, _STATE_EXTRAS, game)
+    at = _write_wilds(row, at, game[HAND + role], hand, wild)
+    at = _write_ranks(row, at, wild, 13)
+    at = _write_unary(row, at, wilds_in(_unseen(game), wild), 4)
     for step in range(1, 3):
-        at = _amount(row, at, wilds_in(game[PLAYED + (role + step) % 3], wild), 2)
-    return _amount(row, at, wilds_in(game[KITTY], wild), 2)
+        at = _write_unary(row, at, wilds_in(game[PLAYED + (role + step) % 3], wild), 2)
+    return _write_unary(row, at, wilds_in(game[KITTY], wild), 2)
 
 
 @compiled("i8(i8[::1], i8, i8, i8, u1[::1])")
 def _write_move(game: Ints, plays_before: int, cards: int, shape: int, row: Bits) -> int:
     role, wild = game[TURN], game[WILD]
     hand, unseen = game[HAND + role], naturals_in(_unseen(game), wild)
-    kind, size, left = shape >> 8, size_of(cards), settled(hand - cards, wild)
+    kind, size, left = shape >> 8, size_of(cards), assign_wilds(hand - cards, wild)
     kickers = 0 if kind >= BOMB else cards & ~(15 * run_of(shape & 15, shape >> 4 & 15))
-    at, plays, _ = _holding(row, 0, left, unseen, 0)
-    at = _one_of(row, at, kind, 15)
-    at = _one_of(row, at, shape & 15 if cards else -1, 15)
-    at = _cards(row, at, naturals_in(kickers, wild), 1)
-    at = _one_of(row, at, min(plays - plays_before + 1, 3), 4)
+    at, plays, _ = _write_hand(row, 0, left, unseen, 0)
+    at = _write_one_hot(row, at, kind, 15)
+    at = _write_one_hot(row, at, shape & 15 if cards else -1, 15)
+    at = _write_cards(row, at, naturals_in(kickers, wild), 1)
+    at = _write_one_hot(row, at, min(plays - plays_before + 1, 3), 4)
     longest_other = max(cards_left(game, role + 1), cards_left(game, role + 2))
     answers = size_of(tops_above(unseen, shape)) if size <= longest_other else 0
-    at = _amount(row, at, (answers + 1) // 2 + (answers > 1), 5)
+    at = _write_unary(row, at, (answers + 1) // 2 + (answers > 1), 5)
     for step in range(1, 3):
-        at = _amount(row, at, size > cards_left(game, role + step), 1)
-        at = _amount(row, at, size == cards_left(game, role + step), 1)
-    at = _amount(row, at, size // 4, 2)
-    _amount(row, at, breaks_bomb(naturals_in(hand, wild), naturals_in(cards, wild)), 1)
-    at = _amount(row, _PLAIN_MOVE, wilds_in(cards, wild), 4)
-    at = _amount(row, at, wilds_in(hand - cards, wild), 4)
-    at = _amount(row, at, is_soft(shape), 1)
-    at = _amount(row, at, doublings_of(game, shape), 2)
-    return _amount(row, at, min(bombs_in(left), game[DOUBLINGS_LEFT]), 3)
+        at = _write_unary(row, at, size > cards_left(game, role + step), 1)
+        at = _write_unary(row, at, size == cards_left(game, role + step), 1)
+    at = _write_unary(row, at, size // 4, 2)
+    _write_unary(row, at, breaks_bomb(naturals_in(hand, wild), naturals_in(cards, wild)), 1)
+    at = _write_unary(row, _MOVE_EXTRAS, wilds_in(cards, wild), 4)
+    at = _write_unary(row, at, wilds_in(hand - cards, wild), 4)
+    at = _write_unary(row, at, is_soft(shape), 1)
+    at = _write_unary(row, at, doublings_of(game, shape), 2)
+    return _write_unary(row, at, min(bombs_in(left), game[DOUBLINGS_LEFT]), 3)
 
 
 @compiled("i8(i8[::1], u1[::1])")
 def _write_critic(game: Ints, row: Bits) -> int:
     to_beat = game[TO_BEAT]
-    at = _shape(row, 0, to_beat)
-    at = _one_of(row, at, 4 * game[TURN] + (game[LEADER] if to_beat else 3), 12)
-    at = _amount(row, at, game[WAS_BID], 1)
-    more, wild = _stakes(row, _PLAIN_CRITIC, game), game[WILD]
-    hands = settled(game[HAND], wild), settled(game[HAND + 1], wild), settled(game[HAND + 2], wild)
+    at = _write_shape(row, 0, to_beat)
+    at = _write_one_hot(row, at, 4 * game[TURN] + (game[LEADER] if to_beat else 3), 12)
+    at = _write_unary(row, at, game[WAS_BID], 1)
+    extra_at, wild = _write_stakes(row, _CRITIC_EXTRAS, game), game[WILD]
+    hands = (
+        assign_wilds(game[HAND], wild),
+        assign_wilds(game[HAND + 1], wild),
+        assign_wilds(game[HAND + 2], wild),
+    )
     for role in range(3):
         hand = hands[role]
-        more = _wilds(row, more, game[HAND + role], hand, wild)
+        extra_at = _write_wilds(row, extra_at, game[HAND + role], hand, wild)
         rival, other_rival = (hands[0], 0) if role else (hands[1], hands[2])
-        at, _, rest = _holding(row, at, hand, rival, other_rival)
-        at = _ranks(row, at, exactly(rest, 3), 13)
-        at = _amount(row, at, size_of(hand) - 1, 14)
-        at = _amount(row, at, (size_of(hand - rest) + 1) // 3 - 1, 3)
-        at = _amount(row, at, size_of(tops_above(hand, to_beat)), 2)
-        tidy = exactly(rest, WIDTH[to_beat >> 8]) if 0 < to_beat >> 8 < BOMB else 0
-        at = _amount(row, at, size_of(tops_above(hand, to_beat) & tidy), 2)
+        at, _, rest = _write_hand(row, at, hand, rival, other_rival)
+        at = _write_ranks(row, at, exactly(rest, 3), 13)
+        at = _write_unary(row, at, size_of(hand) - 1, 14)
+        at = _write_unary(row, at, (size_of(hand - rest) + 1) // 3 - 1, 3)
+        at = _write_unary(row, at, size_of(tops_above(hand, to_beat)), 2)
+        whole_groups = exactly(rest, WIDTH[to_beat >> 8]) if 0 < to_beat >> 8 < BOMB else 0
+        at = _write_unary(row, at, size_of(tops_above(hand, to_beat) & whole_groups), 2)
     return at
 
 
 @compiled("void(i8[:, ::1], i8[:, ::1], i8[::1], u1[:, ::1], u1[:, ::1])")
-def _write_policy(games: Ints, moves: Ints, starts: Ints, states: Bits, choices: Bits) -> None:
+def _write_policy(games: Ints, moves: Ints, starts: Ints, states: Bits, move_inputs: Bits) -> None:
     for index in range(len(games)):
         game = games[index]
-        hand = settled(game[HAND + game[TURN]], game[WILD])
+        hand = assign_wilds(game[HAND + game[TURN]], game[WILD])
         _write_state(game, hand, states[index])
         plays = decompose(hand)[0]
         for move in range(starts[index], starts[index + 1]):
-            _write_move(game, plays, moves[move, 0], moves[move, 1], choices[move])
+            _write_move(game, plays, moves[move, 0], moves[move, 1], move_inputs[move])
 
 
 @compiled("void(i8[:, ::1], u1[:, ::1])")
@@ -247,8 +253,10 @@ def _write_critics(games: Ints, rows: Bits) -> None:
 def _write_dealt(hands: Ints, kitties: Ints, wilds: Ints, rows: Bits) -> None:
     for index in range(len(hands)):
         hand, wild = hands[index], wilds[index]
-        at = _holding(rows[index], 0, settled(hand, wild), naturals_in(DECK - hand, wild), 0)[0]
-        _cards(rows[index], at, kitties[index], 2)
+        at = _write_hand(
+            rows[index], 0, assign_wilds(hand, wild), naturals_in(DECK - hand, wild), 0
+        )[0]
+        _write_cards(rows[index], at, kitties[index], 2)
 
 
 def dealt_inputs(hands: Ints, kitties: Ints, wilds: Ints) -> Bits:
@@ -261,9 +269,9 @@ def dealt_inputs(hands: Ints, kitties: Ints, wilds: Ints) -> Bits:
 def policy_inputs(games: Ints, moves: Ints, starts: Ints) -> tuple[Bits, Bits]:
     """One row for each game, as the seat to move sees it, and one for each of its moves."""
     states = np.zeros((len(games), STATE_INPUTS), np.uint8)
-    choices = np.zeros((len(moves), MOVE_INPUTS), np.uint8)
-    _write_policy(games, moves, starts, states, choices)
-    return states, choices
+    move_inputs = np.zeros((len(moves), MOVE_INPUTS), np.uint8)
+    _write_policy(games, moves, starts, states, move_inputs)
+    return states, move_inputs
 
 
 def critic_inputs(games: Ints) -> Bits:

@@ -109,13 +109,13 @@ def _list_all(games: Ints, moves: Ints, starts: Ints) -> int:
 def list_all_moves(games: Ints) -> tuple[Ints, Ints]:
     """Every game's legal moves in one matrix, and the row at which each game's moves start."""
     starts = np.zeros(len(games) + 1, np.int64)
-    room = 32 * len(games) + MAX_MOVES
-    while (count := _list_all(games, moves := np.empty((room, 2), np.int64), starts)) < 0:
-        room *= 4
+    capacity = 32 * len(games) + MAX_MOVES
+    while (count := _list_all(games, moves := np.empty((capacity, 2), np.int64), starts)) < 0:
+        capacity *= 4
     return moves[:count], starts
 
 
-def best_of_each(scores: Floats, starts: Ints) -> Ints:
+def argmax_per_game(scores: Floats, starts: Ints) -> Ints:
     """The row of each game's highest score."""
     highest = np.repeat(np.maximum.reduceat(scores, starts[:-1]), np.diff(starts))
     rows = np.where(scores == highest, np.arange(len(scores)), len(scores))
@@ -141,14 +141,14 @@ def start_games(deals: Ints) -> Ints:
 
 
 @compiled("i8(i8[:, ::1], i8)")
-def _play_at_random(games: Ints, noise: int) -> int:
+def _play_at_random(games: Ints, rng_state: int) -> int:
     moves = np.empty((MAX_MOVES, 2), np.int64)
     turns = 0
     for index in range(len(games)):
         game = games[index]
         while game[WINNER] == NOBODY:
-            noise = noise * 1664525 + 1013904223 & 0xFFFFFFFF
-            move = noise * moves_of(game, moves, 0) >> 32
+            rng_state = rng_state * 1664525 + 1013904223 & 0xFFFFFFFF
+            move = rng_state * moves_of(game, moves, 0) >> 32
             apply_move(game, moves[move, 0], moves[move, 1])
             turns += 1
     return turns
@@ -170,7 +170,7 @@ def cards_left(game: Ints, role: int) -> int:
     return size_of(game[HAND + role % 3])
 
 
-def after_each(games: Ints, moves: Ints) -> Ints:
+def successors(games: Ints, moves: Ints) -> Ints:
     """Every game after every move, played on to its next decision; by move, then by game."""
     after = np.tile(games, (len(moves), 1))
     apply_moves(after, np.repeat(moves, len(games), axis=0))

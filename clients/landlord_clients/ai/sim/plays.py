@@ -58,7 +58,7 @@ def kicker_supply(spare: int, shape: int, four_with_pair: int) -> int:
 
 
 @compiled("i8(i8, i8, i8, i8, i8, i8[:, ::1], i8)")
-def add_choices(
+def add_kicker_choices(
     main: int, supply: int, wanted: int, width: int, shape: int, moves: Ints, count: int
 ) -> int:
     """Write a move for each choice of `wanted` kickers, of `width` cards each."""
@@ -116,7 +116,7 @@ def list_plain_moves(hand: int, to_beat: int, four_with_pair: int, moves: Ints, 
                 if width:
                     supply = kicker_supply(hand & ~(15 * run), shape, four_with_pair)
                     wanted = 2 if WIDTH[kind] == 4 else length
-                    count = add_choices(main, supply, wanted, width, shape, moves, count)
+                    count = add_kicker_choices(main, supply, wanted, width, shape, moves, count)
                 else:
                     moves[count, 0], moves[count, 1] = main, shape
                     count += 1

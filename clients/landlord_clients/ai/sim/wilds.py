@@ -29,7 +29,7 @@ from .plays import (
     SHORTEST,
     SOLO,
     WIDTH,
-    add_choices,
+    add_kicker_choices,
     add_rocket_and_pass,
     kicker_supply,
     list_plain_moves,
@@ -54,7 +54,7 @@ def is_soft(shape: int) -> bool:
 
 
 @compiled("i8(i8, i8)")
-def settled(hand: int, wild: int) -> int:
+def assign_wilds(hand: int, wild: int) -> int:
     """The hand with each wild card in turn taken for the rank that lightens it most.
 
     The networks are shown this, so that what they know of plain hands holds for wild ones.
@@ -88,7 +88,9 @@ def _add_with_kickers(
         supply = at_least(spare, 1) & ~JOKERS
         held = size_of(supply)
     first = count
-    for row in range(first, add_choices(0, supply, min(wanted, held), 1, shape, moves, first)):
+    for row in range(
+        first, add_kicker_choices(0, supply, min(wanted, held), 1, shape, moves, first)
+    ):
         kickers = moves[row, 0]
         if KICKER_WIDTH[kind] == 2:
             kickers += kickers & at_least(spare, 2)

@@ -70,7 +70,7 @@ def _forecasts(network: Network, games: Ints, random: np.random.Generator) -> Fl
         moves, starts, scores, summaries = network.policy(playing)
         sizes, hands = np.diff(starts), playing[range(len(going)), sim.HAND + playing[:, sim.TURN]]
         scores[moves[:, 0] == np.repeat(hands, sizes)] = np.inf
-        best = moves[sim.best_of_each(scores, starts)]
+        best = moves[sim.argmax_per_game(scores, starts)]
         for row in np.flatnonzero(random.random(len(going)) < _SHARE_OF_TURNS):
             worlds = sample_worlds(playing[row], network.beliefs(summaries[row]), _WORLDS, random)
             is_peasant = bool(playing[row, sim.TURN])

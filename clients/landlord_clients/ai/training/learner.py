@@ -118,7 +118,9 @@ def _policy_terms(model: Model, experience: Experience, batch: Batch) -> _Terms:
     starts = np.concatenate([[0], np.cumsum(sizes)])
     move_rows = np.repeat(experience.starts[rows] - starts[:-1], sizes) + np.arange(starts[-1])
     summary = model.state(model.tensor(experience.states[rows]))
-    log_policy, owners = model.log_policy(summary, experience.choices.take(move_rows, 0), starts)
+    log_policy, owners = model.log_policy(
+        summary, experience.move_inputs.take(move_rows, 0), starts
+    )
 
     # The bound keeps the ratio of a move that had no chance finite.
     ratio = (log_policy - model.placed(experience.log_chances[move_rows])).clamp(max=10).exp()

@@ -34,9 +34,9 @@ def _landlord_wins(landlord: Model, peasants: Model, deals: int) -> int:
 
 def _after_best_moves(model: Model, games: Ints) -> Ints:
     moves, starts = sim.list_all_moves(games)
-    states, choices = policy_inputs(games, moves, starts)
+    states, move_inputs = policy_inputs(games, moves, starts)
     states = np.pad(states, ((0, -len(states) % 128), (0, 0)))
-    log_policy, _ = model.log_policy(model.state(model.tensor(states)), choices, starts)
-    sim.apply_moves(games, moves[sim.best_of_each(as_numpy(log_policy), starts)])
+    log_policy, _ = model.log_policy(model.state(model.tensor(states)), move_inputs, starts)
+    sim.apply_moves(games, moves[sim.argmax_per_game(as_numpy(log_policy), starts)])
     sim.skip_forced(games)
     return games

@@ -86,16 +86,16 @@ class Model(nn.Module):
     def tensor(self, rows: Bits) -> Tensor:
         return self.placed(rows).to(self.move.weight.dtype)
 
-    def log_policy(self, summary: Tensor, choices: Bits, starts: Ints) -> tuple[Tensor, Tensor]:
+    def log_policy(self, summary: Tensor, move_inputs: Bits, starts: Ints) -> tuple[Tensor, Tensor]:
         """Each move's log-probability, and the index of the decision that it belongs to."""
         owners = self.placed(np.repeat(np.arange(len(starts) - 1), np.diff(starts)))
         # Padding to a few sizes lets the CPU's matrix kernels be reused.
-        padding = -len(choices) % 1024
+        padding = -len(move_inputs) % 1024
         padded = functional.pad(owners, (0, padding))
         hidden = torch.addcmul(
             self.shift(summary).index_select(0, padded),
             self.gate(summary).index_select(0, padded),
-            self.move(self.tensor(np.pad(choices, ((0, padding), (0, 0))))),
+            self.move(self.tensor(np.pad(move_inputs, ((0, padding), (0, 0))))),
         )
         scores = self.score(self.judge(hidden.relu_()).relu_())[: len(owners), 0].float()
         highest = np.maximum.reduceat(as_numpy(scores), starts[:-1])

@@ -33,7 +33,7 @@ _PLAYED_OUT, _OUT_OF = 2, 7
 
 @dataclass(frozen=True)
 class Experience:
-    """A row for each decision, and from `choices` on, for each of its moves."""
+    """A row for each decision, and from `move_inputs` on, for each of its moves."""
 
     games: Ints
     states: Bits
@@ -44,7 +44,7 @@ class Experience:
     surprises: Floats
     """How far those are from what the critic expected."""
     starts: Ints
-    choices: Bits
+    move_inputs: Bits
     log_chances: Floats
     pushes: Floats
     """The move's chance times its advantage to the seat."""
@@ -57,7 +57,7 @@ class _Step(NamedTuple):
     games: Ints
     states: Bits
     sizes: Ints
-    choices: Bits
+    move_inputs: Bits
     log_chances: Floats
     chosen: NDArray[np.bool]
     pushes: Floats
@@ -102,7 +102,7 @@ def gather(model: Model, games: Ints, steps: int, random: np.random.Generator) -
         returns=returns,
         surprises=np.abs(gain_of(returns - whole.before) / units).clip(max=_MOST_PUSH),
         starts=np.concatenate([[0], np.cumsum(whole.sizes)]),
-        choices=whole.choices,
+        move_inputs=whole.move_inputs,
         log_chances=whole.log_chances,
         pushes=pushes.clip(-_MOST_PUSH, _MOST_PUSH),
         games_finished=int(whole.is_last.sum()),
@@ -113,12 +113,14 @@ def _decide(
     model: Model, batch: BatchEnv, games: Ints, before: Floats, random: np.random.Generator
 ) -> _Step:
     """Draw a move in each of the batch's games, and make it."""
-    seen, (states, choices), starts = games.copy(), batch.observe(), batch.starts
+    seen, (states, move_inputs), starts = games.copy(), batch.observe(), batch.starts
     sizes, firsts = np.diff(starts), starts[:-1]
     summary = model.state(model.tensor(states))
-    log_chances = as_numpy(model.log_policy(summary, choices, starts)[0])
-    rows = sim.best_of_each(log_chances + random.gumbel(size=len(choices)).astype("f"), starts)
-    chosen = np.zeros(len(choices), bool)
+    log_chances = as_numpy(model.log_policy(summary, move_inputs, starts)[0])
+    rows = sim.argmax_per_game(
+        log_chances + random.gumbel(size=len(move_inputs)).astype("f"), starts
+    )
+    chosen = np.zeros(len(move_inputs), bool)
     chosen[rows] = True
 
     chances, owners = np.exp(log_chances), np.repeat(np.arange(len(games)), sizes)
@@ -127,7 +129,7 @@ def _decide(
     following = games[owners[judged]]
     sim.apply_moves(following, batch.packed_moves[judged])
     sim.skip_forced(following)
-    worths = np.zeros((len(choices), 3), np.float32)
+    worths = np.zeros((len(move_inputs), 3), np.float32)
     worths[judged] = _judge(model, following)
     chances *= likely
     expected = np.add.reduceat(chances[:, None] * worths, firsts)
@@ -136,14 +138,14 @@ def _decide(
     ended = batch.step(rows - firsts).done
     factors = _by_column(2 ** games[:, sim.DOUBLINGS].astype(np.float32))
     left = _is_decided(worths[rows] / factors) & ~ended & ~_is_played_out(games)
-    batch.deal_afresh(left)
+    batch.replace_games(left)
     kept = (log_chances > _LEAST_LOG_CHANCE) | judged
     is_new = seen[:, sim.PLAYED, None] == 0
     return _Step(
         seen,
         states,
         np.bincount(owners[kept]),
-        choices[kept],
+        move_inputs[kept],
         log_chances[kept],
         chosen[kept],
         pushes=(chances * (gain_of(worths) - gain_of(expected)[owners]))[kept],
