@@ -113,6 +113,6 @@ def test_made_up_cards_have_no_say_where_a_position_leaves_cards_out(level, monk
     def refuse(*_):
         raise AssertionError("the critic was asked")
 
-    monkeypatch.setattr(master.network, "prospects", refuse)
+    monkeypatch.setattr(master.network, "evaluate", refuse)
     view = position(["34588TJQ", "5789TJQ", "4KKA6666"], "789TJQ", leader=1)
     assert load_bot(level)(view) is Choice.PASS

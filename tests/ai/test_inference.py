@@ -11,7 +11,7 @@ from landlord_clients.ai import load_bot
 from landlord_clients.ai.learned import expert, inference, master
 from landlord_clients.ai.learned.advising import as_advice
 from landlord_clients.ai.learned.inference import likely_worlds
-from landlord_clients.ai.learned.worlds import Guess, every_world, mean_prospects
+from landlord_clients.ai.learned.worlds import Guess, every_world, mean_estimates
 from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.conversion import doublings_left
@@ -103,7 +103,7 @@ def test_a_chance_from_likely_worlds_is_not_marked_down_as_one_from_guessed_worl
     reading = read(playing_views(1)[3])
     worlds = likely_worlds(reading, 8, np.random.default_rng(0), NO_HURRY)
     worlds[:, sim.DOUBLINGS_LEFT] = doublings_left(reading.view)
-    chance = mean_prospects(expert.network, worlds, reading.moves[:1])[0, 0]
+    chance = mean_estimates(expert.network, worlds, reading.moves[:1])[0, 0]
     assert 0.01 < chance < 0.99
     advice = as_advice(reading, RankingOptions(chances=True), worlds)
     assert advice[0].win_chance == pytest.approx(chance, abs=1e-4)

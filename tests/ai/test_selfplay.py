@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from landlord.rules import count_cards, parse_cards
-from landlord_clients.ai.learned.prospects import CHANCE, WON
+from landlord_clients.ai.learned.value_estimates import CHANCE, WON
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.training import selfplay
 from landlord_clients.ai.training.model import Model

@@ -11,7 +11,7 @@ from landlord.rules import Choice, Game, Phase, Rules
 from landlord_clients.ai.learned import network
 from landlord_clients.ai.learned.bidding import rank_choices
 from landlord_clients.ai.learned.network import Network
-from landlord_clients.ai.learned.prospects import prospects_of
+from landlord_clients.ai.learned.value_estimates import to_estimates
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.features import critic_inputs, policy_inputs
 from landlord_clients.ai.training import matches, selfplay
@@ -105,8 +105,8 @@ def test_a_model_grown_from_smaller_weights_judges_as_they_do():
     }
     (model := Model()).set_arrays(arrays)
     games = fresh_games(8, np.random.default_rng(0))
-    grown = Network(model.arrays()).prospects(games)
-    assert np.allclose(grown, Network(arrays).prospects(games), atol=1e-4)
+    grown = Network(model.arrays()).evaluate(games)
+    assert np.allclose(grown, Network(arrays).evaluate(games), atol=1e-4)
 
 
 def test_the_shipped_policy_beats_an_untrained_one():
@@ -125,22 +125,22 @@ def test_numpy_runs_the_network_that_torch_trained():
     states, choices = policy_inputs(games, moves, starts)
     with torch.no_grad():
         log_policy = model.log_policy(model.state(model.tensor(states)), choices, starts)[0]
-        chances = prospects_of(model.verdicts(critic_inputs(games)).numpy(), games)
+        chances = to_estimates(model.run_critic(critic_inputs(games)).numpy(), games)
     scores = Network(arrays).policy(games).scores
     scores -= np.repeat(np.logaddexp.reduceat(scores, starts[:-1]), np.diff(starts))
     # Play rounds the weights to 16-bit steps, which moves a log-probability by about 0.002.
     assert np.allclose(scores, log_policy.numpy(), atol=0.01)
     assert np.allclose(np.exp(scores), log_policy.exp().numpy(), atol=1e-3)
-    assert np.allclose(Network(arrays).prospects(games), chances, rtol=1e-3, atol=1e-4)
+    assert np.allclose(Network(arrays).evaluate(games), chances, rtol=1e-3, atol=1e-4)
 
 
 def test_a_game_judged_alone_is_judged_as_in_a_batch(monkeypatch):
     shipped = Network(Weights.load().arrays)
     games = fresh_games(8, np.random.default_rng(0))
     scores = np.concatenate([shipped.policy(game[None]).scores for game in games])
-    chances = np.concatenate([shipped.prospects(game[None]) for game in games])
+    chances = np.concatenate([shipped.evaluate(game[None]) for game in games])
     assert np.allclose(scores, shipped.policy(games).scores, atol=1e-4)
-    assert np.allclose(chances, shipped.prospects(games), atol=1e-5)
+    assert np.allclose(chances, shipped.evaluate(games), atol=1e-5)
     monkeypatch.setattr(network, "_MOST_MOVES", np.diff(shipped.policy(games).starts).max())
     assert np.allclose(scores, shipped.policy(games).scores, atol=1e-4)
 
@@ -202,7 +202,7 @@ def test_weights_of_format_1_play_the_classic_game_as_they_did_and_make_no_new_c
     older, shipped = Network(Weights.load(tmp_path / "1.npz").arrays), Network(arrays)
     games = sim.start_games(sim.deal_cards(8, np.random.default_rng(0)))
     assert np.array_equal(older.policy(games).scores, shipped.policy(games).scores)
-    assert np.allclose(older.prospects(games), shipped.prospects(games), atol=1e-5)
+    assert np.allclose(older.estimates(games), shipped.evaluate(games), atol=1e-5)
     for seed in range(20):
         game = Game.from_seed(bytes([seed]))
         assert rank_choices(older, view_to_act(game)) == rank_choices(shipped, view_to_act(game))
@@ -236,5 +236,5 @@ def test_the_critic_learns_the_stakes_that_its_games_come_to():
     with ThreadPoolExecutor(1) as threads:
         for _ in range(6):
             learner.learn([seen], 2, 1, chance, threads)
-    _, if_won, if_lost = learner.fast.verdicts(critic_inputs(seen.games)).mean(dim=0).tolist()
+    _, if_won, if_lost = learner.fast.run_critic(critic_inputs(seen.games)).mean(dim=0).tolist()
     assert if_won > if_lost > 0.3

@@ -8,8 +8,8 @@ from landlord.rules import SEATS, Phase, View
 from landlord_clients.ai.calibration import calibrated, kind_of_turn
 from landlord_clients.ai.learned.bidding import rank_choices
 from landlord_clients.ai.learned.expert import Reading, decide, network, read
-from landlord_clients.ai.learned.prospects import CHANCE, factors_of, paid_by
-from landlord_clients.ai.learned.worlds import mean_prospects
+from landlord_clients.ai.learned.value_estimates import CHANCE, payment, stake_factors
+from landlord_clients.ai.learned.worlds import mean_estimates
 from landlord_clients.ai.rankings import RankedMove, RankingOptions
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, compile_in_background
@@ -51,9 +51,9 @@ def as_advice(
         worlds = reading.worlds(count, np.random.default_rng(seed_of(view)))
     worlds = worlds[:count].copy()
     worlds[:, sim.DOUBLINGS_LEFT] = doublings_left(view)  # the points count, whatever is played for
-    means = mean_prospects(network, worlds, np.array(list(map(pack_move, judged)), np.int64))
+    means = mean_estimates(network, worlds, np.array(list(map(pack_move, judged)), np.int64))
     chances = means[:, CHANCE].clip(0, 1)
-    if_won, if_lost = _paid(view, factors_of(means)).T
+    if_won, if_lost = _paid(view, stake_factors(means)).T
     if is_guessed:
         kind = kind_of_turn(is_peasant=bool(reading.game[sim.TURN]), has_choice=len(moves) > 1)
         chances = calibrated(chances, network.calibration(kind))
@@ -73,5 +73,5 @@ def as_advice(
 def _paid(view: View, factors: Floats) -> Floats:
     """What the seat wins or loses if the stake is yet multiplied by each of these."""
     peasants = [s for s in SEATS if s != view.landlord and view.seat in (s, view.landlord)]
-    paid: Floats = np.sum([paid_by(view, peasant, factors) for peasant in peasants], axis=0)
+    paid: Floats = np.sum([payment(view, peasant, factors) for peasant in peasants], axis=0)
     return paid * view.rules.base_stake

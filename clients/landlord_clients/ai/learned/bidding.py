@@ -5,7 +5,7 @@ import numpy as np
 from landlord.rules import Choice, Phase, Rank, Rules, View, count_cards
 from landlord.rules.packed import UNIT
 from landlord_clients.ai.learned.network import Network
-from landlord_clients.ai.learned.prospects import sigmoid
+from landlord_clients.ai.learned.value_estimates import sigmoid
 from landlord_clients.ai.rankings import RankedMove
 from landlord_clients.ai.sim.compiler import Bits, Floats, Ints
 from landlord_clients.ai.sim.features import DEALT_INPUTS, dealt_inputs

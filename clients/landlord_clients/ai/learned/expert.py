@@ -9,8 +9,13 @@ from landlord.rules import Move, Phase, Play, View, count_cards
 from landlord_clients.ai.heuristics.forced_wins import find_forced_win
 from landlord_clients.ai.learned.bidding import rank_choices
 from landlord_clients.ai.learned.network import trained
-from landlord_clients.ai.learned.prospects import CHANCE, for_role, gain_of, stake_of
-from landlord_clients.ai.learned.worlds import informed_choices, mean_prospects, sample_worlds
+from landlord_clients.ai.learned.value_estimates import (
+    CHANCE,
+    expected_gain,
+    expected_stake,
+    for_role,
+)
+from landlord_clients.ai.learned.worlds import informed_choices, mean_estimates, sample_worlds
 from landlord_clients.ai.rankings import Objective
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, compile_in_background
@@ -46,9 +51,9 @@ class Reading(NamedTuple):
             return np.tile(self.game, (count, 1))
         return sample_worlds(self.game, network.beliefs(self.summary), count, random)
 
-    def outlook(self) -> Floats:
+    def own_estimate(self) -> Floats:
         """The seat's prospects, at a glance."""
-        return for_role(self.game[sim.TURN], network.outlook(self.summary, self.game))
+        return for_role(self.game[sim.TURN], network.own_estimate(self.summary, self.game))
 
     def starting_with(self, index: int) -> "Reading":
         order = [index, *range(index), *range(index + 1, len(self.moves))]
@@ -115,8 +120,11 @@ def _weigh_bomb(reading: Reading, rows: Ints) -> int:
         return first
     rows = np.concatenate([rows[is_bomb][:1], rows[~is_bomb][:2]])
     worlds = reading.worlds(_WORLDS_FOR_A_BOMB, np.random.default_rng(seed_of(reading.view)))
-    means = mean_prospects(network, worlds, reading.moves[rows])
-    merits = gain_of(means) / stake_of(means).mean() + _WORTH_OF_LOG_ODDS * reading.log_odds[rows]
+    means = mean_estimates(network, worlds, reading.moves[rows])
+    merits = (
+        expected_gain(means) / expected_stake(means).mean()
+        + _WORTH_OF_LOG_ODDS * reading.log_odds[rows]
+    )
     return int(rows[merits.argmax()])
 
 
@@ -152,5 +160,5 @@ def weigh_stake(reading: Reading, chance: float | None = None) -> Reading:
     if view.multiplier == view.rules.max_multiplier:
         return reading
     if chance is None:
-        chance = reading.outlook()[CHANCE]
+        chance = reading.own_estimate()[CHANCE]
     return reading.starting_with(plain[0]) if chance < HOPELESS[reading.objective] else reading

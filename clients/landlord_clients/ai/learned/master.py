@@ -16,7 +16,12 @@ from landlord_clients.ai.learned.advising import as_advice
 from landlord_clients.ai.learned.bidding import rank_choices
 from landlord_clients.ai.learned.expert import Reading, network
 from landlord_clients.ai.learned.inference import likely_worlds
-from landlord_clients.ai.learned.prospects import CHANCE, for_role, gain_of, stake_of
+from landlord_clients.ai.learned.value_estimates import (
+    CHANCE,
+    expected_gain,
+    expected_stake,
+    for_role,
+)
 from landlord_clients.ai.learned.worlds import every_world, play_on
 from landlord_clients.ai.rankings import SEARCH_SECONDS, Objective, RankedMove, RankingOptions
 from landlord_clients.ai.sim import games as sim
@@ -66,7 +71,7 @@ def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedM
     log_odds = reading.log_odds[candidates]
     candidates = candidates[log_odds >= log_odds[0] + _LEAST_LOG_ODDS]
     worlds, chance = None, None
-    if len(candidates) > 1 and reading.outlook()[CHANCE] < _SETTLED:
+    if len(candidates) > 1 and reading.own_estimate()[CHANCE] < _SETTLED:
         random = np.random.default_rng(seed_of(view))
         halfway = (time.monotonic() + deadline) / 2
         worlds = likely_worlds(reading, _WORLDS, random, halfway)
@@ -121,7 +126,7 @@ def _search(
     _, firsts, kinds = np.unique(worlds, axis=0, return_index=True, return_inverse=True)
     rows = np.sort(firsts)
     played, chance = np.empty((len(candidates), 0, 3), np.float32), None
-    stake = stake_of(reading.outlook())
+    stake = expected_stake(reading.own_estimate())
     for width, more in _ROUNDS:
         done = played.shape[1]
         if len(candidates) == 1 or done == len(rows):
@@ -131,7 +136,7 @@ def _search(
         except TimeoutError:
             break
         candidates, played = candidates[:width], np.hstack([played[:width], fresh])
-        results = gain_of(played) / stake
+        results = expected_gain(played) / stake
         # The worlds up to the first that is not played yet are a fair sample, repeats and all.
         sample = firsts[kinds[: min(rows[done + more :], default=None)]]
         shares = np.unique(sample, return_counts=True)[1] / len(sample)
@@ -148,8 +153,8 @@ def _search(
 def _play_out(reading: Reading, candidates: Ints, worlds: Ints, deadline: float) -> Floats:
     """By move and world, the seat's prospects as the policy plays on from there."""
     games = sim.successors(worlds, reading.moves[candidates])
-    prospects = np.zeros((len(games), 3), np.float32)
+    estimates = np.zeros((len(games), 3), np.float32)
     for decisions, weight in _STOPS:
         play_on(network, games, decisions, deadline=deadline)
-        prospects += weight * for_role(reading.game[sim.TURN], network.prospects(games))
-    return prospects.reshape(len(candidates), len(worlds), 3)
+        estimates += weight * for_role(reading.game[sim.TURN], network.evaluate(games))
+    return estimates.reshape(len(candidates), len(worlds), 3)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from landlord_clients.ai.learned.kernels import add_rows, gate_moves
-from landlord_clients.ai.learned.prospects import prospects_of
 from landlord_clients.ai.learned.trunk import Trunk
+from landlord_clients.ai.learned.value_estimates import to_estimates
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Bits, Floats, Ints
 from landlord_clients.ai.sim.features import critic_inputs, policy_inputs
@@ -61,17 +61,17 @@ class Network:
         """Logits, by rank, of the next seat's holding none to four cards of it."""
         return self._layer("belief", summary).reshape(5, 15).T
 
-    def outlook(self, summary: Floats, game: Ints) -> Floats:
+    def own_estimate(self, summary: Floats, game: Ints) -> Floats:
         """The landlord's prospects, as the seat to move sees them."""
-        prospects: Floats = prospects_of(self._layer("outlook", summary)[None], game[None])[0]
-        return prospects
+        estimates: Floats = to_estimates(self._layer("outlook", summary)[None], game[None])[0]
+        return estimates
 
-    def prospects(self, games: Ints) -> Floats:
+    def evaluate(self, games: Ints) -> Floats:
         """The landlord's prospects in each game, by the critic, which looks at all three hands."""
-        verdicts, going = np.zeros((len(games), 3), np.float32), games[:, sim.WINNER] == sim.NOBODY
+        outputs, going = np.zeros((len(games), 3), np.float32), games[:, sim.WINNER] == sim.NOBODY
         summaries = self._critic.summarise(self._entry("critic.entry", critic_inputs(games[going])))
-        verdicts[going] = self._layer("verdict", summaries)
-        return prospects_of(verdicts, games)
+        outputs[going] = self._layer("verdict", summaries)
+        return to_estimates(outputs, games)
 
     def calibration(self, kind_of_turn: int) -> Floats:
         return self._arrays["calibration"][:, kind_of_turn]

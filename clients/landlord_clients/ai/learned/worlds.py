@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from landlord_clients.ai.learned.network import Network
-from landlord_clients.ai.learned.prospects import for_role, gain_of, stake_of
+from landlord_clients.ai.learned.value_estimates import expected_gain, expected_stake, for_role
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints
 from landlord_clients.ai.sim.hands import RANKS, rank_counts, size_of
@@ -131,17 +131,17 @@ def informed_choices(
     is_peasant = after[:, sim.TURN] > 0
     sim.apply_moves(after, moves[rows])
     sim.skip_forced(after)
-    prospects = network.prospects(after)
+    estimates = network.evaluate(after)
     merits, stakes = np.full(len(moves), -np.inf, np.float32), np.zeros(len(moves), np.float32)
-    merits[rows] = np.where(is_peasant, -1, 1) * gain_of(prospects)
-    stakes[rows] = stake_of(prospects)
+    merits[rows] = np.where(is_peasant, -1, 1) * expected_gain(estimates)
+    stakes[rows] = expected_stake(estimates)
     stakes = np.repeat(stakes[sim.argmax_per_game(scores, starts)], sizes)
     return sim.argmax_per_game(merits + _WORTH_OF_LOG_ODDS * stakes * log_odds, starts)
 
 
-def mean_prospects(network: Network, worlds: Ints, moves: Ints) -> Floats:
+def mean_estimates(network: Network, worlds: Ints, moves: Ints) -> Floats:
     """After each move, the critic's word for the side that makes it, averaged over the worlds."""
     worlds, repeats = distinct(worlds)
-    after = for_role(worlds[0, sim.TURN], network.prospects(sim.successors(worlds, moves)))
+    after = for_role(worlds[0, sim.TURN], network.evaluate(sim.successors(worlds, moves)))
     means: Floats = np.average(after.reshape(len(moves), -1, 3), axis=1, weights=repeats)
     return means

@@ -13,7 +13,7 @@ from landlord.rules import STANDARD, Game, Phase, Rules
 from ..calibration import calibrated
 from ..learned.bidding import BIDDER_INPUTS, CHOICES, bidder_inputs, kind_of_deal, unit_of
 from ..learned.network import Network
-from ..learned.prospects import CHANCE, factors_of, paid_by, stake_of
+from ..learned.value_estimates import CHANCE, expected_stake, payment, stake_factors
 from ..learned.worlds import play_on
 from ..sim import games as sim
 from ..sim.compiler import Bits, Floats, Ints
@@ -38,8 +38,8 @@ class Bidder(nn.Module):
 
     def forward(self, inputs: Bits) -> Tensor:
         hidden = self.middle(self.entry(torch.from_numpy(inputs).float()).relu()).relu()
-        verdicts: Tensor = self.verdict(hidden)
-        return verdicts.view(-1, 2, len(CHOICES))
+        outputs: Tensor = self.verdict(hidden)
+        return outputs.view(-1, 2, len(CHOICES))
 
     def arrays(self) -> dict[str, Floats]:
         return {f"bidder.{name}": value.numpy().copy() for name, value in self.state_dict().items()}
@@ -48,11 +48,11 @@ class Bidder(nn.Module):
 class _Deals(NamedTuple):
     cards: Ints
     wilds: Ints
-    prospects: Floats
+    estimates: Floats
     """By deal, and then by the seat that becomes the landlord."""
 
     def of(self, rows: Ints) -> "_Deals":
-        return _Deals(self.cards[rows], self.wilds[rows], self.prospects[rows])
+        return _Deals(self.cards[rows], self.wilds[rows], self.estimates[rows])
 
 
 _Lesson = tuple[Bits, Ints, Floats, Floats]
@@ -117,7 +117,7 @@ def _bid(
 ) -> Floats:
     """Play the auction out for many deals at once: each seat's points, and its chance to win."""
     if game.phase > Phase.DOUBLING:
-        return _settle(game, deals.prospects, showing)
+        return _settle(game, deals.estimates, showing)
     seat, cards, decided = game.to_act[0], deals.cards, game.landlord is not None
     view, kitties = game.view(seat), cards[:, 3] * decided
     hands = cards[:, seat] + kitties * (seat == game.landlord)
@@ -138,18 +138,18 @@ def _bid(
     return results
 
 
-def _settle(game: Game, prospects: Floats, showing: float) -> Floats:
-    results = np.zeros((len(prospects), 2, 3), np.float32)
+def _settle(game: Game, estimates: Floats, showing: float) -> Floats:
+    results = np.zeros((len(estimates), 2, 3), np.float32)
     if (landlord := game.landlord) is None:
         results[:, 1] = 0.5
         return results
-    view, prospects = game.view(None), prospects[:, landlord]
-    chance, factors = prospects[:, CHANCE].clip(1e-4, 1 - 1e-4), factors_of(prospects)
+    view, estimates = game.view(None), estimates[:, landlord]
+    chance, factors = estimates[:, CHANCE].clip(1e-4, 1 - 1e-4), stake_factors(estimates)
     if any(shown.seat == landlord for shown in view.shown_hands):
         chance = calibrated(chance, np.array([1, showing], np.float32))
     results[:, 1, landlord] = chance
     for peasant in (landlord + 1) % 3, (landlord + 2) % 3:
-        won, lost = paid_by(view, peasant, factors).T
+        won, lost = payment(view, peasant, factors).T
         results[:, 0, peasant] = (1 - chance) * lost - chance * won
         results[:, 0, landlord] -= results[:, 0, peasant]
         results[:, 1, peasant] = 1 - chance
@@ -171,7 +171,7 @@ def _deal(network: Network, rules: Rules, count: int, random: np.random.Generato
     wilds = wild_ranks(count, random) * rules.wild_cards
     games = bid_openings(cards[:, [[0, 1, 2, 3], [1, 2, 0, 3], [2, 0, 1, 3]]].reshape(-1, 4), rules)
     games[:, sim.WILD] = np.repeat(wilds, 3)
-    return _Deals(cards, wilds, network.prospects(games).reshape(count, 3, 3))
+    return _Deals(cards, wilds, network.evaluate(games).reshape(count, 3, 3))
 
 
 def _usual_stakes(network: Network, count: int, random: np.random.Generator) -> Floats:
@@ -179,7 +179,9 @@ def _usual_stakes(network: Network, count: int, random: np.random.Generator) -> 
     means = np.empty(4, np.float32)
     for wild_cards, no_shuffle in product((False, True), repeat=2):
         rules = Rules(wild_cards=wild_cards, no_shuffle=no_shuffle)
-        means[kind_of_deal(rules)] = stake_of(_deal(network, rules, count, random).prospects).mean()
+        means[kind_of_deal(rules)] = expected_stake(
+            _deal(network, rules, count, random).estimates
+        ).mean()
     means /= means[0]
     return means
 
@@ -187,7 +189,7 @@ def _usual_stakes(network: Network, count: int, random: np.random.Generator) -> 
 def _cost_of_showing(network: Network, count: int, random: np.random.Generator) -> float:
     """How the landlord's log-odds shift when the peasants see all, from deals played both ways."""
     deals = bid_openings(sim.deal_cards(count, random))
-    chances, wins = network.prospects(deals)[:, CHANCE], []
+    chances, wins = network.evaluate(deals)[:, CHANCE], []
     for shown in False, True:
         games = deals.copy()
         for part in np.array_split(games, count // 512 + 1):

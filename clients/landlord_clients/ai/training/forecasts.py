@@ -7,8 +7,8 @@ from landlord.rules import Game, Phase, count_cards
 from ..calibration import KINDS_OF_TURN, USUAL_LINE, kind_of_turn
 from ..learned.bidding import rank_choices
 from ..learned.network import Network
-from ..learned.prospects import CHANCE, sigmoid
-from ..learned.worlds import mean_prospects, sample_worlds
+from ..learned.value_estimates import CHANCE, sigmoid
+from ..learned.worlds import mean_estimates, sample_worlds
 from ..sim import games as sim
 from ..sim.compiler import Floats, Ints
 from .auction import bid_openings
@@ -75,7 +75,7 @@ def _forecasts(network: Network, games: Ints, random: np.random.Generator) -> Fl
             worlds = sample_worlds(playing[row], network.beliefs(summaries[row]), _WORLDS, random)
             is_peasant = bool(playing[row, sim.TURN])
             kind = kind_of_turn(is_peasant=is_peasant, has_choice=sizes[row] > 1)
-            mean = mean_prospects(network, worlds, best[[row]])[0, CHANCE]
+            mean = mean_estimates(network, worlds, best[[row]])[0, CHANCE]
             said.append((going[row], is_peasant, kind, mean))
         sim.apply_moves(playing, best)
         games[going] = playing

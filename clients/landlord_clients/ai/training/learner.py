@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..learned.prospects import CHANCE, WON
+from ..learned.value_estimates import CHANCE, WON
 from ..sim import games as sim
 from ..sim.compiler import Ints
 from ..sim.features import critic_inputs
@@ -74,8 +74,8 @@ class Learner:
             seen: Experience, batches: tuple[Batch, Batch]
         ) -> tuple[Sequence[Tensor], _Terms]:
             terms = _policy_terms(self.fast, seen, batches[0])
-            verdicts = self.fast.verdicts(critic_inputs(seen.games[batches[1].rows]))
-            terms["critic"] = _verdict_loss(self.fast, verdicts, seen, batches[1])
+            outputs = self.fast.run_critic(critic_inputs(seen.games[batches[1].rows]))
+            terms["critic"] = _verdict_loss(self.fast, outputs, seen, batches[1])
             loss = (
                 terms["policy"]
                 - bonus * terms["entropy"]
@@ -134,14 +134,14 @@ def _policy_terms(model: Model, experience: Experience, batch: Batch) -> _Terms:
     }
 
 
-def _verdict_loss(model: Model, verdicts: Tensor, experience: Experience, batch: Batch) -> Tensor:
+def _verdict_loss(model: Model, outputs: Tensor, experience: Experience, batch: Batch) -> Tensor:
     returns, weights = model.placed(experience.returns[batch.rows]), model.placed(batch.weights)
     chance = returns[:, CHANCE]
     losses = functional.binary_cross_entropy_with_logits(
-        verdicts[:, CHANCE], chance, reduction="none"
+        outputs[:, CHANCE], chance, reduction="none"
     )
     # A gamma regression: it finds each stake's mean, and weighs an error by its ratio.
-    logs, shares = verdicts[:, WON:], torch.stack([chance, 1 - chance], dim=1)
+    logs, shares = outputs[:, WON:], torch.stack([chance, 1 - chance], dim=1)
     ratios = (returns[:, WON:] / logs.detach().exp()).clamp(max=_MOST_STAKE_SURPRISE)
     stakes = ((shares - ratios) * (logs - logs.detach())).sum(dim=1)
     staked = model.placed(experience.games[batch.rows, sim.DOUBLINGS_LEFT] > 0)

@@ -103,9 +103,9 @@ class Model(nn.Module):
         totals = scores.new_zeros(len(highest)).index_add(0, owners, scores.exp())
         return scores - totals.log().index_select(0, owners), owners
 
-    def verdicts(self, rows: Bits) -> Tensor:
-        verdicts: Tensor = self.verdict(self.critic(self.tensor(rows)))
-        return verdicts.float()
+    def run_critic(self, rows: Bits) -> Tensor:
+        outputs: Tensor = self.verdict(self.critic(self.tensor(rows)))
+        return outputs.float()
 
     def arrays(self) -> dict[str, Floats]:
         return {name: as_numpy(value).copy() for name, value in self.state_dict().items()}

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ..learned.prospects import CHANCE, WON, gain_of, prospects_of, stake_of
+from ..learned.value_estimates import CHANCE, WON, expected_gain, expected_stake, to_estimates
 from ..sim import games as sim
 from ..sim.batch import BatchEnv
 from ..sim.compiler import Bits, Floats, Ints
@@ -90,9 +90,9 @@ def gather(model: Model, games: Ints, steps: int, random: np.random.Generator) -
     returns = whole.expected + outcomes - whole.guessed
 
     pushes = whole.pushes.copy()
-    pushes[whole.chosen] += gain_of(outcomes - whole.guessed)
+    pushes[whole.chosen] += expected_gain(outcomes - whole.guessed)
     weights = np.where(_is_decided(whole.before), _OUT_OF / _PLAYED_OUT, 1).astype(np.float32)
-    advantages = gain_of(outcomes - whole.expected) / whole.stakes
+    advantages = expected_gain(outcomes - whole.expected) / whole.stakes
     units = whole.stakes * _spreads(advantages, weights, whole.games)
     pushes /= np.repeat(np.where(whole.games[:, sim.TURN] == 0, units, -units), whole.sizes)
     return Experience(
@@ -100,7 +100,7 @@ def gather(model: Model, games: Ints, steps: int, random: np.random.Generator) -
         states=whole.states,
         weights=weights / weights.mean(),
         returns=returns,
-        surprises=np.abs(gain_of(returns - whole.before) / units).clip(max=_MOST_PUSH),
+        surprises=np.abs(expected_gain(returns - whole.before) / units).clip(max=_MOST_PUSH),
         starts=np.concatenate([[0], np.cumsum(whole.sizes)]),
         move_inputs=whole.move_inputs,
         log_chances=whole.log_chances,
@@ -148,8 +148,8 @@ def _decide(
         move_inputs[kept],
         log_chances[kept],
         chosen[kept],
-        pushes=(chances * (gain_of(worths) - gain_of(expected)[owners]))[kept],
-        stakes=stake_of(prospects_of(as_numpy(model.outlook(summary)), seen)),
+        pushes=(chances * (expected_gain(worths) - expected_gain(expected)[owners]))[kept],
+        stakes=expected_stake(to_estimates(as_numpy(model.outlook(summary)), seen)),
         before=np.where(is_new, np.float32(0.5), before),
         expected=expected,
         after=worths[rows],
@@ -160,11 +160,11 @@ def _decide(
 
 
 def _judge(model: Model, games: Ints) -> Floats:
-    verdicts, going = np.zeros((len(games), 3), np.float32), games[:, sim.WINNER] == sim.NOBODY
+    outputs, going = np.zeros((len(games), 3), np.float32), games[:, sim.WINNER] == sim.NOBODY
     # Padding to a few sizes lets the CPU's matrix kernels be reused.
     inputs = np.pad(critic_inputs(games[going]), ((0, -going.sum() % 64), (0, 0)))
-    verdicts[going] = as_numpy(model.verdicts(inputs))[: going.sum()]
-    return prospects_of(verdicts, games)
+    outputs[going] = as_numpy(model.run_critic(inputs))[: going.sum()]
+    return to_estimates(outputs, games)
 
 
 def _outcomes(steps: list[_Step]) -> Floats:
@@ -181,10 +181,10 @@ def _by_column(factors: Floats) -> Floats:
     return np.where(np.arange(3) >= WON, factors[:, None], 1)
 
 
-def _is_decided(prospects: Floats) -> NDArray[np.bool]:
+def _is_decided(estimates: Floats) -> NDArray[np.bool]:
     """Whether the winner is all but known, and the stake will not rise."""
-    doubt = np.minimum(prospects[:, CHANCE], 1 - prospects[:, CHANCE])
-    return (doubt < _DECIDED_CHANCE) & (stake_of(prospects) < _DECIDED_STAKE)
+    doubt = np.minimum(estimates[:, CHANCE], 1 - estimates[:, CHANCE])
+    return (doubt < _DECIDED_CHANCE) & (expected_stake(estimates) < _DECIDED_STAKE)
 
 
 def _is_played_out(games: Ints) -> NDArray[np.bool]:

@@ -18,44 +18,44 @@ def sigmoid(logits: Floats) -> Floats:
     return (0.5 + 0.5 * np.tanh(logits / 2)).astype(np.float32)
 
 
-def prospects_of(verdicts: Floats, games: Ints) -> Floats:
+def to_estimates(outputs: Floats, games: Ints) -> Floats:
     """Reads a network's verdict on each game. One that has ended needs none."""
     going = games[:, sim.WINNER] == sim.NOBODY
-    chance = np.where(going, sigmoid(verdicts[:, CHANCE]), games[:, sim.WINNER] == sim.LANDLORD_WON)
+    chance = np.where(going, sigmoid(outputs[:, CHANCE]), games[:, sim.WINNER] == sim.LANDLORD_WON)
     to_come = np.minimum(
-        np.exp(verdicts[:, WON:]), 2.0 ** (games[:, sim.DOUBLINGS_LEFT] * going)[:, None]
+        np.exp(outputs[:, WON:]), 2.0 ** (games[:, sim.DOUBLINGS_LEFT] * going)[:, None]
     )
     stakes = np.maximum(to_come, 1) * 2.0 ** games[:, sim.DOUBLINGS, None]
-    prospects = np.column_stack([chance, chance * stakes[:, 0], (1 - chance) * stakes[:, 1]])
-    return prospects.astype(np.float32)
+    estimates = np.column_stack([chance, chance * stakes[:, 0], (1 - chance) * stakes[:, 1]])
+    return estimates.astype(np.float32)
 
 
-def for_role(role: int, prospects: Floats) -> Floats:
+def for_role(role: int, estimates: Floats) -> Floats:
     """The landlord's prospects as this role has them."""
     if role == 0:
-        return prospects
-    return np.stack([1 - prospects[..., CHANCE], prospects[..., LOST], prospects[..., WON]], -1)
+        return estimates
+    return np.stack([1 - estimates[..., CHANCE], estimates[..., LOST], estimates[..., WON]], -1)
 
 
-def gain_of(prospects: Floats) -> Floats:
+def expected_gain(estimates: Floats) -> Floats:
     """The stakes to expect, all told. With no room for the stake to rise, it follows the chance."""
-    return prospects[..., WON] - prospects[..., LOST]
+    return estimates[..., WON] - estimates[..., LOST]
 
 
-def factors_of(prospects: Floats) -> Floats:
+def stake_factors(estimates: Floats) -> Floats:
     """What the stake will yet be multiplied by if the game is won, and if it is lost."""
-    chances = np.stack([prospects[..., CHANCE], 1 - prospects[..., CHANCE]], -1)
-    factors: Floats = np.maximum(prospects[..., WON:] / np.maximum(chances, 1e-4), 1)
+    chances = np.stack([estimates[..., CHANCE], 1 - estimates[..., CHANCE]], -1)
+    factors: Floats = np.maximum(estimates[..., WON:] / np.maximum(chances, 1e-4), 1)
     return factors
 
 
-def paid_by(view: View, peasant: int, factors: Floats) -> Floats:
+def payment(view: View, peasant: int, factors: Floats) -> Floats:
     """The base stakes between a peasant and the landlord, if they are yet multiplied by these."""
     multiplier = view.multiplier * double_factor(view, peasant)
     paid: Floats = np.minimum(factors * multiplier, view.rules.max_multiplier or np.inf)
     return paid
 
 
-def stake_of(prospects: Floats) -> Floats:
+def expected_stake(estimates: Floats) -> Floats:
     """The stake to expect, whoever wins it."""
-    return prospects[..., WON] + prospects[..., LOST]
+    return estimates[..., WON] + estimates[..., LOST]
