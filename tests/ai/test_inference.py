@@ -10,8 +10,12 @@ from landlord.rules.packed import holds
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.learned import expert, inference, master
 from landlord_clients.ai.learned.advising import as_advice
-from landlord_clients.ai.learned.inference import likely_worlds
-from landlord_clients.ai.learned.worlds import Guess, every_world, mean_estimates
+from landlord_clients.ai.learned.determinization import (
+    HandDistribution,
+    all_determinizations,
+    mean_estimates,
+)
+from landlord_clients.ai.learned.inference import infer_determinizations
 from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.conversion import doublings_left
@@ -25,31 +29,31 @@ def read(view):
     return expert.read([view], ["win"])[0]
 
 
-def next_hands(worlds):
-    return worlds[:, sim.HAND + (worlds[0, sim.TURN] + 1) % 3]
+def next_hands(determinizations):
+    return determinizations[:, sim.HAND + (determinizations[0, sim.TURN] + 1) % 3]
 
 
-def assert_fit(worlds, view):
-    for world in worlds:
-        hands = [int(world[sim.HAND + (seat - view.landlord) % 3]) for seat in range(3)]
+def assert_fit(determinizations, view):
+    for determinization in determinizations:
+        hands = [int(determinization[sim.HAND + (seat - view.landlord) % 3]) for seat in range(3)]
         assert tuple(map(size_of, hands)) == view.cards_left
         assert hands[view.seat] == count_cards(view.hand)
         assert sum(hands) - hands[view.seat] == count_cards(view.unseen())
         assert holds(hands[view.landlord], count_cards(view.kitty_held()))
 
 
-def endings(least_worlds, most_worlds):
+def endings(fewest, most):
     for seed in range(12):
         readings = (read(v) for v in playing_views(seed) if len(v.unseen()) <= 20)
         for reading in readings:
-            if least_worlds <= len(every_world(reading.game)) <= most_worlds:
+            if fewest <= len(all_determinizations(reading.game)) <= most:
                 yield reading
                 break
 
 
 def test_sampled_hands_fit_the_counts_the_unseen_cards_and_the_kitty():
     for view in playing_views(3) + playing_views(4):
-        assert_fit(read(view).worlds(20, np.random.default_rng(0)), view)
+        assert_fit(read(view).determinizations(20, np.random.default_rng(0)), view)
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(wild_cards=True), Rules(no_shuffle=True)])
@@ -57,15 +61,21 @@ def test_likely_and_guessed_hands_fit_whatever_is_played(rules):
     games = turns(Game.from_seed(b"2", rules=rules), load_bot("novice"))
     for view in [view_to_act(game) for game in games if game.phase is Phase.PLAYING][::17]:
         reading, random = read(view), np.random.default_rng(0)
-        for worlds in likely_worlds(reading, 20, random, NO_HURRY), reading.worlds(20, random):
-            assert len(worlds) == 20
-            assert_fit(worlds, view)
+        for determinizations in (
+            infer_determinizations(reading, 20, random, NO_HURRY),
+            reading.determinizations(20, random),
+        ):
+            assert len(determinizations) == 20
+            assert_fit(determinizations, view)
 
 
 def test_a_guess_draws_each_hand_as_often_as_it_says():
     reading, random = next(endings(10, 60)), np.random.default_rng(0)
-    guess = Guess(reading.game, random.normal(size=(15, 5)))
-    hands, drawn = next_hands(every_world(reading.game)), Counter(guess.draw(20_000, random))
+    guess = HandDistribution(reading.game, random.normal(size=(15, 5)))
+    hands, drawn = (
+        next_hands(all_determinizations(reading.game)),
+        Counter(guess.draw(20_000, random)),
+    )
     chances = np.exp(guess.log_chances(hands))
     assert chances.sum() == pytest.approx(1)
     assert chances == pytest.approx([drawn[hand] / 20_000 for hand in hands], abs=0.015)
@@ -73,15 +83,15 @@ def test_a_guess_draws_each_hand_as_often_as_it_says():
 
 def test_trying_a_few_worlds_gives_nearly_what_trying_them_all_does(monkeypatch):
     def mean_counts(reading, rounds, draws):
-        monkeypatch.setattr(inference, "_NEW_WORLDS_BY_ROUND", rounds)
-        monkeypatch.setattr(inference, "_MOST_DRAWS_FOR_EACH", draws)
-        worlds = likely_worlds(reading, 2000, np.random.default_rng(0), NO_HURRY)
-        return rank_counts(next_hands(worlds)).mean(axis=0)
+        monkeypatch.setattr(inference, "_NEW_HANDS_BY_ROUND", rounds)
+        monkeypatch.setattr(inference, "_MAX_DRAWS_PER_HAND", draws)
+        determinizations = infer_determinizations(reading, 2000, np.random.default_rng(0), NO_HURRY)
+        return rank_counts(next_hands(determinizations)).mean(axis=0)
 
     plain = few = 0
     for reading in endings(150, 600):
         exact = mean_counts(reading, [600], 50)
-        guessed = rank_counts(next_hands(reading.worlds(2000, np.random.default_rng(0))))
+        guessed = rank_counts(next_hands(reading.determinizations(2000, np.random.default_rng(0))))
         plain += ((guessed.mean(axis=0) - exact) ** 2).sum()
         few += ((mean_counts(reading, [20, 30, 40], 4) - exact) ** 2).sum()
     assert few < plain / 20
@@ -93,19 +103,19 @@ def test_reading_the_others_moves_brings_the_guess_closer_to_their_hands():
         game = [g for g in seeded_turns(seed, "expert") if g.phase is Phase.PLAYING][-8:][0]
         reading, chance = read(view_to_act(game)), np.random.default_rng(0)
         truth = rank_counts(np.array(count_cards(game.hands[(game.to_act[0] + 1) % 3])))
-        plain += abs(rank_counts(next_hands(reading.worlds(100, chance))) - truth).mean()
-        worlds = likely_worlds(reading, 100, chance, NO_HURRY)
-        inferred += abs(rank_counts(next_hands(worlds)) - truth).mean()
+        plain += abs(rank_counts(next_hands(reading.determinizations(100, chance))) - truth).mean()
+        determinizations = infer_determinizations(reading, 100, chance, NO_HURRY)
+        inferred += abs(rank_counts(next_hands(determinizations)) - truth).mean()
     assert inferred < plain
 
 
 def test_a_chance_from_likely_worlds_is_not_marked_down_as_one_from_guessed_worlds_is():
     reading = read(playing_views(1)[3])
-    worlds = likely_worlds(reading, 8, np.random.default_rng(0), NO_HURRY)
-    worlds[:, sim.DOUBLINGS_LEFT] = doublings_left(reading.view)
-    chance = mean_estimates(expert.network, worlds, reading.moves[:1])[0, 0]
+    determinizations = infer_determinizations(reading, 8, np.random.default_rng(0), NO_HURRY)
+    determinizations[:, sim.DOUBLINGS_LEFT] = doublings_left(reading.view)
+    chance = mean_estimates(expert.network, determinizations, reading.moves[:1])[0, 0]
     assert 0.01 < chance < 0.99
-    advice = as_advice(reading, RankingOptions(chances=True), worlds)
+    advice = as_advice(reading, RankingOptions(chances=True), determinizations)
     assert advice[0].win_chance == pytest.approx(chance, abs=1e-4)
 
 

@@ -15,7 +15,7 @@ from landlord_clients.ai import load_bot
 from landlord_clients.ai.arena import Match, play_pairs
 from landlord_clients.ai.learned import expert, master, network
 from landlord_clients.ai.learned.advising import advise
-from landlord_clients.ai.learned.worlds import every_world
+from landlord_clients.ai.learned.determinization import all_determinizations
 from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import compile_all
@@ -38,9 +38,12 @@ def test_master_takes_a_move_that_wins_however_the_cards_lie():
     views = [v for seed in range(40) for v in playing_views(seed) if sum(v.cards_left) <= 15]
     solver, mattered = Solver(), 0
     for view in views:
-        worlds = every_world(expert.read([view], ["win"])[0].game)
+        determinizations = all_determinizations(expert.read([view], ["win"])[0].game)
         won = sim.LANDLORD_WON if view.seat == view.landlord else sim.PEASANTS_WON
-        afters = {m: sim.successors(worlds, np.array([pack_move(m)])) for m in view.legal_moves()}
+        afters = {
+            m: sim.successors(determinizations, np.array([pack_move(m)]))
+            for m in view.legal_moves()
+        }
         sure = [move for move in afters if (solver.winners(afters[move], 10**6) == won).all()]
         if 0 < len(sure) < len(afters):
             mattered += 1

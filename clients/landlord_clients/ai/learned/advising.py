@@ -7,9 +7,9 @@ import numpy as np
 from landlord.rules import SEATS, Phase, View
 from landlord_clients.ai.calibration import calibrated, kind_of_turn
 from landlord_clients.ai.learned.bidding import rank_choices
+from landlord_clients.ai.learned.determinization import mean_estimates
 from landlord_clients.ai.learned.expert import Reading, decide, network, read
 from landlord_clients.ai.learned.value_estimates import CHANCE, payment, stake_factors
-from landlord_clients.ai.learned.worlds import mean_estimates
 from landlord_clients.ai.rankings import RankedMove, RankingOptions
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, compile_in_background
@@ -36,7 +36,7 @@ def advise(views: Sequence[View], all_options: Sequence[RankingOptions]) -> list
 
 
 def as_advice(
-    reading: Reading, options: RankingOptions, worlds: Ints | None = None
+    reading: Reading, options: RankingOptions, determinizations: Ints | None = None
 ) -> list[RankedMove]:
     """The moves, and what to expect after each, judged in these likely worlds or guessed ones."""
     view, moves = reading.view, unpack_moves(reading.view, reading.moves)
@@ -46,12 +46,16 @@ def as_advice(
     if options.also and options.also not in judged:
         judged, others = [*judged, options.also], [move for move in others if move != options.also]
     count = min(max(_CRITIC_ROWS // len(judged), _FEWEST_WORLDS), _MOST_WORLDS)
-    is_guessed = worlds is None and not reading.sees_all
-    if worlds is None:
-        worlds = reading.worlds(count, np.random.default_rng(seed_of(view)))
-    worlds = worlds[:count].copy()
-    worlds[:, sim.DOUBLINGS_LEFT] = doublings_left(view)  # the points count, whatever is played for
-    means = mean_estimates(network, worlds, np.array(list(map(pack_move, judged)), np.int64))
+    is_guessed = determinizations is None and not reading.sees_all
+    if determinizations is None:
+        determinizations = reading.determinizations(count, np.random.default_rng(seed_of(view)))
+    determinizations = determinizations[:count].copy()
+    determinizations[:, sim.DOUBLINGS_LEFT] = doublings_left(
+        view
+    )  # the points count, whatever is played for
+    means = mean_estimates(
+        network, determinizations, np.array(list(map(pack_move, judged)), np.int64)
+    )
     chances = means[:, CHANCE].clip(0, 1)
     if_won, if_lost = _paid(view, stake_factors(means)).T
     if is_guessed:

@@ -8,6 +8,11 @@ import numpy as np
 from landlord.rules import Move, Phase, Play, View, count_cards
 from landlord_clients.ai.heuristics.forced_wins import find_forced_win
 from landlord_clients.ai.learned.bidding import rank_choices
+from landlord_clients.ai.learned.determinization import (
+    best_with_open_hands,
+    mean_estimates,
+    sample_determinizations,
+)
 from landlord_clients.ai.learned.network import trained
 from landlord_clients.ai.learned.value_estimates import (
     CHANCE,
@@ -15,7 +20,6 @@ from landlord_clients.ai.learned.value_estimates import (
     expected_stake,
     for_role,
 )
-from landlord_clients.ai.learned.worlds import informed_choices, mean_estimates, sample_worlds
 from landlord_clients.ai.rankings import Objective
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, compile_in_background
@@ -29,7 +33,7 @@ HOPELESS = {"win": 0.01, "points": 0.05}
 """Below this chance a bomb cannot save the game, and would only double the loss."""
 
 _PLAYS_OF_AN_ENDING, _MOVES_OF_AN_ENDING = 5, 24
-_WORLDS_FOR_A_BOMB, _LEAST_LOG_ODDS, _WORTH_OF_LOG_ODDS = 16, -8.0, 0.015
+_WORLDS_FOR_A_BOMB, _MIN_LOG_ODDS, _POLICY_WEIGHT = 16, -8.0, 0.015
 
 network = trained()
 
@@ -46,10 +50,10 @@ class Reading(NamedTuple):
     summary: Floats
     sees_all: bool
 
-    def worlds(self, count: int, random: np.random.Generator) -> Ints:
+    def determinizations(self, count: int, random: np.random.Generator) -> Ints:
         if self.sees_all:
             return np.tile(self.game, (count, 1))
-        return sample_worlds(self.game, network.beliefs(self.summary), count, random)
+        return sample_determinizations(self.game, network.beliefs(self.summary), count, random)
 
     def own_estimate(self) -> Floats:
         """The seat's prospects, at a glance."""
@@ -106,7 +110,9 @@ def decide(reading: Reading) -> Reading:
     if reading.sees_all:
         starts = np.array([0, len(reading.moves)])
         game, moves, log_odds = reading.game[None], reading.moves, reading.log_odds
-        return reading.starting_with(informed_choices(network, game, moves, starts, log_odds)[0])
+        return reading.starting_with(
+            best_with_open_hands(network, game, moves, starts, log_odds)[0]
+        )
     rows = guarded(reading)
     first = _weigh_bomb(reading, rows) if reading.game[sim.DOUBLINGS_LEFT] else rows[0]
     return weigh_stake(reading.starting_with(first))
@@ -114,18 +120,20 @@ def decide(reading: Reading) -> Reading:
 
 def _weigh_bomb(reading: Reading, rows: Ints) -> int:
     """Whether to raise the stake matters most to the points, so the critic has a say in it."""
-    first, rows = int(rows[0]), rows[reading.log_odds[rows] > _LEAST_LOG_ODDS]
+    first, rows = int(rows[0]), rows[reading.log_odds[rows] > _MIN_LOG_ODDS]
     is_bomb = reading.moves[rows, 1] >> 8 >= BOMB
     if is_bomb.all() or not is_bomb.any() or not reading.knows_the_cards():
         return first
     rows = np.concatenate([rows[is_bomb][:1], rows[~is_bomb][:2]])
-    worlds = reading.worlds(_WORLDS_FOR_A_BOMB, np.random.default_rng(seed_of(reading.view)))
-    means = mean_estimates(network, worlds, reading.moves[rows])
-    merits = (
-        expected_gain(means) / expected_stake(means).mean()
-        + _WORTH_OF_LOG_ODDS * reading.log_odds[rows]
+    determinizations = reading.determinizations(
+        _WORLDS_FOR_A_BOMB, np.random.default_rng(seed_of(reading.view))
     )
-    return int(rows[merits.argmax()])
+    means = mean_estimates(network, determinizations, reading.moves[rows])
+    values = (
+        expected_gain(means) / expected_stake(means).mean()
+        + _POLICY_WEIGHT * reading.log_odds[rows]
+    )
+    return int(rows[values.argmax()])
 
 
 def guarded(reading: Reading) -> Ints:

@@ -14,15 +14,15 @@ from landlord_clients.ai.endgames import wins
 from landlord_clients.ai.learned import expert
 from landlord_clients.ai.learned.advising import as_advice
 from landlord_clients.ai.learned.bidding import rank_choices
+from landlord_clients.ai.learned.determinization import all_determinizations, roll_out
 from landlord_clients.ai.learned.expert import Reading, network
-from landlord_clients.ai.learned.inference import likely_worlds
+from landlord_clients.ai.learned.inference import infer_determinizations
 from landlord_clients.ai.learned.value_estimates import (
     CHANCE,
     expected_gain,
     expected_stake,
     for_role,
 )
-from landlord_clients.ai.learned.worlds import every_world, play_on
 from landlord_clients.ai.rankings import SEARCH_SECONDS, Objective, RankedMove, RankingOptions
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, compile_all
@@ -30,12 +30,12 @@ from landlord_clients.ai.sim.conversion import unpack_moves
 from landlord_clients.ai.sim.solver import Solver
 from landlord_clients.ai.views import seed_of
 
-_WORLDS = 384
+_DETERMINIZATIONS = 384
 # Each round of the search: how many of the best moves go into it, and in how many more worlds.
 _ROUNDS = (6, 16), (4, 24), (3, 48), (2, 72)
 # A playout stops after so many more decisions for the critic's word, which has this weight.
 _STOPS = (4, 0.2), (4, 0.25), (6, 0.2), (14, 0.35)
-_LEAST_LOG_ODDS, _WORTH_OF_LOG_ODDS = -9.0, 0.004
+_MIN_LOG_ODDS, _POLICY_WEIGHT = -9.0, 0.004
 _OUT_OF_THE_RUNNING = 1.5
 """A move is dropped when it trails the best by this many standard errors."""
 _SETTLED = 0.995
@@ -69,16 +69,22 @@ def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedM
     sure = _sure_wins(reading)
     candidates = sure if len(sure) else expert.guarded(reading)
     log_odds = reading.log_odds[candidates]
-    candidates = candidates[log_odds >= log_odds[0] + _LEAST_LOG_ODDS]
-    worlds, chance = None, None
+    candidates = candidates[log_odds >= log_odds[0] + _MIN_LOG_ODDS]
+    determinizations, chance = None, None
     if len(candidates) > 1 and reading.own_estimate()[CHANCE] < _SETTLED:
         random = np.random.default_rng(seed_of(view))
         halfway = (time.monotonic() + deadline) / 2
-        worlds = likely_worlds(reading, _WORLDS, random, halfway)
-        searched = reading.worlds(_WORLDS, random) if worlds is None else worlds
+        determinizations = infer_determinizations(reading, _DETERMINIZATIONS, random, halfway)
+        searched = (
+            reading.determinizations(_DETERMINIZATIONS, random)
+            if determinizations is None
+            else determinizations
+        )
         candidates, chance = _search(reading, candidates, searched, deadline)
     reading = reading.starting_with(candidates[0])
-    return as_advice(reading if len(sure) else expert.weigh_stake(reading, chance), options, worlds)
+    return as_advice(
+        reading if len(sure) else expert.weigh_stake(reading, chance), options, determinizations
+    )
 
 
 def _solve_face_up(reading: Reading, chances: bool, deadline: float) -> list[RankedMove]:
@@ -105,25 +111,25 @@ def _sure_wins(reading: Reading) -> Ints:
     cards = sum(reading.view.cards_left)
     unseen = cards - len(reading.view.hand)
     if reading.sees_all and cards <= _SEEN_ENDING_CARDS:
-        layouts, nodes = reading.game[None], _SEEN_ENDING_NODES
+        possible, nodes = reading.game[None], _SEEN_ENDING_NODES
     elif cards <= _ENDING_CARDS and unseen <= _ENDING_UNSEEN:
-        layouts, nodes = every_world(reading.game), _ENDING_NODES
+        possible, nodes = all_determinizations(reading.game), _ENDING_NODES
     else:
         return np.empty(0, np.int64)
     won = sim.PEASANTS_WON if reading.game[sim.TURN] else sim.LANDLORD_WON
     solver, sure = Solver(slot_bits=15), np.arange(len(reading.moves))
     # A few layouts refute most moves, so those go first.
-    for worlds in np.split(layouts, [4, 24]):
-        winners = solver.winners(sim.successors(worlds, reading.moves[sure]), nodes)
-        sure = sure[(winners.reshape(len(sure), len(worlds)) == won).all(axis=1)]
+    for determinizations in np.split(possible, [4, 24]):
+        winners = solver.winners(sim.successors(determinizations, reading.moves[sure]), nodes)
+        sure = sure[(winners.reshape(len(sure), len(determinizations)) == won).all(axis=1)]
     return sure
 
 
 def _search(
-    reading: Reading, candidates: Ints, worlds: Ints, deadline: float
+    reading: Reading, candidates: Ints, determinizations: Ints, deadline: float
 ) -> tuple[Ints, float | None]:
     """Race the candidates in the same worlds: those left, best first, and the best's chance."""
-    _, firsts, kinds = np.unique(worlds, axis=0, return_index=True, return_inverse=True)
+    _, firsts, kinds = np.unique(determinizations, axis=0, return_index=True, return_inverse=True)
     rows = np.sort(firsts)
     played, chance = np.empty((len(candidates), 0, 3), np.float32), None
     stake = expected_stake(reading.own_estimate())
@@ -132,7 +138,9 @@ def _search(
         if len(candidates) == 1 or done == len(rows):
             break
         try:
-            fresh = _play_out(reading, candidates[:width], worlds[rows[done:][:more]], deadline)
+            fresh = _play_out(
+                reading, candidates[:width], determinizations[rows[done:][:more]], deadline
+            )
         except TimeoutError:
             break
         candidates, played = candidates[:width], np.hstack([played[:width], fresh])
@@ -140,21 +148,23 @@ def _search(
         # The worlds up to the first that is not played yet are a fair sample, repeats and all.
         sample = firsts[kinds[: min(rows[done + more :], default=None)]]
         shares = np.unique(sample, return_counts=True)[1] / len(sample)
-        merits = results @ shares + _WORTH_OF_LOG_ODDS * reading.log_odds[candidates]
-        ranked = np.argsort(-merits, kind="stable")
+        values = results @ shares + _POLICY_WEIGHT * reading.log_odds[candidates]
+        ranked = np.argsort(-values, kind="stable")
         gaps = results[ranked[0]] - results
         errors = np.sqrt((gaps - (gaps @ shares)[:, None]) ** 2 @ shares**2)
-        ranked = ranked[(merits.max() - merits <= _OUT_OF_THE_RUNNING * errors)[ranked]]
+        ranked = ranked[(values.max() - values <= _OUT_OF_THE_RUNNING * errors)[ranked]]
         candidates, played = candidates[ranked], played[ranked]
         chance = float(played[0, :, CHANCE] @ shares)
     return candidates, chance
 
 
-def _play_out(reading: Reading, candidates: Ints, worlds: Ints, deadline: float) -> Floats:
+def _play_out(
+    reading: Reading, candidates: Ints, determinizations: Ints, deadline: float
+) -> Floats:
     """By move and world, the seat's prospects as the policy plays on from there."""
-    games = sim.successors(worlds, reading.moves[candidates])
+    games = sim.successors(determinizations, reading.moves[candidates])
     estimates = np.zeros((len(games), 3), np.float32)
     for decisions, weight in _STOPS:
-        play_on(network, games, decisions, deadline=deadline)
+        roll_out(network, games, decisions, deadline=deadline)
         estimates += weight * for_role(reading.game[sim.TURN], network.evaluate(games))
-    return estimates.reshape(len(candidates), len(worlds), 3)
+    return estimates.reshape(len(candidates), len(determinizations), 3)

@@ -12,9 +12,9 @@ from landlord.rules import STANDARD, Game, Phase, Rules
 
 from ..calibration import calibrated
 from ..learned.bidding import BIDDER_INPUTS, CHOICES, bidder_inputs, kind_of_deal, unit_of
+from ..learned.determinization import roll_out
 from ..learned.network import Network
 from ..learned.value_estimates import CHANCE, expected_stake, payment, stake_factors
-from ..learned.worlds import play_on
 from ..sim import games as sim
 from ..sim.compiler import Bits, Floats, Ints
 from .deals import clumped_deals, wild_ranks
@@ -193,7 +193,7 @@ def _cost_of_showing(network: Network, count: int, random: np.random.Generator) 
     for shown in False, True:
         games = deals.copy()
         for part in np.array_split(games, count // 512 + 1):
-            play_on(network, part, 3 * 54, peasants_see_all=shown)
+            roll_out(network, part, 3 * 54, peasants_see_all=shown)
         wins.append(np.mean(games[:, sim.WINNER] == sim.LANDLORD_WON))
     shifts = np.linspace(-3, 0, 61, dtype=np.float32)
     means = np.array([calibrated(chances, np.array([1, shift])).mean() for shift in shifts])

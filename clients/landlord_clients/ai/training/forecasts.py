@@ -6,15 +6,15 @@ from landlord.rules import Game, Phase, count_cards
 
 from ..calibration import KINDS_OF_TURN, USUAL_LINE, kind_of_turn
 from ..learned.bidding import rank_choices
+from ..learned.determinization import mean_estimates, sample_determinizations
 from ..learned.network import Network
 from ..learned.value_estimates import CHANCE, sigmoid
-from ..learned.worlds import mean_estimates, sample_worlds
 from ..sim import games as sim
 from ..sim.compiler import Floats, Ints
 from .auction import bid_openings
 
 # The turns of one game share its result, so a few turns of many games say the most.
-_SHARE_OF_TURNS, _WORLDS = 1 / 8, 64
+_SHARE_OF_TURNS, _DETERMINIZATIONS = 1 / 8, 64
 # The usual line counts for a few dozen turns, which keeps a fit to little evidence sane.
 _PULL_OF_USUAL, _LEAST_SLOPE = 5.0, 0.1
 
@@ -72,10 +72,12 @@ def _forecasts(network: Network, games: Ints, random: np.random.Generator) -> Fl
         scores[moves[:, 0] == np.repeat(hands, sizes)] = np.inf
         best = moves[sim.argmax_per_game(scores, starts)]
         for row in np.flatnonzero(random.random(len(going)) < _SHARE_OF_TURNS):
-            worlds = sample_worlds(playing[row], network.beliefs(summaries[row]), _WORLDS, random)
+            determinizations = sample_determinizations(
+                playing[row], network.beliefs(summaries[row]), _DETERMINIZATIONS, random
+            )
             is_peasant = bool(playing[row, sim.TURN])
             kind = kind_of_turn(is_peasant=is_peasant, has_choice=sizes[row] > 1)
-            mean = mean_estimates(network, worlds, best[[row]])[0, CHANCE]
+            mean = mean_estimates(network, determinizations, best[[row]])[0, CHANCE]
             said.append((going[row], is_peasant, kind, mean))
         sim.apply_moves(playing, best)
         games[going] = playing

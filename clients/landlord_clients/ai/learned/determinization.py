@@ -13,8 +13,8 @@ from landlord_clients.ai.sim.hands import RANKS, rank_counts, size_of
 
 COPIES = np.arange(5)
 # No layout that fits the cards is ruled out, since people play what the policy never would.
-_LEAST_LOGIT = -7.0
-_LEAST_LOG_ODDS, _WORTH_OF_LOG_ODDS = -9.0, 0.01
+_MIN_LOGIT = -7.0
+_MIN_LOG_ODDS, _POLICY_WEIGHT = -9.0, 0.01
 
 
 def _possible_copies(game: Ints) -> NDArray[np.bool]:
@@ -28,23 +28,26 @@ def _possible_copies(game: Ints) -> NDArray[np.bool]:
     return possible
 
 
-def _column(game: Ints, seats_on: int) -> int:
-    return sim.HAND + int(game[sim.TURN] + seats_on) % 3
+def _hand_column(game: Ints, seats_ahead: int) -> int:
+    return sim.HAND + int(game[sim.TURN] + seats_ahead) % 3
 
 
 def _unseen(game: Ints) -> Ints:
-    return np.asarray(game[_column(game, 1)] + game[_column(game, 2)])
+    return np.asarray(game[_hand_column(game, 1)] + game[_hand_column(game, 2)])
 
 
 def with_next_hands(game: Ints, hands: Ints) -> Ints:
-    worlds = np.tile(game, (len(hands), 1))
-    worlds[:, _column(game, 1)], worlds[:, _column(game, 2)] = hands, _unseen(game) - hands
-    return worlds
+    determinizations = np.tile(game, (len(hands), 1))
+    determinizations[:, _hand_column(game, 1)], determinizations[:, _hand_column(game, 2)] = (
+        hands,
+        _unseen(game) - hands,
+    )
+    return determinizations
 
 
-def every_world(game: Ints) -> Ints:
+def all_determinizations(game: Ints) -> Ints:
     """All the layouts that fit the hands' sizes and the kitty. For small endings only."""
-    wanted = size_of(game[_column(game, 1)])
+    wanted = size_of(game[_hand_column(game, 1)])
     hands = sizes = np.zeros(1, np.int64)
     for rank, possible in enumerate(_possible_copies(game)):
         hands = np.add.outer(hands, COPIES[possible] << 4 * rank).ravel()
@@ -53,16 +56,16 @@ def every_world(game: Ints) -> Ints:
     return with_next_hands(game, hands[sizes == wanted])
 
 
-class Guess:
+class HandDistribution:
     """How likely each hand of the next seat is, among those that fit its size and the kitty."""
 
     def __init__(self, game: Ints, beliefs: Floats) -> None:
         possible = _possible_copies(game)
         logits = np.where(possible, beliefs.astype(np.float64), -np.inf)
         logits -= logits.max(axis=1, keepdims=True)
-        self.logits: NDArray[np.float64] = np.maximum(logits, _LEAST_LOGIT)
+        self.logits: NDArray[np.float64] = np.maximum(logits, _MIN_LOGIT)
         self._odds = np.exp(self.logits) * possible
-        self._size = size_of(game[_column(game, 1)])
+        self._size = size_of(game[_hand_column(game, 1)])
         # _ways[rank][n]: the odds that the ranks from there up hold n cards in all.
         self._ways = np.zeros((RANKS + 1, 21 + 4))
         self._ways[RANKS, 0] = 1
@@ -85,19 +88,21 @@ class Guess:
         return logits - math.log(self._ways[0, self._size])
 
 
-def sample_worlds(game: Ints, beliefs: Floats, count: int, random: np.random.Generator) -> Ints:
+def sample_determinizations(
+    game: Ints, beliefs: Floats, count: int, random: np.random.Generator
+) -> Ints:
     """Layouts that fit the hands' sizes and the kitty, drawn by the network's beliefs."""
-    return with_next_hands(game, Guess(game, beliefs).draw(count, random))
+    return with_next_hands(game, HandDistribution(game, beliefs).draw(count, random))
 
 
-def distinct(worlds: Ints) -> tuple[Ints, Ints]:
+def _distinct(determinizations: Ints) -> tuple[Ints, Ints]:
     """Each world once, and how often it was drawn."""
-    hands = worlds[:, _column(worlds[0], 1)]
+    hands = determinizations[:, _hand_column(determinizations[0], 1)]
     _, rows, repeats = np.unique(hands, return_index=True, return_counts=True)
-    return worlds[rows], repeats
+    return determinizations[rows], repeats
 
 
-def play_on(
+def roll_out(
     network: Network,
     games: Ints,
     decisions: int,
@@ -113,35 +118,37 @@ def play_on(
         moves, starts, scores, _ = network.policy(playing, deadline)
         rows = sim.argmax_per_game(scores, starts)
         if peasants_see_all:
-            informed = informed_choices(network, playing, moves, starts, scores)
+            informed = best_with_open_hands(network, playing, moves, starts, scores)
             rows = np.where(playing[:, sim.TURN], informed, rows)
         sim.apply_moves(playing, moves[rows])
         sim.skip_forced(playing)
         games[going] = playing
 
 
-def informed_choices(
+def best_with_open_hands(
     network: Network, games: Ints, moves: Ints, starts: Ints, scores: Floats
 ) -> Ints:
     """The row of each game's best move for a seat that knows all three hands, by the critic."""
     sizes = np.diff(starts)
     log_odds = scores - np.repeat(np.maximum.reduceat(scores, starts[:-1]), sizes)
-    rows = np.flatnonzero(log_odds >= _LEAST_LOG_ODDS)
+    rows = np.flatnonzero(log_odds >= _MIN_LOG_ODDS)
     after = np.repeat(games, sizes, axis=0)[rows]
     is_peasant = after[:, sim.TURN] > 0
     sim.apply_moves(after, moves[rows])
     sim.skip_forced(after)
     estimates = network.evaluate(after)
-    merits, stakes = np.full(len(moves), -np.inf, np.float32), np.zeros(len(moves), np.float32)
-    merits[rows] = np.where(is_peasant, -1, 1) * expected_gain(estimates)
+    values, stakes = np.full(len(moves), -np.inf, np.float32), np.zeros(len(moves), np.float32)
+    values[rows] = np.where(is_peasant, -1, 1) * expected_gain(estimates)
     stakes[rows] = expected_stake(estimates)
     stakes = np.repeat(stakes[sim.argmax_per_game(scores, starts)], sizes)
-    return sim.argmax_per_game(merits + _WORTH_OF_LOG_ODDS * stakes * log_odds, starts)
+    return sim.argmax_per_game(values + _POLICY_WEIGHT * stakes * log_odds, starts)
 
 
-def mean_estimates(network: Network, worlds: Ints, moves: Ints) -> Floats:
+def mean_estimates(network: Network, determinizations: Ints, moves: Ints) -> Floats:
     """After each move, the critic's word for the side that makes it, averaged over the worlds."""
-    worlds, repeats = distinct(worlds)
-    after = for_role(worlds[0, sim.TURN], network.evaluate(sim.successors(worlds, moves)))
+    determinizations, repeats = _distinct(determinizations)
+    after = for_role(
+        determinizations[0, sim.TURN], network.evaluate(sim.successors(determinizations, moves))
+    )
     means: Floats = np.average(after.reshape(len(moves), -1, 3), axis=1, weights=repeats)
     return means
