@@ -26,7 +26,7 @@ NO_HURRY = 1e12
 
 
 def read(view):
-    return expert.read([view], ["win"])[0]
+    return expert.run_policy([view], ["win"])[0]
 
 
 def next_hands(determinizations):
@@ -44,10 +44,10 @@ def assert_fit(determinizations, view):
 
 def endings(fewest, most):
     for seed in range(12):
-        readings = (read(v) for v in playing_views(seed) if len(v.unseen()) <= 20)
-        for reading in readings:
-            if fewest <= len(all_determinizations(reading.game)) <= most:
-                yield reading
+        rankings = (read(v) for v in playing_views(seed) if len(v.unseen()) <= 20)
+        for ranking in rankings:
+            if fewest <= len(all_determinizations(ranking.game)) <= most:
+                yield ranking
                 break
 
 
@@ -60,20 +60,20 @@ def test_sampled_hands_fit_the_counts_the_unseen_cards_and_the_kitty():
 def test_likely_and_guessed_hands_fit_whatever_is_played(rules):
     games = turns(Game.from_seed(b"2", rules=rules), load_bot("novice"))
     for view in [view_to_act(game) for game in games if game.phase is Phase.PLAYING][::17]:
-        reading, random = read(view), np.random.default_rng(0)
+        ranking, random = read(view), np.random.default_rng(0)
         for determinizations in (
-            infer_determinizations(reading, 20, random, NO_HURRY),
-            reading.determinizations(20, random),
+            infer_determinizations(ranking, 20, random, NO_HURRY),
+            ranking.determinizations(20, random),
         ):
             assert len(determinizations) == 20
             assert_fit(determinizations, view)
 
 
 def test_a_guess_draws_each_hand_as_often_as_it_says():
-    reading, random = next(endings(10, 60)), np.random.default_rng(0)
-    guess = HandDistribution(reading.game, random.normal(size=(15, 5)))
+    ranking, random = next(endings(10, 60)), np.random.default_rng(0)
+    guess = HandDistribution(ranking.game, random.normal(size=(15, 5)))
     hands, drawn = (
-        next_hands(all_determinizations(reading.game)),
+        next_hands(all_determinizations(ranking.game)),
         Counter(guess.draw(20_000, random)),
     )
     chances = np.exp(guess.log_chances(hands))
@@ -82,18 +82,18 @@ def test_a_guess_draws_each_hand_as_often_as_it_says():
 
 
 def test_trying_a_few_worlds_gives_nearly_what_trying_them_all_does(monkeypatch):
-    def mean_counts(reading, rounds, draws):
+    def mean_counts(ranking, rounds, draws):
         monkeypatch.setattr(inference, "_NEW_HANDS_BY_ROUND", rounds)
         monkeypatch.setattr(inference, "_MAX_DRAWS_PER_HAND", draws)
-        determinizations = infer_determinizations(reading, 2000, np.random.default_rng(0), NO_HURRY)
+        determinizations = infer_determinizations(ranking, 2000, np.random.default_rng(0), NO_HURRY)
         return rank_counts(next_hands(determinizations)).mean(axis=0)
 
     plain = few = 0
-    for reading in endings(150, 600):
-        exact = mean_counts(reading, [600], 50)
-        guessed = rank_counts(next_hands(reading.determinizations(2000, np.random.default_rng(0))))
+    for ranking in endings(150, 600):
+        exact = mean_counts(ranking, [600], 50)
+        guessed = rank_counts(next_hands(ranking.determinizations(2000, np.random.default_rng(0))))
         plain += ((guessed.mean(axis=0) - exact) ** 2).sum()
-        few += ((mean_counts(reading, [20, 30, 40], 4) - exact) ** 2).sum()
+        few += ((mean_counts(ranking, [20, 30, 40], 4) - exact) ** 2).sum()
     assert few < plain / 20
 
 
@@ -101,28 +101,28 @@ def test_reading_the_others_moves_brings_the_guess_closer_to_their_hands():
     plain = inferred = 0
     for seed in range(12):
         game = [g for g in seeded_turns(seed, "expert") if g.phase is Phase.PLAYING][-8:][0]
-        reading, chance = read(view_to_act(game)), np.random.default_rng(0)
+        ranking, chance = read(view_to_act(game)), np.random.default_rng(0)
         truth = rank_counts(np.array(count_cards(game.hands[(game.to_act[0] + 1) % 3])))
-        plain += abs(rank_counts(next_hands(reading.determinizations(100, chance))) - truth).mean()
-        determinizations = infer_determinizations(reading, 100, chance, NO_HURRY)
+        plain += abs(rank_counts(next_hands(ranking.determinizations(100, chance))) - truth).mean()
+        determinizations = infer_determinizations(ranking, 100, chance, NO_HURRY)
         inferred += abs(rank_counts(next_hands(determinizations)) - truth).mean()
     assert inferred < plain
 
 
 def test_a_chance_from_likely_worlds_is_not_marked_down_as_one_from_guessed_worlds_is():
-    reading = read(playing_views(1)[3])
-    determinizations = infer_determinizations(reading, 8, np.random.default_rng(0), NO_HURRY)
-    determinizations[:, sim.DOUBLINGS_LEFT] = doublings_left(reading.view)
-    chance = mean_estimates(expert.network, determinizations, reading.moves[:1])[0, 0]
+    ranking = read(playing_views(1)[3])
+    determinizations = infer_determinizations(ranking, 8, np.random.default_rng(0), NO_HURRY)
+    determinizations[:, sim.DOUBLINGS_LEFT] = doublings_left(ranking.view)
+    chance = mean_estimates(expert.network, determinizations, ranking.moves[:1])[0, 0]
     assert 0.01 < chance < 0.99
-    advice = as_advice(reading, RankingOptions(chances=True), determinizations)
+    advice = as_advice(ranking, RankingOptions(chances=True), determinizations)
     assert advice[0].win_chance == pytest.approx(chance, abs=1e-4)
 
 
 def test_with_no_time_to_weigh_worlds_masters_chances_are_marked_down_as_experts_are():
-    readings = [read(view) for view in playing_views(1)[3:15]]
-    open_ones = [one for one in readings if one.has_choice() and one.log_odds[1] > -5]
+    rankings = [read(view) for view in playing_views(1)[3:15]]
+    open_ones = [one for one in rankings if one.has_choice() and one.log_odds[1] > -5]
     assert open_ones
-    for reading in open_ones:
-        hurried = master.advise(reading.view, RankingOptions(chances=True), deadline=0)
-        assert hurried == as_advice(expert.decide(reading), RankingOptions(chances=True))
+    for ranking in open_ones:
+        hurried = master.advise(ranking.view, RankingOptions(chances=True), deadline=0)
+        assert hurried == as_advice(expert.decide(ranking), RankingOptions(chances=True))

@@ -38,7 +38,7 @@ def test_master_takes_a_move_that_wins_however_the_cards_lie():
     views = [v for seed in range(40) for v in playing_views(seed) if sum(v.cards_left) <= 15]
     solver, mattered = Solver(), 0
     for view in views:
-        determinizations = all_determinizations(expert.read([view], ["win"])[0].game)
+        determinizations = all_determinizations(expert.run_policy([view], ["win"])[0].game)
         won = sim.LANDLORD_WON if view.seat == view.landlord else sim.PEASANTS_WON
         afters = {
             m: sim.successors(determinizations, np.array([pack_move(m)]))
@@ -76,7 +76,7 @@ def test_master_out_of_time_answers_as_the_policy_does():
     face_up = Game.from_position(hands).view(0)
     assert (
         master.advise(face_up, RankingOptions(), deadline=0)[0].move
-        == expert.read([face_up], ["win"])[0].best()
+        == expert.run_policy([face_up], ["win"])[0].best()
     )
 
 
@@ -102,14 +102,14 @@ def test_master_stops_on_time_though_wild_cards_give_the_others_countless_moves(
 
 def test_a_bomb_that_cannot_save_the_game_is_kept_unless_it_costs_nothing(monkeypatch):
     game = Game.from_position(["K2", "3466669", "457"]).apply(0, "2")
-    reading = expert.read([game.view(1)], ["points"])[0]
-    bombing = reading.starting_with(int(np.argmax(reading.moves[:, 0])))
+    ranking = expert.run_policy([game.view(1)], ["points"])[0]
+    bombing = ranking.with_first(int(np.argmax(ranking.moves[:, 0])))
     bomb = classify("6666").counts
     capped = bombing._replace(view=replace(bombing.view, rules=Rules(max_multiplier=1)))
-    assert expert.weigh_stake(bombing, chance=0.01).moves[0, 0] == 0
-    assert expert.weigh_stake(bombing, chance=0.4).moves[0, 0] == bomb
-    assert expert.weigh_stake(capped, chance=0.01).moves[0, 0] == bomb
-    monkeypatch.setattr(expert, "HOPELESS", {"points": 1})
+    assert expert.avoid_hopeless_bomb(bombing, chance=0.01).moves[0, 0] == 0
+    assert expert.avoid_hopeless_bomb(bombing, chance=0.4).moves[0, 0] == bomb
+    assert expert.avoid_hopeless_bomb(capped, chance=0.01).moves[0, 0] == bomb
+    monkeypatch.setattr(expert, "HOPELESS_CHANCE", {"points": 1})
     hidden = Game.from_position(["K2", "3466669", "457"], face_up=False).apply(0, "2")
     for level in "expert@points", "master@points":
         assert not isinstance(load_bot(level)(hidden.view(1)), Play)

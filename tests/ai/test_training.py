@@ -141,7 +141,7 @@ def test_a_game_judged_alone_is_judged_as_in_a_batch(monkeypatch):
     chances = np.concatenate([shipped.evaluate(game[None]) for game in games])
     assert np.allclose(scores, shipped.policy(games).scores, atol=1e-4)
     assert np.allclose(chances, shipped.evaluate(games), atol=1e-5)
-    monkeypatch.setattr(network, "_MOST_MOVES", np.diff(shipped.policy(games).starts).max())
+    monkeypatch.setattr(network, "_MAX_BATCH_MOVES", np.diff(shipped.policy(games).starts).max())
     assert np.allclose(scores, shipped.policy(games).scores, atol=1e-4)
 
 
@@ -154,7 +154,7 @@ def test_weights_with_a_part_missing_or_of_another_size_are_refused(tmp_path, mo
     weights.save(tmp_path / "odd.npz")
     monkeypatch.setenv("LANDLORD_WEIGHTS", str(tmp_path / "odd.npz"))
     with pytest.raises(ValueError, match=r"odd\.npz holds a network of another shape"):
-        network.trained.__wrapped__()
+        network.load_network.__wrapped__()
 
 
 def test_the_shipped_weights_are_small_and_not_pickled():

@@ -8,7 +8,7 @@ from landlord.rules import SEATS, Phase, View
 from landlord_clients.ai.calibration import calibrated, kind_of_turn
 from landlord_clients.ai.learned.bidding import rank_choices
 from landlord_clients.ai.learned.determinization import mean_estimates
-from landlord_clients.ai.learned.expert import Reading, decide, network, read
+from landlord_clients.ai.learned.expert import PolicyRanking, decide, network, run_policy
 from landlord_clients.ai.learned.value_estimates import CHANCE, payment, stake_factors
 from landlord_clients.ai.rankings import RankedMove, RankingOptions
 from landlord_clients.ai.sim import games as sim
@@ -26,9 +26,11 @@ def advise(views: Sequence[View], all_options: Sequence[RankingOptions]) -> list
     asked = list(zip(views, all_options, strict=True))
     playing = [(view, options) for view, options in asked if view.phase is Phase.PLAYING]
     with compile_in_background():
-        readings = iter(read([view for view, _ in playing], [one.objective for _, one in playing]))
+        rankings = iter(
+            run_policy([view for view, _ in playing], [one.objective for _, one in playing])
+        )
         return [
-            as_advice(decide(next(readings)), options)
+            as_advice(decide(next(rankings)), options)
             if view.phase is Phase.PLAYING
             else rank_choices(network, view)
             for view, options in asked
@@ -36,19 +38,19 @@ def advise(views: Sequence[View], all_options: Sequence[RankingOptions]) -> list
 
 
 def as_advice(
-    reading: Reading, options: RankingOptions, determinizations: Ints | None = None
+    ranking: PolicyRanking, options: RankingOptions, determinizations: Ints | None = None
 ) -> list[RankedMove]:
     """The moves, and what to expect after each, judged in these likely worlds or guessed ones."""
-    view, moves = reading.view, unpack_moves(reading.view, reading.moves)
+    view, moves = ranking.view, unpack_moves(ranking.view, ranking.moves)
     if not options.chances:
         return [RankedMove(move) for move in moves]
     judged, others = moves[:_MOST_JUDGED], moves[_MOST_JUDGED:]
     if options.also and options.also not in judged:
         judged, others = [*judged, options.also], [move for move in others if move != options.also]
     count = min(max(_CRITIC_ROWS // len(judged), _FEWEST_WORLDS), _MOST_WORLDS)
-    is_guessed = determinizations is None and not reading.sees_all
+    is_guessed = determinizations is None and not ranking.sees_all
     if determinizations is None:
-        determinizations = reading.determinizations(count, np.random.default_rng(seed_of(view)))
+        determinizations = ranking.determinizations(count, np.random.default_rng(seed_of(view)))
     determinizations = determinizations[:count].copy()
     determinizations[:, sim.DOUBLINGS_LEFT] = doublings_left(
         view
@@ -59,15 +61,15 @@ def as_advice(
     chances = means[:, CHANCE].clip(0, 1)
     if_won, if_lost = _paid(view, stake_factors(means)).T
     if is_guessed:
-        kind = kind_of_turn(is_peasant=bool(reading.game[sim.TURN]), has_choice=len(moves) > 1)
+        kind = kind_of_turn(is_peasant=bool(ranking.game[sim.TURN]), has_choice=len(moves) > 1)
         chances = calibrated(chances, network.calibration(kind))
     # The choice rests on more than the critic's glance, so no other move is shown as better.
-    if reading.objective == "win":
+    if ranking.objective == "win":
         chances = np.minimum(chances, chances[0])
     points = chances * if_won - (1 - chances) * if_lost
-    if reading.objective == "points":
+    if ranking.objective == "points":
         points = np.minimum(points, points[0])
-    order = np.argsort(-chances if reading.objective == "win" else -points, kind="stable")
+    order = np.argsort(-chances if ranking.objective == "win" else -points, kind="stable")
     advice = [
         RankedMove(judged[index], float(chances[index]), float(points[index])) for index in order
     ]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from landlord_clients.ai.learned.determinization import COPIES, HandDistribution, with_next_hands
-from landlord_clients.ai.learned.expert import Reading, network
+from landlord_clients.ai.learned.expert import PolicyRanking, network
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints
 from landlord_clients.ai.sim.conversion import replay_history
@@ -33,12 +33,12 @@ _WEIGHT_EXPONENT, _RIDGE = 0.3, 3.0
 
 
 def infer_determinizations(
-    reading: Reading, count: int, random: np.random.Generator, deadline: float
+    ranking: PolicyRanking, count: int, random: np.random.Generator, deadline: float
 ) -> Ints | None:
     """Worlds in no order, each as often as it is likely. None if there was no time to weigh any."""
-    if reading.sees_all:
-        return reading.game[None]
-    sampler = _ImportanceSampler(reading)
+    if ranking.sees_all:
+        return ranking.game[None]
+    sampler = _ImportanceSampler(ranking)
     with suppress(TimeoutError):
         for new_hands in _NEW_HANDS_BY_ROUND:
             sampler.run_round(new_hands, random, deadline)
@@ -46,19 +46,19 @@ def infer_determinizations(
         return None
     totals = np.exp(sampler.weights - sampler.weights.max()).cumsum()
     rows = np.searchsorted(totals[:-1], (random.random() + np.arange(count)) / count * totals[-1])
-    return with_next_hands(reading.game, sampler.hands[random.permutation(rows)])
+    return with_next_hands(ranking.game, sampler.hands[random.permutation(rows)])
 
 
 class _ImportanceSampler:
     """The next seat's `hands` that were tried, each once, and the logs of their `weights`."""
 
-    def __init__(self, reading: Reading) -> None:
-        self._game, self._history = reading.game, replay_history(reading.view)
+    def __init__(self, ranking: PolicyRanking) -> None:
+        self._game, self._history = ranking.game, replay_history(ranking.view)
         self._history[:, sim.DOUBLINGS_LEFT], self._history[-1] = (
             self._game[sim.DOUBLINGS_LEFT],
             self._game,
         )
-        self._belief = HandDistribution(self._game, network.beliefs(reading.summary))
+        self._belief = HandDistribution(self._game, network.beliefs(ranking.summary))
         self._prior = HandDistribution(self._game, _opening_beliefs(self._history))
         self._draws: list[tuple[HandDistribution, int]] = []
         self.hands: Ints = np.empty(0, np.int64)

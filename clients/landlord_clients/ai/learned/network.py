@@ -18,11 +18,11 @@ from landlord_clients.ai.sim.features import critic_inputs, policy_inputs
 from landlord_clients.ai.sim.plays import MAX_MOVES
 from landlord_clients.ai.weights import SHIPPED, Weights
 
-_MOST_MOVES = 2 * MAX_MOVES
+_MAX_BATCH_MOVES = 2 * MAX_MOVES
 """Scored at once. With wild cards, a search's games could fill the memory, and take seconds."""
 
 
-class Policy(NamedTuple):
+class PolicyOutput(NamedTuple):
     """What the policy makes of some games. Game `i` owns the moves from `starts[i]` on."""
 
     moves: Ints
@@ -41,21 +41,23 @@ class Network:
             if ".blocks." not in name
         }
 
-    def policy(self, games: Ints, deadline: float = math.inf) -> Policy:
+    def policy(self, games: Ints, deadline: float = math.inf) -> PolicyOutput:
         """Raises `TimeoutError` if `time.monotonic()` passes the deadline before the last piece."""
         if time.monotonic() > deadline:
             raise TimeoutError
         moves, starts = sim.list_all_moves(games)
-        if len(moves) > _MOST_MOVES:
+        if len(moves) > _MAX_BATCH_MOVES:
             first, second = (self.policy(half, deadline) for half in np.array_split(games, 2))
             scores = np.concatenate([first.scores, second.scores])
-            return Policy(moves, starts, scores, np.vstack([first.summaries, second.summaries]))
+            return PolicyOutput(
+                moves, starts, scores, np.vstack([first.summaries, second.summaries])
+            )
         states, move_inputs = policy_inputs(games, moves, starts)
         summaries = self._state.summarise(self._entry("state.entry", states))
         hidden = self._entry("move", move_inputs)
         gate_moves(hidden, self._layer("gate", summaries), self._layer("shift", summaries), starts)
-        scores = self._rectified("judge", hidden) @ self._arrays["score.weight"][:, 0]
-        return Policy(moves, starts, scores, summaries)
+        scores = self._relu_layer("judge", hidden) @ self._arrays["score.weight"][:, 0]
+        return PolicyOutput(moves, starts, scores, summaries)
 
     def beliefs(self, summary: Floats) -> Floats:
         """Logits, by rank, of the next seat's holding none to four cards of it."""
@@ -81,7 +83,7 @@ class Network:
 
     def bidding(self, inputs: Bits) -> Floats:
         hidden = np.maximum(self._entry("bidder.entry", inputs), 0)
-        return self._layer("bidder.verdict", self._rectified("bidder.middle", hidden))
+        return self._layer("bidder.verdict", self._relu_layer("bidder.middle", hidden))
 
     def _entry(self, name: str, inputs: Bits) -> Floats:
         weights = self._arrays[f"{name}.weight"]
@@ -97,13 +99,13 @@ class Network:
         sums += self._arrays[f"{name}.bias"]
         return sums
 
-    def _rectified(self, name: str, inputs: Floats) -> Floats:
+    def _relu_layer(self, name: str, inputs: Floats) -> Floats:
         sums = self._layer(name, inputs)
         return np.maximum(sums, 0, out=sums)
 
 
 @cache
-def trained() -> Network:
+def load_network() -> Network:
     """The shipped network, or the one in the file that `LANDLORD_WEIGHTS` names."""
     path = Path(os.environ.get("LANDLORD_WEIGHTS") or SHIPPED)
     arrays = Weights.load(path).arrays
