@@ -26,23 +26,23 @@ class Forecast(NamedTuple):
 
 def forecasts(level: str, seed: str) -> list[Forecast]:
     """For each move of one game: what the bot foresaw for its seat, and what came."""
-    from landlord_clients.ai.learned import advising, master
+    from landlord_clients.ai.learned import advice, master
 
-    game, said = Game.from_seed(seed.encode()), []
+    game, predictions = Game.from_seed(seed.encode()), []
     while not game.outcome:
         view = game.view(seat := game.to_act[0])
         if level == "master":
-            advice = master.advise(view, _OPTIONS, time.monotonic() + SEARCH_SECONDS)
+            ranking = master.advise(view, _OPTIONS, time.monotonic() + SEARCH_SECONDS)
         else:
-            advice = advising.advise([view], [_OPTIONS])[0]
-        move, chance, points = advice[0]
+            ranking = advice.advise([view], [_OPTIONS])[0]
+        move, chance, points = ranking[0]
         assert chance is not None and points is not None
-        said.append((chance, points, seat, view.phase is Phase.PLAYING))
+        predictions.append((chance, points, seat, view.phase is Phase.PLAYING))
         game = game.apply(seat, move)
     outcome = game.outcome
     return [
         Forecast(chance, outcome.won(seat), points, outcome.scores[seat], playing)
-        for chance, points, seat, playing in said
+        for chance, points, seat, playing in predictions
     ]
 
 

@@ -3,8 +3,8 @@ import statistics
 import numpy as np
 import pytest
 
-from landlord_clients.ai.calibration import USUAL_LINE, calibrated
-from landlord_clients.ai.learned.advising import advise
+from landlord_clients.ai.calibration import DEFAULT_LINE, calibrated
+from landlord_clients.ai.learned.advice import advise
 from landlord_clients.ai.learned.network import Network
 from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.training.forecasts import fit_calibration, fit_line
@@ -12,7 +12,7 @@ from landlord_clients.ai.weights import Weights
 from tests.ai.positions import playing_views
 
 
-@pytest.mark.parametrize("line", [*Weights.load().arrays["calibration"], USUAL_LINE], ids=str)
+@pytest.mark.parametrize("line", [*Weights.load().arrays["calibration"], DEFAULT_LINE], ids=str)
 def test_calibration_keeps_the_order_and_what_is_sure(line):
     chances = calibrated(np.linspace(0, 1, 21, dtype=np.float32), line)
     assert (chances[0], chances[-1]) == (0, 1)
@@ -61,4 +61,4 @@ def test_weights_use_their_own_lines_or_else_the_usual_one(tmp_path):
     assert (Network(weights.arrays).calibration(3) == weights.arrays.pop("calibration")[3]).all()
     weights.save(tmp_path / "older.npz")
     older = Network(Weights.load(tmp_path / "older.npz").arrays)
-    assert (older.calibration(3) == USUAL_LINE).all()
+    assert (older.calibration(3) == DEFAULT_LINE).all()

@@ -9,7 +9,7 @@ from landlord.rules import Game, Phase, Rules, count_cards
 from landlord.rules.packed import holds
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.learned import expert, inference, master
-from landlord_clients.ai.learned.advising import as_advice
+from landlord_clients.ai.learned.advice import with_estimates
 from landlord_clients.ai.learned.determinization import (
     HandDistribution,
     all_determinizations,
@@ -115,7 +115,7 @@ def test_a_chance_from_likely_worlds_is_not_marked_down_as_one_from_guessed_worl
     determinizations[:, sim.DOUBLINGS_LEFT] = doublings_left(ranking.view)
     chance = mean_estimates(expert.network, determinizations, ranking.moves[:1])[0, 0]
     assert 0.01 < chance < 0.99
-    advice = as_advice(ranking, RankingOptions(chances=True), determinizations)
+    advice = with_estimates(ranking, RankingOptions(chances=True), determinizations)
     assert advice[0].win_chance == pytest.approx(chance, abs=1e-4)
 
 
@@ -125,4 +125,4 @@ def test_with_no_time_to_weigh_worlds_masters_chances_are_marked_down_as_experts
     assert open_ones
     for ranking in open_ones:
         hurried = master.advise(ranking.view, RankingOptions(chances=True), deadline=0)
-        assert hurried == as_advice(expert.decide(ranking), RankingOptions(chances=True))
+        assert hurried == with_estimates(expert.decide(ranking), RankingOptions(chances=True))

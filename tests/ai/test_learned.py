@@ -14,7 +14,7 @@ from landlord.rules import Choice, Game, Phase, Play, Rules, classify
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.arena import Match, play_pairs
 from landlord_clients.ai.learned import expert, master, network
-from landlord_clients.ai.learned.advising import advise
+from landlord_clients.ai.learned.advice import advise
 from landlord_clients.ai.learned.determinization import all_determinizations
 from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.sim import games as sim

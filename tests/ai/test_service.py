@@ -12,7 +12,7 @@ from harness.processes import LANDLORD, landlord
 from landlord.rules import Choice, Game, ShownHand, classify
 from landlord.v1 import bot_pb2, bot_pb2_grpc, convert
 from landlord_clients.ai import load_bot
-from landlord_clients.ai.learned import advising, expert, master
+from landlord_clients.ai.learned import advice, expert, master
 from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.scheduler import BotScheduler, RankingRequest, UnavailableError
 from landlord_clients.ai.service import serving
@@ -102,9 +102,9 @@ async def test_a_puzzle_waits_for_the_perfect_defence_to_load(scheduler):
 
 
 async def test_concurrent_requests_share_one_pass_of_the_network(scheduler, bots, monkeypatch):
-    sizes, advise = [], advising.advise
+    sizes, advise = [], advice.advise
     monkeypatch.setattr(
-        advising, "advise", lambda *batch: sizes.append(len(batch[0])) or advise(*batch)
+        advice, "advise", lambda *batch: sizes.append(len(batch[0])) or advise(*batch)
     )
     answers = await asyncio.gather(*(scheduler.move(question(v, "expert")) for v in VIEWS[:20]))
     assert sizes == [20]

@@ -19,7 +19,7 @@ from landlord.rules import (
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.arena import Match, play_pairs
 from landlord_clients.ai.heuristics import novice, skilled
-from landlord_clients.ai.learned.advising import advise
+from landlord_clients.ai.learned.advice import advise
 from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.sim.conversion import game_of, known_hands
 from landlord_clients.ai.sim.games import LANDLORD_WON

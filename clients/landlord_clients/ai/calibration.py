@@ -9,7 +9,7 @@ import numpy as np
 from landlord_clients.ai.sim.compiler import Floats
 
 KINDS_OF_TURN = 4
-USUAL_LINE = np.array([0.93, -0.5], np.float32)
+DEFAULT_LINE = np.array([0.93, -0.5], np.float32)
 """The slope and offset for weights that have none of their own."""
 
 

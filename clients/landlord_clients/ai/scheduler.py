@@ -21,7 +21,7 @@ _MAX_BATCH_SIZE, _MAX_ADVICE_QUEUE = 64, 256
 _FALLBACK_SECONDS = 0.1
 """Lets a stand-in answer when all the patience went on waiting for a level to load."""
 _RULE_BASED = {"novice": novice.rank_moves, "skilled": skilled.rank_moves}
-_MODULES = {"expert": "advising", "master": "master"}
+_MODULES = {"expert": "advice", "master": "master"}
 """`expert` moves as soon as it is imported, and `master` once all is compiled."""
 _IMPORT_WAIT_SECONDS = 3
 
@@ -185,7 +185,7 @@ class BotScheduler:
 
     async def _run_batches(self) -> None:
         """Whatever arrives while one batch is computed makes up the next."""
-        from landlord_clients.ai.learned import advising
+        from landlord_clients.ai.learned import advice
 
         while self._waiting:
             batch, self._waiting = self._waiting[:_MAX_BATCH_SIZE], self._waiting[_MAX_BATCH_SIZE:]
@@ -193,7 +193,7 @@ class BotScheduler:
             views, all_options = [q.view for q in batch], [q.options for q in batch]
             try:
                 answers = await asyncio.wrap_future(
-                    self._batch_thread.submit(advising.advise, views, all_options)
+                    self._batch_thread.submit(advice.advise, views, all_options)
                 )
             except Exception as error:
                 for request in batch:
@@ -209,9 +209,9 @@ def _rank(view: View, request: RankingRequest, asked_at: float | None = None) ->
     if rank_moves := _RULE_BASED.get(request.level):
         return RankingResult(request.level, [RankedMove(move) for move in rank_moves(view)])
     if request.level == "expert":
-        from landlord_clients.ai.learned import advising
+        from landlord_clients.ai.learned import advice
 
-        return RankingResult("expert", advising.advise([view], [request.options])[0])
+        return RankingResult("expert", advice.advise([view], [request.options])[0])
     from landlord_clients.ai.learned import master
 
     # No part of a search is cut short before half its time has gone, and by then whoever asked

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from landlord_clients.ai.calibration import KINDS_OF_TURN, USUAL_LINE
+from landlord_clients.ai.calibration import DEFAULT_LINE, KINDS_OF_TURN
 
 SHIPPED = Path(__file__).with_name("weights.npz")
 _VERSION = 2
@@ -78,7 +78,7 @@ class Weights:
             if version == 1:
                 arrays = from_format_1(arrays)
             if version in (1, _VERSION):
-                arrays.setdefault("calibration", np.tile(USUAL_LINE, (KINDS_OF_TURN, 1)))
+                arrays.setdefault("calibration", np.tile(DEFAULT_LINE, (KINDS_OF_TURN, 1)))
                 return cls(arrays, Effort(**record))
         except OSError as error:
             raise ValueError(f"cannot read {path}: {error.strerror or error}") from error

@@ -18,7 +18,7 @@ CHOICES = (
     *(Choice.SUPER_DOUBLE, Choice.NO_SHOW, Choice.SHOW),
 )
 BIDDER_INPUTS = DEALT_INPUTS + 65
-_FIRST_CHOICES = 8
+_CLASSIC_CHOICES = 8
 """Those of the classic game, whose inputs come first."""
 
 
@@ -28,7 +28,7 @@ def bidder_inputs(view: View, hands: Ints, kitties: Ints, wilds: Ints) -> Bits:
     seats = [(seat + step) % 3 for step in range(3)]
     made = {(step.seat, step.move) for step in view.history[3 * view.redeals :]}
     public = [
-        *((other, choice) in made for other in seats for choice in CHOICES[:_FIRST_CHOICES]),
+        *((other, choice) in made for other in seats for choice in CHOICES[:_CLASSIC_CHOICES]),
         *(other == view.landlord for other in seats),
         *(other == view.first_bidder for other in seats),
         *(_headroom(view) < factor for factor in (2, 4, 8, 16)),
@@ -37,7 +37,7 @@ def bidder_inputs(view: View, hands: Ints, kitties: Ints, wilds: Ints) -> Bits:
         rules.bidding == "points",
         rules.bidding != "points" and rules.caller_may_rob_back,
         rules.doubling,
-        *((other, choice) in made for other in seats for choice in CHOICES[_FIRST_CHOICES:]),
+        *((other, choice) in made for other in seats for choice in CHOICES[_CLASSIC_CHOICES:]),
         *(any(shown.seat == other for shown in view.shown_hands) for other in seats),
         *(rules.wild_cards, rules.no_shuffle, rules.show_hands, rules.super_double),
         not rules.spring,
@@ -52,7 +52,7 @@ def kind_of_deal(rules: Rules) -> int:
     return rules.wild_cards + 2 * rules.no_shuffle
 
 
-def unit_of(view: View, usual_stakes: Floats) -> float:
+def point_unit(view: View, usual_stakes: Floats) -> float:
     """The bidder counts points in this many base stakes, so that all rules give it like numbers."""
     usual = usual_stakes[kind_of_deal(view.rules)] * (3 if view.rules.super_double else 1)
     return view.multiplier * min(float(usual), _headroom(view))
@@ -69,5 +69,8 @@ def rank_choices(network: Network, view: View) -> list[RankedMove]:
     hand, kitty, wild = np.array(packed, np.int64)[:, None]
     points, logits = network.bidding(bidder_inputs(view, hand, kitty, wild)).reshape(2, -1)
     ranked = sorted(map(CHOICES.index, view.choices()), key=lambda index: -points[index])
-    chances, unit = sigmoid(logits), unit_of(view, network.usual_stakes()) * view.rules.base_stake
+    chances, unit = (
+        sigmoid(logits),
+        point_unit(view, network.usual_stakes()) * view.rules.base_stake,
+    )
     return [RankedMove(CHOICES[i], float(chances[i]), unit * float(points[i])) for i in ranked]

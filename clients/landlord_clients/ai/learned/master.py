@@ -12,7 +12,7 @@ import numpy as np
 from landlord.rules import Move, Phase, View
 from landlord_clients.ai.endgames import wins
 from landlord_clients.ai.learned import expert
-from landlord_clients.ai.learned.advising import as_advice
+from landlord_clients.ai.learned.advice import with_estimates
 from landlord_clients.ai.learned.bidding import rank_choices
 from landlord_clients.ai.learned.determinization import all_determinizations, roll_out
 from landlord_clients.ai.learned.expert import PolicyRanking, network
@@ -60,11 +60,11 @@ def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedM
         with suppress(TimeoutError):
             return _solve_face_up(ranking, options.chances, deadline)
     if not ranking.has_choice():
-        return as_advice(ranking, options)
+        return with_estimates(ranking, options)
     if not ranking.knows_unseen_cards():
-        return as_advice(expert.decide(ranking), options)
+        return with_estimates(expert.decide(ranking), options)
     if (forced := expert.forced_win_index(ranking)) is not None:
-        return as_advice(ranking.with_first(forced), options)
+        return with_estimates(ranking.with_first(forced), options)
 
     proven = _proven_wins(ranking)
     candidates = proven if len(proven) else expert.safe_move_indices(ranking)
@@ -82,7 +82,7 @@ def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedM
         )
         candidates, chance = _search(ranking, candidates, searched, deadline)
     ranking = ranking.with_first(candidates[0])
-    return as_advice(
+    return with_estimates(
         ranking if len(proven) else expert.avoid_hopeless_bomb(ranking, chance),
         options,
         determinizations,

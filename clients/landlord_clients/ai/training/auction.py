@@ -11,7 +11,7 @@ from torch.nn import functional
 from landlord.rules import STANDARD, Game, Phase, Rules
 
 from ..calibration import calibrated
-from ..learned.bidding import BIDDER_INPUTS, CHOICES, bidder_inputs, kind_of_deal, unit_of
+from ..learned.bidding import BIDDER_INPUTS, CHOICES, bidder_inputs, kind_of_deal, point_unit
 from ..learned.determinization import roll_out
 from ..learned.network import Network
 from ..learned.value_estimates import CHANCE, expected_stake, payment, stake_factors
@@ -25,7 +25,7 @@ _TEMPERATURE, _FINAL_TEMPERATURE, _EXPLORATION = 0.3, 0.05, 0.06
 
 
 class Bidder(nn.Module):
-    """For each choice: the points to expect, as `unit_of` counts them, and the odds to win."""
+    """For each choice: the points to expect, as `point_unit` counts them, and the odds to win."""
 
     usual_stakes: Tensor
 
@@ -133,7 +133,7 @@ def _bid(
             game.apply(seat, CHOICES[choice], redeal=False),
         )
         results[rows] = _bid(bidder, after, deals.of(rows), showing, temperature, random, lessons)
-    unit = np.float32(unit_of(view, bidder.usual_stakes.numpy()))
+    unit = np.float32(point_unit(view, bidder.usual_stakes.numpy()))
     lessons.append((inputs, made, results[:, 0, seat] / unit, results[:, 1, seat]))
     return results
 

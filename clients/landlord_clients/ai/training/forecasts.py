@@ -4,7 +4,7 @@ import numpy as np
 
 from landlord.rules import Game, Phase, count_cards
 
-from ..calibration import KINDS_OF_TURN, USUAL_LINE, kind_of_turn
+from ..calibration import DEFAULT_LINE, KINDS_OF_TURN, kind_of_turn
 from ..learned.bidding import rank_choices
 from ..learned.determinization import mean_estimates, sample_determinizations
 from ..learned.network import Network
@@ -38,10 +38,10 @@ def fit_line(means: Floats, won: Floats) -> Floats:
     inputs = np.column_stack([np.log(means / (1 - means)), np.ones_like(means)])
     # This bound on the curvature never overshoots, as Newton's steps can on lopsided results.
     curvature = inputs.T @ inputs / 4 + _PULL_OF_USUAL * np.eye(2)
-    line = USUAL_LINE.copy()
+    line = DEFAULT_LINE.copy()
     for _ in range(500):
         surprises: Floats = np.subtract(won, sigmoid(inputs @ line))
-        gradient = inputs.T @ surprises + _PULL_OF_USUAL * (USUAL_LINE - line)
+        gradient = inputs.T @ surprises + _PULL_OF_USUAL * (DEFAULT_LINE - line)
         line += np.linalg.solve(curvature, gradient)
     return np.array([max(line[0], _LEAST_SLOPE), line[1]], np.float32)
 

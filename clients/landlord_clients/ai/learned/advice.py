@@ -16,8 +16,8 @@ from landlord_clients.ai.sim.compiler import Floats, Ints, compile_in_background
 from landlord_clients.ai.sim.conversion import doublings_left, pack_move, unpack_moves
 from landlord_clients.ai.views import seed_of
 
-_FEWEST_WORLDS, _MOST_WORLDS, _CRITIC_ROWS = 8, 96, 768
-_MOST_JUDGED = _CRITIC_ROWS // _FEWEST_WORLDS
+_MIN_DETERMINIZATIONS, _MAX_DETERMINIZATIONS, _CRITIC_ROWS = 8, 96, 768
+_MAX_EVALUATED_MOVES = _CRITIC_ROWS // _MIN_DETERMINIZATIONS
 """Wild cards can give thousands of moves. The policy's likeliest get figures, and the rest none."""
 
 
@@ -30,25 +30,28 @@ def advise(views: Sequence[View], all_options: Sequence[RankingOptions]) -> list
             run_policy([view for view, _ in playing], [one.objective for _, one in playing])
         )
         return [
-            as_advice(decide(next(rankings)), options)
+            with_estimates(decide(next(rankings)), options)
             if view.phase is Phase.PLAYING
             else rank_choices(network, view)
             for view, options in asked
         ]
 
 
-def as_advice(
+def with_estimates(
     ranking: PolicyRanking, options: RankingOptions, determinizations: Ints | None = None
 ) -> list[RankedMove]:
     """The moves, and what to expect after each, judged in these likely worlds or guessed ones."""
     view, moves = ranking.view, unpack_moves(ranking.view, ranking.moves)
     if not options.chances:
         return [RankedMove(move) for move in moves]
-    judged, others = moves[:_MOST_JUDGED], moves[_MOST_JUDGED:]
-    if options.also and options.also not in judged:
-        judged, others = [*judged, options.also], [move for move in others if move != options.also]
-    count = min(max(_CRITIC_ROWS // len(judged), _FEWEST_WORLDS), _MOST_WORLDS)
-    is_guessed = determinizations is None and not ranking.sees_all
+    evaluated, others = moves[:_MAX_EVALUATED_MOVES], moves[_MAX_EVALUATED_MOVES:]
+    if options.also and options.also not in evaluated:
+        evaluated, others = (
+            [*evaluated, options.also],
+            [move for move in others if move != options.also],
+        )
+    count = min(max(_CRITIC_ROWS // len(evaluated), _MIN_DETERMINIZATIONS), _MAX_DETERMINIZATIONS)
+    needs_calibration = determinizations is None and not ranking.sees_all
     if determinizations is None:
         determinizations = ranking.determinizations(count, np.random.default_rng(seed_of(view)))
     determinizations = determinizations[:count].copy()
@@ -56,11 +59,11 @@ def as_advice(
         view
     )  # the points count, whatever is played for
     means = mean_estimates(
-        network, determinizations, np.array(list(map(pack_move, judged)), np.int64)
+        network, determinizations, np.array(list(map(pack_move, evaluated)), np.int64)
     )
     chances = means[:, CHANCE].clip(0, 1)
-    if_won, if_lost = _paid(view, stake_factors(means)).T
-    if is_guessed:
+    if_won, if_lost = _amount_at_stake(view, stake_factors(means)).T
+    if needs_calibration:
         kind = kind_of_turn(is_peasant=bool(ranking.game[sim.TURN]), has_choice=len(moves) > 1)
         chances = calibrated(chances, network.calibration(kind))
     # The choice rests on more than the critic's glance, so no other move is shown as better.
@@ -71,12 +74,12 @@ def as_advice(
         points = np.minimum(points, points[0])
     order = np.argsort(-chances if ranking.objective == "win" else -points, kind="stable")
     advice = [
-        RankedMove(judged[index], float(chances[index]), float(points[index])) for index in order
+        RankedMove(evaluated[index], float(chances[index]), float(points[index])) for index in order
     ]
     return advice + [RankedMove(move) for move in others]
 
 
-def _paid(view: View, factors: Floats) -> Floats:
+def _amount_at_stake(view: View, factors: Floats) -> Floats:
     """What the seat wins or loses if the stake is yet multiplied by each of these."""
     peasants = [s for s in SEATS if s != view.landlord and view.seat in (s, view.landlord)]
     paid: Floats = np.sum([payment(view, peasant, factors) for peasant in peasants], axis=0)
