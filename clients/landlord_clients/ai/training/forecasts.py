@@ -11,7 +11,7 @@ from ..learned.network import Network
 from ..learned.value_estimates import CHANCE, sigmoid
 from ..sim import games as sim
 from ..sim.compiler import Floats, Ints
-from .auction import bid_openings
+from .bidder import start_bid_games
 
 # The turns of one game share its result, so a few turns of many games say the most.
 _SHARE_OF_TURNS, _DETERMINIZATIONS = 1 / 8, 64
@@ -24,7 +24,7 @@ def fit_calibration(network: Network, deals: int, seed: int) -> Floats:
     random = np.random.default_rng(seed)
     auctions = (_after_auction(network, random.bytes(16)) for _ in range(deals))
     played = [_deal_of(game) for game in auctions if game.phase is Phase.PLAYING]
-    games = bid_openings(np.array(played, np.int64).reshape(-1, 4))
+    games = start_bid_games(np.array(played, np.int64).reshape(-1, 4))
     kinds, means, won = _forecasts(network, games, random).T
     return np.stack(
         [fit_line(means[kinds == kind], won[kinds == kind]) for kind in range(KINDS_OF_TURN)]

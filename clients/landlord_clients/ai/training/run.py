@@ -14,7 +14,7 @@ import torch
 from ..learned.network import Network
 from ..weights import Effort, Weights, from_format_1
 from . import matches, selfplay
-from .auction import Bidder, train_bidder
+from .bidder import Bidder, train_bidder
 from .curve import Point, draw_curve
 from .deals import fresh_games
 from .forecasts import fit_calibration

@@ -51,11 +51,11 @@ class _Deals(NamedTuple):
     estimates: Floats
     """By deal, and then by the seat that becomes the landlord."""
 
-    def of(self, rows: Ints) -> "_Deals":
+    def select(self, rows: Ints) -> "_Deals":
         return _Deals(self.cards[rows], self.wilds[rows], self.estimates[rows])
 
 
-_Lesson = tuple[Bits, Ints, Floats, Floats]
+_Examples = tuple[Bits, Ints, Floats, Floats]
 """Inputs, the choices made, and the points and the chance to win that came of them."""
 
 
@@ -64,22 +64,24 @@ def train_bidder(network: Network, rounds: int, deals: int, seed: int) -> dict[s
     random, bidder = np.random.default_rng(seed), Bidder()
     optimiser = torch.optim.AdamW(bidder.parameters())
     bidder.usual_stakes[:] = torch.from_numpy(_usual_stakes(network, deals // 8, random))
-    showing = _cost_of_showing(network, deals // 8, random)
+    show_penalty = _show_penalty(network, deals // 8, random)
     for done in range(rounds):
-        heat = 1 - done / rounds
-        temperature = _FINAL_TEMPERATURE + heat * (_TEMPERATURE - _FINAL_TEMPERATURE)
-        lessons: list[_Lesson] = []
+        anneal = 1 - done / rounds
+        temperature = _FINAL_TEMPERATURE + anneal * (_TEMPERATURE - _FINAL_TEMPERATURE)
+        examples: list[_Examples] = []
         for _ in range(_RULES_PER_ROUND):
-            game = _draw_game(random)
-            dealt = _deal(network, game.rules, deals // _RULES_PER_ROUND, random)
-            _bid(bidder, game, dealt, showing, temperature, random, lessons)
-        optimiser.param_groups[0]["lr"] = _LEARNING_RATE * heat
-        inputs, made, points, chances = map(np.concatenate, zip(*lessons, strict=True))
+            game = _random_game(random)
+            dealt = _deal_and_evaluate(network, game.rules, deals // _RULES_PER_ROUND, random)
+            _play_auction(bidder, game, dealt, show_penalty, temperature, random, examples)
+        optimiser.param_groups[0]["lr"] = _LEARNING_RATE * anneal
+        inputs, made, points, chances = map(np.concatenate, zip(*examples, strict=True))
         for rows in np.array_split(random.permutation(len(made)), len(made) // _BATCH + 1):
-            said = bidder(inputs[rows])[torch.arange(len(rows)), :, torch.from_numpy(made[rows])]
-            loss = functional.mse_loss(said[:, 0], torch.from_numpy(points[rows])) / 20
+            predicted = bidder(inputs[rows])[
+                torch.arange(len(rows)), :, torch.from_numpy(made[rows])
+            ]
+            loss = functional.mse_loss(predicted[:, 0], torch.from_numpy(points[rows])) / 20
             loss += functional.binary_cross_entropy_with_logits(
-                said[:, 1], torch.from_numpy(chances[rows])
+                predicted[:, 1], torch.from_numpy(chances[rows])
             )
             optimiser.zero_grad()
             torch.autograd.backward(loss)
@@ -88,7 +90,7 @@ def train_bidder(network: Network, rounds: int, deals: int, seed: int) -> dict[s
     return bidder.arrays()
 
 
-def _draw_game(random: np.random.Generator) -> Game:
+def _random_game(random: np.random.Generator) -> Game:
     """The auction's course does not depend on the cards, so any one deal can walk through it."""
     wild_cards, no_shuffle, show_hands, super_double = (random.random(4) < _VARIANT_SHARE).tolist()
     rules = Rules(
@@ -106,18 +108,18 @@ def _draw_game(random: np.random.Generator) -> Game:
     return Game.from_seed(b"", rules=rules, shown=shown)
 
 
-def _bid(
+def _play_auction(
     bidder: Bidder,
     game: Game,
     deals: _Deals,
-    showing: float,
+    show_penalty: float,
     temperature: float,
     random: np.random.Generator,
-    lessons: list[_Lesson],
+    examples: list[_Examples],
 ) -> Floats:
     """Play the auction out for many deals at once: each seat's points, and its chance to win."""
     if game.phase > Phase.DOUBLING:
-        return _settle(game, deals.estimates, showing)
+        return _expected_results(game, deals.estimates, show_penalty)
     seat, cards, decided = game.to_act[0], deals.cards, game.landlord is not None
     view, kitties = game.view(seat), cards[:, 3] * decided
     hands = cards[:, seat] + kitties * (seat == game.landlord)
@@ -132,13 +134,15 @@ def _bid(
             np.flatnonzero(made == choice),
             game.apply(seat, CHOICES[choice], redeal=False),
         )
-        results[rows] = _bid(bidder, after, deals.of(rows), showing, temperature, random, lessons)
+        results[rows] = _play_auction(
+            bidder, after, deals.select(rows), show_penalty, temperature, random, examples
+        )
     unit = np.float32(point_unit(view, bidder.usual_stakes.numpy()))
-    lessons.append((inputs, made, results[:, 0, seat] / unit, results[:, 1, seat]))
+    examples.append((inputs, made, results[:, 0, seat] / unit, results[:, 1, seat]))
     return results
 
 
-def _settle(game: Game, estimates: Floats, showing: float) -> Floats:
+def _expected_results(game: Game, estimates: Floats, show_penalty: float) -> Floats:
     results = np.zeros((len(estimates), 2, 3), np.float32)
     if (landlord := game.landlord) is None:
         results[:, 1] = 0.5
@@ -146,7 +150,7 @@ def _settle(game: Game, estimates: Floats, showing: float) -> Floats:
     view, estimates = game.view(None), estimates[:, landlord]
     chance, factors = estimates[:, CHANCE].clip(1e-4, 1 - 1e-4), stake_factors(estimates)
     if any(shown.seat == landlord for shown in view.shown_hands):
-        chance = calibrated(chance, np.array([1, showing], np.float32))
+        chance = calibrated(chance, np.array([1, show_penalty], np.float32))
     results[:, 1, landlord] = chance
     for peasant in (landlord + 1) % 3, (landlord + 2) % 3:
         won, lost = payment(view, peasant, factors).T
@@ -156,7 +160,7 @@ def _settle(game: Game, estimates: Floats, showing: float) -> Floats:
     return results
 
 
-def bid_openings(deals: Ints, rules: Rules = STANDARD) -> Ints:
+def start_bid_games(deals: Ints, rules: Rules = STANDARD) -> Ints:
     games = sim.start_games(deals)
     games[:, sim.WAS_BID], games[:, sim.DOUBLINGS_LEFT] = 1, sim.UNCAPPED
     games[:, sim.NO_SHUFFLE], games[:, sim.SPRING] = (
@@ -166,10 +170,14 @@ def bid_openings(deals: Ints, rules: Rules = STANDARD) -> Ints:
     return games
 
 
-def _deal(network: Network, rules: Rules, count: int, random: np.random.Generator) -> _Deals:
+def _deal_and_evaluate(
+    network: Network, rules: Rules, count: int, random: np.random.Generator
+) -> _Deals:
     cards = (clumped_deals if rules.no_shuffle else sim.deal_cards)(count, random)
     wilds = wild_ranks(count, random) * rules.wild_cards
-    games = bid_openings(cards[:, [[0, 1, 2, 3], [1, 2, 0, 3], [2, 0, 1, 3]]].reshape(-1, 4), rules)
+    games = start_bid_games(
+        cards[:, [[0, 1, 2, 3], [1, 2, 0, 3], [2, 0, 1, 3]]].reshape(-1, 4), rules
+    )
     games[:, sim.WILD] = np.repeat(wilds, 3)
     return _Deals(cards, wilds, network.evaluate(games).reshape(count, 3, 3))
 
@@ -180,15 +188,15 @@ def _usual_stakes(network: Network, count: int, random: np.random.Generator) -> 
     for wild_cards, no_shuffle in product((False, True), repeat=2):
         rules = Rules(wild_cards=wild_cards, no_shuffle=no_shuffle)
         means[kind_of_deal(rules)] = expected_stake(
-            _deal(network, rules, count, random).estimates
+            _deal_and_evaluate(network, rules, count, random).estimates
         ).mean()
     means /= means[0]
     return means
 
 
-def _cost_of_showing(network: Network, count: int, random: np.random.Generator) -> float:
+def _show_penalty(network: Network, count: int, random: np.random.Generator) -> float:
     """How the landlord's log-odds shift when the peasants see all, from deals played both ways."""
-    deals = bid_openings(sim.deal_cards(count, random))
+    deals = start_bid_games(sim.deal_cards(count, random))
     chances, wins = network.evaluate(deals)[:, CHANCE], []
     for shown in False, True:
         games = deals.copy()
