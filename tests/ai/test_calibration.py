@@ -7,7 +7,7 @@ from landlord_clients.ai.calibration import DEFAULT_LINE, calibrated
 from landlord_clients.ai.learned.advice import advise
 from landlord_clients.ai.learned.network import Network
 from landlord_clients.ai.rankings import RankingOptions
-from landlord_clients.ai.training.forecasts import fit_calibration, fit_line
+from landlord_clients.ai.training.calibration_fit import fit_calibration, fit_line
 from landlord_clients.ai.weights import Weights
 from tests.ai.positions import playing_views
 

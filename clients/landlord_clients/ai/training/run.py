@@ -15,9 +15,9 @@ from ..learned.network import Network
 from ..weights import Effort, Weights, from_format_1
 from . import matches, selfplay
 from .bidder import Bidder, train_bidder
+from .calibration_fit import fit_calibration
 from .curve import Point, draw_curve
 from .deals import fresh_games
-from .forecasts import fit_calibration
 from .learner import Learner
 from .model import Model, as_numpy, fastest
 

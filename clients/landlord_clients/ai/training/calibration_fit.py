@@ -16,7 +16,7 @@ from .bidder import start_bid_games
 # The turns of one game share its result, so a few turns of many games say the most.
 _SHARE_OF_TURNS, _DETERMINIZATIONS = 1 / 8, 64
 # The usual line counts for a few dozen turns, which keeps a fit to little evidence sane.
-_PULL_OF_USUAL, _LEAST_SLOPE = 5.0, 0.1
+_PRIOR_WEIGHT, _MIN_SLOPE = 5.0, 0.1
 
 
 def fit_calibration(network: Network, deals: int, seed: int) -> Floats:
@@ -25,7 +25,7 @@ def fit_calibration(network: Network, deals: int, seed: int) -> Floats:
     auctions = (_after_auction(network, random.bytes(16)) for _ in range(deals))
     played = [_deal_of(game) for game in auctions if game.phase is Phase.PLAYING]
     games = start_bid_games(np.array(played, np.int64).reshape(-1, 4))
-    kinds, means, won = _forecasts(network, games, random).T
+    kinds, means, won = _collect_predictions(network, games, random).T
     return np.stack(
         [fit_line(means[kinds == kind], won[kinds == kind]) for kind in range(KINDS_OF_TURN)]
     )
@@ -37,13 +37,13 @@ def fit_line(means: Floats, won: Floats) -> Floats:
     means, won = means[unsure], won[unsure]
     inputs = np.column_stack([np.log(means / (1 - means)), np.ones_like(means)])
     # This bound on the curvature never overshoots, as Newton's steps can on lopsided results.
-    curvature = inputs.T @ inputs / 4 + _PULL_OF_USUAL * np.eye(2)
+    curvature = inputs.T @ inputs / 4 + _PRIOR_WEIGHT * np.eye(2)
     line = DEFAULT_LINE.copy()
     for _ in range(500):
-        surprises: Floats = np.subtract(won, sigmoid(inputs @ line))
-        gradient = inputs.T @ surprises + _PULL_OF_USUAL * (DEFAULT_LINE - line)
+        residuals: Floats = np.subtract(won, sigmoid(inputs @ line))
+        gradient = inputs.T @ residuals + _PRIOR_WEIGHT * (DEFAULT_LINE - line)
         line += np.linalg.solve(curvature, gradient)
-    return np.array([max(line[0], _LEAST_SLOPE), line[1]], np.float32)
+    return np.array([max(line[0], _MIN_SLOPE), line[1]], np.float32)
 
 
 def _after_auction(network: Network, seed: bytes) -> Game:
@@ -62,9 +62,9 @@ def _deal_of(game: Game) -> list[int]:
     return [first - kitty, *others, kitty]
 
 
-def _forecasts(network: Network, games: Ints, random: np.random.Generator) -> Floats:
+def _collect_predictions(network: Network, games: Ints, random: np.random.Generator) -> Floats:
     """Play the games out. For some turns: the kind, the critic's mean, and whether the side won."""
-    said = []
+    predictions = []
     while len(going := np.flatnonzero(games[:, sim.WINNER] == sim.NOBODY)):
         playing = games[going]
         moves, starts, scores, summaries = network.policy(playing)
@@ -78,9 +78,12 @@ def _forecasts(network: Network, games: Ints, random: np.random.Generator) -> Fl
             is_peasant = bool(playing[row, sim.TURN])
             kind = kind_of_turn(is_peasant=is_peasant, has_choice=sizes[row] > 1)
             mean = mean_estimates(network, determinizations, best[[row]])[0, CHANCE]
-            said.append((going[row], is_peasant, kind, mean))
+            predictions.append((going[row], is_peasant, kind, mean))
         sim.apply_moves(playing, best)
         games[going] = playing
     peasants_won = games[:, sim.WINNER] == sim.PEASANTS_WON
-    rows = [(kind, mean, peasants_won[game] == is_peasant) for game, is_peasant, kind, mean in said]
+    rows = [
+        (kind, mean, peasants_won[game] == is_peasant)
+        for game, is_peasant, kind, mean in predictions
+    ]
     return np.array(rows, np.float32).reshape(-1, 3)
