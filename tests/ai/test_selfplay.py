@@ -30,9 +30,9 @@ def undecided():
     ("hands", "landlord_wins"), [(("32", "A", "K"), 0.5), (("3K", "2", "4"), 0)]
 )
 def test_the_luck_of_the_draw_is_not_in_the_returns(undecided, hands, landlord_wins):
-    seen = selfplay.gather(undecided, tables(16, *hands), 1, np.random.default_rng(0))
+    seen = selfplay.collect_experience(undecided, tables(16, *hands), 1, np.random.default_rng(0))
     assert seen.returns[:, CHANCE] == pytest.approx(landlord_wins)
-    low, high = seen.pushes.reshape(16, 2).T
+    low, high = seen.weighted_advantages.reshape(16, 2).T
     assert low == pytest.approx(-high)
     assert (high > 0.1).all() == bool(landlord_wins)
 
@@ -40,7 +40,7 @@ def test_the_luck_of_the_draw_is_not_in_the_returns(undecided, hands, landlord_w
 def test_a_bomb_that_was_not_drawn_counts_for_its_doubled_stake(undecided):
     games = tables(16, "4BR", "3", "5", room=1)
     games[:, sim.TO_BEAT], games[:, sim.LEADER] = 4 << 8 | 1 << 4 | 2, 2
-    seen = selfplay.gather(undecided, games, 1, np.random.default_rng(0))
+    seen = selfplay.collect_experience(undecided, games, 1, np.random.default_rng(0))
     # Half of the time the rocket wins a doubled stake, and otherwise a peasant goes out.
     assert seen.returns == pytest.approx(np.tile([0.5, 1, 0.5], (16, 1)))
     assert seen.returns[:, WON].std() == 0
@@ -53,7 +53,7 @@ def test_the_decided_games_that_go_on_stand_for_those_that_are_left(monkeypatch)
         monkeypatch.setattr(selfplay, "_PLAYED_OUT", played_out)
         random = np.random.default_rng(0)
         games = sim.start_games(sim.deal_cards(1024, random))
-        seen = selfplay.gather(model, games, 2, random)
+        seen = selfplay.collect_experience(model, games, 2, random)
         weights = seen.weights[1024:][seen.games[1024:, sim.PLAYED] > 0] / seen.weights[0]
         return len(weights), weights.sum()
 

@@ -19,11 +19,11 @@ from landlord_clients.ai.training.batches import draw_batches
 from landlord_clients.ai.training.deals import fresh_games
 from landlord_clients.ai.training.learner import Learner
 from landlord_clients.ai.training.model import Model
-from landlord_clients.ai.training.run import Plan, Run
+from landlord_clients.ai.training.run import TrainingPlan, TrainingRun
 from landlord_clients.ai.weights import SHIPPED, Weights
 from tests.ai.positions import view_to_act
 
-TINY = Plan(
+TINY = TrainingPlan(
     hours=1,
     rounds=2,
     tables=32,
@@ -37,7 +37,7 @@ TINY = Plan(
 
 
 def trained(folder, plan=TINY, seed=1, start=None):
-    run = Run(folder, seed, start)
+    run = TrainingRun(folder, seed, start)
     list(run.train(plan))
     return Weights.load(folder / "weights.npz")
 
@@ -48,7 +48,7 @@ def same(weights, other):
 
 @pytest.mark.long
 def test_a_resumed_run_gives_the_weights_of_an_unbroken_one_on_any_number_of_cores(tmp_path):
-    run = Run(tmp_path / "broken", 1, None)
+    run = TrainingRun(tmp_path / "broken", 1, None)
     next(run.train(TINY))
     run.save()
     whole = trained(tmp_path / "whole", replace(TINY, cores=2))
@@ -61,7 +61,7 @@ def test_a_resumed_run_gives_the_weights_of_an_unbroken_one_on_any_number_of_cor
 
 def test_a_run_goes_on_from_the_shipped_weights_and_adds_to_their_effort(tmp_path):
     shipped = Weights.load()
-    run = Run(tmp_path, 1, shipped)
+    run = TrainingRun(tmp_path, 1, shipped)
     list(run.train(replace(TINY, rounds=1)))
     run.finish(TINY)
     weights = Weights.load(tmp_path / "weights.npz")
@@ -76,7 +76,7 @@ def test_a_run_goes_on_from_the_shipped_weights_and_adds_to_their_effort(tmp_pat
 def test_learning_favours_the_moves_that_did_well_and_sharpens_the_guesses():
     torch.manual_seed(0)
     learner, chance = Learner(Model()), np.random.default_rng(0)
-    experience = selfplay.gather(learner.fast, fresh_games(16, chance), 24, chance)
+    experience = selfplay.collect_experience(learner.fast, fresh_games(16, chance), 24, chance)
     with ThreadPoolExecutor(1) as threads:
         before, *_, after = [
             learner.learn([experience], 1, 0.1, np.random.default_rng(0), threads) for _ in range(3)
@@ -149,7 +149,7 @@ def test_weights_with_a_part_missing_or_of_another_size_are_refused(tmp_path, mo
     weights = Weights.load()
     del weights.arrays["bidder.middle.bias"]
     with pytest.raises(ValueError, match=r"the weights have no bidder\.middle\.bias"):
-        Run(tmp_path, 1, weights)
+        TrainingRun(tmp_path, 1, weights)
     weights.arrays["state.blocks.1.second.bias"] = np.zeros(3, np.float32)
     weights.save(tmp_path / "odd.npz")
     monkeypatch.setenv("LANDLORD_WEIGHTS", str(tmp_path / "odd.npz"))
@@ -170,7 +170,7 @@ def test_a_damaged_file_is_refused_by_name(tmp_path, content):
     with pytest.raises(ValueError, match=r"weights\.npz is not a weights file"):
         Weights.load(tmp_path / "weights.npz")
     with pytest.raises(ValueError, match=r"checkpoint\.pt is damaged"):
-        Run(tmp_path, 1, None)
+        TrainingRun(tmp_path, 1, None)
 
 
 def test_weights_of_a_later_format_are_refused(tmp_path):
@@ -215,7 +215,7 @@ def test_weights_of_format_1_play_the_classic_game_as_they_did_and_make_no_new_c
 
 def test_a_checkpoint_of_format_1_is_resumed(tmp_path):
     shipped = Weights.load()
-    Run(tmp_path, 1, shipped).save()
+    TrainingRun(tmp_path, 1, shipped).save()
     saved = torch.load(tmp_path / "checkpoint.pt")
     model = as_format_1(saved["learner"]["model"])
     saved["learner"] = {"model": model, "average": model, "policy": {}, "critic": {}}
@@ -232,7 +232,7 @@ def test_the_critic_learns_the_stakes_that_its_games_come_to():
     games = fresh_games(64, chance)
     games[:, sim.DOUBLINGS_LEFT] = sim.UNCAPPED
     returns = np.tile(np.float32([0.5, 2, 1]), (64, 1))
-    seen = replace(selfplay.gather(learner.fast, games, 1, chance), returns=returns)
+    seen = replace(selfplay.collect_experience(learner.fast, games, 1, chance), returns=returns)
     with ThreadPoolExecutor(1) as threads:
         for _ in range(6):
             learner.learn([seen], 2, 1, chance, threads)

@@ -55,12 +55,12 @@ def command(
         raise CommandError("training needs torch: in the project's folder, pip install '.[train]'")
 
     limit_blas_threads()
-    from landlord_clients.ai.training.run import Plan, Run
+    from landlord_clients.ai.training.run import TrainingPlan, TrainingRun
     from landlord_clients.ai.weights import SHIPPED, Weights
 
-    plan = Plan(hours, rounds, cooldown, cores or usable_cores())
+    plan = TrainingPlan(hours, rounds, cooldown, cores or usable_cores())
     with expecting(ValueError):
-        run = Run(out, seed, None if from_scratch else Weights.load(start or SHIPPED))
+        run = TrainingRun(out, seed, None if from_scratch else Weights.load(start or SHIPPED))
     print(
         f"{f'Resuming the run in {out}' if run.resumed else 'Starting'} from"
         f" {run.effort.games:,} games and {run.effort.core_hours:.2f} core-hours,"

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..sim.compiler import Floats, Ints
 
-_LEAST_CHANCE = 0.125
+_MIN_CHANCE = 0.125
 
 
 class Batch(NamedTuple):
@@ -27,7 +27,7 @@ def draw_batches(
     gradients = gradients * weights
     scale = 1 / (gradients.mean(dtype=np.float64) + 1e-9)
     for _ in range(8):
-        chances = np.clip(scale * gradients, _LEAST_CHANCE, 1)
+        chances = np.clip(scale * gradients, _MIN_CHANCE, 1)
         scale *= (share / chances.mean()) ** 2
     # Evenly spaced marks give every batch the same size, so that the CPU's kernels are reused.
     order, size = random.permutation(len(chances)), int(share * len(chances) / batches)

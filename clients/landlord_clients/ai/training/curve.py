@@ -7,14 +7,14 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 60, 620, 40, 300
 
 
 @dataclass(frozen=True)
-class Point:
+class CurvePoint:
     core_hours: float
     games: int
     win_rate: float
     entropy: float
 
 
-def draw_curve(points: list[Point]) -> str:
+def draw_curve(points: list[CurvePoint]) -> str:
     """Win rate against the run's frozen rival, over core-hours."""
     hours = max(points[-1].core_hours, 1e-9)
     low = math.floor(min(0.5, *(point.win_rate for point in points)) * 20)

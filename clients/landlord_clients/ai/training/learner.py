@@ -17,7 +17,7 @@ from ..sim.compiler import Ints
 from ..sim.features import critic_inputs
 from ..sim.hands import rank_counts
 from .batches import Batch, draw_batches
-from .model import Model, best_device, fastest
+from .model import Model, best_device, fast_copy
 from .optimiser import Optimiser
 from .selfplay import Experience
 
@@ -27,9 +27,9 @@ _LOWEST_RATIO, _HIGHEST_RATIO = 0.8, 1.25
 _BELIEF_WEIGHT, _OUTLOOK_WEIGHT = 0.5, 0.25
 _POLICY_SHARE, _CRITIC_SHARE = 3 / 8, 1 / 2
 _AVERAGE_OVER_ROUNDS = 30
-_STAKE_WEIGHT, _MOST_STAKE_SURPRISE = 0.2, 16
+_STAKE_WEIGHT, _MAX_STAKE_RATIO = 0.2, 16
 
-_Terms = dict[str, Tensor]
+_Losses = dict[str, Tensor]
 
 
 class Learner:
@@ -37,7 +37,7 @@ class Learner:
 
     def __init__(self, model: Model) -> None:
         self.model = model.to(best_device())
-        self.fast = fastest(model)
+        self.fast = fast_copy(model)
         self.average = copy.deepcopy(model)
         self._optimiser = Optimiser(list(model.parameters()), list(self.fast.parameters()))
 
@@ -59,23 +59,23 @@ class Learner:
         self,
         experiences: Sequence[Experience],
         updates: int,
-        heat: float,
+        anneal: float,
         random: np.random.Generator,
         threads: Executor,
     ) -> dict[str, float]:
         """Each update takes a batch of every experience, each on a thread of its own.
 
-        `heat` falls from 1 to 0 as a run cools down.
+        `anneal` falls from 1 to 0 as a run cools down.
         """
-        rate = _LEARNING_RATE * max(heat, 0.03)
-        bonus = _FINAL_ENTROPY_BONUS + heat * (_ENTROPY_BONUS - _FINAL_ENTROPY_BONUS)
+        rate = _LEARNING_RATE * max(anneal, 0.03)
+        bonus = _FINAL_ENTROPY_BONUS + anneal * (_ENTROPY_BONUS - _FINAL_ENTROPY_BONUS)
 
-        def study(
-            seen: Experience, batches: tuple[Batch, Batch]
-        ) -> tuple[Sequence[Tensor], _Terms]:
-            terms = _policy_terms(self.fast, seen, batches[0])
-            outputs = self.fast.run_critic(critic_inputs(seen.games[batches[1].rows]))
-            terms["critic"] = _verdict_loss(self.fast, outputs, seen, batches[1])
+        def compute_gradients(
+            experience: Experience, batches: tuple[Batch, Batch]
+        ) -> tuple[Sequence[Tensor], _Losses]:
+            terms = _policy_losses(self.fast, experience, batches[0])
+            outputs = self.fast.run_critic(critic_inputs(experience.games[batches[1].rows]))
+            terms["critic"] = _value_loss(self.fast, outputs, experience, batches[1])
             loss = (
                 terms["policy"]
                 - bonus * terms["entropy"]
@@ -86,8 +86,13 @@ class Learner:
             return self._optimiser.gradients(loss), terms
 
         means: defaultdict[str, float] = defaultdict(float)
-        for batches in zip(*(_lessons(seen, updates, random) for seen in experiences), strict=True):
-            gradients, terms = zip(*threads.map(study, experiences, batches), strict=True)
+        for batches in zip(
+            *(_draw_update_batches(experience, updates, random) for experience in experiences),
+            strict=True,
+        ):
+            gradients, terms = zip(
+                *threads.map(compute_gradients, experiences, batches), strict=True
+            )
             self._optimiser.step(gradients, rate, threads)
             for part in terms:
                 for name, term in part.items():
@@ -100,20 +105,24 @@ class Learner:
         return dict(means)
 
 
-def _lessons(
-    seen: Experience, updates: int, random: np.random.Generator
+def _draw_update_batches(
+    experience: Experience, updates: int, random: np.random.Generator
 ) -> list[tuple[Batch, Batch]]:
     """For each update, a batch for the policy and one for the critic."""
-    firsts, sizes = seen.starts[:-1], np.diff(seen.starts)
-    totals = np.repeat(np.add.reduceat(seen.pushes, firsts), sizes)
-    slopes = np.add.reduceat(np.abs(seen.pushes - np.exp(seen.log_chances) * totals), firsts)
-    for_policy = draw_batches(slopes, seen.weights, _POLICY_SHARE, updates, random)
-    for_critic = draw_batches(seen.surprises, seen.weights, _CRITIC_SHARE, updates, random)
+    firsts, sizes = experience.starts[:-1], np.diff(experience.starts)
+    totals = np.repeat(np.add.reduceat(experience.weighted_advantages, firsts), sizes)
+    gradient_sizes = np.add.reduceat(
+        np.abs(experience.weighted_advantages - np.exp(experience.log_chances) * totals), firsts
+    )
+    for_policy = draw_batches(gradient_sizes, experience.weights, _POLICY_SHARE, updates, random)
+    for_critic = draw_batches(
+        experience.value_errors, experience.weights, _CRITIC_SHARE, updates, random
+    )
     return list(zip(for_policy, for_critic, strict=True))
 
 
-def _policy_terms(model: Model, experience: Experience, batch: Batch) -> _Terms:
-    rows, weights = batch.rows, model.placed(batch.weights)
+def _policy_losses(model: Model, experience: Experience, batch: Batch) -> _Losses:
+    rows, weights = batch.rows, model.to_device(batch.weights)
     sizes = np.diff(experience.starts)[rows]
     starts = np.concatenate([[0], np.cumsum(sizes)])
     move_rows = np.repeat(experience.starts[rows] - starts[:-1], sizes) + np.arange(starts[-1])
@@ -123,28 +132,31 @@ def _policy_terms(model: Model, experience: Experience, batch: Batch) -> _Terms:
     )
 
     # The bound keeps the ratio of a move that had no chance finite.
-    ratio = (log_policy - model.placed(experience.log_chances[move_rows])).clamp(max=10).exp()
-    push = model.placed(experience.pushes[move_rows])
-    gain = torch.min(ratio * push, ratio.clamp(_LOWEST_RATIO, _HIGHEST_RATIO) * push)
+    ratio = (log_policy - model.to_device(experience.log_chances[move_rows])).clamp(max=10).exp()
+    advantage = model.to_device(experience.weighted_advantages[move_rows])
+    gain = torch.min(ratio * advantage, ratio.clamp(_LOWEST_RATIO, _HIGHEST_RATIO) * advantage)
     return {
         "policy": -gain @ weights[owners],
         "entropy": -(log_policy.exp() * log_policy) @ weights[owners],
-        "outlook": _verdict_loss(model, model.outlook(summary).float(), experience, batch),
+        "outlook": _value_loss(model, model.outlook(summary).float(), experience, batch),
         "belief": _belief_losses(model, summary, experience.games[rows]) @ weights,
     }
 
 
-def _verdict_loss(model: Model, outputs: Tensor, experience: Experience, batch: Batch) -> Tensor:
-    returns, weights = model.placed(experience.returns[batch.rows]), model.placed(batch.weights)
+def _value_loss(model: Model, outputs: Tensor, experience: Experience, batch: Batch) -> Tensor:
+    returns, weights = (
+        model.to_device(experience.returns[batch.rows]),
+        model.to_device(batch.weights),
+    )
     chance = returns[:, CHANCE]
     losses = functional.binary_cross_entropy_with_logits(
         outputs[:, CHANCE], chance, reduction="none"
     )
     # A gamma regression: it finds each stake's mean, and weighs an error by its ratio.
     logs, shares = outputs[:, WON:], torch.stack([chance, 1 - chance], dim=1)
-    ratios = (returns[:, WON:] / logs.detach().exp()).clamp(max=_MOST_STAKE_SURPRISE)
+    ratios = (returns[:, WON:] / logs.detach().exp()).clamp(max=_MAX_STAKE_RATIO)
     stakes = ((shares - ratios) * (logs - logs.detach())).sum(dim=1)
-    staked = model.placed(experience.games[batch.rows, sim.DOUBLINGS_LEFT] > 0)
+    staked = model.to_device(experience.games[batch.rows, sim.DOUBLINGS_LEFT] > 0)
     return (losses + _STAKE_WEIGHT * stakes * staked) @ weights
 
 
@@ -153,7 +165,7 @@ def _belief_losses(model: Model, summary: Tensor, games: Ints) -> Tensor:
     every, role = np.arange(len(games)), games[:, sim.TURN]
     following = games[every, sim.HAND + (role + 1) % 3]
     unseen = rank_counts(following + games[every, sim.HAND + (role + 2) % 3])
-    impossible = model.placed(np.arange(5)[:, None] > unseen[:, None, :])
+    impossible = model.to_device(np.arange(5)[:, None] > unseen[:, None, :])
     logits = model.belief(summary).float().view(-1, 5, 15).masked_fill(impossible, -1e4)
-    held = model.placed(rank_counts(following))
+    held = model.to_device(rank_counts(following))
     return functional.cross_entropy(logits, held, reduction="none").mean(dim=1)

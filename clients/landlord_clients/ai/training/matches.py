@@ -12,10 +12,12 @@ from ..sim.features import policy_inputs
 from .model import Model, as_numpy
 
 
-def win_rate(model: Model, rival: Model, deals: int, threads: Executor) -> float:
+def win_rate(model: Model, baseline: Model, deals: int, threads: Executor) -> float:
     """The model's share of wins over fixed paired deals, both sides playing their best move."""
-    own, rivals = threads.map(_landlord_wins, (model, rival), (rival, model), repeat(deals))
-    return (own + deals - rivals) / (2 * deals)
+    own, baseline_wins = threads.map(
+        _landlord_wins, (model, baseline), (baseline, model), repeat(deals)
+    )
+    return (own + deals - baseline_wins) / (2 * deals)
 
 
 @torch.no_grad()

@@ -15,7 +15,7 @@ from ..sim.features import CRITIC_INPUTS, MOVE_INPUTS, STATE_INPUTS
 TRUNK_WIDTH, BLOCKS, BLOCK_WIDTH, MOVE_WIDTH, JUDGE_WIDTH = 256, 4, 384, 128, 64
 
 
-def fastest(model: "Model") -> "Model":
+def fast_copy(model: "Model") -> "Model":
     """A copy to do the sums, in bfloat16 where the hardware has that; emulated, it is slower."""
     if torch.cuda.is_available():
         native = torch.cuda.is_bf16_supported(including_emulation=False)
@@ -47,7 +47,7 @@ class Block(nn.Module):
         return stream + change
 
 
-class Trunk(nn.Module):
+class TrunkModule(nn.Module):
     def __init__(self, inputs: int) -> None:
         super().__init__()
         self.entry = nn.Linear(inputs, TRUNK_WIDTH)
@@ -67,7 +67,7 @@ class Model(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.state = Trunk(STATE_INPUTS)
+        self.state = TrunkModule(STATE_INPUTS)
         self.gate = nn.Linear(TRUNK_WIDTH, MOVE_WIDTH)
         self.shift = nn.Linear(TRUNK_WIDTH, MOVE_WIDTH)
         self.move = nn.Linear(MOVE_INPUTS, MOVE_WIDTH, bias=False)
@@ -75,20 +75,20 @@ class Model(nn.Module):
         self.score = nn.Linear(JUDGE_WIDTH, 1, bias=False)
         self.belief = nn.Linear(TRUNK_WIDTH, 15 * 5)
         self.outlook = nn.Linear(TRUNK_WIDTH, 3)
-        self.critic = Trunk(CRITIC_INPUTS)
+        self.critic = TrunkModule(CRITIC_INPUTS)
         self.verdict = nn.Linear(TRUNK_WIDTH, 3)
         nn.init.ones_(self.gate.bias)
 
-    def placed(self, array: NDArray[Any]) -> Tensor:
+    def to_device(self, array: NDArray[Any]) -> Tensor:
         """The array on this model's device."""
         return torch.from_numpy(array).to(self.move.weight.device)
 
     def tensor(self, rows: Bits) -> Tensor:
-        return self.placed(rows).to(self.move.weight.dtype)
+        return self.to_device(rows).to(self.move.weight.dtype)
 
     def log_policy(self, summary: Tensor, move_inputs: Bits, starts: Ints) -> tuple[Tensor, Tensor]:
         """Each move's log-probability, and the index of the decision that it belongs to."""
-        owners = self.placed(np.repeat(np.arange(len(starts) - 1), np.diff(starts)))
+        owners = self.to_device(np.repeat(np.arange(len(starts) - 1), np.diff(starts)))
         # Padding to a few sizes lets the CPU's matrix kernels be reused.
         padding = -len(move_inputs) % 1024
         padded = functional.pad(owners, (0, padding))
@@ -99,7 +99,7 @@ class Model(nn.Module):
         )
         scores = self.score(self.judge(hidden.relu_()).relu_())[: len(owners), 0].float()
         highest = np.maximum.reduceat(as_numpy(scores), starts[:-1])
-        scores = scores - self.placed(highest)[owners]
+        scores = scores - self.to_device(highest)[owners]
         totals = scores.new_zeros(len(highest)).index_add(0, owners, scores.exp())
         return scores - totals.log().index_select(0, owners), owners
 

@@ -47,11 +47,13 @@ class Optimiser:
     def gradients(self, loss: Tensor) -> Sequence[Tensor]:
         return torch.autograd.grad(loss, self._copies)
 
-    def step(self, shares: Sequence[Sequence[Tensor]], rate: float, threads: Executor) -> None:
+    def step(self, gradients: Sequence[Sequence[Tensor]], rate: float, threads: Executor) -> None:
         """Follow the mean of several lists of gradients."""
         list(
             threads.map(
-                partial(self._follow, rate), range(len(self._weights)), zip(*shares, strict=True)
+                partial(self._update_weight, rate),
+                range(len(self._weights)),
+                zip(*gradients, strict=True),
             )
         )
         self._adam.param_groups[0]["lr"] = rate
@@ -61,8 +63,8 @@ class Optimiser:
                 fast.copy_(weight)
 
     @torch.no_grad()
-    def _follow(self, rate: float, index: int, shares: Sequence[Tensor]) -> None:
-        weight, grad = self._weights[index], torch.stack(list(shares)).mean(dim=0)
+    def _update_weight(self, rate: float, index: int, gradients: Sequence[Tensor]) -> None:
+        weight, grad = self._weights[index], torch.stack(list(gradients)).mean(dim=0)
         if index not in self._momenta:
             weight.grad = grad.float()
             return

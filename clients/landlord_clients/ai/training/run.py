@@ -16,16 +16,16 @@ from ..weights import Effort, Weights, from_format_1
 from . import matches, selfplay
 from .bidder import Bidder, train_bidder
 from .calibration_fit import fit_calibration
-from .curve import Point, draw_curve
+from .curve import CurvePoint, draw_curve
 from .deals import fresh_games
 from .learner import Learner
-from .model import Model, as_numpy, fastest
+from .model import Model, as_numpy, fast_copy
 
 _CHECKPOINT_VERSION = 2
 
 
 @dataclass(frozen=True)
-class Plan:
+class TrainingPlan:
     """How long the whole run is, in core-hours or else in rounds, and in what portions."""
 
     hours: float
@@ -44,12 +44,12 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Report:
+class RoundReport:
     losses: dict[str, float]
-    checkpoint: Point | None
+    checkpoint: CurvePoint | None
 
 
-class Run:
+class TrainingRun:
     """Goes on from the folder's checkpoint, or else from `start`, or else from nothing."""
 
     def __init__(self, folder: Path, seed: int, start: Weights | None) -> None:
@@ -57,51 +57,51 @@ class Run:
         torch.manual_seed(seed)
         model = Model()
         # What is learned only when the card play is done.
-        self._finishing = Bidder().arrays()
+        self._final_arrays = Bidder().arrays()
         if start:
             model.set_arrays(start.arrays)
-            names = [*self._finishing, "calibration"]
+            names = [*self._final_arrays, "calibration"]
             if missing := [name for name in names if name not in start.arrays]:
                 raise ValueError(f"the weights have no {missing[0]}")
-            self._finishing = {name: start.arrays[name] for name in names}
+            self._final_arrays = {name: start.arrays[name] for name in names}
         self.effort = self._origin = replace(start.effort, seed=seed) if start else Effort(seed)
-        self.curve: list[Point] = []
+        self.curve: list[CurvePoint] = []
         self._folder = folder
         self._learner = Learner(model)
         self._games = np.empty((0, 0), np.int64)
         # Progress is judged against a frozen rival: the start, or else the first checkpoint.
-        self._rival = fastest(model) if start else None
+        self._baseline = fast_copy(model) if start else None
         folder.mkdir(parents=True, exist_ok=True)
         self.resumed = (folder / "checkpoint.pt").exists()
         if self.resumed:
             self._restore(folder / "checkpoint.pt")
 
-    def done(self, plan: Plan) -> float:
+    def done(self, plan: TrainingPlan) -> float:
         """The share of the plan that this run has carried out, before a resume and since."""
         if plan.rounds:
             return (self.effort.rounds - self._origin.rounds) / plan.rounds
         return (self.effort.core_hours - self._origin.core_hours) / plan.hours
 
-    def train(self, plan: Plan) -> Iterator[Report]:
+    def train(self, plan: TrainingPlan) -> Iterator[RoundReport]:
         """Learn card play, reporting after each round. Call `save` or `finish` afterwards."""
         saved = time.process_time()
         with ThreadPoolExecutor(plan.cores) as threads:
             while self.done(plan) < 1:
-                losses, point = self._round(plan, threads), None
+                losses, point = self._run_round(plan, threads), None
                 if self.done(plan) >= 1 or time.process_time() - saved >= plan.checkpoint_seconds:
-                    point = self._test(plan.test_deals, losses["entropy"], threads)
+                    point = self._evaluate(plan.test_deals, losses["entropy"], threads)
                     self.save()
                     saved = time.process_time()
-                yield Report(losses, point)
+                yield RoundReport(losses, point)
 
-    def finish(self, plan: Plan) -> None:
+    def finish(self, plan: TrainingPlan) -> None:
         """Learn bidding and the calibration afresh, since both depend on the card play."""
         began = time.process_time()
         arrays, seed = self._learner.average.arrays(), self.effort.seed
         bidder = train_bidder(Network(arrays), plan.auction_rounds, plan.auction_deals, seed)
         lines = fit_calibration(Network(arrays | bidder), plan.calibration_deals, seed)
-        self._finishing = bidder | {"calibration": lines}
-        self._spend(began)
+        self._final_arrays = bidder | {"calibration": lines}
+        self._add_effort(began)
         self.save()
 
     def save(self) -> None:
@@ -110,8 +110,8 @@ class Run:
         checkpoint = {
             "version": _CHECKPOINT_VERSION,
             "learner": self._learner.state(),
-            "rival": self._rival.state_dict() if self._rival else None,
-            "bidder": {name: torch.from_numpy(array) for name, array in self._finishing.items()},
+            "rival": self._baseline.state_dict() if self._baseline else None,
+            "bidder": {name: torch.from_numpy(array) for name, array in self._final_arrays.items()},
             "games": torch.from_numpy(self._games),
             "origin": asdict(self._origin),
             "effort": asdict(self.effort),
@@ -119,37 +119,37 @@ class Run:
         }
         torch.save(checkpoint, draft)
         draft.replace(self._folder / "checkpoint.pt")
-        arrays = self._learner.average.arrays() | self._finishing
+        arrays = self._learner.average.arrays() | self._final_arrays
         Weights(arrays, self.effort).save(self._folder / "weights.npz")
         if self.curve:
             (self._folder / "curve.svg").write_text(draw_curve(self.curve), encoding="utf-8")
 
-    def _round(self, plan: Plan, threads: Executor) -> dict[str, float]:
+    def _run_round(self, plan: TrainingPlan, threads: Executor) -> dict[str, float]:
         began = time.process_time()
         random = np.random.default_rng([self.effort.seed, self.effort.rounds])
         count = max(plan.cores, 2)
         if len(self._games) != count * plan.tables:
             self._games = fresh_games(count * plan.tables, random)
         parts = [
-            threads.submit(selfplay.gather, self._learner.fast, games, plan.steps, own)
+            threads.submit(selfplay.collect_experience, self._learner.fast, games, plan.steps, own)
             for games, own in zip(np.split(self._games, count), random.spawn(count), strict=True)
         ]
         experiences = [part.result() for part in parts]
-        heat = min(1.0, (1 - self.done(plan)) / plan.cooldown) if plan.cooldown else 1.0
-        losses = self._learner.learn(experiences, plan.updates, heat, random, threads)
-        self._spend(began, rounds=1, games=sum(each.games_finished for each in experiences))
+        anneal = min(1.0, (1 - self.done(plan)) / plan.cooldown) if plan.cooldown else 1.0
+        losses = self._learner.learn(experiences, plan.updates, anneal, random, threads)
+        self._add_effort(began, rounds=1, games=sum(each.games_finished for each in experiences))
         return losses
 
-    def _spend(self, began: float, rounds: int = 0, games: int = 0) -> None:
+    def _add_effort(self, began: float, rounds: int = 0, games: int = 0) -> None:
         so_far = self.effort
         hours = so_far.core_hours + (time.process_time() - began) / 3600
         self.effort = Effort(so_far.seed, so_far.rounds + rounds, so_far.games + games, hours)
 
-    def _test(self, deals: int, entropy: float, threads: Executor) -> Point:
-        model = fastest(self._learner.average)
-        self._rival = self._rival or model
-        rate = matches.win_rate(model, self._rival, deals, threads)
-        self.curve.append(Point(self.effort.core_hours, self.effort.games, rate, entropy))
+    def _evaluate(self, deals: int, entropy: float, threads: Executor) -> CurvePoint:
+        model = fast_copy(self._learner.average)
+        self._baseline = self._baseline or model
+        rate = matches.win_rate(model, self._baseline, deals, threads)
+        self.curve.append(CurvePoint(self.effort.core_hours, self.effort.games, rate, entropy))
         return self.curve[-1]
 
     def _restore(self, path: Path) -> None:
@@ -160,15 +160,17 @@ class Run:
             elif checkpoint["version"] != _CHECKPOINT_VERSION:
                 raise ValueError(f"{path} has format {checkpoint['version']}, which is unknown")
             self._learner.restore(checkpoint["learner"])
-            self._rival = None
+            self._baseline = None
             if checkpoint["rival"]:
-                self._rival = fastest(Model())
-                self._rival.load_state_dict(checkpoint["rival"])
-            self._finishing = {name: array.numpy() for name, array in checkpoint["bidder"].items()}
+                self._baseline = fast_copy(Model())
+                self._baseline.load_state_dict(checkpoint["rival"])
+            self._final_arrays = {
+                name: array.numpy() for name, array in checkpoint["bidder"].items()
+            }
             self._games = checkpoint["games"].numpy()
             self._origin = Effort(**checkpoint["origin"])
             self.effort = Effort(**checkpoint["effort"])
-            self.curve = [Point(**point) for point in checkpoint["curve"]]
+            self.curve = [CurvePoint(**point) for point in checkpoint["curve"]]
         except (RuntimeError, LookupError, EOFError, OSError, pickle.UnpicklingError) as error:
             raise ValueError(
                 f"{path} is damaged; move it away and go on with --start {path.parent}/weights.npz"

@@ -21,11 +21,11 @@ from .model import Model, as_numpy
 
 _LAMBDA = 0.75
 """How much of the next decision's surprise counts for this one."""
-_LIKELY = 0.03
+_LIKELY_RATIO = 0.03
 """A move is likely if it has this share of the likeliest one's chance."""
-_LEAST_LOG_CHANCE = -10
+_MIN_LOG_CHANCE = -10
 """Most legal moves are below it, and have no gradient to speak of."""
-_MOST_PUSH = 10
+_MAX_ADVANTAGE = 10
 _DECIDED_CHANCE, _DECIDED_STAKE = 0.03, 1.2
 _PLAYED_OUT, _OUT_OF = 2, 7
 """Of so many decided games, which teach little, so many go on, and stand for the rest."""
@@ -41,17 +41,17 @@ class Experience:
     """How many decisions this one stands for, as a ratio to the mean."""
     returns: Floats
     """The prospects that the decision turned out to have."""
-    surprises: Floats
+    value_errors: Floats
     """How far those are from what the critic expected."""
     starts: Ints
     move_inputs: Bits
     log_chances: Floats
-    pushes: Floats
+    weighted_advantages: Floats
     """The move's chance times its advantage to the seat."""
     games_finished: int
 
 
-class _Step(NamedTuple):
+class _Decisions(NamedTuple):
     """A decision in each game. Prospects are the landlord's, in units of the stake before it."""
 
     games: Ints
@@ -60,7 +60,7 @@ class _Step(NamedTuple):
     move_inputs: Bits
     log_chances: Floats
     chosen: NDArray[np.bool]
-    pushes: Floats
+    weighted_advantages: Floats
     """By the critic's word alone."""
     stakes: Floats
     """As the seat expects them. A unit that knew the hidden hands would bias its gains."""
@@ -68,50 +68,54 @@ class _Step(NamedTuple):
     expected: Floats
     """The mean over the likely moves."""
     after: Floats
-    guessed: Floats
-    """What `pushes` took the chosen move to be worth."""
+    assumed: Floats
+    """What `weighted_advantages` took the chosen move to be worth."""
     factors: Floats
     """What the move multiplied the prospects by, in raising the stake."""
     is_last: NDArray[np.bool]
 
 
 @torch.no_grad()
-def gather(model: Model, games: Ints, steps: int, random: np.random.Generator) -> Experience:
+def collect_experience(
+    model: Model, games: Ints, steps: int, random: np.random.Generator
+) -> Experience:
     """Make `steps` decisions in each game, in place, dealing afresh whenever one ends."""
     batch = BatchEnv.resuming(games, lambda count: fresh_games(count, random))
     games[:, sim.DOUBLINGS] = 0
-    taken, before = [], _judge(model, games)
+    taken, before = [], _evaluate(model, games)
     for _ in range(steps):
         taken.append(step := _decide(model, batch, games, before, random))
         games[:, sim.DOUBLINGS] = 0
         before = step.after / step.factors
-    whole = _Step(*map(np.concatenate, zip(*taken, strict=True)))
+    whole = _Decisions(*map(np.concatenate, zip(*taken, strict=True)))
     outcomes = _outcomes(taken)
-    returns = whole.expected + outcomes - whole.guessed
+    returns = whole.expected + outcomes - whole.assumed
 
-    pushes = whole.pushes.copy()
-    pushes[whole.chosen] += expected_gain(outcomes - whole.guessed)
+    weighted_advantages = whole.weighted_advantages.copy()
+    weighted_advantages[whole.chosen] += expected_gain(outcomes - whole.assumed)
     weights = np.where(_is_decided(whole.before), _OUT_OF / _PLAYED_OUT, 1).astype(np.float32)
     advantages = expected_gain(outcomes - whole.expected) / whole.stakes
-    units = whole.stakes * _spreads(advantages, weights, whole.games)
-    pushes /= np.repeat(np.where(whole.games[:, sim.TURN] == 0, units, -units), whole.sizes)
+    units = whole.stakes * _advantage_scales(advantages, weights, whole.games)
+    weighted_advantages /= np.repeat(
+        np.where(whole.games[:, sim.TURN] == 0, units, -units), whole.sizes
+    )
     return Experience(
         games=whole.games,
         states=whole.states,
         weights=weights / weights.mean(),
         returns=returns,
-        surprises=np.abs(expected_gain(returns - whole.before) / units).clip(max=_MOST_PUSH),
+        value_errors=np.abs(expected_gain(returns - whole.before) / units).clip(max=_MAX_ADVANTAGE),
         starts=np.concatenate([[0], np.cumsum(whole.sizes)]),
         move_inputs=whole.move_inputs,
         log_chances=whole.log_chances,
-        pushes=pushes.clip(-_MOST_PUSH, _MOST_PUSH),
+        weighted_advantages=weighted_advantages.clip(-_MAX_ADVANTAGE, _MAX_ADVANTAGE),
         games_finished=int(whole.is_last.sum()),
     )
 
 
 def _decide(
     model: Model, batch: BatchEnv, games: Ints, before: Floats, random: np.random.Generator
-) -> _Step:
+) -> _Decisions:
     """Draw a move in each of the batch's games, and make it."""
     seen, (states, move_inputs), starts = games.copy(), batch.observe(), batch.starts
     sizes, firsts = np.diff(starts), starts[:-1]
@@ -124,42 +128,44 @@ def _decide(
     chosen[rows] = True
 
     chances, owners = np.exp(log_chances), np.repeat(np.arange(len(games)), sizes)
-    likely = chances >= _LIKELY * np.maximum.reduceat(chances, firsts)[owners]
-    judged = likely | chosen
-    following = games[owners[judged]]
-    sim.apply_moves(following, batch.packed_moves[judged])
+    likely = chances >= _LIKELY_RATIO * np.maximum.reduceat(chances, firsts)[owners]
+    evaluated = likely | chosen
+    following = games[owners[evaluated]]
+    sim.apply_moves(following, batch.packed_moves[evaluated])
     sim.skip_forced(following)
-    worths = np.zeros((len(move_inputs), 3), np.float32)
-    worths[judged] = _judge(model, following)
+    move_values = np.zeros((len(move_inputs), 3), np.float32)
+    move_values[evaluated] = _evaluate(model, following)
     chances *= likely
-    expected = np.add.reduceat(chances[:, None] * worths, firsts)
+    expected = np.add.reduceat(chances[:, None] * move_values, firsts)
     expected /= np.add.reduceat(chances, firsts)[:, None]
 
     ended = batch.step(rows - firsts).done
-    factors = _by_column(2 ** games[:, sim.DOUBLINGS].astype(np.float32))
-    left = _is_decided(worths[rows] / factors) & ~ended & ~_is_played_out(games)
-    batch.replace_games(left)
-    kept = (log_chances > _LEAST_LOG_CHANCE) | judged
+    factors = _estimate_factors(2 ** games[:, sim.DOUBLINGS].astype(np.float32))
+    abandoned = _is_decided(move_values[rows] / factors) & ~ended & ~_is_played_out(games)
+    batch.replace_games(abandoned)
+    kept = (log_chances > _MIN_LOG_CHANCE) | evaluated
     is_new = seen[:, sim.PLAYED, None] == 0
-    return _Step(
+    return _Decisions(
         seen,
         states,
         np.bincount(owners[kept]),
         move_inputs[kept],
         log_chances[kept],
         chosen[kept],
-        pushes=(chances * (expected_gain(worths) - expected_gain(expected)[owners]))[kept],
+        weighted_advantages=(
+            chances * (expected_gain(move_values) - expected_gain(expected)[owners])
+        )[kept],
         stakes=expected_stake(to_estimates(as_numpy(model.outlook(summary)), seen)),
         before=np.where(is_new, np.float32(0.5), before),
         expected=expected,
-        after=worths[rows],
-        guessed=np.where(likely[rows, None], worths[rows], expected),
+        after=move_values[rows],
+        assumed=np.where(likely[rows, None], move_values[rows], expected),
         factors=factors,
-        is_last=ended | left,
+        is_last=ended | abandoned,
     )
 
 
-def _judge(model: Model, games: Ints) -> Floats:
+def _evaluate(model: Model, games: Ints) -> Floats:
     outputs, going = np.zeros((len(games), 3), np.float32), games[:, sim.WINNER] == sim.NOBODY
     # Padding to a few sizes lets the CPU's matrix kernels be reused.
     inputs = np.pad(critic_inputs(games[going]), ((0, -going.sum() % 64), (0, 0)))
@@ -167,24 +173,24 @@ def _judge(model: Model, games: Ints) -> Floats:
     return to_estimates(outputs, games)
 
 
-def _outcomes(steps: list[_Step]) -> Floats:
+def _outcomes(steps: list[_Decisions]) -> Floats:
     """What each chosen move was worth: the critic's word, put right by the decisions after it."""
     outcomes = [steps[-1].after]
     for step, later in zip(steps[-2::-1], steps[:0:-1], strict=True):
-        onward = (later.expected + outcomes[-1] - later.guessed) * step.factors
+        onward = (later.expected + outcomes[-1] - later.assumed) * step.factors
         outcomes.append(step.after + _LAMBDA * (onward - step.after) * ~step.is_last[:, None])
     return np.concatenate(outcomes[::-1], dtype=np.float32)
 
 
-def _by_column(factors: Floats) -> Floats:
+def _estimate_factors(factors: Floats) -> Floats:
     """What prospects are multiplied by when the stake is."""
     return np.where(np.arange(3) >= WON, factors[:, None], 1)
 
 
 def _is_decided(estimates: Floats) -> NDArray[np.bool]:
     """Whether the winner is all but known, and the stake will not rise."""
-    doubt = np.minimum(estimates[:, CHANCE], 1 - estimates[:, CHANCE])
-    return (doubt < _DECIDED_CHANCE) & (expected_stake(estimates) < _DECIDED_STAKE)
+    uncertainty = np.minimum(estimates[:, CHANCE], 1 - estimates[:, CHANCE])
+    return (uncertainty < _DECIDED_CHANCE) & (expected_stake(estimates) < _DECIDED_STAKE)
 
 
 def _is_played_out(games: Ints) -> NDArray[np.bool]:
@@ -192,9 +198,9 @@ def _is_played_out(games: Ints) -> NDArray[np.bool]:
     return (games[:, sim.HAND] + games[:, sim.PLAYED]) % _OUT_OF < _PLAYED_OUT
 
 
-def _spreads(advantages: Floats, weights: Floats, games: Ints) -> Floats:
+def _advantage_scales(advantages: Floats, weights: Floats, games: Ints) -> Floats:
     """The size of each kind of game's advantages. Those with many bombs must not rule."""
     kinds = (games[:, [sim.WILD, sim.NO_SHUFFLE, sim.DOUBLINGS_LEFT]] > 0) @ [1, 2, 4]
     squares = np.bincount(kinds, weights * advantages**2)[kinds]
-    spreads: Floats = np.sqrt(squares / np.bincount(kinds, weights)[kinds] + 1e-12, dtype="f")
-    return spreads
+    scales: Floats = np.sqrt(squares / np.bincount(kinds, weights)[kinds] + 1e-12, dtype="f")
+    return scales
