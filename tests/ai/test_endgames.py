@@ -8,7 +8,7 @@ import pytest
 from harness.processes import landlord
 from landlord.rules import Game
 from landlord_clients.ai import load_bot, puzzles
-from landlord_clients.ai.endgames import solve, wins
+from landlord_clients.ai.endgames import is_winning_move, solve
 from landlord_clients.ai.sim.solver import Solver
 from tests.ai.positions import landlord_wins_by_brute_force, small_ending
 
@@ -24,7 +24,10 @@ def test_the_solver_agrees_with_brute_force_on_every_move_of_small_endings():
         for move in game.legal_moves():
             landlord_wins = landlord_wins_by_brute_force(game.apply(seat, move), known)
             expected = landlord_wins == (seat == game.landlord)
-            assert wins(game.view(seat), move, solver, math.inf) == expected, (game.hands, move)
+            assert is_winning_move(game.view(seat), move, solver, math.inf) == expected, (
+                game.hands,
+                move,
+            )
             verdicts.add(expected)
     assert verdicts == {True, False}
 
@@ -78,7 +81,7 @@ def test_solve_names_what_is_wrong_with_the_cards(hands, cause):
 
 
 def as_puzzle(entry):
-    return puzzles.Puzzle(tuple(entry["hands"]), entry["landlord"], entry["seat"])
+    return puzzles.PuzzlePosition(tuple(entry["hands"]), entry["landlord"], entry["seat"])
 
 
 def test_there_are_over_a_hundred_different_puzzles_in_rising_difficulty():
@@ -93,7 +96,9 @@ def test_each_puzzle_has_one_winning_lead_and_it_is_not_the_obvious_one():
     solver = Solver()
     for entry in PUZZLES["puzzles"]:
         view = as_puzzle(entry).game().view(entry["seat"])
-        (winning,) = (move for move in view.legal_moves() if wins(view, move, solver, math.inf))
+        (winning,) = (
+            move for move in view.legal_moves() if is_winning_move(view, move, solver, math.inf)
+        )
         assert winning not in (load_bot("novice")(view), load_bot("skilled")(view))
 
 

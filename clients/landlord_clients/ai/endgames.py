@@ -11,7 +11,7 @@ from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.conversion import game_of, pack_move
 from landlord_clients.ai.sim.solver import Solver
 
-_FEWEST_NODES, _NODES_PER_SECOND = 10_000, 500_000
+_MIN_NODES, _NODES_PER_SECOND = 10_000, 500_000
 
 
 class Solution(NamedTuple):
@@ -20,7 +20,7 @@ class Solution(NamedTuple):
     """A game to the end in which the winning side never lets go."""
 
 
-def wins(view: View, move: Move, solver: Solver, deadline: float) -> bool:
+def is_winning_move(view: View, move: Move, solver: Solver, deadline: float) -> bool:
     """Whether the mover's side wins after this move against any defence.
 
     Raises `TimeoutError` if that is not proved either way by `time.monotonic()` = `deadline`.
@@ -29,12 +29,12 @@ def wins(view: View, move: Move, solver: Solver, deadline: float) -> bool:
         raise ValueError("only a game played face up can be solved")
     after = sim.successors(game_of(view)[None], np.array([pack_move(move)], np.int64))
     # The search cannot read a clock, so it runs in slices that grow while time allows.
-    nodes = _FEWEST_NODES
+    nodes = _MIN_NODES
     while (winner := solver.winners(after, nodes)[0]) == sim.NOBODY:
         seconds = deadline - time.monotonic()
         if seconds < 0:
             raise TimeoutError
-        nodes = _FEWEST_NODES + int(min(2 * nodes, _NODES_PER_SECOND * seconds))
+        nodes = _MIN_NODES + int(min(2 * nodes, _NODES_PER_SECOND * seconds))
     return bool(winner == sim.LANDLORD_WON) == (view.seat == view.landlord)
 
 
@@ -45,6 +45,8 @@ def solve(game: Game, seconds: float, solver: Solver | None = None) -> Solution:
     while not game.outcome:
         view = game.view(game.to_act[0])
         moves = rank_moves(view)
-        best = next((move for move in moves if wins(view, move, solver, deadline)), moves[0])
+        best = next(
+            (move for move in moves if is_winning_move(view, move, solver, deadline)), moves[0]
+        )
         game = game.apply(game.to_act[0], best)
     return Solution(game.outcome.landlord_won, game.history[begun:])

@@ -9,7 +9,7 @@ import random
 from typing import NamedTuple
 
 from landlord.rules import Game, Rank, View, format_cards, parse_cards
-from landlord_clients.ai.endgames import solve, wins
+from landlord_clients.ai.endgames import is_winning_move, solve
 from landlord_clients.ai.heuristics import novice, skilled
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.conversion import game_of
@@ -18,9 +18,9 @@ from landlord_clients.ai.sim.solver import Solver
 SEED = 1
 PUZZLES_PER_GRADE = 21
 _PEASANT_SHARE = 0.25
-_GROWING_TRIES, _LARGEST_HAND = 150, 14
+_GROWING_TRIES, _MAX_HAND_SIZE = 150, 14
 # Small enough that `master` defends perfectly, and at once.
-_MOST_NODES = 20_000
+_MAX_NODES = 20_000
 
 
 class Grade(NamedTuple):
@@ -32,7 +32,7 @@ class Grade(NamedTuple):
 GRADES = (Grade(10, 1), Grade(13, 2), Grade(16, 3), Grade(19, 3), Grade(23, 4))
 
 
-class Puzzle(NamedTuple):
+class PuzzlePosition(NamedTuple):
     hands: tuple[str, ...]
     landlord: int
     seat: int
@@ -42,71 +42,77 @@ class Puzzle(NamedTuple):
         return Game.from_position(self.hands, landlord=self.landlord, leader=self.seat)
 
 
-def make_puzzles(seed: int, difficulty: int, count: int = PUZZLES_PER_GRADE) -> list[Puzzle]:
+def make_puzzles(
+    seed: int, difficulty: int, count: int = PUZZLES_PER_GRADE
+) -> list[PuzzlePosition]:
     """Puzzles of one difficulty, from 1 to 5, those with fewer only-moves and cards first."""
-    grade, chance = GRADES[difficulty - 1], random.Random(f"{seed} {difficulty}")
+    grade, rng = GRADES[difficulty - 1], random.Random(f"{seed} {difficulty}")
     solver = Solver(slot_bits=20)
-    found: dict[Puzzle, int] = {}
+    found: dict[PuzzlePosition, int] = {}
     while len(found) < count:
-        puzzle = _grow(grade, chance, solver)
-        if puzzle and (only_moves := _only_moves(puzzle, solver)) >= grade.only_moves:
+        puzzle = _grow(grade, rng, solver)
+        if puzzle and (only_moves := _count_only_moves(puzzle, solver)) >= grade.only_moves:
             found[puzzle] = only_moves
     return sorted(found, key=lambda puzzle: (found[puzzle], len("".join(puzzle.hands))))
 
 
-def _grow(grade: Grade, chance: random.Random, solver: Solver) -> Puzzle | None:
+def _grow(grade: Grade, rng: random.Random, solver: Solver) -> PuzzlePosition | None:
     """Large puzzles are too rare to draw, so draw a small one and add cards while it stays one."""
-    seat = 1 + _below(2, chance) if chance.random() < _PEASANT_SHARE else 0
-    puzzle: Puzzle | None = Puzzle(("", "", ""), 0, seat)
+    seat = 1 + _random_below(2, rng) if rng.random() < _PEASANT_SHARE else 0
+    puzzle: PuzzlePosition | None = PuzzlePosition(("", "", ""), 0, seat)
     for _ in range(2):
         for holder in range(3):
-            puzzle = puzzle and _with_more(puzzle, holder, chance)
+            puzzle = puzzle and _add_cards(puzzle, holder, rng)
     for _ in range(2):
-        puzzle = puzzle and _with_more(puzzle, seat, chance)
+        puzzle = puzzle and _add_cards(puzzle, seat, rng)
     if not puzzle or not _is_puzzle(puzzle, solver):
         return None
     for _ in range(_GROWING_TRIES):
         if len("".join(puzzle.hands)) >= grade.cards:
             return puzzle
-        larger = _with_more(puzzle, (0, 1, 2, seat)[_below(4, chance)], chance)
+        larger = _add_cards(puzzle, (0, 1, 2, seat)[_random_below(4, rng)], rng)
         if larger and _is_puzzle(larger, solver):
             puzzle = larger
     return None
 
 
-def _below(bound: int, chance: random.Random) -> int:
+def _random_below(bound: int, rng: random.Random) -> int:
     # Only random() is promised to repeat on every version of Python.
-    return int(chance.random() * bound)
+    return int(rng.random() * bound)
 
 
-def _with_more(puzzle: Puzzle, holder: int, chance: random.Random) -> Puzzle | None:
+def _add_cards(puzzle: PuzzlePosition, holder: int, rng: random.Random) -> PuzzlePosition | None:
     """The puzzle with one or two more cards of some rank in a hand, if the deck has them."""
-    rank, hands = list(Rank)[_below(len(Rank), chance)], list(puzzle.hands)
+    rank, hands = list(Rank)[_random_below(len(Rank), rng)], list(puzzle.hands)
     hands[holder] = format_cards(
-        parse_cards(hands[holder] + rank.letter * (1 + _below(4, chance) // 3))
+        parse_cards(hands[holder] + rank.letter * (1 + _random_below(4, rng) // 3))
     )
     in_deck = 1 if rank > Rank.TWO else 4
-    if "".join(hands).count(rank.letter) > in_deck or len(hands[holder]) > _LARGEST_HAND:
+    if "".join(hands).count(rank.letter) > in_deck or len(hands[holder]) > _MAX_HAND_SIZE:
         return None
     return puzzle._replace(hands=tuple(hands))
 
 
-def _is_puzzle(puzzle: Puzzle, solver: Solver) -> bool:
+def _is_puzzle(puzzle: PuzzlePosition, solver: Solver) -> bool:
     view = puzzle.game().view(puzzle.seat)
     won = sim.LANDLORD_WON if puzzle.seat == puzzle.landlord else sim.PEASANTS_WON
     return (
-        solver.winners(game_of(view)[None], _MOST_NODES)[0] == won
-        and not any(wins(view, bot.choose(view), solver, math.inf) for bot in (skilled, novice))
+        solver.winners(game_of(view)[None], _MAX_NODES)[0] == won
+        and not any(
+            is_winning_move(view, bot.choose(view), solver, math.inf) for bot in (skilled, novice)
+        )
         and _has_only_move(view, solver)
     )
 
 
 def _has_only_move(view: View, solver: Solver) -> bool:
     moves = view.legal_moves()
-    return len(moves) > 1 and sum(wins(view, move, solver, math.inf) for move in moves) == 1
+    return (
+        len(moves) > 1 and sum(is_winning_move(view, move, solver, math.inf) for move in moves) == 1
+    )
 
 
-def _only_moves(puzzle: Puzzle, solver: Solver) -> int:
+def _count_only_moves(puzzle: PuzzlePosition, solver: Solver) -> int:
     game, count = puzzle.game(), 0
     for seat, move, _ in solve(game, math.inf, solver).line:
         count += seat == puzzle.seat and _has_only_move(game.view(seat), solver)

@@ -10,7 +10,7 @@ from contextlib import suppress
 import numpy as np
 
 from landlord.rules import Move, Phase, View
-from landlord_clients.ai.endgames import wins
+from landlord_clients.ai.endgames import is_winning_move
 from landlord_clients.ai.learned import expert
 from landlord_clients.ai.learned.advice import with_estimates
 from landlord_clients.ai.learned.bidding import rank_choices
@@ -100,7 +100,9 @@ def _solve_face_up(ranking: PolicyRanking, chances: bool, deadline: float) -> li
         if has_win and not chances:
             break
         try:
-            advice[index] = RankedMove(move, float(wins(ranking.view, move, solver, deadline)))
+            advice[index] = RankedMove(
+                move, float(is_winning_move(ranking.view, move, solver, deadline))
+            )
         except TimeoutError:
             if not has_win:
                 raise
