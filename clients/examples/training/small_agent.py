@@ -47,12 +47,12 @@ def play(network, env, random):
         )
         chosen = moves[env.starts[:-1] + actions]
         steps.append((states, chosen, roles, *env.step(actions)))
-    results, lessons = np.zeros((GAMES, 3), np.float32), []
+    results, examples = np.zeros((GAMES, 3), np.float32), []
     for states, chosen, roles, rewards, done in reversed(steps):
         results[done] = rewards[done]
         result = results[np.arange(GAMES), roles]
-        lessons.append((states[result != 0], chosen[result != 0], result[result != 0]))
-    return map(np.concatenate, zip(*lessons, strict=True))
+        examples.append((states[result != 0], chosen[result != 0], result[result != 0]))
+    return map(np.concatenate, zip(*examples, strict=True))
 
 
 def train(rounds):

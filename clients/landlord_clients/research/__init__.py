@@ -17,7 +17,7 @@ if TYPE_CHECKING:
         to_rlcard,
     )
     from landlord_clients.research.environment import env
-    from landlord_clients.research.lessons import decisions
+    from landlord_clients.research.training_data import decisions
 
 __all__ = [
     "BatchEnv",
@@ -32,7 +32,7 @@ __all__ = [
     "to_rlcard",
 ]
 
-_HOMES = {
+_NAMES_BY_MODULE = {
     "ai.sim.batch": ("BatchEnv", "observe"),
     "research.conversions": (
         "from_botzone",
@@ -43,12 +43,12 @@ _HOMES = {
         "to_rlcard",
     ),
     "research.environment": ("env",),
-    "research.lessons": ("decisions",),
+    "research.training_data": ("decisions",),
 }
 
 
 def __getattr__(name: str) -> object:
-    for module, names in _HOMES.items():
+    for module, names in _NAMES_BY_MODULE.items():
         if name in names:
             return getattr(import_module(f"landlord_clients.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -56,7 +56,7 @@ MOVES: tuple[Move, ...] = (*all_plays(Rules(four_with_pair=True)), *Choice)
 
 _ACTIONS = {getattr(move, "counts", move): action for action, move in enumerate(MOVES)}
 _AGENTS = tuple(f"player_{seat}" for seat in SEATS)
-_CARD_ROWS, _SIZE, _MOST = 14, 265, 20
+_CARD_ROWS, _SIZE, _MAX_COUNT = 14, 265, 20
 
 
 def env(
@@ -98,7 +98,7 @@ class Environment(AECEnv[str, Any, Any]):
     ) -> None:
         self._rules = rules if full else replace(rules, doubling=False)
         self._full, self._reward, self._bots = full, reward, bots
-        self._chance = random.Random()
+        self._rng = random.Random()
         self.render_mode = render_mode
         self.possible_agents = [_AGENTS[seat] for seat in SEATS if seat not in bots]
         self.action_spaces = {agent: spaces.Discrete(len(MOVES)) for agent in self.possible_agents}
@@ -116,7 +116,7 @@ class Environment(AECEnv[str, Any, Any]):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
-            self._chance.seed(int(seed))
+            self._rng.seed(int(seed))
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -129,18 +129,18 @@ class Environment(AECEnv[str, Any, Any]):
         self.agent_selection = _AGENTS[self.game.to_act[0]]
 
     def _deal(self) -> None:
-        seed = self._chance.randbytes(32)
+        seed = self._rng.randbytes(32)
         if self._full:
             self.game = Game.from_seed(seed, rules=self._rules)
         else:
             deal = replace(deal_cards(seed, rules=self._rules), first_bidder=SEATS[0])
             self.game = skip_bidding(Game.from_deal(deal, self._rules))
-        self._unchosen = len(self.game.history)
+        self._forced_steps = len(self.game.history)
         self._let_bots_play()
 
     def view(self, agent: str) -> View:
         """What the agent's seat sees, as a bot is given it."""
-        return view_without_first(self._unchosen, self.game, _AGENTS.index(agent))
+        return view_without_first(self._forced_steps, self.game, _AGENTS.index(agent))
 
     def action_of(self, move: Move) -> int:
         """The action that makes this move. With wild cards, it is what the cards stand for."""
@@ -199,7 +199,7 @@ class Environment(AECEnv[str, Any, Any]):
     def render(self) -> str | None:
         """All three hands and their last moves: printed under `human`, and otherwise returned."""
         game = self.game
-        last = {step.seat: step.move for step in game.history[self._unchosen :]}
+        last = {step.seat: step.move for step in game.history[self._forced_steps :]}
         lines = []
         for seat in SEATS:
             role = "" if game.landlord is None else ("peasant", "landlord")[seat == game.landlord]
@@ -220,7 +220,10 @@ class Environment(AECEnv[str, Any, Any]):
 
 
 def _observation_space() -> spaces.Dict:
-    counts, mask = spaces.Box(0, _MOST, (_SIZE,), np.int8), spaces.Box(0, 1, (len(MOVES),), np.int8)
+    counts, mask = (
+        spaces.Box(0, _MAX_COUNT, (_SIZE,), np.int8),
+        spaces.Box(0, 1, (len(MOVES),), np.int8),
+    )
     return spaces.Dict({"observation": counts, "action_mask": mask})
 
 

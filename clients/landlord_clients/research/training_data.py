@@ -30,10 +30,10 @@ def decisions(file: str | os.PathLike[str], player: str | None = None) -> Iterat
             continue
         chosen = [_was_chosen(record, index) for index in range(len(record.steps))]
         # The arena deals out the bids in card play, and shows them to no bot.
-        unchosen = 0 if record.mode or True not in chosen else chosen.index(True)
+        forced_steps = 0 if record.mode or True not in chosen else chosen.index(True)
         for game, (seat, move, _), own in zip(games, games[-1].history, chosen, strict=False):
             if own and player in (None, record.players[seat].name):
-                yield Decision(view_without_first(unchosen, game, seat), move, outcome)
+                yield Decision(view_without_first(forced_steps, game, seat), move, outcome)
 
 
 def _was_chosen(record: GameRecord, index: int) -> bool:
