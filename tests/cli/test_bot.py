@@ -6,7 +6,7 @@ import pytest
 from harness.processes import LANDLORD, Process, landlord
 from harness.waiting import eventually
 from landlord.v1 import game_pb2, tournament_pb2
-from landlord_clients.cli.troupe import seat_names
+from landlord_clients.cli.bot_runner import seat_names
 from tests.sdk.network import connect, first_move, serve, target
 
 __all__ = ["connect", "serve", "target"]

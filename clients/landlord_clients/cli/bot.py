@@ -51,7 +51,13 @@ def command(
     quieten_grpc()
     import asyncio
 
-    from landlord_clients.cli.troupe import Member, Venue, load_bots, perform, seat_names
+    from landlord_clients.cli.bot_runner import (
+        BotPlayer,
+        Destination,
+        load_bots,
+        run_bots,
+        seat_names,
+    )
     from landlord_clients.sdk import Client, Connection, LandlordError, SavedLogin
 
     kinds = [kind for kind in bots or ["skilled"] for _ in range(count)]
@@ -66,11 +72,11 @@ def command(
 
     with expecting(ValueError, LandlordError):
         connection = Connection(target, tls=tls_ca or tls)
-        members = []
+        players = []
         for bot, shown in zip(
             load_bots(kinds, queue == "rated"), seat_names(kinds, name), strict=True
         ):
             login = SavedLogin(f"{target},bot {shown}") if remember else None
             client = Client(connection, name=shown, bot=True, token=token, login=login)
-            members.append(Member(client, bot))
-        asyncio.run(perform(connection, members, Venue(join, queue, tournament), games))
+            players.append(BotPlayer(client, bot))
+        asyncio.run(run_bots(connection, players, Destination(join, queue, tournament), games))

@@ -16,7 +16,7 @@ from rich.text import Text
 
 from landlord.v1.tournament_pb2 import Absence, Standing, TournamentTerms
 from landlord_clients.ai import Bot
-from landlord_clients.cli.troupe import seat_names
+from landlord_clients.cli.bot_runner import seat_names
 from landlord_clients.sdk import Client, Connection, LandlordError, Tournament
 
 

@@ -49,7 +49,7 @@ def command(
     from landlord.v1 import bot_pb2, convert, tournament_pb2
     from landlord_clients.ai.cores import limit_blas_threads
     from landlord_clients.cli import contest
-    from landlord_clients.cli.troupe import load_bots
+    from landlord_clients.cli.bot_runner import load_bots
     from landlord_clients.sdk import LandlordError
 
     if len(bots) * count > _MOST_PLAYERS:

@@ -15,15 +15,15 @@ from landlord_clients.ai.rankings import Objective
 from landlord_clients.cli import seating
 from landlord_clients.sdk import Client, Connection, LandlordError
 
-_LONGEST_STEM = 24
+_MAX_NAME_STEM = 24
 
 
-class Member(NamedTuple):
+class BotPlayer(NamedTuple):
     client: Client
     bot: Bot
 
 
-class Venue(NamedTuple):
+class Destination(NamedTuple):
     """At most one is set; with none, the bots play at open tables."""
 
     invite_code: str | None
@@ -43,7 +43,7 @@ def load_bots(kinds: list[str], rated: bool = False) -> list[Bot]:
 
 def seat_names(kinds: list[str], name: str | None) -> list[str]:
     """A name for each seat, numbered where it would repeat."""
-    stems = [name or kind.partition(":")[0][-_LONGEST_STEM:] for kind in kinds]
+    stems = [name or kind.partition(":")[0][-_MAX_NAME_STEM:] for kind in kinds]
     total, so_far = Counter(stems), Counter[str]()
     names = []
     for stem in stems:
@@ -52,14 +52,14 @@ def seat_names(kinds: list[str], name: str | None) -> list[str]:
     return names
 
 
-async def perform(
-    connection: Connection, members: list[Member], venue: Venue, games: int | None
+async def run_bots(
+    connection: Connection, players: list[BotPlayer], destination: Destination, games: int | None
 ) -> None:
     """Play until done or cancelled. SIGTERM cancels too, so that the seats are given up."""
     logging.basicConfig(format="%(message)s")
     try:
         async with connection, asyncio.TaskGroup() as group:
-            tasks = [group.create_task(_play(member, venue, games)) for member in members]
+            tasks = [group.create_task(_play(player, destination, games)) for player in players]
             with suppress(NotImplementedError):
                 asyncio.get_running_loop().add_signal_handler(
                     signal.SIGTERM, lambda: [task.cancel() for task in tasks]
@@ -68,11 +68,11 @@ async def perform(
         raise failures.exceptions[0] from None
 
 
-async def _play(member: Member, venue: Venue, games: int | None) -> None:
+async def _play(player: BotPlayer, destination: Destination, games: int | None) -> None:
     def say(news: str) -> None:
-        print(member.client.player.name, news, flush=True)
+        print(player.client.player.name, news, flush=True)
 
-    async with member.client, aclosing(_games(member, venue, say)) as results:
+    async with player.client, aclosing(_games(player, destination, say)) as results:
         played = 0
         async for view in results:
             say(_result(view))
@@ -81,14 +81,14 @@ async def _play(member: Member, venue: Venue, games: int | None) -> None:
                 break
 
 
-def _games(member: Member, venue: Venue, say: seating.Announce) -> seating.Games:
-    client, bot = member
-    if venue.invite_code is not None:
-        return seating.at_invite(client, bot, say, venue.invite_code)
-    if venue.tournament is not None:
-        return seating.in_tournament(client, bot, say, venue.tournament)
-    if venue.queue:
-        match = client.rated_match if venue.queue == "rated" else client.quick_match
+def _games(player: BotPlayer, destination: Destination, say: seating.Announce) -> seating.Games:
+    client, bot = player
+    if destination.invite_code is not None:
+        return seating.at_invite(client, bot, say, destination.invite_code)
+    if destination.tournament is not None:
+        return seating.in_tournament(client, bot, say, destination.tournament)
+    if destination.queue:
+        match = client.rated_match if destination.queue == "rated" else client.quick_match
         return seating.in_queue(bot, say, match)
     return seating.at_open_tables(client, bot, say)
 
