@@ -48,7 +48,7 @@ def command(
     from landlord.rules import Rules
     from landlord.v1 import bot_pb2, convert, tournament_pb2
     from landlord_clients.ai.cores import limit_blas_threads
-    from landlord_clients.cli import contest
+    from landlord_clients.cli import tournament_runner
     from landlord_clients.cli.bot_runner import load_bots
     from landlord_clients.sdk import LandlordError
 
@@ -70,5 +70,9 @@ def command(
         terms.break_time.SetInParent()
         if records:
             records.mkdir(parents=True, exist_ok=True)
-        ranking = asyncio.run(contest.hold(entrants, terms, target, tls_ca or tls, records))
-    (contest.print_json if as_json else contest.print_table)(ranking, rounds * deals_per_round)
+        ranking = asyncio.run(
+            tournament_runner.run_tournament(entrants, terms, target, tls_ca or tls, records)
+        )
+    (tournament_runner.print_json if as_json else tournament_runner.print_table)(
+        ranking, rounds * deals_per_round
+    )

@@ -20,23 +20,25 @@ from landlord_clients.cli.bot_runner import seat_names
 from landlord_clients.sdk import Client, Connection, LandlordError, Tournament
 
 
-class Line(NamedTuple):
+class BotStanding(NamedTuple):
     kind: str
     """The bot as the command line named it, or else the house bot's level."""
     standing: Standing
 
 
-async def hold(
+async def run_tournament(
     entrants: list[tuple[str, Bot]],
     terms: TournamentTerms,
     target: str | None,
     tls: bool | Path,
     records: Path | None,
-) -> list[Line]:
+) -> list[BotStanding]:
     logging.basicConfig(format="%(message)s")
     kinds = [kind for kind, _ in entrants]
     async with AsyncExitStack() as stack:
-        connection = Connection(target, tls=tls) if target else Connection(await _serve(stack))
+        connection = (
+            Connection(target, tls=tls) if target else Connection(await _start_server(stack))
+        )
         await stack.enter_async_context(connection)
         organiser = await stack.enter_async_context(Client(connection, bot=True))
         tournament = await organiser.create_tournament("Bots", terms, private=True)
@@ -50,19 +52,19 @@ async def hold(
             async with asyncio.TaskGroup() as group:
                 for entry, (_, bot) in zip(entries, entrants, strict=True):
                     group.create_task(_play(entry, bot))
-                standings = await _follow(tournament)
+                standings = await _show_progress(tournament)
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
         if records:
             await _save_games(organiser, tournament, records)
     kind_of = {client.player.player_id: kind for client, kind in zip(clients, kinds, strict=True)}
     return [
-        Line(kind_of.get(row.entrant.player_id) or row.entrant.name.rpartition(" ")[0], row)
+        BotStanding(kind_of.get(row.entrant.player_id) or row.entrant.name.rpartition(" ")[0], row)
         for row in standings
     ]
 
 
-async def _serve(stack: AsyncExitStack) -> str:
+async def _start_server(stack: AsyncExitStack) -> str:
     from landlord.rpc import Server, Settings
 
     settings = Settings(port=0, house_delay=0, calls_per_second=1_000_000)
@@ -79,7 +81,7 @@ async def _play(entry: Tournament, bot: Bot) -> None:
                 raise
 
 
-async def _follow(tournament: Tournament) -> list[Standing]:
+async def _show_progress(tournament: Tournament) -> list[Standing]:
     """Show the progress until the standings are final."""
     console, terms = Console(stderr=True), tournament.state.terms
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
@@ -100,7 +102,7 @@ def _absence(row: Standing) -> str | None:
     return Absence.Name(row.absence).removeprefix("ABSENCE_").lower() if row.absence else None
 
 
-def print_json(ranking: list[Line], deals: int) -> None:
+def print_json(ranking: list[BotStanding], deals: int) -> None:
     standings = [
         {
             "rank": row.rank,
@@ -116,7 +118,7 @@ def print_json(ranking: list[Line], deals: int) -> None:
     print(json.dumps({"deals": deals, "standings": standings}))
 
 
-def print_table(ranking: list[Line], deals: int) -> None:
+def print_table(ranking: list[BotStanding], deals: int) -> None:
     numbers = [Column(title, justify="right") for title in ("Matchpoints", "Share", "Score")]
     table = Table(Column("Rank", justify="right"), "Entrant", *numbers, box=None)
     shares = defaultdict(list)
