@@ -12,7 +12,7 @@ from landlord.v1.table_pb2 import TableView
 from landlord_clients.ai import Bot, load_bot
 from landlord_clients.ai.adapters.external_agents import as_external_agent
 from landlord_clients.ai.rankings import Objective
-from landlord_clients.cli import seating
+from landlord_clients.cli import bot_games
 from landlord_clients.sdk import Client, Connection, LandlordError
 
 _MAX_NAME_STEM = 24
@@ -81,16 +81,16 @@ async def _play(player: BotPlayer, destination: Destination, games: int | None) 
                 break
 
 
-def _games(player: BotPlayer, destination: Destination, say: seating.Announce) -> seating.Games:
+def _games(player: BotPlayer, destination: Destination, say: bot_games.Announce) -> bot_games.Games:
     client, bot = player
     if destination.invite_code is not None:
-        return seating.at_invite(client, bot, say, destination.invite_code)
+        return bot_games.at_invite(client, bot, say, destination.invite_code)
     if destination.tournament is not None:
-        return seating.in_tournament(client, bot, say, destination.tournament)
+        return bot_games.in_tournament(client, bot, say, destination.tournament)
     if destination.queue:
         match = client.rated_match if destination.queue == "rated" else client.quick_match
-        return seating.in_queue(bot, say, match)
-    return seating.at_open_tables(client, bot, say)
+        return bot_games.in_queue(bot, say, match)
+    return bot_games.at_open_tables(client, bot, say)
 
 
 def _result(view: TableView) -> str:

@@ -13,7 +13,7 @@ from landlord_clients.sdk import Client, LandlordError, Table, Tournament
 Games = AsyncGenerator[TableView, None]
 Announce = Callable[[str], None]
 
-_TIME_TO_LEAVE = 3.0
+_LEAVE_TIMEOUT_SECONDS = 3.0
 _GONE = ("TABLE_CLOSED", "TABLE_NOT_FOUND", "NOT_SEATED")
 
 
@@ -32,7 +32,7 @@ async def at_open_tables(client: Client, bot: Bot, say: Announce) -> Games:
         table = await client.find_table()
         say(f"sits at the table {table.view.invite_code}")
         try:
-            while view := await _play_unless_outranked(client, table, bot):
+            while view := await _play_unless_better_table(client, table, bot):
                 yield view
         finally:
             await _leave(table)
@@ -83,7 +83,7 @@ async def _play(table: Table, bot: Bot) -> TableView | None:
         return None
 
 
-async def _play_unless_outranked(client: Client, table: Table, bot: Bot) -> TableView | None:
+async def _play_unless_better_table(client: Client, table: Table, bot: Bot) -> TableView | None:
     """Play a game, unless it is better to wait elsewhere, as when a person has opened a table."""
     game = asyncio.create_task(_play(table, bot))
     try:
@@ -108,4 +108,4 @@ def _is_waiting(table: Table) -> bool:
 
 async def _leave(place: Table | Tournament) -> None:
     with suppress(LandlordError, TimeoutError):
-        await asyncio.wait_for(place.leave(), _TIME_TO_LEAVE)
+        await asyncio.wait_for(place.leave(), _LEAVE_TIMEOUT_SECONDS)
