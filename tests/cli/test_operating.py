@@ -9,9 +9,9 @@ import pytest
 from harness.processes import LANDLORD, Process, landlord
 from landlord.v1 import records
 from landlord_clients.cli import admin as desk
-from landlord_clients.cli import exporting, reports
+from landlord_clients.cli import reports
+from landlord_clients.cli.archive import Archive, export_feed
 from landlord_clients.cli.errors import CommandError
-from landlord_clients.cli.exporting import Archive
 from landlord_clients.sdk import Admin, Client, LandlordError
 from tests.formats.samples import running
 from tests.support.engine import ADMIN_KEY
@@ -39,7 +39,7 @@ async def admin(target):
 
 async def export(admin, path):
     with Archive(path) as archive:
-        await exporting.follow(admin, archive, once=True)
+        await export_feed(admin, archive, once=True)
 
 
 def matches_in(path):
@@ -92,11 +92,11 @@ async def test_an_export_that_dies_in_any_page_misses_and_doubles_nothing(
     await export(admin, path)
     for number, share in enumerate((0, 0.5, 1), 1):
         await void_match(engine, ann, str(number))
-        before, marks = path.stat().st_size, Archive(path).marks
-        earlier = marks.read_bytes()
+        before, cursor_path = path.stat().st_size, Archive(path).cursor_path
+        earlier = cursor_path.read_bytes()
         await export(admin, path)
         # As a kill leaves it: with that much of the page written, and its cursor not.
-        marks.write_bytes(earlier)
+        cursor_path.write_bytes(earlier)
         content = path.read_bytes()
         path.write_bytes(content[: before + int(share * (len(content) - before))])
         await export(admin, path)

@@ -29,13 +29,13 @@ def command(
     import signal
 
     quieten_grpc()
-    from landlord_clients.cli.exporting import Archive, follow
+    from landlord_clients.cli.archive import Archive, export_feed
     from landlord_clients.sdk import Admin, Connection, LandlordError
 
     async def export(archive: Archive) -> None:
         patience = 60 if once else math.inf
         async with Connection(target, tls=tls_ca or tls, patience=patience) as connection:
-            await follow(Admin(connection, key=admin_key), archive, once=once)
+            await export_feed(Admin(connection, key=admin_key), archive, once=once)
 
     # A shell starts a background job with SIGINT ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)

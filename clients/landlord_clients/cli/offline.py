@@ -16,17 +16,17 @@ from landlord.rpc.transports.grpc import SERVER_OPTIONS
 from landlord.settings import DAY, Settings
 from landlord.store import StoreError, StoreInUseError
 
-_A_LIFETIME = 36_500 * DAY
-_LONGEST_LOG = 1_000_000
+_FOREVER = 36_500 * DAY
+_MAX_LOG_BYTES = 1_000_000
 
 
-class Offline(NamedTuple):
+class OfflineEngine(NamedTuple):
     target: str
     directory: Path
 
 
 @asynccontextmanager
-async def run_offline(data: Path, house_delay: float) -> AsyncIterator[Offline]:
+async def run_offline(data: Path, house_delay: float) -> AsyncIterator[OfflineEngine]:
     """Serve on loopback from `data`, or, if another process has that, from a spare inside it.
 
     Raises `landlord.store.StoreError`.
@@ -46,7 +46,7 @@ async def run_offline(data: Path, house_delay: float) -> AsyncIterator[Offline]:
         await server.start()
         stack.push_async_callback(server.stop, 1)
         stack.callback(engine.drain)
-        yield Offline(f"127.0.0.1:{port}", directory)
+        yield OfflineEngine(f"127.0.0.1:{port}", directory)
 
 
 def _settings(directory: Path, house_delay: float) -> Settings:
@@ -56,9 +56,9 @@ def _settings(directory: Path, house_delay: float) -> Settings:
         bot_timeout=60,
         quick_match_wait=0,
         tables_per_player=1000,
-        table_retention=_A_LIFETIME,
-        record_retention=_A_LIFETIME,
-        guest_retention=_A_LIFETIME,
+        table_retention=_FOREVER,
+        record_retention=_FOREVER,
+        guest_retention=_FOREVER,
     )
 
 
@@ -70,7 +70,7 @@ def _logging_to(path: Path) -> Iterator[None]:
     """
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        too_long = path.exists() and path.stat().st_size > _LONGEST_LOG
+        too_long = path.exists() and path.stat().st_size > _MAX_LOG_BYTES
         log = path.open("w" if too_long else "a", encoding="utf-8", buffering=1)
     except OSError as error:
         why = "it is a file" if isinstance(error, FileExistsError) else error.strerror

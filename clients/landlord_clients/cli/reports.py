@@ -44,7 +44,7 @@ def _tables(answer: Message | str) -> Iterator[Rows]:
         case admin_pb2.LookUpPlayerResponse(player=player, ban=ban):
             until = _time(ban.end_time) if ban.HasField("end_time") else "lifted"
             tallies = player.as_landlord, player.as_peasant
-            yield _facts(
+            yield _key_value_rows(
                 user=answer.user_id or "(a guest)",
                 player=player.player_id,
                 name=player.name,
@@ -53,57 +53,63 @@ def _tables(answer: Message | str) -> Iterator[Rows]:
                 rating=round(player.rating.value),
                 banned=ban.reason and f"until {until}: {ban.reason}",
             )
-            yield _listed("table mode status players", map(_table_row, answer.tables))
+            yield _with_headings("table mode status players", map(_table_row, answer.tables))
         case player_pb2.ListGamesResponse():
-            rows = _listed("game ended mode ending score players", map(_game_row, answer.games))
+            rows = _with_headings(
+                "game ended mode ending score players", map(_game_row, answer.games)
+            )
             yield rows or [["No games are kept."]]
         case admin_pb2.LookUpMatchResponse():
             is_there = answer.HasField("table")
-            yield from _table(answer.table) if is_there else [_facts(table=answer.table_id)]
+            yield from (
+                _table(answer.table) if is_there else [_key_value_rows(table=answer.table_id)]
+            )
             yield from _results(answer.results, [answer.series] * answer.HasField("series"))
         case admin_pb2.ListResultsResponse():
             yield from _results(answer.results, answer.series)
-            yield _facts(cursor=answer.cursor)
+            yield _key_value_rows(cursor=answer.cursor)
         case table_pb2.TableView(game=game):
             yield from _table(answer.table)
-            yield _facts(
+            yield _key_value_rows(
                 game=answer.game_id,
-                phase=_word(game_pb2.Phase, game.phase),
+                phase=_enum_text(game_pb2.Phase, game.phase),
                 landlord=game.landlord if game.HasField("landlord") else "",
                 cards_left=_joined(game.cards_left),
                 to_act=_joined(game.to_act),
                 deadline=_time(answer.deadline),
             )
-            yield _listed("seat move", ((step.seat, _move(step)) for step in game.history))
+            yield _with_headings("seat move", ((step.seat, _move(step)) for step in game.history))
         case record_pb2.GameRecord():
             yield from _record(answer)
         case admin_pb2.IssueTokenResponse():
-            yield _facts(token=answer.token, player=answer.player.player_id)
+            yield _key_value_rows(token=answer.token, player=answer.player.player_id)
         case admin_pb2.CreateMatchResponse():
-            yield _facts(table=answer.table_id, invite_code=answer.invite_code)
+            yield _key_value_rows(table=answer.table_id, invite_code=answer.invite_code)
         case admin_pb2.VoidTableResponse():
-            yield _facts(last_game=_word(game_pb2.Ending, answer.ending) or "none")
+            yield _key_value_rows(last_game=_enum_text(game_pb2.Ending, answer.ending) or "none")
         case _:
             yield [[f"{answer}.".capitalize()]]
 
 
 def _table(table: table_pb2.Table) -> Iterator[Rows]:
     series = table.series
-    yield _facts(
+    yield _key_value_rows(
         table=table.table_id,
-        status=_word(table_pb2.TableStatus, table.status),
+        status=_enum_text(table_pb2.TableStatus, table.status),
         series=f"{len(series.sheet)} of {series.games} games" if series.games else "",
     )
-    yield _listed("seat name player score purse state", map(_seat_row, range(3), table.seats))
+    yield _with_headings(
+        "seat name player score purse state", map(_seat_row, range(3), table.seats)
+    )
 
 
 def _record(record: record_pb2.GameRecord) -> Iterator[Rows]:
-    yield _facts(
+    yield _key_value_rows(
         game=record.game_id,
         match=record.match_id,
         dealt=_time(record.start_time),
         ended=_time(record.end_time),
-        ending=_word(game_pb2.Ending, record.ending),
+        ending=_enum_text(game_pb2.Ending, record.ending),
         landlord=record.landlord if record.HasField("landlord") else "",
         kitty=format_cards(convert.cards_from_proto(record.kitty)),
         purses=_joined(purse or "none" for purse in record.purses),
@@ -111,11 +117,11 @@ def _record(record: record_pb2.GameRecord) -> Iterator[Rows]:
     hands = [format_cards(convert.cards_from_proto(hand.cards)) for hand in record.hands]
     names, scores = [one.name for one in record.players], record.outcome.scores or [0] * 3
     seats = zip(range(3), record.user_ids, names, scores, hands, strict=True)
-    yield _listed("seat user name score dealt", seats)
+    yield _with_headings("seat user name score dealt", seats)
     start = record.start_time.ToDatetime()
     times = [start + timedelta(seconds=seconds) for seconds in record.step_seconds]
     happened: list[tuple[datetime | None, int, str, str]] = [
-        (times[n] if times else None, step.seat, _move(step), _word(game_pb2.Actor, actor))
+        (times[n] if times else None, step.seat, _move(step), _enum_text(game_pb2.Actor, actor))
         for n, (step, actor) in enumerate(zip(record.steps, record.actors, strict=True))
     ]
     for event in record.connections:
@@ -123,20 +129,20 @@ def _record(record: record_pb2.GameRecord) -> Iterator[Rows]:
         happened.append((event.time.ToDatetime(), event.seat, what, ""))
     happened.sort(key=lambda row: row[0] or datetime.min)
     rows = ((f"{time:%H:%M:%S.%f}"[:-3] if time else "", *rest) for time, *rest in happened)
-    yield _listed("utc seat what by", rows)
+    yield _with_headings("utc seat what by", rows)
 
 
 def _results(
     games: Iterable[admin_pb2.GameResult], series: Iterable[admin_pb2.SeriesResult]
 ) -> Iterator[Rows]:
-    yield _listed(
+    yield _with_headings(
         "game match ended ending scores",
-        (_result_row(one.game_id, one, _word(game_pb2.Ending, one.ending)) for one in games),
+        (_result_row(one.game_id, one, _enum_text(game_pb2.Ending, one.ending)) for one in games),
     )
-    yield _listed(
+    yield _with_headings(
         "series match ended ending totals",
         (
-            _result_row(s.table_id, s, _word(table_pb2.SeriesEnding, s.series.ending))
+            _result_row(s.table_id, s, _enum_text(table_pb2.SeriesEnding, s.series.ending))
             for s in series
         ),
     )
@@ -150,7 +156,10 @@ def _result_row(
 
 
 def _table_row(table: table_pb2.Table) -> Sequence[object]:
-    mode, status = _word(table_pb2.Mode, table.mode), _word(table_pb2.TableStatus, table.status)
+    mode, status = (
+        _enum_text(table_pb2.Mode, table.mode),
+        _enum_text(table_pb2.TableStatus, table.status),
+    )
     return table.table_id, mode, status, _joined(seat.occupant.name for seat in table.seats)
 
 
@@ -162,16 +171,16 @@ def _seat_row(number: int, seat: table_pb2.Seat) -> Sequence[object]:
 
 def _game_row(game: player_pb2.GameSummary) -> Sequence[object]:
     score = f"{game.outcome.scores[game.seat]:+}" if game.outcome.scores else ""
-    mode, ending = _word(table_pb2.Mode, game.mode), _word(game_pb2.Ending, game.ending)
+    mode, ending = _enum_text(table_pb2.Mode, game.mode), _enum_text(game_pb2.Ending, game.ending)
     names = _joined(player.name for player in game.players)
     return game.game_id, _time(game.end_time), mode, ending, score, names
 
 
-def _facts(**facts: object) -> Rows:
+def _key_value_rows(**facts: object) -> Rows:
     return [(name.replace("_", " "), fact) for name, fact in facts.items() if fact != ""]
 
 
-def _listed(headings: str, rows: Iterable[Sequence[object]]) -> Rows:
+def _with_headings(headings: str, rows: Iterable[Sequence[object]]) -> Rows:
     listed = list(rows)
     return [headings.upper().split(), *listed] if listed else []
 
@@ -184,7 +193,7 @@ def _joined(items: Iterable[object]) -> str:
     return ", ".join(filter(None, map(str, items)))
 
 
-def _word(enum: Any, number: int) -> str:
+def _enum_text(enum: Any, number: int) -> str:
     """A value's name without its enum's. One from a later release stays a number."""
     prefix = enum.Name(0).removesuffix("UNSPECIFIED")
     name: str = enum.Name(number) if number in enum.values() else str(number)

@@ -17,7 +17,7 @@ from landlord.v1.records import to_json_line
 from landlord_clients.cli.errors import CommandError
 from landlord_clients.sdk import Admin, LandlordError
 
-_PAGE = 500
+_PAGE_SIZE = 500
 _CALLS_AT_ONCE = 50
 _IDLE_SECONDS = 1.0
 _TAIL_BYTES = 64
@@ -32,26 +32,28 @@ class Archive:
 
     def __init__(self, path: Path) -> None:
         self.path, self.cursor, self.added = path, "", 0
-        self.marks = path.with_name(f"{path.name}.cursor")
+        self.cursor_path = path.with_name(f"{path.name}.cursor")
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             self._file = stack.enter_context(self.path.open("a+b", buffering=0))
-            if self._file.tell() and not self.marks.exists():
-                raise self._not_ours()
+            if self._file.tell() and not self.cursor_path.exists():
+                raise self._foreign_file_error()
             try:
-                self._marks = stack.enter_context(closing(sqlite3.connect(self.marks, timeout=0)))
-                self._marks.executescript(
+                self._cursor_db = stack.enter_context(
+                    closing(sqlite3.connect(self.cursor_path, timeout=0))
+                )
+                self._cursor_db.executescript(
                     "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE;"
                     "CREATE TABLE IF NOT EXISTS mark (cursor TEXT, length INTEGER, tail BLOB);"
                     "COMMIT"
                 )
-                self._go_back()
+                self._roll_back()
             except sqlite3.Error as error:
                 if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                     raise CommandError(f"another export is writing {self.path}") from None
-                raise CommandError(f"cannot use {self.marks}: {error}") from None
-            stack.callback(self._go_back)
+                raise CommandError(f"cannot use {self.cursor_path}: {error}") from None
+            stack.callback(self._roll_back)
             self._stack = stack.pop_all()
         return self
 
@@ -65,22 +67,22 @@ class Archive:
                 file.write(page if is_plain else gzip.compress(page, 6))
             os.fsync(self._file.fileno())
         if cursor != self.cursor:
-            self._mark(cursor)
+            self._commit_cursor(cursor)
         self.added += len(records)
 
-    def _go_back(self) -> None:
+    def _roll_back(self) -> None:
         """To the last page that was committed. A file that was moved away is begun afresh."""
-        mark = self._marks.execute("SELECT * FROM mark").fetchone()
+        mark = self._cursor_db.execute("SELECT * FROM mark").fetchone()
         if self._file.seek(0, os.SEEK_END):
             if not mark or self._tail(mark[1]) != mark[2]:
-                raise self._not_ours()
+                raise self._foreign_file_error()
             self._file.truncate(mark[1])
-        self._mark(mark[0] if mark else "")
+        self._commit_cursor(mark[0] if mark else "")
 
-    def _mark(self, cursor: str) -> None:
+    def _commit_cursor(self, cursor: str) -> None:
         length = self._file.seek(0, os.SEEK_END)
-        with self._marks:
-            self._marks.execute(
+        with self._cursor_db:
+            self._cursor_db.execute(
                 "REPLACE INTO mark (rowid, cursor, length, tail) VALUES (1, ?, ?, ?)",
                 (cursor, length, self._tail(length)),
             )
@@ -89,14 +91,14 @@ class Archive:
     def _tail(self, length: int) -> bytes:
         return self._file.read(length - self._file.seek(max(length - _TAIL_BYTES, 0)))
 
-    def _not_ours(self) -> CommandError:
+    def _foreign_file_error(self) -> CommandError:
         return CommandError(
-            f"{self.path} is not as an export with {self.marks.name} left it: "
+            f"{self.path} is not as an export with {self.cursor_path.name} left it: "
             "move it away, or choose another name"
         )
 
 
-async def follow(admin: Admin, archive: Archive, *, once: bool) -> None:
+async def export_feed(admin: Admin, archive: Archive, *, once: bool) -> None:
     calls = asyncio.Semaphore(_CALLS_AT_ONCE)
 
     async def fetch(result: admin_pb2.GameResult) -> GameRecord | None:
@@ -113,7 +115,7 @@ async def follow(admin: Admin, archive: Archive, *, once: bool) -> None:
         return record
 
     while True:
-        request = admin_pb2.ListResultsRequest(cursor=archive.cursor, page_size=_PAGE)
+        request = admin_pb2.ListResultsRequest(cursor=archive.cursor, page_size=_PAGE_SIZE)
         try:
             page = await admin.call(request, admin_pb2.ListResultsResponse)
         except LandlordError as error:
