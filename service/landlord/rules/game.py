@@ -15,7 +15,7 @@ from landlord.rules.options import STANDARD, Rules
 from landlord.rules.plays import MAX_PLAY_SIZE, Play, allows, as_cards
 from landlord.rules.refusals import cannot_beat, out_of_turn, wrong_choice
 from landlord.rules.score import Cause, Outcome, settle, wild_bomb_factors, within_purses
-from landlord.rules.view import ShownHand, View, choices_in, doubling_choices, seated
+from landlord.rules.view import ShownHand, View, choices_in, doubling_choices, with_secrets
 from landlord.rules.wild import wild_rank
 
 T = TypeVar("T")
@@ -76,7 +76,7 @@ class Game:
         `shown` has the seats that asked to play face up, which needs the rule `show_hands`.
         """
         deal = deal_cards(seed, nonces, 0, rules)
-        return _dealt(rules, deal, _shown_from_the_start(shown, rules), (seed, tuple(nonces)))
+        return _start_game(rules, deal, _shown_from_the_start(shown, rules), (seed, tuple(nonces)))
 
     @classmethod
     def from_deal(
@@ -92,7 +92,7 @@ class Game:
             raise ValueError("a deal shares one deck into three hands of 17 and a kitty of 3")
         if rules.wild_cards and not wild_rank(deal.wild):
             raise ValueError("a deal with wild cards needs its wild rank")
-        return _dealt(rules, deal, _shown_from_the_start(shown, rules), None)
+        return _start_game(rules, deal, _shown_from_the_start(shown, rules), None)
 
     @classmethod
     def from_position(
@@ -282,8 +282,8 @@ class Game:
             raise ValueError(f"seats are 0, 1 and 2, not {seat}")
         view, terms = self._public, self._terms
         if view.doubles[seat] is None and terms.doubles[seat] is not None:
-            view = seated(view, doubles=terms.doubles, super_doubles=terms.super_doubles)
-        return seated(view, seat=SEATS[seat], hand=tuple(sorted(self._hands[seat])))
+            view = with_secrets(view, doubles=terms.doubles, super_doubles=terms.super_doubles)
+        return with_secrets(view, seat=SEATS[seat], hand=tuple(sorted(self._hands[seat])))
 
     def _spectators_view(self) -> View:
         terms = self._terms
@@ -291,8 +291,8 @@ class Game:
         if doubles.count(None) == 1:
             # One peasant has chosen, and that stays secret until the other has too.
             history, chooser = history[:-1], history[-1].seat
-            doubles = _with(doubles, chooser, None)
-            super_doubles = _with(super_doubles, chooser, False)
+            doubles = _with_item(doubles, chooser, None)
+            super_doubles = _with_item(super_doubles, chooser, False)
         return View(
             rules=terms.rules,
             seat=None,
@@ -351,18 +351,20 @@ class Game:
                 ),
                 _DOUBLING if rules.doubling or may_show else _PLAYING,
                 (landlord,),
-                _with(self._hands, landlord, hand),
-                _with(self._counts, landlord, count_cards(hand)),
+                _with_item(self._hands, landlord, hand),
+                _with_item(self._counts, landlord, count_cards(hand)),
                 history,
             )
         if not (redeal and terms.shuffle):
             return Game(terms, Phase.VOID, (), self._hands, self._counts, history)
         redeals = terms.redeals + 1
         deal = deal_cards(*terms.shuffle, redeals, terms.rules)
-        return _dealt(terms.rules, deal, terms.shown, terms.shuffle, redeals, history)
+        return _start_game(terms.rules, deal, terms.shown, terms.shuffle, redeals, history)
 
     def _after_show(self, seat: Seat, choice: Choice) -> "Game":
-        shown = _with(self._terms.shown, seat, _SHOWN_AFTER_KITTY if choice is Choice.SHOW else 0)
+        shown = _with_item(
+            self._terms.shown, seat, _SHOWN_AFTER_KITTY if choice is Choice.SHOW else 0
+        )
         return Game(
             self._terms._replace(shown=shown),
             _DOUBLING if self.rules.doubling else _PLAYING,
@@ -375,8 +377,8 @@ class Game:
     def _after_double(self, seat: Seat, choice: Choice) -> "Game":
         terms = self._terms
         if choice is Choice.SUPER_DOUBLE:
-            terms = terms._replace(super_doubles=_with(terms.super_doubles, seat, True))
-        doubles = _with(terms.doubles, seat, choice is not Choice.NO_DOUBLE)
+            terms = terms._replace(super_doubles=_with_item(terms.super_doubles, seat, True))
+        doubles = _with_item(terms.doubles, seat, choice is not Choice.NO_DOUBLE)
         waiting = tuple(other for other in SEATS if doubles[other] is None)
         return Game(
             terms._replace(doubles=doubles),
@@ -466,7 +468,7 @@ _NEXT = tuple((next_seat(seat),) for seat in SEATS)
 _PASSES = tuple(Step(seat, Choice.PASS) for seat in SEATS)
 
 
-def _dealt(
+def _start_game(
     rules: Rules,
     deal: Deal,
     shown: tuple[int, ...],
@@ -485,7 +487,7 @@ def _shown_from_the_start(seats: Collection[int], rules: Rules) -> tuple[int, ..
     return tuple([_SHOWN_BEFORE_DEAL if seat in seats else 0 for seat in SEATS])
 
 
-def _with(values: tuple[T, ...], seat: Seat, value: T) -> tuple[T, ...]:
+def _with_item(values: tuple[T, ...], seat: Seat, value: T) -> tuple[T, ...]:
     changed = list(values)
     changed[seat] = value
     return tuple(changed)

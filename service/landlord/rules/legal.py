@@ -155,9 +155,11 @@ def _plays_at(mask: int, pattern: int, main: int = 0) -> list[Play]:
     """The plays made by putting `pattern` at each rank of `mask`, beside the cards in `main`."""
     # Each half of the ranks has few enough masks for all of them to be remembered.
     # The halves are joined in a new list, so a caller cannot change what is remembered.
-    return _remembered(mask & _LOW, pattern, main) + _remembered(mask & _HIGH, pattern, main)
+    return _cached_plays_at(mask & _LOW, pattern, main) + _cached_plays_at(
+        mask & _HIGH, pattern, main
+    )
 
 
 @cache
-def _remembered(mask: int, pattern: int, main: int) -> list[Play]:
+def _cached_plays_at(mask: int, pattern: int, main: int) -> list[Play]:
     return [play for unit in units(mask) if (play := READINGS[main + unit * pattern])]

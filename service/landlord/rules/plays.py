@@ -127,7 +127,7 @@ class _Readings(dict[int, Play | None]):
     """Each play by its counts. Only real plays are kept, which bounds the size."""
 
     def __missing__(self, counts: int) -> Play | None:
-        play = _read(counts)
+        play = _classify_counts(counts)
         if play:
             self[counts] = play
         return play
@@ -154,7 +154,7 @@ def classify(cards: Iterable[Card] | str, rules: Rules = STANDARD) -> Play | Non
 
     Text is read by `parse_cards`, which may raise `ValueError`.
     """
-    return read_cards(counts_of(cards), rules)
+    return read_counts(counts_of(cards), rules)
 
 
 def counts_of(cards: Iterable[Card] | str) -> int:
@@ -167,12 +167,12 @@ def counts_of(cards: Iterable[Card] | str) -> int:
         return 0
 
 
-def read_cards(counts: int, rules: Rules) -> Play | None:
+def read_counts(counts: int, rules: Rules) -> Play | None:
     play = READINGS[counts]
     return play if play and allows(rules, play) else None
 
 
-def _read(counts: int) -> Play | None:
+def _classify_counts(counts: int) -> Play | None:
     ranks = ranks_of(counts)
     if ranks == JOKERS:
         return Play(counts, Kind.ROCKET, Rank.RED_JOKER, ranks, 2, Tier.ROCKET)

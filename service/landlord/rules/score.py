@@ -106,7 +106,9 @@ def settle(
         factors = tuple(Factor(cause, value) for cause, value in values.items() if value > 1)
         multiplier = capped(prod(values.values()), rules)
         payments.append(Payment(peasant, factors, multiplier, rules.base_stake * multiplier))
-    return _paying(Outcome(landlord, landlord_won, shared[Cause.SPRING] > 1, (), ()), payments)
+    return _with_payments(
+        Outcome(landlord, landlord_won, shared[Cause.SPRING] > 1, (), ()), payments
+    )
 
 
 def within_purses(outcome: Outcome, purses: Sequence[int]) -> Outcome:
@@ -121,10 +123,10 @@ def within_purses(outcome: Outcome, purses: Sequence[int]) -> Outcome:
     own = [lowered(one, one.peasant, purses[one.peasant]) for one in outcome.payments]
     landlord, total = outcome.landlord, sum(one.amount for one in own)
     shares = [lowered(one, landlord, one.amount * purses[landlord] // total) for one in own]
-    return _paying(outcome, shares)
+    return _with_payments(outcome, shares)
 
 
-def _paying(outcome: Outcome, payments: Sequence[Payment]) -> Outcome:
+def _with_payments(outcome: Outcome, payments: Sequence[Payment]) -> Outcome:
     scores = [0, 0, 0]
     for payment in payments:
         scores[payment.peasant] = -payment.amount if outcome.landlord_won else payment.amount

@@ -106,7 +106,7 @@ class View:
         return tuple(card for card in self.kitty if card not in played)
 
 
-def seated(public: View, **secrets: object) -> View:
+def with_secrets(public: View, **secrets: object) -> View:
     """A spectator's view with one seat's secrets. Much quicker than `dataclasses.replace`."""
     view = object.__new__(View)
     view.__dict__.update(public.__dict__, **secrets)

@@ -14,7 +14,7 @@ from landlord.rules.cards import JOKERS, Card, Rank
 from landlord.rules.counts import UNIT, ranks_of, ranks_with, size_of, subsets, units
 from landlord.rules.notation import parse_cards
 from landlord.rules.options import STANDARD, Rules
-from landlord.rules.plays import READINGS, SHAPES, Kind, Play, Shape, Tier, counts_of, read_cards
+from landlord.rules.plays import READINGS, SHAPES, Kind, Play, Shape, Tier, counts_of, read_counts
 
 Ranks = tuple[Rank, ...]
 
@@ -77,11 +77,11 @@ class WildPlay(Play):
 
     @property
     def ranks(self) -> Ranks:
-        return _laid_out(self.counts, *self._of)[0]
+        return _arrange(self.counts, *self._of)[0]
 
     @property
     def stands_for(self) -> Ranks:
-        return _laid_out(self.counts, *self._of)[1]
+        return _arrange(self.counts, *self._of)[1]
 
 
 def wild_rank(wild: Rank | str | None) -> Rank | None:
@@ -103,7 +103,7 @@ def readings(
     """
     counts, wild = counts_of(cards), wild_rank(wild)
     if wild is None or not counts & 15 * UNIT[wild]:
-        return [play] if (play := read_cards(counts, rules)) else []
+        return [play] if (play := read_counts(counts, rules)) else []
     return _plays(_OF_SIZE.get(size_of(counts), []), counts, rules, wild)
 
 
@@ -178,13 +178,13 @@ def _pairs(spare: int, number: int, wilds: int) -> list[tuple[list[int], int]]:
         (
             [
                 2 * sum(pairs) + sum(solos)
-                for pairs in combinations(whole, begun - mended)
-                for solos in combinations(halves, mended)
+                for pairs in combinations(whole, begun - completed)
+                for solos in combinations(halves, completed)
             ],
             needed,
         )
-        for mended in range(begun + 1)
-        if (needed := mended + 2 * (number - begun)) <= wilds
+        for completed in range(begun + 1)
+        if (needed := completed + 2 * (number - begun)) <= wilds
     ]
 
 
@@ -193,7 +193,7 @@ def _at_most(counts: int, copies: int) -> int:
 
 
 @lru_cache(maxsize=1 << 8)
-def _laid_out(counts: int, reading: _Reading, wild: Rank) -> tuple[Ranks, Ranks]:
+def _arrange(counts: int, reading: _Reading, wild: Rank) -> tuple[Ranks, Ranks]:
     """A play's cards in its order, and what each stands for."""
     shape, naturals = SHAPES[reading.kind], counts & ~(15 * UNIT[wild])
     meant = reading.mask * shape.width
@@ -203,12 +203,12 @@ def _laid_out(counts: int, reading: _Reading, wild: Rank) -> tuple[Ranks, Ranks]
     free = (UNIT[rank] for rank in (wild, *WILD_RANKS) if not (meant + kickers) & 15 * UNIT[rank])
     while size_of(meant + kickers) < reading.size:
         kickers += next(free) * shape.kicker_width
-    main, rest = _placed(naturals - spare, meant, wild), _placed(spare, kickers, wild)
+    main, rest = _fill_gaps(naturals - spare, meant, wild), _fill_gaps(spare, kickers, wild)
     return main[0] + rest[0], main[1] + rest[1]
 
 
 @lru_cache(maxsize=1 << 12)
-def _placed(naturals: int, meant: int, wild: Rank) -> tuple[Ranks, Ranks]:
+def _fill_gaps(naturals: int, meant: int, wild: Rank) -> tuple[Ranks, Ranks]:
     """The cards that make up the ranks `meant`, with wild ones in the gaps, and those ranks."""
     left, stands_for, cards = Counter(ranks_of(naturals)), ranks_of(meant), []
     for rank in stands_for:
@@ -222,13 +222,13 @@ def _runs(kind: Kind, length: int) -> list[Ranks]:
     return [ranks[start : start + length] for start in range(len(ranks) - length + 1)]
 
 
-_EVERY = [
+_ALL_READINGS = [
     _Reading(kind, run, length * shape.cards_per_rank, sum(UNIT[rank] for rank in run))
     for kind, shape in SHAPES.items()
     for length in shape.lengths
     for run in _runs(kind, length)
 ]
-_PLAIN = [one for one in _EVERY if one.kind is not Kind.BOMB]
-_BOMBS = [one for one in _EVERY if one.kind is Kind.BOMB]
-_BY_NAME = {(one.kind, int(one.run[-1]), one.size): one for one in _EVERY}
-_OF_SIZE = {size: [one for one in _EVERY if one.size == size] for size in range(21)}
+_PLAIN = [one for one in _ALL_READINGS if one.kind is not Kind.BOMB]
+_BOMBS = [one for one in _ALL_READINGS if one.kind is Kind.BOMB]
+_BY_NAME = {(one.kind, int(one.run[-1]), one.size): one for one in _ALL_READINGS}
+_OF_SIZE = {size: [one for one in _ALL_READINGS if one.size == size] for size in range(21)}
