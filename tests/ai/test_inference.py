@@ -81,7 +81,7 @@ def test_a_guess_draws_each_hand_as_often_as_it_says():
     assert chances == pytest.approx([drawn[hand] / 20_000 for hand in hands], abs=0.015)
 
 
-def test_trying_a_few_worlds_gives_nearly_what_trying_them_all_does(monkeypatch):
+def test_trying_a_few_hands_gives_nearly_what_trying_them_all_does(monkeypatch):
     def mean_counts(ranking, rounds, draws):
         monkeypatch.setattr(inference, "_NEW_HANDS_BY_ROUND", rounds)
         monkeypatch.setattr(inference, "_MAX_DRAWS_PER_HAND", draws)
@@ -109,7 +109,7 @@ def test_reading_the_others_moves_brings_the_guess_closer_to_their_hands():
     assert inferred < plain
 
 
-def test_a_chance_from_likely_worlds_is_not_marked_down_as_one_from_guessed_worlds_is():
+def test_a_chance_from_inferred_determinizations_is_not_calibrated():
     ranking = read(playing_views(1)[3])
     determinizations = infer_determinizations(ranking, 8, np.random.default_rng(0), NO_HURRY)
     determinizations[:, sim.DOUBLINGS_LEFT] = doublings_left(ranking.view)
@@ -119,7 +119,7 @@ def test_a_chance_from_likely_worlds_is_not_marked_down_as_one_from_guessed_worl
     assert advice[0].win_chance == pytest.approx(chance, abs=1e-4)
 
 
-def test_with_no_time_to_weigh_worlds_masters_chances_are_marked_down_as_experts_are():
+def test_with_no_time_for_inference_masters_chances_are_calibrated_as_experts_are():
     rankings = [read(view) for view in playing_views(1)[3:15]]
     open_ones = [one for one in rankings if one.has_choice() and one.log_odds[1] > -5]
     assert open_ones

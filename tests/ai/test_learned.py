@@ -97,7 +97,7 @@ def test_master_stops_on_time_though_wild_cards_give_the_others_countless_moves(
         scored.clear()
         master.advise(view, RankingOptions(), deadline=10_000)
         ticks.append(sum(scored))
-    assert 10_000 < max(ticks) <= 10_000 + network._MOST_MOVES
+    assert 10_000 < max(ticks) <= 10_000 + network._MAX_BATCH_MOVES
 
 
 def test_a_bomb_that_cannot_save_the_game_is_kept_unless_it_costs_nothing(monkeypatch):

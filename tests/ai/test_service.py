@@ -81,8 +81,8 @@ async def test_a_hint_for_points_is_ranked_by_them(bots):
 async def test_expert_moves_and_stands_in_for_master_while_that_compiles(scheduler):
     scheduler._loaded["expert"].set_result(None)
     for asked in question(VIEWS[0], "expert", exact=True), question(VIEWS[0], "master"):
-        level, advice = await scheduler.move(asked)
-        assert (level, advice[0].move) == ("expert", expert.choose(VIEWS[0]))
+        level, ranking = await scheduler.move(asked)
+        assert (level, ranking[0].move) == ("expert", expert.choose(VIEWS[0]))
     with pytest.raises(UnavailableError, match="master is still loading"):
         await scheduler.move(question(VIEWS[0], "master", exact=True, timeout=0.01))
 
@@ -108,7 +108,7 @@ async def test_concurrent_requests_share_one_pass_of_the_network(scheduler, bots
     )
     answers = await asyncio.gather(*(scheduler.move(question(v, "expert")) for v in VIEWS[:20]))
     assert sizes == [20]
-    assert [answer.advice[0].move for answer in answers] == list(map(expert.choose, VIEWS[:20]))
+    assert [answer.ranking[0].move for answer in answers] == list(map(expert.choose, VIEWS[:20]))
 
 
 async def test_slow_searches_hold_up_no_other_request(scheduler, bots, monkeypatch):

@@ -202,7 +202,7 @@ def test_weights_of_format_1_play_the_classic_game_as_they_did_and_make_no_new_c
     older, shipped = Network(Weights.load(tmp_path / "1.npz").arrays), Network(arrays)
     games = sim.start_games(sim.deal_cards(8, np.random.default_rng(0)))
     assert np.array_equal(older.policy(games).scores, shipped.policy(games).scores)
-    assert np.allclose(older.estimates(games), shipped.evaluate(games), atol=1e-5)
+    assert np.allclose(older.evaluate(games), shipped.evaluate(games), atol=1e-5)
     for seed in range(20):
         game = Game.from_seed(bytes([seed]))
         assert rank_choices(older, view_to_act(game)) == rank_choices(shipped, view_to_act(game))

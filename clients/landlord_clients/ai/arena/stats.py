@@ -49,9 +49,8 @@ def _half_width(samples: list[float], max_deviation: float) -> float:
     interval, that term keeps samples that happen to agree from claiming certainty, and fades.
     """
     count, freedom = len(samples), len(samples) - 1
-    student = (
-        _Z_95 + 2.4 / freedom + 3 / freedom**2 + 5.4 / freedom**4
-    )  # within 1.5% of the quantile
+    # This series is within 1.5% of the quantile of Student's t.
+    student = _Z_95 + 2.4 / freedom + 3 / freedom**2 + 5.4 / freedom**4
     return math.hypot(
         student * statistics.stdev(samples) / math.sqrt(count), _Z_95**2 * max_deviation / count
     )

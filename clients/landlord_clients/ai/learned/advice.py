@@ -46,18 +46,15 @@ def with_estimates(
         return [RankedMove(move) for move in moves]
     evaluated, others = moves[:_MAX_EVALUATED_MOVES], moves[_MAX_EVALUATED_MOVES:]
     if options.also and options.also not in evaluated:
-        evaluated, others = (
-            [*evaluated, options.also],
-            [move for move in others if move != options.also],
-        )
+        evaluated = [*evaluated, options.also]
+        others = [move for move in others if move != options.also]
     count = min(max(_CRITIC_ROWS // len(evaluated), _MIN_DETERMINIZATIONS), _MAX_DETERMINIZATIONS)
     needs_calibration = determinizations is None and not ranking.sees_all
     if determinizations is None:
         determinizations = ranking.determinizations(count, np.random.default_rng(seed_of(view)))
     determinizations = determinizations[:count].copy()
-    determinizations[:, sim.DOUBLINGS_LEFT] = doublings_left(
-        view
-    )  # the points count, whatever is played for
+    # Points are reported under either objective, so the stake must be free to rise.
+    determinizations[:, sim.DOUBLINGS_LEFT] = doublings_left(view)
     means = mean_estimates(
         network, determinizations, np.array(list(map(pack_move, evaluated)), np.int64)
     )

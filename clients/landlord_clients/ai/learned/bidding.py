@@ -69,8 +69,6 @@ def rank_choices(network: Network, view: View) -> list[RankedMove]:
     hand, kitty, wild = np.array(packed, np.int64)[:, None]
     points, logits = network.bidding(bidder_inputs(view, hand, kitty, wild)).reshape(2, -1)
     ranked = sorted(map(CHOICES.index, view.choices()), key=lambda index: -points[index])
-    chances, unit = (
-        sigmoid(logits),
-        point_unit(view, network.usual_stakes()) * view.rules.base_stake,
-    )
+    chances = sigmoid(logits)
+    unit = point_unit(view, network.usual_stakes()) * view.rules.base_stake
     return [RankedMove(CHOICES[i], float(chances[i]), unit * float(points[i])) for i in ranked]

@@ -38,10 +38,8 @@ def _unseen(game: Ints) -> Ints:
 
 def with_next_hands(game: Ints, hands: Ints) -> Ints:
     determinizations = np.tile(game, (len(hands), 1))
-    determinizations[:, _hand_column(game, 1)], determinizations[:, _hand_column(game, 2)] = (
-        hands,
-        _unseen(game) - hands,
-    )
+    determinizations[:, _hand_column(game, 1)] = hands
+    determinizations[:, _hand_column(game, 2)] = _unseen(game) - hands
     return determinizations
 
 

@@ -54,10 +54,8 @@ class _ImportanceSampler:
 
     def __init__(self, ranking: PolicyRanking) -> None:
         self._game, self._history = ranking.game, replay_history(ranking.view)
-        self._history[:, sim.DOUBLINGS_LEFT], self._history[-1] = (
-            self._game[sim.DOUBLINGS_LEFT],
-            self._game,
-        )
+        self._history[:, sim.DOUBLINGS_LEFT] = self._game[sim.DOUBLINGS_LEFT]
+        self._history[-1] = self._game
         self._belief = HandDistribution(self._game, network.beliefs(ranking.summary))
         self._prior = HandDistribution(self._game, _opening_beliefs(self._history))
         self._draws: list[tuple[HandDistribution, int]] = []
@@ -76,17 +74,13 @@ class _ImportanceSampler:
         self._draws.append((proposal, firsts[count] if len(firsts) > count else len(drawn)))
         fresh = drawn[firsts[:count]]
 
-        weights, correction = (
-            self._log_ratios + self._log_correction(self.hands),
-            self._log_correction(fresh),
-        )
+        weights = self._log_ratios + self._log_correction(self.hands)
+        correction = self._log_correction(fresh)
         floors = np.logaddexp.reduce(weights) + _MIN_LOG_SHARE - correction
         log_ratios = self._weigh_hands(fresh, floors, deadline)
         self.weights = np.append(weights, log_ratios + correction)
-        self.hands, self._log_ratios = (
-            np.append(self.hands, fresh),
-            np.append(self._log_ratios, log_ratios),
-        )
+        self.hands = np.append(self.hands, fresh)
+        self._log_ratios = np.append(self._log_ratios, log_ratios)
 
     def _log_correction(self, hands: Ints) -> Logs:
         """Each hand's chance by the network's guess, over its chance of having been tried."""

@@ -39,10 +39,8 @@ class Trunk:
                 [arrays[f"{owner}.{part}"].T.reshape(shape) for owner in owners], order="C"
             )
 
-        width, inside = (
-            len(arrays[f"{name}.entry.weight"]),
-            len(arrays[f"{name}.blocks.0.first.bias"]),
-        )
+        width = len(arrays[f"{name}.entry.weight"])
+        inside = len(arrays[f"{name}.blocks.0.first.bias"])
         self._scales = stack([*blocks, name], "norm.weight", width)
         self._shifts = stack([*blocks, name], "norm.bias", width)
         self._first = _Layers(

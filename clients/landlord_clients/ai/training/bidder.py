@@ -130,10 +130,8 @@ def _play_auction(
     made = legal[(points + temperature * random.gumbel(size=points.shape)).argmax(axis=1)]
     results = np.empty((len(cards), 2, 3), np.float32)
     for choice in np.unique(made):
-        rows, after = (
-            np.flatnonzero(made == choice),
-            game.apply(seat, CHOICES[choice], redeal=False),
-        )
+        rows = np.flatnonzero(made == choice)
+        after = game.apply(seat, CHOICES[choice], redeal=False)
         results[rows] = _play_auction(
             bidder, after, deals.select(rows), show_penalty, temperature, random, examples
         )
@@ -163,10 +161,8 @@ def _expected_results(game: Game, estimates: Floats, show_penalty: float) -> Flo
 def start_bid_games(deals: Ints, rules: Rules = STANDARD) -> Ints:
     games = sim.start_games(deals)
     games[:, sim.WAS_BID], games[:, sim.DOUBLINGS_LEFT] = 1, sim.UNCAPPED
-    games[:, sim.NO_SHUFFLE], games[:, sim.SPRING] = (
-        rules.no_shuffle,
-        sim.EITHER_SIDE * rules.spring,
-    )
+    games[:, sim.NO_SHUFFLE] = rules.no_shuffle
+    games[:, sim.SPRING] = sim.EITHER_SIDE * rules.spring
     return games
 
 

@@ -144,10 +144,8 @@ def _policy_losses(model: Model, experience: Experience, batch: Batch) -> _Losse
 
 
 def _value_loss(model: Model, outputs: Tensor, experience: Experience, batch: Batch) -> Tensor:
-    returns, weights = (
-        model.to_device(experience.returns[batch.rows]),
-        model.to_device(batch.weights),
-    )
+    returns = model.to_device(experience.returns[batch.rows])
+    weights = model.to_device(batch.weights)
     chance = returns[:, CHANCE]
     losses = functional.binary_cross_entropy_with_logits(
         outputs[:, CHANCE], chance, reduction="none"
