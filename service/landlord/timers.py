@@ -7,7 +7,7 @@ from typing import Any
 
 from landlord.background import Background
 from landlord.clock import Clock
-from landlord.pulse import Pulse
+from landlord.heartbeat import Heartbeat
 from landlord.store import Key, Store, StoreError
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ class Timers:
         self._background = background
         self._handlers: dict[str, Handler] = {}
         self._running: dict[Key, asyncio.Task[None]] = {}
-        self.pulse = Pulse(store, clock)
+        self.heartbeat = Heartbeat(store, clock)
 
     def handle(self, kind: str, handler: Handler) -> None:
         self._handlers[kind] = handler
@@ -42,7 +42,7 @@ class Timers:
                 started = await self.poll()
             except Exception as error:
                 started = []
-                self.pulse.note_trouble()
+                self.heartbeat.note_outage()
                 if healthy:
                     if isinstance(error, StoreError):
                         log.error("the store is unavailable: %s", error)
@@ -64,7 +64,7 @@ class Timers:
         keys = await self._store.lease_due(now, now + LEASE_MS, room) if room > 0 else []
         # After the lease, so that an outage is known before any deadline in it is acted on.
         if not self._store.partly_down:
-            await self.pulse.beat()
+            await self.heartbeat.beat()
         started = []
         for key in keys:
             # A kind without a handler belongs to a later release, whose replicas will take it.

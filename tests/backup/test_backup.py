@@ -23,7 +23,7 @@ from tests.support.scenes import hasty
 
 @pytest.fixture(autouse=True)
 def short_silence(monkeypatch):
-    monkeypatch.setattr(copying, "SILENCE_SECONDS", 0.01)
+    monkeypatch.setattr(copying, "ENGINE_CHECK_SECONDS", 0.01)
 
 
 @pytest.fixture
@@ -116,7 +116,7 @@ async def test_a_redis_that_an_engine_is_using_is_refused(redis_url, tmp_path, m
 
 def beating(engine, sleep):
     async def wait(seconds):
-        await (engine.advance(1) if seconds == copying.SILENCE_SECONDS else sleep(seconds))
+        await (engine.advance(1) if seconds == copying.ENGINE_CHECK_SECONDS else sleep(seconds))
 
     return wait
 

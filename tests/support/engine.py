@@ -16,7 +16,7 @@ from google.protobuf.message import Message
 
 from landlord.clock import millis
 from landlord.errors import RefusedError
-from landlord.formats.v1.table_pb2 import StoredPulse
+from landlord.formats.v1.table_pb2 import StoredHeartbeat
 from landlord.rpc import SERVER_OPTIONS
 from landlord.rpc.gate import status
 from landlord.rpc.gate.admission import Origin
@@ -111,9 +111,9 @@ class Rig:
         self.clock.now += millis(seconds)
         key = Key("pulse", "pulse")
         document = await self.store.load(key)
-        pulse = StoredPulse.FromString(document.body if document else b"")
-        pulse.beat_at = self.clock.now
-        await self.store.commit(Change(key, document, pulse.SerializeToString()))
+        heartbeat = StoredHeartbeat.FromString(document.body if document else b"")
+        heartbeat.beat_at = self.clock.now
+        await self.store.commit(Change(key, document, heartbeat.SerializeToString()))
         await self.settle()
 
     async def outage(self, seconds):

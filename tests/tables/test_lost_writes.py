@@ -7,7 +7,7 @@ import pytest
 import redis
 
 from harness.redis import RedisCluster
-from landlord.pulse import PULSE
+from landlord.heartbeat import HEARTBEAT_KEY
 from landlord.rules import Choice, commitment
 from landlord.store.redis import layout
 from landlord.v1 import table_pb2
@@ -73,11 +73,11 @@ async def test_any_master_of_a_cluster_that_is_emptied_is_reported(tmp_path, cap
 async def test_a_further_master_that_is_full_does_not_stop_the_pulse(tmp_path):
     with RedisCluster(tmp_path) as cluster:
         async with running(redis=cluster.url) as engine:
-            other = engine.store.keys_on_other_masters(PULSE)[0]
+            other = engine.store.keys_on_other_masters(HEARTBEAT_KEY)[0]
             cluster.owner(layout.SLOTS[layout.shard_of(other)]).run("CONFIG", "SET", "maxmemory", 1)
-            before = await engine.store.load(PULSE)
+            before = await engine.store.load(HEARTBEAT_KEY)
             await beat(engine)
-            assert await engine.store.load(PULSE) != before
+            assert await engine.store.load(HEARTBEAT_KEY) != before
 
 
 @on_redis
@@ -173,7 +173,7 @@ async def test_a_commit_that_the_store_refuses_renews_no_seed(engine):
     for player in players:
         dealt = await view_of(player, table_id)
 
-    assert engine.core.timers.pulse.resumed_at
+    assert engine.core.timers.heartbeat.resumed_at
     assert (bool(dealt.game.to_act), dealt.commitment) == (True, before.commitment)
 
 

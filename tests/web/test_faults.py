@@ -10,7 +10,7 @@ from harness.ports import free_port
 from harness.processes import Process, Serve
 from harness.redis import RedisServer
 from harness.waiting import wait_until
-from landlord.pulse import OUTAGE_MS
+from landlord.heartbeat import OUTAGE_MS
 from tests.deploy.test_proxy import is_listening
 from tests.support.engine import ADMIN_KEY
 from tests.web.scenes import NO_CLOCKS, sit

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from landlord.backup import file
 from landlord.backup.file import BackupError
-from landlord.pulse import OUTAGE_MS, PULSE, RESTORED_PULSE
+from landlord.heartbeat import HEARTBEAT_KEY, OUTAGE_MS, RESTORED_HEARTBEAT
 from landlord.store import Document, Store, open_store
 from landlord.store.contents import Item, Kept
 from landlord.store.protocol import new_commit_id
@@ -16,7 +16,7 @@ from landlord.store.redis import RedisStore
 from landlord.store.redis.contents import Contents
 from landlord.store.sqlite import contents as embedded
 
-SILENCE_SECONDS = OUTAGE_MS / 1000
+ENGINE_CHECK_SECONDS = OUTAGE_MS / 1000
 """Every running engine keeps the pulse going, so this long without a beat means that none runs."""
 
 
@@ -27,7 +27,7 @@ async def back_up(path: Path, store: str | Path) -> Counter[str]:
         write = stack.enter_context(file.writing(path))
 
         def add(item: Item) -> None:
-            if item.key.kind != PULSE.kind:
+            if item.key.kind != HEARTBEAT_KEY.kind:
                 kinds[item.key.kind] += isinstance(item, Kept)
                 write(item)
 
@@ -38,11 +38,11 @@ async def back_up(path: Path, store: str | Path) -> Counter[str]:
             redis = await open_store(redis=store, durability="none")
             stack.push_async_callback(redis.close)
             assert isinstance(redis, RedisStore)
-            pulse = await redis.load(PULSE)
-            await _require_silence(redis, pulse)
+            heartbeat = await redis.load(HEARTBEAT_KEY)
+            await _require_no_engine(redis, heartbeat)
             async for item in Contents(redis).read_all():
                 add(item)
-            await _require_silence(redis, pulse)
+            await _require_no_engine(redis, heartbeat)
         # An engine writes its pulse into any empty store, so that alone shows nothing.
         if not kinds:
             place = store if isinstance(store, Path) else "this Redis database"
@@ -57,13 +57,13 @@ async def restore(path: Path, store: str | Path) -> Counter[str]:
     """Into an empty store, which is touched only once the whole file has been found sound."""
     kinds = Counter(item.key.kind for item in file.read(path) if isinstance(item, Kept))
     if isinstance(store, Path):
-        was_empty = embedded.fill(store, _marked_as_restored(path), PULSE.kind)
+        was_empty = embedded.fill(store, _marked_as_restored(path), HEARTBEAT_KEY.kind)
     else:
         redis = await RedisStore.open(store, "none")
         try:
-            if pulse := await redis.load(PULSE):
-                await _require_silence(redis, pulse)
-            was_empty = await Contents(redis).fill(_marked_as_restored(path), PULSE.kind)
+            if heartbeat := await redis.load(HEARTBEAT_KEY):
+                await _require_no_engine(redis, heartbeat)
+            was_empty = await Contents(redis).fill(_marked_as_restored(path), HEARTBEAT_KEY.kind)
         finally:
             await redis.close()
     if not was_empty:
@@ -73,11 +73,11 @@ async def restore(path: Path, store: str | Path) -> Counter[str]:
 
 def _marked_as_restored(path: Path) -> Iterator[Item]:
     """The backup's items, with a pulse that tells engines to renew clocks and seeds."""
-    yield Kept(PULSE, Document(1, new_commit_id(), RESTORED_PULSE), None)
+    yield Kept(HEARTBEAT_KEY, Document(1, new_commit_id(), RESTORED_HEARTBEAT), None)
     yield from file.read(path)
 
 
-async def _require_silence(store: Store, pulse: Document | None) -> None:
-    await asyncio.sleep(SILENCE_SECONDS)
-    if await store.load(PULSE) != pulse:
+async def _require_no_engine(store: Store, heartbeat: Document | None) -> None:
+    await asyncio.sleep(ENGINE_CHECK_SECONDS)
+    if await store.load(HEARTBEAT_KEY) != heartbeat:
         raise BackupError("an engine is running on this Redis: stop every engine first")

@@ -178,7 +178,9 @@ class Queues:
         ticket, now = await self._free(QUEUES[name], player_id), self._clock()
         if ticket.document is None:
             return
-        was_cut_off = ticket.is_waiting and now - self._core.timers.pulse.resumed_at < PATIENCE_MS
+        was_cut_off = (
+            ticket.is_waiting and now - self._core.timers.heartbeat.resumed_at < PATIENCE_MS
+        )
         if self._tickets.expiry(ticket) > now:
             await self._tickets.save(ticket)
         elif was_cut_off or await self._is_seated(ticket):

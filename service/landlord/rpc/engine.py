@@ -84,12 +84,12 @@ async def wire_services(core: Core) -> Services:
         "TournamentService": TournamentServicer(tournaments, streams),
     }
     methods = [method for service in servicers.items() for method in methods_of(*service)]
-    core.timers.pulse.on_rollback.append(metrics.rollbacks.inc)
+    core.timers.heartbeat.on_rollback.append(metrics.rollbacks.inc)
     try:
         # Before any call is served, since no seed from before a restart may deal.
-        await core.timers.pulse.beat()
+        await core.timers.heartbeat.beat()
     except StoreError:
-        core.timers.pulse.note_reconnection()
+        core.timers.heartbeat.note_reconnection()
     await players.revocations.catch_up()
     core.background.start(players.revocations.follow())
     await veterans.look()

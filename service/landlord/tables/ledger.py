@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from landlord.clock import Clock
 from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import StoredTable, TableEntry
-from landlord.pulse import Pulse
+from landlord.heartbeat import Heartbeat
 from landlord.settings import Settings
 from landlord.store import (
     Change,
@@ -52,11 +52,13 @@ class Observer(Protocol):
 class Ledger:
     """Reads and writes tables. Its cache saves a round trip, but only the store decides."""
 
-    def __init__(self, store: Store, settings: Settings, clock: Clock, pulse: Pulse) -> None:
+    def __init__(
+        self, store: Store, settings: Settings, clock: Clock, heartbeat: Heartbeat
+    ) -> None:
         self._store = store
         self._settings = settings
         self._clock = clock
-        self._pulse = pulse
+        self._heartbeat = heartbeat
         self._recent: dict[TableId, Snapshot] = {}
         self._older: dict[TableId, Snapshot] = {}
         self._aged_at = clock()
@@ -66,8 +68,13 @@ class Ledger:
         """Called when a table may have changed in a way of which this process gets no notice."""
 
     def moment(self) -> Moment:
-        pulse = self._pulse
-        times = self._clock(), pulse.resumed_at, pulse.reconnected_at, pulse.rolled_back_at
+        heartbeat = self._heartbeat
+        times = (
+            self._clock(),
+            heartbeat.resumed_at,
+            heartbeat.reconnected_at,
+            heartbeat.rolled_back_at,
+        )
         return Moment(*times, self._settings, secrets.token_bytes)
 
     async def change(
@@ -144,7 +151,7 @@ class Ledger:
         except BaseException as error:
             self._doubt(table_id)
             if isinstance(error, StoreError):
-                self._pulse.note_trouble()
+                self._heartbeat.note_outage()
             raise
         finally:
             self._committing.pop(table_id, None)
@@ -221,9 +228,9 @@ class Ledger:
             return
         # A reused request id makes a new table under a deleted one's id, which is no rollback.
         made_at = StoredTable.FromString(found.body).table.create_time.ToMilliseconds()
-        is_reported = known.table.changed_at < self._pulse.rolled_back_at
+        is_reported = known.table.changed_at < self._heartbeat.rolled_back_at
         if made_at == known.table.terms.made_at and not is_reported:
-            self._pulse.note_rollback(f"the store has rolled back table {known.id}")
+            self._heartbeat.note_rollback(f"the store has rolled back table {known.id}")
 
     def _doubt(self, table_id: TableId) -> None:
         self._forget(table_id)

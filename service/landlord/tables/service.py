@@ -73,7 +73,7 @@ class Tables:
         self._advisor = advisor
         self._background = background
         self._sitting_down: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self.ledger = Ledger(store, settings, clock, timers.pulse)
+        self.ledger = Ledger(store, settings, clock, timers.heartbeat)
         self.listing = Listing(store, self.ledger)
         self.records = Records(store, settings, clock, timers)
         self.feeds = Feeds(store, self.ledger, clock, background, self._are_here)

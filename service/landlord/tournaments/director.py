@@ -23,7 +23,7 @@ class Director:
     def __init__(self, core: Core, documents: Documents, lists: Lists, views: Views) -> None:
         self._tables = core.tables
         self._clock = core.clock
-        self._pulse = core.timers.pulse
+        self._heartbeat = core.timers.heartbeat
         self._documents = documents
         self._lists = lists
         self._views = views
@@ -96,7 +96,10 @@ class Director:
 
     async def _with_seeds(self, tournament_id: str, now: int) -> StoredTournament | None:
         """The tournament, once the seeds of the deals that are due by `now` are committed."""
-        seen, rolled_back_at = await self._documents.find(tournament_id), self._pulse.rolled_back_at
+        seen, rolled_back_at = (
+            await self._documents.find(tournament_id),
+            self._heartbeat.rolled_back_at,
+        )
         if not (seen and seeds.missing(seen, rounds.deals_reached(seen, now), rolled_back_at)):
             return seen
 

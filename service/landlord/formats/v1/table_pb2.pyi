@@ -512,7 +512,7 @@ class StoredSeries(_message.Message):
 Global___StoredSeries: _TypeAlias = StoredSeries  # noqa: Y015
 
 @_typing.final
-class StoredPulse(_message.Message):
+class StoredHeartbeat(_message.Message):
     """The document of kind `pulse`, by which replicas notice that the service was out, or that the
     store has lost writes. Each further master of a Cluster has an empty one.
     """
@@ -549,4 +549,4 @@ class StoredPulse(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___StoredPulse: _TypeAlias = StoredPulse  # noqa: Y015
+Global___StoredHeartbeat: _TypeAlias = StoredHeartbeat  # noqa: Y015

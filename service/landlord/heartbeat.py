@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from landlord.clock import Clock
 from landlord.formats import FORMAT_VERSION
-from landlord.formats.v1.table_pb2 import StoredPulse
+from landlord.formats.v1.table_pb2 import StoredHeartbeat
 from landlord.store import Change, Committed, Document, Key, Store, StoreError
 
 log = logging.getLogger(__name__)
@@ -20,19 +20,19 @@ log = logging.getLogger(__name__)
 BEAT_MS = 250
 OUTAGE_MS = 1000
 """A longer gap in the pulse is an outage, and so is any failure of the store, however short."""
-PULSE = Key("pulse", "pulse")
-RESTORED_PULSE = StoredPulse(format_version=FORMAT_VERSION).SerializeToString()
+HEARTBEAT_KEY = Key("pulse", "pulse")
+RESTORED_HEARTBEAT = StoredHeartbeat(format_version=FORMAT_VERSION).SerializeToString()
 """What a restore leaves: a pulse that has never beaten."""
 _SAME_ROLLBACK_MS = 2000
 """Several replicas and tables notice one rollback, each at its own moment."""
 
 
-class Pulse:
+class Heartbeat:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock
         self._checked_at = 0
-        self._troubled = False
+        self._has_outage = False
         self._beat_times = deque([0], maxlen=4)
         self._last_seen: dict[Key, Document] = {}
         self.resumed_at = 0
@@ -47,13 +47,13 @@ class Pulse:
         self.on_rollback: list[Callable[[], None]] = []
         store.on_reconnect.append(self.note_reconnection)
 
-    def note_trouble(self) -> None:
+    def note_outage(self) -> None:
         """Count this moment as an outage. No deadline is acted on until the pulse says so too."""
-        self._troubled, self.resumed_at = True, self._clock()
+        self._has_outage, self.resumed_at = True, self._clock()
 
     def note_reconnection(self) -> None:
         """Count this moment as a restart of the store, which can be too quick to fail any call."""
-        self.note_trouble()
+        self.note_outage()
         self.reconnected_at = self.resumed_at
 
     def note_rollback(self, finding: str) -> None:
@@ -63,36 +63,42 @@ class Pulse:
 
     async def beat(self) -> None:
         """Read the pulse and renew it, unless this replica has only just done so."""
-        if 0 <= self._clock() - self._checked_at < BEAT_MS and not self._troubled:
+        if 0 <= self._clock() - self._checked_at < BEAT_MS and not self._has_outage:
             return
         # Each master of a Cluster can lose writes by itself, so each has a pulse.
         await asyncio.gather(
-            *map(self._beat_on_other_master, self._store.keys_on_other_masters(PULSE))
+            *map(self._beat_on_other_master, self._store.keys_on_other_masters(HEARTBEAT_KEY))
         )
         began = self._clock()
-        document = await self._load(PULSE)
+        document = await self._load(HEARTBEAT_KEY)
         # Whatever its version: replicas of two releases share it during an upgrade.
-        pulse = StoredPulse.FromString(document.body if document else b"")
-        if document and not pulse.beat_at:
+        heartbeat = StoredHeartbeat.FromString(document.body if document else b"")
+        if document and not heartbeat.beat_at:
             self.note_rollback("the store was restored from a backup: any later writes are lost")
-        now, troubled, self._troubled = self._clock(), self._troubled, False
+        now, has_outage, self._has_outage = self._clock(), self._has_outage, False
         # A time from the future came from a wrong clock, and must not excuse every timeout.
-        self._learn_of_rollback(min(pulse.rolled_back_at, now))
-        pulse.reconnected_at = max(min(pulse.reconnected_at, now), self.reconnected_at)
-        if troubled or not -OUTAGE_MS < now - pulse.beat_at < BEAT_MS:
-            pulse.resumed_at, pulse.rolled_back_at = min(pulse.resumed_at, now), self.rolled_back_at
+        self._learn_of_rollback(min(heartbeat.rolled_back_at, now))
+        heartbeat.reconnected_at = max(min(heartbeat.reconnected_at, now), self.reconnected_at)
+        if has_outage or not -OUTAGE_MS < now - heartbeat.beat_at < BEAT_MS:
+            heartbeat.resumed_at, heartbeat.rolled_back_at = (
+                min(heartbeat.resumed_at, now),
+                self.rolled_back_at,
+            )
             # A store that is always slow is not out, or no clock would ever run down.
             longest_gap = OUTAGE_MS + 2 * min(self._beat_times)
-            if document and now - pulse.beat_at > longest_gap:
-                pulse.resumed_at = pulse.reconnected_at = now
-            elif troubled:
-                pulse.resumed_at = now
-            pulse.format_version, pulse.beat_at = max(pulse.format_version, FORMAT_VERSION), now
-            is_written = await self._write(PULSE, document, pulse.SerializeToString())
-            self._troubled |= troubled and not is_written
+            if document and now - heartbeat.beat_at > longest_gap:
+                heartbeat.resumed_at = heartbeat.reconnected_at = now
+            elif has_outage:
+                heartbeat.resumed_at = now
+            heartbeat.format_version, heartbeat.beat_at = (
+                max(heartbeat.format_version, FORMAT_VERSION),
+                now,
+            )
+            is_written = await self._write(HEARTBEAT_KEY, document, heartbeat.SerializeToString())
+            self._has_outage |= has_outage and not is_written
             self._beat_times.append(self._clock() - began)
-        self._checked_at, self.resumed_at = now, now if self._troubled else pulse.resumed_at
-        self.reconnected_at = max(self.reconnected_at, pulse.reconnected_at)
+        self._checked_at, self.resumed_at = now, now if self._has_outage else heartbeat.resumed_at
+        self.reconnected_at = max(self.reconnected_at, heartbeat.reconnected_at)
 
     def _learn_of_rollback(self, found_at: int) -> None:
         if not self._checked_at:
