@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 
 from landlord.formats import parse_stored
 from landlord.formats.v1.lobby_pb2 import StoredRatedGame
-from landlord.pages import read_page
+from landlord.pagination import read_page
 from landlord.store import Key, Ranking
 from landlord.tables import Core, EndedGame
 from landlord.v1 import game_pb2, player_pb2, table_pb2

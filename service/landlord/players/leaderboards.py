@@ -4,7 +4,7 @@ import asyncio
 
 from landlord.errors import invalid
 from landlord.formats.v1.lobby_pb2 import StoredPlayer
-from landlord.pages import read_page
+from landlord.pagination import read_page
 from landlord.players import ratings
 from landlord.players.profiles import Profiles, to_proto
 from landlord.store import Key, Ranking, Store

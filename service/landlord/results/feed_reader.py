@@ -14,7 +14,7 @@ from landlord.errors import RefusedError, invalid
 from landlord.following import Wait, next_stir
 from landlord.formats import parse_stored
 from landlord.formats.v1.lobby_pb2 import FeedCursor, FeedEntry
-from landlord.pages import page_size
+from landlord.pagination import page_size
 from landlord.results.feed import LOGS, Feed, Result, dropped_through, log_key, result_of
 from landlord.store import Entry
 from landlord.tables import Core

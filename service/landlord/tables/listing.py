@@ -13,7 +13,7 @@ table lists those players in turn, so that it can remove their entries when it g
 import asyncio
 from collections.abc import Iterable
 
-from landlord.pages import read_page
+from landlord.pagination import read_page
 from landlord.store import Key, Ranking, Store
 from landlord.tables.core import lifecycle
 from landlord.tables.identity import TableId

@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import Iterable
 
 from landlord.formats.v1.modes_pb2 import StoredTournament
-from landlord.pages import read_page
+from landlord.pagination import read_page
 from landlord.store import Key, Ranking, Store
 from landlord.tournaments import entrants, rounds
 from landlord.tournaments.documents import Documents

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from landlord.errors import RefusedError, invalid
 from landlord.formats import FORMAT_VERSION
 from landlord.formats.v1.modes_pb2 import StoredTournament
-from landlord.pages import page_size
+from landlord.pagination import page_size
 from landlord.players import ratings
 from landlord.players.names import clean_name
 from landlord.players.profiles import Profiles
