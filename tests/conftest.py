@@ -11,7 +11,7 @@ from harness.redis import RedisServer
 from landlord.rpc.engine import wire_services
 from landlord.settings import Settings
 from landlord.store import open_store
-from landlord.tables import Core
+from landlord.tables import Runtime
 from landlord_clients.ai.cores import limit_blas_threads
 from tests.support.chance import fix_chance
 from tests.support.engine import ADMIN_KEY, FakeClock, Rig, skilled_bots
@@ -91,8 +91,10 @@ async def start_engine(store_url):
                 "admin_key": ADMIN_KEY,
                 "calls_per_second": 1_000_000,
             }
-            core = Core.assemble(embedded[0], Settings(**defaults | settings), clock, rank_moves)
-            rig = Rig(core, await wire_services(core))
+            runtime = Runtime.assemble(
+                embedded[0], Settings(**defaults | settings), clock, rank_moves
+            )
+            rig = Rig(runtime, await wire_services(runtime))
             stack.push_async_callback(rig.close)
             return rig
 

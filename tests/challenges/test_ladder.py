@@ -187,5 +187,5 @@ async def test_progress_goes_with_the_player_even_in_mid_game(engine, store_url,
     await engine.settle()
     assert "progress" not in stored_kinds(engine, store_url)
     await play(bo, True)
-    await engine.advance(engine.core.settings.guest_retention + 86_400)
+    await engine.advance(engine.runtime.settings.guest_retention + 86_400)
     assert "progress" not in stored_kinds(engine, store_url)

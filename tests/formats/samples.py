@@ -22,7 +22,7 @@ from landlord.rules import Choice
 from landlord.rules.options import VARIANTS
 from landlord.settings import Settings
 from landlord.store import open_store
-from landlord.tables import Core
+from landlord.tables import Runtime
 from landlord.v1 import records
 from landlord_clients.sdk import SavedLogin
 from tests.support.engine import ADMIN_KEY, FakeClock, Rig, User, skilled_bots
@@ -39,8 +39,8 @@ async def running(later=0, **where):
     clock.now += 1000 * later
     store = await open_store(**where)
     settings = Settings(house_delay=0, nonce_time=0, quick_match_wait=0, admin_key=ADMIN_KEY)
-    core = Core.assemble(store, settings, clock, skilled_bots)
-    engine = Rig(core, await wire_services(core))
+    runtime = Runtime.assemble(store, settings, clock, skilled_bots)
+    engine = Rig(runtime, await wire_services(runtime))
     try:
         yield engine
     finally:

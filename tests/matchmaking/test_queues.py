@@ -27,7 +27,7 @@ from tests.support.scenes import (
 
 
 async def rated_at(engine, *values):
-    players, profiles = await guests(engine, len(values)), Profiles(engine.core)
+    players, profiles = await guests(engine, len(values)), Profiles(engine.runtime)
     for player, value in zip(players, values, strict=True):
         profile = await profiles.load(player.player_id)
         profile.stored.skill.CopyFrom(Skill(mu=value, sigma=50))
@@ -172,7 +172,7 @@ async def test_each_player_is_seated_once_wherever_the_matcher_dies(start_engine
         await wait_in_queue(one, players, 4)
         one.clock.now += 500
         with dying(one, crash):
-            await one.core.timers._handlers["queue"]("rated")
+            await one.runtime.timers._handlers["queue"]("rated")
         await wait_in_queue(two, players, 3)
         (table_id,) = {(await ticket(player)).table_id for player in players}
         assert [await tables_of(player) for player in players] == [[table_id]] * 3

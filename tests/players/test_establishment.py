@@ -119,7 +119,7 @@ async def test_a_game_in_which_the_house_bots_failed_earns_nothing(engine, monke
 
 
 async def as_format_1_left_it(engine, player):
-    profiles, store = Profiles(engine.core), engine.store
+    profiles, store = Profiles(engine.runtime), engine.store
     found = await profiles.load(player.player_id)
     found.stored.ClearField("proven_skill")
     found.stored.ClearField("proven_games")
@@ -152,7 +152,7 @@ async def test_players_rated_in_format_1_are_judged_by_their_kept_games(start_en
 
 async def test_without_guests_every_game_of_format_1_was_proven(start_engine):
     old = await start_engine(guests=False)
-    ann, profiles = await account(old, "u1"), Profiles(old.core)
+    ann, profiles = await account(old, "u1"), Profiles(old.runtime)
     found = await profiles.load(ann.player_id)
     found.stored.skill.CopyFrom(Skill(mu=1800, sigma=40))
     found.stored.rated_games = 50

@@ -147,7 +147,7 @@ async def test_a_table_is_not_deleted_before_its_result_is_in_the_feed(engine):
     await engine.operator.VoidTable(table_id=made.table_id)
     # After a long outage both are due, and the table's timer may come first.
     engine.clock.now += 3_600_000
-    await engine.core.timers._handlers["table"](made.table_id)
+    await engine.runtime.timers._handlers["table"](made.table_id)
 
     assert await engine.tables.find(made.table_id) is None
     assert len((await engine.operator.ListResults()).results) == 1

@@ -11,7 +11,7 @@ from tests.support.scenes import account, gathered, hasty, stored_bytes
 
 async def noted(engine):
     """Lets the table hear of the streams that have just begun or ended."""
-    tasks = engine.core.background._tasks
+    tasks = engine.runtime.background._tasks
     await asyncio.gather(*(task for task in tasks if task.get_coro().__name__ == "_try"))
 
 

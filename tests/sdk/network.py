@@ -37,7 +37,7 @@ async def serve(start_engine):
 
     async def attend(engine):
         while True:
-            await engine.core.timers.poll()
+            await engine.runtime.timers.poll()
             await asyncio.sleep(0.02)
 
     async def start(**settings):

@@ -87,9 +87,9 @@ class User:
 class Rig:
     """One replica. Its timers fire only in `settle`, `advance` and `outage`."""
 
-    def __init__(self, core, services):
-        self.core, self.services = core, services
-        self.store, self.clock, self.tables = core.store, core.clock, core.tables
+    def __init__(self, runtime, services):
+        self.runtime, self.services = runtime, services
+        self.store, self.clock, self.tables = runtime.store, runtime.clock, runtime.tables
         self.anyone = User(self)
         self.operator = User(self, ADMIN_KEY)
         self._server = None
@@ -101,7 +101,7 @@ class Rig:
     async def settle(self):
         """Run all that is due, and the house's moves, until nothing is left."""
         thinking = self.tables._house._thinking
-        while (started := await self.core.timers.poll()) or thinking:
+        while (started := await self.runtime.timers.poll()) or thinking:
             await asyncio.gather(*started)
             while thinking:
                 await asyncio.sleep(0.001)
@@ -134,4 +134,4 @@ class Rig:
         self.services.streams.drain()
         if self._server:
             await self._server.stop(0)
-        await self.core.background.close()
+        await self.runtime.background.close()

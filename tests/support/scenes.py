@@ -55,7 +55,7 @@ async def settle(engine):
     """Also lets the matching that a join began come to its end."""
     await engine.advance(0.5)
     for queue in ("quick", "rated"):
-        await engine.core.timers._handlers["queue"](queue)
+        await engine.runtime.timers._handlers["queue"](queue)
     await engine.settle()
 
 
@@ -188,4 +188,4 @@ def dying(engine, crash):
 
 async def run_due(engine):
     """One poll of the timers, whose handlers may die."""
-    await asyncio.gather(*await engine.core.timers.poll(), return_exceptions=True)
+    await asyncio.gather(*await engine.runtime.timers.poll(), return_exceptions=True)

@@ -176,7 +176,7 @@ async def test_a_store_that_is_always_slow_does_not_stop_the_clocks(engine, monk
     monkeypatch.setattr(engine.store, "commit", slow)
     engine.clock.now += 300
     for _ in range(30):
-        await asyncio.gather(*await engine.core.timers.poll())
+        await asyncio.gather(*await engine.runtime.timers.poll())
     assert choices(await view_of(players[0], table_id))[:1] == [Choice.DECLINE]
 
 

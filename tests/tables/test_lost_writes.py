@@ -173,7 +173,7 @@ async def test_a_commit_that_the_store_refuses_renews_no_seed(engine):
     for player in players:
         dealt = await view_of(player, table_id)
 
-    assert engine.core.timers.heartbeat.resumed_at
+    assert engine.runtime.timers.heartbeat.resumed_at
     assert (bool(dealt.game.to_act), dealt.commitment) == (True, before.commitment)
 
 

@@ -213,7 +213,7 @@ async def test_without_clocks_leaving_one_game_does_not_give_up_the_next(engine)
 @one_store
 async def test_without_clocks_one_persons_deal_waits_for_them(engine):
     tournament_id, (ann,) = await started(engine, 1, True, deals_per_round=3, rules=NO_CLOCKS)
-    await engine.advance(engine.core.settings.table_retention)
+    await engine.advance(engine.runtime.settings.table_retention)
     assert (await view_of(ann, (await state(ann, tournament_id)).entry.table_id)).my_turn
 
 
@@ -221,5 +221,5 @@ async def test_without_clocks_one_persons_deal_waits_for_them(engine):
 async def test_without_clocks_a_tournament_that_all_have_abandoned_still_finishes(engine):
     tournament_id, (ann, _) = await started(engine, 2, True, deals_per_round=3, rules=NO_CLOCKS)
     for _ in range(2):
-        await engine.advance(engine.core.settings.table_retention / 2)
+        await engine.advance(engine.runtime.settings.table_retention / 2)
     assert (await state(ann, tournament_id)).status == FINISHED

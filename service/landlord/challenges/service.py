@@ -8,7 +8,7 @@ from landlord.errors import RefusedError
 from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.modes_pb2 import Attempt, StoredProgress
 from landlord.store import Change, Committed, Document, Key
-from landlord.tables import Caller, Core, EndedGame, Snapshot, invite_code, table_id_of
+from landlord.tables import Caller, EndedGame, Runtime, Snapshot, invite_code, table_id_of
 from landlord.v1 import challenge_pb2, errors_pb2, table_pb2
 
 _COUNT = {table_pb2.MODE_LADDER: ladder.count, table_pb2.MODE_PUZZLE: puzzles.count}
@@ -26,11 +26,11 @@ class _Standing(NamedTuple):
 class Challenges:
     """An attempt is stored before its table opens, so that no game can go uncounted."""
 
-    def __init__(self, core: Core) -> None:
-        self._store = core.store
-        self._tables = core.tables
-        self._switched_on = core.settings.player_tables
-        core.tables.records.on_ended.append(self._count)
+    def __init__(self, runtime: Runtime) -> None:
+        self._store = runtime.store
+        self._tables = runtime.tables
+        self._switched_on = runtime.settings.player_tables
+        runtime.tables.records.on_ended.append(self._count)
 
     async def get_ladder(self, player_id: str) -> challenge_pb2.Ladder:
         _, progress, table, _ = await self._standing(player_id)

@@ -17,7 +17,7 @@ from landlord.matchmaking.kinds import QUEUES, Queue
 from landlord.matchmaking.tickets import EMPTY_QUEUE, QUEUE, Ticket, Tickets, waiting_key
 from landlord.rules import SEATS
 from landlord.store import Change, Committed, Document, Key, Ranking
-from landlord.tables import Core, TableId, TablePlan, house_bot, invite_code, table_id_of
+from landlord.tables import Runtime, TableId, TablePlan, house_bot, invite_code, table_id_of
 from landlord.timers import LEASE_MS
 from landlord.v1 import lobby_pb2, table_pb2
 
@@ -26,16 +26,16 @@ _WAITERS_AT_ONCE = 300
 
 
 class Matcher:
-    def __init__(self, core: Core, tickets: Tickets) -> None:
-        self._store = core.store
-        self._clock = core.clock
-        self._tables = core.tables
-        self._background = core.background
+    def __init__(self, runtime: Runtime, tickets: Tickets) -> None:
+        self._store = runtime.store
+        self._clock = runtime.clock
+        self._tables = runtime.tables
+        self._background = runtime.background
         self._tickets = tickets
         self._turns = {name: asyncio.Lock() for name in QUEUES}
         self._hurried: set[str] = set()
-        self.fill_after = millis(core.settings.quick_match_wait)
-        core.timers.handle(QUEUE, self._tick)
+        self.fill_after = millis(runtime.settings.quick_match_wait)
+        runtime.timers.handle(QUEUE, self._tick)
 
     def hurry(self, queue: Queue) -> None:
         """Match now rather than at the next tick. A burst of calls shares one run."""

@@ -13,7 +13,7 @@ from landlord.matchmaking.tickets import PATIENCE_MS, TICKET, Ticket, Tickets
 from landlord.players import ratings
 from landlord.players.profiles import Profiles, as_caller
 from landlord.players.receipts import note_receipt
-from landlord.tables import Caller, Core, TableId, house_bot
+from landlord.tables import Caller, Runtime, TableId, house_bot
 from landlord.v1 import bot_pb2, errors_pb2, lobby_pb2
 
 ASKED_MS = 4000
@@ -25,13 +25,13 @@ RENEW_MS = 3000
 
 
 class Queues:
-    def __init__(self, core: Core, profiles: Profiles) -> None:
-        self._core = core
-        self._clock = core.clock
+    def __init__(self, runtime: Runtime, profiles: Profiles) -> None:
+        self._runtime = runtime
+        self._clock = runtime.clock
         self._profiles = profiles
-        self._tickets = Tickets(core)
-        self._matcher = Matcher(core, self._tickets)
-        core.timers.handle(TICKET, self._attend)
+        self._tickets = Tickets(runtime)
+        self._matcher = Matcher(runtime, self._tickets)
+        runtime.timers.handle(TICKET, self._attend)
 
     async def join(self, caller: Caller, request: lobby_pb2.JoinQueueRequest) -> lobby_pb2.Ticket:
         queue, receipt = queue_numbered(request.queue), caller.receipt("queue", request.request_id)
@@ -76,7 +76,7 @@ class Queues:
                     ticket = _required(Ticket.of(queue, followed.document))
             finally:
                 if ticket.is_waiting:
-                    self._core.background.start(self._note_absence(queue, caller.player_id))
+                    self._runtime.background.start(self._note_absence(queue, caller.player_id))
             yield self._to_proto(ticket)
 
     async def leave(self, caller: Caller, request_id: str, number: int) -> lobby_pb2.Ticket:
@@ -90,7 +90,7 @@ class Queues:
                 await self._tickets.remove(ticket)
 
     def _check(self, queue: Queue, request: lobby_pb2.JoinQueueRequest) -> None:
-        if not self._core.settings.player_tables:
+        if not self._runtime.settings.player_tables:
             raise RefusedError(
                 errors_pb2.ERROR_REASON_SWITCHED_OFF,
                 "this server has no queues: its operator seats the players",
@@ -120,7 +120,7 @@ class Queues:
             show_hand=request.show_hand,
         )
         ticket.stored.CopyFrom(fresh)
-        async with self._core.tables.room_for(caller.player_id, TableId("")):
+        async with self._runtime.tables.room_for(caller.player_id, TableId("")):
             return await self._line_up(ticket, ratings.skill_of(player).mu, ASKED_MS)
 
     def _is_fading(self, ticket: Ticket) -> bool:
@@ -168,7 +168,7 @@ class Queues:
 
     async def _is_seated(self, ticket: Ticket) -> bool:
         table_id = TableId(ticket.stored.table_id)
-        table = await self._core.tables.find(table_id) if table_id else None
+        table = await self._runtime.tables.find(table_id) if table_id else None
         return table is not None and not table.is_closed
 
     async def _attend(self, ticket_id: str) -> None:
@@ -179,7 +179,7 @@ class Queues:
         if ticket.document is None:
             return
         was_cut_off = (
-            ticket.is_waiting and now - self._core.timers.heartbeat.resumed_at < PATIENCE_MS
+            ticket.is_waiting and now - self._runtime.timers.heartbeat.resumed_at < PATIENCE_MS
         )
         if self._tickets.expiry(ticket) > now:
             await self._tickets.save(ticket)

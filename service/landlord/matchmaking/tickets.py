@@ -12,7 +12,7 @@ from landlord.formats.v1.lobby_pb2 import StoredQueue, StoredTicket
 from landlord.matchmaking.grouping import Waiter
 from landlord.matchmaking.kinds import Queue
 from landlord.store import Change, Committed, Creation, Document, Key, Ranking
-from landlord.tables import Core
+from landlord.tables import Runtime
 from landlord.timers import LEASE_MS
 from landlord.v1 import lobby_pb2
 
@@ -48,11 +48,11 @@ class Ticket(NamedTuple):
 class Tickets:
     """Each change is False if the document has changed since it was read."""
 
-    def __init__(self, core: Core) -> None:
-        self._store = core.store
-        self._clock = core.clock
-        self._following = Following(core.store, core.background)
-        self._keep = min(max(millis(core.settings.table_retention), LEASE_MS), _LONGEST_KEEP_MS)
+    def __init__(self, runtime: Runtime) -> None:
+        self._store = runtime.store
+        self._clock = runtime.clock
+        self._following = Following(runtime.store, runtime.background)
+        self._keep = min(max(millis(runtime.settings.table_retention), LEASE_MS), _LONGEST_KEEP_MS)
 
     async def read(self, queue: Queue, player_id: str) -> Ticket:
         return Ticket.of(queue, await self._store.load(_key(queue, player_id)))

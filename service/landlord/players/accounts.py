@@ -12,7 +12,7 @@ from landlord.players.receipts import note_receipt, operator_receipt
 from landlord.players.service import Players
 from landlord.players.tokens import MOST_TOKENS, derive_token, hash_token, holds
 from landlord.store import Change, Committed, Key
-from landlord.tables import Core
+from landlord.tables import Runtime
 from landlord.v1 import errors_pb2
 
 LONGEST_OPERATOR_ID = 256
@@ -27,9 +27,9 @@ def hash_operator_id(field: str, text: str) -> str:
 
 
 class Accounts:
-    def __init__(self, core: Core, players: Players) -> None:
-        self._store = core.store
-        self._settings = core.settings
+    def __init__(self, runtime: Runtime, players: Players) -> None:
+        self._store = runtime.store
+        self._settings = runtime.settings
         self._players = players
         self._profiles = players.profiles
 

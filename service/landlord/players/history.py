@@ -7,7 +7,7 @@ from landlord.formats import parse_stored
 from landlord.formats.v1.lobby_pb2 import StoredRatedGame
 from landlord.pagination import read_page
 from landlord.store import Key, Ranking
-from landlord.tables import Core, EndedGame
+from landlord.tables import EndedGame, Runtime
 from landlord.v1 import game_pb2, player_pb2, table_pb2
 
 _AT_ONCE = 200
@@ -30,9 +30,9 @@ def has_won(outcome: game_pb2.Outcome, seat: int) -> bool:
 
 
 class History:
-    def __init__(self, core: Core) -> None:
-        self._store = core.store
-        self._records = core.tables.records
+    def __init__(self, runtime: Runtime) -> None:
+        self._store = runtime.store
+        self._records = runtime.tables.records
 
     async def page(
         self, player_id: str, size: int, token: str

@@ -12,7 +12,7 @@ from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.lobby_pb2 import StoredAccount, StoredPlayer
 from landlord.players import bans, ratings
 from landlord.store import Change, Committed, Document, Key, Ranking
-from landlord.tables import Caller, Core
+from landlord.tables import Caller, Runtime
 from landlord.timers import LEASE_MS
 from landlord.v1 import errors_pb2, player_pb2, table_pb2
 
@@ -31,11 +31,11 @@ class Profile(NamedTuple):
 
 
 class Profiles:
-    def __init__(self, core: Core) -> None:
-        self._store = core.store
-        self._clock = core.clock
-        self._retention = millis(core.settings.guest_retention)
-        self._record_retention = millis(core.settings.record_retention)
+    def __init__(self, runtime: Runtime) -> None:
+        self._store = runtime.store
+        self._clock = runtime.clock
+        self._retention = millis(runtime.settings.guest_retention)
+        self._record_retention = millis(runtime.settings.record_retention)
         self.freshness = min(self._retention // 20, _LONGEST_FRESHNESS_MS)
         """How long a cached player is trusted, and how far `seen_at` may lag."""
 

@@ -21,7 +21,7 @@ from landlord.players.profiles import (
 from landlord.players.receipts import note_receipt
 from landlord.players.revocations import Revocations
 from landlord.players.tokens import TokenCache, derive_token, hash_token, holds
-from landlord.tables import Caller, Core
+from landlord.tables import Caller, Runtime
 from landlord.tables.identity import LONGEST_REQUEST_ID
 from landlord.v1 import errors_pb2
 
@@ -30,13 +30,13 @@ SHORTEST_SECRET_REQUEST_ID = 32
 
 
 class Players:
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        self._clock = core.clock
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._clock = runtime.clock
         self._cache = TokenCache()
-        self.profiles = Profiles(core)
-        self.leaderboards = Leaderboards(core.store, self.profiles)
-        self.revocations = Revocations(core.store, self._hear)
+        self.profiles = Profiles(runtime)
+        self.leaderboards = Leaderboards(runtime.store, self.profiles)
+        self.revocations = Revocations(runtime.store, self._hear)
         self.on_revoked: list[Callable[[str, RefusedError], None]] = []
         """Called on every replica with the id of a player whose tokens no longer work, and why."""
         self.on_banned: list[Callable[[str], Awaitable[None]]] = []
@@ -45,14 +45,14 @@ class Players:
         """Each removes what it keeps of a deleted or expired player. It may run more than once."""
         self.on_renamed: list[Callable[[str, str], Awaitable[None]]] = []
         """Each gets the id and name of a player whose name may have changed."""
-        core.timers.handle(PLAYER, self.attend)
+        runtime.timers.handle(PLAYER, self.attend)
 
     async def sign_in(self, request_id: str, name: str, bot: bool) -> tuple[str, StoredPlayer]:
         """Make a guest, or find the one that this request made a moment ago. Gives its token."""
         self._require_guests()
         if len(request_id.encode()) > LONGEST_REQUEST_ID:
             raise invalid(f"request_id takes at most {LONGEST_REQUEST_ID} bytes")
-        longest = self._core.settings.max_name_length
+        longest = self._runtime.settings.max_name_length
         name = clean_name(name, longest)
         is_secret = len(request_id) >= SHORTEST_SECRET_REQUEST_ID
         seed = repr((request_id, name, bot)).encode() if is_secret else secrets.token_bytes(32)
@@ -96,7 +96,7 @@ class Players:
         return caller
 
     async def rename(self, caller: Caller, request_id: str, name: str) -> StoredPlayer:
-        name = clean_name(name, self._core.settings.max_name_length)
+        name = clean_name(name, self._runtime.settings.max_name_length)
         if not name:
             raise RefusedError(errors_pb2.ERROR_REASON_INVALID_NAME, "a name is required")
         while True:
@@ -191,7 +191,7 @@ class Players:
                 return await self.profiles.remove(profile)
         elif is_expired:
             # Moves on a stream that is already open show no token.
-            tables = await self._core.tables.listing.tables_of(stored.player_id)
+            tables = await self._runtime.tables.listing.tables_of(stored.player_id)
             if any(table.shows_activity_since(stored.seen_at) for table in tables):
                 stored.seen_at = self._clock()
             else:
@@ -217,7 +217,7 @@ class Players:
     async def _erase(self, player_id: str) -> None:
         for forget in self.on_deleted:
             await forget(player_id)
-        await self._core.tables.unseat(player_id)
+        await self._runtime.tables.unseat(player_id)
         await self.leaderboards.remove(player_id)
 
     def _hear(self, news: PlayerNews | None) -> None:
@@ -231,7 +231,7 @@ class Players:
                 end_streams(news.player_id, bans.refusal(news.ban) if news.ban.reason else revoked)
 
     def _require_guests(self) -> None:
-        if not self._core.settings.guests:
+        if not self._runtime.settings.guests:
             raise RefusedError(
                 errors_pb2.ERROR_REASON_SWITCHED_OFF,
                 "this server has no guests: get a token from its operator",

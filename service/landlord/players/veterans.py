@@ -11,7 +11,7 @@ from landlord.players.history import History
 from landlord.players.profiles import Profile
 from landlord.players.service import Players
 from landlord.store import Key, Ranking, StoreError
-from landlord.tables import Core
+from landlord.tables import Runtime
 from landlord.v1 import table_pb2
 
 _OLD_BOARDS = [Key("leaderboard", name) for name in ("people", "bots", "all")]
@@ -20,8 +20,8 @@ _RETRY_SECONDS = 1
 
 
 class Veterans:
-    def __init__(self, core: Core, players: Players, history: History) -> None:
-        self._core = core
+    def __init__(self, runtime: Runtime, players: Players, history: History) -> None:
+        self._runtime = runtime
         self._players = players
         self._profiles = players.profiles
         self._history = history
@@ -29,8 +29,8 @@ class Veterans:
 
     async def look(self) -> None:
         """Start on any that there are."""
-        if await self._core.store.count(_OLD_BOARDS[-1]):
-            self._ranking = self._core.background.start(self._rank_all())
+        if await self._runtime.store.count(_OLD_BOARDS[-1]):
+            self._ranking = self._runtime.background.start(self._rank_all())
 
     async def ranked(self) -> None:
         """Wait until the leaderboards have them all."""
@@ -48,7 +48,7 @@ class Veterans:
         return profile
 
     async def _rank_all(self) -> None:
-        store = self._core.store
+        store = self._runtime.store
         while True:
             try:
                 if not (page := await store.ranked(_OLD_BOARDS[-1], _AT_ONCE)):
@@ -66,7 +66,7 @@ class Veterans:
     async def _recount(self, stored: StoredPlayer) -> None:
         skill, games = stored.skill, stored.rated_games
         # On a server without guests every game was proven, whether or not it is still kept.
-        if self._core.settings.guests:
+        if self._runtime.settings.guests:
             skill, games = ratings.skill_of(None), 0
             async for ended, rated in self._history.rated_games(stored.player_id):
                 others = list(ended.stored.players)

@@ -9,7 +9,7 @@ from landlord.following import Following
 from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.lobby_pb2 import FeedEntry, StoredFeed, StoredFeedMarks
 from landlord.store import Change, Committed, Document, Key, Ranking, Store
-from landlord.tables import Core
+from landlord.tables import Runtime
 from landlord.v1 import admin_pb2
 
 LOGS = 16
@@ -71,13 +71,13 @@ class _Expired(NamedTuple):
 
 
 class Feed:
-    def __init__(self, core: Core) -> None:
-        self._store = core.store
-        self._clock = core.clock
-        self._retention = millis(core.settings.record_retention)
+    def __init__(self, runtime: Runtime) -> None:
+        self._store = runtime.store
+        self._clock = runtime.clock
+        self._retention = millis(runtime.settings.record_retention)
         self._turns = [asyncio.Lock() for _ in range(LOGS)]
-        self.following = Following(core.store, core.background)
-        core.timers.handle(_FEED, self._trim)
+        self.following = Following(runtime.store, runtime.background)
+        runtime.timers.handle(_FEED, self._trim)
 
     async def add(self, result: Result) -> None:
         """Append the result unless it is there, which a set of the log's game ids shows."""

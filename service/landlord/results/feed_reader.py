@@ -17,7 +17,7 @@ from landlord.formats.v1.lobby_pb2 import FeedCursor, FeedEntry
 from landlord.pagination import page_size
 from landlord.results.feed import LOGS, Feed, Result, dropped_through, log_key, result_of
 from landlord.store import Entry
-from landlord.tables import Core
+from landlord.tables import Runtime
 from landlord.v1 import admin_pb2, errors_pb2
 
 _SPARE_ENTRIES = 4
@@ -36,9 +36,9 @@ class _Unread(NamedTuple):
 
 
 class FeedReader:
-    def __init__(self, core: Core, feed: Feed) -> None:
-        self._store = core.store
-        self._records = core.tables.records
+    def __init__(self, runtime: Runtime, feed: Feed) -> None:
+        self._store = runtime.store
+        self._records = runtime.tables.records
         self._following = feed.following
 
     async def watch(

@@ -18,7 +18,7 @@ from landlord.results.purses import LARGEST_PURSE, MATCH, Purses
 from landlord.rules import SEATS, Rules
 from landlord.settings import HOUR
 from landlord.store import Change, Committed, Document, Key
-from landlord.tables import Core, TableId, TablePlan, house_bot, invite_code, table_id_of
+from landlord.tables import Runtime, TableId, TablePlan, house_bot, invite_code, table_id_of
 from landlord.tables.core import series
 from landlord.timers import LEASE_MS
 from landlord.v1 import admin_pb2, convert, errors_pb2, table_pb2
@@ -30,17 +30,19 @@ def games_key(table_id: str) -> Key:
 
 
 class Matches:
-    def __init__(self, core: Core, profiles: Profiles, accounts: Accounts, purses: Purses) -> None:
-        self._store = core.store
-        self._clock = core.clock
-        self._tables = core.tables
-        self._retention = millis(core.settings.record_retention)
-        self._recheck = millis(core.settings.table_retention)
+    def __init__(
+        self, runtime: Runtime, profiles: Profiles, accounts: Accounts, purses: Purses
+    ) -> None:
+        self._store = runtime.store
+        self._clock = runtime.clock
+        self._tables = runtime.tables
+        self._retention = millis(runtime.settings.record_retention)
+        self._recheck = millis(runtime.settings.table_retention)
         self._profiles = profiles
         self._accounts = accounts
-        self._wait = millis(core.settings.match_wait)
+        self._wait = millis(runtime.settings.match_wait)
         self._purses = purses
-        core.timers.handle(MATCH, self._attend)
+        runtime.timers.handle(MATCH, self._attend)
 
     async def create(self, request: admin_pb2.CreateMatchRequest, rules: Rules) -> str:
         """Open the table, unless this match has had one. Gives its invite code."""

@@ -8,18 +8,18 @@ import asyncio
 from landlord.formats.v1.lobby_pb2 import FeedEntry, StoredFeedMarks
 from landlord.results.feed import LOGS, edit_marks, log_key, read_marks, unname
 from landlord.store import Entry, Key, Store, StoreError
-from landlord.tables import Core
+from landlord.tables import Runtime
 
 _AT_ONCE = 100
 _RETRY_SECONDS = 1
 
 
-async def look_for_old_names(core: Core) -> None:
-    store = core.store
+async def look_for_old_names(runtime: Runtime) -> None:
+    store = runtime.store
     if (await read_marks(store)).unnamed:
         return
     if any(await asyncio.gather(*(store.load(log_key(log)) for log in range(LOGS)))):
-        core.background.start(_take_out(store))
+        runtime.background.start(_take_out(store))
 
 
 async def _take_out(store: Store) -> None:

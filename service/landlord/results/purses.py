@@ -11,7 +11,7 @@ from landlord.formats.v1.lobby_pb2 import StoredMatch, StoredPurse
 from landlord.players.profiles import Profiles
 from landlord.results.series import EndedSeries
 from landlord.store import Change, Committed, Key
-from landlord.tables import Core, TableId, table_id_of
+from landlord.tables import Runtime, TableId, table_id_of
 from landlord.v1 import errors_pb2
 
 MATCH = "match"
@@ -20,14 +20,14 @@ _PURSE = "purse"
 
 
 class Purses:
-    def __init__(self, core: Core, profiles: Profiles, series: EndedSeries) -> None:
-        self._store = core.store
-        self._clock = core.clock
-        self._tables = core.tables
+    def __init__(self, runtime: Runtime, profiles: Profiles, series: EndedSeries) -> None:
+        self._store = runtime.store
+        self._clock = runtime.clock
+        self._tables = runtime.tables
         self._profiles = profiles
         self._series = series
-        self._recheck = millis(core.settings.table_retention)
-        core.timers.handle(_PURSE, self._attend)
+        self._recheck = millis(runtime.settings.table_retention)
+        runtime.timers.handle(_PURSE, self._attend)
 
     async def take(self, name: str, match: StoredMatch) -> None:
         """Take every player's for this match, or refuse. It may run twice at once."""

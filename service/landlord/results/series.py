@@ -6,20 +6,20 @@ from landlord.formats.v1.table_pb2 import StoredSeries
 from landlord.players.profiles import Profiles
 from landlord.results.feed import Feed
 from landlord.store import Change
-from landlord.tables import Core
+from landlord.tables import Runtime
 from landlord.tables.records import SERIES, series_key
 from landlord.v1 import admin_pb2
 
 
 class EndedSeries:
-    def __init__(self, core: Core, profiles: Profiles, feed: Feed) -> None:
-        self._store = core.store
-        self._clock = core.clock
-        self._records = core.tables.records
-        self._retention = millis(core.settings.record_retention)
+    def __init__(self, runtime: Runtime, profiles: Profiles, feed: Feed) -> None:
+        self._store = runtime.store
+        self._clock = runtime.clock
+        self._records = runtime.tables.records
+        self._retention = millis(runtime.settings.record_retention)
         self._profiles = profiles
         self._feed = feed
-        core.timers.handle(SERIES, self.settle)
+        runtime.timers.handle(SERIES, self.settle)
 
     async def find(self, table_id: str) -> admin_pb2.SeriesResult | None:
         """Without players' names."""

@@ -13,16 +13,16 @@ from landlord.players.veterans import Veterans
 from landlord.results.feed import Feed
 from landlord.results.matches import games_key
 from landlord.store import Change, Conflict, Ranking
-from landlord.tables import Core, EndedGame
+from landlord.tables import EndedGame, Runtime
 from landlord.v1 import admin_pb2, game_pb2, record_pb2, table_pb2
 
 
 class Results:
-    def __init__(self, core: Core, players: Players, veterans: Veterans, feed: Feed) -> None:
-        self._store = core.store
+    def __init__(self, runtime: Runtime, players: Players, veterans: Veterans, feed: Feed) -> None:
+        self._store = runtime.store
         self._players = players
         self._profiles = players.profiles
-        self._records = core.tables.records
+        self._records = runtime.tables.records
         self._veterans = veterans
         self._feed = feed
 

@@ -8,17 +8,17 @@ from landlord.results.feed_reader import FeedReader
 from landlord.results.matches import games_key
 from landlord.results.series import EndedSeries
 from landlord.results.settlement import result_of_game
-from landlord.tables import Core, TableId
+from landlord.tables import Runtime, TableId
 from landlord.tables.core.series import MOST_GAMES
 from landlord.v1 import admin_pb2
 
 
 class Support:
     def __init__(
-        self, core: Core, profiles: Profiles, series: EndedSeries, feed: FeedReader
+        self, runtime: Runtime, profiles: Profiles, series: EndedSeries, feed: FeedReader
     ) -> None:
-        self._core = core
-        self._tables = core.tables
+        self._runtime = runtime
+        self._tables = runtime.tables
         self._profiles = profiles
         self._series = series
         self._feed = feed
@@ -28,7 +28,7 @@ class Support:
         return admin_pb2.LookUpPlayerResponse(
             player=to_proto(stored),
             user_id=stored.user_id,
-            ban=bans.in_force(stored, self._core.clock()),
+            ban=bans.in_force(stored, self._runtime.clock()),
             tables=[one.stored.table for one in await self._tables.listing.tables_of(player_id)],
         )
 
@@ -36,7 +36,7 @@ class Support:
         table, series = await self._tables.find(table_id), await self._series.find(table_id)
         if series:
             await self._feed.name_players(series)
-        listed = await self._core.store.ranked(games_key(table_id), MOST_GAMES)
+        listed = await self._runtime.store.ranked(games_key(table_id), MOST_GAMES)
         # The last games may have ended a moment ago, or in format 1, which kept no list.
         sheet = table.stored.table.series.sheet if table else ()
         sheet = series.series.sheet if series else sheet

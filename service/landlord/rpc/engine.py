@@ -41,7 +41,7 @@ from landlord.rpc.servicers.tournaments import TournamentServicer
 from landlord.rpc.transports.grpc import add_handlers
 from landlord.settings import Settings
 from landlord.store import StoreError, open_store
-from landlord.tables import Core
+from landlord.tables import Runtime
 from landlord.tournaments import Tournaments
 
 
@@ -53,18 +53,20 @@ class Services(NamedTuple):
     metrics: Metrics
 
 
-async def wire_services(core: Core) -> Services:
-    tables, settings, clock = core.tables, core.settings, core.clock
-    players, history, metrics = Players(core), History(core), Metrics()
-    accounts, queues = Accounts(core, players), Queues(core, players.profiles)
-    feed, veterans = Feed(core), Veterans(core, players, history)
-    series = EndedSeries(core, players.profiles, feed)
-    matches = Matches(core, players.profiles, accounts, Purses(core, players.profiles, series))
-    results, reader = Results(core, players, veterans, feed), FeedReader(core, feed)
-    support = Support(core, players.profiles, series, reader)
+async def wire_services(runtime: Runtime) -> Services:
+    tables, settings, clock = runtime.tables, runtime.settings, runtime.clock
+    players, history, metrics = Players(runtime), History(runtime), Metrics()
+    accounts, queues = Accounts(runtime, players), Queues(runtime, players.profiles)
+    feed, veterans = Feed(runtime), Veterans(runtime, players, history)
+    series = EndedSeries(runtime, players.profiles, feed)
+    matches = Matches(
+        runtime, players.profiles, accounts, Purses(runtime, players.profiles, series)
+    )
+    results, reader = Results(runtime, players, veterans, feed), FeedReader(runtime, feed)
+    support = Support(runtime, players.profiles, series, reader)
     tables.records.on_ended.append(results.settle)
     tables.records.on_expired.append(results.expire)
-    tournaments, challenges = Tournaments(core, players.profiles), Challenges(core)
+    tournaments, challenges = Tournaments(runtime, players.profiles), Challenges(runtime)
     gate = Gate(players, settings, clock)
     streams = Streams(settings.streams_per_player, metrics)
     players.on_deleted += [queues.erase, history.erase, tournaments.forget, challenges.forget]
@@ -77,24 +79,24 @@ async def wire_services(core: Core) -> Services:
         "ChallengeService": ChallengeServicer(challenges, tables),
         "GameService": GameServicer(tables, streams, gate, metrics, settings, clock),
         "LobbyService": LobbyServicer(queues, players.leaderboards, veterans, streams),
-        "PlayerService": PlayerServicer(core, players, history),
-        "RecordService": RecordServicer(core, players.profiles),
+        "PlayerService": PlayerServicer(runtime, players, history),
+        "RecordService": RecordServicer(runtime, players.profiles),
         "RulesService": RulesServicer(),
-        "TableService": TableServicer(core, streams, gate),
+        "TableService": TableServicer(runtime, streams, gate),
         "TournamentService": TournamentServicer(tournaments, streams),
     }
     methods = [method for service in servicers.items() for method in methods_of(*service)]
-    core.timers.heartbeat.on_rollback.append(metrics.rollbacks.inc)
+    runtime.timers.heartbeat.on_rollback.append(metrics.rollbacks.inc)
     try:
         # Before any call is served, since no seed from before a restart may deal.
-        await core.timers.heartbeat.beat()
+        await runtime.timers.heartbeat.beat()
     except StoreError:
-        core.timers.heartbeat.note_reconnection()
+        runtime.timers.heartbeat.note_reconnection()
     await players.revocations.catch_up()
-    core.background.start(players.revocations.follow())
+    runtime.background.start(players.revocations.follow())
     await veterans.look()
-    await look_for_old_names(core)
-    core.background.start(tables.feeds.sweep())
+    await look_for_old_names(runtime)
+    runtime.background.start(tables.feeds.sweep())
     return Services(Dispatcher(methods, gate, metrics), streams, metrics)
 
 
@@ -117,9 +119,9 @@ async def run_engine(
             bundled.start(run_bot_service(bots.connect))
         else:
             bots.connect(settings.bot_service)
-        core = Core.assemble(store, settings, wall_clock, bots.rank_moves)
-        stack.push_async_callback(core.background.close)
-        services = await wire_services(core)
+        runtime = Runtime.assemble(store, settings, wall_clock, bots.rank_moves)
+        stack.push_async_callback(runtime.background.close)
+        services = await wire_services(runtime)
 
         def store_is(up: bool) -> None:
             services.metrics.store_up.set(up)
@@ -131,10 +133,10 @@ async def run_engine(
             report_bots(all(up.values()))
 
         bots.on_call.append(services.metrics.count_bot_call)
-        core.background.start(bots.watch(bots_are))
-        core.background.start(services.metrics.watch_memory(store))
+        runtime.background.start(bots.watch(bots_are))
+        runtime.background.start(services.metrics.watch_memory(store))
         store_is(True)
-        core.background.start(core.timers.run(store_is))
+        runtime.background.start(runtime.timers.run(store_is))
         yield services
 
 

@@ -14,8 +14,8 @@ from landlord.tables.identity import (
     invite_code,
     table_id_of,
 )
-from landlord.tables.parts import Core
 from landlord.tables.records import EndedGame, Records
+from landlord.tables.runtime import Runtime
 from landlord.tables.service import Tables
 from landlord.tables.snapshot import Snapshot
 
@@ -23,11 +23,11 @@ __all__ = [
     "Advisor",
     "Board",
     "Caller",
-    "Core",
     "EndedGame",
     "Position",
     "RankMoves",
     "Records",
+    "Runtime",
     "Snapshot",
     "TableId",
     "TablePlan",

@@ -10,7 +10,7 @@ from landlord.rules import Rules
 from landlord.store import Change, Key
 from landlord.tables.core.plan import TablePlan
 from landlord.tables.identity import Caller, TableId, invite_code, table_id_of
-from landlord.tables.parts import Core
+from landlord.tables.runtime import Runtime
 from landlord.tables.snapshot import Snapshot
 from landlord.v1 import convert, errors_pb2
 from landlord.v1.open_tables import best_first
@@ -28,11 +28,11 @@ _TAKEN = (
 class Finder:
     """Those who find no table agree on the code of the next one, so that they make only one."""
 
-    def __init__(self, core: Core) -> None:
-        self._store = core.store
-        self._clock = core.clock
-        self._tables = core.tables
-        core.timers.handle(_GATHERING, self._forget)
+    def __init__(self, runtime: Runtime) -> None:
+        self._store = runtime.store
+        self._clock = runtime.clock
+        self._tables = runtime.tables
+        runtime.timers.handle(_GATHERING, self._forget)
 
     async def find(
         self, caller: Caller, request_id: str, rules: Rules | None, show_hand: bool

@@ -10,7 +10,7 @@ from contextlib import suppress
 from landlord.clock import millis
 from landlord.errors import RefusedError
 from landlord.formats.v1.modes_pb2 import StoredTournament, Trio
-from landlord.tables import Core, EndedGame
+from landlord.tables import EndedGame, Runtime
 from landlord.tournaments import entrants, rounds, seeds
 from landlord.tournaments.documents import TOURNAMENT, Documents, registration_end
 from landlord.tournaments.lists import Lists
@@ -20,17 +20,17 @@ from landlord.v1.tournament_pb2 import DealResult
 
 
 class Director:
-    def __init__(self, core: Core, documents: Documents, lists: Lists, views: Views) -> None:
-        self._tables = core.tables
-        self._clock = core.clock
-        self._heartbeat = core.timers.heartbeat
+    def __init__(self, runtime: Runtime, documents: Documents, lists: Lists, views: Views) -> None:
+        self._tables = runtime.tables
+        self._clock = runtime.clock
+        self._heartbeat = runtime.timers.heartbeat
         self._documents = documents
         self._lists = lists
         self._views = views
         # Well before the table would be abandoned, which would void it for those who did come.
-        self._patience = millis(core.settings.table_retention) // 2
-        core.timers.handle(TOURNAMENT, self.attend)
-        core.tables.records.on_ended.append(self._take_game)
+        self._patience = millis(runtime.settings.table_retention) // 2
+        runtime.timers.handle(TOURNAMENT, self.attend)
+        runtime.tables.records.on_ended.append(self._take_game)
 
     async def attend(self, tournament_id: str) -> None:
         """Do whatever is due."""

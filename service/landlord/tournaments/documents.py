@@ -13,7 +13,7 @@ from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.modes_pb2 import StoredDealResult, StoredTournament
 from landlord.settings import DAY
 from landlord.store import Change, Conflict, Creation, Document, Key, Repeated
-from landlord.tables import Core, table_id_of
+from landlord.tables import Runtime, table_id_of
 from landlord.tournaments import rounds, seeds
 from landlord.tournaments.entrants import no_such_tournament
 from landlord.v1 import tournament_pb2
@@ -40,11 +40,11 @@ def find_tournament_id(tournament_id: str, code: str = "") -> str:
 
 
 class Documents:
-    def __init__(self, core: Core) -> None:
-        self._store = core.store
-        self._clock = core.clock
-        self._retention = millis(core.settings.record_retention)
-        self._following = Following(core.store, core.background)
+    def __init__(self, runtime: Runtime) -> None:
+        self._store = runtime.store
+        self._clock = runtime.clock
+        self._retention = millis(runtime.settings.record_retention)
+        self._following = Following(runtime.store, runtime.background)
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def find(self, tournament_id: str) -> StoredTournament | None:

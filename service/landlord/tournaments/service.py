@@ -14,7 +14,7 @@ from landlord.pagination import page_size
 from landlord.players import ratings
 from landlord.players.names import clean_name
 from landlord.players.profiles import Profiles
-from landlord.tables import Caller, Core, TableId, invite_code, table_id_of
+from landlord.tables import Caller, Runtime, TableId, invite_code, table_id_of
 from landlord.tournaments import entrants, rounds
 from landlord.tournaments.director import Director
 from landlord.tournaments.documents import Documents, Edit, find_tournament_id
@@ -29,15 +29,15 @@ from landlord.v1 import tournament_pb2 as api
 class Tournaments:
     """Every method may raise `RefusedError`, and then has changed nothing, or `StoreError`."""
 
-    def __init__(self, core: Core, profiles: Profiles) -> None:
+    def __init__(self, runtime: Runtime, profiles: Profiles) -> None:
         self._profiles = profiles
-        self._tables = core.tables
-        self._settings = core.settings
-        self._clock = core.clock
-        self._documents = Documents(core)
-        self._lists = Lists(core.store, self._documents)
-        self._views = Views(core)
-        self._director = Director(core, self._documents, self._lists, self._views)
+        self._tables = runtime.tables
+        self._settings = runtime.settings
+        self._clock = runtime.clock
+        self._documents = Documents(runtime)
+        self._lists = Lists(runtime.store, self._documents)
+        self._views = Views(runtime)
+        self._director = Director(runtime, self._documents, self._lists, self._views)
         self.watching = Watching(self._documents, self._views)
         self._entering: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 

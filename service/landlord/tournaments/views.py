@@ -3,7 +3,7 @@
 import asyncio
 
 from landlord.formats.v1.modes_pb2 import StoredTournament, Trio
-from landlord.tables import Core, Snapshot
+from landlord.tables import Runtime, Snapshot
 from landlord.tournaments import entrants, rounds
 from landlord.v1 import tournament_pb2 as api
 
@@ -12,9 +12,9 @@ AWAITED_AFTER_MS = 10_000
 
 
 class Views:
-    def __init__(self, core: Core) -> None:
-        self._tables = core.tables
-        self._clock = core.clock
+    def __init__(self, runtime: Runtime) -> None:
+        self._tables = runtime.tables
+        self._clock = runtime.clock
 
     async def view(self, stored: StoredTournament, player_id: str, number: int) -> api.Tournament:
         """For the player with this entrant number, or 0."""

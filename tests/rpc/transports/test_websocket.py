@@ -27,8 +27,8 @@ async def serve(start_engine):
 
         async def start(**settings):
             engine = await start_engine(**settings)
-            listener = listeners.listen_for_http(replace(engine.core.settings, port=0), stack)
-            serving = serve_http(engine.services, engine.core.settings, listener, {})
+            listener = listeners.listen_for_http(replace(engine.runtime.settings, port=0), stack)
+            serving = serve_http(engine.services, engine.runtime.settings, listener, {})
             await stack.enter_async_context(serving)
             engine.host = f"127.0.0.1:{listener.players.getsockname()[1]}"
 

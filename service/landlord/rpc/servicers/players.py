@@ -6,7 +6,7 @@ from landlord.players.profiles import to_proto
 from landlord.players.service import Players
 from landlord.rpc.gate.limits import RateLimit
 from landlord.rpc.gate.methods import Access, open_to
-from landlord.tables import Caller, Core
+from landlord.tables import Caller, Runtime
 from landlord.tables.identity import OPERATOR
 from landlord.v1 import errors_pb2
 from landlord.v1 import player_pb2 as pb
@@ -15,13 +15,13 @@ RENAMES_PER_MINUTE = 10
 
 
 class PlayerServicer:
-    def __init__(self, core: Core, players: Players, history: History) -> None:
-        self._settings = core.settings
+    def __init__(self, runtime: Runtime, players: Players, history: History) -> None:
+        self._settings = runtime.settings
         self._history = history
         self._players = players
-        sign_ins = core.settings.sign_ins_per_minute
-        self._sign_ins = RateLimit.per_minute(sign_ins, "sign-ins", core.clock)
-        self._renames = RateLimit.per_minute(RENAMES_PER_MINUTE, "changes of name", core.clock)
+        sign_ins = runtime.settings.sign_ins_per_minute
+        self._sign_ins = RateLimit.per_minute(sign_ins, "sign-ins", runtime.clock)
+        self._renames = RateLimit.per_minute(RENAMES_PER_MINUTE, "changes of name", runtime.clock)
 
     @open_to(Access.ANYONE)
     async def GetSignInTerms(

@@ -7,7 +7,7 @@ from landlord.errors import RefusedError, invalid
 from landlord.players.profiles import Profiles
 from landlord.rpc.gate.limits import RateLimit
 from landlord.rpc.gate.methods import Access, open_to
-from landlord.tables import Caller, Core
+from landlord.tables import Caller, Runtime
 from landlord.tables.identity import OPERATOR
 from landlord.v1 import record_pb2 as api
 from landlord.v1.records import to_json, to_text
@@ -27,12 +27,12 @@ def _writer(form: int) -> _Writer:
 
 
 class RecordServicer:
-    def __init__(self, core: Core, profiles: Profiles) -> None:
+    def __init__(self, runtime: Runtime, profiles: Profiles) -> None:
         self._profiles = profiles
-        self._records = core.tables.records
-        self._advisor = core.advisor
+        self._records = runtime.tables.records
+        self._advisor = runtime.advisor
         self._reviews = RateLimit.per_minute(
-            core.settings.reviews_per_minute, "reviews", core.clock
+            runtime.settings.reviews_per_minute, "reviews", runtime.clock
         )
 
     @open_to(Access.PLAYER_OR_OPERATOR)

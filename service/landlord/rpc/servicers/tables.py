@@ -8,7 +8,7 @@ from landlord.rpc.gate.limits import RateLimit
 from landlord.rpc.gate.methods import Access, open_to
 from landlord.rpc.servicers.fields import read_rules
 from landlord.rpc.servicers.streams import Streams
-from landlord.tables import Caller, Core, house_bot
+from landlord.tables import Caller, Runtime, house_bot
 from landlord.tables.core import seating
 from landlord.tables.finding import Finder
 from landlord.v1 import bot_pb2
@@ -16,12 +16,14 @@ from landlord.v1 import table_pb2 as api
 
 
 class TableServicer:
-    def __init__(self, core: Core, streams: Streams, gate: Gate) -> None:
+    def __init__(self, runtime: Runtime, streams: Streams, gate: Gate) -> None:
         self._seat_changes = gate.seat_changes
-        self._tables = core.tables
-        self._finder = Finder(core)
+        self._tables = runtime.tables
+        self._finder = Finder(runtime)
         self._streams = streams
-        self._emotes = RateLimit.per_minute(core.settings.emotes_per_minute, "emotes", core.clock)
+        self._emotes = RateLimit.per_minute(
+            runtime.settings.emotes_per_minute, "emotes", runtime.clock
+        )
 
     async def CreateTable(
         self, request: api.CreateTableRequest, caller: Caller

@@ -11,7 +11,7 @@ from landlord.tables.service import Tables
 from landlord.timers import Timers
 
 
-class Core(NamedTuple):
+class Runtime(NamedTuple):
     store: Store
     settings: Settings
     clock: Clock
@@ -23,7 +23,7 @@ class Core(NamedTuple):
     @classmethod
     def assemble(
         cls, store: Store, settings: Settings, clock: Clock, rank_moves: RankMoves
-    ) -> "Core":
+    ) -> "Runtime":
         background, advisor = Background(), Advisor(rank_moves)
         timers = Timers(store, clock, background)
         tables = Tables(store, settings, clock, timers, advisor, background)
