@@ -83,7 +83,7 @@ async def test_a_forced_pass_takes_as_long_as_a_chosen_one(start_engine, counts,
         return await skilled_bots(request)
 
     engine = await start_engine(busy_bots, house_delay=delay)
-    engine.tables.ledger.observers.append(stopwatch := Stopwatch())
+    engine.tables.repository.observers.append(stopwatch := Stopwatch())
     ann = await engine.sign_in()
     while min(map(len, stopwatch.times.values())) < 5:
         made = await (ann.StartLadderGame() if counts else ann.CreateTable(bots=[1, 1]))

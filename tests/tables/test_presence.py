@@ -16,8 +16,8 @@ async def seen(engine, table_id):
 async def hang_up(engine, player, table_id):
     async with aclosing(player.Watch(table_id=table_id)) as stream:
         seat = (await anext(stream)).update.view.seat
-    ledger = engine.tables.ledger
-    await eventually(lambda: ledger._cached(table_id).table.places[seat].vanished, "the mark")
+    repository = engine.tables.repository
+    await eventually(lambda: repository._cached(table_id).table.places[seat].vanished, "the mark")
 
 
 async def wait_polling(engine, table_id, players, seconds):

@@ -68,7 +68,7 @@ async def test_a_table_that_a_failover_lost_is_opened_again(engine):
     tournament_id, players = await started(engine)
     table_id, (ann, *_) = (await tables_now(players, tournament_id)).popitem()
     hand = (await view_of(ann, table_id)).game.hand
-    await engine.tables.ledger.delete(await engine.tables.ledger.load(table_id))
+    await engine.tables.repository.delete(await engine.tables.repository.load(table_id))
     await engine.advance(60)
     assert (await view_of(ann, table_id)).game.hand == hand
 
@@ -97,7 +97,7 @@ async def test_a_table_that_a_frozen_replica_opens_again_neither_counts_nor_leak
     async def play(plan):
         table = await engine.tables.void((await engine.tables.open(plan)).id)
         await engine.settle()
-        await engine.tables.ledger.delete(await engine.tables.ledger.load(table.id))
+        await engine.tables.repository.delete(await engine.tables.repository.load(table.id))
         return table.stored.game.game_id
 
     first, stray = await play(plans[0]), await play(plans[0])

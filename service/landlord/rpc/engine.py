@@ -73,7 +73,7 @@ async def wire_services(runtime: Runtime) -> Services:
     players.on_renamed.append(tournaments.rename)
     players.on_banned += [queues.erase, tournaments.expel, tables.expel]
     players.on_revoked.append(streams.revoke)
-    tables.ledger.observers.append(metrics)
+    tables.repository.observers.append(metrics)
     servicers = {
         "AdminService": AdminServicer(players, accounts, matches, tables, reader, support, streams),
         "ChallengeService": ChallengeServicer(challenges, tables),

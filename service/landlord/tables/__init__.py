@@ -1,6 +1,6 @@
 """One table's life, and the records that it leaves.
 
-`core` is the table as a value. `ledger` is the shell that loads, commits and tells, and `service`
+`core` is the table as a value. `repository` is the shell that loads, commits and tells, and `service`
 is what the rest of the engine calls. `house` moves for bots, and `watching` makes the views.
 """
 

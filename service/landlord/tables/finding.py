@@ -41,7 +41,7 @@ class Finder:
             raise invalid("show_hand needs rules that have show_hands")
         tables, receipt = self._tables, caller.receipt("find", request_id)
         for table in await tables.listing.tables_of(caller.player_id):
-            if await tables.ledger.has_applied(table.id, receipt):
+            if await tables.repository.has_applied(table.id, receipt):
                 return table
         async with tables.room_for(caller.player_id, TableId("")):
             page, _ = await tables.listing.open_tables(_TABLES_CONSIDERED, "")

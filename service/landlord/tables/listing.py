@@ -17,7 +17,7 @@ from landlord.pagination import read_page
 from landlord.store import Key, Ranking, Store
 from landlord.tables.core import lifecycle
 from landlord.tables.identity import TableId
-from landlord.tables.ledger import Ledger
+from landlord.tables.repository import TableRepository
 from landlord.tables.snapshot import Snapshot
 
 _OPEN = Key("open-tables", "all")
@@ -25,9 +25,9 @@ _SEATED = "seated"
 
 
 class Listing:
-    def __init__(self, store: Store, ledger: Ledger) -> None:
+    def __init__(self, store: Store, repository: TableRepository) -> None:
         self._store = store
-        self._ledger = ledger
+        self._repository = repository
 
     async def follow(
         self, base: Snapshot | None, snapshot: Snapshot, *, afresh: bool = False
@@ -74,7 +74,7 @@ class Listing:
 
     async def _verified(self, key: Key, page: list[tuple[str, float]]) -> list[Snapshot]:
         members = [TableId(member) for member, _ in page]
-        found = await asyncio.gather(*map(self._ledger.find, members))
+        found = await asyncio.gather(*map(self._repository.find, members))
         listed = {table.id: table for table in found if table and key in _indexes(table)}
         await asyncio.gather(*(self._drop(stale, {key}) for stale in {*members} - {*listed}))
         return list(listed.values())
@@ -91,7 +91,7 @@ class Listing:
                 + [Ranking(_former_tables(player), table_id, 0) for player in players]
             )
         await self._store.rank([Ranking(key, table_id, None) for key in keys])
-        if latest := await self._ledger.find(table_id):
+        if latest := await self._repository.find(table_id):
             await self._add(latest, keys & _indexes(latest))
         else:
             await self.forget(table_id, players)

@@ -31,9 +31,9 @@ from landlord.tables.identity import (
     table_id_of,
     table_of_game,
 )
-from landlord.tables.ledger import TABLE, Applied, Ledger
 from landlord.tables.listing import Listing
 from landlord.tables.records import Records
+from landlord.tables.repository import TABLE, CommandResult, TableRepository
 from landlord.tables.snapshot import Snapshot
 from landlord.tables.watching import views
 from landlord.tables.watching.feeds import Feeds
@@ -73,13 +73,13 @@ class Tables:
         self._advisor = advisor
         self._background = background
         self._sitting_down: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self.ledger = Ledger(store, settings, clock, timers.heartbeat)
-        self.listing = Listing(store, self.ledger)
+        self.repository = TableRepository(store, settings, clock, timers.heartbeat)
+        self.listing = Listing(store, self.repository)
         self.records = Records(store, settings, clock, timers)
-        self.feeds = Feeds(store, self.ledger, clock, background, self._are_here)
+        self.feeds = Feeds(store, self.repository, clock, background, self._are_here)
         self._house = House(self._change, advisor, settings, clock, background)
-        self.ledger.observers += [self.feeds, self._house]
-        self.ledger.on_doubt = self.feeds.in_doubt
+        self.repository.observers += [self.feeds, self._house]
+        self.repository.on_doubt = self.feeds.in_doubt
         self.records.on_unnamed = self._unname
         timers.handle(TABLE, self._attend)
 
@@ -123,8 +123,8 @@ class Tables:
         receipt: bytes,
         command: Callable[[Table, Moment, *Details], Table | None],
         *details: *Details,
-    ) -> Applied:
-        applied = snapshot, entry, base = await self.ledger.change(
+    ) -> CommandResult:
+        applied = snapshot, entry, base = await self.repository.change(
             table_id, receipt, command, *details
         )
         if not (base and base.is_playing and snapshot.is_playing):
@@ -133,7 +133,7 @@ class Tables:
 
     async def open(self, plan: TablePlan) -> Snapshot:
         """Make the planned table, or return it if it exists. No player's limit applies."""
-        snapshot = await self.ledger.create(plan)
+        snapshot = await self.repository.create(plan)
         await self.listing.follow(None, snapshot)
         return snapshot
 
@@ -181,7 +181,7 @@ class Tables:
         self, caller: Caller, receipt: bytes, table_id: TableId, has_code: bool, show_hand: bool
     ) -> Snapshot:
         """Call it inside `room_for`."""
-        snapshot, _, base = await self.ledger.change(
+        snapshot, _, base = await self.repository.change(
             table_id, receipt, seating.join, caller.occupant(), has_code, show_hand
         )
         await self.listing.follow(base, snapshot, afresh=True)
@@ -199,7 +199,7 @@ class Tables:
         limit = self._settings.tables_per_player
         async with self._sitting_down.setdefault(player_id, asyncio.Lock()):
             if await self.listing.sits_at_as_many_as(player_id, limit):
-                snapshot = await self.ledger.find(table_id)
+                snapshot = await self.repository.find(table_id)
                 if snapshot is None or player_id not in snapshot.players:
                     raise RefusedError(
                         errors_pb2.ERROR_REASON_LIMIT_REACHED,
@@ -209,7 +209,7 @@ class Tables:
 
     async def hint(self, caller: Caller, table_id: TableId) -> tuple[list[Advice], int]:
         """The best moves, and the turn that they answer."""
-        table = (await self.ledger.load(table_id)).table
+        table = (await self.repository.load(table_id)).table
         seat, game = table.require_seat(caller.player_id), table.game
         if not table.terms.aids:
             raise RefusedError(errors_pb2.ERROR_REASON_AIDS_OFF, "this table has no hints")
@@ -224,19 +224,19 @@ class Tables:
         self, snapshot: Snapshot, caller: Caller, options: table_pb2.ViewOptions | None = None
     ) -> table_pb2.TableView:
         view, extras = table_pb2.TableView(), views.Extras.of(options)
-        views.render(view, snapshot, caller.player_id, extras, self.ledger.moment())
+        views.render(view, snapshot, caller.player_id, extras, self.repository.moment())
         return view
 
     async def find(self, table_id: TableId) -> Snapshot | None:
         """The table now, for the engine's own use: it does not ask who may see it."""
-        return await self.ledger.find(table_id)
+        return await self.repository.find(table_id)
 
     async def look(self, player_id: str, table_id: str, code: str) -> Snapshot:
         """The table now, if this player may see it. To look at one's own table is to be there."""
-        snapshot = await self.ledger.load(find_table_id(table_id, code))
+        snapshot = await self.repository.load(find_table_id(table_id, code))
         table = snapshot.table
         if player_id in snapshot.players:
-            if not presence.are_here(table, self.ledger.moment(), {player_id}):
+            if not presence.are_here(table, self.repository.moment(), {player_id}):
                 return snapshot
             return await self._are_here(snapshot.id, {player_id})
         is_forged = is_watch_code(code) and not same_code(code, table.terms.watch_code)
@@ -260,13 +260,13 @@ class Tables:
                 errors_pb2.ERROR_REASON_LIMIT_REACHED,
                 f"the table has {limit} spectators, which is the limit",
             )
-        since = (at := self.ledger.moment()).now
+        since = (at := self.repository.moment()).now
         if presence.has_connected(snapshot.table, at, player_id, since):
             # A store that is full can still be watched.
             with suppress(StoreError):
                 await self._try(snapshot.id, presence.has_connected, player_id, since)
         extras = views.Extras.of(request.options)
-        watcher = Watcher(player_id, snapshot, extras, request.changes, self.ledger.moment)
+        watcher = Watcher(player_id, snapshot, extras, request.changes, self.repository.moment)
         del snapshot  # Or the stream would keep its first state for as long as it lasts.
         try:
             await self.feeds.attach(watcher, request.cursor)
@@ -275,7 +275,9 @@ class Tables:
             self.feeds.detach(watcher)
             last = watcher.snapshot
             is_gone = player_id not in self.feeds.connected(last.id)
-            if is_gone and presence.has_gone(last.table, self.ledger.moment(), player_id, since):
+            if is_gone and presence.has_gone(
+                last.table, self.repository.moment(), player_id, since
+            ):
                 self._background.start(self._try(last.id, presence.has_gone, player_id, since))
 
     async def void(self, table_id: TableId) -> Snapshot:
@@ -292,14 +294,14 @@ class Tables:
         """Leave every table for a player who is being deleted, and take their name off it."""
         for snapshot in await self.listing.tables_of(player_id):
             await self._try(snapshot.id, seating.erase, player_id)
-            await self.ledger.unname(snapshot.id, player_id)
+            await self.repository.unname(snapshot.id, player_id)
         for table_id in await self.listing.former_tables_of(player_id):
             await self._unname(table_id, player_id)
             await self.listing.forget(table_id, [player_id])
 
     async def _unname(self, table_id: TableId, player_id: str) -> None:
         await self._try(table_id, seating.unname, player_id)
-        await self.ledger.unname(table_id, player_id)
+        await self.repository.unname(table_id, player_id)
 
     async def expel(self, player_id: str) -> None:
         """Leave every table for a player who is being banned."""
@@ -324,7 +326,7 @@ class Tables:
 
     async def _attend(self, table_id: str) -> None:
         """Do whatever the table's due time stood for."""
-        snapshot, at = await self.ledger.find(TableId(table_id)), self.ledger.moment()
+        snapshot, at = await self.repository.find(TableId(table_id)), self.repository.moment()
         if snapshot is None:
             return
         self._house.play(snapshot)
@@ -332,6 +334,6 @@ class Tables:
             # A purse is free once its table is gone, so the result must be in the feed first.
             await self.records.settle(snapshot.table.game_id)
             await self.listing.remove(snapshot)
-            await self.ledger.delete(snapshot)
+            await self.repository.delete(snapshot)
         else:
             await self._try(snapshot.id, timeouts.on_time, self.feeds.connected(snapshot.id))

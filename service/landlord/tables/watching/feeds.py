@@ -14,7 +14,7 @@ from landlord.store import Key, Notice, Store, StoreError
 from landlord.tables.core import presence
 from landlord.tables.core.table import PLAYING, no_such_table
 from landlord.tables.identity import TableId
-from landlord.tables.ledger import TABLE, Ledger
+from landlord.tables.repository import TABLE, TableRepository
 from landlord.tables.snapshot import Snapshot
 from landlord.tables.watching.cursors import Cursor, parse_cursor
 from landlord.tables.watching.watcher import Watcher
@@ -44,14 +44,14 @@ class Feeds:
     def __init__(
         self,
         store: Store,
-        ledger: Ledger,
+        repository: TableRepository,
         clock: Clock,
         background: Background,
         are_here: Callable[[TableId, set[str]], Awaitable[object]],
     ) -> None:
         self._are_here = are_here
         self._store = store
-        self._ledger = ledger
+        self._repository = repository
         self._clock = clock
         self._background = background
         self._feeds: dict[TableId, _Feed] = {}
@@ -100,7 +100,7 @@ class Feeds:
         """Until cancelled, read again the tables that are quiet, and say who is connected."""
         while True:
             await asyncio.sleep(_SWEEP_SECONDS)
-            at = self._ledger.moment()
+            at = self._repository.moment()
             due = [feed for feed in self._feeds.values() if feed.check_at <= at.now]
             for feed in due[:_MOST_SWEPT]:
                 self._check(feed)
@@ -139,7 +139,7 @@ class Feeds:
             return
         if notice and notice.base_commit_id == feed.snapshot.document.commit_id:
             try:
-                snapshot = self._ledger.absorb(table_id, notice.document)
+                snapshot = self._repository.from_document(table_id, notice.document)
             except RefusedError as error:
                 _end(feed, error)
             else:
@@ -163,7 +163,7 @@ class Feeds:
         async with feed.lock:
             while True:
                 base = feed.snapshot
-                latest = await self._ledger.find(base.id)
+                latest = await self._repository.find(base.id)
                 if latest is None:
                     raise no_such_table()
                 known = Cursor(base.document.version, base.document.commit_id)

@@ -30,14 +30,14 @@ from landlord.tables.records import record_key, series_key
 from landlord.tables.snapshot import Snapshot, to_record, to_series, to_stored
 
 TABLE = "table"
-LOG_MS = 120_000
-LOG_ENTRIES = 64
+MIN_LOG_MS = 120_000
+MIN_LOG_ENTRIES = 64
 """A table's log and receipts reach back at least this long, and at least this many commits."""
 _CACHE_MS = 60_000
 _MOST_ATTEMPTS = 50
 
 
-class Applied(NamedTuple):
+class CommandResult(NamedTuple):
     snapshot: Snapshot
     entry: TableEntry | None = None
     """What the change logged: this time, or the first time if the request is a repeat."""
@@ -49,7 +49,7 @@ class Observer(Protocol):
     def committed(self, base: Snapshot | None, snapshot: Snapshot, entry: TableEntry) -> None: ...
 
 
-class Ledger:
+class TableRepository:
     """Reads and writes tables. Its cache saves a round trip, but only the store decides."""
 
     def __init__(
@@ -83,7 +83,7 @@ class Ledger:
         receipt: bytes,
         command: Callable[[Table, Moment, *Details], Table | None],
         *details: *Details,
-    ) -> Applied:
+    ) -> CommandResult:
         """Run a command of the core once for each receipt, and again after any conflict."""
         base = self._cached(table_id)
         is_checked = base is None
@@ -98,16 +98,19 @@ class Ledger:
                 step = core.step(base.table, self.moment(), command, *details)
             except RefusedError as refusal:
                 if is_checked:
-                    return await self._refuse(table_id, receipt, refusal)
+                    return await self._repeated_result_or_raise(table_id, receipt, refusal)
                 step = None
             if step is None and is_checked:
-                return Applied(base)
+                return CommandResult(base)
             result = await self._commit(base, step, receipt) if step else Conflict(None)
-            if isinstance(result, Applied):
+            if isinstance(result, CommandResult):
                 return result
             if isinstance(result, Repeated):
-                return await self._repeat(table_id, result.version)
-            base, is_checked = result.document and self.absorb(table_id, result.document), True
+                return await self._repeated_result(table_id, result.version)
+            base, is_checked = (
+                result.document and self.from_document(table_id, result.document),
+                True,
+            )
         raise StoreError("the table keeps changing under this call")
 
     async def create(self, plan: TablePlan) -> Snapshot:
@@ -117,11 +120,11 @@ class Ledger:
         step = core.step(empty, at, lifecycle.seat_as_planned, plan)
         assert step
         result = await self._commit(None, step, b"")
-        return result.snapshot if isinstance(result, Applied) else await self.load(table_id)
+        return result.snapshot if isinstance(result, CommandResult) else await self.load(table_id)
 
     async def _commit(
         self, base: Snapshot | None, step: core.Step, receipt: bytes
-    ) -> Applied | Conflict | Repeated:
+    ) -> CommandResult | Conflict | Repeated:
         table, entry, due = step
         table_id, stored = TableId(table.terms.table_id), to_stored(table, base)
         creations: tuple[Creation, ...] = ()
@@ -166,7 +169,7 @@ class Ledger:
         snapshot = self._remember(table_id, Snapshot(table, stored, result.document))
         for observer in self.observers:
             observer.committed(base, snapshot, entry)
-        return Applied(snapshot, entry, base)
+        return CommandResult(snapshot, entry, base)
 
     async def find(self, table_id: TableId) -> Snapshot | None:
         """The table as the store has it now."""
@@ -176,7 +179,7 @@ class Ledger:
         if document is None:
             self._forget(table_id)
             return None
-        return self.absorb(table_id, document)
+        return self.from_document(table_id, document)
 
     async def load(self, table_id: TableId) -> Snapshot:
         snapshot = await self.find(table_id)
@@ -184,7 +187,7 @@ class Ledger:
             raise no_such_table()
         return snapshot
 
-    def absorb(self, table_id: TableId, document: Document) -> Snapshot:
+    def from_document(self, table_id: TableId, document: Document) -> Snapshot:
         return self._remember(table_id, Snapshot.read(document, self._cached(table_id)))
 
     async def delete(self, snapshot: Snapshot) -> None:
@@ -196,7 +199,7 @@ class Ledger:
     async def unname(self, table_id: TableId, player_id: str) -> None:
         """Take a deleted player's name out of the table's log."""
         key, start = Key(TABLE, table_id), 1
-        while entries := await self._store.read_log(key, start, 4 * LOG_ENTRIES):
+        while entries := await self._store.read_log(key, start, 4 * MIN_LOG_ENTRIES):
             for logged in entries:
                 entry = TableEntry.FromString(logged.body)
                 for event in entry.events:
@@ -210,17 +213,19 @@ class Ledger:
         """The version that this request made, if it has made one."""
         return await self._store.find_receipt(Key(TABLE, table_id), receipt) if receipt else None
 
-    async def _refuse(self, table_id: TableId, receipt: bytes, refusal: RefusedError) -> Applied:
+    async def _repeated_result_or_raise(
+        self, table_id: TableId, receipt: bytes, refusal: RefusedError
+    ) -> CommandResult:
         """Unless the request has been applied before, which is often why it is refused now."""
         if version := await self.has_applied(table_id, receipt):
-            return await self._repeat(table_id, version)
+            return await self._repeated_result(table_id, version)
         raise refusal
 
-    async def _repeat(self, table_id: TableId, version: int) -> Applied:
+    async def _repeated_result(self, table_id: TableId, version: int) -> CommandResult:
         self._doubt(table_id)
         entries = await self._store.read_log(Key(TABLE, table_id), version, 1)
         first = [TableEntry.FromString(e.body) for e in entries if e.version == version]
-        return Applied(await self.load(table_id), first[0] if first else None)
+        return CommandResult(await self.load(table_id), first[0] if first else None)
 
     def _check_for_rollback(self, known: Snapshot | None, found: Document | None) -> None:
         """A failover can lose a table's last moves between two beats of the pulse."""
@@ -255,8 +260,8 @@ class Ledger:
 
 def _trim(stored: StoredTable, version: int, now: int) -> int:
     """The version below which the log may go now, or 0. Marks where the next trim will be."""
-    if now - stored.trim_marked_at < LOG_MS:
+    if now - stored.trim_marked_at < MIN_LOG_MS:
         return 0
-    keep_from = min(stored.trim_version, version - LOG_ENTRIES)
+    keep_from = min(stored.trim_version, version - MIN_LOG_ENTRIES)
     stored.trim_version, stored.trim_marked_at = version, now
     return max(keep_from, 0)
