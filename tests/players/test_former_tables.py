@@ -70,7 +70,7 @@ async def test_a_deletion_takes_the_name_off_a_former_table(start_engine, store_
     engine = await start_engine(record_retention=5)
     zeb = await account(engine, "u", name=NAME)
     await visit(engine, zeb)
-    assert not await engine.tables.listing.tables_of(zeb.player_id)
+    assert not await engine.tables.indexes.tables_of(zeb.player_id)
     await engine.operator.DeletePlayer(user_id="u")
     assert "table" in stored_kinds(engine, store_url)
     assert NAME.encode() not in stored_bytes(engine, store_url)

@@ -90,7 +90,7 @@ class Challenges:
 
     async def _resumed(self, table: Snapshot) -> Snapshot:
         """The call that opened the table may have died before it was listed as the player's."""
-        await self._tables.listing.follow(None, table)
+        await self._tables.indexes.update(None, table)
         return table
 
     async def _count(self, ended: EndedGame) -> None:

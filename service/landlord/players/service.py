@@ -191,7 +191,7 @@ class Players:
                 return await self.profiles.remove(profile)
         elif is_expired:
             # Moves on a stream that is already open show no token.
-            tables = await self._runtime.tables.listing.tables_of(stored.player_id)
+            tables = await self._runtime.tables.indexes.tables_of(stored.player_id)
             if any(table.shows_activity_since(stored.seen_at) for table in tables):
                 stored.seen_at = self._clock()
             else:

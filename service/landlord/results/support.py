@@ -29,7 +29,7 @@ class Support:
             player=to_proto(stored),
             user_id=stored.user_id,
             ban=bans.in_force(stored, self._runtime.clock()),
-            tables=[one.stored.table for one in await self._tables.listing.tables_of(player_id)],
+            tables=[one.stored.table for one in await self._tables.indexes.tables_of(player_id)],
         )
 
     async def match(self, table_id: TableId) -> admin_pb2.LookUpMatchResponse:

@@ -40,11 +40,11 @@ class Finder:
         if show_hand and not (rules and rules.show_hands):
             raise invalid("show_hand needs rules that have show_hands")
         tables, receipt = self._tables, caller.receipt("find", request_id)
-        for table in await tables.listing.tables_of(caller.player_id):
+        for table in await tables.indexes.tables_of(caller.player_id):
             if await tables.repository.has_applied(table.id, receipt):
                 return table
         async with tables.room_for(caller.player_id, TableId("")):
-            page, _ = await tables.listing.open_tables(_TABLES_CONSIDERED, "")
+            page, _ = await tables.indexes.open_tables(_TABLES_CONSIDERED, "")
             suitable = [
                 table.stored.table
                 for table in page

@@ -31,7 +31,7 @@ from landlord.tables.identity import (
     table_id_of,
     table_of_game,
 )
-from landlord.tables.listing import Listing
+from landlord.tables.indexes import TableIndexes
 from landlord.tables.records import Records
 from landlord.tables.repository import TABLE, CommandResult, TableRepository
 from landlord.tables.snapshot import Snapshot
@@ -74,7 +74,7 @@ class Tables:
         self._background = background
         self._sitting_down: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.repository = TableRepository(store, settings, clock, timers.heartbeat)
-        self.listing = Listing(store, self.repository)
+        self.indexes = TableIndexes(store, self.repository)
         self.records = Records(store, settings, clock, timers)
         self.feeds = Feeds(store, self.repository, clock, background, self._are_here)
         self._house = House(self._change, advisor, settings, clock, background)
@@ -128,13 +128,13 @@ class Tables:
             table_id, receipt, command, *details
         )
         if not (base and base.is_playing and snapshot.is_playing):
-            await self.listing.follow(base, snapshot, afresh=not (entry and entry.events))
+            await self.indexes.update(base, snapshot, rewrite=not (entry and entry.events))
         return applied
 
     async def open(self, plan: TablePlan) -> Snapshot:
         """Make the planned table, or return it if it exists. No player's limit applies."""
         snapshot = await self.repository.create(plan)
-        await self.listing.follow(None, snapshot)
+        await self.indexes.update(None, snapshot)
         return snapshot
 
     async def create(
@@ -184,7 +184,7 @@ class Tables:
         snapshot, _, base = await self.repository.change(
             table_id, receipt, seating.join, caller.occupant(), has_code, show_hand
         )
-        await self.listing.follow(base, snapshot, afresh=True)
+        await self.indexes.update(base, snapshot, rewrite=True)
         return snapshot
 
     def require_player_tables(self) -> None:
@@ -198,7 +198,7 @@ class Tables:
         """Refuse if sitting down at this table would put the player at too many."""
         limit = self._settings.tables_per_player
         async with self._sitting_down.setdefault(player_id, asyncio.Lock()):
-            if await self.listing.sits_at_as_many_as(player_id, limit):
+            if await self.indexes.has_reached_limit(player_id, limit):
                 snapshot = await self.repository.find(table_id)
                 if snapshot is None or player_id not in snapshot.players:
                     raise RefusedError(
@@ -292,12 +292,12 @@ class Tables:
 
     async def unseat(self, player_id: str) -> None:
         """Leave every table for a player who is being deleted, and take their name off it."""
-        for snapshot in await self.listing.tables_of(player_id):
+        for snapshot in await self.indexes.tables_of(player_id):
             await self._try(snapshot.id, seating.erase, player_id)
             await self.repository.unname(snapshot.id, player_id)
-        for table_id in await self.listing.former_tables_of(player_id):
+        for table_id in await self.indexes.former_tables_of(player_id):
             await self._unname(table_id, player_id)
-            await self.listing.forget(table_id, [player_id])
+            await self.indexes.forget(table_id, [player_id])
 
     async def _unname(self, table_id: TableId, player_id: str) -> None:
         await self._try(table_id, seating.unname, player_id)
@@ -305,7 +305,7 @@ class Tables:
 
     async def expel(self, player_id: str) -> None:
         """Leave every table for a player who is being banned."""
-        for snapshot in await self.listing.tables_of(player_id):
+        for snapshot in await self.indexes.tables_of(player_id):
             await self.step_away(snapshot.id, player_id, for_good=True)
 
     async def step_away(self, table_id: TableId, player_id: str, *, for_good: bool) -> None:
@@ -333,7 +333,7 @@ class Tables:
         if snapshot.is_closed and clocks.expiry(snapshot.table, at) <= at.now:
             # A purse is free once its table is gone, so the result must be in the feed first.
             await self.records.settle(snapshot.table.game_id)
-            await self.listing.remove(snapshot)
+            await self.indexes.remove(snapshot)
             await self.repository.delete(snapshot)
         else:
             await self._try(snapshot.id, timeouts.on_time, self.feeds.connected(snapshot.id))

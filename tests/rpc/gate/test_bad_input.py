@@ -105,7 +105,7 @@ async def test_a_call_that_ends_without_a_request_is_an_invalid_argument(channel
 
 
 async def test_a_fault_of_the_server_is_logged_and_not_shown(engine, channel, monkeypatch, caplog):
-    monkeypatch.setattr(engine.tables.listing, "tables_of", lambda _: {}["a secret"])
+    monkeypatch.setattr(engine.tables.indexes, "tables_of", lambda _: {}["a secret"])
     with fails("INTERNAL", "INTERNAL", "^the server failed; its log says why$"):
         await (await Remote.signed_in(channel)).ListMyTables()
     assert caplog.records[-1].exc_info[0] is KeyError

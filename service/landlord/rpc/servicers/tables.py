@@ -79,7 +79,7 @@ class TableServicer:
     async def ListOpenTables(
         self, request: api.ListOpenTablesRequest, _: Caller
     ) -> api.ListOpenTablesResponse:
-        page, token = await self._tables.listing.open_tables(request.page_size, request.page_token)
+        page, token = await self._tables.indexes.open_tables(request.page_size, request.page_token)
         tables = [
             one.stored.table
             for one in page
@@ -90,7 +90,7 @@ class TableServicer:
     async def ListMyTables(
         self, _: api.ListMyTablesRequest, caller: Caller
     ) -> api.ListMyTablesResponse:
-        mine = await self._tables.listing.tables_of(caller.player_id)
+        mine = await self._tables.indexes.tables_of(caller.player_id)
         left = [
             one.id for one in mine if one.table.places[one.players.index(caller.player_id)].left
         ]

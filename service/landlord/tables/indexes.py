@@ -20,51 +20,53 @@ from landlord.tables.identity import TableId
 from landlord.tables.repository import TableRepository
 from landlord.tables.snapshot import Snapshot
 
-_OPEN = Key("open-tables", "all")
+_OPEN_TABLES_KEY = Key("open-tables", "all")
 _SEATED = "seated"
 
 
-class Listing:
+class TableIndexes:
     def __init__(self, store: Store, repository: TableRepository) -> None:
         self._store = store
         self._repository = repository
 
-    async def follow(
-        self, base: Snapshot | None, snapshot: Snapshot, *, afresh: bool = False
+    async def update(
+        self, base: Snapshot | None, snapshot: Snapshot, *, rewrite: bool = False
     ) -> None:
-        """Write what changed. Without a base, or `afresh`, write what may have been missed too."""
-        before, after = _indexes(base) if base else set(), _indexes(snapshot)
-        await self._add(snapshot, after if afresh else after - before)
+        """Write what changed. Without a base, or `rewrite`, write what may have been missed too."""
+        before, after = _indexes_of(base) if base else set(), _indexes_of(snapshot)
+        await self._add(snapshot, after if rewrite else after - before)
         if gone := before - after:
-            await self._drop(snapshot.id, gone)
+            await self._remove_from(snapshot.id, gone)
 
     async def remove(self, snapshot: Snapshot) -> None:
-        keys = [_OPEN, *(_seated(player) for player in snapshot.players if player)]
+        keys = [_OPEN_TABLES_KEY, *(_seated_key(player) for player in snapshot.players if player)]
         await self._store.rank([Ranking(key, snapshot.id, None) for key in keys])
-        former = await self._all(_former_players(snapshot.id))
+        former = await self._all(_former_players_key(snapshot.id))
         await self.forget(snapshot.id, [player for player, _ in former])
 
     async def former_tables_of(self, player_id: str) -> list[TableId]:
         """The tables that the player has left, or that closed, and that are not deleted yet."""
-        return [TableId(table_id) for table_id, _ in await self._all(_former_tables(player_id))]
+        return [TableId(table_id) for table_id, _ in await self._all(_former_tables_key(player_id))]
 
     async def forget(self, table_id: TableId, player_ids: list[str]) -> None:
         """Take the table out of these players' former tables."""
         if player_ids:
-            own = _former_players(table_id)
-            await self._store.rank([Ranking(_former_tables(p), table_id, None) for p in player_ids])
+            own = _former_players_key(table_id)
+            await self._store.rank(
+                [Ranking(_former_tables_key(p), table_id, None) for p in player_ids]
+            )
             await self._store.rank([Ranking(own, player, None) for player in player_ids])
 
     async def open_tables(self, page_size: int, page_token: str) -> tuple[list[Snapshot], str]:
-        page, token = await read_page(self._store, _OPEN, page_size, page_token)
-        return await self._verified(_OPEN, page), token
+        page, token = await read_page(self._store, _OPEN_TABLES_KEY, page_size, page_token)
+        return await self._load_and_repair(_OPEN_TABLES_KEY, page), token
 
     async def tables_of(self, player_id: str) -> list[Snapshot]:
-        key = _seated(player_id)
-        return await self._verified(key, await self._all(key))
+        key = _seated_key(player_id)
+        return await self._load_and_repair(key, await self._all(key))
 
-    async def sits_at_as_many_as(self, player_id: str, limit: int) -> bool:
-        if await self._store.count(_seated(player_id)) < limit:
+    async def has_reached_limit(self, player_id: str, limit: int) -> bool:
+        if await self._store.count(_seated_key(player_id)) < limit:
             return False
         return len(await self.tables_of(player_id)) >= limit
 
@@ -72,49 +74,53 @@ class Listing:
         count = await self._store.count(key)
         return await self._store.ranked(key, count) if count else []
 
-    async def _verified(self, key: Key, page: list[tuple[str, float]]) -> list[Snapshot]:
+    async def _load_and_repair(self, key: Key, page: list[tuple[str, float]]) -> list[Snapshot]:
         members = [TableId(member) for member, _ in page]
         found = await asyncio.gather(*map(self._repository.find, members))
-        listed = {table.id: table for table in found if table and key in _indexes(table)}
-        await asyncio.gather(*(self._drop(stale, {key}) for stale in {*members} - {*listed}))
+        listed = {table.id: table for table in found if table and key in _indexes_of(table)}
+        await asyncio.gather(*(self._remove_from(stale, {key}) for stale in {*members} - {*listed}))
         return list(listed.values())
 
     async def _add(self, snapshot: Snapshot, keys: Iterable[Key]) -> None:
         if rankings := [Ranking(key, snapshot.id, snapshot.table.terms.made_at) for key in keys]:
             await self._store.rank(rankings)
 
-    async def _drop(self, table_id: TableId, keys: set[Key]) -> None:
+    async def _remove_from(self, table_id: TableId, keys: set[Key]) -> None:
         # This comes first, so that the table is always in one of a player's two lists.
         if players := [key.id for key in keys if key.kind == _SEATED]:
             await self._store.rank(
-                [Ranking(_former_players(table_id), player, 0) for player in players]
-                + [Ranking(_former_tables(player), table_id, 0) for player in players]
+                [Ranking(_former_players_key(table_id), player, 0) for player in players]
+                + [Ranking(_former_tables_key(player), table_id, 0) for player in players]
             )
         await self._store.rank([Ranking(key, table_id, None) for key in keys])
         if latest := await self._repository.find(table_id):
-            await self._add(latest, keys & _indexes(latest))
+            await self._add(latest, keys & _indexes_of(latest))
         else:
             await self.forget(table_id, players)
 
 
-def _seated(player_id: str) -> Key:
+def _seated_key(player_id: str) -> Key:
     return Key(_SEATED, player_id)
 
 
-def _former_tables(player_id: str) -> Key:
+def _former_tables_key(player_id: str) -> Key:
     return Key("former-tables", player_id)
 
 
-def _former_players(table_id: str) -> Key:
+def _former_players_key(table_id: str) -> Key:
     return Key("former-players", table_id)
 
 
-def _indexes(snapshot: Snapshot) -> set[Key]:
+def _indexes_of(snapshot: Snapshot) -> set[Key]:
     """The indexes in which the table belongs."""
     table = snapshot.table
     if snapshot.is_closed:
         return set()
     is_held = snapshot.is_playing or table.has_fixed_seats
     players = [place.player_id for place in table.places if is_held or not place.left]
-    keys = {_seated(player) for player in players if player}
-    return keys | {_OPEN} if not table.terms.private and lifecycle.free_seats(table) else keys
+    keys = {_seated_key(player) for player in players if player}
+    return (
+        keys | {_OPEN_TABLES_KEY}
+        if not table.terms.private and lifecycle.free_seats(table)
+        else keys
+    )
