@@ -338,7 +338,7 @@ class TableEntry(_message.Message):
 Global___TableEntry: _TypeAlias = TableEntry  # noqa: Y015
 
 @_typing.final
-class StoredGathering(_message.Message):
+class StoredNextTable(_message.Message):
     """The document of kind `gathering`: where those who find no open table of some rules are to meet."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -361,7 +361,7 @@ class StoredGathering(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___StoredGathering: _TypeAlias = StoredGathering  # noqa: Y015
+Global___StoredNextTable: _TypeAlias = StoredNextTable  # noqa: Y015
 
 @_typing.final
 class StoredRecord(_message.Message):

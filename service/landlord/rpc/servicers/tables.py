@@ -10,7 +10,7 @@ from landlord.rpc.servicers.fields import read_rules
 from landlord.rpc.servicers.streams import Streams
 from landlord.tables import Caller, Runtime, house_bot
 from landlord.tables.core import seating
-from landlord.tables.finding import Finder
+from landlord.tables.finder import TableFinder
 from landlord.v1 import bot_pb2
 from landlord.v1 import table_pb2 as api
 
@@ -19,7 +19,7 @@ class TableServicer:
     def __init__(self, runtime: Runtime, streams: Streams, gate: Gate) -> None:
         self._seat_changes = gate.seat_changes
         self._tables = runtime.tables
-        self._finder = Finder(runtime)
+        self._finder = TableFinder(runtime)
         self._streams = streams
         self._emotes = RateLimit.per_minute(
             runtime.settings.emotes_per_minute, "emotes", runtime.clock

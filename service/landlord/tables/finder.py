@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from landlord.errors import RefusedError, invalid
 from landlord.formats import FORMAT_VERSION, parse_stored
-from landlord.formats.v1.table_pb2 import StoredGathering
+from landlord.formats.v1.table_pb2 import StoredNextTable
 from landlord.rules import Rules
 from landlord.store import Change, Key
 from landlord.tables.core.plan import TablePlan
@@ -15,24 +15,24 @@ from landlord.tables.snapshot import Snapshot
 from landlord.v1 import convert, errors_pb2
 from landlord.v1.open_tables import best_first
 
-_GATHERING = "gathering"
-_KEPT_MS = 10_000
+_NEXT_TABLE = "gathering"
+_NEXT_TABLE_MS = 10_000
 _TABLES_CONSIDERED = 100
-_TAKEN = (
+_NO_SEAT_REASONS = (
     errors_pb2.ERROR_REASON_TABLE_FULL,
     errors_pb2.ERROR_REASON_TABLE_CLOSED,
     errors_pb2.ERROR_REASON_TABLE_NOT_FOUND,
 )
 
 
-class Finder:
+class TableFinder:
     """Those who find no table agree on the code of the next one, so that they make only one."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._store = runtime.store
         self._clock = runtime.clock
         self._tables = runtime.tables
-        runtime.timers.handle(_GATHERING, self._forget)
+        runtime.timers.handle(_NEXT_TABLE, self._forget)
 
     async def find(
         self, caller: Caller, request_id: str, rules: Rules | None, show_hand: bool
@@ -48,23 +48,23 @@ class Finder:
             suitable = [
                 table.stored.table
                 for table in page
-                if _will_do(table.table.terms.rules, rules)
+                if _rules_match(table.table.terms.rules, rules)
                 and caller.player_id not in table.players
             ]
             for listed in best_first(suitable):
                 if seated := await self._sit(caller, receipt, TableId(listed.table_id), show_hand):
                     return seated
-            return await self._gather(caller, receipt, rules or Rules(), show_hand)
+            return await self._sit_at_next_table(caller, receipt, rules or Rules(), show_hand)
 
-    async def _gather(
+    async def _sit_at_next_table(
         self, caller: Caller, receipt: bytes, rules: Rules, show_hand: bool
     ) -> Snapshot:
         self._tables.require_player_tables()
         terms = convert.rules_to_proto(rules).SerializeToString(deterministic=True)
-        key = Key(_GATHERING, sha256(terms).hexdigest()[:20])
+        key = Key(_NEXT_TABLE, sha256(terms).hexdigest()[:20])
         while True:
             if document := await self._store.load(key):
-                code = parse_stored(StoredGathering, document.body).invite_code
+                code = parse_stored(StoredNextTable, document.body).invite_code
                 table = await self._tables.find(table_id_of(code))
                 if table is None or caller.player_id not in table.players:
                     plan = TablePlan(
@@ -74,8 +74,8 @@ class Finder:
                     if seated := await self._sit(caller, receipt, table.id, show_hand):
                         return seated
             code = invite_code(secrets.token_bytes(32), b"gathering")
-            body = StoredGathering(format_version=FORMAT_VERSION, invite_code=code)
-            due = self._clock() + _KEPT_MS
+            body = StoredNextTable(format_version=FORMAT_VERSION, invite_code=code)
+            due = self._clock() + _NEXT_TABLE_MS
             await self._store.commit(Change(key, document, body.SerializeToString(), due))
 
     async def _sit(
@@ -84,15 +84,15 @@ class Finder:
         try:
             return await self._tables.sit(caller, receipt, table_id, False, show_hand)
         except RefusedError as error:
-            if error.reason not in _TAKEN:
+            if error.reason not in _NO_SEAT_REASONS:
                 raise
             return None
 
     async def _forget(self, name: str) -> None:
-        if document := await self._store.load(key := Key(_GATHERING, name)):
+        if document := await self._store.load(key := Key(_NEXT_TABLE, name)):
             await self._store.commit(Change(key, document, None))
 
 
-def _will_do(rules: Rules, wanted: Rules | None) -> bool:
+def _rules_match(rules: Rules, wanted: Rules | None) -> bool:
     """A client that names no rules may know nothing of the variants."""
     return rules == wanted if wanted else not rules.variants
