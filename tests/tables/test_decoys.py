@@ -66,7 +66,7 @@ class Stopwatch:
         if game and game.to_beat and table.game is not game:
             view = game.view(game.to_act[0])
             is_house_pass = table.game.history[-1].move is Choice.PASS and not (
-                table.places[view.seat].player_id
+                table.seats[view.seat].player_id
             )
             if is_house_pass and might_have_a_play(view):
                 took = table.changed_at - base.table.turn.started_at

@@ -17,7 +17,9 @@ async def hang_up(engine, player, table_id):
     async with aclosing(player.Watch(table_id=table_id)) as stream:
         seat = (await anext(stream)).update.view.seat
     repository = engine.tables.repository
-    await eventually(lambda: repository._cached(table_id).table.places[seat].vanished, "the mark")
+    await eventually(
+        lambda: repository._cached(table_id).table.seats[seat].disconnected, "the mark"
+    )
 
 
 async def wait_polling(engine, table_id, players, seconds):

@@ -117,7 +117,7 @@ def _indexes_of(snapshot: Snapshot) -> set[Key]:
     if snapshot.is_closed:
         return set()
     is_held = snapshot.is_playing or table.has_fixed_seats
-    players = [place.player_id for place in table.places if is_held or not place.left]
+    players = [state.player_id for state in table.seats if is_held or not state.left]
     keys = {_seated_key(player) for player in players if player}
     return (
         keys | {_OPEN_TABLES_KEY}

@@ -14,7 +14,7 @@ from landlord.formats.v1.table_pb2 import (
 from landlord.rules import Game
 from landlord.store import Document
 from landlord.tables.core import clocks, games
-from landlord.tables.core.table import CLOSED, PLAYING, Place, Table, Terms, Turn
+from landlord.tables.core.table import CLOSED, PLAYING, SeatState, Table, Terms, Turn
 from landlord.tables.identity import TableId, watch_code
 from landlord.v1 import convert, game_pb2, table_pb2
 
@@ -48,7 +48,7 @@ class Snapshot:
     @property
     def players(self) -> tuple[str, ...]:
         """Ids by seat; empty for a house bot and for a seat that nobody has."""
-        return tuple([place.player_id for place in self.table.places])
+        return tuple([state.player_id for state in self.table.seats])
 
     @property
     def is_playing(self) -> bool:
@@ -100,7 +100,7 @@ def to_record(table: Table, stored: StoredTable) -> StoredRecord:
         match_id=terms.match_id,
         rules=stored.table.rules,
         players=[seat.occupant for seat in stored.table.seats],
-        away=[place.away for place in table.places],
+        away=[state.away for state in table.seats],
         ended_at=table.changed_at,
         private=terms.private,
         withheld=table.withheld,
@@ -109,8 +109,8 @@ def to_record(table: Table, stored: StoredTable) -> StoredRecord:
         game_number=len(sheet),
         previous_game_id=sheet[-2].game_id if len(sheet) > 1 else "",
     )
-    for place in table.places if any(place.connections for place in table.places) else ():
-        record.seats.add(connections=place.connections)
+    for state in table.seats if any(state.connections for state in table.seats) else ():
+        record.seats.add(connections=state.connections)
     return record
 
 
@@ -122,8 +122,8 @@ def to_series(table: Table) -> StoredSeries:
         series=table.series,
         ended_at=table.changed_at,
         seats=[
-            (place._replace(name="") if place.player_id else place).to_proto()
-            for place in table.places
+            (state._replace(name="") if state.player_id else state).to_proto()
+            for state in table.seats
         ],
     )
 
@@ -145,17 +145,17 @@ def _write_surroundings(stored: StoredTable, table: Table, *, is_same_game: bool
         stored.table.series.CopyFrom(table.series)
     del stored.table.seats[:], stored.secrets[:], stored.played_by[:]
     stored.played_by.extend(table.played_by)
-    for place in table.places:
-        stored.table.seats.append(place.to_proto())
+    for state in table.seats:
+        stored.table.seats.append(state.to_proto())
         stored.secrets.add(
-            nonce=place.nonce,
-            timeouts=place.timeouts,
-            left=place.left,
-            dealt_in=place.dealt_in,
-            seen_at=place.seen_at,
-            vanished=place.vanished,
-            barred=place.barred,
-            connections=place.connections,
+            nonce=state.nonce,
+            timeouts=state.timeouts,
+            left=state.left,
+            dealt_in=state.dealt_in,
+            seen_at=state.seen_at,
+            vanished=state.vanished,
+            barred=state.barred,
+            connections=state.connections,
         )
     stored.ClearField("next_game")
     if table.next_start:
@@ -231,8 +231,8 @@ def _at_the_deal(stored: StoredTable, terms: Terms) -> Table:
 
 
 def _surround(table: Table, stored: StoredTable) -> Table:
-    places = [
-        Place.of(
+    seats = [
+        SeatState.of(
             seat.occupant,
             score=seat.score,
             ready=seat.ready,
@@ -253,12 +253,12 @@ def _surround(table: Table, stored: StoredTable) -> Table:
         for seat, secrets in zip(stored.table.seats, stored.secrets, strict=True)
     ]
     dealt_in = [
-        (place if place.dealt_in else Place()).to_proto().occupant
-        for place in places
+        (state if state.dealt_in else SeatState()).to_proto().occupant
+        for state in seats
         if stored.game.ending
     ]
     return table._replace(
-        places=tuple(places),
+        seats=tuple(seats),
         played_by=tuple(stored.played_by or dealt_in),
         status=stored.table.status,
         withheld=stored.withheld,

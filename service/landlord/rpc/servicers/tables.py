@@ -91,9 +91,7 @@ class TableServicer:
         self, _: api.ListMyTablesRequest, caller: Caller
     ) -> api.ListMyTablesResponse:
         mine = await self._tables.indexes.tables_of(caller.player_id)
-        left = [
-            one.id for one in mine if one.table.places[one.players.index(caller.player_id)].left
-        ]
+        left = [one.id for one in mine if one.table.seats[one.players.index(caller.player_id)].left]
         return api.ListMyTablesResponse(
             tables=[one.stored.table for one in mine], left_table_ids=left
         )

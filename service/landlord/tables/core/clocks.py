@@ -23,7 +23,7 @@ def house_seats(table: Table) -> list[Seat]:
     return [
         seat
         for seat in (table.game.to_act if table.game else ())
-        if (place := table.places[seat]).house_level or place.away or place.autoplay
+        if (state := table.seats[seat]).house_level or state.away or state.autoplay
     ]
 
 
@@ -58,7 +58,7 @@ def wind(table: Table, at: Moment) -> Turn:
         return turn
     # The delay never depends on the hand, which it would give away. House bots among themselves
     # read no tells, and others may be waiting for their result.
-    watched = any(place.player_id for place in table.places)
+    watched = any(state.player_id for state in table.seats)
     moves_at = now + millis(at.settings.house_delay if watched else 0)
     return turn._replace(house_moves_at=min(moves_at, turn.deadline or moves_at) if house else 0)
 
@@ -88,7 +88,7 @@ def void_time(table: Table, at: Moment) -> int:
 
 def waits_for_ever(table: Table) -> bool:
     """Whether it is one person's game, with no clock running, which keeps nobody else waiting."""
-    alone = sum(bool(place.player_id) for place in table.places) == 1
+    alone = sum(bool(state.player_id) for state in table.seats) == 1
     return alone and table.status == PLAYING and not table.turn.deadline
 
 

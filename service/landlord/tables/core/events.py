@@ -5,7 +5,7 @@ from dataclasses import replace
 from landlord.formats.v1.table_pb2 import TableEntry
 from landlord.rules import SEATS, Outcome, View
 from landlord.tables.core import games
-from landlord.tables.core.table import CLOSED, PLAYING, Place, Table, Turn
+from landlord.tables.core.table import CLOSED, PLAYING, SeatState, Table, Turn
 from landlord.v1 import convert, game_pb2
 from landlord.v1.convert import parts
 
@@ -15,9 +15,9 @@ def between(before: Table, after: Table, turn: Turn) -> TableEntry:
     entry = TableEntry()
     add = entry.events.add
     has_ended = bool(after.ending) and after.game is not before.game
-    for seat in SEATS if after.places is not before.places else ():
-        if _shown(before.places[seat], has_ended) != _shown(after.places[seat], has_ended):
-            add(seat_changed={"seat": seat, "state": after.places[seat].to_proto()})
+    for seat in SEATS if after.seats is not before.seats else ():
+        if _shown(before.seats[seat], has_ended) != _shown(after.seats[seat], has_ended):
+            add(seat_changed={"seat": seat, "state": after.seats[seat].to_proto()})
     if after.game and after.game is not before.game:
         public = after.game.view(None)
         if before.game and after.start is before.start:
@@ -45,10 +45,10 @@ def public_outcome(table: Table) -> Outcome | None:
     return replace(outcome, payments=(), scores=()) if outcome and table.withheld else outcome
 
 
-def _shown(place: Place, has_ended: bool) -> tuple[object, ...]:
+def _shown(state: SeatState, has_ended: bool) -> tuple[object, ...]:
     """The end of a game resets every seat, which goes without saying."""
-    flags = () if has_ended else (place.autoplay, place.ready, place.show_hand)
-    return place.player_id, place.name, place.away or place.vanished, place.agrees_to_end, *flags
+    flags = () if has_ended else (state.autoplay, state.ready, state.show_hand)
+    return state.player_id, state.name, state.away or state.vanished, state.agrees_to_end, *flags
 
 
 def _add_moves(entry: TableEntry, seen: View, public: View, table: Table) -> None:

@@ -15,7 +15,7 @@ from landlord.tables.core.table import (
     SHUFFLING,
     WAITING,
     Moment,
-    Place,
+    SeatState,
     Table,
     Terms,
     Turn,
@@ -46,7 +46,7 @@ def empty_table(table_id: str, watch_code: str, plan: TablePlan, at: Moment) -> 
     )
     return Table(
         terms,
-        (Place(),) * len(SEATS),
+        (SeatState(),) * len(SEATS),
         withheld=plan.withheld,
         series=table_pb2.Series(games=plan.games) if plan.games else None,
         next_start=games.prepare(plan.start, at),
@@ -55,7 +55,7 @@ def empty_table(table_id: str, watch_code: str, plan: TablePlan, at: Moment) -> 
 
 def seat_as_planned(table: Table, at: Moment, plan: TablePlan) -> Table:
     for seat, occupant in enumerate(plan.occupants):
-        place = Place.of(
+        state = SeatState.of(
             occupant,
             ready=True,
             away=seat in plan.away,
@@ -63,7 +63,7 @@ def seat_as_planned(table: Table, at: Moment, plan: TablePlan) -> Table:
             seen_at=at.now,
             purse=(plan.purses[seat] or None) if plan.purses else None,
         )
-        table = table.with_place(seat, place)
+        table = table.with_seat(seat, state)
     for seat in plan.showing:
         table = with_hand_shown(table, seat, True)
     return table
@@ -74,25 +74,25 @@ def with_hand_shown(table: Table, seat: int, enabled: bool) -> Table:
         raise invalid("a hand can be shown only at a table whose rules have show_hands")
     if table.status == PLAYING:
         raise RefusedError(errors_pb2.ERROR_REASON_GAME_IN_PROGRESS, "the cards are already dealt")
-    return table.amend(seat, show_hand=enabled)
+    return table.update_seat(seat, show_hand=enabled)
 
 
 def has_player(table: Table) -> bool:
-    return any(place.player_id and not place.away for place in table.places)
+    return any(state.player_id and not state.away for state in table.seats)
 
 
 def free_seats(table: Table) -> list[int]:
     """The seats that anyone may take: empty ones first, then those of players who are away."""
     if table.has_fixed_seats or not presence.is_tracked(table):
         return []
-    empty = [seat for seat in SEATS if table.places[seat].is_empty]
-    return [*empty, *(seat for seat in SEATS if table.places[seat].away)]
+    empty = [seat for seat in SEATS if table.seats[seat].is_empty]
+    return [*empty, *(seat for seat in SEATS if table.seats[seat].away)]
 
 
 def wants_nonce(table: Table, seat: int) -> bool:
-    place, start = table.places[seat], table.next_start
+    state, start = table.seats[seat], table.next_start
     is_seeded = start is not None and start.origin == record_pb2.ORIGIN_SEED
-    return is_seeded and bool(place.player_id) and not (place.away or place.nonce)
+    return is_seeded and bool(state.player_id) and not (state.away or state.nonce)
 
 
 def add_nonce(table: Table, at: Moment, player_id: str, committed_to: bytes, nonce: bytes) -> Table:
@@ -106,7 +106,7 @@ def add_nonce(table: Table, at: Moment, player_id: str, committed_to: bytes, non
             errors_pb2.ERROR_REASON_NONCE_NOT_WANTED,
             "that deal takes no nonce from you: it is dealt, or has yours already",
         )
-    return table.amend(seat, nonce=nonce, vanished=False, seen_at=at.now)
+    return table.update_seat(seat, nonce=nonce, vanished=False, seen_at=at.now)
 
 
 def renew_stale_seed(table: Table, at: Moment) -> Table:
@@ -121,7 +121,7 @@ def renew_stale_seed(table: Table, at: Moment) -> Table:
         return table
     return table._replace(
         next_start=games.prepare(None, at),
-        places=tuple([place._replace(nonce=b"") for place in table.places]),
+        seats=tuple([state._replace(nonce=b"") for state in table.seats]),
         turn=Turn(table.turn.number) if table.status == SHUFFLING else table.turn,
     )
 
@@ -139,9 +139,9 @@ def advance(table: Table, at: Moment) -> Table:
         return _close(table, why)
     if not (table.terms.counts or has_player(table)):
         return _close(table, table_pb2.SERIES_ENDING_ABANDONED)
-    if free_seats(table) or any(place.vanished for place in table.places):
+    if free_seats(table) or any(state.vanished for state in table.seats):
         return _become(table, WAITING)
-    if not all(place.ready or place.away for place in table.places) and table.status != SHUFFLING:
+    if not all(state.ready or state.away for state in table.seats) and table.status != SHUFFLING:
         return _become(table, BETWEEN_GAMES)
     turn = (table := _become(table, SHUFFLING)).turn
     waited_enough = at.resumed_at < turn.started_at and turn.deadline <= at.now
@@ -161,14 +161,14 @@ def _deal(table: Table, at: Moment) -> Table:
     start = StoredGame(
         game_id=_next_game_id(table),
         started_at=at.now,
-        nonces=[place.nonce for place in table.places],
-        shown_seats=[seat for seat in SEATS if table.places[seat].show_hand],
+        nonces=[state.nonce for state in table.seats],
+        shown_seats=[seat for seat in SEATS if table.seats[seat].show_hand],
     )
     start.MergeFrom(table.next_start)
-    if any(place.purse for place in table.places):
-        start.purses.extend(place.purse or 0 for place in table.places)
+    if any(state.purse for state in table.seats):
+        start.purses.extend(state.purse or 0 for state in table.seats)
     return table._replace(
-        places=tuple([_dealt_in(place, table.has_fixed_seats) for place in table.places]),
+        seats=tuple([_dealt_in(state, table.has_fixed_seats) for state in table.seats]),
         status=PLAYING,
         next_start=None,
         start=start,
@@ -197,20 +197,20 @@ def _next_game_id(table: Table) -> str:
     return f"{terms.table_id}.{number % 2**32:08x}"
 
 
-def _dealt_in(place: Place, is_fixed: bool) -> Place:
+def _dealt_in(state: SeatState, is_fixed: bool) -> SeatState:
     # Elsewhere nobody is dealt in while they are cut off.
-    still_lost = tuple([time for time in place.connections[-1:] if time < 0 and is_fixed])
-    return place._replace(nonce=b"", dealt_in=True, show_hand=False, connections=still_lost)
+    still_lost = tuple([time for time in state.connections[-1:] if time < 0 and is_fixed])
+    return state._replace(nonce=b"", dealt_in=True, show_hand=False, connections=still_lost)
 
 
 def end_game(table: Table, at: Moment) -> Table:
-    places = [
-        place._replace(autoplay=False, ready=bool(place.house_level), seen_at=at.now)
-        for place in (table if table.withheld else _scored(table)).places
+    seats = [
+        state._replace(autoplay=False, ready=bool(state.house_level), seen_at=at.now)
+        for state in (table if table.withheld else _scored(table)).seats
     ]
     table = series.with_game(table)._replace(
-        places=tuple(places),
-        played_by=tuple([place.to_proto().occupant for place in places]),
+        seats=tuple(seats),
+        played_by=tuple([state.to_proto().occupant for state in seats]),
         games_played=table.games_played + (table.ending == game_pb2.ENDING_PLAYED_OUT),
     )
     if table.ending == game_pb2.ENDING_ABANDONED:
@@ -232,8 +232,8 @@ def void(table: Table, at: Moment, ending: game_pb2.Ending.ValueType) -> Table |
         return None
     if table.terms.counts and not table.game:
         # Whoever planned such a game waits for its record, so it must leave one.
-        missing = [p._replace(away=p.away or p.vanished, vanished=False) for p in table.places]
-        table = _deal(table._replace(places=tuple(missing)), at)
+        missing = [p._replace(away=p.away or p.vanished, vanished=False) for p in table.seats]
+        table = _deal(table._replace(seats=tuple(missing)), at)
     if table.game and table.status == PLAYING:
         return table._replace(game=table.game.void(), ending=ending)
     if ending == game_pb2.ENDING_ABANDONED:
@@ -244,9 +244,9 @@ def void(table: Table, at: Moment, ending: game_pb2.Ending.ValueType) -> Table |
 def _scored(table: Table) -> Table:
     if table.game and table.game.outcome:
         for seat, score in enumerate(table.game.outcome.scores):
-            place = table.places[seat]
-            purse = None if place.purse is None else place.purse + score
-            table = table.amend(seat, score=place.score + score, purse=purse)
+            state = table.seats[seat]
+            purse = None if state.purse is None else state.purse + score
+            table = table.update_seat(seat, score=state.score + score, purse=purse)
     return table
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from landlord.errors import RefusedError, invalid
 from landlord.rules import SEATS, Seat
 from landlord.tables.core import lifecycle, presence
-from landlord.tables.core.table import CLOSED, PLAYING, Moment, Place, Table, no_such_table
+from landlord.tables.core.table import CLOSED, PLAYING, Moment, SeatState, Table, no_such_table
 from landlord.v1 import errors_pb2, game_pb2, table_pb2
 
 _ONES_OWN_WORK = (table_pb2.MODE_LADDER, table_pb2.MODE_PUZZLE)
@@ -34,11 +34,11 @@ def add_bot(
     table, _ = _acting(table, at, player_id)
     # A public table soon frees such a seat by itself, and where results count it is not to be had.
     is_casual = table.terms.private and not table.terms.counts
-    kept = [seat for seat in SEATS if is_casual and table.places[seat].vanished]
+    kept = [seat for seat in SEATS if is_casual and table.seats[seat].vanished]
     seats = [seat for seat in (*lifecycle.free_seats(table), *kept) if only in (None, seat)]
     if seats and table.has_fixed_seats:
         # The sheet is that player's, so the house only stands in.
-        return table.amend(seats[0], away=True, vanished=False)
+        return table.update_seat(seats[0], away=True, vanished=False)
     return _take_seat(table, at, seats, bot)
 
 
@@ -53,9 +53,9 @@ def remove_bot(table: Table, at: Moment, player_id: str, seat: int | None) -> Ta
             errors_pb2.ERROR_REASON_NOT_PERMITTED,
             "only the host, the first player at the table, can remove a bot",
         )
-    if seat is None or seat not in SEATS or not table.places[seat].house_level:
+    if seat is None or seat not in SEATS or not table.seats[seat].house_level:
         raise invalid("seat must be that of a house bot")
-    return table.with_place(seat, Place())
+    return table.with_seat(seat, SeatState())
 
 
 def leave(table: Table, at: Moment, player_id: str) -> Table | None:
@@ -63,8 +63,8 @@ def leave(table: Table, at: Moment, player_id: str) -> Table | None:
     if table.status == CLOSED:
         return None
     if presence.is_tracked(table) and not table.has_fixed_seats:
-        return table.with_place(seat, Place())
-    table = table.amend(seat, away=True, left=True, vanished=False)
+        return table.with_seat(seat, SeatState())
+    table = table.update_seat(seat, away=True, left=True, vanished=False)
     if table.awaits_players:
         return lifecycle.void(table, at, game_pb2.ENDING_NO_SHOW)
     if table.terms.mode in _ONES_OWN_WORK:
@@ -74,7 +74,7 @@ def leave(table: Table, at: Moment, player_id: str) -> Table | None:
 
 def bar(table: Table, at: Moment, player_id: str) -> Table:
     """Leave for a player who may not come back."""
-    table = table.amend(table.require_seat(player_id), barred=True)
+    table = table.update_seat(table.require_seat(player_id), barred=True)
     return leave(table, at, player_id) or table
 
 
@@ -89,8 +89,8 @@ def unname(table: Table, at: Moment, player_id: str) -> Table | None:
         table_pb2.Occupant(player_id=player_id, bot=one.bot) if one.player_id == player_id else one
         for one in table.played_by
     )
-    places = tuple(p._replace(name="") if p.player_id == player_id else p for p in table.places)
-    unnamed = table._replace(played_by=played_by, places=places)
+    seats = tuple(p._replace(name="") if p.player_id == player_id else p for p in table.seats)
+    unnamed = table._replace(played_by=played_by, seats=seats)
     return None if unnamed == table else unnamed
 
 
@@ -98,7 +98,7 @@ def set_autoplay(table: Table, at: Moment, player_id: str, enabled: bool) -> Tab
     table, seat = _acting(table, at, player_id)
     if enabled and table.terms.mode == table_pb2.MODE_PUZZLE:
         raise RefusedError(errors_pb2.ERROR_REASON_AIDS_OFF, "a puzzle has no autoplay")
-    return table.amend(seat, autoplay=enabled)
+    return table.update_seat(seat, autoplay=enabled)
 
 
 def show_hand(table: Table, at: Moment, player_id: str, enabled: bool) -> Table:
@@ -109,7 +109,7 @@ def play_again(table: Table, at: Moment, player_id: str) -> Table:
     table, seat = _acting(table, at, player_id)
     if table.status == PLAYING:
         raise RefusedError(errors_pb2.ERROR_REASON_GAME_IN_PROGRESS, "this game has not ended")
-    return table.amend(seat, ready=True)
+    return table.update_seat(seat, ready=True)
 
 
 def agree_to_end(table: Table, at: Moment, player_id: str, agrees: bool) -> Table:
@@ -118,7 +118,7 @@ def agree_to_end(table: Table, at: Moment, player_id: str, agrees: bool) -> Tabl
         raise invalid("this table is not a series: leave it when you like")
     if not table.game:
         raise RefusedError(errors_pb2.ERROR_REASON_NO_GAME, "the series has not begun")
-    return table.amend(seat, agrees_to_end=agrees)
+    return table.update_seat(seat, agrees_to_end=agrees)
 
 
 def send_emote(
@@ -147,11 +147,11 @@ def _acting(table: Table, at: Moment, player_id: str) -> tuple[Table, Seat]:
 
 def _host(table: Table) -> Seat:
     """Whoever makes a table has its first seat. While they are gone, the next player stands in."""
-    places = zip(SEATS, table.places, strict=True)
-    return next(seat for seat, p in places if p.player_id and not (p.away or p.vanished))
+    seats = zip(SEATS, table.seats, strict=True)
+    return next(seat for seat, p in seats if p.player_id and not (p.away or p.vanished))
 
 
 def _take_seat(table: Table, at: Moment, seats: list[int], occupant: table_pb2.Occupant) -> Table:
     if not seats:
         raise RefusedError(errors_pb2.ERROR_REASON_TABLE_FULL, "the table is full")
-    return table.with_place(seats[0], Place.of(occupant, ready=True, seen_at=at.now))
+    return table.with_seat(seats[0], SeatState.of(occupant, ready=True, seen_at=at.now))

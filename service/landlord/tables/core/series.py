@@ -42,18 +42,18 @@ def why_over(table: Table) -> Ending:
     """Between games, why no more are to be played; unspecified if the series goes on."""
     if not (table.series and table.game):
         return table_pb2.SERIES_ENDING_UNSPECIFIED
-    players = [place for place in table.places if place.player_id]
+    players = [state for state in table.seats if state.player_id]
     if len(table.series.sheet) >= table.series.games:
         return table_pb2.SERIES_ENDING_COMPLETED
-    if any(place.purse == 0 for place in table.places):
+    if any(state.purse == 0 for state in table.seats):
         return table_pb2.SERIES_ENDING_PURSE_EMPTY
-    if any(place.barred for place in players):
+    if any(state.barred for state in players):
         return table_pb2.SERIES_ENDING_PLAYER_REMOVED
     # Those who are not there cannot hold the others to it.
-    if any(place.agrees_to_end for place in players) and all(
-        place.agrees_to_end or place.away or place.vanished for place in players
+    if any(state.agrees_to_end for state in players) and all(
+        state.agrees_to_end or state.away or state.vanished for state in players
     ):
         return table_pb2.SERIES_ENDING_AGREED
-    if all(place.away for place in players):
+    if all(state.away for state in players):
         return table_pb2.SERIES_ENDING_ABANDONED
     return table_pb2.SERIES_ENDING_UNSPECIFIED

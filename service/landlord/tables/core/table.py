@@ -49,7 +49,7 @@ class Terms(NamedTuple):
     """How many milliseconds the first deal waits for every player; 0 if it does not."""
 
 
-class Place(NamedTuple):
+class SeatState(NamedTuple):
     """A seat, with what it keeps from the others."""
 
     player_id: str = ""
@@ -78,8 +78,8 @@ class Place(NamedTuple):
     """When a stream of theirs began and, negated, when their last one ended."""
 
     @classmethod
-    def of(cls, occupant: table_pb2.Occupant, **state: Any) -> Self:
-        return cls(occupant.player_id, occupant.name, occupant.bot, occupant.house_level, **state)
+    def of(cls, occupant: table_pb2.Occupant, **fields: Any) -> Self:
+        return cls(occupant.player_id, occupant.name, occupant.bot, occupant.house_level, **fields)
 
     @property
     def is_empty(self) -> bool:
@@ -115,7 +115,7 @@ class Turn(NamedTuple):
 
 class Table(NamedTuple):
     terms: Terms
-    places: tuple[Place, ...]
+    seats: tuple[SeatState, ...]
     status: table_pb2.TableStatus.ValueType = WAITING
     withheld: bool = False
     games_played: int = 0
@@ -157,7 +157,7 @@ class Table(NamedTuple):
 
     def seat_of(self, player_id: str) -> Seat | None:
         for seat in SEATS:
-            if self.places[seat].player_id == player_id:
+            if self.seats[seat].player_id == player_id:
                 return seat
         return None
 
@@ -172,11 +172,11 @@ class Table(NamedTuple):
         if self.status == CLOSED:
             raise RefusedError(errors_pb2.ERROR_REASON_TABLE_CLOSED, "the table has closed")
 
-    def with_place(self, seat: int, place: Place) -> Self:
-        return self._replace(places=(*self.places[:seat], place, *self.places[seat + 1 :]))
+    def with_seat(self, seat: int, state: SeatState) -> Self:
+        return self._replace(seats=(*self.seats[:seat], state, *self.seats[seat + 1 :]))
 
-    def amend(self, seat: int, **state: Any) -> Self:
-        return self.with_place(seat, self.places[seat]._replace(**state))
+    def update_seat(self, seat: int, **fields: Any) -> Self:
+        return self.with_seat(seat, self.seats[seat]._replace(**fields))
 
 
 _SURROUNDINGS = Table._fields.index("game")

@@ -19,11 +19,11 @@ def on_time(table: Table, at: Moment, connected: set[str]) -> Table | None:
     if 0 < clocks.expiry(table, at) <= at.now:
         return lifecycle.void(table, at, game_pb2.ENDING_ABANDONED)
     table = presence.are_here(table, at, connected) or table
-    is_missed = table.status == WAITING and any(place.vanished for place in table.places)
+    is_missed = table.status == WAITING and any(state.vanished for state in table.seats)
     if is_missed and table.awaits_players and clocks.no_show_time(table, at) <= at.now:
         return lifecycle.void(table, at, game_pb2.ENDING_NO_SHOW)
     if table.status == BETWEEN_GAMES and 0 < table.turn.deadline <= at.now:
-        return table._replace(places=tuple([place._replace(ready=True) for place in table.places]))
+        return table._replace(seats=tuple([state._replace(ready=True) for state in table.seats]))
     return table
 
 
@@ -32,8 +32,8 @@ def _time_out(table: Table, at: Moment) -> Table:
         # The service was out during the turn, which so gets a whole new clock.
         return table._replace(turn=Turn(table.turn.number))
     for seat in clocks.players_seats(table):
-        timeouts = table.places[seat].timeouts + 1
-        table = table.amend(seat, timeouts=timeouts, away=timeouts >= TIMEOUTS_UNTIL_AWAY)
+        timeouts = table.seats[seat].timeouts + 1
+        table = table.update_seat(seat, timeouts=timeouts, away=timeouts >= TIMEOUTS_UNTIL_AWAY)
         assert table.game
         table = turns.apply(
             table, at, seat, table.game.view(seat).timeout_move(), game_pb2.ACTOR_TIMEOUT

@@ -79,7 +79,7 @@ class House:
         seconds = min(self._delay, clock) * _THINKING_SHARE
         try:
             level, mode = _level(table, seat), table.terms.mode
-            watched = any(place.player_id for place in table.places)
+            watched = any(state.player_id for state in table.seats)
             return await self._advisor.move(
                 game, seat, level, mode, seconds, exact=counts, watched=watched
             )
@@ -94,4 +94,4 @@ def _level(table: Table, seat: Seat) -> bot_pb2.BotLevel.ValueType:
     """Where results count, a stand-in must be no better than playing oneself."""
     leisure = table.terms.mode == table_pb2.MODE_LEISURE
     stand_in = bot_pb2.BOT_LEVEL_SKILLED if leisure else bot_pb2.BOT_LEVEL_NOVICE
-    return table.places[seat].house_level or stand_in
+    return table.seats[seat].house_level or stand_in

@@ -41,7 +41,7 @@ def render(view: TableView, snapshot: Snapshot, player_id: str, extras: Extras, 
         elif table.status != CLOSED:
             _add_invitations(view, table, seat)
             # Someone who took the seat after the last game sees that game as a spectator.
-            seat = seat if table.places[seat].dealt_in else None
+            seat = seat if table.seats[seat].dealt_in else None
     if game:
         unseen = extras.unseen and table.terms.aids
         parts.add_own_fields(view.game, game.view(seat), extras.legal_plays, unseen)
@@ -50,7 +50,7 @@ def render(view: TableView, snapshot: Snapshot, player_id: str, extras: Extras, 
 def _add_invitations(message: TableView | Change.Stage, table: Table, seat: int) -> None:
     """What a seat may do between games."""
     message.nonce_wanted = lifecycle.wants_nonce(table, seat)
-    message.may_play_again = not table.places[seat].ready
+    message.may_play_again = not table.seats[seat].ready
 
 
 def _public_view(snapshot: Snapshot, at: Moment) -> TableView:
@@ -101,7 +101,7 @@ def a_change_leads(before: Table, after: Table) -> bool:
 def _landmarks(table: Table, game: Game) -> tuple[object, ...]:
     public = game.view(None)
     return (
-        [place.player_id for place in table.places],
+        [state.player_id for state in table.seats],
         (table.game_id, table.ending, table.withheld, table.status == CLOSED, table.played_by),
         table.next_start and table.next_start.seed,
         (public.redeals, public.landlord, len(public.shown_hands)),
