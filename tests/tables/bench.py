@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 from landlord.settings import Settings
 from landlord.store import Document
-from landlord.tables import Snapshot, TablePlan, games, runtime
+from landlord.tables import Snapshot, TablePlan, core, games
 from landlord.tables.core import lifecycle, turns
 from landlord.tables.core.table import Moment
 from landlord.tables.snapshot import to_stored
@@ -26,7 +26,7 @@ class Bench:
         )
         empty = lifecycle.empty_table("table", "WATCH", plan, self.moment())
         with patch.object(games, "opening", lambda *_: game):
-            self._commit(runtime.step(empty, self.moment(), lifecycle.seat_as_planned, plan))
+            self._commit(core.run_command(empty, self.moment(), lifecycle.seat_as_planned, plan))
 
     def moment(self):
         return Moment(self.now, 0, 0, 0, _SETTINGS, bytes)
@@ -40,14 +40,16 @@ class Bench:
 
     def try_move(self, player_id, move):
         table = self.snapshot.table
-        return runtime.step(table, self.moment(), turns.move, player_id, table.turn.number, move)
+        return core.run_command(
+            table, self.moment(), turns.move, player_id, table.turn.number, move
+        )
 
     def move(self, step):
         self.now += 1234
         self._commit(self.try_move(PLAYERS[step.seat], step.exactly))
 
     def run(self, command, *details):
-        self._commit(runtime.step(self.snapshot.table, self.moment(), command, *details))
+        self._commit(core.run_command(self.snapshot.table, self.moment(), command, *details))
 
     def _commit(self, step):
         stored = to_stored(step.table, self.snapshot)

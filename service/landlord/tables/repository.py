@@ -95,14 +95,14 @@ class TableRepository:
                 await queue[-1]
                 base = self._cached(table_id) or base
             try:
-                step = core.step(base.table, self.moment(), command, *details)
+                transition = core.run_command(base.table, self.moment(), command, *details)
             except RefusedError as refusal:
                 if is_checked:
                     return await self._repeated_result_or_raise(table_id, receipt, refusal)
-                step = None
-            if step is None and is_checked:
+                transition = None
+            if transition is None and is_checked:
                 return CommandResult(base)
-            result = await self._commit(base, step, receipt) if step else Conflict(None)
+            result = await self._commit(base, transition, receipt) if transition else Conflict(None)
             if isinstance(result, CommandResult):
                 return result
             if isinstance(result, Repeated):
@@ -117,15 +117,15 @@ class TableRepository:
         """Store a new table, or return the one that already has its id."""
         table_id, at = table_id_of(plan.invite_code), self.moment()
         empty = lifecycle.empty_table(table_id, watch_code(table_id, plan.invite_code), plan, at)
-        step = core.step(empty, at, lifecycle.seat_as_planned, plan)
-        assert step
-        result = await self._commit(None, step, b"")
+        transition = core.run_command(empty, at, lifecycle.seat_as_planned, plan)
+        assert transition
+        result = await self._commit(None, transition, b"")
         return result.snapshot if isinstance(result, CommandResult) else await self.load(table_id)
 
     async def _commit(
-        self, base: Snapshot | None, step: core.Step, receipt: bytes
+        self, base: Snapshot | None, transition: core.Transition, receipt: bytes
     ) -> CommandResult | Conflict | Repeated:
-        table, entry, due = step
+        table, entry, due = transition
         table_id, stored = TableId(table.terms.table_id), to_stored(table, base)
         creations: tuple[Creation, ...] = ()
         if table.ending and not (base and base.table.game is table.game):

@@ -1,7 +1,7 @@
 """A table's rules, with no I/O, clock or random source.
 
 A command is a function from a table and a moment to the next table, such as `turns.move` or
-`seating.join`. It may refuse, or return `None` if there is nothing to do. `step` runs one.
+`seating.join`. It may refuse, or return `None` if there is nothing to do. `run_command` runs one.
 """
 
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from landlord.tables.core.table import PLAYING, Moment, Table
 Details = TypeVarTuple("Details")
 
 
-class Step(NamedTuple):
+class Transition(NamedTuple):
     table: Table
     entry: TableEntry
     """What the table's log, and so its watchers, are to get."""
@@ -22,12 +22,12 @@ class Step(NamedTuple):
     """When the table next needs `timeouts.on_time`, if nobody calls."""
 
 
-def step(
+def run_command(
     before: Table,
     at: Moment,
     command: Callable[[Table, Moment, *Details], Table | None],
     *details: *Details,
-) -> Step | None:
+) -> Transition | None:
     """Run the command, and then all that follows from it."""
     table = command(lifecycle.renew_stale_seed(before, at), at, *details)
     if table is None:
@@ -45,4 +45,4 @@ def step(
         sequence=before.sequence + len(entry.events),
         changed_at=before.changed_at if entry.quiet else at.now,
     )
-    return Step(table, entry, clocks.next_due(table, at))
+    return Transition(table, entry, clocks.next_due(table, at))
