@@ -34,7 +34,7 @@ def test_changes_rebuild_every_view_however_they_are_bunched_and_resumed(states,
     views = dict.fromkeys(viewers)
     between_games = [partial(bench.run, seating.play_again, name) for name in PLAYERS[:2]]
     between_games += [
-        partial(bench.run, presence.has_gone, "cy", 0),
+        partial(bench.run, presence.record_disconnection, "cy", 0),
         lambda: bench.run(lifecycle.add_nonce, "bo", commitment(bytes(32)), b"nonce"),
         partial(bench.run, seating.play_again, "cy"),
     ]

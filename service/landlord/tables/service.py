@@ -76,7 +76,7 @@ class Tables:
         self.repository = TableRepository(store, settings, clock, timers.heartbeat)
         self.indexes = TableIndexes(store, self.repository)
         self.records = Records(store, settings, clock, timers)
-        self.feeds = Feeds(store, self.repository, clock, background, self._are_here)
+        self.feeds = Feeds(store, self.repository, clock, background, self._renew_presence)
         self._house = House(self._change, advisor, settings, clock, background)
         self.repository.observers += [self.feeds, self._house]
         self.repository.on_doubt = self.feeds.in_doubt
@@ -236,9 +236,9 @@ class Tables:
         snapshot = await self.repository.load(find_table_id(table_id, code))
         table = snapshot.table
         if player_id in snapshot.players:
-            if not presence.are_here(table, self.repository.moment(), {player_id}):
+            if not presence.renew(table, self.repository.moment(), {player_id}):
                 return snapshot
-            return await self._are_here(snapshot.id, {player_id})
+            return await self._renew_presence(snapshot.id, {player_id})
         is_forged = is_watch_code(code) and not same_code(code, table.terms.watch_code)
         if is_forged or (table.terms.private and not code and player_id != OPERATOR.player_id):
             raise no_such_table()
@@ -261,10 +261,10 @@ class Tables:
                 f"the table has {limit} spectators, which is the limit",
             )
         since = (at := self.repository.moment()).now
-        if presence.has_connected(snapshot.table, at, player_id, since):
+        if presence.record_connection(snapshot.table, at, player_id, since):
             # A store that is full can still be watched.
             with suppress(StoreError):
-                await self._try(snapshot.id, presence.has_connected, player_id, since)
+                await self._try(snapshot.id, presence.record_connection, player_id, since)
         extras = views.Extras.of(request.options)
         watcher = Watcher(player_id, snapshot, extras, request.changes, self.repository.moment)
         del snapshot  # Or the stream would keep its first state for as long as it lasts.
@@ -275,10 +275,12 @@ class Tables:
             self.feeds.detach(watcher)
             last = watcher.snapshot
             is_gone = player_id not in self.feeds.connected(last.id)
-            if is_gone and presence.has_gone(
+            if is_gone and presence.record_disconnection(
                 last.table, self.repository.moment(), player_id, since
             ):
-                self._background.start(self._try(last.id, presence.has_gone, player_id, since))
+                self._background.start(
+                    self._try(last.id, presence.record_disconnection, player_id, since)
+                )
 
     async def void(self, table_id: TableId) -> Snapshot:
         """Close the table, ending its game without a result. A closed table stays as it is."""
@@ -321,8 +323,8 @@ class Tables:
         with suppress(RefusedError):
             await self._change(table_id, b"", command, *details)
 
-    async def _are_here(self, table_id: TableId, player_ids: set[str]) -> Snapshot:
-        return (await self._change(table_id, b"", presence.are_here, player_ids)).snapshot
+    async def _renew_presence(self, table_id: TableId, player_ids: set[str]) -> Snapshot:
+        return (await self._change(table_id, b"", presence.renew, player_ids)).snapshot
 
     async def _attend(self, table_id: str) -> None:
         """Do whatever the table's due time stood for."""

@@ -152,7 +152,7 @@ class SeatSecrets(_message.Message):
     LEFT_FIELD_NUMBER: _builtins.int
     DEALT_IN_FIELD_NUMBER: _builtins.int
     SEEN_AT_FIELD_NUMBER: _builtins.int
-    VANISHED_FIELD_NUMBER: _builtins.int
+    DISCONNECTED_FIELD_NUMBER: _builtins.int
     BARRED_FIELD_NUMBER: _builtins.int
     CONNECTIONS_FIELD_NUMBER: _builtins.int
     nonce: _builtins.bytes
@@ -165,7 +165,7 @@ class SeatSecrets(_message.Message):
     """Whether the occupant is the one who was dealt `StoredTable.game`."""
     seen_at: _builtins.int
     """Between games: about when the player last showed that they were there. 0 is `changed_at`."""
-    vanished: _builtins.bool
+    disconnected: _builtins.bool
     """Whether the seat shows as away only because its player is out of touch."""
     barred: _builtins.bool
     """Whether the player may not take the seat back."""
@@ -181,13 +181,13 @@ class SeatSecrets(_message.Message):
         left: _builtins.bool = ...,
         dealt_in: _builtins.bool = ...,
         seen_at: _builtins.int = ...,
-        vanished: _builtins.bool = ...,
+        disconnected: _builtins.bool = ...,
         barred: _builtins.bool = ...,
         connections: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["barred", b"barred", "connections", b"connections", "dealt_in", b"dealt_in", "left", b"left", "nonce", b"nonce", "seen_at", b"seen_at", "timeouts", b"timeouts", "vanished", b"vanished"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["barred", b"barred", "connections", b"connections", "dealt_in", b"dealt_in", "disconnected", b"disconnected", "left", b"left", "nonce", b"nonce", "seen_at", b"seen_at", "timeouts", b"timeouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

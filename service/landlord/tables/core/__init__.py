@@ -35,7 +35,7 @@ def run_command(
     if table.status == PLAYING and table.ending:
         table = lifecycle.end_game(table, at)
     if table.status != PLAYING:
-        table = lifecycle.advance(presence.call_the_roll(table, at), at)
+        table = lifecycle.advance(presence.check_absences(table, at), at)
     turn = clocks.wind(table, at)
     entry = events.between(before, table, turn)
     if not entry.events and turn == before.turn:

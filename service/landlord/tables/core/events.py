@@ -48,7 +48,13 @@ def public_outcome(table: Table) -> Outcome | None:
 def _shown(state: SeatState, has_ended: bool) -> tuple[object, ...]:
     """The end of a game resets every seat, which goes without saying."""
     flags = () if has_ended else (state.autoplay, state.ready, state.show_hand)
-    return state.player_id, state.name, state.away or state.vanished, state.agrees_to_end, *flags
+    return (
+        state.player_id,
+        state.name,
+        state.away or state.disconnected,
+        state.agrees_to_end,
+        *flags,
+    )
 
 
 def _add_moves(entry: TableEntry, seen: View, public: View, table: Table) -> None:

@@ -59,7 +59,7 @@ def seat_as_planned(table: Table, at: Moment, plan: TablePlan) -> Table:
             occupant,
             ready=True,
             away=seat in plan.away,
-            vanished=bool(plan.wait and occupant.player_id),
+            disconnected=bool(plan.wait and occupant.player_id),
             seen_at=at.now,
             purse=(plan.purses[seat] or None) if plan.purses else None,
         )
@@ -106,7 +106,7 @@ def add_nonce(table: Table, at: Moment, player_id: str, committed_to: bytes, non
             errors_pb2.ERROR_REASON_NONCE_NOT_WANTED,
             "that deal takes no nonce from you: it is dealt, or has yours already",
         )
-    return table.update_seat(seat, nonce=nonce, vanished=False, seen_at=at.now)
+    return table.update_seat(seat, nonce=nonce, disconnected=False, seen_at=at.now)
 
 
 def renew_stale_seed(table: Table, at: Moment) -> Table:
@@ -139,7 +139,7 @@ def advance(table: Table, at: Moment) -> Table:
         return _close(table, why)
     if not (table.terms.counts or has_player(table)):
         return _close(table, table_pb2.SERIES_ENDING_ABANDONED)
-    if free_seats(table) or any(state.vanished for state in table.seats):
+    if free_seats(table) or any(state.disconnected for state in table.seats):
         return _become(table, WAITING)
     if not all(state.ready or state.away for state in table.seats) and table.status != SHUFFLING:
         return _become(table, BETWEEN_GAMES)
@@ -232,7 +232,9 @@ def void(table: Table, at: Moment, ending: game_pb2.Ending.ValueType) -> Table |
         return None
     if table.terms.counts and not table.game:
         # Whoever planned such a game waits for its record, so it must leave one.
-        missing = [p._replace(away=p.away or p.vanished, vanished=False) for p in table.seats]
+        missing = [
+            p._replace(away=p.away or p.disconnected, disconnected=False) for p in table.seats
+        ]
         table = _deal(table._replace(seats=tuple(missing)), at)
     if table.game and table.status == PLAYING:
         return table._replace(game=table.game.void(), ending=ending)

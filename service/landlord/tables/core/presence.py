@@ -9,8 +9,8 @@ from landlord.v1 import errors_pb2
 
 REFRESH_MS = 5_000
 """How far `seen_at` may lag, so that most polls write nothing."""
-VANISHED_MS = 15_000
-FREED_MS = 30_000
+DISCONNECTED_AFTER_MS = 15_000
+SEAT_FREED_AFTER_MS = 30_000
 KEPT_CONNECTIONS = 20
 
 
@@ -18,7 +18,7 @@ def is_tracked(table: Table) -> bool:
     return table.awaits_players or not (table.status in (PLAYING, CLOSED) or table.terms.counts)
 
 
-def come_back(table: Table, at: Moment, seat: Seat) -> Table:
+def mark_active(table: Table, at: Moment, seat: Seat) -> Table:
     """The seat's player has acted."""
     state = table.seats[seat]
     if table.status == PLAYING and not (state.timeouts or state.away):
@@ -26,11 +26,11 @@ def come_back(table: Table, at: Moment, seat: Seat) -> Table:
     if state.barred:
         raise RefusedError(errors_pb2.ERROR_REASON_NOT_PERMITTED, "you were removed from this seat")
     return table.update_seat(
-        seat, away=False, left=False, vanished=False, timeouts=0, seen_at=at.now
+        seat, away=False, left=False, disconnected=False, timeouts=0, seen_at=at.now
     )
 
 
-def are_here(table: Table, at: Moment, player_ids: Collection[str]) -> Table | None:
+def renew(table: Table, at: Moment, player_ids: Collection[str]) -> Table | None:
     """These players poll the table, or have a stream of it."""
     if not is_tracked(table):
         return None
@@ -39,20 +39,20 @@ def are_here(table: Table, at: Moment, player_ids: Collection[str]) -> Table | N
     if not any(_is_stale(table.seats[seat], at) for seat in here):
         return None
     for seat in here:
-        table = table.update_seat(seat, vanished=False, seen_at=at.now)
+        table = table.update_seat(seat, disconnected=False, seen_at=at.now)
     return table
 
 
-def has_connected(table: Table, at: Moment, player_id: str, since: int) -> Table | None:
+def record_connection(table: Table, at: Moment, player_id: str, since: int) -> Table | None:
     """A stream of the player's began at `since`."""
     seat = table.seat_of(player_id)
     if seat is None or table.status == CLOSED:
         return None
     was_lost = any(time < 0 for time in table.seats[seat].connections[-1:])
-    return _note(table, seat, since) if was_lost or table.status == PLAYING else None
+    return _add_connection_time(table, seat, since) if was_lost or table.status == PLAYING else None
 
 
-def has_gone(table: Table, at: Moment, player_id: str, since: int) -> Table | None:
+def record_disconnection(table: Table, at: Moment, player_id: str, since: int) -> Table | None:
     """The player's last stream on one replica, which began at `since`, has ended."""
     seat = table.seat_of(player_id)
     if seat is None or table.status == CLOSED:
@@ -61,33 +61,33 @@ def has_gone(table: Table, at: Moment, player_id: str, since: int) -> Table | No
         return (
             None
             if table.seats[seat].away
-            else table.update_seat(seat, vanished=True, seen_at=at.now)
+            else table.update_seat(seat, disconnected=True, seen_at=at.now)
         )
     # A dead stream is often noticed only after its player is back on another replica.
     is_known = any(time < 0 or time > since for time in table.seats[seat].connections[-1:])
-    return None if is_known else _note(table, seat, -at.now)
+    return None if is_known else _add_connection_time(table, seat, -at.now)
 
 
-def _note(table: Table, seat: Seat, time: int) -> Table:
+def _add_connection_time(table: Table, seat: Seat, time: int) -> Table:
     kept = (*table.seats[seat].connections, time)[-KEPT_CONNECTIONS:]
     return table.update_seat(seat, connections=kept)
 
 
-def call_the_roll(table: Table, at: Moment) -> Table:
+def check_absences(table: Table, at: Moment) -> Table:
     """Mark those who are out of touch, and free the seats that are not kept for them."""
     for seat in SEATS if is_tracked(table) else ():
         state = table.seats[seat]
         if 0 < _freed_at(table, state, at) <= at.now:
             table = table.with_seat(seat, SeatState())
-        elif 0 < _marked_at(state, at) <= at.now:
-            table = table.update_seat(seat, vanished=True)
+        elif 0 < _disconnects_at(state, at) <= at.now:
+            table = table.update_seat(seat, disconnected=True)
     return table
 
 
 def due_times(table: Table, at: Moment) -> Iterator[int]:
     """When the roll is next to be called, or 0."""
     for state in table.seats if is_tracked(table) else ():
-        yield _marked_at(state, at) or _freed_at(table, state, at)
+        yield _disconnects_at(state, at) or _freed_at(table, state, at)
 
 
 def without_times(table: Table) -> Table:
@@ -96,15 +96,15 @@ def without_times(table: Table) -> Table:
 
 
 def _is_stale(state: SeatState, at: Moment) -> bool:
-    return state.vanished or at.now - state.seen_at >= REFRESH_MS
+    return state.disconnected or at.now - state.seen_at >= REFRESH_MS
 
 
-def _marked_at(state: SeatState, at: Moment) -> int:
-    unmarked = state.player_id and not (state.away or state.vanished)
-    return max(state.seen_at, at.resumed_at) + VANISHED_MS if unmarked else 0
+def _disconnects_at(state: SeatState, at: Moment) -> int:
+    unmarked = state.player_id and not (state.away or state.disconnected)
+    return max(state.seen_at, at.resumed_at) + DISCONNECTED_AFTER_MS if unmarked else 0
 
 
 def _freed_at(table: Table, state: SeatState, at: Moment) -> int:
     """A private table keeps a seat, since a host on a phone leaves the page to send the invite."""
     kept = table.has_fixed_seats or not state.player_id or (table.terms.private and not state.left)
-    return 0 if kept else max(state.seen_at, at.resumed_at) + FREED_MS
+    return 0 if kept else max(state.seen_at, at.resumed_at) + SEAT_FREED_AFTER_MS

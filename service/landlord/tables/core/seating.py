@@ -19,7 +19,7 @@ def join(
         raise no_such_table()
     table.require_open()
     if seat is not None:
-        table = presence.come_back(table, at, seat)
+        table = presence.mark_active(table, at, seat)
     else:
         table = _take_seat(table, at, lifecycle.free_seats(table), occupant)
     # One who returns to a game in play is not refused for asking again.
@@ -34,11 +34,11 @@ def add_bot(
     table, _ = _acting(table, at, player_id)
     # A public table soon frees such a seat by itself, and where results count it is not to be had.
     is_casual = table.terms.private and not table.terms.counts
-    kept = [seat for seat in SEATS if is_casual and table.seats[seat].vanished]
+    kept = [seat for seat in SEATS if is_casual and table.seats[seat].disconnected]
     seats = [seat for seat in (*lifecycle.free_seats(table), *kept) if only in (None, seat)]
     if seats and table.has_fixed_seats:
         # The sheet is that player's, so the house only stands in.
-        return table.update_seat(seats[0], away=True, vanished=False)
+        return table.update_seat(seats[0], away=True, disconnected=False)
     return _take_seat(table, at, seats, bot)
 
 
@@ -64,7 +64,7 @@ def leave(table: Table, at: Moment, player_id: str) -> Table | None:
         return None
     if presence.is_tracked(table) and not table.has_fixed_seats:
         return table.with_seat(seat, SeatState())
-    table = table.update_seat(seat, away=True, left=True, vanished=False)
+    table = table.update_seat(seat, away=True, left=True, disconnected=False)
     if table.awaits_players:
         return lifecycle.void(table, at, game_pb2.ENDING_NO_SHOW)
     if table.terms.mode in _ONES_OWN_WORK:
@@ -142,13 +142,13 @@ def send_emote(
 def _acting(table: Table, at: Moment, player_id: str) -> tuple[Table, Seat]:
     seat = table.require_seat(player_id)
     table.require_open()
-    return presence.come_back(table, at, seat), seat
+    return presence.mark_active(table, at, seat), seat
 
 
 def _host(table: Table) -> Seat:
     """Whoever makes a table has its first seat. While they are gone, the next player stands in."""
     seats = zip(SEATS, table.seats, strict=True)
-    return next(seat for seat, p in seats if p.player_id and not (p.away or p.vanished))
+    return next(seat for seat, p in seats if p.player_id and not (p.away or p.disconnected))
 
 
 def _take_seat(table: Table, at: Moment, seats: list[int], occupant: table_pb2.Occupant) -> Table:

@@ -51,7 +51,7 @@ def why_over(table: Table) -> Ending:
         return table_pb2.SERIES_ENDING_PLAYER_REMOVED
     # Those who are not there cannot hold the others to it.
     if any(state.agrees_to_end for state in players) and all(
-        state.agrees_to_end or state.away or state.vanished for state in players
+        state.agrees_to_end or state.away or state.disconnected for state in players
     ):
         return table_pb2.SERIES_ENDING_AGREED
     if all(state.away for state in players):

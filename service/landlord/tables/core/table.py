@@ -62,7 +62,7 @@ class SeatState(NamedTuple):
     away: bool = False
     """The player left or kept timing out. The house plays for them, and then the seat is free."""
     left: bool = False
-    vanished: bool = False
+    disconnected: bool = False
     """Between games, the player is out of touch. The seat is still theirs."""
     seen_at: int = 0
     timeouts: int = 0
@@ -89,7 +89,7 @@ class SeatState(NamedTuple):
         """What everyone sees of it."""
         seat = table_pb2.Seat(
             autoplay=self.autoplay,
-            away=self.away or self.vanished,
+            away=self.away or self.disconnected,
             ready=self.ready,
             score=self.score,
             show_hand=self.show_hand,

@@ -18,8 +18,8 @@ def on_time(table: Table, at: Moment, connected: set[str]) -> Table | None:
             return None
     if 0 < clocks.expiry(table, at) <= at.now:
         return lifecycle.void(table, at, game_pb2.ENDING_ABANDONED)
-    table = presence.are_here(table, at, connected) or table
-    is_missed = table.status == WAITING and any(state.vanished for state in table.seats)
+    table = presence.renew(table, at, connected) or table
+    is_missed = table.status == WAITING and any(state.disconnected for state in table.seats)
     if is_missed and table.awaits_players and clocks.no_show_time(table, at) <= at.now:
         return lifecycle.void(table, at, game_pb2.ENDING_NO_SHOW)
     if table.status == BETWEEN_GAMES and 0 < table.turn.deadline <= at.now:

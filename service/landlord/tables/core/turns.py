@@ -24,7 +24,7 @@ def move(
             f"the move answers turn {turn}, but the table is at turn {table.turn.number}",
         )
     try:
-        return apply(presence.come_back(table, at, seat), at, seat, made, game_pb2.ACTOR_PLAYER)
+        return apply(presence.mark_active(table, at, seat), at, seat, made, game_pb2.ACTOR_PLAYER)
     except IllegalMoveError as error:
         raise RefusedError(*convert.refusal_of(error)) from None
 

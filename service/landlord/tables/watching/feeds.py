@@ -47,9 +47,9 @@ class Feeds:
         repository: TableRepository,
         clock: Clock,
         background: Background,
-        are_here: Callable[[TableId, set[str]], Awaitable[object]],
+        renew_presence: Callable[[TableId, set[str]], Awaitable[object]],
     ) -> None:
-        self._are_here = are_here
+        self._renew_presence = renew_presence
         self._store = store
         self._repository = repository
         self._clock = clock
@@ -108,14 +108,14 @@ class Feeds:
                 table = feed.snapshot.table
                 if table.status == PLAYING or feed.is_vouching:
                     continue
-                if presence.are_here(table, at, self.connected(table_id)):
+                if presence.renew(table, at, self.connected(table_id)):
                     feed.is_vouching = True
                     self._background.start(self._vouch(table_id, feed))
 
     async def _vouch(self, table_id: TableId, feed: _Feed) -> None:
         try:
             with suppress(RefusedError):
-                await self._are_here(table_id, self.connected(table_id))
+                await self._renew_presence(table_id, self.connected(table_id))
         finally:
             feed.is_vouching = False
 
