@@ -120,7 +120,7 @@ class Queues:
             show_hand=request.show_hand,
         )
         ticket.stored.CopyFrom(fresh)
-        async with self._runtime.tables.room_for(caller.player_id, TableId("")):
+        async with self._runtime.tables.require_room(caller.player_id, TableId("")):
             return await self._line_up(ticket, ratings.skill_of(player).mu, ASKED_MS)
 
     def _is_fading(self, ticket: Ticket) -> bool:

@@ -45,7 +45,7 @@ class History:
         """Take the player's name off each record, and only then forget where those are."""
         key = history_key(player_id)
         while page := await self._store.ranked(key, _AT_ONCE):
-            await asyncio.gather(*(self._records.unname(game, player_id) for game, _ in page))
+            await asyncio.gather(*(self._records.remove_name(game, player_id) for game, _ in page))
             await self._store.rank([Ranking(key, game_id, None) for game_id, _ in page])
 
     async def rated_games(self, player_id: str) -> AsyncIterator[tuple[EndedGame, StoredRatedGame]]:

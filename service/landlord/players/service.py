@@ -192,7 +192,7 @@ class Players:
         elif is_expired:
             # Moves on a stream that is already open show no token.
             tables = await self._runtime.tables.indexes.tables_of(stored.player_id)
-            if any(table.shows_activity_since(stored.seen_at) for table in tables):
+            if any(table.is_active_since(stored.seen_at) for table in tables):
                 stored.seen_at = self._clock()
             else:
                 self._bury(stored)
@@ -217,7 +217,7 @@ class Players:
     async def _erase(self, player_id: str) -> None:
         for forget in self.on_deleted:
             await forget(player_id)
-        await self._runtime.tables.unseat(player_id)
+        await self._runtime.tables.erase_player(player_id)
         await self.leaderboards.remove(player_id)
 
     def _hear(self, news: PlayerNews | None) -> None:

@@ -6,7 +6,7 @@ They are taken out once. Readers get names from the records, as they do for late
 import asyncio
 
 from landlord.formats.v1.lobby_pb2 import FeedEntry, StoredFeedMarks
-from landlord.results.feed import LOGS, edit_marks, log_key, read_marks, unname
+from landlord.results.feed import LOGS, edit_marks, log_key, read_marks, remove_name
 from landlord.store import Entry, Key, Store, StoreError
 from landlord.tables import Runtime
 
@@ -40,6 +40,6 @@ async def _take_out(store: Store) -> None:
 
 async def _amend(store: Store, key: Key, entry: Entry) -> None:
     item = FeedEntry.FromString(entry.body)
-    unname(item.result)
+    remove_name(item.result)
     if (body := item.SerializeToString()) != entry.body:
         await store.amend_log(key, entry._replace(body=body))

@@ -48,7 +48,7 @@ class Results:
         # A deletion finds records through the history, which this game was too late to join.
         for player, profile in zip(ended.stored.players, profiles, strict=True):
             if player.player_id and player.name and profile is None:
-                await self._records.unname(ended.game_id, player.player_id)
+                await self._records.remove_name(ended.game_id, player.player_id)
 
     async def expire(self, ended: EndedGame) -> None:
         keys = [history_key(seat.player_id) for seat in ended.stored.players if seat.player_id]
@@ -103,7 +103,7 @@ def _tally(stored: StoredPlayer, ended: EndedGame, seat: int) -> None:
     if not outcome or ended.stored.game.origin == record_pb2.ORIGIN_POSITION or ended.bots_failed:
         return
     # Elsewhere a seat that was left still counts, or leaving would dodge a loss.
-    if not (ended.stored.mode == table_pb2.MODE_TOURNAMENT and ended.was_missed_by(seat)):
+    if not (ended.stored.mode == table_pb2.MODE_TOURNAMENT and ended.was_absent(seat)):
         tally = stored.as_landlord if seat == outcome.landlord else stored.as_peasant
         tally.games += 1
         tally.wins += has_won(outcome, seat)

@@ -56,7 +56,7 @@ class EndedGame:
         """Whether a timeout move stood in for a house bot's, so that the result was not earned."""
         return any(move.actor == games.BOT_FAILED for move in games.decode(self.stored.game.moves))
 
-    def was_missed_by(self, seat: int) -> bool:
+    def was_absent(self, seat: int) -> bool:
         """Whether the seat's player was away at the end, or timed out and never moved."""
         actors = {move.actor for move in games.decode(self.stored.game.moves) if move.seat == seat}
         never_came = game_pb2.ACTOR_TIMEOUT in actors and game_pb2.ACTOR_PLAYER not in actors
@@ -115,7 +115,7 @@ class Records:
         """Run when a game ends. For a withheld game, again when it is released."""
         self.on_expired: list[Effect] = []
         """Run just before a record is deleted."""
-        self.on_unnamed: Callable[[TableId, str], Awaitable[None]] | None = None
+        self.on_name_removed: Callable[[TableId, str], Awaitable[None]] | None = None
         """Run for the table of a game from which a player's name is taken."""
         timers.handle(_RECORD, self._attend)
 
@@ -168,7 +168,7 @@ class Records:
 
         await self._change(game_id, open_up)
 
-    async def unname(self, game_id: str, player_id: str) -> None:
+    async def remove_name(self, game_id: str, player_id: str) -> None:
         """Take a deleted player's name off the record."""
 
         def blank(stored: StoredRecord) -> None:
@@ -177,8 +177,8 @@ class Records:
                     player.name = ""
 
         await self._change(game_id, blank)
-        if self.on_unnamed and (table_id := table_of_game(game_id)):
-            await self.on_unnamed(table_id, player_id)
+        if self.on_name_removed and (table_id := table_of_game(game_id)):
+            await self.on_name_removed(table_id, player_id)
 
     async def _change(self, game_id: str, edit: Callable[[StoredRecord], None]) -> None:
         key = record_key(game_id)

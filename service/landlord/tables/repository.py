@@ -196,7 +196,7 @@ class TableRepository:
         )
         self._doubt(snapshot.id)
 
-    async def unname(self, table_id: TableId, player_id: str) -> None:
+    async def remove_name(self, table_id: TableId, player_id: str) -> None:
         """Take a deleted player's name out of the table's log."""
         key, start = Key(TABLE, table_id), 1
         while entries := await self._store.read_log(key, start, 4 * MIN_LOG_ENTRIES):

@@ -80,7 +80,7 @@ class Tables:
         self._house = House(self._change, advisor, settings, clock, background)
         self.repository.observers += [self.feeds, self._house]
         self.repository.on_doubt = self.feeds.in_doubt
-        self.records.on_unnamed = self._unname
+        self.records.on_name_removed = self._remove_name
         timers.handle(TABLE, self._attend)
 
     async def move(
@@ -160,7 +160,7 @@ class Tables:
             aids=True,
             games=games,
         )
-        async with self.room_for(caller.player_id, table_id_of(plan.invite_code)):
+        async with self.require_room(caller.player_id, table_id_of(plan.invite_code)):
             return await self.open(plan)
 
     async def join(
@@ -172,7 +172,7 @@ class Tables:
                 "that code is for watching: to take a seat, ask for the invite code",
             )
         found = find_table_id(table_id, code)
-        async with self.room_for(caller.player_id, found):
+        async with self.require_room(caller.player_id, found):
             return await self.sit(
                 caller, caller.receipt("join", request_id), found, bool(code), show_hand
             )
@@ -180,7 +180,7 @@ class Tables:
     async def sit(
         self, caller: Caller, receipt: bytes, table_id: TableId, has_code: bool, show_hand: bool
     ) -> Snapshot:
-        """Call it inside `room_for`."""
+        """Call it inside `require_room`."""
         snapshot, _, base = await self.repository.change(
             table_id, receipt, seating.join, caller.occupant(), has_code, show_hand
         )
@@ -194,7 +194,7 @@ class Tables:
             )
 
     @asynccontextmanager
-    async def room_for(self, player_id: str, table_id: TableId) -> AsyncIterator[None]:
+    async def require_room(self, player_id: str, table_id: TableId) -> AsyncIterator[None]:
         """Refuse if sitting down at this table would put the player at too many."""
         limit = self._settings.tables_per_player
         async with self._sitting_down.setdefault(player_id, asyncio.Lock()):
@@ -231,7 +231,7 @@ class Tables:
         """The table now, for the engine's own use: it does not ask who may see it."""
         return await self.repository.find(table_id)
 
-    async def look(self, player_id: str, table_id: str, code: str) -> Snapshot:
+    async def get(self, player_id: str, table_id: str, code: str) -> Snapshot:
         """The table now, if this player may see it. To look at one's own table is to be there."""
         snapshot = await self.repository.load(find_table_id(table_id, code))
         table = snapshot.table
@@ -253,7 +253,7 @@ class Tables:
     async def watch(
         self, player_id: str, request: table_pb2.WatchRequest
     ) -> AsyncIterator[Watcher]:
-        snapshot = await self.look(player_id, request.table_id, request.invite_code)
+        snapshot = await self.get(player_id, request.table_id, request.invite_code)
         limit = self._settings.watchers_per_table
         if player_id not in snapshot.players and self.feeds.spectators(snapshot) >= limit:
             raise RefusedError(
@@ -292,25 +292,25 @@ class Tables:
         if table_id := table_of_game(game_id):
             await self._try(table_id, lifecycle.release)
 
-    async def unseat(self, player_id: str) -> None:
+    async def erase_player(self, player_id: str) -> None:
         """Leave every table for a player who is being deleted, and take their name off it."""
         for snapshot in await self.indexes.tables_of(player_id):
             await self._try(snapshot.id, seating.erase, player_id)
-            await self.repository.unname(snapshot.id, player_id)
+            await self.repository.remove_name(snapshot.id, player_id)
         for table_id in await self.indexes.former_tables_of(player_id):
-            await self._unname(table_id, player_id)
+            await self._remove_name(table_id, player_id)
             await self.indexes.forget(table_id, [player_id])
 
-    async def _unname(self, table_id: TableId, player_id: str) -> None:
-        await self._try(table_id, seating.unname, player_id)
-        await self.repository.unname(table_id, player_id)
+    async def _remove_name(self, table_id: TableId, player_id: str) -> None:
+        await self._try(table_id, seating.remove_name, player_id)
+        await self.repository.remove_name(table_id, player_id)
 
     async def expel(self, player_id: str) -> None:
         """Leave every table for a player who is being banned."""
         for snapshot in await self.indexes.tables_of(player_id):
-            await self.step_away(snapshot.id, player_id, for_good=True)
+            await self.leave_for_player(snapshot.id, player_id, for_good=True)
 
-    async def step_away(self, table_id: TableId, player_id: str, *, for_good: bool) -> None:
+    async def leave_for_player(self, table_id: TableId, player_id: str, *, for_good: bool) -> None:
         """Leave the table on the player's behalf, if it stands and they sit at it."""
         await self._try(table_id, seating.bar if for_good else seating.leave, player_id)
 
@@ -338,4 +338,4 @@ class Tables:
             await self.indexes.remove(snapshot)
             await self.repository.delete(snapshot)
         else:
-            await self._try(snapshot.id, timeouts.on_time, self.feeds.connected(snapshot.id))
+            await self._try(snapshot.id, timeouts.on_due, self.feeds.connected(snapshot.id))

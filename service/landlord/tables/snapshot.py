@@ -27,7 +27,7 @@ class Snapshot:
     stored: StoredTable
     document: Document
     public_view: table_pb2.TableView | None = None
-    news: tuple[TableEntry, Any] | None = None
+    shared_update: tuple[TableEntry, Any] | None = None
     """`watching` makes each of these last two once, for all who watch."""
 
     @classmethod
@@ -58,9 +58,9 @@ class Snapshot:
     def is_closed(self) -> bool:
         return self.table.status == CLOSED
 
-    def shows_activity_since(self, time: int) -> bool:
+    def is_active_since(self, time: int) -> bool:
         """A table that waits for ever says nothing of its player, unless it has changed."""
-        return not clocks.waits_for_ever(self.table) or self.table.changed_at > time
+        return not clocks.waits_forever(self.table) or self.table.changed_at > time
 
 
 def to_stored(table: Table, earlier: Snapshot | None) -> StoredTable:
@@ -71,8 +71,8 @@ def to_stored(table: Table, earlier: Snapshot | None) -> StoredTable:
     else:
         _write_terms(stored, table.terms)
     known = len(before.actors) if before and before.start is table.start else 0
-    if not (before and before.surroundings == table.surroundings):
-        _write_surroundings(stored, table, is_same_game=bool(known))
+    if not (before and before.non_move_state == table.non_move_state):
+        _write_non_move_state(stored, table, is_same_game=bool(known))
     for number in range(known, len(table.actors)):
         assert table.game
         stored.game.moves += games.encode(table.game.history[number], table.actors[number])
@@ -138,7 +138,7 @@ def _write_terms(stored: StoredTable, terms: Terms) -> None:
     stored.counts, stored.wait = terms.counts, terms.wait
 
 
-def _write_surroundings(stored: StoredTable, table: Table, *, is_same_game: bool) -> None:
+def _write_non_move_state(stored: StoredTable, table: Table, *, is_same_game: bool) -> None:
     stored.format_version, stored.withheld = FORMAT_VERSION, table.withheld
     stored.table.status, stored.table.games_played = table.status, table.games_played
     if table.series:
@@ -176,10 +176,13 @@ def _from_stored(stored: StoredTable, earlier: Snapshot | None) -> Table:
         stored.house_moves_at,
         stored.stalled_at,
     )
-    if earlier and known and _continues(played, known.game):
+    if earlier and known and _is_continuation(played, known.game):
         table, offset = earlier.table, len(known.game.moves)
     else:
-        table, offset = _at_the_deal(stored, earlier.table.terms if earlier else _terms(stored)), 0
+        table, offset = (
+            _table_at_deal(stored, earlier.table.terms if earlier else _terms(stored)),
+            0,
+        )
     game, actors = table.game, table.actors
     if game and (played.ending != table.ending or len(played.moves) > offset):
         moves = list(games.decode(played.moves[offset:]))
@@ -190,10 +193,12 @@ def _from_stored(stored: StoredTable, earlier: Snapshot | None) -> Table:
     )
     # Only a game in play has nothing else that can change.
     unchanged = known and stored.table == known.table and stored.secrets == known.secrets
-    return table if unchanged and offset and not played.ending else _surround(table, stored)
+    return (
+        table if unchanged and offset and not played.ending else _read_non_move_state(table, stored)
+    )
 
 
-def _continues(played: StoredGame, known: StoredGame) -> bool:
+def _is_continuation(played: StoredGame, known: StoredGame) -> bool:
     """After a failover, a game can also have gone back, or been dealt anew under the same id."""
     if (played.game_id, played.seed, played.nonces) != (known.game_id, known.seed, known.nonces):
         return False
@@ -220,7 +225,7 @@ def _terms(stored: StoredTable) -> Terms:
     )
 
 
-def _at_the_deal(stored: StoredTable, terms: Terms) -> Table:
+def _table_at_deal(stored: StoredTable, terms: Terms) -> Table:
     if not stored.game.game_id:
         return Table(terms, ())
     start = StoredGame()
@@ -230,7 +235,7 @@ def _at_the_deal(stored: StoredTable, terms: Terms) -> Table:
     return Table(terms, (), start=start, game=games.opening(start, terms.rules))
 
 
-def _surround(table: Table, stored: StoredTable) -> Table:
+def _read_non_move_state(table: Table, stored: StoredTable) -> Table:
     seats = [
         SeatState.of(
             seat.occupant,

@@ -72,13 +72,15 @@ class Director:
             entrants.require_entrant(stored, player_id).away = True
 
         if stored := await self._documents.change(tournament_id, mark):
-            await self.step_away(stored, player_id)
+            await self.leave_for_player(stored, player_id)
 
-    async def step_away(self, stored: StoredTournament, player_id: str) -> None:
+    async def leave_for_player(self, stored: StoredTournament, player_id: str) -> None:
         """A table that has not opened yet opens with the seat away."""
         if trio := rounds.trio_of(stored, number := entrants.number_of(stored, player_id)):
             removed = stored.entrants[number - 1].removed
-            await self._tables.step_away(rounds.table_of(stored, trio), player_id, for_good=removed)
+            await self._tables.leave_for_player(
+                rounds.table_of(stored, trio), player_id, for_good=removed
+            )
 
     async def _wind_up(self, seen: StoredTournament) -> None:
         """A set that was given up leaves tables in play, and games withheld."""

@@ -238,7 +238,7 @@ def _take_result(stored: StoredTournament, trio: Trio, ended: EndedGame) -> None
         entrant, away = stored.entrants[number - 1], ended.stored.away[seat]
         if not entrant.occupant.player_id:
             continue
-        if abandoned or ended.was_missed_by(seat):
+        if abandoned or ended.was_absent(seat):
             deal.away.append(number)
         # Without clocks, leaving one game must not cost a player all those that follow.
         entrant.away = abandoned or (away and (entrant.away or has_clocks(stored)))

@@ -54,16 +54,16 @@ class Tournaments:
         tournament_id = table_id_of(code)
         if await self._documents.find(tournament_id) is None:
             stored = self._new(caller, request, code)
-            async with self._room_for(caller.player_id, stored):
+            async with self._require_room(caller.player_id, stored):
                 await self._documents.create(stored)
                 await self._director.attend(tournament_id)
-        return await self.look(caller.player_id, tournament_id)
+        return await self.get(caller.player_id, tournament_id)
 
     async def join(self, caller: Caller, request: api.JoinTournamentRequest) -> StoredTournament:
         player_id, invited = caller.player_id, bool(request.invite_code)
-        seen = await self.look(player_id, request.tournament_id, request.invite_code)
+        seen = await self.get(player_id, request.tournament_id, request.invite_code)
         known = not invited and ratings.is_known((await self._profiles.load(player_id)).stored)
-        async with self._room_for(player_id, seen):
+        async with self._require_room(player_id, seen):
             stored = await self._change(
                 seen.tournament.tournament_id,
                 lambda stored: entrants.join(
@@ -94,7 +94,7 @@ class Tournaments:
     async def hand_to_bot(
         self, caller: Caller, request: api.HandSeatToBotRequest
     ) -> StoredTournament:
-        stored = await self.look(caller.player_id, request.tournament_id)
+        stored = await self.get(caller.player_id, request.tournament_id)
         entrants.require_organiser(stored, caller.player_id)
         entrant = entrants.require_entrant(stored, request.player_id)
         awaited = await self._views.awaited(stored, AWAITED_AFTER_MS)
@@ -105,7 +105,7 @@ class Tournaments:
                 errors_pb2.ERROR_REASON_NOT_OPEN,
                 "no table without clocks has been waiting for that player",
             )
-        return await self.look(caller.player_id, request.tournament_id)
+        return await self.get(caller.player_id, request.tournament_id)
 
     async def start(self, caller: Caller, request: api.StartTournamentRequest) -> StoredTournament:
         return await self._change(
@@ -123,7 +123,7 @@ class Tournaments:
             caller.receipt("cancel", request.request_id),
         )
 
-    async def look(self, player_id: str, tournament_id: str, code: str = "") -> StoredTournament:
+    async def get(self, player_id: str, tournament_id: str, code: str = "") -> StoredTournament:
         """The tournament, if this player may see it."""
         stored = await self._documents.find(find_tournament_id(tournament_id, code))
         if stored is None:
@@ -140,7 +140,7 @@ class Tournaments:
     async def deal_results(
         self, player_id: str, request: api.ListDealResultsRequest
     ) -> tuple[list[api.DealResult], str]:
-        stored = await self.look(player_id, request.tournament_id, request.invite_code)
+        stored = await self.get(player_id, request.tournament_id, request.invite_code)
         if not re.fullmatch("[0-9]{0,4}", request.page_token):
             raise invalid("page_token is not one that this call returned")
         after, scored = int(request.page_token or 0), stored.tournament.deals_scored
@@ -170,8 +170,10 @@ class Tournaments:
             if stored:
                 # A withheld game is in no history yet, which is how other records are found.
                 games = [game for deal in stored.pending for game in rounds.game_ids(deal)]
-                await asyncio.gather(*(self._tables.records.unname(g, player_id) for g in games))
-                await self._director.step_away(stored, player_id)
+                await asyncio.gather(
+                    *(self._tables.records.remove_name(g, player_id) for g in games)
+                )
+                await self._director.leave_for_player(stored, player_id)
             await self._lists.forget(player_id, tournament_id)
 
     async def expel(self, player_id: str) -> None:
@@ -186,7 +188,7 @@ class Tournaments:
         await self._lists.follow_player(stored, player_id)
         number = entrants.number_of(stored, player_id)
         if number and stored.entrants[number - 1].withdrawn:
-            await self._director.step_away(stored, player_id)
+            await self._director.leave_for_player(stored, player_id)
 
     def _new(
         self, caller: Caller, request: api.CreateTournamentRequest, code: str
@@ -224,7 +226,7 @@ class Tournaments:
         return stored
 
     @asynccontextmanager
-    async def _room_for(self, player_id: str, wanted: StoredTournament) -> AsyncIterator[None]:
+    async def _require_room(self, player_id: str, wanted: StoredTournament) -> AsyncIterator[None]:
         """A solo set waits for good and keeps nobody waiting, so it counts only as a table."""
         limit, tournament_id = (
             self._settings.tournaments_per_player,
@@ -241,6 +243,6 @@ class Tournaments:
                 )
             may_be_solo = is_new and not rounds.has_clocks(wanted)
             async with (
-                self._tables.room_for(player_id, TableId("")) if may_be_solo else nullcontext()
+                self._tables.require_room(player_id, TableId("")) if may_be_solo else nullcontext()
             ):
                 yield

@@ -98,7 +98,7 @@ class TableServicer:
 
     @open_to(Access.PLAYER_OR_OPERATOR)
     async def GetView(self, request: api.GetViewRequest, caller: Caller) -> api.GetViewResponse:
-        table = await self._tables.look(caller.player_id, request.table_id, request.invite_code)
+        table = await self._tables.get(caller.player_id, request.table_id, request.invite_code)
         return api.GetViewResponse(view=self._tables.view(table, caller, request.options))
 
     async def Watch(

@@ -71,7 +71,7 @@ class TournamentServicer:
         self, request: api.GetTournamentRequest, caller: Caller
     ) -> api.GetTournamentResponse:
         player_id = caller.player_id
-        stored = await self._tournaments.look(player_id, request.tournament_id, request.invite_code)
+        stored = await self._tournaments.get(player_id, request.tournament_id, request.invite_code)
         return api.GetTournamentResponse(tournament=await self._view(stored, player_id))
 
     async def ListTournaments(
@@ -85,7 +85,7 @@ class TournamentServicer:
         self, request: api.GetStandingsRequest, caller: Caller
     ) -> api.GetStandingsResponse:
         player_id = caller.player_id
-        stored = await self._tournaments.look(player_id, request.tournament_id, request.invite_code)
+        stored = await self._tournaments.get(player_id, request.tournament_id, request.invite_code)
         return api.GetStandingsResponse(
             tournament=await self._view(stored, player_id), standings=scoring.standings(stored)
         )

@@ -19,7 +19,7 @@ class Transition(NamedTuple):
     entry: TableEntry
     """What the table's log, and so its watchers, are to get."""
     due: int | None
-    """When the table next needs `timeouts.on_time`, if nobody calls."""
+    """When the table next needs `timeouts.on_due`, if nobody calls."""
 
 
 def run_command(
@@ -36,7 +36,7 @@ def run_command(
         table = lifecycle.end_game(table, at)
     if table.status != PLAYING:
         table = lifecycle.advance(presence.check_absences(table, at), at)
-    turn = clocks.wind(table, at)
+    turn = clocks.with_clocks_set(table, at)
     entry = events.between(before, table, turn)
     if not entry.events and turn == before.turn:
         entry.quiet = presence.without_times(table) == presence.without_times(before)

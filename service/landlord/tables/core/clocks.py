@@ -27,13 +27,13 @@ def house_seats(table: Table) -> list[Seat]:
     ]
 
 
-def players_seats(table: Table) -> list[Seat]:
+def player_seats(table: Table) -> list[Seat]:
     """The seats that must move and whose players are to do so."""
     house = house_seats(table)
     return [seat for seat in (table.game.to_act if table.game else ()) if seat not in house]
 
 
-def wind(table: Table, at: Moment) -> Turn:
+def with_clocks_set(table: Table, at: Moment) -> Turn:
     """The table's turn, with its clock running and the time of the house's move fixed."""
     turn, now = table.turn, at.now
     if table.status == SHUFFLING:
@@ -70,9 +70,9 @@ def _seconds(table: Table) -> float | None:
     return rules.bid_time if phase is Phase.BIDDING else rules.double_time
 
 
-def players_deadline(table: Table) -> int:
+def player_deadline(table: Table) -> int:
     """When a player's move or nonce times out; 0 if none will. House bots have their own limit."""
-    return 0 if table.turn.house_moves_at and not players_seats(table) else table.turn.deadline
+    return 0 if table.turn.house_moves_at and not player_seats(table) else table.turn.deadline
 
 
 def no_show_time(table: Table, at: Moment) -> int:
@@ -86,7 +86,7 @@ def void_time(table: Table, at: Moment) -> int:
     return stalled_at and max(stalled_at, at.resumed_at) + millis(at.settings.bot_patience)
 
 
-def waits_for_ever(table: Table) -> bool:
+def waits_forever(table: Table) -> bool:
     """Whether it is one person's game, with no clock running, which keeps nobody else waiting."""
     alone = sum(bool(state.player_id) for state in table.seats) == 1
     return alone and table.status == PLAYING and not table.turn.deadline
@@ -94,7 +94,7 @@ def waits_for_ever(table: Table) -> bool:
 
 def expiry(table: Table, at: Moment) -> int:
     """When an idle table is closed, or a closed one deleted; 0 for never."""
-    if waits_for_ever(table) or (table.turn.deadline and table.status != CLOSED):
+    if waits_forever(table) or (table.turn.deadline and table.status != CLOSED):
         return 0
     retention = at.settings.table_retention
     if table.status == CLOSED:
@@ -103,7 +103,7 @@ def expiry(table: Table, at: Moment) -> int:
 
 
 def next_due(table: Table, at: Moment) -> int | None:
-    deadline = players_deadline(table)
+    deadline = player_deadline(table)
     if table.turn.house_moves_at:
         house = table.turn.house_moves_at + HOUSE_GRACE_MS
         return min(house, deadline or house)

@@ -16,7 +16,9 @@ def between(before: Table, after: Table, turn: Turn) -> TableEntry:
     add = entry.events.add
     has_ended = bool(after.ending) and after.game is not before.game
     for seat in SEATS if after.seats is not before.seats else ():
-        if _shown(before.seats[seat], has_ended) != _shown(after.seats[seat], has_ended):
+        if _visible_state(before.seats[seat], has_ended) != _visible_state(
+            after.seats[seat], has_ended
+        ):
             add(seat_changed={"seat": seat, "state": after.seats[seat].to_proto()})
     if after.game and after.game is not before.game:
         public = after.game.view(None)
@@ -45,7 +47,7 @@ def public_outcome(table: Table) -> Outcome | None:
     return replace(outcome, payments=(), scores=()) if outcome and table.withheld else outcome
 
 
-def _shown(state: SeatState, has_ended: bool) -> tuple[object, ...]:
+def _visible_state(state: SeatState, has_ended: bool) -> tuple[object, ...]:
     """The end of a game resets every seat, which goes without saying."""
     flags = () if has_ended else (state.autoplay, state.ready, state.show_hand)
     return (

@@ -135,21 +135,21 @@ def advance(table: Table, at: Moment) -> Table:
     """Between games, move on as far as the seats allow."""
     if table.status == CLOSED:
         return table
-    if why := series.why_over(table):
+    if why := series.reason_to_end(table):
         return _close(table, why)
     if not (table.terms.counts or has_player(table)):
         return _close(table, table_pb2.SERIES_ENDING_ABANDONED)
     if free_seats(table) or any(state.disconnected for state in table.seats):
-        return _become(table, WAITING)
+        return _with_status(table, WAITING)
     if not all(state.ready or state.away for state in table.seats) and table.status != SHUFFLING:
-        return _become(table, BETWEEN_GAMES)
-    turn = (table := _become(table, SHUFFLING)).turn
+        return _with_status(table, BETWEEN_GAMES)
+    turn = (table := _with_status(table, SHUFFLING)).turn
     waited_enough = at.resumed_at < turn.started_at and turn.deadline <= at.now
     wanted = at.settings.nonce_time and any(wants_nonce(table, seat) for seat in SEATS)
     return table if wanted and not waited_enough else _deal(table, at)
 
 
-def _become(table: Table, status: table_pb2.TableStatus.ValueType) -> Table:
+def _with_status(table: Table, status: table_pb2.TableStatus.ValueType) -> Table:
     """Each status has a clock of its own."""
     if status == table.status:
         return table
@@ -206,7 +206,7 @@ def _dealt_in(state: SeatState, is_fixed: bool) -> SeatState:
 def end_game(table: Table, at: Moment) -> Table:
     seats = [
         state._replace(autoplay=False, ready=bool(state.house_level), seen_at=at.now)
-        for state in (table if table.withheld else _scored(table)).seats
+        for state in (table if table.withheld else _with_scores_added(table)).seats
     ]
     table = series.with_game(table)._replace(
         seats=tuple(seats),
@@ -218,12 +218,12 @@ def end_game(table: Table, at: Moment) -> Table:
     goes_on = table.ending in (game_pb2.ENDING_PLAYED_OUT, game_pb2.ENDING_NOBODY_CALLED)
     if not goes_on or (table.terms.counts and not table.series):
         return _close(table, table_pb2.SERIES_ENDING_VOIDED)
-    return _become(table, BETWEEN_GAMES)._replace(next_start=games.prepare(None, at))
+    return _with_status(table, BETWEEN_GAMES)._replace(next_start=games.prepare(None, at))
 
 
 def release(table: Table, at: Moment) -> Table | None:
     """Show what a withheld game kept back."""
-    return _scored(table)._replace(withheld=False) if table.withheld else None
+    return _with_scores_added(table)._replace(withheld=False) if table.withheld else None
 
 
 def void(table: Table, at: Moment, ending: game_pb2.Ending.ValueType) -> Table | None:
@@ -243,7 +243,7 @@ def void(table: Table, at: Moment, ending: game_pb2.Ending.ValueType) -> Table |
     return _close(table, table_pb2.SERIES_ENDING_VOIDED)
 
 
-def _scored(table: Table) -> Table:
+def _with_scores_added(table: Table) -> Table:
     if table.game and table.game.outcome:
         for seat, score in enumerate(table.game.outcome.scores):
             state = table.seats[seat]

@@ -8,7 +8,7 @@ from landlord.tables.core import lifecycle, presence
 from landlord.tables.core.table import CLOSED, PLAYING, Moment, SeatState, Table, no_such_table
 from landlord.v1 import errors_pb2, game_pb2, table_pb2
 
-_ONES_OWN_WORK = (table_pb2.MODE_LADDER, table_pb2.MODE_PUZZLE)
+_SOLO_MODES = (table_pb2.MODE_LADDER, table_pb2.MODE_PUZZLE)
 
 
 def join(
@@ -31,7 +31,7 @@ def join(
 def add_bot(
     table: Table, at: Moment, player_id: str, bot: table_pb2.Occupant, only: int | None = None
 ) -> Table:
-    table, _ = _acting(table, at, player_id)
+    table, _ = _mark_acting_seat(table, at, player_id)
     # A public table soon frees such a seat by itself, and where results count it is not to be had.
     is_casual = table.terms.private and not table.terms.counts
     kept = [seat for seat in SEATS if is_casual and table.seats[seat].disconnected]
@@ -43,7 +43,7 @@ def add_bot(
 
 
 def remove_bot(table: Table, at: Moment, player_id: str, seat: int | None) -> Table:
-    table, own = _acting(table, at, player_id)
+    table, own = _mark_acting_seat(table, at, player_id)
     if not presence.is_tracked(table):
         raise RefusedError(errors_pb2.ERROR_REASON_GAME_IN_PROGRESS, "this game has not ended")
     if table.has_fixed_seats:
@@ -67,7 +67,7 @@ def leave(table: Table, at: Moment, player_id: str) -> Table | None:
     table = table.update_seat(seat, away=True, left=True, disconnected=False)
     if table.awaits_players:
         return lifecycle.void(table, at, game_pb2.ENDING_NO_SHOW)
-    if table.terms.mode in _ONES_OWN_WORK:
+    if table.terms.mode in _SOLO_MODES:
         return lifecycle.void(table, at, game_pb2.ENDING_ABANDONED)
     return table
 
@@ -80,10 +80,10 @@ def bar(table: Table, at: Moment, player_id: str) -> Table:
 
 def erase(table: Table, at: Moment, player_id: str) -> Table:
     """Leave for a player who is being deleted. A seat that outlasts them has no name."""
-    return bar(unname(table, at, player_id) or table, at, player_id)
+    return bar(remove_name(table, at, player_id) or table, at, player_id)
 
 
-def unname(table: Table, at: Moment, player_id: str) -> Table | None:
+def remove_name(table: Table, at: Moment, player_id: str) -> Table | None:
     """Take a deleted player's name off the last game, and off their seat at a closed table."""
     played_by = tuple(
         table_pb2.Occupant(player_id=player_id, bot=one.bot) if one.player_id == player_id else one
@@ -95,25 +95,25 @@ def unname(table: Table, at: Moment, player_id: str) -> Table | None:
 
 
 def set_autoplay(table: Table, at: Moment, player_id: str, enabled: bool) -> Table:
-    table, seat = _acting(table, at, player_id)
+    table, seat = _mark_acting_seat(table, at, player_id)
     if enabled and table.terms.mode == table_pb2.MODE_PUZZLE:
         raise RefusedError(errors_pb2.ERROR_REASON_AIDS_OFF, "a puzzle has no autoplay")
     return table.update_seat(seat, autoplay=enabled)
 
 
 def show_hand(table: Table, at: Moment, player_id: str, enabled: bool) -> Table:
-    return lifecycle.with_hand_shown(*_acting(table, at, player_id), enabled)
+    return lifecycle.with_hand_shown(*_mark_acting_seat(table, at, player_id), enabled)
 
 
 def play_again(table: Table, at: Moment, player_id: str) -> Table:
-    table, seat = _acting(table, at, player_id)
+    table, seat = _mark_acting_seat(table, at, player_id)
     if table.status == PLAYING:
         raise RefusedError(errors_pb2.ERROR_REASON_GAME_IN_PROGRESS, "this game has not ended")
     return table.update_seat(seat, ready=True)
 
 
 def agree_to_end(table: Table, at: Moment, player_id: str, agrees: bool) -> Table:
-    table, seat = _acting(table, at, player_id)
+    table, seat = _mark_acting_seat(table, at, player_id)
     if not table.series:
         raise invalid("this table is not a series: leave it when you like")
     if not table.game:
@@ -139,7 +139,7 @@ def send_emote(
     return table._replace(emote=table_pb2.Event.Emoted(seat=seat, emote=emote))
 
 
-def _acting(table: Table, at: Moment, player_id: str) -> tuple[Table, Seat]:
+def _mark_acting_seat(table: Table, at: Moment, player_id: str) -> tuple[Table, Seat]:
     seat = table.require_seat(player_id)
     table.require_open()
     return presence.mark_active(table, at, seat), seat

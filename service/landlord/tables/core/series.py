@@ -38,7 +38,7 @@ def ended(table: Table, why: Ending) -> Table:
     return table._replace(series=series)
 
 
-def why_over(table: Table) -> Ending:
+def reason_to_end(table: Table) -> Ending:
     """Between games, why no more are to be played; unspecified if the series goes on."""
     if not (table.series and table.game):
         return table_pb2.SERIES_ENDING_UNSPECIFIED

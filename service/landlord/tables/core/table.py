@@ -137,9 +137,9 @@ class Table(NamedTuple):
     changed_at: int = 0
 
     @property
-    def surroundings(self) -> tuple[object, ...]:
+    def non_move_state(self) -> tuple[object, ...]:
         """All that an ordinary move leaves as it is: the fields before `game`."""
-        return self[:_SURROUNDINGS]
+        return self[:_NON_MOVE_FIELDS]
 
     @property
     def game_id(self) -> str:
@@ -179,7 +179,7 @@ class Table(NamedTuple):
         return self.with_seat(seat, self.seats[seat]._replace(**fields))
 
 
-_SURROUNDINGS = Table._fields.index("game")
+_NON_MOVE_FIELDS = Table._fields.index("game")
 
 
 def no_such_table() -> RefusedError:

@@ -7,10 +7,10 @@ from landlord.v1 import game_pb2
 TIMEOUTS_UNTIL_AWAY = 2
 
 
-def on_time(table: Table, at: Moment, connected: set[str]) -> Table | None:
+def on_due(table: Table, at: Moment, connected: set[str]) -> Table | None:
     """`connected` are the players who have a stream to this replica."""
     if table.status == PLAYING:
-        if 0 < clocks.players_deadline(table) <= at.now:
+        if 0 < clocks.player_deadline(table) <= at.now:
             return _time_out(table, at)
         if 0 < clocks.void_time(table, at) <= at.now:
             return lifecycle.void(table, at, game_pb2.ENDING_BOTS_UNAVAILABLE)
@@ -31,7 +31,7 @@ def _time_out(table: Table, at: Moment) -> Table:
     if table.turn.started_at < at.resumed_at:
         # The service was out during the turn, which so gets a whole new clock.
         return table._replace(turn=Turn(table.turn.number))
-    for seat in clocks.players_seats(table):
+    for seat in clocks.player_seats(table):
         timeouts = table.seats[seat].timeouts + 1
         table = table.update_seat(seat, timeouts=timeouts, away=timeouts >= TIMEOUTS_UNTIL_AWAY)
         assert table.game

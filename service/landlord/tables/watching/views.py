@@ -85,20 +85,20 @@ def _public_view(snapshot: Snapshot, at: Moment) -> TableView:
 
 
 def _deadline(table: Table) -> int:
-    return clocks.players_deadline(table) if table.turn.stalled_at else table.turn.deadline
+    return clocks.player_deadline(table) if table.turn.stalled_at else table.turn.deadline
 
 
-def a_change_leads(before: Table, after: Table) -> bool:
+def fits_in_change(before: Table, after: Table) -> bool:
     """Whether a change can tell the difference. A seed, deal, landlord or end takes a view."""
     one, two = before.game, after.game
     if not (one and two) or before.turn.stalled_at or after.turn.stalled_at:
         return False
-    if one.phase is two.phase is Phase.PLAYING and before.surroundings == after.surroundings:
+    if one.phase is two.phase is Phase.PLAYING and before.non_move_state == after.non_move_state:
         return True
-    return _landmarks(before, one) == _landmarks(after, two)
+    return _state_needing_view(before, one) == _state_needing_view(after, two)
 
 
-def _landmarks(table: Table, game: Game) -> tuple[object, ...]:
+def _state_needing_view(table: Table, game: Game) -> tuple[object, ...]:
     public = game.view(None)
     return (
         [state.player_id for state in table.seats],

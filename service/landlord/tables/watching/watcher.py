@@ -52,10 +52,10 @@ class Watcher:
         self.snapshot = snapshot
         if entries is None:
             self._unsent = None
-        elif not (news := [entry for entry in entries if not entry.quiet]):
+        elif not (shared_update := [entry for entry in entries if not entry.quiet]):
             return True
         elif self._unsent is not None:
-            self._unsent += news
+            self._unsent += shared_update
         self.has_update = True
         self.wake()
         return True
@@ -95,7 +95,7 @@ class Watcher:
         self._unsent, self.has_update = [], False
         self._sent = table if self._takes_changes else None
         if sent and unsent and len(unsent) == 1 and not self._wants_plays():
-            entry, shared = snapshot.news or (None, None)
+            entry, shared = snapshot.shared_update or (None, None)
             if entry is unsent[0] and isinstance(shared, kind):
                 return shared
         response = kind()
@@ -104,14 +104,14 @@ class Watcher:
             update.resync = True
         for entry in unsent or ():
             update.events.extend(entry.events)
-        if not (sent and unsent and views.a_change_leads(sent, table)):
+        if not (sent and unsent and views.fits_in_change(sent, table)):
             views.render(update.view, snapshot, self.player_id, self._extras, self._moment())
             return response
         views.render_change(update.change, snapshot, self._moment().now)
         if self._wants_plays() or not views.is_same_for_all(sent, table):
             views.add_own_change(update.change, sent, table, self.player_id, self._extras)
         elif len(unsent) == 1:
-            snapshot.news = unsent[0], response
+            snapshot.shared_update = unsent[0], response
         return response
 
     def _wants_plays(self) -> bool:
