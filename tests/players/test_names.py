@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from landlord.errors import RefusedError
-from landlord.players.names import clean_name, made_up_name, repaired_name
+from landlord.players.names import clean_name, random_name, repaired_name
 from tests.support.engine import refused
 from tests.support.scenes import account, profile
 
@@ -133,4 +133,4 @@ def test_any_repaired_name_is_one_that_a_player_could_have_typed(text, longest):
 
 
 def test_a_made_up_name_obeys_even_a_short_limit():
-    assert [len(made_up_name("Guest", longest)) for longest in (1, 4, 32)] == [1, 4, 10]
+    assert [len(random_name("Guest", longest)) for longest in (1, 4, 32)] == [1, 4, 10]

@@ -6,11 +6,11 @@ from hashlib import sha256
 from landlord.errors import RefusedError, invalid
 from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.lobby_pb2 import StoredAccount, StoredPlayer
-from landlord.players.names import made_up_name, repaired_name
+from landlord.players.names import random_name, repaired_name
 from landlord.players.profiles import ACCOUNT, Profile, new_player_id
 from landlord.players.receipts import note_receipt, operator_receipt
 from landlord.players.service import Players
-from landlord.players.tokens import MOST_TOKENS, derive_token, hash_token, holds
+from landlord.players.tokens import MOST_TOKENS, derive_token, has_token, hash_token
 from landlord.store import Change, Committed, Key
 from landlord.tables import Runtime
 from landlord.v1 import errors_pb2
@@ -51,19 +51,19 @@ class Accounts:
             profile = await self._find_or_start(user_id, name, bot)
             stored = profile.stored
             token = derive_token(stored, seed)
-            if holds(stored, hash_token(token)):
+            if has_token(stored, hash_token(token)):
                 break
             stored.token_hashes.append(hash_token(token))
             is_new = note_receipt(stored.receipts, receipt)
             if len(stored.token_hashes) > MOST_TOKENS:
                 del stored.token_hashes[0]
-                stored.untold.player_id = stored.player_id
+                stored.pending_invalidation.player_id = stored.player_id
             if is_new and name not in ("", stored.name):
-                stored.name, stored.untold.player_id = name, stored.player_id
+                stored.name, stored.pending_invalidation.player_id = name, stored.player_id
             if await self._profiles.save(profile):
                 break
-        if stored.HasField("untold"):
-            await self._players.attend(stored.player_id)
+        if stored.HasField("pending_invalidation"):
+            await self._players.apply_pending(stored.player_id)
         return token, stored
 
     async def _find_or_start(self, user_id: str, name: str, bot: bool) -> Profile:
@@ -84,7 +84,7 @@ class Accounts:
             change = Change(key, link, body.SerializeToString())
             if isinstance(await self._store.commit(change), Committed):
                 break
-        name = name or made_up_name("Bot" if bot else "Player", self._settings.max_name_length)
+        name = name or random_name("Bot" if bot else "Player", self._settings.max_name_length)
         profile = self._profiles.new(player_id, name, bot)
         profile.stored.user_id, profile.stored.account = user_id, key.id
         if known:

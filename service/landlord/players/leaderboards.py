@@ -63,8 +63,8 @@ class Leaderboards:
             await self.remove(player_id)
             return None
         is_banned = profile.stored.HasField("ban")
-        if (is_banned or _score(profile.stored) != score) and not profile.stored.unranked:
-            profile.stored.unranked = True
+        if (is_banned or _score(profile.stored) != score) and not profile.stored.needs_ranking:
+            profile.stored.needs_ranking = True
             await self._profiles.save(profile)
         return None if is_banned else profile.stored
 

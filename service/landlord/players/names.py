@@ -47,7 +47,7 @@ def repaired_name(text: str, longest: int) -> str:
     return _without_flaws(name[:longest])
 
 
-def made_up_name(kind: str, longest: int) -> str:
+def random_name(kind: str, longest: int) -> str:
     return f"{kind} {secrets.randbelow(9000) + 1000}"[-longest:].strip()
 
 

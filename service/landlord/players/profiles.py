@@ -36,7 +36,7 @@ class Profiles:
         self._clock = runtime.clock
         self._retention = millis(runtime.settings.guest_retention)
         self._record_retention = millis(runtime.settings.record_retention)
-        self.freshness = min(self._retention // 20, _LONGEST_FRESHNESS_MS)
+        self.cache_ms = min(self._retention // 20, _LONGEST_FRESHNESS_MS)
         """How long a cached player is trusted, and how far `seen_at` may lag."""
 
     def new(self, player_id: str, name: str, bot: bool) -> Profile:
@@ -78,7 +78,7 @@ class Profiles:
         stored = profile.stored
         stored.format_version = FORMAT_VERSION
         due = min(filter(None, (self.expiry(stored), bans.end_of(stored))), default=None)
-        due = self._clock() + LEASE_MS if _has_loose_ends(stored) else due
+        due = self._clock() + LEASE_MS if _has_pending_work(stored) else due
         key, body = Key(PLAYER, stored.player_id), stored.SerializeToString()
         change = Change(key, profile.document, body, due, rankings=rankings)
         return isinstance(await self._store.commit(change), Committed)
@@ -100,12 +100,17 @@ class Profiles:
             # An account's games may yet end or be released, and the operator must settle them.
             settling = self._record_retention if stored.user_id else 0
             return stored.deleted_at + max(settling, min(self._retention, _LONGEST_TOMBSTONE_MS))
-        return None if stored.user_id else stored.seen_at + 2 * self.freshness + self._retention
+        return None if stored.user_id else stored.seen_at + 2 * self.cache_ms + self._retention
 
 
-def _has_loose_ends(stored: StoredPlayer) -> bool:
+def _has_pending_work(stored: StoredPlayer) -> bool:
     is_half_deleted = bool(stored.deleted_at) and not stored.erased
-    return stored.HasField("untold") or stored.unranked or stored.unexpelled or is_half_deleted
+    return (
+        stored.HasField("pending_invalidation")
+        or stored.needs_ranking
+        or stored.needs_expulsion
+        or is_half_deleted
+    )
 
 
 def new_player_id() -> str:

@@ -119,7 +119,7 @@ def apply(stored: StoredPlayer, rated: StoredRatedGame, seat: int, away: bool) -
     shown = moved(skill_of(stored), rated.before[seat], rated.after[seat])
     stored.skill.CopyFrom(proven if is_established(stored) else shown)
     stored.rated_games += 1
-    stored.unranked = True
+    stored.needs_ranking = True
 
 
 def moved(skill: Skill, before: Skill, after: Skill) -> Skill:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from landlord.formats import FORMAT_VERSION, parse_stored
-from landlord.formats.v1.lobby_pb2 import PlayerNews, StoredRevocations
+from landlord.formats.v1.lobby_pb2 import Invalidation, StoredRevocations
 from landlord.store import Change, Committed, Key, Store, StoreError
 
 CHECK_SECONDS = 2.0
@@ -17,14 +17,14 @@ _KEY = Key("revocations", "all")
 class Revocations:
     """`hear` gets each piece of news, or `None` if some may have been missed."""
 
-    def __init__(self, store: Store, hear: Callable[[PlayerNews | None], None]) -> None:
+    def __init__(self, store: Store, hear: Callable[[Invalidation | None], None]) -> None:
         self._store = store
-        self._hear = hear
+        self._on_invalidation = hear
         self._read_through: tuple[int, bytes] | None = None
         self._writing = asyncio.Lock()
         self._reading = asyncio.Lock()
 
-    async def publish(self, news: PlayerNews) -> None:
+    async def publish(self, invalidation: Invalidation) -> None:
         """This replica has heard by the time that it returns, and the others soon after."""
         async with self._writing:
             while True:
@@ -32,7 +32,7 @@ class Revocations:
                 stored = parse_stored(StoredRevocations, base.body if base else b"")
                 stored.format_version = FORMAT_VERSION
                 keep_from = max(base.version - KEPT_ENTRIES, 0) if base else 0
-                body, entry = stored.SerializeToString(), news.SerializeToString()
+                body, entry = stored.SerializeToString(), invalidation.SerializeToString()
                 change = Change(_KEY, base, body, entry=entry, keep_from=keep_from, notify=True)
                 if isinstance(await self._store.commit(change), Committed):
                     break
@@ -67,10 +67,10 @@ class Revocations:
             del entries[0]
         elif place[0] or not entries or entries[0].version > 1:
             # The log was trimmed past this replica's place, or a failover rewrote it.
-            self._hear(None)
+            self._on_invalidation(None)
             if not entries:
                 head = await self._store.load(_KEY)
                 return (head.version, head.commit_id) if head else (0, b"")
         for entry in entries:
-            self._hear(PlayerNews.FromString(entry.body))
+            self._on_invalidation(Invalidation.FromString(entry.body))
         return entries[-1][:2] if entries else place

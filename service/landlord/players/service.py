@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable
 from hashlib import sha256
 
 from landlord.errors import RefusedError, invalid
-from landlord.formats.v1.lobby_pb2 import PlayerNews, StoredPlayer
+from landlord.formats.v1.lobby_pb2 import Invalidation, StoredPlayer
 from landlord.players import bans
 from landlord.players.leaderboards import Leaderboards
-from landlord.players.names import clean_name, made_up_name
+from landlord.players.names import clean_name, random_name
 from landlord.players.profiles import (
     PLAYER,
     PLAYER_ID_BYTES,
@@ -20,7 +20,7 @@ from landlord.players.profiles import (
 )
 from landlord.players.receipts import note_receipt
 from landlord.players.revocations import Revocations
-from landlord.players.tokens import TokenCache, derive_token, hash_token, holds
+from landlord.players.tokens import TokenCache, derive_token, has_token, hash_token
 from landlord.tables import Caller, Runtime
 from landlord.tables.identity import LONGEST_REQUEST_ID
 from landlord.v1 import errors_pb2
@@ -36,7 +36,7 @@ class Players:
         self._cache = TokenCache()
         self.profiles = Profiles(runtime)
         self.leaderboards = Leaderboards(runtime.store, self.profiles)
-        self.revocations = Revocations(runtime.store, self._hear)
+        self.revocations = Revocations(runtime.store, self._on_invalidation)
         self.on_revoked: list[Callable[[str, RefusedError], None]] = []
         """Called on every replica with the id of a player whose tokens no longer work, and why."""
         self.on_banned: list[Callable[[str], Awaitable[None]]] = []
@@ -45,7 +45,7 @@ class Players:
         """Each removes what it keeps of a deleted or expired player. It may run more than once."""
         self.on_renamed: list[Callable[[str, str], Awaitable[None]]] = []
         """Each gets the id and name of a player whose name may have changed."""
-        runtime.timers.handle(PLAYER, self.attend)
+        runtime.timers.handle(PLAYER, self.apply_pending)
 
     async def sign_in(self, request_id: str, name: str, bot: bool) -> tuple[str, StoredPlayer]:
         """Make a guest, or find the one that this request made a moment ago. Gives its token."""
@@ -57,7 +57,7 @@ class Players:
         is_secret = len(request_id) >= SHORTEST_SECRET_REQUEST_ID
         seed = repr((request_id, name, bot)).encode() if is_secret else secrets.token_bytes(32)
         player_id = sha256(b"guest " + seed).digest()[:PLAYER_ID_BYTES].hex()
-        name = name or made_up_name("Bot" if bot else "Guest", longest)
+        name = name or random_name("Bot" if bot else "Guest", longest)
         while True:
             profile = self.profiles.new(player_id, name, bot)
             token = derive_token(profile.stored, seed)
@@ -67,7 +67,7 @@ class Players:
             first = await self.profiles.find(player_id)
             if first and self._clock() - first.stored.created_at <= SIGN_IN_RETRY_MS:
                 token = derive_token(first.stored, seed)
-                if holds(first.stored, hash_token(token)):
+                if has_token(first.stored, hash_token(token)):
                     return token, first.stored
             player_id, seed = new_player_id(), secrets.token_bytes(32)
 
@@ -77,7 +77,7 @@ class Players:
             return caller
         generation = self._cache.generation
         profile = await self.profiles.find(player_id)
-        if profile is None or not holds(profile.stored, token_hash):
+        if profile is None or not has_token(profile.stored, token_hash):
             raise RefusedError(
                 errors_pb2.ERROR_REASON_TOKEN_INVALID,
                 "the token is unknown, expired or revoked: sign in again",
@@ -87,12 +87,12 @@ class Players:
             raise bans.refusal(ban)
         if not stored.user_id:
             self._require_guests()
-            if now - stored.seen_at > self.profiles.freshness:
+            if now - stored.seen_at > self.profiles.cache_ms:
                 stored.seen_at = now
                 if not await self.profiles.save(profile):
                     return await self.authenticate(token)
         if generation == self._cache.generation:
-            self._cache.remember(caller, stored, now, self.profiles.freshness)
+            self._cache.remember(caller, stored, now, self.profiles.cache_ms)
         return caller
 
     async def rename(self, caller: Caller, request_id: str, name: str) -> StoredPlayer:
@@ -108,10 +108,10 @@ class Players:
                 )
             if not note_receipt(stored.receipts, caller.receipt("rename", request_id)):
                 break
-            stored.name, stored.untold.player_id = name, stored.player_id
+            stored.name, stored.pending_invalidation.player_id = name, stored.player_id
             if await self.profiles.save(profile):
                 break
-        await self.attend(caller.player_id)
+        await self.apply_pending(caller.player_id)
         return stored
 
     async def revoke(self, player_id: str, receipt: bytes) -> None:
@@ -121,10 +121,12 @@ class Players:
                 break
             profile.stored.revocations += 1
             del profile.stored.token_hashes[:]
-            profile.stored.untold.CopyFrom(PlayerNews(player_id=player_id, revoked=True))
+            profile.stored.pending_invalidation.CopyFrom(
+                Invalidation(player_id=player_id, revoked=True)
+            )
             if await self.profiles.save(profile):
                 break
-        await self.attend(player_id)
+        await self.apply_pending(player_id)
 
     async def set_ban(self, player_id: str, receipt: bytes, ban: errors_pb2.Ban | None) -> None:
         """Ban the player, or with `None` lift any ban."""
@@ -134,14 +136,16 @@ class Players:
             if not note_receipt(stored.receipts, receipt):
                 break
             stored.ClearField("ban")
-            stored.unranked, stored.unexpelled = True, bool(ban)
+            stored.needs_ranking, stored.needs_expulsion = True, bool(ban)
             if ban:
                 bans.check(ban, self._clock())
                 stored.ban.CopyFrom(ban)
-                stored.untold.CopyFrom(PlayerNews(player_id=player_id, revoked=True, ban=ban))
+                stored.pending_invalidation.CopyFrom(
+                    Invalidation(player_id=player_id, revoked=True, ban=ban)
+                )
             if await self.profiles.save(profile):
                 break
-        await self.attend(player_id)
+        await self.apply_pending(player_id)
 
     async def delete(self, player_id: str, receipt: bytes) -> None:
         while True:
@@ -152,36 +156,38 @@ class Players:
                 break
             if profile.stored.deleted_at:
                 raise no_such_player()
-            self._bury(profile.stored)
-            profile.stored.untold.CopyFrom(PlayerNews(player_id=player_id, revoked=True))
+            self._tombstone(profile.stored)
+            profile.stored.pending_invalidation.CopyFrom(
+                Invalidation(player_id=player_id, revoked=True)
+            )
             if await self.profiles.save(profile):
                 break
-        await self.attend(player_id)
+        await self.apply_pending(player_id)
 
-    async def attend(self, player_id: str) -> None:
+    async def apply_pending(self, player_id: str) -> None:
         """Carry the player's last changes to other documents, or let the player expire."""
         while profile := await self.profiles.read(player_id):
-            if await self._attend(profile):
+            if await self._try_apply_pending(profile):
                 return
 
-    async def _attend(self, profile: Profile) -> bool:
+    async def _try_apply_pending(self, profile: Profile) -> bool:
         """False if there is more to do, or if the document changed under it."""
         stored = profile.stored
-        if stored.HasField("untold"):
-            await self.revocations.publish(stored.untold)
+        if stored.HasField("pending_invalidation"):
+            await self.revocations.publish(stored.pending_invalidation)
             for rename in () if stored.deleted_at else self.on_renamed:
                 await rename(stored.player_id, stored.name)
-            stored.ClearField("untold")
-        if stored.unexpelled:
+            stored.ClearField("pending_invalidation")
+        if stored.needs_expulsion:
             for expel in self.on_banned:
                 await expel(stored.player_id)
-            stored.unexpelled = False
+            stored.needs_expulsion = False
         if stored.HasField("ban") and not bans.in_force(stored, self._clock()):
             stored.ClearField("ban")
-            stored.unranked = True
-        if stored.unranked:
+            stored.needs_ranking = True
+        if stored.needs_ranking:
             await self.leaderboards.enter(stored)
-            stored.unranked = False
+            stored.needs_ranking = False
         expiry = self.profiles.expiry(stored)
         is_expired = expiry is not None and expiry <= self._clock()
         if stored.deleted_at:
@@ -195,14 +201,14 @@ class Players:
             if any(table.is_active_since(stored.seen_at) for table in tables):
                 stored.seen_at = self._clock()
             else:
-                self._bury(stored)
+                self._tombstone(stored)
                 # No work is under way for an idle guest, so the tombstone need not linger.
                 stored.deleted_at = stored.seen_at
                 await self.profiles.save(profile)
                 return False
         return await self.profiles.save(profile)
 
-    def _bury(self, stored: StoredPlayer) -> None:
+    def _tombstone(self, stored: StoredPlayer) -> None:
         kept = StoredPlayer(
             format_version=stored.format_version,
             player_id=stored.player_id,
@@ -220,15 +226,18 @@ class Players:
         await self._runtime.tables.erase_player(player_id)
         await self.leaderboards.remove(player_id)
 
-    def _hear(self, news: PlayerNews | None) -> None:
-        if news is None:
+    def _on_invalidation(self, invalidation: Invalidation | None) -> None:
+        if invalidation is None:
             self._cache.clear()
             return
-        self._cache.forget(news.player_id)
-        if news.revoked:
+        self._cache.forget(invalidation.player_id)
+        if invalidation.revoked:
             revoked = RefusedError(errors_pb2.ERROR_REASON_TOKEN_INVALID, "the token was revoked")
             for end_streams in self.on_revoked:
-                end_streams(news.player_id, bans.refusal(news.ban) if news.ban.reason else revoked)
+                end_streams(
+                    invalidation.player_id,
+                    bans.refusal(invalidation.ban) if invalidation.ban.reason else revoked,
+                )
 
     def _require_guests(self) -> None:
         if not self._runtime.settings.guests:

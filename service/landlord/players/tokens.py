@@ -22,11 +22,11 @@ def hash_token(token: str) -> bytes:
     return sha256(token.encode(errors="replace")).digest()
 
 
-def holds(stored: StoredPlayer, token_hash: bytes) -> bool:
+def has_token(stored: StoredPlayer, token_hash: bytes) -> bool:
     return any(hmac.compare_digest(token_hash, known) for known in stored.token_hashes)
 
 
-class _Checked(NamedTuple):
+class _CachedPlayer(NamedTuple):
     caller: Caller
     token_hashes: tuple[bytes, ...]
     until: int
@@ -36,8 +36,8 @@ class TokenCache:
     """The players whose tokens were checked lately, so that a move costs no round trip."""
 
     def __init__(self) -> None:
-        self._recent: dict[str, _Checked] = {}
-        self._older: dict[str, _Checked] = {}
+        self._recent: dict[str, _CachedPlayer] = {}
+        self._older: dict[str, _CachedPlayer] = {}
         self._aged_at = 0
         self.generation = 0
         """Changes whenever something is forgotten. What was read before that may be stale."""
@@ -54,7 +54,7 @@ class TokenCache:
         if len(self._recent) >= MOST_CACHED // 2 or now - self._aged_at > lifetime:
             self._older, self._recent, self._aged_at = self._recent, {}, now
         hashes = tuple(stored.token_hashes)
-        self._recent[caller.player_id] = _Checked(caller, hashes, now + lifetime)
+        self._recent[caller.player_id] = _CachedPlayer(caller, hashes, now + lifetime)
 
     def forget(self, player_id: str) -> None:
         self.generation += 1

@@ -61,7 +61,7 @@ class Veterans:
 
     async def _rank(self, player_id: str) -> None:
         if await self.credit(await self._profiles.find(player_id)):
-            await self._players.attend(player_id)
+            await self._players.apply_pending(player_id)
 
     async def _recount(self, stored: StoredPlayer) -> None:
         skill, games = stored.skill, stored.rated_games
@@ -76,7 +76,7 @@ class Veterans:
                     skill = ratings.moved(skill, rated.before[seat], rated.after[seat])
                     games += not ended.stored.away[seat]
         stored.proven_skill.CopyFrom(skill)
-        stored.proven_games, stored.unranked = games, True
+        stored.proven_games, stored.needs_ranking = games, True
         if ratings.is_established(stored):
             stored.skill.CopyFrom(stored.proven_skill)
 

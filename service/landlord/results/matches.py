@@ -65,7 +65,7 @@ class Matches:
                     games=request.games,
                     purses=purses,
                     wait=wait,
-                    unstaked=bool(purses),
+                    needs_purses=bool(purses),
                 )
                 due = self._clock() + LEASE_MS
                 await self._store.commit(Change(key, None, stored.SerializeToString(), due))
@@ -93,7 +93,7 @@ class Matches:
     async def _open(self, key: Key, document: Document) -> None:
         """Take one step towards an open table. A refused match is forgotten, and its id free."""
         stored, now = parse_stored(StoredMatch, document.body), self._clock()
-        if stored.unstaked:
+        if stored.needs_purses:
             try:
                 await self._purses.take(key.id, stored)
             except RefusedError:
@@ -101,7 +101,7 @@ class Matches:
                 if isinstance(await self._store.commit(Change(key, document, None)), Committed):
                     raise
                 return
-            stored.unstaked, due = False, now + LEASE_MS
+            stored.needs_purses, due = False, now + LEASE_MS
         else:
             await self._tables.open(_plan(stored))
             stored.opened_at, due = now, now + self._recheck

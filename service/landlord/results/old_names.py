@@ -16,7 +16,7 @@ _RETRY_SECONDS = 1
 
 async def look_for_old_names(runtime: Runtime) -> None:
     store = runtime.store
-    if (await read_marks(store)).unnamed:
+    if (await read_marks(store)).names_removed:
         return
     if any(await asyncio.gather(*(store.load(log_key(log)) for log in range(LOGS)))):
         runtime.background.start(_take_out(store))
@@ -24,7 +24,7 @@ async def look_for_old_names(runtime: Runtime) -> None:
 
 async def _take_out(store: Store) -> None:
     def note(marks: StoredFeedMarks) -> None:
-        marks.unnamed = True
+        marks.names_removed = True
 
     while True:
         try:

@@ -93,8 +93,8 @@ class Results:
             if await self._profiles.save(profile, Ranking(history, ended.game_id, ended_at)):
                 break
             profile = await self._profiles.find(stored.player_id)
-        if profile and profile.stored.unranked:
-            await self._players.attend(profile.stored.player_id)
+        if profile and profile.stored.needs_ranking:
+            await self._players.apply_pending(profile.stored.player_id)
         return profile
 
 

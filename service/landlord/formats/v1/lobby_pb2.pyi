@@ -72,15 +72,15 @@ class StoredPlayer(_message.Message):
     SKILL_FIELD_NUMBER: _builtins.int
     RATED_GAMES_FIELD_NUMBER: _builtins.int
     RECEIPTS_FIELD_NUMBER: _builtins.int
-    UNTOLD_FIELD_NUMBER: _builtins.int
-    UNRANKED_FIELD_NUMBER: _builtins.int
+    PENDING_INVALIDATION_FIELD_NUMBER: _builtins.int
+    NEEDS_RANKING_FIELD_NUMBER: _builtins.int
     DELETED_AT_FIELD_NUMBER: _builtins.int
     ERASED_FIELD_NUMBER: _builtins.int
     ACCOUNT_FIELD_NUMBER: _builtins.int
     PROVEN_SKILL_FIELD_NUMBER: _builtins.int
     PROVEN_GAMES_FIELD_NUMBER: _builtins.int
     BAN_FIELD_NUMBER: _builtins.int
-    UNEXPELLED_FIELD_NUMBER: _builtins.int
+    NEEDS_EXPULSION_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format."""
     player_id: _builtins.str
@@ -101,7 +101,7 @@ class StoredPlayer(_message.Message):
     """About when the player was last active."""
     rated_games: _builtins.int
     """Rated games played out."""
-    unranked: _builtins.bool
+    needs_ranking: _builtins.bool
     """Whether the leaderboards have yet to get `skill`."""
     deleted_at: _builtins.int
     """When the player was deleted. The document stays a little longer, to stop work under way."""
@@ -111,7 +111,7 @@ class StoredPlayer(_message.Message):
     """The id of the `account` document."""
     proven_games: _builtins.int
     """Proven games played to the end."""
-    unexpelled: _builtins.bool
+    needs_expulsion: _builtins.bool
     """Whether the ban has yet to reach the player's tickets, seats, tournaments and leaderboards."""
     @_builtins.property
     def token_hashes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
@@ -134,7 +134,7 @@ class StoredPlayer(_message.Message):
         """Digests of the latest requests that changed the player."""
 
     @_builtins.property
-    def untold(self) -> Global___PlayerNews:
+    def pending_invalidation(self) -> Global___Invalidation:
         """What the other replicas have yet to be told."""
 
     @_builtins.property
@@ -165,19 +165,19 @@ class StoredPlayer(_message.Message):
         skill: Global___Skill | None = ...,
         rated_games: _builtins.int = ...,
         receipts: _abc.Iterable[_builtins.bytes] | None = ...,
-        untold: Global___PlayerNews | None = ...,
-        unranked: _builtins.bool = ...,
+        pending_invalidation: Global___Invalidation | None = ...,
+        needs_ranking: _builtins.bool = ...,
         deleted_at: _builtins.int = ...,
         erased: _builtins.bool = ...,
         account: _builtins.str = ...,
         proven_skill: Global___Skill | None = ...,
         proven_games: _builtins.int = ...,
         ban: _errors_pb2.Ban | None = ...,
-        unexpelled: _builtins.bool = ...,
+        needs_expulsion: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["as_landlord", b"as_landlord", "as_peasant", b"as_peasant", "ban", b"ban", "proven_skill", b"proven_skill", "skill", b"skill", "untold", b"untold"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["as_landlord", b"as_landlord", "as_peasant", b"as_peasant", "ban", b"ban", "pending_invalidation", b"pending_invalidation", "proven_skill", b"proven_skill", "skill", b"skill"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "as_landlord", b"as_landlord", "as_peasant", b"as_peasant", "ban", b"ban", "bot", b"bot", "created_at", b"created_at", "deleted_at", b"deleted_at", "erased", b"erased", "format_version", b"format_version", "name", b"name", "player_id", b"player_id", "proven_games", b"proven_games", "proven_skill", b"proven_skill", "rated_games", b"rated_games", "receipts", b"receipts", "revocations", b"revocations", "secret", b"secret", "seen_at", b"seen_at", "skill", b"skill", "token_hashes", b"token_hashes", "unexpelled", b"unexpelled", "unranked", b"unranked", "untold", b"untold", "user_id", b"user_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "as_landlord", b"as_landlord", "as_peasant", b"as_peasant", "ban", b"ban", "bot", b"bot", "created_at", b"created_at", "deleted_at", b"deleted_at", "erased", b"erased", "format_version", b"format_version", "name", b"name", "needs_expulsion", b"needs_expulsion", "needs_ranking", b"needs_ranking", "pending_invalidation", b"pending_invalidation", "player_id", b"player_id", "proven_games", b"proven_games", "proven_skill", b"proven_skill", "rated_games", b"rated_games", "receipts", b"receipts", "revocations", b"revocations", "secret", b"secret", "seen_at", b"seen_at", "skill", b"skill", "token_hashes", b"token_hashes", "user_id", b"user_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -210,7 +210,7 @@ class Skill(_message.Message):
 Global___Skill: _TypeAlias = Skill  # noqa: Y015
 
 @_typing.final
-class PlayerNews(_message.Message):
+class Invalidation(_message.Message):
     """An entry in the log of kind `revocations`: what replicas have cached of a player is out of date."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -239,7 +239,7 @@ class PlayerNews(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___PlayerNews: _TypeAlias = PlayerNews  # noqa: Y015
+Global___Invalidation: _TypeAlias = Invalidation  # noqa: Y015
 
 @_typing.final
 class StoredRevocations(_message.Message):
@@ -486,7 +486,7 @@ class StoredMatch(_message.Message):
     GAMES_FIELD_NUMBER: _builtins.int
     PURSES_FIELD_NUMBER: _builtins.int
     WAIT_FIELD_NUMBER: _builtins.int
-    UNSTAKED_FIELD_NUMBER: _builtins.int
+    NEEDS_PURSES_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format."""
     match_id: _builtins.str
@@ -507,7 +507,7 @@ class StoredMatch(_message.Message):
     """The length of a series; 0 for one game."""
     wait: _builtins.int
     """How many milliseconds the first deal waits for every player; 0 if it does not."""
-    unstaked: _builtins.bool
+    needs_purses: _builtins.bool
     """Whether the players' `purse` documents have yet to be taken. Until then it may be refused."""
     @_builtins.property
     def occupants(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Occupant]:
@@ -537,11 +537,11 @@ class StoredMatch(_message.Message):
         games: _builtins.int = ...,
         purses: _abc.Iterable[_builtins.int] | None = ...,
         wait: _builtins.int = ...,
-        unstaked: _builtins.bool = ...,
+        needs_purses: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "closed_by", b"closed_by", "fingerprint", b"fingerprint", "format_version", b"format_version", "games", b"games", "invite_code", b"invite_code", "match_id", b"match_id", "occupants", b"occupants", "opened_at", b"opened_at", "private", b"private", "purses", b"purses", "rules", b"rules", "unstaked", b"unstaked", "wait", b"wait"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "closed_by", b"closed_by", "fingerprint", b"fingerprint", "format_version", b"format_version", "games", b"games", "invite_code", b"invite_code", "match_id", b"match_id", "needs_purses", b"needs_purses", "occupants", b"occupants", "opened_at", b"opened_at", "private", b"private", "purses", b"purses", "rules", b"rules", "wait", b"wait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -657,10 +657,10 @@ class StoredFeedMarks(_message.Message):
 
     FORMAT_VERSION_FIELD_NUMBER: _builtins.int
     DROPPED_THROUGH_FIELD_NUMBER: _builtins.int
-    UNNAMED_FIELD_NUMBER: _builtins.int
+    NAMES_REMOVED_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format."""
-    unnamed: _builtins.bool
+    names_removed: _builtins.bool
     """Whether the names that format 1 wrote into the logs have been taken out."""
     @_builtins.property
     def dropped_through(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -671,11 +671,11 @@ class StoredFeedMarks(_message.Message):
         *,
         format_version: _builtins.int = ...,
         dropped_through: _abc.Iterable[_builtins.int] | None = ...,
-        unnamed: _builtins.bool = ...,
+        names_removed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dropped_through", b"dropped_through", "format_version", b"format_version", "unnamed", b"unnamed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dropped_through", b"dropped_through", "format_version", b"format_version", "names_removed", b"names_removed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
