@@ -43,7 +43,7 @@ class Leaderboards:
         if key is None:
             raise invalid(f"{request.leaderboard} is not a leaderboard")
         page, token = await read_page(self._store, key, request.page_size, request.page_token)
-        players = await asyncio.gather(*(self._verified(*line) for line in page))
+        players = await asyncio.gather(*(self._load_and_repair(*line) for line in page))
         listed = [player for player in players if player]
         above = await self._store.place(key, listed[0].player_id) if listed else 0
         return lobby_pb2.ListLeadersResponse(
@@ -53,10 +53,10 @@ class Leaderboards:
             ],
             next_page_token=token,
             total_size=await self._store.count(key),
-            me=await self._line_of(key, player_id),
+            me=await self._own_row(key, player_id),
         )
 
-    async def _verified(self, player_id: str, score: float) -> StoredPlayer | None:
+    async def _load_and_repair(self, player_id: str, score: float) -> StoredPlayer | None:
         """The listed player. It repairs what a replica that stalled and then died wrote late."""
         profile = await self._profiles.find(player_id)
         if profile is None:
@@ -68,7 +68,7 @@ class Leaderboards:
             await self._profiles.save(profile)
         return None if is_banned else profile.stored
 
-    async def _line_of(self, key: Key, player_id: str) -> lobby_pb2.Leader | None:
+    async def _own_row(self, key: Key, player_id: str) -> lobby_pb2.Leader | None:
         above = await self._store.place(key, player_id)
         if above is None or not (profile := await self._profiles.find(player_id)):
             return None

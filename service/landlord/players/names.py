@@ -16,10 +16,10 @@ _SELECTOR = re.compile("[\u180b-\u180d\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]"
 # Unicode files these under letters, marks and symbols, yet they draw nothing.
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\ufffc\U00016fe4\U0001d159"
 # Unicode keeps these for emoji and for ideographs, so what this Python does not know there is one.
-_SET_ASIDE = re.compile("[\U0001f000-\U0001faff\U00020000-\U0002fffd\U00030000-\U0003fffd]")
+_RESERVED_RANGES = re.compile("[\U0001f000-\U0001faff\U00020000-\U0002fffd\U00030000-\U0003fffd]")
 
 
-class _Flaw(NamedTuple):
+class _Problem(NamedTuple):
     at: int
     cause: str
 
@@ -28,11 +28,11 @@ def clean_name(text: str, longest: int) -> str:
     """The name in NFC with its spaces tidied, or "" for a blank. Refuses with INVALID_NAME."""
     if len(text) > longest * _LONGEST_DECOMPOSITION:
         raise _too_long(longest)
-    name = _tidied(text)
+    name = _normalised(text)
     if len(name) > longest:
         raise _too_long(longest)
-    if flaw := _first_flaw(name):
-        raise _refusal(flaw.cause)
+    if problem := _first_problem(name):
+        raise _refusal(problem.cause)
     return name
 
 
@@ -43,38 +43,38 @@ def repaired_name(text: str, longest: int) -> str:
     """
     # The bulk goes in one pass. Only joiners, selectors and marks depend on their neighbours.
     visible = "".join(char for char in text if char.isspace() or _is_visible("字", char, "字"))
-    name = _without_flaws(" ".join(visible.split())[: longest * _LONGEST_DECOMPOSITION])
-    return _without_flaws(name[:longest])
+    name = _without_problems(" ".join(visible.split())[: longest * _LONGEST_DECOMPOSITION])
+    return _without_problems(name[:longest])
 
 
 def random_name(kind: str, longest: int) -> str:
     return f"{kind} {secrets.randbelow(9000) + 1000}"[-longest:].strip()
 
 
-def _tidied(text: str) -> str:
+def _normalised(text: str) -> str:
     spaced = "".join(" " if unicodedata.category(char) == "Zs" else char for char in text)
     return unicodedata.normalize("NFC", " ".join(filter(None, spaced.split(" "))))
 
 
-def _without_flaws(name: str) -> str:
-    while flaw := _first_flaw(name := _tidied(name)):
-        name = name[: flaw.at] + name[flaw.at + 1 :]
+def _without_problems(name: str) -> str:
+    while problem := _first_problem(name := _normalised(name)):
+        name = name[: problem.at] + name[problem.at + 1 :]
     return name
 
 
-def _first_flaw(name: str) -> _Flaw | None:
+def _first_problem(name: str) -> _Problem | None:
     marks, padded = 0, f" {name} "
     for at, char in enumerate(name):
         before, after = padded[at], padded[at + 2]
         if not _is_visible(before, char, after):
             cause = f"a name may not have the control or invisible character {_code(char)}"
-            return _Flaw(at, cause)
+            return _Problem(at, cause)
         marks = marks + 1 if unicodedata.category(char)[0] == "M" or char in _JOINERS else 0
         if marks and before == " ":
-            return _Flaw(at, f"the mark {_code(char)} in the name has no letter to sit on")
+            return _Problem(at, f"the mark {_code(char)} in the name has no letter to sit on")
         if marks > _MOST_MARKS_IN_A_ROW:
             cause = f"a name may not pile more than {_MOST_MARKS_IN_A_ROW} marks on a letter"
-            return _Flaw(at, cause)
+            return _Problem(at, cause)
     return None
 
 
@@ -86,7 +86,7 @@ def _is_visible(before: str, char: str, after: str) -> bool:
         return not _SELECTOR.match(before) and (is_keycap or not before.isascii())
     category = unicodedata.category(char)
     if category == "Cn":
-        return bool(_SET_ASIDE.match(char))
+        return bool(_RESERVED_RANGES.match(char))
     return category[0] != "C" and category not in ("Zl", "Zp") and char not in _BLANKS
 
 

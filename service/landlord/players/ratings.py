@@ -84,7 +84,7 @@ def rate(skills: Sequence[Skill], landlord: int, landlord_won: bool) -> list[Ski
     return [after[seat] for seat in sorted(after)]
 
 
-def judge(
+def rate_game(
     occupants: Sequence[table_pb2.Occupant],
     players: Sequence[StoredPlayer | None],
     outcome: game_pb2.Outcome,
@@ -102,7 +102,7 @@ def judge(
     return rated
 
 
-def foresee(rated: StoredRatedGame, seat: int, stored: StoredPlayer, away: bool) -> None:
+def preview(rated: StoredRatedGame, seat: int, stored: StoredPlayer, away: bool) -> None:
     """Make `rated.after` the rating that the player will be shown, as their history says."""
     afterwards = StoredPlayer()
     afterwards.CopyFrom(stored)
@@ -113,16 +113,16 @@ def foresee(rated: StoredRatedGame, seat: int, stored: StoredPlayer, away: bool)
 def apply(stored: StoredPlayer, rated: StoredRatedGame, seat: int, away: bool) -> None:
     proven = proven_skill_of(stored)
     if rated.proven and rated.proven[seat]:
-        proven = moved(proven, rated.proven_before[seat], rated.proven_after[seat])
+        proven = with_change(proven, rated.proven_before[seat], rated.proven_after[seat])
         stored.proven_games += not away
     stored.proven_skill.CopyFrom(proven)
-    shown = moved(skill_of(stored), rated.before[seat], rated.after[seat])
+    shown = with_change(skill_of(stored), rated.before[seat], rated.after[seat])
     stored.skill.CopyFrom(proven if is_established(stored) else shown)
     stored.rated_games += 1
     stored.needs_ranking = True
 
 
-def moved(skill: Skill, before: Skill, after: Skill) -> Skill:
+def with_change(skill: Skill, before: Skill, after: Skill) -> Skill:
     """A game applies as a difference, so that two games settled at once both count."""
     return Skill(
         mu=skill.mu + (after.mu - before.mu), sigma=skill.sigma * (after.sigma / before.sigma)

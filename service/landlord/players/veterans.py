@@ -73,7 +73,7 @@ class Veterans:
                 seat = [other.player_id for other in others].index(stored.player_id)
                 del others[seat]
                 if not ended.bots_failed and all([await self._was_known(one) for one in others]):
-                    skill = ratings.moved(skill, rated.before[seat], rated.after[seat])
+                    skill = ratings.with_change(skill, rated.before[seat], rated.after[seat])
                     games += not ended.stored.away[seat]
         stored.proven_skill.CopyFrom(skill)
         stored.proven_games, stored.needs_ranking = games, True

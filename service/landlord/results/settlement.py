@@ -64,10 +64,10 @@ class Results:
     ) -> StoredRatedGame:
         """The first answer stands, since a later run may see players whom it has changed."""
         players = [profile.stored if profile else None for profile in profiles]
-        rated = ratings.judge(ended.stored.players, players, outcome)
+        rated = ratings.rate_game(ended.stored.players, players, outcome)
         for seat, player in enumerate(players):
             if player:
-                ratings.foresee(rated, seat, player, ended.stored.away[seat])
+                ratings.preview(rated, seat, player, ended.stored.away[seat])
         change = Change(rated_game_key(ended.game_id), None, rated.SerializeToString())
         result = await self._store.commit(change)
         if isinstance(result, Conflict) and result.document:
