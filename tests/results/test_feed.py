@@ -54,7 +54,7 @@ async def test_a_watch_gives_each_result_once_from_its_cursor(start_engine, stor
 
 
 async def test_the_feed_keeps_its_order_when_one_table_has_most_of_the_games(engine):
-    log = feed.Feed(engine.runtime)
+    log = feed.ResultFeed(engine.runtime)
     for number in range(60):
         table_id = "a" if number % 25 else "b"
         await log.add(admin_pb2.GameResult(table_id=table_id, game_id=f"{number}"))
@@ -86,7 +86,7 @@ async def test_a_cursor_past_retention_is_an_error_and_never_a_gap(start_engine)
 
 async def test_a_cursor_knows_what_it_missed_in_a_log_that_emptied_and_began_again(start_engine):
     engine = await start_engine(record_retention=100)
-    log, cursors = feed.Feed(engine.runtime), []
+    log, cursors = feed.ResultFeed(engine.runtime), []
     for number in range(3):
         await engine.advance(200)
         assert await engine.store.load(Key("feed", "a")) is None
@@ -100,7 +100,7 @@ async def test_a_cursor_knows_what_it_missed_in_a_log_that_emptied_and_began_aga
 
 async def test_a_crash_while_trimming_leaves_no_silent_gap(start_engine):
     engine = await start_engine(record_retention=100)
-    log = feed.Feed(engine.runtime)
+    log = feed.ResultFeed(engine.runtime)
     for crash in crash_points():
         _, cursor = await read_feed(engine)
         await log.add(admin_pb2.GameResult(table_id="a", game_id="old", match_id="0"))
@@ -119,7 +119,7 @@ async def test_a_crash_while_trimming_leaves_no_silent_gap(start_engine):
 async def test_a_long_feed_is_trimmed_in_steps_and_keeps_what_is_young(start_engine, monkeypatch):
     monkeypatch.setattr(feed, "_DROPPED_AT_ONCE", 2)
     engine = await start_engine(record_retention=100)
-    log = feed.Feed(engine.runtime)
+    log = feed.ResultFeed(engine.runtime)
     for number in range(9):
         await log.add(admin_pb2.GameResult(table_id="a", game_id=f"{number}", match_id=f"{number}"))
         await engine.advance(50 * (number == 6))
@@ -130,7 +130,7 @@ async def test_a_long_feed_is_trimmed_in_steps_and_keeps_what_is_young(start_eng
 
 @pytest.mark.parametrize("rewritten", [False, True])
 async def test_a_cursor_into_writes_that_the_store_lost_is_an_error(engine, rewritten):
-    log, key = feed.Feed(engine.runtime), Key("feed", "a")
+    log, key = feed.ResultFeed(engine.runtime), Key("feed", "a")
     await log.add(admin_pb2.GameResult(table_id="a", game_id="lost"))
     _, cursor = await read_feed(engine)
     await engine.store.commit(Change(key, await engine.store.load(key), None))

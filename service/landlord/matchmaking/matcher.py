@@ -32,7 +32,7 @@ class Matcher:
         self._tables = runtime.tables
         self._background = runtime.background
         self._tickets = tickets
-        self._turns = {name: asyncio.Lock() for name in QUEUES}
+        self._locks = {name: asyncio.Lock() for name in QUEUES}
         self._hurried: set[str] = set()
         self.fill_after = millis(runtime.settings.quick_match_wait)
         runtime.timers.handle(QUEUE, self._tick)
@@ -53,14 +53,14 @@ class Matcher:
         return None
 
     async def _hurry(self, queue: Queue) -> None:
-        async with self._turns[queue.name]:
+        async with self._locks[queue.name]:
             self._hurried.discard(queue.name)
             await self._match(queue)
 
     async def _tick(self, name: str) -> None:
         if not (queue := QUEUES.get(name)):
             return
-        async with self._turns[name]:
+        async with self._locks[name]:
             if not (document := await self._match(queue)):
                 return
             key, waiting = Key(QUEUE, name), waiting_key(queue)

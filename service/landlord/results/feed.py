@@ -70,12 +70,12 @@ class _Expired(NamedTuple):
     """Of the first result that stays, or an earlier time."""
 
 
-class Feed:
+class ResultFeed:
     def __init__(self, runtime: Runtime) -> None:
         self._store = runtime.store
         self._clock = runtime.clock
         self._retention = millis(runtime.settings.record_retention)
-        self._turns = [asyncio.Lock() for _ in range(LOGS)]
+        self._locks = [asyncio.Lock() for _ in range(LOGS)]
         self.following = Following(runtime.store, runtime.background)
         runtime.timers.handle(_FEED, self._trim)
 
@@ -88,7 +88,7 @@ class Feed:
             item = FeedEntry(result=result)
         else:
             item = FeedEntry(series=result)
-        async with self._turns[log]:
+        async with self._locks[log]:
             while True:
                 document = await self._store.load(log_key(log))
                 stored = parse_stored(StoredFeed, document.body if document else b"")
@@ -115,7 +115,7 @@ class Feed:
         expired = await self._find_expired(log)
         await self._mark(log, expired.last_stamp)
         removals = tuple(Ranking(_games_key(log), game_id, None) for game_id in expired.game_ids)
-        async with self._turns[log]:
+        async with self._locks[log]:
             while document := await self._store.load(log_key(log)):
                 stored = parse_stored(StoredFeed, document.body)
                 if stored.first_stamp != first_stamp:

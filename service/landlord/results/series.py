@@ -4,7 +4,7 @@ from landlord.clock import millis
 from landlord.formats import parse_stored
 from landlord.formats.v1.table_pb2 import StoredSeries
 from landlord.players.profiles import Profiles
-from landlord.results.feed import Feed
+from landlord.results.feed import ResultFeed
 from landlord.store import Change
 from landlord.tables import Runtime
 from landlord.tables.records import SERIES, series_key
@@ -12,7 +12,7 @@ from landlord.v1 import admin_pb2
 
 
 class EndedSeries:
-    def __init__(self, runtime: Runtime, profiles: Profiles, feed: Feed) -> None:
+    def __init__(self, runtime: Runtime, profiles: Profiles, feed: ResultFeed) -> None:
         self._store = runtime.store
         self._clock = runtime.clock
         self._records = runtime.tables.records

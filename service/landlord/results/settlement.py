@@ -10,15 +10,17 @@ from landlord.players.history import has_won, history_key, outcome_of, rated_gam
 from landlord.players.profiles import Profile
 from landlord.players.service import Players
 from landlord.players.veterans import Veterans
-from landlord.results.feed import Feed
+from landlord.results.feed import ResultFeed
 from landlord.results.matches import games_key
 from landlord.store import Change, Conflict, Ranking
 from landlord.tables import EndedGame, Runtime
 from landlord.v1 import admin_pb2, game_pb2, record_pb2, table_pb2
 
 
-class Results:
-    def __init__(self, runtime: Runtime, players: Players, veterans: Veterans, feed: Feed) -> None:
+class Settlement:
+    def __init__(
+        self, runtime: Runtime, players: Players, veterans: Veterans, feed: ResultFeed
+    ) -> None:
         self._store = runtime.store
         self._players = players
         self._profiles = players.profiles
@@ -34,7 +36,7 @@ class Results:
             outcome, rated = outcome_of(ended), None
             if outcome and ended.stored.mode == table_pb2.MODE_RATED and not ended.bots_failed:
                 profiles = await asyncio.gather(*map(self._veterans.credit, profiles))
-                rated = await self._fix_ratings(ended, outcome, profiles)
+                rated = await self._store_rating_changes(ended, outcome, profiles)
             if ended.stored.match_id:
                 listed = Ranking(games_key(ended.table_id), ended.game_id, ended.stored.game_number)
                 await self._store.rank([listed])
@@ -59,7 +61,7 @@ class Results:
             if document := await self._store.load(key):
                 await self._store.commit(Change(key, document, None))
 
-    async def _fix_ratings(
+    async def _store_rating_changes(
         self, ended: EndedGame, outcome: game_pb2.Outcome, profiles: Sequence[Profile | None]
     ) -> StoredRatedGame:
         """The first answer stands, since a later run may see players whom it has changed."""

@@ -14,14 +14,14 @@ from landlord.players.accounts import Accounts
 from landlord.players.history import History
 from landlord.players.service import Players
 from landlord.players.veterans import Veterans
-from landlord.results.feed import Feed
+from landlord.results.feed import ResultFeed
 from landlord.results.feed_reader import FeedReader
+from landlord.results.lookups import Lookups
 from landlord.results.matches import Matches
 from landlord.results.old_names import look_for_old_names
 from landlord.results.purses import Purses
 from landlord.results.series import EndedSeries
-from landlord.results.settlement import Results
-from landlord.results.support import Support
+from landlord.results.settlement import Settlement
 from landlord.rpc.gate.admission import Gate
 from landlord.rpc.gate.dispatch import Dispatcher
 from landlord.rpc.gate.methods import methods_of
@@ -57,15 +57,15 @@ async def wire_services(runtime: Runtime) -> Services:
     tables, settings, clock = runtime.tables, runtime.settings, runtime.clock
     players, history, metrics = Players(runtime), History(runtime), Metrics()
     accounts, queues = Accounts(runtime, players), Queues(runtime, players.profiles)
-    feed, veterans = Feed(runtime), Veterans(runtime, players, history)
+    feed, veterans = ResultFeed(runtime), Veterans(runtime, players, history)
     series = EndedSeries(runtime, players.profiles, feed)
     matches = Matches(
         runtime, players.profiles, accounts, Purses(runtime, players.profiles, series)
     )
-    results, reader = Results(runtime, players, veterans, feed), FeedReader(runtime, feed)
-    support = Support(runtime, players.profiles, series, reader)
-    tables.records.on_ended.append(results.settle)
-    tables.records.on_expired.append(results.expire)
+    settlement, reader = Settlement(runtime, players, veterans, feed), FeedReader(runtime, feed)
+    lookups = Lookups(runtime, players.profiles, series, reader)
+    tables.records.on_ended.append(settlement.settle)
+    tables.records.on_expired.append(settlement.expire)
     tournaments, challenges = Tournaments(runtime, players.profiles), Challenges(runtime)
     gate = Gate(players, settings, clock)
     streams = Streams(settings.streams_per_player, metrics)
@@ -75,7 +75,7 @@ async def wire_services(runtime: Runtime) -> Services:
     players.on_revoked.append(streams.revoke)
     tables.repository.observers.append(metrics)
     servicers = {
-        "AdminService": AdminServicer(players, accounts, matches, tables, reader, support, streams),
+        "AdminService": AdminServicer(players, accounts, matches, tables, reader, lookups, streams),
         "ChallengeService": ChallengeServicer(challenges, tables),
         "GameService": GameServicer(tables, streams, gate, metrics, settings, clock),
         "LobbyService": LobbyServicer(queues, players.leaderboards, veterans, streams),

@@ -688,7 +688,7 @@ class FeedCursor(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     @_typing.final
-    class Place(_message.Message):
+    class LogPosition(_message.Message):
         """How far one log has been read."""
 
         DESCRIPTOR: _descriptor.Descriptor
@@ -716,22 +716,22 @@ class FeedCursor(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     FORMAT_VERSION_FIELD_NUMBER: _builtins.int
-    PLACES_FIELD_NUMBER: _builtins.int
+    POSITIONS_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format."""
     @_builtins.property
-    def places(self) -> _containers.RepeatedCompositeFieldContainer[Global___FeedCursor.Place]:
+    def positions(self) -> _containers.RepeatedCompositeFieldContainer[Global___FeedCursor.LogPosition]:
         """By log."""
 
     def __init__(
         self,
         *,
         format_version: _builtins.int = ...,
-        places: _abc.Iterable[Global___FeedCursor.Place] | None = ...,
+        positions: _abc.Iterable[Global___FeedCursor.LogPosition] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["format_version", b"format_version", "places", b"places"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format_version", b"format_version", "positions", b"positions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -15,8 +15,8 @@ from landlord.players.receipts import operator_receipt
 from landlord.players.service import Players
 from landlord.results.feed import Result
 from landlord.results.feed_reader import FeedReader
+from landlord.results.lookups import Lookups
 from landlord.results.matches import Matches
-from landlord.results.support import Support
 from landlord.rpc.gate import status
 from landlord.rpc.gate.methods import Access, open_to
 from landlord.rpc.servicers.fields import read_rules
@@ -84,7 +84,7 @@ class AdminServicer:
         matches: Matches,
         tables: Tables,
         feed: FeedReader,
-        support: Support,
+        lookups: Lookups,
         streams: Streams,
     ) -> None:
         self._players = players
@@ -92,7 +92,7 @@ class AdminServicer:
         self._matches = matches
         self._tables = tables
         self._feed = feed
-        self._support = support
+        self._lookups = lookups
         self._streams = streams
 
     @_change
@@ -134,11 +134,11 @@ class AdminServicer:
     async def LookUpPlayer(
         self, request: pb.LookUpPlayerRequest, _: str
     ) -> pb.LookUpPlayerResponse:
-        return await self._support.player(await self._player_id(request))
+        return await self._lookups.player(await self._player_id(request))
 
     @open_to(Access.OPERATOR)
     async def LookUpMatch(self, request: pb.LookUpMatchRequest, _: str) -> pb.LookUpMatchResponse:
-        return await self._support.match(await self._matches.table_of(request.match_id))
+        return await self._lookups.match(await self._matches.table_of(request.match_id))
 
     @_change
     async def CreateMatch(self, request: pb.CreateMatchRequest, _: str) -> pb.CreateMatchResponse:

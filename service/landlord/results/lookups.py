@@ -13,7 +13,7 @@ from landlord.tables.core.series import MOST_GAMES
 from landlord.v1 import admin_pb2
 
 
-class Support:
+class Lookups:
     def __init__(
         self, runtime: Runtime, profiles: Profiles, series: EndedSeries, feed: FeedReader
     ) -> None:
@@ -35,7 +35,7 @@ class Support:
     async def match(self, table_id: TableId) -> admin_pb2.LookUpMatchResponse:
         table, series = await self._tables.find(table_id), await self._series.find(table_id)
         if series:
-            await self._feed.name_players(series)
+            await self._feed.add_names(series)
         listed = await self._runtime.store.ranked(games_key(table_id), MOST_GAMES)
         # The last games may have ended a moment ago, or in format 1, which kept no list.
         sheet = table.stored.table.series.sheet if table else ()
