@@ -157,7 +157,7 @@ async def test_players_who_come_and_go_do_not_write_the_queues_document(engine):
 
 @pytest.mark.parametrize("queue", [QUICK, RATED])
 async def test_a_queue_longer_than_a_page_is_seated_whole(engine, monkeypatch, queue):
-    monkeypatch.setattr(matcher, "_WAITERS_AT_ONCE", 4)
+    monkeypatch.setattr(matcher, "_PAGE_SIZE", 4)
     players = await guests(engine, 21)
     await asyncio.gather(*(player.JoinQueue(queue=queue) for player in players))
     await settle(engine)

@@ -10,12 +10,12 @@ FIRST_WINDOW = 100
 WINDOW_GROWTH_PER_SECOND = 20
 
 
-class Waiter(NamedTuple):
+class QueueEntry(NamedTuple):
     rating: float
     """0 in a queue without ratings, which so pairs in order of arrival."""
     joined_at: int
     player_id: str
-    word: str
+    entry_id: str
     """Random, to tell one of a player's waits from the next."""
     bot_level: bot_pb2.BotLevel.ValueType
     """Of the house bots that may fill in; unspecified if none may."""
@@ -25,52 +25,56 @@ class Waiter(NamedTuple):
     @property
     def member(self) -> str:
         """All but the rating, which is the member's score, so the set alone is enough to match."""
-        fields = self.player_id, self.word, self.joined_at, self.bot_level, self.last_table
+        fields = self.player_id, self.entry_id, self.joined_at, self.bot_level, self.last_table
         return " ".join(map(str, fields)).rstrip()
 
     @classmethod
     def of(cls, member: str, rating: float = 0) -> Self:
-        player_id, word, joined_at, level, *last_table = member.split()
+        player_id, entry_id, joined_at, level, *last_table = member.split()
         bot_level = cast(bot_pb2.BotLevel.ValueType, int(level))
-        return cls(rating, int(joined_at), player_id, word, bot_level, *last_table)
+        return cls(rating, int(joined_at), player_id, entry_id, bot_level, *last_table)
 
     def window(self, now: int) -> float:
         """How far apart the ratings at this player's table may be."""
         return FIRST_WINDOW + WINDOW_GROWTH_PER_SECOND * max(now - self.joined_at, 0) / 1000
 
 
-def form_groups(waiters: Iterable[Waiter], now: int, fill_after: float) -> Iterator[list[Waiter]]:
+def form_groups(
+    entries: Iterable[QueueEntry], now: int, fill_after: float
+) -> Iterator[list[QueueEntry]]:
     """Groups of three, and smaller ones for house bots to fill. Each starts with its longest wait.
 
     Whoever has waited longest chooses first, and gets the nearest ratings within their window.
     Three who have just played together do not again while anyone else waits.
     """
-    free = sorted(waiters)
-    for waiter in sorted(free, key=lambda waiter: waiter.joined_at):
-        at = bisect_left(free, waiter)
-        if free[at : at + 1] != [waiter]:
+    free = sorted(entries)
+    for entry in sorted(free, key=lambda entry: entry.joined_at):
+        at = bisect_left(free, entry)
+        if free[at : at + 1] != [entry]:
             continue
-        groups = _runs_through(free, at, 3, waiter.window(now))
+        groups = _candidate_groups(free, at, 3, entry.window(now))
         if len(free) > 3:
             groups = [group for group in groups if not _is_rematch(group)]
-        if not groups and waiter.bot_level and now - waiter.joined_at >= fill_after:
-            pairs = _runs_through(free, at, 2, waiter.window(now))
-            groups = [pair for pair in pairs if all(one.bot_level for one in pair)] or [[waiter]]
+        if not groups and entry.bot_level and now - entry.joined_at >= fill_after:
+            pairs = _candidate_groups(free, at, 2, entry.window(now))
+            groups = [pair for pair in pairs if all(one.bot_level for one in pair)] or [[entry]]
         if groups:
             group = min(groups, key=_spread)
             start = bisect_left(free, group[0])
             del free[start : start + len(group)]
-            yield sorted(group, key=lambda waiter: waiter.joined_at)
+            yield sorted(group, key=lambda entry: entry.joined_at)
 
 
-def _runs_through(free: list[Waiter], at: int, size: int, window: float) -> list[list[Waiter]]:
+def _candidate_groups(
+    free: list[QueueEntry], at: int, size: int, window: float
+) -> list[list[QueueEntry]]:
     runs = (free[start : start + size] for start in range(max(at - size + 1, 0), at + 1))
     return [run for run in runs if len(run) == size and _spread(run) <= window]
 
 
-def _is_rematch(run: list[Waiter]) -> bool:
+def _is_rematch(run: list[QueueEntry]) -> bool:
     return all(one.last_table and one.last_table == run[0].last_table for one in run)
 
 
-def _spread(run: list[Waiter]) -> float:
+def _spread(run: list[QueueEntry]) -> float:
     return run[-1].rating - run[0].rating

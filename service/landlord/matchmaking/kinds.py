@@ -28,7 +28,7 @@ QUEUES = {
 }
 
 
-def queue_numbered(number: int) -> Queue:
+def queue_by_number(number: int) -> Queue:
     for queue in QUEUES.values():
         if queue.number == number:
             return queue

@@ -12,7 +12,7 @@ from math import inf
 from landlord.clock import millis
 from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.lobby_pb2 import StoredQueue
-from landlord.matchmaking.grouping import Waiter, form_groups
+from landlord.matchmaking.grouping import QueueEntry, form_groups
 from landlord.matchmaking.kinds import QUEUES, Queue
 from landlord.matchmaking.tickets import EMPTY_QUEUE, QUEUE, Ticket, Tickets, waiting_key
 from landlord.rules import SEATS
@@ -22,7 +22,7 @@ from landlord.timers import LEASE_MS
 from landlord.v1 import lobby_pb2, table_pb2
 
 TICK_MS = 500
-_WAITERS_AT_ONCE = 300
+_PAGE_SIZE = 300
 
 
 class Matcher:
@@ -33,15 +33,15 @@ class Matcher:
         self._background = runtime.background
         self._tickets = tickets
         self._locks = {name: asyncio.Lock() for name in QUEUES}
-        self._hurried: set[str] = set()
+        self._requested: set[str] = set()
         self.fill_after = millis(runtime.settings.quick_match_wait)
         runtime.timers.handle(QUEUE, self._tick)
 
-    def hurry(self, queue: Queue) -> None:
+    def match_now(self, queue: Queue) -> None:
         """Match now rather than at the next tick. A burst of calls shares one run."""
-        if queue.name not in self._hurried:
-            self._hurried.add(queue.name)
-            self._background.start(self._hurry(queue))
+        if queue.name not in self._requested:
+            self._requested.add(queue.name)
+            self._background.start(self._match_when_free(queue))
 
     async def resolve(self, ticket: Ticket) -> None:
         """See the pairing that holds this ticket to its end."""
@@ -49,12 +49,12 @@ class Matcher:
         for pairing in parse_stored(StoredQueue, document.body).pairings if document else ():
             if ticket.stored.member in pairing.members:
                 return await self._seat(ticket.queue, pairing)
-        await self._tickets.line_up(ticket, ticket.stored.present_until)
+        await self._tickets.requeue(ticket, ticket.stored.present_until)
         return None
 
-    async def _hurry(self, queue: Queue) -> None:
+    async def _match_when_free(self, queue: Queue) -> None:
         async with self._locks[queue.name]:
-            self._hurried.discard(queue.name)
+            self._requested.discard(queue.name)
             await self._match(queue)
 
     async def _tick(self, name: str) -> None:
@@ -79,12 +79,12 @@ class Matcher:
         while document:
             pairings = parse_stored(StoredQueue, document.body).pairings
             await asyncio.gather(*(self._seat(queue, pairing) for pairing in pairings))
-            page = await self._store.ranked(waiting_key(queue), _WAITERS_AT_ONCE, after)
-            is_last = len(page) < _WAITERS_AT_ONCE
+            page = await self._store.ranked(waiting_key(queue), _PAGE_SIZE, after)
+            is_last = len(page) < _PAGE_SIZE
             # House bots fill in only where it is plain that nobody else could.
             fill_after = self.fill_after if is_last and not after else inf
-            waiters = [Waiter.of(member, score * queue.rated) for member, score in page]
-            groups = list(form_groups(waiters, self._clock(), fill_after))
+            entries = [QueueEntry.of(member, score * queue.rated) for member, score in page]
+            groups = list(form_groups(entries, self._clock(), fill_after))
             if groups or pairings:
                 document = await self._commit(queue, document, groups)
             if is_last and not (groups or has_seated):
@@ -101,7 +101,7 @@ class Matcher:
         return document
 
     async def _commit(
-        self, queue: Queue, base: Document, groups: list[list[Waiter]]
+        self, queue: Queue, base: Document, groups: list[list[QueueEntry]]
     ) -> Document | None:
         stored = StoredQueue(format_version=FORMAT_VERSION, pairings=map(_pairing, groups))
         key = waiting_key(queue)
@@ -124,35 +124,35 @@ class Matcher:
         # A held ticket moves on only once the table is open, or once it can never be.
         elif not await self._tables.find(table_id):
             table_id = TableId("")
-        await asyncio.gather(*(self._let_go(*entry, table_id) for entry in tickets.items()))
+        await asyncio.gather(*(self._release(*entry, table_id) for entry in tickets.items()))
 
     async def _hold(self, queue: Queue, member: str) -> Ticket:
         """The member's ticket. If it still waits as that member, it is held."""
         while True:
-            ticket = await self._tickets.read(queue, Waiter.of(member).player_id)
+            ticket = await self._tickets.read(queue, QueueEntry.of(member).player_id)
             if ticket.stored.held or not ticket.waits_as(member):
                 return ticket
             if ticket.stored.present_until <= self._clock():
-                await self._tickets.line_up(ticket, 0)
+                await self._tickets.requeue(ticket, 0)
             else:
                 ticket.stored.held = True
                 await self._tickets.save(ticket)
 
-    async def _let_go(self, member: str, ticket: Ticket, table_id: str) -> None:
+    async def _release(self, member: str, ticket: Ticket, table_id: str) -> None:
         """To the table, or without one back to the queue."""
         while ticket.waits_as(member):
             ticket.stored.table_id = table_id
             if table_id:
                 done = await self._tickets.end(ticket, lobby_pb2.TICKET_STATUS_MATCHED)
             else:
-                done = await self._tickets.line_up(ticket, ticket.stored.present_until)
+                done = await self._tickets.requeue(ticket, ticket.stored.present_until)
             if done:
                 return
             ticket = await self._tickets.read(ticket.queue, ticket.stored.occupant.player_id)
 
 
-def _pairing(group: list[Waiter]) -> StoredQueue.Pairing:
-    members = [waiter.member for waiter in group] + [""] * (len(SEATS) - len(group))
+def _pairing(group: list[QueueEntry]) -> StoredQueue.Pairing:
+    members = [entry.member for entry in group] + [""] * (len(SEATS) - len(group))
     secrets.SystemRandom().shuffle(members)
     return StoredQueue.Pairing(
         invite_code=invite_code(secrets.token_bytes(32), b"queue"),

@@ -6,19 +6,19 @@ from collections.abc import AsyncGenerator
 from landlord.errors import RefusedError, invalid
 from landlord.following import Wait, next_stir
 from landlord.formats.v1.lobby_pb2 import StoredTicket
-from landlord.matchmaking.grouping import Waiter
-from landlord.matchmaking.kinds import QUEUES, Queue, queue_numbered
+from landlord.matchmaking.grouping import QueueEntry
+from landlord.matchmaking.kinds import QUEUES, Queue, queue_by_number
 from landlord.matchmaking.matcher import Matcher
-from landlord.matchmaking.tickets import PATIENCE_MS, TICKET, Ticket, Tickets
+from landlord.matchmaking.tickets import LAPSE_MS, TICKET, Ticket, Tickets
 from landlord.players import ratings
 from landlord.players.profiles import Profiles, as_caller
 from landlord.players.receipts import note_receipt
 from landlord.tables import Caller, Runtime, TableId, house_bot
 from landlord.v1 import bot_pb2, errors_pb2, lobby_pb2
 
-ASKED_MS = 4000
+CALL_PRESENCE_MS = 4000
 """A call shows that its player is there for this long: less than house bots take to fill in."""
-WATCHED_MS = 8000
+STREAM_PRESENCE_MS = 8000
 """A watch vouches this far ahead, and takes its word back when it ends, unless its replica dies."""
 RENEW_MS = 3000
 """Presence is written again only once less than this is left of it."""
@@ -34,39 +34,43 @@ class Queues:
         runtime.timers.handle(TICKET, self._attend)
 
     async def join(self, caller: Caller, request: lobby_pb2.JoinQueueRequest) -> lobby_pb2.Ticket:
-        queue, receipt = queue_numbered(request.queue), caller.receipt("queue", request.request_id)
+        queue, receipt = queue_by_number(request.queue), caller.receipt("queue", request.request_id)
         self._check(queue, request)
         while True:
             ticket = await self._tickets.read(queue, caller.player_id)
             if not note_receipt(ticket.stored.receipts, receipt):
                 break
             if ticket.is_waiting:
-                done = await self._vouch(ticket, ASKED_MS)
+                done = await self._renew_presence(ticket, CALL_PRESENCE_MS)
             elif queue.rated and await self._is_seated(ticket):
                 done = await self._tickets.save(ticket)
             else:
-                done = await self._enter(caller, request, ticket)
+                done = await self._start_wait(caller, request, ticket)
             if done:
                 break
         return self._to_proto(ticket)
 
     async def poll(self, caller: Caller, number: int) -> lobby_pb2.Ticket:
         while True:
-            ticket = _required(await self._tickets.read(queue_numbered(number), caller.player_id))
-            if not self._is_fading(ticket) or await self._vouch(ticket, ASKED_MS):
+            ticket = _required(await self._tickets.read(queue_by_number(number), caller.player_id))
+            if not self._needs_renewal(ticket) or await self._renew_presence(
+                ticket, CALL_PRESENCE_MS
+            ):
                 return self._to_proto(ticket)
 
     async def watch(
         self, caller: Caller, number: int, wait: Wait
     ) -> AsyncGenerator[lobby_pb2.Ticket, None]:
         """The ticket and its changes, until it no longer waits."""
-        queue, stirred, sent = queue_numbered(number), asyncio.Event(), None
+        queue, stirred, sent = queue_by_number(number), asyncio.Event(), None
         async with self._tickets.follow(queue, caller.player_id, stirred.set) as followed:
             stirred.clear()
             ticket = _required(Ticket.of(queue, followed.document))
             try:
                 while ticket.is_waiting:
-                    if self._is_fading(ticket) and await self._vouch(ticket, WATCHED_MS):
+                    if self._needs_renewal(ticket) and await self._renew_presence(
+                        ticket, STREAM_PRESENCE_MS
+                    ):
                         stirred.clear()
                     else:
                         if sent != (sent := self._to_proto(ticket)):
@@ -76,12 +80,12 @@ class Queues:
                     ticket = _required(Ticket.of(queue, followed.document))
             finally:
                 if ticket.is_waiting:
-                    self._runtime.background.start(self._note_absence(queue, caller.player_id))
+                    self._runtime.background.start(self._mark_absent(queue, caller.player_id))
             yield self._to_proto(ticket)
 
     async def leave(self, caller: Caller, request_id: str, number: int) -> lobby_pb2.Ticket:
         receipt = caller.receipt("unqueue", request_id)
-        ticket = await self._leave(queue_numbered(number), caller.player_id, receipt)
+        ticket = await self._leave(queue_by_number(number), caller.player_id, receipt)
         return self._to_proto(_required(ticket))
 
     async def erase(self, player_id: str) -> None:
@@ -102,7 +106,7 @@ class Queues:
         if request.show_hand and not queue.rules.show_hands:
             raise invalid("show_hand is for QUEUE_SHOW_HANDS")
 
-    async def _enter(
+    async def _start_wait(
         self, caller: Caller, request: lobby_pb2.JoinQueueRequest, ticket: Ticket
     ) -> bool:
         player, earlier = (await self._profiles.load(caller.player_id)).stored, ticket.stored
@@ -111,56 +115,58 @@ class Queues:
             level = bot_pb2.BOT_LEVEL_UNSPECIFIED
             if request.allow_house_bots:
                 level = ratings.nearest_house_level(ratings.skill_of(player).mu)
-        last_table = earlier.table_id or (earlier.member and Waiter.of(earlier.member).last_table)
+        last_table = earlier.table_id or (
+            earlier.member and QueueEntry.of(earlier.member).last_table
+        )
         fresh = StoredTicket(
             occupant=as_caller(player).occupant(),
             status=lobby_pb2.TICKET_STATUS_WAITING,
-            member=Waiter(0, self._clock(), caller.player_id, "new", level, last_table).member,
+            member=QueueEntry(0, self._clock(), caller.player_id, "new", level, last_table).member,
             receipts=earlier.receipts,
             show_hand=request.show_hand,
         )
         ticket.stored.CopyFrom(fresh)
         async with self._runtime.tables.require_room(caller.player_id, TableId("")):
-            return await self._line_up(ticket, ratings.skill_of(player).mu, ASKED_MS)
+            return await self._enqueue(ticket, ratings.skill_of(player).mu, CALL_PRESENCE_MS)
 
-    def _is_fading(self, ticket: Ticket) -> bool:
+    def _needs_renewal(self, ticket: Ticket) -> bool:
         return ticket.is_waiting and ticket.stored.present_until - self._clock() < RENEW_MS
 
-    async def _vouch(self, ticket: Ticket, ahead: int) -> bool:
+    async def _renew_presence(self, ticket: Ticket, ahead: int) -> bool:
         """Note that the player is there, which puts a ticket that had stepped out back in line."""
         stored = ticket.stored
         if not stored.present_until:
             player = (await self._profiles.load(stored.occupant.player_id)).stored
-            return await self._line_up(ticket, ratings.skill_of(player).mu, ahead)
+            return await self._enqueue(ticket, ratings.skill_of(player).mu, ahead)
         stored.seen_at = self._clock()
         stored.present_until = max(stored.present_until, stored.seen_at + ahead)
         return await self._tickets.save(ticket)
 
-    async def _line_up(self, ticket: Ticket, rating: float, ahead: int) -> bool:
+    async def _enqueue(self, ticket: Ticket, rating: float, ahead: int) -> bool:
         stored = ticket.stored
         # The set is read from its highest score, and without ratings the longest wait goes first.
-        stored.score = rating if ticket.queue.rated else -Waiter.of(stored.member).joined_at
+        stored.score = rating if ticket.queue.rated else -QueueEntry.of(stored.member).joined_at
         stored.seen_at = self._clock()
-        if landed := await self._tickets.line_up(ticket, stored.seen_at + ahead):
-            self._matcher.hurry(ticket.queue)
+        if landed := await self._tickets.requeue(ticket, stored.seen_at + ahead):
+            self._matcher.match_now(ticket.queue)
         return landed
 
-    async def _note_absence(self, queue: Queue, player_id: str) -> None:
+    async def _mark_absent(self, queue: Queue, player_id: str) -> None:
         """If the player has another watch, that sees the change and vouches for them again."""
-        while (ticket := await self._free(queue, player_id)).is_waiting:
+        while (ticket := await self._read_unheld(queue, player_id)).is_waiting:
             ticket.stored.seen_at = self._clock()
-            if await self._tickets.line_up(ticket, 0):
+            if await self._tickets.requeue(ticket, 0):
                 return
 
     async def _leave(self, queue: Queue, player_id: str, receipt: bytes) -> Ticket:
         while True:
-            ticket = await self._free(queue, player_id)
+            ticket = await self._read_unheld(queue, player_id)
             if not (ticket.is_waiting and note_receipt(ticket.stored.receipts, receipt)):
                 return ticket
             if await self._tickets.end(ticket, lobby_pb2.TICKET_STATUS_LEFT):
                 return ticket
 
-    async def _free(self, queue: Queue, player_id: str) -> Ticket:
+    async def _read_unheld(self, queue: Queue, player_id: str) -> Ticket:
         """The ticket, once no pairing holds it."""
         while (ticket := await self._tickets.read(queue, player_id)).stored.held:
             await self._matcher.resolve(ticket)
@@ -175,11 +181,11 @@ class Queues:
         name, _, player_id = ticket_id.partition(".")
         if name not in QUEUES:
             return
-        ticket, now = await self._free(QUEUES[name], player_id), self._clock()
+        ticket, now = await self._read_unheld(QUEUES[name], player_id), self._clock()
         if ticket.document is None:
             return
         was_cut_off = (
-            ticket.is_waiting and now - self._runtime.timers.heartbeat.resumed_at < PATIENCE_MS
+            ticket.is_waiting and now - self._runtime.timers.heartbeat.resumed_at < LAPSE_MS
         )
         if self._tickets.expiry(ticket) > now:
             await self._tickets.save(ticket)
@@ -192,15 +198,15 @@ class Queues:
             await self._tickets.remove(ticket)
 
     def _to_proto(self, ticket: Ticket) -> lobby_pb2.Ticket:
-        waiter = Waiter.of(ticket.stored.member)
+        entry = QueueEntry.of(ticket.stored.member)
         message = lobby_pb2.Ticket(
             queue=ticket.queue.number, status=ticket.stored.status, table_id=ticket.stored.table_id
         )
-        message.create_time.FromMilliseconds(waiter.joined_at)
-        if waiter.bot_level:
-            message.fill_time.FromMilliseconds(waiter.joined_at + self._matcher.fill_after)
+        message.create_time.FromMilliseconds(entry.joined_at)
+        if entry.bot_level:
+            message.fill_time.FromMilliseconds(entry.joined_at + self._matcher.fill_after)
         if ticket.is_waiting and ticket.queue.rated:
-            message.rating_window = waiter.window(self._clock())
+            message.rating_window = entry.window(self._clock())
         return message
 
 

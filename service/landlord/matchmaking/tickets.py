@@ -9,7 +9,7 @@ from landlord.clock import millis
 from landlord.following import Followed, Following
 from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.lobby_pb2 import StoredQueue, StoredTicket
-from landlord.matchmaking.grouping import Waiter
+from landlord.matchmaking.grouping import QueueEntry
 from landlord.matchmaking.kinds import Queue
 from landlord.store import Change, Committed, Creation, Document, Key, Ranking
 from landlord.tables import Runtime
@@ -18,7 +18,7 @@ from landlord.v1 import lobby_pb2
 
 QUEUE, TICKET = "queue", "ticket"
 EMPTY_QUEUE = StoredQueue(format_version=FORMAT_VERSION).SerializeToString()
-PATIENCE_MS = 30_000
+LAPSE_MS = 30_000
 """A ticket lapses once its player has been gone for this long."""
 _LONGEST_KEEP_MS = 300_000
 
@@ -78,14 +78,14 @@ class Tickets:
         )
         return isinstance(await self._following.commit(change), Committed)
 
-    async def line_up(self, ticket: Ticket, present_until: int) -> bool:
+    async def requeue(self, ticket: Ticket, present_until: int) -> bool:
         """Take a place in the queue, or with 0 step out of it and keep only the time of joining.
 
         Either way the ticket becomes a new member, on which no earlier pairing has a claim.
         """
         stored, key = ticket.stored, waiting_key(ticket.queue)
         rankings = [Ranking(key, stored.member, None)]
-        stored.member = Waiter.of(stored.member)._replace(word=secrets.token_hex(4)).member
+        stored.member = QueueEntry.of(stored.member)._replace(entry_id=secrets.token_hex(4)).member
         stored.present_until, stored.held = present_until, False
         if present_until:
             rankings.append(Ranking(key, stored.member, stored.score))
@@ -104,7 +104,7 @@ class Tickets:
         """When a waiting ticket lapses, or when one that has ended may be forgotten."""
         stored = ticket.stored
         if ticket.is_waiting:
-            return max(stored.seen_at, stored.present_until) + PATIENCE_MS
+            return max(stored.seen_at, stored.present_until) + LAPSE_MS
         return stored.seen_at + self._keep
 
 
