@@ -2,7 +2,7 @@ import pytest
 
 from landlord.store import Change, Key
 from landlord.tournaments import rounds
-from landlord.tournaments.documents import Documents
+from landlord.tournaments.repository import TournamentRepository
 from tests.support.engine import refused
 from tests.support.games import view_of
 from tests.support.scenes import crash_points, dying, guests, run_due, stored_kinds
@@ -91,7 +91,7 @@ async def test_a_result_whose_note_a_failover_lost_is_taken_again(engine):
 @pytest.mark.parametrize("store_kind", ["sqlite"])
 async def test_a_table_that_a_frozen_replica_opens_again_neither_counts_nor_leaks(engine):
     tournament_id, players = await started(engine)
-    stale = await Documents(engine.runtime).find(tournament_id)
+    stale = await TournamentRepository(engine.runtime).find(tournament_id)
     plans = [rounds.plan_table(stale, trio) for trio in stale.trios]
 
     async def play(plan):
@@ -127,5 +127,5 @@ async def test_a_deleted_player_is_withdrawn_or_struck_off(engine):
     await ann.JoinTournament(tournament_id=waiting)
     await engine.operator.DeletePlayer(player_id=ann.player_id)
     assert (await state(others[0], waiting)).entrant_count == 0
-    assert (await Documents(engine.runtime).find(running)).entrants[0].withdrawn
+    assert (await TournamentRepository(engine.runtime).find(running)).entrants[0].withdrawn
     assert await engine.store.count(Key("tournaments-of", ann.player_id)) == 0

@@ -22,7 +22,7 @@ from tests.support.tournaments import (
 
 @pytest.fixture(autouse=True)
 def sooner(monkeypatch):
-    for name in ("_GATHER_SECONDS", "_REGISTRATION_SECONDS", "AWAITED_SECONDS"):
+    for name in ("_BATCH_SECONDS", "_REGISTRATION_SECONDS", "AWAITED_SECONDS"):
         monkeypatch.setattr(watching, name, 0.001)
 
 

@@ -12,47 +12,55 @@ from landlord.errors import RefusedError
 from landlord.formats.v1.modes_pb2 import StoredTournament, Trio
 from landlord.tables import EndedGame, Runtime
 from landlord.tournaments import entrants, rounds, seeds
-from landlord.tournaments.documents import TOURNAMENT, Documents, registration_end
-from landlord.tournaments.lists import Lists
-from landlord.tournaments.views import Views
+from landlord.tournaments.indexes import TournamentIndexes
+from landlord.tournaments.repository import TOURNAMENT, TournamentRepository, registration_end
+from landlord.tournaments.views import TournamentViews
 from landlord.v1 import table_pb2, tournament_pb2
 from landlord.v1.tournament_pb2 import DealResult
 
 
 class Director:
-    def __init__(self, runtime: Runtime, documents: Documents, lists: Lists, views: Views) -> None:
+    def __init__(
+        self,
+        runtime: Runtime,
+        repository: TournamentRepository,
+        indexes: TournamentIndexes,
+        views: TournamentViews,
+    ) -> None:
         self._tables = runtime.tables
         self._clock = runtime.clock
         self._heartbeat = runtime.timers.heartbeat
-        self._documents = documents
-        self._lists = lists
+        self._repository = repository
+        self._indexes = indexes
         self._views = views
         # Well before the table would be abandoned, which would void it for those who did come.
-        self._patience = millis(runtime.settings.table_retention) // 2
-        runtime.timers.handle(TOURNAMENT, self.attend)
-        runtime.tables.records.on_ended.append(self._take_game)
+        self._max_wait = millis(runtime.settings.table_retention) // 2
+        runtime.timers.handle(TOURNAMENT, self.advance)
+        runtime.tables.records.on_ended.append(self._on_game_ended)
 
-    async def attend(self, tournament_id: str) -> None:
+    async def advance(self, tournament_id: str) -> None:
         """Do whatever is due."""
         now = self._clock()
         seen = await self._with_seeds(tournament_id, now)
         if seen is None:
             return
-        if self._documents.is_expired(seen):
-            await self._lists.remove(seen)
-            await self._documents.delete(seen)
+        if self._repository.is_expired(seen):
+            await self._indexes.remove(seen)
+            await self._repository.delete(seen)
             return
         if is_unlisted := seen.listed_as != seen.tournament.status:
-            await self._lists.follow(seen)
+            await self._indexes.update(seen)
         if rounds.is_over(seen):
-            await self._wind_up(seen)
+            await self._clean_up(seen)
             return
         opened = await self._open_tables(seen, now)
         released = await self._release_deals(seen)
         if not (is_unlisted or opened or released):
-            await asyncio.gather(*(self._check_on(seen, trio) for trio in rounds.busy_trios(seen)))
+            await asyncio.gather(
+                *(self._recover_table(seen, trio) for trio in rounds.busy_trios(seen))
+            )
             if not rounds.is_solo(seen):
-                for awaited in await self._views.awaited(seen, self._patience):
+                for awaited in await self._views.awaited(seen, self._max_wait):
                     await self.hand_to_bot(tournament_id, awaited.entrant.player_id)
 
         def note(stored: StoredTournament) -> list[DealResult]:
@@ -63,7 +71,7 @@ class Director:
             _close_registration(stored, self._clock())
             return rounds.score_deals(stored, released, self._clock())
 
-        await self._documents.change(tournament_id, note)
+        await self._repository.change(tournament_id, note)
 
     async def hand_to_bot(self, tournament_id: str, player_id: str) -> None:
         """For this deal and those that follow, until the player comes back."""
@@ -71,7 +79,7 @@ class Director:
         def mark(stored: StoredTournament) -> None:
             entrants.require_entrant(stored, player_id).away = True
 
-        if stored := await self._documents.change(tournament_id, mark):
+        if stored := await self._repository.change(tournament_id, mark):
             await self.leave_for_player(stored, player_id)
 
     async def leave_for_player(self, stored: StoredTournament, player_id: str) -> None:
@@ -82,7 +90,7 @@ class Director:
                 rounds.table_of(stored, trio), player_id, for_good=removed
             )
 
-    async def _wind_up(self, seen: StoredTournament) -> None:
+    async def _clean_up(self, seen: StoredTournament) -> None:
         """A set that was given up leaves tables in play, and games withheld."""
         for trio in rounds.busy_trios(seen):
             with suppress(RefusedError):
@@ -94,12 +102,12 @@ class Director:
             stored.listed_as = stored.tournament.status
             del stored.trios[:], stored.pending[:]
 
-        await self._documents.change(seen.tournament.tournament_id, note)
+        await self._repository.change(seen.tournament.tournament_id, note)
 
     async def _with_seeds(self, tournament_id: str, now: int) -> StoredTournament | None:
         """The tournament, once the seeds of the deals that are due by `now` are committed."""
         seen, rolled_back_at = (
-            await self._documents.find(tournament_id),
+            await self._repository.find(tournament_id),
             self._heartbeat.rolled_back_at,
         )
         if not (seen and seeds.missing(seen, rounds.deals_reached(seen, now), rolled_back_at)):
@@ -108,7 +116,7 @@ class Director:
         def draw(stored: StoredTournament) -> None:
             seeds.draw(stored, rounds.deals_reached(stored, now), rolled_back_at)
 
-        return await self._documents.change(tournament_id, draw)
+        return await self._repository.change(tournament_id, draw)
 
     async def _open_tables(self, stored: StoredTournament, now: int) -> set[str]:
         plans = [rounds.plan_table(stored, t) for t in stored.trios if 0 < t.opens_at <= now]
@@ -120,25 +128,25 @@ class Director:
         await asyncio.gather(*map(self._tables.release, games))
         return games
 
-    async def _check_on(self, stored: StoredTournament, trio: Trio) -> None:
+    async def _recover_table(self, stored: StoredTournament, trio: Trio) -> None:
         """A failover that loses a table, or the note of its result, must not stall the rest."""
         if trio.opens_at:
             return
         table = await self._tables.find(rounds.table_of(stored, trio))
         if table is None:
-            latest = await self._documents.find(stored.tournament.tournament_id)
+            latest = await self._repository.find(stored.tournament.tournament_id)
             if latest and trio in latest.trios:
                 await self._tables.open(rounds.plan_table(stored, trio))
         elif table.is_closed and (
             ended := await self._tables.records.find(table.stored.game.game_id)
         ):
-            await self._take_game(ended)
+            await self._on_game_ended(ended)
 
-    async def _take_game(self, ended: EndedGame) -> None:
+    async def _on_game_ended(self, ended: EndedGame) -> None:
         if ended.stored.mode != table_pb2.MODE_TOURNAMENT or not ended.stored.withheld:
             return
-        stored = await self._documents.change(
-            ended.stored.contest_id, lambda stored: rounds.take_game(stored, ended, self._clock())
+        stored = await self._repository.change(
+            ended.stored.contest_id, lambda stored: rounds.record_game(stored, ended, self._clock())
         )
         if stored is None or rounds.is_scored(stored, ended):
             await self._tables.release(ended.game_id)

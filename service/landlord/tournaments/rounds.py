@@ -90,7 +90,7 @@ def trio_of(stored: StoredTournament, number: int) -> Trio | None:
     """The entrant's, while it has a deal of this round to finish."""
     if not (number and stored.trios):
         return None
-    trio = stored.trios[_lots(stored).index(number) // len(SEATS)]
+    trio = stored.trios[_seating_order(stored).index(number) // len(SEATS)]
     return trio if trio.deal_number <= last_deal_of_round(stored) else None
 
 
@@ -118,14 +118,14 @@ def plan_table(stored: StoredTournament, trio: Trio) -> TablePlan:
     )
 
 
-def take_game(stored: StoredTournament, ended: EndedGame, now: int) -> None:
+def record_game(stored: StoredTournament, ended: EndedGame, now: int) -> None:
     """Note a game's result, once. A game of a deal that is scored changes nothing."""
     if is_over(stored):
         return
     stored.played_at = now
     for trio in busy_trios(stored):
         if table_of(stored, trio) == ended.table_id:
-            _take_result(stored, trio, ended)
+            _record_result(stored, trio, ended)
             _schedule(stored, trio, trio.deal_number + 1, now)
             return
     # A replica that was frozen can open a table again after the first has come and gone.
@@ -185,20 +185,20 @@ def _draw_round(stored: StoredTournament, now: int) -> None:
     """Seats are drawn by lot, so both one's table and those who hold one's cards change."""
     first_deal = last_deal_of_round(stored) + 1
     stored.tournament.round += 1
-    numbers = _lots(stored)
+    numbers = _seating_order(stored)
     del stored.trios[:], stored.seeds[:]
     for first in range(0, len(numbers), len(SEATS)):
         trio = stored.trios.add(entrant_numbers=numbers[first : first + len(SEATS)])
         _schedule(stored, trio, first_deal, now)
 
 
-def _lots(stored: StoredTournament) -> tuple[int, ...]:
+def _seating_order(stored: StoredTournament) -> tuple[int, ...]:
     """This round's entrant numbers, table by table."""
-    return _draw_lots(stored.secret, stored.tournament.round, len(stored.entrants))
+    return _shuffle_entrants(stored.secret, stored.tournament.round, len(stored.entrants))
 
 
 @lru_cache(maxsize=256)
-def _draw_lots(secret: bytes, round_number: int, size: int) -> tuple[int, ...]:
+def _shuffle_entrants(secret: bytes, round_number: int, size: int) -> tuple[int, ...]:
     numbers = range(1, size + 1)
     return tuple(sorted(numbers, key=lambda n: _derive(secret, f"lot {round_number} {n}")))
 
@@ -210,7 +210,7 @@ def _schedule(stored: StoredTournament, trio: Trio, deal_number: int, now: int) 
     trio.opens_at = now + pause if deal_number <= last_deal_of_round(stored) else 0
 
 
-def _take_result(stored: StoredTournament, trio: Trio, ended: EndedGame) -> None:
+def _record_result(stored: StoredTournament, trio: Trio, ended: EndedGame) -> None:
     place = trio.deal_number - stored.tournament.deals_scored - 1
     if place == len(stored.pending):
         result = DealResult(deal_number=trio.deal_number, round=stored.tournament.round)

@@ -10,7 +10,7 @@ from landlord.rules import SEATS
 from landlord.v1 import game_pb2
 from landlord.v1 import tournament_pb2 as api
 
-_BLAMELESS = (game_pb2.ENDING_VOIDED, game_pb2.ENDING_BOTS_UNAVAILABLE)
+_NO_FAULT_ENDINGS = (game_pb2.ENDING_VOIDED, game_pb2.ENDING_BOTS_UNAVAILABLE)
 
 
 def award_matchpoints(scores: api.DealResult, seeds: Sequence[int] = ()) -> api.DealResult:
@@ -22,7 +22,7 @@ def award_matchpoints(scores: api.DealResult, seeds: Sequence[int] = ()) -> api.
     result = api.DealResult()
     result.CopyFrom(scores)
     for table in result.tables:
-        table.averaged |= table.ending in _BLAMELESS
+        table.averaged |= table.ending in _NO_FAULT_ENDINGS
     average = (len(result.tables) - 1) / 2
     by_seed = defaultdict(list)
     for table, seed in zip(result.tables, seeds or [0] * len(result.tables), strict=True):

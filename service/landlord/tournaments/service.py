@@ -17,11 +17,11 @@ from landlord.players.profiles import Profiles
 from landlord.tables import Caller, Runtime, TableId, invite_code, table_id_of
 from landlord.tournaments import entrants, rounds
 from landlord.tournaments.director import Director
-from landlord.tournaments.documents import Documents, Edit, find_tournament_id
-from landlord.tournaments.lists import PUBLIC, Lists, list_of
+from landlord.tournaments.indexes import PUBLIC_INDEX, TournamentIndexes, player_index
+from landlord.tournaments.repository import Edit, TournamentRepository, find_tournament_id
 from landlord.tournaments.terms import resolve_start, resolve_terms
-from landlord.tournaments.views import AWAITED_AFTER_MS, Views
-from landlord.tournaments.watching import Watching
+from landlord.tournaments.views import AWAITED_AFTER_MS, TournamentViews
+from landlord.tournaments.watching import TournamentStreams
 from landlord.v1 import errors_pb2
 from landlord.v1 import tournament_pb2 as api
 
@@ -34,11 +34,11 @@ class Tournaments:
         self._tables = runtime.tables
         self._settings = runtime.settings
         self._clock = runtime.clock
-        self._documents = Documents(runtime)
-        self._lists = Lists(runtime.store, self._documents)
-        self._views = Views(runtime)
-        self._director = Director(runtime, self._documents, self._lists, self._views)
-        self.watching = Watching(self._documents, self._views)
+        self._repository = TournamentRepository(runtime)
+        self._indexes = TournamentIndexes(runtime.store, self._repository)
+        self._views = TournamentViews(runtime)
+        self._director = Director(runtime, self._repository, self._indexes, self._views)
+        self.streams = TournamentStreams(self._repository, self._views)
         self._entering: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def create(
@@ -52,11 +52,11 @@ class Tournaments:
         purpose = caller.receipt("tournament", request.request_id) or secrets.token_bytes(16)
         code = invite_code(caller.secret, purpose)
         tournament_id = table_id_of(code)
-        if await self._documents.find(tournament_id) is None:
+        if await self._repository.find(tournament_id) is None:
             stored = self._new(caller, request, code)
             async with self._require_room(caller.player_id, stored):
-                await self._documents.create(stored)
-                await self._director.attend(tournament_id)
+                await self._repository.create(stored)
+                await self._director.advance(tournament_id)
         return await self.get(caller.player_id, tournament_id)
 
     async def join(self, caller: Caller, request: api.JoinTournamentRequest) -> StoredTournament:
@@ -71,7 +71,7 @@ class Tournaments:
                 ),
                 caller.receipt("join", request.request_id),
             )
-            await self._lists.follow_player(stored, player_id)
+            await self._indexes.update_player(stored, player_id)
         return stored
 
     async def leave(self, caller: Caller, request: api.LeaveTournamentRequest) -> None:
@@ -80,7 +80,7 @@ class Tournaments:
             lambda stored: entrants.leave(stored, caller.player_id, self._clock()),
             caller.receipt("leave", request.request_id),
         )
-        await self._see_out(stored, caller.player_id)
+        await self._finish_leaving(stored, caller.player_id)
 
     async def remove(self, caller: Caller, request: api.RemoveEntrantRequest) -> StoredTournament:
         stored = await self._change(
@@ -88,7 +88,7 @@ class Tournaments:
             lambda it: entrants.remove(it, caller.player_id, request.player_id, self._clock()),
             caller.receipt("remove", request.request_id),
         )
-        await self._see_out(stored, request.player_id)
+        await self._finish_leaving(stored, request.player_id)
         return stored
 
     async def hand_to_bot(
@@ -125,7 +125,7 @@ class Tournaments:
 
     async def get(self, player_id: str, tournament_id: str, code: str = "") -> StoredTournament:
         """The tournament, if this player may see it."""
-        stored = await self._documents.find(find_tournament_id(tournament_id, code))
+        stored = await self._repository.find(find_tournament_id(tournament_id, code))
         if stored is None:
             raise entrants.no_such_tournament()
         entrants.require_access(stored, player_id, bool(code))
@@ -134,8 +134,8 @@ class Tournaments:
     async def page(
         self, player_id: str, request: api.ListTournamentsRequest
     ) -> tuple[list[StoredTournament], str]:
-        key = list_of(player_id) if request.mine else PUBLIC
-        return await self._lists.page(key, request.page_size, request.page_token)
+        key = player_index(player_id) if request.mine else PUBLIC_INDEX
+        return await self._indexes.page(key, request.page_size, request.page_token)
 
     async def deal_results(
         self, player_id: str, request: api.ListDealResultsRequest
@@ -145,7 +145,7 @@ class Tournaments:
             raise invalid("page_token is not one that this call returned")
         after, scored = int(request.page_token or 0), stored.tournament.deals_scored
         last = min(after + page_size(request.page_size, largest=50), scored)
-        deals = await self._documents.deal_results(
+        deals = await self._repository.deal_results(
             stored.tournament.tournament_id, range(after + 1, last + 1)
         )
         for seat in (seat for deal in deals for table in deal.tables for seat in table.seats):
@@ -156,15 +156,15 @@ class Tournaments:
         return await self._views.view(stored, player_id, entrants.number_of(stored, player_id))
 
     async def rename(self, player_id: str, name: str) -> None:
-        for stored in await self._lists.not_over(player_id):
-            await self._documents.change(
+        for stored in await self._indexes.unfinished(player_id):
+            await self._repository.change(
                 stored.tournament.tournament_id, lambda it: entrants.rename(it, player_id, name)
             )
 
     async def forget(self, player_id: str) -> None:
         """Withdraw a deleted player. Their results stay, without their name, until they expire."""
-        for tournament_id in await self._lists.ids_of(player_id):
-            stored = await self._documents.change(
+        for tournament_id in await self._indexes.ids_of(player_id):
+            stored = await self._repository.change(
                 tournament_id, lambda stored: entrants.forget(stored, player_id, self._clock())
             )
             if stored:
@@ -174,18 +174,18 @@ class Tournaments:
                     *(self._tables.records.remove_name(g, player_id) for g in games)
                 )
                 await self._director.leave_for_player(stored, player_id)
-            await self._lists.forget(player_id, tournament_id)
+            await self._indexes.forget(player_id, tournament_id)
 
     async def expel(self, player_id: str) -> None:
         """Remove a banned player from every tournament that is not over."""
-        for tournament_id in await self._lists.ids_of(player_id):
-            if stored := await self._documents.change(
+        for tournament_id in await self._indexes.ids_of(player_id):
+            if stored := await self._repository.change(
                 tournament_id, lambda stored: entrants.expel(stored, player_id, self._clock())
             ):
-                await self._see_out(stored, player_id)
+                await self._finish_leaving(stored, player_id)
 
-    async def _see_out(self, stored: StoredTournament, player_id: str) -> None:
-        await self._lists.follow_player(stored, player_id)
+    async def _finish_leaving(self, stored: StoredTournament, player_id: str) -> None:
+        await self._indexes.update_player(stored, player_id)
         number = entrants.number_of(stored, player_id)
         if number and stored.entrants[number - 1].withdrawn:
             await self._director.leave_for_player(stored, player_id)
@@ -217,12 +217,12 @@ class Tournaments:
         return stored
 
     async def _change(self, tournament_id: str, edit: Edit, receipt: bytes) -> StoredTournament:
-        stored = await self._documents.change(find_tournament_id(tournament_id), edit, receipt)
+        stored = await self._repository.change(find_tournament_id(tournament_id), edit, receipt)
         if stored is None:
             raise entrants.no_such_tournament()
         if stored.listed_as != stored.tournament.status:
             # The timers would do this in a moment, but the answer should name the first table.
-            await self._director.attend(tournament_id)
+            await self._director.advance(tournament_id)
         return stored
 
     @asynccontextmanager
@@ -233,7 +233,7 @@ class Tournaments:
             wanted.tournament.tournament_id,
         )
         async with self._entering.setdefault(player_id, asyncio.Lock()):
-            mine = await self._lists.not_over(player_id)
+            mine = await self._indexes.unfinished(player_id)
             is_new = all(one.tournament.tournament_id != tournament_id for one in mine)
             counted = sum(not rounds.is_solo(one) for one in mine)
             if is_new and counted >= limit and not rounds.is_solo(wanted):

@@ -11,7 +11,7 @@ AWAITED_AFTER_MS = 10_000
 """Whose turn it is elsewhere says a little about the deal, so only a long wait is shown."""
 
 
-class Views:
+class TournamentViews:
     def __init__(self, runtime: Runtime) -> None:
         self._tables = runtime.tables
         self._clock = runtime.clock

@@ -11,16 +11,16 @@ from landlord.formats import parse_stored
 from landlord.formats.v1.modes_pb2 import StoredTournament
 from landlord.store import Document
 from landlord.tournaments import entrants, rounds, scoring
-from landlord.tournaments.documents import Documents, find_tournament_id
-from landlord.tournaments.views import Views
+from landlord.tournaments.repository import TournamentRepository, find_tournament_id
+from landlord.tournaments.views import TournamentViews
 from landlord.v1 import tournament_pb2 as api
 
-_GATHER_SECONDS = 0.05
+_BATCH_SECONDS = 0.05
 """Changes gather for this long, so that a burst of them is compared with the last state once."""
 _REGISTRATION_SECONDS = 1.0
 """The least time between two lists of who has registered."""
 AWAITED_SECONDS = 2.0
-_LOOK_SECONDS = 20.0
+_REFRESH_SECONDS = 20.0
 """A table that a failover lost is opened again without a change to its tournament."""
 
 
@@ -54,7 +54,7 @@ class _Audience:
         self._players: dict[str, set[asyncio.Event]] = {}
         self._readers: set[asyncio.Event] = set()
         """Those who asked for the standings."""
-        self._state = self._told = _State(None)
+        self._state = self._last_notified = _State(None)
         self._is_stirred = False
 
     @property
@@ -64,7 +64,7 @@ class _Audience:
         return self._state
 
     @contextmanager
-    def admit(self, player_id: str, standings: bool) -> Iterator[asyncio.Event]:
+    def add(self, player_id: str, standings: bool) -> Iterator[asyncio.Event]:
         """An event that is set by news for this watcher."""
         stirred, own = asyncio.Event(), self._players.setdefault(player_id, set())
         own.add(stirred)
@@ -81,12 +81,12 @@ class _Audience:
     def stir(self) -> None:
         if not self._is_stirred:
             self._is_stirred = True
-            asyncio.get_running_loop().call_later(_GATHER_SECONDS, self._tell)
+            asyncio.get_running_loop().call_later(_BATCH_SECONDS, self._wake_concerned)
 
-    def _tell(self) -> None:
+    def _wake_concerned(self) -> None:
         self._is_stirred = False
-        before, self._told = self._told.stored, self.state
-        after = self._told.stored
+        before, self._last_notified = self._last_notified.stored, self.state
+        after = self._last_notified.stored
         if before.tournament != after.tournament:
             concerned = list(self._players)
         else:
@@ -110,9 +110,9 @@ def _players_concerned(before: StoredTournament, after: StoredTournament) -> lis
     return [entrant.occupant.player_id for entrant in changed]
 
 
-class Watching:
-    def __init__(self, documents: Documents, views: Views) -> None:
-        self._documents = documents
+class TournamentStreams:
+    def __init__(self, repository: TournamentRepository, views: TournamentViews) -> None:
+        self._repository = repository
         self._views = views
         self._audiences: WeakValueDictionary[str, _Audience] = WeakValueDictionary()
 
@@ -122,9 +122,9 @@ class Watching:
         tournament_id = find_tournament_id(request.tournament_id, request.invite_code)
         audience = self._audiences.setdefault(tournament_id, _Audience())
         async with AsyncExitStack() as stack:
-            following = self._documents.follow(tournament_id, audience.stir)
+            following = self._repository.follow(tournament_id, audience.stir)
             audience.followed = await stack.enter_async_context(following)
-            stirred = stack.enter_context(audience.admit(player_id, request.standings))
+            stirred = stack.enter_context(audience.add(player_id, request.standings))
             sent, listed = api.Tournament(), None
             while True:
                 state = audience.state
@@ -143,7 +143,7 @@ class Watching:
                     return
                 sent = api.Tournament()
                 sent.CopyFrom(view)
-                await wait(next_stir(stirred, _patience(state.stored, player_id)))
+                await wait(next_stir(stirred, _refresh_seconds(state.stored, player_id)))
 
     async def _view(self, state: _State, player_id: str, has_code: bool) -> api.Tournament:
         if state.document is None:
@@ -153,8 +153,8 @@ class Watching:
         return await self._views.view(state.stored, player_id, number)
 
 
-def _patience(stored: StoredTournament, player_id: str) -> float:
+def _refresh_seconds(stored: StoredTournament, player_id: str) -> float:
     """Who is awaited changes at the tables, of which the tournament hears nothing."""
     may_await = not (rounds.has_clocks(stored) or rounds.is_solo(stored))
     is_watchful = may_await and entrants.is_organiser(stored, player_id)
-    return AWAITED_SECONDS if is_watchful else _LOOK_SECONDS
+    return AWAITED_SECONDS if is_watchful else _REFRESH_SECONDS

@@ -62,7 +62,7 @@ class TournamentServicer:
         self, request: api.WatchTournamentRequest, caller: Caller
     ) -> AsyncIterator[api.WatchTournamentResponse]:
         with self._streams.open(caller) as stream:
-            news = self._tournaments.watching.watch(caller.player_id, request, stream.wait_for)
+            news = self._tournaments.streams.watch(caller.player_id, request, stream.wait_for)
             async with aclosing(news):
                 async for response in news:
                     yield response

@@ -11,51 +11,51 @@ from landlord.formats.v1.modes_pb2 import StoredTournament
 from landlord.pagination import read_page
 from landlord.store import Key, Ranking, Store
 from landlord.tournaments import entrants, rounds
-from landlord.tournaments.documents import Documents
+from landlord.tournaments.repository import TournamentRepository
 
-PUBLIC = Key("public-tournaments", "all")
-_FIRST_LOOK = 20
+PUBLIC_INDEX = Key("public-tournaments", "all")
+_FIRST_PAGE = 20
 _NOT_OVER = 1 << 44
 """Added to the time of making, it puts a tournament before all those that are over."""
 
 
-def list_of(player_id: str) -> Key:
+def player_index(player_id: str) -> Key:
     return Key("tournaments-of", player_id)
 
 
-class Lists:
-    def __init__(self, store: Store, documents: Documents) -> None:
+class TournamentIndexes:
+    def __init__(self, store: Store, repository: TournamentRepository) -> None:
         self._store = store
-        self._documents = documents
+        self._repository = repository
 
-    async def follow(self, stored: StoredTournament) -> None:
+    async def update(self, stored: StoredTournament) -> None:
         """Bring up to date all the lists in which the tournament belongs."""
-        await self._rank(stored, _lists_of(stored), _score(stored))
+        await self._rank(stored, _indexes_of(stored), _score(stored))
 
-    async def follow_player(self, stored: StoredTournament, player_id: str) -> None:
-        key = list_of(player_id)
+    async def update_player(self, stored: StoredTournament, player_id: str) -> None:
+        key = player_index(player_id)
         await self._rank(stored, [key], _score(stored) if _belongs(stored, key) else None)
 
     async def remove(self, stored: StoredTournament) -> None:
-        await self._rank(stored, {PUBLIC, *_lists_of(stored)}, None)
+        await self._rank(stored, {PUBLIC_INDEX, *_indexes_of(stored)}, None)
 
     async def page(self, key: Key, size: int, token: str) -> tuple[list[StoredTournament], str]:
         page, token = await read_page(self._store, key, size, token)
-        return await self._verified(key, page), token
+        return await self._load_and_repair(key, page), token
 
-    async def not_over(self, player_id: str) -> list[StoredTournament]:
-        key = list_of(player_id)
-        page = await self._store.ranked(key, _FIRST_LOOK)
-        if len(page) == _FIRST_LOOK and page[-1][1] >= _NOT_OVER:
+    async def unfinished(self, player_id: str) -> list[StoredTournament]:
+        key = player_index(player_id)
+        page = await self._store.ranked(key, _FIRST_PAGE)
+        if len(page) == _FIRST_PAGE and page[-1][1] >= _NOT_OVER:
             page = await self._whole(key)
-        found = await self._verified(key, [entry for entry in page if entry[1] >= _NOT_OVER])
+        found = await self._load_and_repair(key, [entry for entry in page if entry[1] >= _NOT_OVER])
         return [stored for stored in found if not rounds.is_over(stored)]
 
     async def ids_of(self, player_id: str) -> list[str]:
-        return [member for member, _ in await self._whole(list_of(player_id))]
+        return [member for member, _ in await self._whole(player_index(player_id))]
 
     async def forget(self, player_id: str, tournament_id: str) -> None:
-        await self._store.rank([Ranking(list_of(player_id), tournament_id, None)])
+        await self._store.rank([Ranking(player_index(player_id), tournament_id, None)])
 
     async def _rank(self, stored: StoredTournament, keys: Iterable[Key], score: int | None) -> None:
         member = stored.tournament.tournament_id
@@ -65,8 +65,10 @@ class Lists:
         count = await self._store.count(key)
         return await self._store.ranked(key, count) if count else []
 
-    async def _verified(self, key: Key, page: list[tuple[str, float]]) -> list[StoredTournament]:
-        found = await asyncio.gather(*(self._documents.find(member) for member, _ in page))
+    async def _load_and_repair(
+        self, key: Key, page: list[tuple[str, float]]
+    ) -> list[StoredTournament]:
+        found = await asyncio.gather(*(self._repository.find(member) for member, _ in page))
         listed, repairs = [], []
         for (member, score), stored in zip(page, found, strict=True):
             right = _score(stored) if stored and _belongs(stored, key) else None
@@ -79,15 +81,15 @@ class Lists:
         return listed
 
 
-def _lists_of(stored: StoredTournament) -> set[Key]:
+def _indexes_of(stored: StoredTournament) -> set[Key]:
     everyone = [stored.tournament.organiser, *(entrant.occupant for entrant in stored.entrants)]
     # A deleted player has no name, and no list.
-    keys = {list_of(one.player_id) for one in everyone if one.player_id and one.name}
-    return keys | {PUBLIC} if _belongs(stored, PUBLIC) else keys
+    keys = {player_index(one.player_id) for one in everyone if one.player_id and one.name}
+    return keys | {PUBLIC_INDEX} if _belongs(stored, PUBLIC_INDEX) else keys
 
 
 def _belongs(stored: StoredTournament, key: Key) -> bool:
-    if key != PUBLIC:
+    if key != PUBLIC_INDEX:
         return entrants.is_organiser(stored, key.id) or entrants.number_of(stored, key.id) > 0
     tournament = stored.tournament
     is_orphan = not (tournament.organiser.name or tournament.round)

@@ -20,7 +20,7 @@ from landlord.v1 import tournament_pb2
 from landlord.v1.tournament_pb2 import DealResult
 
 TOURNAMENT = "tournament"
-ROLL_CALL_MS = 60_000
+TABLE_CHECK_MS = 60_000
 """A running tournament in which nothing has happened for this long checks on its tables."""
 _RECEIPT_COMMITS = 2000
 _ID = re.compile("[0-9a-f]{20}")
@@ -39,7 +39,7 @@ def find_tournament_id(tournament_id: str, code: str = "") -> str:
     return found
 
 
-class Documents:
+class TournamentRepository:
     def __init__(self, runtime: Runtime) -> None:
         self._store = runtime.store
         self._clock = runtime.clock
@@ -96,8 +96,8 @@ class Documents:
 
     async def deal_results(self, tournament_id: str, numbers: Iterable[int]) -> list[DealResult]:
         keys = [_deal_key(tournament_id, number) for number in numbers]
-        documents = await asyncio.gather(*map(self._store.load, keys))
-        return [parse_stored(StoredDealResult, found.body).result for found in documents if found]
+        repository = await asyncio.gather(*map(self._store.load, keys))
+        return [parse_stored(StoredDealResult, found.body).result for found in repository if found]
 
     def is_expired(self, stored: StoredTournament) -> bool:
         return rounds.is_over(stored) and not stored.trios and self._expiry(stored) <= self._clock()
@@ -122,7 +122,7 @@ class Documents:
         if status == tournament_pb2.TOURNAMENT_STATUS_REGISTERING:
             return registration_end(stored)
         if status == tournament_pb2.TOURNAMENT_STATUS_RUNNING:
-            pause = ROLL_CALL_MS
+            pause = TABLE_CHECK_MS
             if rounds.is_solo(stored):
                 # It may wait for months, and ever more seldom asks whether its table still stands.
                 started_at = stored.tournament.start_time.ToMilliseconds()
