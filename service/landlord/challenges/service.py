@@ -14,7 +14,7 @@ from landlord.v1 import challenge_pb2, errors_pb2, table_pb2
 _COUNT = {table_pb2.MODE_LADDER: ladder.count, table_pb2.MODE_PUZZLE: puzzles.count}
 
 
-class _Standing(NamedTuple):
+class _CurrentProgress(NamedTuple):
     """A player's progress, with the games that have only just ended counted."""
 
     document: Document | None
@@ -33,20 +33,20 @@ class Challenges:
         runtime.tables.records.on_ended.append(self._count)
 
     async def get_ladder(self, player_id: str) -> challenge_pb2.Ladder:
-        _, progress, table, _ = await self._standing(player_id)
+        _, progress, table, _ = await self._current(player_id)
         return challenge_pb2.Ladder(
             rungs=ladder.describe(progress), table_id=table.id if table else ""
         )
 
     async def list_puzzles(self, player_id: str) -> tuple[list[challenge_pb2.Puzzle], str]:
         """Every puzzle, and the table of the attempt in play."""
-        _, progress, _, table = await self._standing(player_id)
+        _, progress, _, table = await self._current(player_id)
         return puzzles.describe(progress), table.id if table else ""
 
     async def start_ladder_game(self, caller: Caller, request_id: str, rung_id: str) -> Snapshot:
         code = self._new_code(caller, "ladder", request_id)
         while not (repeated := await self._tables.find(table_id_of(code))):
-            document, progress, table, _ = await self._standing(caller.player_id)
+            document, progress, table, _ = await self._current(caller.player_id)
             chosen = ladder.choose(progress, rung_id)
             if table:
                 return await self._resumed(table)
@@ -63,7 +63,7 @@ class Challenges:
     ) -> Snapshot:
         code = self._new_code(caller, "puzzle", request_id)
         while not (repeated := await self._tables.find(table_id_of(code))):
-            document, progress, _, table = await self._standing(caller.player_id)
+            document, progress, _, table = await self._current(caller.player_id)
             chosen = puzzles.choose(progress, puzzle_id, go_on)
             if progress.puzzle_attempt.invite_code != code:
                 if table:
@@ -104,12 +104,12 @@ class Challenges:
             if await self._save(player_id, document, progress):
                 return
 
-    async def _standing(self, player_id: str) -> _Standing:
+    async def _current(self, player_id: str) -> _CurrentProgress:
         document = await self._store.load(_key(player_id))
         progress = parse_stored(StoredProgress, document.body if document else b"")
         ladder_table = await self._in_play(progress, progress.ladder_attempt.invite_code)
         puzzle_table = await self._in_play(progress, progress.puzzle_attempt.invite_code)
-        return _Standing(document, progress, ladder_table, puzzle_table)
+        return _CurrentProgress(document, progress, ladder_table, puzzle_table)
 
     async def _in_play(self, progress: StoredProgress, code: str) -> Snapshot | None:
         """The attempt's table, or else `None`, with its game counted if that has ended."""

@@ -31,7 +31,7 @@ class Queues:
         self._profiles = profiles
         self._tickets = Tickets(runtime)
         self._matcher = Matcher(runtime, self._tickets)
-        runtime.timers.handle(TICKET, self._attend)
+        runtime.timers.handle(TICKET, self._on_due)
 
     async def join(self, caller: Caller, request: lobby_pb2.JoinQueueRequest) -> lobby_pb2.Ticket:
         queue, receipt = queue_by_number(request.queue), caller.receipt("queue", request.request_id)
@@ -177,7 +177,7 @@ class Queues:
         table = await self._runtime.tables.find(table_id) if table_id else None
         return table is not None and not table.is_closed
 
-    async def _attend(self, ticket_id: str) -> None:
+    async def _on_due(self, ticket_id: str) -> None:
         name, _, player_id = ticket_id.partition(".")
         if name not in QUEUES:
             return

@@ -42,7 +42,7 @@ class Matches:
         self._accounts = accounts
         self._wait = millis(runtime.settings.match_wait)
         self._purses = purses
-        runtime.timers.handle(MATCH, self._attend)
+        runtime.timers.handle(MATCH, self._on_due)
 
     async def create(self, request: admin_pb2.CreateMatchRequest, rules: Rules) -> str:
         """Open the table, unless this match has had one. Gives its invite code."""
@@ -87,7 +87,7 @@ class Matches:
             stored = parse_stored(StoredMatch, document.body)
             if stored.opened_at:
                 return table_id_of(stored.invite_code)
-            await self._attend(key.id)
+            await self._on_due(key.id)
         raise RefusedError(errors_pb2.ERROR_REASON_NOT_FOUND, "no match has that match_id")
 
     async def _open(self, key: Key, document: Document) -> None:
@@ -109,7 +109,7 @@ class Matches:
             stored.ClearField("rules")
         await self._store.commit(Change(key, document, stored.SerializeToString(), due))
 
-    async def _attend(self, name: str) -> None:
+    async def _on_due(self, name: str) -> None:
         """Open the table, and later forget the match: once its result has left the feed."""
         key = Key(MATCH, name)
         document = await self._store.load(key)

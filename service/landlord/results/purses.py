@@ -27,7 +27,7 @@ class Purses:
         self._profiles = profiles
         self._series = series
         self._recheck = millis(runtime.settings.table_retention)
-        runtime.timers.handle(_PURSE, self._attend)
+        runtime.timers.handle(_PURSE, self._on_due)
 
     async def take(self, name: str, match: StoredMatch) -> None:
         """Take every player's for this match, or refuse. It may run twice at once."""
@@ -80,7 +80,7 @@ class Purses:
         await self._series.settle(purse.table_id)
         return False
 
-    async def _attend(self, owner: str) -> None:
+    async def _on_due(self, owner: str) -> None:
         if document := await self._store.load(key := Key(_PURSE, owner)):
             is_held = await self._is_held(parse_stored(StoredPurse, document.body))
             body, due = document.body if is_held else None, self._clock() + self._recheck

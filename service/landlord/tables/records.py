@@ -117,7 +117,7 @@ class Records:
         """Run just before a record is deleted."""
         self.on_name_removed: Callable[[TableId, str], Awaitable[None]] | None = None
         """Run for the table of a game from which a player's name is taken."""
-        timers.handle(_RECORD, self._attend)
+        timers.handle(_RECORD, self._on_due)
 
     async def find(self, game_id: str) -> EndedGame | None:
         """For the engine's own use: it does not ask who may see the game."""
@@ -195,9 +195,9 @@ class Records:
         """Return once the game's effects have been applied."""
         ended = await self.find(game_id)
         if ended and not ended.stored.settled:
-            await self._attend(game_id)
+            await self._on_due(game_id)
 
-    async def _attend(self, game_id: str) -> None:
+    async def _on_due(self, game_id: str) -> None:
         key = record_key(game_id)
         document = await self._store.load(key)
         if document is None:

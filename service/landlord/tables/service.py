@@ -81,7 +81,7 @@ class Tables:
         self.repository.observers += [self.feeds, self._house]
         self.repository.on_doubt = self.feeds.in_doubt
         self.records.on_name_removed = self._remove_name
-        timers.handle(TABLE, self._attend)
+        timers.handle(TABLE, self._on_due)
 
     async def move(
         self,
@@ -326,7 +326,7 @@ class Tables:
     async def _renew_presence(self, table_id: TableId, player_ids: set[str]) -> Snapshot:
         return (await self._change(table_id, b"", presence.renew, player_ids)).snapshot
 
-    async def _attend(self, table_id: str) -> None:
+    async def _on_due(self, table_id: str) -> None:
         """Do whatever the table's due time stood for."""
         snapshot, at = await self.repository.find(TableId(table_id)), self.repository.moment()
         if snapshot is None:

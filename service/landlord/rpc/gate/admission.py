@@ -19,7 +19,7 @@ from landlord.v1 import errors_pb2
 BURST_SECONDS = 5
 PLAYERS_BEHIND_AN_ADDRESS = 20
 """Calls without a valid token are limited by address, at this many players' worth."""
-CALLS_A_MISTAKE = 10
+CALLS_PER_MISTAKE = 10
 """An address's mistakes are answered at once up to this fraction of one player's calls."""
 
 
@@ -42,7 +42,7 @@ class Gate:
         rate = settings.calls_per_second
         self._calls = _per_second(rate, "for each player", clock)
         self._anonymous = _per_second(rate * PLAYERS_BEHIND_AN_ADDRESS, "for each address", clock)
-        self._mistakes = FloodLimit(RateLimit(max(rate // CALLS_A_MISTAKE, 1), 1, "", clock))
+        self._mistakes = FloodLimit(RateLimit(max(rate // CALLS_PER_MISTAKE, 1), 1, "", clock))
         changes = settings.seat_changes_per_minute
         self.seat_changes = RateLimit.per_minute(changes, "changes to your seats", clock)
         """These can be repeated without end, and each one is stored and sent to every watcher."""
@@ -64,13 +64,13 @@ class Gate:
             caller = await self._players.authenticate(token)
         except RefusedError:
             await self._anonymous.take(self.address(origin))
-            await self.hold_back(origin)
+            await self.delay_refusal(origin)
             raise
         if not origin.charged:
             await self.charge(caller)
         return caller
 
-    async def hold_back(self, origin: Origin) -> None:
+    async def delay_refusal(self, origin: Origin) -> None:
         """Delay the refusal of a bad token or a bad request, if that address sends many."""
         with suppress(RefusedError):
             await self._mistakes.take(self.address(origin))

@@ -14,7 +14,7 @@ M = TypeVar("M", bound=Message)
 _LONGEST_LIST = 20
 """No list in a request is longer than the landlord's hand."""
 _SPARE_VALUES = 16
-_LEAST_BYTES, _BYTES_A_VALUE = 16 * 1024, 64
+_LEAST_BYTES, _BYTES_PER_VALUE = 16 * 1024, 64
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
@@ -49,7 +49,7 @@ class Bounds(NamedTuple):
 @cache
 def bounds(descriptor: Any) -> Bounds:
     values = _most_values(descriptor) + _SPARE_VALUES
-    return Bounds(max(_LEAST_BYTES, values * _BYTES_A_VALUE), values)
+    return Bounds(max(_LEAST_BYTES, values * _BYTES_PER_VALUE), values)
 
 
 def _most_values(descriptor: Any) -> int:

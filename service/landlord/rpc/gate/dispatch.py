@@ -74,5 +74,5 @@ class Dispatcher:
         code = status.code_of(refusal)
         self._metrics.count_call(method.descriptor.name, code.name)
         if code is StatusCode.INVALID_ARGUMENT:
-            await self.gate.hold_back(origin)
+            await self.gate.delay_refusal(origin)
         return refusal

@@ -100,11 +100,11 @@ async def _supervise(
             settings = replace(
                 settings, bot_service=await asyncio.wait_for(found, _BOT_START_SECONDS)
             )
-        crew = Background()
-        stack.push_async_callback(crew.close)
+        worker_tasks = Background()
+        stack.push_async_callback(worker_tasks.close)
         reports: asyncio.Queue[Addresses | Exception] = asyncio.Queue()
         for _ in range(workers):
-            crew.start(_keep_worker(settings, http, reports, stop))
+            worker_tasks.start(_supervise_worker(settings, http, reports, stop))
         for _ in range(workers):
             if isinstance(report := await reports.get(), Exception):
                 raise report
@@ -113,7 +113,7 @@ async def _supervise(
         await stop.wait()
 
 
-async def _keep_worker(
+async def _supervise_worker(
     settings: Settings,
     http: listeners.HttpListeners,
     reports: asyncio.Queue[Addresses | Exception],

@@ -38,7 +38,7 @@ PlayerRequest = (
 )
 
 
-def _change(handler: Handler[R]) -> Handler[R]:
+def _logged(handler: Handler[R]) -> Handler[R]:
     """An operator's call that is logged, however it ends. If the store failed, nobody knows."""
 
     @open_to(Access.OPERATOR)
@@ -95,14 +95,14 @@ class AdminServicer:
         self._lookups = lookups
         self._streams = streams
 
-    @_change
+    @_logged
     async def IssueToken(self, request: pb.IssueTokenRequest, _: str) -> pb.IssueTokenResponse:
         token, player = await self._accounts.issue_token(
             request.request_id, request.user_id, request.name, request.bot
         )
         return pb.IssueTokenResponse(token=token, player=to_proto(player))
 
-    @_change
+    @_logged
     async def RevokeTokens(
         self, request: pb.RevokeTokensRequest, _: str
     ) -> pb.RevokeTokensResponse:
@@ -110,7 +110,7 @@ class AdminServicer:
         await self._players.revoke(await self._player_id(request), receipt)
         return pb.RevokeTokensResponse()
 
-    @_change
+    @_logged
     async def DeletePlayer(
         self, request: pb.DeletePlayerRequest, _: str
     ) -> pb.DeletePlayerResponse:
@@ -118,13 +118,13 @@ class AdminServicer:
         await self._players.delete(await self._player_id(request), receipt)
         return pb.DeletePlayerResponse()
 
-    @_change
+    @_logged
     async def BanPlayer(self, request: pb.BanPlayerRequest, _: str) -> pb.BanPlayerResponse:
         receipt = operator_receipt("ban", request.request_id)
         await self._players.set_ban(await self._player_id(request), receipt, request.ban)
         return pb.BanPlayerResponse()
 
-    @_change
+    @_logged
     async def UnbanPlayer(self, request: pb.UnbanPlayerRequest, _: str) -> pb.UnbanPlayerResponse:
         receipt = operator_receipt("unban", request.request_id)
         await self._players.set_ban(await self._player_id(request), receipt, None)
@@ -140,12 +140,12 @@ class AdminServicer:
     async def LookUpMatch(self, request: pb.LookUpMatchRequest, _: str) -> pb.LookUpMatchResponse:
         return await self._lookups.match(await self._matches.table_of(request.match_id))
 
-    @_change
+    @_logged
     async def CreateMatch(self, request: pb.CreateMatchRequest, _: str) -> pb.CreateMatchResponse:
         code = await self._matches.create(request, read_rules(request.rules))
         return pb.CreateMatchResponse(table_id=table_id_of(code), invite_code=code)
 
-    @_change
+    @_logged
     async def VoidTable(self, request: pb.VoidTableRequest, _: str) -> pb.VoidTableResponse:
         match request.WhichOneof("table"):
             case "table_id":

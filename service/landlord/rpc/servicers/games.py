@@ -35,7 +35,7 @@ class GameServicer:
     ) -> None:
         self._tables = tables
         self._gate = gate
-        self.Session = Sessions(tables, streams, gate, metrics).converse
+        self.Session = Sessions(tables, streams, gate, metrics).run
         self._hints = RateLimit.per_minute(settings.hints_per_minute, "hints", clock)
 
     async def AddNonce(self, request: api.AddNonceRequest, caller: Caller) -> api.AddNonceResponse:

@@ -20,7 +20,7 @@ class RulesServicer:
 
     @open_to(Access.ANYONE)
     async def Classify(self, request: api.ClassifyRequest, _: str) -> api.ClassifyResponse:
-        rules, wild, to_beat = _setting(request)
+        rules, wild, to_beat = _read_context(request)
         plays = readings(read_cards(request.cards), rules, wild)
         playable = [play for play in plays if to_beat is None or play.beats(to_beat)]
         return api.ClassifyResponse(
@@ -32,7 +32,7 @@ class RulesServicer:
 
     @open_to(Access.ANYONE)
     async def ListPlays(self, request: api.ListPlaysRequest, _: str) -> api.ListPlaysResponse:
-        (rules, wild, to_beat), hand = _setting(request), read_cards(request.hand)
+        (rules, wild, to_beat), hand = _read_context(request), read_cards(request.hand)
         if len(hand) > MAX_PLAY_SIZE:
             raise invalid(f"a hand has at most {MAX_PLAY_SIZE} cards, not {len(hand)}")
         # Wild cards give thousands of plays, and anyone may ask, so tables move in between.
@@ -48,7 +48,7 @@ async def _listed(plays: list[Play]) -> api.ListPlaysResponse:
     return response
 
 
-def _setting(
+def _read_context(
     request: api.ClassifyRequest | api.ListPlaysRequest,
 ) -> tuple[Rules, Rank | None, Play | None]:
     """The rules, the wild rank and the play to beat."""

@@ -21,15 +21,15 @@ LINGER_SECONDS = 1.0
 _MOST_UNSENT = 16
 
 
-class _Talk:
+class _SessionState:
     """What the two directions of one session share."""
 
-    __slots__ = ("answering", "answers", "ending", "room", "watcher")
+    __slots__ = ("answering", "answers", "ending", "has_room", "watcher")
 
     def __init__(self, watcher: Watcher) -> None:
         self.watcher = watcher
         self.answers: list[SessionResponse] = []
-        self.room: asyncio.Future[None] | None = None
+        self.has_room: asyncio.Future[None] | None = None
         self.answering = self.ending = False
 
     def end(self) -> None:
@@ -44,7 +44,7 @@ class Sessions:
         self._gate = gate
         self._metrics = metrics
 
-    async def converse(
+    async def run(
         self, requests: AsyncIterator[SessionRequest], caller: Caller
     ) -> AsyncIterator[SessionResponse]:
         """Ends once the table has closed, or the client has no more to send and has its answers.
@@ -58,47 +58,47 @@ class Sessions:
                 raise invalid("a session's first request must be watch")
             async with self._tables.watch(caller.player_id, first.watch) as watcher:
                 stream.follow(watcher)
-                talk, linger = _Talk(watcher), None
-                reader = asyncio.create_task(self._read(requests, caller, talk))
+                session, linger = _SessionState(watcher), None
+                reader = asyncio.create_task(self._read(requests, caller, session))
                 try:
                     while True:
                         watcher.check()
-                        if talk.answers:
+                        if session.answers:
                             if watcher.has_update:
-                                talk.answers[0].MergeFrom(watcher.take(SessionResponse))
-                            yield talk.answers.pop(0)
-                            if talk.room and not talk.room.done():
-                                talk.room.set_result(None)
+                                session.answers[0].MergeFrom(watcher.take(SessionResponse))
+                            yield session.answers.pop(0)
+                            if session.has_room and not session.has_room.done():
+                                session.has_room.set_result(None)
                         elif watcher.has_update:
                             yield watcher.take(SessionResponse)
-                        elif talk.ending and not talk.answering:
+                        elif session.ending and not session.answering:
                             return
                         else:
                             if not linger and watcher.snapshot.is_closed:
                                 loop = asyncio.get_running_loop()
-                                linger = loop.call_later(LINGER_SECONDS, talk.end)
+                                linger = loop.call_later(LINGER_SECONDS, session.end)
                             await watcher.woken()
                 finally:
                     reader.cancel()
 
     async def _read(
-        self, requests: AsyncIterator[SessionRequest], caller: Caller, talk: _Talk
+        self, requests: AsyncIterator[SessionRequest], caller: Caller, session: _SessionState
     ) -> None:
-        watcher, table_id = talk.watcher, talk.watcher.snapshot.id
+        watcher, table_id = session.watcher, session.watcher.snapshot.id
         try:
             async for request in requests:
-                talk.answering = True
-                while len(talk.answers) >= _MOST_UNSENT:
-                    talk.room = asyncio.get_running_loop().create_future()
-                    await talk.room
+                session.answering = True
+                while len(session.answers) >= _MOST_UNSENT:
+                    session.has_room = asyncio.get_running_loop().create_future()
+                    await session.has_room
                 # A stream that is not being read cannot be told that it has ended, but it has.
                 watcher.check()
-                talk.answers.append(await self._answer(request, caller, table_id, watcher))
-                talk.answering = False
+                session.answers.append(await self._answer(request, caller, table_id, watcher))
+                session.answering = False
                 watcher.wake()
         except Exception as error:
             watcher.end(status.as_refusal(error))
-        talk.end()
+        session.end()
 
     async def _answer(
         self, request: SessionRequest, caller: Caller, table_id: TableId, watcher: Watcher

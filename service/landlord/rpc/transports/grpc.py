@@ -66,7 +66,7 @@ def _handler(dispatcher: Dispatcher, method: Method) -> "grpc.RpcMethodHandler[A
     async def receive(context: Context) -> tuple[Message, Origin]:
         origin = await dispatcher.admit(method, _origin(context))
         if not isinstance(body := await _read_first(context), bytes):
-            await dispatcher.gate.hold_back(origin)
+            await dispatcher.gate.delay_refusal(origin)
             raise invalid("the call has no request")
         return await dispatcher.read(method, body, origin), origin
 

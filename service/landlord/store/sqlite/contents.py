@@ -7,7 +7,7 @@ from pathlib import Path
 
 from landlord.store.contents import Item, Kept, Logged, Receipt
 from landlord.store.protocol import Document, Entry, Key, Ranking, StoreError
-from landlord.store.sqlite.file import FILE_NAME, check, connect, explaining
+from landlord.store.sqlite.file import FILE_NAME, check, connect, translating_errors
 
 
 def read_all(directory: Path) -> Iterator[Item]:
@@ -15,7 +15,7 @@ def read_all(directory: Path) -> Iterator[Item]:
     path = directory / FILE_NAME
     if not path.is_file():
         raise StoreError(f"there is no store in {directory}")
-    with explaining(directory, path), closing(sqlite3.connect(path, timeout=2)) as database:
+    with translating_errors(directory, path), closing(sqlite3.connect(path, timeout=2)) as database:
         execute = database.execute
         execute("BEGIN")
         if not check(database, path):
@@ -35,7 +35,7 @@ def fill(directory: Path, items: Iterable[Item], ignored_kind: str) -> bool:
     """In one transaction. False, with nothing changed, if the store holds any other kind."""
     with (
         closing(connect(directory, synced=True)) as database,
-        explaining(directory, directory / FILE_NAME),
+        translating_errors(directory, directory / FILE_NAME),
         database,
     ):
         execute, number = database.execute, None

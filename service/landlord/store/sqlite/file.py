@@ -17,7 +17,7 @@ APPLICATION_ID = int.from_bytes(b"LWar")
 def connect(directory: Path | None, *, synced: bool) -> sqlite3.Connection:
     """Open the database in `directory`, making both if need be; with `None`, one in memory."""
     path = _private_file(directory, FILE_NAME) if directory else ":memory:"
-    with explaining(directory, path), ExitStack() as on_failure:
+    with translating_errors(directory, path), ExitStack() as on_failure:
         database = sqlite3.connect(path, timeout=0, check_same_thread=False)
         on_failure.callback(database.close)
         if directory:
@@ -28,7 +28,7 @@ def connect(directory: Path | None, *, synced: bool) -> sqlite3.Connection:
 
 
 @contextmanager
-def explaining(directory: Path | None, path: Path | str) -> Iterator[None]:
+def translating_errors(directory: Path | None, path: Path | str) -> Iterator[None]:
     """Turns SQLite's errors into advice."""
     try:
         yield

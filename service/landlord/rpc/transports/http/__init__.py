@@ -10,7 +10,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from landlord.rpc.engine import Services
 from landlord.rpc.process.listeners import HttpListeners
 from landlord.rpc.transports.http import cors
-from landlord.rpc.transports.http.asgi import App, Receive, Scope, Send, respond, say
+from landlord.rpc.transports.http.asgi import App, Receive, Scope, Send, respond, respond_text
 from landlord.rpc.transports.http.connect import connect_app
 from landlord.rpc.transports.http.connections import IDLE_SECONDS, HttpServer
 from landlord.rpc.transports.http.files import FILES, send_file
@@ -56,7 +56,7 @@ async def serve_http(
 def _routes(
     services: Services, settings: Settings, health: Checks, metrics_port: int | None
 ) -> App:
-    api = cors.allowing(
+    api = cors.with_cors(
         settings.cors_origins, connect_app(services.dispatcher, settings.max_message_bytes)
     )
     sockets = websocket_app(services.dispatcher, settings.cors_origins)
@@ -71,7 +71,11 @@ def _routes(
                 else sockets(scope, receive, send)
             )
         elif is_serving := health.get(path):
-            await (say(send, 200, "serving") if is_serving() else say(send, 503, "not serving"))
+            await (
+                respond_text(send, 200, "serving")
+                if is_serving()
+                else respond_text(send, 503, "not serving")
+            )
         elif is_for_metrics:
             await _report(services, path, send)
         elif path.startswith("/landlord.v1."):
@@ -79,7 +83,7 @@ def _routes(
         elif path in FILES:
             await send_file(scope, send)
         else:
-            await say(send, 404, "not found")
+            await respond_text(send, 404, "not found")
 
     return app
 
@@ -88,4 +92,4 @@ async def _report(services: Services, path: str, send: Send) -> None:
     if path == "/metrics":
         await respond(send, 200, {"content-type": CONTENT_TYPE_LATEST}, services.metrics.report())
     else:
-        await say(send, 404, "this port serves /metrics")
+        await respond_text(send, 404, "this port serves /metrics")

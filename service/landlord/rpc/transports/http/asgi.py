@@ -23,12 +23,12 @@ async def respond(send: Send, status: int, headers: Headers, body: bytes = b"") 
     await send({"type": "http.response.body", "body": body})
 
 
-async def say(send: Send, status: int, text: str, **headers: str) -> None:
+async def respond_text(send: Send, status: int, text: str, **headers: str) -> None:
     plain = {"content-type": "text/plain; charset=utf-8"}
     await respond(send, status, plain | headers, f"{text}\n".encode())
 
 
-def adding(headers: Headers, send: Send) -> Send:
+def with_headers(headers: Headers, send: Send) -> Send:
     """A `send` whose response has these headers too."""
 
     async def send_with_headers(event: dict[str, Any]) -> None:

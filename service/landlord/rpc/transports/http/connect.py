@@ -22,8 +22,16 @@ from landlord.rpc.gate.admission import Origin
 from landlord.rpc.gate.decoding import bounds
 from landlord.rpc.gate.dispatch import Dispatcher
 from landlord.rpc.gate.methods import Method
-from landlord.rpc.transports.http.asgi import App, Receive, Scope, Send, adding, header, say
-from landlord.rpc.transports.http.web_text import accepting_text
+from landlord.rpc.transports.http.asgi import (
+    App,
+    Receive,
+    Scope,
+    Send,
+    header,
+    respond_text,
+    with_headers,
+)
+from landlord.rpc.transports.http.web_text import with_grpc_web_text
 
 Context = RequestContext[Message, Message]
 
@@ -50,13 +58,13 @@ def connect_app(dispatcher: Dispatcher, max_message_bytes: int) -> App:
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         if header(scope, "content-type").partition("+")[0] == "application/grpc":
-            await say(send, 415, "this port speaks Connect and gRPC-Web: gRPC has its own")
+            await respond_text(send, 415, "this port speaks Connect and gRPC-Web: gRPC has its own")
             return
         # The library fails on a header that is not UTF-8, such as another program's cookie.
         headers = [(name, _ascii(value)) for name, value in scope["headers"]]
-        await application(scope | {"headers": headers}, receive, adding(_UNBUFFERED, send))
+        await application(scope | {"headers": headers}, receive, with_headers(_UNBUFFERED, send))
 
-    return accepting_text(app, max_message_bytes)
+    return with_grpc_web_text(app, max_message_bytes)
 
 
 class _Application(ConnectASGIApplication[None]):
@@ -82,7 +90,7 @@ class _Admission:
     async def on_end(self, origin: Origin, _: Context, error: Exception | None, /) -> None:
         # Without details it is the library's own refusal, of a body that is too large or corrupt.
         if isinstance(error, ConnectError) and not error.details and error.code != Code.CANCELED:
-            await self._dispatcher.gate.hold_back(origin)
+            await self._dispatcher.gate.delay_refusal(origin)
 
 
 class _Gzip(GzipCompression):
@@ -109,7 +117,7 @@ class _Gzip(GzipCompression):
         return body
 
 
-class _Unread(NamedTuple):
+class _RawRequest(NamedTuple):
     """What the codecs make of a request: reading it is the dispatcher's job."""
 
     body: bytes
@@ -124,7 +132,7 @@ class _Binary:
         return message.SerializeToString()
 
     def decode(self, data: bytes | bytearray, message_class: object) -> Any:
-        return _Unread(bytes(data), as_json=False)
+        return _RawRequest(bytes(data), as_json=False)
 
 
 class _Json:
@@ -135,23 +143,23 @@ class _Json:
         return json_format.MessageToJson(message, indent=None, ensure_ascii=False).encode()
 
     def decode(self, data: bytes | bytearray, message_class: object) -> Any:
-        return _Unread(bytes(data), as_json=True)
+        return _RawRequest(bytes(data), as_json=True)
 
 
 def _endpoint(dispatcher: Dispatcher, method: Method) -> Any:
-    async def read(unread: _Unread, context: Context) -> tuple[Message, Origin]:
+    async def read(raw: _RawRequest, context: Context) -> tuple[Message, Origin]:
         origin = _origin(context)._replace(charged=True)
-        return await dispatcher.read(method, unread.body, origin, as_json=unread.as_json), origin
+        return await dispatcher.read(method, raw.body, origin, as_json=raw.as_json), origin
 
-    async def unary(unread: Any, context: Context) -> Message:
+    async def unary(raw: Any, context: Context) -> Message:
         try:
-            return await dispatcher.unary(method, *await read(unread, context))
+            return await dispatcher.unary(method, *await read(raw, context))
         except RefusedError as error:
             raise _connect_error(error) from None
 
-    async def stream(unread: Any, context: Context) -> AsyncIterator[Message]:
+    async def stream(raw: Any, context: Context) -> AsyncIterator[Message]:
         try:
-            responses = dispatcher.stream(method, *await read(unread, context))
+            responses = dispatcher.stream(method, *await read(raw, context))
             async with aclosing(responses):
                 async for response in responses:
                     yield response

@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 IDLE_SECONDS = 3700
 """Longer than proxies keep a connection, an hour at most: one may reuse it just as we close it."""
-_SPARED_SECONDS = 1.0
+_GRACE_SECONDS = 1.0
 """A connection may wait this long even when files are running out."""
 _TLS_SHUTDOWN_SECONDS = 2
 _PAUSE_SECONDS = 0.02
@@ -109,7 +109,7 @@ class HttpServer(uvicorn.Server):
             self._warned_at = monotonic()
             log.warning("running out of files: raise the hard limit (ulimit -Hn), or add replicas")
         waiting = heapq.merge(self.unfinished.items(), self.idle.items(), key=itemgetter(1))
-        _close_older(islice(waiting, open_files.RESERVE), _SPARED_SECONDS)
+        _close_older(islice(waiting, open_files.RESERVE), _GRACE_SECONDS)
         return True
 
 

@@ -7,10 +7,10 @@ from landlord.rpc.transports.http.asgi import (
     Receive,
     Scope,
     Send,
-    adding,
     header,
     respond,
-    say,
+    respond_text,
+    with_headers,
 )
 
 _PREFLIGHT = {
@@ -24,25 +24,25 @@ _PREFLIGHT = {
 _EXPOSED = "grpc-status, grpc-message, grpc-status-details-bin"
 
 
-def welcoming(origins: str) -> Callable[[str], bool]:
+def origin_matcher(origins: str) -> Callable[[str], bool]:
     """Whether a page's origin is among these, which are comma-separated, or `*`."""
     allowed = {name.strip().rstrip("/").lower() for name in origins.split(",")} - {""}
     return lambda origin: bool(origin) and bool({"*", origin.lower()} & allowed)
 
 
-def allowing(origins: str, api: App) -> App:
-    is_welcome = welcoming(origins)
+def with_cors(origins: str, api: App) -> App:
+    is_allowed = origin_matcher(origins)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         origin = header(scope, "origin")
-        welcome = is_welcome(origin)
+        may_call = is_allowed(origin)
         grant = {"access-control-allow-origin": origin, "access-control-expose-headers": _EXPOSED}
-        send = adding({"vary": "Origin"} | (grant if welcome else {}), send)
+        send = with_headers({"vary": "Origin"} | (grant if may_call else {}), send)
         if scope["method"] != "OPTIONS":
             await api(scope, receive, send)
-        elif welcome:
+        elif may_call:
             await respond(send, 204, _PREFLIGHT)
         else:
-            await say(send, 403, "that origin is not among the server's --cors-origins")
+            await respond_text(send, 403, "that origin is not among the server's --cors-origins")
 
     return app

@@ -7,7 +7,7 @@ from hashlib import sha256
 from importlib.resources import files
 from typing import NamedTuple
 
-from landlord.rpc.transports.http.asgi import Scope, Send, header, respond, say
+from landlord.rpc.transports.http.asgi import Scope, Send, header, respond, respond_text
 
 FILES = {
     "/": ("index.html", "text/html"),
@@ -43,7 +43,7 @@ def _load(name: str) -> _File:
 
 async def send_file(scope: Scope, send: Send) -> None:
     if scope["method"] not in ("GET", "HEAD"):
-        await say(send, 405, "this is a file: GET it", allow="GET, HEAD")
+        await respond_text(send, 405, "this is a file: GET it", allow="GET, HEAD")
         return
     name, kind = FILES[scope["path"]]
     file = _load(name)

@@ -13,7 +13,7 @@ _TEXT, _BINARY = b"application/grpc-web-text", b"application/grpc-web"
 _MOST_PADDING = 64
 
 
-def accepting_text(api: App, max_message_bytes: int) -> App:
+def with_grpc_web_text(api: App, max_message_bytes: int) -> App:
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         if header(scope, "content-type").startswith(_TEXT.decode()):
             scope = scope | {"headers": _retyped(scope["headers"], _TEXT, _BINARY)}

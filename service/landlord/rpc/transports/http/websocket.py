@@ -29,13 +29,13 @@ _LONGEST_REASON = 123
 
 def websocket_app(dispatcher: Dispatcher, origins: str) -> App:
     methods = {method.path: method for method in dispatcher.methods}
-    is_welcome = cors.welcoming(origins)
+    is_allowed = cors.origin_matcher(origins)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         await receive()
         method, page = methods.get(scope["path"]), header(scope, "origin")
         is_ours = not page or page.partition("://")[2].lower() == header(scope, "host").lower()
-        if method is None or not (is_ours or is_welcome(page)):
+        if method is None or not (is_ours or is_allowed(page)):
             await send({"type": "websocket.close"})
             return
         offered = scope["subprotocols"]
