@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 HOUR = 3600.0
 DAY = 24 * HOUR
-SHORTEST_ADMIN_KEY = 16
+MIN_ADMIN_KEY_LENGTH = 16
 
 
 def _setting(default: T, group: str, text: str, *, between: tuple[float, float] | None = None) -> T:
@@ -120,9 +120,9 @@ class Settings:
             )
         if (self.tls_cert is None) != (self.tls_key is None):
             raise ValueError("TLS needs both tls_cert and tls_key")
-        if self.admin_key is not None and len(self.admin_key) < SHORTEST_ADMIN_KEY:
+        if self.admin_key is not None and len(self.admin_key) < MIN_ADMIN_KEY_LENGTH:
             raise ValueError(
-                f"admin_key needs at least {SHORTEST_ADMIN_KEY} characters: "
+                f"admin_key needs at least {MIN_ADMIN_KEY_LENGTH} characters: "
                 "make one with `openssl rand -hex 32`"
             )
         self.proxy_networks()

@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.1
 LEASE_MS = 2000
-MOST_AT_ONCE = 256
+MAX_RUNNING = 256
 
 Handler = Callable[[str], Coroutine[Any, Any, None]]
 """Gets a document's id, and commits its next due time. It may run twice, on two replicas."""
@@ -53,14 +53,14 @@ class Timers:
                 if not healthy:
                     log.info("the store is back")
                     report_health(healthy := True)
-            if len(self._running) > MOST_AT_ONCE // 2:
+            if len(self._running) > MAX_RUNNING // 2:
                 await asyncio.wait(started or self._running.values(), timeout=POLL_SECONDS)
             else:
                 await asyncio.sleep(POLL_SECONDS)
 
     async def poll(self) -> list[asyncio.Task[None]]:
         """Start the handlers of what is due now."""
-        now, room = self._clock(), MOST_AT_ONCE - len(self._running)
+        now, room = self._clock(), MAX_RUNNING - len(self._running)
         keys = await self._store.lease_due(now, now + LEASE_MS, room) if room > 0 else []
         # After the lease, so that an outage is known before any deadline in it is acted on.
         if not self._store.partly_down:

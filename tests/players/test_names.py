@@ -127,10 +127,10 @@ AWKWARD = "a1 王\n\u200d\u200c\ufe0f\u20e3\u0301\u0344\u0958\u3164\u1100\u1161\
 
 
 @given(st.text() | st.text(AWKWARD, max_size=60), st.integers(1, 32))
-def test_any_repaired_name_is_one_that_a_player_could_have_typed(text, longest):
-    name = repaired_name(text, longest)
-    assert clean_name(name, longest) == name
+def test_any_repaired_name_is_one_that_a_player_could_have_typed(text, max_length):
+    name = repaired_name(text, max_length)
+    assert clean_name(name, max_length) == name
 
 
 def test_a_made_up_name_obeys_even_a_short_limit():
-    assert [len(random_name("Guest", longest)) for longest in (1, 4, 32)] == [1, 4, 10]
+    assert [len(random_name("Guest", max_length)) for max_length in (1, 4, 32)] == [1, 4, 10]

@@ -117,7 +117,7 @@ async def test_a_token_that_was_checked_costs_no_round_trip(engine, monkeypatch)
 
 @pytest.mark.parametrize("store_kind", ["sqlite"])
 async def test_the_cache_of_tokens_is_bounded(engine, monkeypatch):
-    monkeypatch.setattr(tokens, "MOST_CACHED", 6)
+    monkeypatch.setattr(tokens, "MAX_CACHED", 6)
     for _ in range(20):
         await profile(await engine.sign_in())
     cache = engine.services.dispatcher.gate._players._cache

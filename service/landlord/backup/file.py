@@ -18,7 +18,7 @@ from landlord.store import Document, Entry, Key, Ranking
 from landlord.store.contents import Item, Kept, Logged, Receipt
 
 _TITLE = b"Landlord War backup "
-_LARGEST_ITEM = 64 << 20
+_MAX_ITEM_BYTES = 64 << 20
 _DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, DecodeError)
 
 
@@ -81,7 +81,7 @@ def _version(path: Path) -> int | None:
 
 
 def _exactly(file: BinaryIO, size: int) -> bytes:
-    if size > _LARGEST_ITEM or len(data := file.read(size)) < size:
+    if size > _MAX_ITEM_BYTES or len(data := file.read(size)) < size:
         raise EOFError
     return data
 

@@ -11,7 +11,7 @@ from landlord.tables.house.advice import objective_of
 from landlord.v1 import bot_pb2, convert, errors_pb2, game_pb2, record_pb2, table_pb2
 
 COSTLIEST = 3
-LEAST_HARM = 0.02
+MIN_HARM = 0.02
 """A smaller loss is within the error of the win chances, and is not held against a move."""
 _AT_ONCE = 4
 
@@ -44,7 +44,7 @@ async def review_game(advisor: Advisor, ended: EndedGame, player_id: str) -> rec
         game_id=ended.game_id,
         seat=seats[0],
         moves=moves,
-        costliest=[move for move in worst if move.harm >= LEAST_HARM],
+        costliest=[move for move in worst if move.harm >= MIN_HARM],
     )
 
 

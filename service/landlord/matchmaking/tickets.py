@@ -20,7 +20,7 @@ QUEUE, TICKET = "queue", "ticket"
 EMPTY_QUEUE = StoredQueue(format_version=FORMAT_VERSION).SerializeToString()
 LAPSE_MS = 30_000
 """A ticket lapses once its player has been gone for this long."""
-_LONGEST_KEEP_MS = 300_000
+_MAX_KEEP_MS = 300_000
 
 
 def waiting_key(queue: Queue) -> Key:
@@ -52,7 +52,7 @@ class Tickets:
         self._store = runtime.store
         self._clock = runtime.clock
         self._following = Following(runtime.store, runtime.background)
-        self._keep = min(max(millis(runtime.settings.table_retention), LEASE_MS), _LONGEST_KEEP_MS)
+        self._keep = min(max(millis(runtime.settings.table_retention), LEASE_MS), _MAX_KEEP_MS)
 
     async def read(self, queue: Queue, player_id: str) -> Ticket:
         return Ticket.of(queue, await self._store.load(_key(queue, player_id)))

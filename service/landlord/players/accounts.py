@@ -10,19 +10,19 @@ from landlord.players.names import random_name, repaired_name
 from landlord.players.profiles import ACCOUNT, Profile, new_player_id
 from landlord.players.receipts import note_receipt, operator_receipt
 from landlord.players.service import Players
-from landlord.players.tokens import MOST_TOKENS, derive_token, has_token, hash_token
+from landlord.players.tokens import MAX_TOKENS, derive_token, has_token, hash_token
 from landlord.store import Change, Committed, Key
 from landlord.tables import Runtime
 from landlord.v1 import errors_pb2
 
-LONGEST_OPERATOR_ID = 256
+MAX_OPERATOR_ID_BYTES = 256
 
 
 def hash_operator_id(field: str, text: str) -> str:
     """What stands in a key for a user id or a match id."""
     encoded = text.encode()
-    if not 0 < len(encoded) <= LONGEST_OPERATOR_ID:
-        raise invalid(f"{field} has from 1 to {LONGEST_OPERATOR_ID} bytes, not {len(encoded)}")
+    if not 0 < len(encoded) <= MAX_OPERATOR_ID_BYTES:
+        raise invalid(f"{field} has from 1 to {MAX_OPERATOR_ID_BYTES} bytes, not {len(encoded)}")
     return sha256(encoded).hexdigest()[:40]
 
 
@@ -55,7 +55,7 @@ class Accounts:
                 break
             stored.token_hashes.append(hash_token(token))
             is_new = note_receipt(stored.receipts, receipt)
-            if len(stored.token_hashes) > MOST_TOKENS:
+            if len(stored.token_hashes) > MAX_TOKENS:
                 del stored.token_hashes[0]
                 stored.pending_invalidation.player_id = stored.player_id
             if is_new and name not in ("", stored.name):

@@ -7,13 +7,13 @@ from landlord.formats.v1.lobby_pb2 import StoredPlayer
 from landlord.v1 import errors_pb2
 from landlord.v1.errors_pb2 import Ban
 
-LONGEST_REASON = 200
+MAX_REASON_LENGTH = 200
 
 
 def check(ban: Ban, now: int) -> None:
     reason = ban.reason
-    if not reason.strip() or len(reason) > LONGEST_REASON:
-        raise invalid(f"a ban needs a reason of up to {LONGEST_REASON} characters")
+    if not reason.strip() or len(reason) > MAX_REASON_LENGTH:
+        raise invalid(f"a ban needs a reason of up to {MAX_REASON_LENGTH} characters")
     if any(unicodedata.category(char) in ("Cc", "Zl", "Zp") for char in reason):
         raise invalid("a ban's reason is one line, without control characters")
     try:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from landlord.errors import RefusedError
 from landlord.v1 import errors_pb2
 
-_MOST_MARKS_IN_A_ROW = 6
-_LONGEST_DECOMPOSITION = 4
+_MAX_MARKS_IN_A_ROW = 6
+_MAX_DECOMPOSITION = 4
 # Persian, the Indic scripts and emoji need these, but only between two of their own characters.
 _JOINERS = "\u200c\u200d"
 _SELECTOR = re.compile("[\u180b-\u180d\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
@@ -24,31 +24,31 @@ class _Problem(NamedTuple):
     cause: str
 
 
-def clean_name(text: str, longest: int) -> str:
+def clean_name(text: str, max_length: int) -> str:
     """The name in NFC with its spaces tidied, or "" for a blank. Refuses with INVALID_NAME."""
-    if len(text) > longest * _LONGEST_DECOMPOSITION:
-        raise _too_long(longest)
+    if len(text) > max_length * _MAX_DECOMPOSITION:
+        raise _too_long(max_length)
     name = _normalised(text)
-    if len(name) > longest:
-        raise _too_long(longest)
+    if len(name) > max_length:
+        raise _too_long(max_length)
     if problem := _first_problem(name):
         raise _refusal(problem.cause)
     return name
 
 
-def repaired_name(text: str, longest: int) -> str:
+def repaired_name(text: str, max_length: int) -> str:
     """A name that `clean_name` accepts, made by dropping what it would refuse. It may be "".
 
     For an operator's nicknames, which their users chose elsewhere and cannot correct here.
     """
     # The bulk goes in one pass. Only joiners, selectors and marks depend on their neighbours.
     visible = "".join(char for char in text if char.isspace() or _is_visible("字", char, "字"))
-    name = _without_problems(" ".join(visible.split())[: longest * _LONGEST_DECOMPOSITION])
-    return _without_problems(name[:longest])
+    name = _without_problems(" ".join(visible.split())[: max_length * _MAX_DECOMPOSITION])
+    return _without_problems(name[:max_length])
 
 
-def random_name(kind: str, longest: int) -> str:
-    return f"{kind} {secrets.randbelow(9000) + 1000}"[-longest:].strip()
+def random_name(kind: str, max_length: int) -> str:
+    return f"{kind} {secrets.randbelow(9000) + 1000}"[-max_length:].strip()
 
 
 def _normalised(text: str) -> str:
@@ -72,8 +72,8 @@ def _first_problem(name: str) -> _Problem | None:
         marks = marks + 1 if unicodedata.category(char)[0] == "M" or char in _JOINERS else 0
         if marks and before == " ":
             return _Problem(at, f"the mark {_code(char)} in the name has no letter to sit on")
-        if marks > _MOST_MARKS_IN_A_ROW:
-            cause = f"a name may not pile more than {_MOST_MARKS_IN_A_ROW} marks on a letter"
+        if marks > _MAX_MARKS_IN_A_ROW:
+            cause = f"a name may not pile more than {_MAX_MARKS_IN_A_ROW} marks on a letter"
             return _Problem(at, cause)
     return None
 
@@ -94,8 +94,8 @@ def _code(char: str) -> str:
     return f"U+{ord(char):04X}"
 
 
-def _too_long(longest: int) -> RefusedError:
-    return _refusal(f"a name has at most {longest} characters")
+def _too_long(max_length: int) -> RefusedError:
+    return _refusal(f"a name has at most {max_length} characters")
 
 
 def _refusal(message: str) -> RefusedError:

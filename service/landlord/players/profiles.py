@@ -20,8 +20,8 @@ PLAYER = "player"
 ACCOUNT = "account"
 PLAYER_ID_BYTES = 10
 _PLAYER_ID = re.compile("[0-9a-f]{20}")
-_LONGEST_FRESHNESS_MS = 600_000
-_LONGEST_TOMBSTONE_MS = 300_000
+_MAX_CACHE_MS = 600_000
+_MAX_TOMBSTONE_MS = 300_000
 
 
 class Profile(NamedTuple):
@@ -36,7 +36,7 @@ class Profiles:
         self._clock = runtime.clock
         self._retention = millis(runtime.settings.guest_retention)
         self._record_retention = millis(runtime.settings.record_retention)
-        self.cache_ms = min(self._retention // 20, _LONGEST_FRESHNESS_MS)
+        self.cache_ms = min(self._retention // 20, _MAX_CACHE_MS)
         """How long a cached player is trusted, and how far `seen_at` may lag."""
 
     def new(self, player_id: str, name: str, bot: bool) -> Profile:
@@ -99,7 +99,7 @@ class Profiles:
         if stored.deleted_at:
             # An account's games may yet end or be released, and the operator must settle them.
             settling = self._record_retention if stored.user_id else 0
-            return stored.deleted_at + max(settling, min(self._retention, _LONGEST_TOMBSTONE_MS))
+            return stored.deleted_at + max(settling, min(self._retention, _MAX_TOMBSTONE_MS))
         return None if stored.user_id else stored.seen_at + 2 * self.cache_ms + self._retention
 
 

@@ -22,11 +22,11 @@ from landlord.players.receipts import note_receipt
 from landlord.players.revocations import Revocations
 from landlord.players.tokens import TokenCache, derive_token, has_token, hash_token
 from landlord.tables import Caller, Runtime
-from landlord.tables.identity import LONGEST_REQUEST_ID
+from landlord.tables.identity import MAX_REQUEST_ID_BYTES
 from landlord.v1 import errors_pb2
 
 SIGN_IN_RETRY_MS = 300_000
-SHORTEST_SECRET_REQUEST_ID = 32
+MIN_SECRET_REQUEST_ID = 32
 
 
 class Players:
@@ -50,14 +50,14 @@ class Players:
     async def sign_in(self, request_id: str, name: str, bot: bool) -> tuple[str, StoredPlayer]:
         """Make a guest, or find the one that this request made a moment ago. Gives its token."""
         self._require_guests()
-        if len(request_id.encode()) > LONGEST_REQUEST_ID:
-            raise invalid(f"request_id takes at most {LONGEST_REQUEST_ID} bytes")
-        longest = self._runtime.settings.max_name_length
-        name = clean_name(name, longest)
-        is_secret = len(request_id) >= SHORTEST_SECRET_REQUEST_ID
+        if len(request_id.encode()) > MAX_REQUEST_ID_BYTES:
+            raise invalid(f"request_id takes at most {MAX_REQUEST_ID_BYTES} bytes")
+        max_length = self._runtime.settings.max_name_length
+        name = clean_name(name, max_length)
+        is_secret = len(request_id) >= MIN_SECRET_REQUEST_ID
         seed = repr((request_id, name, bot)).encode() if is_secret else secrets.token_bytes(32)
         player_id = sha256(b"guest " + seed).digest()[:PLAYER_ID_BYTES].hex()
-        name = name or random_name("Bot" if bot else "Guest", longest)
+        name = name or random_name("Bot" if bot else "Guest", max_length)
         while True:
             profile = self.profiles.new(player_id, name, bot)
             token = derive_token(profile.stored, seed)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from landlord.formats.v1.lobby_pb2 import StoredPlayer
 from landlord.tables import Caller
 
-MOST_TOKENS = 20
-MOST_CACHED = 100_000
+MAX_TOKENS = 20
+MAX_CACHED = 100_000
 
 
 def derive_token(stored: StoredPlayer, seed: bytes) -> str:
@@ -51,7 +51,7 @@ class TokenCache:
         return None
 
     def remember(self, caller: Caller, stored: StoredPlayer, now: int, lifetime: int) -> None:
-        if len(self._recent) >= MOST_CACHED // 2 or now - self._aged_at > lifetime:
+        if len(self._recent) >= MAX_CACHED // 2 or now - self._aged_at > lifetime:
             self._older, self._recent, self._aged_at = self._recent, {}, now
         hashes = tuple(stored.token_hashes)
         self._recent[caller.player_id] = _CachedPlayer(caller, hashes, now + lifetime)

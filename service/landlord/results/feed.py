@@ -17,7 +17,7 @@ LOGS = 16
 _FEED = "feed"
 _MARKS = Key("feed-marks", "all")
 _DROPPED_AT_ONCE = 500
-_LONGEST_TRIM_DELAY_MS = 60_000
+_MAX_TRIM_DELAY_MS = 60_000
 
 
 Result = admin_pb2.GameResult | admin_pb2.SeriesResult
@@ -153,7 +153,7 @@ class ResultFeed:
     def _change(self, log: int, base: Document | None, stored: StoredFeed) -> Change:
         stored.format_version = FORMAT_VERSION
         # The delay lets one trim drop many results.
-        delay = min(self._retention // 20, _LONGEST_TRIM_DELAY_MS)
+        delay = min(self._retention // 20, _MAX_TRIM_DELAY_MS)
         due = stored.oldest_stamp + self._retention + delay
         return Change(log_key(log), base, stored.SerializeToString(), due)
 

@@ -23,7 +23,7 @@ from landlord.v1 import admin_pb2, errors_pb2
 _SPARE_ENTRIES = 4
 _BATCH_SECONDS = 0.05
 """A watch lets results gather this long, since each page costs a read of every log."""
-_LARGEST_VERSION = 2**53
+_MAX_VERSION = 2**53
 
 _CURSOR_VERSION = 1
 """Operators keep cursors, so theirs changes only with their own form."""
@@ -143,6 +143,6 @@ def _decode(text: str) -> list[FeedCursor.LogPosition]:
         positions = parse_stored(FeedCursor, b64decode(text, b"-_", validate=True)).positions
     except (ValueError, DecodeError):
         positions = FeedCursor().positions
-    if len(positions) != LOGS or any(position.version > _LARGEST_VERSION for position in positions):
+    if len(positions) != LOGS or any(position.version > _MAX_VERSION for position in positions):
         raise invalid("cursor is not one that this call returned")
     return list(positions)

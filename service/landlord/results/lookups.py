@@ -9,7 +9,7 @@ from landlord.results.matches import games_key
 from landlord.results.series import EndedSeries
 from landlord.results.settlement import result_of_game
 from landlord.tables import Runtime, TableId
-from landlord.tables.core.series import MOST_GAMES
+from landlord.tables.core.series import MAX_GAMES
 from landlord.v1 import admin_pb2
 
 
@@ -36,7 +36,7 @@ class Lookups:
         table, series = await self._tables.find(table_id), await self._series.find(table_id)
         if series:
             await self._feed.add_names(series)
-        listed = await self._runtime.store.ranked(games_key(table_id), MOST_GAMES)
+        listed = await self._runtime.store.ranked(games_key(table_id), MAX_GAMES)
         # The last games may have ended a moment ago, or in format 1, which kept no list.
         sheet = table.stored.table.series.sheet if table else ()
         sheet = series.series.sheet if series else sheet

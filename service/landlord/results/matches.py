@@ -14,7 +14,7 @@ from landlord.players import bans
 from landlord.players.accounts import Accounts, hash_operator_id
 from landlord.players.profiles import Profiles, as_caller
 from landlord.players.receipts import operator_receipt
-from landlord.results.purses import LARGEST_PURSE, MATCH, Purses
+from landlord.results.purses import MATCH, MAX_PURSE, Purses
 from landlord.rules import SEATS, Rules
 from landlord.settings import HOUR
 from landlord.store import Change, Committed, Document, Key
@@ -171,7 +171,7 @@ class Matches:
 
 def _purses(seats: Sequence[admin_pb2.SeatAssignment]) -> list[int]:
     for number, seat in enumerate(seats):
-        if seat.HasField("purse") and not 0 < seat.purse <= LARGEST_PURSE:
+        if seat.HasField("purse") and not 0 < seat.purse <= MAX_PURSE:
             raise invalid(f"seat {number}: a purse is from 1 to 10^15, not {seat.purse:,}")
     return [seat.purse for seat in seats] if any(seat.purse for seat in seats) else []
 

@@ -15,7 +15,7 @@ from landlord.tables import Runtime, TableId, table_id_of
 from landlord.v1 import errors_pb2
 
 MATCH = "match"
-LARGEST_PURSE = 10**15
+MAX_PURSE = 10**15
 _PURSE = "purse"
 
 

@@ -12,7 +12,7 @@ from landlord.v1 import bot_pb2, table_pb2
 
 TableId = NewType("TableId", str)
 
-LONGEST_REQUEST_ID = 128
+MAX_REQUEST_ID_BYTES = 128
 _CODE_LENGTH = 12
 # No I, L, O or U, so that a code can be read aloud and typed.
 _ALPHABET = bytes.maketrans(
@@ -41,8 +41,8 @@ class Caller(NamedTuple):
         if not request_id:
             return b""
         request = request_id.encode()
-        if len(request) > LONGEST_REQUEST_ID:
-            raise invalid(f"request_id takes at most {LONGEST_REQUEST_ID} bytes")
+        if len(request) > MAX_REQUEST_ID_BYTES:
+            raise invalid(f"request_id takes at most {MAX_REQUEST_ID_BYTES} bytes")
         return blake2b(f"{self.player_id} {action} ".encode() + request, digest_size=8).digest()
 
 

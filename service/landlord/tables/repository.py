@@ -34,7 +34,7 @@ MIN_LOG_MS = 120_000
 MIN_LOG_ENTRIES = 64
 """A table's log and receipts reach back at least this long, and at least this many commits."""
 _CACHE_MS = 60_000
-_MOST_ATTEMPTS = 50
+_MAX_ATTEMPTS = 50
 
 
 class CommandResult(NamedTuple):
@@ -87,7 +87,7 @@ class TableRepository:
         """Run a command of the core once for each receipt, and again after any conflict."""
         base = self._cached(table_id)
         is_checked = base is None
-        for _ in range(_MOST_ATTEMPTS):
+        for _ in range(_MAX_ATTEMPTS):
             base = base or await self.load(table_id)
             # Commits from one replica take turns, where they would otherwise conflict and retry.
             while (queue := self._committing.get(table_id)) is not None:

@@ -10,12 +10,12 @@ from landlord.tables import house_bot
 from landlord.v1 import bot_pb2, convert
 from landlord.v1.tournament_pb2 import TournamentTerms
 
-MOST_PLAYERS = 300
-_FEWEST_ENTRANTS = 6
+MAX_PLAYERS = 300
+_MIN_ENTRANTS = 6
 """Two tables, so that every hand has another to be compared with."""
 _BREAK_MS = 10_000
-_LONGEST_BREAK_MS = 600_000
-_FURTHEST_START_DAYS = 30
+_MAX_BREAK_MS = 600_000
+_MAX_START_DAYS = 30
 
 
 def resolve_terms(asked: TournamentTerms, private: bool) -> TournamentTerms:
@@ -25,21 +25,21 @@ def resolve_terms(asked: TournamentTerms, private: bool) -> TournamentTerms:
         raise invalid(f"rules: {error}") from None
     if not (private or _has_clocks(rules)):
         raise invalid("only a private tournament may have no clock")
-    max_players = _count(asked, "max_players", MOST_PLAYERS, 1, MOST_PLAYERS)
-    usual_field = min(max(max_players, _FEWEST_ENTRANTS), 9)
+    max_players = _count(asked, "max_players", MAX_PLAYERS, 1, MAX_PLAYERS)
+    usual_field = min(max(max_players, _MIN_ENTRANTS), 9)
     level = asked.house_level if asked.HasField("house_level") else bot_pb2.BOT_LEVEL_SKILLED
     terms = TournamentTerms(
         rules=convert.rules_to_proto(rules),
         rounds=_count(asked, "rounds", 3, 1, 100),
         deals_per_round=_count(asked, "deals_per_round", 2, 1, 10),
-        min_entrants=_count(asked, "min_entrants", usual_field, _FEWEST_ENTRANTS, 30),
+        min_entrants=_count(asked, "min_entrants", usual_field, _MIN_ENTRANTS, 30),
         max_players=max_players,
         house_level=house_bot(level).house_level,
     )
     pause = _BREAK_MS if rules.bid_time else 0
     if asked.HasField("break_time"):
         pause = asked.break_time.seconds * 1000 + asked.break_time.nanos // 1_000_000
-        if not 0 <= pause <= _LONGEST_BREAK_MS:
+        if not 0 <= pause <= _MAX_BREAK_MS:
             raise invalid(f"break_time must be from 0 to 600 seconds, not {pause / 1000:g}")
     terms.break_time.FromMilliseconds(pause)
     return terms
@@ -47,8 +47,8 @@ def resolve_terms(asked: TournamentTerms, private: bool) -> TournamentTerms:
 
 def resolve_start(asked: Timestamp, now: int) -> int:
     at = asked.seconds * 1000 + asked.nanos // 1_000_000
-    if not now < at <= now + millis(_FURTHEST_START_DAYS * DAY):
-        raise invalid(f"start_time must be within the next {_FURTHEST_START_DAYS} days")
+    if not now < at <= now + millis(_MAX_START_DAYS * DAY):
+        raise invalid(f"start_time must be within the next {_MAX_START_DAYS} days")
     return at
 
 

@@ -11,10 +11,10 @@ from landlord.errors import invalid
 
 M = TypeVar("M", bound=Message)
 
-_LONGEST_LIST = 20
+_MAX_LIST_LENGTH = 20
 """No list in a request is longer than the landlord's hand."""
 _SPARE_VALUES = 16
-_LEAST_BYTES, _BYTES_PER_VALUE = 16 * 1024, 64
+_MIN_BYTES, _BYTES_PER_VALUE = 16 * 1024, 64
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
@@ -23,17 +23,17 @@ def decode(message_type: type[M], body: bytes, *, as_json: bool = False) -> M:
 
     JSON with an unknown name is refused: a misspelt `private` must not make a public table.
     """
-    most_bytes, most_values = bounds(message_type.DESCRIPTOR)
+    max_bytes, max_values = bounds(message_type.DESCRIPTOR)
     try:
-        if len(body) > most_bytes:
-            raise ValueError(f"it is over {most_bytes:,} bytes")
+        if len(body) > max_bytes:
+            raise ValueError(f"it is over {max_bytes:,} bytes")
         if not as_json:
             return message_type.FromString(body)
         if not body.lstrip().startswith(b"{"):
             raise ValueError("it must be a JSON object")
         # JSON is read in Python, a value at a time.
-        if sum(map(_STRING.sub(b"", body).count, b",[{")) > most_values:
-            raise ValueError(f"it has over {most_values:,} values")
+        if sum(map(_STRING.sub(b"", body).count, b",[{")) > max_values:
+            raise ValueError(f"it has over {max_values:,} values")
         return json_format.Parse(body, message_type())
     except (ValueError, DecodeError, json_format.ParseError) as error:
         cause = str(error).partition("\n")[0].encode(errors="replace").decode()
@@ -42,19 +42,19 @@ def decode(message_type: type[M], body: bytes, *, as_json: bool = False) -> M:
 
 
 class Bounds(NamedTuple):
-    most_bytes: int
-    most_values: int
+    max_bytes: int
+    max_values: int
 
 
 @cache
 def bounds(descriptor: Any) -> Bounds:
-    values = _most_values(descriptor) + _SPARE_VALUES
-    return Bounds(max(_LEAST_BYTES, values * _BYTES_PER_VALUE), values)
+    values = _count_values(descriptor) + _SPARE_VALUES
+    return Bounds(max(_MIN_BYTES, values * _BYTES_PER_VALUE), values)
 
 
-def _most_values(descriptor: Any) -> int:
+def _count_values(descriptor: Any) -> int:
     return 1 + sum(
-        (_LONGEST_LIST if field.is_repeated else 1)
-        * (_most_values(field.message_type) if field.message_type else 1)
+        (_MAX_LIST_LENGTH if field.is_repeated else 1)
+        * (_count_values(field.message_type) if field.message_type else 1)
         for field in descriptor.fields
     )

@@ -7,7 +7,7 @@ from landlord.clock import Clock
 from landlord.errors import RefusedError
 from landlord.v1 import errors_pb2
 
-PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.02, 2.0
+PAUSE_SECONDS, MAX_PAUSE_SECONDS = 0.02, 2.0
 
 
 class RateLimit:
@@ -59,7 +59,7 @@ class FloodLimit:
         except RefusedError:
             self._held[key] += 1
             try:
-                await asyncio.sleep(min(self._held[key] * PAUSE_SECONDS, LONGEST_PAUSE_SECONDS))
+                await asyncio.sleep(min(self._held[key] * PAUSE_SECONDS, MAX_PAUSE_SECONDS))
             finally:
                 self._held[key] -= 1
                 if not self._held[key]:

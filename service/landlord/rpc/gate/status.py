@@ -13,7 +13,7 @@ from landlord.v1 import errors_pb2 as reasons
 log = logging.getLogger(__name__)
 
 DOMAIN = "landlord.v1"
-_LONGEST_MESSAGE = 400
+_MAX_MESSAGE_LENGTH = 400
 _REASONS = {
     StatusCode.INVALID_ARGUMENT: (
         reasons.ERROR_REASON_INVALID_ARGUMENT,
@@ -99,7 +99,7 @@ def reason_of(error: RefusedError) -> str:
 
 def message_of(error: RefusedError) -> str:
     """Short, because a status that outgrows the metadata limit is replaced by another."""
-    return str(error)[:_LONGEST_MESSAGE]
+    return str(error)[:_MAX_MESSAGE_LENGTH]
 
 
 def details_of(error: RefusedError) -> list[Message]:

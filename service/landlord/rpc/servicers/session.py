@@ -18,7 +18,7 @@ from landlord.v1.table_pb2 import PlayAgainRequest
 
 LINGER_SECONDS = 1.0
 """After the table closes, time for the retry of a last move to arrive and get its receipt."""
-_MOST_UNSENT = 16
+_MAX_UNSENT = 16
 
 
 class _SessionState:
@@ -88,7 +88,7 @@ class Sessions:
         try:
             async for request in requests:
                 session.answering = True
-                while len(session.answers) >= _MOST_UNSENT:
+                while len(session.answers) >= _MAX_UNSENT:
                     session.has_room = asyncio.get_running_loop().create_future()
                     await session.has_room
                 # A stream that is not being read cannot be told that it has ended, but it has.

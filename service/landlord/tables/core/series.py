@@ -8,14 +8,14 @@ from landlord.tables.core.table import Table
 from landlord.v1 import table_pb2
 from landlord.v1.table_pb2 import Series
 
-MOST_GAMES = 100
+MAX_GAMES = 100
 
 Ending: TypeAlias = table_pb2.SeriesEnding.ValueType
 
 
 def require_length(games: int) -> None:
-    if not 0 <= games <= MOST_GAMES:
-        raise invalid(f"a series has from 1 to {MOST_GAMES} games, not {games}")
+    if not 0 <= games <= MAX_GAMES:
+        raise invalid(f"a series has from 1 to {MAX_GAMES} games, not {games}")
 
 
 def with_game(table: Table) -> Table:

@@ -6,7 +6,7 @@ from landlord.tables.core import clocks, games, lifecycle, presence
 from landlord.tables.core.table import Moment, Table, Turn
 from landlord.v1 import convert, errors_pb2, game_pb2
 
-MOST_DEALS = 200
+MAX_DEALS = 200
 """Keeps a view bounded, even if three bots never call."""
 
 
@@ -57,7 +57,7 @@ def apply(
 ) -> Table:
     before = table.game
     assert before
-    redeal = made is Choice.DECLINE and before.redeals + 1 < MOST_DEALS
+    redeal = made is Choice.DECLINE and before.redeals + 1 < MAX_DEALS
     game = before.apply(seat, made, redeal=redeal and lifecycle.may_deal_again(table, at))
     turn, ending = table.turn, game_pb2.ENDING_UNSPECIFIED
     if game.is_over:

@@ -19,7 +19,7 @@ from landlord.tables.snapshot import Snapshot
 from landlord.tables.watching.cursors import Cursor, parse_cursor
 from landlord.tables.watching.watcher import Watcher
 
-_LONGEST_BACKLOG = 4096
+_MAX_BACKLOG = 4096
 _QUIET_MS = 20_000
 """A table that has been quiet for this long is read again, in case a notice was lost."""
 _SWEEP_SECONDS = 0.25
@@ -181,7 +181,7 @@ class Feeds:
         end = Cursor(last.document.version, last.document.commit_id)
         if after == end:
             return []
-        if after is None or after.version < 1 or not 0 < end[0] - after[0] < _LONGEST_BACKLOG:
+        if after is None or after.version < 1 or not 0 < end[0] - after[0] < _MAX_BACKLOG:
             return None
         count = end.version - after.version + 1
         entries = await self._store.read_log(Key(TABLE, last.id), after.version, count)

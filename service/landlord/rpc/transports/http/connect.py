@@ -46,7 +46,7 @@ def connect_app(dispatcher: Dispatcher, max_message_bytes: int) -> App:
         for method in dispatcher.methods
         if not method.descriptor.client_streaming
     }
-    largest = max(bounds(method.descriptor.input_type).most_bytes for method in dispatcher.methods)
+    largest = max(bounds(method.descriptor.input_type).max_bytes for method in dispatcher.methods)
     application: Any = _Application(
         service=None,
         endpoints=lambda _: endpoints,

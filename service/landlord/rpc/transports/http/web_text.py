@@ -10,7 +10,7 @@ from connectrpc.errors import ConnectError
 from landlord.rpc.transports.http.asgi import App, Receive, Scope, Send, header
 
 _TEXT, _BINARY = b"application/grpc-web-text", b"application/grpc-web"
-_MOST_PADDING = 64
+_MAX_PADDING = 64
 
 
 def with_grpc_web_text(api: App, max_message_bytes: int) -> App:
@@ -23,12 +23,12 @@ def with_grpc_web_text(api: App, max_message_bytes: int) -> App:
     return app
 
 
-def _decoding(receive: Receive, most_bytes: int) -> Receive:
+def _decoding(receive: Receive, max_bytes: int) -> Receive:
     async def receive_whole() -> dict[str, Any]:
         text = bytearray()
         while (event := await receive())["type"] == "http.request":
             text += event.get("body", b"")
-            if len(text) > most_bytes:
+            if len(text) > max_bytes:
                 raise ConnectError(Code.RESOURCE_EXHAUSTED, "the request is too large")
             if not event.get("more_body"):
                 return event | {"body": _from_base64(bytes(text))}
@@ -39,7 +39,7 @@ def _decoding(receive: Receive, most_bytes: int) -> Receive:
 
 def _from_base64(text: bytes) -> bytes:
     # A sender may pad each piece that it flushes.
-    pieces = text.split(b"=", _MOST_PADDING)
+    pieces = text.split(b"=", _MAX_PADDING)
     try:
         return b"".join(base64.b64decode(piece + b"==") for piece in pieces)
     except binascii.Error:

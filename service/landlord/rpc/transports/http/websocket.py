@@ -24,7 +24,7 @@ SUBPROTOCOL = "landlord.v1"
 _BEARER = "bearer."
 """A browser cannot set headers, so it offers its token as a subprotocol, after this."""
 _REFUSED = 4000
-_LONGEST_REASON = 123
+_MAX_REASON_BYTES = 123
 
 
 def websocket_app(dispatcher: Dispatcher, origins: str) -> App:
@@ -64,7 +64,7 @@ class _Call:
             self._origin = await self._dispatcher.admit(self._method, self._origin)
             await self._answer()
         except RefusedError as error:
-            why = f"{status.reason_of(error)}: {error}".encode()[:_LONGEST_REASON]
+            why = f"{status.reason_of(error)}: {error}".encode()[:_MAX_REASON_BYTES]
             code = _REFUSED + status.code_of(error).value[0]
             closing |= {"code": code, "reason": why.decode(errors="ignore")}
         await self._send(closing)
