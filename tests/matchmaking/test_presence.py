@@ -4,7 +4,6 @@ from contextlib import aclosing
 import pytest
 
 from harness.waiting import eventually
-from landlord import following
 from landlord.formats.v1.lobby_pb2 import StoredTicket
 from landlord.matchmaking import matcher
 from landlord.store import Change, Key, Ranking
@@ -19,6 +18,7 @@ from tests.support.scenes import (
     guests,
     hasty,
     rated_game,
+    recheck_often,
     settle,
     ticket,
     wait_in_queue,
@@ -43,7 +43,7 @@ async def last_ticket(stream):
 
 
 async def test_a_watch_hears_of_a_table_that_another_replica_found(start_engine, monkeypatch):
-    monkeypatch.setattr(following, "CHECK_SECONDS", 0.05)
+    recheck_often(monkeypatch)
     one, two = await start_engine(), await start_engine()
     ann, *others = await guests(one)
     await ann.JoinQueue(queue=QUICK)

@@ -15,6 +15,7 @@ from tests.support.scenes import (
     guests,
     profile,
     rated_game,
+    recheck_often,
     settle,
     stored_bytes,
     ticket,
@@ -93,8 +94,7 @@ async def test_bad_ids_are_refused_with_their_cause(engine):
 
 
 @pytest.mark.parametrize("store_kind", ["redis"])
-async def test_a_revocation_ends_calls_and_streams_on_another_replica(start_engine, monkeypatch):
-    monkeypatch.setattr(revocations, "CHECK_SECONDS", 3600)
+async def test_a_revocation_ends_calls_and_streams_on_another_replica(start_engine):
     one, two = await start_engine(), await start_engine()
     ann = (await account(one, "u1")).on(two)
     stream = ann.Watch(table_id=(await ann.CreateTable()).view.table.table_id)
@@ -107,7 +107,7 @@ async def test_a_revocation_ends_calls_and_streams_on_another_replica(start_engi
 
 @pytest.mark.parametrize("store_kind", ["sqlite"])
 async def test_a_revocation_arrives_even_if_its_notice_does_not(start_engine, monkeypatch):
-    monkeypatch.setattr(revocations, "CHECK_SECONDS", 0.02)
+    recheck_often(monkeypatch)
     one, two = await start_engine(), await start_engine()
     ann = (await account(one, "u1")).on(two)
     await profile(ann)
@@ -117,7 +117,6 @@ async def test_a_revocation_arrives_even_if_its_notice_does_not(start_engine, mo
 
 @pytest.mark.parametrize("store_kind", ["sqlite"])
 async def test_a_replica_that_missed_revocations_trusts_no_token(start_engine, monkeypatch):
-    monkeypatch.setattr(revocations, "CHECK_SECONDS", 3600)
     monkeypatch.setattr(revocations, "KEPT_ENTRIES", 1)
     one, two = await start_engine(), await start_engine()
     players = await guests(one, 5)

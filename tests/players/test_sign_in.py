@@ -4,9 +4,9 @@ import uuid
 import pytest
 
 from harness.waiting import eventually
-from landlord.players import revocations, tokens
+from landlord.players import tokens
 from tests.support.engine import User, refused
-from tests.support.scenes import account, profile, stored_bytes
+from tests.support.scenes import account, profile, recheck_often, stored_bytes
 
 
 async def test_a_guest_gets_a_token_that_works_on_any_replica(start_engine):
@@ -125,7 +125,7 @@ async def test_the_cache_of_tokens_is_bounded(engine, monkeypatch):
 
 
 async def test_a_new_name_reaches_the_tables_made_on_every_replica(start_engine, monkeypatch):
-    monkeypatch.setattr(revocations, "CHECK_SECONDS", 0.02)
+    recheck_often(monkeypatch)
     one, two = await start_engine(), await start_engine()
     ann = await one.sign_in("Ann")
     await profile(ann.on(two))

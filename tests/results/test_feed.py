@@ -2,7 +2,6 @@ from contextlib import aclosing
 
 import pytest
 
-from landlord import following
 from landlord.results import feed
 from landlord.store import Change, Key
 from landlord.v1 import admin_pb2
@@ -11,6 +10,7 @@ from tests.support.scenes import (
     crash_points,
     dying,
     read_feed,
+    recheck_often,
     void_match,
 )
 
@@ -33,7 +33,8 @@ async def test_the_feed_resumes_on_any_replica_without_gap_or_repeat(start_engin
 
 
 async def test_a_watch_gives_each_result_once_from_its_cursor(start_engine, store_url, monkeypatch):
-    monkeypatch.setattr(following, "CHECK_SECONDS", 3600 if store_url else 0.02)
+    if not store_url:
+        recheck_often(monkeypatch)
     one, two = await start_engine(), await start_engine()
     ann = await one.sign_in()
     async with aclosing(one.operator.WatchResults()) as stream:

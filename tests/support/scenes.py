@@ -6,6 +6,7 @@ from itertools import count
 
 import redis
 
+from landlord import subscriptions
 from landlord.errors import RefusedError
 from landlord.rpc.gate import status
 from landlord.rules import Choice
@@ -143,6 +144,12 @@ def snapshot(url, pattern="*"):
                 client.restore(key, 0, dump)
 
     return roll_back
+
+
+def recheck_often(monkeypatch):
+    """Makes subscriptions poll, as two replicas on one embedded store get no notices."""
+    monkeypatch.setattr(subscriptions, "_SWEEP_SECONDS", 0.02)
+    monkeypatch.setattr(subscriptions.Subscription, "is_due", lambda *_: True)
 
 
 class Crash:

@@ -62,7 +62,8 @@ async def test_a_spectator_follows_a_game_that_is_played_on_another_replica(star
 
 async def test_a_lost_notice_is_made_up_from_the_log(start_engine, monkeypatch):
     one, two = await start_engine(), await start_engine()
-    monkeypatch.setattr(two.tables.feeds, "_notice", lambda *_: None)
+    listen = two.store.listen
+    monkeypatch.setattr(two.store, "listen", lambda key, _: listen(key, lambda _: None))
     table_id, players = await seat_three(one)
     async with aclosing(players[0].on(two).Watch(table_id=table_id)) as stream:
         await anext(stream)
@@ -121,7 +122,7 @@ async def test_a_watcher_that_never_reads_is_dropped_and_can_resume(engine, monk
     stream = players[0].Watch(table_id=table_id)
     first = (await anext(stream)).update.view
     end = await play_out(engine, table_id, players)
-    assert not engine.tables.feeds._feeds
+    assert not engine.tables.audiences._by_table
     with refused("WATCHER_TOO_SLOW"):
         await anext(stream)
     async with aclosing(players[0].Watch(table_id=table_id, cursor=first.cursor)) as stream:
@@ -139,7 +140,7 @@ async def test_a_new_connection_works_beside_a_dead_one_and_a_spectator_may_leav
         await gone.aclose()
         view = await say(table_id, players, Choice.CALL)
         assert (await anext(new)).update.view.cursor == view.cursor
-    assert not engine.tables.feeds._feeds
+    assert not engine.tables.audiences._by_table
 
 
 async def test_a_stream_ends_when_its_table_closes(engine):

@@ -4,11 +4,10 @@ from contextlib import aclosing
 import pytest
 
 from harness.waiting import eventually
-from landlord import following
 from landlord.tournaments import watching
 from tests.support.engine import refused
 from tests.support.games import play_out
-from tests.support.scenes import guests, hasty
+from tests.support.scenes import guests, hasty, recheck_often
 from tests.support.tournaments import (
     CANCELLED,
     FINISHED,
@@ -44,7 +43,8 @@ class Watch:
 
 
 async def test_a_watch_on_another_replica_leads_to_each_table(start_engine, store_url, monkeypatch):
-    monkeypatch.setattr(following, "CHECK_SECONDS", 3600 if store_url else 0.02)
+    if not store_url:
+        recheck_often(monkeypatch)
     one, two = await start_engine(), await start_engine()
     tournament_id, players = await started(one, rounds=2)
     watch = Watch(players[0].on(two), tournament_id=tournament_id)
@@ -95,7 +95,6 @@ async def test_another_tables_game_is_no_news_until_the_deal_is_scored(engine):
 
 @pytest.mark.parametrize("store_kind", ["redis"])
 async def test_a_replica_reads_a_change_once_for_all_its_watchers(start_engine, monkeypatch):
-    monkeypatch.setattr(following, "CHECK_SECONDS", 3600)
     one, two = await start_engine(), await start_engine()
     olga, *others = await guests(one, 20)
     made = (await olga.CreateTournament(terms=terms())).tournament

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncGenerator
 
 from landlord.errors import RefusedError, invalid
-from landlord.following import Wait, next_stir
 from landlord.formats.v1.lobby_pb2 import StoredTicket
 from landlord.matchmaking.grouping import QueueEntry
 from landlord.matchmaking.kinds import QUEUES, Queue, queue_by_number
@@ -13,6 +12,7 @@ from landlord.matchmaking.tickets import LAPSE_MS, TICKET, Ticket, Tickets
 from landlord.players import ratings
 from landlord.players.profiles import Profiles, as_caller
 from landlord.players.receipts import note_receipt
+from landlord.subscriptions import Wait, wait_and_clear
 from landlord.tables import Caller, Runtime, TableId, house_bot
 from landlord.v1 import bot_pb2, errors_pb2, lobby_pb2
 
@@ -62,22 +62,24 @@ class Queues:
         self, caller: Caller, number: int, wait: Wait
     ) -> AsyncGenerator[lobby_pb2.Ticket, None]:
         """The ticket and its changes, until it no longer waits."""
-        queue, stirred, sent = queue_by_number(number), asyncio.Event(), None
-        async with self._tickets.follow(queue, caller.player_id, stirred.set) as followed:
-            stirred.clear()
-            ticket = _required(Ticket.of(queue, followed.document))
+        queue, changed, sent = queue_by_number(number), asyncio.Event(), None
+        async with self._tickets.subscribe(
+            queue, caller.player_id, lambda *_: changed.set()
+        ) as subscription:
+            changed.clear()
+            ticket = _required(Ticket.of(queue, subscription.document))
             try:
                 while ticket.is_waiting:
                     if self._needs_renewal(ticket) and await self._renew_presence(
                         ticket, STREAM_PRESENCE_MS
                     ):
-                        stirred.clear()
+                        changed.clear()
                     else:
                         if sent != (sent := self._to_proto(ticket)):
                             yield sent
                         left = ticket.stored.present_until - RENEW_MS - self._clock()
-                        await wait(next_stir(stirred, max(left + 1, 100) / 1000))
-                    ticket = _required(Ticket.of(queue, followed.document))
+                        await wait(wait_and_clear(changed, max(left + 1, 100) / 1000))
+                    ticket = _required(Ticket.of(queue, subscription.document))
             finally:
                 if ticket.is_waiting:
                     self._runtime.background.start(self._mark_absent(queue, caller.player_id))

@@ -1,17 +1,16 @@
 """A player's ticket. It shares its queue's shard, so it and its place change together."""
 
 import secrets
-from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from typing import NamedTuple, Self
 
 from landlord.clock import millis
-from landlord.following import Followed, Following
 from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.lobby_pb2 import StoredQueue, StoredTicket
 from landlord.matchmaking.grouping import QueueEntry
 from landlord.matchmaking.kinds import Queue
 from landlord.store import Change, Committed, Creation, Document, Key, Ranking
+from landlord.subscriptions import Subscriber, Subscription
 from landlord.tables import Runtime
 from landlord.timers import LEASE_MS
 from landlord.v1 import lobby_pb2
@@ -51,16 +50,16 @@ class Tickets:
     def __init__(self, runtime: Runtime) -> None:
         self._store = runtime.store
         self._clock = runtime.clock
-        self._following = Following(runtime.store, runtime.background)
+        self._subscriptions = runtime.subscriptions
         self._keep = min(max(millis(runtime.settings.table_retention), LEASE_MS), _MAX_KEEP_MS)
 
     async def read(self, queue: Queue, player_id: str) -> Ticket:
         return Ticket.of(queue, await self._store.load(_key(queue, player_id)))
 
-    def follow(
-        self, queue: Queue, player_id: str, stir: Callable[[], None]
-    ) -> AbstractAsyncContextManager[Followed]:
-        return self._following.follow(_key(queue, player_id), stir)
+    def subscribe(
+        self, queue: Queue, player_id: str, subscriber: Subscriber
+    ) -> AbstractAsyncContextManager[Subscription]:
+        return self._subscriptions.subscribe(_key(queue, player_id), subscriber)
 
     async def save(self, ticket: Ticket, *rankings: Ranking) -> bool:
         """Commit the edits to `ticket.stored`."""
@@ -76,7 +75,7 @@ class Tickets:
             creations=(wake,) if any(score is not None for *_, score in rankings) else (),
             rankings=rankings,
         )
-        return isinstance(await self._following.commit(change), Committed)
+        return isinstance(await self._subscriptions.commit(change), Committed)
 
     async def requeue(self, ticket: Ticket, present_until: int) -> bool:
         """Take a place in the queue, or with 0 step out of it and keep only the time of joining.
@@ -98,7 +97,7 @@ class Tickets:
 
     async def remove(self, ticket: Ticket) -> bool:
         change = Change(_key(ticket.queue, ticket.stored.occupant.player_id), ticket.document, None)
-        return isinstance(await self._following.commit(change), Committed)
+        return isinstance(await self._subscriptions.commit(change), Committed)
 
     def expiry(self, ticket: Ticket) -> int:
         """When a waiting ticket lapses, or when one that has ended may be forgotten."""

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from landlord.clock import millis
-from landlord.following import Following
 from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.lobby_pb2 import FeedEntry, StoredFeed, StoredFeedMarks
 from landlord.store import Change, Committed, Document, Key, Ranking, Store
@@ -76,7 +75,7 @@ class ResultFeed:
         self._clock = runtime.clock
         self._retention = millis(runtime.settings.record_retention)
         self._locks = [asyncio.Lock() for _ in range(LOGS)]
-        self.following = Following(runtime.store, runtime.background)
+        self._subscriptions = runtime.subscriptions
         runtime.timers.handle(_FEED, self._trim)
 
     async def add(self, result: Result) -> None:
@@ -102,7 +101,7 @@ class ResultFeed:
                     entry=item.SerializeToString(),
                     rankings=(Ranking(games, member, 0),),
                 )
-                if isinstance(await self.following.commit(change), Committed):
+                if isinstance(await self._subscriptions.commit(change), Committed):
                     return
 
     async def _trim(self, name: str) -> None:

@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 from google.protobuf.message import DecodeError
 
+from landlord.cursors import Cursor, read_after
 from landlord.errors import RefusedError, invalid
-from landlord.following import Wait, next_stir
 from landlord.formats import parse_stored
 from landlord.formats.v1.lobby_pb2 import FeedCursor, FeedEntry
 from landlord.pagination import page_size
-from landlord.results.feed import LOGS, Result, ResultFeed, dropped_through, log_key, result_of
+from landlord.results.feed import LOGS, Result, dropped_through, log_key, result_of
 from landlord.store import Entry
+from landlord.subscriptions import Wait, wait_and_clear
 from landlord.tables import Runtime
 from landlord.v1 import admin_pb2, errors_pb2
 
@@ -36,24 +37,26 @@ class _UnreadEntry(NamedTuple):
 
 
 class FeedReader:
-    def __init__(self, runtime: Runtime, feed: ResultFeed) -> None:
+    def __init__(self, runtime: Runtime) -> None:
         self._store = runtime.store
         self._records = runtime.tables.records
-        self._following = feed.following
+        self._subscriptions = runtime.subscriptions
 
     async def watch(
         self, cursor: str, wait: Wait
     ) -> AsyncGenerator[tuple[list[Result], str], None]:
         """A first page at once, and then each that has results."""
-        stirred = asyncio.Event()
+        changed = asyncio.Event()
         async with AsyncExitStack() as stack:
             for log in range(LOGS):
-                await stack.enter_async_context(self._following.follow(log_key(log), stirred.set))
+                await stack.enter_async_context(
+                    self._subscriptions.subscribe(log_key(log), lambda *_: changed.set())
+                )
             results, cursor = await self.read(cursor, 0)
             yield results, cursor
             while True:
                 if not results:
-                    await wait(next_stir(stirred))
+                    await wait(wait_and_clear(changed))
                 await wait(asyncio.sleep(0 if results else _BATCH_SECONDS))
                 results, cursor = await self.read(cursor, 0)
                 if results:
@@ -90,12 +93,11 @@ class FeedReader:
         self, log: int, position: FeedCursor.LogPosition, limit: int
     ) -> list[_UnreadEntry]:
         """The entries after the place, which goes back to the log's start if its entry is gone."""
-        if position.version:
-            entries = await self._store.read_log(log_key(log), position.version, limit + 1)
-            if not entries or entries.pop(0).commit_id != position.commit_id:
-                position.version, position.commit_id = 0, b""
-        if not position.version:
-            entries = await self._store.read_log(log_key(log), 1, limit)
+        cursor = Cursor(position.version, position.commit_id)
+        entries, is_complete = await read_after(self._store, log_key(log), cursor, limit)
+        if cursor.version and not is_complete:
+            position.version, position.commit_id = Cursor()
+            return await self._unread(log, position, limit)
         return [_UnreadEntry(log, entry, FeedEntry.FromString(entry.body)) for entry in entries]
 
 

@@ -62,7 +62,7 @@ async def wire_services(runtime: Runtime) -> Services:
     matches = Matches(
         runtime, players.profiles, accounts, Purses(runtime, players.profiles, series)
     )
-    settlement, reader = Settlement(runtime, players, veterans, feed), FeedReader(runtime, feed)
+    settlement, reader = Settlement(runtime, players, veterans, feed), FeedReader(runtime)
     lookups = Lookups(runtime, players.profiles, series, reader)
     tables.records.on_ended.append(settlement.settle)
     tables.records.on_expired.append(settlement.expire)
@@ -93,10 +93,8 @@ async def wire_services(runtime: Runtime) -> Services:
     except StoreError:
         runtime.timers.heartbeat.note_reconnection()
     await players.revocations.catch_up()
-    runtime.background.start(players.revocations.follow())
     await veterans.look()
     await look_for_old_names(runtime)
-    runtime.background.start(tables.feeds.sweep())
     return Services(Dispatcher(methods, gate, metrics), streams, metrics)
 
 

@@ -117,6 +117,10 @@ class Notice(NamedTuple):
     document: Document
     entry: bytes | None
 
+    @classmethod
+    def of(cls, change: Change, document: Document) -> "Notice":
+        return cls(change.base.commit_id if change.base else b"", document, change.entry)
+
 
 class Memory(NamedTuple):
     """One Redis master's, in bytes."""

@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from landlord.clock import Clock
 from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import StoredTable, TableEntry
 from landlord.heartbeat import Heartbeat
@@ -17,10 +16,11 @@ from landlord.store import (
     Creation,
     Document,
     Key,
+    Notice,
     Repeated,
-    Store,
     StoreError,
 )
+from landlord.subscriptions import Subscriptions
 from landlord.tables import core
 from landlord.tables.core import Details, lifecycle
 from landlord.tables.core.plan import TablePlan
@@ -35,6 +35,10 @@ MIN_LOG_ENTRIES = 64
 """A table's log and receipts reach back at least this long, and at least this many commits."""
 _CACHE_MS = 60_000
 _MAX_ATTEMPTS = 50
+
+
+def table_key(table_id: str) -> Key:
+    return Key(TABLE, table_id)
 
 
 class CommandResult(NamedTuple):
@@ -53,19 +57,18 @@ class TableRepository:
     """Reads and writes tables. Its cache saves a round trip, but only the store decides."""
 
     def __init__(
-        self, store: Store, settings: Settings, clock: Clock, heartbeat: Heartbeat
+        self, subscriptions: Subscriptions, settings: Settings, heartbeat: Heartbeat
     ) -> None:
-        self._store = store
+        self._subscriptions = subscriptions
+        self._store = subscriptions.store
         self._settings = settings
-        self._clock = clock
+        self._clock = clock = subscriptions.clock
         self._heartbeat = heartbeat
         self._recent: dict[TableId, Snapshot] = {}
         self._older: dict[TableId, Snapshot] = {}
         self._aged_at = clock()
         self._committing: dict[TableId, list[asyncio.Future[None]]] = {}
         self.observers: list[Observer] = []
-        self.on_doubt: Callable[[TableId], None] = lambda _: None
-        """Called when a table may have changed in a way of which this process gets no notice."""
 
     def moment(self) -> Moment:
         heartbeat = self._heartbeat
@@ -138,7 +141,7 @@ class TableRepository:
             entry.step_number, entry.game_suffix = len(table.actors), table.game_id[-8:]
         keep_from = _trim(stored, base.document.version if base else 0, self._clock())
         change = Change(
-            Key(TABLE, table_id),
+            table_key(table_id),
             base.document if base else None,
             stored.SerializeToString(),
             due,
@@ -152,7 +155,7 @@ class TableRepository:
         try:
             result = await self._store.commit(change)
         except BaseException as error:
-            self._doubt(table_id)
+            self._mark_stale(table_id)
             if isinstance(error, StoreError):
                 self._heartbeat.note_outage()
             raise
@@ -162,11 +165,13 @@ class TableRepository:
                 if not waiter.done():
                     waiter.set_result(None)
         if isinstance(result, Conflict):
-            self._check_for_rollback(base, result.document)
+            self.check_for_rollback(base, result.document)
         if not isinstance(result, Committed):
             return result
         assert result.document is not None
         snapshot = self._remember(table_id, Snapshot(table, stored, result.document))
+        # After caching the snapshot, so that the table's watchers need not parse it again.
+        self._subscriptions.notify(change.key, Notice.of(change, result.document))
         for observer in self.observers:
             observer.committed(base, snapshot, entry)
         return CommandResult(snapshot, entry, base)
@@ -174,8 +179,8 @@ class TableRepository:
     async def find(self, table_id: TableId) -> Snapshot | None:
         """The table as the store has it now."""
         known = self._cached(table_id)
-        document = await self._store.load(Key(TABLE, table_id))
-        self._check_for_rollback(known, document)
+        document = await self._store.load(table_key(table_id))
+        self.check_for_rollback(known, document)
         if document is None:
             self._forget(table_id)
             return None
@@ -187,18 +192,20 @@ class TableRepository:
             raise no_such_table()
         return snapshot
 
-    def from_document(self, table_id: TableId, document: Document) -> Snapshot:
-        return self._remember(table_id, Snapshot.read(document, self._cached(table_id)))
+    def from_document(
+        self, table_id: TableId, document: Document, earlier: Snapshot | None = None
+    ) -> Snapshot:
+        return self._remember(table_id, Snapshot.read(document, self._cached(table_id) or earlier))
 
     async def delete(self, snapshot: Snapshot) -> None:
         await self._store.commit(
-            Change(Key(TABLE, snapshot.id), snapshot.document, None, notify=True)
+            Change(table_key(snapshot.id), snapshot.document, None, notify=True)
         )
-        self._doubt(snapshot.id)
+        self._mark_stale(snapshot.id)
 
     async def remove_name(self, table_id: TableId, player_id: str) -> None:
         """Take a deleted player's name out of the table's log."""
-        key, start = Key(TABLE, table_id), 1
+        key, start = table_key(table_id), 1
         while entries := await self._store.read_log(key, start, 4 * MIN_LOG_ENTRIES):
             for logged in entries:
                 entry = TableEntry.FromString(logged.body)
@@ -211,7 +218,7 @@ class TableRepository:
 
     async def has_applied(self, table_id: TableId, receipt: bytes) -> int | None:
         """The version that this request made, if it has made one."""
-        return await self._store.find_receipt(Key(TABLE, table_id), receipt) if receipt else None
+        return await self._store.find_receipt(table_key(table_id), receipt) if receipt else None
 
     async def _repeated_result_or_raise(
         self, table_id: TableId, receipt: bytes, refusal: RefusedError
@@ -222,12 +229,12 @@ class TableRepository:
         raise refusal
 
     async def _repeated_result(self, table_id: TableId, version: int) -> CommandResult:
-        self._doubt(table_id)
-        entries = await self._store.read_log(Key(TABLE, table_id), version, 1)
+        self._mark_stale(table_id)
+        entries = await self._store.read_log(table_key(table_id), version, 1)
         first = [TableEntry.FromString(e.body) for e in entries if e.version == version]
         return CommandResult(await self.load(table_id), first[0] if first else None)
 
-    def _check_for_rollback(self, known: Snapshot | None, found: Document | None) -> None:
+    def check_for_rollback(self, known: Snapshot | None, found: Document | None) -> None:
         """A failover can lose a table's last moves between two beats of the pulse."""
         if not (known and found and found.undoes(known.document)):
             return
@@ -237,9 +244,9 @@ class TableRepository:
         if made_at == known.table.terms.made_at and not is_reported:
             self._heartbeat.note_rollback(f"the store has rolled back table {known.id}")
 
-    def _doubt(self, table_id: TableId) -> None:
+    def _mark_stale(self, table_id: TableId) -> None:
         self._forget(table_id)
-        self.on_doubt(table_id)
+        self._subscriptions.mark_stale(table_key(table_id))
 
     def _cached(self, table_id: TableId) -> Snapshot | None:
         return self._recent.get(table_id) or self._older.get(table_id)

@@ -6,6 +6,7 @@ from landlord.background import Background
 from landlord.clock import Clock
 from landlord.settings import Settings
 from landlord.store import Store
+from landlord.subscriptions import Subscriptions
 from landlord.tables.house.advice import Advisor, RankMoves
 from landlord.tables.service import Tables
 from landlord.timers import Timers
@@ -17,6 +18,7 @@ class Runtime(NamedTuple):
     clock: Clock
     background: Background
     timers: Timers
+    subscriptions: Subscriptions
     advisor: Advisor
     tables: Tables
 
@@ -26,5 +28,6 @@ class Runtime(NamedTuple):
     ) -> "Runtime":
         background, advisor = Background(), Advisor(rank_moves)
         timers = Timers(store, clock, background)
-        tables = Tables(store, settings, clock, timers, advisor, background)
-        return cls(store, settings, clock, background, timers, advisor, tables)
+        subscriptions = Subscriptions(store, clock, background)
+        tables = Tables(subscriptions, settings, timers, advisor)
+        return cls(store, settings, clock, background, timers, subscriptions, advisor, tables)

@@ -7,13 +7,12 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
-from landlord.background import Background
-from landlord.clock import Clock
 from landlord.errors import RefusedError, invalid
 from landlord.rules import Declaration, Hand, Move, Rules
 from landlord.rules.refusals import out_of_turn
 from landlord.settings import Settings
-from landlord.store import Store, StoreError
+from landlord.store import StoreError
+from landlord.subscriptions import Subscriptions
 from landlord.tables.core import Details, clocks, lifecycle, presence, seating, timeouts, turns
 from landlord.tables.core.plan import TablePlan
 from landlord.tables.core.table import Moment, Table, no_such_table
@@ -36,7 +35,7 @@ from landlord.tables.records import Records
 from landlord.tables.repository import TABLE, CommandResult, TableRepository
 from landlord.tables.snapshot import Snapshot
 from landlord.tables.watching import views
-from landlord.tables.watching.feeds import Feeds
+from landlord.tables.watching.audiences import Audiences
 from landlord.tables.watching.watcher import Watcher
 from landlord.timers import Timers
 from landlord.v1 import bot_pb2, errors_pb2, game_pb2, table_pb2
@@ -61,25 +60,24 @@ class Tables:
     """Every method may raise `RefusedError`, and then has changed nothing, or `StoreError`."""
 
     def __init__(
-        self,
-        store: Store,
-        settings: Settings,
-        clock: Clock,
-        timers: Timers,
-        advisor: Advisor,
-        background: Background,
+        self, subscriptions: Subscriptions, settings: Settings, timers: Timers, advisor: Advisor
     ) -> None:
+        store, clock, background = (
+            subscriptions.store,
+            subscriptions.clock,
+            subscriptions.background,
+        )
         self._settings = settings
         self._advisor = advisor
         self._background = background
         self._sitting_down: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self.repository = TableRepository(store, settings, clock, timers.heartbeat)
+        self.repository = TableRepository(subscriptions, settings, timers.heartbeat)
         self.indexes = TableIndexes(store, self.repository)
         self.records = Records(store, settings, clock, timers)
-        self.feeds = Feeds(store, self.repository, clock, background, self._renew_presence)
+        self.audiences = Audiences(subscriptions, self.repository)
         self._house = House(self._change, advisor, settings, clock, background)
-        self.repository.observers += [self.feeds, self._house]
-        self.repository.on_doubt = self.feeds.in_doubt
+        self.repository.observers.append(self._house)
+        background.start(self.audiences.keep_present(self._renew_presence))
         self.records.on_name_removed = self._remove_name
         timers.handle(TABLE, self._on_due)
 
@@ -255,7 +253,7 @@ class Tables:
     ) -> AsyncIterator[Watcher]:
         snapshot = await self.get(player_id, request.table_id, request.invite_code)
         limit = self._settings.watchers_per_table
-        if player_id not in snapshot.players and self.feeds.spectators(snapshot) >= limit:
+        if player_id not in snapshot.players and self.audiences.count_spectators(snapshot) >= limit:
             raise RefusedError(
                 errors_pb2.ERROR_REASON_LIMIT_REACHED,
                 f"the table has {limit} spectators, which is the limit",
@@ -269,12 +267,12 @@ class Tables:
         watcher = Watcher(player_id, snapshot, extras, request.changes, self.repository.moment)
         del snapshot  # Or the stream would keep its first state for as long as it lasts.
         try:
-            await self.feeds.attach(watcher, request.cursor)
+            await self.audiences.attach(watcher, request.cursor)
             yield watcher
         finally:
-            self.feeds.detach(watcher)
+            self.audiences.detach(watcher)
             last = watcher.snapshot
-            is_gone = player_id not in self.feeds.connected(last.id)
+            is_gone = player_id not in self.audiences.connected(last.id)
             if is_gone and presence.record_disconnection(
                 last.table, self.repository.moment(), player_id, since
             ):
@@ -338,4 +336,4 @@ class Tables:
             await self.indexes.remove(snapshot)
             await self.repository.delete(snapshot)
         else:
-            await self._try(snapshot.id, timeouts.on_due, self.feeds.connected(snapshot.id))
+            await self._try(snapshot.id, timeouts.on_due, self.audiences.connected(snapshot.id))

@@ -8,11 +8,11 @@ from weakref import WeakValueDictionary
 
 from landlord.clock import millis
 from landlord.errors import RefusedError, invalid
-from landlord.following import Followed, Following
 from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.modes_pb2 import StoredDealResult, StoredTournament
 from landlord.settings import DAY
 from landlord.store import Change, Conflict, Creation, Document, Key, Repeated
+from landlord.subscriptions import Subscriber, Subscription
 from landlord.tables import Runtime, table_id_of
 from landlord.tournaments import rounds, seeds
 from landlord.tournaments.entrants import no_such_tournament
@@ -44,17 +44,17 @@ class TournamentRepository:
         self._store = runtime.store
         self._clock = runtime.clock
         self._retention = millis(runtime.settings.record_retention)
-        self._following = Following(runtime.store, runtime.background)
+        self._subscriptions = runtime.subscriptions
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def find(self, tournament_id: str) -> StoredTournament | None:
         document = await self._store.load(Key(TOURNAMENT, tournament_id))
         return _parse(document) if document else None
 
-    def follow(
-        self, tournament_id: str, stir: Callable[[], None]
-    ) -> AbstractAsyncContextManager[Followed]:
-        return self._following.follow(Key(TOURNAMENT, tournament_id), stir)
+    def subscribe(
+        self, tournament_id: str, subscriber: Subscriber
+    ) -> AbstractAsyncContextManager[Subscription]:
+        return self._subscriptions.subscribe(Key(TOURNAMENT, tournament_id), subscriber)
 
     async def create(self, stored: StoredTournament) -> None:
         """Store a new tournament, unless one has its id."""
@@ -86,7 +86,7 @@ class TournamentRepository:
                     keep_from=max(document.version - _RECEIPT_COMMITS, 0),
                     creations=tuple(_creation(tournament_id, deal) for deal in scored),
                 )
-                result = await self._following.commit(change)
+                result = await self._subscriptions.commit(change)
                 if not isinstance(result, Conflict):
                     return (
                         await self.find(tournament_id) if isinstance(result, Repeated) else stored

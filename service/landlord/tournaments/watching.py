@@ -6,10 +6,10 @@ from contextlib import AsyncExitStack, contextmanager
 from functools import cached_property
 from weakref import WeakValueDictionary
 
-from landlord.following import Followed, Wait, next_stir
 from landlord.formats import parse_stored
 from landlord.formats.v1.modes_pb2 import StoredTournament
 from landlord.store import Document
+from landlord.subscriptions import Subscription, Wait, wait_and_clear
 from landlord.tournaments import entrants, rounds, scoring
 from landlord.tournaments.repository import TournamentRepository, find_tournament_id
 from landlord.tournaments.views import TournamentViews
@@ -50,41 +50,41 @@ class _Audience:
     """All who watch one tournament on this replica."""
 
     def __init__(self) -> None:
-        self.followed: Followed | None = None
+        self.subscription: Subscription | None = None
         self._players: dict[str, set[asyncio.Event]] = {}
         self._readers: set[asyncio.Event] = set()
         """Those who asked for the standings."""
         self._state = self._last_notified = _State(None)
-        self._is_stirred = False
+        self._is_pending = False
 
     @property
     def state(self) -> _State:
-        if self.followed and self.followed.document is not self._state.document:
-            self._state = _State(self.followed.document, self._state)
+        if self.subscription and self.subscription.document is not self._state.document:
+            self._state = _State(self.subscription.document, self._state)
         return self._state
 
     @contextmanager
     def add(self, player_id: str, standings: bool) -> Iterator[asyncio.Event]:
         """An event that is set by news for this watcher."""
-        stirred, own = asyncio.Event(), self._players.setdefault(player_id, set())
-        own.add(stirred)
+        changed, own = asyncio.Event(), self._players.setdefault(player_id, set())
+        own.add(changed)
         if standings:
-            self._readers.add(stirred)
+            self._readers.add(changed)
         try:
-            yield stirred
+            yield changed
         finally:
-            self._readers.discard(stirred)
-            own.remove(stirred)
+            self._readers.discard(changed)
+            own.remove(changed)
             if not own:
                 del self._players[player_id]
 
-    def stir(self) -> None:
-        if not self._is_stirred:
-            self._is_stirred = True
+    def on_change(self, *_: object) -> None:
+        if not self._is_pending:
+            self._is_pending = True
             asyncio.get_running_loop().call_later(_BATCH_SECONDS, self._wake_concerned)
 
     def _wake_concerned(self) -> None:
-        self._is_stirred = False
+        self._is_pending = False
         before, self._last_notified = self._last_notified.stored, self.state
         after = self._last_notified.stored
         if before.tournament != after.tournament:
@@ -92,11 +92,11 @@ class _Audience:
         else:
             concerned = _players_concerned(before, after)
         for player_id in concerned:
-            for stirred in self._players.get(player_id, ()):
-                stirred.set()
+            for changed in self._players.get(player_id, ()):
+                changed.set()
         if self._readers and before.entrants != after.entrants:
-            for stirred in self._readers:
-                stirred.set()
+            for changed in self._readers:
+                changed.set()
 
 
 def _players_concerned(before: StoredTournament, after: StoredTournament) -> list[str]:
@@ -122,9 +122,9 @@ class TournamentStreams:
         tournament_id = find_tournament_id(request.tournament_id, request.invite_code)
         audience = self._audiences.setdefault(tournament_id, _Audience())
         async with AsyncExitStack() as stack:
-            following = self._repository.follow(tournament_id, audience.stir)
-            audience.followed = await stack.enter_async_context(following)
-            stirred = stack.enter_context(audience.add(player_id, request.standings))
+            subscribing = self._repository.subscribe(tournament_id, audience.on_change)
+            audience.subscription = await stack.enter_async_context(subscribing)
+            changed = stack.enter_context(audience.add(player_id, request.standings))
             sent, listed = api.Tournament(), None
             while True:
                 state = audience.state
@@ -143,7 +143,7 @@ class TournamentStreams:
                     return
                 sent = api.Tournament()
                 sent.CopyFrom(view)
-                await wait(next_stir(stirred, _refresh_seconds(state.stored, player_id)))
+                await wait(wait_and_clear(changed, _refresh_seconds(state.stored, player_id)))
 
     async def _view(self, state: _State, player_id: str, has_code: bool) -> api.Tournament:
         if state.document is None:

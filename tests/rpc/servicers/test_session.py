@@ -50,7 +50,7 @@ async def test_three_sessions_play_two_games_with_nonces(start_engine):
             assert view.proof.nonces == [b"mine"] * 3
             steps = [r.step_number for r in receipts if r.game_id == view.game_id]
             assert {view.game.history[number - 1].seat for number in steps} == {view.seat}
-    await eventually(lambda: not engine.tables.feeds._feeds, "the streams to let go")
+    await eventually(lambda: not engine.tables.audiences._by_table, "the streams to let go")
 
 
 async def test_a_refusal_does_not_end_the_stream_and_answers_keep_their_order(engine, channel):

@@ -120,7 +120,7 @@ class Sessions:
             else:
                 table = await self._between_games(request, caller, table_id)
             if table is not watcher.snapshot:
-                await self._tables.feeds.reach(table)
+                await self._tables.audiences.reach(table)
         except Exception as error:
             refused = status.as_refusal(error)
             code = status.code_of(refused).name

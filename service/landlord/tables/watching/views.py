@@ -6,11 +6,11 @@ What is public is made once for each state, and each viewer gets a copy with the
 from dataclasses import replace
 from typing import NamedTuple, Self, cast
 
+from landlord.cursors import format_cursor
 from landlord.rules import Game, Phase, commitment
 from landlord.tables.core import clocks, events, games, lifecycle
 from landlord.tables.core.table import CLOSED, PLAYING, Moment, Table
 from landlord.tables.snapshot import Snapshot
-from landlord.tables.watching.cursors import format_cursor
 from landlord.v1 import convert, game_pb2
 from landlord.v1.convert import parts
 from landlord.v1.table_pb2 import Change, TableView, ViewOptions
