@@ -31,7 +31,7 @@ async def rated_at(engine, *values):
     for player, value in zip(players, values, strict=True):
         profile = await profiles.load(player.player_id)
         profile.stored.skill.CopyFrom(Skill(mu=value, sigma=50))
-        await profiles.save(profile)
+        await profile.save()
     return players
 
 

@@ -2,7 +2,6 @@ import pytest
 
 from landlord.formats.v1.lobby_pb2 import Skill, StoredRatedGame
 from landlord.players import ratings
-from landlord.players.history import rated_game_key
 from landlord.players.profiles import Profiles
 from landlord.store import Change, Key, Ranking
 from landlord.tables import EndedGame, TablePlan, house_bot
@@ -123,12 +122,12 @@ async def as_format_1_left_it(engine, player):
     found = await profiles.load(player.player_id)
     found.stored.ClearField("proven_skill")
     found.stored.ClearField("proven_games")
-    await profiles.save(found)
+    await found.save()
     for name in ("all", "people"):
         await store.rank([Ranking(Key("leaders", name), player.player_id, None)])
         await store.rank([Ranking(Key("leaderboard", name), player.player_id, 1500)])
     for game in (await player.ListGames()).games:
-        document = await store.load(key := rated_game_key(game.game_id))
+        document = await store.load(key := Key("rated-game", game.game_id))
         rated = StoredRatedGame.FromString(document.body)
         old = StoredRatedGame(format_version=1, before=rated.before, after=rated.after)
         await store.commit(Change(key, document, old.SerializeToString()))
@@ -156,7 +155,7 @@ async def test_without_guests_every_game_of_format_1_was_proven(start_engine):
     found = await profiles.load(ann.player_id)
     found.stored.skill.CopyFrom(Skill(mu=1800, sigma=40))
     found.stored.rated_games = 50
-    await profiles.save(found)
+    await found.save()
     await old.store.rank([Ranking(Key("leaderboard", "all"), ann.player_id, 1800)])
     me = (await ann.on(await start_engine(guests=False)).ListLeaders()).me.player.rating
     assert (me.value, me.provisional) == (1800, False)

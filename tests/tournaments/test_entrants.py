@@ -26,7 +26,7 @@ async def established(engine):
     player, profiles = await engine.sign_in(), Profiles(engine.runtime)
     found = await profiles.load(player.player_id)
     found.stored.proven_games = 20
-    await profiles.save(found)
+    await found.save()
     return player
 
 

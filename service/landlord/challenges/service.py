@@ -4,10 +4,9 @@ import secrets
 from typing import NamedTuple
 
 from landlord.challenges import ladder, puzzles
+from landlord.documents import Documents, Draft
 from landlord.errors import RefusedError
-from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.modes_pb2 import Attempt, StoredProgress
-from landlord.store import Change, Committed, Document, Key
 from landlord.tables import Caller, EndedGame, Runtime, Snapshot, invite_code, table_id_of
 from landlord.v1 import challenge_pb2, errors_pb2, table_pb2
 
@@ -17,8 +16,7 @@ _COUNT = {table_pb2.MODE_LADDER: ladder.count, table_pb2.MODE_PUZZLE: puzzles.co
 class _CurrentProgress(NamedTuple):
     """A player's progress, with the games that have only just ended counted."""
 
-    document: Document | None
-    progress: StoredProgress
+    draft: Draft[StoredProgress]
     ladder_table: Snapshot | None
     puzzle_table: Snapshot | None
 
@@ -27,34 +25,34 @@ class Challenges:
     """An attempt is stored before its table opens, so that no game can go uncounted."""
 
     def __init__(self, runtime: Runtime) -> None:
-        self._store = runtime.store
+        self._progress = Documents(runtime.store, "progress", StoredProgress)
         self._tables = runtime.tables
         self._switched_on = runtime.settings.player_tables
         runtime.tables.records.on_ended.append(self._count)
 
     async def get_ladder(self, player_id: str) -> challenge_pb2.Ladder:
-        _, progress, table, _ = await self._current(player_id)
+        draft, table, _ = await self._current(player_id)
         return challenge_pb2.Ladder(
-            rungs=ladder.describe(progress), table_id=table.id if table else ""
+            rungs=ladder.describe(draft.stored), table_id=table.id if table else ""
         )
 
     async def list_puzzles(self, player_id: str) -> tuple[list[challenge_pb2.Puzzle], str]:
         """Every puzzle, and the table of the attempt in play."""
-        _, progress, _, table = await self._current(player_id)
-        return puzzles.describe(progress), table.id if table else ""
+        draft, _, table = await self._current(player_id)
+        return puzzles.describe(draft.stored), table.id if table else ""
 
     async def start_ladder_game(self, caller: Caller, request_id: str, rung_id: str) -> Snapshot:
         code = self._new_code(caller, "ladder", request_id)
         while not (repeated := await self._tables.find(table_id_of(code))):
-            document, progress, table, _ = await self._current(caller.player_id)
-            chosen = ladder.choose(progress, rung_id)
+            draft, table, _ = await self._current(caller.player_id)
+            chosen = ladder.choose(progress := draft.stored, rung_id)
             if table:
                 return await self._resumed(table)
             if not progress.HasField("ladder_attempt"):
                 ladder.begin(progress, Attempt(contest_id=chosen, invite_code=code))
             plan = ladder.plan(caller, progress.ladder_attempt)
             async with self._tables.require_room(caller.player_id, table_id_of(plan.invite_code)):
-                if await self._save(caller.player_id, document, progress):
+                if await draft.save():
                     return await self._tables.open(plan)
         return await self._resumed(repeated)
 
@@ -63,21 +61,20 @@ class Challenges:
     ) -> Snapshot:
         code = self._new_code(caller, "puzzle", request_id)
         while not (repeated := await self._tables.find(table_id_of(code))):
-            document, progress, _, table = await self._current(caller.player_id)
-            chosen = puzzles.choose(progress, puzzle_id, go_on)
+            draft, _, table = await self._current(caller.player_id)
+            chosen = puzzles.choose(progress := draft.stored, puzzle_id, go_on)
             if progress.puzzle_attempt.invite_code != code:
                 if table:
                     await self._tables.void(table.id)
                     continue
                 puzzles.begin(progress, Attempt(contest_id=chosen, invite_code=code))
             async with self._tables.require_room(caller.player_id, table_id_of(code)):
-                if await self._save(caller.player_id, document, progress):
+                if await draft.save():
                     return await self._tables.open(puzzles.plan(caller, progress.puzzle_attempt))
         return await self._resumed(repeated)
 
     async def forget(self, player_id: str) -> None:
-        while document := await self._store.load(_key(player_id)):
-            await self._store.commit(Change(_key(player_id), document, None))
+        await self._progress.delete(player_id)
 
     def _new_code(self, caller: Caller, action: str, request_id: str) -> str:
         """A retry makes the same code, and so finds the same table."""
@@ -98,18 +95,13 @@ class Challenges:
             return
         player_id = next(player.player_id for player in ended.stored.players if player.player_id)
         # Without a document the player has been deleted, and must not get a new one.
-        while document := await self._store.load(_key(player_id)):
-            progress = parse_stored(StoredProgress, document.body)
-            count(progress, ended)
-            if await self._save(player_id, document, progress):
-                return
+        await self._progress.update(player_id, lambda progress: count(progress, ended))
 
     async def _current(self, player_id: str) -> _CurrentProgress:
-        document = await self._store.load(_key(player_id))
-        progress = parse_stored(StoredProgress, document.body if document else b"")
-        ladder_table = await self._in_play(progress, progress.ladder_attempt.invite_code)
-        puzzle_table = await self._in_play(progress, progress.puzzle_attempt.invite_code)
-        return _CurrentProgress(document, progress, ladder_table, puzzle_table)
+        draft = await self._progress.draft(player_id)
+        ladder_table = await self._in_play(draft.stored, draft.stored.ladder_attempt.invite_code)
+        puzzle_table = await self._in_play(draft.stored, draft.stored.puzzle_attempt.invite_code)
+        return _CurrentProgress(draft, ladder_table, puzzle_table)
 
     async def _in_play(self, progress: StoredProgress, code: str) -> Snapshot | None:
         """The attempt's table, or else `None`, with its game counted if that has ended."""
@@ -119,12 +111,3 @@ class Challenges:
         if ended := await self._tables.records.find(table.stored.game.game_id):
             _COUNT[ended.stored.mode](progress, ended)
         return None
-
-    async def _save(self, player_id: str, base: Document | None, progress: StoredProgress) -> bool:
-        progress.format_version = FORMAT_VERSION
-        change = Change(_key(player_id), base, progress.SerializeToString())
-        return isinstance(await self._store.commit(change), Committed)
-
-
-def _key(player_id: str) -> Key:
-    return Key("progress", player_id)

@@ -3,16 +3,17 @@
 from typing import Protocol, TypeVar
 
 from landlord.errors import RefusedError
+from landlord.formats.upgrades import upgrade
 from landlord.v1 import errors_pb2
 
 FORMAT_VERSION = 3
 
 
 class _Stored(Protocol):
-    @property
-    def format_version(self) -> int: ...
+    format_version: int
 
     def ParseFromString(self, serialized: bytes, /) -> int: ...
+    def SerializeToString(self) -> bytes: ...
 
 
 S = TypeVar("S", bound=_Stored)
@@ -28,4 +29,5 @@ def parse_stored(message_type: type[S], body: bytes) -> S:
             f"this was stored in format {stored.format_version}, and this server reads up to "
             f"{FORMAT_VERSION}: upgrade the server",
         )
+    upgrade(stored)
     return stored

@@ -10,13 +10,13 @@ import secrets
 from math import inf
 
 from landlord.clock import millis
-from landlord.formats import FORMAT_VERSION, parse_stored
+from landlord.documents import Documents, Draft
 from landlord.formats.v1.lobby_pb2 import StoredQueue
 from landlord.matchmaking.grouping import QueueEntry, form_groups
 from landlord.matchmaking.kinds import QUEUES, Queue
-from landlord.matchmaking.tickets import EMPTY_QUEUE, QUEUE, Ticket, Tickets, waiting_key
+from landlord.matchmaking.tickets import QUEUE, Ticket, Tickets, waiting_key
 from landlord.rules import SEATS
-from landlord.store import Change, Committed, Document, Key, Ranking
+from landlord.store import Ranking
 from landlord.tables import Runtime, TableId, TablePlan, house_bot, invite_code, table_id_of
 from landlord.timers import LEASE_MS
 from landlord.v1 import lobby_pb2, table_pb2
@@ -32,6 +32,7 @@ class Matcher:
         self._tables = runtime.tables
         self._background = runtime.background
         self._tickets = tickets
+        self._queues = Documents(runtime.store, QUEUE, StoredQueue, self._due)
         self._locks = {name: asyncio.Lock() for name in QUEUES}
         self._requested: set[str] = set()
         self.fill_after = millis(runtime.settings.quick_match_wait)
@@ -45,8 +46,7 @@ class Matcher:
 
     async def resolve(self, ticket: Ticket) -> None:
         """See the pairing that holds this ticket to its end."""
-        document = await self._store.load(Key(QUEUE, ticket.queue.name))
-        for pairing in parse_stored(StoredQueue, document.body).pairings if document else ():
+        for pairing in (await self._queues.draft(ticket.queue.name)).stored.pairings:
             if ticket.stored.member in pairing.members:
                 return await self._seat(ticket.queue, pairing)
         await self._tickets.requeue(ticket, ticket.stored.present_until)
@@ -61,23 +61,21 @@ class Matcher:
         if not (queue := QUEUES.get(name)):
             return
         async with self._locks[name]:
-            if not (document := await self._match(queue)):
+            if not (draft := await self._match(queue)):
                 return
-            key, waiting = Key(QUEUE, name), waiting_key(queue)
-            if await self._store.count(waiting):
-                await self._commit(queue, document, [])
+            if await self._store.count(waiting_key(queue)):
+                await self._commit(queue, draft, [])
                 return
-            await self._store.commit(Change(key, document, None))
+            await draft.delete()
             # Whoever joined just before the deletion found the document there, and made none.
-            if await self._store.count(waiting):
-                await self._document(queue)
+            if await self._store.count(waiting_key(queue)):
+                await self._read_or_create(queue)
 
-    async def _match(self, queue: Queue) -> Document | None:
-        """Seat all who can be. Gives the document, or `None` if another replica has taken over."""
-        document: Document | None = await self._document(queue)
-        after, has_seated = None, False
-        while document:
-            pairings = parse_stored(StoredQueue, document.body).pairings
+    async def _match(self, queue: Queue) -> Draft[StoredQueue] | None:
+        """Seats all who can be. Returns the queue, or `None` if another replica has taken over."""
+        draft, after, has_seated = await self._read_or_create(queue), None, False
+        while True:
+            pairings = draft.stored.pairings
             await asyncio.gather(*(self._seat(queue, pairing) for pairing in pairings))
             page = await self._store.ranked(waiting_key(queue), _PAGE_SIZE, after)
             is_last = len(page) < _PAGE_SIZE
@@ -85,35 +83,29 @@ class Matcher:
             fill_after = self.fill_after if is_last and not after else inf
             entries = [QueueEntry.of(member, score * queue.rated) for member, score in page]
             groups = list(form_groups(entries, self._clock(), fill_after))
-            if groups or pairings:
-                document = await self._commit(queue, document, groups)
+            if (groups or pairings) and not await self._commit(queue, draft, groups):
+                return None
             if is_last and not (groups or has_seated):
-                break
+                return draft
             # What each page left over may make more tables, so a fruitful pass is made again.
             after, has_seated = (None, False) if is_last else (page[-1], has_seated or bool(groups))
-        return document
 
-    async def _document(self, queue: Queue) -> Document:
-        """Made if need be: an absence can come back unchanged, so it guards no decision."""
-        key = Key(QUEUE, queue.name)
-        while not (document := await self._store.load(key)):
-            await self._store.commit(Change(key, None, EMPTY_QUEUE, self._clock()))
-        return document
+    async def _read_or_create(self, queue: Queue) -> Draft[StoredQueue]:
+        """Returns the queue's document. A commit against a missing one could hide a conflict."""
+        while not (draft := await self._queues.read(queue.name)):
+            await self._queues.create(queue.name, StoredQueue(), due=self._clock())
+        return draft
 
     async def _commit(
-        self, queue: Queue, base: Document, groups: list[list[QueueEntry]]
-    ) -> Document | None:
-        stored = StoredQueue(format_version=FORMAT_VERSION, pairings=map(_pairing, groups))
-        key = waiting_key(queue)
-        change = Change(
-            Key(QUEUE, queue.name),
-            base,
-            stored.SerializeToString(),
-            self._clock() + (LEASE_MS if groups else TICK_MS),
-            rankings=tuple(Ranking(key, one.member, None) for group in groups for one in group),
-        )
-        result = await self._store.commit(change)
-        return result.document if isinstance(result, Committed) else None
+        self, queue: Queue, draft: Draft[StoredQueue], groups: list[list[QueueEntry]]
+    ) -> bool:
+        """Replaces the pairings with these groups, and takes their members out of the queue."""
+        draft.stored = StoredQueue(pairings=map(_pairing, groups))
+        members = [one.member for group in groups for one in group]
+        return await draft.save(*(Ranking(waiting_key(queue), one, None) for one in members))
+
+    def _due(self, stored: StoredQueue) -> int:
+        return self._clock() + (LEASE_MS if stored.pairings else TICK_MS)
 
     async def _seat(self, queue: Queue, pairing: StoredQueue.Pairing) -> None:
         members = [member for member in pairing.members if member]
@@ -136,7 +128,7 @@ class Matcher:
                 await self._tickets.requeue(ticket, 0)
             else:
                 ticket.stored.held = True
-                await self._tickets.save(ticket)
+                await ticket.save()
 
     async def _release(self, member: str, ticket: Ticket, table_id: str) -> None:
         """To the table, or without one back to the queue."""

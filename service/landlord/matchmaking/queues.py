@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import AsyncGenerator
 
+from landlord.documents import attempts
 from landlord.errors import RefusedError, invalid
 from landlord.formats.v1.lobby_pb2 import StoredTicket
 from landlord.matchmaking.grouping import QueueEntry
 from landlord.matchmaking.kinds import QUEUES, Queue, queue_by_number
 from landlord.matchmaking.matcher import Matcher
-from landlord.matchmaking.tickets import LAPSE_MS, TICKET, Ticket, Tickets
+from landlord.matchmaking.tickets import LAPSE_MS, TICKET, Ticket, Tickets, ticket_id
 from landlord.players import ratings
 from landlord.players.profiles import Profiles, as_caller
 from landlord.players.receipts import note_receipt
@@ -36,14 +37,14 @@ class Queues:
     async def join(self, caller: Caller, request: lobby_pb2.JoinQueueRequest) -> lobby_pb2.Ticket:
         queue, receipt = queue_by_number(request.queue), caller.receipt("queue", request.request_id)
         self._check(queue, request)
-        while True:
+        for _ in attempts():
             ticket = await self._tickets.read(queue, caller.player_id)
             if not note_receipt(ticket.stored.receipts, receipt):
                 break
             if ticket.is_waiting:
-                done = await self._renew_presence(ticket, CALL_PRESENCE_MS)
+                done = await self._renew(ticket, CALL_PRESENCE_MS)
             elif queue.rated and await self._is_seated(ticket):
-                done = await self._tickets.save(ticket)
+                done = await ticket.save()
             else:
                 done = await self._start_wait(caller, request, ticket)
             if done:
@@ -51,35 +52,32 @@ class Queues:
         return self._to_proto(ticket)
 
     async def poll(self, caller: Caller, number: int) -> lobby_pb2.Ticket:
-        while True:
+        for _ in attempts():
             ticket = _required(await self._tickets.read(queue_by_number(number), caller.player_id))
-            if not self._needs_renewal(ticket) or await self._renew_presence(
-                ticket, CALL_PRESENCE_MS
-            ):
-                return self._to_proto(ticket)
+            if not self._is_expiring(ticket) or await self._renew(ticket, CALL_PRESENCE_MS):
+                break
+        return self._to_proto(ticket)
 
     async def watch(
         self, caller: Caller, number: int, wait: Wait
     ) -> AsyncGenerator[lobby_pb2.Ticket, None]:
         """The ticket and its changes, until it no longer waits."""
         queue, changed, sent = queue_by_number(number), asyncio.Event(), None
-        async with self._tickets.subscribe(
-            queue, caller.player_id, lambda *_: changed.set()
-        ) as subscription:
+        documents, subscriptions = self._tickets.documents, self._runtime.subscriptions
+        key = documents.key(ticket_id(queue, caller.player_id))
+        async with subscriptions.subscribe(key, lambda *_: changed.set()) as subscription:
             changed.clear()
-            ticket = _required(Ticket.of(queue, subscription.document))
+            ticket = _required(Ticket(documents, key.id, subscription.document))
             try:
                 while ticket.is_waiting:
-                    if self._needs_renewal(ticket) and await self._renew_presence(
-                        ticket, STREAM_PRESENCE_MS
-                    ):
+                    if self._is_expiring(ticket) and await self._renew(ticket, STREAM_PRESENCE_MS):
                         changed.clear()
                     else:
                         if sent != (sent := self._to_proto(ticket)):
                             yield sent
                         left = ticket.stored.present_until - RENEW_MS - self._clock()
                         await wait(wait_and_clear(changed, max(left + 1, 100) / 1000))
-                    ticket = _required(Ticket.of(queue, subscription.document))
+                    ticket = _required(Ticket(documents, key.id, subscription.document))
             finally:
                 if ticket.is_waiting:
                     self._runtime.background.start(self._mark_absent(queue, caller.player_id))
@@ -92,8 +90,8 @@ class Queues:
 
     async def erase(self, player_id: str) -> None:
         for queue in QUEUES.values():
-            while (ticket := await self._leave(queue, player_id, b"")).document:
-                await self._tickets.remove(ticket)
+            while (ticket := await self._leave(queue, player_id, b"")).base:
+                await ticket.delete()
 
     def _check(self, queue: Queue, request: lobby_pb2.JoinQueueRequest) -> None:
         if not self._runtime.settings.player_tables:
@@ -131,10 +129,10 @@ class Queues:
         async with self._runtime.tables.require_room(caller.player_id, TableId("")):
             return await self._enqueue(ticket, ratings.skill_of(player).mu, CALL_PRESENCE_MS)
 
-    def _needs_renewal(self, ticket: Ticket) -> bool:
+    def _is_expiring(self, ticket: Ticket) -> bool:
         return ticket.is_waiting and ticket.stored.present_until - self._clock() < RENEW_MS
 
-    async def _renew_presence(self, ticket: Ticket, ahead: int) -> bool:
+    async def _renew(self, ticket: Ticket, ahead: int) -> bool:
         """Note that the player is there, which puts a ticket that had stepped out back in line."""
         stored = ticket.stored
         if not stored.present_until:
@@ -142,7 +140,7 @@ class Queues:
             return await self._enqueue(ticket, ratings.skill_of(player).mu, ahead)
         stored.seen_at = self._clock()
         stored.present_until = max(stored.present_until, stored.seen_at + ahead)
-        return await self._tickets.save(ticket)
+        return await ticket.save()
 
     async def _enqueue(self, ticket: Ticket, rating: float, ahead: int) -> bool:
         stored = ticket.stored
@@ -161,12 +159,12 @@ class Queues:
                 return
 
     async def _leave(self, queue: Queue, player_id: str, receipt: bytes) -> Ticket:
-        while True:
+        for _ in attempts():
             ticket = await self._read_unheld(queue, player_id)
-            if not (ticket.is_waiting and note_receipt(ticket.stored.receipts, receipt)):
-                return ticket
-            if await self._tickets.end(ticket, lobby_pb2.TICKET_STATUS_LEFT):
-                return ticket
+            is_new = ticket.is_waiting and note_receipt(ticket.stored.receipts, receipt)
+            if not is_new or await self._tickets.end(ticket, lobby_pb2.TICKET_STATUS_LEFT):
+                break
+        return ticket
 
     async def _read_unheld(self, queue: Queue, player_id: str) -> Ticket:
         """The ticket, once no pairing holds it."""
@@ -179,25 +177,25 @@ class Queues:
         table = await self._runtime.tables.find(table_id) if table_id else None
         return table is not None and not table.is_closed
 
-    async def _on_due(self, ticket_id: str) -> None:
-        name, _, player_id = ticket_id.partition(".")
+    async def _on_due(self, id: str) -> None:
+        name, _, player_id = id.partition(".")
         if name not in QUEUES:
             return
         ticket, now = await self._read_unheld(QUEUES[name], player_id), self._clock()
-        if ticket.document is None:
+        if ticket.base is None:
             return
         was_cut_off = (
             ticket.is_waiting and now - self._runtime.timers.heartbeat.resumed_at < LAPSE_MS
         )
-        if self._tickets.expiry(ticket) > now:
-            await self._tickets.save(ticket)
+        if self._tickets.expiry(ticket.stored) > now:
+            await ticket.save()
         elif was_cut_off or await self._is_seated(ticket):
             ticket.stored.seen_at = now
-            await self._tickets.save(ticket)
+            await ticket.save()
         elif ticket.is_waiting:
             await self._tickets.end(ticket, lobby_pb2.TICKET_STATUS_LAPSED)
         else:
-            await self._tickets.remove(ticket)
+            await ticket.delete()
 
     def _to_proto(self, ticket: Ticket) -> lobby_pb2.Ticket:
         entry = QueueEntry.of(ticket.stored.member)
@@ -213,6 +211,6 @@ class Queues:
 
 
 def _required(ticket: Ticket) -> Ticket:
-    if ticket.document is None:
+    if ticket.base is None:
         raise RefusedError(errors_pb2.ERROR_REASON_NOT_FOUND, "you have no ticket for this queue")
     return ticket

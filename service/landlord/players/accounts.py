@@ -3,15 +3,14 @@
 import secrets
 from hashlib import sha256
 
+from landlord.documents import attempts
 from landlord.errors import RefusedError, invalid
-from landlord.formats import FORMAT_VERSION, parse_stored
-from landlord.formats.v1.lobby_pb2 import StoredAccount, StoredPlayer
+from landlord.formats.v1.lobby_pb2 import StoredPlayer
 from landlord.players.names import random_name, repaired_name
-from landlord.players.profiles import ACCOUNT, Profile, new_player_id
+from landlord.players.profiles import Profile, new_player_id
 from landlord.players.receipts import note_receipt, operator_receipt
 from landlord.players.service import Players
 from landlord.players.tokens import MAX_TOKENS, derive_token, has_token, hash_token
-from landlord.store import Change, Committed, Key
 from landlord.tables import Runtime
 from landlord.v1 import errors_pb2
 
@@ -28,16 +27,14 @@ def hash_operator_id(field: str, text: str) -> str:
 
 class Accounts:
     def __init__(self, runtime: Runtime, players: Players) -> None:
-        self._store = runtime.store
         self._settings = runtime.settings
         self._players = players
         self._profiles = players.profiles
 
     async def player_id_of(self, user_id: str) -> str:
-        link = await self._store.load(_account_key(user_id))
-        if link is None:
+        if not (link := await self._profiles.accounts.get(hash_operator_id("user_id", user_id))):
             raise RefusedError(errors_pb2.ERROR_REASON_NOT_FOUND, "no account has that user_id")
-        return parse_stored(StoredAccount, link.body).player_id
+        return link.player_id
 
     async def issue_token(
         self, request_id: str, user_id: str, name: str, bot: bool
@@ -47,7 +44,7 @@ class Accounts:
         # With the admin key in the seed, a copy of the store and a guessed request id are no token.
         seed = receipt + (self._settings.admin_key or "").encode()
         seed += b"" if receipt else secrets.token_bytes(32)
-        while True:
+        for _ in attempts():
             profile = await self._find_or_start(user_id, name, bot)
             stored = profile.stored
             token = derive_token(stored, seed)
@@ -60,7 +57,7 @@ class Accounts:
                 stored.pending_invalidation.player_id = stored.player_id
             if is_new and name not in ("", stored.name):
                 stored.name, stored.pending_invalidation.player_id = name, stored.player_id
-            if await self._profiles.save(profile):
+            if await profile.save():
                 break
         if stored.HasField("pending_invalidation"):
             await self._players.apply_pending(stored.player_id)
@@ -71,27 +68,19 @@ class Accounts:
 
         A player's id is random rather than a hash of the user id, which anyone could then guess at.
         """
-        key = _account_key(user_id)
-        while True:
-            link = await self._store.load(key)
-            player_id = parse_stored(StoredAccount, link.body).player_id if link else ""
-            known = await self._profiles.read(player_id)
+        for _ in attempts():
+            link = await self._profiles.accounts.draft(hash_operator_id("user_id", user_id))
+            known = await self._profiles.read(link.stored.player_id)
             if known and not known.stored.deleted_at:
                 return known
-            if known or not link:
-                player_id = new_player_id()
-            body = StoredAccount(format_version=FORMAT_VERSION, player_id=player_id)
-            change = Change(key, link, body.SerializeToString())
-            if isinstance(await self._store.commit(change), Committed):
+            if known or not link.base:
+                link.stored.player_id = new_player_id()
+            if await link.save():
                 break
         name = name or random_name("Bot" if bot else "Player", self._settings.max_name_length)
-        profile = self._profiles.new(player_id, name, bot)
-        profile.stored.user_id, profile.stored.account = user_id, key.id
+        profile = self._profiles.new(link.stored.player_id, name, bot)
+        profile.stored.user_id, profile.stored.account = user_id, link.id
         if known:
             # So that a late retry of the deletion spares the new player.
             profile.stored.receipts.extend(known.stored.receipts)
         return profile
-
-
-def _account_key(user_id: str) -> Key:
-    return Key(ACCOUNT, hash_operator_id("user_id", user_id))

@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import AsyncIterator
 
-from landlord.formats import parse_stored
+from landlord.documents import Documents
 from landlord.formats.v1.lobby_pb2 import StoredRatedGame
 from landlord.pagination import read_page
-from landlord.store import Key, Ranking
+from landlord.store import Key, Ranking, Store
 from landlord.tables import EndedGame, Runtime
 from landlord.v1 import game_pb2, player_pb2, table_pb2
 
@@ -17,8 +17,8 @@ def history_key(player_id: str) -> Key:
     return Key("history", player_id)
 
 
-def rated_game_key(game_id: str) -> Key:
-    return Key("rated-game", game_id)
+def rated_games(store: Store) -> Documents[StoredRatedGame]:
+    return Documents(store, "rated-game", StoredRatedGame)
 
 
 def outcome_of(ended: EndedGame) -> game_pb2.Outcome | None:
@@ -53,10 +53,10 @@ class History:
         after = None
         while page := await self._store.ranked(history_key(player_id), _AT_ONCE, after):
             after = page[-1]
-            found = await asyncio.gather(*(self._store.load(rated_game_key(g)) for g, _ in page))
-            for (game_id, _), document in zip(page, found, strict=True):
-                if document and (ended := await self._records.find(game_id)):
-                    yield ended, parse_stored(StoredRatedGame, document.body)
+            for game_id, _ in page:
+                rated = await rated_games(self._store).get(game_id)
+                if rated and (ended := await self._records.find(game_id)):
+                    yield ended, rated
 
     async def _summary(self, player_id: str, game_id: str) -> player_pb2.GameSummary | None:
         ended = await self._records.find(game_id)
@@ -76,8 +76,7 @@ class History:
         )
         summary.end_time.FromMilliseconds(stored.ended_at)
         is_rated = stored.mode == table_pb2.MODE_RATED
-        if is_rated and (document := await self._store.load(rated_game_key(game_id))):
-            rated = parse_stored(StoredRatedGame, document.body)
+        if is_rated and (rated := await rated_games(self._store).get(game_id)):
             summary.rating_change.before = rated.before[seat].mu
             summary.rating_change.after = rated.after[seat].mu
         return summary

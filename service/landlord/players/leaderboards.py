@@ -65,7 +65,7 @@ class Leaderboards:
         is_banned = profile.stored.HasField("ban")
         if (is_banned or _score(profile.stored) != score) and not profile.stored.needs_ranking:
             profile.stored.needs_ranking = True
-            await self._profiles.save(profile)
+            await profile.save()
         return None if is_banned else profile.stored
 
     async def _own_row(self, key: Key, player_id: str) -> lobby_pb2.Leader | None:

@@ -4,35 +4,30 @@ import asyncio
 import re
 import secrets
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from landlord.clock import millis
+from landlord.documents import Documents, Draft
 from landlord.errors import RefusedError
-from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.lobby_pb2 import StoredAccount, StoredPlayer
 from landlord.players import bans, ratings
-from landlord.store import Change, Committed, Document, Key, Ranking
 from landlord.tables import Caller, Runtime
 from landlord.timers import LEASE_MS
 from landlord.v1 import errors_pb2, player_pb2, table_pb2
 
 PLAYER = "player"
-ACCOUNT = "account"
 PLAYER_ID_BYTES = 10
 _PLAYER_ID = re.compile("[0-9a-f]{20}")
 _MAX_CACHE_MS = 600_000
 _MAX_TOMBSTONE_MS = 300_000
 
 
-class Profile(NamedTuple):
-    stored: StoredPlayer
-    document: Document | None = None
-    """What `stored` was read from. `None` for a player who is yet to be saved."""
+Profile = Draft[StoredPlayer]
 
 
-class Profiles:
+class Profiles(Documents[StoredPlayer]):
     def __init__(self, runtime: Runtime) -> None:
-        self._store = runtime.store
+        super().__init__(runtime.store, PLAYER, StoredPlayer, self._due)
+        self.accounts = Documents(runtime.store, "account", StoredAccount)
         self._clock = runtime.clock
         self._retention = millis(runtime.settings.guest_retention)
         self._record_retention = millis(runtime.settings.record_retention)
@@ -41,7 +36,6 @@ class Profiles:
 
     def new(self, player_id: str, name: str, bot: bool) -> Profile:
         stored = StoredPlayer(
-            format_version=FORMAT_VERSION,
             player_id=player_id,
             name=name,
             bot=bot,
@@ -49,14 +43,11 @@ class Profiles:
             created_at=self._clock(),
             seen_at=self._clock(),
         )
-        return Profile(stored)
+        return Draft(self, player_id, None, stored)
 
-    async def read(self, player_id: str) -> Profile | None:
-        """The document, even if all that is left of the player is a tombstone."""
-        if not _PLAYER_ID.fullmatch(player_id):
-            return None
-        document = await self._store.load(Key(PLAYER, player_id))
-        return Profile(parse_stored(StoredPlayer, document.body), document) if document else None
+    async def read(self, id: str) -> Profile | None:
+        """Returns the player's document, even if it is only a tombstone."""
+        return await super().read(id) if _PLAYER_ID.fullmatch(id) else None
 
     async def find(self, player_id: str) -> Profile | None:
         profile = await self.read(player_id)
@@ -73,26 +64,12 @@ class Profiles:
         found = await asyncio.gather(*(self.read(one.player_id) for one in occupants))
         return [profile.stored.user_id if profile else "" for profile in found]
 
-    async def save(self, profile: Profile, *rankings: Ranking) -> bool:
-        """Commit the edits to `profile.stored`. False if the document has changed meanwhile."""
-        stored = profile.stored
-        stored.format_version = FORMAT_VERSION
-        due = min(filter(None, (self.expiry(stored), bans.end_of(stored))), default=None)
-        due = self._clock() + LEASE_MS if _has_pending_work(stored) else due
-        key, body = Key(PLAYER, stored.player_id), stored.SerializeToString()
-        change = Change(key, profile.document, body, due, rankings=rankings)
-        return isinstance(await self._store.commit(change), Committed)
-
     async def remove(self, profile: Profile) -> bool:
-        """Delete a tombstone, and the operator's account if it still leads here."""
-        stored, account = profile.stored, Key(ACCOUNT, profile.stored.account)
-        link = await self._store.load(account) if account.id else None
-        if link and parse_stored(StoredAccount, link.body).player_id == stored.player_id:
-            unlinked = await self._store.commit(Change(account, link, None))
-            if not isinstance(unlinked, Committed):
-                return False
-        change = Change(Key(PLAYER, stored.player_id), profile.document, None)
-        return isinstance(await self._store.commit(change), Committed)
+        """Deletes a tombstone, and the operator's account if that still points to it."""
+        link = await self.accounts.read(profile.stored.account) if profile.stored.account else None
+        if link and link.stored.player_id == profile.id and not await link.delete():
+            return False
+        return await profile.delete()
 
     def expiry(self, stored: StoredPlayer) -> int | None:
         """When an idle guest, or a tombstone, is to go."""
@@ -102,15 +79,12 @@ class Profiles:
             return stored.deleted_at + max(settling, min(self._retention, _MAX_TOMBSTONE_MS))
         return None if stored.user_id else stored.seen_at + 2 * self.cache_ms + self._retention
 
-
-def _has_pending_work(stored: StoredPlayer) -> bool:
-    is_half_deleted = bool(stored.deleted_at) and not stored.erased
-    return (
-        stored.HasField("pending_invalidation")
-        or stored.needs_ranking
-        or stored.needs_expulsion
-        or is_half_deleted
-    )
+    def _due(self, stored: StoredPlayer) -> int | None:
+        is_half_deleted = stored.deleted_at and not stored.erased
+        has_flag = stored.needs_ranking or stored.needs_expulsion
+        if is_half_deleted or has_flag or stored.HasField("pending_invalidation"):
+            return self._clock() + LEASE_MS
+        return min(filter(None, (self.expiry(stored), bans.end_of(stored))), default=None)
 
 
 def new_player_id() -> str:

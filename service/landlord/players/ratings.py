@@ -10,7 +10,6 @@ from math import hypot
 
 from openskill.models import BradleyTerryFull
 
-from landlord.formats import FORMAT_VERSION
 from landlord.formats.v1.lobby_pb2 import Skill, StoredPlayer, StoredRatedGame
 from landlord.v1 import bot_pb2, game_pb2, player_pb2, table_pb2
 
@@ -90,7 +89,7 @@ def rate_game(
     outcome: game_pb2.Outcome,
 ) -> StoredRatedGame:
     """What a game does to each seat. It is proven for a seat if both others are known."""
-    rated, known = StoredRatedGame(format_version=FORMAT_VERSION), []
+    rated, known = StoredRatedGame(), []
     for occupant, player in zip(occupants, players, strict=True):
         house = house_skill(occupant.house_level) if occupant.house_level else None
         rated.before.append(house or skill_of(player))

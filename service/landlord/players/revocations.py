@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Callable
 
 from landlord.cursors import LogTail
-from landlord.formats import FORMAT_VERSION, parse_stored
+from landlord.documents import Documents, attempts
 from landlord.formats.v1.lobby_pb2 import Invalidation, StoredRevocations
-from landlord.store import Change, Committed, Key
+from landlord.store import Key
 from landlord.subscriptions import Subscriptions
 
 KEPT_ENTRIES = 10_000
@@ -20,7 +20,9 @@ class Revocations:
     def __init__(
         self, subscriptions: Subscriptions, apply: Callable[[Invalidation | None], None]
     ) -> None:
-        self._subscriptions = subscriptions
+        self._documents = Documents(
+            subscriptions.store, _KEY.kind, StoredRevocations, subscriptions=subscriptions
+        )
         self._apply = apply
         self._lock = asyncio.Lock()
         self._subscription = subscriptions.add(_KEY, self._on_change, _RECHECK_MS, reads_log=True)
@@ -28,14 +30,10 @@ class Revocations:
     async def publish(self, invalidation: Invalidation) -> None:
         """Applies the invalidation on this replica now, and on the others soon after."""
         async with self._lock:
-            while True:
-                base = await self._subscriptions.store.load(_KEY)
-                stored = parse_stored(StoredRevocations, base.body if base else b"")
-                stored.format_version = FORMAT_VERSION
-                keep_from = max(base.version - KEPT_ENTRIES, 0) if base else 0
-                body, entry = stored.SerializeToString(), invalidation.SerializeToString()
-                change = Change(_KEY, base, body, entry=entry, keep_from=keep_from)
-                if isinstance(await self._subscriptions.commit(change), Committed):
+            for _ in attempts():
+                log = await self._documents.draft(_KEY.id)
+                keep_from = max(log.version - KEPT_ENTRIES, 0)
+                if await log.save(entry=invalidation.SerializeToString(), keep_from=keep_from):
                     break
         await self.catch_up()
 

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Awaitable, Callable
 from hashlib import sha256
 
+from landlord.documents import attempts
 from landlord.errors import RefusedError, invalid
 from landlord.formats.v1.lobby_pb2 import Invalidation, StoredPlayer
 from landlord.players import bans
@@ -62,7 +63,7 @@ class Players:
             profile = self.profiles.new(player_id, name, bot)
             token = derive_token(profile.stored, seed)
             profile.stored.token_hashes.append(hash_token(token))
-            if await self.profiles.save(profile):
+            if await profile.save():
                 return token, profile.stored
             first = await self.profiles.find(player_id)
             if first and self._clock() - first.stored.created_at <= SIGN_IN_RETRY_MS:
@@ -89,7 +90,7 @@ class Players:
             self._require_guests()
             if now - stored.seen_at > self.profiles.cache_ms:
                 stored.seen_at = now
-                if not await self.profiles.save(profile):
+                if not await profile.save():
                     return await self.authenticate(token)
         if generation == self._cache.generation:
             self._cache.remember(caller, stored, now, self.profiles.cache_ms)
@@ -99,75 +100,65 @@ class Players:
         name = clean_name(name, self._runtime.settings.max_name_length)
         if not name:
             raise RefusedError(errors_pb2.ERROR_REASON_INVALID_NAME, "a name is required")
-        while True:
-            profile = await self.profiles.load(caller.player_id)
-            stored = profile.stored
+
+        def set_name(stored: StoredPlayer) -> None:
             if stored.user_id:
                 raise RefusedError(
                     errors_pb2.ERROR_REASON_NOT_PERMITTED, "the operator sets this account's name"
                 )
-            if not note_receipt(stored.receipts, caller.receipt("rename", request_id)):
-                break
             stored.name, stored.pending_invalidation.player_id = name, stored.player_id
-            if await self.profiles.save(profile):
-                break
-        await self.apply_pending(caller.player_id)
-        return stored
+
+        return await self._edit(caller.player_id, caller.receipt("rename", request_id), set_name)
 
     async def revoke(self, player_id: str, receipt: bytes) -> None:
-        while True:
-            profile = await self.profiles.load(player_id)
-            if not note_receipt(profile.stored.receipts, receipt):
-                break
-            profile.stored.revocations += 1
-            del profile.stored.token_hashes[:]
-            profile.stored.pending_invalidation.CopyFrom(
-                Invalidation(player_id=player_id, revoked=True)
-            )
-            if await self.profiles.save(profile):
-                break
-        await self.apply_pending(player_id)
+        await self._edit(player_id, receipt, _revoke_tokens)
 
     async def set_ban(self, player_id: str, receipt: bytes, ban: errors_pb2.Ban | None) -> None:
-        """Ban the player, or with `None` lift any ban."""
-        while True:
-            profile = await self.profiles.load(player_id)
-            stored = profile.stored
-            if not note_receipt(stored.receipts, receipt):
-                break
+        """Bans the player, or with `None` lifts any ban."""
+
+        def replace_ban(stored: StoredPlayer) -> None:
             stored.ClearField("ban")
             stored.needs_ranking, stored.needs_expulsion = True, bool(ban)
             if ban:
                 bans.check(ban, self._clock())
                 stored.ban.CopyFrom(ban)
-                stored.pending_invalidation.CopyFrom(
-                    Invalidation(player_id=player_id, revoked=True, ban=ban)
-                )
-            if await self.profiles.save(profile):
-                break
-        await self.apply_pending(player_id)
+                _end_streams(stored, ban)
+
+        await self._edit(player_id, receipt, replace_ban)
 
     async def delete(self, player_id: str, receipt: bytes) -> None:
-        while True:
-            profile = await self.profiles.read(player_id)
-            if profile is None:
-                raise no_such_player()
-            if not note_receipt(profile.stored.receipts, receipt):
-                break
-            if profile.stored.deleted_at:
-                raise no_such_player()
-            self._tombstone(profile.stored)
-            profile.stored.pending_invalidation.CopyFrom(
-                Invalidation(player_id=player_id, revoked=True)
-            )
-            if await self.profiles.save(profile):
-                break
+        def delete_once(stored: StoredPlayer) -> None:
+            if note_receipt(stored.receipts, receipt):
+                if stored.deleted_at:
+                    raise no_such_player()
+                self._tombstone(stored)
+                _end_streams(stored)
+
+        if not await self.profiles.update(player_id, delete_once):
+            raise no_such_player()
         await self.apply_pending(player_id)
+
+    async def _edit(
+        self, player_id: str, receipt: bytes, edit: Callable[[StoredPlayer], None]
+    ) -> StoredPlayer:
+        """Edits a living player once for each request, and applies the consequences."""
+
+        def edit_once(stored: StoredPlayer) -> None:
+            if stored.deleted_at:
+                raise no_such_player()
+            if note_receipt(stored.receipts, receipt):
+                edit(stored)
+
+        if not (stored := await self.profiles.update(player_id, edit_once)):
+            raise no_such_player()
+        await self.apply_pending(player_id)
+        return stored
 
     async def apply_pending(self, player_id: str) -> None:
         """Carry the player's last changes to other documents, or let the player expire."""
-        while profile := await self.profiles.read(player_id):
-            if await self._try_apply_pending(profile):
+        for _ in attempts():
+            profile = await self.profiles.read(player_id)
+            if not profile or await self._try_apply_pending(profile):
                 return
 
     async def _try_apply_pending(self, profile: Profile) -> bool:
@@ -204,13 +195,12 @@ class Players:
                 self._tombstone(stored)
                 # No work is under way for an idle guest, so the tombstone need not linger.
                 stored.deleted_at = stored.seen_at
-                await self.profiles.save(profile)
+                await profile.save()
                 return False
-        return await self.profiles.save(profile)
+        return await profile.save()
 
     def _tombstone(self, stored: StoredPlayer) -> None:
         kept = StoredPlayer(
-            format_version=stored.format_version,
             player_id=stored.player_id,
             user_id=stored.user_id,
             account=stored.account,
@@ -245,3 +235,15 @@ class Players:
                 errors_pb2.ERROR_REASON_SWITCHED_OFF,
                 "this server has no guests: get a token from its operator",
             )
+
+
+def _revoke_tokens(stored: StoredPlayer) -> None:
+    stored.revocations += 1
+    del stored.token_hashes[:]
+    _end_streams(stored)
+
+
+def _end_streams(stored: StoredPlayer, ban: errors_pb2.Ban | None = None) -> None:
+    """Marks the player, so that every replica ends their streams after the commit."""
+    invalidation = Invalidation(player_id=stored.player_id, revoked=True, ban=ban)
+    stored.pending_invalidation.CopyFrom(invalidation)

@@ -43,7 +43,7 @@ class Veterans:
             profile and profile.stored.rated_games and not profile.stored.HasField("proven_skill")
         ):
             await self._recount(profile.stored)
-            await self._profiles.save(profile)
+            await profile.save()
             profile = await self._profiles.find(profile.stored.player_id)
         return profile
 

@@ -1,20 +1,18 @@
 """The operator's feed of results. It is several logs, so that replicas seldom fight over one."""
 
 import asyncio
-from collections.abc import Callable
 from typing import NamedTuple
 
 from landlord.clock import millis
-from landlord.formats import FORMAT_VERSION, parse_stored
+from landlord.documents import Documents, Draft, attempts
 from landlord.formats.v1.lobby_pb2 import FeedEntry, StoredFeed, StoredFeedMarks
-from landlord.store import Change, Committed, Document, Key, Ranking, Store
+from landlord.store import Key, Ranking, Store
 from landlord.tables import Runtime
 from landlord.v1 import admin_pb2
 
 LOGS = 16
 """Part of the stored format and of every cursor: a table's log is its id's first hex digit."""
 _FEED = "feed"
-_MARKS = Key("feed-marks", "all")
 _DROPPED_AT_ONCE = 500
 _MAX_TRIM_DELAY_MS = 60_000
 
@@ -26,26 +24,12 @@ def log_key(log: int) -> Key:
     return Key(_FEED, f"{log:x}")
 
 
-async def dropped_through(store: Store) -> list[int]:
-    """By log: the stamp of the last result that is gone, or is about to go."""
-    return list((await read_marks(store)).dropped_through)
-
-
-async def read_marks(store: Store) -> StoredFeedMarks:
-    return _marks(await store.load(_MARKS))
-
-
-async def edit_marks(store: Store, edit: Callable[[StoredFeedMarks], None]) -> None:
-    while True:
-        document = await store.load(_MARKS)
-        edit(marks := _marks(document))
-        if marks == _marks(document):
-            return
-        marks.format_version = FORMAT_VERSION
-        if isinstance(
-            await store.commit(Change(_MARKS, document, marks.SerializeToString())), Committed
-        ):
-            return
+async def read_marks(store: Store) -> Draft[StoredFeedMarks]:
+    """Returns the document that says how far each log has been trimmed."""
+    marks = await Documents(store, "feed-marks", StoredFeedMarks).draft("all")
+    if not marks.base:
+        marks.stored.dropped_through.extend([0] * LOGS)
+    return marks
 
 
 def result_of(item: FeedEntry) -> Result:
@@ -75,7 +59,7 @@ class ResultFeed:
         self._clock = runtime.clock
         self._retention = millis(runtime.settings.record_retention)
         self._locks = [asyncio.Lock() for _ in range(LOGS)]
-        self._subscriptions = runtime.subscriptions
+        self._logs = Documents(runtime.store, _FEED, StoredFeed, self._due, runtime.subscriptions)
         runtime.timers.handle(_FEED, self._trim)
 
     async def add(self, result: Result) -> None:
@@ -88,45 +72,38 @@ class ResultFeed:
         else:
             item = FeedEntry(series=result)
         async with self._locks[log]:
-            while True:
-                document = await self._store.load(log_key(log))
-                stored = parse_stored(StoredFeed, document.body if document else b"")
+            for _ in attempts():
+                draft = await self._logs.draft(log_key(log).id)
                 if await self._store.place(games, member) is not None:
                     return
-                last = stored.newest_stamp or (await dropped_through(self._store))[log]
+                stored = draft.stored
+                last = stored.newest_stamp
+                last = last or (await read_marks(self._store)).stored.dropped_through[log]
                 stored.newest_stamp = item.stamp = max(self._clock(), last + 1)
-                if document is None:
+                if not draft.base:
                     stored.first_stamp = stored.oldest_stamp = item.stamp
-                change = self._change(log, document, stored)._replace(
-                    entry=item.SerializeToString(),
-                    rankings=(Ranking(games, member, 0),),
-                )
-                if isinstance(await self._subscriptions.commit(change), Committed):
+                if await draft.save(Ranking(games, member, 0), entry=item.SerializeToString()):
                     return
 
     async def _trim(self, name: str) -> None:
-        """Drop the oldest results. The log's start is read once, however busy its end is."""
-        log = int(name, 16)
-        seen = await self._store.load(log_key(log))
-        if seen is None:
+        """Drops the oldest results. The log's start is read once, however busy its end is."""
+        if not (seen := await self._logs.get(name)):
             return
-        first_stamp = parse_stored(StoredFeed, seen.body).first_stamp
+        log = int(name, 16)
         expired = await self._find_expired(log)
         await self._mark(log, expired.last_stamp)
-        removals = tuple(Ranking(_games_key(log), game_id, None) for game_id in expired.game_ids)
+        removals = [Ranking(_games_key(log), game_id, None) for game_id in expired.game_ids]
         async with self._locks[log]:
-            while document := await self._store.load(log_key(log)):
-                stored = parse_stored(StoredFeed, document.body)
-                if stored.first_stamp != first_stamp:
+            for _ in attempts():
+                draft = await self._logs.read(name)
+                if not draft or draft.stored.first_stamp != seen.first_stamp:
                     return
-                stored.oldest_stamp = expired.next_stamp
-                if expired.keep_from > document.version:
-                    change = Change(log_key(log), document, None, rankings=removals)
+                draft.stored.oldest_stamp = expired.next_stamp
+                if expired.keep_from > draft.version:
+                    done = await draft.delete(*removals)
                 else:
-                    change = self._change(log, document, stored)._replace(
-                        entry=b"", keep_from=expired.keep_from, rankings=removals
-                    )
-                if isinstance(await self._store.commit(change), Committed):
+                    done = await draft.save(*removals, entry=b"", keep_from=expired.keep_from)
+                if done:
                     return
 
     async def _find_expired(self, log: int) -> _Expired:
@@ -144,17 +121,18 @@ class ResultFeed:
         return _Expired(game_ids, last_stamp, keep_from, next_stamp=0)
 
     async def _mark(self, log: int, stamp: int) -> None:
-        def advance(marks: StoredFeedMarks) -> None:
-            marks.dropped_through[log] = max(marks.dropped_through[log], stamp)
+        for _ in attempts():
+            marks = await read_marks(self._store)
+            if stamp <= marks.stored.dropped_through[log]:
+                return
+            marks.stored.dropped_through[log] = stamp
+            if await marks.save():
+                return
 
-        await edit_marks(self._store, advance)
-
-    def _change(self, log: int, base: Document | None, stored: StoredFeed) -> Change:
-        stored.format_version = FORMAT_VERSION
+    def _due(self, stored: StoredFeed) -> int:
         # The delay lets one trim drop many results.
         delay = min(self._retention // 20, _MAX_TRIM_DELAY_MS)
-        due = stored.oldest_stamp + self._retention + delay
-        return Change(log_key(log), base, stored.SerializeToString(), due)
+        return stored.oldest_stamp + self._retention + delay
 
 
 def _id_of(result: Result) -> str:
@@ -163,9 +141,3 @@ def _id_of(result: Result) -> str:
 
 def _games_key(log: int) -> Key:
     return Key("feed-games", log_key(log).id)
-
-
-def _marks(document: Document | None) -> StoredFeedMarks:
-    if document is None:
-        return StoredFeedMarks(dropped_through=[0] * LOGS)
-    return parse_stored(StoredFeedMarks, document.body)

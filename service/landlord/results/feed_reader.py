@@ -15,7 +15,7 @@ from landlord.errors import RefusedError, invalid
 from landlord.formats import parse_stored
 from landlord.formats.v1.lobby_pb2 import FeedCursor, FeedEntry
 from landlord.pagination import page_size
-from landlord.results.feed import LOGS, Result, dropped_through, log_key, result_of
+from landlord.results.feed import LOGS, Result, log_key, read_marks, result_of
 from landlord.store import Entry
 from landlord.subscriptions import Wait, wait_and_clear
 from landlord.tables import Runtime
@@ -73,7 +73,8 @@ class FeedReader:
                 *(self._unread(*at, per_log) for at in enumerate(positions))
             )
             # Read after the logs, so the marks tell of every trim that those have had.
-            for position, mark in zip(positions, await dropped_through(self._store), strict=True):
+            marks = (await read_marks(self._store)).stored.dropped_through
+            for position, mark in zip(positions, marks, strict=True):
                 if not position.version:
                     _start_after(position, mark, is_resumed=bool(cursor))
             results += _take(logs, positions, size, per_log)

@@ -7,8 +7,8 @@ from contextlib import suppress
 from hashlib import sha256
 
 from landlord.clock import millis
+from landlord.documents import Documents, Draft, attempts
 from landlord.errors import RefusedError, invalid
-from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.lobby_pb2 import StoredMatch
 from landlord.players import bans
 from landlord.players.accounts import Accounts, hash_operator_id
@@ -17,7 +17,7 @@ from landlord.players.receipts import operator_receipt
 from landlord.results.purses import MATCH, MAX_PURSE, Purses
 from landlord.rules import SEATS, Rules
 from landlord.settings import HOUR
-from landlord.store import Change, Committed, Document, Key
+from landlord.store import Key
 from landlord.tables import Runtime, TableId, TablePlan, house_bot, invite_code, table_id_of
 from landlord.tables.core import series
 from landlord.timers import LEASE_MS
@@ -33,7 +33,7 @@ class Matches:
     def __init__(
         self, runtime: Runtime, profiles: Profiles, accounts: Accounts, purses: Purses
     ) -> None:
-        self._store = runtime.store
+        self._matches = Documents(runtime.store, MATCH, StoredMatch, self._due)
         self._clock = runtime.clock
         self._tables = runtime.tables
         self._retention = millis(runtime.settings.record_retention)
@@ -46,15 +46,14 @@ class Matches:
 
     async def create(self, request: admin_pb2.CreateMatchRequest, rules: Rules) -> str:
         """Open the table, unless this match has had one. Gives its invite code."""
-        key, fingerprint = _key_of(request), _fingerprint(request, rules)
+        name, fingerprint = _document_id(request), _fingerprint(request, rules)
         if not request.private and None in (rules.bid_time, rules.double_time, rules.play_time):
             raise invalid("only a private table may have no clock")
         series.require_length(request.games)
         purses, wait = _purses(request.seats), self._wait_of(request)
-        while True:
-            if not (document := await self._store.load(key)):
+        for _ in attempts():
+            if not (draft := await self._matches.read(name)):
                 stored = StoredMatch(
-                    format_version=FORMAT_VERSION,
                     match_id=request.match_id,
                     fingerprint=fingerprint,
                     invite_code=invite_code(secrets.token_bytes(32), b"match"),
@@ -67,67 +66,66 @@ class Matches:
                     wait=wait,
                     needs_purses=bool(purses),
                 )
-                due = self._clock() + LEASE_MS
-                await self._store.commit(Change(key, None, stored.SerializeToString(), due))
-                continue
-            stored = parse_stored(StoredMatch, document.body)
-            if stored.fingerprint != fingerprint:
+                await self._matches.create(name, stored)
+            elif draft.stored.fingerprint != fingerprint:
                 field = "match_id" if request.match_id else "request_id"
                 raise RefusedError(
                     errors_pb2.ERROR_REASON_ALREADY_EXISTS,
                     f"that {field} already names a match with other seats or options",
                 )
-            if stored.opened_at:
-                return stored.invite_code
-            await self._open(key, document)
+            elif draft.stored.opened_at:
+                code = draft.stored.invite_code
+                break
+            else:
+                await self._open(draft)
+        return code
 
     async def table_of(self, match_id: str) -> TableId:
-        key = Key(MATCH, hash_operator_id("match_id", match_id))
-        while document := await self._store.load(key):
-            stored = parse_stored(StoredMatch, document.body)
+        name = hash_operator_id("match_id", match_id)
+        while stored := await self._matches.get(name):
             if stored.opened_at:
                 return table_id_of(stored.invite_code)
-            await self._on_due(key.id)
+            await self._on_due(name)
         raise RefusedError(errors_pb2.ERROR_REASON_NOT_FOUND, "no match has that match_id")
 
-    async def _open(self, key: Key, document: Document) -> None:
-        """Take one step towards an open table. A refused match is forgotten, and its id free."""
-        stored, now = parse_stored(StoredMatch, document.body), self._clock()
+    async def _open(self, draft: Draft[StoredMatch]) -> None:
+        """Takes the purses, or else opens the table. A refused match is deleted, to free its id."""
+        stored = draft.stored
         if stored.needs_purses:
             try:
-                await self._purses.take(key.id, stored)
+                await self._purses.take(draft.id, stored)
             except RefusedError:
-                # Unless another replica has found them all free meanwhile.
-                if isinstance(await self._store.commit(Change(key, document, None)), Committed):
+                # The deletion fails if another replica has found the purses free meanwhile.
+                if await draft.delete():
                     raise
                 return
-            stored.needs_purses, due = False, now + LEASE_MS
+            stored.needs_purses = False
         else:
             await self._tables.open(_plan(stored))
-            stored.opened_at, due = now, now + self._recheck
+            stored.opened_at = self._clock()
             stored.ClearField("occupants")
             stored.ClearField("rules")
-        await self._store.commit(Change(key, document, stored.SerializeToString(), due))
+        await draft.save()
 
     async def _on_due(self, name: str) -> None:
-        """Open the table, and later forget the match: once its result has left the feed."""
-        key = Key(MATCH, name)
-        document = await self._store.load(key)
-        if document is None:
+        """Opens the table, and deletes the match once its result has left the feed."""
+        if not (draft := await self._matches.read(name)):
             return
-        stored, now = parse_stored(StoredMatch, document.body), self._clock()
+        stored = draft.stored
         if not stored.opened_at:
             with suppress(RefusedError):
-                await self._open(key, document)
-            return
-        if not stored.closed_by:
-            if not await self._tables.find(table_id_of(stored.invite_code)):
-                stored.closed_by = now
-        elif stored.closed_by + self._retention <= now:
-            await self._store.commit(Change(key, document, None))
-            return
-        due = stored.closed_by + self._retention if stored.closed_by else now + self._recheck
-        await self._store.commit(Change(key, document, stored.SerializeToString(), due))
+                await self._open(draft)
+        elif stored.closed_by and self._due(stored) <= self._clock():
+            await draft.delete()
+        else:
+            if not (stored.closed_by or await self._tables.find(table_id_of(stored.invite_code))):
+                stored.closed_by = self._clock()
+            await draft.save()
+
+    def _due(self, stored: StoredMatch) -> int:
+        if stored.closed_by:
+            return stored.closed_by + self._retention
+        return self._clock() + (self._recheck if stored.opened_at else LEASE_MS)
 
     def _wait_of(self, request: admin_pb2.CreateMatchRequest) -> int:
         if not request.HasField("wait_time"):
@@ -176,11 +174,11 @@ def _purses(seats: Sequence[admin_pb2.SeatAssignment]) -> list[int]:
     return [seat.purse for seat in seats] if any(seat.purse for seat in seats) else []
 
 
-def _key_of(request: admin_pb2.CreateMatchRequest) -> Key:
+def _document_id(request: admin_pb2.CreateMatchRequest) -> str:
     receipt = operator_receipt("match", request.request_id)
     if request.match_id:
-        return Key(MATCH, hash_operator_id("match_id", request.match_id))
-    return Key(MATCH, (receipt or secrets.token_bytes(16)).hex())
+        return hash_operator_id("match_id", request.match_id)
+    return (receipt or secrets.token_bytes(16)).hex()
 
 
 def _fingerprint(request: admin_pb2.CreateMatchRequest, rules: Rules) -> bytes:

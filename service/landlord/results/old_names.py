@@ -5,8 +5,8 @@ They are taken out once. Readers get names from the records, as they do for late
 
 import asyncio
 
-from landlord.formats.v1.lobby_pb2 import FeedEntry, StoredFeedMarks
-from landlord.results.feed import LOGS, edit_marks, log_key, read_marks, remove_name
+from landlord.formats.v1.lobby_pb2 import FeedEntry
+from landlord.results.feed import LOGS, log_key, read_marks, remove_name
 from landlord.store import Entry, Key, Store, StoreError
 from landlord.tables import Runtime
 
@@ -16,16 +16,13 @@ _RETRY_SECONDS = 1
 
 async def look_for_old_names(runtime: Runtime) -> None:
     store = runtime.store
-    if (await read_marks(store)).names_removed:
+    if (await read_marks(store)).stored.names_removed:
         return
     if any(await asyncio.gather(*(store.load(log_key(log)) for log in range(LOGS)))):
         runtime.background.start(_take_out(store))
 
 
 async def _take_out(store: Store) -> None:
-    def note(marks: StoredFeedMarks) -> None:
-        marks.names_removed = True
-
     while True:
         try:
             for key in map(log_key, range(LOGS)):
@@ -33,7 +30,10 @@ async def _take_out(store: Store) -> None:
                 while entries := await store.read_log(key, start, _AT_ONCE):
                     await asyncio.gather(*(_amend(store, key, entry) for entry in entries))
                     start = entries[-1].version + 1
-            return await edit_marks(store, note)
+            while not (marks := await read_marks(store)).stored.names_removed:
+                marks.stored.names_removed = True
+                await marks.save()
+            return
         except StoreError:
             await asyncio.sleep(_RETRY_SECONDS)
 

@@ -5,12 +5,11 @@ been refused, or has closed and put its results in the feed. So no crash leaves 
 """
 
 from landlord.clock import millis
+from landlord.documents import Documents, attempts
 from landlord.errors import RefusedError
-from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.lobby_pb2 import StoredMatch, StoredPurse
 from landlord.players.profiles import Profiles
 from landlord.results.series import EndedSeries
-from landlord.store import Change, Committed, Key
 from landlord.tables import Runtime, TableId, table_id_of
 from landlord.v1 import errors_pb2
 
@@ -21,18 +20,20 @@ _PURSE = "purse"
 
 class Purses:
     def __init__(self, runtime: Runtime, profiles: Profiles, series: EndedSeries) -> None:
-        self._store = runtime.store
-        self._clock = runtime.clock
+        recheck = millis(runtime.settings.table_retention)
+        self._purses = Documents(
+            runtime.store, _PURSE, StoredPurse, lambda _: runtime.clock() + recheck
+        )
+        self._matches = Documents(runtime.store, MATCH, StoredMatch)
         self._tables = runtime.tables
         self._profiles = profiles
         self._series = series
-        self._recheck = millis(runtime.settings.table_retention)
         runtime.timers.handle(_PURSE, self._on_due)
 
     async def take(self, name: str, match: StoredMatch) -> None:
         """Take every player's for this match, or refuse. It may run twice at once."""
         table_id = table_id_of(match.invite_code)
-        ours = StoredPurse(format_version=FORMAT_VERSION, match=name, table_id=table_id)
+        ours = StoredPurse(match=name, table_id=table_id)
         seats = {
             owner: seat
             for seat, occupant in enumerate(match.occupants)
@@ -41,7 +42,7 @@ class Purses:
         }
         # In one order for all, so that of two matches that race, one gets through.
         for owner, seat in sorted(seats.items()):
-            await self._take(Key(_PURSE, owner), ours, seat)
+            await self._take(owner, ours, seat)
 
     async def _owners(self, player_id: str) -> list[str]:
         """The player, and any account of theirs: a user who is deleted returns as a new player."""
@@ -49,25 +50,23 @@ class Purses:
         account = profile.stored.account if profile else ""
         return [player_id, account] if account else [player_id]
 
-    async def _take(self, key: Key, ours: StoredPurse, seat: int) -> None:
-        while True:
-            if document := await self._store.load(key):
-                theirs = parse_stored(StoredPurse, document.body)
-                if theirs.table_id == ours.table_id:
-                    return
-                if await self._is_held(theirs):
-                    raise RefusedError(
-                        errors_pb2.ERROR_REASON_PURSE_IN_USE,
-                        f"seat {seat}: the player has a purse at table {theirs.table_id}, "
-                        "which has not closed",
-                    )
-            change = Change(key, document, ours.SerializeToString(), self._clock() + self._recheck)
-            if isinstance(await self._store.commit(change), Committed):
+    async def _take(self, owner: str, ours: StoredPurse, seat: int) -> None:
+        for _ in attempts():
+            purse = await self._purses.draft(owner)
+            if purse.stored.table_id == ours.table_id:
+                return
+            if purse.base and await self._is_held(purse.stored):
+                raise RefusedError(
+                    errors_pb2.ERROR_REASON_PURSE_IN_USE,
+                    f"seat {seat}: the player has a purse at table {purse.stored.table_id}, "
+                    "which has not closed",
+                )
+            purse.stored.CopyFrom(ours)
+            if await purse.save():
                 return
 
     async def _is_held(self, purse: StoredPurse) -> bool:
-        document = await self._store.load(Key(MATCH, purse.match))
-        match = document and parse_stored(StoredMatch, document.body)
+        match = await self._matches.get(purse.match)
         if not match or table_id_of(match.invite_code) != purse.table_id:
             return False
         table = await self._tables.find(TableId(purse.table_id))
@@ -81,7 +80,5 @@ class Purses:
         return False
 
     async def _on_due(self, owner: str) -> None:
-        if document := await self._store.load(key := Key(_PURSE, owner)):
-            is_held = await self._is_held(parse_stored(StoredPurse, document.body))
-            body, due = document.body if is_held else None, self._clock() + self._recheck
-            await self._store.commit(Change(key, document, body, due))
+        if purse := await self._purses.read(owner):
+            await (purse.save() if await self._is_held(purse.stored) else purse.delete())

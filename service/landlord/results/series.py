@@ -1,19 +1,18 @@
 """Series that have ended: each joins the feed after its games, and is kept as long as they are."""
 
 from landlord.clock import millis
-from landlord.formats import parse_stored
+from landlord.documents import Documents
 from landlord.formats.v1.table_pb2 import StoredSeries
 from landlord.players.profiles import Profiles
 from landlord.results.feed import ResultFeed
-from landlord.store import Change
 from landlord.tables import Runtime
-from landlord.tables.records import SERIES, series_key
+from landlord.tables.records import SERIES
 from landlord.v1 import admin_pb2
 
 
 class EndedSeries:
     def __init__(self, runtime: Runtime, profiles: Profiles, feed: ResultFeed) -> None:
-        self._store = runtime.store
+        self._documents = Documents(runtime.store, SERIES, StoredSeries, self._expiry)
         self._clock = runtime.clock
         self._records = runtime.tables.records
         self._retention = millis(runtime.settings.record_retention)
@@ -23,22 +22,21 @@ class EndedSeries:
 
     async def find(self, table_id: str) -> admin_pb2.SeriesResult | None:
         """Without players' names."""
-        document = await self._store.load(series_key(table_id))
-        return document and await self._result(table_id, parse_stored(StoredSeries, document.body))
+        stored = await self._documents.get(table_id)
+        return stored and await self._result(table_id, stored)
 
     async def settle(self, table_id: str) -> None:
         """Put the end of the table's series in the feed, if it has ended, or let it expire."""
-        document = await self._store.load(key := series_key(table_id))
-        if document is None:
+        if not (draft := await self._documents.read(table_id)):
             return
-        stored = parse_stored(StoredSeries, document.body)
-        expiry = stored.ended_at + self._retention
-        if not stored.settled:
+        if not (stored := draft.stored).settled:
             await self._records.settle(stored.series.sheet[-1].game_id)
             await self._feed.add(await self._result(table_id, stored))
             stored.settled = True
-        body = stored.SerializeToString() if self._clock() < expiry else None
-        await self._store.commit(Change(key, document, body, expiry))
+        await (draft.save() if self._clock() < self._expiry(stored) else draft.delete())
+
+    def _expiry(self, stored: StoredSeries) -> int:
+        return stored.ended_at + self._retention
 
     async def _result(self, table_id: str, stored: StoredSeries) -> admin_pb2.SeriesResult:
         result = admin_pb2.SeriesResult(

@@ -3,16 +3,16 @@
 import asyncio
 from collections.abc import Sequence
 
-from landlord.formats import parse_stored
+from landlord.documents import attempts
 from landlord.formats.v1.lobby_pb2 import StoredPlayer, StoredRatedGame
 from landlord.players import ratings
-from landlord.players.history import has_won, history_key, outcome_of, rated_game_key
+from landlord.players.history import has_won, history_key, outcome_of, rated_games
 from landlord.players.profiles import Profile
 from landlord.players.service import Players
 from landlord.players.veterans import Veterans
 from landlord.results.feed import ResultFeed
 from landlord.results.matches import games_key
-from landlord.store import Change, Conflict, Ranking
+from landlord.store import Ranking
 from landlord.tables import EndedGame, Runtime
 from landlord.v1 import admin_pb2, game_pb2, record_pb2, table_pb2
 
@@ -27,6 +27,7 @@ class Settlement:
         self._records = runtime.tables.records
         self._veterans = veterans
         self._feed = feed
+        self._rated_games = rated_games(runtime.store)
 
     async def settle(self, ended: EndedGame) -> None:
         player_ids = [player.player_id for player in ended.stored.players]
@@ -57,9 +58,7 @@ class Settlement:
         keys += [games_key(ended.table_id)] if ended.stored.match_id else []
         await self._store.rank([Ranking(key, ended.game_id, None) for key in keys])
         if ended.stored.mode == table_pb2.MODE_RATED:
-            key = rated_game_key(ended.game_id)
-            if document := await self._store.load(key):
-                await self._store.commit(Change(key, document, None))
+            await self._rated_games.delete(ended.game_id)
 
     async def _store_rating_changes(
         self, ended: EndedGame, outcome: game_pb2.Outcome, profiles: Sequence[Profile | None]
@@ -70,11 +69,9 @@ class Settlement:
         for seat, player in enumerate(players):
             if player:
                 ratings.preview(rated, seat, player, ended.stored.away[seat])
-        change = Change(rated_game_key(ended.game_id), None, rated.SerializeToString())
-        result = await self._store.commit(change)
-        if isinstance(result, Conflict) and result.document:
-            return parse_stored(StoredRatedGame, result.document.body)
-        return rated
+        if await self._rated_games.create(ended.game_id, rated):
+            return rated
+        return await self._rated_games.get(ended.game_id) or rated
 
     async def _count(
         self, ended: EndedGame, seat: int, profile: Profile | None, rated: StoredRatedGame | None
@@ -84,7 +81,9 @@ class Settlement:
         Gives the player, unless they have been deleted.
         """
         ended_at = ended.stored.ended_at
-        while profile:
+        for _ in attempts():
+            if not profile:
+                return None
             stored, history = profile.stored, history_key(profile.stored.player_id)
             if await self._store.place(history, ended.game_id) is not None:
                 break
@@ -92,7 +91,7 @@ class Settlement:
             _tally(stored, ended, seat)
             if rated:
                 ratings.apply(stored, rated, seat, ended.stored.away[seat])
-            if await self._profiles.save(profile, Ranking(history, ended.game_id, ended_at)):
+            if await profile.save(Ranking(history, ended.game_id, ended_at)):
                 break
             profile = await self._profiles.find(stored.player_id)
         if profile and profile.stored.needs_ranking:

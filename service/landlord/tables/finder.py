@@ -3,11 +3,10 @@
 import secrets
 from hashlib import sha256
 
+from landlord.documents import Documents
 from landlord.errors import RefusedError, invalid
-from landlord.formats import FORMAT_VERSION, parse_stored
 from landlord.formats.v1.table_pb2 import StoredNextTable
 from landlord.rules import Rules
-from landlord.store import Change, Key
 from landlord.tables.core.plan import TablePlan
 from landlord.tables.identity import Caller, TableId, invite_code, table_id_of
 from landlord.tables.runtime import Runtime
@@ -29,8 +28,9 @@ class TableFinder:
     """Those who find no table agree on the code of the next one, so that they make only one."""
 
     def __init__(self, runtime: Runtime) -> None:
-        self._store = runtime.store
-        self._clock = runtime.clock
+        self._next_tables = Documents(
+            runtime.store, _NEXT_TABLE, StoredNextTable, lambda _: runtime.clock() + _NEXT_TABLE_MS
+        )
         self._tables = runtime.tables
         runtime.timers.handle(_NEXT_TABLE, self._forget)
 
@@ -61,10 +61,9 @@ class TableFinder:
     ) -> Snapshot:
         self._tables.require_player_tables()
         terms = convert.rules_to_proto(rules).SerializeToString(deterministic=True)
-        key = Key(_NEXT_TABLE, sha256(terms).hexdigest()[:20])
         while True:
-            if document := await self._store.load(key):
-                code = parse_stored(StoredNextTable, document.body).invite_code
+            next_table = await self._next_tables.draft(sha256(terms).hexdigest()[:20])
+            if code := next_table.stored.invite_code:
                 table = await self._tables.find(table_id_of(code))
                 if table is None or caller.player_id not in table.players:
                     plan = TablePlan(
@@ -73,10 +72,8 @@ class TableFinder:
                     table = table or await self._tables.open(plan)
                     if seated := await self._sit(caller, receipt, table.id, show_hand):
                         return seated
-            code = invite_code(secrets.token_bytes(32), b"gathering")
-            body = StoredNextTable(format_version=FORMAT_VERSION, invite_code=code)
-            due = self._clock() + _NEXT_TABLE_MS
-            await self._store.commit(Change(key, document, body.SerializeToString(), due))
+            next_table.stored.invite_code = invite_code(secrets.token_bytes(32), b"gathering")
+            await next_table.save()
 
     async def _sit(
         self, caller: Caller, receipt: bytes, table_id: TableId, show_hand: bool
@@ -89,8 +86,8 @@ class TableFinder:
             return None
 
     async def _forget(self, name: str) -> None:
-        if document := await self._store.load(key := Key(_NEXT_TABLE, name)):
-            await self._store.commit(Change(key, document, None))
+        if next_table := await self._next_tables.read(name):
+            await next_table.delete()
 
 
 def _rules_match(rules: Rules, wanted: Rules | None) -> bool:

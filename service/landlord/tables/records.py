@@ -6,12 +6,12 @@ from collections.abc import Awaitable, Callable
 from functools import cached_property
 
 from landlord.clock import Clock, millis
+from landlord.documents import Documents
 from landlord.errors import RefusedError, invalid
-from landlord.formats import parse_stored
 from landlord.formats.v1.table_pb2 import StoredRecord
 from landlord.rules import Game
 from landlord.settings import Settings
-from landlord.store import Change, Committed, Key, Store
+from landlord.store import Key, Store
 from landlord.tables.core import games
 from landlord.tables.identity import OPERATOR, TableId, same_code, table_id_of, table_of_game
 from landlord.timers import Timers
@@ -108,7 +108,7 @@ class Records:
     """The commit that ends a game also makes its record, due at once. So no crash loses either."""
 
     def __init__(self, store: Store, settings: Settings, clock: Clock, timers: Timers) -> None:
-        self._store = store
+        self._documents = Documents(store, _RECORD, StoredRecord, self._due)
         self._clock = clock
         self._retention = millis(settings.record_retention)
         self.on_ended: list[Effect] = []
@@ -121,8 +121,8 @@ class Records:
 
     async def find(self, game_id: str) -> EndedGame | None:
         """For the engine's own use: it does not ask who may see the game."""
-        document = table_of_game(game_id) and await self._store.load(record_key(game_id))
-        return EndedGame(parse_stored(StoredRecord, document.body)) if document else None
+        stored = await self._documents.get(game_id) if table_of_game(game_id) else None
+        return EndedGame(stored) if stored else None
 
     async def read(self, player_id: str, game_id: str, invite_code: str = "") -> EndedGame:
         """The game, if this player may see it."""
@@ -149,7 +149,7 @@ class Records:
             raise RefusedError(
                 errors_pb2.ERROR_REASON_NOT_PERMITTED, "only those who played a game can share it"
             )
-        await self._change(game_id, give_code)
+        await self._documents.update(game_id, give_code)
         return (await self.read(player_id, game_id)).stored.share_code
 
     async def read_shared(self, code: str) -> EndedGame:
@@ -166,7 +166,7 @@ class Records:
             if stored.withheld:
                 stored.withheld = stored.settled = False
 
-        await self._change(game_id, open_up)
+        await self._documents.update(game_id, open_up)
 
     async def remove_name(self, game_id: str, player_id: str) -> None:
         """Take a deleted player's name off the record."""
@@ -176,20 +176,9 @@ class Records:
                 if player.player_id == player_id:
                     player.name = ""
 
-        await self._change(game_id, blank)
+        await self._documents.update(game_id, blank)
         if self.on_name_removed and (table_id := table_of_game(game_id)):
             await self.on_name_removed(table_id, player_id)
-
-    async def _change(self, game_id: str, edit: Callable[[StoredRecord], None]) -> None:
-        key = record_key(game_id)
-        while document := await self._store.load(key):
-            stored = parse_stored(StoredRecord, document.body)
-            edit(stored)
-            if (body := stored.SerializeToString()) == document.body:
-                return
-            change = Change(key, document, body, due=self._clock())
-            if isinstance(await self._store.commit(change), Committed):
-                return
 
     async def settle(self, game_id: str) -> None:
         """Return once the game's effects have been applied."""
@@ -198,24 +187,25 @@ class Records:
             await self._on_due(game_id)
 
     async def _on_due(self, game_id: str) -> None:
-        key = record_key(game_id)
-        document = await self._store.load(key)
-        if document is None:
+        if not (draft := await self._documents.read(game_id)):
             return
-        stored = parse_stored(StoredRecord, document.body)
-        ended = EndedGame(stored)
-        expiry = None if stored.withheld else stored.ended_at + self._retention
-        if stored.settled and expiry is not None and expiry <= self._clock():
-            for effect in self.on_expired:
-                await effect(ended)
-            await self._store.commit(Change(key, document, None))
-            return
+        ended = EndedGame(stored := draft.stored)
         if not stored.settled:
             await self.settle(stored.previous_game_id)
             for effect in self.on_ended:
                 await effect(ended)
             stored.settled = True
-        await self._store.commit(Change(key, document, stored.SerializeToString(), due=expiry))
+        elif (expiry := self._due(stored)) and expiry <= self._clock():
+            for effect in self.on_expired:
+                await effect(ended)
+            await draft.delete()
+            return
+        await draft.save()
+
+    def _due(self, stored: StoredRecord) -> int | None:
+        if not stored.settled:
+            return self._clock()
+        return None if stored.withheld else stored.ended_at + self._retention
 
 
 def _no_such_record() -> RefusedError:

@@ -110,10 +110,8 @@ class TableRepository:
                 return result
             if isinstance(result, Repeated):
                 return await self._repeated_result(table_id, result.version)
-            base, is_checked = (
-                result.document and self.from_document(table_id, result.document),
-                True,
-            )
+            base = result.document and self.from_document(table_id, result.document)
+            is_checked = True
         raise StoreError("the table keeps changing under this call")
 
     async def create(self, plan: TablePlan) -> Snapshot:

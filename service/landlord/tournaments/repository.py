@@ -3,18 +3,17 @@
 import asyncio
 import re
 from collections.abc import Callable, Iterable
-from contextlib import AbstractAsyncContextManager
 from weakref import WeakValueDictionary
 
 from landlord.clock import millis
+from landlord.documents import Documents, attempts
 from landlord.errors import RefusedError, invalid
-from landlord.formats import FORMAT_VERSION, parse_stored
+from landlord.formats import FORMAT_VERSION
 from landlord.formats.v1.modes_pb2 import StoredDealResult, StoredTournament
 from landlord.settings import DAY
-from landlord.store import Change, Conflict, Creation, Document, Key, Repeated
-from landlord.subscriptions import Subscriber, Subscription
+from landlord.store import Creation
 from landlord.tables import Runtime, table_id_of
-from landlord.tournaments import rounds, seeds
+from landlord.tournaments import rounds
 from landlord.tournaments.entrants import no_such_tournament
 from landlord.v1 import tournament_pb2
 from landlord.v1.tournament_pb2 import DealResult
@@ -41,79 +40,60 @@ def find_tournament_id(tournament_id: str, code: str = "") -> str:
 
 class TournamentRepository:
     def __init__(self, runtime: Runtime) -> None:
-        self._store = runtime.store
+        store = self._store = runtime.store
+        self.documents = Documents(
+            store, TOURNAMENT, StoredTournament, self._due, runtime.subscriptions
+        )
+        self._deals = Documents(store, "deal-result", StoredDealResult)
         self._clock = runtime.clock
         self._retention = millis(runtime.settings.record_retention)
-        self._subscriptions = runtime.subscriptions
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def find(self, tournament_id: str) -> StoredTournament | None:
-        document = await self._store.load(Key(TOURNAMENT, tournament_id))
-        return _parse(document) if document else None
-
-    def subscribe(
-        self, tournament_id: str, subscriber: Subscriber
-    ) -> AbstractAsyncContextManager[Subscription]:
-        return self._subscriptions.subscribe(Key(TOURNAMENT, tournament_id), subscriber)
-
-    async def create(self, stored: StoredTournament) -> None:
-        """Store a new tournament, unless one has its id."""
-        key = Key(TOURNAMENT, stored.tournament.tournament_id)
-        await self._store.commit(Change(key, None, stored.SerializeToString(), self._due(stored)))
+        return await self.documents.get(tournament_id)
 
     async def change(
         self, tournament_id: str, edit: Edit, receipt: bytes = b""
     ) -> StoredTournament | None:
         """Apply the edit once for each receipt. Gives the tournament afterwards, if it exists."""
-        key = Key(TOURNAMENT, tournament_id)
+        key = self.documents.key(tournament_id)
         # Calls on one replica take turns, where they would otherwise all conflict and retry.
         async with self._locks.setdefault(tournament_id, asyncio.Lock()):
-            document = await self._store.load(key)
-            while document:
-                stored = _parse(document)
+            for _ in attempts():
+                if not (draft := await self.documents.read(tournament_id)):
+                    return None
+                refusal, keep_from = None, max(draft.version - _RECEIPT_COMMITS, 0)
                 try:
-                    scored = edit(stored) or ()
-                except RefusedError:
-                    if receipt and await self._store.find_receipt(key, receipt):
-                        return await self.find(tournament_id)
-                    raise
-                change = Change(
-                    key,
-                    document,
-                    stored.SerializeToString(),
-                    self._due(stored),
-                    receipt=receipt,
-                    keep_from=max(document.version - _RECEIPT_COMMITS, 0),
-                    creations=tuple(_creation(tournament_id, deal) for deal in scored),
-                )
-                result = await self._subscriptions.commit(change)
-                if not isinstance(result, Conflict):
-                    return (
-                        await self.find(tournament_id) if isinstance(result, Repeated) else stored
-                    )
-                document = result.document
-        return None
+                    deals = [self._creation(draft.id, one) for one in edit(draft.stored) or ()]
+                    if await draft.save(receipt=receipt, keep_from=keep_from, creations=deals):
+                        return draft.stored
+                except RefusedError as error:
+                    refusal = error
+                # Having been applied before is often why a request fails now.
+                if receipt and await self._store.find_receipt(key, receipt):
+                    break
+                if refusal:
+                    raise refusal
+        return await self.find(tournament_id)
 
     async def deal_results(self, tournament_id: str, numbers: Iterable[int]) -> list[DealResult]:
-        keys = [_deal_key(tournament_id, number) for number in numbers]
-        repository = await asyncio.gather(*map(self._store.load, keys))
-        return [parse_stored(StoredDealResult, found.body).result for found in repository if found]
+        found = await asyncio.gather(*(self._deals.get(f"{tournament_id}.{n}") for n in numbers))
+        return [stored.result for stored in found if stored]
 
     def is_expired(self, stored: StoredTournament) -> bool:
         return rounds.is_over(stored) and not stored.trios and self._expiry(stored) <= self._clock()
 
     async def delete(self, stored: StoredTournament) -> None:
         """The tournament goes last, so that its due time outlives a crash on the way."""
-        tournament = stored.tournament
-        numbers = range(1, tournament.deals_scored + 1)
+        tournament_id, deals = stored.tournament.tournament_id, stored.tournament.deals_scored
         await asyncio.gather(
-            *(self._erase(_deal_key(tournament.tournament_id, n)) for n in numbers)
+            *(self._deals.delete(f"{tournament_id}.{n + 1}") for n in range(deals))
         )
-        await self._erase(Key(TOURNAMENT, tournament.tournament_id))
+        await self.documents.delete(tournament_id)
 
-    async def _erase(self, key: Key) -> None:
-        if document := await self._store.load(key):
-            await self._store.commit(Change(key, document, None))
+    def _creation(self, tournament_id: str, result: DealResult) -> Creation:
+        body = StoredDealResult(format_version=FORMAT_VERSION, result=result).SerializeToString()
+        return Creation(self._deals.key(f"{tournament_id}.{result.deal_number}"), body)
 
     def _due(self, stored: StoredTournament) -> int:
         now, status = self._clock(), stored.tournament.status
@@ -139,20 +119,3 @@ def registration_end(stored: StoredTournament) -> int:
     if tournament.HasField("start_time"):
         return tournament.start_time.ToMilliseconds()
     return tournament.create_time.ToMilliseconds() + millis(DAY)
-
-
-def _parse(document: Document) -> StoredTournament:
-    stored = parse_stored(StoredTournament, document.body)
-    if stored.format_version < 3:
-        seeds.migrate_from_format_2(stored)
-    stored.format_version = FORMAT_VERSION
-    return stored
-
-
-def _deal_key(tournament_id: str, number: int) -> Key:
-    return Key("deal-result", f"{tournament_id}.{number}")
-
-
-def _creation(tournament_id: str, result: DealResult) -> Creation:
-    stored = StoredDealResult(format_version=FORMAT_VERSION, result=result)
-    return Creation(_deal_key(tournament_id, result.deal_number), stored.SerializeToString())

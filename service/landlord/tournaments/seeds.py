@@ -4,7 +4,6 @@ A seed is drawn only when its deal's first table is about to open. So no backup 
 later deal, which the players would already have seen when the backup is restored.
 """
 
-import hmac
 import secrets
 
 from landlord.formats.v1.modes_pb2 import StoredTournament
@@ -30,13 +29,3 @@ def draw(stored: StoredTournament, deal_numbers: set[int], rolled_back_at: int) 
     for number in sorted(missing(stored, deal_numbers, rolled_back_at)):
         seed = secrets.token_bytes(_SEED_BYTES)
         stored.seeds.add(deal_number=number, seed=seed, rolled_back_at=rolled_back_at)
-
-
-def migrate_from_format_2(stored: StoredTournament) -> None:
-    """Store the seeds of the deals under way, which formats 1 and 2 derived from the secret."""
-    furthest = max((trio.deal_number for trio in stored.trios), default=0)
-    for number in range(stored.tournament.deals_scored + 1, furthest + 1):
-        seed = hmac.digest(stored.secret, b"deal %d" % number, "sha256")
-        stored.seeds.add(deal_number=number, seed=seed)
-    for deal in stored.pending:
-        deal.seed_numbers.extend([0] * len(deal.result.tables))

@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager, nullcontext
 from weakref import WeakValueDictionary
 
 from landlord.errors import RefusedError, invalid
-from landlord.formats import FORMAT_VERSION
 from landlord.formats.v1.modes_pb2 import StoredTournament
 from landlord.pagination import page_size
 from landlord.players import ratings
@@ -38,7 +37,7 @@ class Tournaments:
         self._indexes = TournamentIndexes(runtime.store, self._repository)
         self._views = TournamentViews(runtime)
         self._director = Director(runtime, self._repository, self._indexes, self._views)
-        self.streams = TournamentStreams(self._repository, self._views)
+        self.streams = TournamentStreams(runtime.subscriptions, self._views)
         self._entering: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def create(
@@ -55,7 +54,7 @@ class Tournaments:
         if await self._repository.find(tournament_id) is None:
             stored = self._new(caller, request, code)
             async with self._require_room(caller.player_id, stored):
-                await self._repository.create(stored)
+                await self._repository.documents.create(tournament_id, stored)
                 await self._director.advance(tournament_id)
         return await self.get(caller.player_id, tournament_id)
 
@@ -207,7 +206,6 @@ class Tournaments:
         if request.HasField("start_time"):
             tournament.start_time.FromMilliseconds(resolve_start(request.start_time, now))
         stored = StoredTournament(
-            format_version=FORMAT_VERSION,
             tournament=tournament,
             invite_code=code,
             secret=secrets.token_bytes(32),

@@ -8,10 +8,10 @@ from weakref import WeakValueDictionary
 
 from landlord.formats import parse_stored
 from landlord.formats.v1.modes_pb2 import StoredTournament
-from landlord.store import Document
-from landlord.subscriptions import Subscription, Wait, wait_and_clear
+from landlord.store import Document, Key
+from landlord.subscriptions import Subscription, Subscriptions, Wait, wait_and_clear
 from landlord.tournaments import entrants, rounds, scoring
-from landlord.tournaments.repository import TournamentRepository, find_tournament_id
+from landlord.tournaments.repository import TOURNAMENT, find_tournament_id
 from landlord.tournaments.views import TournamentViews
 from landlord.v1 import tournament_pb2 as api
 
@@ -111,8 +111,8 @@ def _players_concerned(before: StoredTournament, after: StoredTournament) -> lis
 
 
 class TournamentStreams:
-    def __init__(self, repository: TournamentRepository, views: TournamentViews) -> None:
-        self._repository = repository
+    def __init__(self, subscriptions: Subscriptions, views: TournamentViews) -> None:
+        self._subscriptions = subscriptions
         self._views = views
         self._audiences: WeakValueDictionary[str, _Audience] = WeakValueDictionary()
 
@@ -120,9 +120,10 @@ class TournamentStreams:
         self, player_id: str, request: api.WatchTournamentRequest, wait: Wait
     ) -> AsyncGenerator[api.WatchTournamentResponse, None]:
         tournament_id = find_tournament_id(request.tournament_id, request.invite_code)
+        key = Key(TOURNAMENT, tournament_id)
         audience = self._audiences.setdefault(tournament_id, _Audience())
         async with AsyncExitStack() as stack:
-            subscribing = self._repository.subscribe(tournament_id, audience.on_change)
+            subscribing = self._subscriptions.subscribe(key, audience.on_change)
             audience.subscription = await stack.enter_async_context(subscribing)
             changed = stack.enter_context(audience.add(player_id, request.standings))
             sent, listed = api.Tournament(), None
