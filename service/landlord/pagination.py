@@ -23,3 +23,8 @@ async def read_page(
         raise invalid("page_token is not one that this call returned")
     page = await store.ranked(key, size + 1, (match[1], float(match[2])) if match else None)
     return page[:size], "{}_{!r}".format(*page[size - 1]) if len(page) > size else ""
+
+
+async def read_all(store: Store, key: Key) -> list[tuple[str, float]]:
+    count = await store.count(key)
+    return await store.ranked(key, count) if count else []

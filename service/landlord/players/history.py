@@ -1,7 +1,6 @@
 """Each player's games: a ranked set of record ids, by the time that they ended."""
 
 import asyncio
-from collections.abc import AsyncIterator
 
 from landlord.documents import Documents
 from landlord.formats.v1.lobby_pb2 import StoredRatedGame
@@ -47,16 +46,6 @@ class History:
         while page := await self._store.ranked(key, _AT_ONCE):
             await asyncio.gather(*(self._records.remove_name(game, player_id) for game, _ in page))
             await self._store.rank([Ranking(key, game_id, None) for game_id, _ in page])
-
-    async def rated_games(self, player_id: str) -> AsyncIterator[tuple[EndedGame, StoredRatedGame]]:
-        """Those that are still kept."""
-        after = None
-        while page := await self._store.ranked(history_key(player_id), _AT_ONCE, after):
-            after = page[-1]
-            for game_id, _ in page:
-                rated = await rated_games(self._store).get(game_id)
-                if rated and (ended := await self._records.find(game_id)):
-                    yield ended, rated
 
     async def _summary(self, player_id: str, game_id: str) -> player_pb2.GameSummary | None:
         ended = await self._records.find(game_id)

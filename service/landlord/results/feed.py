@@ -36,7 +36,7 @@ def result_of(item: FeedEntry) -> Result:
     return item.series if item.HasField("series") else item.result
 
 
-def remove_name(result: Result) -> None:
+def remove_names(result: Result) -> None:
     """Players' names stay in the record alone, where a deletion can find them."""
     for seat in result.seats:
         if seat.occupant.player_id:
@@ -66,7 +66,7 @@ class ResultFeed:
         """Append the result unless it is there, which a set of the log's game ids shows."""
         log = int(result.table_id[0], 16)
         games, member = _games_key(log), _id_of(result)
-        remove_name(result)
+        remove_names(result)
         if isinstance(result, admin_pb2.GameResult):
             item = FeedEntry(result=result)
         else:

@@ -9,7 +9,6 @@ from landlord.players import ratings
 from landlord.players.history import has_won, history_key, outcome_of, rated_games
 from landlord.players.profiles import Profile
 from landlord.players.service import Players
-from landlord.players.veterans import Veterans
 from landlord.results.feed import ResultFeed
 from landlord.results.matches import games_key
 from landlord.store import Ranking
@@ -18,14 +17,11 @@ from landlord.v1 import admin_pb2, game_pb2, record_pb2, table_pb2
 
 
 class Settlement:
-    def __init__(
-        self, runtime: Runtime, players: Players, veterans: Veterans, feed: ResultFeed
-    ) -> None:
+    def __init__(self, runtime: Runtime, players: Players, feed: ResultFeed) -> None:
         self._store = runtime.store
         self._players = players
         self._profiles = players.profiles
         self._records = runtime.tables.records
-        self._veterans = veterans
         self._feed = feed
         self._rated_games = rated_games(runtime.store)
 
@@ -36,7 +32,6 @@ class Settlement:
         if not ended.stored.withheld:
             outcome, rated = outcome_of(ended), None
             if outcome and ended.stored.mode == table_pb2.MODE_RATED and not ended.bots_failed:
-                profiles = await asyncio.gather(*map(self._veterans.credit, profiles))
                 rated = await self._store_rating_changes(ended, outcome, profiles)
             if ended.stored.match_id:
                 listed = Ranking(games_key(ended.table_id), ended.game_id, ended.stored.game_number)

@@ -10,15 +10,14 @@ from landlord.background import Background
 from landlord.challenges import Challenges
 from landlord.clock import wall_clock
 from landlord.matchmaking.queues import Queues
+from landlord.migrations import v1_feed_names, v1_ratings
 from landlord.players.accounts import Accounts
 from landlord.players.history import History
 from landlord.players.service import Players
-from landlord.players.veterans import Veterans
 from landlord.results.feed import ResultFeed
 from landlord.results.feed_reader import FeedReader
 from landlord.results.lookups import Lookups
 from landlord.results.matches import Matches
-from landlord.results.old_names import look_for_old_names
 from landlord.results.purses import Purses
 from landlord.results.series import EndedSeries
 from landlord.results.settlement import Settlement
@@ -57,12 +56,12 @@ async def wire_services(runtime: Runtime) -> Services:
     tables, settings, clock = runtime.tables, runtime.settings, runtime.clock
     players, history, metrics = Players(runtime), History(runtime), Metrics()
     accounts, queues = Accounts(runtime, players), Queues(runtime, players.profiles)
-    feed, veterans = ResultFeed(runtime), Veterans(runtime, players, history)
+    feed = ResultFeed(runtime)
     series = EndedSeries(runtime, players.profiles, feed)
     matches = Matches(
         runtime, players.profiles, accounts, Purses(runtime, players.profiles, series)
     )
-    settlement, reader = Settlement(runtime, players, veterans, feed), FeedReader(runtime)
+    settlement, reader = Settlement(runtime, players, feed), FeedReader(runtime)
     lookups = Lookups(runtime, players.profiles, series, reader)
     tables.records.on_ended.append(settlement.settle)
     tables.records.on_expired.append(settlement.expire)
@@ -78,7 +77,7 @@ async def wire_services(runtime: Runtime) -> Services:
         "AdminService": AdminServicer(players, accounts, matches, tables, reader, lookups, streams),
         "ChallengeService": ChallengeServicer(challenges, tables),
         "GameService": GameServicer(tables, streams, gate, metrics, settings, clock),
-        "LobbyService": LobbyServicer(queues, players.leaderboards, veterans, streams),
+        "LobbyService": LobbyServicer(queues, players.leaderboards, streams),
         "PlayerService": PlayerServicer(runtime, players, history),
         "RecordService": RecordServicer(runtime, players.profiles),
         "RulesService": RulesServicer(),
@@ -87,14 +86,14 @@ async def wire_services(runtime: Runtime) -> Services:
     }
     methods = [method for service in servicers.items() for method in methods_of(*service)]
     runtime.timers.heartbeat.on_rollback.append(metrics.rollbacks.inc)
+    await players.revocations.catch_up()
+    await v1_ratings.migrate(runtime, players)
+    await v1_feed_names.migrate(runtime)
     try:
         # Before any call is served, since no seed from before a restart may deal.
         await runtime.timers.heartbeat.beat()
     except StoreError:
         runtime.timers.heartbeat.note_reconnection()
-    await players.revocations.catch_up()
-    await veterans.look()
-    await look_for_old_names(runtime)
     return Services(Dispatcher(methods, gate, metrics), streams, metrics)
 
 

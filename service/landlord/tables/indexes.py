@@ -13,7 +13,7 @@ table lists those players in turn, so that it can remove their entries when it g
 import asyncio
 from collections.abc import Iterable
 
-from landlord.pagination import read_page
+from landlord.pagination import read_all, read_page
 from landlord.store import Key, Ranking, Store
 from landlord.tables.core import lifecycle
 from landlord.tables.identity import TableId
@@ -41,12 +41,15 @@ class TableIndexes:
     async def remove(self, snapshot: Snapshot) -> None:
         keys = [_OPEN_TABLES_KEY, *(_seated_key(player) for player in snapshot.players if player)]
         await self._store.rank([Ranking(key, snapshot.id, None) for key in keys])
-        former = await self._all(_former_players_key(snapshot.id))
+        former = await read_all(self._store, _former_players_key(snapshot.id))
         await self.forget(snapshot.id, [player for player, _ in former])
 
     async def former_tables_of(self, player_id: str) -> list[TableId]:
         """The tables that the player has left, or that closed, and that are not deleted yet."""
-        return [TableId(table_id) for table_id, _ in await self._all(_former_tables_key(player_id))]
+        return [
+            TableId(table_id)
+            for table_id, _ in await read_all(self._store, _former_tables_key(player_id))
+        ]
 
     async def forget(self, table_id: TableId, player_ids: list[str]) -> None:
         """Take the table out of these players' former tables."""
@@ -63,16 +66,12 @@ class TableIndexes:
 
     async def tables_of(self, player_id: str) -> list[Snapshot]:
         key = _seated_key(player_id)
-        return await self._load_and_repair(key, await self._all(key))
+        return await self._load_and_repair(key, await read_all(self._store, key))
 
     async def has_reached_limit(self, player_id: str, limit: int) -> bool:
         if await self._store.count(_seated_key(player_id)) < limit:
             return False
         return len(await self.tables_of(player_id)) >= limit
-
-    async def _all(self, key: Key) -> list[tuple[str, float]]:
-        count = await self._store.count(key)
-        return await self._store.ranked(key, count) if count else []
 
     async def _load_and_repair(self, key: Key, page: list[tuple[str, float]]) -> list[Snapshot]:
         members = [TableId(member) for member, _ in page]

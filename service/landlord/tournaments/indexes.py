@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import Iterable
 
 from landlord.formats.v1.modes_pb2 import StoredTournament
-from landlord.pagination import read_page
+from landlord.pagination import read_all, read_page
 from landlord.store import Key, Ranking, Store
 from landlord.tournaments import entrants, rounds
 from landlord.tournaments.repository import TournamentRepository
@@ -47,12 +47,12 @@ class TournamentIndexes:
         key = player_index(player_id)
         page = await self._store.ranked(key, _FIRST_PAGE)
         if len(page) == _FIRST_PAGE and page[-1][1] >= _NOT_OVER:
-            page = await self._whole(key)
+            page = await read_all(self._store, key)
         found = await self._load_and_repair(key, [entry for entry in page if entry[1] >= _NOT_OVER])
         return [stored for stored in found if not rounds.is_over(stored)]
 
     async def ids_of(self, player_id: str) -> list[str]:
-        return [member for member, _ in await self._whole(player_index(player_id))]
+        return [member for member, _ in await read_all(self._store, player_index(player_id))]
 
     async def forget(self, player_id: str, tournament_id: str) -> None:
         await self._store.rank([Ranking(player_index(player_id), tournament_id, None)])
@@ -60,10 +60,6 @@ class TournamentIndexes:
     async def _rank(self, stored: StoredTournament, keys: Iterable[Key], score: int | None) -> None:
         member = stored.tournament.tournament_id
         await self._store.rank([Ranking(key, member, score) for key in keys])
-
-    async def _whole(self, key: Key) -> list[tuple[str, float]]:
-        count = await self._store.count(key)
-        return await self._store.ranked(key, count) if count else []
 
     async def _load_and_repair(
         self, key: Key, page: list[tuple[str, float]]

@@ -5,19 +5,15 @@ from contextlib import aclosing
 
 from landlord.matchmaking.queues import Queues
 from landlord.players.leaderboards import Leaderboards
-from landlord.players.veterans import Veterans
 from landlord.rpc.servicers.streams import Streams
 from landlord.tables import Caller
 from landlord.v1 import lobby_pb2 as pb
 
 
 class LobbyServicer:
-    def __init__(
-        self, queues: Queues, leaderboards: Leaderboards, veterans: Veterans, streams: Streams
-    ) -> None:
+    def __init__(self, queues: Queues, leaderboards: Leaderboards, streams: Streams) -> None:
         self._queues = queues
         self._leaderboards = leaderboards
-        self._veterans = veterans
         self._streams = streams
 
     async def JoinQueue(self, request: pb.JoinQueueRequest, caller: Caller) -> pb.JoinQueueResponse:
@@ -44,5 +40,4 @@ class LobbyServicer:
     async def ListLeaders(
         self, request: pb.ListLeadersRequest, caller: Caller
     ) -> pb.ListLeadersResponse:
-        await self._veterans.ranked()
         return await self._leaderboards.page(caller.player_id, request)

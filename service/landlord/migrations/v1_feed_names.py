@@ -1,12 +1,12 @@
-"""Format 1 wrote players' names into the feed, where a deletion cannot find them.
+"""Removes the players' names that format 1 wrote into the feed, where no deletion finds them.
 
-They are taken out once. Readers get names from the records, as they do for later results.
+Readers take names from the records, so the feed can be served while this runs.
 """
 
 import asyncio
 
 from landlord.formats.v1.lobby_pb2 import FeedEntry
-from landlord.results.feed import LOGS, log_key, read_marks, remove_name
+from landlord.results.feed import LOGS, log_key, read_marks, remove_names
 from landlord.store import Entry, Key, Store, StoreError
 from landlord.tables import Runtime
 
@@ -14,15 +14,15 @@ _AT_ONCE = 100
 _RETRY_SECONDS = 1
 
 
-async def look_for_old_names(runtime: Runtime) -> None:
+async def migrate(runtime: Runtime) -> None:
+    """Starts the migration in the background, unless it is done or the feed is empty."""
     store = runtime.store
-    if (await read_marks(store)).stored.names_removed:
-        return
-    if any(await asyncio.gather(*(store.load(log_key(log)) for log in range(LOGS)))):
-        runtime.background.start(_take_out(store))
+    is_done = (await read_marks(store)).stored.names_removed
+    if not is_done and any(await asyncio.gather(*(store.load(log_key(n)) for n in range(LOGS)))):
+        runtime.background.start(_remove_all_names(store))
 
 
-async def _take_out(store: Store) -> None:
+async def _remove_all_names(store: Store) -> None:
     while True:
         try:
             for key in map(log_key, range(LOGS)):
@@ -40,6 +40,6 @@ async def _take_out(store: Store) -> None:
 
 async def _amend(store: Store, key: Key, entry: Entry) -> None:
     item = FeedEntry.FromString(entry.body)
-    remove_name(item.result)
+    remove_names(item.result)
     if (body := item.SerializeToString()) != entry.body:
         await store.amend_log(key, entry._replace(body=body))
