@@ -116,12 +116,13 @@ async def test_a_token_that_was_checked_costs_no_round_trip(engine, monkeypatch)
 
 
 @pytest.mark.parametrize("store_kind", ["sqlite"])
-async def test_the_cache_of_tokens_is_bounded(engine, monkeypatch):
+async def test_the_cache_of_tokens_is_bounded(start_engine, monkeypatch):
     monkeypatch.setattr(tokens, "MAX_CACHED", 6)
+    engine = await start_engine()
     for _ in range(20):
         await profile(await engine.sign_in())
-    cache = engine.services.dispatcher.gate._players._cache
-    assert 0 < len(cache._recent) + len(cache._older) <= 6
+    cache = engine.services.dispatcher.gate._players._cache._players
+    assert 0 < len(cache._newer) + len(cache._older) <= 6
 
 
 async def test_a_new_name_reaches_the_tables_made_on_every_replica(start_engine, monkeypatch):

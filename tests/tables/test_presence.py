@@ -18,7 +18,7 @@ async def hang_up(engine, player, table_id):
         seat = (await anext(stream)).update.view.seat
     repository = engine.tables.repository
     await eventually(
-        lambda: repository._cached(table_id).table.places[seat].disconnected, "the mark"
+        lambda: repository._cache.get(table_id).table.seats[seat].disconnected, "the mark"
     )
 
 

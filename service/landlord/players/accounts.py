@@ -48,7 +48,7 @@ class Accounts:
             profile = await self._find_or_start(user_id, name, bot)
             stored = profile.stored
             token = derive_token(stored, seed)
-            if has_token(stored, hash_token(token)):
+            if has_token(stored.token_hashes, hash_token(token)):
                 break
             stored.token_hashes.append(hash_token(token))
             is_new = note_receipt(stored.receipts, receipt)

@@ -34,8 +34,8 @@ class Players:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._clock = runtime.clock
-        self._cache = TokenCache()
         self.profiles = Profiles(runtime)
+        self._cache = TokenCache(self.profiles.cache_ms)
         self.leaderboards = Leaderboards(runtime.store, self.profiles)
         self.revocations = Revocations(runtime.subscriptions, self._on_invalidation)
         self.on_revoked: list[Callable[[str, RefusedError], None]] = []
@@ -68,7 +68,7 @@ class Players:
             first = await self.profiles.find(player_id)
             if first and self._clock() - first.stored.created_at <= SIGN_IN_RETRY_MS:
                 token = derive_token(first.stored, seed)
-                if has_token(first.stored, hash_token(token)):
+                if has_token(first.stored.token_hashes, hash_token(token)):
                     return token, first.stored
             player_id, seed = new_player_id(), secrets.token_bytes(32)
 
@@ -76,9 +76,9 @@ class Players:
         player_id, token_hash, now = token.partition(".")[0], hash_token(token), self._clock()
         if caller := self._cache.find(player_id, token_hash, now):
             return caller
-        generation = self._cache.generation
+        invalidations = self._cache.invalidations
         profile = await self.profiles.find(player_id)
-        if profile is None or not has_token(profile.stored, token_hash):
+        if profile is None or not has_token(profile.stored.token_hashes, token_hash):
             raise RefusedError(
                 errors_pb2.ERROR_REASON_TOKEN_INVALID,
                 "the token is unknown, expired or revoked: sign in again",
@@ -92,8 +92,8 @@ class Players:
                 stored.seen_at = now
                 if not await profile.save():
                     return await self.authenticate(token)
-        if generation == self._cache.generation:
-            self._cache.remember(caller, stored, now, self.profiles.cache_ms)
+        if invalidations == self._cache.invalidations:
+            self._cache.remember(caller, stored, now)
         return caller
 
     async def rename(self, caller: Caller, request_id: str, name: str) -> StoredPlayer:
@@ -217,11 +217,8 @@ class Players:
         await self.leaderboards.remove(player_id)
 
     def _on_invalidation(self, invalidation: Invalidation | None) -> None:
-        if invalidation is None:
-            self._cache.clear()
-            return
-        self._cache.forget(invalidation.player_id)
-        if invalidation.revoked:
+        self._cache.forget(invalidation.player_id if invalidation else None)
+        if invalidation and invalidation.revoked:
             revoked = RefusedError(errors_pb2.ERROR_REASON_TOKEN_INVALID, "the token was revoked")
             for end_streams in self.on_revoked:
                 end_streams(

@@ -2,9 +2,11 @@
 
 import hmac
 from base64 import urlsafe_b64encode
+from collections.abc import Iterable
 from hashlib import sha256
 from typing import NamedTuple
 
+from landlord.cache import Cache
 from landlord.formats.v1.lobby_pb2 import StoredPlayer
 from landlord.tables import Caller
 
@@ -22,8 +24,8 @@ def hash_token(token: str) -> bytes:
     return sha256(token.encode(errors="replace")).digest()
 
 
-def has_token(stored: StoredPlayer, token_hash: bytes) -> bool:
-    return any(hmac.compare_digest(token_hash, known) for known in stored.token_hashes)
+def has_token(token_hashes: Iterable[bytes], token_hash: bytes) -> bool:
+    return any(hmac.compare_digest(token_hash, known) for known in token_hashes)
 
 
 class _CachedPlayer(NamedTuple):
@@ -35,32 +37,25 @@ class _CachedPlayer(NamedTuple):
 class TokenCache:
     """The players whose tokens were checked lately, so that a move costs no round trip."""
 
-    def __init__(self) -> None:
-        self._recent: dict[str, _CachedPlayer] = {}
-        self._older: dict[str, _CachedPlayer] = {}
-        self._aged_at = 0
-        self.generation = 0
-        """Changes whenever something is forgotten. What was read before that may be stale."""
+    def __init__(self, lifetime_ms: int) -> None:
+        self._lifetime = lifetime_ms
+        self._players = Cache[_CachedPlayer](lifetime_ms, MAX_CACHED)
+        self.invalidations = 0
+        """Counts calls to `forget`. A player who was read before one must not be cached."""
 
     def find(self, player_id: str, token_hash: bytes, now: int) -> Caller | None:
-        checked = self._recent.get(player_id) or self._older.get(player_id)
-        if checked and now < checked.until:
-            for known in checked.token_hashes:
-                if hmac.compare_digest(token_hash, known):
-                    return checked.caller
-        return None
+        cached = self._players.get(player_id)
+        is_valid = cached and now < cached.until and has_token(cached.token_hashes, token_hash)
+        return cached.caller if cached and is_valid else None
 
-    def remember(self, caller: Caller, stored: StoredPlayer, now: int, lifetime: int) -> None:
-        if len(self._recent) >= MAX_CACHED // 2 or now - self._aged_at > lifetime:
-            self._older, self._recent, self._aged_at = self._recent, {}, now
-        hashes = tuple(stored.token_hashes)
-        self._recent[caller.player_id] = _CachedPlayer(caller, hashes, now + lifetime)
+    def remember(self, caller: Caller, stored: StoredPlayer, now: int) -> None:
+        cached = _CachedPlayer(caller, tuple(stored.token_hashes), now + self._lifetime)
+        self._players.put(caller.player_id, cached, now)
 
-    def forget(self, player_id: str) -> None:
-        self.generation += 1
-        self._recent.pop(player_id, None)
-        self._older.pop(player_id, None)
-
-    def clear(self) -> None:
-        self.generation += 1
-        self._recent, self._older = {}, {}
+    def forget(self, player_id: str | None) -> None:
+        """Forgets one player, or with `None` all of them."""
+        self.invalidations += 1
+        if player_id is None:
+            self._players.clear()
+        else:
+            self._players.remove(player_id)

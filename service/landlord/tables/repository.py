@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
+from landlord.cache import Cache
 from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import StoredTable, TableEntry
 from landlord.heartbeat import Heartbeat
@@ -62,22 +63,15 @@ class TableRepository:
         self._subscriptions = subscriptions
         self._store = subscriptions.store
         self._settings = settings
-        self._clock = clock = subscriptions.clock
+        self._clock = subscriptions.clock
         self._heartbeat = heartbeat
-        self._recent: dict[TableId, Snapshot] = {}
-        self._older: dict[TableId, Snapshot] = {}
-        self._aged_at = clock()
+        self._cache = Cache[Snapshot](_CACHE_MS)
         self._committing: dict[TableId, list[asyncio.Future[None]]] = {}
         self.observers: list[Observer] = []
 
     def moment(self) -> Moment:
-        heartbeat = self._heartbeat
-        times = (
-            self._clock(),
-            heartbeat.resumed_at,
-            heartbeat.reconnected_at,
-            heartbeat.rolled_back_at,
-        )
+        beat = self._heartbeat
+        times = self._clock(), beat.resumed_at, beat.reconnected_at, beat.rolled_back_at
         return Moment(*times, self._settings, secrets.token_bytes)
 
     async def change(
@@ -88,7 +82,7 @@ class TableRepository:
         *details: *Details,
     ) -> CommandResult:
         """Run a command of the core once for each receipt, and again after any conflict."""
-        base = self._cached(table_id)
+        base = self._cache.get(table_id)
         is_checked = base is None
         for _ in range(_MAX_ATTEMPTS):
             base = base or await self.load(table_id)
@@ -96,7 +90,7 @@ class TableRepository:
             while (queue := self._committing.get(table_id)) is not None:
                 queue.append(asyncio.get_running_loop().create_future())
                 await queue[-1]
-                base = self._cached(table_id) or base
+                base = self._cache.get(table_id) or base
             try:
                 transition = core.run_command(base.table, self.moment(), command, *details)
             except RefusedError as refusal:
@@ -176,11 +170,11 @@ class TableRepository:
 
     async def find(self, table_id: TableId) -> Snapshot | None:
         """The table as the store has it now."""
-        known = self._cached(table_id)
+        known = self._cache.get(table_id)
         document = await self._store.load(table_key(table_id))
         self.check_for_rollback(known, document)
         if document is None:
-            self._forget(table_id)
+            self._cache.remove(table_id)
             return None
         return self.from_document(table_id, document)
 
@@ -193,7 +187,9 @@ class TableRepository:
     def from_document(
         self, table_id: TableId, document: Document, earlier: Snapshot | None = None
     ) -> Snapshot:
-        return self._remember(table_id, Snapshot.read(document, self._cached(table_id) or earlier))
+        return self._remember(
+            table_id, Snapshot.read(document, self._cache.get(table_id) or earlier)
+        )
 
     async def delete(self, snapshot: Snapshot) -> None:
         await self._store.commit(
@@ -243,24 +239,15 @@ class TableRepository:
             self._heartbeat.note_rollback(f"the store has rolled back table {known.id}")
 
     def _mark_stale(self, table_id: TableId) -> None:
-        self._forget(table_id)
+        self._cache.remove(table_id)
         self._subscriptions.mark_stale(table_key(table_id))
 
-    def _cached(self, table_id: TableId) -> Snapshot | None:
-        return self._recent.get(table_id) or self._older.get(table_id)
-
     def _remember(self, table_id: TableId, snapshot: Snapshot) -> Snapshot:
-        now = self._clock()
-        if now - self._aged_at > _CACHE_MS:
-            self._older, self._recent, self._aged_at = self._recent, {}, now
-        self._forget(table_id)
-        if not snapshot.is_closed:
-            self._recent[table_id] = snapshot
+        if snapshot.is_closed:
+            self._cache.remove(table_id)
+        else:
+            self._cache.put(table_id, snapshot, self._clock())
         return snapshot
-
-    def _forget(self, table_id: TableId) -> None:
-        self._recent.pop(table_id, None)
-        self._older.pop(table_id, None)
 
 
 def _trim(stored: StoredTable, version: int, now: int) -> int:
