@@ -1,5 +1,7 @@
 """The one error that the engine raises to refuse a call."""
 
+from functools import partial
+
 from landlord.v1 import errors_pb2
 
 
@@ -19,6 +21,11 @@ class RefusedError(Exception):
         self.ban = ban
 
 
-def invalid(message: str) -> RefusedError:
-    """Refuse a field that is absent, too long or out of range."""
-    return RefusedError(errors_pb2.ERROR_REASON_INVALID_ARGUMENT, message)
+invalid = partial(RefusedError, errors_pb2.ERROR_REASON_INVALID_ARGUMENT)
+"""Makes the refusal of a field that is absent, too long or out of range."""
+not_found = partial(RefusedError, errors_pb2.ERROR_REASON_NOT_FOUND)
+not_permitted = partial(RefusedError, errors_pb2.ERROR_REASON_NOT_PERMITTED)
+not_open = partial(RefusedError, errors_pb2.ERROR_REASON_NOT_OPEN)
+switched_off = partial(RefusedError, errors_pb2.ERROR_REASON_SWITCHED_OFF)
+limit_reached = partial(RefusedError, errors_pb2.ERROR_REASON_LIMIT_REACHED)
+bots_unavailable = partial(RefusedError, errors_pb2.ERROR_REASON_BOTS_UNAVAILABLE)

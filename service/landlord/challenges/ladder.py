@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from landlord.errors import RefusedError
+from landlord.errors import not_found, not_open
 from landlord.formats.v1.modes_pb2 import Attempt, RungProgress, StoredProgress
 from landlord.rules import SEATS, Rules
 from landlord.tables import Caller, EndedGame, TablePlan, house_bot, table_id_of
-from landlord.v1 import bot_pb2, challenge_pb2, errors_pb2, game_pb2, table_pb2
+from landlord.v1 import bot_pb2, challenge_pb2, game_pb2, table_pb2
 from landlord.v1.bot_pb2 import BOT_LEVEL_EXPERT as EXPERT
 from landlord.v1.bot_pb2 import BOT_LEVEL_MASTER as MASTER
 from landlord.v1.bot_pb2 import BOT_LEVEL_NOVICE as NOVICE
@@ -55,14 +55,9 @@ def choose(progress: StoredProgress, rung_id: str) -> str:
     locked = challenge_pb2.RUNG_STATUS_LOCKED
     unlocked = [rung.rung_id for rung in describe(progress) if rung.status != locked]
     if rung_id and rung_id not in RUNGS:
-        raise RefusedError(
-            errors_pb2.ERROR_REASON_NOT_FOUND, f"there is no such rung: they are 1 to {len(RUNGS)}"
-        )
+        raise not_found(f"there is no such rung: they are 1 to {len(RUNGS)}")
     if rung_id and rung_id not in unlocked:
-        raise RefusedError(
-            errors_pb2.ERROR_REASON_NOT_OPEN,
-            f"rung {rung_id} is locked: win the match on rung {unlocked[-1]} first",
-        )
+        raise not_open(f"rung {rung_id} is locked: win the match on rung {unlocked[-1]} first")
     return rung_id or unlocked[-1]
 
 

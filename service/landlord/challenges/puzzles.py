@@ -6,11 +6,11 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from landlord.challenges.ladder import NO_CLOCKS
-from landlord.errors import RefusedError
+from landlord.errors import not_found
 from landlord.formats.v1.modes_pb2 import Attempt, PuzzleProgress, StoredProgress
 from landlord.rules import SEATS, parse_cards
 from landlord.tables import Caller, EndedGame, Position, TablePlan, games, house_bot, table_id_of
-from landlord.v1 import bot_pb2, cards_pb2, challenge_pb2, convert, errors_pb2, game_pb2, table_pb2
+from landlord.v1 import bot_pb2, cards_pb2, challenge_pb2, convert, game_pb2, table_pb2
 
 
 class Puzzle(NamedTuple):
@@ -57,10 +57,7 @@ def choose(progress: StoredProgress, puzzle_id: str, go_on: bool = False) -> str
     """The puzzle asked for or one after it, or else the easiest unsolved, or else the last."""
     ids = list(collection())
     if puzzle_id and puzzle_id not in ids:
-        raise RefusedError(
-            errors_pb2.ERROR_REASON_NOT_FOUND,
-            f"there is no such puzzle: they are {ids[0]} to {ids[-1]}",
-        )
+        raise not_found(f"there is no such puzzle: they are {ids[0]} to {ids[-1]}")
     unsolved = [one for one in ids if not progress.puzzles.get(one, PuzzleProgress()).solved]
     if puzzle_id and not go_on:
         return puzzle_id

@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from landlord.errors import RefusedError
+from landlord.errors import bots_unavailable, not_permitted
 from landlord.rules import SEATS, Game, Phase, Seat, Step
 from landlord.tables import Advisor, EndedGame, games
 from landlord.tables.house.advice import objective_of
-from landlord.v1 import bot_pb2, convert, errors_pb2, game_pb2, record_pb2, table_pb2
+from landlord.v1 import bot_pb2, convert, game_pb2, record_pb2, table_pb2
 
 COSTLIEST = 3
 MIN_HARM = 0.02
@@ -25,9 +25,7 @@ class _Decision(NamedTuple):
 async def review_game(advisor: Advisor, ended: EndedGame, player_id: str) -> record_pb2.Review:
     seats = [seat for seat in SEATS if ended.stored.players[seat].player_id == player_id]
     if not seats:
-        raise RefusedError(
-            errors_pb2.ERROR_REASON_NOT_PERMITTED, "only those who played a game can review it"
-        )
+        raise not_permitted("only those who played a game can review it")
     decisions, mode = list(_decisions(ended, seats[0])), ended.stored.mode
     moves: list[record_pb2.ReviewedMove] = []
     # A few at a time, since house seats wait on the same bot service.
@@ -66,9 +64,8 @@ async def _judge(
     advice = await advisor.advise(before, step.seat, level, mode, exact=exact, also=step)
     best, made = advice[0], next((one for one in advice if one.move == step.move), None)
     if made is None or made.win_chance is None or best.win_chance is None:
-        raise RefusedError(
-            errors_pb2.ERROR_REASON_BOTS_UNAVAILABLE,
-            "the bot service gave no win chances: it may still be loading, so try again shortly",
+        raise bots_unavailable(
+            "the bot service gave no win chances: it may still be loading, so try again shortly"
         )
     cost, points_cost, by_points = max(best.win_chance - made.win_chance, 0), 0.0, False
     if made.points is not None and best.points is not None:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from landlord.challenges import ladder, puzzles
 from landlord.documents import Documents, Draft
-from landlord.errors import RefusedError
+from landlord.errors import switched_off
 from landlord.formats.v1.modes_pb2 import Attempt, StoredProgress
 from landlord.tables import Caller, EndedGame, Runtime, Snapshot, invite_code, table_id_of
-from landlord.v1 import challenge_pb2, errors_pb2, table_pb2
+from landlord.v1 import challenge_pb2, table_pb2
 
 _COUNT = {table_pb2.MODE_LADDER: ladder.count, table_pb2.MODE_PUZZLE: puzzles.count}
 
@@ -79,9 +79,7 @@ class Challenges:
     def _new_code(self, caller: Caller, action: str, request_id: str) -> str:
         """A retry makes the same code, and so finds the same table."""
         if not self._switched_on:
-            raise RefusedError(
-                errors_pb2.ERROR_REASON_SWITCHED_OFF, "players may not make tables on this server"
-            )
+            raise switched_off("players may not make tables on this server")
         purpose = caller.receipt(action, request_id) or secrets.token_bytes(16)
         return invite_code(caller.secret, purpose)
 

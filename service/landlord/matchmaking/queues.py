@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator
 
 from landlord.documents import attempts
-from landlord.errors import RefusedError, invalid
+from landlord.errors import invalid, not_found, switched_off
 from landlord.formats.v1.lobby_pb2 import StoredTicket
 from landlord.matchmaking.grouping import QueueEntry
 from landlord.matchmaking.kinds import QUEUES, Queue, queue_by_number
@@ -15,7 +15,7 @@ from landlord.players.profiles import Profiles, as_caller
 from landlord.players.receipts import note_receipt
 from landlord.subscriptions import Wait, wait_and_clear
 from landlord.tables import Caller, Runtime, TableId, house_bot
-from landlord.v1 import bot_pb2, errors_pb2, lobby_pb2
+from landlord.v1 import bot_pb2, lobby_pb2
 
 CALL_PRESENCE_MS = 4000
 """A call shows that its player is there for this long: less than house bots take to fill in."""
@@ -95,10 +95,7 @@ class Queues:
 
     def _check(self, queue: Queue, request: lobby_pb2.JoinQueueRequest) -> None:
         if not self._runtime.settings.player_tables:
-            raise RefusedError(
-                errors_pb2.ERROR_REASON_SWITCHED_OFF,
-                "this server has no queues: its operator seats the players",
-            )
+            raise switched_off("this server has no queues: its operator seats the players")
         if request.bot_level:
             house_bot(request.bot_level)
             if queue.rated:
@@ -212,5 +209,5 @@ class Queues:
 
 def _required(ticket: Ticket) -> Ticket:
     if ticket.base is None:
-        raise RefusedError(errors_pb2.ERROR_REASON_NOT_FOUND, "you have no ticket for this queue")
+        raise not_found("you have no ticket for this queue")
     return ticket

@@ -4,7 +4,7 @@ import secrets
 from hashlib import sha256
 
 from landlord.documents import attempts
-from landlord.errors import RefusedError, invalid
+from landlord.errors import invalid, not_found
 from landlord.formats.v1.lobby_pb2 import StoredPlayer
 from landlord.players.names import random_name, repaired_name
 from landlord.players.profiles import Profile, new_player_id
@@ -12,7 +12,6 @@ from landlord.players.receipts import note_receipt, operator_receipt
 from landlord.players.service import Players
 from landlord.players.tokens import MAX_TOKENS, derive_token, has_token, hash_token
 from landlord.tables import Runtime
-from landlord.v1 import errors_pb2
 
 MAX_OPERATOR_ID_BYTES = 256
 
@@ -33,7 +32,7 @@ class Accounts:
 
     async def player_id_of(self, user_id: str) -> str:
         if not (link := await self._profiles.accounts.get(hash_operator_id("user_id", user_id))):
-            raise RefusedError(errors_pb2.ERROR_REASON_NOT_FOUND, "no account has that user_id")
+            raise not_found("no account has that user_id")
         return link.player_id
 
     async def issue_token(

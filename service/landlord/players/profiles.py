@@ -7,12 +7,12 @@ from collections.abc import Iterable
 
 from landlord.clock import millis
 from landlord.documents import Documents, Draft
-from landlord.errors import RefusedError
+from landlord.errors import RefusedError, not_found
 from landlord.formats.v1.lobby_pb2 import StoredAccount, StoredPlayer
 from landlord.players import bans, ratings
 from landlord.tables import Caller, Runtime
 from landlord.timers import LEASE_MS
-from landlord.v1 import errors_pb2, player_pb2, table_pb2
+from landlord.v1 import player_pb2, table_pb2
 
 PLAYER = "player"
 PLAYER_ID_BYTES = 10
@@ -92,7 +92,7 @@ def new_player_id() -> str:
 
 
 def no_such_player() -> RefusedError:
-    return RefusedError(errors_pb2.ERROR_REASON_NOT_FOUND, "there is no such player")
+    return not_found("there is no such player")
 
 
 def as_caller(stored: StoredPlayer) -> Caller:

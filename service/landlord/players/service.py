@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from hashlib import sha256
 
 from landlord.documents import attempts
-from landlord.errors import RefusedError, invalid
+from landlord.errors import RefusedError, invalid, not_permitted, switched_off
 from landlord.formats.v1.lobby_pb2 import Invalidation, StoredPlayer
 from landlord.players import bans
 from landlord.players.leaderboards import Leaderboards
@@ -103,9 +103,7 @@ class Players:
 
         def set_name(stored: StoredPlayer) -> None:
             if stored.user_id:
-                raise RefusedError(
-                    errors_pb2.ERROR_REASON_NOT_PERMITTED, "the operator sets this account's name"
-                )
+                raise not_permitted("the operator sets this account's name")
             stored.name, stored.pending_invalidation.player_id = name, stored.player_id
 
         return await self._edit(caller.player_id, caller.receipt("rename", request_id), set_name)
@@ -228,10 +226,7 @@ class Players:
 
     def _require_guests(self) -> None:
         if not self._runtime.settings.guests:
-            raise RefusedError(
-                errors_pb2.ERROR_REASON_SWITCHED_OFF,
-                "this server has no guests: get a token from its operator",
-            )
+            raise switched_off("this server has no guests: get a token from its operator")
 
 
 def _revoke_tokens(stored: StoredPlayer) -> None:

@@ -8,7 +8,7 @@ from hashlib import sha256
 
 from landlord.clock import millis
 from landlord.documents import Documents, Draft, attempts
-from landlord.errors import RefusedError, invalid
+from landlord.errors import RefusedError, invalid, not_found
 from landlord.formats.v1.lobby_pb2 import StoredMatch
 from landlord.players import bans
 from landlord.players.accounts import Accounts, hash_operator_id
@@ -86,7 +86,7 @@ class Matches:
             if stored.opened_at:
                 return table_id_of(stored.invite_code)
             await self._on_due(name)
-        raise RefusedError(errors_pb2.ERROR_REASON_NOT_FOUND, "no match has that match_id")
+        raise not_found("no match has that match_id")
 
     async def _open(self, draft: Draft[StoredMatch]) -> None:
         """Takes the purses, or else opens the table. A refused match is deleted, to free its id."""

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from landlord.clock import Clock, millis
 from landlord.documents import Documents
-from landlord.errors import RefusedError, invalid
+from landlord.errors import RefusedError, invalid, not_permitted
 from landlord.formats.v1.table_pb2 import StoredRecord
 from landlord.rules import Game
 from landlord.settings import Settings
@@ -146,9 +146,7 @@ class Records:
 
         ended = await self.read(player_id, game_id)
         if all(player.player_id != player_id for player in ended.stored.players):
-            raise RefusedError(
-                errors_pb2.ERROR_REASON_NOT_PERMITTED, "only those who played a game can share it"
-            )
+            raise not_permitted("only those who played a game can share it")
         await self._documents.update(game_id, give_code)
         return (await self.read(player_id, game_id)).stored.share_code
 

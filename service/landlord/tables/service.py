@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
-from landlord.errors import RefusedError, invalid
+from landlord.errors import RefusedError, invalid, limit_reached, not_permitted, switched_off
 from landlord.rules import Declaration, Hand, Move, Rules
 from landlord.rules.refusals import out_of_turn
 from landlord.settings import Settings
@@ -165,9 +165,8 @@ class Tables:
         self, caller: Caller, request_id: str, table_id: str, code: str, show_hand: bool
     ) -> Snapshot:
         if is_watch_code(code):
-            raise RefusedError(
-                errors_pb2.ERROR_REASON_NOT_PERMITTED,
-                "that code is for watching: to take a seat, ask for the invite code",
+            raise not_permitted(
+                "that code is for watching: to take a seat, ask for the invite code"
             )
         found = find_table_id(table_id, code)
         async with self.require_room(caller.player_id, found):
@@ -187,9 +186,7 @@ class Tables:
 
     def require_player_tables(self) -> None:
         if not self._settings.player_tables:
-            raise RefusedError(
-                errors_pb2.ERROR_REASON_SWITCHED_OFF, "players may not make tables on this server"
-            )
+            raise switched_off("players may not make tables on this server")
 
     @asynccontextmanager
     async def require_room(self, player_id: str, table_id: TableId) -> AsyncIterator[None]:
@@ -199,9 +196,8 @@ class Tables:
             if await self.indexes.has_reached_limit(player_id, limit):
                 snapshot = await self.repository.find(table_id)
                 if snapshot is None or player_id not in snapshot.players:
-                    raise RefusedError(
-                        errors_pb2.ERROR_REASON_LIMIT_REACHED,
-                        f"you sit at {limit} tables, which is the limit: leave one first",
+                    raise limit_reached(
+                        f"you sit at {limit} tables, which is the limit: leave one first"
                     )
             yield
 
@@ -254,10 +250,7 @@ class Tables:
         snapshot = await self.get(player_id, request.table_id, request.invite_code)
         limit = self._settings.watchers_per_table
         if player_id not in snapshot.players and self.audiences.count_spectators(snapshot) >= limit:
-            raise RefusedError(
-                errors_pb2.ERROR_REASON_LIMIT_REACHED,
-                f"the table has {limit} spectators, which is the limit",
-            )
+            raise limit_reached(f"the table has {limit} spectators, which is the limit")
         since = (at := self.repository.moment()).now
         if presence.record_connection(snapshot.table, at, player_id, since):
             # A store that is full can still be watched.

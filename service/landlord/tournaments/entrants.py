@@ -1,6 +1,6 @@
 """Who takes part: registering, withdrawing, and what the organiser may do about it."""
 
-from landlord.errors import RefusedError, invalid
+from landlord.errors import RefusedError, invalid, not_found, not_open, not_permitted
 from landlord.formats.v1.modes_pb2 import StoredEntrant, StoredTournament
 from landlord.tournaments import rounds
 from landlord.v1 import errors_pb2, table_pb2, tournament_pb2
@@ -27,14 +27,11 @@ def require_access(stored: StoredTournament, player_id: str, has_code: bool = Fa
 def require_organiser(stored: StoredTournament, player_id: str) -> None:
     require_access(stored, player_id)
     if not is_organiser(stored, player_id):
-        raise RefusedError(errors_pb2.ERROR_REASON_NOT_PERMITTED, "only the organiser may do that")
+        raise not_permitted("only the organiser may do that")
 
 
 def no_such_tournament() -> RefusedError:
-    return RefusedError(
-        errors_pb2.ERROR_REASON_NOT_FOUND,
-        "there is no such tournament, or it is private and needs its invite code",
-    )
+    return not_found("there is no such tournament, or it is private and needs its invite code")
 
 
 def join(
@@ -44,9 +41,7 @@ def join(
     require_access(stored, player.player_id, invited)
     number = number_of(stored, player.player_id)
     if player.player_id in stored.barred or (number and stored.entrants[number - 1].removed):
-        raise RefusedError(
-            errors_pb2.ERROR_REASON_NOT_PERMITTED, "you were removed from this tournament"
-        )
+        raise not_permitted("you were removed from this tournament")
     if number:
         if not rounds.is_over(stored):
             entrant = stored.entrants[number - 1]
@@ -85,7 +80,7 @@ def remove(stored: StoredTournament, organiser_id: str, player_id: str, now: int
     if player_id == organiser_id:
         raise invalid("the organiser withdraws with LeaveTournament")
     if rounds.is_over(stored):
-        raise RefusedError(errors_pb2.ERROR_REASON_NOT_OPEN, "the tournament is over")
+        raise not_open("the tournament is over")
     if _is_registering(stored):
         stored.barred.append(player_id)
     else:
@@ -97,7 +92,7 @@ def require_entrant(stored: StoredTournament, player_id: str) -> StoredEntrant:
     if not player_id:
         raise invalid("player_id is required")
     if not (number := number_of(stored, player_id)):
-        raise RefusedError(errors_pb2.ERROR_REASON_NOT_FOUND, "that player is not an entrant")
+        raise not_found("that player is not an entrant")
     return stored.entrants[number - 1]
 
 
@@ -135,7 +130,7 @@ def start(stored: StoredTournament, player_id: str, now: int) -> None:
         return
     _require_registering(stored)
     if not stored.entrants:
-        raise RefusedError(errors_pb2.ERROR_REASON_NOT_OPEN, "nobody has registered yet")
+        raise not_open("nobody has registered yet")
     rounds.start(stored, now)
 
 
@@ -153,4 +148,4 @@ def _is_registering(stored: StoredTournament) -> bool:
 def _require_registering(stored: StoredTournament) -> None:
     if not _is_registering(stored):
         why = "has already started" if stored.tournament.round else "was cancelled"
-        raise RefusedError(errors_pb2.ERROR_REASON_NOT_OPEN, f"the tournament {why}")
+        raise not_open(f"the tournament {why}")

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
 from weakref import WeakValueDictionary
 
-from landlord.errors import RefusedError, invalid
+from landlord.errors import invalid, limit_reached, not_open, switched_off
 from landlord.formats.v1.modes_pb2 import StoredTournament
 from landlord.pagination import page_size
 from landlord.players import ratings
@@ -21,7 +21,6 @@ from landlord.tournaments.repository import Edit, TournamentRepository, find_tou
 from landlord.tournaments.terms import resolve_start, resolve_terms
 from landlord.tournaments.views import AWAITED_AFTER_MS, TournamentViews
 from landlord.tournaments.watching import TournamentStreams
-from landlord.v1 import errors_pb2
 from landlord.v1 import tournament_pb2 as api
 
 
@@ -44,10 +43,7 @@ class Tournaments:
         self, caller: Caller, request: api.CreateTournamentRequest
     ) -> StoredTournament:
         if not self._settings.player_tables:
-            raise RefusedError(
-                errors_pb2.ERROR_REASON_SWITCHED_OFF,
-                "players may not make tournaments on this server",
-            )
+            raise switched_off("players may not make tournaments on this server")
         purpose = caller.receipt("tournament", request.request_id) or secrets.token_bytes(16)
         code = invite_code(caller.secret, purpose)
         tournament_id = table_id_of(code)
@@ -100,10 +96,7 @@ class Tournaments:
         if any(one.entrant.player_id == request.player_id for one in awaited):
             await self._director.hand_to_bot(request.tournament_id, request.player_id)
         elif not entrant.away:
-            raise RefusedError(
-                errors_pb2.ERROR_REASON_NOT_OPEN,
-                "no table without clocks has been waiting for that player",
-            )
+            raise not_open("no table without clocks has been waiting for that player")
         return await self.get(caller.player_id, request.tournament_id)
 
     async def start(self, caller: Caller, request: api.StartTournamentRequest) -> StoredTournament:
@@ -235,9 +228,8 @@ class Tournaments:
             is_new = all(one.tournament.tournament_id != tournament_id for one in mine)
             counted = sum(not rounds.is_solo(one) for one in mine)
             if is_new and counted >= limit and not rounds.is_solo(wanted):
-                raise RefusedError(
-                    errors_pb2.ERROR_REASON_LIMIT_REACHED,
-                    f"you have a part in {limit} tournaments that are not over, which is the limit",
+                raise limit_reached(
+                    f"you have a part in {limit} tournaments that are not over, which is the limit"
                 )
             may_be_solo = is_new and not rounds.has_clocks(wanted)
             async with (

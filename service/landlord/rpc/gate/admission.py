@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from landlord.clock import Clock
-from landlord.errors import RefusedError
+from landlord.errors import RefusedError, switched_off
 from landlord.players.service import Players
 from landlord.rpc.gate.limits import FloodLimit, RateLimit
 from landlord.rpc.gate.methods import Access
@@ -99,10 +99,7 @@ class Gate:
 
     def _check_admin_key(self, token: str) -> None:
         if self._admin_key is None:
-            raise RefusedError(
-                errors_pb2.ERROR_REASON_SWITCHED_OFF,
-                "the admin API is off: start the server with an admin key",
-            )
+            raise switched_off("the admin API is off: start the server with an admin key")
         if not self._is_admin_key(token):
             raise RefusedError(errors_pb2.ERROR_REASON_TOKEN_INVALID, "that is not the admin key")
 

@@ -7,10 +7,10 @@ from typing import Literal
 
 import grpc
 
-from landlord.errors import RefusedError
+from landlord.errors import RefusedError, bots_unavailable
 from landlord.rpc.process.bot_channel import BotChannel
 from landlord.rules import Game
-from landlord.v1 import bot_pb2, convert, errors_pb2
+from landlord.v1 import bot_pb2, convert
 
 log = logging.getLogger(__name__)
 
@@ -126,6 +126,4 @@ def _stood_in(request: bot_pb2.RankMovesRequest, response: bot_pb2.RankMovesResp
 
 
 def _unavailable(why: str) -> RefusedError:
-    return RefusedError(
-        errors_pb2.ERROR_REASON_BOTS_UNAVAILABLE, f"the bot service did not answer ({why})"
-    )
+    return bots_unavailable(f"the bot service did not answer ({why})")

@@ -1,6 +1,6 @@
 """PlayerService."""
 
-from landlord.errors import RefusedError, invalid
+from landlord.errors import invalid, not_permitted
 from landlord.players.history import History
 from landlord.players.profiles import to_proto
 from landlord.players.service import Players
@@ -8,7 +8,6 @@ from landlord.rpc.gate.limits import RateLimit
 from landlord.rpc.gate.methods import Access, open_to
 from landlord.tables import Caller, Runtime
 from landlord.tables.identity import OPERATOR
-from landlord.v1 import errors_pb2
 from landlord.v1 import player_pb2 as pb
 
 RENAMES_PER_MINUTE = 10
@@ -58,6 +57,6 @@ class PlayerServicer:
                 raise invalid("with the admin key, player_id is required")
             await self._players.profiles.load(player_id)
         elif player_id != caller.player_id:
-            raise RefusedError(errors_pb2.ERROR_REASON_NOT_PERMITTED, "those are not your games")
+            raise not_permitted("those are not your games")
         games, token = await self._history.page(player_id, request.page_size, request.page_token)
         return pb.ListGamesResponse(games=games, next_page_token=token)

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from landlord.errors import RefusedError
+from landlord.errors import RefusedError, limit_reached
 from landlord.rpc.process.metrics import Metrics
 from landlord.tables import Caller
 from landlord.tables.watching.watcher import Watcher
@@ -71,9 +71,8 @@ class Streams:
             raise RefusedError(*_DRAINING)
         streams = self._open.setdefault(caller.player_id, [])
         if len(streams) >= self._limit:
-            raise RefusedError(
-                errors_pb2.ERROR_REASON_LIMIT_REACHED,
-                f"you have {self._limit} streams open, which is the limit: close one first",
+            raise limit_reached(
+                f"you have {self._limit} streams open, which is the limit: close one first"
             )
         streams.append(stream := Stream())
         self._gauge.inc()

@@ -2,10 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
-from landlord.errors import RefusedError
+from landlord.errors import not_permitted
 from landlord.rules import SEATS, Seat
 from landlord.tables.core.table import CLOSED, PLAYING, Moment, SeatState, Table
-from landlord.v1 import errors_pb2
 
 REFRESH_MS = 5_000
 """How far `seen_at` may lag, so that most polls write nothing."""
@@ -24,7 +23,7 @@ def mark_active(table: Table, at: Moment, seat: Seat) -> Table:
     if table.status == PLAYING and not (state.timeouts or state.away):
         return table
     if state.barred:
-        raise RefusedError(errors_pb2.ERROR_REASON_NOT_PERMITTED, "you were removed from this seat")
+        raise not_permitted("you were removed from this seat")
     return table.update_seat(
         seat, away=False, left=False, disconnected=False, timeouts=0, seen_at=at.now
     )

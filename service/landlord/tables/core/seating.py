@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from landlord.errors import RefusedError, invalid
+from landlord.errors import RefusedError, invalid, not_permitted
 from landlord.rules import SEATS, Seat
 from landlord.tables.core import lifecycle, presence
 from landlord.tables.core.table import CLOSED, PLAYING, Moment, SeatState, Table, no_such_table
@@ -47,12 +47,9 @@ def remove_bot(table: Table, at: Moment, player_id: str, seat: int | None) -> Ta
     if not presence.is_tracked(table):
         raise RefusedError(errors_pb2.ERROR_REASON_GAME_IN_PROGRESS, "this game has not ended")
     if table.has_fixed_seats:
-        raise RefusedError(errors_pb2.ERROR_REASON_NOT_PERMITTED, "the seats of this table are set")
+        raise not_permitted("the seats of this table are set")
     if own != _host(table):
-        raise RefusedError(
-            errors_pb2.ERROR_REASON_NOT_PERMITTED,
-            "only the host, the first player at the table, can remove a bot",
-        )
+        raise not_permitted("only the host, the first player at the table, can remove a bot")
     if seat is None or seat not in SEATS or not table.seats[seat].house_level:
         raise invalid("seat must be that of a house bot")
     return table.with_seat(seat, SeatState())

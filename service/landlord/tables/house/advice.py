@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable
 from math import isfinite
 from typing import NamedTuple, TypeAlias
 
-from landlord.errors import RefusedError
+from landlord.errors import bots_unavailable
 from landlord.rules import Choice, Game, Move, Seat, Step, View
 from landlord.tables.house.decoys import decoy_for
-from landlord.v1 import bot_pb2, convert, errors_pb2, table_pb2
+from landlord.v1 import bot_pb2, convert, table_pb2
 
 Level: TypeAlias = bot_pb2.BotLevel.ValueType
 Mode: TypeAlias = table_pb2.Mode.ValueType
@@ -94,9 +94,7 @@ class Advisor:
         except ValueError:
             advice = []
         if not advice:
-            raise RefusedError(
-                errors_pb2.ERROR_REASON_BOTS_UNAVAILABLE, "the bot service gave no legal move"
-            )
+            raise bots_unavailable("the bot service gave no legal move")
         return advice
 
     async def _rank(
@@ -107,9 +105,7 @@ class Advisor:
         request.objective = objective_of(mode)
         response = await self._rank_moves(request)
         if request.exact_level and response.level not in (0, request.level):
-            raise RefusedError(
-                errors_pb2.ERROR_REASON_BOTS_UNAVAILABLE, "that bot is not ready: try again soon"
-            )
+            raise bots_unavailable("that bot is not ready: try again soon")
         return response
 
 
