@@ -91,9 +91,7 @@ async def start_engine(store_url):
                 "admin_key": ADMIN_KEY,
                 "calls_per_second": 1_000_000,
             }
-            runtime = Runtime.assemble(
-                embedded[0], Settings(**defaults | settings), clock, rank_moves
-            )
+            runtime = Runtime(embedded[0], Settings(**defaults | settings), clock, rank_moves)
             rig = Rig(runtime, await wire_services(runtime))
             stack.push_async_callback(rig.close)
             return rig

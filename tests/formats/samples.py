@@ -39,7 +39,7 @@ async def running(later=0, **where):
     clock.now += 1000 * later
     store = await open_store(**where)
     settings = Settings(house_delay=0, nonce_time=0, quick_match_wait=0, admin_key=ADMIN_KEY)
-    runtime = Runtime.assemble(store, settings, clock, skilled_bots)
+    runtime = Runtime(store, settings, clock, skilled_bots)
     engine = Rig(runtime, await wire_services(runtime))
     try:
         yield engine

@@ -7,7 +7,7 @@ from landlord.cursors import LogTail
 from landlord.documents import Documents, attempts
 from landlord.formats.v1.lobby_pb2 import Invalidation, StoredRevocations
 from landlord.store import Key
-from landlord.subscriptions import Subscriptions
+from landlord.tables import Runtime
 
 KEPT_ENTRIES = 10_000
 _RECHECK_MS = 2000
@@ -17,15 +17,15 @@ _KEY = Key("revocations", "all")
 class Revocations:
     """Calls `apply` with each invalidation, or with `None` if some may have been missed."""
 
-    def __init__(
-        self, subscriptions: Subscriptions, apply: Callable[[Invalidation | None], None]
-    ) -> None:
+    def __init__(self, runtime: Runtime, apply: Callable[[Invalidation | None], None]) -> None:
         self._documents = Documents(
-            subscriptions.store, _KEY.kind, StoredRevocations, subscriptions=subscriptions
+            runtime.store, _KEY.kind, StoredRevocations, subscriptions=runtime.subscriptions
         )
         self._apply = apply
         self._lock = asyncio.Lock()
-        self._subscription = subscriptions.add(_KEY, self._on_change, _RECHECK_MS, reads_log=True)
+        self._subscription = runtime.subscriptions.add(
+            _KEY, self._on_change, _RECHECK_MS, reads_log=True
+        )
 
     async def publish(self, invalidation: Invalidation) -> None:
         """Applies the invalidation on this replica now, and on the others soon after."""

@@ -37,7 +37,7 @@ class Players:
         self.profiles = Profiles(runtime)
         self._cache = TokenCache(self.profiles.cache_ms)
         self.leaderboards = Leaderboards(runtime.store, self.profiles)
-        self.revocations = Revocations(runtime.subscriptions, self._on_invalidation)
+        self.revocations = Revocations(runtime, self._on_invalidation)
         self.on_revoked: list[Callable[[str, RefusedError], None]] = []
         """Called on every replica with the id of a player whose tokens no longer work, and why."""
         self.on_banned: list[Callable[[str], Awaitable[None]]] = []

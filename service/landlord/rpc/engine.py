@@ -116,7 +116,7 @@ async def run_engine(
             bundled.start(run_bot_service(bots.connect))
         else:
             bots.connect(settings.bot_service)
-        runtime = Runtime.assemble(store, settings, wall_clock, bots.rank_moves)
+        runtime = Runtime(store, settings, wall_clock, bots.rank_moves)
         stack.push_async_callback(runtime.background.close)
         services = await wire_services(runtime)
 

@@ -5,16 +5,15 @@ import secrets
 from collections.abc import Awaitable, Callable
 from functools import cached_property
 
-from landlord.clock import Clock, millis
+from landlord.clock import millis
 from landlord.documents import Documents
 from landlord.errors import RefusedError, invalid, not_permitted
 from landlord.formats.v1.table_pb2 import StoredRecord
+from landlord.infrastructure import Infrastructure
 from landlord.rules import Game
-from landlord.settings import Settings
-from landlord.store import Key, Store
+from landlord.store import Key
 from landlord.tables.core import games
 from landlord.tables.identity import OPERATOR, TableId, same_code, table_id_of, table_of_game
-from landlord.timers import Timers
 from landlord.v1 import convert, errors_pb2, game_pb2, record_pb2
 
 RECORD_FORMAT_VERSION = 1
@@ -100,6 +99,7 @@ class EndedGame:
         return record
 
 
+RemoveName = Callable[[TableId, str], Awaitable[None]]
 Effect = Callable[[EndedGame], Awaitable[None]]
 """It must be idempotent: it runs again until all effects have run, and may run twice at once."""
 
@@ -107,17 +107,16 @@ Effect = Callable[[EndedGame], Awaitable[None]]
 class Records:
     """The commit that ends a game also makes its record, due at once. So no crash loses either."""
 
-    def __init__(self, store: Store, settings: Settings, clock: Clock, timers: Timers) -> None:
-        self._documents = Documents(store, _RECORD, StoredRecord, self._due)
-        self._clock = clock
-        self._retention = millis(settings.record_retention)
+    def __init__(self, infra: Infrastructure, remove_from_table: RemoveName) -> None:
+        self._documents = Documents(infra.store, _RECORD, StoredRecord, self._due)
+        self._clock = infra.clock
+        self._retention = millis(infra.settings.record_retention)
+        self._remove_name_from_table = remove_from_table
         self.on_ended: list[Effect] = []
         """Run when a game ends. For a withheld game, again when it is released."""
         self.on_expired: list[Effect] = []
         """Run just before a record is deleted."""
-        self.on_name_removed: Callable[[TableId, str], Awaitable[None]] | None = None
-        """Run for the table of a game from which a player's name is taken."""
-        timers.handle(_RECORD, self._on_due)
+        infra.timers.handle(_RECORD, self._on_due)
 
     async def find(self, game_id: str) -> EndedGame | None:
         """For the engine's own use: it does not ask who may see the game."""
@@ -175,8 +174,8 @@ class Records:
                     player.name = ""
 
         await self._documents.update(game_id, blank)
-        if self.on_name_removed and (table_id := table_of_game(game_id)):
-            await self.on_name_removed(table_id, player_id)
+        if table_id := table_of_game(game_id):
+            await self._remove_name_from_table(table_id, player_id)
 
     async def settle(self, game_id: str) -> None:
         """Return once the game's effects have been applied."""

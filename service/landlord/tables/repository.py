@@ -8,8 +8,7 @@ from typing import NamedTuple, Protocol
 from landlord.cache import Cache
 from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import StoredTable, TableEntry
-from landlord.heartbeat import Heartbeat
-from landlord.settings import Settings
+from landlord.infrastructure import Infrastructure
 from landlord.store import (
     Change,
     Committed,
@@ -21,7 +20,6 @@ from landlord.store import (
     Repeated,
     StoreError,
 )
-from landlord.subscriptions import Subscriptions
 from landlord.tables import core
 from landlord.tables.core import Details, lifecycle
 from landlord.tables.core.plan import TablePlan
@@ -57,14 +55,12 @@ class Observer(Protocol):
 class TableRepository:
     """Reads and writes tables. Its cache saves a round trip, but only the store decides."""
 
-    def __init__(
-        self, subscriptions: Subscriptions, settings: Settings, heartbeat: Heartbeat
-    ) -> None:
-        self._subscriptions = subscriptions
-        self._store = subscriptions.store
-        self._settings = settings
-        self._clock = subscriptions.clock
-        self._heartbeat = heartbeat
+    def __init__(self, infra: Infrastructure) -> None:
+        self._store = infra.store
+        self._settings = infra.settings
+        self._clock = infra.clock
+        self._heartbeat = infra.timers.heartbeat
+        self._subscriptions = infra.subscriptions
         self._cache = Cache[Snapshot](_CACHE_MS)
         self._committing: dict[TableId, list[asyncio.Future[None]]] = {}
         self.observers: list[Observer] = []

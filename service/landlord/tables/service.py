@@ -8,11 +8,10 @@ from typing import Any, NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
 from landlord.errors import RefusedError, invalid, limit_reached, not_permitted, switched_off
+from landlord.infrastructure import Infrastructure
 from landlord.rules import Declaration, Hand, Move, Rules
 from landlord.rules.refusals import out_of_turn
-from landlord.settings import Settings
 from landlord.store import StoreError
-from landlord.subscriptions import Subscriptions
 from landlord.tables.core import Details, clocks, lifecycle, presence, seating, timeouts, turns
 from landlord.tables.core.plan import TablePlan
 from landlord.tables.core.table import Moment, Table, no_such_table
@@ -37,7 +36,6 @@ from landlord.tables.snapshot import Snapshot
 from landlord.tables.watching import views
 from landlord.tables.watching.audiences import Audiences
 from landlord.tables.watching.watcher import Watcher
-from landlord.timers import Timers
 from landlord.v1 import bot_pb2, errors_pb2, game_pb2, table_pb2
 
 HINTS = 5
@@ -59,27 +57,19 @@ class Moved(NamedTuple):
 class Tables:
     """Every method may raise `RefusedError`, and then has changed nothing, or `StoreError`."""
 
-    def __init__(
-        self, subscriptions: Subscriptions, settings: Settings, timers: Timers, advisor: Advisor
-    ) -> None:
-        store, clock, background = (
-            subscriptions.store,
-            subscriptions.clock,
-            subscriptions.background,
-        )
-        self._settings = settings
+    def __init__(self, infra: Infrastructure, advisor: Advisor) -> None:
+        self._settings = infra.settings
+        self._background = infra.background
         self._advisor = advisor
-        self._background = background
         self._sitting_down: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self.repository = TableRepository(subscriptions, settings, timers.heartbeat)
-        self.indexes = TableIndexes(store, self.repository)
-        self.records = Records(store, settings, clock, timers)
-        self.audiences = Audiences(subscriptions, self.repository)
-        self._house = House(self._change, advisor, settings, clock, background)
+        self.repository = TableRepository(infra)
+        self.indexes = TableIndexes(infra.store, self.repository)
+        self.records = Records(infra, self._remove_name)
+        self.audiences = Audiences(infra, self.repository)
+        self._house = House(infra, advisor, self._change)
         self.repository.observers.append(self._house)
-        background.start(self.audiences.keep_present(self._renew_presence))
-        self.records.on_name_removed = self._remove_name
-        timers.handle(TABLE, self._on_due)
+        infra.background.start(self.audiences.keep_present(self._renew_presence))
+        infra.timers.handle(TABLE, self._on_due)
 
     async def move(
         self,

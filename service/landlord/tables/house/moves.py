@@ -6,12 +6,10 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from math import inf
 
-from landlord.background import Background
-from landlord.clock import Clock
 from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import TableEntry
+from landlord.infrastructure import Infrastructure
 from landlord.rules import Game, Move, Seat
-from landlord.settings import Settings
 from landlord.tables.core import clocks, turns
 from landlord.tables.core.table import Table
 from landlord.tables.house.advice import Advisor
@@ -30,18 +28,13 @@ class House:
     """A move that is not made stays due, so the timers bring it back."""
 
     def __init__(
-        self,
-        change: Callable[..., Awaitable[object]],
-        advisor: Advisor,
-        settings: Settings,
-        clock: Clock,
-        background: Background,
+        self, infra: Infrastructure, advisor: Advisor, change: Callable[..., Awaitable[object]]
     ) -> None:
         self._change = change
         self._advisor = advisor
-        self._delay = settings.house_delay
-        self._clock = clock
-        self._background = background
+        self._delay = infra.settings.house_delay
+        self._clock = infra.clock
+        self._background = infra.background
         self._thinking: set[tuple[TableId, int, Seat]] = set()
         self._warned_at = 0
 

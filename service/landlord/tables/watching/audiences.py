@@ -8,8 +8,8 @@ from functools import partial
 from landlord.cursors import Cursor, LogTail, read_between
 from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import TableEntry
+from landlord.infrastructure import Infrastructure
 from landlord.store import Document
-from landlord.subscriptions import Subscriptions
 from landlord.tables.core import presence
 from landlord.tables.core.table import PLAYING, no_such_table
 from landlord.tables.identity import TableId
@@ -30,7 +30,7 @@ class _Audience:
         self.watchers: list[Watcher] = []
         self.is_renewing = False
         self.subscriber = partial(owner.on_change, self)
-        self.subscription = owner.subscriptions.add(
+        self.subscription = owner.infra.subscriptions.add(
             table_key(snapshot.id), self.subscriber, _RECHECK_MS, reads_log=True
         )
 
@@ -38,8 +38,8 @@ class _Audience:
 class Audiences:
     """The audience of each table that is watched on this replica."""
 
-    def __init__(self, subscriptions: Subscriptions, repository: TableRepository) -> None:
-        self.subscriptions = subscriptions
+    def __init__(self, infra: Infrastructure, repository: TableRepository) -> None:
+        self.infra = infra
         self._repository = repository
         self._by_table: dict[TableId, _Audience] = {}
 
@@ -68,7 +68,7 @@ class Audiences:
             watchers.remove(watcher)
             if not watchers:
                 audience = self._by_table.pop(table_id)
-                self.subscriptions.remove(table_key(table_id), audience.subscriber)
+                self.infra.subscriptions.remove(table_key(table_id), audience.subscriber)
 
     async def reach(self, snapshot: Snapshot) -> None:
         """Returns once the table's watchers have been given this state, or a later one."""
@@ -93,7 +93,7 @@ class Audiences:
                 is_idle = table.status != PLAYING and not audience.is_renewing
                 if is_idle and presence.renew(table, at, self.connected(table_id)):
                     audience.is_renewing = True
-                    self.subscriptions.background.start(renew_at(table_id, audience))
+                    self.infra.background.start(renew_at(table_id, audience))
 
     def on_change(self, audience: _Audience, document: Document | None, tail: LogTail) -> None:
         try:
@@ -120,7 +120,7 @@ class Audiences:
         end = Cursor.at(last.document)
         if cursor is None or not max(end.version - _MAX_BACKLOG, 0) < cursor.version <= end.version:
             return None
-        return _parse(await read_between(self.subscriptions.store, table_key(last.id), cursor, end))
+        return _parse(await read_between(self.infra.store, table_key(last.id), cursor, end))
 
 
 def _parse(tail: LogTail) -> list[TableEntry] | None:
