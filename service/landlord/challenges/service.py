@@ -1,13 +1,11 @@
 """A player's progress on the ladder and through the puzzles, and the tables where it is made."""
 
-import secrets
 from typing import NamedTuple
 
 from landlord.challenges import ladder, puzzles
 from landlord.documents import Documents, Draft
-from landlord.errors import switched_off
 from landlord.formats.v1.modes_pb2 import Attempt, StoredProgress
-from landlord.tables import Caller, EndedGame, Runtime, Snapshot, invite_code, table_id_of
+from landlord.tables import Caller, EndedGame, Runtime, Snapshot, table_id_of
 from landlord.v1 import challenge_pb2, table_pb2
 
 _COUNT = {table_pb2.MODE_LADDER: ladder.count, table_pb2.MODE_PUZZLE: puzzles.count}
@@ -27,7 +25,6 @@ class Challenges:
     def __init__(self, runtime: Runtime) -> None:
         self._progress = Documents(runtime.store, "progress", StoredProgress)
         self._tables = runtime.tables
-        self._switched_on = runtime.settings.player_tables
         runtime.tables.records.on_ended.append(self._count)
 
     async def get_ladder(self, player_id: str) -> challenge_pb2.Ladder:
@@ -42,7 +39,8 @@ class Challenges:
         return puzzles.describe(draft.stored), table.id if table else ""
 
     async def start_ladder_game(self, caller: Caller, request_id: str, rung_id: str) -> Snapshot:
-        code = self._new_code(caller, "ladder", request_id)
+        self._tables.require_player_tables()
+        code = caller.new_code("ladder", request_id)
         while not (repeated := await self._tables.find(table_id_of(code))):
             draft, table, _ = await self._current(caller.player_id)
             chosen = ladder.choose(progress := draft.stored, rung_id)
@@ -59,7 +57,8 @@ class Challenges:
     async def start_puzzle(
         self, caller: Caller, request_id: str, puzzle_id: str, go_on: bool
     ) -> Snapshot:
-        code = self._new_code(caller, "puzzle", request_id)
+        self._tables.require_player_tables()
+        code = caller.new_code("puzzle", request_id)
         while not (repeated := await self._tables.find(table_id_of(code))):
             draft, _, table = await self._current(caller.player_id)
             chosen = puzzles.choose(progress := draft.stored, puzzle_id, go_on)
@@ -75,13 +74,6 @@ class Challenges:
 
     async def forget(self, player_id: str) -> None:
         await self._progress.delete(player_id)
-
-    def _new_code(self, caller: Caller, action: str, request_id: str) -> str:
-        """A retry makes the same code, and so finds the same table."""
-        if not self._switched_on:
-            raise switched_off("players may not make tables on this server")
-        purpose = caller.receipt(action, request_id) or secrets.token_bytes(16)
-        return invite_code(caller.secret, purpose)
 
     async def _resumed(self, table: Snapshot) -> Snapshot:
         """The call that opened the table may have died before it was listed as the player's."""

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from hashlib import sha256
 
 from landlord.documents import attempts
-from landlord.errors import RefusedError, invalid, not_permitted, switched_off
+from landlord.errors import RefusedError, not_permitted, switched_off
 from landlord.formats.v1.lobby_pb2 import Invalidation, StoredPlayer
 from landlord.players import bans
 from landlord.players.leaderboards import Leaderboards
@@ -23,7 +23,7 @@ from landlord.players.receipts import note_receipt
 from landlord.players.revocations import Revocations
 from landlord.players.tokens import TokenCache, derive_token, has_token, hash_token
 from landlord.tables import Caller, Runtime
-from landlord.tables.identity import MAX_REQUEST_ID_BYTES
+from landlord.tables.identity import check_request_id
 from landlord.v1 import errors_pb2
 
 SIGN_IN_RETRY_MS = 300_000
@@ -51,8 +51,7 @@ class Players:
     async def sign_in(self, request_id: str, name: str, bot: bool) -> tuple[str, StoredPlayer]:
         """Make a guest, or find the one that this request made a moment ago. Gives its token."""
         self._require_guests()
-        if len(request_id.encode()) > MAX_REQUEST_ID_BYTES:
-            raise invalid(f"request_id takes at most {MAX_REQUEST_ID_BYTES} bytes")
+        check_request_id(request_id)
         max_length = self._runtime.settings.max_name_length
         name = clean_name(name, max_length)
         is_secret = len(request_id) >= MIN_SECRET_REQUEST_ID

@@ -19,7 +19,7 @@ from landlord.rules import SEATS, Rules
 from landlord.settings import HOUR
 from landlord.store import Key
 from landlord.tables import Runtime, TableId, TablePlan, house_bot, invite_code, table_id_of
-from landlord.tables.core import series
+from landlord.tables.core import lifecycle, series
 from landlord.timers import LEASE_MS
 from landlord.v1 import admin_pb2, convert, errors_pb2, table_pb2
 
@@ -47,8 +47,7 @@ class Matches:
     async def create(self, request: admin_pb2.CreateMatchRequest, rules: Rules) -> str:
         """Open the table, unless this match has had one. Gives its invite code."""
         name, fingerprint = _document_id(request), _fingerprint(request, rules)
-        if not request.private and None in (rules.bid_time, rules.double_time, rules.play_time):
-            raise invalid("only a private table may have no clock")
+        lifecycle.require_clocks(rules, request.private)
         series.require_length(request.games)
         purses, wait = _purses(request.seats), self._wait_of(request)
         for _ in attempts():

@@ -2,6 +2,7 @@
 
 import hmac
 import re
+import secrets
 from base64 import b32encode
 from hashlib import blake2b, sha256
 from typing import NamedTuple, NewType
@@ -40,14 +41,21 @@ class Caller(NamedTuple):
         """What the store keeps to recognise this request. Empty without a request id."""
         if not request_id:
             return b""
-        request = request_id.encode()
-        if len(request) > MAX_REQUEST_ID_BYTES:
-            raise invalid(f"request_id takes at most {MAX_REQUEST_ID_BYTES} bytes")
-        return blake2b(f"{self.player_id} {action} ".encode() + request, digest_size=8).digest()
+        check_request_id(request_id)
+        return blake2b(f"{self.player_id} {action} {request_id}".encode(), digest_size=8).digest()
+
+    def new_code(self, action: str, request_id: str) -> str:
+        """Returns an invite code for what this request makes. A retry gets the same code."""
+        return invite_code(self.secret, self.receipt(action, request_id) or secrets.token_bytes(16))
 
 
 OPERATOR = Caller("operator", "", False, b"")
 """Whoever has the admin key. No player has this id."""
+
+
+def check_request_id(request_id: str) -> None:
+    if len(request_id.encode()) > MAX_REQUEST_ID_BYTES:
+        raise invalid(f"request_id takes at most {MAX_REQUEST_ID_BYTES} bytes")
 
 
 def house_bot(level: int) -> table_pb2.Occupant:

@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from landlord.cache import Cache
@@ -21,9 +20,9 @@ from landlord.store import (
     StoreError,
 )
 from landlord.tables import core
-from landlord.tables.core import Details, lifecycle
+from landlord.tables.core import Command, Details, lifecycle
 from landlord.tables.core.plan import TablePlan
-from landlord.tables.core.table import Moment, Table, no_such_table
+from landlord.tables.core.table import Moment, no_such_table
 from landlord.tables.identity import TableId, table_id_of, watch_code
 from landlord.tables.records import record_key, series_key
 from landlord.tables.snapshot import Snapshot, to_record, to_series, to_stored
@@ -71,11 +70,7 @@ class TableRepository:
         return Moment(*times, self._settings, secrets.token_bytes)
 
     async def change(
-        self,
-        table_id: TableId,
-        receipt: bytes,
-        command: Callable[[Table, Moment, *Details], Table | None],
-        *details: *Details,
+        self, table_id: TableId, receipt: bytes, command: Command[*Details], *details: *Details
     ) -> CommandResult:
         """Run a command of the core once for each receipt, and again after any conflict."""
         base = self._cache.get(table_id)

@@ -1,8 +1,7 @@
 """Everything that can be done to a table, for the layers above."""
 
 import asyncio
-import secrets
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakValueDictionary
@@ -12,9 +11,18 @@ from landlord.infrastructure import Infrastructure
 from landlord.rules import Declaration, Hand, Move, Rules
 from landlord.rules.refusals import out_of_turn
 from landlord.store import StoreError
-from landlord.tables.core import Details, clocks, lifecycle, presence, seating, timeouts, turns
+from landlord.tables.core import (
+    Command,
+    Details,
+    clocks,
+    lifecycle,
+    presence,
+    seating,
+    timeouts,
+    turns,
+)
 from landlord.tables.core.plan import TablePlan
-from landlord.tables.core.table import Moment, Table, no_such_table
+from landlord.tables.core.table import no_such_table
 from landlord.tables.house.advice import Advice, Advisor
 from landlord.tables.house.moves import House
 from landlord.tables.identity import (
@@ -23,7 +31,6 @@ from landlord.tables.identity import (
     TableId,
     find_table_id,
     house_bot,
-    invite_code,
     is_watch_code,
     same_code,
     table_id_of,
@@ -97,7 +104,7 @@ class Tables:
         self,
         caller: Caller,
         request: TableRequest,
-        command: Callable[[Table, Moment, str, *Details], Table | None],
+        command: Command[str, *Details],
         *details: *Details,
     ) -> Snapshot:
         """Run the command for the caller once, however often the request is sent."""
@@ -106,11 +113,7 @@ class Tables:
         return (await self._change(table_id, receipt, command, caller.player_id, *details)).snapshot
 
     async def _change(
-        self,
-        table_id: TableId,
-        receipt: bytes,
-        command: Callable[[Table, Moment, *Details], Table | None],
-        *details: *Details,
+        self, table_id: TableId, receipt: bytes, command: Command[*Details], *details: *Details
     ) -> CommandResult:
         applied = snapshot, entry, base = await self.repository.change(
             table_id, receipt, command, *details
@@ -138,9 +141,8 @@ class Tables:
         self.require_player_tables()
         if len(bots) > 2:
             raise invalid(f"a table has room for two bots beside you, not {len(bots)}")
-        purpose = caller.receipt("create", request_id) or secrets.token_bytes(16)
         plan = TablePlan(
-            invite_code=invite_code(caller.secret, purpose),
+            invite_code=caller.new_code("create", request_id),
             occupants=[caller.occupant(), *map(house_bot, bots)],
             rules=rules,
             showing=[0] if show_hand else [],
@@ -295,12 +297,7 @@ class Tables:
         """Leave the table on the player's behalf, if it stands and they sit at it."""
         await self._try(table_id, seating.bar if for_good else seating.leave, player_id)
 
-    async def _try(
-        self,
-        table_id: TableId,
-        command: Callable[[Table, Moment, *Details], Table | None],
-        *details: *Details,
-    ) -> None:
+    async def _try(self, table_id: TableId, command: Command[*Details], *details: *Details) -> None:
         with suppress(RefusedError):
             await self._change(table_id, b"", command, *details)
 

@@ -72,20 +72,20 @@ def leave(stored: StoredTournament, player_id: str, now: int) -> None:
             rounds.end(stored, tournament_pb2.TOURNAMENT_STATUS_FINISHED, now)
 
 
-def remove(stored: StoredTournament, organiser_id: str, player_id: str, now: int) -> None:
+def remove(stored: StoredTournament, organiser_id: str, now: int, entrant_id: str) -> None:
     require_organiser(stored, organiser_id)
-    if player_id in stored.barred:
+    if entrant_id in stored.barred:
         return
-    entrant = require_entrant(stored, player_id)
-    if player_id == organiser_id:
+    entrant = require_entrant(stored, entrant_id)
+    if entrant_id == organiser_id:
         raise invalid("the organiser withdraws with LeaveTournament")
     if rounds.is_over(stored):
         raise not_open("the tournament is over")
     if _is_registering(stored):
-        stored.barred.append(player_id)
+        stored.barred.append(entrant_id)
     else:
         entrant.removed = entrant.withdrawn = True
-    leave(stored, player_id, now)
+    leave(stored, entrant_id, now)
 
 
 def require_entrant(stored: StoredTournament, player_id: str) -> StoredEntrant:

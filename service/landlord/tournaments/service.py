@@ -3,8 +3,10 @@
 import asyncio
 import re
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
+from functools import partial
+from typing import Protocol
 from weakref import WeakValueDictionary
 
 from landlord.errors import invalid, limit_reached, not_open, switched_off
@@ -13,15 +15,23 @@ from landlord.pagination import page_size
 from landlord.players import ratings
 from landlord.players.names import clean_name
 from landlord.players.profiles import Profiles
-from landlord.tables import Caller, Runtime, TableId, invite_code, table_id_of
+from landlord.tables import Caller, Runtime, TableId, table_id_of
 from landlord.tournaments import entrants, rounds
 from landlord.tournaments.director import Director
 from landlord.tournaments.indexes import PUBLIC_INDEX, TournamentIndexes, player_index
-from landlord.tournaments.repository import Edit, TournamentRepository, find_tournament_id
+from landlord.tournaments.repository import TournamentRepository, find_tournament_id
 from landlord.tournaments.terms import resolve_start, resolve_terms
 from landlord.tournaments.views import AWAITED_AFTER_MS, TournamentViews
 from landlord.tournaments.watching import TournamentStreams
 from landlord.v1 import tournament_pb2 as api
+
+_Command = Callable[[StoredTournament, str, int], None]
+"""Edits a tournament, given the caller's id and the time."""
+
+
+class _Request(Protocol):
+    request_id: str
+    tournament_id: str
 
 
 class Tournaments:
@@ -44,8 +54,7 @@ class Tournaments:
     ) -> StoredTournament:
         if not self._settings.player_tables:
             raise switched_off("players may not make tournaments on this server")
-        purpose = caller.receipt("tournament", request.request_id) or secrets.token_bytes(16)
-        code = invite_code(caller.secret, purpose)
+        code = caller.new_code("tournament", request.request_id)
         tournament_id = table_id_of(code)
         if await self._repository.find(tournament_id) is None:
             stored = self._new(caller, request, code)
@@ -58,31 +67,23 @@ class Tournaments:
         player_id, invited = caller.player_id, bool(request.invite_code)
         seen = await self.get(player_id, request.tournament_id, request.invite_code)
         known = not invited and ratings.is_known((await self._profiles.load(player_id)).stored)
+        request.tournament_id = seen.tournament.tournament_id
+
+        def join(stored: StoredTournament, _: str, now: int) -> None:
+            entrants.join(stored, caller.occupant(), now, invited=invited, known=known)
+
         async with self._require_room(player_id, seen):
-            stored = await self._change(
-                seen.tournament.tournament_id,
-                lambda stored: entrants.join(
-                    stored, caller.occupant(), self._clock(), invited=invited, known=known
-                ),
-                caller.receipt("join", request.request_id),
-            )
+            stored = await self.act(caller, request, "join", join)
             await self._indexes.update_player(stored, player_id)
         return stored
 
     async def leave(self, caller: Caller, request: api.LeaveTournamentRequest) -> None:
-        stored = await self._change(
-            request.tournament_id,
-            lambda stored: entrants.leave(stored, caller.player_id, self._clock()),
-            caller.receipt("leave", request.request_id),
-        )
+        stored = await self.act(caller, request, "leave", entrants.leave)
         await self._finish_leaving(stored, caller.player_id)
 
     async def remove(self, caller: Caller, request: api.RemoveEntrantRequest) -> StoredTournament:
-        stored = await self._change(
-            request.tournament_id,
-            lambda it: entrants.remove(it, caller.player_id, request.player_id, self._clock()),
-            caller.receipt("remove", request.request_id),
-        )
+        remove = partial(entrants.remove, entrant_id=request.player_id)
+        stored = await self.act(caller, request, "remove", remove)
         await self._finish_leaving(stored, request.player_id)
         return stored
 
@@ -99,21 +100,22 @@ class Tournaments:
             raise not_open("no table without clocks has been waiting for that player")
         return await self.get(caller.player_id, request.tournament_id)
 
-    async def start(self, caller: Caller, request: api.StartTournamentRequest) -> StoredTournament:
-        return await self._change(
-            request.tournament_id,
-            lambda stored: entrants.start(stored, caller.player_id, self._clock()),
-            caller.receipt("start", request.request_id),
-        )
-
-    async def cancel(
-        self, caller: Caller, request: api.CancelTournamentRequest
+    async def act(
+        self, caller: Caller, request: _Request, action: str, command: _Command
     ) -> StoredTournament:
-        return await self._change(
-            request.tournament_id,
-            lambda stored: entrants.cancel(stored, caller.player_id, self._clock()),
-            caller.receipt("cancel", request.request_id),
+        """Runs a command of `entrants` for the caller once, however often the request is sent."""
+        receipt = caller.receipt(action, request.request_id)
+        stored = await self._repository.change(
+            find_tournament_id(request.tournament_id),
+            lambda stored: command(stored, caller.player_id, self._clock()),
+            receipt,
         )
+        if stored is None:
+            raise entrants.no_such_tournament()
+        if stored.listed_as != stored.tournament.status:
+            # The timers would do this in a moment, but the answer should name the first table.
+            await self._director.advance(request.tournament_id)
+        return stored
 
     async def get(self, player_id: str, tournament_id: str, code: str = "") -> StoredTournament:
         """The tournament, if this player may see it."""
@@ -207,22 +209,11 @@ class Tournaments:
             entrants.join(stored, caller.occupant(), now, invited=True, known=False)
         return stored
 
-    async def _change(self, tournament_id: str, edit: Edit, receipt: bytes) -> StoredTournament:
-        stored = await self._repository.change(find_tournament_id(tournament_id), edit, receipt)
-        if stored is None:
-            raise entrants.no_such_tournament()
-        if stored.listed_as != stored.tournament.status:
-            # The timers would do this in a moment, but the answer should name the first table.
-            await self._director.advance(tournament_id)
-        return stored
-
     @asynccontextmanager
     async def _require_room(self, player_id: str, wanted: StoredTournament) -> AsyncIterator[None]:
         """A solo set waits for good and keeps nobody waiting, so it counts only as a table."""
-        limit, tournament_id = (
-            self._settings.tournaments_per_player,
-            wanted.tournament.tournament_id,
-        )
+        limit = self._settings.tournaments_per_player
+        tournament_id = wanted.tournament.tournament_id
         async with self._entering.setdefault(player_id, asyncio.Lock()):
             mine = await self._indexes.unfinished(player_id)
             is_new = all(one.tournament.tournament_id != tournament_id for one in mine)

@@ -4,9 +4,9 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from landlord.clock import millis
 from landlord.errors import invalid
-from landlord.rules import Rules
 from landlord.settings import DAY
 from landlord.tables import house_bot
+from landlord.tables.core.lifecycle import require_clocks
 from landlord.v1 import bot_pb2, convert
 from landlord.v1.tournament_pb2 import TournamentTerms
 
@@ -23,8 +23,7 @@ def resolve_terms(asked: TournamentTerms, private: bool) -> TournamentTerms:
         rules = convert.rules_from_proto(asked.rules)
     except ValueError as error:
         raise invalid(f"rules: {error}") from None
-    if not (private or _has_clocks(rules)):
-        raise invalid("only a private tournament may have no clock")
+    require_clocks(rules, private, "tournament")
     max_players = _count(asked, "max_players", MAX_PLAYERS, 1, MAX_PLAYERS)
     usual_field = min(max(max_players, _MIN_ENTRANTS), 9)
     level = asked.house_level if asked.HasField("house_level") else bot_pb2.BOT_LEVEL_SKILLED
@@ -50,10 +49,6 @@ def resolve_start(asked: Timestamp, now: int) -> int:
     if not now < at <= now + millis(_MAX_START_DAYS * DAY):
         raise invalid(f"start_time must be within the next {_MAX_START_DAYS} days")
     return at
-
-
-def _has_clocks(rules: Rules) -> bool:
-    return None not in (rules.bid_time, rules.double_time, rules.play_time)
 
 
 def _count(asked: TournamentTerms, name: str, default: int, least: int, most: int) -> int:

@@ -6,7 +6,7 @@ from contextlib import aclosing
 
 from landlord.rpc.servicers.streams import Streams
 from landlord.tables import Caller
-from landlord.tournaments import Tournaments, scoring
+from landlord.tournaments import Tournaments, entrants, scoring
 from landlord.v1 import tournament_pb2 as api
 
 
@@ -37,13 +37,13 @@ class TournamentServicer:
     async def StartTournament(
         self, request: api.StartTournamentRequest, caller: Caller
     ) -> api.StartTournamentResponse:
-        stored = await self._tournaments.start(caller, request)
+        stored = await self._tournaments.act(caller, request, "start", entrants.start)
         return api.StartTournamentResponse(tournament=await self._view(stored, caller.player_id))
 
     async def CancelTournament(
         self, request: api.CancelTournamentRequest, caller: Caller
     ) -> api.CancelTournamentResponse:
-        stored = await self._tournaments.cancel(caller, request)
+        stored = await self._tournaments.act(caller, request, "cancel", entrants.cancel)
         return api.CancelTournamentResponse(tournament=await self._view(stored, caller.player_id))
 
     async def RemoveEntrant(

@@ -12,6 +12,7 @@ from landlord.tables.core import clocks, events, lifecycle, presence
 from landlord.tables.core.table import PLAYING, Moment, Table
 
 Details = TypeVarTuple("Details")
+Command = Callable[[Table, Moment, *Details], Table | None]
 
 
 class Transition(NamedTuple):
@@ -23,10 +24,7 @@ class Transition(NamedTuple):
 
 
 def run_command(
-    before: Table,
-    at: Moment,
-    command: Callable[[Table, Moment, *Details], Table | None],
-    *details: *Details,
+    before: Table, at: Moment, command: Command[*Details], *details: *Details
 ) -> Transition | None:
     """Run the command, and then all that follows from it."""
     table = command(lifecycle.renew_stale_seed(before, at), at, *details)

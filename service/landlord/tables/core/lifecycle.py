@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from landlord.errors import RefusedError, invalid
 from landlord.formats.v1.table_pb2 import StoredGame
-from landlord.rules import SEATS, commitment
+from landlord.rules import SEATS, Rules, commitment
 from landlord.rules.deal import MAX_NONCE_BYTES
 from landlord.tables.core import games, presence, series
 from landlord.tables.core.plan import TablePlan
@@ -23,10 +23,13 @@ from landlord.tables.core.table import (
 from landlord.v1 import errors_pb2, game_pb2, record_pb2, table_pb2
 
 
+def require_clocks(rules: Rules, private: bool, what: str = "table") -> None:
+    if not private and None in (rules.bid_time, rules.double_time, rules.play_time):
+        raise invalid(f"only a private {what} may have no clock")
+
+
 def empty_table(table_id: str, watch_code: str, plan: TablePlan, at: Moment) -> Table:
-    rules = plan.rules
-    if not plan.private and None in (rules.bid_time, rules.double_time, rules.play_time):
-        raise invalid("only a private table may have no clock")
+    require_clocks(plan.rules, plan.private)
     series.require_length(plan.games)
     if plan.games and not (plan.private or plan.counts):
         raise invalid("only a private table may be a series")
@@ -35,7 +38,7 @@ def empty_table(table_id: str, watch_code: str, plan: TablePlan, at: Moment) -> 
         invite_code=plan.invite_code,
         watch_code=watch_code,
         mode=plan.mode,
-        rules=rules,
+        rules=plan.rules,
         private=plan.private,
         aids=plan.aids,
         counts=plan.counts,
