@@ -6,53 +6,49 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 log = logging.getLogger(__name__)
 
 _ANNOUNCEMENT = "listening on "
-_RESTART_SECONDS = (0.1, 10.0)
+_MIN_PAUSE_SECONDS, _MAX_PAUSE_SECONDS = 0.1, 10.0
 
 
 async def run_bot_service(found: Callable[[str], None]) -> None:
     """Keep it running until cancelled. `found` gets its address, which restarts keep."""
-    address, pause = "", _RESTART_SECONDS[0]
-    while True:
-        process = await _spawn(
-            *(sys.executable, "-P", "-m", "landlord_clients.cli", "bot-service"),
-            *("--host", "127.0.0.1", "--port", address.rpartition(":")[2] or "0"),
-            "--exit-with-stdin",
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            # Ctrl-C is for the engine, which needs its bots until it has drained.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-        try:
-            assert process.stdout
-            line = (await process.stdout.readline()).decode().strip()
-            if line.startswith(_ANNOUNCEMENT):
-                pause = _RESTART_SECONDS[0]
-                if not address:
-                    found(address := line.removeprefix(_ANNOUNCEMENT))
-                log.info("the bot service is on %s", address, extra={"bot_pid": process.pid})
-            await process.stdout.read()
-        finally:
-            with suppress(ProcessLookupError):
-                process.kill()
-            await process.communicate()
-        log.warning("the bot service ended with status %s, and starts again", process.returncode)
-        await asyncio.sleep(pause)
-        pause = min(pause * 2, _RESTART_SECONDS[1])
-
-
-async def _spawn(*command: str, **options: Any) -> asyncio.subprocess.Process:
-    """Start a process, and keep trying while the system has no files or memory for it."""
-    pause = _RESTART_SECONDS[0]
+    address, pause = "", _MIN_PAUSE_SECONDS
     while True:
         try:
-            return await asyncio.create_subprocess_exec(*command, **options)
+            process = await _spawn(port=address.rpartition(":")[2] or "0")
         except OSError as error:
             log.warning("the bot service cannot start yet: %s", error)
+        else:
+            try:
+                assert process.stdout
+                line = (await process.stdout.readline()).decode().strip()
+                if line.startswith(_ANNOUNCEMENT):
+                    pause = _MIN_PAUSE_SECONDS
+                    if not address:
+                        found(address := line.removeprefix(_ANNOUNCEMENT))
+                    log.info("the bot service is on %s", address, extra={"bot_pid": process.pid})
+                await process.stdout.read()
+            finally:
+                with suppress(ProcessLookupError):
+                    process.kill()
+                await process.communicate()
+            log.warning(
+                "the bot service ended with status %s, and starts again", process.returncode
+            )
         await asyncio.sleep(pause)
-        pause = min(pause * 2, _RESTART_SECONDS[1])
+        pause = min(pause * 2, _MAX_PAUSE_SECONDS)
+
+
+async def _spawn(port: str) -> asyncio.subprocess.Process:
+    return await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", "landlord_clients.cli", "bot-service"),
+        *("--host", "127.0.0.1", "--port", port, "--exit-with-stdin"),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        # Ctrl-C is for the engine, which needs its bots until it has drained.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
