@@ -71,34 +71,30 @@ class Heartbeat:
         )
         began = self._clock()
         document = await self._load(HEARTBEAT_KEY)
-        # Whatever its version: replicas of two releases share it during an upgrade.
-        heartbeat = StoredHeartbeat.FromString(document.body if document else b"")
-        if document and not heartbeat.beat_at:
+        # It is read in any format, since replicas of two releases share it during an upgrade.
+        stored = StoredHeartbeat.FromString(document.body if document else b"")
+        if document and not stored.beat_at:
             self.note_rollback("the store was restored from a backup: any later writes are lost")
-        now, has_outage, self._has_outage = self._clock(), self._has_outage, False
-        # A time from the future came from a wrong clock, and must not excuse every timeout.
-        self._learn_of_rollback(min(heartbeat.rolled_back_at, now))
-        heartbeat.reconnected_at = max(min(heartbeat.reconnected_at, now), self.reconnected_at)
-        if has_outage or not -OUTAGE_MS < now - heartbeat.beat_at < BEAT_MS:
-            heartbeat.resumed_at, heartbeat.rolled_back_at = (
-                min(heartbeat.resumed_at, now),
-                self.rolled_back_at,
-            )
-            # A store that is always slow is not out, or no clock would ever run down.
-            longest_gap = OUTAGE_MS + 2 * min(self._beat_times)
-            if document and now - heartbeat.beat_at > longest_gap:
-                heartbeat.resumed_at = heartbeat.reconnected_at = now
-            elif has_outage:
-                heartbeat.resumed_at = now
-            heartbeat.format_version, heartbeat.beat_at = (
-                max(heartbeat.format_version, FORMAT_VERSION),
-                now,
-            )
-            is_written = await self._write(HEARTBEAT_KEY, document, heartbeat.SerializeToString())
-            self._has_outage |= has_outage and not is_written
+        now, had_outage, self._has_outage = self._clock(), self._has_outage, False
+        # A time in the future came from a wrong clock, and must not excuse every timeout.
+        self._learn_of_rollback(min(stored.rolled_back_at, now))
+        stored.reconnected_at = max(min(stored.reconnected_at, now), self.reconnected_at)
+        if had_outage or not -OUTAGE_MS < now - stored.beat_at < BEAT_MS:
+            self._renew(stored, now, had_outage, is_first=not document)
+            is_written = await self._write(HEARTBEAT_KEY, document, stored.SerializeToString())
+            self._has_outage |= had_outage and not is_written
             self._beat_times.append(self._clock() - began)
-        self._checked_at, self.resumed_at = now, now if self._has_outage else heartbeat.resumed_at
-        self.reconnected_at = max(self.reconnected_at, heartbeat.reconnected_at)
+        self._checked_at, self.resumed_at = now, now if self._has_outage else stored.resumed_at
+        self.reconnected_at = max(self.reconnected_at, stored.reconnected_at)
+
+    def _renew(self, stored: StoredHeartbeat, now: int, had_outage: bool, is_first: bool) -> None:
+        """Adds this beat to the shared document, with any outage that ends now."""
+        stored.resumed_at = now if had_outage else min(stored.resumed_at, now)
+        # A store that is always slow must not count as out, or no clock would ever run down.
+        if not is_first and now - stored.beat_at > OUTAGE_MS + 2 * min(self._beat_times):
+            stored.resumed_at = stored.reconnected_at = now
+        stored.beat_at, stored.rolled_back_at = now, self.rolled_back_at
+        stored.format_version = max(stored.format_version, FORMAT_VERSION)
 
     def _learn_of_rollback(self, found_at: int) -> None:
         if not self._checked_at:
