@@ -1,7 +1,7 @@
-"""One table's life, and the records that it leaves.
+"""Tables, from their creation to their deletion, and the records of their games.
 
-`core` is the table as a value. `repository` is the shell that loads, commits and tells, and `service`
-is what the rest of the engine calls. `house` moves for bots, and `watching` makes the views.
+The rest of the engine calls `service`. `core` holds the rules of a table, `repository` loads and
+commits it, `house` moves for bots, and `watching` makes each viewer's view.
 """
 
 from landlord.tables.core import games

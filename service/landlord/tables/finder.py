@@ -1,4 +1,4 @@
-"""Seating a player at whichever public table is likeliest to start."""
+"""Seats a player at the public table that is most likely to start soon."""
 
 import secrets
 from hashlib import sha256
@@ -25,7 +25,7 @@ _NO_SEAT_REASONS = (
 
 
 class TableFinder:
-    """Those who find no table agree on the code of the next one, so that they make only one."""
+    """Players who find no table share a stored code for the next, so only one is created."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._next_tables = Documents(
@@ -91,5 +91,5 @@ class TableFinder:
 
 
 def _rules_match(rules: Rules, wanted: Rules | None) -> bool:
-    """A client that names no rules may know nothing of the variants."""
+    """Returns whether a table suits. A client that names no rules gets no variants."""
     return rules == wanted if wanted else not rules.variants

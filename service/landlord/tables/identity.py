@@ -1,4 +1,4 @@
-"""Who is calling, and the names of tables, games and requests."""
+"""The caller, and the ids and codes of tables, games and requests."""
 
 import hmac
 import re
@@ -32,13 +32,13 @@ class Caller(NamedTuple):
     name: str
     bot: bool
     secret: bytes
-    """Known only to the server. What a retry must make again is derived from it."""
+    """A secret of the server's, from which codes are derived so that a retry gets the same."""
 
     def occupant(self) -> table_pb2.Occupant:
         return table_pb2.Occupant(player_id=self.player_id, name=self.name, bot=self.bot)
 
     def receipt(self, action: str, request_id: str) -> bytes:
-        """What the store keeps to recognise this request. Empty without a request id."""
+        """Returns the idempotency key of this request, or nothing if it has no request id."""
         if not request_id:
             return b""
         check_request_id(request_id)
@@ -59,7 +59,7 @@ def check_request_id(request_id: str) -> None:
 
 
 def house_bot(level: int) -> table_pb2.Occupant:
-    """The occupant of a house seat. Refuses a number that is not a level."""
+    """Returns a house bot of this level. Refuses a number that is not a level."""
     for name, known in bot_pb2.BotLevel.items():
         if level and level == known:
             title = name.removeprefix("BOT_LEVEL_").title()
@@ -68,18 +68,18 @@ def house_bot(level: int) -> table_pb2.Occupant:
 
 
 def invite_code(secret: bytes, purpose: bytes) -> str:
-    """A code that nobody without `secret` can guess, and that a retry makes again."""
+    """Returns a code that is fixed by the arguments, and cannot be guessed without `secret`."""
     digest = hmac.digest(secret, b"invite " + purpose, "sha256")
     return b32encode(digest)[:_CODE_LENGTH].translate(_ALPHABET).decode()
 
 
 def table_id_of(code: str) -> TableId:
-    """A table's id is a hash of its code, so the code finds the table without an index."""
+    """Returns the table id, which is a hash of the invite code, so no index is needed."""
     return TableId(sha256(_as_issued(code).encode()).hexdigest()[:20])
 
 
 def watch_code(table_id: str, code: str) -> str:
-    """It names the table, and shows that a seated player gave it out, but leads to no seat."""
+    """Returns a code that lets its holder watch the table, but not take a seat."""
     return table_id.upper() + invite_code(code.encode(), b"watch")
 
 
@@ -96,7 +96,7 @@ def _as_issued(code: str) -> str:
 
 
 def find_table_id(table_id: str, code: str = "") -> TableId:
-    """The table that a request names, by id or by either code. It checks no watch code."""
+    """Returns the table id from a request's id or code. The caller must verify a watch code."""
     if not table_id and not code:
         raise invalid("table_id is required")
     named = table_id

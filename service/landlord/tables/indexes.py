@@ -1,13 +1,11 @@
-"""Finding tables: the open ones, and those at which a player sits.
+"""Indexes of tables: the open ones, and those at which each player sits.
 
-The indexes live in other shards than the tables, so they follow a commit rather than join it, and
-their writes can be lost or overtake each other. They converge all the same: a reader drops what
-does not belong, whoever removes an entry then checks the table again, and a waiting table writes
-its entries afresh each time that it takes note of who is there.
+An index is in another shard than the table, so it is written after the commit, and that write can
+be lost or reordered. Three things repair it: a reader removes wrong entries, whoever removes an
+entry checks the table again, and a waiting table rewrites its entries when it checks presence.
 
-A table still holds a player's name after they leave, in its log or on a seat. So until the table is
-deleted the player has it among their former tables, where a deletion of the player finds it. The
-table lists those players in turn, so that it can remove their entries when it goes.
+A table's log still holds a player's name after they leave. So each player also has an index of
+former tables, which deleting the player uses. The table lists those players, to clean up after it.
 """
 
 import asyncio
@@ -32,7 +30,7 @@ class TableIndexes:
     async def update(
         self, base: Snapshot | None, snapshot: Snapshot, *, rewrite: bool = False
     ) -> None:
-        """Write what changed. Without a base, or `rewrite`, write what may have been missed too."""
+        """Writes the entries that changed, or all of them with `rewrite` or without a `base`."""
         before, after = _indexes_of(base) if base else set(), _indexes_of(snapshot)
         await self._add(snapshot, after if rewrite else after - before)
         if gone := before - after:
@@ -45,14 +43,14 @@ class TableIndexes:
         await self.forget(snapshot.id, [player for player, _ in former])
 
     async def former_tables_of(self, player_id: str) -> list[TableId]:
-        """The tables that the player has left, or that closed, and that are not deleted yet."""
+        """Returns the tables that the player once sat at, and that are not deleted yet."""
         return [
             TableId(table_id)
             for table_id, _ in await read_all(self._store, _former_tables_key(player_id))
         ]
 
     async def forget(self, table_id: TableId, player_ids: list[str]) -> None:
-        """Take the table out of these players' former tables."""
+        """Removes the table from these players' former tables."""
         if player_ids:
             own = _former_players_key(table_id)
             await self._store.rank(
@@ -111,7 +109,7 @@ def _former_players_key(table_id: str) -> Key:
 
 
 def _indexes_of(snapshot: Snapshot) -> set[Key]:
-    """The indexes in which the table belongs."""
+    """Returns the indexes in which the table belongs."""
     table = snapshot.table
     if snapshot.is_closed:
         return set()

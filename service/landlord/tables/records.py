@@ -1,4 +1,4 @@
-"""Games that have ended: reading them, applying their effects, and letting them expire."""
+"""The records of ended games: reading and sharing them, settling them, and their expiry."""
 
 import re
 import secrets
@@ -20,7 +20,7 @@ RECORD_FORMAT_VERSION = 1
 _RECORD = "record"
 SERIES = "series"
 _SHARE_CODE = re.compile("([0-9a-f]{20})([0-9a-f]{8})[0-9a-f]{16}")
-"""The two parts of the game's id, and a secret."""
+"""Matches the two parts of a game's id, followed by a secret."""
 
 
 def record_key(game_id: str) -> Key:
@@ -52,11 +52,11 @@ class EndedGame:
 
     @property
     def bots_failed(self) -> bool:
-        """Whether a timeout move stood in for a house bot's, so that the result was not earned."""
+        """Whether a timeout move replaced a house bot's move. Such a game earns nothing."""
         return any(move.actor == games.BOT_FAILED for move in games.decode(self.stored.game.moves))
 
     def was_absent(self, seat: int) -> bool:
-        """Whether the seat's player was away at the end, or timed out and never moved."""
+        """Returns whether the player was away at the end, or only ever timed out."""
         actors = {move.actor for move in games.decode(self.stored.game.moves) if move.seat == seat}
         never_came = game_pb2.ACTOR_TIMEOUT in actors and game_pb2.ACTOR_PLAYER not in actors
         return self.stored.away[seat] or never_came
@@ -101,11 +101,11 @@ class EndedGame:
 
 RemoveName = Callable[[TableId, str], Awaitable[None]]
 Effect = Callable[[EndedGame], Awaitable[None]]
-"""It must be idempotent: it runs again until all effects have run, and may run twice at once."""
+"""Something done for an ended game. It must be idempotent, and safe to run twice at once."""
 
 
 class Records:
-    """The commit that ends a game also makes its record, due at once. So no crash loses either."""
+    """Stores records. The commit that ends a game creates its record, due to be settled at once."""
 
     def __init__(self, infra: Infrastructure, remove_from_table: RemoveName) -> None:
         self._documents = Documents(infra.store, _RECORD, StoredRecord, self._due)
@@ -113,18 +113,18 @@ class Records:
         self._retention = millis(infra.settings.record_retention)
         self._remove_name_from_table = remove_from_table
         self.on_ended: list[Effect] = []
-        """Run when a game ends. For a withheld game, again when it is released."""
+        """Effects that settle a game. They run again when a withheld game is released."""
         self.on_expired: list[Effect] = []
-        """Run just before a record is deleted."""
+        """Effects that run just before a record is deleted."""
         infra.timers.handle(_RECORD, self._on_due)
 
     async def find(self, game_id: str) -> EndedGame | None:
-        """For the engine's own use: it does not ask who may see the game."""
+        """Returns the game, without checking who may see it."""
         stored = await self._documents.get(game_id) if table_of_game(game_id) else None
         return EndedGame(stored) if stored else None
 
     async def read(self, player_id: str, game_id: str, invite_code: str = "") -> EndedGame:
-        """The game, if this player may see it."""
+        """Returns the game, or refuses if this player may not see it."""
         if not game_id:
             raise invalid("game_id is required")
         ended = await self.find(game_id)
@@ -138,7 +138,7 @@ class Records:
         return ended
 
     async def share(self, player_id: str, game_id: str) -> str:
-        """The code that opens a game of this player's to anyone."""
+        """Returns a code with which anyone can read this game. Only its players may ask."""
 
         def give_code(stored: StoredRecord) -> None:
             stored.share_code = stored.share_code or game_id.replace(".", "") + secrets.token_hex(8)
@@ -166,7 +166,7 @@ class Records:
         await self._documents.update(game_id, open_up)
 
     async def remove_name(self, game_id: str, player_id: str) -> None:
-        """Take a deleted player's name off the record."""
+        """Removes a deleted player's name from the record and from its table."""
 
         def blank(stored: StoredRecord) -> None:
             for player in stored.players:
@@ -178,7 +178,7 @@ class Records:
             await self._remove_name_from_table(table_id, player_id)
 
     async def settle(self, game_id: str) -> None:
-        """Return once the game's effects have been applied."""
+        """Returns once the game's effects have been applied."""
         ended = await self.find(game_id)
         if ended and not ended.stored.settled:
             await self._on_due(game_id)

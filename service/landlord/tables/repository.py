@@ -1,4 +1,4 @@
-"""The shell around the core, and the one way that a table changes: load, step, commit, tell."""
+"""Loads and commits tables. Every change to a table is a command that runs through here."""
 
 import asyncio
 import secrets
@@ -30,7 +30,7 @@ from landlord.tables.snapshot import Snapshot, to_record, to_series, to_stored
 TABLE = "table"
 MIN_LOG_MS = 120_000
 MIN_LOG_ENTRIES = 64
-"""A table's log and receipts reach back at least this long, and at least this many commits."""
+"""A table keeps its log for `MIN_LOG_MS`, and always keeps at least this many entries."""
 _CACHE_MS = 60_000
 _MAX_ATTEMPTS = 50
 
@@ -42,9 +42,9 @@ def table_key(table_id: str) -> Key:
 class CommandResult(NamedTuple):
     snapshot: Snapshot
     entry: TableEntry | None = None
-    """What the change logged: this time, or the first time if the request is a repeat."""
+    """The log entry of the command. For a repeated request, that of its first run."""
     base: Snapshot | None = None
-    """The state that this call replaced, if it replaced one."""
+    """The state before the command, or `None` if this call committed nothing."""
 
 
 class Observer(Protocol):
@@ -52,7 +52,7 @@ class Observer(Protocol):
 
 
 class TableRepository:
-    """Reads and writes tables. Its cache saves a round trip, but only the store decides."""
+    """Stores tables. Its cache saves a read, but the store checks every result."""
 
     def __init__(self, infra: Infrastructure) -> None:
         self._store = infra.store
@@ -72,7 +72,7 @@ class TableRepository:
     async def change(
         self, table_id: TableId, receipt: bytes, command: Command[*Details], *details: *Details
     ) -> CommandResult:
-        """Run a command of the core once for each receipt, and again after any conflict."""
+        """Runs a command and commits the result, at most once for each idempotency key."""
         base = self._cache.get(table_id)
         is_checked = base is None
         for _ in range(_MAX_ATTEMPTS):
@@ -100,7 +100,7 @@ class TableRepository:
         raise StoreError("the table keeps changing under this call")
 
     async def create(self, plan: TablePlan) -> Snapshot:
-        """Store a new table, or return the one that already has its id."""
+        """Stores a new table, or returns the table that already has its id."""
         table_id, at = table_id_of(plan.invite_code), self.moment()
         empty = lifecycle.empty_table(table_id, watch_code(table_id, plan.invite_code), plan, at)
         transition = core.run_command(empty, at, lifecycle.seat_as_planned, plan)
@@ -153,14 +153,14 @@ class TableRepository:
             return result
         assert result.document is not None
         snapshot = self._remember(table_id, Snapshot(table, stored, result.document))
-        # After caching the snapshot, so that the table's watchers need not parse it again.
+        # This follows the caching, so that the table's watchers reuse the parsed snapshot.
         self._subscriptions.notify(change.key, Notice.of(change, result.document))
         for observer in self.observers:
             observer.committed(base, snapshot, entry)
         return CommandResult(snapshot, entry, base)
 
     async def find(self, table_id: TableId) -> Snapshot | None:
-        """The table as the store has it now."""
+        """Reads the table from the store, never from the cache."""
         known = self._cache.get(table_id)
         document = await self._store.load(table_key(table_id))
         self.check_for_rollback(known, document)
@@ -189,7 +189,7 @@ class TableRepository:
         self._mark_stale(snapshot.id)
 
     async def remove_name(self, table_id: TableId, player_id: str) -> None:
-        """Take a deleted player's name out of the table's log."""
+        """Removes a deleted player's name from the table's log."""
         key, start = table_key(table_id), 1
         while entries := await self._store.read_log(key, start, 4 * MIN_LOG_ENTRIES):
             for logged in entries:
@@ -202,13 +202,13 @@ class TableRepository:
             start = entries[-1].version + 1
 
     async def has_applied(self, table_id: TableId, receipt: bytes) -> int | None:
-        """The version that this request made, if it has made one."""
+        """Returns the version that this request committed, or `None` if it has not."""
         return await self._store.find_receipt(table_key(table_id), receipt) if receipt else None
 
     async def _repeated_result_or_raise(
         self, table_id: TableId, receipt: bytes, refusal: RefusedError
     ) -> CommandResult:
-        """Unless the request has been applied before, which is often why it is refused now."""
+        """Returns the request's earlier result if it has one. Otherwise raises the refusal."""
         if version := await self.has_applied(table_id, receipt):
             return await self._repeated_result(table_id, version)
         raise refusal
@@ -220,10 +220,10 @@ class TableRepository:
         return CommandResult(await self.load(table_id), first[0] if first else None)
 
     def check_for_rollback(self, known: Snapshot | None, found: Document | None) -> None:
-        """A failover can lose a table's last moves between two beats of the pulse."""
+        """Reports a rollback if the table has gone back, which the heartbeat can miss."""
         if not (known and found and found.undoes(known.document)):
             return
-        # A reused request id makes a new table under a deleted one's id, which is no rollback.
+        # A reused request id makes a new table with a deleted table's id. That is no rollback.
         made_at = StoredTable.FromString(found.body).table.create_time.ToMilliseconds()
         is_reported = known.table.changed_at < self._heartbeat.rolled_back_at
         if made_at == known.table.terms.made_at and not is_reported:
@@ -242,7 +242,7 @@ class TableRepository:
 
 
 def _trim(stored: StoredTable, version: int, now: int) -> int:
-    """The version below which the log may go now, or 0. Marks where the next trim will be."""
+    """Returns the first log version to keep, or 0 for all, and marks the next trim."""
     if now - stored.trim_marked_at < MIN_LOG_MS:
         return 0
     keep_from = min(stored.trim_version, version - MIN_LOG_ENTRIES)

@@ -1,4 +1,4 @@
-"""The parts of a running engine on which the lobby builds."""
+"""The infrastructure and the tables, which every service above them needs."""
 
 from landlord.clock import Clock
 from landlord.infrastructure import Infrastructure

@@ -1,4 +1,4 @@
-"""Everything that can be done to a table, for the layers above."""
+"""The operations on tables that the rest of the engine calls."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
@@ -62,7 +62,7 @@ class Moved(NamedTuple):
 
 
 class Tables:
-    """Every method may raise `RefusedError`, and then has changed nothing, or `StoreError`."""
+    """Any method may raise `StoreError`, or `RefusedError` after changing nothing."""
 
     def __init__(self, infra: Infrastructure, advisor: Advisor) -> None:
         self._settings = infra.settings
@@ -107,7 +107,7 @@ class Tables:
         command: Command[str, *Details],
         *details: *Details,
     ) -> Snapshot:
-        """Run the command for the caller once, however often the request is sent."""
+        """Runs a command for the caller once, however often the request is sent."""
         table_id = find_table_id(request.table_id)
         receipt = caller.receipt(request.DESCRIPTOR.name, request.request_id)
         return (await self._change(table_id, receipt, command, caller.player_id, *details)).snapshot
@@ -123,7 +123,7 @@ class Tables:
         return applied
 
     async def open(self, plan: TablePlan) -> Snapshot:
-        """Make the planned table, or return it if it exists. No player's limit applies."""
+        """Creates the planned table, or returns it if it exists. No player's limit applies."""
         snapshot = await self.repository.create(plan)
         await self.indexes.update(None, snapshot)
         return snapshot
@@ -169,7 +169,7 @@ class Tables:
     async def sit(
         self, caller: Caller, receipt: bytes, table_id: TableId, has_code: bool, show_hand: bool
     ) -> Snapshot:
-        """Call it inside `require_room`."""
+        """Seats the caller at the table. Call it inside `require_room`."""
         snapshot, _, base = await self.repository.change(
             table_id, receipt, seating.join, caller.occupant(), has_code, show_hand
         )
@@ -182,7 +182,7 @@ class Tables:
 
     @asynccontextmanager
     async def require_room(self, player_id: str, table_id: TableId) -> AsyncIterator[None]:
-        """Refuse if sitting down at this table would put the player at too many."""
+        """Refuses if the player is at their limit of tables, and serialises their joins."""
         limit = self._settings.tables_per_player
         async with self._sitting_down.setdefault(player_id, asyncio.Lock()):
             if await self.indexes.has_reached_limit(player_id, limit):
@@ -194,7 +194,7 @@ class Tables:
             yield
 
     async def hint(self, caller: Caller, table_id: TableId) -> tuple[list[Advice], int]:
-        """The best moves, and the turn that they answer."""
+        """Returns the best moves, and the number of the turn that they are for."""
         table = (await self.repository.load(table_id)).table
         seat, game = table.require_seat(caller.player_id), table.game
         if not table.terms.aids:
@@ -214,11 +214,11 @@ class Tables:
         return view
 
     async def find(self, table_id: TableId) -> Snapshot | None:
-        """The table now, for the engine's own use: it does not ask who may see it."""
+        """Returns the table, without checking who may see it."""
         return await self.repository.find(table_id)
 
     async def get(self, player_id: str, table_id: str, code: str) -> Snapshot:
-        """The table now, if this player may see it. To look at one's own table is to be there."""
+        """Returns the table if this player may see it. A seated player is marked as present."""
         snapshot = await self.repository.load(find_table_id(table_id, code))
         table = snapshot.table
         if player_id in snapshot.players:
@@ -266,17 +266,17 @@ class Tables:
                 )
 
     async def void(self, table_id: TableId) -> Snapshot:
-        """Close the table, ending its game without a result. A closed table stays as it is."""
+        """Closes the table and ends its game without a result. A closed table does not change."""
         return (await self._change(table_id, b"", lifecycle.void, game_pb2.ENDING_VOIDED)).snapshot
 
     async def release(self, game_id: str) -> None:
-        """Open a withheld game that has ended: its record, and its table if that still stands."""
+        """Makes a withheld game public: its record, and its table if that still exists."""
         await self.records.release(game_id)
         if table_id := table_of_game(game_id):
             await self._try(table_id, lifecycle.release)
 
     async def erase_player(self, player_id: str) -> None:
-        """Leave every table for a player who is being deleted, and take their name off it."""
+        """Removes a player who is being deleted, and their name, from every table."""
         for snapshot in await self.indexes.tables_of(player_id):
             await self._try(snapshot.id, seating.erase, player_id)
             await self.repository.remove_name(snapshot.id, player_id)
@@ -289,12 +289,12 @@ class Tables:
         await self.repository.remove_name(table_id, player_id)
 
     async def expel(self, player_id: str) -> None:
-        """Leave every table for a player who is being banned."""
+        """Removes a banned player from every table."""
         for snapshot in await self.indexes.tables_of(player_id):
             await self.leave_for_player(snapshot.id, player_id, for_good=True)
 
     async def leave_for_player(self, table_id: TableId, player_id: str, *, for_good: bool) -> None:
-        """Leave the table on the player's behalf, if it stands and they sit at it."""
+        """Makes the player leave the table, if it exists and they sit at it."""
         await self._try(table_id, seating.bar if for_good else seating.leave, player_id)
 
     async def _try(self, table_id: TableId, command: Command[*Details], *details: *Details) -> None:
@@ -305,13 +305,13 @@ class Tables:
         return (await self._change(table_id, b"", presence.renew, player_ids)).snapshot
 
     async def _on_due(self, table_id: str) -> None:
-        """Do whatever the table's due time stood for."""
+        """Handles the table's timer: a house bot's move, a deadline, or its deletion."""
         snapshot, at = await self.repository.find(TableId(table_id)), self.repository.moment()
         if snapshot is None:
             return
         self._house.play(snapshot)
         if snapshot.is_closed and clocks.expiry(snapshot.table, at) <= at.now:
-            # A purse is free once its table is gone, so the result must be in the feed first.
+            # Deleting the table frees its purses, so the result must reach the feed first.
             await self.records.settle(snapshot.table.game_id)
             await self.indexes.remove(snapshot)
             await self.repository.delete(snapshot)

@@ -1,4 +1,4 @@
-"""One committed state of a table: the value, and its stored form."""
+"""One committed state of a table, and the conversions between `Table` and its stored form."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -21,14 +21,14 @@ from landlord.v1 import convert, game_pb2, table_pb2
 
 @dataclass(slots=True, eq=False, repr=False)
 class Snapshot:
-    """A table with all its secrets. It is shared, so nothing may change it."""
+    """A table with all its secrets. Many streams share it, so do not change it."""
 
     table: Table
     stored: StoredTable
     document: Document
     public_view: table_pb2.TableView | None = None
     shared_update: tuple[TableEntry, Any] | None = None
-    """`watching` makes each of these last two once, for all who watch."""
+    """This and `public_view` are caches, which `watching` fills once for all watchers."""
 
     @classmethod
     def read(cls, document: Document, earlier: "Snapshot | None") -> "Snapshot":
@@ -47,7 +47,7 @@ class Snapshot:
 
     @property
     def players(self) -> tuple[str, ...]:
-        """Ids by seat; empty for a house bot and for a seat that nobody has."""
+        """The player ids by seat. The id of a house bot or an empty seat is empty."""
         return tuple([state.player_id for state in self.table.seats])
 
     @property
@@ -59,12 +59,12 @@ class Snapshot:
         return self.table.status == CLOSED
 
     def is_active_since(self, time: int) -> bool:
-        """A table that waits for ever says nothing of its player, unless it has changed."""
+        """Returns whether the player counts as active. A game with no clock must have changed."""
         return not clocks.waits_forever(self.table) or self.table.changed_at > time
 
 
 def to_stored(table: Table, earlier: Snapshot | None) -> StoredTable:
-    """An ordinary move writes only what differs from the state before it."""
+    """Returns the stored form. After an ordinary move, it copies most of it from `earlier`."""
     stored, before = StoredTable(), earlier and earlier.table
     if earlier:
         stored.CopyFrom(earlier.stored)
@@ -89,7 +89,7 @@ def to_stored(table: Table, earlier: Snapshot | None) -> StoredTable:
 
 
 def to_record(table: Table, stored: StoredTable) -> StoredRecord:
-    """Of the game that has just ended."""
+    """Returns the record of the game that has just ended."""
     terms, outcome = table.terms, table.game.outcome if table.game else None
     sheet = list(table.series.sheet) if table.series else []
     record = StoredRecord(
@@ -115,7 +115,7 @@ def to_record(table: Table, stored: StoredTable) -> StoredRecord:
 
 
 def to_series(table: Table) -> StoredSeries:
-    """Of the series that has just ended."""
+    """Returns the result of the series that has just ended."""
     return StoredSeries(
         format_version=FORMAT_VERSION,
         match_id=table.terms.match_id,
@@ -167,7 +167,7 @@ def _write_non_move_state(stored: StoredTable, table: Table, *, is_same_game: bo
 
 
 def _from_stored(stored: StoredTable, earlier: Snapshot | None) -> Table:
-    """Replays only the moves that `earlier` has not had."""
+    """Rebuilds the table. It replays only the moves made since `earlier`."""
     played, known = stored.game, earlier and earlier.stored
     turn = Turn(
         stored.turn,
@@ -191,7 +191,7 @@ def _from_stored(stored: StoredTable, earlier: Snapshot | None) -> Table:
     table = table._replace(
         game=game, actors=actors, turn=turn, sequence=stored.sequence, changed_at=stored.changed_at
     )
-    # Only a game in play has nothing else that can change.
+    # After an ordinary move, the seats and the rest can be reused from `earlier`.
     unchanged = known and stored.table == known.table and stored.secrets == known.secrets
     return (
         table if unchanged and offset and not played.ending else _read_non_move_state(table, stored)
@@ -199,7 +199,7 @@ def _from_stored(stored: StoredTable, earlier: Snapshot | None) -> Table:
 
 
 def _is_continuation(played: StoredGame, known: StoredGame) -> bool:
-    """After a failover, a game can also have gone back, or been dealt anew under the same id."""
+    """Returns whether `played` extends `known`. After a failover, it may have diverged."""
     if (played.game_id, played.seed, played.nonces) != (known.game_id, known.seed, known.nonces):
         return False
     if known.ending:

@@ -18,15 +18,15 @@ Command = Callable[[Table, Moment, *Details], Table | None]
 class Transition(NamedTuple):
     table: Table
     entry: TableEntry
-    """What the table's log, and so its watchers, are to get."""
+    """The events to append to the table's log, which its watchers then receive."""
     due: int | None
-    """When the table next needs `timeouts.on_due`, if nobody calls."""
+    """When `timeouts.on_due` must run if no call comes first."""
 
 
 def run_command(
     before: Table, at: Moment, command: Command[*Details], *details: *Details
 ) -> Transition | None:
-    """Run the command, and then all that follows from it."""
+    """Runs a command, and then ends games, deals and sets clocks as the result requires."""
     table = command(lifecycle.renew_stale_seed(before, at), at, *details)
     if table is None:
         return None

@@ -1,4 +1,4 @@
-"""Whose move it is to make, and by when."""
+"""Works out who must move at a table, and every deadline that the table has."""
 
 from landlord.clock import millis
 from landlord.rules import Phase, Seat
@@ -14,12 +14,12 @@ from landlord.tables.core.table import (
 )
 
 HOUSE_GRACE_MS = 1000
-"""The replica that committed makes the house's move. Others step in this long after it is due."""
+"""How late a house bot's move may be before another replica makes it."""
 CLOSED_TABLE_SECONDS = 600
 
 
 def house_seats(table: Table) -> list[Seat]:
-    """The seats that must move and for which a house bot will."""
+    """Returns the seats on turn that a house bot plays."""
     return [
         seat
         for seat in (table.game.to_act if table.game else ())
@@ -28,13 +28,13 @@ def house_seats(table: Table) -> list[Seat]:
 
 
 def player_seats(table: Table) -> list[Seat]:
-    """The seats that must move and whose players are to do so."""
+    """Returns the seats on turn that their own players play."""
     house = house_seats(table)
     return [seat for seat in (table.game.to_act if table.game else ()) if seat not in house]
 
 
 def with_clocks_set(table: Table, at: Moment) -> Turn:
-    """The table's turn, with its clock running and the time of the house's move fixed."""
+    """Returns the table's turn, with its deadline and the time of any house bot's move set."""
     turn, now = table.turn, at.now
     if table.status == SHUFFLING:
         fresh = turn.started_at <= at.resumed_at and turn.deadline <= now
@@ -50,14 +50,14 @@ def with_clocks_set(table: Table, at: Moment) -> Turn:
     if table.status != PLAYING:
         return Turn(turn.number)
     house = house_seats(table)
-    # A player who takes over from a bot that has stalled gets a whole clock.
+    # A player who takes over from a stalled bot gets a full clock.
     if not turn.started_at or (turn.stalled_at and not house):
         seconds = _seconds(table)
         turn = Turn(turn.number, now, 0 if seconds is None else now + millis(seconds))
     if bool(house) == bool(turn.house_moves_at):
         return turn
-    # The delay never depends on the hand, which it would give away. House bots among themselves
-    # read no tells, and others may be waiting for their result.
+    # The delay is fixed, because a delay that depended on the hand would reveal it. A table of only
+    # house bots has no delay, since other tables may be waiting for its result.
     watched = any(state.player_id for state in table.seats)
     moves_at = now + millis(at.settings.house_delay if watched else 0)
     return turn._replace(house_moves_at=min(moves_at, turn.deadline or moves_at) if house else 0)
@@ -71,29 +71,29 @@ def _seconds(table: Table) -> float | None:
 
 
 def player_deadline(table: Table) -> int:
-    """When a player's move or nonce times out; 0 if none will. House bots have their own limit."""
+    """Returns when a player's move or nonce times out, or 0. House bots use `void_time`."""
     return 0 if table.turn.house_moves_at and not player_seats(table) else table.turn.deadline
 
 
 def no_show_time(table: Table, at: Moment) -> int:
-    """When a match stops waiting for its players, who get the whole time anew after an outage."""
+    """Returns when a match stops waiting for its players. The wait restarts after an outage."""
     return max(table.terms.made_at, at.resumed_at) + table.terms.wait
 
 
 def void_time(table: Table, at: Moment) -> int:
-    """When a game that waits for the bot service is given up; 0 if it is not waiting."""
+    """Returns when a game that waits for the bot service becomes void, or 0 if none waits."""
     stalled_at = table.turn.stalled_at
     return stalled_at and max(stalled_at, at.resumed_at) + millis(at.settings.bot_patience)
 
 
 def waits_forever(table: Table) -> bool:
-    """Whether it is one person's game, with no clock running, which keeps nobody else waiting."""
+    """Returns whether this is one person's game with no clock, which never expires."""
     alone = sum(bool(state.player_id) for state in table.seats) == 1
     return alone and table.status == PLAYING and not table.turn.deadline
 
 
 def expiry(table: Table, at: Moment) -> int:
-    """When an idle table is closed, or a closed one deleted; 0 for never."""
+    """Returns when an idle table closes or a closed table is deleted, or 0 for never."""
     if waits_forever(table) or (table.turn.deadline and table.status != CLOSED):
         return 0
     retention = at.settings.table_retention

@@ -1,4 +1,4 @@
-"""Events are the difference between two tables as a spectator sees them, so they hide nothing."""
+"""Derives events by comparing a spectator's view of two states, so no event holds a secret."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from landlord.v1.convert import parts
 
 
 def between(before: Table, after: Table, turn: Turn) -> TableEntry:
-    """The log's entry for a change. `turn` is that of `after`, once wound."""
+    """Returns the events between two states. `turn` is the turn after the clocks are set."""
     entry = TableEntry()
     add = entry.events.add
     has_ended = bool(after.ending) and after.game is not before.game
@@ -48,7 +48,7 @@ def public_outcome(table: Table) -> Outcome | None:
 
 
 def _visible_state(state: SeatState, has_ended: bool) -> tuple[object, ...]:
-    """The end of a game resets every seat, which goes without saying."""
+    """Returns what an event shows of a seat, without the flags that a game's end resets."""
     flags = () if has_ended else (state.autoplay, state.ready, state.show_hand)
     return (
         state.player_id,
@@ -63,7 +63,7 @@ def _add_moves(entry: TableEntry, seen: View, public: View, table: Table) -> Non
     for number in range(len(seen.history), len(public.history)):
         actor, moved = table.actors[number], entry.events.add().moved
         moved.step.CopyFrom(parts.shared_step(public.history[number]))
-        # That a bot ran out of time says that it had a choice, so only the record tells.
+        # A bot that ran out of time must have had a choice, so only the record reveals that.
         moved.actor = game_pb2.ACTOR_HOUSE if actor == games.BOT_FAILED else actor
     if public.redeals > seen.redeals:
         _add_deal(entry, public, table)

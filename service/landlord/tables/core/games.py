@@ -1,4 +1,4 @@
-"""A game as it is stored: how it starts, and a compact log from which the rules rebuild it."""
+"""Stores a game as its start and a compact log of moves, and rebuilds the game from them."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
@@ -22,7 +22,7 @@ from landlord.tables.core.table import Moment
 from landlord.v1 import convert, game_pb2, record_pb2
 
 BOT_FAILED = game_pb2.ACTOR_UNSPECIFIED
-"""The logged actor of a timeout move that was made because the bot service gave none."""
+"""The actor that is logged for a timeout move made because the bot service gave no move."""
 _SEED_BYTES = 32
 _WILD_PLAY = 15
 _CARD_BYTES = {card: card.rank << 3 | (card.suit or 0) for card in DECK}
@@ -49,7 +49,7 @@ def prepare(start: Board | Position | None, at: Moment) -> StoredGame:
 
 
 def opening(stored: StoredGame, rules: Rules) -> Game:
-    """The game before its first move."""
+    """Returns the game before its first move."""
     if stored.origin == record_pb2.ORIGIN_SEED:
         return Game.from_seed(stored.seed, stored.nonces, rules, shown=stored.shown_seats)
     if stored.origin == record_pb2.ORIGIN_BOARD:
@@ -62,7 +62,7 @@ def opening(stored: StoredGame, rules: Rules) -> Game:
 
 
 def replay(moves: Sequence[LoggedMove], game: Game, stored: StoredGame) -> Game:
-    """The game after these moves, and after its ending if it has one."""
+    """Returns the game after these moves, and after its ending if it has one."""
     thrown_in = stored.ending == game_pb2.ENDING_NOBODY_CALLED
     for number, (_, seat, move) in enumerate(moves, 1):
         game = game.apply(seat, move, redeal=not (thrown_in and number == len(moves)))
@@ -96,7 +96,7 @@ def _cards(stream: Iterator[int]) -> Hand:
 
 
 def proof(stored: StoredGame, game: Game) -> game_pb2.DealProof | None:
-    """The deal's secrets, for a game that has ended. A position has none."""
+    """Returns the seed and nonces of a game that has ended, or `None` for a given position."""
     if not stored.seed:
         return None
     return game_pb2.DealProof(

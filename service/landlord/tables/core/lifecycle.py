@@ -1,4 +1,4 @@
-"""From waiting to dealing to the end of a game, and round again or closed."""
+"""Moves a table through its statuses: waiting, shuffling, playing, between games and closed."""
 
 from hashlib import sha256
 
@@ -85,7 +85,7 @@ def has_player(table: Table) -> bool:
 
 
 def free_seats(table: Table) -> list[int]:
-    """The seats that anyone may take: empty ones first, then those of players who are away."""
+    """Returns the seats that anyone may take: empty ones, then those whose players are away."""
     if table.has_fixed_seats or not presence.is_tracked(table):
         return []
     empty = [seat for seat in SEATS if table.seats[seat].is_empty]
@@ -113,7 +113,7 @@ def add_nonce(table: Table, at: Moment, player_id: str, committed_to: bytes, non
 
 
 def renew_stale_seed(table: Table, at: Moment) -> Table:
-    """Replace the next game's seed, and drop its nonces, if the store has restarted since.
+    """Replaces the next game's seed and drops its nonces, if the store has since restarted.
 
     The store may have lost writes in which that seed was dealt and revealed.
     """
@@ -130,12 +130,12 @@ def renew_stale_seed(table: Table, at: Moment) -> Table:
 
 
 def may_deal_again(table: Table, at: Moment) -> bool:
-    """Whether the game's seed may deal new cards if all decline. A rollback may have shown it."""
+    """Returns whether to deal again if all decline. After a rollback the seed may be known."""
     return has_player(table) and bool(table.start and table.start.drawn_after >= at.rolled_back_at)
 
 
 def advance(table: Table, at: Moment) -> Table:
-    """Between games, move on as far as the seats allow."""
+    """Between games: closes the table, waits for players or nonces, or deals."""
     if table.status == CLOSED:
         return table
     if why := series.reason_to_end(table):
@@ -153,7 +153,7 @@ def advance(table: Table, at: Moment) -> Table:
 
 
 def _with_status(table: Table, status: table_pb2.TableStatus.ValueType) -> Table:
-    """Each status has a clock of its own."""
+    """Returns the table with this status. A new status resets the clock."""
     if status == table.status:
         return table
     return table._replace(status=status, turn=Turn(table.turn.number))
@@ -184,7 +184,7 @@ def _deal(table: Table, at: Moment) -> Table:
 
 
 def _next_game_id(table: Table) -> str:
-    """Returns an id that follows from the table alone.
+    """Returns a game id that is derived from the table alone.
 
     A game that is played again after lost writes gets the same id, so it is settled only once.
     """
@@ -192,8 +192,8 @@ def _next_game_id(table: Table) -> str:
     if table.game_id:
         number = int(table.game_id.partition(".")[2], 16) + 1
     else:
-        # A reused request id gives a new table a deleted one's code, so the time tells them apart.
-        # A match's code is never reused, and its table may be made again after lost writes.
+        # A reused request id gives a new table the code of a deleted one, so the time is added. A
+        # match never reuses a code, and must get the same id if it reopens after lost writes.
         made_at = 0 if terms.match_id else terms.made_at
         number = int.from_bytes(sha256(f"{terms.invite_code} {made_at}".encode()).digest()[:4])
     # The table's id comes first, which puts the record in the table's shard.
@@ -201,7 +201,7 @@ def _next_game_id(table: Table) -> str:
 
 
 def _dealt_in(state: SeatState, is_fixed: bool) -> SeatState:
-    # Elsewhere nobody is dealt in while they are cut off.
+    # A disconnection carries over only at fixed seats. Other tables deal only to those present.
     still_lost = tuple([time for time in state.connections[-1:] if time < 0 and is_fixed])
     return state._replace(nonce=b"", dealt_in=True, show_hand=False, connections=still_lost)
 
@@ -225,16 +225,16 @@ def end_game(table: Table, at: Moment) -> Table:
 
 
 def release(table: Table, at: Moment) -> Table | None:
-    """Show what a withheld game kept back."""
+    """Reveals the scores of a withheld game."""
     return _with_scores_added(table)._replace(withheld=False) if table.withheld else None
 
 
 def void(table: Table, at: Moment, ending: game_pb2.Ending.ValueType) -> Table | None:
-    """Close the table now, ending the game in hand without a result."""
+    """Closes the table now, and ends any game in play without a result."""
     if table.status == CLOSED:
         return None
     if table.terms.counts and not table.game:
-        # Whoever planned such a game waits for its record, so it must leave one.
+        # The match, tournament or queue waits for a record, so a game is dealt and then voided.
         missing = [
             p._replace(away=p.away or p.disconnected, disconnected=False) for p in table.seats
         ]

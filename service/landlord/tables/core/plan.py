@@ -1,4 +1,4 @@
-"""What a table is made from."""
+"""The description from which a table is created."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -25,9 +25,9 @@ class Position(NamedTuple):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class TablePlan:
     invite_code: str = field(repr=False)
-    """Decides the table's id, so opening the same plan twice makes one table."""
+    """The table's id is a hash of this, so opening the same plan twice makes one table."""
     occupants: Sequence[table_pb2.Occupant]
-    """From seat 0 on. A table that counts needs all three."""
+    """By seat, from seat 0. A table that counts needs all three."""
     away: Collection[int] = ()
     """Seats that a house bot plays from the start, until their players come."""
     showing: Collection[int] = ()
@@ -37,16 +37,16 @@ class TablePlan:
     private: bool = False
     aids: bool = False
     counts: bool = False
-    """The seats are fixed, and house bots must play at their level. One game, unless `games`."""
+    """Whether the result counts. Then seats are fixed, and no weaker bot may stand in."""
     games: int = 0
-    """The length of a series."""
+    """The length of a series, or 0. A table that counts plays one game if this is 0."""
     purses: Sequence[int] = ()
-    """By seat, with 0 for no limit."""
+    """The coins that each seat may lose, with 0 for no limit."""
     wait: int = 0
-    """Milliseconds for which a table that counts waits for all its players, or else is void."""
+    """Milliseconds to wait for every player to come. After that the game is void."""
     withheld: bool = False
-    """No spectators, scores or record until `Tables.release`."""
+    """Whether to hide the game from spectators, and its scores, until `Tables.release`."""
     contest_id: str = ""
     match_id: str = ""
     start: Board | Position | None = field(default=None, repr=False)
-    """For a single game. `None` deals from a committed seed."""
+    """The cards of a single game. With `None`, each game is dealt from a new seed."""

@@ -1,4 +1,4 @@
-"""Who is really there. During a game the clocks find out; between games, this does."""
+"""Tracks which players are still present between games. During a game, timeouts show that."""
 
 from collections.abc import Collection, Iterator
 
@@ -7,7 +7,7 @@ from landlord.rules import SEATS, Seat
 from landlord.tables.core.table import CLOSED, PLAYING, Moment, SeatState, Table
 
 REFRESH_MS = 5_000
-"""How far `seen_at` may lag, so that most polls write nothing."""
+"""How old `seen_at` may be before it is written again, so that most polls write nothing."""
 DISCONNECTED_AFTER_MS = 15_000
 SEAT_FREED_AFTER_MS = 30_000
 KEPT_CONNECTIONS = 20
@@ -18,7 +18,7 @@ def is_tracked(table: Table) -> bool:
 
 
 def mark_active(table: Table, at: Moment, seat: Seat) -> Table:
-    """The seat's player has acted."""
+    """Marks the seat's player as present, because they have just acted."""
     state = table.seats[seat]
     if table.status == PLAYING and not (state.timeouts or state.away):
         return table
@@ -30,7 +30,7 @@ def mark_active(table: Table, at: Moment, seat: Seat) -> Table:
 
 
 def renew(table: Table, at: Moment, player_ids: Collection[str]) -> Table | None:
-    """These players poll the table, or have a stream of it."""
+    """Marks these players as present. Returns `None` if their marks are still fresh."""
     if not is_tracked(table):
         return None
     here = [seat for seat in SEATS if table.seats[seat].player_id in player_ids]
@@ -43,7 +43,7 @@ def renew(table: Table, at: Moment, player_ids: Collection[str]) -> Table | None
 
 
 def record_connection(table: Table, at: Moment, player_id: str, since: int) -> Table | None:
-    """A stream of the player's began at `since`."""
+    """Records that a stream of the player's began at `since`."""
     seat = table.seat_of(player_id)
     if seat is None or table.status == CLOSED:
         return None
@@ -52,7 +52,7 @@ def record_connection(table: Table, at: Moment, player_id: str, since: int) -> T
 
 
 def record_disconnection(table: Table, at: Moment, player_id: str, since: int) -> Table | None:
-    """The player's last stream on one replica, which began at `since`, has ended."""
+    """Records the end of the player's last stream on a replica, which began at `since`."""
     seat = table.seat_of(player_id)
     if seat is None or table.status == CLOSED:
         return None
@@ -73,7 +73,7 @@ def _add_connection_time(table: Table, seat: Seat, time: int) -> Table:
 
 
 def check_absences(table: Table, at: Moment) -> Table:
-    """Mark those who are out of touch, and free the seats that are not kept for them."""
+    """Marks silent players as disconnected, and later frees their seats."""
     for seat in SEATS if is_tracked(table) else ():
         state = table.seats[seat]
         if 0 < _freed_at(table, state, at) <= at.now:
@@ -84,7 +84,7 @@ def check_absences(table: Table, at: Moment) -> Table:
 
 
 def due_times(table: Table, at: Moment) -> Iterator[int]:
-    """When the roll is next to be called, or 0."""
+    """Yields, for each seat, when `check_absences` would change it, or 0."""
     for state in table.seats if is_tracked(table) else ():
         yield _disconnects_at(state, at) or _freed_at(table, state, at)
 
@@ -104,6 +104,9 @@ def _disconnects_at(state: SeatState, at: Moment) -> int:
 
 
 def _freed_at(table: Table, state: SeatState, at: Moment) -> int:
-    """A private table keeps a seat, since a host on a phone leaves the page to send the invite."""
+    """Returns when a silent player loses the seat, or 0 for never.
+
+    A private table keeps its seats, since a host on a phone leaves the page to send the invite.
+    """
     kept = table.has_fixed_seats or not state.player_id or (table.terms.private and not state.left)
     return 0 if kept else max(state.seen_at, at.resumed_at) + SEAT_FREED_AFTER_MS

@@ -1,4 +1,4 @@
-"""What players do with their seats."""
+"""The commands that players give from their seats, other than moves."""
 
 from collections.abc import Callable
 
@@ -22,7 +22,7 @@ def join(
         table = presence.mark_active(table, at, seat)
     else:
         table = _take_seat(table, at, lifecycle.free_seats(table), occupant)
-    # One who returns to a game in play is not refused for asking again.
+    # A player who returns to a game in play may ask again to show their hand: it is ignored.
     if shows and table.status != PLAYING:
         return lifecycle.with_hand_shown(table, table.require_seat(occupant.player_id), True)
     return table
@@ -32,12 +32,13 @@ def add_bot(
     table: Table, at: Moment, player_id: str, bot: table_pb2.Occupant, only: int | None = None
 ) -> Table:
     table, _ = _mark_acting_seat(table, at, player_id)
-    # A public table soon frees such a seat by itself, and where results count it is not to be had.
+    # A bot may replace a disconnected player only at a casual private table. A public table frees
+    # the seat by itself, and a table that counts never does.
     is_casual = table.terms.private and not table.terms.counts
     kept = [seat for seat in SEATS if is_casual and table.seats[seat].disconnected]
     seats = [seat for seat in (*lifecycle.free_seats(table), *kept) if only in (None, seat)]
     if seats and table.has_fixed_seats:
-        # The sheet is that player's, so the house only stands in.
+        # The series' scores belong to that player, so the bot only stands in.
         return table.update_seat(seats[0], away=True, disconnected=False)
     return _take_seat(table, at, seats, bot)
 
@@ -70,18 +71,18 @@ def leave(table: Table, at: Moment, player_id: str) -> Table | None:
 
 
 def bar(table: Table, at: Moment, player_id: str) -> Table:
-    """Leave for a player who may not come back."""
+    """Makes the player leave, and forbids them to take the seat back."""
     table = table.update_seat(table.require_seat(player_id), barred=True)
     return leave(table, at, player_id) or table
 
 
 def erase(table: Table, at: Moment, player_id: str) -> Table:
-    """Leave for a player who is being deleted. A seat that outlasts them has no name."""
+    """Removes a player who is being deleted, and their name."""
     return bar(remove_name(table, at, player_id) or table, at, player_id)
 
 
 def remove_name(table: Table, at: Moment, player_id: str) -> Table | None:
-    """Take a deleted player's name off the last game, and off their seat at a closed table."""
+    """Removes a deleted player's name from their seat and from the last game."""
     played_by = tuple(
         table_pb2.Occupant(player_id=player_id, bot=one.bot) if one.player_id == player_id else one
         for one in table.played_by
@@ -125,7 +126,7 @@ def send_emote(
     emote: table_pb2.Emote.ValueType,
     charge: Callable[[str], None],
 ) -> Table:
-    """`charge` may refuse. It comes last, so that only an emote that would be sent is counted."""
+    """Sends an emote. `charge` is the rate limit, which counts only valid emotes."""
     seat = table.require_seat(player_id)
     if not emote or emote not in table_pb2.Emote.values():
         raise invalid(f"{emote} is not an emote")
@@ -143,7 +144,7 @@ def _mark_acting_seat(table: Table, at: Moment, player_id: str) -> tuple[Table, 
 
 
 def _host(table: Table) -> Seat:
-    """Whoever makes a table has its first seat. While they are gone, the next player stands in."""
+    """Returns the first seat whose player is present. The table's creator has seat 0."""
     seats = zip(SEATS, table.seats, strict=True)
     return next(seat for seat, p in seats if p.player_id and not (p.away or p.disconnected))
 

@@ -1,4 +1,4 @@
-"""A set number of games among the same three seats: its sheet, and when it is over."""
+"""Keeps the score sheet of a series, which is a set number of games among the same seats."""
 
 from typing import TypeAlias
 
@@ -19,7 +19,7 @@ def require_length(games: int) -> None:
 
 
 def with_game(table: Table) -> Table:
-    """Write the game that has just ended on the sheet."""
+    """Adds the game that has just ended to the score sheet."""
     if not table.series:
         return table
     outcome = table.game.outcome if table.game else None
@@ -39,7 +39,7 @@ def ended(table: Table, why: Ending) -> Table:
 
 
 def reason_to_end(table: Table) -> Ending:
-    """Between games, why no more are to be played; unspecified if the series goes on."""
+    """Returns why the series should end now, or UNSPECIFIED if it goes on."""
     if not (table.series and table.game):
         return table_pb2.SERIES_ENDING_UNSPECIFIED
     players = [state for state in table.seats if state.player_id]
@@ -49,7 +49,7 @@ def reason_to_end(table: Table) -> Ending:
         return table_pb2.SERIES_ENDING_PURSE_EMPTY
     if any(state.barred for state in players):
         return table_pb2.SERIES_ENDING_PLAYER_REMOVED
-    # Those who are not there cannot hold the others to it.
+    # Absent players cannot stop the others from ending the series.
     if any(state.agrees_to_end for state in players) and all(
         state.agrees_to_end or state.away or state.disconnected for state in players
     ):

@@ -1,4 +1,4 @@
-"""A table as a value. Nothing in it is ever changed: a command returns another table."""
+"""The state of a table. It is immutable: a command returns a new table."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, Self
@@ -17,7 +17,7 @@ CLOSED = table_pb2.TABLE_STATUS_CLOSED
 
 
 class Moment(NamedTuple):
-    """All that the core knows of the world. Times are milliseconds since the Unix epoch."""
+    """The inputs that a command gets from outside. Times are milliseconds since the epoch."""
 
     now: int
     resumed_at: int
@@ -25,13 +25,13 @@ class Moment(NamedTuple):
     reconnected_at: int
     """When the store last could have lost writes, as in a restart or a failover."""
     rolled_back_at: int
-    """When it was last found to have lost some."""
+    """When the store was last found to have lost writes."""
     settings: Settings
     random_bytes: Callable[[int], bytes]
 
 
 class Terms(NamedTuple):
-    """What is fixed when the table is made."""
+    """The settings that are fixed when a table is created."""
 
     table_id: str
     invite_code: str
@@ -41,7 +41,7 @@ class Terms(NamedTuple):
     private: bool
     aids: bool
     counts: bool
-    """Such a game counts for something: a rating, the ladder, a tournament or a stake."""
+    """Whether the result counts for a rating, the ladder, a tournament or a stake."""
     contest_id: str
     match_id: str
     made_at: int
@@ -50,7 +50,7 @@ class Terms(NamedTuple):
 
 
 class SeatState(NamedTuple):
-    """A seat, with what it keeps from the others."""
+    """The state of one seat, including the parts that other seats cannot see."""
 
     player_id: str = ""
     name: str = ""
@@ -60,10 +60,10 @@ class SeatState(NamedTuple):
     ready: bool = False
     autoplay: bool = False
     away: bool = False
-    """The player left or kept timing out. The house plays for them, and then the seat is free."""
+    """The player left or kept timing out. A house bot plays the seat until the game ends."""
     left: bool = False
     disconnected: bool = False
-    """Between games, the player is out of touch. The seat is still theirs."""
+    """The player has gone silent between games, but still has the seat."""
     seen_at: int = 0
     timeouts: int = 0
     nonce: bytes = b""
@@ -75,7 +75,7 @@ class SeatState(NamedTuple):
     barred: bool = False
     """The player was removed, and may not take the seat back."""
     connections: tuple[int, ...] = ()
-    """When a stream of theirs began and, negated, when their last one ended."""
+    """The times at which the player connected (positive) and disconnected (negative)."""
 
     @classmethod
     def of(cls, occupant: table_pb2.Occupant, **fields: Any) -> Self:
@@ -86,7 +86,7 @@ class SeatState(NamedTuple):
         return not (self.player_id or self.house_level)
 
     def to_proto(self) -> table_pb2.Seat:
-        """What everyone sees of it."""
+        """Returns the public part of the state."""
         seat = table_pb2.Seat(
             autoplay=self.autoplay,
             away=self.away or self.disconnected,
@@ -103,14 +103,14 @@ class SeatState(NamedTuple):
 
 
 class Turn(NamedTuple):
-    """The pending decision, or the wait for nonces. `Turn(number)` has yet to get its clock."""
+    """The current decision, or the wait for nonces. `Turn(number)` has no clock yet."""
 
     number: int = 0
     started_at: int = 0
     deadline: int = 0
     house_moves_at: int = 0
     stalled_at: int = 0
-    """Since when the house's move has waited for the bot service."""
+    """When a house bot's move began to wait for the bot service, or 0."""
 
 
 class Table(NamedTuple):
@@ -129,16 +129,16 @@ class Table(NamedTuple):
     game: Game | None = None
     """The game in play, or the last one."""
     actors: tuple[game_pb2.Actor.ValueType, ...] = ()
-    """Who made each of its steps."""
+    """Who made each step of `game`: its player, a house bot or a timeout."""
     turn: Turn = Turn()
     emote: table_pb2.Event.Emoted | None = None
-    """The latest, which is announced and not stored."""
+    """The latest emote. It becomes an event, and is not stored."""
     sequence: int = 0
     changed_at: int = 0
 
     @property
     def non_move_state(self) -> tuple[object, ...]:
-        """All that an ordinary move leaves as it is: the fields before `game`."""
+        """The fields that an ordinary move does not change, which are those before `game`."""
         return self[:_NON_MOVE_FIELDS]
 
     @property
@@ -147,12 +147,12 @@ class Table(NamedTuple):
 
     @property
     def has_fixed_seats(self) -> bool:
-        """Whether a seat stays its player's when they leave, with the house playing for them."""
+        """Whether a player who leaves keeps the seat, with a house bot playing it."""
         return self.terms.counts or bool(self.series and self.game)
 
     @property
     def awaits_players(self) -> bool:
-        """Whether it is an operator's match whose players have yet to gather."""
+        """Whether this is an operator's match that is still waiting for its players."""
         return bool(self.terms.wait) and not self.game and self.status != CLOSED
 
     def seat_of(self, player_id: str) -> Seat | None:

@@ -1,4 +1,4 @@
-"""What a table does when its due time comes."""
+"""Applies a table's deadlines: it times out moves, voids games and closes idle tables."""
 
 from landlord.tables.core import clocks, lifecycle, presence, turns
 from landlord.tables.core.table import BETWEEN_GAMES, PLAYING, WAITING, Moment, Table, Turn
@@ -8,7 +8,7 @@ TIMEOUTS_UNTIL_AWAY = 2
 
 
 def on_due(table: Table, at: Moment, connected: set[str]) -> Table | None:
-    """`connected` are the players who have a stream to this replica."""
+    """Applies any deadline that has passed. `connected` players stream from this replica."""
     if table.status == PLAYING:
         if 0 < clocks.player_deadline(table) <= at.now:
             return _time_out(table, at)
@@ -29,7 +29,7 @@ def on_due(table: Table, at: Moment, connected: set[str]) -> Table | None:
 
 def _time_out(table: Table, at: Moment) -> Table:
     if table.turn.started_at < at.resumed_at:
-        # The service was out during the turn, which so gets a whole new clock.
+        # There was an outage during the turn, so the turn gets a full new clock.
         return table._replace(turn=Turn(table.turn.number))
     for seat in clocks.player_seats(table):
         timeouts = table.seats[seat].timeouts + 1

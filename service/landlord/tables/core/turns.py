@@ -1,4 +1,4 @@
-"""Moves at a table, whether a player, a house bot or the clock makes them."""
+"""Applies moves at a table, whether a player, a house bot or a timeout makes them."""
 
 from landlord.errors import RefusedError, invalid
 from landlord.rules import Choice, Declaration, Game, Hand, IllegalMoveError, Move, Seat
@@ -7,7 +7,7 @@ from landlord.tables.core.table import Moment, Table, Turn
 from landlord.v1 import convert, errors_pb2, game_pb2
 
 MAX_DEALS = 200
-"""Keeps a view bounded, even if three bots never call."""
+"""Limits redeals, so that a view stays small even if three bots never call."""
 
 
 def move(
@@ -32,7 +32,7 @@ def move(
 def house_move(
     table: Table, at: Moment, seen: Game, turn: int, seat: Seat, made: Move | None
 ) -> Table | None:
-    """Make a bot's move. Without one, a game that counts waits, and another makes do."""
+    """Makes a bot's move. If there is none, a game that counts waits, and others time out."""
     game = table.game
     if not game or turn != table.turn.number or seat not in clocks.house_seats(table):
         return None
@@ -64,6 +64,6 @@ def apply(
         game = game.within(table.start.purses if table.start else ())
         ending = game_pb2.ENDING_PLAYED_OUT if game.outcome else game_pb2.ENDING_NOBODY_CALLED
     elif len(before.to_act) == 1:
-        # Otherwise the other peasant's turn goes on, with its number and its clock.
+        # While both peasants choose whether to double, they share one turn and one clock.
         turn = Turn(turn.number + 1)
     return table._replace(game=game, actors=(*table.actors, actor), turn=turn, ending=ending)

@@ -1,1 +1,1 @@
-"""The house at a table: asking the bot service, and making the moves that it gives."""
+"""House bots, which the server seats: asking the bot service for moves, and making them."""

@@ -1,4 +1,4 @@
-"""Asking the bot service, and trusting nothing that it says."""
+"""Asks the bot service for moves, and checks that each is legal."""
 
 from collections.abc import Awaitable, Callable
 from math import isfinite
@@ -53,9 +53,9 @@ class Advisor:
         exact: bool,
         watched: bool,
     ) -> Move:
-        """The house's move. With `exact`, no other level may stand in.
+        """Returns a house bot's move. With `exact`, no other level may stand in.
 
-        If it is `watched`, a forced pass takes as long as a choice, and can fail as one can.
+        With `watched`, a forced pass takes as long as a real choice, and can fail like one.
         """
         request = bot_pb2.RankMovesRequest(level=level, max_moves=1, exact_level=exact)
         if seconds:
@@ -76,7 +76,7 @@ class Advisor:
         exact: bool = False,
         also: Step | None = None,
     ) -> list[Advice]:
-        """For a hint or a review: the moves, best first. `max_moves` 0 asks for all."""
+        """Returns the moves, best first, for a hint or a review. `max_moves` 0 asks for all."""
         request = bot_pb2.RankMovesRequest(
             level=level, max_moves=max_moves, win_chances=True, exact_level=exact, advisory=True
         )
@@ -100,7 +100,7 @@ class Advisor:
     async def _rank(
         self, view: View, mode: Mode, request: bot_pb2.RankMovesRequest
     ) -> bot_pb2.RankMovesResponse:
-        """A bot gets one seat's view, and nothing else."""
+        """Sends the request with one seat's view, which is all that a bot may know."""
         request.view.CopyFrom(convert.view_to_proto(view))
         request.objective = objective_of(mode)
         response = await self._rank_moves(request)

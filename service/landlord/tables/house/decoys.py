@@ -1,9 +1,8 @@
-"""Made-up hands that hide whether a house seat had a choice.
+"""Made-up hands that hide whether a house bot had a choice.
 
 A bot answers at once when it can only pass, so a slow pass would show that it held a higher play.
-A fixed delay hides that only while the bot keeps within it. So when a seat must pass, the bot is
-asked about a hand that need not, and the pass waits for that answer. It takes as long as a
-choice does, however slow or busy the bot is.
+So when a seat must pass, the bot is asked about a decoy hand that has a play, and the pass waits
+for that answer. It then takes as long as a real choice, however slow or busy the bot is.
 """
 
 from dataclasses import replace
@@ -13,15 +12,15 @@ from landlord.rules import Card, Play, View, legal_plays
 
 
 def decoy_for(view: View) -> View | None:
-    """The view with a few cards exchanged so that the seat has a play, if it must pass.
+    """If the seat must pass, returns its view with a few cards swapped to give it a play.
 
-    Returns `None` if the seat has a choice, or if everyone can see that it has none. The decoy
-    follows from the view alone, so it tells the bot nothing, and a retry gets the same one.
+    Returns `None` if the seat has a choice, or if everyone can see that it has none. The decoy is
+    derived from the view alone, so it tells the bot nothing, and a retry gets the same one.
     """
     is_shown = view.open_hands or any(shown.seat == view.seat for shown in view.shown_hands)
     if not view.to_beat or is_shown:
         return None
-    # Cards that everyone can place stay where they are.
+    # Cards whose holder is public must stay where they are.
     placed = {*view.kitty_held(), *(card for shown in view.shown_hands for card in shown.cards)}
     own = [card for card in view.hand if card not in placed]
     others = [card for card in view.unseen() if card not in placed]
@@ -29,7 +28,7 @@ def decoy_for(view: View) -> View | None:
     random.shuffle(own)
     random.shuffle(others)
     kept = [card for card in view.hand if card in placed]
-    # A seat with a choice does the same work up to here, which takes time too.
+    # A seat with a choice does the same work up to here, so the timing is the same.
     for borrowed in range(len(others) + 1):
         cards = [*kept, *own, *others[:borrowed]]
         for play in legal_plays(cards, view.to_beat, view.rules, view.wild):
@@ -41,7 +40,7 @@ def decoy_for(view: View) -> View | None:
 
 
 def _play_first(play: Play, cards: list[Card]) -> list[Card]:
-    """The same cards, with the earliest that make the play moved to the front."""
+    """Returns the cards with those of the play moved to the front."""
     taken, rest = [], list(cards)
     for rank in play.ranks:
         taken.append(next(card for card in rest if card.rank == rank))

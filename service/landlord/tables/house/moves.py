@@ -1,4 +1,4 @@
-"""Making the moves of house seats, of seats on autoplay and of players who are away."""
+"""Makes the moves of house bots, of seats on autoplay and of players who are away."""
 
 import asyncio
 import logging
@@ -20,12 +20,12 @@ from landlord.v1 import bot_pb2, table_pb2
 log = logging.getLogger(__name__)
 
 _THINKING_SHARE = 0.8
-"""Of the house's delay. Within it, every move lands at the same time."""
+"""The share of the house delay that a bot may think for, so that its move is never late."""
 _WARNING_MS = 10_000
 
 
 class House:
-    """A move that is not made stays due, so the timers bring it back."""
+    """Plays house bots' turns. If a move is lost, the table stays due and a timer retries it."""
 
     def __init__(
         self, infra: Infrastructure, advisor: Advisor, change: Callable[..., Awaitable[object]]
@@ -43,7 +43,7 @@ class House:
             self.play(snapshot)
 
     def play(self, snapshot: Snapshot) -> None:
-        """Start on the house's pending moves, unless this replica already has."""
+        """Starts any house bot's move that is pending, unless this replica already has."""
         table = snapshot.table
         if not (table.turn.house_moves_at and table.game):
             return
@@ -84,7 +84,7 @@ class House:
 
 
 def _level(table: Table, seat: Seat) -> bot_pb2.BotLevel.ValueType:
-    """Where results count, a stand-in must be no better than playing oneself."""
+    """Returns the seat's bot level. Where results count, a stand-in is a novice."""
     leisure = table.terms.mode == table_pb2.MODE_LEISURE
     stand_in = bot_pb2.BOT_LEVEL_SKILLED if leisure else bot_pb2.BOT_LEVEL_NOVICE
     return table.seats[seat].house_level or stand_in

@@ -1,1 +1,1 @@
-"""What leaves a table: each viewer's view, and the streams that follow it."""
+"""Makes each viewer's view of a table, and sends updates to the streams that watch it."""

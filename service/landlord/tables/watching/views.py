@@ -1,6 +1,6 @@
-"""The one way in which a table's state leaves the server: as a view, or as a change to one.
+"""Renders a table for one viewer, as a whole view or a change. Nothing else may reveal a table.
 
-What is public is made once for each state, and each viewer gets a copy with their own part added.
+The public part is made once for each state. Each viewer gets a copy, with their own part added.
 """
 
 from dataclasses import replace
@@ -28,7 +28,7 @@ class Extras(NamedTuple):
 
 
 def render(view: TableView, snapshot: Snapshot, player_id: str, extras: Extras, at: Moment) -> None:
-    """Fill in what this player can see: from their seat, or else as a spectator."""
+    """Fills in what this player can see: from their seat, or else as a spectator."""
     table = snapshot.table
     game, seat = table.game, table.seat_of(player_id)
     snapshot.public_view = snapshot.public_view or _public_view(snapshot, at)
@@ -48,7 +48,7 @@ def render(view: TableView, snapshot: Snapshot, player_id: str, extras: Extras, 
 
 
 def _add_invitations(message: TableView | Change.Stage, table: Table, seat: int) -> None:
-    """What a seat may do between games."""
+    """Adds what the seat may do between games."""
     message.nonce_wanted = lifecycle.wants_nonce(table, seat)
     message.may_play_again = not table.seats[seat].ready
 
@@ -89,7 +89,7 @@ def _deadline(table: Table) -> int:
 
 
 def fits_in_change(before: Table, after: Table) -> bool:
-    """Whether a change can tell the difference. A seed, deal, landlord or end takes a view."""
+    """Returns whether a `Change` can describe the difference. A deal or result needs a view."""
     one, two = before.game, after.game
     if not (one and two) or before.turn.stalled_at or after.turn.stalled_at:
         return False
@@ -109,13 +109,13 @@ def _state_needing_view(table: Table, game: Game) -> tuple[object, ...]:
 
 
 def is_same_for_all(before: Table, after: Table) -> bool:
-    """Whether the change between the two needs no `stage`."""
+    """Returns whether every viewer gets the same `Change`, which then has no `stage`."""
     assert before.game and after.game
     return before.game.phase is after.game.phase and after.game.phase in _PLAIN_PHASES
 
 
 def render_change(change: Change, snapshot: Snapshot, now: int) -> None:
-    """Fill in the part that is public."""
+    """Fills in the public part of a change."""
     turn, game = snapshot.table.turn, snapshot.table.game
     assert game
     public = game.view(None)

@@ -1,4 +1,4 @@
-"""One stream's place at a table, and what it has yet to send."""
+"""The updates that one stream has yet to send to its viewer."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -17,12 +17,12 @@ from landlord.v1.table_pb2 import WatchResponse
 Response = TypeVar("Response", SessionResponse, WatchResponse)
 
 MOST_UNSENT = 250
-"""Commits that may pile up behind a stream which is not being read."""
+"""A stream is ended when this many commits wait to be sent to it."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Watcher:
-    """Holds events, and one latest state. So a slow reader gets fewer views but every event."""
+    """Queues events but only the latest state: a slow reader gets every event, and fewer views."""
 
     player_id: str
     snapshot: Snapshot
@@ -31,7 +31,7 @@ class Watcher:
     _moment: Callable[[], Moment]
     has_update: bool = True
     _unsent: list[TableEntry] | None = field(default_factory=list)
-    """`None` once the way from the last update is lost."""
+    """`None` if some events are missing, so that the client must resync."""
     _sent: Table | None = None
     _error: RefusedError | None = None
     _waiter: asyncio.Future[None] | None = None
@@ -43,7 +43,7 @@ class Watcher:
         self._unsent = None if backlog is None or self._unsent is None else backlog + self._unsent
 
     def advance(self, snapshot: Snapshot, entries: Sequence[TableEntry] | None) -> bool:
-        """False if the watcher has ended, and wants no more."""
+        """Queues a new state and its events. Returns False if the watcher has ended."""
         if self._unsent and len(self._unsent) > MOST_UNSENT:
             why = "the stream was not being read: resume it from the last cursor"
             self.end(RefusedError(errors_pb2.ERROR_REASON_WATCHER_TOO_SLOW, why))
@@ -61,7 +61,7 @@ class Watcher:
         return True
 
     def end(self, error: RefusedError) -> None:
-        """Make the stream fail with this error."""
+        """Makes the stream fail with this error."""
         self._error, self._unsent = self._error or error, None
         self.wake()
 
@@ -72,24 +72,24 @@ class Watcher:
                 waiter.set_result(None)
 
     def woken(self) -> asyncio.Future[None]:
-        """To await when there is nothing to send."""
+        """Returns a future that `wake` completes."""
         self._waiter = asyncio.get_running_loop().create_future()
         return self._waiter
 
     def check(self) -> None:
-        """Raise the error that ends the stream, if there is one."""
+        """Raises the error that ends the stream, if there is one."""
         if self._error:
             raise RefusedError(self._error.reason, str(self._error), ban=self._error.ban)
 
     async def has_more(self) -> bool:
-        """Wait for an update. False once the table has closed."""
+        """Waits for an update. Returns False once the table has closed."""
         if not (self.has_update or self._error or self.snapshot.is_closed):
             await self.woken()
         self.check()
         return self.has_update
 
     def take(self, kind: type[Response]) -> Response:
-        """A response with the next update. Others may get the same one, so do not change it."""
+        """Returns the next update. Other streams may share the response, so do not change it."""
         snapshot, unsent, sent = self.snapshot, self._unsent, self._sent
         table = snapshot.table
         self._unsent, self.has_update = [], False
