@@ -1,1 +1,1 @@
-"""Who plays: guests and accounts, their tokens, names, histories, ratings and leaderboards."""
+"""Players: guests and accounts, with their tokens, names, histories, ratings and leaderboards."""

@@ -1,4 +1,4 @@
-"""An operator's own accounts, each of which leads from a user id to a player."""
+"""Maps an operator's own user ids to players, and issues their tokens."""
 
 import secrets
 from hashlib import sha256
@@ -17,7 +17,7 @@ MAX_OPERATOR_ID_BYTES = 256
 
 
 def hash_operator_id(field: str, text: str) -> str:
-    """What stands in a key for a user id or a match id."""
+    """Returns the hash that replaces a user id or a match id in a store key."""
     encoded = text.encode()
     if not 0 < len(encoded) <= MAX_OPERATOR_ID_BYTES:
         raise invalid(f"{field} has from 1 to {MAX_OPERATOR_ID_BYTES} bytes, not {len(encoded)}")
@@ -40,7 +40,7 @@ class Accounts:
     ) -> tuple[str, StoredPlayer]:
         name = repaired_name(name, self._settings.max_name_length)
         receipt = operator_receipt("issue", request_id)
-        # With the admin key in the seed, a copy of the store and a guessed request id are no token.
+        # The admin key is mixed in, so a copy of the store and a request id cannot make a token.
         seed = receipt + (self._settings.admin_key or "").encode()
         seed += b"" if receipt else secrets.token_bytes(32)
         for _ in attempts():
@@ -63,9 +63,9 @@ class Accounts:
         return token, stored
 
     async def _find_or_start(self, user_id: str, name: str, bot: bool) -> Profile:
-        """The user's player, or an unsaved one to which the account already leads.
+        """Returns the user's player, or a new unsaved player to which the account now points.
 
-        A player's id is random rather than a hash of the user id, which anyone could then guess at.
+        The player id is random, because anyone could check a guess at a user id against its hash.
         """
         for _ in attempts():
             link = await self._profiles.accounts.draft(hash_operator_id("user_id", user_id))
@@ -80,6 +80,6 @@ class Accounts:
         profile = self._profiles.new(link.stored.player_id, name, bot)
         profile.stored.user_id, profile.stored.account = user_id, link.id
         if known:
-            # So that a late retry of the deletion spares the new player.
+            # Copying these stops a late retry of the old deletion from deleting the new player.
             profile.stored.receipts.extend(known.stored.receipts)
         return profile

@@ -1,4 +1,4 @@
-"""Bans: what one may say, whether it holds, and how a player is told."""
+"""Validates a ban, says whether it is in force, and words the refusal."""
 
 import unicodedata
 

@@ -1,4 +1,4 @@
-"""Each player's games: a ranked set of record ids, by the time that they ended."""
+"""Each player's history: a ranked set of game ids, ordered by when the games ended."""
 
 import asyncio
 
@@ -41,7 +41,7 @@ class History:
         return [game for game in games if game], token
 
     async def erase(self, player_id: str) -> None:
-        """Take the player's name off each record, and only then forget where those are."""
+        """Removes the player's name from each record, and then the record from the history."""
         key = history_key(player_id)
         while page := await self._store.ranked(key, _AT_ONCE):
             await asyncio.gather(*(self._records.remove_name(game, player_id) for game, _ in page))

@@ -1,4 +1,4 @@
-"""The ranked sets of rated players: everyone, people alone, and bots alone."""
+"""The three leaderboards of rated players: everyone, people only, and bots only."""
 
 import asyncio
 
@@ -16,7 +16,7 @@ _BOARDS = {
     lobby_pb2.LEADERBOARD_BOTS: Key("leaders", "bots"),
 }
 _ESTABLISHED = 1_000_000
-"""Added to a rating, it puts a player above all who are provisional."""
+"""Added to an established player's rating, to rank them above all provisional players."""
 
 
 class Leaderboards:
@@ -25,7 +25,7 @@ class Leaderboards:
         self._profiles = profiles
 
     async def enter(self, stored: StoredPlayer) -> None:
-        """Put the player in their place, which for one who is banned is none."""
+        """Updates the player's rank. A banned or unrated player is removed."""
         if stored.HasField("ban") or not stored.HasField("skill"):
             await self.remove(stored.player_id)
             return
@@ -57,7 +57,7 @@ class Leaderboards:
         )
 
     async def _load_and_repair(self, player_id: str, score: float) -> StoredPlayer | None:
-        """The listed player. It repairs what a replica that stalled and then died wrote late."""
+        """Returns a listed player, and repairs their entry if it is out of date."""
         profile = await self._profiles.find(player_id)
         if profile is None:
             await self.remove(player_id)

@@ -1,4 +1,4 @@
-"""Names: any script, but nothing that hides, reorders or controls the text around it."""
+"""Validates names. Any script is allowed, but no invisible or control characters."""
 
 import re
 import secrets
@@ -13,9 +13,9 @@ _MAX_DECOMPOSITION = 4
 # Persian, the Indic scripts and emoji need these, but only between two of their own characters.
 _JOINERS = "\u200c\u200d"
 _SELECTOR = re.compile("[\u180b-\u180d\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
-# Unicode files these under letters, marks and symbols, yet they draw nothing.
+# Unicode classes these as letters, marks or symbols, but they draw nothing.
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\ufffc\U00016fe4\U0001d159"
-# Unicode keeps these for emoji and for ideographs, so what this Python does not know there is one.
+# Unicode reserves these for emoji and ideographs, which may be newer than this Python's tables.
 _RESERVED_RANGES = re.compile("[\U0001f000-\U0001faff\U00020000-\U0002fffd\U00030000-\U0003fffd]")
 
 
@@ -25,7 +25,7 @@ class _Problem(NamedTuple):
 
 
 def clean_name(text: str, max_length: int) -> str:
-    """The name in NFC with its spaces tidied, or "" for a blank. Refuses with INVALID_NAME."""
+    """Returns the name in NFC with its spaces tidied, or "" if blank. Refuses a bad name."""
     if len(text) > max_length * _MAX_DECOMPOSITION:
         raise _too_long(max_length)
     name = _normalised(text)
@@ -37,11 +37,11 @@ def clean_name(text: str, max_length: int) -> str:
 
 
 def repaired_name(text: str, max_length: int) -> str:
-    """A name that `clean_name` accepts, made by dropping what it would refuse. It may be "".
+    """Returns the name without the characters that `clean_name` would refuse. It may be "".
 
-    For an operator's nicknames, which their users chose elsewhere and cannot correct here.
+    This is for an operator's nicknames, which users chose elsewhere and cannot correct here.
     """
-    # The bulk goes in one pass. Only joiners, selectors and marks depend on their neighbours.
+    # Most bad characters go in one pass. Joiners, selectors and marks depend on their neighbours.
     visible = "".join(char for char in text if char.isspace() or _is_visible("字", char, "字"))
     name = _without_problems(" ".join(visible.split())[: max_length * _MAX_DECOMPOSITION])
     return _without_problems(name[:max_length])

@@ -1,4 +1,4 @@
-"""A player's document. A change that must reach other documents marks it, and makes it due."""
+"""Stores each player's document. Flags in it mark the work that a change leaves pending."""
 
 import asyncio
 import re
@@ -32,7 +32,7 @@ class Profiles(Documents[StoredPlayer]):
         self._retention = millis(runtime.settings.guest_retention)
         self._record_retention = millis(runtime.settings.record_retention)
         self.cache_ms = min(self._retention // 20, _MAX_CACHE_MS)
-        """How long a cached player is trusted, and how far `seen_at` may lag."""
+        """How long a cached player is trusted, and how out of date `seen_at` may be."""
 
     def new(self, player_id: str, name: str, bot: bool) -> Profile:
         stored = StoredPlayer(
@@ -60,7 +60,7 @@ class Profiles(Documents[StoredPlayer]):
         return profile
 
     async def user_ids(self, occupants: Iterable[table_pb2.Occupant]) -> list[str]:
-        """The operator's own ids, which outlast a deletion. Empty for guests and house bots."""
+        """Returns the operator's user ids, even of deleted players. Guests and bots have ""."""
         found = await asyncio.gather(*(self.read(one.player_id) for one in occupants))
         return [profile.stored.user_id if profile else "" for profile in found]
 
@@ -72,9 +72,9 @@ class Profiles(Documents[StoredPlayer]):
         return await profile.delete()
 
     def expiry(self, stored: StoredPlayer) -> int | None:
-        """When an idle guest, or a tombstone, is to go."""
+        """Returns when an idle guest or a tombstone is deleted, or `None` for an account."""
         if stored.deleted_at:
-            # An account's games may yet end or be released, and the operator must settle them.
+            # An account's games may still end, and their results need its user id.
             settling = self._record_retention if stored.user_id else 0
             return stored.deleted_at + max(settling, min(self._retention, _MAX_TOMBSTONE_MS))
         return None if stored.user_id else stored.seen_at + 2 * self.cache_ms + self._retention

@@ -1,8 +1,8 @@
 """Ratings: openskill's Bradley-Terry model on the Elo scale, for one player against two.
 
-Fresh guests cost nothing, so a win over them proves nothing. A player therefore has two skills:
-one from every rated game, which is shown while they are provisional, and one from proven games
-alone, which is all that counts once they are established.
+Anyone can make guests and beat them, so a game is "proven" only if both opponents are known
+players. Each player has two skills. The one from all rated games is shown while the player is
+provisional. The one from proven games replaces it once they have played enough to be established.
 """
 
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ HOUSE_RATINGS = {
     bot_pb2.BOT_LEVEL_EXPERT: 1621.0,
     bot_pb2.BOT_LEVEL_MASTER: 1661.0,
 }
-"""From `python -m benchmarks.house_ratings`."""
+"""The ratings that `python -m benchmarks.house_ratings` measures."""
 _HOUSE_DEVIATION = 30.0
 _DRIFT = 3.0
 """Added to the deviation before each game, so that a rating can follow a player who improves."""
@@ -46,7 +46,7 @@ def is_established(stored: StoredPlayer) -> bool:
 
 
 def is_known(stored: StoredPlayer | None) -> bool:
-    """Whether this is more than a guest that anyone could have made a moment ago."""
+    """Returns whether the player has an account or is established."""
     return stored is not None and (bool(stored.user_id) or is_established(stored))
 
 
@@ -59,7 +59,7 @@ def nearest_house_level(rating: float) -> bot_pb2.BotLevel.ValueType:
 
 
 def rate(skills: Sequence[Skill], landlord: int, landlord_won: bool) -> list[Skill]:
-    """Each seat's skill after a game.
+    """Returns each seat's skill after a game.
 
     openskill adds up a team, which would make any two peasants twice as strong as a landlord. So
     each peasant enters at half scale, and the landlord faces their average.
@@ -88,7 +88,7 @@ def rate_game(
     players: Sequence[StoredPlayer | None],
     outcome: game_pb2.Outcome,
 ) -> StoredRatedGame:
-    """What a game does to each seat. It is proven for a seat if both others are known."""
+    """Returns each seat's skills before and after the game, and whether the game is proven."""
     rated, known = StoredRatedGame(), []
     for occupant, player in zip(occupants, players, strict=True):
         house = house_skill(occupant.house_level) if occupant.house_level else None
@@ -102,7 +102,7 @@ def rate_game(
 
 
 def preview(rated: StoredRatedGame, seat: int, stored: StoredPlayer, away: bool) -> None:
-    """Make `rated.after` the rating that the player will be shown, as their history says."""
+    """Sets `rated.after` to the rating that the player will see, for use in their history."""
     afterwards = StoredPlayer()
     afterwards.CopyFrom(stored)
     apply(afterwards, rated, seat, away)
@@ -122,7 +122,7 @@ def apply(stored: StoredPlayer, rated: StoredRatedGame, seat: int, away: bool) -
 
 
 def with_change(skill: Skill, before: Skill, after: Skill) -> Skill:
-    """A game applies as a difference, so that two games settled at once both count."""
+    """Applies a game's change as a difference, so two games settled at once both count."""
     return Skill(
         mu=skill.mu + (after.mu - before.mu), sigma=skill.sigma * (after.sigma / before.sigma)
     )

@@ -1,4 +1,4 @@
-"""Recognising a repeated request by the digests that a document keeps of its latest ones."""
+"""Recognises a repeated request by the latest idempotency keys that a document keeps."""
 
 from collections.abc import MutableSequence
 
@@ -12,7 +12,7 @@ def operator_receipt(action: str, request_id: str) -> bytes:
 
 
 def note_receipt(receipts: MutableSequence[bytes], receipt: bytes) -> bool:
-    """Whether the request is new. One without a request id always is."""
+    """Records the key, and returns whether it is new. An empty key is always new."""
     if receipt in receipts:
         return False
     if receipt:

@@ -1,4 +1,4 @@
-"""Tells every replica that what it has cached of a player is out of date."""
+"""Tells every replica to drop a player from its token cache."""
 
 import asyncio
 from collections.abc import Callable

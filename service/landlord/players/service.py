@@ -1,4 +1,4 @@
-"""Players from sign-in to deletion, and who a token stands for."""
+"""Signs players in, checks their tokens, and renames, bans and deletes them."""
 
 import secrets
 from collections.abc import Awaitable, Callable
@@ -39,17 +39,17 @@ class Players:
         self.leaderboards = Leaderboards(runtime.store, self.profiles)
         self.revocations = Revocations(runtime, self._on_invalidation)
         self.on_revoked: list[Callable[[str, RefusedError], None]] = []
-        """Called on every replica with the id of a player whose tokens no longer work, and why."""
+        """Hooks that run on every replica, with the id of a player whose tokens stopped working."""
         self.on_banned: list[Callable[[str], Awaitable[None]]] = []
-        """Each takes a banned player out of something. It may run more than once."""
+        """Hooks that remove a banned player from tables and so on. They must be idempotent."""
         self.on_deleted: list[Callable[[str], Awaitable[None]]] = []
-        """Each removes what it keeps of a deleted or expired player. It may run more than once."""
+        """Hooks that erase the data of a deleted or expired player. They must be idempotent."""
         self.on_renamed: list[Callable[[str, str], Awaitable[None]]] = []
-        """Each gets the id and name of a player whose name may have changed."""
+        """Hooks that get the id and name of a player whose name may have changed."""
         runtime.timers.handle(PLAYER, self.apply_pending)
 
     async def sign_in(self, request_id: str, name: str, bot: bool) -> tuple[str, StoredPlayer]:
-        """Make a guest, or find the one that this request made a moment ago. Gives its token."""
+        """Creates a guest, and returns it with its token. A prompt retry gets the same guest."""
         self._require_guests()
         check_request_id(request_id)
         max_length = self._runtime.settings.max_name_length
@@ -138,7 +138,7 @@ class Players:
     async def _edit(
         self, player_id: str, receipt: bytes, edit: Callable[[StoredPlayer], None]
     ) -> StoredPlayer:
-        """Edits a living player once for each request, and applies the consequences."""
+        """Edits a player who is not deleted, once for each request, and runs the pending work."""
 
         def edit_once(stored: StoredPlayer) -> None:
             if stored.deleted_at:
@@ -152,14 +152,14 @@ class Players:
         return stored
 
     async def apply_pending(self, player_id: str) -> None:
-        """Carry the player's last changes to other documents, or let the player expire."""
+        """Runs the work that the player's last changes left pending, or expires the player."""
         for _ in attempts():
             profile = await self.profiles.read(player_id)
             if not profile or await self._try_apply_pending(profile):
                 return
 
     async def _try_apply_pending(self, profile: Profile) -> bool:
-        """False if there is more to do, or if the document changed under it."""
+        """Makes one attempt. Returns False if more work is left, or if the commit conflicted."""
         stored = profile.stored
         if stored.HasField("pending_invalidation"):
             await self.revocations.publish(stored.pending_invalidation)
@@ -184,13 +184,13 @@ class Players:
             if is_expired:
                 return await self.profiles.remove(profile)
         elif is_expired:
-            # Moves on a stream that is already open show no token.
+            # A player who only moves on an open stream is active, but never updates `seen_at`.
             tables = await self._runtime.tables.indexes.tables_of(stored.player_id)
             if any(table.is_active_since(stored.seen_at) for table in tables):
                 stored.seen_at = self._clock()
             else:
                 self._tombstone(stored)
-                # No work is under way for an idle guest, so the tombstone need not linger.
+                # An idle guest has no calls in flight, so the tombstone can be deleted at once.
                 stored.deleted_at = stored.seen_at
                 await profile.save()
                 return False

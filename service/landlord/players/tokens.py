@@ -1,4 +1,4 @@
-"""Tokens: `<player id>.<secret>`, of which the store has only a hash."""
+"""Makes and checks tokens. A token is `<player id>.<secret>`, and only its hash is stored."""
 
 import hmac
 from base64 import urlsafe_b64encode
@@ -15,7 +15,7 @@ MAX_CACHED = 100_000
 
 
 def derive_token(stored: StoredPlayer, seed: bytes) -> str:
-    """The same seed makes the same token until a revocation. The seed is never stored."""
+    """Returns a token that is fixed by the seed until a revocation. The seed is never stored."""
     digest = hmac.digest(stored.secret, b"token %d " % stored.revocations + seed, "sha256")
     return f"{stored.player_id}.{urlsafe_b64encode(digest[:24]).decode()}"
 
@@ -35,7 +35,7 @@ class _CachedPlayer(NamedTuple):
 
 
 class TokenCache:
-    """The players whose tokens were checked lately, so that a move costs no round trip."""
+    """Caches the players whose tokens were checked lately, so that a move needs no extra read."""
 
     def __init__(self, lifetime_ms: int) -> None:
         self._lifetime = lifetime_ms
