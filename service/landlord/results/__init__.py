@@ -1,1 +1,1 @@
-"""What follows a game: its settlement, the operator's feed, and the operator's own matches."""
+"""Settles ended games, and serves the operator: matches, purses and the feed of results."""

@@ -1,4 +1,4 @@
-"""The operator's feed of results. It is several logs, so that replicas seldom fight over one."""
+"""Writes the operator's feed of results. It is split into logs, so that commits seldom conflict."""
 
 import asyncio
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from landlord.tables import Runtime
 from landlord.v1 import admin_pb2
 
 LOGS = 16
-"""Part of the stored format and of every cursor: a table's log is its id's first hex digit."""
+"""The number of logs, which the stored format fixes. A table id's first digit picks the log."""
 _FEED = "feed"
 _DROPPED_AT_ONCE = 500
 _MAX_TRIM_DELAY_MS = 60_000
@@ -37,20 +37,20 @@ def result_of(item: FeedEntry) -> Result:
 
 
 def remove_names(result: Result) -> None:
-    """Players' names stay in the record alone, where a deletion can find them."""
+    """Blanks the players' names. Only records keep names, since a deletion can find records."""
     for seat in result.seats:
         if seat.occupant.player_id:
             seat.occupant.name = ""
 
 
 class _Expired(NamedTuple):
-    """The start of a log, as far as it has passed its retention."""
+    """The entries at the start of a log that are past their retention."""
 
     game_ids: list[str]
     last_stamp: int
     keep_from: int
     next_stamp: int
-    """Of the first result that stays, or an earlier time."""
+    """The stamp of the first result that stays, or 0 if that has not been read."""
 
 
 class ResultFeed:
@@ -63,7 +63,7 @@ class ResultFeed:
         runtime.timers.handle(_FEED, self._trim)
 
     async def add(self, result: Result) -> None:
-        """Append the result unless it is there, which a set of the log's game ids shows."""
+        """Appends the result, unless the log's set of game ids shows that it is already there."""
         log = int(result.table_id[0], 16)
         games, member = _games_key(log), _id_of(result)
         remove_names(result)

@@ -1,4 +1,4 @@
-"""Reading the feed's logs as one, from a cursor that holds a place in each."""
+"""Reads the feed's logs as one sequence. A cursor holds a position in each log."""
 
 import asyncio
 import heapq
@@ -23,11 +23,11 @@ from landlord.v1 import admin_pb2, errors_pb2
 
 _SPARE_ENTRIES = 4
 _BATCH_SECONDS = 0.05
-"""A watch lets results gather this long, since each page costs a read of every log."""
+"""How long a stream waits for more results, since each page costs a read of every log."""
 _MAX_VERSION = 2**53
 
 _CURSOR_VERSION = 1
-"""Operators keep cursors, so theirs changes only with their own form."""
+"""Operators store cursors, so a cursor's version is separate from the stored format's."""
 
 
 class _UnreadEntry(NamedTuple):
@@ -45,7 +45,7 @@ class FeedReader:
     async def watch(
         self, cursor: str, wait: Wait
     ) -> AsyncGenerator[tuple[list[Result], str], None]:
-        """A first page at once, and then each that has results."""
+        """Yields a first page at once, and then each new page that has results."""
         changed = asyncio.Event()
         async with AsyncExitStack() as stack:
             for log in range(LOGS):
@@ -63,7 +63,7 @@ class FeedReader:
                     yield results, cursor
 
     async def read(self, cursor: str, size: int) -> tuple[list[Result], str]:
-        """The next results, and the cursor after them."""
+        """Returns the next results, and the cursor after them."""
         size = page_size(size, default=100, largest=500)
         per_log = 2 * size // LOGS + _SPARE_ENTRIES
         positions = _decode(cursor) if cursor else [FeedCursor.LogPosition() for _ in range(LOGS)]
@@ -72,13 +72,13 @@ class FeedReader:
             logs = await asyncio.gather(
                 *(self._unread(*at, per_log) for at in enumerate(positions))
             )
-            # Read after the logs, so the marks tell of every trim that those have had.
+            # The marks are read after the logs, so they cover every trim that the logs show.
             marks = (await read_marks(self._store)).stored.dropped_through
             for position, mark in zip(positions, marks, strict=True):
                 if not position.version:
                     _start_after(position, mark, is_resumed=bool(cursor))
             results += _take(logs, positions, size, per_log)
-            # A page without games says that there are no more yet.
+            # Callers take a page without games to mean that there are no more, so keep reading.
             if any(isinstance(one, admin_pb2.GameResult) for one in results) or not any(logs):
                 await asyncio.gather(*map(self.add_names, results))
                 return results, _encode(positions)
@@ -93,7 +93,7 @@ class FeedReader:
     async def _unread(
         self, log: int, position: FeedCursor.LogPosition, limit: int
     ) -> list[_UnreadEntry]:
-        """The entries after the place, which goes back to the log's start if its entry is gone."""
+        """Returns the entries after the position. If that is gone, it restarts the position."""
         cursor = Cursor(position.version, position.commit_id)
         entries, is_complete = await read_after(self._store, log_key(log), cursor, limit)
         if cursor.version and not is_complete:
@@ -103,7 +103,7 @@ class FeedReader:
 
 
 def _start_after(position: FeedCursor.LogPosition, mark: int, *, is_resumed: bool) -> None:
-    """A log may be read from its start only if just what was read has been dropped."""
+    """Moves a position to the log's start. Refuses if results were dropped unread or lost."""
     if is_resumed and mark > position.stamp:
         raise RefusedError(
             errors_pb2.ERROR_REASON_CURSOR_EXPIRED,
@@ -122,7 +122,7 @@ def _start_after(position: FeedCursor.LogPosition, mark: int, *, is_resumed: boo
 def _take(
     logs: list[list[_UnreadEntry]], positions: list[FeedCursor.LogPosition], size: int, per_log: int
 ) -> list[Result]:
-    """The oldest results, with each place moved past those taken from its log."""
+    """Returns the oldest results, and moves each log's position past those that it takes."""
     results = []
     for unread in islice(heapq.merge(*logs, key=lambda unread: unread.item.stamp), size):
         log, position = logs[unread.log], positions[unread.log]
@@ -130,7 +130,7 @@ def _take(
         if unread.item.stamp > position.stamp:
             position.stamp = unread.item.stamp
             results.append(result_of(unread.item))
-        # This log may go on with results older than those that the other logs have next.
+        # This log may have unread results that are older than the other logs' next ones.
         if len(log) == per_log and unread is log[-1]:
             break
     return results

@@ -1,4 +1,4 @@
-"""What an operator's support desk can look up."""
+"""Looks up a player or a match for an operator's support staff."""
 
 import asyncio
 
@@ -37,7 +37,7 @@ class Lookups:
         if series:
             await self._feed.add_names(series)
         listed = await self._runtime.store.ranked(games_key(table_id), MAX_GAMES)
-        # The last games may have ended a moment ago, or in format 1, which kept no list.
+        # The list lacks games that are not settled yet, and all games from format 1.
         sheet = table.stored.table.series.sheet if table else ()
         sheet = series.series.sheet if series else sheet
         game_ids = [game for game, _ in reversed(listed)] + [line.game_id for line in sheet]

@@ -1,4 +1,4 @@
-"""Tables that an operator makes. A match's document lets its id open one table, once."""
+"""Opens the tables that an operator asks for. A match id opens one table, exactly once."""
 
 import asyncio
 import secrets
@@ -25,7 +25,7 @@ from landlord.v1 import admin_pb2, convert, errors_pb2, table_pb2
 
 
 def games_key(table_id: str) -> Key:
-    """The ranked set of a named match's games that are kept, by their number."""
+    """Returns the key of the ranked set that lists a match's games by their number."""
     return Key("match-games", table_id)
 
 
@@ -45,7 +45,7 @@ class Matches:
         runtime.timers.handle(MATCH, self._on_due)
 
     async def create(self, request: admin_pb2.CreateMatchRequest, rules: Rules) -> str:
-        """Open the table, unless this match has had one. Gives its invite code."""
+        """Opens the match's table, unless that has been done. Returns its invite code."""
         name, fingerprint = _document_id(request), _fingerprint(request, rules)
         lifecycle.require_clocks(rules, request.private)
         series.require_length(request.games)

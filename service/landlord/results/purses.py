@@ -1,7 +1,7 @@
-"""A user has a purse in one match at a time.
+"""Locks each user's purse, the coins that they may lose, to one match at a time.
 
-A document names the last match that took it. Nobody gives it back: it is free once that match has
-been refused, or has closed and put its results in the feed. So no crash leaves it taken.
+The lock is a document that names a match. Nobody releases it: it counts as free once that match has
+been refused, or has closed and put its results in the feed. So no crash leaves it locked.
 """
 
 from landlord.clock import millis
@@ -31,7 +31,7 @@ class Purses:
         runtime.timers.handle(_PURSE, self._on_due)
 
     async def take(self, name: str, match: StoredMatch) -> None:
-        """Take every player's for this match, or refuse. It may run twice at once."""
+        """Locks every player's purse for this match, or refuses. Two calls may run at once."""
         table_id = table_id_of(match.invite_code)
         ours = StoredPurse(match=name, table_id=table_id)
         seats = {
@@ -40,12 +40,12 @@ class Purses:
             if occupant.player_id and match.purses[seat]
             for owner in await self._owners(occupant.player_id)
         }
-        # In one order for all, so that of two matches that race, one gets through.
+        # Every match locks in the same order, so one of two racing matches succeeds.
         for owner, seat in sorted(seats.items()):
             await self._take(owner, ours, seat)
 
     async def _owners(self, player_id: str) -> list[str]:
-        """The player, and any account of theirs: a user who is deleted returns as a new player."""
+        """Returns the ids to lock: the player's, and their account's, which outlives a deletion."""
         profile = await self._profiles.read(player_id)
         account = profile.stored.account if profile else ""
         return [player_id, account] if account else [player_id]
@@ -73,7 +73,7 @@ class Purses:
         has_closed = table.is_closed if table else bool(match.opened_at)
         if not has_closed:
             return True
-        # The timers would do this in a moment, but the next purse must not come before it.
+        # The old match's results must reach the feed before the purse is used again.
         if table:
             await self._tables.records.settle(table.table.game_id)
         await self._series.settle(purse.table_id)

@@ -1,4 +1,4 @@
-"""Series that have ended: each joins the feed after its games, and is kept as long as they are."""
+"""Puts the result of each ended series in the feed after its games, and later deletes it."""
 
 from landlord.clock import millis
 from landlord.documents import Documents
@@ -21,12 +21,12 @@ class EndedSeries:
         runtime.timers.handle(SERIES, self.settle)
 
     async def find(self, table_id: str) -> admin_pb2.SeriesResult | None:
-        """Without players' names."""
+        """Returns the series' result without players' names, or `None` if it has not ended."""
         stored = await self._documents.get(table_id)
         return stored and await self._result(table_id, stored)
 
     async def settle(self, table_id: str) -> None:
-        """Put the end of the table's series in the feed, if it has ended, or let it expire."""
+        """Adds an ended series to the feed, or deletes the series if it has expired."""
         if not (draft := await self._documents.read(table_id)):
             return
         if not (stored := draft.stored).settled:

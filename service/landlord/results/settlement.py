@@ -1,4 +1,4 @@
-"""What a game's end does to statistics, histories, ratings and the feed: each exactly once."""
+"""Settles an ended game: updates statistics, histories, ratings and the feed, exactly once."""
 
 import asyncio
 from collections.abc import Sequence
@@ -43,7 +43,7 @@ class Settlement:
             profiles, _ = await asyncio.gather(
                 counting, self._feed.add(result_of_game(ended, user_ids))
             )
-        # A deletion finds records through the history, which this game was too late to join.
+        # A player who was deleted during the game still has their name on its record.
         for player, profile in zip(ended.stored.players, profiles, strict=True):
             if player.player_id and player.name and profile is None:
                 await self._records.remove_name(ended.game_id, player.player_id)
@@ -58,7 +58,7 @@ class Settlement:
     async def _store_rating_changes(
         self, ended: EndedGame, outcome: game_pb2.Outcome, profiles: Sequence[Profile | None]
     ) -> StoredRatedGame:
-        """The first answer stands, since a later run may see players whom it has changed."""
+        """Returns the game's rating changes. They are stored, so that a retry uses the same."""
         players = [profile.stored if profile else None for profile in profiles]
         rated = ratings.rate_game(ended.stored.players, players, outcome)
         for seat, player in enumerate(players):
@@ -71,9 +71,10 @@ class Settlement:
     async def _count(
         self, ended: EndedGame, seat: int, profile: Profile | None, rated: StoredRatedGame | None
     ) -> Profile | None:
-        """The commit that counts a game also puts it in the history, which shows it is counted.
+        """Counts the game for one player, and returns the player unless they are deleted.
 
-        Gives the player, unless they have been deleted.
+        The same commit adds the game to the player's history, which is how a retry knows to skip
+        it.
         """
         ended_at = ended.stored.ended_at
         for _ in attempts():
@@ -98,7 +99,7 @@ def _tally(stored: StoredPlayer, ended: EndedGame, seat: int) -> None:
     outcome = outcome_of(ended)
     if not outcome or ended.stored.game.origin == record_pb2.ORIGIN_POSITION or ended.bots_failed:
         return
-    # Elsewhere a seat that was left still counts, or leaving would dodge a loss.
+    # Outside tournaments an absent player's game counts, or leaving would avoid a loss.
     if not (ended.stored.mode == table_pb2.MODE_TOURNAMENT and ended.was_absent(seat)):
         tally = stored.as_landlord if seat == outcome.landlord else stored.as_peasant
         tally.games += 1
