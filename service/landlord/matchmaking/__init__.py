@@ -1,1 +1,1 @@
-"""Seating strangers together: queues, each player's ticket, and who is grouped with whom."""
+"""Matchmaking: players join a queue, get a ticket, and are seated with strangers."""

@@ -1,4 +1,4 @@
-"""Who sits with whom. Pure: the waiting players and the time go in, and tables come out."""
+"""Groups the players in a queue into tables. It does no I/O."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -12,19 +12,19 @@ WINDOW_GROWTH_PER_SECOND = 20
 
 class QueueEntry(NamedTuple):
     rating: float
-    """0 in a queue without ratings, which so pairs in order of arrival."""
+    """0 in a queue without ratings, which therefore groups players in order of arrival."""
     joined_at: int
     player_id: str
     entry_id: str
-    """Random, to tell one of a player's waits from the next."""
+    """A random id that tells this entry from the same player's earlier entries."""
     bot_level: bot_pb2.BotLevel.ValueType
-    """Of the house bots that may fill in; unspecified if none may."""
+    """The level of the house bots that may fill empty seats, or UNSPECIFIED for none."""
     last_table: str = ""
-    """Where this queue last seated the player, if it did lately."""
+    """The table at which this queue last seated the player, if that was recent."""
 
     @property
     def member(self) -> str:
-        """All but the rating, which is the member's score, so the set alone is enough to match."""
+        """The entry as a member of the queue's ranked set. The rating is the member's score."""
         fields = self.player_id, self.entry_id, self.joined_at, self.bot_level, self.last_table
         return " ".join(map(str, fields)).rstrip()
 
@@ -35,17 +35,17 @@ class QueueEntry(NamedTuple):
         return cls(rating, int(joined_at), player_id, entry_id, bot_level, *last_table)
 
     def window(self, now: int) -> float:
-        """How far apart the ratings at this player's table may be."""
+        """Returns the widest rating gap that this player accepts, which grows as they wait."""
         return FIRST_WINDOW + WINDOW_GROWTH_PER_SECOND * max(now - self.joined_at, 0) / 1000
 
 
 def form_groups(
     entries: Iterable[QueueEntry], now: int, fill_after: float
 ) -> Iterator[list[QueueEntry]]:
-    """Groups of three, and smaller ones for house bots to fill. Each starts with its longest wait.
+    """Yields groups of three, and smaller groups for house bots to fill, longest wait first.
 
-    Whoever has waited longest chooses first, and gets the nearest ratings within their window.
-    Three who have just played together do not again while anyone else waits.
+    The player who has waited longest gets the nearest ratings within their window. Three players
+    who have just played together are not grouped again while anyone else waits.
     """
     free = sorted(entries)
     for entry in sorted(free, key=lambda entry: entry.joined_at):

@@ -1,4 +1,4 @@
-"""The queues that there are. Another is a line here, and a value of the API's `Queue`."""
+"""The list of queues. To add one, add a line here and a value to the API's `Queue`."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from landlord.v1 import lobby_pb2
 
 class Queue(NamedTuple):
     name: str
-    """Part of its stored keys, so it has no dot and never changes."""
+    """The name in stored keys. It must have no dot, and must never change."""
     number: lobby_pb2.Queue.ValueType
     rated: bool = False
     rules: Rules = Rules()

@@ -1,8 +1,9 @@
 """Takes players out of a queue and seats them.
 
-Players change only their own tickets. The queue's document is the matcher's: its commits decide
-the pairings, a hundred at a time, whichever replicas try. A pairing stays there until it has held
-all its tickets and seated them, or has found a player gone and sent the others back.
+Players write only their own tickets, and only the matcher writes the queue's document. One commit
+of that document decides up to a hundred pairings, so replicas cannot disagree. The matcher then
+holds (locks) each ticket of a pairing and opens the table. If a player has gone, it requeues the
+rest.
 """
 
 import asyncio
@@ -39,13 +40,13 @@ class Matcher:
         runtime.timers.handle(QUEUE, self._tick)
 
     def match_now(self, queue: Queue) -> None:
-        """Match now rather than at the next tick. A burst of calls shares one run."""
+        """Runs the matcher now, without waiting for its timer. A burst of calls shares one run."""
         if queue.name not in self._requested:
             self._requested.add(queue.name)
             self._background.start(self._match_when_free(queue))
 
     async def resolve(self, ticket: Ticket) -> None:
-        """See the pairing that holds this ticket to its end."""
+        """Finishes the pairing that holds this ticket, so that the ticket is free again."""
         for pairing in (await self._queues.draft(ticket.queue.name)).stored.pairings:
             if ticket.stored.member in pairing.members:
                 return await self._seat(ticket.queue, pairing)
@@ -67,7 +68,7 @@ class Matcher:
                 await self._commit(queue, draft, [])
                 return
             await draft.delete()
-            # Whoever joined just before the deletion found the document there, and made none.
+            # A player who joined just before the deletion still needs a document.
             if await self._store.count(waiting_key(queue)):
                 await self._read_or_create(queue)
 
@@ -79,7 +80,7 @@ class Matcher:
             await asyncio.gather(*(self._seat(queue, pairing) for pairing in pairings))
             page = await self._store.ranked(waiting_key(queue), _PAGE_SIZE, after)
             is_last = len(page) < _PAGE_SIZE
-            # House bots fill in only where it is plain that nobody else could.
+            # House bots fill seats only if this page is the whole queue.
             fill_after = self.fill_after if is_last and not after else inf
             entries = [QueueEntry.of(member, score * queue.rated) for member, score in page]
             groups = list(form_groups(entries, self._clock(), fill_after))
@@ -87,7 +88,7 @@ class Matcher:
                 return None
             if is_last and not (groups or has_seated):
                 return draft
-            # What each page left over may make more tables, so a fruitful pass is made again.
+            # Players left over from different pages may form tables, so a productive pass repeats.
             after, has_seated = (None, False) if is_last else (page[-1], has_seated or bool(groups))
 
     async def _read_or_create(self, queue: Queue) -> Draft[StoredQueue]:
@@ -113,13 +114,13 @@ class Matcher:
         tickets, table_id = dict(zip(members, found, strict=True)), table_id_of(pairing.invite_code)
         if all(ticket.waits_as(member) for member, ticket in tickets.items()):
             await self._tables.open(_plan(queue, pairing, tickets))
-        # A held ticket moves on only once the table is open, or once it can never be.
+        # Another replica may have opened the table already. If not, it never will open.
         elif not await self._tables.find(table_id):
             table_id = TableId("")
         await asyncio.gather(*(self._release(*entry, table_id) for entry in tickets.items()))
 
     async def _hold(self, queue: Queue, member: str) -> Ticket:
-        """The member's ticket. If it still waits as that member, it is held."""
+        """Returns the member's ticket, and holds it if it is still waiting as that member."""
         while True:
             ticket = await self._tickets.read(queue, QueueEntry.of(member).player_id)
             if ticket.stored.held or not ticket.waits_as(member):
@@ -131,7 +132,7 @@ class Matcher:
                 await ticket.save()
 
     async def _release(self, member: str, ticket: Ticket, table_id: str) -> None:
-        """To the table, or without one back to the queue."""
+        """Gives a held ticket its table, or requeues it if there is no table."""
         while ticket.waits_as(member):
             ticket.stored.table_id = table_id
             if table_id:

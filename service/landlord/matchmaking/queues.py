@@ -1,4 +1,4 @@
-"""What a player does with a queue: join it, wait there, leave it or let the ticket lapse."""
+"""Lets a player join a queue, wait in it and leave it. The ticket of a silent player lapses."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -18,11 +18,11 @@ from landlord.tables import Caller, Runtime, TableId, house_bot
 from landlord.v1 import bot_pb2, lobby_pb2
 
 CALL_PRESENCE_MS = 4000
-"""A call shows that its player is there for this long: less than house bots take to fill in."""
+"""How long a call proves presence. It is less than the default wait for house bots."""
 STREAM_PRESENCE_MS = 8000
-"""A watch vouches this far ahead, and takes its word back when it ends, unless its replica dies."""
+"""How long a stream proves presence. It matters only if the stream's replica dies."""
 RENEW_MS = 3000
-"""Presence is written again only once less than this is left of it."""
+"""Presence is renewed once less than this is left of it."""
 
 
 class Queues:
@@ -61,7 +61,7 @@ class Queues:
     async def watch(
         self, caller: Caller, number: int, wait: Wait
     ) -> AsyncGenerator[lobby_pb2.Ticket, None]:
-        """The ticket and its changes, until it no longer waits."""
+        """Yields the ticket and each change to it, until it is no longer waiting."""
         queue, changed, sent = queue_by_number(number), asyncio.Event(), None
         documents, subscriptions = self._tickets.documents, self._runtime.subscriptions
         key = documents.key(ticket_id(queue, caller.player_id))
@@ -130,7 +130,7 @@ class Queues:
         return ticket.is_waiting and ticket.stored.present_until - self._clock() < RENEW_MS
 
     async def _renew(self, ticket: Ticket, ahead: int) -> bool:
-        """Note that the player is there, which puts a ticket that had stepped out back in line."""
+        """Renews the player's presence, and requeues the ticket if it was marked absent."""
         stored = ticket.stored
         if not stored.present_until:
             player = (await self._profiles.load(stored.occupant.player_id)).stored
@@ -141,7 +141,7 @@ class Queues:
 
     async def _enqueue(self, ticket: Ticket, rating: float, ahead: int) -> bool:
         stored = ticket.stored
-        # The set is read from its highest score, and without ratings the longest wait goes first.
+        # The set is read from its highest score, so an earlier join needs a higher score.
         stored.score = rating if ticket.queue.rated else -QueueEntry.of(stored.member).joined_at
         stored.seen_at = self._clock()
         if landed := await self._tickets.requeue(ticket, stored.seen_at + ahead):
@@ -149,7 +149,7 @@ class Queues:
         return landed
 
     async def _mark_absent(self, queue: Queue, player_id: str) -> None:
-        """If the player has another watch, that sees the change and vouches for them again."""
+        """Takes the ticket out of the queue. If the player has another stream, that requeues it."""
         while (ticket := await self._read_unheld(queue, player_id)).is_waiting:
             ticket.stored.seen_at = self._clock()
             if await self._tickets.requeue(ticket, 0):
@@ -164,7 +164,7 @@ class Queues:
         return ticket
 
     async def _read_unheld(self, queue: Queue, player_id: str) -> Ticket:
-        """The ticket, once no pairing holds it."""
+        """Returns the ticket, after finishing any pairing that holds it."""
         while (ticket := await self._tickets.read(queue, player_id)).stored.held:
             await self._matcher.resolve(ticket)
         return ticket

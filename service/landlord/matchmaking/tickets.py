@@ -1,4 +1,4 @@
-"""A player's ticket. It shares its queue's shard, so it and its place change together."""
+"""Players' tickets. A ticket is in its queue's shard, so one commit can change both."""
 
 import secrets
 
@@ -44,7 +44,7 @@ class Ticket(Draft[StoredTicket]):
 
 
 class Tickets:
-    """Each change is False if the document has changed since it was read."""
+    """Stores tickets. A write returns False if the ticket has changed since it was read."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._clock = runtime.clock
@@ -58,9 +58,9 @@ class Tickets:
         return Ticket(self.documents, key.id, await self.documents.store.load(key))
 
     async def requeue(self, ticket: Ticket, present_until: int) -> bool:
-        """Take a place in the queue, or with 0 step out of it and keep only the time of joining.
+        """Puts the ticket in the queue, or with 0 takes it out. It keeps its time of joining.
 
-        Either way the ticket becomes a new member, on which no earlier pairing has a claim.
+        In both cases it gets a new entry id, so that no earlier pairing can claim it.
         """
         stored, key = ticket.stored, waiting_key(ticket.queue)
         removal = Ranking(key, stored.member, None)
@@ -80,7 +80,7 @@ class Tickets:
         return await ticket.save(Ranking(waiting_key(ticket.queue), stored.member, None))
 
     def expiry(self, stored: StoredTicket) -> int:
-        """When a waiting ticket lapses, or when one that has ended may be forgotten."""
+        """Returns when a waiting ticket lapses, or when a ticket that has ended is deleted."""
         if stored.status == lobby_pb2.TICKET_STATUS_WAITING:
             return max(stored.seen_at, stored.present_until) + LAPSE_MS
         return stored.seen_at + self._keep
