@@ -1,4 +1,4 @@
-"""The ladder: matches against ever stronger house bots."""
+"""The ladder: a row of matches, called rungs, against ever stronger house bots."""
 
 from typing import NamedTuple
 
@@ -51,7 +51,7 @@ def describe(progress: StoredProgress) -> list[challenge_pb2.Rung]:
 
 
 def choose(progress: StoredProgress, rung_id: str) -> str:
-    """The rung asked for, or else the highest that is not locked."""
+    """Returns the rung that was asked for, or else the highest that is not locked."""
     locked = challenge_pb2.RUNG_STATUS_LOCKED
     unlocked = [rung.rung_id for rung in describe(progress) if rung.status != locked]
     if rung_id and rung_id not in RUNGS:
@@ -81,7 +81,7 @@ def plan(caller: Caller, attempt: Attempt) -> TablePlan:
 
 
 def count(progress: StoredProgress, ended: EndedGame) -> None:
-    """Count the game in play, once. To abandon it is to lose; another void game is replayed."""
+    """Counts the attempt's game, once. An abandoned game is a loss, unlike other void games."""
     if table_id_of(progress.ladder_attempt.invite_code) != ended.table_id:
         return
     progress.ClearField("ladder_attempt")

@@ -16,12 +16,12 @@ from landlord.v1 import bot_pb2, cards_pb2, challenge_pb2, convert, game_pb2, ta
 class Puzzle(NamedTuple):
     difficulty: int
     position: Position
-    """The player leads."""
+    """The hands. The player has the seat that leads."""
 
 
 @cache
 def collection() -> dict[str, Puzzle]:
-    """By id, easiest first. Progress is stored under these ids."""
+    """Returns the puzzles by id, easiest first. Progress is stored under these ids."""
     listed = json.loads(files("landlord.challenges").joinpath("puzzles.json").read_bytes())[
         "puzzles"
     ]
@@ -54,7 +54,7 @@ def describe(progress: StoredProgress) -> list[challenge_pb2.Puzzle]:
 
 
 def choose(progress: StoredProgress, puzzle_id: str, go_on: bool = False) -> str:
-    """The puzzle asked for or one after it, or else the easiest unsolved, or else the last."""
+    """Returns the puzzle asked for, or with `go_on` the next. Unsolved puzzles come first."""
     ids = list(collection())
     if puzzle_id and puzzle_id not in ids:
         raise not_found(f"there is no such puzzle: they are {ids[0]} to {ids[-1]}")
@@ -86,7 +86,7 @@ def plan(caller: Caller, attempt: Attempt) -> TablePlan:
 
 
 def count(progress: StoredProgress, ended: EndedGame) -> None:
-    """A win is no solution if a bot moved for the player, or a timeout for the defence."""
+    """Counts the attempt. It is solved only if the player and the bots made all their moves."""
     if table_id_of(progress.puzzle_attempt.invite_code) == ended.table_id:
         progress.ClearField("puzzle_attempt")
     seat, outcome = ended.opening.deal.first_bidder, ended.game.outcome

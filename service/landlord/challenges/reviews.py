@@ -1,4 +1,4 @@
-"""Judging a player's moves, each on what their seat could see when it was made."""
+"""Reviews a player's moves, judging each by what the player could see at the time."""
 
 import asyncio
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from landlord.v1 import bot_pb2, convert, game_pb2, record_pb2, table_pb2
 
 COSTLIEST = 3
 MIN_HARM = 0.02
-"""A smaller loss is within the error of the win chances, and is not held against a move."""
+"""A smaller loss is within the error of the estimates, so the move is not called a mistake."""
 _AT_ONCE = 4
 
 
@@ -28,7 +28,7 @@ async def review_game(advisor: Advisor, ended: EndedGame, player_id: str) -> rec
         raise not_permitted("only those who played a game can review it")
     decisions, mode = list(_decisions(ended, seats[0])), ended.stored.mode
     moves: list[record_pb2.ReviewedMove] = []
-    # A few at a time, since house seats wait on the same bot service.
+    # Only a few are sent at a time, since house bots use the same service.
     for first in range(0, len(decisions), _AT_ONCE):
         batch = decisions[first : first + _AT_ONCE]
         moves += await asyncio.gather(*(_judge(advisor, mode, decision) for decision in batch))
@@ -58,7 +58,7 @@ async def _judge(
     advisor: Advisor, mode: table_pb2.Mode.ValueType, decision: _Decision
 ) -> record_pb2.ReviewedMove:
     before, step, actor = decision
-    # Face up, the master is exact. Otherwise it would take a second over each move.
+    # The master bot is exact with open hands. With hidden hands it would be too slow here.
     exact = before.view(None).open_hands is not None
     level = bot_pb2.BOT_LEVEL_MASTER if exact else bot_pb2.BOT_LEVEL_EXPERT
     advice = await advisor.advise(before, step.seat, level, mode, exact=exact, also=step)

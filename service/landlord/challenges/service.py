@@ -1,4 +1,4 @@
-"""A player's progress on the ladder and through the puzzles, and the tables where it is made."""
+"""Starts ladder games and puzzles, and keeps each player's progress in them."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ _COUNT = {table_pb2.MODE_LADDER: ladder.count, table_pb2.MODE_PUZZLE: puzzles.co
 
 
 class _CurrentProgress(NamedTuple):
-    """A player's progress, with the games that have only just ended counted."""
+    """A player's progress, including games that have ended but are not settled yet."""
 
     draft: Draft[StoredProgress]
     ladder_table: Snapshot | None
@@ -20,7 +20,7 @@ class _CurrentProgress(NamedTuple):
 
 
 class Challenges:
-    """An attempt is stored before its table opens, so that no game can go uncounted."""
+    """Stores each attempt before it opens the table, so that no game goes uncounted."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._progress = Documents(runtime.store, "progress", StoredProgress)
@@ -34,7 +34,7 @@ class Challenges:
         )
 
     async def list_puzzles(self, player_id: str) -> tuple[list[challenge_pb2.Puzzle], str]:
-        """Every puzzle, and the table of the attempt in play."""
+        """Returns every puzzle, and the table id of any attempt in play."""
         draft, _, table = await self._current(player_id)
         return puzzles.describe(draft.stored), table.id if table else ""
 
@@ -76,7 +76,7 @@ class Challenges:
         await self._progress.delete(player_id)
 
     async def _resumed(self, table: Snapshot) -> Snapshot:
-        """The call that opened the table may have died before it was listed as the player's."""
+        """Returns the table and indexes it again, in case the call that opened it died first."""
         await self._tables.indexes.update(None, table)
         return table
 
@@ -84,7 +84,7 @@ class Challenges:
         if not (count := _COUNT.get(ended.stored.mode)):
             return
         player_id = next(player.player_id for player in ended.stored.players if player.player_id)
-        # Without a document the player has been deleted, and must not get a new one.
+        # A player with no document has been deleted, and `update` makes no new one.
         await self._progress.update(player_id, lambda progress: count(progress, ended))
 
     async def _current(self, player_id: str) -> _CurrentProgress:
@@ -94,7 +94,7 @@ class Challenges:
         return _CurrentProgress(draft, ladder_table, puzzle_table)
 
     async def _in_play(self, progress: StoredProgress, code: str) -> Snapshot | None:
-        """The attempt's table, or else `None`, with its game counted if that has ended."""
+        """Returns the attempt's table if it is open. If its game has ended, counts the game."""
         table = await self._tables.find(table_id_of(code)) if code else None
         if table is None or not table.is_closed:
             return table
