@@ -1,7 +1,7 @@
-"""Running tournaments: opening tables, taking results, releasing deals, and expiry.
+"""Runs tournaments: opens tables, collects results, releases deals, and deletes old ones.
 
-Each step does idempotent work elsewhere and only then notes it in the tournament, which stays
-due until it has. So any replica can carry on from wherever another died.
+Each step first does idempotent work elsewhere, and then records that in the tournament, which stays
+due until then. So any replica can carry on if another dies.
 """
 
 import asyncio
@@ -33,13 +33,13 @@ class Director:
         self._repository = repository
         self._indexes = indexes
         self._views = views
-        # Well before the table would be abandoned, which would void it for those who did come.
+        # Absent players go to bots well before the table expires, which would void its game.
         self._max_wait = millis(runtime.settings.table_retention) // 2
         runtime.timers.handle(TOURNAMENT, self.advance)
         runtime.tables.records.on_ended.append(self._on_game_ended)
 
     async def advance(self, tournament_id: str) -> None:
-        """Do whatever is due."""
+        """Does whatever the tournament is due to do."""
         now = self._clock()
         seen = await self._with_seeds(tournament_id, now)
         if seen is None:
@@ -74,7 +74,7 @@ class Director:
         await self._repository.change(tournament_id, note)
 
     async def hand_to_bot(self, tournament_id: str, player_id: str) -> None:
-        """For this deal and those that follow, until the player comes back."""
+        """Lets a house bot play for the player, in this deal and later ones, until they return."""
 
         def mark(stored: StoredTournament) -> None:
             entrants.require_entrant(stored, player_id).away = True
@@ -83,7 +83,7 @@ class Director:
             await self.leave_for_player(stored, player_id)
 
     async def leave_for_player(self, stored: StoredTournament, player_id: str) -> None:
-        """A table that has not opened yet opens with the seat away."""
+        """Makes the player leave their table. A table that opens later has them as away."""
         if trio := rounds.trio_of(stored, number := entrants.number_of(stored, player_id)):
             removed = stored.entrants[number - 1].removed
             await self._tables.leave_for_player(
@@ -91,7 +91,7 @@ class Director:
             )
 
     async def _clean_up(self, seen: StoredTournament) -> None:
-        """A set that was given up leaves tables in play, and games withheld."""
+        """Voids the tables and releases the games that an abandoned tournament left behind."""
         for trio in rounds.busy_trios(seen):
             with suppress(RefusedError):
                 await self._tables.void(rounds.table_of(seen, trio))
@@ -105,7 +105,7 @@ class Director:
         await self._repository.change(seen.tournament.tournament_id, note)
 
     async def _with_seeds(self, tournament_id: str, now: int) -> StoredTournament | None:
-        """The tournament, once the seeds of the deals that are due by `now` are committed."""
+        """Returns the tournament, after committing seeds for the deals that are due by `now`."""
         seen, rolled_back_at = (
             await self._repository.find(tournament_id),
             self._heartbeat.rolled_back_at,
@@ -123,13 +123,13 @@ class Director:
         return {table.id for table in await asyncio.gather(*map(self._tables.open, plans))}
 
     async def _release_deals(self, stored: StoredTournament) -> set[str]:
-        """Before the scoring, so that every game in the standings has a record to show."""
+        """Releases the games of finished deals, so that each has a public record when scored."""
         games = {game for deal in rounds.finished_deals(stored) for game in rounds.game_ids(deal)}
         await asyncio.gather(*map(self._tables.release, games))
         return games
 
     async def _recover_table(self, stored: StoredTournament, trio: Trio) -> None:
-        """A failover that loses a table, or the note of its result, must not stall the rest."""
+        """Reopens a table or collects its result again, in case a failover lost either."""
         if trio.opens_at:
             return
         table = await self._tables.find(rounds.table_of(stored, trio))

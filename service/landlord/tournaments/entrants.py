@@ -1,4 +1,4 @@
-"""Who takes part: registering, withdrawing, and what the organiser may do about it."""
+"""The commands of entrants and the organiser: join, leave, remove, start and cancel."""
 
 from landlord.errors import RefusedError, invalid, not_found, not_open, not_permitted
 from landlord.formats.v1.modes_pb2 import StoredEntrant, StoredTournament
@@ -7,7 +7,7 @@ from landlord.v1 import errors_pb2, table_pb2, tournament_pb2
 
 
 def number_of(stored: StoredTournament, player_id: str) -> int:
-    """The player's entrant number, or 0."""
+    """Returns the player's entrant number, or 0 if they are not an entrant."""
     for number, entrant in enumerate(stored.entrants, 1):
         if entrant.occupant.player_id == player_id:
             return number
@@ -37,7 +37,7 @@ def no_such_tournament() -> RefusedError:
 def join(
     stored: StoredTournament, player: table_pb2.Occupant, now: int, *, invited: bool, known: bool
 ) -> None:
-    """Nothing hides a deal from one person at two tables, so a fresh guest needs an invitation."""
+    """Registers the player. A new guest needs an invitation, as one person could be several."""
     require_access(stored, player.player_id, invited)
     number = number_of(stored, player.player_id)
     if player.player_id in stored.barred or (number and stored.entrants[number - 1].removed):
@@ -104,7 +104,7 @@ def rename(stored: StoredTournament, player_id: str, name: str) -> None:
 
 
 def forget(stored: StoredTournament, player_id: str, now: int) -> None:
-    """Withdraw a deleted player, call off what they would have had to start, and unname them."""
+    """Withdraws a deleted player, removes their name, and cancels what they had yet to start."""
     if is_organiser(stored, player_id):
         stored.tournament.name = stored.tournament.organiser.name = ""
         if _is_registering(stored):
@@ -115,7 +115,7 @@ def forget(stored: StoredTournament, player_id: str, now: int) -> None:
 
 
 def expel(stored: StoredTournament, player_id: str, now: int) -> None:
-    """Remove a banned player, and call off what they would have had to start."""
+    """Removes a banned player, and cancels a tournament that they had yet to start."""
     if is_organiser(stored, player_id) and _is_registering(stored):
         rounds.end(stored, tournament_pb2.TOURNAMENT_STATUS_CANCELLED, now)
     if (number := number_of(stored, player_id)) and not rounds.is_over(stored):

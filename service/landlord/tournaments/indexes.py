@@ -1,7 +1,7 @@
-"""Finding tournaments: the public ones, and each player's.
+"""Indexes of tournaments: the public ones, and each player's.
 
-The lists live in other shards than the tournaments, so they follow a commit rather than join it.
-A reader therefore checks each tournament, and mends what a crash has left behind.
+An index is in another shard than the tournament, so it is written after the commit. A reader
+therefore checks each tournament, and repairs any entry that a crash has left wrong.
 """
 
 import asyncio
@@ -16,7 +16,7 @@ from landlord.tournaments.repository import TournamentRepository
 PUBLIC_INDEX = Key("public-tournaments", "all")
 _FIRST_PAGE = 20
 _NOT_OVER = 1 << 44
-"""Added to the time of making, it puts a tournament before all those that are over."""
+"""Added to the creation time, to rank a tournament before all those that are over."""
 
 
 def player_index(player_id: str) -> Key:
@@ -29,7 +29,7 @@ class TournamentIndexes:
         self._repository = repository
 
     async def update(self, stored: StoredTournament) -> None:
-        """Bring up to date all the lists in which the tournament belongs."""
+        """Updates the tournament's entry in every index in which it belongs."""
         await self._rank(stored, _indexes_of(stored), _score(stored))
 
     async def update_player(self, stored: StoredTournament, player_id: str) -> None:
@@ -79,7 +79,7 @@ class TournamentIndexes:
 
 def _indexes_of(stored: StoredTournament) -> set[Key]:
     everyone = [stored.tournament.organiser, *(entrant.occupant for entrant in stored.entrants)]
-    # A deleted player has no name, and no list.
+    # A deleted player, whose name is empty, has no index.
     keys = {player_index(one.player_id) for one in everyone if one.player_id and one.name}
     return keys | {PUBLIC_INDEX} if _belongs(stored, PUBLIC_INDEX) else keys
 

@@ -1,4 +1,4 @@
-"""Tournaments in the store: one document each, with another for each deal that is scored."""
+"""Stores tournaments: one document for each, and another for each deal that is scored."""
 
 import asyncio
 import re
@@ -20,16 +20,16 @@ from landlord.v1.tournament_pb2 import DealResult
 
 TOURNAMENT = "tournament"
 TABLE_CHECK_MS = 60_000
-"""A running tournament in which nothing has happened for this long checks on its tables."""
+"""A running tournament checks its tables after this long without a change."""
 _RECEIPT_COMMITS = 2000
 _ID = re.compile("[0-9a-f]{20}")
 
 Edit = Callable[[StoredTournament], list[DealResult] | None]
-"""Changes the tournament or refuses. Returns any deals that it has scored."""
+"""Changes the tournament or refuses. Returns the deals that it has scored, if any."""
 
 
 def find_tournament_id(tournament_id: str, code: str = "") -> str:
-    """The tournament that a request names. As with a table, the id is a hash of the code."""
+    """Returns the id from a request's id or code. As with a table, it is a hash of the code."""
     if not tournament_id and not code:
         raise invalid("tournament_id is required")
     found = table_id_of(code) if code else tournament_id
@@ -55,7 +55,7 @@ class TournamentRepository:
     async def change(
         self, tournament_id: str, edit: Edit, receipt: bytes = b""
     ) -> StoredTournament | None:
-        """Apply the edit once for each receipt. Gives the tournament afterwards, if it exists."""
+        """Applies the edit once for each request. Returns the tournament, if it exists."""
         key = self.documents.key(tournament_id)
         # Calls on one replica take turns, where they would otherwise all conflict and retry.
         async with self._locks.setdefault(tournament_id, asyncio.Lock()):
@@ -69,7 +69,7 @@ class TournamentRepository:
                         return draft.stored
                 except RefusedError as error:
                     refusal = error
-                # Having been applied before is often why a request fails now.
+                # A retry can fail just because its first attempt succeeded.
                 if receipt and await self._store.find_receipt(key, receipt):
                     break
                 if refusal:
@@ -84,7 +84,7 @@ class TournamentRepository:
         return rounds.is_over(stored) and not stored.trios and self._expiry(stored) <= self._clock()
 
     async def delete(self, stored: StoredTournament) -> None:
-        """The tournament goes last, so that its due time outlives a crash on the way."""
+        """Deletes the deals, and last the tournament, whose timer retries this after a crash."""
         tournament_id, deals = stored.tournament.tournament_id, stored.tournament.deals_scored
         await asyncio.gather(
             *(self._deals.delete(f"{tournament_id}.{n + 1}") for n in range(deals))
@@ -104,7 +104,7 @@ class TournamentRepository:
         if status == tournament_pb2.TOURNAMENT_STATUS_RUNNING:
             pause = TABLE_CHECK_MS
             if rounds.is_solo(stored):
-                # It may wait for months, and ever more seldom asks whether its table still stands.
+                # A solo tournament may wait for months, so the checks become rarer.
                 started_at = stored.tournament.start_time.ToMilliseconds()
                 pause = max(pause, now - max(stored.played_at, started_at))
             return min([trio.opens_at or now + pause for trio in stored.trios])

@@ -1,7 +1,7 @@
-"""A tournament's course, without I/O: the draw, each table's deals, and the end.
+"""The rounds of a tournament: seating, results and moving on. It does no I/O.
 
-Within a round each trio goes at its own pace. A deal is scored once every trio has played it,
-and the next round is drawn once the last deal is scored.
+A trio is three entrants who sit together for a round, and play its deals at their own pace. A deal
+is scored once every trio has played it. The next round is drawn once the last deal is scored.
 """
 
 import hmac
@@ -57,7 +57,7 @@ def has_clocks(stored: StoredTournament) -> bool:
 
 
 def is_solo(stored: StoredTournament) -> bool:
-    """Whether it began with one player and no clocks, so that nobody waits but house bots."""
+    """Returns whether it began with one player and no clocks, so that nobody is kept waiting."""
     has_started = stored.tournament.round > 0
     return has_started and not (has_clocks(stored) or stored.entrants[1].occupant.player_id)
 
@@ -76,18 +76,18 @@ def last_deal_of_round(stored: StoredTournament) -> int:
 
 
 def busy_trios(stored: StoredTournament) -> Iterator[Trio]:
-    """Those with a deal of this round still to finish."""
+    """Yields the trios that have a deal of this round still to finish."""
     last = last_deal_of_round(stored)
     return (trio for trio in stored.trios if trio.deal_number <= last)
 
 
 def deals_reached(stored: StoredTournament, now: int) -> set[int]:
-    """The numbers of the deals whose tables are open, or are due to open."""
+    """Returns the numbers of the deals whose tables are open, or are due to open."""
     return {trio.deal_number for trio in busy_trios(stored) if trio.opens_at <= now}
 
 
 def trio_of(stored: StoredTournament, number: int) -> Trio | None:
-    """The entrant's, while it has a deal of this round to finish."""
+    """Returns the entrant's trio, or `None` if it has finished this round."""
     if not (number and stored.trios):
         return None
     trio = stored.trios[_seating_order(stored).index(number) // len(SEATS)]
@@ -119,7 +119,7 @@ def plan_table(stored: StoredTournament, trio: Trio) -> TablePlan:
 
 
 def record_game(stored: StoredTournament, ended: EndedGame, now: int) -> None:
-    """Note a game's result, once. A game of a deal that is scored changes nothing."""
+    """Records a game's result, once. A game of a deal that is already scored is ignored."""
     if is_over(stored):
         return
     stored.played_at = now
@@ -128,7 +128,7 @@ def record_game(stored: StoredTournament, ended: EndedGame, now: int) -> None:
             _record_result(stored, trio, ended)
             _schedule(stored, trio, trio.deal_number + 1, now)
             return
-    # A replica that was frozen can open a table again after the first has come and gone.
+    # A replica that was frozen can reopen a table that has already been played and deleted.
     for deal in stored.pending:
         if _is_of_deal(stored, ended, deal.result.deal_number):
             if ended.game_id not in game_ids(deal):
@@ -137,7 +137,7 @@ def record_game(stored: StoredTournament, ended: EndedGame, now: int) -> None:
 
 
 def is_scored(stored: StoredTournament, ended: EndedGame) -> bool:
-    """Whether every table has finished this game's deal and it is scored, or it never will be."""
+    """Returns whether the game's deal is scored, or never will be."""
     numbers = range(stored.tournament.deals_scored + 1, last_deal_of_round(stored) + 1)
     return is_over(stored) or not any(_is_of_deal(stored, ended, number) for number in numbers)
 
@@ -152,7 +152,7 @@ def finished_deals(stored: StoredTournament) -> list[PendingDeal]:
 
 
 def score_deals(stored: StoredTournament, released: set[str], now: int) -> list[DealResult]:
-    """Add the finished deals whose games are all released to the standings, and move on."""
+    """Scores the finished deals whose games are all released, and starts the next round."""
     tournament, results = stored.tournament, []
     for deal in finished_deals(stored):
         if not released.issuperset(game_ids(deal)):
@@ -182,7 +182,7 @@ def _add_to_standings(stored: StoredTournament, deal: PendingDeal) -> DealResult
 
 
 def _draw_round(stored: StoredTournament, now: int) -> None:
-    """Seats are drawn by lot, so both one's table and those who hold one's cards change."""
+    """Starts the next round with a random seating, so that opponents and rivals change."""
     first_deal = last_deal_of_round(stored) + 1
     stored.tournament.round += 1
     numbers = _seating_order(stored)
@@ -193,7 +193,7 @@ def _draw_round(stored: StoredTournament, now: int) -> None:
 
 
 def _seating_order(stored: StoredTournament) -> tuple[int, ...]:
-    """This round's entrant numbers, table by table."""
+    """Returns this round's entrant numbers, table by table."""
     return _shuffle_entrants(stored.secret, stored.tournament.round, len(stored.entrants))
 
 
@@ -240,12 +240,12 @@ def _record_result(stored: StoredTournament, trio: Trio, ended: EndedGame) -> No
             continue
         if abandoned or ended.was_absent(seat):
             deal.away.append(number)
-        # Without clocks, leaving one game must not cost a player all those that follow.
+        # Without clocks, leaving one game must not make the player miss the later ones.
         entrant.away = abandoned or (away and (entrant.away or has_clocks(stored)))
 
 
 def _is_gone(entrant: StoredEntrant) -> bool:
-    """Removed or deleted, and so never to see the seat's cards."""
+    """Returns whether the entrant was removed or deleted, and so must not see any cards."""
     return entrant.removed or not entrant.occupant.name
 
 

@@ -1,4 +1,4 @@
-"""Matchpoints, and the standings that they make."""
+"""Awards matchpoints for each deal, and ranks the entrants by them."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -14,10 +14,10 @@ _NO_FAULT_ENDINGS = (game_pb2.ENDING_VOIDED, game_pb2.ENDING_BOTS_UNAVAILABLE)
 
 
 def award_matchpoints(scores: api.DealResult, seeds: Sequence[int] = ()) -> api.DealResult:
-    """Each seat gets 1 for every lower score with the same cards, and a half for every tie.
+    """Gives each seat 1 point for every lower score with the same cards, and a half for a tie.
 
-    A table that was spoilt through no fault of its players ties with every other. So do
-    two tables that had different cards: `seeds` tells which had the same, and by default all did.
+    A table that was spoilt through no fault of its players ties with every other. So do two tables
+    that had different cards: `seeds` says which had the same, and by default all did.
     """
     result = api.DealResult()
     result.CopyFrom(scores)
@@ -64,6 +64,6 @@ def _absence(entrant: StoredEntrant, deals_scored: int) -> api.Absence.ValueType
         return api.ABSENCE_REMOVED
     if entrant.withdrawn:
         return api.ABSENCE_WITHDREW
-    # Or a player could look in for one deal, and leave the rest to a bot.
+    # Otherwise a player could come for one deal, and leave the rest to a bot.
     missed_most = 2 * entrant.deals_missed > deals_scored
     return api.ABSENCE_MISSED if missed_most else api.ABSENCE_UNSPECIFIED

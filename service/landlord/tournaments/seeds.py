@@ -12,15 +12,15 @@ _SEED_BYTES = 32
 
 
 def of_deal(stored: StoredTournament, deal_number: int) -> list[bytes]:
-    """The seeds of a deal of this round, oldest first. Tables that open get the last.
+    """Returns the seeds of a deal of this round, oldest first. New tables use the last.
 
-    There are several only if the store was rolled back while some tables had yet to play it.
+    There are several only if the store was rolled back while some tables had yet to play the deal.
     """
     return [drawn.seed for drawn in stored.seeds if drawn.deal_number == deal_number]
 
 
 def missing(stored: StoredTournament, deal_numbers: set[int], rolled_back_at: int) -> set[int]:
-    """Those of the deals that have no seed, or only one that lost writes may have revealed."""
+    """Returns the deals that have no seed, or only a seed that a rollback may have revealed."""
     usable = (drawn for drawn in stored.seeds if drawn.rolled_back_at >= rolled_back_at)
     return deal_numbers - {drawn.deal_number for drawn in usable}
 

@@ -1,4 +1,4 @@
-"""Everything that a player can do with a tournament."""
+"""The operations on tournaments that the API offers."""
 
 import asyncio
 import re
@@ -35,7 +35,7 @@ class _Request(Protocol):
 
 
 class Tournaments:
-    """Every method may raise `RefusedError`, and then has changed nothing, or `StoreError`."""
+    """Any method may raise `StoreError`, or `RefusedError` after changing nothing."""
 
     def __init__(self, runtime: Runtime, profiles: Profiles) -> None:
         self._profiles = profiles
@@ -118,7 +118,7 @@ class Tournaments:
         return stored
 
     async def get(self, player_id: str, tournament_id: str, code: str = "") -> StoredTournament:
-        """The tournament, if this player may see it."""
+        """Returns the tournament, or refuses if this player may not see it."""
         stored = await self._repository.find(find_tournament_id(tournament_id, code))
         if stored is None:
             raise entrants.no_such_tournament()
@@ -156,13 +156,13 @@ class Tournaments:
             )
 
     async def forget(self, player_id: str) -> None:
-        """Withdraw a deleted player. Their results stay, without their name, until they expire."""
+        """Withdraws a deleted player. Their results stay, without their name, until they expire."""
         for tournament_id in await self._indexes.ids_of(player_id):
             stored = await self._repository.change(
                 tournament_id, lambda stored: entrants.forget(stored, player_id, self._clock())
             )
             if stored:
-                # A withheld game is in no history yet, which is how other records are found.
+                # Withheld games are in no history yet, so the deletion would not find them there.
                 games = [game for deal in stored.pending for game in rounds.game_ids(deal)]
                 await asyncio.gather(
                     *(self._tables.records.remove_name(g, player_id) for g in games)
@@ -171,7 +171,7 @@ class Tournaments:
             await self._indexes.forget(player_id, tournament_id)
 
     async def expel(self, player_id: str) -> None:
-        """Remove a banned player from every tournament that is not over."""
+        """Removes a banned player from every tournament that is not over."""
         for tournament_id in await self._indexes.ids_of(player_id):
             if stored := await self._repository.change(
                 tournament_id, lambda stored: entrants.expel(stored, player_id, self._clock())
@@ -211,7 +211,7 @@ class Tournaments:
 
     @asynccontextmanager
     async def _require_room(self, player_id: str, wanted: StoredTournament) -> AsyncIterator[None]:
-        """A solo set waits for good and keeps nobody waiting, so it counts only as a table."""
+        """Refuses a player who is in too many tournaments. A solo one counts only as a table."""
         limit = self._settings.tournaments_per_player
         tournament_id = wanted.tournament.tournament_id
         async with self._entering.setdefault(player_id, asyncio.Lock()):

@@ -1,4 +1,4 @@
-"""What an organiser may ask for, and the defaults."""
+"""Validates the terms that an organiser asks for, and fills in the defaults."""
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
@@ -12,7 +12,7 @@ from landlord.v1.tournament_pb2 import TournamentTerms
 
 MAX_PLAYERS = 300
 _MIN_ENTRANTS = 6
-"""Two tables, so that every hand has another to be compared with."""
+"""Enough for two tables, so that every hand has another to be compared with."""
 _BREAK_MS = 10_000
 _MAX_BREAK_MS = 600_000
 _MAX_START_DAYS = 30

@@ -1,4 +1,4 @@
-"""What a player may know of a tournament. It holds nothing of a deal that is not yet scored."""
+"""Renders a tournament for one player. It reveals nothing about a deal that is not scored."""
 
 import asyncio
 
@@ -8,7 +8,7 @@ from landlord.tournaments import entrants, rounds
 from landlord.v1 import tournament_pb2 as api
 
 AWAITED_AFTER_MS = 10_000
-"""Whose turn it is elsewhere says a little about the deal, so only a long wait is shown."""
+"""Only a wait this long is shown, since whose turn it is says a little about the deal."""
 
 
 class TournamentViews:
@@ -17,11 +17,11 @@ class TournamentViews:
         self._clock = runtime.clock
 
     async def view(self, stored: StoredTournament, player_id: str, number: int) -> api.Tournament:
-        """For the player with this entrant number, or 0."""
+        """Returns the player's view. `number` is their entrant number, or 0."""
         view = api.Tournament(entrant_count=len(stored.entrants))
         view.MergeFrom(stored.tournament)
         is_organiser = entrants.is_organiser(stored, player_id)
-        # Whoever came from the public list could otherwise bring fresh guests in with the code.
+        # Other entrants get no code, or they could use it to bring in new guests.
         if is_organiser or (number and (view.private or stored.entrants[number - 1].invited)):
             view.invite_code = stored.invite_code
         if number:
@@ -32,7 +32,7 @@ class TournamentViews:
         return view
 
     async def awaited(self, stored: StoredTournament, for_ms: int) -> list[api.AwaitedEntrant]:
-        """The players who have kept a table without clocks waiting for so long."""
+        """Returns the players who have kept a table without clocks waiting for `for_ms`."""
         if rounds.has_clocks(stored):
             return []
         ids = [rounds.table_of(stored, trio) for trio in rounds.busy_trios(stored)]
@@ -60,7 +60,7 @@ class TournamentViews:
     async def _locate(
         self, stored: StoredTournament, trio: Trio, entry: api.TournamentEntry
     ) -> int:
-        """The table is asked, since the tournament hears of its start and end a moment late."""
+        """Fills in the entry's table, and returns its deal number. The table knows both first."""
         table = await self._tables.find(rounds.table_of(stored, trio))
         if table is None and trio.opens_at:
             entry.deal_time.FromMilliseconds(trio.opens_at)

@@ -1,4 +1,4 @@
-"""Watching tournaments. A replica reads each change once, and wakes only those whom it concerns."""
+"""Streams tournaments. A replica reads each change once, and wakes only the streams concerned."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator
@@ -16,21 +16,21 @@ from landlord.tournaments.views import TournamentViews
 from landlord.v1 import tournament_pb2 as api
 
 _BATCH_SECONDS = 0.05
-"""Changes gather for this long, so that a burst of them is compared with the last state once."""
+"""How long changes are collected, so that a burst of them is handled once."""
 _REGISTRATION_SECONDS = 1.0
-"""The least time between two lists of who has registered."""
+"""The shortest time between two lists of who has registered."""
 AWAITED_SECONDS = 2.0
 _REFRESH_SECONDS = 20.0
-"""A table that a failover lost is opened again without a change to its tournament."""
+"""How often a view is rebuilt anyway, since a lost table reopens without a new commit."""
 
 
 class _State:
-    """One committed state, with what its watchers would each work out."""
+    """One committed state of a tournament, with cached results that its watchers share."""
 
     def __init__(self, document: Document | None, earlier: "_State | None" = None) -> None:
         self.document = document
         self.stored = parse_stored(StoredTournament, document.body if document else b"")
-        # Numbers are fixed from the start, and before it a guess is nearly always right.
+        # Numbers seldom change, so the earlier ones are kept and checked when they are used.
         self._numbers: dict[str, int] = earlier._numbers if earlier else {}
 
     def number_of(self, player_id: str) -> int:
@@ -53,7 +53,7 @@ class _Audience:
         self.subscription: Subscription | None = None
         self._players: dict[str, set[asyncio.Event]] = {}
         self._readers: set[asyncio.Event] = set()
-        """Those who asked for the standings."""
+        """The events of the watchers who asked for the standings."""
         self._state = self._last_notified = _State(None)
         self._is_pending = False
 
@@ -65,7 +65,7 @@ class _Audience:
 
     @contextmanager
     def add(self, player_id: str, standings: bool) -> Iterator[asyncio.Event]:
-        """An event that is set by news for this watcher."""
+        """Adds a watcher, and yields an event that is set when their view may have changed."""
         changed, own = asyncio.Event(), self._players.setdefault(player_id, set())
         own.add(changed)
         if standings:
@@ -100,7 +100,7 @@ class _Audience:
 
 
 def _players_concerned(before: StoredTournament, after: StoredTournament) -> list[str]:
-    """Those whose entry may differ, between two states of one round or of the registration."""
+    """Returns the players whose entry may differ between two states of the same round."""
     old, new = before.entrants, after.entrants
     changed = [one for pair in zip(old, new, strict=False) if pair[0] != pair[1] for one in pair]
     changed += [*old[len(new) :], *new[len(old) :]]
@@ -155,7 +155,7 @@ class TournamentStreams:
 
 
 def _refresh_seconds(stored: StoredTournament, player_id: str) -> float:
-    """Who is awaited changes at the tables, of which the tournament hears nothing."""
+    """Returns how often to rebuild the view. An organiser's view lists slow players."""
     may_await = not (rounds.has_clocks(stored) or rounds.is_solo(stored))
     is_watchful = may_await and entrants.is_organiser(stored, player_id)
     return AWAITED_SECONDS if is_watchful else _REFRESH_SECONDS
