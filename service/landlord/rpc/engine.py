@@ -1,4 +1,4 @@
-"""The engine: every service over one store, without a listener of its own."""
+"""Assembles the engine: every service over one store, without a network listener."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -45,7 +45,7 @@ from landlord.tournaments import Tournaments
 
 
 class Services(NamedTuple):
-    """The API, ready for a transport."""
+    """The assembled API, which a transport can serve."""
 
     dispatcher: Dispatcher
     streams: Streams
@@ -90,7 +90,7 @@ async def wire_services(runtime: Runtime) -> Services:
     await v1_ratings.migrate(runtime, players)
     await v1_feed_names.migrate(runtime)
     try:
-        # Before any call is served, since no seed from before a restart may deal.
+        # This must precede any call, so that no seed from before a restart is dealt.
         await runtime.timers.heartbeat.beat()
     except StoreError:
         runtime.timers.heartbeat.note_reconnection()
@@ -156,9 +156,9 @@ class Engine:
         await self._running.__aexit__(None, None, None)
 
     def add_to(self, server: grpc.aio.Server) -> None:
-        """Add every service. Call it before the server starts."""
+        """Adds every service to the server. Call it before the server starts."""
         add_handlers(server, self._services.dispatcher)
 
     def drain(self) -> None:
-        """End every stream with a status that tells its client to resume. Then stop the server."""
+        """Ends every stream with a status that tells its client to resume. Stop the server next."""
         self._services.streams.drain()

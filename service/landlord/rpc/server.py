@@ -15,9 +15,9 @@ from landlord.rpc.transports.grpc import SERVER_OPTIONS, add_handlers
 from landlord.settings import Settings
 
 LIVENESS = "liveness"
-"""A health service that ignores the store, since a restart would not bring that back."""
+"""The name of a health check that ignores the store, which a restart would not bring back."""
 BOTS = "bots"
-"""A health service for the house's bots alone, since games among people go on without them."""
+"""The name of a health check for the bots alone, since people can play on without them."""
 _SERVING = health_pb2.HealthCheckResponse.SERVING
 _NOT_SERVING = health_pb2.HealthCheckResponse.NOT_SERVING
 
@@ -57,7 +57,7 @@ class Server:
 async def serve(
     settings: Settings, shared_http: listeners.HttpListeners | None = None
 ) -> AsyncIterator[Addresses]:
-    """With `shared_http`, this is one of several workers, and shares the gRPC port too."""
+    """Runs a server. With `shared_http` it is one of several workers, which share the ports."""
     # Only a server needs the web stack, so a program that embeds the engine never loads it.
     from landlord.rpc.transports.http import serve_http
 
@@ -85,7 +85,7 @@ async def serve(
         await stack.enter_async_context(serve_http(services, settings, http, status.checks))
         await server.start()
         stack.push_async_callback(server.stop, settings.drain_time)
-        # Streams never end by themselves, so they are sent elsewhere before the grace period.
+        # Streams never end by themselves, so they are told to reconnect before the grace period.
         stack.callback(services.streams.drain)
         stack.push_async_callback(status.shut_down)
         yield Addresses(
@@ -114,7 +114,7 @@ def _listen(server: grpc.aio.Server, settings: Settings, tls: tuple[bytes, bytes
 
 
 class _Health:
-    """Serving while the store is up and the server is not draining."""
+    """The health checks. The server is healthy while the store is up and it is not draining."""
 
     def __init__(self) -> None:
         self.background = Background()

@@ -1,1 +1,1 @@
-"""What every call passes through: who is calling, how often, and which error they get."""
+"""The checks that every call passes: authentication, rate limits, decoding and error mapping."""

@@ -1,4 +1,4 @@
-"""Who is calling, and whether they may now."""
+"""Authenticates callers, and applies their rate limits."""
 
 import hmac
 import ipaddress
@@ -18,18 +18,18 @@ from landlord.v1 import errors_pb2
 
 BURST_SECONDS = 5
 PLAYERS_BEHIND_AN_ADDRESS = 20
-"""Calls without a valid token are limited by address, at this many players' worth."""
+"""Calls without a valid token are limited by address, to this many times a player's rate."""
 CALLS_PER_MISTAKE = 10
-"""An address's mistakes are answered at once up to this fraction of one player's calls."""
+"""An address may make one bad call for every this many calls, before refusals are delayed."""
 
 
 class Origin(NamedTuple):
     """What a transport knows of a call's sender."""
 
     headers: Mapping[str, str | bytes]
-    """With lower-case names."""
+    """The request's headers, with lower-case names."""
     peer: Callable[[], str]
-    """Gives the IP address at the other end of the connection."""
+    """Returns the IP address at the other end of the connection."""
     charged: bool = False
     """Whether the call has already been counted against its sender's rate."""
 
@@ -45,10 +45,10 @@ class Gate:
         self._mistakes = FloodLimit(RateLimit(max(rate // CALLS_PER_MISTAKE, 1), 1, "", clock))
         changes = settings.seat_changes_per_minute
         self.seat_changes = RateLimit.per_minute(changes, "changes to your seats", clock)
-        """These can be repeated without end, and each one is stored and sent to every watcher."""
+        """Limits joins and the like, which can repeat for ever and are each sent to watchers."""
 
     async def admit(self, access: Access, origin: Origin) -> Caller | str:
-        """The player, or for other kinds of access the address."""
+        """Returns the `Caller`, or the caller's address if the method needs no player."""
         if access is Access.ANYONE:
             address = self.address(origin)
             if not origin.charged:
@@ -71,7 +71,7 @@ class Gate:
         return caller
 
     async def delay_refusal(self, origin: Origin) -> None:
-        """Delay the refusal of a bad token or a bad request, if that address sends many."""
+        """Delays the refusal of a bad token or a bad request, if its address sends many."""
         with suppress(RefusedError):
             await self._mistakes.take(self.address(origin))
 
@@ -79,11 +79,11 @@ class Gate:
         await self._calls.take(caller.player_id)
 
     def refund(self, caller: Caller) -> None:
-        """For a move that landed: the game itself limits how fast those can come."""
+        """Exempts a valid move from the rate, since the game limits how fast moves come."""
         self._calls.rate.refund(caller.player_id)
 
     def address(self, origin: Origin) -> str:
-        """The nearest hop that is not a trusted proxy. An IPv6 host is known by its /64."""
+        """Returns the nearest hop that is not a trusted proxy. For IPv6, it returns the /64."""
         forwarded = str(origin.headers.get("x-forwarded-for", "")).split(",")
         address = "unknown"
         for hop in (origin.peer(), *reversed(forwarded)):

@@ -1,4 +1,4 @@
-"""From bytes to a request, at a cost that is bounded by what the request can validly hold."""
+"""Decodes requests. Each type has a size limit, which bounds the time that decoding takes."""
 
 import re
 from functools import cache
@@ -19,7 +19,7 @@ _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
 def decode(message_type: type[M], body: bytes, *, as_json: bool = False) -> M:
-    """Raises `RefusedError`. Admit the sender first.
+    """Returns the request, or raises `RefusedError`. Admit the sender first.
 
     JSON with an unknown name is refused: a misspelt `private` must not make a public table.
     """
@@ -31,7 +31,7 @@ def decode(message_type: type[M], body: bytes, *, as_json: bool = False) -> M:
             return message_type.FromString(body)
         if not body.lstrip().startswith(b"{"):
             raise ValueError("it must be a JSON object")
-        # JSON is read in Python, a value at a time.
+        # JSON is parsed in Python, so its cost grows with the number of values.
         if sum(map(_STRING.sub(b"", body).count, b",[{")) > max_values:
             raise ValueError(f"it has over {max_values:,} values")
         return json_format.Parse(body, message_type())

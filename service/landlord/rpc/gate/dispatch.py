@@ -1,4 +1,4 @@
-"""Running a call, the same way for gRPC and for browsers: admit, read, handle, count."""
+"""Runs a call in the same way for every transport: admit, decode, handle and count."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
@@ -16,10 +16,10 @@ from landlord.rpc.process.metrics import Metrics
 
 
 class Dispatcher:
-    """Whatever goes wrong, a call raises only `RefusedError`.
+    """Runs calls. Whatever goes wrong, a call raises only `RefusedError`.
 
     A transport calls `admit` before it receives a request's bytes, then `read`, and then `unary` or
-    `stream`. Those check the token again, since the bytes may have been slow to come.
+    `stream`. These last two check the token again, since the bytes may have been slow to come.
     """
 
     def __init__(self, methods: list[Method], gate: Gate, metrics: Metrics) -> None:
@@ -28,7 +28,7 @@ class Dispatcher:
         self._metrics = metrics
 
     async def admit(self, method: Method, origin: Origin) -> Origin:
-        """Check the token and the rate. Returns the origin, now `charged`."""
+        """Checks the token and the rate. Returns the origin, marked as `charged`."""
         try:
             await self.gate.admit(method.access, origin)
         except Exception as error:
@@ -56,7 +56,7 @@ class Dispatcher:
     async def stream(
         self, method: Method, request: Message | AsyncIterator[Message], origin: Origin
     ) -> AsyncGenerator[Message, None]:
-        """Close it when the call ends, so that it lets go of its table at once."""
+        """Yields the responses. Close it when the call ends, to release its table at once."""
         try:
             caller = await self.gate.admit(method.access, origin)
             async with aclosing(method.handler(request, caller)) as responses:

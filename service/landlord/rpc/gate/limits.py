@@ -11,7 +11,7 @@ PAUSE_SECONDS, MAX_PAUSE_SECONDS = 0.02, 2.0
 
 
 class RateLimit:
-    """Lets each key have `count` in `seconds`, at once or spread out."""
+    """Allows each key `count` events in `seconds`, in a burst or spread out."""
 
     def __init__(self, count: int, seconds: float, description: str, clock: Clock) -> None:
         self._cost = seconds * 1000 / count
@@ -43,10 +43,10 @@ class RateLimit:
 
 
 class FloodLimit:
-    """Holds each refusal back, the longer the more of that key's are held.
+    """A rate limit that delays each refusal, and longer if more of the key's are waiting.
 
-    A client that sends again as each call is answered is then refused about 50 times a second,
-    whether it has one call in flight or a hundred. A refusal costs nearly as much as an answer.
+    A refusal costs nearly as much as an answer. With the delay, a client that retries at once is
+    refused about 50 times a second, whether it has one call in flight or a hundred.
     """
 
     def __init__(self, rate: RateLimit) -> None:

@@ -45,7 +45,7 @@ class Method(NamedTuple):
 
 
 def methods_of(name: str, servicer: object) -> list[Method]:
-    """Bind every method of the service. A servicer that lacks one fails here, at start-up."""
+    """Returns the service's methods. A servicer that lacks one fails here, at start-up."""
     service = descriptor_pool.Default().FindServiceByName(f"landlord.v1.{name}")
     methods = []
     for descriptor in service.methods:

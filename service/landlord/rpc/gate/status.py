@@ -1,4 +1,4 @@
-"""How a failure reaches the caller: a status code, a message and a reason."""
+"""Turns a failure into what the caller gets: a status code, a message and a reason."""
 
 import logging
 
@@ -77,7 +77,7 @@ _CODES = {reason: code for code, group in _REASONS.items() for reason in group}
 
 
 def as_refusal(error: Exception) -> RefusedError:
-    """What to tell the caller. A fault of ours is logged, and its details stay here."""
+    """Returns the error to send. An unexpected error is logged, and its details are not sent."""
     if isinstance(error, RefusedError):
         return error
     if isinstance(error, StoreError):
@@ -98,7 +98,7 @@ def reason_of(error: RefusedError) -> str:
 
 
 def message_of(error: RefusedError) -> str:
-    """Short, because a status that outgrows the metadata limit is replaced by another."""
+    """Returns the message, cut short so that the status fits gRPC's limit on metadata."""
     return str(error)[:_MAX_MESSAGE_LENGTH]
 
 
@@ -108,7 +108,7 @@ def details_of(error: RefusedError) -> list[Message]:
 
 
 def status_details(error: RefusedError) -> bytes:
-    """The value of the `grpc-status-details-bin` trailer."""
+    """Returns the value of the `grpc-status-details-bin` trailer."""
     status = status_pb2.Status(code=code_of(error).value[0], message=message_of(error))
     for detail in details_of(error):
         status.details.add().Pack(detail)

@@ -1,1 +1,1 @@
-"""The engine as a process: listeners, workers, logs, metrics and the bots beside it."""
+"""Runs the engine as a process: ports, workers, logs, metrics and the link to the bot service."""

@@ -1,4 +1,4 @@
-"""The connections to the bot services behind one name."""
+"""Connects to all the bot services behind one host name."""
 
 import asyncio
 import json
@@ -14,7 +14,7 @@ _OPTIONS = (
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.min_reconnect_backoff_ms", 1000),
     ("grpc.max_reconnect_backoff_ms", 1000),
-    # A name with several addresses spreads the thinking over all of them.
+    # Spreads calls over all the addresses of the name.
     ("grpc.lb_policy_name", "round_robin"),
     # Otherwise a new channel would take over the old one's connections.
     ("grpc.use_local_subchannel_pool", 1),
@@ -74,7 +74,7 @@ class BotChannel:
                 self._use(spare)
 
     async def _offers_health_checks(self) -> bool | None:
-        """`None` if the service did not say."""
+        """Returns whether the service has gRPC health checks, or `None` if it did not answer."""
         check = health_pb2_grpc.HealthStub(self._channel).Check  # type: ignore[attr-defined]
         try:
             response = await check(health_pb2.HealthCheckRequest(), timeout=_RENEWAL_SECONDS)

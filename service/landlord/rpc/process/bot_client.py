@@ -1,4 +1,4 @@
-"""Calling the bot service, and keeping watch on it."""
+"""Calls the bot service, and monitors which of its levels answer."""
 
 import asyncio
 import logging
@@ -18,16 +18,16 @@ Result = Literal["answered", "stood_in", "failed"]
 LEVELS = {n: name.removeprefix("BOT_LEVEL_").lower() for name, n in bot_pb2.BotLevel.items() if n}
 
 _ADVICE_AT_ONCE = 4
-"""More hints and reviews wait here, so that no bot service has to put house moves ahead of them."""
+"""Further hints and reviews wait here, so that they never delay house bots' moves."""
 _PROBE_SECONDS = 2.0
 
 
 class BotClient:
-    """Has no address until `connect`, so that the engine need not wait for the bots to start."""
+    """Calls the bot service. Its address comes later, by `connect`, so the engine starts first."""
 
     def __init__(self, timeout: float, *, restarts: bool) -> None:
         self.on_call: list[Callable[[str, Result], None]] = []
-        """Each is told the level that a game asked for, and what came of it."""
+        """Hooks that get the level and the result of each call."""
         self._timeout = timeout
         self._restarts = restarts
         self._channel: asyncio.Future[BotChannel] = asyncio.Future()
@@ -35,7 +35,7 @@ class BotClient:
 
     def connect(self, target: str) -> None:
         self._channel.set_result(channel := BotChannel(target))
-        # A service that we restart is one process at one address.
+        # The bundled service has one fixed address, so it needs no new look-ups.
         if not self._restarts:
             channel.keep_fresh(self._timeout)
 
@@ -44,7 +44,7 @@ class BotClient:
             await self._channel.result().close()
 
     async def rank_moves(self, request: bot_pb2.RankMovesRequest) -> bot_pb2.RankMovesResponse:
-        """Refuses if the service is down or late, or if `exact_level` gets a stand-in."""
+        """Asks for moves. Refuses if the service is down or late, or ignores `exact_level`."""
         try:
             response = await self._call(request)
         except RefusedError:
@@ -54,9 +54,9 @@ class BotClient:
         return response
 
     async def watch(self, report: Callable[[dict[str, bool]], None]) -> None:
-        """Ask each level for a bid, again and again, and report whenever the answers change.
+        """Until cancelled, asks each level for a bid, and reports whenever its health changes.
 
-        A real call is the one test that every `BotService` can take.
+        It makes real calls, because a `BotService` need not offer health checks.
         """
         known: dict[str, bool] = {}
         report(dict.fromkeys(LEVELS.values(), False))
@@ -74,7 +74,7 @@ class BotClient:
             await asyncio.sleep(_PROBE_SECONDS)
 
     async def _probe(self, level: bot_pb2.BotLevel.ValueType) -> str:
-        """What is wrong with this level, if anything."""
+        """Returns what is wrong with this level, or "" if it works."""
         game = Game.from_seed(b"")
         view = convert.view_to_proto(game.view(game.to_act[0]))
         request = bot_pb2.RankMovesRequest(view=view, level=level, max_moves=1, exact_level=True)
@@ -103,7 +103,7 @@ class BotClient:
         try:
             if not self._channel.done():
                 await asyncio.wait_for(asyncio.shield(self._channel), self._timeout)
-            # A service that we restart is worth waiting for. Any other fails at once if it is down.
+            # A call waits for the bundled service to restart. For any other, it fails at once.
             response = await self._channel.result().stub.RankMoves(
                 request, timeout=self._timeout, wait_for_ready=self._restarts
             )
@@ -121,7 +121,7 @@ class BotClient:
 
 
 def _stood_in(request: bot_pb2.RankMovesRequest, response: bot_pb2.RankMovesResponse) -> bool:
-    """A service that names no level is taken to have played the one asked for."""
+    """Returns whether another level answered. A response that names none counts as right."""
     return response.level not in (request.level, bot_pb2.BOT_LEVEL_UNSPECIFIED)
 
 

@@ -1,4 +1,4 @@
-"""The bundled bot service, in a process of its own so that thinking never blocks the engine."""
+"""Runs the bundled bot service in its own process, so that its thinking never blocks the engine."""
 
 import asyncio
 import logging
@@ -14,7 +14,7 @@ _MIN_PAUSE_SECONDS, _MAX_PAUSE_SECONDS = 0.1, 10.0
 
 
 async def run_bot_service(found: Callable[[str], None]) -> None:
-    """Keep it running until cancelled. `found` gets its address, which restarts keep."""
+    """Keeps the service running until cancelled. `found` gets its address, which never changes."""
     address, pause = "", _MIN_PAUSE_SECONDS
     while True:
         try:

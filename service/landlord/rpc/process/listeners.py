@@ -1,4 +1,4 @@
-"""Ports, and saying clearly why one cannot be had."""
+"""Opens the server's ports, with a clear error if one cannot be opened."""
 
 import errno
 import socket
@@ -10,8 +10,8 @@ from typing import NamedTuple
 from landlord.settings import Settings
 
 _HTTP_PORTS = 8000
-# A peer that vanishes is given up after 15 s, whether or not there is data on its way to it.
-# macOS calls the first option TCP_KEEPALIVE, and only Linux has the last.
+# These close the connection to a dead peer after 15 s, whether or not data is in flight. macOS
+# calls the first option TCP_KEEPALIVE, and only Linux has the last.
 _KEEPALIVE = {
     "TCP_KEEPIDLE": 6,
     "TCP_KEEPALIVE": 6,
@@ -26,7 +26,7 @@ class ListenError(OSError):
 
 
 def bind(host: str, port: int, purpose: str) -> socket.socket:
-    """A socket that has the port to itself, and does not listen yet."""
+    """Returns a socket that is bound to the port exclusively, and does not listen yet."""
     try:
         family, *_, address = socket.getaddrinfo(
             host.strip("[]"), port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE
@@ -36,7 +36,7 @@ def bind(host: str, port: int, purpose: str) -> socket.socket:
     except (OSError, UnicodeError) as error:
         raise ListenError(f"cannot listen on the host {host!r}: {error}") from None
     try:
-        # On Windows it would let two servers hold one port.
+        # On Windows, SO_REUSEADDR would let two servers hold one port.
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sys.platform != "win32")
         listener.bind(address)
     except OSError as error:
@@ -56,7 +56,7 @@ class HttpListeners(NamedTuple):
 
 
 def listen_for_http(settings: Settings, stack: AsyncExitStack) -> HttpListeners:
-    """Left to choose, it tries the same port each time: a browser's login belongs to the port."""
+    """Opens the HTTP ports. The default is stable, since a browser's login is tied to the port."""
 
     def listen(port: int, purpose: str) -> socket.socket:
         return stack.enter_context(_listen(settings.host, port, purpose))
@@ -89,7 +89,7 @@ def join(host: str, port: int) -> str:
 
 
 def reachable(host: str, port: int) -> str:
-    """Where a client on this machine finds a listener."""
+    """Returns the address at which a client on this machine finds a listener."""
     return join("localhost" if host.strip("[]") in ("0.0.0.0", "::") else host, port)
 
 
@@ -98,7 +98,7 @@ def url(settings: Settings, port: int) -> str:
 
 
 def read_tls(settings: Settings) -> tuple[bytes, bytes] | None:
-    """The key and the certificate chain. gRPC would only say that it could not bind."""
+    """Returns the key and certificate chain. It checks them, as gRPC's own error is unclear."""
     if not (settings.tls_key and settings.tls_cert):
         return None
     try:

@@ -1,4 +1,4 @@
-"""Logs as lines of JSON on stderr."""
+"""Writes logs to stderr as lines of JSON."""
 
 import json
 import logging
@@ -19,7 +19,7 @@ class JsonFormatter(logging.Formatter):
             **{name: value for name, value in record.__dict__.items() if name not in _STANDARD},
         }
         if record.exc_info and (error := record.exc_info[1]):
-            # An exception's own text could quote a token or a hand, so only its type and place go.
+            # An exception's text could quote a token or a hand, so only its type and stack go in.
             frames = traceback.extract_tb(error.__traceback__)
             line["error"] = type(error).__name__
             line["stack"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]

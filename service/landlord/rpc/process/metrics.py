@@ -1,4 +1,4 @@
-"""What Prometheus can ask of an engine."""
+"""The engine's Prometheus metrics."""
 
 import asyncio
 import os
@@ -20,7 +20,7 @@ from landlord.tables import Snapshot
 from landlord.v1 import game_pb2
 
 SHARED_DIRECTORY = "PROMETHEUS_MULTIPROC_DIR"
-"""With several workers, each writes its figures there, and any of them reports the sum."""
+"""Names the directory in which workers share their metrics, so that any can report the sum."""
 _MEMORY_SECONDS = 5
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5)
 
@@ -92,7 +92,7 @@ class Metrics:
             self._games[table.ending].inc()
 
     async def watch_memory(self, store: Store) -> None:
-        """Until cancelled. A store that says nothing of its memory leaves these metrics out."""
+        """Tracks Redis's memory until cancelled. Other stores have no such metrics."""
         while True:
             if masters := await store.memory():
                 in_use, fullness = self._redis_gauges

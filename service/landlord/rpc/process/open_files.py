@@ -10,7 +10,7 @@ _MACOS_OPEN_MAX = 10_240
 
 
 def raise_limit() -> None:
-    """Raise the soft limit, which is often 1,024, as far as the system allows."""
+    """Raises the soft limit, which is often 1,024, as far as the system allows."""
     if sys.platform != "win32":
         import resource
 
@@ -23,7 +23,7 @@ def raise_limit() -> None:
 
 
 def are_running_out() -> bool:
-    """Whether no more than the reserve is left."""
+    """Returns whether no more than the reserve is left."""
     if sys.platform == "win32":
         return False
     import resource

@@ -1,4 +1,4 @@
-"""The server as a process: signals, logs, and one worker or several."""
+"""Runs the server as one worker process or several, until a signal stops it."""
 
 import asyncio
 import gc
@@ -29,13 +29,13 @@ from landlord.store import StoreError
 log = logging.getLogger(__name__)
 
 _YOUNG_OBJECTS = 20_000
-"""A move's objects are freed as it ends. The default of 700 walks them all while it waits."""
+"""The garbage collector's threshold. At the default of 700, it scans moves still in flight."""
 _RESTART_SECONDS = 1.0
 _BOT_START_SECONDS = 60
 
 
 def run_server(settings: Settings, workers: int, announce: Callable[[Addresses], None]) -> None:
-    """Serve until SIGTERM or SIGINT. Raises `OSError` or `StoreError` if it cannot start."""
+    """Serves until SIGTERM or SIGINT. Raises `OSError` or `StoreError` if it cannot start."""
     if workers == 1:
         _run(lambda stop: _serve(settings, None, announce, stop))
     else:
@@ -79,7 +79,7 @@ async def _serve(
 async def _supervise(
     settings: Settings, workers: int, announce: Callable[[Addresses], None], stop: asyncio.Event
 ) -> None:
-    """Workers are fresh interpreters, since gRPC does not survive a fork."""
+    """Runs several workers. Each is a new interpreter, since gRPC does not survive a fork."""
     # Windows cannot share a port, and macOS would give every gRPC connection to one worker.
     if sys.platform != "linux":
         raise OSError(
@@ -146,7 +146,7 @@ async def _supervise_worker(
 
 
 def _work(settings: Settings, http: listeners.HttpListeners, supervisor: Connection) -> None:
-    """A worker drains when the supervisor closes its end of the pipe, or dies."""
+    """Runs one worker. It drains when the supervisor closes its end of the pipe, or dies."""
 
     async def work(stop: asyncio.Event) -> None:
         orphaned = asyncio.ensure_future(_readable(supervisor.fileno()))

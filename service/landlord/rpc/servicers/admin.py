@@ -1,4 +1,4 @@
-"""AdminService."""
+"""Implements AdminService: an operator's accounts, bans, matches and results."""
 
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -39,7 +39,7 @@ PlayerRequest = (
 
 
 def _logged(handler: Handler[R]) -> Handler[R]:
-    """An operator's call that is logged, however it ends. If the store failed, nobody knows."""
+    """Wraps an operator's call to log it. After a store failure, the result is UNKNOWN."""
 
     @open_to(Access.OPERATOR)
     @wraps(handler)
@@ -64,7 +64,7 @@ def _loggable(request: Any) -> object:
         fields = json_format.MessageToDict(request, preserving_proto_field_name=True)
     except (ValueError, json_format.Error):
         return "a time in it is out of range"
-    # A name would outlast the player's deletion, and a token is derived from the request's id.
+    # The name is left out as it would outlive a deletion, and the id as tokens derive from it.
     return {key: value for key, value in fields.items() if key not in ("name", "request_id")}
 
 

@@ -1,4 +1,4 @@
-"""ChallengeService."""
+"""Implements ChallengeService: the ladder and the puzzles."""
 
 from landlord.challenges import Challenges
 from landlord.tables import Caller, Tables

@@ -1,4 +1,4 @@
-"""Reading a request's fields into the rules' values, or refusing with the cause."""
+"""Converts a request's fields to the rules' types, and refuses bad ones with the cause."""
 
 from landlord.errors import RefusedError, invalid
 from landlord.rules import Choice, Declaration, Hand, Rules
@@ -37,7 +37,7 @@ def read_cards(message: rules_pb2.CardsInput | play_pb2.PlayRequest | game_pb2.M
 def read_play(
     message: rules_pb2.CardsInput | play_pb2.PlayRequest | game_pb2.Move,
 ) -> Hand | Declaration:
-    """Cards, with the reading that their text or the message names."""
+    """Returns the cards, with the play that they are meant as if the message names it."""
     try:
         cards = convert.play_from_text(message.text) if message.text else read_cards(message)
     except ValueError as error:

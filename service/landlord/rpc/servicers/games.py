@@ -1,4 +1,4 @@
-"""GameService."""
+"""Implements GameService: moves, nonces and hints."""
 
 from typing import TypeVar
 

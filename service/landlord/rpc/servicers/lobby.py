@@ -1,4 +1,4 @@
-"""LobbyService."""
+"""Implements LobbyService: queues and leaderboards."""
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing

@@ -1,4 +1,4 @@
-"""PlayerService."""
+"""Implements PlayerService: sign-in, names and histories."""
 
 from landlord.errors import invalid, not_permitted
 from landlord.players.history import History

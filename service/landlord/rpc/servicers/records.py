@@ -1,4 +1,4 @@
-"""RecordService."""
+"""Implements RecordService: reading, sharing and reviewing ended games."""
 
 from collections.abc import Callable
 

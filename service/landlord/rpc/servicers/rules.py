@@ -1,4 +1,4 @@
-"""RulesService."""
+"""Implements RulesService: questions about cards, which need no table."""
 
 import asyncio
 
@@ -35,7 +35,7 @@ class RulesServicer:
         (rules, wild, to_beat), hand = _read_context(request), read_cards(request.hand)
         if len(hand) > MAX_PLAY_SIZE:
             raise invalid(f"a hand has at most {MAX_PLAY_SIZE} cards, not {len(hand)}")
-        # Wild cards give thousands of plays, and anyone may ask, so tables move in between.
+        # Wild cards give thousands of plays, so the list is built in parts that let moves through.
         async with self._listing:
             return await _listed(legal_plays(hand, to_beat, rules, wild))
 
@@ -51,7 +51,7 @@ async def _listed(plays: list[Play]) -> api.ListPlaysResponse:
 def _read_context(
     request: api.ClassifyRequest | api.ListPlaysRequest,
 ) -> tuple[Rules, Rank | None, Play | None]:
-    """The rules, the wild rank and the play to beat."""
+    """Returns the rules, the wild rank and the play to beat."""
     rules = read_rules(request.rules)
     try:
         wild = convert.wild_from_proto(request.wild)

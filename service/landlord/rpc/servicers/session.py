@@ -1,4 +1,4 @@
-"""GameService's Session: requests in, and their answers woven into the table's updates."""
+"""Implements GameService's Session: one stream for a seat's requests, answers and updates."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -17,7 +17,7 @@ from landlord.v1.play_pb2 import AddNonceRequest, SessionRequest, SessionRespons
 from landlord.v1.table_pb2 import PlayAgainRequest
 
 LINGER_SECONDS = 1.0
-"""After the table closes, time for the retry of a last move to arrive and get its receipt."""
+"""How long a session outlives its table, so that a retry of the last move is still answered."""
 _MAX_UNSENT = 16
 
 
@@ -47,10 +47,10 @@ class Sessions:
     async def run(
         self, requests: AsyncIterator[SessionRequest], caller: Caller
     ) -> AsyncIterator[SessionResponse]:
-        """Ends once the table has closed, or the client has no more to send and has its answers.
+        """Runs a session until the table closes, or the client has finished and been answered.
 
-        A move's commit wakes the watcher and its answer is queued in the same step of the event
-        loop, so the two usually leave as one message.
+        A move's update and its answer are queued in the same step of the event loop, so the two
+        usually leave as one message.
         """
         with self._streams.open(caller) as stream:
             first = await stream.wait_for(anext(requests, None))
@@ -91,7 +91,7 @@ class Sessions:
                 while len(session.answers) >= _MAX_UNSENT:
                     session.has_room = asyncio.get_running_loop().create_future()
                     await session.has_room
-                # A stream that is not being read cannot be told that it has ended, but it has.
+                # A stream that has been ended must take no more moves, even if nobody reads it.
                 watcher.check()
                 session.answers.append(await self._answer(request, caller, table_id, watcher))
                 session.answering = False
@@ -132,7 +132,7 @@ class Sessions:
     async def _between_games(
         self, request: SessionRequest, caller: Caller, table_id: TableId
     ) -> Snapshot:
-        """As the unary calls, whose request ids these share."""
+        """Handles `add_nonce` or `play_again`. They share request ids with the unary calls."""
         if request.HasField("add_nonce"):
             given = request.add_nonce
             call = AddNonceRequest(request_id=request.request_id, table_id=table_id)

@@ -1,4 +1,4 @@
-"""The streams that are open on this replica."""
+"""Tracks the streams that are open on this replica."""
 
 import asyncio
 from collections.abc import Awaitable, Iterator
@@ -20,7 +20,7 @@ _DRAINING = (
 
 
 class Stream:
-    """Counted from the moment that its token is checked, which is before it names its table."""
+    """One open stream. It counts towards its player's limit even before it names a table."""
 
     __slots__ = ("_error", "_waiting", "_watcher")
 
@@ -30,7 +30,7 @@ class Stream:
         self._waiting: asyncio.Future[Any] | None = None
 
     async def wait_for(self, next_thing: Awaitable[T]) -> T:
-        """Await it, unless the stream is ended first, which raises the reason."""
+        """Returns what the awaitable gives, or raises the reason if the stream is ended first."""
         self._waiting = waiting = asyncio.ensure_future(next_thing)
         try:
             if not self._error:
@@ -43,7 +43,7 @@ class Stream:
         return waiting.result()
 
     def follow(self, watcher: Watcher) -> None:
-        """From now on, ending the stream ends the watcher."""
+        """Ties the watcher to the stream, so that ending the stream ends the watcher."""
         if self._error:
             raise self._error
         self._watcher = watcher

@@ -1,4 +1,4 @@
-"""TableService."""
+"""Implements TableService: creating, joining, watching and leaving tables."""
 
 from collections.abc import AsyncIterator
 from functools import cache
@@ -139,7 +139,7 @@ class TableServicer:
     async def SendEmote(
         self, request: api.SendEmoteRequest, caller: Caller
     ) -> api.SendEmoteResponse:
-        # Taken inside the change, so that the retry of an emote which landed is not refused.
+        # The limit is applied inside the command, so the retry of a sent emote is not refused.
         take_once = cache(self._emotes.take)
         await self._tables.act(caller, request, seating.send_emote, request.emote, take_once)
         return api.SendEmoteResponse()

@@ -1,4 +1,4 @@
-"""TournamentService."""
+"""Implements TournamentService."""
 
 import asyncio
 from collections.abc import AsyncIterator

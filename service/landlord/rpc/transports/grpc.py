@@ -20,7 +20,7 @@ from landlord.rpc.gate.methods import Method
 from landlord.rpc.transports import REQUEST_SECONDS
 from landlord.v1 import errors_pb2
 
-# Messages cross as bytes, because grpc reports one that it cannot parse as a fault of the server.
+# Handlers take bytes, because grpc reports a message that it cannot parse as a server fault.
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
 SERVER_OPTIONS: tuple[tuple[str, int], ...] = (
@@ -31,7 +31,7 @@ SERVER_OPTIONS: tuple[tuple[str, int], ...] = (
     # By default a connection may say nothing for two minutes, and make no call for ever.
     ("grpc.server_handshake_timeout_ms", REQUEST_SECONDS * 1000),
     ("grpc.max_connection_idle_ms", 300_000),
-    # Pings find out that a player has vanished, whose seat is then marked.
+    # Pings detect a player whose connection has died.
     ("grpc.keepalive_time_ms", 10_000),
     ("grpc.keepalive_timeout_ms", 10_000),
     ("grpc.http2.ping_timeout_ms", 10_000),
@@ -43,11 +43,11 @@ SERVER_OPTIONS: tuple[tuple[str, int], ...] = (
     ("grpc.server.max_pending_requests", 20_000),
     ("grpc.server.max_pending_requests_hard_limit", 40_000),
 )
-"""What a gRPC server needs to carry the game's long, quiet streams."""
+"""The options that a gRPC server needs for the game's long, quiet streams."""
 
 
 class _LateRequestError(RefusedError):
-    """Sent as `DEADLINE_EXCEEDED`, which clients retry, since the network may be to blame."""
+    """A request came too late. It is sent as `DEADLINE_EXCEEDED`, so that clients retry."""
 
 
 def add_handlers(server: grpc.aio.Server, dispatcher: Dispatcher) -> None:
@@ -61,7 +61,7 @@ def add_handlers(server: grpc.aio.Server, dispatcher: Dispatcher) -> None:
 
 
 def _handler(dispatcher: Dispatcher, method: Method) -> "grpc.RpcMethodHandler[Any, Any]":
-    """To gRPC every method streams its requests, so that none is inflated before it is admitted."""
+    """Returns a handler that reads its own request, so none is decompressed before admission."""
 
     async def receive(context: Context) -> tuple[Message, Origin]:
         origin = await dispatcher.admit(method, _origin(context))
@@ -105,7 +105,7 @@ async def _requests(method: Method, context: Context) -> AsyncIterator[Message]:
 
 
 async def _read_first(context: Context) -> object:
-    """The bytes of a call's first request, or gRPC's mark that there is none."""
+    """Returns the bytes of a call's first request, or gRPC's EOF if there is none."""
     try:
         async with asyncio.timeout(REQUEST_SECONDS):
             return await context.read()
@@ -124,7 +124,7 @@ def _origin(context: Context) -> Origin:
 
 
 def _peer_address(context: Context) -> str:
-    """From `ipv4:10.0.0.1:5000` or `ipv6:%5B::1%5D:5000`."""
+    """Returns the IP address in `ipv4:10.0.0.1:5000` or `ipv6:%5B::1%5D:5000`."""
     return unquote(context.peer()).partition(":")[2].rpartition(":")[0].strip("[]")
 
 

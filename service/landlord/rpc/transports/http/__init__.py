@@ -1,4 +1,4 @@
-"""The HTTP listeners: everything for browsers on one port, and the metrics on another."""
+"""Serves HTTP: the API and the browser table on one port, and the metrics on another."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable

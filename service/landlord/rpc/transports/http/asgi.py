@@ -1,4 +1,4 @@
-"""The little of ASGI that the HTTP listener needs."""
+"""The few ASGI types and functions that the HTTP server needs."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
@@ -29,7 +29,7 @@ async def respond_text(send: Send, status: int, text: str, **headers: str) -> No
 
 
 def with_headers(headers: Headers, send: Send) -> Send:
-    """A `send` whose response has these headers too."""
+    """Returns a `send` that adds these headers to the response."""
 
     async def send_with_headers(event: dict[str, Any]) -> None:
         if event["type"] == "http.response.start":

@@ -35,12 +35,12 @@ from landlord.rpc.transports.http.web_text import with_grpc_web_text
 
 Context = RequestContext[Message, Message]
 
-# Answers are for one player at one moment, and nginx would otherwise hold a stream's back.
+# No response may be cached, and nginx must not buffer a stream.
 _UNBUFFERED = {"cache-control": "no-store", "x-accel-buffering": "no"}
 
 
 def connect_app(dispatcher: Dispatcher, max_message_bytes: int) -> App:
-    """Every method but those that stream their requests, which browsers cannot call."""
+    """Returns an app for every method that does not stream its requests, as browsers cannot."""
     endpoints = {
         method.path: _endpoint(dispatcher, method)
         for method in dispatcher.methods
@@ -74,7 +74,7 @@ class _Application(ConnectASGIApplication[None]):
 
 
 class _Admission:
-    """The library runs this before it reads a request's body."""
+    """Admits a call. The library runs this before it reads the request's body."""
 
     def __init__(self, dispatcher: Dispatcher) -> None:
         self._dispatcher = dispatcher
@@ -88,13 +88,13 @@ class _Admission:
             raise _connect_error(error) from None
 
     async def on_end(self, origin: Origin, _: Context, error: Exception | None, /) -> None:
-        # Without details it is the library's own refusal, of a body that is too large or corrupt.
+        # An error without details is the library's own, for a body that is too large or corrupt.
         if isinstance(error, ConnectError) and not error.details and error.code != Code.CANCELED:
             await self._dispatcher.gate.delay_refusal(origin)
 
 
 class _Gzip(GzipCompression):
-    """Takes one member: the library takes any number, in time that grows as their square."""
+    """Decompresses one gzip member only. The library takes many, in quadratic time."""
 
     def __init__(self, largest_request: int) -> None:
         super().__init__()
@@ -110,7 +110,7 @@ class _Gzip(GzipCompression):
                 Code.RESOURCE_EXHAUSTED, f"the request is over {read_max_bytes:,} bytes"
             )
         if len(body) > self._largest:
-            # This much is enough for its method to refuse it.
+            # The decoder will refuse this as too long, so the rest is not needed.
             return body
         if not inflater.eof or inflater.unused_data:
             raise ConnectError(Code.INVALID_ARGUMENT, "the request is not one whole gzip member")
@@ -118,7 +118,7 @@ class _Gzip(GzipCompression):
 
 
 class _RawRequest(NamedTuple):
-    """What the codecs make of a request: reading it is the dispatcher's job."""
+    """A request as the codecs leave it, for the dispatcher to decode."""
 
     body: bytes
     as_json: bool
@@ -193,7 +193,7 @@ def _ascii(value: bytes) -> bytes:
 
 
 def _connect_error(error: RefusedError) -> ConnectError:
-    # The library takes details in its own protobuf runtime, so these cross as bytes.
+    # The library has its own protobuf runtime, so the details are passed as bytes.
     details = [
         wkt.Any(
             type_url=f"type.googleapis.com/{detail.DESCRIPTOR.full_name}",

@@ -1,7 +1,7 @@
-"""Accepting HTTP connections, and closing those that keep the server waiting.
+"""Accepts HTTP connections, and closes those whose clients are too slow.
 
-uvicorn's only timeout starts after a response, and any byte stops it. So we accept the
-connections ourselves, time them from before the TLS handshake, and let uvicorn speak HTTP.
+uvicorn's only timeout starts after a response, and any byte stops it. So we accept the connections
+ourselves, time them from before the TLS handshake, and let uvicorn speak HTTP.
 """
 
 import asyncio
@@ -27,7 +27,7 @@ from landlord.rpc.transports import REQUEST_SECONDS
 log = logging.getLogger(__name__)
 
 IDLE_SECONDS = 3700
-"""Longer than proxies keep a connection, an hour at most: one may reuse it just as we close it."""
+"""Longer than the hour that a proxy may keep a connection, so it never reuses a closing one."""
 _GRACE_SECONDS = 1.0
 """A connection may wait this long even when files are running out."""
 _TLS_SHUTDOWN_SECONDS = 2
@@ -54,7 +54,7 @@ class HttpServer(uvicorn.Server):
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Signals belong to the program that runs the engine."""
+        """Leaves signals to the program that runs the engine."""
         yield
 
     async def main_loop(self) -> None:
@@ -68,10 +68,10 @@ class HttpServer(uvicorn.Server):
                 listener.close()
 
     async def on_tick(self, counter: int) -> bool:
-        """uvicorn calls this ten times a second."""
+        """Closes overdue connections. uvicorn calls this ten times a second."""
         _close_older(iter(self.unfinished.items()), REQUEST_SECONDS)
         _close_older(iter(self.idle.items()), IDLE_SECONDS)
-        # gRPC takes files too.
+        # gRPC's connections use files too, so check even if no HTTP client has come.
         self._make_room()
         return await super().on_tick(counter)
 
@@ -102,7 +102,7 @@ class HttpServer(uvicorn.Server):
             connection.wait_in(None)
 
     def _make_room(self) -> bool:
-        """If files are running out, close the connections that have waited longest, and say so."""
+        """If files are running out, closes the connections that waited longest and returns True."""
         if not open_files.are_running_out():
             return False
         if monotonic() - self._warned_at > _WARNING_SECONDS:
@@ -130,7 +130,7 @@ class _Connection(H11Protocol):
         self._waiting: _Waiting | None = None
 
     def wait_in(self, waiting: _Waiting | None) -> None:
-        """Start that wait, unless it has already started. More bytes buy no more time."""
+        """Moves to that list. If it is already there, its timer does not restart."""
         if waiting is not self._waiting:
             if self._waiting is not None:
                 del self._waiting[self]

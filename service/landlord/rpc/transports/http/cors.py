@@ -1,4 +1,4 @@
-"""Letting other people's pages call the API. Tokens travel in a header, so no cookie is allowed."""
+"""CORS, which lets other sites' pages call the API. Tokens are in a header, so no cookies."""
 
 from collections.abc import Callable
 
@@ -25,7 +25,7 @@ _EXPOSED = "grpc-status, grpc-message, grpc-status-details-bin"
 
 
 def origin_matcher(origins: str) -> Callable[[str], bool]:
-    """Whether a page's origin is among these, which are comma-separated, or `*`."""
+    """Returns a test for these comma-separated origins. `*` matches any origin."""
     allowed = {name.strip().rstrip("/").lower() for name in origins.split(",")} - {""}
     return lambda origin: bool(origin) and bool({"*", origin.lower()} & allowed)
 

@@ -1,4 +1,4 @@
-"""The browser table's files, which `scripts/build-web` writes to page/."""
+"""Serves the browser table's files, which `scripts/build-web` writes to page/."""
 
 import gzip
 import re

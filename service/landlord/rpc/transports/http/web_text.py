@@ -1,4 +1,4 @@
-"""`application/grpc-web-text`, the default of Google's browser client: gRPC-Web in base64."""
+"""Supports `application/grpc-web-text`, the base64 form that Google's browser client sends."""
 
 import base64
 import binascii

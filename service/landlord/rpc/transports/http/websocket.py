@@ -1,7 +1,7 @@
-"""The WebSocket transport: one call to a socket, at the method's path, behind the same gate.
+"""The WebSocket transport. Each socket carries one call, and its URL path names the method.
 
-Binary messages are protobuf and text messages JSON, and the answers take the form of the first
-request. The socket closes with 1000, or with 4000 plus a refusal's status code.
+Binary messages are protobuf and text messages are JSON. Responses take the form of the first
+request. The socket closes with 1000, or with 4000 plus the status code of a refusal.
 """
 
 import asyncio
@@ -22,7 +22,7 @@ from landlord.rpc.transports.http.asgi import App, Receive, Scope, Send, header
 
 SUBPROTOCOL = "landlord.v1"
 _BEARER = "bearer."
-"""A browser cannot set headers, so it offers its token as a subprotocol, after this."""
+"""The prefix of a subprotocol that carries a token, since a browser cannot set headers."""
 _REFUSED = 4000
 _MAX_REASON_BYTES = 123
 
@@ -47,7 +47,7 @@ def websocket_app(dispatcher: Dispatcher, origins: str) -> App:
 
 
 class _Call:
-    """Sending to a client that has gone raises an `OSError`, which uvicorn expects."""
+    """One call. Sending to a client that has gone raises `OSError`, which uvicorn handles."""
 
     __slots__ = ("_as_json", "_dispatcher", "_method", "_origin", "_receive", "_send")
 
@@ -79,7 +79,7 @@ class _Call:
             response = await self._dispatcher.unary(self._method, request, self._origin)
             return await self._send(self._message(response))
         relaying = asyncio.ensure_future(self._relay(request))
-        # Nothing more is to come, so whatever does means that the client has gone.
+        # The client has nothing more to send, so any event means that it has gone.
         hanging_up = asyncio.ensure_future(self._receive())
         hanging_up.add_done_callback(lambda _: relaying.cancel())
         try:
