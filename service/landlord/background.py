@@ -1,4 +1,4 @@
-"""Work that outlives the call which began it."""
+"""Runs tasks that outlive the call which started them."""
 
 import asyncio
 import logging
@@ -34,6 +34,6 @@ class Background:
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         error = None if task.cancelled() else task.exception()
-        # The timers report an outage once, and offer the work again afterwards.
+        # A store error needs no log: the timers report the outage once, and retry the work.
         if error and not isinstance(error, StoreError):
             log.error("background work failed", exc_info=error)

@@ -1,10 +1,10 @@
-"""Time, which is passed in so that tests can move it."""
+"""The clock, which is passed in so that tests can control it."""
 
 import time
 from collections.abc import Callable
 
 Clock = Callable[[], int]
-"""Gives the milliseconds since the Unix epoch."""
+"""Returns the milliseconds since the Unix epoch."""
 
 
 def wall_clock() -> int:

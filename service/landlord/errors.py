@@ -1,4 +1,4 @@
-"""The one error that the engine raises to refuse a call."""
+"""The error that the engine raises to refuse a call, and shortcuts for the common reasons."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ from landlord.v1 import errors_pb2
 
 
 class RefusedError(Exception):
-    """A call is refused. The message goes to the caller, so it holds nothing hidden from them."""
+    """A call is refused. The caller gets the message, so it must hold nothing secret."""
 
     def __init__(
         self,

@@ -1,7 +1,7 @@
-"""Notices outages and rollbacks, through a document that the replicas rewrite four times a second.
+"""Detects outages and lost writes, with a document that replicas rewrite four times a second.
 
-A gap in the pulse is a time when no replica could serve. A pulse that goes back, or disappears,
-shows that the store has lost writes.
+A gap in the heartbeat is a time when no replica could serve. A heartbeat that goes back, or
+disappears, shows that the store has lost writes.
 """
 
 import asyncio
@@ -19,12 +19,12 @@ log = logging.getLogger(__name__)
 
 BEAT_MS = 250
 OUTAGE_MS = 1000
-"""A longer gap in the pulse is an outage, and so is any failure of the store, however short."""
+"""A longer gap in the heartbeat is an outage. So is any failure of the store, however short."""
 HEARTBEAT_KEY = Key("pulse", "pulse")
 RESTORED_HEARTBEAT = StoredHeartbeat(format_version=FORMAT_VERSION).SerializeToString()
-"""What a restore leaves: a pulse that has never beaten."""
+"""What a restore writes: a heartbeat whose `beat_at` is 0."""
 _SAME_ROLLBACK_MS = 2000
-"""Several replicas and tables notice one rollback, each at its own moment."""
+"""Reports this close together are one rollback, which several replicas and tables noticed."""
 
 
 class Heartbeat:
@@ -48,24 +48,24 @@ class Heartbeat:
         store.on_reconnect.append(self.note_reconnection)
 
     def note_outage(self) -> None:
-        """Count this moment as an outage. No deadline is acted on until the pulse says so too."""
+        """Records an outage now. The next beat tells the other replicas."""
         self._has_outage, self.resumed_at = True, self._clock()
 
     def note_reconnection(self) -> None:
-        """Count this moment as a restart of the store, which can be too quick to fail any call."""
+        """Records a possible restart of the store, which can be too quick to fail any call."""
         self.note_outage()
         self.reconnected_at = self.resumed_at
 
     def note_rollback(self, finding: str) -> None:
-        """Report that the store has lost writes. The next beat tells the other replicas."""
+        """Reports that the store has lost writes. The next beat tells the other replicas."""
         self.note_reconnection()
         self._report(self.resumed_at, finding)
 
     async def beat(self) -> None:
-        """Read the pulse and renew it, unless this replica has only just done so."""
+        """Reads the heartbeat and renews it, unless this replica has only just done so."""
         if 0 <= self._clock() - self._checked_at < BEAT_MS and not self._has_outage:
             return
-        # Each master of a Cluster can lose writes by itself, so each has a pulse.
+        # Each master of a Cluster can lose writes by itself, so each has a heartbeat.
         await asyncio.gather(
             *map(self._beat_on_other_master, self._store.keys_on_other_masters(HEARTBEAT_KEY))
         )

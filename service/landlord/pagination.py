@@ -1,4 +1,4 @@
-"""Paging through a ranked set."""
+"""Reads a ranked set, a page at a time or all at once."""
 
 import re
 
@@ -17,7 +17,7 @@ def page_size(asked: int, default: int = 20, largest: int = 100) -> int:
 async def read_page(
     store: Store, key: Key, size: int, token: str
 ) -> tuple[list[tuple[str, float]], str]:
-    """One page of members with their scores, and the token of the next."""
+    """Returns one page of members with their scores, and the token of the next page."""
     size, match = page_size(size), _TOKEN.fullmatch(token)
     if token and not match:
         raise invalid("page_token is not one that this call returned")

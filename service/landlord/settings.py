@@ -1,4 +1,4 @@
-"""Everything an operator can set. Each field is a flag of `landlord serve` and a variable."""
+"""The operator's settings. Each is a flag of `landlord serve`, and an environment variable."""
 
 # ruff: noqa: RUF009 (the calls in defaults all return dataclass fields)
 
@@ -32,7 +32,7 @@ def _limit(default: int, text: str, least: int = 1) -> int:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Settings:
-    """How an engine runs. Times are in seconds. Raises `ValueError`, with advice, if unsound."""
+    """An engine's settings. Times are in seconds. A bad value raises `ValueError` with advice."""
 
     host: str = _setting("127.0.0.1", "Network", "Address to listen on; 0.0.0.0 for all.")
     port: int = _setting(50051, "Network", "gRPC port; 0 finds a free one.", between=(0, 65535))

@@ -1,4 +1,4 @@
-"""The one timer mechanism: due times sit in the store, and any replica leases the due ones."""
+"""Timers: each document has a due time in the store, and any replica may handle it when due."""
 
 import asyncio
 import logging
@@ -17,11 +17,11 @@ LEASE_MS = 2000
 MAX_RUNNING = 256
 
 Handler = Callable[[str], Coroutine[Any, Any, None]]
-"""Gets a document's id, and commits its next due time. It may run twice, on two replicas."""
+"""Handles a due document by id, and commits its next due time. It must be idempotent."""
 
 
 class Timers:
-    """Runs the handler of each due document, and keeps the pulse going."""
+    """Runs the handler of each due document, and keeps the heartbeat going."""
 
     def __init__(self, store: Store, clock: Clock, background: Background) -> None:
         self._store = store
@@ -35,7 +35,7 @@ class Timers:
         self._handlers[kind] = handler
 
     async def run(self, report_health: Callable[[bool], None]) -> None:
-        """Poll until cancelled, reporting each time that the store goes or comes back."""
+        """Polls until cancelled, and reports whenever the store goes down or comes back."""
         healthy = True
         while True:
             try:
@@ -59,10 +59,10 @@ class Timers:
                 await asyncio.sleep(POLL_SECONDS)
 
     async def poll(self) -> list[asyncio.Task[None]]:
-        """Start the handlers of what is due now."""
+        """Starts the handlers of the documents that are due now."""
         now, room = self._clock(), MAX_RUNNING - len(self._running)
         keys = await self._store.lease_due(now, now + LEASE_MS, room) if room > 0 else []
-        # After the lease, so that an outage is known before any deadline in it is acted on.
+        # The beat follows the lease, so that an outage is known before its deadlines are applied.
         if not self._store.partly_down:
             await self.heartbeat.beat()
         started = []

@@ -1,8 +1,4 @@
-"""A whole store as one file, which either kind of store can be filled from.
-
-`file` is the format, `drafts` makes the file appear whole, and `copying` sees that a copy is
-consistent and a restore is whole.
-"""
+"""Backs up a whole store to one file, and restores that file into either kind of store."""
 
 from landlord.backup.copying import back_up, restore
 from landlord.backup.file import BackupError

@@ -1,4 +1,4 @@
-"""Between a store and a backup. Each function gives the number of documents of each kind."""
+"""Copies a store to a backup and back. Both functions return the count of documents by kind."""
 
 import asyncio
 from collections import Counter
@@ -17,11 +17,11 @@ from landlord.store.redis.contents import Contents
 from landlord.store.sqlite import contents as embedded
 
 ENGINE_CHECK_SECONDS = OUTAGE_MS / 1000
-"""Every running engine keeps the pulse going, so this long without a beat means that none runs."""
+"""A running engine renews the heartbeat within this time, so no change means that none runs."""
 
 
 async def back_up(path: Path, store: str | Path) -> Counter[str]:
-    """`store` is a Redis URL, or the embedded store's directory."""
+    """Writes a backup of `store`, which is a Redis URL or the embedded store's directory."""
     kinds: Counter[str] = Counter()
     async with AsyncExitStack() as stack:
         write = stack.enter_context(file.writing(path))
@@ -43,7 +43,7 @@ async def back_up(path: Path, store: str | Path) -> Counter[str]:
             async for item in Contents(redis).read_all():
                 add(item)
             await _require_no_engine(redis, heartbeat)
-        # An engine writes its pulse into any empty store, so that alone shows nothing.
+        # The heartbeat is not counted, since an engine writes one into any empty store.
         if not kinds:
             place = store if isinstance(store, Path) else "this Redis database"
             raise BackupError(
@@ -54,7 +54,7 @@ async def back_up(path: Path, store: str | Path) -> Counter[str]:
 
 
 async def restore(path: Path, store: str | Path) -> Counter[str]:
-    """Into an empty store, which is touched only once the whole file has been found sound."""
+    """Checks the whole backup, and only then copies it into the store, which must be empty."""
     kinds = Counter(item.key.kind for item in file.read(path) if isinstance(item, Kept))
     if isinstance(store, Path):
         was_empty = embedded.fill(store, _marked_as_restored(path), HEARTBEAT_KEY.kind)
@@ -72,7 +72,7 @@ async def restore(path: Path, store: str | Path) -> Counter[str]:
 
 
 def _marked_as_restored(path: Path) -> Iterator[Item]:
-    """The backup's items, with a pulse that tells engines to renew clocks and seeds."""
+    """Yields the backup's items, after a heartbeat that tells engines to renew clocks and seeds."""
     yield Kept(HEARTBEAT_KEY, Document(1, new_commit_id(), RESTORED_HEARTBEAT), None)
     yield from file.read(path)
 

@@ -1,4 +1,4 @@
-"""Writes a file under a draft's name, so that it appears whole or not at all."""
+"""Writes a file under a temporary name and then renames it, so it appears whole or not at all."""
 
 import os
 import sys
@@ -15,7 +15,7 @@ _SUFFIX = ".landlord.part"
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Yields a private file, which replaces `path` if the block ends without an error.
 
-    First it deletes the drafts that killed processes have left in the same directory.
+    First it deletes the temporary files that killed processes have left in the same directory.
     """
     for leftover in path.parent.glob(f"*{_SUFFIX}"):
         with suppress(OSError), leftover.open("r+b") as file:
@@ -35,7 +35,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def _lock(file: BinaryIO) -> None:
-    """Mark the draft as in use until it is closed. Raises `OSError` if another process has."""
+    """Marks the file as in use until it is closed. Raises `OSError` if another process has."""
     # Windows needs no lock, since it deletes no file that is open.
     if sys.platform != "win32":
         import fcntl

@@ -1,4 +1,4 @@
-"""The backup file, which protos/landlord/formats/v1/backup.proto describes."""
+"""Reads and writes the backup file, which protos/landlord/formats/v1/backup.proto describes."""
 
 import gzip
 import re
@@ -28,7 +28,7 @@ class BackupError(Exception):
 
 @contextmanager
 def writing(path: Path) -> Iterator[Callable[[Item], None]]:
-    """The file appears whole or not at all, and only its user can read it."""
+    """Yields a function that adds an item to a new backup, which only its owner can read."""
     if path.exists() and path.stat().st_size and _version(path) is None:
         raise BackupError(f"{path} exists and is not a backup: choose another name")
     if not path.parent.is_dir():
@@ -51,7 +51,7 @@ def writing(path: Path) -> Iterator[Callable[[Item], None]]:
 
 
 def read(path: Path) -> Iterator[Item]:
-    """Damage may show only at the end, so trust no item until all have come."""
+    """Yields a backup's items. Damage may raise only at the end, so read them all before use."""
     version = _version(path)
     if version is None:
         raise BackupError(f"{path} is not a backup as `landlord backup` wrote it, or is damaged")

@@ -1,4 +1,4 @@
-"""What the engine stores. Every document is a protobuf message that carries its version."""
+"""The stored formats. Every document is a protobuf message that carries its format version."""
 
 from typing import Protocol, TypeVar
 
@@ -20,7 +20,7 @@ S = TypeVar("S", bound=_Stored)
 
 
 def parse_stored(message_type: type[S], body: bytes) -> S:
-    """Read a document, refusing one that this release could misread and then overwrite."""
+    """Parses a document. Refuses a later format, which this release could misread and overwrite."""
     stored = message_type()
     stored.ParseFromString(body)
     if stored.format_version > FORMAT_VERSION:

@@ -1,4 +1,4 @@
-"""Where all state lives: Redis in production, and SQLite embedded."""
+"""The store, which holds all state: Redis in production, or an embedded SQLite file."""
 
 from landlord.store.opening import open_store
 from landlord.store.protocol import (

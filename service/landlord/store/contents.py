@@ -1,11 +1,11 @@
-"""All that a store holds, as small items that mean the same in either store."""
+"""The contents of a store as small items, which backups use for both kinds of store."""
 
 from typing import NamedTuple
 
 from landlord.store.protocol import Document, Entry, Key, Ranking
 
 UNFINISHED_RESTORE = Key("restore", "unfinished")
-"""Redis has no transaction as large as a restore, so this document stands during one."""
+"""A document that exists while a restore runs, since Redis cannot do one in a transaction."""
 
 
 class Kept(NamedTuple):
@@ -26,4 +26,4 @@ class Receipt(NamedTuple):
 
 
 Item = Kept | Logged | Receipt | Ranking
-"""A document is followed by its receipts and its log, in order. It may come twice, with them."""
+"""A document comes first, then its idempotency keys and its log. The group may come twice."""

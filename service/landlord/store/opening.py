@@ -10,9 +10,9 @@ from landlord.store.protocol import Durability, Store, StoreError
 async def open_store(
     *, redis: str | None = None, data: Path | None = None, durability: Durability = "auto"
 ) -> Store:
-    """Open the Redis at the URL, or else the embedded store in `data`, or else one in memory.
+    """Opens the Redis at the URL, or else the embedded store in `data`, or else one in memory.
 
-    Raises `StoreError`, with advice, if it cannot be used.
+    Raises `StoreError`, with advice, if the store cannot be used.
     """
     if redis is not None:
         from landlord.store.redis import RedisStore

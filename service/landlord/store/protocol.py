@@ -1,4 +1,4 @@
-"""What a store does. It knows no game: documents, logs, due times, ranked sets and notices."""
+"""The interface of a store: documents, logs, due times, ranked sets and notices of commits."""
 
 import math
 import os
@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Protocol
 COMMIT_ID_BYTES = 8
 
 Durability = Literal["auto", "none", "replica", "aof", "aof+replica"]
-"""What a commit waits for before it is acknowledged. `auto` needs at least a sync."""
+"""What a commit waits for before it is acknowledged. `auto` needs at least a disk sync."""
 
 
 class StoreError(Exception):
@@ -34,13 +34,13 @@ class Document(NamedTuple):
     version: int
     """Counts commits from 1. After a failover it can go back and be used again."""
     commit_id: bytes
-    """Random, so it names one state even when versions repeat."""
+    """A random id, which names one state even when versions repeat."""
     body: bytes
 
     def undoes(self, earlier: "Document") -> bool:
-        """Whether the store has lost writes, if it returned `earlier` first and then this.
+        """Returns whether the store has lost writes, given that it returned `earlier` before this.
 
-        It holds only for a document that is not deleted and made again.
+        The answer is wrong for a document that was deleted and created again.
         """
         return self.version <= earlier.version and self.commit_id != earlier.commit_id
 
@@ -62,7 +62,7 @@ class Ranking(NamedTuple):
 
 
 class Creation(NamedTuple):
-    """A document to make at version 1, unless it exists."""
+    """A document to create at version 1, unless it already exists."""
 
     key: Key
     body: bytes
@@ -70,27 +70,27 @@ class Creation(NamedTuple):
 
 
 class Change(NamedTuple):
-    """One atomic commit."""
+    """Everything that one atomic commit writes."""
 
     key: Key
     base: Document | None
     """The document that this replaces, compared by commit id. `None` if there must be none."""
     body: bytes | None
-    """`None` deletes the document with its log, receipts and due time."""
+    """`None` deletes the document with its log, idempotency keys and due time."""
     due: int | None = None
     """When `lease_due` should next offer the key, in epoch milliseconds. `None` is never."""
     entry: bytes | None = None
-    """Appended to the log. A document logs every commit, or none."""
+    """An entry for the log. A document must log every commit, or none."""
     receipt: bytes = b""
-    """A short digest of the request. A later change with the same one is `Repeated`."""
+    """A short digest of the request. A later write with the same key is `Repeated`."""
     keep_from: int = 0
-    """Drops the entries and receipts of earlier versions."""
+    """Drops the log entries and idempotency keys of versions before this one."""
     notify: bool = False
     """Whether to tell the other processes that listen to the key."""
     creations: tuple[Creation, ...] = ()
-    """In the key's shard."""
+    """Other documents to create, which must be in the key's shard."""
     rankings: tuple[Ranking, ...] = ()
-    """In the key's shard."""
+    """Changes to ranked sets, which must be in the key's shard."""
 
 
 class Committed(NamedTuple):
@@ -105,13 +105,13 @@ class Conflict(NamedTuple):
 
 
 class Repeated(NamedTuple):
-    """An earlier commit had this receipt, and nothing changed. This comes before `Conflict`."""
+    """An earlier commit had this idempotency key. This is checked before `Conflict`."""
 
     version: int
 
 
 class Notice(NamedTuple):
-    """A commit by another process."""
+    """The news of a commit, which is sent to the processes that listen to its key."""
 
     base_commit_id: bytes
     document: Document
@@ -123,15 +123,15 @@ class Notice(NamedTuple):
 
 
 class Memory(NamedTuple):
-    """One Redis master's, in bytes."""
+    """The memory of one Redis master, in bytes."""
 
     used: int
     limit: int
-    """Its `maxmemory`, or else all of its machine's; 0 if it tells neither."""
+    """The master's `maxmemory`, or else its machine's memory, or 0 if it reports neither."""
 
 
 Listener = Callable[[Notice | None], None]
-"""Gets `None` after a deletion, and whenever notices may have been missed. Must not raise."""
+"""Gets each notice, or `None` after a deletion or a possible gap. It must not raise."""
 
 
 class Store(Protocol):
@@ -140,7 +140,7 @@ class Store(Protocol):
     partly_down: bool
     """Whether the last `lease_due` reached some shards, but not all."""
     on_reconnect: list[Callable[[], None]]
-    """Each is called on a new connection to a master, before any call uses it."""
+    """Hooks that run on each new connection to a master, before any call uses it."""
 
     def keys_on_other_masters(self, key: Key) -> list[Key]:
         """Returns a key of the same kind for each master of a Cluster that does not hold `key`."""
@@ -148,42 +148,42 @@ class Store(Protocol):
     async def load(self, key: Key) -> Document | None: ...
 
     async def commit(self, change: Change) -> Committed | Conflict | Repeated:
-        """Apply all of the change or none. Sent twice on the wire, it recognises itself."""
+        """Applies the whole write or none of it. A write that is sent twice is applied once."""
 
     async def read_log(self, key: Key, start: int, limit: int) -> list[Entry]:
-        """Up to `limit` of the entries still kept whose version is at least `start`, in order."""
+        """Returns up to `limit` log entries in order, from version `start` on."""
 
     async def amend_log(self, key: Key, entry: Entry) -> None:
-        """Replace the body of the entry with this version and commit id, if it is still kept."""
+        """Replaces the body of the entry with this version and commit id, if it is still kept."""
 
     async def find_receipt(self, key: Key, receipt: bytes) -> int | None:
-        """The version that the commit with this receipt made."""
+        """Returns the version that the commit with this idempotency key made, if any."""
 
     async def lease_due(self, now: int, until: int, limit: int) -> list[Key]:
-        """Take about `limit` keys at most that are due by `now`, and make them due at `until`.
+        """Returns up to about `limit` keys that are due by `now`, and makes them due at `until`.
 
-        Whoever takes a key commits its next due time, or else the key is offered again.
+        The caller must commit each key's next due time, or else the key is returned again.
         """
 
     async def rank(self, rankings: Sequence[Ranking]) -> None:
-        """Change ranked sets in any shards, not atomically. An empty set takes no room."""
+        """Changes ranked sets in any shards, not atomically. An empty set takes no room."""
 
     async def ranked(
         self, key: Key, limit: int, after: tuple[str, float] | None = None
     ) -> list[tuple[str, float]]:
-        """Members with their scores, by falling score and then falling member.
+        """Returns members with their scores, highest score first, and then highest member first.
 
-        The page starts after the place of `after`, whether or not that member is still there.
+        The page starts after `after`, whether or not that member is still in the set.
         """
 
     async def place(self, key: Key, member: str) -> int | None:
-        """How many members `ranked` lists before this one."""
+        """Returns how many members `ranked` lists before this one, or `None` if it is absent."""
 
     async def count(self, key: Key) -> int:
-        """The size of a ranked set."""
+        """Returns the size of a ranked set."""
 
     async def listen(self, key: Key, listener: Listener) -> None:
-        """Set the key's one listener. Commits made after this returns are noticed.
+        """Sets the key's only listener, which hears of commits made after this returns.
 
         A notice is only a hint: it can be lost, late, or an echo of this process's own commit.
         """
@@ -191,7 +191,7 @@ class Store(Protocol):
     def unlisten(self, key: Key) -> None: ...
 
     async def memory(self) -> list[Memory]:
-        """For each master that will say. A store on disk has none."""
+        """Returns the memory of each Redis master that reports it."""
 
     async def close(self) -> None: ...
 
@@ -206,7 +206,7 @@ def check_rankings(rankings: Sequence[Ranking]) -> None:
 
 
 def check_change(change: Change) -> None:
-    """Raise `ValueError` for a change that Redis could apply only in part."""
+    """Raises `ValueError` for a write that Redis could apply only in part."""
     if not change.creations and not change.rankings:
         return
     check_rankings(change.rankings)

@@ -1,4 +1,4 @@
-"""Group commit: calls that come together share one transaction, and so one sync of the disk."""
+"""Group commit: concurrent calls share one transaction, and so one disk sync."""
 
 import asyncio
 import sqlite3
@@ -18,10 +18,10 @@ class _Call(NamedTuple):
 
 
 class Batches:
-    """Answers no call, not even a read, with anything that is not yet committed.
+    """Runs calls in batches. No call, not even a read, returns data that is not committed.
 
-    Statements run on the event loop, since each takes less time than a hop to a thread would.
-    The commit, which writes and syncs, runs in a thread, while the next batch gathers.
+    Statements run on the event loop, since each takes less time than a switch to a thread. The
+    commit, which writes and syncs, runs in a thread while the next batch gathers.
     """
 
     def __init__(self, database: sqlite3.Connection, *, on_disk: bool) -> None:
@@ -32,7 +32,7 @@ class Batches:
         self._closed = False
 
     async def run(self, work: Callable[[], T]) -> T:
-        """All of the work's statements take effect, or none. It may be tried more than once."""
+        """Runs the work's statements atomically. The work may be run more than once."""
         if self._closed:
             raise StoreError("the store is closed")
         reply: asyncio.Future[T] = asyncio.get_running_loop().create_future()
@@ -57,7 +57,7 @@ class Batches:
             self._working = None
 
     def _apply_waiting(self) -> list[tuple[_Call, Any]]:
-        """The calls, with their results, that have to wait for the commit."""
+        """Runs the waiting calls, and returns those whose results must wait for the commit."""
         held: list[tuple[_Call, Any]] = []
         while self._waiting:
             call = self._waiting.popleft()
@@ -66,7 +66,7 @@ class Batches:
             try:
                 result = call.work()
             except Exception as error:
-                # One call's failure undoes the batch, and the others go again without it.
+                # A failure rolls back the whole batch, so the other calls run again.
                 _fail(call, error)
                 self._database.rollback()
                 self._waiting.extendleft(undone for undone, _ in reversed(held))

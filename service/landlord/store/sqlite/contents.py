@@ -1,4 +1,4 @@
-"""Everything out of the embedded store, and everything into it."""
+"""Exports all the contents of the embedded store, and imports them."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ from landlord.store.sqlite.file import FILE_NAME, check, connect, translating_er
 
 
 def read_all(directory: Path) -> Iterator[Item]:
-    """As of one moment. An engine may go on serving meanwhile."""
+    """Yields every item from one consistent snapshot. An engine may go on serving meanwhile."""
     path = directory / FILE_NAME
     if not path.is_file():
         raise StoreError(f"there is no store in {directory}")
@@ -32,7 +32,7 @@ def read_all(directory: Path) -> Iterator[Item]:
 
 
 def fill(directory: Path, items: Iterable[Item], ignored_kind: str) -> bool:
-    """In one transaction. False, with nothing changed, if the store holds any other kind."""
+    """Adds the items in one transaction. Returns False if the store is not empty."""
     with (
         closing(connect(directory, synced=True)) as database,
         translating_errors(directory, directory / FILE_NAME),

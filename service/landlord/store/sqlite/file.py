@@ -15,7 +15,7 @@ APPLICATION_ID = int.from_bytes(b"LWar")
 
 
 def connect(directory: Path | None, *, synced: bool) -> sqlite3.Connection:
-    """Open the database in `directory`, making both if need be; with `None`, one in memory."""
+    """Opens or creates the database in `directory`. With `None`, it is in memory."""
     path = _private_file(directory, FILE_NAME) if directory else ":memory:"
     with translating_errors(directory, path), ExitStack() as on_failure:
         database = sqlite3.connect(path, timeout=0, check_same_thread=False)
@@ -29,7 +29,7 @@ def connect(directory: Path | None, *, synced: bool) -> sqlite3.Connection:
 
 @contextmanager
 def translating_errors(directory: Path | None, path: Path | str) -> Iterator[None]:
-    """Turns SQLite's errors into advice."""
+    """Turns SQLite's errors into a `StoreError` with advice."""
     try:
         yield
     except sqlite3.Error as error:
@@ -63,9 +63,9 @@ def _private_file(directory: Path, name: str) -> Path:
 
 
 def _lock(database: sqlite3.Connection, path: Path) -> None:
-    """On a file of its own, so that a backup can still read the data.
+    """Locks the directory with a separate file, so that a backup can still read the data.
 
-    The lock lasts until the connection closes or its process dies, so none is ever stale.
+    The lock lasts until the connection closes or its process dies, so no lock is ever stale.
     """
     database.execute("ATTACH ? AS lock", (str(path),))
     database.execute("PRAGMA lock.locking_mode = EXCLUSIVE")
@@ -76,7 +76,7 @@ def _lock(database: sqlite3.Connection, path: Path) -> None:
 
 
 def check(database: sqlite3.Connection, path: Path | str) -> bool:
-    """Refuse a file that this release cannot read. False if it has no tables yet."""
+    """Refuses a file that this release cannot read. Returns whether it has tables yet."""
     [owner] = database.execute("PRAGMA application_id").fetchone()
     [version] = database.execute("PRAGMA user_version").fetchone()
     [tables] = database.execute("SELECT count(*) FROM sqlite_master").fetchone()

@@ -110,7 +110,7 @@ class SqliteStore:
         return int(rows[0][0])
 
     async def listen(self, key: Key, listener: Listener) -> None:
-        """No other process can commit, so there is never anything to notice."""
+        """Does nothing, since no other process can commit."""
 
     def unlisten(self, key: Key) -> None:
         pass
