@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from google.protobuf.message import DecodeError
 
-from landlord.backup import drafts
+from landlord.backup import atomic_file
 from landlord.formats import FORMAT_VERSION
 from landlord.formats.v1.backup_pb2 import BackupItem
 from landlord.store import Document, Entry, Key, Ranking
@@ -35,7 +35,7 @@ def writing(path: Path) -> Iterator[Callable[[Item], None]]:
         raise BackupError(f"there is no directory {path.parent}")
     try:
         with (
-            drafts.replacing(path) as raw,
+            atomic_file.replacing(path) as raw,
             BufferedWriter(gzip.GzipFile("", "wb", 3, raw), 1 << 16) as file,
         ):
 

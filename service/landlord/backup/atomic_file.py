@@ -22,16 +22,16 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             _lock(file)
             file.close()
             leftover.unlink()
-    descriptor, draft = tempfile.mkstemp(_SUFFIX, f"{path.name}.", path.parent)
+    descriptor, temporary = tempfile.mkstemp(_SUFFIX, f"{path.name}.", path.parent)
     try:
         with open(descriptor, "wb") as file:
             _lock(file)
             yield file
             file.flush()
             os.fsync(descriptor)
-        os.replace(draft, path)
+        os.replace(temporary, path)
     finally:
-        Path(draft).unlink(missing_ok=True)
+        Path(temporary).unlink(missing_ok=True)
 
 
 def _lock(file: BinaryIO) -> None:
