@@ -49,7 +49,9 @@ class Challenges:
             if not progress.HasField("ladder_attempt"):
                 ladder.begin(progress, Attempt(contest_id=chosen, invite_code=code))
             plan = ladder.plan(caller, progress.ladder_attempt)
-            async with self._tables.require_room(caller.player_id, table_id_of(plan.invite_code)):
+            async with self._tables.within_table_limit(
+                caller.player_id, table_id_of(plan.invite_code)
+            ):
                 if await draft.save():
                     return await self._tables.open(plan)
         return await self._resumed(repeated)
@@ -67,7 +69,7 @@ class Challenges:
                     await self._tables.void(table.id)
                     continue
                 puzzles.begin(progress, Attempt(contest_id=chosen, invite_code=code))
-            async with self._tables.require_room(caller.player_id, table_id_of(code)):
+            async with self._tables.within_table_limit(caller.player_id, table_id_of(code)):
                 if await draft.save():
                     return await self._tables.open(puzzles.plan(caller, progress.puzzle_attempt))
         return await self._resumed(repeated)

@@ -123,7 +123,7 @@ class Queues:
             show_hand=request.show_hand,
         )
         ticket.stored.CopyFrom(fresh)
-        async with self._runtime.tables.require_room(caller.player_id, TableId("")):
+        async with self._runtime.tables.within_table_limit(caller.player_id, TableId("")):
             return await self._enqueue(ticket, ratings.skill_of(player).mu, CALL_PRESENCE_MS)
 
     def _is_expiring(self, ticket: Ticket) -> bool:

@@ -43,7 +43,7 @@ class TableFinder:
         for table in await tables.indexes.tables_of(caller.player_id):
             if await tables.repository.has_applied(table.id, receipt):
                 return table
-        async with tables.require_room(caller.player_id, TableId("")):
+        async with tables.within_table_limit(caller.player_id, TableId("")):
             page, _ = await tables.indexes.open_tables(_TABLES_CONSIDERED, "")
             suitable = [
                 table.stored.table

@@ -150,7 +150,7 @@ class Tables:
             aids=True,
             games=games,
         )
-        async with self.require_room(caller.player_id, table_id_of(plan.invite_code)):
+        async with self.within_table_limit(caller.player_id, table_id_of(plan.invite_code)):
             return await self.open(plan)
 
     async def join(
@@ -161,7 +161,7 @@ class Tables:
                 "that code is for watching: to take a seat, ask for the invite code"
             )
         found = find_table_id(table_id, code)
-        async with self.require_room(caller.player_id, found):
+        async with self.within_table_limit(caller.player_id, found):
             return await self.sit(
                 caller, caller.receipt("join", request_id), found, bool(code), show_hand
             )
@@ -169,7 +169,7 @@ class Tables:
     async def sit(
         self, caller: Caller, receipt: bytes, table_id: TableId, has_code: bool, show_hand: bool
     ) -> Snapshot:
-        """Seats the caller at the table. Call it inside `require_room`."""
+        """Seats the caller at the table. Call it inside `within_table_limit`."""
         snapshot, _, base = await self.repository.change(
             table_id, receipt, seating.join, caller.occupant(), has_code, show_hand
         )
@@ -181,7 +181,7 @@ class Tables:
             raise switched_off("players may not make tables on this server")
 
     @asynccontextmanager
-    async def require_room(self, player_id: str, table_id: TableId) -> AsyncIterator[None]:
+    async def within_table_limit(self, player_id: str, table_id: TableId) -> AsyncIterator[None]:
         """Refuses if the player is at their limit of tables, and serialises their joins."""
         limit = self._settings.tables_per_player
         async with self._sitting_down.setdefault(player_id, asyncio.Lock()):

@@ -58,7 +58,7 @@ class Tournaments:
         tournament_id = table_id_of(code)
         if await self._repository.find(tournament_id) is None:
             stored = self._new(caller, request, code)
-            async with self._require_room(caller.player_id, stored):
+            async with self._within_limits(caller.player_id, stored):
                 await self._repository.documents.create(tournament_id, stored)
                 await self._director.advance(tournament_id)
         return await self.get(caller.player_id, tournament_id)
@@ -72,7 +72,7 @@ class Tournaments:
         def join(stored: StoredTournament, _: str, now: int) -> None:
             entrants.join(stored, caller.occupant(), now, invited=invited, known=known)
 
-        async with self._require_room(player_id, seen):
+        async with self._within_limits(player_id, seen):
             stored = await self.act(caller, request, "join", join)
             await self._indexes.update_player(stored, player_id)
         return stored
@@ -210,7 +210,7 @@ class Tournaments:
         return stored
 
     @asynccontextmanager
-    async def _require_room(self, player_id: str, wanted: StoredTournament) -> AsyncIterator[None]:
+    async def _within_limits(self, player_id: str, wanted: StoredTournament) -> AsyncIterator[None]:
         """Refuses a player who is in too many tournaments. A solo one counts only as a table."""
         limit = self._settings.tournaments_per_player
         tournament_id = wanted.tournament.tournament_id
@@ -224,6 +224,8 @@ class Tournaments:
                 )
             may_be_solo = is_new and not rounds.has_clocks(wanted)
             async with (
-                self._tables.require_room(player_id, TableId("")) if may_be_solo else nullcontext()
+                self._tables.within_table_limit(player_id, TableId(""))
+                if may_be_solo
+                else nullcontext()
             ):
                 yield

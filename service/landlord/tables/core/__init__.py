@@ -34,7 +34,7 @@ def run_command(
         table = lifecycle.end_game(table, at)
     if table.status != PLAYING:
         table = lifecycle.advance(presence.check_absences(table, at), at)
-    turn = clocks.with_clocks_set(table, at)
+    turn = clocks.updated_turn(table, at)
     entry = events.between(before, table, turn)
     if not entry.events and turn == before.turn:
         entry.quiet = presence.without_times(table) == presence.without_times(before)

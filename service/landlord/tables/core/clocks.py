@@ -33,7 +33,7 @@ def player_seats(table: Table) -> list[Seat]:
     return [seat for seat in (table.game.to_act if table.game else ()) if seat not in house]
 
 
-def with_clocks_set(table: Table, at: Moment) -> Turn:
+def updated_turn(table: Table, at: Moment) -> Turn:
     """Returns the table's turn, with its deadline and the time of any house bot's move set."""
     turn, now = table.turn, at.now
     if table.status == SHUFFLING:
