@@ -35,11 +35,11 @@ class BackupItem(_message.Message):
         PART_UNSPECIFIED: BackupItem._Part.ValueType  # 0
         """Not a part."""
         PART_DOCUMENT: BackupItem._Part.ValueType  # 1
-        """A document. Its receipts and its log follow."""
+        """A document. Its idempotency keys and its log follow."""
         PART_ENTRY: BackupItem._Part.ValueType  # 2
         """An entry of the last document's log."""
         PART_RECEIPT: BackupItem._Part.ValueType  # 3
-        """A receipt of the last document, with its digest as `body`."""
+        """An idempotency key of the last document, as `body`."""
         PART_RANKING: BackupItem._Part.ValueType  # 4
         """A member of a ranked set."""
 
@@ -49,11 +49,11 @@ class BackupItem(_message.Message):
     PART_UNSPECIFIED: BackupItem.Part.ValueType  # 0
     """Not a part."""
     PART_DOCUMENT: BackupItem.Part.ValueType  # 1
-    """A document. Its receipts and its log follow."""
+    """A document. Its idempotency keys and its log follow."""
     PART_ENTRY: BackupItem.Part.ValueType  # 2
     """An entry of the last document's log."""
     PART_RECEIPT: BackupItem.Part.ValueType  # 3
-    """A receipt of the last document, with its digest as `body`."""
+    """An idempotency key of the last document, as `body`."""
     PART_RANKING: BackupItem.Part.ValueType  # 4
     """A member of a ranked set."""
 
@@ -71,19 +71,19 @@ class BackupItem(_message.Message):
     kind: _builtins.str
     """The kind of its document or ranked set."""
     id: _builtins.str
-    """The id of that."""
+    """The id of its document or ranked set."""
     version: _builtins.int
-    """Of a document, an entry or a receipt."""
+    """Set for a document, an entry or an idempotency key."""
     commit_id: _builtins.bytes
-    """Of a document or an entry."""
+    """Set for a document or an entry."""
     body: _builtins.bytes
-    """Of a document, an entry or a receipt."""
+    """Set for a document, an entry or an idempotency key."""
     due: _builtins.int
     """When a document is next due, if ever."""
     member: _builtins.str
-    """Of a ranking."""
+    """The member of a ranked set."""
     score: _builtins.float
-    """Of a ranking."""
+    """That member's score."""
     def __init__(
         self,
         *,

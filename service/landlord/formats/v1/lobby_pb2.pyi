@@ -26,7 +26,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class StoredPlayer(_message.Message):
-    """What the lobby stores. Times are milliseconds since the Unix epoch.
+    """What is stored of players, queues, matches and results. Times are milliseconds since the Unix epoch.
 
     The document of kind `player`.
     """
@@ -131,16 +131,16 @@ class StoredPlayer(_message.Message):
 
     @_builtins.property
     def receipts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
-        """Digests of the latest requests that changed the player."""
+        """The idempotency keys of the latest requests that changed the player."""
 
     @_builtins.property
     def pending_invalidation(self) -> Global___Invalidation:
-        """What the other replicas have yet to be told."""
+        """The invalidation that has yet to be published to the other replicas."""
 
     @_builtins.property
     def proven_skill(self) -> Global___Skill:
         """What `skill` would be after the proven games alone. Absent before the first rated game, and
-        for a player of format 1 whose games have yet to be looked through.
+        for a player of format 1 who has yet to be migrated.
         """
 
     @_builtins.property
@@ -219,12 +219,12 @@ class Invalidation(_message.Message):
     REVOKED_FIELD_NUMBER: _builtins.int
     BAN_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """Whose."""
+    """The player."""
     revoked: _builtins.bool
     """Whether the player's streams must end too."""
     @_builtins.property
     def ban(self) -> _errors_pb2.Ban:
-        """Why they must, if it is for a ban."""
+        """The ban, if that is why they must end."""
 
     def __init__(
         self,
@@ -291,7 +291,7 @@ Global___StoredAccount: _TypeAlias = StoredAccount  # noqa: Y015
 
 @_typing.final
 class StoredRatedGame(_message.Message):
-    """The document of kind `rated-game`, which fixes a game's effect before any player gets it."""
+    """The document of kind `rated-game`, which records a game's rating changes before any is applied."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -361,17 +361,17 @@ class StoredTicket(_message.Message):
     format_version: _builtins.int
     """The version of this format."""
     status: _lobby_pb2.TicketStatus.ValueType
-    """How the wait stands."""
+    """The ticket's status."""
     member: _builtins.str
-    """The ticket's member in the ranked set `waiting`: the player's id, a random word, the time of
+    """The ticket's member in the ranked set `waiting`: the player's id, a random id, the time of
     joining, the level of house bots (0 for none) and any `last_table`, with a space between each.
     """
     seen_at: _builtins.int
-    """About when the player last asked after the ticket, or when the wait ended."""
+    """About when the player last asked for the ticket, or when the wait ended."""
     table_id: _builtins.str
     """Set once matched."""
     present_until: _builtins.int
-    """Until when the player counts as there. 0 once the ticket has stepped out of the ranked set."""
+    """Until when the player counts as present. 0 while the ticket is out of the ranked set."""
     held: _builtins.bool
     """Whether a pairing has claimed the ticket, which can then change only as the pairing does."""
     score: _builtins.float
@@ -384,7 +384,7 @@ class StoredTicket(_message.Message):
 
     @_builtins.property
     def receipts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
-        """Digests of the latest requests."""
+        """The idempotency keys of the latest requests."""
 
     def __init__(
         self,
@@ -425,7 +425,7 @@ class StoredQueue(_message.Message):
         MEMBERS_FIELD_NUMBER: _builtins.int
         BOT_LEVEL_FIELD_NUMBER: _builtins.int
         invite_code: _builtins.str
-        """Their table's."""
+        """Their table's invite code."""
         bot_level: _bot_pb2.BotLevel.ValueType
         """The level of the house bots."""
         @_builtins.property
@@ -451,7 +451,7 @@ class StoredQueue(_message.Message):
     """The version of this format."""
     @_builtins.property
     def pairings(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredQueue.Pairing]:
-        """Those whose table may not be open yet, or whose tickets may not say so yet."""
+        """The pairings that are not finished: their table or their tickets may not be ready yet."""
 
     def __init__(
         self,
@@ -494,7 +494,7 @@ class StoredMatch(_message.Message):
     fingerprint: _builtins.bytes
     """A digest of what was asked for."""
     invite_code: _builtins.str
-    """The table's."""
+    """The table's invite code."""
     private: _builtins.bool
     """Whether spectators need the invite code."""
     aids: _builtins.bool
@@ -625,7 +625,7 @@ class FeedEntry(_message.Message):
     RESULT_FIELD_NUMBER: _builtins.int
     SERIES_FIELD_NUMBER: _builtins.int
     stamp: _builtins.int
-    """When it was added, raised if need be above the log's every earlier stamp."""
+    """Its stamp: the time when it was added, raised if need be above the log's every earlier stamp."""
     @_builtins.property
     def result(self) -> _admin_pb2.GameResult:
         """The result. Players' names are left out, and read from the record."""

@@ -166,7 +166,7 @@ class DealSeed(_message.Message):
     seed: _builtins.bytes
     """The seed."""
     rolled_back_at: _builtins.int
-    """The pulse's `rolled_back_at` when it was drawn. After a later rollback it may be no secret."""
+    """The heartbeat's `rolled_back_at` when it was drawn. After a later rollback it may be no secret."""
     def __init__(
         self,
         *,
@@ -219,7 +219,7 @@ class StoredTournament(_message.Message):
 
     @_builtins.property
     def trios(self) -> _containers.RepeatedCompositeFieldContainer[Global___Trio]:
-        """This round's seating. In a set that was given up, until its tables are void."""
+        """This round's seating. In a tournament that was abandoned, until its tables are void."""
 
     @_builtins.property
     def pending(self) -> _containers.RepeatedCompositeFieldContainer[Global___PendingDeal]:
@@ -227,7 +227,7 @@ class StoredTournament(_message.Message):
 
     @_builtins.property
     def barred(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The ids of the players whom the organiser struck off before the start."""
+        """The ids of the players whom the organiser removed before the start."""
 
     @_builtins.property
     def seeds(self) -> _containers.RepeatedCompositeFieldContainer[Global___DealSeed]:

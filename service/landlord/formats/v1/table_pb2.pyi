@@ -62,7 +62,7 @@ class StoredGame(_message.Message):
     ending: _game_pb2.Ending.ValueType
     """Why it ended."""
     drawn_after: _builtins.int
-    """The pulse's `reconnected_at` when the seed was drawn. After a later one it may be no secret."""
+    """The heartbeat's `reconnected_at` when the seed was drawn. After a later one it may be no secret."""
     @_builtins.property
     def nonces(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """By seat."""
@@ -143,7 +143,7 @@ Global___Position: _TypeAlias = Position  # noqa: Y015
 
 @_typing.final
 class SeatSecrets(_message.Message):
-    """What a seat keeps from the other seats."""
+    """The part of a seat's state that other seats cannot see."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -339,7 +339,7 @@ Global___TableEntry: _TypeAlias = TableEntry  # noqa: Y015
 
 @_typing.final
 class StoredNextTable(_message.Message):
-    """The document of kind `gathering`: where those who find no open table of some rules are to meet."""
+    """The document of kind `gathering`: the next table for players who find no open one."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -533,7 +533,7 @@ class StoredHeartbeat(_message.Message):
     rolled_back_at: _builtins.int
     """When the store was last found to have lost writes, or to have been restored."""
     reconnected_at: _builtins.int
-    """When the store last could have lost writes unseen: a new connection, or a gap in the pulse."""
+    """When the store last could have lost writes unseen: a new connection, or a gap in the heartbeat."""
     def __init__(
         self,
         *,
