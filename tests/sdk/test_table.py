@@ -3,10 +3,12 @@ import asyncio
 import grpc
 import pytest
 
+from harness.waiting import PATIENCE
 from landlord.rules import Choice, Rules
 from landlord.v1 import game_pb2, table_pb2
 from landlord_clients.sdk import LandlordError
 from tests.sdk.network import first_move, play_out, seat_three, until
+from tests.support.scenes import snapshot
 
 
 async def first_to_move(tables):
@@ -28,6 +30,23 @@ async def test_three_bots_play_two_games_with_their_nonces_and_check_each_deal(
         nonces.update(views[0].proof.nonces)
     assert views[0].table.games_played == 2
     assert [len(nonce) for nonce in nonces] == [16] * 6
+
+
+@pytest.mark.parametrize("store_kind", ["redis"])
+async def test_a_game_whose_ending_the_store_lost_is_played_again_under_its_id(
+    connect, target, store_url
+):
+    tables = await seat_three(connect, target)
+    await first_to_move(tables)
+    roll_back = snapshot(store_url)
+    ended, *_ = await play_out(tables)
+
+    roll_back()
+    await tables[0].emote("hello")  # Any commit makes the engine resync its streams.
+    views = await asyncio.wait_for(play_out(tables), PATIENCE)
+    assert [view.game_id for view in views] == [ended.game_id] * 3
+    assert [view.table.games_played for view in views] == [1] * 3
+    assert all(view.cursor != ended.cursor for view in views)
 
 
 @pytest.mark.parametrize("unary", [False, True])
