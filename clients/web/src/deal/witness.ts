@@ -4,9 +4,11 @@ import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import { idOf } from "../cards";
 import type { TableView } from "../gen/landlord/v1/table_pb";
 import { load, save } from "../saved";
-import type { Ask } from "../table/session";
 
 const DEALS_KEPT = 100;
+
+/** Sends a nonce to the server. The promise is rejected if the server refuses it. */
+type SendNonce = (request: { commitment: Uint8Array; nonce: Uint8Array }) => Promise<void>;
 
 export interface Witnessed {
   /** The table and how many games it had played, since a game has no id before its deal. */
@@ -43,7 +45,7 @@ export function observe(
   view: TableView,
   previous: TableView | undefined,
   resync: boolean,
-  ask: Ask,
+  sendNonce: SendNonce,
 ): void {
   if (!view.commitment.length) return;
   const commitment = bytesToHex(view.commitment);
@@ -59,7 +61,7 @@ export function observe(
   });
   const offered =
     !resync && previous?.nonceWanted && bytesToHex(previous.commitment) === commitment;
-  if (view.nonceWanted && !offered) addNonce(view, ask);
+  if (view.nonceWanted && !offered) addNonce(view, sendNonce);
   const { game, seat } = view;
   amend(view, (deal) => {
     const nonce = deal.nonce?.seat === seat ? deal.nonce : undefined;
@@ -70,11 +72,11 @@ export function observe(
   });
 }
 
-async function addNonce(view: TableView, ask: Ask): Promise<void> {
+async function addNonce(view: TableView, sendNonce: SendNonce): Promise<void> {
   const nonce = randomBytes(16);
   amend(view, (deal) => ({ ...deal, nonce: undefined }));
   try {
-    await ask({ case: "addNonce", value: { commitment: view.commitment, nonce } });
+    await sendNonce({ commitment: view.commitment, nonce });
   } catch {
     return; // Too late for this deal, whose check will say that it has no nonce of ours.
   }

@@ -132,7 +132,7 @@ class Session {
     this.#view = view;
     this.#events = update.resync ? [] : [...this.#events, ...update.events].slice(-12);
     setServerTime(view.viewTime);
-    observe(view, previous, update.resync, this.ask);
+    observe(view, previous, update.resync, (value) => this.ask({ case: "addNonce", value }));
     noteSeat(view);
     this.show({ view, events: this.#events });
   }
