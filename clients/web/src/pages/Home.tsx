@@ -6,16 +6,16 @@ import { Icon } from "../art/Icon";
 import { BotLevel } from "../gen/landlord/v1/bot_pb";
 import { Mode, type Table, TableStatus } from "../gen/landlord/v1/table_pb";
 import { go, link } from "../routes";
+import { NO_CLOCKS } from "../rules/HouseRules";
+import { Primer } from "../rules/Primer";
 import { askToLeave, waitsForItsPlayer } from "../table/leaving";
+import { isOver } from "../table/tournament";
 import { Button } from "../ui/controls";
 import { Dialog, Panel } from "../ui/layout";
 import { t } from "../words";
 import { TournamentLine } from "./Competition";
-import { NO_CLOCKS } from "./HouseRules";
 import { TableLine } from "./Leisure";
 import { MODES, Page } from "./Page";
-import { Primer } from "./Primer";
-import { isOver } from "./Tournament";
 
 export function Home() {
   const [teaching, setTeaching] = useState(false);

@@ -7,14 +7,14 @@ import { usePages } from "../api/hooks";
 import { RulesSchema } from "../gen/landlord/v1/rules_pb";
 import type { Table } from "../gen/landlord/v1/table_pb";
 import { go, link } from "../routes";
+import { allowed, HouseRules, NO_CLOCKS } from "../rules/HouseRules";
 import { SeriesLength } from "../table/Series";
 import { Button, Form, Segments, Switch } from "../ui/controls";
+import { LevelPicker, useLevel } from "../ui/LevelPicker";
 import { List, Loaded, Panel, Who } from "../ui/layout";
 import { QUEUES, VARIANTS, type Variant, type Variants, variantsOf } from "../variants";
 import { figure, gameName, t } from "../words";
-import { allowed, HouseRules, NO_CLOCKS } from "./HouseRules";
 import { CodeForm } from "./Join";
-import { LevelPicker, useLevel } from "./LevelPicker";
 import { Page } from "./Page";
 
 /** It outlasts the page, so that a player comes back to the game that they chose. */

@@ -3,11 +3,11 @@ import { useState } from "preact/hooks";
 import { tournaments } from "../api";
 import { RulesSchema } from "../gen/landlord/v1/rules_pb";
 import { go } from "../routes";
+import { allowed, HouseRules, NO_CLOCKS } from "../rules/HouseRules";
 import { Button, Form, NumberField, Switch } from "../ui/controls";
+import { LevelPicker, useLevel } from "../ui/LevelPicker";
 import { Dialog } from "../ui/layout";
 import { t } from "../words";
-import { allowed, HouseRules, NO_CLOCKS } from "./HouseRules";
-import { LevelPicker, useLevel } from "./LevelPicker";
 import { NameField } from "./NameField";
 
 const SOLO_DEALS = 4;

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
-import { tables, tournaments } from "../api";
+import { tournaments } from "../api";
 import { useStream } from "../api/hooks";
 import { login } from "../api/login";
 import { watch } from "../api/socket";
@@ -11,23 +11,17 @@ import {
   TournamentStatus,
 } from "../gen/landlord/v1/tournament_pb";
 import { cameFrom, forward, fullLink } from "../routes";
+import { RulesSummary } from "../rules/HouseRules";
 import { askToWithdraw } from "../table/leaving";
+import { isOver, sitDown } from "../table/tournament";
 import { Button, Copyable } from "../ui/controls";
 import { Interlude, Name, Panel, Who } from "../ui/layout";
 import { attempt } from "../ui/notices";
 import { askFirst } from "../ui/questions";
 import { variantsOf } from "../variants";
 import { gameName, t, when } from "../words";
-import { RulesSummary } from "./HouseRules";
 import { Page } from "./Page";
 import { DealResults, Standings } from "./Standings";
-
-export const isOver = ({ status }: Tournament) => status >= TournamentStatus.FINISHED;
-
-export async function sitDown(tableId: string): Promise<void> {
-  await tables.joinTable({ tableId });
-  forward("table", tableId);
-}
 
 interface Address {
   tournamentId: string;

@@ -10,6 +10,7 @@ import { cameFrom, go } from "../routes";
 import { Board, Kitty } from "../table/Board";
 import { Hand } from "../table/Hand";
 import { Account } from "../table/Result";
+import { Share } from "../table/Share";
 import { Button, LanguageButton } from "../ui/controls";
 import { useKeys } from "../ui/keys";
 import { Interlude, Loaded } from "../ui/layout";
@@ -17,7 +18,6 @@ import { percent, t, when } from "../words";
 import { firstStep, placesAfter } from "./frames";
 import { Lessons } from "./Lessons";
 import { Plot } from "./Plot";
-import { Share } from "./Share";
 
 const STEP_MS = 1100;
 

@@ -7,13 +7,13 @@ import { useSecondsUntil } from "../api/time";
 import { Ending } from "../gen/landlord/v1/game_pb";
 import { Mode, type Table, TableStatus, type TableView } from "../gen/landlord/v1/table_pb";
 import { TournamentService } from "../gen/landlord/v1/tournament_pb";
-import { isOver, sitDown } from "../pages/Tournament";
 import { forward, link } from "../routes";
 import { Button } from "../ui/controls";
 import { Score } from "../ui/layout";
 import { attempt } from "../ui/notices";
 import { figure, t } from "../words";
 import type { Ask } from "./session";
+import { isOver, sitDown } from "./tournament";
 
 interface Props {
   view: TableView;

@@ -10,7 +10,6 @@ import {
   TableStatus,
   type TableView,
 } from "../gen/landlord/v1/table_pb";
-import { Share } from "../replay/Share";
 import { link } from "../routes";
 import { Button } from "../ui/controls";
 import { Name, Score } from "../ui/layout";
@@ -18,6 +17,7 @@ import { brief, seatName, signed, t } from "../words";
 import { NextGame } from "./NextGame";
 import { ShowHand, TakeSeat } from "./Seating";
 import { Agreement, Countdown } from "./Series";
+import { Share } from "./Share";
 import type { Ask } from "./session";
 
 interface Props {

@@ -2,8 +2,8 @@
 import { useState } from "preact/hooks";
 import { tables } from "../api";
 import { Mode, type Table, TableStatus, type TableView } from "../gen/landlord/v1/table_pb";
-import { LevelPicker, useLevel } from "../pages/LevelPicker";
 import { Button, Switch } from "../ui/controls";
+import { LevelPicker, useLevel } from "../ui/LevelPicker";
 import { attempt } from "../ui/notices";
 import { askFirst } from "../ui/questions";
 import { nameOf, seatName, t } from "../words";

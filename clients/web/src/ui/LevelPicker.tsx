@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { BotLevel } from "../gen/landlord/v1/bot_pb";
-import { Segments } from "../ui/controls";
 import { t } from "../words";
+import { Segments } from "./controls";
 
 const LEVELS = [BotLevel.NOVICE, BotLevel.SKILLED, BotLevel.EXPERT, BotLevel.MASTER];
 
