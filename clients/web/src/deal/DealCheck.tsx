@@ -9,9 +9,9 @@ import type { GameRecord } from "../gen/landlord/v1/record_pb";
 import { Button } from "../ui/controls";
 import { Dialog, Loaded, Name } from "../ui/layout";
 import { seatName, t } from "../words";
-import { examine, type Findings } from "./findings";
+import { type CheckResults, checkDeal } from "./check";
+import { observedDeal } from "./observations";
 import { dealCards } from "./shuffle";
-import { witnessed } from "./witness";
 
 interface Game {
   gameId: string;
@@ -27,14 +27,14 @@ export function DealCheck(game: Game) {
       </Button>
       {open && (
         <Dialog title={t().checkDeal} close={() => setOpen(false)}>
-          <Fetched {...game} />
+          <FetchedReport {...game} />
         </Dialog>
       )}
     </>
   );
 }
 
-function Fetched({ gameId, read }: Game) {
+function FetchedReport({ gameId, read }: Game) {
   const answer = useAnswer(read);
   return (
     <Loaded answer={answer}>
@@ -54,15 +54,15 @@ function Report({
   proof: DealProof;
   gameId: string;
 }) {
-  const findings = examine(record, proof, witnessed(gameId));
-  const fair = !Object.values(findings).includes(false);
+  const results = checkDeal(record, proof, observedDeal(gameId));
+  const fair = !Object.values(results).includes(false);
   const deal = dealCards(proof.seed, proof.nonces, proof.redeals, record.rules?.noShuffle);
   return (
     <>
       <p class={`verdict ${fair ? "gain" : "loss"}`}>{fair ? t().dealFair : t().dealUnfair}</p>
       <ul class="findings">
-        {Object.entries(findings).map(([name, holds]) => {
-          const [yes, no, unknown] = t().finding[name as keyof Findings];
+        {Object.entries(results).map(([name, holds]) => {
+          const [yes, no, unknown] = t().finding[name as keyof CheckResults];
           return (
             <li key={name} class={holds ? "gain" : holds === false ? "loss" : "soft"}>
               <Icon name={holds ? "check" : holds === false ? "close" : "dash"} />

@@ -25,23 +25,25 @@ export function dealCards(
   const framed = nonces.flatMap((nonce) => [Uint8Array.of(nonce.length), nonce]);
   const stream = byteStream(sha256(concatBytes(seed, ...framed, fourBytes(redeals))));
   let deck = [...DECK];
-  for (let last = deck.length - 1; last > 0; last--) swap(deck, last, below(last + 1, stream));
-  if (noShuffle) deck = clumped(deck, stream);
+  for (let last = deck.length - 1; last > 0; last--)
+    swap(deck, last, randomBelow(last + 1, stream));
+  if (noShuffle) deck = noShuffleDeck(deck, stream);
   return {
     hands: [0, 1, 2].map((seat) => deck.slice(17 * seat, 17 * seat + 17)),
     kitty: deck.slice(51),
-    firstBidder: below(3, stream),
-    wild: Rank.THREE + below(13, stream),
+    firstBidder: randomBelow(3, stream),
+    wild: Rank.THREE + randomBelow(13, stream),
   };
 }
 
-function clumped(shuffled: Face[], stream: Generator<number, never>): Face[] {
+function noShuffleDeck(shuffled: Face[], stream: Generator<number, never>): Face[] {
   const clumpOf = ({ rank }: Face) => Math.min(rank, Rank.BLACK_JOKER);
   const clumps = [...new Set(shuffled.map(clumpOf))];
   const deck = clumps.flatMap((clump) => shuffled.filter((card) => clumpOf(card) === clump));
-  for (let swaps = 0; swaps < 10; swaps++) swap(deck, below(54, stream), below(54, stream));
-  deck.push(...deck.splice(0, below(54, stream)));
-  const turn = 17 * below(3, stream);
+  for (let swaps = 0; swaps < 10; swaps++)
+    swap(deck, randomBelow(54, stream), randomBelow(54, stream));
+  deck.push(...deck.splice(0, randomBelow(54, stream)));
+  const turn = 17 * randomBelow(3, stream);
   return [...deck.slice(turn, 51), ...deck.slice(0, turn), ...deck.slice(51)];
 }
 
@@ -53,7 +55,7 @@ function* byteStream(key: Uint8Array): Generator<number, never> {
   for (let block = 0; ; block++) yield* sha256(concatBytes(key, fourBytes(block)));
 }
 
-function below(bound: number, stream: Generator<number, never>): number {
+function randomBelow(bound: number, stream: Generator<number, never>): number {
   const limit = 256 - (256 % bound);
   for (;;) {
     const byte = stream.next().value;

@@ -5,7 +5,7 @@ import { backOff, newRequestId, reconnecting, sleep } from "../api";
 import { isPassing, mayResume, Refused } from "../api/errors";
 import { Call } from "../api/socket";
 import { secondsUntil, setServerTime } from "../api/time";
-import { observe } from "../deal/witness";
+import { observeDeal } from "../deal/observations";
 import { ErrorReason } from "../gen/landlord/v1/errors_pb";
 import {
   GameService,
@@ -132,7 +132,7 @@ class Session {
     this.#view = view;
     this.#events = update.resync ? [] : [...this.#events, ...update.events].slice(-12);
     setServerTime(view.viewTime);
-    observe(view, previous, update.resync, (value) => this.ask({ case: "addNonce", value }));
+    observeDeal(view, previous, update.resync, (value) => this.ask({ case: "addNonce", value }));
     noteSeat(view);
     this.show({ view, events: this.#events });
   }

@@ -10,7 +10,7 @@ const DEALS_KEPT = 100;
 /** Sends a nonce to the server. The promise is rejected if the server refuses it. */
 type SendNonce = (request: { commitment: Uint8Array; nonce: Uint8Array }) => Promise<void>;
 
-export interface Witnessed {
+export interface ObservedDeal {
   /** The table and how many games it had played, since a game has no id before its deal. */
   slot: string;
   /** Empty if it was replaced so late that this browser first saw it with the cards. */
@@ -21,16 +21,19 @@ export interface Witnessed {
   hands: { seat: number; redeals: number; cards: number[] }[];
 }
 
-const all = () =>
-  load<Witnessed[]>("deals", (deals) => deals.every(({ hands }) => Array.isArray(hands))) ?? [];
+const loadDeals = () =>
+  load<ObservedDeal[]>("deals", (deals) => deals.every(({ hands }) => Array.isArray(hands))) ?? [];
 
 const slotOf = ({ table }: TableView) => `${table?.tableId}/${table?.gamesPlayed}`;
 
-export const witnessed = (gameId: string) => all().find((deal) => deal.gameId === gameId);
+export const observedDeal = (gameId: string) => loadDeals().find((deal) => deal.gameId === gameId);
 
-function amend(view: TableView, change: (deal: Witnessed) => Witnessed | undefined): void {
+function updateDeal(
+  view: TableView,
+  change: (deal: ObservedDeal) => ObservedDeal | undefined,
+): void {
   const slot = slotOf(view);
-  const deals = all();
+  const deals = loadDeals();
   const before = deals.find((deal) => deal.slot === slot);
   const after = change(before ?? { slot, commitment: bytesToHex(view.commitment), hands: [] });
   if (JSON.stringify(after) === JSON.stringify(before)) return;
@@ -39,9 +42,10 @@ function amend(view: TableView, change: (deal: Witnessed) => Witnessed | undefin
 }
 
 /** Frees the deal's slot. A deal that was played is kept, under its game's id. */
-const setAside = (deal: Witnessed) => (deal.gameId ? { ...deal, slot: deal.gameId } : undefined);
+const releaseSlot = (deal: ObservedDeal) =>
+  deal.gameId ? { ...deal, slot: deal.gameId } : undefined;
 
-export function observe(
+export function observeDeal(
   view: TableView,
   previous: TableView | undefined,
   resync: boolean,
@@ -50,20 +54,20 @@ export function observe(
   if (!view.commitment.length) return;
   const commitment = bytesToHex(view.commitment);
   // The store may have lost the nonce, and dealt again.
-  if (resync) amend(view, () => undefined);
+  if (resync) updateDeal(view, () => undefined);
   // A restart of the server, or a void game, brings a new seed. Once dealt, the commitment stands.
-  amend(view, (deal) => {
+  updateDeal(view, (deal) => {
     const isDealt = Boolean(view.game?.toAct.length);
     if (deal.commitment === commitment || (isDealt && deal.gameId === view.gameId)) return deal;
     return isDealt && !deal.gameId
       ? { slot: deal.slot, commitment: "", hands: [] }
-      : setAside(deal);
+      : releaseSlot(deal);
   });
   const offered =
     !resync && previous?.nonceWanted && bytesToHex(previous.commitment) === commitment;
   if (view.nonceWanted && !offered) addNonce(view, sendNonce);
   const { game, seat } = view;
-  amend(view, (deal) => {
+  updateDeal(view, (deal) => {
     const nonce = deal.nonce?.seat === seat ? deal.nonce : undefined;
     if (!game?.toAct.length) return { ...deal, nonce };
     const isNew = seat !== undefined && !deal.hands.some((hand) => hand.redeals === game.redeals);
@@ -74,7 +78,7 @@ export function observe(
 
 async function addNonce(view: TableView, sendNonce: SendNonce): Promise<void> {
   const nonce = randomBytes(16);
-  amend(view, (deal) => ({ ...deal, nonce: undefined }));
+  updateDeal(view, (deal) => ({ ...deal, nonce: undefined }));
   try {
     await sendNonce({ commitment: view.commitment, nonce });
   } catch {
@@ -82,5 +86,5 @@ async function addNonce(view: TableView, sendNonce: SendNonce): Promise<void> {
   }
   const added = { seat: view.seat ?? 0, hex: bytesToHex(nonce) };
   const commitment = bytesToHex(view.commitment);
-  amend(view, (deal) => (deal.commitment === commitment ? { ...deal, nonce: added } : deal));
+  updateDeal(view, (deal) => (deal.commitment === commitment ? { ...deal, nonce: added } : deal));
 }

@@ -3,18 +3,18 @@ import { bytesToHex } from "@noble/hashes/utils.js";
 import { type Face, idOf, without } from "../cards";
 import type { DealProof } from "../gen/landlord/v1/game_pb";
 import type { GameRecord } from "../gen/landlord/v1/record_pb";
+import type { ObservedDeal } from "./observations";
 import { dealCards } from "./shuffle";
-import type { Witnessed } from "./witness";
 
 /** A finding is undefined where this browser saw nothing to compare. */
-export type Findings = Record<
+export type CheckResults = Record<
   "commitment" | "seen" | "nonce" | "cards" | "hand",
   boolean | undefined
 >;
 
-const same = (a: Face[], b: Face[]) => a.length === b.length && !without(a, b).length;
+const sameCards = (a: Face[], b: Face[]) => a.length === b.length && !without(a, b).length;
 
-export function examine(record: GameRecord, proof: DealProof, seen?: Witnessed): Findings {
+export function checkDeal(record: GameRecord, proof: DealProof, seen?: ObservedDeal): CheckResults {
   const hash = bytesToHex(sha256(proof.seed));
   const dealNumber = (redeals: number) =>
     dealCards(proof.seed, proof.nonces, redeals, record.rules?.noShuffle);
@@ -24,7 +24,7 @@ export function examine(record: GameRecord, proof: DealProof, seen?: Witnessed):
     ...(hands[seat] ?? []),
     ...(seat === record.landlord ? kitty : []),
   ];
-  const wasDealt = ({ seat, redeals, cards }: Witnessed["hands"][number]) => {
+  const wasDealt = ({ seat, redeals, cards }: ObservedDeal["hands"][number]) => {
     const dealt = held(seat, dealNumber(redeals)).map(idOf);
     return redeals <= proof.redeals && cards.every((id) => dealt.includes(id));
   };
@@ -37,8 +37,8 @@ export function examine(record: GameRecord, proof: DealProof, seen?: Witnessed):
     cards:
       deal.firstBidder === record.firstBidder &&
       record.wild === (hasWild ? deal.wild : 0) &&
-      same(deal.kitty, record.kitty) &&
-      deal.hands.every((hand, seat) => same(hand, record.hands[seat]?.cards ?? [])) &&
+      sameCards(deal.kitty, record.kitty) &&
+      deal.hands.every((hand, seat) => sameCards(hand, record.hands[seat]?.cards ?? [])) &&
       record.steps.every(
         ({ seat = 0, move }) =>
           move.case !== "play" || !without(move.value.cards, held(seat)).length,
