@@ -15,9 +15,9 @@ import { Welcome } from "./pages/Welcome";
 import { ReplayScreen, SharedReplay } from "./replay/ReplayScreen";
 import { route } from "./routes";
 import { TableScreen } from "./table/TableScreen";
+import { ignoreDoubleClicks } from "./ui/doubleClick";
 import { Notice, Reconnecting } from "./ui/notices";
 import { OpenQuestion } from "./ui/questions";
-import { ignoreDoubleClicks } from "./ui/slips";
 import { t } from "./words";
 
 function Screen() {
