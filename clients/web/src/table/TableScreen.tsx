@@ -14,9 +14,9 @@ import { Counter } from "./Counter";
 import { Commentary, Effects } from "./Effects";
 import { Bubble } from "./Emotes";
 import { Hand, HiddenHand } from "./Hand";
-import { counting, useForcedPass } from "./habits";
 import { useTableKeys } from "./keys";
 import { openTable } from "./NextGame";
+import { showCounter, useForcedPass } from "./preferences";
 import { Result } from "./Result";
 import { RemoveBot } from "./Seating";
 import { type Place, placesOf, showsGame } from "./scene";
@@ -70,7 +70,7 @@ function LiveTable({ view, table, events, ask, inviteCode }: Props) {
     (table.mode === Mode.PUZZLE ? (
       <PuzzleGoal table={table} />
     ) : (
-      <Stakes game={game} counting={counting.value && inPlay} />
+      <Stakes game={game} showCounter={showCounter.value && inPlay} />
     ));
   const cards = game?.hand.length ? game.hand : places[near]?.open;
   const toggle = inPlay && view.seat !== undefined ? turn.toggle : undefined;
@@ -111,7 +111,7 @@ function LiveTable({ view, table, events, ask, inviteCode }: Props) {
   );
 }
 
-function Stakes({ game, counting }: { game: GameView; counting: boolean }) {
+function Stakes({ game, showCounter }: { game: GameView; showCounter: boolean }) {
   return (
     <>
       <div class="stakes">
@@ -127,7 +127,7 @@ function Stakes({ game, counting }: { game: GameView; counting: boolean }) {
           </b>
         </p>
       </div>
-      {counting && game.unseen.length > 0 && <Counter unseen={game.unseen} wild={game.wild} />}
+      {showCounter && game.unseen.length > 0 && <Counter unseen={game.unseen} wild={game.wild} />}
     </>
   );
 }

@@ -10,8 +10,8 @@ import { Dialog } from "../ui/layout";
 import { variantsOf } from "../variants";
 import { gameName, t } from "../words";
 import { EmoteButton } from "./Emotes";
-import { counting, passing, sounds } from "./habits";
 import { askToLeave, askToWithdraw, leave, pageOf, waitsForItsPlayer } from "./leaving";
+import { autoPass, showCounter, soundOn } from "./preferences";
 import { SeriesButton } from "./Series";
 
 interface Props {
@@ -64,8 +64,8 @@ export function Toolbar({ view, table }: Props) {
           look="quiet"
           icon="counter"
           label={t().counter}
-          pressed={counting.value}
-          action={() => counting.set(!counting.value)}
+          pressed={showCounter.value}
+          action={() => showCounter.set(!showCounter.value)}
         />
       )}
       {mine && playing && mode < Mode.LADDER && (
@@ -80,10 +80,10 @@ export function Toolbar({ view, table }: Props) {
       {mine && table.aids && <EmoteButton tableId={tableId} />}
       <Button
         look="quiet roomy"
-        icon={sounds.value ? "sound" : "mute"}
+        icon={soundOn.value ? "sound" : "mute"}
         label={t().mute}
-        pressed={!sounds.value}
-        action={() => sounds.set(!sounds.value)}
+        pressed={!soundOn.value}
+        action={() => soundOn.set(!soundOn.value)}
       />
       <Button look="quiet" icon="info" label={t().aboutTable} action={() => setOpen(true)} />
       <LanguageButton />
@@ -115,8 +115,8 @@ function Rung({ view, table }: Props) {
 function About({ view, table }: Props) {
   return (
     <>
-      <Switch label={t().sounds} value={sounds.value} set={sounds.set} />
-      <Switch label={t().forcedPass} value={passing.value} set={passing.set} />
+      <Switch label={t().sounds} value={soundOn.value} set={soundOn.set} />
+      <Switch label={t().forcedPass} value={autoPass.value} set={autoPass.set} />
       {view.watchCode && table.mode !== Mode.TOURNAMENT && (
         <Copyable label={t().watchLink} text={fullLink("watch", view.watchCode)} />
       )}

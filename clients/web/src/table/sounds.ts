@@ -2,7 +2,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { PlayKind } from "../gen/landlord/v1/cards_pb";
 import type { Event, TableView } from "../gen/landlord/v1/table_pb";
-import { sounds } from "./habits";
+import { soundOn } from "./preferences";
 
 /** Each note's wave, its pitch in hertz at the start and the end, and its length in seconds. */
 type Tune = [OscillatorType, number, number, number][];
@@ -23,7 +23,7 @@ let audio: AudioContext | undefined;
 
 function play(tune: Tune): void {
   // A browser keeps a page silent until it has been touched, and would then play all that it owed.
-  if (!sounds.value || navigator.userActivation?.hasBeenActive === false) return;
+  if (!soundOn.value || navigator.userActivation?.hasBeenActive === false) return;
   audio ??= new AudioContext();
   audio.resume().catch(() => {});
   for (const [index, [type, from, to, seconds]] of tune.entries()) {

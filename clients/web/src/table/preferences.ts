@@ -9,8 +9,8 @@ import type { Turn } from "./turn";
 
 const FORCED_PASS_MS = 1500;
 
-function habit(name: string, standard: boolean) {
-  const on = signal(load<boolean>(name, (value) => typeof value === "boolean") ?? standard);
+function savedSwitch(name: string, byDefault: boolean) {
+  const on = signal(load<boolean>(name, (value) => typeof value === "boolean") ?? byDefault);
   return {
     get value() {
       return on.value;
@@ -22,13 +22,13 @@ function habit(name: string, standard: boolean) {
   };
 }
 
-export const counting = habit("counter", true);
-export const sounds = habit("sounds", true);
-export const passing = habit("forcedPass", false);
+export const showCounter = savedSwitch("counter", true);
+export const soundOn = savedSwitch("sounds", true);
+export const autoPass = savedSwitch("forcedPass", false);
 
 export function useForcedPass({ game, turn: number }: TableView, turn: Turn): void {
   const forced =
-    passing.value && turn.mine && game?.choices.includes(Choice.PASS) && !game.legalPlays.length;
+    autoPass.value && turn.mine && game?.choices.includes(Choice.PASS) && !game.legalPlays.length;
   useEffect(() => {
     if (!forced) return;
     const timer = setTimeout(() => attempt(() => turn.answer(Choice.PASS)), FORCED_PASS_MS);
