@@ -16,8 +16,8 @@ import { useKeys } from "../ui/keys";
 import { Interlude, Loaded } from "../ui/layout";
 import { percent, t, when } from "../words";
 import { firstStep, placesAfter } from "./frames";
-import { Lessons } from "./Lessons";
-import { Plot } from "./Plot";
+import { ReviewMoves } from "./Review";
+import { WinChanceChart } from "./WinChanceChart";
 
 const STEP_MS = 1100;
 
@@ -26,13 +26,18 @@ type Read = (format?: RecordFormat) => Promise<{ record?: GameRecord; content: s
 export function ReplayScreen({ gameId, inviteCode }: { gameId: string; inviteCode: string }) {
   const back = () => (cameFrom() ? history.back() : go());
   return (
-    <Fetched read={(format) => records.getRecord({ gameId, inviteCode, format })} back={back} />
+    <FetchedReplay
+      read={(format) => records.getRecord({ gameId, inviteCode, format })}
+      back={back}
+    />
   );
 }
 
 /** Needs no login. */
 export function SharedReplay({ shareCode }: { shareCode: string }) {
-  return <Fetched read={(format) => records.getSharedRecord({ shareCode, format })} back={go} />;
+  return (
+    <FetchedReplay read={(format) => records.getSharedRecord({ shareCode, format })} back={go} />
+  );
 }
 
 interface Source {
@@ -40,7 +45,7 @@ interface Source {
   back(): void;
 }
 
-function Fetched(source: Source) {
+function FetchedReplay(source: Source) {
   const { value, error } = useAnswer(source.read);
   return value?.record ? <Replay record={value.record} {...source} /> : <Interlude error={error} />;
 }
@@ -150,7 +155,7 @@ function Replay({ record, read, back }: Source & { record: GameRecord }) {
         </div>
         <aside>
           {seat >= 0 && last > first && (
-            <Judged record={record} first={first} last={last} at={at} show={show} />
+            <ReviewPanel record={record} first={first} last={last} at={at} show={show} />
           )}
           <h2>
             {outcome
@@ -182,7 +187,7 @@ function Replay({ record, read, back }: Source & { record: GameRecord }) {
   );
 }
 
-interface JudgedProps {
+interface ReviewPanelProps {
   record: GameRecord;
   first: number;
   last: number;
@@ -190,7 +195,7 @@ interface JudgedProps {
   show(step: number): void;
 }
 
-function Judged({ record: { gameId, steps, outcome }, ...position }: JudgedProps) {
+function ReviewPanel({ record: { gameId, steps, outcome }, ...position }: ReviewPanelProps) {
   const answer = useAnswer(() => records.reviewGame({ gameId }));
   const latest = answer.value?.review?.moves.findLast((move) => move.stepNumber <= position.at);
   const review = answer.value?.review;
@@ -207,8 +212,8 @@ function Judged({ record: { gameId, steps, outcome }, ...position }: JudgedProps
         {({ review }) =>
           review && (
             <>
-              <Plot review={review} {...position} />
-              <Lessons review={review} steps={steps} at={position.at} show={position.show} />
+              <WinChanceChart review={review} {...position} />
+              <ReviewMoves review={review} steps={steps} at={position.at} show={position.show} />
             </>
           )
         }

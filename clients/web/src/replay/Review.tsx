@@ -14,10 +14,10 @@ interface Props {
 }
 
 /** The player's latest move as they faced it, and then the costliest ones. */
-export function Lessons({ review: { moves, costliest }, steps, at, show }: Props) {
+export function ReviewMoves({ review: { moves, costliest }, steps, at, show }: Props) {
   const position = useRef<HTMLElement>(null);
   const latest = moves.findLast(({ stepNumber }) => stepNumber <= at) ?? moves[0];
-  const study = ({ stepNumber }: ReviewedMove) => {
+  const select = ({ stepNumber }: ReviewedMove) => {
     show(stepNumber);
     requestAnimationFrame(() => position.current?.scrollIntoView({ block: "nearest" }));
   };
@@ -46,7 +46,7 @@ export function Lessons({ review: { moves, costliest }, steps, at, show }: Props
           type="button"
           class="lesson"
           aria-current={move.stepNumber === at}
-          onClick={() => study(move)}
+          onClick={() => select(move)}
         >
           <Comparison move={move} steps={steps} />
         </button>
@@ -63,16 +63,16 @@ function Comparison({ move, steps }: { move: ReviewedMove; steps: Step[] }) {
     <>
       <span>
         <small>
-          {t().youPlayed} · {figures(move)}
+          {t().youPlayed} · {estimates(move)}
         </small>
-        <Shown move={step?.move} called={called} />
+        <MoveLabel move={step?.move} called={called} />
       </span>
       {better ? (
         <span>
           <small>
-            {t().better} · {figures(better)}
+            {t().better} · {estimates(better)}
           </small>
-          <Shown move={better.move?.move} called={called} />
+          <MoveLabel move={better.move?.move} called={called} />
         </span>
       ) : (
         <small>{t().noneBetter}</small>
@@ -82,7 +82,7 @@ function Comparison({ move, steps }: { move: ReviewedMove; steps: Step[] }) {
   );
 }
 
-function figures({ winChance = 0, expectedPoints }: ReviewedMove | Suggestion): string {
+function estimates({ winChance = 0, expectedPoints }: ReviewedMove | Suggestion): string {
   const points = expectedPoints === undefined ? "" : ` · ${t().points(expected(expectedPoints))}`;
   return percent(winChance) + points;
 }
@@ -97,7 +97,7 @@ function loss(move: ReviewedMove, better: Suggestion): string {
   return lost > 0 ? `−${lost}%` : "";
 }
 
-function Shown({
+function MoveLabel({
   move,
   called,
 }: {

@@ -12,7 +12,7 @@ interface Props {
 }
 
 /** The player's chance to win after each of their moves. The slider is its keyboard form. */
-export function Plot({ review: { moves, costliest }, first, last, at, show }: Props) {
+export function WinChanceChart({ review: { moves, costliest }, first, last, at, show }: Props) {
   const x = (step: number) =>
     LEFT + ((step - first) / (last - first || 1)) * (WIDTH - LEFT - MARGIN);
   const y = (chance: number) => MARGIN + (1 - chance) * (HEIGHT - 2 * MARGIN);
