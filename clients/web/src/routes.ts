@@ -13,7 +13,7 @@ export const route = signal(read());
 let previous: string[] | undefined;
 
 /** The screen before this one, unless the visit began here. */
-export const cameFrom = () => previous;
+export const previousRoute = () => previous;
 
 addEventListener("hashchange", () => {
   previous = route.peek();
@@ -24,12 +24,12 @@ export function link(...parts: string[]): string {
   return `#/${parts.filter(Boolean).join("/")}`;
 }
 
-export function go(...parts: string[]): void {
+export function navigate(...parts: string[]): void {
   location.hash = link(...parts);
 }
 
 /** Goes on from a screen to which Back should not return. */
-export function forward(...parts: string[]): void {
+export function redirect(...parts: string[]): void {
   location.replace(link(...parts));
 }
 

@@ -10,7 +10,7 @@ export class Refused extends Error {
     readonly code = Code.FailedPrecondition,
     /** What an ambiguous move could mean. */
     readonly readings: Play[] = [],
-    readonly said = "",
+    readonly closeReason = "",
   ) {
     super(ErrorReason[reason]);
   }
@@ -40,11 +40,11 @@ export function reasonOf(error: unknown): ErrorReason {
 /** The operator's words come last in what a socket says as it closes. */
 export const banOf = (error: unknown) =>
   error instanceof Refused
-    ? { reason: error.said.split(": ").slice(2).join(": "), endTime: undefined }
+    ? { reason: error.closeReason.split(": ").slice(2).join(": "), endTime: undefined }
     : ConnectError.from(error).findDetails(BanSchema)[0];
 
 /** Whether the same call may work in a moment. A failed `fetch` has no code of its own. */
-export function isPassing(error: unknown): boolean {
+export function isTransient(error: unknown): boolean {
   if (reasonOf(error) === ErrorReason.BOTS_UNAVAILABLE) return false;
   return codeOf(error) === Code.Unavailable || isUnreachable(error);
 }
@@ -55,7 +55,7 @@ export function isUnreachable(error: unknown): boolean {
 }
 
 /** Whether a stream that broke so is worth opening again. */
-export function mayResume(error: unknown): boolean {
+export function canResume(error: unknown): boolean {
   const slow = [ErrorReason.RATE_LIMITED, ErrorReason.WATCHER_TOO_SLOW];
-  return !reasonOf(error) || isPassing(error) || slow.includes(reasonOf(error));
+  return !reasonOf(error) || isTransient(error) || slow.includes(reasonOf(error));
 }

@@ -1,41 +1,41 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ErrorReason } from "../gen/landlord/v1/errors_pb";
 import { backOff, sleep } from ".";
-import { isPassing, mayResume, reasonOf } from "./errors";
+import { canResume, isTransient, reasonOf } from "./errors";
 
 /** Worth asking again, but slowly. The bots load for a while after a server's first start. */
 const BUSY = [ErrorReason.BOTS_UNAVAILABLE, ErrorReason.RATE_LIMITED];
 
-export interface Answer<T> {
+export interface Query<T> {
   value?: T;
   error?: unknown;
   refresh(): void;
 }
 
-/** Asks again when `key` changes, and after `againIn` milliseconds unless that is 0. */
-export function useAnswer<T>(
-  ask: () => Promise<T>,
+/** Asks again when `key` changes, and after `refreshMs` milliseconds unless that is 0. */
+export function useQuery<T>(
+  request: () => Promise<T>,
   key: unknown = "",
-  againIn: (value: T) => number = () => 0,
-): Answer<T> {
+  refreshMs: (value: T) => number = () => 0,
+): Query<T> {
   const [state, setState] = useState<{ key: unknown; value?: T; error?: unknown }>({ key });
   const [round, setRound] = useState(0);
   useEffect(() => {
-    let wanted = true;
+    let active = true;
     (async () => {
-      for (let pause = 1; wanted && pause; await sleep(pause)) {
+      for (let pause = 1; active && pause; await sleep(pause)) {
         try {
-          const value = await ask();
-          if (wanted) setState({ key, value });
-          pause = againIn(value);
+          const value = await request();
+          if (active) setState({ key, value });
+          pause = refreshMs(value);
         } catch (error) {
-          if (wanted) setState({ key, error });
-          pause = isPassing(error) ? 1000 : BUSY.includes(reasonOf(error)) ? 6000 : 0;
+          if (active) setState({ key, error });
+          pause = isTransient(error) ? 1000 : BUSY.includes(reasonOf(error)) ? 6000 : 0;
         }
       }
     })();
     return () => {
-      wanted = false;
+      active = false;
     };
   }, [key, round]);
   const refresh = () => setRound((last) => last + 1);
@@ -59,7 +59,7 @@ export function useStream<T>(
           }
           return;
         } catch (error) {
-          if (!mayResume(error)) return setState({ key, error });
+          if (!canResume(error)) return setState({ key, error });
         }
       }
     })();
@@ -76,25 +76,25 @@ interface Page<T> {
 /** A list that grows a page at a time. `more` is absent after the last page. It can
  * begin as an `earlier` one ended. */
 export function usePages<P extends Page<unknown>>(
-  ask: (pageToken: string) => Promise<P>,
+  request: (pageToken: string) => Promise<P>,
   key: unknown = "",
-  againIn?: (page: P) => number,
+  refreshMs?: (page: P) => number,
   earlier?: P,
-): Answer<P> & { more?: () => Promise<void> } {
+): Query<P> & { more?: () => Promise<void> } {
   const extended = useRef(false);
   // Once the reader has asked for more, the list holds still.
-  const first = useAnswer(
-    () => ask(""),
+  const first = useQuery(
+    () => request(""),
     key,
-    (page) => (extended.current ? 0 : (againIn?.(page) ?? 0)),
+    (page) => (extended.current ? 0 : (refreshMs?.(page) ?? 0)),
   );
-  const [longer, setLonger] = useState(earlier && { key, page: earlier });
-  extended.current = longer?.key === key;
-  const value = longer && extended.current ? longer.page : first.value;
+  const [loaded, setLoaded] = useState(earlier && { key, page: earlier });
+  extended.current = loaded?.key === key;
+  const value = loaded && extended.current ? loaded.page : first.value;
   if (!value?.nextPageToken) return { ...first, value };
   const more = async () => {
-    const next = await ask(value.nextPageToken);
-    setLonger({ key, page: { ...next, items: [...value.items, ...next.items] } });
+    const next = await request(value.nextPageToken);
+    setLoaded({ key, page: { ...next, items: [...value.items, ...next.items] } });
   };
   return { ...first, value, more };
 }

@@ -11,11 +11,11 @@ import { RecordService } from "../gen/landlord/v1/record_pb";
 import { RulesService } from "../gen/landlord/v1/rules_pb";
 import { TableService } from "../gen/landlord/v1/table_pb";
 import { TournamentService } from "../gen/landlord/v1/tournament_pb";
-import { isPassing } from "./errors";
+import { isTransient } from "./errors";
 import { forgetIfRefused, login } from "./login";
 import { noteHttpDate } from "./time";
 
-const PATIENCE_MS = 20_000;
+const RETRY_TIMEOUT_MS = 20_000;
 
 export const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -29,7 +29,7 @@ export const newRequestId = () => bytesToHex(randomBytes(16));
 export const outages = signal(0);
 
 /** Counts one more, until the function returned is called. */
-export function reconnecting(): () => void {
+export function beginOutage(): () => void {
   outages.value++;
   return () => outages.value--;
 }
@@ -47,24 +47,25 @@ const authorise: Interceptor = (next) => async (request) => {
 
 const retry: Interceptor = (next) => async (request) => {
   if ("requestId" in request.message) request.message.requestId = newRequestId();
-  const giveUp = performance.now() + PATIENCE_MS;
-  let recovered: (() => void) | undefined;
+  const giveUp = performance.now() + RETRY_TIMEOUT_MS;
+  let endOutage: (() => void) | undefined;
   try {
     for (let failures = 0; ; failures++) {
       try {
         return await next(request);
       } catch (error) {
-        if (!isPassing(error) || request.signal.aborted || performance.now() > giveUp) throw error;
-        recovered ??= reconnecting();
+        if (!isTransient(error) || request.signal.aborted || performance.now() > giveUp)
+          throw error;
+        endOutage ??= beginOutage();
         await backOff(failures);
       }
     }
   } finally {
-    recovered?.();
+    endOutage?.();
   }
 };
 
-const keepTime: Interceptor = (next) => async (request) => {
+const syncClock: Interceptor = (next) => async (request) => {
   const response = await next(request);
   noteHttpDate(response.header.get("date"));
   return response;
@@ -74,7 +75,7 @@ const transport = createConnectTransport({
   // Relative, so that a proxy may serve the table under any path.
   baseUrl: new URL(".", location.href).href,
   useBinaryFormat: true,
-  interceptors: [authorise, retry, keepTime],
+  interceptors: [authorise, retry, syncClock],
 });
 
 export const challenges = createClient(ChallengeService, transport);
@@ -82,6 +83,6 @@ export const games = createClient(GameService, transport);
 export const lobby = createClient(LobbyService, transport);
 export const players = createClient(PlayerService, transport);
 export const records = createClient(RecordService, transport);
-export const referee = createClient(RulesService, transport);
+export const rulesService = createClient(RulesService, transport);
 export const tables = createClient(TableService, transport);
 export const tournaments = createClient(TournamentService, transport);

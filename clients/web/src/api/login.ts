@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { ErrorReason } from "../gen/landlord/v1/errors_pb";
-import { load, save } from "../saved";
+import { load, save } from "../storage";
 import { reasonOf } from "./errors";
 
 export interface Login {

@@ -12,10 +12,10 @@ import { Code, ConnectError } from "@connectrpc/connect";
 import { Refused, reasonNamed } from "./errors";
 import { forgetIfRefused, login } from "./login";
 
-const ENDED = 1000;
-const REFUSED = 4000;
+const CLOSE_NORMAL = 1000;
+const CLOSE_CODE_BASE = 4000;
 
-export class Call<In extends DescMessage, Out extends DescMessage> {
+export class SocketCall<In extends DescMessage, Out extends DescMessage> {
   readonly #method: { input: In; output: Out };
   readonly #socket: WebSocket;
   readonly #unsent: Uint8Array<ArrayBuffer>[] = [];
@@ -57,12 +57,12 @@ export class Call<In extends DescMessage, Out extends DescMessage> {
   }
 
   /** Ends the reading, and leaves the socket open. */
-  abandon(): void {
+  stopReading(): void {
     this.#end(new ConnectError("abandoned", Code.Canceled));
   }
 
   close(): void {
-    this.abandon();
+    this.stopReading();
     this.#socket.close();
   }
 
@@ -87,9 +87,9 @@ export class Call<In extends DescMessage, Out extends DescMessage> {
 }
 
 function errorOf({ code, reason }: CloseEvent): unknown {
-  if (code === ENDED) return undefined;
-  if (code < REFUSED) return new ConnectError(`closed with ${code}`, Code.Unavailable);
-  return new Refused(reasonNamed(reason.split(":")[0]), code - REFUSED, [], reason);
+  if (code === CLOSE_NORMAL) return undefined;
+  if (code < CLOSE_CODE_BASE) return new ConnectError(`closed with ${code}`, Code.Unavailable);
+  return new Refused(reasonNamed(reason.split(":")[0]), code - CLOSE_CODE_BASE, [], reason);
 }
 
 /** The messages of a call that takes one request, until it ends or `signal` aborts it. */
@@ -98,7 +98,7 @@ export function watch<In extends DescMessage, Out extends DescMessage>(
   request: MessageInitShape<In>,
   signal: AbortSignal,
 ): AsyncIterable<MessageShape<Out>> {
-  const call = new Call<In, Out>(method, request);
+  const call = new SocketCall<In, Out>(method, request);
   signal.addEventListener("abort", () => call.close());
   return call;
 }

@@ -2,19 +2,19 @@
 import { type Timestamp, timestampMs } from "@bufbuild/protobuf/wkt";
 import { useEffect, useState } from "preact/hooks";
 
-let lead = 0;
+let offsetMs = 0;
 
 export function setServerTime(now: Timestamp | undefined): void {
-  if (now) lead = timestampMs(now) - Date.now();
+  if (now) offsetMs = timestampMs(now) - Date.now();
 }
 
 /** An HTTP date has whole seconds, so it corrects only a clock that is well out. */
 export function noteHttpDate(date: string | null): void {
   const rough = Date.parse(date ?? "") - Date.now();
-  if (Math.abs(rough - lead) > 5000) lead = rough;
+  if (Math.abs(rough - offsetMs) > 5000) offsetMs = rough;
 }
 
-export const secondsUntil = (time: Timestamp) => (timestampMs(time) - Date.now() - lead) / 1000;
+export const secondsUntil = (time: Timestamp) => (timestampMs(time) - Date.now() - offsetMs) / 1000;
 
 /** Draws the component again as each whole second before or after `time` passes. */
 export function useSecondsUntil(time: Timestamp | undefined): number {

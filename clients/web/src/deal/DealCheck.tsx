@@ -1,6 +1,6 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { useState } from "preact/hooks";
-import { useAnswer } from "../api/hooks";
+import { useQuery } from "../api/hooks";
 import { CardRow } from "../art/Card";
 import { Icon } from "../art/Icon";
 import { highestFirst, rankLabel } from "../cards";
@@ -35,9 +35,9 @@ export function DealCheck(game: Game) {
 }
 
 function FetchedReport({ gameId, read }: Game) {
-  const answer = useAnswer(read);
+  const query = useQuery(read);
   return (
-    <Loaded answer={answer}>
+    <Loaded query={query}>
       {({ record }) =>
         record?.proof && <Report record={record} proof={record.proof} gameId={gameId} />
       }

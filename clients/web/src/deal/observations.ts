@@ -3,7 +3,7 @@
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import { idOf } from "../cards";
 import type { TableView } from "../gen/landlord/v1/table_pb";
-import { load, save } from "../saved";
+import { load, save } from "../storage";
 
 const DEALS_KEPT = 100;
 

@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import { lobby, players, tournaments } from "../api";
-import { useAnswer, usePages } from "../api/hooks";
+import { usePages, useQuery } from "../api/hooks";
 import { login } from "../api/login";
 import { type Leader, Leaderboard, Queue } from "../gen/landlord/v1/lobby_pb";
 import type { Rating } from "../gen/landlord/v1/player_pb";
 import type { Tournament } from "../gen/landlord/v1/tournament_pb";
-import { go, link } from "../routes";
+import { link, navigate } from "../routes";
 import { Form, Segments, Switch } from "../ui/controls";
 import { List, Loaded, Name, Panel, Who } from "../ui/layout";
 import { variantsOf } from "../variants";
@@ -31,7 +31,7 @@ export function Competition() {
 function Rated() {
   const [allowHouseBots, setAllowed] = useState(true);
   // A game that the player has left moves their rating when it ends.
-  const { value } = useAnswer(
+  const { value } = useQuery(
     () => players.getPlayer({}),
     "",
     () => 3000,
@@ -39,7 +39,7 @@ function Rated() {
   const rating = value?.player?.rating;
   const find = async () => {
     await lobby.joinQueue({ queue: Queue.RATED, allowHouseBots });
-    go("queue", "rated");
+    navigate("queue", "rated");
   };
   return (
     <Panel title={t().ratedGame} about={t().ratedAbout}>
@@ -67,7 +67,7 @@ export function RatingFigure({ rating }: { rating: Rating | undefined }) {
 
 function Leaders() {
   const [leaderboard, setBoard] = useState(Leaderboard.UNSPECIFIED);
-  const answer = usePages(
+  const query = usePages(
     async (pageToken) => {
       const page = await lobby.listLeaders({ leaderboard, pageToken, pageSize: 10 });
       return { ...page, items: page.leaders };
@@ -83,7 +83,7 @@ function Leaders() {
         set={setBoard}
         options={t().boards.map((text, board) => [board, text])}
       />
-      <Loaded answer={answer}>
+      <Loaded query={query}>
         {({ items, me }) => (
           <List empty={t().noLeaders}>
             {[...items, ...(me && me.rank > items.length ? [me] : [])].map((leader) => (
@@ -116,7 +116,7 @@ function LeaderLine({ leader: { rank, player } }: { leader: Leader }) {
 
 function Tournaments() {
   const [mine, setMine] = useState(false);
-  const answer = usePages(
+  const query = usePages(
     async (pageToken) => {
       const page = await tournaments.listTournaments({ mine, pageToken, pageSize: 10 });
       return { ...page, items: page.tournaments };
@@ -136,7 +136,7 @@ function Tournaments() {
           [true, t().mine],
         ]}
       />
-      <Loaded answer={answer}>
+      <Loaded query={query}>
         {({ items }) => (
           <List empty={t().noTournaments}>
             {items.map((tournament) => (

@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import { tables, tournaments } from "../api";
-import { useAnswer } from "../api/hooks";
+import { useQuery } from "../api/hooks";
 import { Fan } from "../art/Fan";
 import { Icon } from "../art/Icon";
 import { BotLevel } from "../gen/landlord/v1/bot_pb";
 import { Mode, type Table, TableStatus } from "../gen/landlord/v1/table_pb";
-import { go, link } from "../routes";
+import { link, navigate } from "../routes";
 import { NO_CLOCKS } from "../rules/HouseRules";
 import { Primer } from "../rules/Primer";
 import { askToLeave, waitsForItsPlayer } from "../table/leaving";
@@ -22,7 +22,7 @@ export function Home() {
   const playNow = async () => {
     const bots = [BotLevel.SKILLED, BotLevel.SKILLED];
     const { view } = await tables.createTable({ private: true, bots, rules: NO_CLOCKS });
-    go("table", view?.table?.tableId ?? "");
+    navigate("table", view?.table?.tableId ?? "");
   };
   return (
     <Page>
@@ -61,12 +61,12 @@ export function Home() {
 }
 
 function Unfinished() {
-  const seats = useAnswer(
+  const seats = useQuery(
     () => tables.listMyTables({}),
     "",
     ({ tables }) => (tables.length ? 5000 : 0),
   );
-  const entries = useAnswer(() => tournaments.listTournaments({ mine: true }));
+  const entries = useQuery(() => tournaments.listTournaments({ mine: true }));
   const { tables: all = [], leftTableIds = [] } = seats.value ?? {};
   const mine = all.filter(
     ({ mode, tableId }) => mode !== Mode.TOURNAMENT && !leftTableIds.includes(tableId),

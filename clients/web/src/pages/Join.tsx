@@ -1,9 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
 import { tables, tournaments } from "../api";
 import { Refused, reasonOf } from "../api/errors";
-import { useAnswer } from "../api/hooks";
+import { useQuery } from "../api/hooks";
 import { ErrorReason } from "../gen/landlord/v1/errors_pb";
-import { forward, go } from "../routes";
+import { navigate, redirect } from "../routes";
 import { Form, TextField } from "../ui/controls";
 import { Interlude } from "../ui/layout";
 import { notify } from "../ui/notices";
@@ -48,10 +48,8 @@ async function enterTable(inviteCode: string): Promise<string[]> {
 }
 
 export function Join({ inviteCode }: { inviteCode: string }) {
-  const { value, error } = useAnswer(() =>
-    redeem(codeIn(`#/join/${inviteCode}`.replace(/-/g, ""))),
-  );
-  useEffect(() => value && forward(...value), [value]);
+  const { value, error } = useQuery(() => redeem(codeIn(`#/join/${inviteCode}`.replace(/-/g, ""))));
+  useEffect(() => value && redirect(...value), [value]);
   return <Interlude error={error} />;
 }
 
@@ -59,7 +57,11 @@ export function Join({ inviteCode }: { inviteCode: string }) {
 export function CodeForm() {
   const [text, setText] = useState("");
   return (
-    <Form action={async () => go(...(await redeem(codeIn(text))))} submit={t().join} look="inline">
+    <Form
+      action={async () => navigate(...(await redeem(codeIn(text))))}
+      submit={t().join}
+      look="inline"
+    >
       <TextField label={t().inviteCode} value={text} set={setText} required />
     </Form>
   );

@@ -6,7 +6,7 @@ import { lobby, tables } from "../api";
 import { usePages } from "../api/hooks";
 import { RulesSchema } from "../gen/landlord/v1/rules_pb";
 import type { Table } from "../gen/landlord/v1/table_pb";
-import { go, link } from "../routes";
+import { link, navigate } from "../routes";
 import { allowed, HouseRules, NO_CLOCKS } from "../rules/HouseRules";
 import { SeriesLength } from "../table/Series";
 import { Button, Form, Segments, Switch } from "../ui/controls";
@@ -26,7 +26,7 @@ const wordsFor = (variant: Variant | undefined) => (variant ? t().variant[varian
 
 async function open(request: Parameters<typeof tables.createTable>[0]): Promise<void> {
   const { view } = await tables.createTable(request);
-  go("table", view?.table?.tableId ?? "");
+  navigate("table", view?.table?.tableId ?? "");
 }
 
 export function Leisure() {
@@ -67,7 +67,7 @@ function QuickMatch({ variant }: { variant?: Variant }) {
   const find = async () => {
     const name = variant ?? "quick";
     await lobby.joinQueue({ queue: QUEUES[name], botLevel: bots.level, showHand });
-    go("queue", name);
+    navigate("queue", name);
   };
   const playBots = () =>
     open({
@@ -127,7 +127,7 @@ function NewTable({ variant }: { variant?: Variant }) {
 }
 
 function OpenTables() {
-  const answer = usePages(
+  const query = usePages(
     async (pageToken) => {
       const page = await tables.listOpenTables({ pageToken, variants: true });
       return { ...page, items: page.tables };
@@ -138,11 +138,11 @@ function OpenTables() {
   const join = async ({ tableId, rules }: Table) => {
     // One who may show a hand is asked at the table, before sitting.
     if (!rules?.showHands) await tables.joinTable({ tableId });
-    go("table", tableId);
+    navigate("table", tableId);
   };
   return (
     <Panel title={t().openTables}>
-      <Loaded answer={answer}>
+      <Loaded query={query}>
         {({ items }) => (
           <List empty={t().noOpenTables}>
             {items.map((table) => (

@@ -1,26 +1,26 @@
 import { challenges } from "../api";
-import { useAnswer } from "../api/hooks";
+import { useQuery } from "../api/hooks";
 import { Avatar } from "../art/Avatar";
 import { Icon } from "../art/Icon";
 import { type Puzzle, type Rung, RungStatus } from "../gen/landlord/v1/challenge_pb";
 import type { TableView } from "../gen/landlord/v1/table_pb";
-import { go, link } from "../routes";
+import { link, navigate } from "../routes";
 import { Button } from "../ui/controls";
 import { Loaded, Panel } from "../ui/layout";
 import { t } from "../words";
 import { Page } from "./Page";
 
-const open = ({ view }: { view?: TableView }) => go("table", view?.table?.tableId ?? "");
+const open = ({ view }: { view?: TableView }) => navigate("table", view?.table?.tableId ?? "");
 
 export function Master() {
-  const ladder = useAnswer(() => challenges.getLadder({}));
-  const puzzles = useAnswer(() => challenges.listPuzzles({}));
+  const ladder = useQuery(() => challenges.getLadder({}));
+  const puzzles = useQuery(() => challenges.listPuzzles({}));
   return (
     <Page title={t().modes.master.name} about={t().modes.master.about}>
       <div class="columns">
         <div>
           <Panel title={t().ladder} about={t().ladderAbout}>
-            <Loaded answer={ladder}>
+            <Loaded query={ladder}>
               {({ ladder }) => (
                 <>
                   <Resume tableId={ladder?.tableId} />
@@ -41,7 +41,7 @@ export function Master() {
           </Panel>
         </div>
         <Panel title={t().puzzles} about={t().puzzlesAbout}>
-          <Loaded answer={puzzles}>
+          <Loaded query={puzzles}>
             {(list) => <Puzzles puzzles={list.puzzles} tableId={list.tableId} />}
           </Loaded>
         </Panel>

@@ -1,9 +1,9 @@
 import { players } from "../api";
-import { useAnswer } from "../api/hooks";
+import { useQuery } from "../api/hooks";
 import { type Text, TextField } from "../ui/controls";
 import { t } from "../words";
 
-export const useSignInTerms = () => useAnswer(() => players.getSignInTerms({})).value;
+export const useSignInTerms = () => useQuery(() => players.getSignInTerms({})).value;
 
 /** States this server's limit on a name. */
 export function NameField(field: Text) {

@@ -2,7 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { useState } from "preact/hooks";
 import { tournaments } from "../api";
 import { RulesSchema } from "../gen/landlord/v1/rules_pb";
-import { go } from "../routes";
+import { navigate } from "../routes";
 import { allowed, HouseRules, NO_CLOCKS } from "../rules/HouseRules";
 import { Button, Form, NumberField, Switch } from "../ui/controls";
 import { LevelPicker, useLevel } from "../ui/LevelPicker";
@@ -15,8 +15,8 @@ const SOLO_DEALS = 4;
 async function open(request: Parameters<typeof tournaments.createTournament>[0]): Promise<void> {
   const { tournament } = await tournaments.createTournament(request);
   const tableId = tournament?.entry?.tableId;
-  if (tableId) go("table", tableId);
-  else go("tournament", tournament?.tournamentId ?? "");
+  if (tableId) navigate("table", tableId);
+  else navigate("tournament", tournament?.tournamentId ?? "");
 }
 
 export function NewTournament() {

@@ -1,12 +1,12 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { players } from "../api";
-import { useAnswer, usePages } from "../api/hooks";
+import { usePages, useQuery } from "../api/hooks";
 import { type Login, login, setLogin } from "../api/login";
 import { Avatar, type Role } from "../art/Avatar";
 import { Icon } from "../art/Icon";
 import type { GameSummary, Player, RoleStats } from "../gen/landlord/v1/player_pb";
 import { Mode } from "../gen/landlord/v1/table_pb";
-import { cameFrom, go, link } from "../routes";
+import { link, navigate, previousRoute } from "../routes";
 import { roleOf } from "../table/scene";
 import { Button, Copyable, Form } from "../ui/controls";
 import { Interlude, List, Loaded, Name, Panel, Score, Who } from "../ui/layout";
@@ -18,7 +18,7 @@ import { NameField } from "./NameField";
 import { Page } from "./Page";
 
 export function Profile({ playerId }: { playerId: string }) {
-  const { value, error, refresh } = useAnswer(() => players.getPlayer({ playerId }));
+  const { value, error, refresh } = useQuery(() => players.getPlayer({ playerId }));
   const player = value?.player;
   if (!player) return <Interlude error={error} />;
   return (
@@ -53,8 +53,8 @@ function Record({ player, part, stats }: { player: Player; part: Role; stats?: R
 let bookmark: { games: { items: GameSummary[]; nextPageToken: string }; top: number } | undefined;
 
 function History() {
-  const [resumed] = useState(cameFrom()?.[0] === "replay" ? bookmark : undefined);
-  const answer = usePages(
+  const [resumed] = useState(previousRoute()?.[0] === "replay" ? bookmark : undefined);
+  const query = usePages(
     async (pageToken) => {
       const { games, nextPageToken } = await players.listGames({ pageToken });
       return { items: games, nextPageToken };
@@ -68,11 +68,11 @@ function History() {
     bookmark = undefined;
   }, []);
   const mark = () => {
-    bookmark = answer.value && { games: answer.value, top: scrollY };
+    bookmark = query.value && { games: query.value, top: scrollY };
   };
   return (
     <Panel title={t().history}>
-      <Loaded answer={answer}>
+      <Loaded query={query}>
         {({ items }) => (
           <List empty={t().noGames}>
             {items.map((game) => (
@@ -136,7 +136,7 @@ function Account({ player, login, refresh }: { player: Player; login: Login; ref
       title: t().signOut,
       warning: player.guest ? t().signOutGuest : t().signOutAccount,
       action() {
-        go();
+        navigate();
         setLogin(undefined);
       },
     });

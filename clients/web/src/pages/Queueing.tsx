@@ -5,7 +5,7 @@ import { watch } from "../api/socket";
 import { useSecondsUntil } from "../api/time";
 import { Fan } from "../art/Fan";
 import { LobbyService, Queue, type Ticket, TicketStatus } from "../gen/landlord/v1/lobby_pb";
-import { forward } from "../routes";
+import { redirect } from "../routes";
 import { Button } from "../ui/controls";
 import { Interlude } from "../ui/layout";
 import { notify } from "../ui/notices";
@@ -23,9 +23,9 @@ export function Queueing({ name }: { name: string }) {
   const moveOn = (ticket: Ticket | undefined) => {
     if (!ticket || ticket.status === TicketStatus.WAITING) return;
     waiting.current = false;
-    if (ticket.status === TicketStatus.MATCHED) return forward("table", ticket.tableId);
+    if (ticket.status === TicketStatus.MATCHED) return redirect("table", ticket.tableId);
     if (ticket.status === TicketStatus.LAPSED) notify(t().lapsed);
-    forward(queue === Queue.RATED ? "competition" : "leisure");
+    redirect(queue === Queue.RATED ? "competition" : "leisure");
   };
   useEffect(() => moveOn(ticket), [ticket]);
   // Whoever goes elsewhere must not be seated in a game that they will not see.

@@ -78,13 +78,13 @@ export function DealResults({
   inviteCode: string;
 }) {
   const { tournamentId, dealsScored, entry } = tournament;
-  const answer = usePages(async (pageToken) => {
+  const query = usePages(async (pageToken) => {
     const page = await tournaments.listDealResults({ tournamentId, inviteCode, pageToken });
     return { ...page, items: page.deals };
   }, dealsScored);
   return (
     <Panel title={t().dealByDeal} about={t().dealByDealAbout}>
-      <Loaded answer={answer}>
+      <Loaded query={query}>
         {({ items }) =>
           items.map(({ dealNumber, tables }) => (
             <details key={dealNumber} open={dealNumber === dealsScored}>

@@ -10,7 +10,7 @@ import {
   TournamentService,
   TournamentStatus,
 } from "../gen/landlord/v1/tournament_pb";
-import { cameFrom, forward, fullLink } from "../routes";
+import { fullLink, previousRoute, redirect } from "../routes";
 import { RulesSummary } from "../rules/HouseRules";
 import { askToWithdraw } from "../table/leaving";
 import { isOver, sitDown } from "../table/tournament";
@@ -99,7 +99,7 @@ function Entry({ tournament, inviteCode }: { tournament: Tournament; inviteCode:
   const sawStart = useRef(registering).current;
   const hurried =
     terms?.rules?.bidTime?.limit.case === "duration" || (sawStart && entry?.dealNumber === 1);
-  const steppedOut = useRef(cameFrom()?.[1]).current;
+  const steppedOut = useRef(previousRoute()?.[1]).current;
   useEffect(() => {
     if (tableId && hurried && tableId !== steppedOut) attempt(() => sitDown(tableId));
   }, [tableId]);
@@ -117,7 +117,7 @@ function Entry({ tournament, inviteCode }: { tournament: Tournament; inviteCode:
   const withdraw = () => {
     if (!registering) return askToWithdraw(tournamentId, solo);
     // Without the code, a private tournament would close to one who has left it.
-    if (tournament.inviteCode) forward("tournament", tournamentId, tournament.inviteCode);
+    if (tournament.inviteCode) redirect("tournament", tournamentId, tournament.inviteCode);
     return tournaments.leaveTournament({ tournamentId });
   };
   const callOff = () =>

@@ -1,12 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
 import { challenges, records } from "../api";
-import { useAnswer } from "../api/hooks";
+import { useQuery } from "../api/hooks";
 import { login } from "../api/login";
 import { WildRank } from "../art/Card";
 import { DealCheck } from "../deal/DealCheck";
 import { type GameRecord, RecordFormat } from "../gen/landlord/v1/record_pb";
 import { Mode } from "../gen/landlord/v1/table_pb";
-import { cameFrom, go } from "../routes";
+import { navigate, previousRoute } from "../routes";
 import { Board, Kitty } from "../table/Board";
 import { Hand } from "../table/Hand";
 import { Account } from "../table/Result";
@@ -24,7 +24,7 @@ const STEP_MS = 1100;
 type Read = (format?: RecordFormat) => Promise<{ record?: GameRecord; content: string }>;
 
 export function ReplayScreen({ gameId, inviteCode }: { gameId: string; inviteCode: string }) {
-  const back = () => (cameFrom() ? history.back() : go());
+  const back = () => (previousRoute() ? history.back() : navigate());
   return (
     <FetchedReplay
       read={(format) => records.getRecord({ gameId, inviteCode, format })}
@@ -36,7 +36,10 @@ export function ReplayScreen({ gameId, inviteCode }: { gameId: string; inviteCod
 /** Needs no login. */
 export function SharedReplay({ shareCode }: { shareCode: string }) {
   return (
-    <FetchedReplay read={(format) => records.getSharedRecord({ shareCode, format })} back={go} />
+    <FetchedReplay
+      read={(format) => records.getSharedRecord({ shareCode, format })}
+      back={navigate}
+    />
   );
 }
 
@@ -46,7 +49,7 @@ interface Source {
 }
 
 function FetchedReplay(source: Source) {
-  const { value, error } = useAnswer(source.read);
+  const { value, error } = useQuery(source.read);
   return value?.record ? <Replay record={value.record} {...source} /> : <Interlude error={error} />;
 }
 
@@ -96,7 +99,7 @@ function Replay({ record, read, back }: Source & { record: GameRecord }) {
   const wild = places.some(({ role }) => role) ? record.wild : 0;
   const tryAgain = async () => {
     const { view } = await challenges.startPuzzle({ puzzleId: contestId });
-    go("table", view?.table?.tableId ?? "");
+    navigate("table", view?.table?.tableId ?? "");
   };
   return (
     <WildRank value={wild}>
@@ -196,9 +199,9 @@ interface ReviewPanelProps {
 }
 
 function ReviewPanel({ record: { gameId, steps, outcome }, ...position }: ReviewPanelProps) {
-  const answer = useAnswer(() => records.reviewGame({ gameId }));
-  const latest = answer.value?.review?.moves.findLast((move) => move.stepNumber <= position.at);
-  const review = answer.value?.review;
+  const query = useQuery(() => records.reviewGame({ gameId }));
+  const latest = query.value?.review?.moves.findLast((move) => move.stepNumber <= position.at);
+  const review = query.value?.review;
   const won = outcome && (outcome.landlord === review?.seat) === outcome.landlordWon;
   const misled =
     outcome && latest && latest === review?.moves.at(-1) && latest.winChance > 0.5 !== won;
@@ -208,7 +211,7 @@ function ReviewPanel({ record: { gameId, steps, outcome }, ...position }: Review
         {t().winChance} {latest && <b>{percent(latest.winChance)}</b>}
       </h2>
       {misled && <p class="soft">{t().wasHidden}</p>}
-      <Loaded answer={answer}>
+      <Loaded query={query}>
         {({ review }) =>
           review && (
             <>

@@ -1,13 +1,13 @@
 // What follows a game, in each mode.
 import { useEffect } from "preact/hooks";
 import { challenges, players } from "../api";
-import { useAnswer, useStream } from "../api/hooks";
+import { useQuery, useStream } from "../api/hooks";
 import { watch } from "../api/socket";
 import { useSecondsUntil } from "../api/time";
 import { Ending } from "../gen/landlord/v1/game_pb";
 import { Mode, type Table, TableStatus, type TableView } from "../gen/landlord/v1/table_pb";
 import { TournamentService } from "../gen/landlord/v1/tournament_pb";
-import { forward, link } from "../routes";
+import { link, redirect } from "../routes";
 import { Button } from "../ui/controls";
 import { Score } from "../ui/layout";
 import { attempt } from "../ui/notices";
@@ -23,7 +23,7 @@ interface Props {
 }
 
 export const openTable = ({ view }: { view?: TableView }) =>
-  forward("table", view?.table?.tableId ?? "");
+  redirect("table", view?.table?.tableId ?? "");
 
 export function NextGame(props: Props) {
   const Next = NEXT[props.table.mode] ?? Again;
@@ -43,7 +43,7 @@ function Again({ table: { status, series }, ask }: Props) {
 }
 
 function AfterRated({ view: { gameId } }: Props) {
-  const { value: game } = useAnswer(
+  const { value: game } = useQuery(
     async () =>
       (await players.listGames({ pageSize: 5 })).games.find((game) => game.gameId === gameId),
     gameId,
@@ -101,7 +101,7 @@ function AfterDeal({ table: { contestId, tableId, rules } }: Props) {
 }
 
 function AfterRung({ view: { ending }, table: { contestId } }: Props) {
-  const { value } = useAnswer(() => challenges.getLadder({}));
+  const { value } = useQuery(() => challenges.getLadder({}));
   const rung = value?.ladder?.rungs.find(({ rungId }) => rungId === contestId);
   if (!rung) return null;
   // After a game that did not count, the tally may still be that of an earlier match.

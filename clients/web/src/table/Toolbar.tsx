@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import { challenges, tables, tournaments } from "../api";
-import { useAnswer } from "../api/hooks";
+import { useQuery } from "../api/hooks";
 import { Mode, type Table, TableStatus, type TableView } from "../gen/landlord/v1/table_pb";
-import { fullLink, go } from "../routes";
+import { fullLink, navigate } from "../routes";
 import { RulesSummary } from "../rules/HouseRules";
 import { VariantRules } from "../rules/Primer";
 import { Button, Copyable, LanguageButton, Switch } from "../ui/controls";
@@ -25,7 +25,7 @@ export function Toolbar({ view, table }: Props) {
   const mine =
     view.seat === undefined || status === TableStatus.CLOSED ? undefined : table.seats[view.seat];
   const playing = status === TableStatus.PLAYING;
-  const stepOut = () => go(...pageOf(table));
+  const stepOut = () => navigate(...pageOf(table));
   const waits = waitsForItsPlayer(table);
   const back = async () => {
     if (mine && (playing || table.series?.sheet.length) && !waits)
@@ -97,7 +97,7 @@ export function Toolbar({ view, table }: Props) {
 }
 
 function Rung({ view, table }: Props) {
-  const { value } = useAnswer(() => challenges.getLadder({}), view.ending);
+  const { value } = useQuery(() => challenges.getLadder({}), view.ending);
   const rungs = value?.ladder?.rungs ?? [];
   const index = rungs.findIndex(({ rungId }) => rungId === table.contestId);
   const rung = rungs[index];

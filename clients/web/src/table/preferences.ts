@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { Choice } from "../gen/landlord/v1/game_pb";
 import type { TableView } from "../gen/landlord/v1/table_pb";
-import { load, save } from "../saved";
+import { load, save } from "../storage";
 import { attempt } from "../ui/notices";
 import type { Turn } from "./turn";
 

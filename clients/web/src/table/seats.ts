@@ -1,7 +1,7 @@
 // Where this browser's player sat. One whose seat went to a bot can then be told, and look on.
 import { login } from "../api/login";
 import type { TableView } from "../gen/landlord/v1/table_pb";
-import { load, save } from "../saved";
+import { load, save } from "../storage";
 import { notify } from "../ui/notices";
 import { t } from "../words";
 

@@ -1,9 +1,9 @@
 // One table's `Session`, through any break in the connection.
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { backOff, newRequestId, reconnecting, sleep } from "../api";
-import { isPassing, mayResume, Refused } from "../api/errors";
-import { Call } from "../api/socket";
+import { backOff, beginOutage, newRequestId, sleep } from "../api";
+import { canResume, isTransient, Refused } from "../api/errors";
+import { SocketCall } from "../api/socket";
 import { secondsUntil, setServerTime } from "../api/time";
 import { observeDeal } from "../deal/observations";
 import { ErrorReason } from "../gen/landlord/v1/errors_pb";
@@ -41,12 +41,12 @@ export function useTable(tableId: string, code: string): Following & { ask: Ask 
     session.follow(leaving.signal);
     return () => leaving.abort();
   }, [session]);
-  useEffect(() => (state.lost ? reconnecting() : undefined), [state.lost]);
+  useEffect(() => (state.lost ? beginOutage() : undefined), [state.lost]);
   return { ...state, ask: session.ask };
 }
 
 class Session {
-  #call?: Call<typeof SessionRequestSchema, typeof SessionResponseSchema>;
+  #call?: SocketCall<typeof SessionRequestSchema, typeof SessionResponseSchema>;
   #view?: TableView;
   #events: Event[] = [];
   #watchdog?: number;
@@ -72,7 +72,7 @@ class Session {
     });
 
   async follow(left: AbortSignal): Promise<void> {
-    addEventListener("online", () => this.#call?.abandon(), { signal: left });
+    addEventListener("online", () => this.#call?.stopReading(), { signal: left });
     addEventListener("offline", () => this.#call?.close(), { signal: left });
     left.addEventListener("abort", () => this.#call?.close());
     let ending: unknown = new Refused(ErrorReason.TABLE_CLOSED);
@@ -94,7 +94,7 @@ class Session {
         // Its stream has ended, but its scores are still to come.
         await sleep(2000);
       } catch (error) {
-        if (!mayResume(error)) {
+        if (!canResume(error)) {
           this.show({ events: [], error });
           ending = error;
           break;
@@ -119,7 +119,7 @@ class Session {
       cursor: this.#view?.cursor,
       changes: true,
     };
-    const call = new Call(GameService.method.session, { action: { case: "watch", value } });
+    const call = new SocketCall(GameService.method.session, { action: { case: "watch", value } });
     for (const [requestId, { action }] of this.#pending) call.send({ requestId, action });
     this.#call = call;
     this.#expectNews(2 * OVERDUE_SECONDS);
@@ -140,13 +140,13 @@ class Session {
   #settle({ requestId, refusal }: SessionResponse_Answer): void {
     const error = refusal && new Refused(refusal.reason, refusal.code, refusal.ambiguity?.readings);
     // The request may have landed. The next connection asks again under the same id.
-    if (error && isPassing(error)) this.#call?.abandon();
+    if (error && isTransient(error)) this.#call?.stopReading();
     else this.#pending.get(requestId)?.settle(error);
   }
 
   #expectNews(seconds = this.#patience()): void {
     clearTimeout(this.#watchdog);
-    this.#watchdog = setTimeout(() => this.#call?.abandon(), seconds * 1000);
+    this.#watchdog = setTimeout(() => this.#call?.stopReading(), seconds * 1000);
   }
 
   #patience(): number {

@@ -1,11 +1,11 @@
 // What a tournament's page and its tables both need.
 import { tables } from "../api";
 import { type Tournament, TournamentStatus } from "../gen/landlord/v1/tournament_pb";
-import { forward } from "../routes";
+import { redirect } from "../routes";
 
 export const isOver = ({ status }: Tournament) => status >= TournamentStatus.FINISHED;
 
 export async function sitDown(tableId: string): Promise<void> {
   await tables.joinTable({ tableId });
-  forward("table", tableId);
+  redirect("table", tableId);
 }

@@ -2,9 +2,9 @@
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { useRef, useState } from "preact/hooks";
-import { games, referee } from "../api";
+import { games, rulesService } from "../api";
 import { Refused } from "../api/errors";
-import { useAnswer } from "../api/hooks";
+import { useQuery } from "../api/hooks";
 import { type Face, idOf, ranksOf, without } from "../cards";
 import type { Suggestion } from "../gen/landlord/v1/bot_pb";
 import type { Play, Rank } from "../gen/landlord/v1/cards_pb";
@@ -111,7 +111,7 @@ export function useTurn(view: TableView, ask: Ask) {
 function useReadings(game: GameView | undefined, chosen: Face[], turn: string): Play[] | undefined {
   // The view does not list the plays that waste a wild card.
   const hasWild = chosen.some(({ rank }) => rank === game?.wild);
-  const { value } = useAnswer(
+  const { value } = useQuery(
     async () => {
       if (!game || !hasWild) return undefined;
       const { rules, wild, toBeat } = game;
@@ -120,7 +120,7 @@ function useReadings(game: GameView | undefined, chosen: Face[], turn: string): 
         ...given(toBeat.cards),
         reading: { kind: toBeat.kind, rank: toBeat.rank },
       };
-      return referee.classify({ cards: given(chosen), toBeat: beaten, rules, wild });
+      return rulesService.classify({ cards: given(chosen), toBeat: beaten, rules, wild });
     },
     hasWild && `${turn}/${ranksOf(chosen)}`,
   );

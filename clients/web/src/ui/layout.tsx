@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Answer } from "../api/hooks";
+import type { Query } from "../api/hooks";
 import { Avatar } from "../art/Avatar";
 import type { Occupant } from "../gen/landlord/v1/table_pb";
 import { link } from "../routes";
@@ -49,24 +49,24 @@ export function Spinner() {
 }
 
 interface LoadedProps<T> {
-  answer: Answer<T> & { more?: () => unknown };
+  query: Query<T> & { more?: () => unknown };
   children(value: T): ComponentChildren;
 }
 
-export function Loaded<T>({ answer, children }: LoadedProps<T>) {
-  if (answer.value === undefined && !answer.error) return <Spinner />;
-  if (answer.value === undefined) {
+export function Loaded<T>({ query, children }: LoadedProps<T>) {
+  if (query.value === undefined && !query.error) return <Spinner />;
+  if (query.value === undefined) {
     return (
       <div class="empty">
-        <p role="alert">{explain(answer.error)}</p>
-        <Button action={answer.refresh}>{t().tryAgain}</Button>
+        <p role="alert">{explain(query.error)}</p>
+        <Button action={query.refresh}>{t().tryAgain}</Button>
       </div>
     );
   }
   return (
     <>
-      {children(answer.value)}
-      {answer.more && <Button action={answer.more}>{t().showMore}</Button>}
+      {children(query.value)}
+      {query.more && <Button action={query.more}>{t().showMore}</Button>}
     </>
   );
 }

@@ -7,7 +7,7 @@ import { type Play, Rank, Tier } from "../gen/landlord/v1/cards_pb";
 import { ErrorReason } from "../gen/landlord/v1/errors_pb";
 import { Choice, type Step } from "../gen/landlord/v1/game_pb";
 import type { Occupant } from "../gen/landlord/v1/table_pb";
-import { load, save } from "../saved";
+import { load, save } from "../storage";
 import { type Variants, variantsOf } from "../variants";
 import { en } from "./en";
 import { zh } from "./zh";

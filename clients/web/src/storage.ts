@@ -5,11 +5,11 @@ const VERSION = 1;
 /** Stands in where storage is blocked or full, so that a visit still works. */
 const unsaved = new Map<string, unknown>();
 
-export function load<T>(name: string, isSound: (value: T) => boolean): T | undefined {
+export function load<T>(name: string, isValid: (value: T) => boolean): T | undefined {
   if (unsaved.has(name)) return unsaved.get(name) as T | undefined;
   try {
     const { version, value } = JSON.parse(localStorage.getItem(`landlord.${name}`) ?? "");
-    return version === VERSION && isSound(value) ? value : undefined;
+    return version === VERSION && isValid(value) ? value : undefined;
   } catch {
     return undefined;
   }
