@@ -9,15 +9,15 @@ import { Join } from "./pages/Join";
 import { Leisure } from "./pages/Leisure";
 import { Master } from "./pages/Master";
 import { Profile } from "./pages/Profile";
-import { Queueing } from "./pages/Queueing";
+import { QueuePage } from "./pages/QueuePage";
 import { TournamentPage } from "./pages/Tournament";
 import { Welcome } from "./pages/Welcome";
 import { ReplayScreen, SharedReplay } from "./replay/ReplayScreen";
 import { route } from "./routes";
 import { TableScreen } from "./table/TableScreen";
+import { ConfirmationDialog } from "./ui/confirmation";
 import { ignoreDoubleClicks } from "./ui/doubleClick";
 import { Notice, Reconnecting } from "./ui/notices";
-import { OpenQuestion } from "./ui/questions";
 import { t } from "./words";
 
 function Screen() {
@@ -35,7 +35,7 @@ function Screen() {
     case "profile":
       return <Profile playerId={first} />;
     case "queue":
-      return <Queueing name={first} />;
+      return <QueuePage name={first} />;
     case "tournament":
       return <TournamentPage tournamentId={first} inviteCode={second} />;
     case "shared":
@@ -61,7 +61,7 @@ function App() {
       ) : (
         <Welcome />
       )}
-      <OpenQuestion />
+      <ConfirmationDialog />
       <Reconnecting />
       <Notice />
     </>

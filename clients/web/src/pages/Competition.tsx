@@ -7,9 +7,9 @@ import type { Rating } from "../gen/landlord/v1/player_pb";
 import type { Tournament } from "../gen/landlord/v1/tournament_pb";
 import { link, navigate } from "../routes";
 import { Form, Segments, Switch } from "../ui/controls";
-import { List, Loaded, Name, Panel, Who } from "../ui/layout";
+import { List, Loaded, Name, Panel, PlayerLabel } from "../ui/layout";
 import { variantsOf } from "../variants";
-import { figure, gameName, t } from "../words";
+import { formatNumber, gameName, t } from "../words";
 import { CodeForm } from "./Join";
 import { NewTournament } from "./NewTournament";
 import { Page } from "./Page";
@@ -56,7 +56,7 @@ export function RatingFigure({ rating }: { rating: Rating | undefined }) {
   return (
     <p class="figure">
       <small>{t().rating}</small>
-      <b>{rating ? figure(Math.round(rating.value)) : "–"}</b>
+      <b>{rating ? formatNumber(Math.round(rating.value)) : "–"}</b>
       <small>
         {t().games(rating?.games ?? 0)}
         {rating?.provisional && ` · ${t().provisional}`}
@@ -104,10 +104,10 @@ function LeaderLine({ leader: { rank, player } }: { leader: Leader }) {
         {rank}
       </span>
       <a class="grow" href={link("profile", player?.playerId ?? "")}>
-        <Who who={player} />
+        <PlayerLabel who={player} />
       </a>
       <b title={provisional ? t().provisional : undefined}>
-        {figure(Math.round(value))}
+        {formatNumber(Math.round(value))}
         {provisional && "?"}
       </b>
     </li>

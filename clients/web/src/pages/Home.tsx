@@ -7,7 +7,7 @@ import { BotLevel } from "../gen/landlord/v1/bot_pb";
 import { Mode, type Table, TableStatus } from "../gen/landlord/v1/table_pb";
 import { link, navigate } from "../routes";
 import { NO_CLOCKS } from "../rules/HouseRules";
-import { Primer } from "../rules/Primer";
+import { HowToPlay } from "../rules/HowToPlay";
 import { askToLeave, waitsForItsPlayer } from "../table/leaving";
 import { isOver } from "../table/tournament";
 import { Button } from "../ui/controls";
@@ -18,7 +18,7 @@ import { TableLine } from "./Leisure";
 import { MODES, Page } from "./Page";
 
 export function Home() {
-  const [teaching, setTeaching] = useState(false);
+  const [showRules, setShowRules] = useState(false);
   const playNow = async () => {
     const bots = [BotLevel.SKILLED, BotLevel.SKILLED];
     const { view } = await tables.createTable({ private: true, bots, rules: NO_CLOCKS });
@@ -34,7 +34,7 @@ export function Home() {
             <Button look="large primary" icon="play" action={playNow}>
               {t().playNow}
             </Button>
-            <Button look="large" action={() => setTeaching(true)}>
+            <Button look="large" action={() => setShowRules(true)}>
               {t().howToPlay}
             </Button>
           </div>
@@ -51,9 +51,9 @@ export function Home() {
           </a>
         ))}
       </div>
-      {teaching && (
-        <Dialog title={t().howToPlay} close={() => setTeaching(false)}>
-          <Primer />
+      {showRules && (
+        <Dialog title={t().howToPlay} close={() => setShowRules(false)}>
+          <HowToPlay />
         </Dialog>
       )}
     </Page>

@@ -5,12 +5,12 @@ import { useQuery } from "../api/hooks";
 import { ErrorReason } from "../gen/landlord/v1/errors_pb";
 import { navigate, redirect } from "../routes";
 import { Form, TextField } from "../ui/controls";
-import { Interlude } from "../ui/layout";
+import { StatusScreen } from "../ui/layout";
 import { notify } from "../ui/notices";
 import { t } from "../words";
 
 /** The code in a link, in a chat message, or as typed. A code for watching is the longer. */
-function codeIn(text: string): string {
+function extractCode(text: string): string {
   const plain = text.normalize("NFKC");
   const linked = plain.match(/#\/(?:join|watch|(?:table|tournament)\/\w+)\/(\w{32}|\w{12})/)?.[1];
   const quoted = plain.match(/\b([0-9A-Z]{32}|[0-9A-Z]{12})\b/)?.[0];
@@ -18,7 +18,7 @@ function codeIn(text: string): string {
 }
 
 /** The screen that a code leads to: a seat, a table to watch, or a tournament. */
-async function redeem(inviteCode: string): Promise<string[]> {
+async function resolveCode(inviteCode: string): Promise<string[]> {
   if (!inviteCode) throw new Refused(ErrorReason.NOT_FOUND);
   try {
     return await enterTable(inviteCode);
@@ -48,9 +48,11 @@ async function enterTable(inviteCode: string): Promise<string[]> {
 }
 
 export function Join({ inviteCode }: { inviteCode: string }) {
-  const { value, error } = useQuery(() => redeem(codeIn(`#/join/${inviteCode}`.replace(/-/g, ""))));
+  const { value, error } = useQuery(() =>
+    resolveCode(extractCode(`#/join/${inviteCode}`.replace(/-/g, ""))),
+  );
   useEffect(() => value && redirect(...value), [value]);
-  return <Interlude error={error} />;
+  return <StatusScreen error={error} />;
 }
 
 /** Takes a code, or a whole invite link. */
@@ -58,7 +60,7 @@ export function CodeForm() {
   const [text, setText] = useState("");
   return (
     <Form
-      action={async () => navigate(...(await redeem(codeIn(text))))}
+      action={async () => navigate(...(await resolveCode(extractCode(text))))}
       submit={t().join}
       look="inline"
     >

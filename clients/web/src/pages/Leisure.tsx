@@ -7,13 +7,13 @@ import { usePages } from "../api/hooks";
 import { RulesSchema } from "../gen/landlord/v1/rules_pb";
 import type { Table } from "../gen/landlord/v1/table_pb";
 import { link, navigate } from "../routes";
-import { allowed, HouseRules, NO_CLOCKS } from "../rules/HouseRules";
+import { HouseRules, NO_CLOCKS, withRequiredClocks } from "../rules/HouseRules";
 import { SeriesLength } from "../table/Series";
 import { Button, Form, Segments, Switch } from "../ui/controls";
 import { LevelPicker, useLevel } from "../ui/LevelPicker";
-import { List, Loaded, Panel, Who } from "../ui/layout";
+import { List, Loaded, Panel, PlayerLabel } from "../ui/layout";
 import { QUEUES, VARIANTS, type Variant, type Variants, variantsOf } from "../variants";
-import { figure, gameName, t } from "../words";
+import { formatNumber, gameName, t } from "../words";
 import { CodeForm } from "./Join";
 import { Page } from "./Page";
 
@@ -92,18 +92,21 @@ function QuickMatch({ variant }: { variant?: Variant }) {
 
 function NewTable({ variant }: { variant?: Variant }) {
   const [edited, setEdited] = useState({ variant, rules: create(RulesSchema, rulesOf(variant)) });
-  const [hidden, setHidden] = useState(true);
+  const [isPrivate, setPrivate] = useState(true);
   const [botCount, setBotCount] = useState(0);
   const [length, setLength] = useState(0);
   const [showing, setShowing] = useState(false);
   // Picking another game keeps the other house rules.
   const picked = Object.fromEntries(VARIANTS.map((name) => [name, name === variant]));
-  const rules = allowed({ ...edited.rules, ...(edited.variant === variant ? {} : picked) }, hidden);
+  const rules = withRequiredClocks(
+    { ...edited.rules, ...(edited.variant === variant ? {} : picked) },
+    isPrivate,
+  );
   const picker = useLevel();
   const make = () => {
     const bots = Array.from({ length: botCount }, () => picker.level);
-    const games = hidden ? length : 0;
-    return open({ rules, private: hidden, bots, games, showHand: showing && rules.showHands });
+    const games = isPrivate ? length : 0;
+    return open({ rules, private: isPrivate, bots, games, showHand: showing && rules.showHands });
   };
   return (
     <Panel title={t().newTable} about={t().newTableAbout}>
@@ -118,9 +121,13 @@ function NewTable({ variant }: { variant?: Variant }) {
         {botCount === 2 && rules.showHands && (
           <Switch label={t().showMyHand} value={showing} set={setShowing} />
         )}
-        <Switch label={t().inviteOnly} value={hidden} set={setHidden} />
-        {hidden && <SeriesLength value={length} set={setLength} />}
-        <HouseRules rules={rules} set={(rules) => setEdited({ variant, rules })} hidden={hidden} />
+        <Switch label={t().inviteOnly} value={isPrivate} set={setPrivate} />
+        {isPrivate && <SeriesLength value={length} set={setLength} />}
+        <HouseRules
+          rules={rules}
+          set={(rules) => setEdited({ variant, rules })}
+          isPrivate={isPrivate}
+        />
       </Form>
     </Panel>
   );
@@ -169,12 +176,12 @@ export function TableLine({ table, children }: { table: Table; children: Compone
       <div class="grow">
         <div class="company">
           {seats.map(({ occupant }, seat) => (
-            <Who key={seat} who={occupant} />
+            <PlayerLabel key={seat} who={occupant} />
           ))}
         </div>
         <small>
           {variantsOf(rules).length ? gameName(rules) : t().mode[mode]} ·{" "}
-          {t().biddingWay[rules?.bidding ?? 0]} · {t().stake} {figure(rules?.baseStake ?? 1)}
+          {t().biddingWay[rules?.bidding ?? 0]} · {t().stake} {formatNumber(rules?.baseStake ?? 1)}
         </small>
       </div>
       {children}

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { tournaments } from "../api";
 import { RulesSchema } from "../gen/landlord/v1/rules_pb";
 import { navigate } from "../routes";
-import { allowed, HouseRules, NO_CLOCKS } from "../rules/HouseRules";
+import { HouseRules, NO_CLOCKS, withRequiredClocks } from "../rules/HouseRules";
 import { Button, Form, NumberField, Switch } from "../ui/controls";
 import { LevelPicker, useLevel } from "../ui/LevelPicker";
 import { Dialog } from "../ui/layout";
@@ -61,18 +61,18 @@ function Solo() {
 
 function Hosted() {
   const [name, setName] = useState("");
-  const [hidden, setHidden] = useState(false);
+  const [isPrivate, setPrivate] = useState(false);
   const [openToAll, setOpenToAll] = useState(false);
   const [rounds, setRounds] = useState<number>();
   const [dealsPerRound, setDeals] = useState<number>();
   const [maxPlayers, setMaxPlayers] = useState<number>();
   const [edited, setRules] = useState(create(RulesSchema));
-  const rules = allowed(edited, hidden);
+  const rules = withRequiredClocks(edited, isPrivate);
   const bots = useLevel();
   const terms = { rounds, dealsPerRound, maxPlayers, houseLevel: bots.level, rules };
   return (
     <Form
-      action={() => open({ name, private: hidden, openToAll, join: true, terms })}
+      action={() => open({ name, private: isPrivate, openToAll, join: true, terms })}
       submit={t().create}
     >
       <NameField label={t().tournamentName} value={name} set={setName} />
@@ -94,9 +94,9 @@ function Hosted() {
         />
       </div>
       <LevelPicker {...bots} />
-      <Switch label={t().inviteOnly} value={hidden} set={setHidden} />
-      {!hidden && <Switch label={t().openToAll} value={openToAll} set={setOpenToAll} />}
-      <HouseRules rules={rules} set={setRules} hidden={hidden} />
+      <Switch label={t().inviteOnly} value={isPrivate} set={setPrivate} />
+      {!isPrivate && <Switch label={t().openToAll} value={openToAll} set={setOpenToAll} />}
+      <HouseRules rules={rules} set={setRules} isPrivate={isPrivate} />
     </Form>
   );
 }

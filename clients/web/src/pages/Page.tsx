@@ -3,7 +3,7 @@ import { login } from "../api/login";
 import { Icon, type IconName } from "../art/Icon";
 import { link, route } from "../routes";
 import { LanguageButton } from "../ui/controls";
-import { Who } from "../ui/layout";
+import { PlayerLabel } from "../ui/layout";
 import { t } from "../words";
 
 export const MODES: ["leisure" | "competition" | "master", IconName][] = [
@@ -37,7 +37,7 @@ export function Page({ title, about, children }: Props) {
         </nav>
         <LanguageButton />
         <a class="me" href={link("profile")} aria-label={`${t().profile}: ${login.value?.name}`}>
-          <Who who={login.value && { ...login.value, bot: false }} />
+          <PlayerLabel who={login.value && { ...login.value, bot: false }} />
         </a>
       </header>
       <main class="page">

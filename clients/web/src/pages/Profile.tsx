@@ -8,11 +8,11 @@ import type { GameSummary, Player, RoleStats } from "../gen/landlord/v1/player_p
 import { Mode } from "../gen/landlord/v1/table_pb";
 import { link, navigate, previousRoute } from "../routes";
 import { roleOf } from "../table/scene";
+import { confirmAction } from "../ui/confirmation";
 import { Button, Copyable, Form } from "../ui/controls";
-import { Interlude, List, Loaded, Name, Panel, Score, Who } from "../ui/layout";
+import { List, Loaded, Name, Panel, PlayerLabel, Score, StatusScreen } from "../ui/layout";
 import { notify } from "../ui/notices";
-import { askFirst } from "../ui/questions";
-import { percent, seatName, signed, t, when } from "../words";
+import { formatPercent, formatSigned, formatTime, seatName, t } from "../words";
 import { RatingFigure } from "./Competition";
 import { NameField } from "./NameField";
 import { Page } from "./Page";
@@ -20,13 +20,13 @@ import { Page } from "./Page";
 export function Profile({ playerId }: { playerId: string }) {
   const { value, error, refresh } = useQuery(() => players.getPlayer({ playerId }));
   const player = value?.player;
-  if (!player) return <Interlude error={error} />;
+  if (!player) return <StatusScreen error={error} />;
   return (
-    <Page title={<Who who={player} />}>
+    <Page title={<PlayerLabel who={player} />}>
       <div class="figures">
         <RatingFigure rating={player.rating} />
-        <Record player={player} part="landlord" stats={player.asLandlord} />
-        <Record player={player} part="peasant" stats={player.asPeasant} />
+        <RoleRecord player={player} part="landlord" stats={player.asLandlord} />
+        <RoleRecord player={player} part="peasant" stats={player.asPeasant} />
       </div>
       {player.playerId === login.value?.playerId && (
         <div class="columns">
@@ -38,12 +38,12 @@ export function Profile({ playerId }: { playerId: string }) {
   );
 }
 
-function Record({ player, part, stats }: { player: Player; part: Role; stats?: RoleStats }) {
+function RoleRecord({ player, part, stats }: { player: Player; part: Role; stats?: RoleStats }) {
   return (
     <p class="figure">
       <Avatar id={player.playerId} bot={player.bot} part={part} />
       <small>{t().winRateAs[part]}</small>
-      <b>{stats?.games ? percent(stats.winRate) : "–"}</b>
+      <b>{stats?.games ? formatPercent(stats.winRate) : "–"}</b>
       <small>{t().games(stats?.games ?? 0)}</small>
     </p>
   );
@@ -105,9 +105,9 @@ function GameLine({ game, opening }: { game: GameSummary; opening(): void }) {
           )}
         </div>
         <small>
-          {when(game.endTime)}
+          {formatTime(game.endTime)}
           {change &&
-            ` · ${t().rating} ${signed(Math.round(change.after) - Math.round(change.before))}`}
+            ` · ${t().rating} ${formatSigned(Math.round(change.after) - Math.round(change.before))}`}
         </small>
       </div>
       <a
@@ -132,7 +132,7 @@ function Account({ player, login, refresh }: { player: Player; login: Login; ref
     refresh();
   };
   const signOut = () =>
-    askFirst({
+    confirmAction({
       title: t().signOut,
       warning: player.guest ? t().signOutGuest : t().signOutAccount,
       action() {

@@ -9,10 +9,10 @@ import {
   type Tournament,
 } from "../gen/landlord/v1/tournament_pb";
 import { link } from "../routes";
+import { confirmAction } from "../ui/confirmation";
 import { Button } from "../ui/controls";
-import { List, Loaded, Name, Panel, Score, Who } from "../ui/layout";
-import { askFirst } from "../ui/questions";
-import { figure, nameOf, t } from "../words";
+import { List, Loaded, Name, Panel, PlayerLabel, Score } from "../ui/layout";
+import { formatNumber, nameOf, t } from "../words";
 
 export function Standings({
   tournament,
@@ -27,7 +27,7 @@ export function Standings({
   const mayRemove = (playerId: string) =>
     organiser?.playerId === me && !endTime && !["", me].includes(playerId);
   const remove = ({ name, playerId }: Occupant) =>
-    askFirst({
+    confirmAction({
       title: t().removeEntrant(name),
       warning: t().removeWarning,
       yes: t().remove,
@@ -47,7 +47,7 @@ export function Standings({
               </span>
             )}
             <div class="grow">
-              <Who who={entrant} mark={entrantNumber} />
+              <PlayerLabel who={entrant} mark={entrantNumber} />
               {absence > 0 && <small>{t().absence[absence]}</small>}
             </div>
             {entrant?.name && mayRemove(entrant.playerId) && absence !== Absence.REMOVED && (
@@ -60,7 +60,8 @@ export function Standings({
             )}
             {scored && (
               <b class="points">
-                {t().matchpoints(figure(matchpoints))} <small>{Math.round(percentage)}%</small>
+                {t().matchpoints(formatNumber(matchpoints))}{" "}
+                <small>{Math.round(percentage)}%</small>
               </b>
             )}
           </li>
@@ -112,7 +113,7 @@ function TableScores({ table, me }: { table: TableResult; me: number | undefined
           <Name text={nameOf(entrant, entrantNumber)} />
           <small>
             {table.averaged ? t().averaged : <Score value={score} />} ·{" "}
-            {t().matchpoints(figure(matchpoints))}
+            {t().matchpoints(formatNumber(matchpoints))}
           </small>
           {seat === table.landlord && <small class="tag gold">{t().landlord}</small>}
         </span>

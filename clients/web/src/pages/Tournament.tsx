@@ -13,13 +13,13 @@ import {
 import { fullLink, previousRoute, redirect } from "../routes";
 import { RulesSummary } from "../rules/HouseRules";
 import { askToWithdraw } from "../table/leaving";
-import { isOver, sitDown } from "../table/tournament";
+import { isOver, joinAndOpen } from "../table/tournament";
+import { confirmAction } from "../ui/confirmation";
 import { Button, Copyable } from "../ui/controls";
-import { Interlude, Name, Panel, Who } from "../ui/layout";
-import { attempt } from "../ui/notices";
-import { askFirst } from "../ui/questions";
+import { Name, Panel, PlayerLabel, StatusScreen } from "../ui/layout";
+import { runAction } from "../ui/notices";
 import { variantsOf } from "../variants";
-import { gameName, t, when } from "../words";
+import { formatTime, gameName, t } from "../words";
 import { Page } from "./Page";
 import { DealResults, Standings } from "./Standings";
 
@@ -37,7 +37,7 @@ export function TournamentPage({ tournamentId, inviteCode }: Address) {
       yield { tournament: news.tournament, standings };
     }
   });
-  if (!value?.tournament) return <Interlude error={error} />;
+  if (!value?.tournament) return <StatusScreen error={error} />;
   const { tournament, standings } = value;
   const { rounds = 0, dealsPerRound = 0, rules } = tournament.terms ?? {};
   const about = [
@@ -73,7 +73,7 @@ function Awaited({ tournament: { tournamentId, awaited } }: { tournament: Tourna
         {awaited.map(({ entrant }) => (
           <li key={entrant?.playerId}>
             <div class="grow">
-              <Who who={entrant} />
+              <PlayerLabel who={entrant} />
             </div>
             <Button
               look="small"
@@ -97,11 +97,11 @@ function Entry({ tournament, inviteCode }: { tournament: Tournament; inviteCode:
   const tableId = entry?.absent ? "" : entry?.tableId;
   // Without a clock, only the start takes a player to the table: else they may look on in peace.
   const sawStart = useRef(registering).current;
-  const hurried =
+  const autoJoin =
     terms?.rules?.bidTime?.limit.case === "duration" || (sawStart && entry?.dealNumber === 1);
-  const steppedOut = useRef(previousRoute()?.[1]).current;
+  const leftTableId = useRef(previousRoute()?.[1]).current;
   useEffect(() => {
-    if (tableId && hurried && tableId !== steppedOut) attempt(() => sitDown(tableId));
+    if (tableId && autoJoin && tableId !== leftTableId) runAction(() => joinAndOpen(tableId));
   }, [tableId]);
   if (!registering && !entry) return <Panel title={t().registrationClosed} />;
   if (entry?.removed) return <Panel title={t().youWereRemoved} />;
@@ -121,7 +121,7 @@ function Entry({ tournament, inviteCode }: { tournament: Tournament; inviteCode:
     return tournaments.leaveTournament({ tournamentId });
   };
   const callOff = () =>
-    askFirst({
+    confirmAction({
       title: t().callOff,
       warning: t().callOffWarning,
       no: t().back,
@@ -129,7 +129,7 @@ function Entry({ tournament, inviteCode }: { tournament: Tournament; inviteCode:
     });
   const about = () => {
     if (!(entry || organising || inviteCode || tournament.openToAll)) return t().establishedOnly;
-    const starts = startTime ? t().startsAt(when(startTime)) : t().startsWhenTold;
+    const starts = startTime ? t().startsAt(formatTime(startTime)) : t().startsWhenTold;
     if (registering) return `${starts} ${entry ? t().stayToBeSeated : t().registerFirst}`;
     if (entry?.withdrawn) return t().withdrawWarning;
     if (entry?.absent) return t().botPlaysForYou;
@@ -142,7 +142,7 @@ function Entry({ tournament, inviteCode }: { tournament: Tournament; inviteCode:
       <div class="buttons">
         {organising &&
           call(t().start, "primary", () => tournaments.startTournament({ tournamentId }))}
-        {tableId && call(t().toTheTable, "primary", () => sitDown(tableId))}
+        {tableId && call(t().toTheTable, "primary", () => joinAndOpen(tableId))}
         {(!entry || entry.absent) && call(entry ? t().takeOver : t().register, "primary", join)}
         {entry && !entry.withdrawn && call(solo ? t().giveUp : t().withdraw, "", withdraw)}
         {organising && call(t().callOff, "danger", callOff)}

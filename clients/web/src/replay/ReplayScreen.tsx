@@ -13,8 +13,8 @@ import { Account } from "../table/Result";
 import { Share } from "../table/Share";
 import { Button, LanguageButton } from "../ui/controls";
 import { useKeys } from "../ui/keys";
-import { Interlude, Loaded } from "../ui/layout";
-import { percent, t, when } from "../words";
+import { Loaded, StatusScreen } from "../ui/layout";
+import { formatPercent, formatTime, t } from "../words";
 import { firstStep, placesAfter } from "./frames";
 import { ReviewMoves } from "./Review";
 import { WinChanceChart } from "./WinChanceChart";
@@ -50,7 +50,11 @@ interface Source {
 
 function FetchedReplay(source: Source) {
   const { value, error } = useQuery(source.read);
-  return value?.record ? <Replay record={value.record} {...source} /> : <Interlude error={error} />;
+  return value?.record ? (
+    <Replay record={value.record} {...source} />
+  ) : (
+    <StatusScreen error={error} />
+  );
 }
 
 function Replay({ record, read, back }: Source & { record: GameRecord }) {
@@ -108,7 +112,7 @@ function Replay({ record, read, back }: Source & { record: GameRecord }) {
           <Button look="quiet" icon="back" label={t().back} action={back} />
           <h1>
             {puzzle ? `${t().mode[record.mode]} ${contestId}` : t().replay}{" "}
-            <small class="name">{when(record.endTime)}</small>
+            <small class="name">{formatTime(record.endTime)}</small>
           </h1>
           {puzzle && seat >= 0 && (
             <Button look="small primary" action={tryAgain}>
@@ -208,7 +212,7 @@ function ReviewPanel({ record: { gameId, steps, outcome }, ...position }: Review
   return (
     <>
       <h2>
-        {t().winChance} {latest && <b>{percent(latest.winChance)}</b>}
+        {t().winChance} {latest && <b>{formatPercent(latest.winChance)}</b>}
       </h2>
       {misled && <p class="soft">{t().wasHidden}</p>}
       <Loaded query={query}>

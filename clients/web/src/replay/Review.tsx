@@ -4,7 +4,7 @@ import type { Suggestion } from "../gen/landlord/v1/bot_pb";
 import type { Move, Step } from "../gen/landlord/v1/game_pb";
 import type { Review, ReviewedMove } from "../gen/landlord/v1/record_pb";
 import { hasCall } from "../table/scene";
-import { choiceName, expected, percent, t } from "../words";
+import { choiceName, formatExpected, formatPercent, t } from "../words";
 
 interface Props {
   review: Review;
@@ -83,8 +83,9 @@ function Comparison({ move, steps }: { move: ReviewedMove; steps: Step[] }) {
 }
 
 function estimates({ winChance = 0, expectedPoints }: ReviewedMove | Suggestion): string {
-  const points = expectedPoints === undefined ? "" : ` · ${t().points(expected(expectedPoints))}`;
-  return percent(winChance) + points;
+  const points =
+    expectedPoints === undefined ? "" : ` · ${t().points(formatExpected(expectedPoints))}`;
+  return formatPercent(winChance) + points;
 }
 
 /** From the figures as shown, so that the three add up. Empty if they show none. */
@@ -92,7 +93,7 @@ function loss(move: ReviewedMove, better: Suggestion): string {
   const gap = (made = 0, best = 0, scale = 1) =>
     Math.round(scale * best) - Math.round(scale * made);
   const tenths = gap(move.expectedPoints, better.expectedPoints, 10);
-  if (move.byPoints) return tenths > 0 ? t().points(expected(-tenths / 10)) : "";
+  if (move.byPoints) return tenths > 0 ? t().points(formatExpected(-tenths / 10)) : "";
   const lost = gap(move.winChance, better.winChance, 100);
   return lost > 0 ? `−${lost}%` : "";
 }

@@ -2,7 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { Bidding, type Rules, type TimeLimit, TimeLimitSchema } from "../gen/landlord/v1/rules_pb";
 import { NumberField, Segments, Switch } from "../ui/controls";
 import { VARIANTS } from "../variants";
-import { figure, gameName, t } from "../words";
+import { formatNumber, gameName, t } from "../words";
 
 const CLOCKS = ["bidTime", "doubleTime", "playTime"] as const;
 /** With the server's defaults, which show until the player changes them. */
@@ -31,16 +31,16 @@ const limitOf = (seconds: number | undefined) =>
 const STANDARD_CLOCKS = { bidTime: undefined, doubleTime: undefined, playTime: undefined };
 
 /** Strangers could keep one another waiting for ever, so only a private game may lack clocks. */
-export const allowed = (rules: Rules, hidden: boolean): Rules =>
-  hidden || rules.playTime !== UNLIMITED ? rules : { ...rules, ...STANDARD_CLOCKS };
+export const withRequiredClocks = (rules: Rules, isPrivate: boolean): Rules =>
+  isPrivate || rules.playTime !== UNLIMITED ? rules : { ...rules, ...STANDARD_CLOCKS };
 
 interface Props {
   rules: Rules;
   set(rules: Rules): void;
-  hidden: boolean;
+  isPrivate: boolean;
 }
 
-export function HouseRules({ rules, set, hidden }: Props) {
+export function HouseRules({ rules, set, isPrivate }: Props) {
   const change = (part: Partial<Rules>) => set({ ...rules, ...part } as Rules);
   const clocked = rules.playTime !== UNLIMITED;
   return (
@@ -85,7 +85,7 @@ export function HouseRules({ rules, set, hidden }: Props) {
             set={(maxMultiplier) => change({ maxMultiplier })}
           />
         </div>
-        {hidden ? (
+        {isPrivate ? (
           <Switch
             label={t().clocks}
             value={clocked}
@@ -119,8 +119,8 @@ export function RulesSummary({ rules }: { rules: Rules | undefined }) {
     [t().game, gameName(rules)],
     [t().bidding, t().biddingWay[rules.bidding ?? 0]],
     ...SWITCHES.map(([name]) => [t().rule[name], rules[name] ? t().on : t().off]),
-    [t().baseStake, figure(rules.baseStake ?? 1)],
-    [t().maxMultiplier, rules.maxMultiplier ? `×${figure(rules.maxMultiplier)}` : t().none],
+    [t().baseStake, formatNumber(rules.baseStake ?? 1)],
+    [t().maxMultiplier, rules.maxMultiplier ? `×${formatNumber(rules.maxMultiplier)}` : t().none],
     ...CLOCKS.map((name) => {
       const seconds = secondsOf(rules[name]);
       return [t().rule[name], seconds ? t().seconds(seconds) : t().noLimit];

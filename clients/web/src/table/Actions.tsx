@@ -5,8 +5,8 @@ import { Choice, type GameView, Phase } from "../gen/landlord/v1/game_pb";
 import type { TableView } from "../gen/landlord/v1/table_pb";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/layout";
-import { attempt } from "../ui/notices";
-import { choiceName, expected, percent, playName, t } from "../words";
+import { runAction } from "../ui/notices";
+import { choiceName, formatExpected, formatPercent, playName, t } from "../words";
 import { Clock } from "./Clock";
 import { CHOICE_KEYS } from "./keys";
 import { hasCall } from "./scene";
@@ -64,7 +64,7 @@ export function Actions({ view, game, turn }: Props) {
 function WhichPlay({ turn }: { turn: Turn }) {
   const pick = (play: Play) => {
     turn.dropDoubt();
-    attempt(() => turn.play(play));
+    runAction(() => turn.play(play));
   };
   return (
     <Dialog title={t().whichPlay} close={turn.dropDoubt}>
@@ -95,8 +95,8 @@ function advice(
   const move = hint?.move?.move;
   const { winChance, expectedPoints } = hint ?? {};
   const chance =
-    (winChance === undefined ? "" : ` · ${t().chance(percent(winChance))}`) +
-    (expectedPoints === undefined ? "" : ` · ${t().points(expected(expectedPoints))}`);
+    (winChance === undefined ? "" : ` · ${t().chance(formatPercent(winChance))}`) +
+    (expectedPoints === undefined ? "" : ` · ${t().points(formatExpected(expectedPoints))}`);
   if (move?.case === "choice" && !chosen.length)
     return t().suggested(choiceName(move.value, hasCall(game.history))) + chance;
   if (game.choices.includes(Choice.SHOW)) return t().showQuestion;

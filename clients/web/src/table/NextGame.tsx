@@ -10,10 +10,10 @@ import { TournamentService } from "../gen/landlord/v1/tournament_pb";
 import { link, redirect } from "../routes";
 import { Button } from "../ui/controls";
 import { Score } from "../ui/layout";
-import { attempt } from "../ui/notices";
-import { figure, t } from "../words";
+import { runAction } from "../ui/notices";
+import { formatNumber, t } from "../words";
 import type { Ask } from "./session";
-import { isOver, sitDown } from "./tournament";
+import { isOver, joinAndOpen } from "./tournament";
 
 interface Props {
   view: TableView;
@@ -55,7 +55,7 @@ function AfterRated({ view: { gameId } }: Props) {
       <p class="progress">
         {change && (
           <>
-            {t().rating} <b>{figure(Math.round(change.after))}</b>{" "}
+            {t().rating} <b>{formatNumber(Math.round(change.after))}</b>{" "}
             <Score value={Math.round(change.after) - Math.round(change.before)} />
           </>
         )}
@@ -77,15 +77,15 @@ function AfterDeal({ table: { contestId, tableId, rules } }: Props) {
   const next = entry?.tableId === tableId ? "" : entry?.tableId;
   const seconds = useSecondsUntil(entry?.dealTime);
   // Where a clock would run, the player is taken to the next table without asking.
-  const hurried = rules?.bidTime?.limit.case === "duration" && !entry?.absent;
+  const autoJoin = rules?.bidTime?.limit.case === "duration" && !entry?.absent;
   useEffect(() => {
-    if (next && hurried) attempt(() => sitDown(next));
-  }, [next, hurried]);
+    if (next && autoJoin) runAction(() => joinAndOpen(next));
+  }, [next, autoJoin]);
   const over = tournament && isOver(tournament);
   return (
     <>
       {next ? (
-        <Button look="large primary" action={() => sitDown(next)}>
+        <Button look="large primary" action={() => joinAndOpen(next)}>
           {t().nextDeal}
         </Button>
       ) : (

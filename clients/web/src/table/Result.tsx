@@ -13,7 +13,7 @@ import {
 import { link } from "../routes";
 import { Button } from "../ui/controls";
 import { Name, Score } from "../ui/layout";
-import { brief, seatName, signed, t } from "../words";
+import { formatCompact, formatSigned, seatName, t } from "../words";
 import { NextGame } from "./NextGame";
 import { ShowHand, TakeSeat } from "./Seating";
 import { Agreement, Countdown } from "./Series";
@@ -132,21 +132,23 @@ export function Account({ outcome: { payments, scores, landlord }, players, stak
           </tr>
         </thead>
         <tbody>
-          {row(t().baseStake, () => brief(stake))}
+          {row(t().baseStake, () => formatCompact(stake))}
           {causes
             .toSorted((a, b) => a - b)
             .map((cause) =>
               row(t().cause[cause], ({ factors }) => {
                 const factor = factors.find((factor) => factor.cause === cause);
-                return factor ? `×${brief(factor.value)}` : "–";
+                return factor ? `×${formatCompact(factor.value)}` : "–";
               }),
             )}
-          {capped && row(t().cappedAt, ({ multiplier }) => `×${brief(multiplier)}`)}
+          {capped && row(t().cappedAt, ({ multiplier }) => `×${formatCompact(multiplier)}`)}
           {payments.some(({ caps }) => caps.length) &&
-            row(t().series.purseLimit, ({ amount, caps }) => (caps.length ? brief(amount) : "–"))}
+            row(t().series.purseLimit, ({ amount, caps }) =>
+              caps.length ? formatCompact(amount) : "–",
+            )}
         </tbody>
         <tfoot>
-          <tr style={fitting(scores.map((score) => signed(score, brief)))}>
+          <tr style={fitting(scores.map((score) => formatSigned(score, formatCompact)))}>
             <th scope="row">{t().score}</th>
             {seats.map((seat) => (
               <td key={seat}>

@@ -2,10 +2,10 @@
 import { useState } from "preact/hooks";
 import { tables } from "../api";
 import { Mode, type Table, TableStatus, type TableView } from "../gen/landlord/v1/table_pb";
+import { confirmAction } from "../ui/confirmation";
 import { Button, Switch } from "../ui/controls";
 import { LevelPicker, useLevel } from "../ui/LevelPicker";
-import { attempt } from "../ui/notices";
-import { askFirst } from "../ui/questions";
+import { runAction } from "../ui/notices";
 import { nameOf, seatName, t } from "../words";
 import { codeFor } from "./seats";
 import type { Ask } from "./session";
@@ -39,7 +39,7 @@ export function TakeSeat({ view, table, inviteCode }: Props & { inviteCode: stri
 
 export function ShowHand({ view, table: { tableId, rules, seats } }: Props) {
   if (!rules?.showHands || view.seat === undefined) return null;
-  const set = (enabled: boolean) => attempt(() => tables.showHand({ tableId, enabled }));
+  const set = (enabled: boolean) => runAction(() => tables.showHand({ tableId, enabled }));
   return <Switch label={t().showMyHand} value={!!seats[view.seat]?.showHand} set={set} />;
 }
 
@@ -51,7 +51,7 @@ export function AddBot({ view, table }: Props) {
   const name = nameOf(seats[away]?.occupant);
   const add = (seat: number) => () => tables.addBot({ tableId, level: picker.level, seat });
   const warning = (table.series?.sheet.length ? t().series.standIn : t().giveSeatWarning)(name);
-  const replace = () => askFirst({ title: t().giveSeatToBot, warning, action: add(away) });
+  const replace = () => confirmAction({ title: t().giveSeatToBot, warning, action: add(away) });
   return (
     <>
       {away >= 0 && <p class="soft">{t().isAway(name)}</p>}
@@ -82,7 +82,7 @@ export function RemoveBot({ view, table, seat, ask }: Props & { seat: number; as
   const title = t().removeBot(seatName(bot, seat));
   const askIfScored = () =>
     table.gamesPlayed
-      ? askFirst({ title, warning: t().removeBotWarning, yes: t().remove, action: remove })
+      ? confirmAction({ title, warning: t().removeBotWarning, yes: t().remove, action: remove })
       : remove();
   return <Button look="remove" icon="dash" label={title} action={askIfScored} />;
 }

@@ -5,7 +5,7 @@ import { useSecondsUntil } from "../api/time";
 import { type Series, type Table, TableStatus, type TableView } from "../gen/landlord/v1/table_pb";
 import { Button, Segments } from "../ui/controls";
 import { Dialog, Name, Score } from "../ui/layout";
-import { brief, seatName, signed, t } from "../words";
+import { formatCompact, formatSigned, seatName, t } from "../words";
 
 interface Props {
   view: TableView;
@@ -56,7 +56,7 @@ export function SeriesButton({ view, table, series }: Props & { series: Series }
 }
 
 function Sheet({ table: { seats }, series }: { table: Table; series: Series }) {
-  const digits = Math.max(...seats.map(({ score }) => signed(score, brief).length));
+  const digits = Math.max(...seats.map(({ score }) => formatSigned(score, formatCompact).length));
   return (
     <div class="account" style={{ "--digits": `${digits}` }}>
       <table>
@@ -95,7 +95,7 @@ function Sheet({ table: { seats }, series }: { table: Table; series: Series }) {
             <tr>
               <th scope="row">{t().series.purse}</th>
               {seats.map(({ purse }, seat) => (
-                <td key={seat}>{purse === undefined ? "–" : brief(purse)}</td>
+                <td key={seat}>{purse === undefined ? "–" : formatCompact(purse)}</td>
               ))}
             </tr>
           )}

@@ -5,8 +5,8 @@ import { WildRank } from "../art/Card";
 import type { GameView } from "../gen/landlord/v1/game_pb";
 import { Mode, type Table, type TableView } from "../gen/landlord/v1/table_pb";
 import { Button } from "../ui/controls";
-import { Interlude } from "../ui/layout";
-import { figure, t } from "../words";
+import { StatusScreen } from "../ui/layout";
+import { formatNumber, t } from "../words";
 import { Actions } from "./Actions";
 import { Board, Kitty, LastMove } from "./Board";
 import { Clock } from "./Clock";
@@ -29,7 +29,7 @@ import { Waiting } from "./Waiting";
 export function TableScreen({ tableId, inviteCode }: { tableId: string; inviteCode: string }) {
   const following = useTable(tableId, inviteCode);
   const { view, error } = following;
-  if (!view?.table) return <Interlude error={error} />;
+  if (!view?.table) return <StatusScreen error={error} />;
   return (
     <WildRank value={view.game?.wild ?? 0}>
       <LiveTable {...following} view={view} table={view.table} inviteCode={inviteCode} />
@@ -117,13 +117,13 @@ function Stakes({ game, showCounter }: { game: GameView; showCounter: boolean })
       <div class="stakes">
         <p>
           <small>{t().stake}</small>
-          <b>{figure(game.rules?.baseStake ?? 1)}</b>
+          <b>{formatNumber(game.rules?.baseStake ?? 1)}</b>
         </p>
         <Kitty cards={game.kitty} wild={game.wild} />
         <p>
           <small>{t().multiplier}</small>
           <b key={`${game.multiplier}`} class="multiplier">
-            ×{figure(game.multiplier)}
+            ×{formatNumber(game.multiplier)}
           </b>
         </p>
       </div>

@@ -4,7 +4,7 @@ import { useQuery } from "../api/hooks";
 import { Mode, type Table, TableStatus, type TableView } from "../gen/landlord/v1/table_pb";
 import { fullLink, navigate } from "../routes";
 import { RulesSummary } from "../rules/HouseRules";
-import { VariantRules } from "../rules/Primer";
+import { VariantRules } from "../rules/HowToPlay";
 import { Button, Copyable, LanguageButton, Switch } from "../ui/controls";
 import { Dialog } from "../ui/layout";
 import { variantsOf } from "../variants";

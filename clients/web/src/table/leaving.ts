@@ -1,7 +1,7 @@
 // The ways out of a table.
 import { tables, tournaments } from "../api";
 import { Mode, type Table, TableStatus } from "../gen/landlord/v1/table_pb";
-import { askFirst } from "../ui/questions";
+import { confirmAction } from "../ui/confirmation";
 import { t } from "../words";
 import { forgetSeat } from "./seats";
 
@@ -24,7 +24,7 @@ export async function leave({ tableId }: Table): Promise<void> {
 
 /** `solo` is for a set of deals against the bots, which ends when its one player goes. */
 export function askToWithdraw(tournamentId: string, solo: boolean, then = () => {}): void {
-  askFirst({
+  confirmAction({
     title: solo ? t().giveUp : t().withdraw,
     warning: solo ? t().giveUpWarning : t().withdrawWarning,
     no: t().keepPlaying,
@@ -40,7 +40,7 @@ export function askToLeave(table: Table, then: () => void): void {
     [Mode.PUZZLE]: t().giveUpPuzzle,
     [Mode.LEISURE]: table.series && !givesUp ? t().series.leaveWarning : undefined,
   };
-  askFirst({
+  confirmAction({
     title: givesUp ? t().giveUp : t().leaveTable,
     warning: warnings[table.mode] ?? (playing ? t().leaveWarning : t().leaveSeatWarning),
     yes: givesUp ? t().giveUp : t().leave,

@@ -4,7 +4,7 @@ import { useEffect } from "preact/hooks";
 import { Choice } from "../gen/landlord/v1/game_pb";
 import type { TableView } from "../gen/landlord/v1/table_pb";
 import { load, save } from "../storage";
-import { attempt } from "../ui/notices";
+import { runAction } from "../ui/notices";
 import type { Turn } from "./turn";
 
 const FORCED_PASS_MS = 1500;
@@ -31,7 +31,7 @@ export function useForcedPass({ game, turn: number }: TableView, turn: Turn): vo
     autoPass.value && turn.mine && game?.choices.includes(Choice.PASS) && !game.legalPlays.length;
   useEffect(() => {
     if (!forced) return;
-    const timer = setTimeout(() => attempt(() => turn.answer(Choice.PASS)), FORCED_PASS_MS);
+    const timer = setTimeout(() => runAction(() => turn.answer(Choice.PASS)), FORCED_PASS_MS);
     return () => clearTimeout(timer);
   }, [forced, number]);
 }

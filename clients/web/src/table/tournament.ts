@@ -5,7 +5,7 @@ import { redirect } from "../routes";
 
 export const isOver = ({ status }: Tournament) => status >= TournamentStatus.FINISHED;
 
-export async function sitDown(tableId: string): Promise<void> {
+export async function joinAndOpen(tableId: string): Promise<void> {
   await tables.joinTable({ tableId });
   redirect("table", tableId);
 }

@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
 import { Icon, type IconName } from "../art/Icon";
-import { figure, switchLanguage, t } from "../words";
-import { attempt, notify } from "./notices";
+import { formatNumber, switchLanguage, t } from "../words";
+import { notify, runAction } from "./notices";
 
 /** Ignores a second press while the first is still being answered. */
 function useAction(action: () => unknown): [boolean, () => Promise<void>] {
@@ -10,7 +10,7 @@ function useAction(action: () => unknown): [boolean, () => Promise<void>] {
   const run = async () => {
     if (busy) return;
     setBusy(true);
-    await attempt(action);
+    await runAction(action);
     setBusy(false);
   };
   return [busy, run];
@@ -65,7 +65,7 @@ export function Form({ action, submit, look = "", children }: FormProps) {
   const onSubmit = (event: Event) => {
     event.preventDefault();
     const wrong = (event.target as Element).querySelector<HTMLInputElement>("input:invalid");
-    if (wrong) pointOut(wrong);
+    if (wrong) reportInvalid(wrong);
     else run();
   };
   return (
@@ -79,11 +79,11 @@ export function Form({ action, submit, look = "", children }: FormProps) {
 }
 
 /** The browser would say it in its own language, and not at all of a field that is folded away. */
-function pointOut(input: HTMLInputElement): void {
+function reportInvalid(input: HTMLInputElement): void {
   input.closest("details")?.setAttribute("open", "");
   input.focus();
   const label = input.labels?.[0]?.firstChild?.textContent ?? "";
-  notify(input.max ? t().outOfRange(label, figure(Number(input.max))) : t().fillIn(label));
+  notify(input.max ? t().outOfRange(label, formatNumber(Number(input.max))) : t().fillIn(label));
 }
 
 interface Field<T> {

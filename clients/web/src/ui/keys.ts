@@ -1,5 +1,5 @@
 import { useLayoutEffect } from "preact/hooks";
-import { attempt } from "./notices";
+import { runAction } from "./notices";
 
 /** Keys for the whole screen. `actionFor` gets a lower-case name, and may ignore it. */
 export function useKeys(actionFor: (key: string) => (() => unknown) | false | undefined): void {
@@ -15,7 +15,7 @@ export function useKeys(actionFor: (key: string) => (() => unknown) | false | un
       const action = actionFor(key);
       if (!action) return;
       event.preventDefault();
-      if (!event.repeat || key.startsWith("arrow")) attempt(action);
+      if (!event.repeat || key.startsWith("arrow")) runAction(action);
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);

@@ -4,7 +4,7 @@ import type { Query } from "../api/hooks";
 import { Avatar } from "../art/Avatar";
 import type { Occupant } from "../gen/landlord/v1/table_pb";
 import { link } from "../routes";
-import { brief, explain, nameOf, signed, t } from "../words";
+import { explain, formatCompact, formatSigned, nameOf, t } from "../words";
 import { Button } from "./controls";
 
 interface Titled {
@@ -72,7 +72,13 @@ export function Loaded<T>({ query, children }: LoadedProps<T>) {
 }
 
 /** A whole screen for something that is still coming, or that failed. */
-export function Interlude({ error, children }: { error?: unknown; children?: ComponentChildren }) {
+export function StatusScreen({
+  error,
+  children,
+}: {
+  error?: unknown;
+  children?: ComponentChildren;
+}) {
   return (
     <main class="interlude">
       {error ? (
@@ -104,9 +110,10 @@ export function Name({ text }: { text: string }) {
   );
 }
 
-type Someone = Pick<Occupant, "playerId" | "name" | "bot"> & Partial<Pick<Occupant, "houseLevel">>;
+type PlayerIdentity = Pick<Occupant, "playerId" | "name" | "bot"> &
+  Partial<Pick<Occupant, "houseLevel">>;
 
-export function Who({ who, mark }: { who: Someone | undefined; mark?: number }) {
+export function PlayerLabel({ who, mark }: { who: PlayerIdentity | undefined; mark?: number }) {
   if (!who) return null;
   return (
     <span class="who">
@@ -119,8 +126,11 @@ export function Who({ who, mark }: { who: Someone | undefined; mark?: number }) 
 
 export function Score({ value }: { value: number | bigint }) {
   return (
-    <span class={`score ${value > 0 ? "gain" : value < 0 ? "loss" : ""}`} title={signed(value)}>
-      {signed(value, brief)}
+    <span
+      class={`score ${value > 0 ? "gain" : value < 0 ? "loss" : ""}`}
+      title={formatSigned(value)}
+    >
+      {formatSigned(value, formatCompact)}
     </span>
   );
 }

@@ -17,7 +17,7 @@ export function notify(text: string): void {
 }
 
 /** Runs something that the player asked for, and tells them if it is refused. */
-export async function attempt(action: () => unknown): Promise<void> {
+export async function runAction(action: () => unknown): Promise<void> {
   try {
     await action();
   } catch (error) {

@@ -39,7 +39,7 @@ export function switchLanguage(): void {
 /** The server's own message is in English, so it is never shown. */
 export function explain(error: unknown): string {
   const ban = reasonOf(error) === ErrorReason.BANNED ? banOf(error) : undefined;
-  if (ban?.reason) return t().banned(ban.reason, when(ban.endTime));
+  if (ban?.reason) return t().banned(ban.reason, formatTime(ban.endTime));
   return isUnreachable(error) ? t().unreachable : t().refusal[reasonOf(error)];
 }
 
@@ -84,24 +84,27 @@ export function stepName({ move }: Step, called: boolean): string {
   return `${playName(move.value)} ${ranks.join(" ")}`;
 }
 
-export const figure = (value: number | bigint) => value.toLocaleString(language.value);
+export const formatNumber = (value: number | bigint) => value.toLocaleString(language.value);
 
 /** Shortened from eight digits on, where no phone has room for them. */
-export const brief = (value: number | bigint) =>
+export const formatCompact = (value: number | bigint) =>
   value < 1e7
-    ? figure(value)
+    ? formatNumber(value)
     : value.toLocaleString(language.value, { notation: "compact", maximumSignificantDigits: 5 });
 
-export const signed = (value: number | bigint, spell = figure) =>
-  value < 0 ? `−${spell(-value)}` : `${value > 0 ? "+" : ""}${spell(value)}`;
+export const formatSigned = (value: number | bigint, format = formatNumber) =>
+  value < 0 ? `−${format(-value)}` : `${value > 0 ? "+" : ""}${format(value)}`;
 
-export const percent = (share: number) => `${Math.round(share * 100)}%`;
+export const formatPercent = (share: number) => `${Math.round(share * 100)}%`;
 
 /** Points that may come, to a tenth while they are few. */
-export const expected = (points: number) =>
-  signed(Math.abs(points) < 100 ? Math.round(10 * points) / 10 : Math.round(points), brief);
+export const formatExpected = (points: number) =>
+  formatSigned(
+    Math.abs(points) < 100 ? Math.round(10 * points) / 10 : Math.round(points),
+    formatCompact,
+  );
 
-export const when = (time: Timestamp | undefined) =>
+export const formatTime = (time: Timestamp | undefined) =>
   time
     ? timestampDate(time).toLocaleString(language.value, {
         dateStyle: "medium",

@@ -28,7 +28,7 @@ function cardsOf(letters: string) {
   });
 }
 
-export function Primer() {
+export function HowToPlay() {
   return (
     <>
       {t().primer.map(([title, text]) => (

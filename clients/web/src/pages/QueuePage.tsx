@@ -7,12 +7,12 @@ import { Fan } from "../art/Fan";
 import { LobbyService, Queue, type Ticket, TicketStatus } from "../gen/landlord/v1/lobby_pb";
 import { redirect } from "../routes";
 import { Button } from "../ui/controls";
-import { Interlude } from "../ui/layout";
+import { StatusScreen } from "../ui/layout";
 import { notify } from "../ui/notices";
 import { QUEUES } from "../variants";
 import { t } from "../words";
 
-export function Queueing({ name }: { name: string }) {
+export function QueuePage({ name }: { name: string }) {
   const queue = QUEUES[name] ?? Queue.QUICK;
   const { value, error } = useStream(
     (signal) => watch(LobbyService.method.watchTicket, { queue }, signal),
@@ -38,7 +38,7 @@ export function Queueing({ name }: { name: string }) {
   const seconds = useSecondsUntil(ticket?.fillTime);
   const spread = Math.round(ticket?.ratingWindow ?? 0);
   return (
-    <Interlude error={error}>
+    <StatusScreen error={error}>
       <div class="searching">
         <Fan />
       </div>
@@ -53,6 +53,6 @@ export function Queueing({ name }: { name: string }) {
       <Button action={async () => moveOn((await lobby.leaveQueue({ queue })).ticket)}>
         {t().cancel}
       </Button>
-    </Interlude>
+    </StatusScreen>
   );
 }

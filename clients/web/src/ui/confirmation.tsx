@@ -4,7 +4,7 @@ import { t } from "../words";
 import { Button } from "./controls";
 import { Dialog } from "./layout";
 
-interface Question {
+interface Confirmation {
   title: string;
   warning: string;
   /** The buttons' words. By default they are the title, and Cancel. */
@@ -13,21 +13,21 @@ interface Question {
   action(): unknown;
 }
 
-const asked = signal<Question | undefined>(undefined);
+const pending = signal<Confirmation | undefined>(undefined);
 
 const close = () => {
-  asked.value = undefined;
+  pending.value = undefined;
 };
 
 addEventListener("hashchange", close);
 
-export function askFirst(question: Question): void {
-  asked.value = question;
+export function confirmAction(confirmation: Confirmation): void {
+  pending.value = confirmation;
 }
 
-export function OpenQuestion() {
-  if (!asked.value) return null;
-  const { title, warning, yes = title, no = t().cancel, action } = asked.value;
+export function ConfirmationDialog() {
+  if (!pending.value) return null;
+  const { title, warning, yes = title, no = t().cancel, action } = pending.value;
   const agree = async () => {
     await action();
     close();
