@@ -8,7 +8,7 @@ import { Mode, type Table, TableStatus } from "../gen/landlord/v1/table_pb";
 import { link, navigate } from "../routes";
 import { NO_CLOCKS } from "../rules/HouseRules";
 import { HowToPlay } from "../rules/HowToPlay";
-import { askToLeave, waitsForItsPlayer } from "../table/leaving";
+import { askToLeave, waitsForItsPlayer } from "../table/leave";
 import { isOver } from "../table/tournament";
 import { Button } from "../ui/controls";
 import { Dialog, Panel } from "../ui/layout";

@@ -7,7 +7,7 @@ import { Icon } from "../art/Icon";
 import type { GameSummary, Player, RoleStats } from "../gen/landlord/v1/player_pb";
 import { Mode } from "../gen/landlord/v1/table_pb";
 import { link, navigate, previousRoute } from "../routes";
-import { roleOf } from "../table/scene";
+import { roleOf } from "../table/seatViews";
 import { confirmAction } from "../ui/confirmation";
 import { Button, Copyable, Form } from "../ui/controls";
 import { List, Loaded, Name, Panel, PlayerLabel, Score, StatusScreen } from "../ui/layout";

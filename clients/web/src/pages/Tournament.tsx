@@ -12,7 +12,7 @@ import {
 } from "../gen/landlord/v1/tournament_pb";
 import { fullLink, previousRoute, redirect } from "../routes";
 import { RulesSummary } from "../rules/HouseRules";
-import { askToWithdraw } from "../table/leaving";
+import { askToWithdraw } from "../table/leave";
 import { isOver, joinAndOpen } from "../table/tournament";
 import { confirmAction } from "../ui/confirmation";
 import { Button, Copyable } from "../ui/controls";
@@ -32,9 +32,9 @@ export function TournamentPage({ tournamentId, inviteCode }: Address) {
   const { value, error } = useStream(async function* (signal) {
     const request = { tournamentId, inviteCode, standings: true };
     let standings: Standing[] = [];
-    for await (const news of watch(TournamentService.method.watchTournament, request, signal)) {
-      if (news.standingsChanged) standings = news.standings;
-      yield { tournament: news.tournament, standings };
+    for await (const response of watch(TournamentService.method.watchTournament, request, signal)) {
+      if (response.standingsChanged) standings = response.standings;
+      yield { tournament: response.tournament, standings };
     }
   });
   if (!value?.tournament) return <StatusScreen error={error} />;

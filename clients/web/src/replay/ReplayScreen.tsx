@@ -9,13 +9,13 @@ import { Mode } from "../gen/landlord/v1/table_pb";
 import { navigate, previousRoute } from "../routes";
 import { Board, Kitty } from "../table/Board";
 import { Hand } from "../table/Hand";
-import { Account } from "../table/Result";
+import { ScoreBreakdown } from "../table/Result";
 import { Share } from "../table/Share";
 import { Button, LanguageButton } from "../ui/controls";
 import { useKeys } from "../ui/keys";
 import { Loaded, StatusScreen } from "../ui/layout";
 import { formatPercent, formatTime, t } from "../words";
-import { firstStep, placesAfter } from "./frames";
+import { firstStep, seatViewsAfter } from "./frames";
 import { ReviewMoves } from "./Review";
 import { WinChanceChart } from "./WinChanceChart";
 
@@ -89,8 +89,8 @@ function Replay({ record, read, back }: Source & { record: GameRecord }) {
   });
 
   const seat = record.players.findIndex(({ playerId }) => playerId === login.value?.playerId);
-  const near = Math.max(seat, 0);
-  const places = placesAfter(record, at);
+  const bottomSeat = Math.max(seat, 0);
+  const seatViews = seatViewsAfter(record, at);
   const download = (format: RecordFormat, extension: string) => async () => {
     const { content } = await read(format);
     const href = URL.createObjectURL(new Blob([content]));
@@ -100,7 +100,7 @@ function Replay({ record, read, back }: Source & { record: GameRecord }) {
     }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
-  const wild = places.some(({ role }) => role) ? record.wild : 0;
+  const wild = seatViews.some(({ role }) => role) ? record.wild : 0;
   const tryAgain = async () => {
     const { view } = await challenges.startPuzzle({ puzzleId: contestId });
     navigate("table", view?.table?.tableId ?? "");
@@ -122,10 +122,10 @@ function Replay({ record, read, back }: Source & { record: GameRecord }) {
           <LanguageButton />
         </header>
         <Board
-          places={places}
-          near={near}
+          seatViews={seatViews}
+          bottomSeat={bottomSeat}
           top={record.kitty.length > 0 && <Kitty cards={record.kitty} wild={wild} />}
-          hand={<Hand cards={places[near]?.open ?? []} />}
+          hand={<Hand cards={seatViews[bottomSeat]?.open ?? []} />}
         />
         <div class="transport">
           <Button
@@ -172,7 +172,7 @@ function Replay({ record, read, back }: Source & { record: GameRecord }) {
               : t().ending[record.ending]}
           </h2>
           {outcome && !puzzle && (
-            <Account
+            <ScoreBreakdown
               outcome={outcome}
               players={record.players}
               stake={record.rules?.baseStake ?? 1}

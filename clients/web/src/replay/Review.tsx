@@ -3,7 +3,7 @@ import { CardRow, HandRow } from "../art/Card";
 import type { Suggestion } from "../gen/landlord/v1/bot_pb";
 import type { Move, Step } from "../gen/landlord/v1/game_pb";
 import type { Review, ReviewedMove } from "../gen/landlord/v1/record_pb";
-import { hasCall } from "../table/scene";
+import { hasCall } from "../table/seatViews";
 import { choiceName, formatExpected, formatPercent, t } from "../words";
 
 interface Props {

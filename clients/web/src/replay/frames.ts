@@ -1,14 +1,14 @@
 import { without } from "../cards";
 import { Choice } from "../gen/landlord/v1/game_pb";
 import type { GameRecord } from "../gen/landlord/v1/record_pb";
-import { isBid, lastSteps, type Place, roleOf } from "../table/scene";
+import { isBid, lastSteps, roleOf, type SeatView } from "../table/seatViews";
 
 /** The steps of deals that were thrown in, whose cards the record does not have. */
 export const firstStep = ({ proof, steps }: GameRecord) =>
   Math.min(steps.length, 3 * (proof?.redeals ?? 0));
 
 /** The seats after the record's first `count` steps. */
-export function placesAfter(record: GameRecord, count: number): Place[] {
+export function seatViewsAfter(record: GameRecord, count: number): SeatView[] {
   const steps = record.steps.slice(0, count);
   const landlord = record.steps.slice(count).some(isBid) ? undefined : record.landlord;
   const last = lastSteps(steps, firstStep(record));

@@ -9,10 +9,10 @@ import { runAction } from "../ui/notices";
 import { choiceName, formatExpected, formatPercent, playName, t } from "../words";
 import { Clock } from "./Clock";
 import { CHOICE_KEYS } from "./keys";
-import { hasCall } from "./scene";
+import { hasCall } from "./seatViews";
 import type { Turn } from "./turn";
 
-const MEEK = [Choice.DECLINE, Choice.NO_DOUBLE, Choice.NO_SHOW, Choice.PASS];
+const PASSIVE_CHOICES = [Choice.DECLINE, Choice.NO_DOUBLE, Choice.NO_SHOW, Choice.PASS];
 
 interface Props {
   view: TableView;
@@ -32,7 +32,7 @@ export function Actions({ view, game, turn }: Props) {
           {game.choices.map((choice) => (
             <Button
               key={choice}
-              look={MEEK.includes(choice) && !stuck ? "large" : "large primary"}
+              look={PASSIVE_CHOICES.includes(choice) && !stuck ? "large" : "large primary"}
               shortcut={CHOICE_KEYS[choice]}
               action={() => turn.answer(choice)}
             >
@@ -56,20 +56,20 @@ export function Actions({ view, game, turn }: Props) {
           )}
         </div>
       </div>
-      {turn.doubt.length > 0 && <WhichPlay turn={turn} />}
+      {turn.ambiguity.length > 0 && <WhichPlay turn={turn} />}
     </>
   );
 }
 
 function WhichPlay({ turn }: { turn: Turn }) {
   const pick = (play: Play) => {
-    turn.dropDoubt();
+    turn.dismissAmbiguity();
     runAction(() => turn.play(play));
   };
   return (
-    <Dialog title={t().whichPlay} close={turn.dropDoubt}>
+    <Dialog title={t().whichPlay} close={turn.dismissAmbiguity}>
       <div class="readings">
-        {turn.doubt
+        {turn.ambiguity
           .toSorted((a, b) => b.kind - a.kind || b.rank - a.rank)
           .map((play) => (
             <button

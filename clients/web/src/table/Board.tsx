@@ -7,7 +7,7 @@ import { PlayKind, type Rank } from "../gen/landlord/v1/cards_pb";
 import { Choice } from "../gen/landlord/v1/game_pb";
 import { Name, Score } from "../ui/layout";
 import { choiceName, playName, seatName, t } from "../words";
-import type { Place } from "./scene";
+import type { SeatView } from "./seatViews";
 
 /** Play runs counter-clockwise, so the next seat is on the right. */
 const SIDES = ["near", "right", "left"];
@@ -24,18 +24,26 @@ const RAISES = [
 ];
 
 interface Props {
-  places: Place[];
-  near: number;
+  seatViews: SeatView[];
+  bottomSeat: number;
   top?: ComponentChildren;
   /** Takes the place of a seat's last move: a clock, or the buttons. */
-  instead?(place: Place): ComponentChildren;
+  renderAction?(seatView: SeatView): ComponentChildren;
   /** Goes on a seat's plate. */
-  beside?(place: Place): ComponentChildren;
+  renderBadge?(seatView: SeatView): ComponentChildren;
   hand?: ComponentChildren;
   children?: ComponentChildren;
 }
 
-export function Board({ places, near, top, instead, beside, hand, children }: Props) {
+export function Board({
+  seatViews,
+  bottomSeat,
+  top,
+  renderAction,
+  renderBadge,
+  hand,
+  children,
+}: Props) {
   return (
     <div class="stage">
       <div class="board">
@@ -43,19 +51,19 @@ export function Board({ places, near, top, instead, beside, hand, children }: Pr
           <span>斗地主</span>
         </div>
         <div class="top">{top}</div>
-        {places.map((place) => {
-          const side = SIDES[(place.seat - near + 3) % 3];
+        {seatViews.map((seatView) => {
+          const side = SIDES[(seatView.seat - bottomSeat + 3) % 3];
           return (
             <section
-              key={place.seat}
+              key={seatView.seat}
               class={`place ${side}`}
-              aria-label={seatName(place.occupant, place.seat)}
+              aria-label={seatName(seatView.occupant, seatView.seat)}
             >
-              <Plate place={place}>{beside?.(place)}</Plate>
-              <div class="spot">{instead?.(place) || <LastMove place={place} />}</div>
-              {side !== "near" && place.open?.length ? (
+              <NamePlate seatView={seatView}>{renderBadge?.(seatView)}</NamePlate>
+              <div class="spot">{renderAction?.(seatView) || <LastMove seatView={seatView} />}</div>
+              {side !== "near" && seatView.open?.length ? (
                 <div class="open">
-                  <HandRow cards={place.open} />
+                  <HandRow cards={seatView.open} />
                 </div>
               ) : null}
             </section>
@@ -68,13 +76,13 @@ export function Board({ places, near, top, instead, beside, hand, children }: Pr
   );
 }
 
-function Plate({ place, children }: { place: Place; children?: ComponentChildren }) {
-  const { occupant, role, cardsLeft, score } = place;
+function NamePlate({ seatView, children }: { seatView: SeatView; children?: ComponentChildren }) {
+  const { occupant, role, cardsLeft, score } = seatView;
   return (
-    <div class={`plate ${place.acting ? "acting" : ""}`}>
+    <div class={`plate ${seatView.acting ? "acting" : ""}`}>
       <div class="portrait">
         {occupant ? (
-          <Avatar id={occupant.playerId || `${place.seat}`} bot={occupant.bot} part={role} />
+          <Avatar id={occupant.playerId || `${seatView.seat}`} bot={occupant.bot} part={role} />
         ) : (
           <span class="avatar vacant">
             <Icon name="plus" />
@@ -91,21 +99,23 @@ function Plate({ place, children }: { place: Place; children?: ComponentChildren
           </span>
         )}
       </div>
-      <Name text={seatName(occupant, place.seat)} />
+      <Name text={seatName(occupant, seatView.seat)} />
       <div class="tags">
         {score !== undefined && <Score value={score} />}
         {occupant?.bot && !occupant.houseLevel && <span class="tag">{t().bot}</span>}
-        {place.shown && <span class="tag gold">{t().shown}</span>}
-        {place.double === Choice.DOUBLE && <span class="tag gold">{t().doubled}</span>}
-        {place.double === Choice.SUPER_DOUBLE && <span class="tag gold">{t().superDoubled}</span>}
-        {place.status && <span class="tag">{t().seatStatus[place.status]}</span>}
+        {seatView.shown && <span class="tag gold">{t().shown}</span>}
+        {seatView.double === Choice.DOUBLE && <span class="tag gold">{t().doubled}</span>}
+        {seatView.double === Choice.SUPER_DOUBLE && (
+          <span class="tag gold">{t().superDoubled}</span>
+        )}
+        {seatView.status && <span class="tag">{t().seatStatus[seatView.status]}</span>}
       </div>
       {children}
     </div>
   );
 }
 
-export function LastMove({ place: { last } }: { place: Place }) {
+export function LastMove({ seatView: { last } }: { seatView: SeatView }) {
   if (!last?.step.move.case) return null;
   const { move } = last.step;
   if (move.case === "choice") {

@@ -5,7 +5,7 @@ import { rankLabel } from "../cards";
 import { PlayKind, Tier } from "../gen/landlord/v1/cards_pb";
 import type { Event, TableView } from "../gen/landlord/v1/table_pb";
 import { playName, seatName, stepName, t } from "../words";
-import { hasCall } from "./scene";
+import { hasCall } from "./seatViews";
 
 const SPARKS = Array.from({ length: 14 }, (_, index) => index);
 const FLYING = [PlayKind.AIRPLANE, PlayKind.AIRPLANE_SOLOS, PlayKind.AIRPLANE_PAIRS];
@@ -48,7 +48,7 @@ function Effect({ event: { kind } }: { event: Event }) {
   );
 }
 
-export function Commentary({ view, events }: { view: TableView; events: Event[] }) {
+export function ScreenReaderLog({ view, events }: { view: TableView; events: Event[] }) {
   const name = (seat = 0) => seatName(view.table?.seats[seat]?.occupant, seat);
   const stepsOf = (events: Event[]) =>
     events.flatMap(({ kind }) => (kind.case === "moved" && kind.value.step) || []);

@@ -16,14 +16,14 @@ interface Props {
 export function Hand({ cards, chosen = [], toggle }: Props) {
   const wild = useContext(WildRank);
   const fan = highestFirst(cards, wild);
-  const [sweep, setSweep] = useState<{ from: number; to: number }>();
+  const [drag, setDrag] = useState<{ from: number; to: number }>();
   // Pointer events can come faster than the hand is redrawn.
-  const latest = useRef(sweep);
-  const track = (next: typeof sweep) => {
+  const latest = useRef(drag);
+  const track = (next: typeof drag) => {
     latest.current = next;
-    setSweep(next);
+    setDrag(next);
   };
-  const within = (range: typeof sweep) =>
+  const within = (range: typeof drag) =>
     range ? fan.slice(Math.min(range.from, range.to), Math.max(range.from, range.to) + 1) : [];
 
   const start = (event: PointerEvent) => {
@@ -42,7 +42,7 @@ export function Hand({ cards, chosen = [], toggle }: Props) {
   };
 
   const raised = new Set(chosen.map(idOf));
-  const swept = within(sweep);
+  const dragged = within(drag);
   return (
     <fieldset
       class="hand"
@@ -58,7 +58,7 @@ export function Hand({ cards, chosen = [], toggle }: Props) {
         <button
           key={idOf(card)}
           type="button"
-          class={swept.includes(card) ? "swept" : ""}
+          class={dragged.includes(card) ? "swept" : ""}
           style={placeInFan(index, fan.length)}
           data-index={index}
           aria-label={cardName(card, wild)}

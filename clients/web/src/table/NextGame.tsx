@@ -12,14 +12,14 @@ import { Button } from "../ui/controls";
 import { Score } from "../ui/layout";
 import { runAction } from "../ui/notices";
 import { formatNumber, t } from "../words";
-import type { Ask } from "./session";
+import type { SendAction } from "./session";
 import { isOver, joinAndOpen } from "./tournament";
 
 interface Props {
   view: TableView;
   table: Table;
   won: boolean | undefined;
-  ask: Ask;
+  sendAction: SendAction;
 }
 
 export const openTable = ({ view }: { view?: TableView }) =>
@@ -30,13 +30,13 @@ export function NextGame(props: Props) {
   return <Next {...props} />;
 }
 
-function Again({ table: { status, series }, ask }: Props) {
+function Again({ table: { status, series }, sendAction }: Props) {
   return status === TableStatus.CLOSED ? (
     <a class="button large primary" href={link("leisure")}>
       {t().newGame}
     </a>
   ) : (
-    <Button look="large primary" action={() => ask({ case: "playAgain", value: {} })}>
+    <Button look="large primary" action={() => sendAction({ case: "playAgain", value: {} })}>
       {series ? t().nextGame : t().playAgain}
     </Button>
   );

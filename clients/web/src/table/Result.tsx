@@ -15,20 +15,20 @@ import { Button } from "../ui/controls";
 import { Name, Score } from "../ui/layout";
 import { formatCompact, formatSigned, seatName, t } from "../words";
 import { NextGame } from "./NextGame";
-import { ShowHand, TakeSeat } from "./Seating";
-import { Agreement, Countdown } from "./Series";
+import { ShowHand, TakeSeat } from "./SeatControls";
+import { Countdown, EndSeriesVote } from "./Series";
 import { Share } from "./Share";
-import type { Ask } from "./session";
+import type { SendAction } from "./session";
 
 interface Props {
   view: TableView;
   table: Table;
-  ask: Ask;
+  sendAction: SendAction;
   /** The code with which a spectator came. */
   inviteCode: string;
 }
 
-export function Result({ view, table, ask, inviteCode }: Props) {
+export function Result({ view, table, sendAction, inviteCode }: Props) {
   const [folded, setFolded] = useState(false);
   const { gameId } = view;
   const { outcome, seat, rules } = view.game ?? {};
@@ -60,16 +60,16 @@ export function Result({ view, table, ask, inviteCode }: Props) {
       {view.ending === Ending.BOTS_UNAVAILABLE && <p class="soft">{t().voidForBots}</p>}
       {view.withheld && <p class="soft">{t().withheld}</p>}
       {outcome && !view.withheld && !puzzle && (
-        <Account outcome={outcome} players={view.playedBy} stake={rules?.baseStake ?? 1} />
+        <ScoreBreakdown outcome={outcome} players={view.playedBy} stake={rules?.baseStake ?? 1} />
       )}
-      <Agreement view={view} table={table} />
+      <EndSeriesVote view={view} table={table} />
       <Countdown view={view} table={table} />
       <div class="onward">
         {table.status !== TableStatus.CLOSED && <ShowHand view={view} table={table} />}
         {view.seat === undefined ? (
           <TakeSeat view={view} table={table} inviteCode={inviteCode} />
         ) : (
-          <NextGame view={view} table={table} won={won} ask={ask} />
+          <NextGame view={view} table={table} won={won} sendAction={sendAction} />
         )}
       </div>
       {!view.withheld && (
@@ -97,18 +97,22 @@ interface AccountProps {
   stake: number;
 }
 
-const fitting = (figures: string[]) => ({
+const digitsStyle = (figures: string[]) => ({
   "--digits": `${Math.max(...figures.map(({ length }) => length))}`,
 });
 
 /** A column for each seat. The factors stand under the peasants, whose payments they make. */
-export function Account({ outcome: { payments, scores, landlord }, players, stake }: AccountProps) {
+export function ScoreBreakdown({
+  outcome: { payments, scores, landlord },
+  players,
+  stake,
+}: AccountProps) {
   const causes = [...new Set(payments.flatMap(({ factors }) => factors.map(({ cause }) => cause)))];
   const capped = payments.some(
     ({ factors, multiplier }) => factors.reduce((all, { value }) => all * value, 1) > multiplier,
   );
   const row = (label: string, cell: (payment: Outcome["payments"][number]) => string) => (
-    <tr key={label} style={fitting(payments.map(cell))}>
+    <tr key={label} style={digitsStyle(payments.map(cell))}>
       <th scope="row">{label}</th>
       {payments.map((payment) => (
         <td key={payment.peasant}>{cell(payment)}</td>
@@ -148,7 +152,7 @@ export function Account({ outcome: { payments, scores, landlord }, players, stak
             )}
         </tbody>
         <tfoot>
-          <tr style={fitting(scores.map((score) => formatSigned(score, formatCompact)))}>
+          <tr style={digitsStyle(scores.map((score) => formatSigned(score, formatCompact)))}>
             <th scope="row">{t().score}</th>
             {seats.map((seat) => (
               <td key={seat}>

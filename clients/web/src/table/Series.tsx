@@ -48,7 +48,7 @@ export function SeriesButton({ view, table, series }: Props & { series: Series }
         <Dialog title={title} close={() => setOpen(false)}>
           <p class="soft">{ending ? t().series.ending[ending] : t().series.game(number, games)}</p>
           <Sheet table={table} series={series} />
-          <Agreement view={view} table={table} offered />
+          <EndSeriesVote view={view} table={table} offered />
         </Dialog>
       )}
     </>
@@ -106,7 +106,7 @@ function Sheet({ table: { seats }, series }: { table: Table; series: Series }) {
 }
 
 /** Unless it is `offered`, it shows only once somebody wants to stop. */
-export function Agreement({ view, table, offered }: Props & { offered?: boolean }) {
+export function EndSeriesVote({ view, table, offered }: Props & { offered?: boolean }) {
   const { tableId, seats, series, status } = table;
   const names = seats.flatMap(({ occupant, agreesToEnd }, seat) =>
     agreesToEnd ? [seatName(occupant, seat)] : [],

@@ -11,36 +11,41 @@ import { Actions } from "./Actions";
 import { Board, Kitty, LastMove } from "./Board";
 import { Clock } from "./Clock";
 import { Counter } from "./Counter";
-import { Commentary, Effects } from "./Effects";
+import { Effects, ScreenReaderLog } from "./Effects";
 import { Bubble } from "./Emotes";
 import { Hand, HiddenHand } from "./Hand";
 import { useTableKeys } from "./keys";
 import { openTable } from "./NextGame";
 import { showCounter, useForcedPass } from "./preferences";
 import { Result } from "./Result";
-import { RemoveBot } from "./Seating";
-import { type Place, placesOf, showsGame } from "./scene";
-import { type Ask, type Following, useTable } from "./session";
+import { RemoveBot } from "./SeatControls";
+import { type SeatView, seatViewsOf, showsGame } from "./seatViews";
+import { type SendAction, type TableState, useTable } from "./session";
 import { useSounds } from "./sounds";
 import { Toolbar } from "./Toolbar";
 import { useTurn } from "./turn";
-import { Waiting } from "./Waiting";
+import { WaitingPanel } from "./WaitingPanel";
 
 export function TableScreen({ tableId, inviteCode }: { tableId: string; inviteCode: string }) {
-  const following = useTable(tableId, inviteCode);
-  const { view, error } = following;
+  const state = useTable(tableId, inviteCode);
+  const { view, error } = state;
   if (!view?.table) return <StatusScreen error={error} />;
   return (
     <WildRank value={view.game?.wild ?? 0}>
-      <LiveTable {...following} view={view} table={view.table} inviteCode={inviteCode} />
+      <LiveTable {...state} view={view} table={view.table} inviteCode={inviteCode} />
     </WildRank>
   );
 }
 
-type Props = Following & { view: TableView; table: Table; inviteCode: string; ask: Ask };
+type Props = TableState & {
+  view: TableView;
+  table: Table;
+  inviteCode: string;
+  sendAction: SendAction;
+};
 
-function LiveTable({ view, table, events, ask, inviteCode }: Props) {
-  const turn = useTurn(view, ask);
+function LiveTable({ view, table, events, sendAction, inviteCode }: Props) {
+  const turn = useTurn(view, sendAction);
   useTableKeys(view, turn);
   useForcedPass(view, turn);
   useSounds(view, events);
@@ -53,12 +58,12 @@ function LiveTable({ view, table, events, ask, inviteCode }: Props) {
 
   const game = showsGame(view) ? view.game : undefined;
   const inPlay = !!game?.toAct.length;
-  const near = view.seat ?? 0;
-  const places = placesOf(view);
-  const instead = (place: Place) => {
-    const { seat, acting, status } = place;
+  const bottomSeat = view.seat ?? 0;
+  const seatViews = seatViewsOf(view);
+  const renderAction = (seatView: SeatView) => {
+    const { seat, acting, status } = seatView;
     if (seat === view.seat && inPlay && (status === "autoplay" || status === "away")) {
-      return <StandIn tableId={table.tableId} place={place} />;
+      return <AutoplayNotice tableId={table.tableId} seatView={seatView} />;
     }
     if (seat !== view.seat || !game) return acting && <Clock view={view} />;
     if (turn.mine) return <Actions view={view} game={game} turn={turn} />;
@@ -72,41 +77,51 @@ function LiveTable({ view, table, events, ask, inviteCode }: Props) {
     ) : (
       <Stakes game={game} showCounter={showCounter.value && inPlay} />
     ));
-  const cards = game?.hand.length ? game.hand : places[near]?.open;
+  const cards = game?.hand.length ? game.hand : seatViews[bottomSeat]?.open;
   const toggle = inPlay && view.seat !== undefined ? turn.toggle : undefined;
   const hand = cards ? (
     <Hand key={turn.deal} cards={cards} chosen={turn.chosen} toggle={toggle} />
   ) : (
-    <HiddenHand key={turn.deal} count={game?.cardsLeft[near] ?? 0} />
+    <HiddenHand key={turn.deal} count={game?.cardsLeft[bottomSeat] ?? 0} />
   );
-  const putBack = ({ target }: MouseEvent) => {
+  const clearSelection = ({ target }: MouseEvent) => {
     if (!(target as Element).closest("a, button, dialog, .hand, .toolbar")) turn.clear();
   };
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: Esc does the same, wherever the focus is.
-    <main class="screen" data-turn={view.myTurn ? `${view.turn}` : undefined} onClick={putBack}>
+    <main
+      class="screen"
+      data-turn={view.myTurn ? `${view.turn}` : undefined}
+      onClick={clearSelection}
+    >
       <Toolbar view={view} table={table} />
       <Board
-        places={places}
-        near={near}
+        seatViews={seatViews}
+        bottomSeat={bottomSeat}
         top={top}
-        instead={instead}
-        beside={({ seat }) => (
+        renderAction={renderAction}
+        renderBadge={({ seat }) => (
           <>
             <Bubble seat={seat} events={events} />
-            <RemoveBot view={view} table={table} seat={seat} ask={ask} />
+            <RemoveBot view={view} table={table} seat={seat} sendAction={sendAction} />
           </>
         )}
         hand={hand}
       >
         <Effects events={events} />
-        {!game && <Waiting view={view} table={table} inviteCode={inviteCode} />}
+        {!game && <WaitingPanel view={view} table={table} inviteCode={inviteCode} />}
         {game && !inPlay && (
-          <Result key={view.gameId} view={view} table={table} ask={ask} inviteCode={inviteCode} />
+          <Result
+            key={view.gameId}
+            view={view}
+            table={table}
+            sendAction={sendAction}
+            inviteCode={inviteCode}
+          />
         )}
-        {view.voidTime && <Stalled view={view} />}
+        {view.voidTime && <WaitingForBots view={view} />}
       </Board>
-      <Commentary view={view} events={events} />
+      <ScreenReaderLog view={view} events={events} />
     </main>
   );
 }
@@ -132,7 +147,7 @@ function Stakes({ game, showCounter }: { game: GameView; showCounter: boolean })
   );
 }
 
-function Stalled({ view }: { view: TableView }) {
+function WaitingForBots({ view }: { view: TableView }) {
   const seconds = Math.max(0, useSecondsUntil(view.voidTime));
   return (
     <section class="sheet centre stalled">
@@ -157,10 +172,14 @@ function PuzzleGoal({ table }: { table: Table }) {
   );
 }
 
-function StandIn({ tableId, place }: { tableId: string; place: Place }) {
+function AutoplayNotice({ tableId, seatView }: { tableId: string; seatView: SeatView }) {
   return (
     <div class="actions stand-in">
-      {place.last ? <LastMove place={place} /> : <p class="advice">{t().botPlaysForYou}</p>}
+      {seatView.last ? (
+        <LastMove seatView={seatView} />
+      ) : (
+        <p class="advice">{t().botPlaysForYou}</p>
+      )}
       <Button look="primary" action={() => tables.setAutoplay({ tableId, enabled: false })}>
         {t().takeOver}
       </Button>

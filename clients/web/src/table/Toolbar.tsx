@@ -10,7 +10,7 @@ import { Dialog } from "../ui/layout";
 import { variantsOf } from "../variants";
 import { gameName, t } from "../words";
 import { EmoteButton } from "./Emotes";
-import { askToLeave, askToWithdraw, leave, pageOf, waitsForItsPlayer } from "./leaving";
+import { askToLeave, askToWithdraw, leave, pageOf, waitsForItsPlayer } from "./leave";
 import { autoPass, showCounter, soundOn } from "./preferences";
 import { SeriesButton } from "./Series";
 
@@ -25,19 +25,19 @@ export function Toolbar({ view, table }: Props) {
   const mine =
     view.seat === undefined || status === TableStatus.CLOSED ? undefined : table.seats[view.seat];
   const playing = status === TableStatus.PLAYING;
-  const stepOut = () => navigate(...pageOf(table));
+  const goToPage = () => navigate(...pageOf(table));
   const waits = waitsForItsPlayer(table);
   const back = async () => {
     if (mine && (playing || table.series?.sheet.length) && !waits)
-      return askToLeave(table, stepOut);
+      return askToLeave(table, goToPage);
     if (mine && !playing) await leave(table);
-    stepOut();
+    goToPage();
   };
   const entered = mode === Mode.TOURNAMENT;
   const giveUp = async () => {
-    if (!entered) return askToLeave(table, stepOut);
+    if (!entered) return askToLeave(table, goToPage);
     const { tournament } = await tournaments.getTournament({ tournamentId: table.contestId });
-    askToWithdraw(table.contestId, waits && tournament?.terms?.maxPlayers === 1, stepOut);
+    askToWithdraw(table.contestId, waits && tournament?.terms?.maxPlayers === 1, goToPage);
   };
   return (
     <header class="toolbar">

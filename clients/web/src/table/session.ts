@@ -15,7 +15,7 @@ import {
 } from "../gen/landlord/v1/play_pb";
 import { type Event, TableStatus, type TableView, type Update } from "../gen/landlord/v1/table_pb";
 import { viewAfter } from "./changes";
-import { codeFor, noteSeat } from "./seats";
+import { codeFor, recordSeat } from "./seatHistory";
 
 /** A dead connection can look like a quiet one, so a silence this long starts a fresh stream. */
 const SILENCE_SECONDS = 45;
@@ -23,9 +23,9 @@ const OVERDUE_SECONDS = 5;
 
 type Action = MessageInitShape<typeof SessionRequestSchema>["action"];
 /** Settles once the server has answered, however many connections that takes. */
-export type Ask = (action: Action) => Promise<void>;
+export type SendAction = (action: Action) => Promise<void>;
 
-export interface Following {
+export interface TableState {
   view?: TableView;
   /** The latest few, which bubbles and animations show. */
   events: Event[];
@@ -33,16 +33,16 @@ export interface Following {
   error?: unknown;
 }
 
-export function useTable(tableId: string, code: string): Following & { ask: Ask } {
-  const [state, setState] = useState<Following>({ events: [] });
+export function useTable(tableId: string, code: string): TableState & { sendAction: SendAction } {
+  const [state, setState] = useState<TableState>({ events: [] });
   const session = useMemo(() => new Session(tableId, code, setState), [tableId, code]);
   useEffect(() => {
-    const leaving = new AbortController();
-    session.follow(leaving.signal);
-    return () => leaving.abort();
+    const controller = new AbortController();
+    session.follow(controller.signal);
+    return () => controller.abort();
   }, [session]);
   useEffect(() => (state.lost ? beginOutage() : undefined), [state.lost]);
-  return { ...state, ask: session.ask };
+  return { ...state, sendAction: session.sendAction };
 }
 
 class Session {
@@ -55,10 +55,10 @@ class Session {
   constructor(
     readonly tableId: string,
     readonly code: string,
-    readonly show: (state: Following) => void,
+    readonly onChange: (state: TableState) => void,
   ) {}
 
-  ask: Ask = (action) =>
+  sendAction: SendAction = (action) =>
     new Promise((resolve, reject) => {
       const requestId = newRequestId();
       const settle = (refusal?: unknown) => {
@@ -68,26 +68,26 @@ class Session {
       };
       this.#pending.set(requestId, { action, settle });
       this.#call?.send({ requestId, action });
-      this.#expectNews();
+      this.#resetWatchdog();
     });
 
-  async follow(left: AbortSignal): Promise<void> {
-    addEventListener("online", () => this.#call?.stopReading(), { signal: left });
-    addEventListener("offline", () => this.#call?.close(), { signal: left });
-    left.addEventListener("abort", () => this.#call?.close());
+  async follow(signal: AbortSignal): Promise<void> {
+    addEventListener("online", () => this.#call?.stopReading(), { signal });
+    addEventListener("offline", () => this.#call?.close(), { signal });
+    signal.addEventListener("abort", () => this.#call?.close());
     let ending: unknown = new Refused(ErrorReason.TABLE_CLOSED);
-    for (let failures = 0; !left.aborted; await backOff(failures++)) {
+    for (let failures = 0; !signal.aborted; await backOff(failures++)) {
       // The last socket may only have been quiet. Closed first, it would mark the seat as away.
       const last = this.#call;
-      let heard = false;
+      let received = false;
       try {
         for await (const { update, answer } of this.#open()) {
           last?.close();
-          heard = true;
+          received = true;
           failures = 0;
-          if (update) this.#take(update);
+          if (update) this.#applyUpdate(update);
           if (answer) this.#settle(answer);
-          this.#expectNews();
+          this.#resetWatchdog();
         }
         if (this.#view?.table?.status !== TableStatus.CLOSED) continue;
         if (!this.#view.withheld) break;
@@ -95,18 +95,18 @@ class Session {
         await sleep(2000);
       } catch (error) {
         if (!canResume(error)) {
-          this.show({ events: [], error });
+          this.onChange({ events: [], error });
           ending = error;
           break;
         }
-        const lost = !heard || this.#pending.size > 0;
-        this.show({ view: this.#view, events: this.#events, lost });
+        const lost = !received || this.#pending.size > 0;
+        this.onChange({ view: this.#view, events: this.#events, lost });
       } finally {
         last?.close();
         clearTimeout(this.#watchdog);
       }
     }
-    if (left.aborted) return;
+    if (signal.aborted) return;
     for (const { settle } of this.#pending.values()) settle(ending);
   }
 
@@ -122,19 +122,21 @@ class Session {
     const call = new SocketCall(GameService.method.session, { action: { case: "watch", value } });
     for (const [requestId, { action }] of this.#pending) call.send({ requestId, action });
     this.#call = call;
-    this.#expectNews(2 * OVERDUE_SECONDS);
+    this.#resetWatchdog(2 * OVERDUE_SECONDS);
     return call;
   }
 
-  #take(update: Update): void {
+  #applyUpdate(update: Update): void {
     const [previous, view] = [this.#view, viewAfter(this.#view, update)];
     if (!view) return;
     this.#view = view;
     this.#events = update.resync ? [] : [...this.#events, ...update.events].slice(-12);
     setServerTime(view.viewTime);
-    observeDeal(view, previous, update.resync, (value) => this.ask({ case: "addNonce", value }));
-    noteSeat(view);
-    this.show({ view, events: this.#events });
+    observeDeal(view, previous, update.resync, (value) =>
+      this.sendAction({ case: "addNonce", value }),
+    );
+    recordSeat(view);
+    this.onChange({ view, events: this.#events });
   }
 
   #settle({ requestId, refusal }: SessionResponse_Answer): void {
@@ -144,12 +146,12 @@ class Session {
     else this.#pending.get(requestId)?.settle(error);
   }
 
-  #expectNews(seconds = this.#patience()): void {
+  #resetWatchdog(seconds = this.#timeoutSeconds()): void {
     clearTimeout(this.#watchdog);
     this.#watchdog = setTimeout(() => this.#call?.stopReading(), seconds * 1000);
   }
 
-  #patience(): number {
+  #timeoutSeconds(): number {
     if (this.#pending.size) return OVERDUE_SECONDS;
     const deadline = this.#view?.deadline;
     const due = deadline ? Math.max(0, secondsUntil(deadline)) + OVERDUE_SECONDS : Infinity;

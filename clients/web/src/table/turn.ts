@@ -10,11 +10,11 @@ import type { Suggestion } from "../gen/landlord/v1/bot_pb";
 import type { Play, Rank } from "../gen/landlord/v1/cards_pb";
 import { Choice, type GameView, type MoveSchema } from "../gen/landlord/v1/game_pb";
 import type { TableView } from "../gen/landlord/v1/table_pb";
-import type { Ask } from "./session";
+import type { SendAction } from "./session";
 
 export type Turn = ReturnType<typeof useTurn>;
 
-export function useTurn(view: TableView, ask: Ask) {
+export function useTurn(view: TableView, sendAction: SendAction) {
   const { game, turn } = view;
   const tableId = view.table?.tableId;
   const hand = game?.hand ?? [];
@@ -24,7 +24,7 @@ export function useTurn(view: TableView, ask: Ask) {
   const [picked, setPicked] = useState({ deal, ids: [] as number[] });
   const [sent, setSent] = useState("");
   const [hints, setHints] = useState({ turn: "", all: [] as Suggestion[], shown: 0 });
-  const [doubt, setDoubt] = useState({ turn: "", readings: [] as Play[] });
+  const [ambiguity, setAmbiguity] = useState({ turn: "", readings: [] as Play[] });
   const current = useRef(thisTurn);
   current.current = thisTurn;
 
@@ -45,10 +45,10 @@ export function useTurn(view: TableView, ask: Ask) {
     if (!mine) return;
     setSent(thisTurn);
     try {
-      await ask({ case: "move", value: { turn, move } });
+      await sendAction({ case: "move", value: { turn, move } });
     } catch (error) {
       if (!(error instanceof Refused && error.readings.length)) throw error;
-      setDoubt({ turn: thisTurn, readings: error.readings });
+      setAmbiguity({ turn: thisTurn, readings: error.readings });
     } finally {
       // After a failover, a turn that was answered may come again.
       setSent((sent) => (sent === thisTurn ? "" : sent));
@@ -64,8 +64,8 @@ export function useTurn(view: TableView, ask: Ask) {
     hint,
     isHinted,
     /** The plays among which the player must choose, for cards that can be several. */
-    doubt: mine && doubt.turn === thisTurn ? doubt.readings : [],
-    dropDoubt: () => setDoubt({ turn: "", readings: [] }),
+    ambiguity: mine && ambiguity.turn === thisTurn ? ambiguity.readings : [],
+    dismissAmbiguity: () => setAmbiguity({ turn: "", readings: [] }),
 
     clear: () => choose(() => []),
 

@@ -7,8 +7,8 @@ import { Button, Switch } from "../ui/controls";
 import { LevelPicker, useLevel } from "../ui/LevelPicker";
 import { runAction } from "../ui/notices";
 import { nameOf, seatName, t } from "../words";
-import { codeFor } from "./seats";
-import type { Ask } from "./session";
+import { codeFor } from "./seatHistory";
+import type { SendAction } from "./session";
 
 interface Props {
   view: TableView;
@@ -67,7 +67,12 @@ export function AddBot({ view, table }: Props) {
   );
 }
 
-export function RemoveBot({ view, table, seat, ask }: Props & { seat: number; ask: Ask }) {
+export function RemoveBot({
+  view,
+  table,
+  seat,
+  sendAction,
+}: Props & { seat: number; sendAction: SendAction }) {
   const { tableId, mode, status, seats } = table;
   const bot = seats[seat]?.occupant;
   const idle = status === TableStatus.WAITING || status === TableStatus.BETWEEN_GAMES;
@@ -77,7 +82,7 @@ export function RemoveBot({ view, table, seat, ask }: Props & { seat: number; as
   const remove = async () => {
     await tables.removeBot({ tableId, seat });
     // On to the invitation, which is why a seat is freed.
-    if (view.mayPlayAgain) await ask({ case: "playAgain", value: {} });
+    if (view.mayPlayAgain) await sendAction({ case: "playAgain", value: {} });
   };
   const title = t().removeBot(seatName(bot, seat));
   const askIfScored = () =>

@@ -3,8 +3,8 @@ import { fullLink, link } from "../routes";
 import { Copyable } from "../ui/controls";
 import { Spinner } from "../ui/layout";
 import { t } from "../words";
-import { AddBot, ShowHand, TakeSeat } from "./Seating";
-import { Agreement, Countdown } from "./Series";
+import { AddBot, ShowHand, TakeSeat } from "./SeatControls";
+import { Countdown, EndSeriesVote } from "./Series";
 
 interface Props {
   view: TableView;
@@ -14,7 +14,7 @@ interface Props {
 }
 
 /** The middle of a table at which no game is on. */
-export function Waiting({ view, table, inviteCode }: Props) {
+export function WaitingPanel({ view, table, inviteCode }: Props) {
   const { status } = table;
   if (status === TableStatus.CLOSED) {
     return (
@@ -32,7 +32,7 @@ export function Waiting({ view, table, inviteCode }: Props) {
         <Spinner />
         <h2>{status === TableStatus.SHUFFLING ? t().shuffling : t().waitingForOthers}</h2>
         <Countdown view={view} table={table} />
-        <Agreement view={view} table={table} />
+        <EndSeriesVote view={view} table={table} />
       </section>
     );
   }
@@ -51,7 +51,7 @@ export function Waiting({ view, table, inviteCode }: Props) {
           <Copyable label={t().inviteLink} text={fullLink("join", view.inviteCode)} />
           <ShowHand view={view} table={table} />
           <AddBot view={view} table={table} />
-          <Agreement view={view} table={table} offered />
+          <EndSeriesVote view={view} table={table} offered />
         </>
       )}
     </section>

@@ -4,7 +4,7 @@ import type { Face } from "../cards";
 import { Choice, type Step } from "../gen/landlord/v1/game_pb";
 import { Mode, type Occupant, TableStatus, type TableView } from "../gen/landlord/v1/table_pb";
 
-export interface Place {
+export interface SeatView {
   seat: number;
   occupant?: Occupant;
   role?: Role;
@@ -31,17 +31,17 @@ export const isBid = (step: Step) =>
 export const hasCall = (steps: Step[]) => steps.some((step) => choiceOf(step) === Choice.CALL);
 
 /** The steps that still lie on the table: those of this trick, or else of this phase. */
-export function lastSteps(steps: Step[], thrownIn: number): Place["last"][] {
-  let shown: Place["last"][] = [];
+export function lastSteps(steps: Step[], dealStart: number): SeatView["last"][] {
+  let shown: SeatView["last"][] = [];
   steps.forEach((step, index) => {
-    if (index < thrownIn) return;
+    if (index < dealStart) return;
     const before = steps[index - 1];
-    const sweeps =
+    const clearsTable =
       step.move.case === "play"
         ? before?.move.case === "choice" &&
           (choiceOf(before) !== Choice.PASS || choiceOf(steps[index - 2]) === Choice.PASS)
         : before && isBid(before) && !isBid(step);
-    if (sweeps) shown = [];
+    if (clearsTable) shown = [];
     shown[step.seat ?? 0] = { step, number: index, called: hasCall(steps.slice(0, index)) };
   });
   return shown;
@@ -54,17 +54,17 @@ export function showsGame({ table, game, seat, mayPlayAgain }: TableView): boole
   return seat === undefined || mayPlayAgain;
 }
 
-export function placesOf(view: TableView): Place[] {
+export function seatViewsOf(view: TableView): SeatView[] {
   const game = showsGame(view) ? view.game : undefined;
   const last = game ? lastSteps(game.history, 3 * game.redeals) : [];
   const scored = view.table?.gamesPlayed && !view.withheld && view.table.mode !== Mode.PUZZLE;
   const playing = view.table?.status === TableStatus.PLAYING;
   return (view.table?.seats ?? []).map(
-    ({ occupant: sitting, score, away, autoplay, ready, showHand }, seat) => {
+    ({ occupant: current, score, away, autoplay, ready, showHand }, seat) => {
       // A game that has ended belongs to those who played it, whoever has their seats by now.
-      const occupant = (game && view.playedBy[seat]) || sitting;
+      const occupant = (game && view.playedBy[seat]) || current;
       const left =
-        sitting?.playerId !== occupant?.playerId || sitting?.houseLevel !== occupant?.houseLevel;
+        current?.playerId !== occupant?.playerId || current?.houseLevel !== occupant?.houseLevel;
       const shown = game?.shownHands.find((hand) => hand.seat === seat);
       const acting = game?.toAct.includes(seat);
       const isReady = ready && !playing && !!occupant?.playerId;

@@ -3,7 +3,7 @@ import { tables, tournaments } from "../api";
 import { Mode, type Table, TableStatus } from "../gen/landlord/v1/table_pb";
 import { confirmAction } from "../ui/confirmation";
 import { t } from "../words";
-import { forgetSeat } from "./seats";
+import { forgetSeat } from "./seatHistory";
 
 /** The page from which a table is reached. */
 export function pageOf({ mode, contestId }: Table): string[] {

@@ -1,0 +1,45 @@
+// Where this browser's player sat. One whose seat went to a bot can then be told, and look on.
+import { login } from "../api/login";
+import type { TableView } from "../gen/landlord/v1/table_pb";
+import { load, save } from "../storage";
+import { notify } from "../ui/notices";
+import { t } from "../words";
+
+const TABLES_KEPT = 20;
+
+interface SavedSeat {
+  playerId?: string;
+  tableId?: string;
+  inviteCode: string;
+  seated: boolean;
+}
+
+const loadSeats = () =>
+  load<SavedSeat[]>("seats", (seats) => seats.every((saved) => saved.inviteCode)) ?? [];
+
+const isAt = (tableId: string | undefined) => (saved: SavedSeat) =>
+  saved.tableId === tableId && saved.playerId === login.peek()?.playerId;
+
+export const codeFor = (tableId: string) => loadSeats().find(isAt(tableId))?.inviteCode ?? "";
+
+export function recordSeat({ table, seat, inviteCode }: TableView): void {
+  const before = loadSeats().find(isAt(table?.tableId));
+  const seated = seat !== undefined;
+  if (seated === !!before?.seated) return;
+  if (!seated) notify(t().seatLost);
+  const saved = {
+    playerId: login.peek()?.playerId,
+    tableId: table?.tableId,
+    inviteCode,
+    ...before,
+  };
+  forgetSeat(table?.tableId);
+  save("seats", [{ ...saved, seated }, ...loadSeats()].slice(0, TABLES_KEPT));
+}
+
+export function forgetSeat(tableId: string | undefined): void {
+  save(
+    "seats",
+    loadSeats().filter((saved) => !isAt(tableId)(saved)),
+  );
+}
