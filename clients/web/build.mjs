@@ -1,4 +1,4 @@
-// Bundles the table into the directory given. scripts/build-web is the way to run it.
+// Bundles the page into the given directory. Run it through scripts/build-web.
 import { cp, readdir, readFile, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 

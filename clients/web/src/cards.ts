@@ -1,10 +1,10 @@
-// Cards as things to draw and compare. What may be played is for the server to say.
+// Functions to draw, sort and compare cards. Only the server decides what may be played.
 import { type Play, Rank, type Suit } from "./gen/landlord/v1/cards_pb";
 
 export interface Face {
   rank: Rank;
   suit: Suit;
-  /** What a wild card counts as, in a play. */
+  /** The rank that a wild card counts as in a play. */
   standsFor?: Rank;
 }
 
@@ -16,13 +16,14 @@ export const isJoker = (rank: Rank) => rank >= Rank.BLACK_JOKER;
 
 export const rankLabel = (rank: Rank) => "JQKA2BR"[rank - Rank.JACK] ?? String(rank);
 
-/** Wild cards come before even the jokers. */
+/** Returns the cards sorted from high to low, with wild cards first, even before the jokers. */
 export const highestFirst = (cards: readonly Face[], wild?: Rank) =>
   cards.toSorted((a, b) => Number(b.rank === wild) - Number(a.rank === wild) || idOf(b) - idOf(a));
 
 export const facesOf = ({ cards, standsFor }: Play): Face[] =>
   cards.map(({ rank, suit }, index) => ({ rank, suit, standsFor: standsFor[index] }));
 
+/** Returns a key that is equal for two sets of cards with the same ranks. */
 export const ranksOf = (cards: readonly Face[]) =>
   highestFirst(cards)
     .map((card) => card.rank)

@@ -1,3 +1,4 @@
+// The entry point. It draws the screen that the current route names.
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { useLayoutEffect } from "preact/hooks";
@@ -72,7 +73,7 @@ effect(() => {
   document.title = t().title;
 });
 
-/** The player may have changed it on another device. */
+/** Fetches the player's name again, because they may have changed it on another device. */
 async function refreshName(): Promise<void> {
   const known = login.peek();
   const found = known && (await players.getPlayer({}).catch(() => undefined));

@@ -1,7 +1,8 @@
-// The address's fragment names the screen, so a reload returns to it and no invite code is logged.
+// Routing. The URL's fragment names the screen, so a reload returns to the same screen, and an
+// invite code never reaches a server's log.
 import { signal } from "@preact/signals";
 
-/** A link from a chat may have a full stop, or words, stuck to its end. */
+/** Parses the fragment. It ignores a full stop or words that a chat has added to a link. */
 const read = () =>
   location.hash
     .replace(/^#\/?/, "")
@@ -12,7 +13,7 @@ export const route = signal(read());
 
 let previous: string[] | undefined;
 
-/** The screen before this one, unless the visit began here. */
+/** Returns the previous route, or undefined if this is the first screen since the page loaded. */
 export const previousRoute = () => previous;
 
 addEventListener("hashchange", () => {
@@ -28,7 +29,7 @@ export function navigate(...parts: string[]): void {
   location.hash = link(...parts);
 }
 
-/** Goes on from a screen to which Back should not return. */
+/** Navigates and replaces the current history entry, so that Back skips this screen. */
 export function redirect(...parts: string[]): void {
   location.replace(link(...parts));
 }

@@ -1,10 +1,11 @@
-// What the browser keeps between visits. Each value carries the version of its format.
+// Values kept in localStorage. Each is stored with the version of its format.
 
 const VERSION = 1;
 
-/** Stands in where storage is blocked or full, so that a visit still works. */
+/** Holds values in memory when localStorage is blocked or full, so that the page still works. */
 const unsaved = new Map<string, unknown>();
 
+/** Returns a saved value, or undefined if it is missing, invalid or of another version. */
 export function load<T>(name: string, isValid: (value: T) => boolean): T | undefined {
   if (unsaved.has(name)) return unsaved.get(name) as T | undefined;
   try {
@@ -15,6 +16,7 @@ export function load<T>(name: string, isValid: (value: T) => boolean): T | undef
   }
 }
 
+/** Saves a value. Saving undefined removes it. */
 export function save(name: string, value: unknown): void {
   try {
     if (value === undefined) localStorage.removeItem(`landlord.${name}`);

@@ -1,10 +1,11 @@
+// The variants of the game, and their matchmaking queues.
 import { Queue } from "./gen/landlord/v1/lobby_pb";
 import type { Rules } from "./gen/landlord/v1/rules_pb";
 
 export const VARIANTS = ["wildCards", "noShuffle", "showHands", "superDouble"] as const;
 export type Variant = (typeof VARIANTS)[number];
 
-/** By the name that a queue has in the page's address. */
+/** The queues, by their names in the page's URL. */
 export const QUEUES: Record<string, Queue> = {
   quick: Queue.QUICK,
   rated: Queue.RATED,

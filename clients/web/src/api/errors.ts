@@ -1,3 +1,4 @@
+// Reads the reason for a failed call, and decides whether to retry it.
 import { BinaryReader } from "@bufbuild/protobuf/wire";
 import { Code, ConnectError } from "@connectrpc/connect";
 import type { Play } from "../gen/landlord/v1/cards_pb";
@@ -8,7 +9,7 @@ export class Refused extends Error {
   constructor(
     readonly reason: ErrorReason,
     readonly code = Code.FailedPrecondition,
-    /** What an ambiguous move could mean. */
+    /** The plays that an ambiguous move could mean. */
     readonly readings: Play[] = [],
     readonly closeReason = "",
   ) {
@@ -22,7 +23,7 @@ export const reasonNamed = (name = "") =>
 const codeOf = (error: unknown) =>
   (error instanceof Refused ? error : ConnectError.from(error)).code;
 
-/** Over HTTP, the reason is the first field of a refusal's `google.rpc.ErrorInfo`. */
+/** Returns an error's reason. Over HTTP, that is field 1 of its `google.rpc.ErrorInfo`. */
 export function reasonOf(error: unknown): ErrorReason {
   if (error instanceof Refused) return error.reason;
   for (const detail of ConnectError.from(error).details) {
@@ -37,24 +38,25 @@ export function reasonOf(error: unknown): ErrorReason {
   return ErrorReason.UNSPECIFIED;
 }
 
-/** The operator's words come last in what a socket says as it closes. */
+/** Returns the details of a ban. On a WebSocket, the operator's reason ends the close reason. */
 export const banOf = (error: unknown) =>
   error instanceof Refused
     ? { reason: error.closeReason.split(": ").slice(2).join(": "), endTime: undefined }
     : ConnectError.from(error).findDetails(BanSchema)[0];
 
-/** Whether the same call may work in a moment. A failed `fetch` has no code of its own. */
+/** Returns whether the same call may succeed in a moment. */
 export function isTransient(error: unknown): boolean {
   if (reasonOf(error) === ErrorReason.BOTS_UNAVAILABLE) return false;
   return codeOf(error) === Code.Unavailable || isUnreachable(error);
 }
 
+/** Returns whether no server answered. A failed `fetch` has no code, so it counts as Unknown. */
 export function isUnreachable(error: unknown): boolean {
   const lost = [Code.Unavailable, Code.Unknown, Code.DeadlineExceeded];
   return !reasonOf(error) && lost.includes(codeOf(error));
 }
 
-/** Whether a stream that broke so is worth opening again. */
+/** Returns whether a stream that ended with this error should be opened again. */
 export function canResume(error: unknown): boolean {
   const slow = [ErrorReason.RATE_LIMITED, ErrorReason.WATCHER_TOO_SLOW];
   return !reasonOf(error) || isTransient(error) || slow.includes(reasonOf(error));

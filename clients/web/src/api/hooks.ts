@@ -1,9 +1,12 @@
+// Hooks that load data from the server into a component.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ErrorReason } from "../gen/landlord/v1/errors_pb";
 import { backOff, sleep } from ".";
 import { canResume, isTransient, reasonOf } from "./errors";
 
-/** Worth asking again, but slowly. The bots load for a while after a server's first start. */
+/**
+ * Reasons to retry slowly. For example, the bots take a while to load on a server's first start.
+ */
 const BUSY = [ErrorReason.BOTS_UNAVAILABLE, ErrorReason.RATE_LIMITED];
 
 export interface Query<T> {
@@ -12,7 +15,10 @@ export interface Query<T> {
   refresh(): void;
 }
 
-/** Asks again when `key` changes, and after `refreshMs` milliseconds unless that is 0. */
+/**
+ * Runs `request`, and returns its latest value or error. It runs again when `key` changes, and
+ * after the delay that `refreshMs` returns, unless that is 0.
+ */
 export function useQuery<T>(
   request: () => Promise<T>,
   key: unknown = "",
@@ -42,7 +48,9 @@ export function useQuery<T>(
   return state.key === key ? { ...state, refresh } : { refresh };
 }
 
-/** The latest message of a stream, which is opened again after every break until it ends. */
+/**
+ * Returns the latest message of a stream. The stream is reopened after each break, until it ends.
+ */
 export function useStream<T>(
   open: (signal: AbortSignal) => AsyncIterable<T>,
   key: unknown = "",
@@ -73,8 +81,10 @@ interface Page<T> {
   nextPageToken: string;
 }
 
-/** A list that grows a page at a time. `more` is absent after the last page. It can
- * begin as an `earlier` one ended. */
+/**
+ * Loads a list one page at a time. `more` loads the next page, and is absent after the last one.
+ * `earlier` restores the pages that were loaded on an earlier visit.
+ */
 export function usePages<P extends Page<unknown>>(
   request: (pageToken: string) => Promise<P>,
   key: unknown = "",
@@ -82,7 +92,7 @@ export function usePages<P extends Page<unknown>>(
   earlier?: P,
 ): Query<P> & { more?: () => Promise<void> } {
   const extended = useRef(false);
-  // Once the reader has asked for more, the list holds still.
+  // The list stops refreshing once the player has loaded a second page.
   const first = useQuery(
     () => request(""),
     key,

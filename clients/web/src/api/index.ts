@@ -1,4 +1,4 @@
-// The generated clients, for unary calls. Every call gets the token, a request id and safe retries.
+// The generated clients for unary calls. Every call gets the token, a request id and retries.
 import { createClient, type Interceptor } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
@@ -19,16 +19,18 @@ const RETRY_TIMEOUT_MS = 20_000;
 
 export const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Jitter keeps a restarted server from meeting all its browsers at once. */
+/**
+ * Waits before a retry. The jitter stops every browser from reaching a restarted server at once.
+ */
 export const backOff = (failures: number) =>
   sleep(Math.min(2000, 150 * 2 ** failures) * (0.5 + Math.random() / 2));
 
 export const newRequestId = () => bytesToHex(randomBytes(16));
 
-/** How many calls and streams cannot reach the server just now. */
+/** The number of calls and streams that cannot reach the server now. */
 export const outages = signal(0);
 
-/** Counts one more, until the function returned is called. */
+/** Adds one to `outages`, and returns a function that subtracts it again. */
 export function beginOutage(): () => void {
   outages.value++;
   return () => outages.value--;
@@ -72,7 +74,7 @@ const syncClock: Interceptor = (next) => async (request) => {
 };
 
 const transport = createConnectTransport({
-  // Relative, so that a proxy may serve the table under any path.
+  // The URL is relative, so that a proxy may serve the page under any path.
   baseUrl: new URL(".", location.href).href,
   useBinaryFormat: true,
   interceptors: [authorise, retry, syncClock],

@@ -1,3 +1,4 @@
+// The signed-in player, which is saved in the browser and shared between its tabs.
 import { signal } from "@preact/signals";
 import { ErrorReason } from "../gen/landlord/v1/errors_pb";
 import { load, save } from "../storage";
@@ -16,7 +17,7 @@ const read = () =>
 
 export const login = signal(read());
 
-/** Whether the server ended the last login, and not the player. */
+/** True if the server rejected the last login, and false if the player signed out. */
 export const expired = signal(false);
 
 export function setLogin(value: Login | undefined): void {
@@ -25,7 +26,7 @@ export function setLogin(value: Login | undefined): void {
   login.value = value;
 }
 
-/** Asks for a new sign-in if the server no longer knows this token. */
+/** Signs the player out if the error says that the server no longer accepts this token. */
 export function forgetIfRefused(token: string | undefined, error: unknown): void {
   if (reasonOf(error) === ErrorReason.TOKEN_INVALID && token === login.peek()?.token) {
     setLogin(undefined);

@@ -1,4 +1,4 @@
-// A streaming call on a WebSocket of its own. A browser would open only six HTTP streams to a host.
+// Streaming calls, each on its own WebSocket. A browser opens only six HTTP streams to one host.
 import {
   create,
   type DescMessage,
@@ -13,8 +13,10 @@ import { Refused, reasonNamed } from "./errors";
 import { forgetIfRefused, login } from "./login";
 
 const CLOSE_NORMAL = 1000;
+/** The server refuses a call by closing its socket with this code plus the status code. */
 const CLOSE_CODE_BASE = 4000;
 
+/** One streaming call. Iterate over it to read the server's messages. */
 export class SocketCall<In extends DescMessage, Out extends DescMessage> {
   readonly #method: { input: In; output: Out };
   readonly #socket: WebSocket;
@@ -24,7 +26,7 @@ export class SocketCall<In extends DescMessage, Out extends DescMessage> {
   #wake = () => {};
 
   constructor(method: DescMethod & { input: In; output: Out }, first: MessageInitShape<In>) {
-    // Relative, so that a proxy may serve the table under any path.
+    // The URL is relative, so that a proxy may serve the page under any path.
     const url = new URL(`${method.parent.typeName}/${method.name}`, location.href);
     const token = login.peek()?.token;
     const socket = new WebSocket(url.href.replace(/^http/, "ws"), [
@@ -56,7 +58,7 @@ export class SocketCall<In extends DescMessage, Out extends DescMessage> {
     else if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(bytes);
   }
 
-  /** Ends the reading, and leaves the socket open. */
+  /** Ends the iteration with an error, but leaves the socket open. */
   stopReading(): void {
     this.#end(new ConnectError("abandoned", Code.Canceled));
   }
@@ -92,7 +94,7 @@ function errorOf({ code, reason }: CloseEvent): unknown {
   return new Refused(reasonNamed(reason.split(":")[0]), code - CLOSE_CODE_BASE, [], reason);
 }
 
-/** The messages of a call that takes one request, until it ends or `signal` aborts it. */
+/** Returns the messages of a server-streaming call, until it ends or `signal` aborts it. */
 export function watch<In extends DescMessage, Out extends DescMessage>(
   method: DescMethod & { input: In; output: Out },
   request: MessageInitShape<In>,

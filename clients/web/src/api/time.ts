@@ -1,4 +1,4 @@
-// The server's clock, since this device's may be wrong.
+// Tracks the server's clock, because this device's clock may be wrong.
 import { type Timestamp, timestampMs } from "@bufbuild/protobuf/wkt";
 import { useEffect, useState } from "preact/hooks";
 
@@ -8,7 +8,7 @@ export function setServerTime(now: Timestamp | undefined): void {
   if (now) offsetMs = timestampMs(now) - Date.now();
 }
 
-/** An HTTP date has whole seconds, so it corrects only a clock that is well out. */
+/** Corrects the offset from a Date header. That has whole seconds, so small errors are ignored. */
 export function noteHttpDate(date: string | null): void {
   const rough = Date.parse(date ?? "") - Date.now();
   if (Math.abs(rough - offsetMs) > 5000) offsetMs = rough;
@@ -16,7 +16,7 @@ export function noteHttpDate(date: string | null): void {
 
 export const secondsUntil = (time: Timestamp) => (timestampMs(time) - Date.now() - offsetMs) / 1000;
 
-/** Draws the component again as each whole second before or after `time` passes. */
+/** Returns the whole seconds until `time`, and redraws the component whenever they change. */
 export function useSecondsUntil(time: Timestamp | undefined): number {
   const [, tick] = useState(0);
   const seconds = time ? secondsUntil(time) : 0;

@@ -3,9 +3,10 @@ export type Role = "landlord" | "peasant";
 const TINTS = ["#f2c879", "#9fd3c0", "#f0a99a", "#a9c4ee", "#cdb4e6", "#c5da8f"];
 
 interface Props {
-  /** Picks the colours, so that a player looks the same everywhere. */
+  /** The id selects the colours, so that a player looks the same on every screen. */
   id: string;
   bot?: boolean;
+  /** The role whose hat and coat to draw. */
   part?: Role;
 }
 

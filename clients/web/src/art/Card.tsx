@@ -21,7 +21,7 @@ const CROWNS: Partial<Record<Rank, string>> = {
   [Rank.KING]: "M22 34 14 6l16 13 5-17 9 14 6-16 6 16 9-14 5 17 16-13-8 28Z",
 };
 
-/** The cards of this rank are drawn as wild. */
+/** The rank whose cards are drawn as wild. */
 export const WildRank = createContext(Rank.UNSPECIFIED);
 
 export function CardFace({ card }: { card: Face }) {
@@ -75,7 +75,7 @@ export function CardBack() {
   return <span class="card back" aria-hidden="true" />;
 }
 
-/** Overlapping cards, which wrap where there is no room. */
+/** Draws overlapping cards in the given order. They wrap if there is no room. */
 export function CardRow({ cards, size = "" }: { cards: readonly Face[]; size?: string }) {
   const wild = useContext(WildRank);
   return (
@@ -91,7 +91,7 @@ export function CardRow({ cards, size = "" }: { cards: readonly Face[]; size?: s
   );
 }
 
-/** A hand, laid out in its order. */
+/** Draws a hand, sorted from high to low. */
 export function HandRow({ cards, size }: { cards: readonly Face[]; size?: string }) {
   return <CardRow cards={highestFirst(cards, useContext(WildRank))} size={size} />;
 }

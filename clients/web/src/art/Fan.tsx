@@ -9,7 +9,7 @@ const CARDS = [
   { rank: Rank.RED_JOKER, suit: Suit.UNSPECIFIED },
 ];
 
-/** The game's emblem: a good hand, spread out. */
+/** Draws the game's logo, a fan of five high cards. */
 export function Fan() {
   return (
     <div class="fan" aria-hidden="true">

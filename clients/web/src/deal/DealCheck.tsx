@@ -18,6 +18,7 @@ interface Game {
   read(): Promise<{ record?: GameRecord }>;
 }
 
+/** A button that opens a dialog with the fairness check of a game's deal. */
 export function DealCheck(game: Game) {
   const [open, setOpen] = useState(false);
   return (

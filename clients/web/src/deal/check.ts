@@ -1,3 +1,4 @@
+// Checks that a deal follows from its revealed seed, and matches what this browser saw.
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { type Face, idOf, without } from "../cards";
@@ -6,7 +7,7 @@ import type { GameRecord } from "../gen/landlord/v1/record_pb";
 import type { ObservedDeal } from "./observations";
 import { dealCards } from "./shuffle";
 
-/** A finding is undefined where this browser saw nothing to compare. */
+/** Whether each check passed. A result is undefined if this browser saw nothing to compare. */
 export type CheckResults = Record<
   "commitment" | "seen" | "nonce" | "cards" | "hand",
   boolean | undefined

@@ -1,5 +1,5 @@
-// What this browser saw of each deal while it was secret. A check rests on this, not on the
-// server's later word.
+// Saves what this browser saw of each deal before the seed was revealed. The fairness check relies
+// on this, and not on what the server says afterwards.
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import { idOf } from "../cards";
 import type { TableView } from "../gen/landlord/v1/table_pb";
@@ -11,13 +11,13 @@ const DEALS_KEPT = 100;
 type SendNonce = (request: { commitment: Uint8Array; nonce: Uint8Array }) => Promise<void>;
 
 export interface ObservedDeal {
-  /** The table and how many games it had played, since a game has no id before its deal. */
+  /** The table's id and its number of games played. A game has no id before it is dealt. */
   slot: string;
-  /** Empty if it was replaced so late that this browser first saw it with the cards. */
+  /** The commitment. It is empty if it was replaced so late that it first came with the cards. */
   commitment: string;
   gameId?: string;
   nonce?: { seat: number; hex: string };
-  /** The first cards shown of each deal, those that were thrown in too. */
+  /** The first hand that was shown in each deal, including deals in which nobody called. */
   hands: { seat: number; redeals: number; cards: number[] }[];
 }
 
@@ -28,6 +28,7 @@ const slotOf = ({ table }: TableView) => `${table?.tableId}/${table?.gamesPlayed
 
 export const observedDeal = (gameId: string) => loadDeals().find((deal) => deal.gameId === gameId);
 
+/** Changes the saved deal in this view's slot. If `change` returns undefined, it is removed. */
 function updateDeal(
   view: TableView,
   change: (deal: ObservedDeal) => ObservedDeal | undefined,
@@ -41,10 +42,11 @@ function updateDeal(
   save("deals", [...(after ? [after] : []), ...others].slice(0, DEALS_KEPT));
 }
 
-/** Frees the deal's slot. A deal that was played is kept, under its game's id. */
+/** Frees a deal's slot for a new deal. A deal that was played is kept under its game's id. */
 const releaseSlot = (deal: ObservedDeal) =>
   deal.gameId ? { ...deal, slot: deal.gameId } : undefined;
 
+/** Saves the view's commitment and hand, and sends a nonce if the table wants one. */
 export function observeDeal(
   view: TableView,
   previous: TableView | undefined,
@@ -55,7 +57,8 @@ export function observeDeal(
   const commitment = bytesToHex(view.commitment);
   // The store may have lost the nonce, and dealt again.
   if (resync) updateDeal(view, () => undefined);
-  // A restart of the server, or a void game, brings a new seed. Once dealt, the commitment stands.
+  // A server restart or a void game brings a new seed. After the deal, the commitment must not
+  // change.
   updateDeal(view, (deal) => {
     const isDealt = Boolean(view.game?.toAct.length);
     if (deal.commitment === commitment || (isDealt && deal.gameId === view.gameId)) return deal;
@@ -82,7 +85,7 @@ async function addNonce(view: TableView, sendNonce: SendNonce): Promise<void> {
   try {
     await sendNonce({ commitment: view.commitment, nonce });
   } catch {
-    return; // Too late for this deal, whose check will say that it has no nonce of ours.
+    return; // The nonce came too late. The check will say that the deal has none of ours.
   }
   const added = { seat: view.seat ?? 0, hex: bytesToHex(nonce) };
   const commitment = bytesToHex(view.commitment);

@@ -1,4 +1,5 @@
-// The shuffle of docs/fair-deal.md. The hash is bundled, since plain HTTP has no crypto.subtle.
+// The shuffle that docs/fair-deal.md specifies. SHA-256 is bundled, because a page served over
+// plain HTTP has no crypto.subtle.
 import { sha256 } from "@noble/hashes/sha2.js";
 import { concatBytes } from "@noble/hashes/utils.js";
 import { type Face, isJoker, RANKS } from "../cards";
@@ -36,6 +37,7 @@ export function dealCards(
   };
 }
 
+/** Returns the deck for the no-shuffle variant: grouped by rank, lightly mixed, and cut. */
 function noShuffleDeck(shuffled: Face[], stream: Generator<number, never>): Face[] {
   const clumpOf = ({ rank }: Face) => Math.min(rank, Rank.BLACK_JOKER);
   const clumps = [...new Set(shuffled.map(clumpOf))];
@@ -55,6 +57,7 @@ function* byteStream(key: Uint8Array): Generator<number, never> {
   for (let block = 0; ; block++) yield* sha256(concatBytes(key, fourBytes(block)));
 }
 
+/** Returns a uniform whole number below `bound`. It skips the bytes that would bias it. */
 function randomBelow(bound: number, stream: Generator<number, never>): number {
   const limit = 256 - (256 % bound);
   for (;;) {

@@ -1,3 +1,4 @@
+// The Competition mode's page: rated games, the leaderboard and tournaments.
 import { useState } from "preact/hooks";
 import { lobby, players, tournaments } from "../api";
 import { usePages, useQuery } from "../api/hooks";
@@ -30,7 +31,7 @@ export function Competition() {
 
 function Rated() {
   const [allowHouseBots, setAllowed] = useState(true);
-  // A game that the player has left moves their rating when it ends.
+  // The rating is polled, because a game that the player has left changes it on ending.
   const { value } = useQuery(
     () => players.getPlayer({}),
     "",

@@ -60,6 +60,7 @@ export function Home() {
   );
 }
 
+/** Lists the tables and tournaments that the player can return to. */
 function Unfinished() {
   const seats = useQuery(
     () => tables.listMyTables({}),

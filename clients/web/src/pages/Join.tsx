@@ -1,3 +1,4 @@
+// Joins a table or opens a tournament from an invite code or link.
 import { useEffect, useState } from "preact/hooks";
 import { tables, tournaments } from "../api";
 import { Refused, reasonOf } from "../api/errors";
@@ -9,7 +10,10 @@ import { StatusScreen } from "../ui/layout";
 import { notify } from "../ui/notices";
 import { t } from "../words";
 
-/** The code in a link, in a chat message, or as typed. A code for watching is the longer. */
+/**
+ * Returns the code in a link, a chat message or typed text. An invite code has 12 characters, and a
+ * watch code has 32.
+ */
 function extractCode(text: string): string {
   const plain = text.normalize("NFKC");
   const linked = plain.match(/#\/(?:join|watch|(?:table|tournament)\/\w+)\/(\w{32}|\w{12})/)?.[1];
@@ -17,7 +21,9 @@ function extractCode(text: string): string {
   return linked ?? quoted ?? plain.replace(/\W/g, "");
 }
 
-/** The screen that a code leads to: a seat, a table to watch, or a tournament. */
+/**
+ * Uses a code, and returns the route that it leads to: a seat, a table to watch or a tournament.
+ */
 async function resolveCode(inviteCode: string): Promise<string[]> {
   if (!inviteCode) throw new Refused(ErrorReason.NOT_FOUND);
   try {
@@ -33,7 +39,8 @@ async function enterTable(inviteCode: string): Promise<string[]> {
   const { view } = await tables.getView({ inviteCode });
   const { tableId = "", rules, seats = [] } = view?.table ?? {};
   if (inviteCode.length === view?.watchCode.length) return ["watch", view.watchCode];
-  // The last to sit is dealt in at once, so one who may show a hand is asked first.
+  // The deal starts as soon as the last player sits, so first ask whether they will show their
+  // hand.
   const hasRoom = seats.some(({ occupant }) => !occupant);
   if (rules?.showHands && hasRoom && view?.seat === undefined)
     return ["table", tableId, inviteCode];
@@ -55,7 +62,7 @@ export function Join({ inviteCode }: { inviteCode: string }) {
   return <StatusScreen error={error} />;
 }
 
-/** Takes a code, or a whole invite link. */
+/** A form that accepts a code or a whole invite link. */
 export function CodeForm() {
   const [text, setText] = useState("");
   return (

@@ -1,3 +1,4 @@
+// The Leisure mode's page: quick matches, open tables and new tables.
 import { create } from "@bufbuild/protobuf";
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
@@ -17,7 +18,7 @@ import { formatNumber, gameName, t } from "../words";
 import { CodeForm } from "./Join";
 import { Page } from "./Page";
 
-/** It outlasts the page, so that a player comes back to the game that they chose. */
+/** The chosen variant. It is kept outside the component, so that it is still chosen on return. */
 const chosen = signal<Variant | undefined>(undefined);
 
 const rulesOf = (variant: Variant | undefined): Variants => (variant ? { [variant]: true } : {});
@@ -143,7 +144,7 @@ function OpenTables() {
     () => 3000,
   );
   const join = async ({ tableId, rules }: Table) => {
-    // One who may show a hand is asked at the table, before sitting.
+    // If hands may be shown, the table's screen asks about that before the player sits.
     if (!rules?.showHands) await tables.joinTable({ tableId });
     navigate("table", tableId);
   };

@@ -1,3 +1,4 @@
+// The Master mode's page: the ladder, puzzles and reviews.
 import { challenges } from "../api";
 import { useQuery } from "../api/hooks";
 import { Avatar } from "../art/Avatar";

@@ -5,7 +5,7 @@ import { t } from "../words";
 
 export const useSignInTerms = () => useQuery(() => players.getSignInTerms({})).value;
 
-/** States this server's limit on a name. */
+/** A text field for a name, which shows the server's limit on its length. */
 export function NameField(field: Text) {
   const terms = useSignInTerms();
   return <TextField {...field} note={terms && t().nameLimit(terms.maxNameLength)} />;

@@ -18,7 +18,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** The frame of every screen but the table. */
+/** The header and layout that the menu pages share. */
 export function Page({ title, about, children }: Props) {
   return (
     <>

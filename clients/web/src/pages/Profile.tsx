@@ -49,7 +49,7 @@ function RoleRecord({ player, part, stats }: { player: Player; part: Role; stats
   );
 }
 
-/** The list as it stood, and how far down it the player was, when they last opened a replay. */
+/** The loaded games and the scroll position, saved when the player opens a replay. */
 let bookmark: { games: { items: GameSummary[]; nextPageToken: string }; top: number } | undefined;
 
 function History() {

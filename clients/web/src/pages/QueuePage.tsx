@@ -12,6 +12,7 @@ import { notify } from "../ui/notices";
 import { QUEUES } from "../variants";
 import { t } from "../words";
 
+/** The screen shown while the player waits in a matchmaking queue. */
 export function QueuePage({ name }: { name: string }) {
   const queue = QUEUES[name] ?? Queue.QUICK;
   const { value, error } = useStream(
@@ -28,7 +29,7 @@ export function QueuePage({ name }: { name: string }) {
     redirect(queue === Queue.RATED ? "competition" : "leisure");
   };
   useEffect(() => moveOn(ticket), [ticket]);
-  // Whoever goes elsewhere must not be seated in a game that they will not see.
+  // Leaving this screen leaves the queue, or the player would be seated in a game unawares.
   useEffect(
     () => () => {
       if (waiting.current) lobby.leaveQueue({ queue }).catch(() => {});

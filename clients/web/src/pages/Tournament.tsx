@@ -66,6 +66,7 @@ export function TournamentPage({ tournamentId, inviteCode }: Address) {
   );
 }
 
+/** Lists the entrants for whom a table is waiting, with a button to let a bot play for each. */
 function Awaited({ tournament: { tournamentId, awaited } }: { tournament: Tournament }) {
   return (
     <Panel title={t().awaited} about={t().awaitedAbout}>
@@ -90,12 +91,13 @@ function Awaited({ tournament: { tournamentId, awaited } }: { tournament: Tourna
   );
 }
 
+/** Draws the player's status in a tournament, and the buttons to enter, start or leave it. */
 function Entry({ tournament, inviteCode }: { tournament: Tournament; inviteCode: string }) {
   const { tournamentId, entry, organiser, startTime, terms } = tournament;
   const registering = tournament.status === TournamentStatus.REGISTERING;
   const seconds = useSecondsUntil(entry?.dealTime);
   const tableId = entry?.absent ? "" : entry?.tableId;
-  // Without a clock, only the start takes a player to the table: else they may look on in peace.
+  // Without clocks, only the first deal opens by itself, so that players can read the standings.
   const sawStart = useRef(registering).current;
   const autoJoin =
     terms?.rules?.bidTime?.limit.case === "duration" || (sawStart && entry?.dealNumber === 1);
@@ -116,7 +118,7 @@ function Entry({ tournament, inviteCode }: { tournament: Tournament; inviteCode:
   const solo = terms?.maxPlayers === 1 && terms.rules?.bidTime?.limit.case === "unlimited";
   const withdraw = () => {
     if (!registering) return askToWithdraw(tournamentId, solo);
-    // Without the code, a private tournament would close to one who has left it.
+    // The code goes in the URL, or the player could not see a private tournament after leaving it.
     if (tournament.inviteCode) redirect("tournament", tournamentId, tournament.inviteCode);
     return tournaments.leaveTournament({ tournamentId });
   };

@@ -12,7 +12,9 @@ function remember(token: string, player: Player | undefined): void {
   setLogin(player && { token, playerId: player.playerId, name: player.name });
 }
 
-/** Stands before any screen until the player has signed in, so an invite link survives it. */
+/**
+ * The sign-in screen. It is drawn in place of the route's screen, so an invite link still works.
+ */
 export function Welcome() {
   const [name, setName] = useState("");
   const [token, setToken] = useState("");

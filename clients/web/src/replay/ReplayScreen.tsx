@@ -1,3 +1,4 @@
+// The screen that steps through a recorded game.
 import { useEffect, useState } from "preact/hooks";
 import { challenges, records } from "../api";
 import { useQuery } from "../api/hooks";
@@ -33,7 +34,7 @@ export function ReplayScreen({ gameId, inviteCode }: { gameId: string; inviteCod
   );
 }
 
-/** Needs no login. */
+/** Replays a game from its share code. It needs no login. */
 export function SharedReplay({ shareCode }: { shareCode: string }) {
   return (
     <FetchedReplay

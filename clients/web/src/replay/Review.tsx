@@ -13,7 +13,7 @@ interface Props {
   show(step: number): void;
 }
 
-/** The player's latest move as they faced it, and then the costliest ones. */
+/** Draws the review of the player's latest move up to step `at`, then their costliest moves. */
 export function ReviewMoves({ review: { moves, costliest }, steps, at, show }: Props) {
   const position = useRef<HTMLElement>(null);
   const latest = moves.findLast(({ stepNumber }) => stepNumber <= at) ?? moves[0];
@@ -88,7 +88,10 @@ function estimates({ winChance = 0, expectedPoints }: ReviewedMove | Suggestion)
   return formatPercent(winChance) + points;
 }
 
-/** From the figures as shown, so that the three add up. Empty if they show none. */
+/**
+ * Returns what a move lost against the better one, or "" if that rounds to nothing. It subtracts
+ * rounded figures, so that the three numbers shown add up.
+ */
 function loss(move: ReviewedMove, better: Suggestion): string {
   const gap = (made = 0, best = 0, scale = 1) =>
     Math.round(scale * best) - Math.round(scale * made);

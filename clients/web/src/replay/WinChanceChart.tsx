@@ -11,7 +11,10 @@ interface Props {
   show(step: number): void;
 }
 
-/** The player's chance to win after each of their moves. The slider is its keyboard form. */
+/**
+ * Plots the player's chance to win after each of their moves. Keyboard users select a move with the
+ * replay's slider.
+ */
 export function WinChanceChart({ review: { moves, costliest }, first, last, at, show }: Props) {
   const x = (step: number) =>
     LEFT + ((step - first) / (last - first || 1)) * (WIDTH - LEFT - MARGIN);

@@ -1,13 +1,17 @@
+// Works out what the board shows at each step of a recorded game.
 import { without } from "../cards";
 import { Choice } from "../gen/landlord/v1/game_pb";
 import type { GameRecord } from "../gen/landlord/v1/record_pb";
 import { isBid, lastSteps, roleOf, type SeatView } from "../table/seatViews";
 
-/** The steps of deals that were thrown in, whose cards the record does not have. */
+/**
+ * Returns the index of the last deal's first step. Earlier steps belong to deals in which nobody
+ * called, whose cards are not in the record.
+ */
 export const firstStep = ({ proof, steps }: GameRecord) =>
   Math.min(steps.length, 3 * (proof?.redeals ?? 0));
 
-/** The seats after the record's first `count` steps. */
+/** Returns the seats as they were after the record's first `count` steps. */
 export function seatViewsAfter(record: GameRecord, count: number): SeatView[] {
   const steps = record.steps.slice(0, count);
   const landlord = record.steps.slice(count).some(isBid) ? undefined : record.landlord;

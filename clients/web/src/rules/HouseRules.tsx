@@ -1,3 +1,4 @@
+// The form that edits a table's rules, and the summary that shows them.
 import { create } from "@bufbuild/protobuf";
 import { Bidding, type Rules, type TimeLimit, TimeLimitSchema } from "../gen/landlord/v1/rules_pb";
 import { NumberField, Segments, Switch } from "../ui/controls";
@@ -5,7 +6,7 @@ import { VARIANTS } from "../variants";
 import { formatNumber, gameName, t } from "../words";
 
 const CLOCKS = ["bidTime", "doubleTime", "playTime"] as const;
-/** With the server's defaults, which show until the player changes them. */
+/** The on/off rules, each with the server's default, which is shown until the player changes it. */
 const SWITCHES = [
   ["callerMayRobBack", false],
   ["doubling", true],
@@ -30,7 +31,10 @@ const limitOf = (seconds: number | undefined) =>
 
 const STANDARD_CLOCKS = { bidTime: undefined, doubleTime: undefined, playTime: undefined };
 
-/** Strangers could keep one another waiting for ever, so only a private game may lack clocks. */
+/**
+ * Returns the rules, with standard clocks if the table is public and has none. Without clocks,
+ * strangers could keep each other waiting for ever.
+ */
 export const withRequiredClocks = (rules: Rules, isPrivate: boolean): Rules =>
   isPrivate || rules.playTime !== UNLIMITED ? rules : { ...rules, ...STANDARD_CLOCKS };
 

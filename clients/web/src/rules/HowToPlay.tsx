@@ -1,3 +1,4 @@
+// Explains the game and its variants to a new player.
 import { CardRow } from "../art/Card";
 import { isJoker } from "../cards";
 import { PlayKind, Rank, Suit } from "../gen/landlord/v1/cards_pb";

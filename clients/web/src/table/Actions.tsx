@@ -20,6 +20,7 @@ interface Props {
   turn: Turn;
 }
 
+/** Draws the buttons and the line of advice for the player's turn. */
 export function Actions({ view, game, turn }: Props) {
   const playing = game.phase === Phase.PLAYING;
   const stuck = playing && !game.legalPlays.length;
@@ -61,6 +62,7 @@ export function Actions({ view, game, turn }: Props) {
   );
 }
 
+/** A dialog that asks which play the player means, when their cards could be several. */
 function WhichPlay({ turn }: { turn: Turn }) {
   const pick = (play: Play) => {
     turn.dismissAmbiguity();
@@ -87,6 +89,7 @@ function WhichPlay({ turn }: { turn: Turn }) {
   );
 }
 
+/** Returns the text above the buttons: a hint, the play selected, or what the player must do. */
 function advice(
   game: GameView,
   { hint, isHinted, readings, chosen }: Turn,

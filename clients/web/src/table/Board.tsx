@@ -1,3 +1,4 @@
+// The layout of the three seats, which a live table and a replay share.
 import type { ComponentChildren } from "preact";
 import { Avatar } from "../art/Avatar";
 import { CardBack, CardRow, HandRow } from "../art/Card";
@@ -27,9 +28,9 @@ interface Props {
   seatViews: SeatView[];
   bottomSeat: number;
   top?: ComponentChildren;
-  /** Takes the place of a seat's last move: a clock, or the buttons. */
+  /** Returns what to draw in place of a seat's last move, such as a clock or the buttons. */
   renderAction?(seatView: SeatView): ComponentChildren;
-  /** Goes on a seat's plate. */
+  /** Returns what to add to a seat's name plate. */
   renderBadge?(seatView: SeatView): ComponentChildren;
   hand?: ComponentChildren;
   children?: ComponentChildren;

@@ -2,6 +2,7 @@ import { type Face, isJoker, RANKS, rankLabel } from "../cards";
 import { Rank } from "../gen/landlord/v1/cards_pb";
 import { cardName, t } from "../words";
 
+/** The card counter, which shows how many cards of each rank the player has not yet seen. */
 export function Counter({ unseen, wild }: { unseen: Face[]; wild: Rank }) {
   return (
     <ul class="counter" aria-label={t().counter}>

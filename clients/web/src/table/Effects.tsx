@@ -1,4 +1,4 @@
-// Flourishes that play once as they appear, and what a screen reader says in their place.
+// Animations that play once for an event, and the text that a screen reader gets for events.
 import { useContext } from "preact/hooks";
 import { WildRank } from "../art/Card";
 import { rankLabel } from "../cards";

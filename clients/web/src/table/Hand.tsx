@@ -3,16 +3,17 @@ import { CardBack, CardFace, WildRank } from "../art/Card";
 import { type Face, highestFirst, idOf } from "../cards";
 import { cardName, t } from "../words";
 
-/** An upright phone breaks a longer hand into two rows. */
+/** On a phone in portrait, a hand with more cards than this is split into two rows. */
 const LONGEST_ROW = 10;
 
 interface Props {
   cards: readonly Face[];
   chosen?: readonly Face[];
-  /** Absent where the cards are only shown. */
+  /** Selects or deselects cards. It is absent when the hand is only for display. */
   toggle?(cards: Face[]): void;
 }
 
+/** Draws a hand. The player selects cards by clicking them, or by dragging across them. */
 export function Hand({ cards, chosen = [], toggle }: Props) {
   const wild = useContext(WildRank);
   const fan = highestFirst(cards, wild);
@@ -73,7 +74,7 @@ export function Hand({ cards, chosen = [], toggle }: Props) {
   );
 }
 
-/** What a spectator sees of the nearest seat. */
+/** Draws the card backs that a spectator sees at the bottom seat. */
 export function HiddenHand({ count }: { count: number }) {
   return (
     <div class="hand">
@@ -86,7 +87,7 @@ export function HiddenHand({ count }: { count: number }) {
   );
 }
 
-/** The style sheet turns these into one arc, or into two rows. */
+/** Returns a card's CSS variables. The style sheet uses them to form one arc or two rows. */
 function placeInFan(index: number, count: number) {
   const upper = count > LONGEST_ROW ? Math.floor(count / 2) : 0;
   const above = index < upper;

@@ -1,4 +1,4 @@
-// What follows a game, in each mode.
+// The buttons and progress shown after a game, which differ by mode.
 import { useEffect } from "preact/hooks";
 import { challenges, players } from "../api";
 import { useQuery, useStream } from "../api/hooks";
@@ -76,7 +76,7 @@ function AfterDeal({ table: { contestId, tableId, rules } }: Props) {
   const entry = tournament?.entry;
   const next = entry?.tableId === tableId ? "" : entry?.tableId;
   const seconds = useSecondsUntil(entry?.dealTime);
-  // Where a clock would run, the player is taken to the next table without asking.
+  // If the next table has a clock, the player is taken there without being asked.
   const autoJoin = rules?.bidTime?.limit.case === "duration" && !entry?.absent;
   useEffect(() => {
     if (next && autoJoin) runAction(() => joinAndOpen(next));

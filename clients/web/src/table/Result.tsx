@@ -24,10 +24,11 @@ interface Props {
   view: TableView;
   table: Table;
   sendAction: SendAction;
-  /** The code with which a spectator came. */
+  /** The code that a spectator used to open the table. */
   inviteCode: string;
 }
 
+/** The panel shown when a game ends: who won, the scores, and what the player can do next. */
 export function Result({ view, table, sendAction, inviteCode }: Props) {
   const [folded, setFolded] = useState(false);
   const { gameId } = view;
@@ -101,7 +102,10 @@ const digitsStyle = (figures: string[]) => ({
   "--digits": `${Math.max(...figures.map(({ length }) => length))}`,
 });
 
-/** A column for each seat. The factors stand under the peasants, whose payments they make. */
+/**
+ * Draws how a game was scored, with a column for each seat. The multipliers are in the peasants'
+ * columns, because each peasant's payment has its own.
+ */
 export function ScoreBreakdown({
   outcome: { payments, scores, landlord },
   players,

@@ -1,4 +1,4 @@
-// What may be done with the seats while no game is on.
+// The controls that change who sits at a table, while no game is in progress.
 import { useState } from "preact/hooks";
 import { tables } from "../api";
 import { Mode, type Table, TableStatus, type TableView } from "../gen/landlord/v1/table_pb";
@@ -15,7 +15,10 @@ interface Props {
   table: Table;
 }
 
-/** `inviteCode` is the code with which the spectator came. That for watching takes no seat. */
+/**
+ * A button with which a spectator takes a free seat. `inviteCode` is the code that opened the
+ * table. A watch code, which is longer than an invite code, does not allow taking a seat.
+ */
 export function TakeSeat({ view, table, inviteCode }: Props & { inviteCode: string }) {
   const [showHand, setShowHand] = useState(false);
   const { tableId, status, rules } = table;
@@ -81,7 +84,7 @@ export function RemoveBot({
   if (table.series?.sheet.length || view.deadline) return null;
   const remove = async () => {
     await tables.removeBot({ tableId, seat });
-    // On to the invitation, which is why a seat is freed.
+    // Playing again shows the invite code, which the player needs to fill the freed seat.
     if (view.mayPlayAgain) await sendAction({ case: "playAgain", value: {} });
   };
   const title = t().removeBot(seatName(bot, seat));

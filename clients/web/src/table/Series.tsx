@@ -1,4 +1,4 @@
-// A series: how far it has come, its sheet, and agreeing to end it.
+// The controls for a series: its progress, its score sheet, and the vote to end it early.
 import { useEffect, useState } from "preact/hooks";
 import { tables } from "../api";
 import { useSecondsUntil } from "../api/time";
@@ -12,7 +12,7 @@ interface Props {
   table: Table;
 }
 
-/** Time to take in the last game's result. */
+/** The delay before the final score sheet opens, so that the last result can be read first. */
 const FINAL_SHEET_MS = 2500;
 
 export function SeriesLength({ value, set }: { value: number; set(games: number): void }) {
@@ -23,7 +23,7 @@ export function SeriesLength({ value, set }: { value: number; set(games: number)
   return <Segments label={t().series.length} value={value} set={set} options={options} />;
 }
 
-/** In the toolbar. It opens by itself once the series is over. */
+/** The toolbar's button for the score sheet. The sheet opens by itself when the series ends. */
 export function SeriesButton({ view, table, series }: Props & { series: Series }) {
   const [open, setOpen] = useState(false);
   const { games, sheet, ending } = series;
@@ -105,7 +105,7 @@ function Sheet({ table: { seats }, series }: { table: Table; series: Series }) {
   );
 }
 
-/** Unless it is `offered`, it shows only once somebody wants to stop. */
+/** Draws the vote to end a series. Unless `offered`, it is hidden until a player has voted. */
 export function EndSeriesVote({ view, table, offered }: Props & { offered?: boolean }) {
   const { tableId, seats, series, status } = table;
   const names = seats.flatMap(({ occupant, agreesToEnd }, seat) =>
@@ -129,7 +129,7 @@ export function EndSeriesVote({ view, table, offered }: Props & { offered?: bool
   );
 }
 
-/** An operator's match waits only so long: for its players, and between its games. */
+/** Draws how long an operator's match will still wait for its players, or for its next game. */
 export function Countdown({ view, table: { status } }: Props) {
   const seconds = Math.max(0, useSecondsUntil(view.deadline));
   if (!view.deadline || status === TableStatus.SHUFFLING) return null;

@@ -1,3 +1,4 @@
+// The screen for playing or watching at a live table.
 import { useEffect } from "preact/hooks";
 import { challenges, tables } from "../api";
 import { useSecondsUntil } from "../api/time";

@@ -9,11 +9,11 @@ import { Countdown, EndSeriesVote } from "./Series";
 interface Props {
   view: TableView;
   table: Table;
-  /** The code with which a spectator came. */
+  /** The code that a spectator used to open the table. */
   inviteCode: string;
 }
 
-/** The middle of a table at which no game is on. */
+/** The panel in the middle of a table while no game is in progress. */
 export function WaitingPanel({ view, table, inviteCode }: Props) {
   const { status } = table;
   if (status === TableStatus.CLOSED) {

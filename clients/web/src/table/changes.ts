@@ -1,11 +1,11 @@
-// Rebuilding a view from a change, by the steps that table.proto gives for `Change`.
+// Rebuilds a view from a change, by the steps that table.proto gives for `Change`.
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { without } from "../cards";
 import { Suit } from "../gen/landlord/v1/cards_pb";
 import type { GameView, Step } from "../gen/landlord/v1/game_pb";
 import type { TableView, Update } from "../gen/landlord/v1/table_pb";
 
-/** The view after an update. The last one is left as it was. */
+/** Returns the view after an update. It does not modify `last`. */
 export function viewAfter(last: TableView | undefined, update: Update): TableView | undefined {
   const { change, events } = update;
   if (!change || !last) return update.view;

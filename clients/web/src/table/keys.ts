@@ -1,3 +1,4 @@
+// The keyboard shortcuts at a table.
 import { RANKS } from "../cards";
 import { Rank } from "../gen/landlord/v1/cards_pb";
 import { Choice, Phase } from "../gen/landlord/v1/game_pb";

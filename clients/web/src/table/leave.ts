@@ -1,17 +1,17 @@
-// The ways out of a table.
+// Leaving a table or a tournament, and the confirmations for each.
 import { tables, tournaments } from "../api";
 import { Mode, type Table, TableStatus } from "../gen/landlord/v1/table_pb";
 import { confirmAction } from "../ui/confirmation";
 import { t } from "../words";
 import { forgetSeat } from "./seatHistory";
 
-/** The page from which a table is reached. */
+/** Returns the route of the page from which this table is reached. */
 export function pageOf({ mode, contestId }: Table): string[] {
   if (mode === Mode.TOURNAMENT) return ["tournament", contestId];
   return [mode >= Mode.LADDER ? "master" : mode === Mode.RATED ? "competition" : "leisure"];
 }
 
-/** Whether it is one person's game without a clock, which waits for as long as they like. */
+/** Returns whether the game has one person and no clock, so that it waits while they are away. */
 export function waitsForItsPlayer({ status, rules, seats }: Table): boolean {
   const alone = seats.filter(({ occupant }) => occupant?.playerId).length === 1;
   return alone && status === TableStatus.PLAYING && rules?.playTime?.limit.case === "unlimited";
@@ -22,7 +22,7 @@ export async function leave({ tableId }: Table): Promise<void> {
   await tables.leaveTable({ tableId });
 }
 
-/** `solo` is for a set of deals against the bots, which ends when its one player goes. */
+/** Asks whether to leave a tournament. A `solo` one, against bots only, then ends. */
 export function askToWithdraw(tournamentId: string, solo: boolean, then = () => {}): void {
   confirmAction({
     title: solo ? t().giveUp : t().withdraw,

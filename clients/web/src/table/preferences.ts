@@ -1,4 +1,4 @@
-// What a player likes done for them at every table.
+// The player's preferences, which are saved in the browser and apply to every table.
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { Choice } from "../gen/landlord/v1/game_pb";
@@ -26,6 +26,7 @@ export const showCounter = savedSwitch("counter", true);
 export const soundOn = savedSwitch("sounds", true);
 export const autoPass = savedSwitch("forcedPass", false);
 
+/** Passes after a short delay if no play is legal and the player has switched on `autoPass`. */
 export function useForcedPass({ game, turn: number }: TableView, turn: Turn): void {
   const forced =
     autoPass.value && turn.mine && game?.choices.includes(Choice.PASS) && !game.legalPlays.length;

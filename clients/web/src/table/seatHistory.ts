@@ -1,4 +1,5 @@
-// Where this browser's player sat. One whose seat went to a bot can then be told, and look on.
+// Remembers the tables where this browser's player sat. If their seat is given to a bot, they can
+// then be told, and can still watch with the saved invite code.
 import { login } from "../api/login";
 import type { TableView } from "../gen/landlord/v1/table_pb";
 import { load, save } from "../storage";
@@ -22,6 +23,7 @@ const isAt = (tableId: string | undefined) => (saved: SavedSeat) =>
 
 export const codeFor = (tableId: string) => loadSeats().find(isAt(tableId))?.inviteCode ?? "";
 
+/** Saves whether the player has a seat in this view, and tells them if they have lost it. */
 export function recordSeat({ table, seat, inviteCode }: TableView): void {
   const before = loadSeats().find(isAt(table?.tableId));
   const seated = seat !== undefined;

@@ -1,4 +1,4 @@
-// What the board draws, for a live table and for a replay alike.
+// Works out what the board draws for each seat, for both a live table and a replay.
 import type { Role } from "../art/Avatar";
 import type { Face } from "../cards";
 import { Choice, type Step } from "../gen/landlord/v1/game_pb";
@@ -10,12 +10,13 @@ export interface SeatView {
   role?: Role;
   score?: bigint;
   cardsLeft?: number;
-  /** Their cards, where the viewer may see them. */
+  /** The seat's cards, if the viewer may see them. */
   open?: Face[];
   last?: { step: Step; number: number; called: boolean };
   acting?: boolean;
-  /** What they said when they could double. */
+  /** The seat's choice in the doubling phase. */
   double?: Choice;
+  /** Whether the seat plays with its hand face up. */
   shown?: boolean;
   status?: "away" | "autoplay" | "ready" | "left";
 }
@@ -30,7 +31,7 @@ export const isBid = (step: Step) =>
 
 export const hasCall = (steps: Step[]) => steps.some((step) => choiceOf(step) === Choice.CALL);
 
-/** The steps that still lie on the table: those of this trick, or else of this phase. */
+/** Returns each seat's latest step in the current trick, or before play, in the current phase. */
 export function lastSteps(steps: Step[], dealStart: number): SeatView["last"][] {
   let shown: SeatView["last"][] = [];
   steps.forEach((step, index) => {
@@ -47,7 +48,7 @@ export function lastSteps(steps: Step[], dealStart: number): SeatView["last"][] 
   return shown;
 }
 
-/** Whether the board shows `view.game`, rather than seats that wait for a new one. */
+/** Returns whether the board shows `view.game`, and not seats that wait for a new game. */
 export function showsGame({ table, game, seat, mayPlayAgain }: TableView): boolean {
   if (!game || table?.status === TableStatus.SHUFFLING) return false;
   if (game.toAct.length || table?.status === TableStatus.CLOSED) return true;
@@ -61,7 +62,7 @@ export function seatViewsOf(view: TableView): SeatView[] {
   const playing = view.table?.status === TableStatus.PLAYING;
   return (view.table?.seats ?? []).map(
     ({ occupant: current, score, away, autoplay, ready, showHand }, seat) => {
-      // A game that has ended belongs to those who played it, whoever has their seats by now.
+      // A finished game shows those who played it, even if others now have their seats.
       const occupant = (game && view.playedBy[seat]) || current;
       const left =
         current?.playerId !== occupant?.playerId || current?.houseLevel !== occupant?.houseLevel;

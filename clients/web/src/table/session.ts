@@ -1,4 +1,4 @@
-// One table's `Session`, through any break in the connection.
+// Follows one table over a `Session` stream, and reconnects if the stream breaks.
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { backOff, beginOutage, newRequestId, sleep } from "../api";
@@ -17,18 +17,22 @@ import { type Event, TableStatus, type TableView, type Update } from "../gen/lan
 import { viewAfter } from "./changes";
 import { codeFor, recordSeat } from "./seatHistory";
 
-/** A dead connection can look like a quiet one, so a silence this long starts a fresh stream. */
+/**
+ * The silence after which the stream is reopened, because a dead connection can look like a quiet
+ * one.
+ */
 const SILENCE_SECONDS = 45;
 const OVERDUE_SECONDS = 5;
 
 type Action = MessageInitShape<typeof SessionRequestSchema>["action"];
-/** Settles once the server has answered, however many connections that takes. */
+/** Sends an action, again on each new connection, until the server accepts or refuses it. */
 export type SendAction = (action: Action) => Promise<void>;
 
 export interface TableState {
   view?: TableView;
-  /** The latest few, which bubbles and animations show. */
+  /** The last few events, for speech bubbles and animations. */
   events: Event[];
+  /** Whether the connection is lost and being restored. */
   lost?: boolean;
   error?: unknown;
 }
@@ -77,7 +81,8 @@ class Session {
     signal.addEventListener("abort", () => this.#call?.close());
     let ending: unknown = new Refused(ErrorReason.TABLE_CLOSED);
     for (let failures = 0; !signal.aborted; await backOff(failures++)) {
-      // The last socket may only have been quiet. Closed first, it would mark the seat as away.
+      // The old socket may still be alive. It is closed only after the new one answers, or the
+      // server would mark the seat as away.
       const last = this.#call;
       let received = false;
       try {
@@ -91,7 +96,7 @@ class Session {
         }
         if (this.#view?.table?.status !== TableStatus.CLOSED) continue;
         if (!this.#view.withheld) break;
-        // Its stream has ended, but its scores are still to come.
+        // The table has closed but its scores are withheld, so poll until they are released.
         await sleep(2000);
       } catch (error) {
         if (!canResume(error)) {
@@ -141,7 +146,7 @@ class Session {
 
   #settle({ requestId, refusal }: SessionResponse_Answer): void {
     const error = refusal && new Refused(refusal.reason, refusal.code, refusal.ambiguity?.readings);
-    // The request may have landed. The next connection asks again under the same id.
+    // The server may have applied the request. The next connection resends it with the same id.
     if (error && isTransient(error)) this.#call?.stopReading();
     else this.#pending.get(requestId)?.settle(error);
   }

@@ -22,7 +22,7 @@ const NOTES_APART = 0.12;
 let audio: AudioContext | undefined;
 
 function play(tune: Tune): void {
-  // A browser keeps a page silent until it has been touched, and would then play all that it owed.
+  // A browser blocks audio until the player interacts, and would then play every queued sound.
   if (!soundOn.value || navigator.userActivation?.hasBeenActive === false) return;
   audio ??= new AudioContext();
   audio.resume().catch(() => {});

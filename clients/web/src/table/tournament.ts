@@ -1,4 +1,4 @@
-// What a tournament's page and its tables both need.
+// Tournament functions that both the tournament's page and its tables use.
 import { tables } from "../api";
 import { type Tournament, TournamentStatus } from "../gen/landlord/v1/tournament_pb";
 import { redirect } from "../routes";

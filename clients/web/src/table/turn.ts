@@ -107,9 +107,9 @@ export function useTurn(view: TableView, sendAction: SendAction) {
   };
 }
 
-/** The legal plays that the chosen cards can be. Undefined until the server has said. */
+/** Returns the legal plays that the chosen cards can be, or undefined until the server answers. */
 function useReadings(game: GameView | undefined, chosen: Face[], turn: string): Play[] | undefined {
-  // The view does not list the plays that waste a wild card.
+  // The view omits plays that waste a wild card, so the server must classify those cards.
   const hasWild = chosen.some(({ rank }) => rank === game?.wild);
   const { value } = useQuery(
     async () => {

@@ -1,4 +1,4 @@
-// Asking before something that cannot be undone.
+// The dialog that asks the player to confirm an action that cannot be undone.
 import { signal } from "@preact/signals";
 import { t } from "../words";
 import { Button } from "./controls";
@@ -7,7 +7,7 @@ import { Dialog } from "./layout";
 interface Confirmation {
   title: string;
   warning: string;
-  /** The buttons' words. By default they are the title, and Cancel. */
+  /** The labels of the two buttons. They default to the title and to Cancel. */
   yes?: string;
   no?: string;
   action(): unknown;

@@ -1,10 +1,11 @@
+// Buttons, forms and input fields.
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
 import { Icon, type IconName } from "../art/Icon";
 import { formatNumber, switchLanguage, t } from "../words";
 import { notify, runAction } from "./notices";
 
-/** Ignores a second press while the first is still being answered. */
+/** Returns whether an action is running, and a function that runs it unless it already is. */
 function useAction(action: () => unknown): [boolean, () => Promise<void>] {
   const [busy, setBusy] = useState(false);
   const run = async () => {
@@ -18,14 +19,15 @@ function useAction(action: () => unknown): [boolean, () => Promise<void>] {
 
 interface ButtonProps {
   action: () => unknown;
+  /** Extra CSS classes. */
   look?: string;
   icon?: IconName;
-  /** Names a button that shows only its icon. */
+  /** The accessible name of a button that shows only an icon. */
   label?: string;
   pressed?: boolean;
   disabled?: boolean;
   shortcut?: string;
-  /** Takes quick clicks in a row, which other buttons ignore as slips. */
+  /** Whether to accept rapid clicks. Other buttons ignore the second click of a double click. */
   repeats?: boolean;
   children?: ComponentChildren;
 }
@@ -78,7 +80,10 @@ export function Form({ action, submit, look = "", children }: FormProps) {
   );
 }
 
-/** The browser would say it in its own language, and not at all of a field that is folded away. */
+/**
+ * Tells the player which field is invalid. The browser's own message would be in the browser's
+ * language, and would not appear for a field in a closed section.
+ */
 function reportInvalid(input: HTMLInputElement): void {
   input.closest("details")?.setAttribute("open", "");
   input.focus();
@@ -94,7 +99,7 @@ interface Field<T> {
 
 export interface Text extends Field<string> {
   hint?: string;
-  /** Stands after the label. */
+  /** Text shown after the label. */
   note?: string;
   required?: boolean;
 }
@@ -116,7 +121,7 @@ export function TextField(field: Text) {
   );
 }
 
-/** Empty means the server's default, which `hint` names. */
+/** A field for a whole number. Left empty, it means the server's default, which `hint` shows. */
 export function NumberField(field: Field<number | undefined> & { hint: string; max: number }) {
   return (
     <label class="field">
@@ -174,7 +179,10 @@ export function LanguageButton() {
   );
 }
 
-/** Text to pass on. Plain HTTP has no `navigator.clipboard`, so it falls back on the selection. */
+/**
+ * Shows text with a button that copies it. Over plain HTTP there is no `navigator.clipboard`, so
+ * the button copies the selection.
+ */
 export function Copyable({ label, text }: { label: string; text: string }) {
   const id = useId();
   const copy = async () => {

@@ -1,4 +1,5 @@
-// The second click of a double click must not press whatever the first one brought up.
+// Ignores the second click of a double click, which could press a button that the first click made
+// appear.
 
 const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PIXELS = 30;
@@ -9,7 +10,7 @@ export function ignoreDoubleClicks(): void {
   const onPointer = ({ pointerType }: PointerEvent) => {
     byTouch = pointerType === "touch";
   };
-  // A mouse's clicks come counted, but not every browser counts taps.
+  // Browsers count mouse clicks in `detail`, but not all of them count taps.
   const isRepeat = (click: MouseEvent) =>
     byTouch && last && click.detail
       ? click.timeStamp - last.timeStamp < DOUBLE_TAP_MS &&

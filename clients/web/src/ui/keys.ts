@@ -1,7 +1,10 @@
 import { useLayoutEffect } from "preact/hooks";
 import { runAction } from "./notices";
 
-/** Keys for the whole screen. `actionFor` gets a lower-case name, and may ignore it. */
+/**
+ * Adds keyboard shortcuts for the whole screen. `actionFor` gets a key's name in lower case, and
+ * returns the action for that key, if there is one.
+ */
 export function useKeys(actionFor: (key: string) => (() => unknown) | false | undefined): void {
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
@@ -9,7 +12,7 @@ export function useKeys(actionFor: (key: string) => (() => unknown) | false | un
       const target = event.target as Element;
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       if (document.querySelector("dialog[open]") || target.closest("input")) return;
-      // Enter and Space belong to a focused button or link, but a card leaves Enter to the table.
+      // A focused button or link handles Enter and Space itself. On a focused card, Enter plays.
       if (key === " " && target.closest("a, button")) return;
       if (key === "enter" && target.closest("a, .button")) return;
       const action = actionFor(key);

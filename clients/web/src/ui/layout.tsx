@@ -1,3 +1,4 @@
+// Dialogs, panels, lists and other components that many screens share.
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Query } from "../api/hooks";
@@ -53,6 +54,7 @@ interface LoadedProps<T> {
   children(value: T): ComponentChildren;
 }
 
+/** Draws a query's value, or a spinner while it loads, or its error with a retry button. */
 export function Loaded<T>({ query, children }: LoadedProps<T>) {
   if (query.value === undefined && !query.error) return <Spinner />;
   if (query.value === undefined) {
@@ -71,7 +73,7 @@ export function Loaded<T>({ query, children }: LoadedProps<T>) {
   );
 }
 
-/** A whole screen for something that is still coming, or that failed. */
+/** A full screen that shows either that something is loading, or why it failed. */
 export function StatusScreen({
   error,
   children,
@@ -101,7 +103,7 @@ export function List({ empty, children }: { empty: string; children: ComponentCh
   return children.length ? <ul class="list">{children}</ul> : <p class="empty">{empty}</p>;
 }
 
-/** `bdi` keeps a right-to-left name from turning its neighbours round. */
+/** Draws a name. `bdi` stops a right-to-left name from reordering the text around it. */
 export function Name({ text }: { text: string }) {
   return (
     <bdi class="name" title={text}>
@@ -113,6 +115,7 @@ export function Name({ text }: { text: string }) {
 type PlayerIdentity = Pick<Occupant, "playerId" | "name" | "bot"> &
   Partial<Pick<Occupant, "houseLevel">>;
 
+/** Draws a player's avatar and name. `mark` tells house bots of one level apart. */
 export function PlayerLabel({ who, mark }: { who: PlayerIdentity | undefined; mark?: number }) {
   if (!who) return null;
   return (

@@ -1,3 +1,4 @@
+// Short messages that appear over the screen.
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { outages } from "../api";
@@ -16,7 +17,7 @@ export function notify(text: string): void {
   );
 }
 
-/** Runs something that the player asked for, and tells them if it is refused. */
+/** Runs an action that the player asked for, and shows a notice if it fails. */
 export async function runAction(action: () => unknown): Promise<void> {
   try {
     await action();
@@ -28,7 +29,7 @@ export async function runAction(action: () => unknown): Promise<void> {
 export function Notice() {
   const element = useRef<HTMLDivElement>(null);
   const shown = notice.value;
-  // As a popover it stands above any open dialog.
+  // The notice is a popover, so that it appears above any open dialog.
   useLayoutEffect(() => {
     element.current?.togglePopover?.(false);
     if (shown) element.current?.togglePopover?.(true);

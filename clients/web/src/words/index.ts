@@ -1,4 +1,4 @@
-// The language, and the words for things that several screens show.
+// The current language, and the names and number formats that several screens use.
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
 import { effect, signal } from "@preact/signals";
 import { banOf, isUnreachable, reasonOf } from "../api/errors";
@@ -28,7 +28,7 @@ effect(() => {
   document.documentElement.lang = language.value;
 });
 
-/** The words of the language in use. A component that calls it is redrawn on a switch. */
+/** Returns the current language's text. A component that calls it is redrawn on a switch. */
 export const t = () => WORDS[language.value];
 
 export function switchLanguage(): void {
@@ -36,7 +36,7 @@ export function switchLanguage(): void {
   save("language", language.value);
 }
 
-/** The server's own message is in English, so it is never shown. */
+/** Returns an error's explanation. The server's own message is not used, as it is only English. */
 export function explain(error: unknown): string {
   const ban = reasonOf(error) === ErrorReason.BANNED ? banOf(error) : undefined;
   if (ban?.reason) return t().banned(ban.reason, formatTime(ban.endTime));
@@ -45,7 +45,7 @@ export function explain(error: unknown): string {
 
 type Named = Pick<Occupant, "name"> & Partial<Pick<Occupant, "houseLevel">>;
 
-/** `mark` tells one house bot from another of its level. */
+/** Returns a player's display name. `mark` tells house bots of one level apart. */
 export function nameOf(occupant: Named | undefined, mark: string | number = ""): string {
   if (!occupant) return t().emptySeat;
   if (!occupant.houseLevel) return occupant.name || t().deletedPlayer;
@@ -55,7 +55,7 @@ export function nameOf(occupant: Named | undefined, mark: string | number = ""):
 export const seatName = (occupant: Named | undefined, seat: number) =>
   nameOf(occupant, "ABC"[seat]);
 
-/** Chinese has one word for declining to call, and another for declining to rob. */
+/** Returns a choice's name. Chinese has different words for declining to call and to rob. */
 export const choiceName = (choice: Choice, called: boolean) =>
   choice === Choice.DECLINE && called ? t().noRob : t().choice[choice];
 
@@ -86,7 +86,7 @@ export function stepName({ move }: Step, called: boolean): string {
 
 export const formatNumber = (value: number | bigint) => value.toLocaleString(language.value);
 
-/** Shortened from eight digits on, where no phone has room for them. */
+/** Formats a number, abbreviating it from eight digits on so that it fits on a phone. */
 export const formatCompact = (value: number | bigint) =>
   value < 1e7
     ? formatNumber(value)
@@ -97,7 +97,7 @@ export const formatSigned = (value: number | bigint, format = formatNumber) =>
 
 export const formatPercent = (share: number) => `${Math.round(share * 100)}%`;
 
-/** Points that may come, to a tenth while they are few. */
+/** Formats expected points, with one decimal place if they are under 100. */
 export const formatExpected = (points: number) =>
   formatSigned(
     Math.abs(points) < 100 ? Math.round(10 * points) / 10 : Math.round(points),
