@@ -1,10 +1,16 @@
-"""A stream of changes tells exactly what a stream of whole views does."""
+"""A stream of changes rebuilds exactly the whole views, both in Python and in the browser."""
 
+import json
+import os
 import random
+import subprocess
+from base64 import b64decode, b64encode
 from contextlib import aclosing
 from copy import copy
 from functools import partial
+from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -16,6 +22,9 @@ from tests.support import strategies
 from tests.support.games import eager, make_move, on_turn, say, seat_three, view_of
 from tests.tables.bench import PLAYERS, Bench
 
+ROOT = Path(__file__).parents[2]
+WEB = ROOT / "clients" / "web"
+
 
 def rebuilt(view, update):
     if update.HasField("view"):
@@ -24,14 +33,39 @@ def rebuilt(view, update):
     return view
 
 
+@pytest.fixture(scope="module")
+def node(tmp_path_factory):
+    """A Node process that runs apply_changes.mjs, bundled with the browser's changes.ts."""
+    if not (WEB / "src" / "gen").is_dir():
+        # This installs the page's packages and generates its message classes.
+        subprocess.run([ROOT / "scripts" / "build-web", "--check"], check=True)
+    script, packages = tmp_path_factory.mktemp("changes") / "bundle.cjs", WEB / "node_modules"
+    source = Path(__file__).with_name("apply_changes.mjs")
+    options = "--bundle", "--platform=node", "--log-level=error", f"--outfile={script}"
+    environment = os.environ | {"NODE_PATH": str(packages)}
+    subprocess.run([packages / ".bin" / "esbuild", source, *options], env=environment, check=True)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(["node", script], text=True, **pipes) as node:
+        yield node
+
+
+def rebuilt_by_browser(node, updates):
+    """Returns the view that the browser's code has after each update."""
+    encoded = [b64encode(update.SerializeToString()).decode() for update in updates]
+    print(json.dumps(encoded), file=node.stdin, flush=True)
+    views = json.loads(node.stdout.readline())
+    return [table_pb2.TableView.FromString(b64decode(view)) for view in views]
+
+
 @settings(max_examples=25)
 @given(strategies.whole_games(), st.integers(0, 2**32))
-def test_changes_rebuild_every_view_however_they_are_bunched_and_resumed(states, seed):
+def test_changes_rebuild_every_view_however_they_are_bunched_and_resumed(node, states, seed):
     chance, bench, changes = random.Random(seed), Bench(states[0]), 0
     viewers = (*PLAYERS, "spectator")
     whole = {name: bench.watch(name, changes=False) for name in viewers}
     lean = {name: bench.watch(name, changes=True) for name in viewers}
     views = dict.fromkeys(viewers)
+    streams, whole_views = {name: [] for name in viewers}, {name: [] for name in viewers}
     between_games = [partial(bench.run, seating.play_again, name) for name in PLAYERS[:2]]
     between_games += [
         partial(bench.run, presence.record_disconnection, "cy", 0),
@@ -54,7 +88,14 @@ def test_changes_rebuild_every_view_however_they_are_bunched_and_resumed(states,
             changes += update.HasField("change")
             assert views[name] == expected.view
             assert resumes or update.events == expected.events
+            streams[name].append(update)
+            whole_views[name].append(expected.view)
     assert changes > len(states[-1].history) / 4
+
+    for name in viewers:
+        in_browser = rebuilt_by_browser(node, streams[name])
+        for browser_view, whole_view in zip(in_browser, whole_views[name], strict=True):
+            assert browser_view == whole_view
 
 
 @settings(max_examples=25)
