@@ -35,7 +35,7 @@ async def serve(start_engine):
     """Starts a replica whose due timers fire by themselves. It has a `target`."""
     tasks = []
 
-    async def attend(engine):
+    async def poll_timers(engine):
         while True:
             await engine.runtime.timers.poll()
             await asyncio.sleep(0.02)
@@ -43,7 +43,7 @@ async def serve(start_engine):
     async def start(**settings):
         engine = await start_engine(**settings)
         engine.target = await engine.listen()
-        tasks.append(asyncio.create_task(attend(engine)))
+        tasks.append(asyncio.create_task(poll_timers(engine)))
         return engine
 
     yield start

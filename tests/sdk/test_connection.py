@@ -11,9 +11,9 @@ from landlord_clients.sdk import Client, Connection, LandlordError
 from tests.sdk.network import Line, first_move, play_out, seat_three, until
 
 
-def after(moves, mishap):
+def after(moves, fault):
     """A bot that lets something happen on the event loop once the game is under way."""
-    loop, pending = asyncio.get_running_loop(), [mishap]
+    loop, pending = asyncio.get_running_loop(), [fault]
 
     def bot(view):
         if len(view.history) >= moves and pending:
@@ -25,9 +25,9 @@ def after(moves, mishap):
 
 @pytest.mark.parametrize("unary", [False, True])
 @pytest.mark.parametrize("store_kind", ["redis"])
-@pytest.mark.parametrize("mishap", ["die", "freeze", "drain"])
+@pytest.mark.parametrize("fault", ["die", "freeze", "drain"])
 async def test_a_game_goes_on_at_another_replica_without_gap_or_repeat(
-    serve, connect, monkeypatch, mishap, unary
+    serve, connect, monkeypatch, fault, unary
 ):
     # Far beyond the test's own timeout, so that only the watchdog can notice a freeze.
     for module in "_connection", "_table_stream":
@@ -38,7 +38,7 @@ async def test_a_game_goes_on_at_another_replica_without_gap_or_repeat(
         tables = await seat_three(connect, connection, unary=unary)
         watched = await spectator.watch_table(table_id=tables[0].id)
         sequences = [watched.view.sequence]
-        happen = doomed.services.streams.drain if mishap == "drain" else getattr(line, mishap)
+        happen = doomed.services.streams.drain if fault == "drain" else getattr(line, fault)
 
         view, *_ = await play_out(tables, after(8, happen))
 
@@ -46,7 +46,7 @@ async def test_a_game_goes_on_at_another_replica_without_gap_or_repeat(
             sequences += [event.sequence for event in (await anext(watched)).events]
         assert sequences == list(range(sequences[0], view.sequence + 1))
         assert set((await spectator.record(view.game_id)).actors) == {game_pb2.ACTOR_PLAYER}
-        assert connection.retries["DRAINING" if mishap == "drain" else "UNREACHABLE"]
+        assert connection.retries["DRAINING" if fault == "drain" else "UNREACHABLE"]
 
 
 @pytest.mark.parametrize("unary", [False, True])
@@ -57,12 +57,12 @@ async def test_a_move_whose_answer_is_lost_is_made_once(serve, connect, unary):
         for table in tables:
             await until(table, lambda view: view.game.to_act)
         mover = next(table for table in tables if table.view.my_turn)
-        witness = await (await connect(engine.target)).watch_table(table_id=mover.id)
+        spectator = await (await connect(engine.target)).watch_table(table_id=mover.id)
         await eventually(lambda: mover.connected)
 
         line.drops_replies = True
         move = asyncio.create_task(mover.move(Choice.CALL))
-        await until(witness, lambda view: view.game.history)
+        await until(spectator, lambda view: view.game.history)
         assert not move.done()
         line.cut()
 

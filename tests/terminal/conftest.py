@@ -14,7 +14,7 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture(scope="module", autouse=True)
-def seldom_collected():
+def rare_garbage_collection():
     """Textual makes so many objects that the usual collections would take a seventh of the time."""
     usual = gc.get_threshold()
     gc.set_threshold(100_000)

@@ -4,8 +4,8 @@ from functools import partial
 from landlord.v1 import lobby_pb2, rules_pb2, table_pb2, tournament_pb2
 from landlord_clients.sdk import Client
 from landlord_clients.terminal.words import terms
-from tests.terminal.choosing import puzzle_move, sensibly
-from tests.terminal.piloting import at_screen
+from tests.terminal.screen_player import at_screen
+from tests.terminal.typed_moves import puzzle_move, skilled_move
 
 
 async def hands_over(player):
@@ -207,7 +207,7 @@ async def test_a_series_keeps_a_sheet_resumes_between_games_and_ends_by_agreemen
             await player.sees(f"{label} +{shown}")
         player.press("c")
         await player.sees("Game 1 of 3")
-        await player.plays_on(sensibly)
+        await player.plays_on(skilled_move)
         score = terms.score(player.view.game.outcome.scores[player.view.seat])
         await player.sees("Next game")
     async with at_screen(server, name="Sam") as player:

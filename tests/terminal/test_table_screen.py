@@ -11,15 +11,21 @@ from landlord_clients.sdk import Client
 from landlord_clients.terminal.pages import NO_CLOCKS
 from landlord_clients.terminal.screen.hand import Hand
 from landlord_clients.terminal.words import terms
-from tests.terminal.choosing import sensibly
-from tests.terminal.piloting import answering, at_screen, meekly, on_the_lead, with_friends
+from tests.terminal.screen_player import (
+    answering,
+    at_screen,
+    on_the_lead,
+    timeout_move,
+    with_friends,
+)
+from tests.terminal.typed_moves import skilled_move
 
 WIDE = "欧阳锋与东方不败" * 4
 
 
 async def test_a_whole_game_is_typed_itemised_saved_reviewed_and_played_again(server):
     async with at_screen(server, bots="skilled") as player:
-        await player.plays_on(sensibly)
+        await player.plays_on(skilled_move)
         view = player.view
         scores = view.game.outcome.scores
         await player.sees("You win!" if scores[view.seat] > 0 else "You lose")
@@ -212,7 +218,7 @@ async def test_a_spectator_sees_the_plays_but_no_hand(server):
             assert not spectator.app.screen.query_one(Hand).cards
             spectator.types("pass")
             await spectator.sees("You have no seat")
-            async with answering([table], meekly):
+            async with answering([table], timeout_move):
                 await spectator.sees(r"Game over: the \w+ wins?\.")
 
 
@@ -235,7 +241,7 @@ async def test_a_forced_pass_is_made_for_a_player_who_asked(server, monkeypatch)
 
     def unless_forced(view):
         if game_pb2.CHOICE_PASS not in view.game.choices:
-            return sensibly(view)
+            return skilled_move(view)
         return "pass" if view.game.legal_plays else "table"
 
     async with at_screen(server, bots="skilled") as player:

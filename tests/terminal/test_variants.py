@@ -12,8 +12,14 @@ from landlord_clients.terminal.screen import cards
 from landlord_clients.terminal.screen.hand import Hand
 from landlord_clients.terminal.words import language, narration, terms
 from tests.support.games import listed_twice
-from tests.terminal.choosing import sensibly
-from tests.terminal.piloting import answering, at_screen, meekly, on_the_lead, with_friends
+from tests.terminal.screen_player import (
+    answering,
+    at_screen,
+    on_the_lead,
+    timeout_move,
+    with_friends,
+)
+from tests.terminal.typed_moves import skilled_move
 
 WILD = replace(NO_CLOCKS, wild_cards=True)
 
@@ -61,9 +67,14 @@ async def test_a_game_of_every_variant_at_once_is_played_and_itemised(server):
 
     def boldly(view):
         offers = {game_pb2.CHOICE_SHOW: "show", game_pb2.CHOICE_SUPER_DOUBLE: "super"}
-        return next((offers[c] for c in view.game.choices if c in offers), None) or sensibly(view)
+        return next((offers[c] for c in view.game.choices if c in offers), None) or skilled_move(
+            view
+        )
 
-    async with with_friends(server, rules=rules) as (player, friends), answering(friends, meekly):
+    async with (
+        with_friends(server, rules=rules) as (player, friends),
+        answering(friends, timeout_move),
+    ):
         await player.plays_on(boldly, until=lambda view: view.game.phase == game_pb2.PHASE_PLAYING)
         game = player.view.game
         await player.sees(re.escape(f"Wild: {terms.rank(game.wild)}*"))
@@ -79,8 +90,8 @@ async def test_a_game_of_every_variant_at_once_is_played_and_itemised(server):
 async def test_a_hand_shown_before_the_deal_lies_face_up(server):
     rules = replace(NO_CLOCKS, show_hands=True)
     async with with_friends(server, rules=rules) as (player, friends):
-        async with answering(friends, meekly):
-            await player.plays_on(sensibly)
+        async with answering(friends, timeout_move):
+            await player.plays_on(skilled_move)
         await player.clicks("Show ×5")
         await player.sees("You · total.*face up")
         await friends[0].show_hand()

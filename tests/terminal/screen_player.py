@@ -15,7 +15,7 @@ from landlord_clients.terminal.pages import NO_CLOCKS
 from landlord_clients.terminal.screen.app import LandlordApp
 from landlord_clients.terminal.screen.table import TableScreen
 from landlord_clients.terminal.startup import StartOptions, prepare_flow, sign_in
-from tests.terminal.choosing import sensibly
+from tests.terminal.typed_moves import skilled_move
 
 
 class _Frames:
@@ -104,10 +104,10 @@ class Player:
 
 
 @asynccontextmanager
-async def at_screen(target, *, size=(80, 24), name="Ann", online=True, **start):
+async def at_screen(target, *, size=(80, 24), name="Ann", online=True, **start_options):
     async with sign_in(target, name=name) as client:
         app = LandlordApp(
-            await prepare_flow(client, target if online else None, StartOptions(**start))
+            await prepare_flow(client, target if online else None, StartOptions(**start_options))
         )
         with patch.object(Compositor, "render_update", _Frames.skip):
             async with app.run_test(size=size) as pilot:
@@ -140,7 +140,7 @@ async def answering(tables, choose):
             task.cancel()
 
 
-def meekly(view):
+def timeout_move(view):
     """Declines, never doubles and passes, which leaves every lead to the player."""
     return view.timeout_move()
 
@@ -148,7 +148,10 @@ def meekly(view):
 @asynccontextmanager
 async def on_the_lead(target, **options):
     """The player is the landlord, with 20 cards, against two who only ever pass."""
-    async with with_friends(target, **options) as (player, friends), answering(friends, meekly):
-        await player.plays_on(sensibly, until=lambda view: view.game.phase == PHASE_PLAYING)
+    async with (
+        with_friends(target, **options) as (player, friends),
+        answering(friends, timeout_move),
+    ):
+        await player.plays_on(skilled_move, until=lambda view: view.game.phase == PHASE_PLAYING)
         await player.sees("lead any play")
         yield player

@@ -5,7 +5,7 @@ from landlord.v1.convert import cards_from_proto, step_from_proto, view_from_pro
 from landlord_clients.ai import load_bot
 
 
-def sensibly(view):
+def skilled_move(view):
     """Always wants to be the landlord, so that no deal is thrown in."""
     seen = view_from_proto(view.game)
     if Choice.CALL in seen.legal_moves():
