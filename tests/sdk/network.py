@@ -1,4 +1,4 @@
-"""Engines on real gRPC in the test's own process, and a line to them that can go wrong."""
+"""Engines that serve real gRPC in the test's process, and a TCP relay that can be made to fail."""
 
 import asyncio
 from contextlib import AsyncExitStack, suppress
@@ -88,7 +88,7 @@ class Line:
         await asyncio.gather(*self._relays, return_exceptions=True)
 
     def cut(self):
-        """Break every connection; new ones work."""
+        """Breaks every open connection. New connections still work."""
         for writer in self._writers:
             writer.transport.abort()
         self._writers.clear()

@@ -12,7 +12,7 @@ from tests.sdk.network import Line, first_move, play_out, seat_three, until
 
 
 def after(moves, fault):
-    """A bot that lets something happen on the event loop once the game is under way."""
+    """Returns a bot that runs `fault` on the event loop, once the game has this many moves."""
     loop, pending = asyncio.get_running_loop(), [fault]
 
     def bot(view):

@@ -16,7 +16,7 @@ NONCES = (b"mine", b"yours", b"")
 
 
 def check_game(game, proof, checker=None):
-    """Seat 0 gives its nonce, plays this game, and is shown this proof."""
+    """Plays the game past seat 0's checker, reveals the proof, and returns the id that passed."""
     checker = checker or DealChecker()
     checker.record_nonce(TableView(seat=0, commitment=commitment(SEED)), NONCES[0])
     while True:

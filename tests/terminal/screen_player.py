@@ -1,4 +1,4 @@
-"""A player at the full screen, who knows only what it shows."""
+"""A simulated player at the full screen, who reads its text and presses keys."""
 
 import asyncio
 import re
@@ -19,7 +19,7 @@ from tests.terminal.typed_moves import skilled_move
 
 
 class _Frames:
-    """Rendering is most of these tests' time, so a frame is only counted until someone looks."""
+    """Counts frames without rendering them, because rendering is most of these tests' time."""
 
     count = 0
 
@@ -66,7 +66,7 @@ class Player:
         return await self.until(look)
 
     def press(self, *keys):
-        """As `Pilot.press`, which would wait for an idle processor after each key."""
+        """Presses keys. Unlike `Pilot.press`, it does not wait for an idle processor after each."""
         for key in keys:
             character = {"space": " "}.get(key, key if len(key) == 1 else None)
             self.app.post_message(events.Key(key, character))
@@ -75,7 +75,7 @@ class Player:
         self.press(*(key.replace(" ", "space") for key in line), "enter")
 
     async def opens(self, *labels):
-        """Choose each line by its number."""
+        """Chooses the menu row with each label, by its number."""
         for label in labels:
             self.press((await self.sees(rf"(\d)  {label}\b"))[1])
 
@@ -86,7 +86,7 @@ class Player:
         await self.pilot.click(offset=(line.index(text), row), times=times)
 
     async def has_turn(self, after=None):
-        """Wait for a decision, or for the end of the game. Returns whether it is a decision."""
+        """Waits for the player's turn or the end of the game. Returns whether it is their turn."""
 
         def settled():
             session = self.view and self.app.screen.session
@@ -96,7 +96,7 @@ class Player:
         return self.view.my_turn
 
     async def plays_on(self, choose, until=lambda view: False):
-        """Type `choose(view)` at each turn."""
+        """Types `choose(view)` at each turn."""
         turn = None
         while await self.has_turn(turn) and not until(self.view):
             turn = self.view.turn
@@ -120,7 +120,7 @@ async def at_screen(target, *, size=(80, 24), name="Ann", online=True, **start_o
 
 @asynccontextmanager
 async def with_friends(target, first="Bo", second="Cy", rules=NO_CLOCKS, **options):
-    """A player at a table whose other seats the test moves. Yields the player and those seats."""
+    """Yields a player at a table, and the SDK tables of the other two seats."""
     async with Client(target, name=first) as one, Client(target, name=second) as other:
         table = await one.create_table(rules, private=True)
         tables = [table, await other.join_table(table.view.invite_code)]
@@ -131,7 +131,7 @@ async def with_friends(target, first="Bo", second="Cy", rules=NO_CLOCKS, **optio
 
 @asynccontextmanager
 async def answering(tables, choose):
-    """Meanwhile each of these seats plays as `choose(View)` says."""
+    """Plays each of these seats with the bot `choose` while the block runs."""
     playing = [asyncio.create_task(table.play_game(choose)) for table in tables]
     try:
         yield
@@ -141,13 +141,13 @@ async def answering(tables, choose):
 
 
 def timeout_move(view):
-    """Declines, never doubles and passes, which leaves every lead to the player."""
+    """Declines, never doubles and always passes, so that the player wins every trick."""
     return view.timeout_move()
 
 
 @asynccontextmanager
 async def on_the_lead(target, **options):
-    """The player is the landlord, with 20 cards, against two who only ever pass."""
+    """Yields a player who is the landlord and must lead, against two seats that always pass."""
     async with (
         with_friends(target, **options) as (player, friends),
         answering(friends, timeout_move),

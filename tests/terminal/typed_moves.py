@@ -1,4 +1,4 @@
-"""What a player types."""
+"""Chooses the moves that a test types, as text."""
 
 from landlord.rules import Choice, Game, Play
 from landlord.v1.convert import cards_from_proto, step_from_proto, view_from_proto
@@ -6,7 +6,7 @@ from landlord_clients.ai import load_bot
 
 
 def skilled_move(view):
-    """Always wants to be the landlord, so that no deal is thrown in."""
+    """Returns the skilled bot's move, except that it always calls, so that there is no redeal."""
     seen = view_from_proto(view.game)
     if Choice.CALL in seen.legal_moves():
         return "call"
@@ -15,7 +15,7 @@ def skilled_move(view):
 
 
 def puzzle_move(puzzle, view, *, winning):
-    """A move that keeps the win, or else one that throws it away, found by brute force."""
+    """Returns a move that still wins, or one that loses, found by brute force."""
     hands = [cards_from_proto(hand.cards) for hand in puzzle.hands]
     game = Game.from_position(hands, landlord=puzzle.landlord, leader=puzzle.seat)
     for step in map(step_from_proto, view.game.history):

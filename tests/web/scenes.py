@@ -1,4 +1,4 @@
-"""Ways to bring a visitor to a moment that a fair deal seldom gives."""
+"""Puts the page in situations that a random deal seldom gives."""
 
 from landlord.v1 import play_pb2
 from tests.support.games import listed_twice
@@ -10,7 +10,7 @@ CHAINS = [{"seat": seat, "play": CHAIN} for seat in (1, 2)]
 
 
 def sit(visitor, bots=NOVICES, **rules):
-    """At a new private table, without clocks."""
+    """Opens a new private table without clocks, and returns its view."""
     request = {"private": True, "bots": bots, "rules": NO_CLOCKS | rules}
     view = visitor.call("TableService/CreateTable", **request)["view"]
     visitor.open(f"table/{view['table']['tableId']}")
@@ -19,7 +19,7 @@ def sit(visitor, bots=NOVICES, **rules):
 
 
 def deal_until(visitor, is_wanted, **rules):
-    """Bid three on deal after deal, until the first view as landlord is a wanted one."""
+    """Bids three on new deals until `is_wanted` accepts the first view as the landlord."""
     for _ in range(60):
         table_id = sit(visitor, bidding="BIDDING_POINTS", **rules)["table"]["tableId"]
         visitor.await_turn()
@@ -34,12 +34,12 @@ def deal_until(visitor, is_wanted, **rules):
 
 
 def ambiguous_cards(game):
-    """As keys to press: cards that the view lists as more than one play."""
+    """Returns the keys that select cards which the view lists as more than one play."""
     return listed_twice(play["text"] for play in game["legalPlays"])
 
 
 def stage(visitor, view, events=()):
-    """Show a made-up table. Gives the list to which the page's requests are added."""
+    """Shows a made-up view. Returns a list that collects the page's requests."""
     is_first, requests = visitor.staged is None, []
     visitor.staged = play_pb2.SessionResponse(update={"view": view, "events": events}), requests
 

@@ -1,4 +1,4 @@
-"""The page while what is behind it fails."""
+"""The page's behaviour while the server or its store fails."""
 
 import time
 from contextlib import ExitStack

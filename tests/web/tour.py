@@ -1,4 +1,4 @@
-"""A walk through every screen, which stops at each and gives its name."""
+"""Visits every screen, and yields the name of each while it is shown."""
 
 from playwright.sync_api import expect
 

@@ -1,4 +1,4 @@
-"""Someone at the real page, in Chromium."""
+"""A simulated user of the real page, in Chromium."""
 
 import re
 import shutil
@@ -36,7 +36,7 @@ def chromium():
 
 
 class Visitor:
-    """Has a browser profile of their own. `faults` gathers what a page must never do."""
+    """A user with a separate browser profile. `faults` collects errors that fail the test."""
 
     def __init__(self, browser, url, **options):
         self.url = url

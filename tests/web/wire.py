@@ -1,4 +1,4 @@
-"""A page's `Session`, passed through the test, which may read, change or drop its messages."""
+"""Relays a page's `Session` stream through the test, which may read, change or drop messages."""
 
 from landlord.v1.play_pb2 import SessionRequest, SessionResponse
 
