@@ -100,19 +100,19 @@ async def test_a_replica_without_a_sync_is_accepted_only_by_name(tmp_path, opene
 async def test_an_engine_from_before_the_replica_joins_one_that_waits_for_it(
     server, tmp_path, opened, monkeypatch
 ):
-    monkeypatch.setattr(store_module, "_VETTING_SECONDS", 0.02)
+    monkeypatch.setattr(store_module, "_CHECK_SECONDS", 0.02)
     early, named = await opened(server.url), await opened(server.url, durability="aof")
     with replica_of(server, tmp_path) as replica:
         late = await opened(server.url)
-        await eventually(lambda: early.guarantee == late.guarantee)
+        await eventually(lambda: early.router.guarantee == late.router.guarantee)
         await assert_waits_for(replica, early, late)
-    assert str(named.guarantee) == "aof"
+    assert str(named.router.guarantee) == "aof"
 
 
 async def test_an_engine_that_starts_while_the_replica_is_down_does_not_settle_for_less(
     server, tmp_path, opened, monkeypatch
 ):
-    monkeypatch.setattr(store_module, "_VETTING_SECONDS", 0.02)
+    monkeypatch.setattr(store_module, "_CHECK_SECONDS", 0.02)
     monkeypatch.setattr(store_module, "_REPLICA_WAIT_SECONDS", 60)
     with replica_of(server, tmp_path):
         first = await opened(server.url)
@@ -124,7 +124,7 @@ async def test_an_engine_that_starts_while_the_replica_is_down_does_not_settle_f
     await eventually(lambda: server.client.ttl(layout.REPLICA_WAIT_KEY) <= 1)
     await first.close()
     await eventually(lambda: not server.client.keys())
-    assert str((await opened(server.url)).guarantee) == "aof"
+    assert str((await opened(server.url)).router.guarantee) == "aof"
 
 
 async def test_aof_needs_no_waitaof_where_every_write_is_synced(tmp_path, opened, key):
@@ -185,8 +185,8 @@ async def test_a_redis_that_comes_back_weaker_is_not_used_until_it_is_mended(
 async def test_a_redis_that_is_weakened_as_it_runs_is_noticed(
     server, opened, caplog, monkeypatch, key
 ):
-    monkeypatch.setattr(store_module, "_VETTING_SECONDS", 0.02)
-    monkeypatch.setattr("landlord.store.redis.router.PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(store_module, "_CHECK_SECONDS", 0.02)
+    monkeypatch.setattr("landlord.store.redis.router.RETRY_SECONDS", 0.1)
     store = await opened(server.url)
     server.run("CONFIG", "SET", "maxmemory-policy", "allkeys-random")
     await eventually(lambda: "weaker" in caplog.text)

@@ -4,7 +4,6 @@ import os
 from harness.redis import RedisServer
 from harness.waiting import eventually
 from landlord.store import Key, Notice
-from landlord.store.redis import notices as notices_module
 from tests.store.changes import listening, put
 
 
@@ -53,19 +52,18 @@ async def test_a_process_that_leaves_as_it_commits_still_tells_the_others(server
     assert left == []
 
 
-async def test_many_keys_share_one_connection_and_are_let_go(server, opened, monkeypatch):
-    monkeypatch.setattr(notices_module, "_LINGER_SECONDS", 0)
-    monkeypatch.setattr(notices_module, "_ROUTINE_SECONDS", 0.05)
+async def test_many_keys_share_one_connection_and_are_let_go(server, opened):
     store = await opened(server.url)
     keys = [Key("table", str(n)) for n in range(200)]
     await asyncio.gather(*(listening(store, key) for key in keys))
     assert len(server.client.client_list("pubsub")) == 1
     for key in keys[1:]:
         store.unlisten(key)
-    await eventually(lambda: len(server.run("PUBSUB", "CHANNELS")) == 1)
+    # The last key's shared channel and its private one remain.
+    await eventually(lambda: len(server.run("PUBSUB", "CHANNELS")) == 2)
 
 
-async def test_every_listener_is_told_to_catch_up_when_one_subscription_drops(server, opened, key):
+async def test_no_listener_misses_a_commit_when_one_subscription_drops(server, opened, key):
     here, there = await opened(server.url), await opened(server.url)
     dropped = await listening(here, key)
     [subscriber] = server.client.client_list("pubsub")
@@ -73,9 +71,27 @@ async def test_every_listener_is_told_to_catch_up_when_one_subscription_drops(se
 
     server.client.client_kill_filter(_id=subscriber["id"])
     first = await put(here, key, notify=True)
-    await eventually(lambda: None in dropped and None in other)
+    await eventually(lambda: None in dropped and Notice(b"", first, None) in other)
     second = await put(there, key, first, notify=True)
     await eventually(lambda: Notice(first.commit_id, second, None) in dropped)
+
+
+async def test_a_listener_learns_of_a_commit_whose_caller_gave_up(server, opened, key):
+    store = await opened(server.url)
+    first, heard = await put(store, key), await listening(store, key)
+    commit = asyncio.create_task(put(store, key, first, b"abandoned", notify=True))
+    await asyncio.sleep(0)
+    commit.cancel()
+    await eventually(lambda: None in heard)
+    assert (await store.load(key)).body == b"abandoned"
+
+
+async def test_a_subscription_on_a_silent_connection_is_renewed(server, opened, key):
+    heard = await listening(await opened(server.url), key)
+    [silent] = server.client.client_list("pubsub")
+    server.run("CLIENT", "PAUSE", 3000)
+    await eventually(lambda: None in heard)
+    await eventually(lambda: silent["id"] not in {c["id"] for c in server.client.client_list()})
 
 
 async def test_listeners_are_told_to_catch_up_after_a_redis_that_was_slow_to_load(tmp_path, opened):

@@ -1,12 +1,14 @@
 """A commit lands once or not at all, whatever befalls Redis or the way to it."""
 
 import asyncio
+import time
 
 import pytest
 
 from harness.redis import RedisServer
 from harness.waiting import eventually, wait_until
 from landlord.store import Change, Conflict, Creation, Key, Ranking, Repeated, StoreError
+from landlord.store.redis.url import TIMEOUT_SECONDS
 from tests.store.changes import history, listening, logged, once_back, put
 from tests.support.relay import Relay
 
@@ -17,8 +19,9 @@ async def relay(server):
         yield relay
 
 
-async def test_a_commit_whose_reply_is_lost_recognises_itself(relay, opened, key):
-    store = await opened(relay.url)
+@pytest.mark.parametrize("options", ["", "?retry_on_error=ConnectionError&retry_on_timeout=true"])
+async def test_a_commit_whose_reply_is_lost_recognises_itself(relay, opened, key, options):
+    store = await opened(relay.url + options)
     [first] = await history(store, key, 1)
     relay.lose_reply(b"second")
     second = await put(store, key, first, b"second", entry=b"2", receipt=b"2")
@@ -58,6 +61,25 @@ async def test_a_lost_conflict_is_still_a_conflict(relay, opened, key):
         relay.lose_reply(b"stale")
         assert await store.commit(Change(key, base, b"stale", entry=b"")) == Conflict(last)
     assert relay.replies_lost == 2
+
+
+async def test_a_new_connection_is_reported_once_and_before_it_is_used(server, opened, key):
+    store, sizes = await opened(server.url), []
+    store.on_reconnect.append(lambda: sizes.append(server.client.dbsize()))
+    await listening(store, key)
+    server.client.client_kill_filter(_type="normal", skipme=True)
+    await put(store, key)
+    assert sizes == [0]
+
+
+async def test_a_stall_of_this_process_is_not_blamed_on_redis(server, opened, key):
+    store, reconnections = await opened(server.url), []
+    store.on_reconnect.append(lambda: reconnections.append(True))
+    commit = asyncio.create_task(put(store, key))
+    await asyncio.sleep(0)
+    time.sleep(TIMEOUT_SECONDS + 0.1)
+    assert await commit == await store.load(key)
+    assert not reconnections
 
 
 async def test_an_emptied_script_cache_goes_unnoticed(server, opened, key):

@@ -1,177 +1,135 @@
-"""One redis-py connection, on which concurrent calls share a pipeline."""
+"""A connection to one master, which sends concurrent commands as one redis-py pipeline."""
 
 import asyncio
-import os
-import ssl
-from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, cast
+import math
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
 
-import hiredis
 import redis
-from redis import RedisError
-from redis.asyncio.connection import AbstractConnection
+from redis.asyncio.client import Pipeline
 
 from landlord.store.protocol import StoreError
-from landlord.store.redis.url import Node, RedisUrl
+from landlord.store.redis.durability import Guarantee
+from landlord.store.redis.errors import UnconfirmedError, connection_error, describe
+from landlord.store.redis.inspection import Execute
+from landlord.store.redis.scripts import Command
+from landlord.store.redis.url import TIMEOUT_SECONDS, Node, RedisUrl
 
-SILENCE_SECONDS = 2.0
-_SILENCE = f"no reply came in {SILENCE_SECONDS:g} s"
-_TICKS = 8
+_TIMEOUT_TICKS = 8
 
-Argument = str | bytes | int
-pack = cast(Callable[[tuple[Argument, ...]], bytes], hiredis.pack_command)
+Prepare = Callable[[Node, Execute], Awaitable[None]]
 
 
-class UnreachableError(StoreError):
-    """A node cannot be used for now, and has not been since `since`, on the monotonic clock."""
+class _PinnedPipeline(Pipeline):
+    """A pipeline that keeps its socket. redis-py's pool would replace a broken one unnoticed."""
 
-    since = 0.0
+    silent_ticks = 0
+    """How many timer ticks have passed while a reply was due, since the last one came."""
+
+    async def parse_response(self, connection: Any, command_name: Any, **options: Any) -> Any:
+        self.silent_ticks = 0
+        return await connection.read_response()
+
+    async def reset(self) -> None:  # type: ignore[override]
+        self.command_stack = []
 
 
 class Connection:
-    """Commands sent in one turn of the event loop go out in one write.
+    """One socket, with one batch of commands in flight while the next batch collects.
 
-    An error is returned rather than raised, so no abandoned call leaves one unread. Two values of
-    its `status_code` are this module's own, and mean that the command may have run: `LOST` when
-    the connection ended first, and `UNCONFIRMED` when the wait for durability failed.
+    `prepare` runs after the login and before the first batch, and may raise `StoreError`. With
+    `wait_for`, each batch ends in a wait for that guarantee. Any failure closes the connection.
     """
 
-    def __init__(self, node: Node, socket: AbstractConnection) -> None:
-        self.node = node
-        self.lost: RedisError | None = None
-        self._socket = socket
-        self._loop = asyncio.get_running_loop()
-        self._unsent: list[bytes] = []
-        self._sendable = asyncio.Event()
-        self._callers: deque[asyncio.Future[Any]] = deque()
-        self._silent_ticks = 0
-        self._watch()
-        self._writing = asyncio.create_task(self._write())
-        self.reading = asyncio.create_task(self._read())
-        """Ends once the socket is closed."""
+    def __init__(
+        self, url: RedisUrl, prepare: Prepare, node: Node, wait_for: Guarantee | None = None
+    ) -> None:
+        self.is_closed = False
+        self.down_since = time.monotonic()
+        """When the attempts to connect began, or infinity once one has succeeded."""
+        self._url, self._node, self._wait_for = url, node, wait_for
+        pool = url.pool(node, socket_timeout=None)
+        self._pipeline = _PinnedPipeline(pool, {}, transaction=False, shard_hint=None)
+        self._socket = pool.make_connection()  # type: ignore[no-untyped-call]
+        self._queued: list[tuple[Command, asyncio.Future[Any]]] = []
+        self._in_flight: list[tuple[Command, asyncio.Future[Any]]] = []
+        self._has_queued = asyncio.Event()
+        self.task = asyncio.create_task(self._run(prepare))
+        self._tick()
 
-    def send(self, command: bytes) -> asyncio.Future[Any]:
-        """The reply to one packed command, or a `RedisError`."""
-        reply = self._loop.create_future()
-        if self.lost:
-            reply.set_result(self.lost)
-            return reply
-        self._sendable.set()
-        self._unsent.append(command)
-        self._callers.append(reply)
+    def send(self, command: Command) -> asyncio.Future[Any]:
+        """Queues the command. The future's result is the reply, or an exception as a value."""
+        reply = self.task.get_loop().create_future()
+        self._queued.append((command, reply))
+        self._has_queued.set()
         return reply
 
-    def begin(self) -> None:
-        """Called once the node has been examined."""
+    async def execute(self, *commands: Command) -> list[Any]:
+        """Returns each command's reply or refusal. Raises `StoreError` if there is neither."""
+        replies = await asyncio.gather(*map(self.send, commands))
+        if self.is_closed:
+            raise StoreError(f"the connection to Redis at {self._node} has closed")
+        return replies
 
-    def close(self, cause: str = "the connection was closed") -> None:
-        if self.lost:
+    def close(self, cause: Exception) -> None:
+        """Closes the socket, and fails every command that has no reply yet."""
+        if self.is_closed:
             return
-        self.lost = redis.ConnectionError(cause, status_code="LOST")
-        self._watchdog.cancel()
-        self._writing.cancel()
-        # Later, since a task that is cancelled before it starts never cleans up.
-        self._loop.call_soon(self.reading.cancel)
-        while self._callers:
-            self._answer(self.lost)
+        self.is_closed = True
+        self.task.cancel()
+        unconfirmed = UnconfirmedError(f"Redis at {self._node} failed: {describe(cause)}")
+        not_sent = connection_error(self._url, self._node, cause)
+        for batch, error in (self._in_flight, unconfirmed), (self._queued, not_sent):
+            for _, reply in batch:
+                if not reply.done():
+                    reply.set_result(error)
 
-    async def _write(self) -> None:
+    async def _run(self, prepare: Prepare) -> None:
+        self._pipeline.connection = self._socket
         try:
-            while await self._sendable.wait():
-                self._sendable.clear()
-                if batch := self._take_batch():
-                    await self._socket.send_packed_command((batch,), check_health=False)
-        except RedisError as error:
-            self.close(_describe(error))
-
-    async def _read(self) -> None:
-        read = self._socket.read_response
-        try:
-            while not self.lost:
-                try:
-                    reply = await read(disconnect_on_error=False)
-                except redis.ResponseError as refusal:
-                    reply = refusal
-                self._silent_ticks = 0
-                self._receive(reply)
-        except RedisError as error:
-            self.close(_describe(error))
+            await self._socket.connect()
+            await self._execute(("CLIENT", "SETNAME", self._socket.client_name or "landlord"))
+            await prepare(self._node, self._execute)
+            self.down_since = math.inf
+            await self._serve()
+        except (redis.RedisError, StoreError) as error:
+            self.close(error)
         finally:
-            self.close()
+            self._pipeline.connection = None
             await self._socket.disconnect(nowait=True)
 
-    def _take_batch(self) -> bytes:
-        batch = b"".join(self._unsent)
-        self._unsent.clear()
-        return batch
+    async def _serve(self) -> None:
+        while await self._has_queued.wait():
+            self._has_queued.clear()
+            self._in_flight, self._queued = self._queued, []
+            results = await self._send_batch([command for command, _ in self._in_flight])
+            for (_, reply), result in zip(self._in_flight, results, strict=True):
+                if not reply.done():
+                    reply.set_result(result)
+            self._in_flight, self._pipeline.silent_ticks = [], 0
 
-    def _receive(self, reply: Any) -> None:
-        self._answer(reply)
+    async def _send_batch(self, commands: list[Command]) -> list[Any]:
+        if not self._wait_for:
+            return await self._execute(*commands)
+        *replies, counts = await self._execute(*commands, self._wait_for.wait_command())
+        if problem := self._wait_for.wait_problem(counts):
+            error = UnconfirmedError(f"Redis at {self._node} failed: {problem}")
+            return [reply if isinstance(reply, Exception) else error for reply in replies]
+        return replies
 
-    def _answer(self, reply: Any) -> None:
-        if not self._callers:
-            self.close(f"it said unasked: {reply}")
-        elif not (caller := self._callers.popleft()).done():
-            caller.set_result(reply)
+    async def _execute(self, *commands: Command) -> list[Any]:
+        for command in commands:
+            self._pipeline.execute_command(*command)
+        return await self._pipeline.execute(raise_on_error=False)
 
-    def _watch(self) -> None:
-        # Counting ticks rather than reading a clock keeps a stall of this process from being
-        # blamed on Redis.
-        self._watchdog = self._loop.call_later(SILENCE_SECONDS / _TICKS, self._watch)
-        self._silent_ticks = self._silent_ticks + 1 if self._callers else 0
-        if self._silent_ticks >= _TICKS:
-            self.close(_SILENCE)
+    def _tick(self) -> None:
+        """Closes the connection if Redis has owed a reply for `TIMEOUT_SECONDS`.
 
-
-async def open_socket(url: RedisUrl, node: Node) -> AbstractConnection:
-    """Connected and logged in. Raises `StoreError`, with advice."""
-    socket: AbstractConnection = url.pool(node).make_connection()  # type: ignore[no-untyped-call]
-    try:
-        async with asyncio.timeout(SILENCE_SECONDS):
-            await socket.connect()  # type: ignore[no-untyped-call]
-            # Redis may want a password that was not offered, and this is the first to show it.
-            await socket.send_command("CLIENT", "SETNAME", socket.client_name or "landlord")
-            with suppress(redis.ResponseError):
-                await socket.read_response()
-    except (RedisError, TimeoutError) as error:
-        raise explain_login(url, node, error) from None
-    return socket
-
-
-def explain_login(
-    url: RedisUrl, node: Node, error: BaseException, place: str = "redis://:PASSWORD@HOST"
-) -> StoreError:
-    """Why a connection could not be made. Redis's own words could quote the password."""
-    advice = f"give the right one in the URL, percent-encoded, as in {place}"
-    match error:
-        case RedisError(status_code="NOAUTH"):
-            return StoreError(f"Redis at {node} needs a password: {advice}")
-        case RedisError(status_code="WRONGPASS"):
-            return StoreError(f"Redis at {node} refused the password or the user: {advice}")
-        case redis.AuthenticationError():
-            return StoreError(f"Redis at {node} asks for no password: leave it out of the URL")
-        case redis.ResponseError() if "DB index" in str(error):
-            return StoreError(f"Redis at {node} has no database {url.options.get('db')}")
-        case redis.ResponseError():
-            return StoreError(f"Redis at {node} refused the URL's login or database")
-        case RedisError(__cause__=ssl.SSLCertVerificationError(verify_message=reason)):
-            return StoreError(
-                f"the certificate of Redis at {node} is not trusted ({reason}): "
-                "name its authority with ?ssl_ca_certs=FILE, and use a host name that it covers"
-            )
-    return UnreachableError(
-        f"cannot reach Redis at {node} ({_describe(error)}): check that it is running there, "
-        "and that the URL asks for TLS (rediss) only if it speaks that"
-    )
-
-
-def _describe(error: BaseException) -> str:
-    if isinstance(error, TimeoutError | redis.TimeoutError):
-        return _SILENCE
-    if isinstance(error, redis.InvalidResponse):
-        return "what answered is not Redis"
-    if isinstance(cause := error.__cause__, ConnectionError | FileNotFoundError) and cause.errno:
-        return os.strerror(cause.errno).lower()
-    return str(error).rstrip(".")
+        This counts timer ticks, not seconds, so that a stall of this process is not a timeout.
+        """
+        self._pipeline.silent_ticks += bool(self._in_flight or self._queued)
+        if self._pipeline.silent_ticks > _TIMEOUT_TICKS:
+            self.close(redis.TimeoutError())
+        if not self.is_closed:
+            self.task.get_loop().call_later(TIMEOUT_SECONDS / _TIMEOUT_TICKS, self._tick)

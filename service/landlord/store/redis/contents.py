@@ -1,4 +1,4 @@
-"""Everything out of Redis, and everything into it. No engine may be running."""
+"""Reads all that Redis holds for a backup, and fills it from one. No engine may be running."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Iterator
@@ -8,135 +8,124 @@ from typing import Any
 from landlord.store.contents import UNFINISHED_RESTORE, Item, Kept, Logged, Receipt
 from landlord.store.protocol import Change, Committed, Document, Key, Ranking, StoreError
 from landlord.store.redis import layout
-from landlord.store.redis.connection import Argument
-from landlord.store.redis.scripts import plain
+from landlord.store.redis.scripts import Command
 from landlord.store.redis.store import RedisStore
 
-_AT_ONCE = 200
+_PAGE = 200
 
 
 class Contents:
+    """One backup or restore of a Redis store."""
+
     def __init__(self, store: RedisStore) -> None:
-        self._store = store
-        self._connections = dict(store.prompt.pool.connections)
+        self._store, self._call = store, store.router.call
+        self._masters, self._reconnected = store.router.masters, asyncio.Event()
+        store.on_reconnect.append(self._reconnected.set)
 
     async def read_all(self) -> AsyncIterator[Item]:
-        store = self._store
-        async for page in self._keys():
-            documents = [key for holds, key in page if holds == "doc"]
-            for kept, receipts, logged in await asyncio.gather(*map(self._read, documents)):
+        async for page in self._scan():
+            documents = [key for _, part, key in page.values() if key and part == "doc"]
+            for kept, receipts, log_length in await asyncio.gather(*map(self._read, documents)):
                 yield kept
                 for receipt in receipts:
                     yield receipt
                 last = kept.document.version
-                for start in range(last - logged + 1, last + 1, _AT_ONCE):
-                    for entry in await store.read_log(kept.key, start, _AT_ONCE):
+                for start in range(last - log_length + 1, last + 1, _PAGE):
+                    for entry in await self._store.read_log(kept.key, start, _PAGE):
                         yield Logged(kept.key, entry)
-            for key in (key for holds, key in page if holds == "ranked"):
-                members = await store.ranked(key, _AT_ONCE)
+            for key in (key for _, part, key in page.values() if key and part == "ranked"):
+                members = await self._store.ranked(key, _PAGE)
                 while members:
                     for member, score in members:
                         yield Ranking(key, member, score)
-                    is_full = len(members) == _AT_ONCE
-                    members = await store.ranked(key, _AT_ONCE, members[-1]) if is_full else []
+                    is_full = len(members) == _PAGE
+                    members = await self._store.ranked(key, _PAGE, members[-1]) if is_full else []
         self._require_steady()
 
     async def fill(self, items: Iterable[Item], ignored_kind: str) -> bool:
-        """Write the items. Returns False, with nothing changed, if Redis is not empty.
+        """Writes the items. Returns False, with nothing changed, if Redis is not empty.
 
         Documents of `ignored_kind` do not count, and neither does what a killed restore left.
         """
-        store = self._store
-        if not (earlier := await store.load(UNFINISHED_RESTORE)):
-            async for page in self._keys():
-                if any(key.kind != ignored_kind for _, key in page):
+        if not (earlier := await self._store.load(UNFINISHED_RESTORE)):
+            async for page in self._scan():
+                if any(key and key.kind != ignored_kind for _, _, key in page.values()):
                     return False
-        mark = await self._mark(earlier, b"")
+        marker = await self._set_marker(earlier, b"")
         try:
             await self._wipe()
-            commands = (command for item in items for command in _writes(item))
-            while batch := list(islice(commands, 5 * _AT_ONCE)):
-                replies = (self._call(*command) for command in batch)
-                for reply in await asyncio.gather(*replies, return_exceptions=True):
+            writes = ((layout.shard_of(item.key), c) for item in items for c in _commands(item))
+            while batch := list(islice(writes, _PAGE)):
+                calls = (self._call(*write) for write in batch)
+                for reply in await asyncio.gather(*calls, return_exceptions=True):
                     if isinstance(reply, BaseException):
                         raise reply
                 self._require_steady()
-                mark = await self._mark(mark, b"")
+                marker = await self._set_marker(marker, b"")
         except BaseException:
-            if await store.load(UNFINISHED_RESTORE) == mark:
+            if await self._store.load(UNFINISHED_RESTORE) == marker:
                 await self._wipe()
-                await self._mark(mark, None)
+                await self._set_marker(marker, None)
             raise
-        await self._mark(mark, None)
+        await self._set_marker(marker, None)
         return True
 
-    async def _mark(self, base: Document | None, body: bytes | None) -> Document | None:
+    async def _set_marker(self, base: Document | None, body: bytes | None) -> Document | None:
+        """Renews or deletes the document that marks this restore as unfinished."""
         result = await self._store.commit(Change(UNFINISHED_RESTORE, base, body))
         if not isinstance(result, Committed):
             raise StoreError("another restore into this Redis has begun")
         return result.document
 
     async def _wipe(self) -> None:
-        mark = layout.document_keys(layout.shard_of(UNFINISHED_RESTORE), UNFINISHED_RESTORE)[0]
-        async for names in self._scan():
-            doomed = (name for name in names if name != mark.encode())
-            await asyncio.gather(*(self._call(layout.named(n)[0], "UNLINK", n) for n in doomed))
+        """Deletes every key of the store but the marker."""
+        async for page in self._scan():
+            page.pop(layout.locate(UNFINISHED_RESTORE).document, None)
+            await asyncio.gather(*(self._call(page[name][0], ("UNLINK", name)) for name in page))
 
     async def _read(self, key: Key) -> tuple[Kept, list[Receipt], int]:
-        """The document, its receipts and the length of its log."""
-        shard = layout.shard_of(key)
-        name, log, receipts = layout.document_keys(shard, key)
-        stored, due, fields, logged = await asyncio.gather(
-            self._call(shard, "GET", name),
-            self._call(shard, "ZSCORE", layout.DUE_KEYS[shard], layout.label(key)),
-            self._call(shard, "HGETALL", receipts),
-            self._call(shard, "LLEN", log),
+        """Returns the document, its receipts and the length of its log."""
+        at = layout.locate(key)
+        stored, due, fields, log_length = await asyncio.gather(
+            self._call(at.shard, ("GET", at.document)),
+            self._call(at.shard, ("ZSCORE", layout.DUE_KEYS[at.shard], at.label)),
+            self._call(at.shard, ("HGETALL", at.receipts)),
+            self._call(at.shard, ("LLEN", at.log)),
         )
         if stored is None:
             raise StoreError("Redis is changing: stop every engine that uses it")
+        # The field without a name is not a receipt, but commit.lua's note of what it has trimmed.
         pairs = zip(fields[::2], fields[1::2], strict=True)
-        return (
-            Kept(key, layout.decode(stored), None if due is None else int(float(due))),
-            # The field without a name is the commit script's own note of what it has trimmed.
-            [Receipt(key, digest, int(version)) for digest, version in pairs if digest],
-            logged,
-        )
+        receipts = [Receipt(key, digest, int(version)) for digest, version in pairs if digest]
+        due_time = None if due is None else int(float(due))
+        return Kept(key, layout.decode(stored), due_time), receipts, log_length
 
-    async def _keys(self) -> AsyncIterator[list[tuple[str, Key]]]:
-        async for names in self._scan():
-            yield [(holds, key) for _, holds, key in map(layout.named, names) if key]
-
-    async def _scan(self) -> AsyncIterator[list[bytes]]:
-        for shard in self._store.prompt.topology.shard_by_master().values():
-            cursor = b""
+    async def _scan(self) -> AsyncIterator[dict[bytes, tuple[int, str, Key | None]]]:
+        """Yields pages of the store's Redis keys, each with its parsed name."""
+        for shard in self._store.router.shard_by_master().values():
+            cursor: Any = 0
             while cursor != b"0":
-                cursor, names = await self._call(
-                    shard, "SCAN", cursor or b"0", "MATCH", "lw:{*}:*", "COUNT", _AT_ONCE
-                )
-                yield names
-
-    async def _call(self, shard: int, *command: Argument) -> Any:
-        return await self._store.prompt.call(shard, plain(*command))
+                command = "SCAN", cursor, "MATCH", "lw:{*}:*", "COUNT", _PAGE
+                cursor, names = await self._call(shard, command)
+                yield {name: layout.parse_name(name) for name in names}
 
     def _require_steady(self) -> None:
-        """On another master a scan could miss keys, and a write that is resent could be doubled."""
-        now = self._store.prompt.pool.connections
-        if now != self._connections or any(connection.lost for connection in now.values()):
+        """Raises after a reconnection, since a scan can then miss keys and a write run twice."""
+        if self._reconnected.is_set() or self._store.router.masters != self._masters:
             raise StoreError("the connection to Redis broke meanwhile: try again")
 
 
-def _writes(item: Item) -> Iterator[tuple[int, *tuple[Argument, ...]]]:
-    shard = layout.shard_of(item.key)
-    name, log, receipts = layout.document_keys(shard, item.key)
+def _commands(item: Item) -> Iterator[Command]:
+    at = layout.locate(item.key)
     match item:
-        case Kept(key, document, due):
-            yield shard, "DEL", log
-            yield shard, "SET", name, layout.header(document) + document.body
+        case Kept(_, document, due):
+            yield "DEL", at.log
+            yield "SET", at.document, layout.encode(document)
             if due is not None:
-                yield shard, "ZADD", layout.DUE_KEYS[shard], due, layout.label(key)
+                yield "ZADD", layout.DUE_KEYS[at.shard], due, at.label
         case Logged(_, entry):
-            yield shard, "RPUSH", log, entry.commit_id + entry.body
+            yield "RPUSH", at.log, entry.commit_id + entry.body
         case Receipt(_, digest, version):
-            yield shard, "HSET", receipts, digest, version
-        case Ranking(key, member, score):
-            yield shard, "ZADD", layout.ranked_key(shard, key), repr(score), member
+            yield "HSET", at.receipts, digest, version
+        case Ranking(_, member, score):
+            yield "ZADD", at.ranked, score, member

@@ -1,4 +1,4 @@
-"""Asks Sentinel or the Cluster, through redis-py, for the master of each shard."""
+"""Asks Sentinel or the Cluster which node is the master of each shard."""
 
 from collections import deque
 from typing import Any
@@ -9,22 +9,21 @@ from redis.asyncio.cluster import ClusterNode, NodesManager
 from redis.exceptions import NoPermissionError, RedisClusterException, SlotNotCoveredError
 
 from landlord.store.protocol import StoreError
-from landlord.store.redis.connection import SILENCE_SECONDS, explain_login
+from landlord.store.redis.errors import connection_error
 from landlord.store.redis.layout import SHARDS, SLOTS
 from landlord.store.redis.url import Node, RedisUrl
 
-_TIMEOUTS = {"socket_timeout": SILENCE_SECONDS, "socket_connect_timeout": SILENCE_SECONDS}
-
 
 class Sentinels:
-    """redis-py's `discover_master` names the old master until every replica has followed."""
+    """The URL's Sentinels, which are asked in turn.
 
-    routine_seconds: float | None = 1.0
-    """A deposed master takes writes for some seconds more, so an error would come too late."""
+    redis-py's `discover_master` needs a command that the documented ACL forbids, and it names the
+    old master until every replica has followed the new one.
+    """
 
     def __init__(self, url: RedisUrl) -> None:
         self._url = url
-        anonymous = {"username": None, "password": None, "db": 0, **_TIMEOUTS}
+        anonymous = {"username": None, "password": None, "db": 0}
         # A Sentinel may want no password though its master does.
         logins: list[dict[str, Any]] = [url.sentinel_login, {}] if url.sentinel_login else [{}]
         self._clients = deque(
@@ -33,9 +32,9 @@ class Sentinels:
             for login in logins
         )
 
-    async def masters(self, doubted: bool) -> list[Node]:
-        if doubted:
-            # The one that answered last may be cut off.
+    async def masters(self, after_error: bool) -> list[Node]:
+        if after_error:
+            # The Sentinel that answered last may be cut off from the others.
             self._clients.rotate(-1)
         errors: dict[Node, str] = {}
         for _ in range(len(self._clients)):
@@ -60,7 +59,7 @@ class Sentinels:
             address = await client.execute_command("SENTINEL GET-MASTER-ADDR-BY-NAME", name)  # type: ignore[no-untyped-call]
             return Node(address[0].decode(), address[1]) if address else None
         except NoPermissionError:
-            # SENTINEL counts as dangerous. INFO tells the same, if later in a failover.
+            # SENTINEL is in @dangerous. INFO gives the same address, but later in a failover.
             for master in (await client.info("sentinel")).values():
                 if isinstance(master, dict) and str(master["name"]) == name:
                     host, _, port = master["address"].rpartition(":")
@@ -72,38 +71,37 @@ class Sentinels:
             return f"the Sentinel at {node} must allow its user +sentinel|get-master-addr-by-name"
         if isinstance(error, ResponseError):
             return f"Redis at {node} is not a Sentinel: for a single server, write redis://"
-        return str(explain_login(self._url, node, error, "?sentinel_password=PASSWORD"))
+        return str(connection_error(self._url, node, error, "?sentinel_password=PASSWORD"))
 
 
 class Cluster:
-    routine_seconds: float | None = None
-    """A deposed master redirects."""
+    """A Cluster, which is asked through redis-py's map of slots."""
 
     def __init__(self, url: RedisUrl) -> None:
         self._url = url
-        options: dict[str, Any] = url.options | _TIMEOUTS
-        seeds = [ClusterNode(host, port or 0, **options) for host, port in url.nodes]
-        self._nodes = NodesManager(seeds, False, options, dynamic_startup_nodes=False)
+        seeds = [ClusterNode(host, port or 0, **url.options) for host, port in url.nodes]
+        self._nodes = NodesManager(seeds, False, url.options, dynamic_startup_nodes=False)
 
-    async def masters(self, doubted: bool) -> list[Node]:
-        seeds = self._url.nodes
+    async def masters(self, after_error: bool) -> list[Node]:
         try:
             await self._nodes.initialize()
             owners = map(self._nodes.get_node_from_slot, SLOTS)
             return [Node(owner.host, int(owner.port)) for owner in owners]
-        except (SlotNotCoveredError, IndexError):
-            raise StoreError(
-                f"the Cluster at {seeds[0]} does not serve every slot: "
-                "see `redis-cli --cluster check`"
-            ) from None
-        except RedisClusterException as error:
-            if isinstance(cause := error.__cause__, RedisError):
-                raise explain_login(self._url, seeds[0], cause) from None
-            raise StoreError(
-                f"Redis at {seeds[0]} did not answer CLUSTER SLOTS as a Cluster does: "
-                "for a single server, write redis://"
-            ) from None
+        except (RedisClusterException, IndexError) as error:
+            raise self._explain(self._url.nodes[0], error) from None
 
     async def close(self) -> None:
         await self._nodes.aclose()
         await self._nodes.aclose("startup_nodes")
+
+    def _explain(self, seed: Node, error: Exception) -> StoreError:
+        if isinstance(error, SlotNotCoveredError | IndexError):
+            return StoreError(
+                f"the Cluster at {seed} does not serve every slot: see `redis-cli --cluster check`"
+            )
+        if isinstance(error.__cause__, RedisError):
+            return connection_error(self._url, seed, error.__cause__)
+        return StoreError(
+            f"Redis at {seed} did not answer CLUSTER SLOTS as a Cluster does: "
+            "for a single server, write redis://"
+        )

@@ -1,43 +1,50 @@
-"""The stored format: which keys hold what. Changing any of it strands existing data."""
+"""The stored format: which Redis keys hold what. A change here makes existing data unreadable."""
 
 import struct
-from binascii import crc32, crc_hqx
+from binascii import crc32
 from functools import cache
 from itertools import count
+from typing import NamedTuple
+
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
 from landlord.store.protocol import COMMIT_ID_BYTES, Document, Key, StoreError
 
 FORMAT_VERSION = 1
 SHARDS = 64
-_CLUSTER_SLOTS = 16384
-
-_HEADER = struct.Struct(f">BQ{COMMIT_ID_BYTES}s")
-HEADER_BYTES = _HEADER.size
+HEADER = struct.Struct(f">BQ{COMMIT_ID_BYTES}s")
+"""The start of a stored document: the format, the document's version and its commit id."""
 
 
-def _slot(tag: int) -> int:
-    return crc_hqx(b"%d" % tag, 0) % _CLUSTER_SLOTS
+def _prefix(shard: int) -> bytes:
+    """Returns the first prefix that hashes into the shard's 64th of a Cluster's slots."""
+    prefixes = (b"lw:{%d}:" % tag for tag in count())
+    return next(p for p in prefixes if key_slot(p) * SHARDS // REDIS_CLUSTER_HASH_SLOTS == shard)
 
 
-def _tags() -> list[int]:
-    """The first number to hash into each 64th of the slots, so that masters share evenly."""
-    tags: dict[int, int] = {}
-    numbers = count()
-    while len(tags) < SHARDS:
-        tag = next(numbers)
-        tags.setdefault(_slot(tag) * SHARDS // _CLUSTER_SLOTS, tag)
-    return [tags[shard] for shard in range(SHARDS)]
+_PREFIXES = [_prefix(shard) for shard in range(SHARDS)]
+SLOTS = [key_slot(prefix) for prefix in _PREFIXES]
+DUE_KEYS = [prefix + b"due" for prefix in _PREFIXES]
+"""For each shard, the sorted set of its documents' labels, by due time."""
+REPLICA_WAIT_KEY = _PREFIXES[0] + b"replica-wait"
+"""A key in shard 0 that exists while a running engine waits for replicas."""
 
 
-_TAGS = _tags()
-_PREFIXES = [f"lw:{{{tag}}}:" for tag in _TAGS]
+class Location(NamedTuple):
+    """Where a `Key` is stored: its shard, its label in `DUE_KEYS`, and its Redis keys."""
 
-SLOTS = [_slot(tag) for tag in _TAGS]
-"""By shard: its slot in a Cluster."""
-DUE_KEYS = [f"{prefix}due" for prefix in _PREFIXES]
-"""By shard: the sorted set of its documents' labels, by due time."""
-REPLICA_WAIT_KEY = f"{_PREFIXES[0]}replica-wait"
-"""In shard 0. It exists while a running engine waits for replicas, and expires soon after."""
+    shard: int
+    label: bytes
+    document: bytes
+    log: bytes
+    receipts: bytes
+    ranked: bytes
+
+
+def locate(key: Key) -> Location:
+    shard, label = shard_of(key), f"{key.kind}:{key.id}".encode()
+    parts = b"doc:", b"log:", b"receipts:", b"ranked:"
+    return Location(shard, label, *[_PREFIXES[shard] + part + label for part in parts])
 
 
 def shard_of(key: Key) -> int:
@@ -50,45 +57,30 @@ def key_in(shard: int, kind: str) -> Key:
     return next(key for number in count() if shard_of(key := Key(kind, str(number))) == shard)
 
 
-def label(key: Key) -> str:
-    return f"{key.kind}:{key.id}"
+def parse_name(name: bytes) -> tuple[int, str, Key | None]:
+    """Returns a Redis key's shard, what it holds (such as `doc`), and the `Key` that owns it."""
+    _, tag, part, *owner = name.decode().split(":", 4)
+    return _PREFIXES.index(f"lw:{tag}:".encode()), part, Key(*owner) if owner else None
 
 
-def labelled(text: bytes) -> Key:
-    return Key(*text.decode().split(":", 1))
-
-
-def document_keys(shard: int, key: Key) -> tuple[str, str, str]:
-    """The document (a string), its log (a list) and its receipts (a hash)."""
-    prefix, name = _PREFIXES[shard], label(key)
-    return f"{prefix}doc:{name}", f"{prefix}log:{name}", f"{prefix}receipts:{name}"
-
-
-def ranked_key(shard: int, key: Key) -> str:
-    return f"{_PREFIXES[shard]}ranked:{label(key)}"
-
-
-def named(name: bytes) -> tuple[int, str, Key | None]:
-    """Of a key of Redis: its shard, what it holds (`doc`, `ranked`…), and whose that is."""
-    _, tag, holds, *whose = name.decode().split(":", 4)
-    return _PREFIXES.index(f"lw:{tag}:"), holds, Key(*whose) if whose else None
-
-
-def channel(shard: int, key: Key, database: int) -> bytes:
-    """Channels span databases, so the name has to tell them apart."""
-    return f"{_PREFIXES[shard]}{database}:{key.kind}:{key.id}".encode()
+def channel(key: Key, database: int) -> bytes:
+    """Returns the key's channel. All databases share channels, so its name includes the number."""
+    return _PREFIXES[shard_of(key)] + f"{database}:{key.kind}:{key.id}".encode()
 
 
 def header(document: Document) -> bytes:
-    """What a stored document starts with, before its body."""
-    return _HEADER.pack(FORMAT_VERSION, document.version, document.commit_id)
+    return HEADER.pack(FORMAT_VERSION, document.version, document.commit_id)
+
+
+def encode(document: Document) -> bytes:
+    return header(document) + document.body
 
 
 def decode(stored: bytes) -> Document:
-    if len(stored) < HEADER_BYTES or stored[0] != FORMAT_VERSION:
+    if len(stored) < HEADER.size or stored[0] != FORMAT_VERSION:
         raise StoreError(
             f"Redis holds a document that is not in format {FORMAT_VERSION}: "
             "if a newer release wrote it, upgrade Landlord War"
         )
-    _, version, commit_id = _HEADER.unpack_from(stored)
-    return Document(version, commit_id, stored[HEADER_BYTES:])
+    _, version, commit_id = HEADER.unpack_from(stored)
+    return Document(version, commit_id, stored[HEADER.size :])

@@ -1,193 +1,127 @@
-"""Hears other processes' commits, on a channel for each key and a connection for each master."""
+"""Tells listeners about other processes' commits, through a pub/sub channel for each key.
+
+A process subscribes to the key's channel and to a private one, whose name adds its `origin`.
+`commit.lua` compares their subscriber counts, and publishes only if another process listens.
+"""
 
 import asyncio
 import os
 import struct
-import time
-from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any
 
 from landlord.store.protocol import COMMIT_ID_BYTES, Document, Key, Listener, Notice, StoreError
 from landlord.store.redis import layout
-from landlord.store.redis.connection import Connection, pack
-from landlord.store.redis.pool import Pool
-from landlord.store.redis.pubsub import pubsub_commands
 from landlord.store.redis.router import Router
-from landlord.store.redis.scripts import plain
+from landlord.store.redis.scripts import Command
 from landlord.store.redis.subscriber import Subscriber
 
-_ROUTINE_SECONDS = 1.0
-_LEAST_SECONDS = 0.1
-# A commit counts this process among the subscribers, so the subscription has to outlast any
-# commit still on its way. Otherwise another process's would be taken for ours, and not be told.
-_LINGER_SECONDS = 3.0
-_ORIGIN_BYTES = 8
-_LENGTHS = struct.Struct(">BI")
-
-Confirm = Callable[[Key, Document], Awaitable[bool]]
-"""Whether the document is the key's current one, and durable."""
-
-
-@dataclass(slots=True)
-class _Subscription:
-    key: Key
-    shard: int
-    listener: Listener
-    started: bool = False
-    doubted: bool = False
+_REPAIR_SECONDS = 0.1
+_HEADER = struct.Struct(">8xBI")
+"""A message's origin, which is skipped, and the lengths of its base commit id and log entry."""
 
 
 class Notices:
-    def __init__(self, commands: Router[Connection]) -> None:
-        self.origin = os.urandom(_ORIGIN_BYTES)
-        """Marks this process's own notices."""
-        self.confirm: Confirm | None = None
-        """Set while commits wait for durability, which their notices do not."""
-        self.pubsub = pubsub_commands(commands.topology.url)
-        self._commands = commands
-        self._database = commands.topology.url.options.get("db", 0)
-        self._subscriptions: dict[bytes, _Subscription] = {}
-        self._left_at: dict[bytes, float] = {}
-        self._disturbed = asyncio.Event()
-        self._tasks: set[asyncio.Task[None]] = set()
-        subscriber = partial(Subscriber, on_message=self._receive, on_loss=self._disturbed.set)
-        self._router = Router(Pool(commands.topology, commands.pool.guarantee, subscriber))
-        commands.topology.on_change.append(self._disturbed.set)
-        self._spawn(self._tend())
+    """This process's listeners. `is_current` tells whether a document is current and durable."""
 
-    def channel(self, shard: int, key: Key) -> bytes:
-        return layout.channel(shard, key, self._database)
-
-    def hears(self, shard: int, channel: bytes) -> bool:
-        """Whether this process is subscribed on the shard's master, and means to stay."""
-        subscriber = self._router.pool.connections.get(self._router.topology.masters[shard])
-        return bool(
-            subscriber and channel in subscriber.channels and channel in self._subscriptions
+    def __init__(self, router: Router, is_current: Callable[[Key, Document], Awaitable[bool]]):
+        self.origin = os.urandom(8)
+        self.channel = partial(layout.channel, database=router.url.options.get("db", 0))
+        self._router, self._is_current = router, is_current
+        # A plain message would go to every node of a Cluster. Some other servers lack SPUBLISH.
+        self._sharded = "S" if router.url.mode == "cluster" else ""
+        self._listeners: dict[bytes, tuple[Key, Listener]] = {}
+        self._stale: set[Key] = set()
+        self._confirmations: set[asyncio.Task[None]] = set()
+        self._subscriber = partial(
+            Subscriber, router.url, router.check, on_message=self._receive, on_loss=self.mark_stale
         )
 
     async def listen(self, key: Key, listener: Listener) -> None:
-        shard = layout.shard_of(key)
-        channel = self.channel(shard, key)
-        subscription = self._subscriptions[channel] = _Subscription(key, shard, listener)
-        self._left_at.pop(channel, None)
+        channel = self.channel(key)
+        registered = self._listeners[channel] = key, listener
+        self._stale.discard(key)
         try:
-            if not self.hears(shard, channel):
-                await self._subscribe(shard, channel)
+            await self._subscribe(key)
         except BaseException:
-            if self._subscriptions.get(channel) is subscription:
+            if self._listeners.get(channel) is registered:
                 self.unlisten(key)
             raise
-        subscription.started = True
 
     def unlisten(self, key: Key) -> None:
-        channel = self.channel(layout.shard_of(key), key)
-        if self._subscriptions.pop(channel, None):
-            self._left_at[channel] = time.monotonic()
+        if self._listeners.pop(self.channel(key), None):
+            self._stale.add(key)
 
-    def doubt(self, shard: int, key: Key) -> None:
-        """A commit of this process may have landed unseen: tell the listener when Redis answers."""
-        if subscription := self._subscriptions.get(self.channel(shard, key)):
-            subscription.doubted = True
+    def mark_stale(self, channel: bytes) -> None:
+        """Notes that the channel's listener may have missed a commit, and has to be told so."""
+        if channel in self._listeners:
+            self._stale.add(self._listeners[channel][0])
 
-    async def rehearse(self, shard: int) -> None:
-        """Raises `StoreError` unless the shard's master lets this user send notices."""
-        channel = self.channel(shard, Key("rehearsal", ""))
-        await self._commands.call(shard, plain("PUBSUB", self.pubsub.numsub, channel))
-        await self._commands.call(shard, plain(self.pubsub.publish, channel, ""))
+    async def check_permissions(self, key: Key) -> None:
+        """Raises `StoreError` unless the key's master lets this user send notices."""
+        channel = self.channel(key)
+        count = "PUBSUB", "SHARDNUMSUB" if self._sharded else "NUMSUB", channel
+        for command in count, (f"{self._sharded}PUBLISH", channel, ""):
+            await self._router.call(layout.shard_of(key), command)
 
-    async def close(self) -> None:
-        self._subscriptions.clear()
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
-        await self._router.pool.close()
+    async def keep_subscribed(self) -> None:
+        """Renews stale subscriptions and ends those without a listener, until it is cancelled."""
+        while True:
+            await asyncio.sleep(_REPAIR_SECONDS)
+            stale, self._stale = self._stale, set()
+            await asyncio.gather(*map(self._repair, stale))
 
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+    async def _repair(self, key: Key) -> None:
+        shard, channel = layout.shard_of(key), self.channel(key)
+        if channel not in self._listeners:
+            # This is never retried, because a retry could undo a later subscription.
+            self._router.send(shard, self._command("UNSUBSCRIBE", channel), self._subscriber)
+            return
+        try:
+            await self._subscribe(key)
+            # The PING queues behind any commit whose caller has stopped waiting for it.
+            await self._router.call(shard, ("PING",))
+            self._notify(channel, None)
+        except StoreError:
+            self.mark_stale(channel)
 
-    async def _subscribe(self, shard: int, channel: bytes) -> None:
-        await self._router.call(shard, plain(self.pubsub.subscribe, channel))
+    async def _subscribe(self, key: Key) -> None:
+        command = self._command("SUBSCRIBE", self.channel(key))
+        await self._router.call(layout.shard_of(key), command, self._subscriber)
+
+    def _command(self, name: str, channel: bytes) -> Command:
+        return self._sharded + name, channel, channel + self.origin
 
     def _receive(self, channel: bytes, message: bytes) -> None:
-        subscription = self._subscriptions.get(channel)
-        if not subscription or message.startswith(self.origin):
+        if channel not in self._listeners or message.startswith(self.origin):
             return
         notice = _decode(message)
-        if notice and self.confirm:
-            self._spawn(self._tell_once_durable(subscription.key, channel, notice, self.confirm))
+        if notice and self._router.guarantee.waits:
+            task = asyncio.create_task(self._confirm(self._listeners[channel][0], channel, notice))
+            self._confirmations.add(task)
+            task.add_done_callback(self._confirmations.discard)
         else:
-            subscription.listener(notice)
+            self._notify(channel, notice)
 
-    async def _tell_once_durable(
-        self, key: Key, channel: bytes, notice: Notice, confirm: Confirm
-    ) -> None:
-        """A notice leaves Redis before its commit is durable, when nobody may see it yet."""
+    async def _confirm(self, key: Key, channel: bytes, notice: Notice) -> None:
+        """Passes a notice on once its commit is durable. Redis publishes it before that."""
         try:
-            confirmed = await confirm(key, notice.document)
+            self._notify(channel, notice if await self._is_current(key, notice.document) else None)
         except StoreError:
-            self.doubt(layout.shard_of(key), key)
-        else:
-            self._tell(channel, notice if confirmed else None)
+            self.mark_stale(channel)
 
-    def _tell(self, channel: bytes, notice: Notice | None) -> None:
-        if subscription := self._subscriptions.get(channel):
-            subscription.listener(notice)
-
-    async def _tend(self) -> None:
-        pause = _ROUTINE_SECONDS
-        while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(pause):
-                    await self._disturbed.wait()
-            self._disturbed.clear()
-            self._unsubscribe_the_departed()
-            for subscriber in self._router.pool.connections.values():
-                subscriber.ping()
-            restored = await asyncio.gather(
-                *(
-                    self._restore(channel, each)
-                    for channel, each in self._subscriptions.items()
-                    if each.started and (each.doubted or not self.hears(each.shard, channel))
-                )
-            )
-            pause = _ROUTINE_SECONDS if all(restored) else _LEAST_SECONDS
-
-    async def _restore(self, channel: bytes, subscription: _Subscription) -> bool:
-        subscription.doubted = False
-        try:
-            await self._subscribe(subscription.shard, channel)
-            # Until the loss was noticed, our commits may have taken another subscriber for us.
-            resync = plain(self.pubsub.publish, channel, self.origin)
-            await self._commands.call(subscription.shard, resync)
-        except StoreError:
-            subscription.doubted = True
-            return False
-        self._tell(channel, None)
-        return True
-
-    def _unsubscribe_the_departed(self) -> None:
-        long_ago = time.monotonic() - _LINGER_SECONDS
-        for channel in [each for each, left_at in self._left_at.items() if left_at < long_ago]:
-            del self._left_at[channel]
-            for subscriber in self._router.pool.connections.values():
-                if channel in subscriber.channels:
-                    subscriber.channels.remove(channel)
-                    subscriber.send(pack((self.pubsub.unsubscribe, channel)))
+    def _notify(self, channel: bytes, notice: Notice | None) -> None:
+        if channel in self._listeners:
+            self._listeners[channel][1](notice)
 
 
 def _decode(message: bytes) -> Notice | None:
-    """`None` for a deletion, a call to resync, or anything that a newer release may send."""
+    """Returns `None` for a deletion, and for anything that another release may send."""
     try:
-        base_bytes, entry_bytes = _LENGTHS.unpack_from(message, _ORIGIN_BYTES)
-        base_at = _ORIGIN_BYTES + _LENGTHS.size
-        entry_at = base_at + base_bytes
+        base_bytes, entry_bytes = _HEADER.unpack_from(message)
+        entry_at = _HEADER.size + base_bytes
         document_at = entry_at + entry_bytes
         entry = message[entry_at + COMMIT_ID_BYTES : document_at] if entry_bytes else None
-        return Notice(message[base_at:entry_at], layout.decode(message[document_at:]), entry)
+        return Notice(message[_HEADER.size : entry_at], layout.decode(message[document_at:]), entry)
     except (struct.error, StoreError):
         return None

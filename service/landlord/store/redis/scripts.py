@@ -1,71 +1,52 @@
-"""The Lua scripts, each with the flags that tell Redis when it may run."""
+"""Builds the commands that run the scripts in `lua/`."""
 
-from collections.abc import Callable
 from hashlib import sha1
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any
 
-from landlord.store.redis.connection import Argument, pack
-from landlord.store.redis.pubsub import PubSubCommands
+Command = tuple[Any, ...]
+"""A Redis command and its arguments. It must be safe to run twice, because it may be resent."""
 
-
-class Attempt(NamedTuple):
-    """What has become of a command so far."""
-
-    repeated: bool = False
-    may_have_run: bool = False
-    script_missing: bool = False
-
-
-Command = Callable[[Attempt], bytes]
-"""Packs a command, which must be safe to run twice."""
-
-
-def plain(*arguments: Argument) -> Command:
-    """A command that is the same at every attempt."""
-    return lambda _: pack(arguments)
-
-
-def _source(flags: str, *names: str, constants: str = "") -> str:
-    parts = (files(__package__).joinpath("lua", f"{name}.lua").read_text() for name in names)
-    return "\n".join((f"#!lua flags={flags}", constants, *parts))
-
-
-TOUCH = _source("allow-oom", "fence")
-"""Writes to its key without changing it."""
-
-
-class Script:
-    def __init__(self, flags: str, *names: str, constants: str = "") -> None:
-        self._source = _source(flags, *names, constants=constants)
-        self._digest = sha1(self._source.encode(), usedforsecurity=False).hexdigest()
-
-    def pack(self, attempt: Attempt, *arguments: Argument) -> bytes:
-        """The arguments are those of `EVAL`: the number of keys, the keys, and the rest."""
-        if attempt.script_missing:
-            return pack(("EVAL", self._source, *arguments))
-        return pack(("EVALSHA", self._digest, *arguments))
-
-    def __call__(self, *arguments: Argument) -> Command:
-        return lambda attempt: self.pack(attempt, *arguments)
+_SOURCE_BY_DIGEST: dict[bytes, str] = {}
 
 
 class Scripts:
-    """Without `allow-oom`, a full Redis refuses a script before it starts, never halfway.
+    """The first two words of each script's command, to be followed by the key count and the rest.
 
-    Reading and removing stay possible when it is full, so that retention can make room.
+    A full Redis refuses a script without `allow-oom` before it starts, never halfway. Reads and
+    removals have that flag, so that retention can make room. `fenced` adds `fence.lua`.
     """
 
-    def __init__(self, pubsub: PubSubCommands, *, fenced: bool) -> None:
-        fence = ("fence",) if fenced else ()
+    def __init__(self, *, is_cluster: bool, fenced: bool) -> None:
+        fence = _read("fence") if fenced else ""
         reading = "allow-oom" if fenced else "no-writes"
-        commands = f"local PUBLISH, NUMSUB = '{pubsub.publish}', '{pubsub.numsub}'"
-        self.commit = Script("", *fence, "commit", constants=commands)
-        self.delete = Script("allow-oom", *fence, "commit", constants=commands)
-        self.rank = Script("", *fence, "rank")
-        self.unrank = Script("allow-oom", *fence, "rank")
-        self.read = Script(reading, *fence, "read")
-        self.read_log = Script(reading, *fence, "read_log")
-        self.amend = Script("", *fence, "amend_log")
-        self.ranked = Script(reading, *fence, "ranked")
-        self.lease = Script("allow-oom", "lease")
+        commit = f"local SHARDED = {str(is_cluster).lower()}\n{_read('commit')}"
+        self.commit = _register("", fence + commit)
+        self.delete = _register("allow-oom", fence + commit)
+        self.rank = _register("", fence + _read("rank"))
+        self.unrank = _register("allow-oom", fence + _read("rank"))
+        self.read = _register(reading, fence + _read("read"))
+        self.read_log = _register(reading, fence + _read("read_log"))
+        self.amend_log = _register("", fence + _read("amend_log"))
+        self.ranked = _register(reading, fence + _read("ranked"))
+        self.lease = _register("allow-oom", _read("lease"))
+
+
+def with_source(command: Command) -> Command:
+    """Turns an `EVALSHA` command into `EVAL`, for a Redis that does not have the script."""
+    return "EVAL", _SOURCE_BY_DIGEST[command[1]], *command[2:]
+
+
+def _read(name: str) -> str:
+    return files(__package__).joinpath("lua", f"{name}.lua").read_text()
+
+
+def _register(flags: str, body: str) -> Command:
+    source = f"#!lua flags={flags}\n{body}"
+    digest = sha1(source.encode(), usedforsecurity=False).hexdigest().encode()
+    _SOURCE_BY_DIGEST[digest] = source
+    return "EVALSHA", digest
+
+
+NO_OP_WRITE = with_source(_register("allow-oom", _read("fence")))
+"""The start of a command that writes to one key without changing it."""

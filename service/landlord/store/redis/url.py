@@ -1,4 +1,4 @@
-"""Adds Sentinel and Cluster to redis-py's URLs. No error repeats any part: it may be a password."""
+"""Adds Sentinel and Cluster to redis-py's URLs. No error quotes a URL: it may hold a password."""
 
 import re
 from dataclasses import dataclass, field
@@ -9,6 +9,8 @@ from redis import RedisError
 from redis.asyncio import connection
 
 from landlord.store.protocol import StoreError
+
+TIMEOUT_SECONDS = 2.0
 
 _URL = re.compile(
     r"(?P<scheme>rediss?|unix)(?:\+(?P<mode>sentinel|cluster))?://(?P<login>[^/?#]*@)?"
@@ -21,20 +23,17 @@ _PATHS = {
     "cluster": r"(?P<master>)(?P<db>/0?)?",
     "unix": r"(?P<master>)(?P<db>/.+)",
 }
-# The store reads bytes in RESP2, and does its own timing out and retrying.
-_FIXED = {
-    "protocol": 2,
-    "decode_responses": False,
-    "socket_timeout": None,
-    "health_check_interval": 0,
-    "retry_on_timeout": False,
-}
+# redis-py must never retry, because a commit has to know when it is being resent.
+_NO_RETRIES: dict[str, Any] = {"retry_on_timeout": False, "retry_on_error": []}
+_TIMEOUTS = {"socket_timeout": TIMEOUT_SECONDS, "socket_connect_timeout": TIMEOUT_SECONDS}
+_RAW_REPLIES = {"protocol": 2, "decode_responses": False, "health_check_interval": 0}
 
 
 class Node(NamedTuple):
+    """A server's address. If `port` is `None`, `host` is the path of a Unix socket."""
+
     host: str
     port: int | None
-    """`None` if the host is the path of a Unix socket."""
 
     def __str__(self) -> str:
         if self.port is None:
@@ -44,12 +43,12 @@ class Node(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class RedisUrl:
+    """A parsed URL. `mode` is `standalone`, `sentinel` or `cluster`; `options` are redis-py's."""
+
     mode: str
-    """`standalone`, `sentinel` or `cluster`."""
     nodes: tuple[Node, ...]
     master_name: str
     options: dict[str, Any] = field(repr=False)
-    """For redis-py, without an address."""
     sentinel_login: dict[str, str] = field(repr=False)
 
     def pool(self, node: Node, **overrides: Any) -> connection.ConnectionPool:
@@ -58,9 +57,9 @@ class RedisUrl:
 
 
 def parse_url(text: str) -> RedisUrl:
-    """Raises `StoreError`, showing the right form, if the URL is malformed."""
+    """Parses and checks a URL. Raises `StoreError`, showing the right form, if it is malformed."""
     try:
-        url = _read(text.strip())
+        url = _parse(text.strip())
         trial = url.pool(url.nodes[0]).make_connection()  # type: ignore[no-untyped-call]
     except (ValueError, TypeError, RedisError):
         raise StoreError(
@@ -81,7 +80,7 @@ def parse_url(text: str) -> RedisUrl:
     return url
 
 
-def _read(text: str) -> RedisUrl:
+def _parse(text: str) -> RedisUrl:
     if not (url := _URL.fullmatch(text)):
         raise ValueError
     scheme, mode = url["scheme"].lower(), (url["mode"] or "standalone").lower()
@@ -89,25 +88,19 @@ def _read(text: str) -> RedisUrl:
     hosts = url["hosts"].split(",")
     if not path or (len(hosts) > 1 if mode == "standalone" else scheme == "unix"):
         raise ValueError
-    # A password may hold brackets, and a file's name or a Sentinel's password a plus.
+    # A password may hold brackets, and a file's name or a Sentinel's password may hold a plus.
     login = quote(url["login"] or "", safe="%:@")
     query = re.sub(
-        r"\b(ssl|sentinel)_[^&]*", lambda pair: pair[0].replace("+", "%2B"), url["query"] or ""
+        r"\b(ssl|sentinel)_[^&]*", lambda m: m[0].replace("+", "%2B"), url["query"] or ""
     )
     nodes = []
     for host in hosts:
-        options = dict[str, Any](
-            connection.parse_url(f"{scheme}://{login}{host}{path['db'] or ''}?{query}")
-        )
+        options: Any = connection.parse_url(f"{scheme}://{login}{host}{path['db'] or ''}?{query}")
         port = options.pop("port", 26379 if mode == "sentinel" else 6379)
         node = Node(options.pop("host", "localhost"), port)
         nodes.append(Node(options.pop("path"), None) if scheme == "unix" else node)
-    own = {
-        name: options.pop(f"sentinel_{name}")
-        for name in ("username", "password")
-        if mode == "sentinel" and f"sentinel_{name}" in options
-    }
-    masters: dict[str, str] = {
-        name: options[name] for name in ("username", "password") if name in options
-    }
-    return RedisUrl(mode, tuple(nodes), unquote(path["master"]), options | _FIXED, own or masters)
+    names = ("username", "password") if mode == "sentinel" else ()
+    own = {name: options.pop(key) for name in names if (key := f"sentinel_{name}") in options}
+    sentinel_login = own or {name: options[name] for name in names if name in options}
+    options |= _NO_RETRIES | _TIMEOUTS | _RAW_REPLIES
+    return RedisUrl(mode, tuple(nodes), unquote(path["master"]), options, sentinel_login)

@@ -1,28 +1,34 @@
--- One atomic commit. commit.py packs the arguments, in which an empty string means none.
--- scripts.py defines PUBLISH and NUMSUB, as the plain or the sharded commands.
+-- Makes one atomic commit. store.py builds the arguments, in which an empty string means none.
+-- scripts.py defines SHARDED, which is true in a Cluster.
 --
--- Returns 0 if it committed, now or when first sent; -1 if a resent commit's fate cannot be told;
--- the version that first had the receipt; or, on a conflict, the document ('' if there is none).
+-- Returns one of:
+--   0         the commit is made, either now or by an earlier attempt
+--   -1        the commit was resent, and nothing shows whether the earlier attempt was applied
+--   a version an earlier commit, which made that version, had the same receipt
+--   a string  the base is out of date, and this is the current document ('' if there is none)
 local COMMITTED, UNKNOWN = 0, -1
 -- A header is the format (1 byte), the version (8) and the commit id (8). A log entry starts with
 -- its commit id.
 local HEADER_BYTES, ID_BYTES = 17, 8
--- No receipt is empty, so this field is free to hold the version below which all is trimmed.
+-- This field of the receipts holds the oldest version that has not been trimmed. No receipt is
+-- empty, so none can collide with it.
 local KEPT_FROM = ''
 
-local document, log, receipts, dues = unpack(KEYS, 1, 4)
+local document, log, receipts, due_times = unpack(KEYS, 1, 4)
 local base, stored, version, label, due, entry, receipt, keep_from = unpack(ARGV, 1, 8)
-local channel, origin, own_subscriptions, may_have_run, creations = unpack(ARGV, 9, 13)
-local EFFECTS_FROM = 14
+local channel, origin, creations = unpack(ARGV, 9, 11)
+local EFFECTS_FROM = 12
+-- The last argument is not empty if an earlier attempt may have run.
+local may_have_run = ARGV[#ARGV] ~= ''
 
 local current = redis.call('GETRANGE', document, 0, HEADER_BYTES - 1)
 local repeated, kept_from = unpack(redis.call('HMGET', receipts, receipt, KEPT_FROM))
 repeated, kept_from = receipt ~= '' and tonumber(repeated), tonumber(kept_from) or 1
 
--- Whether this very commit landed before its reply was lost; nil if no trace could remain.
-local function has_landed()
+-- Returns whether an earlier attempt at this commit was applied, or nil if that cannot be known.
+local function was_applied()
   if current == '' then
-    -- Who deleted the document matters only if the deletion was to bring more about.
+    -- It does not matter who deleted the document, unless this commit also changes other keys.
     return (stored == '' and #KEYS == 4) or nil
   end
   if stored == '' then return false end
@@ -35,14 +41,15 @@ local function has_landed()
   return nil
 end
 
-if current ~= base and may_have_run == '1' then
-  local landed = has_landed()
-  if landed then return COMMITTED end
-  if landed == nil then return UNKNOWN end
+if current ~= base and may_have_run then
+  local applied = was_applied()
+  if applied then return COMMITTED end
+  if applied == nil then return UNKNOWN end
 end
 if repeated then return repeated end
 if current ~= base then return redis.call('GET', document) or '' end
 
+-- Drops the log entries and the receipts of the versions before first_kept.
 local function trim(first_kept)
   local kept = version - first_kept + 1
   if kept > 0 then redis.call('LTRIM', log, -kept, -1) else redis.call('DEL', log) end
@@ -59,20 +66,20 @@ end
 
 if stored == '' then
   redis.call('DEL', document, log, receipts)
-  set_score(dues, label, '')
+  set_score(due_times, label, '')
 else
   redis.call('SET', document, stored)
-  set_score(dues, label, due)
+  set_score(due_times, label, due)
   if entry ~= '' then redis.call('RPUSH', log, entry) end
   if receipt ~= '' then redis.call('HSET', receipts, receipt, version) end
   if tonumber(keep_from) > kept_from then trim(tonumber(keep_from)) end
 end
 
--- Each further key is a document to create or, after those, a ranked set.
+-- The remaining keys are the documents to create, and then the ranked sets to change.
 local at = EFFECTS_FROM
 for i = 5, #KEYS do
   if i - 4 <= tonumber(creations) then
-    if redis.call('SET', KEYS[i], ARGV[at], 'NX') then set_score(dues, ARGV[at + 1], ARGV[at + 2]) end
+    if redis.call('SET', KEYS[i], ARGV[at], 'NX') then set_score(due_times, ARGV[at + 1], ARGV[at + 2]) end
     at = at + 3
   else
     set_score(KEYS[i], ARGV[at], ARGV[at + 1])
@@ -80,9 +87,15 @@ for i = 5, #KEYS do
   end
 end
 
-if channel ~= '' and redis.call('PUBSUB', NUMSUB, channel)[2] > tonumber(own_subscriptions) then
+-- The committing process, if it listens, is the only subscriber of the channel with its origin.
+local function another_process_listens()
+  local counts = redis.call('PUBSUB', SHARDED and 'SHARDNUMSUB' or 'NUMSUB', channel, channel .. origin)
+  return counts[2] > counts[4]
+end
+
+if channel ~= '' and another_process_listens() then
   local base_id = base:sub(-ID_BYTES)
   local notice = stored == '' and '' or struct.pack('>BI4', #base_id, #entry) .. base_id .. entry .. stored
-  redis.call(PUBLISH, channel, origin .. notice)
+  redis.call(SHARDED and 'SPUBLISH' or 'PUBLISH', channel, origin .. notice)
 end
 return COMMITTED
