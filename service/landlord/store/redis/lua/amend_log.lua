@@ -1,4 +1,4 @@
--- Replaces the entry of a version, if it is still there and starts with the same commit id.
+-- Replaces a version's log entry, if that entry is still kept and has the same commit id.
 local document, log = KEYS[1], KEYS[2]
 local version, entry = tonumber(ARGV[1]), ARGV[2]
 

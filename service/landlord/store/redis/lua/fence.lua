@@ -1,6 +1,7 @@
--- Starts every script when replies wait for durability. WAIT covers only what precedes its own
--- connection's last write, so a script that just reads, or finds its commit already made, could
--- report something that a failover then undoes. This writes without changing anything.
+-- Writes to KEYS[1] without changing it. Scripts start with this when replies wait for durability.
+--
+-- WAIT covers only the writes up to its own connection's last one. Without a write, a script that
+-- only reads, or finds its commit already made, could report something that a failover then undoes.
 if redis.call('EXPIRE', KEYS[1], 1000000000) == 1 then
   redis.call('PERSIST', KEYS[1])
 else

@@ -1,4 +1,4 @@
--- Takes the labels due soonest, and makes them due again when the lease ends.
+-- Returns the labels that have been due longest, and makes them due again when the lease ends.
 local now, lease_end, limit = unpack(ARGV)
 
 local labels = redis.call('ZRANGE', KEYS[1], '-inf', now, 'BYSCORE', 'LIMIT', 0, limit)

@@ -1,4 +1,5 @@
--- A page of a ranked set, after the place where a member with a score is, or would be.
+-- Returns a page of a ranked set, highest score first. Given a member and a score, the page starts
+-- after the place where that member is, or would be.
 local set = KEYS[1]
 local limit, member, score = tonumber(ARGV[1]), ARGV[2], ARGV[3]
 
