@@ -1,4 +1,4 @@
-"""`Game.fast_forward` is held to `Game.apply`."""
+"""Checks that `Game.fast_forward` agrees with `Game.apply`."""
 
 import random
 

@@ -15,14 +15,17 @@ class Auction(NamedTuple):
     waiting: tuple[Seat, ...]
     """The seats still to be asked, in order."""
     leader: Seat | None = None
+    """The seat that becomes the landlord unless another seat outbids it."""
     bid: int = 0
     robs: int = 0
 
     @classmethod
     def opened_by(cls, seat: Seat) -> "Auction":
+        """Returns a new auction in which `seat` speaks first."""
         return cls((seat, next_seat(seat), next_seat(next_seat(seat))))
 
     def after(self, choice: Choice, rules: Rules) -> "Auction":
+        """Returns the auction after the next waiting seat has made `choice`."""
         seat, waiting = self.waiting[0], self.waiting[1:]
         if choice is Choice.DECLINE:
             return Auction(waiting, self.leader, self.bid, self.robs)
@@ -35,7 +38,7 @@ class Auction(NamedTuple):
 
 
 def bidding_choices(rules: Rules, bid: int) -> tuple[Choice, ...]:
-    """What a bidder may say when the highest bid so far is `bid`."""
+    """Returns the choices that a bidder has when the highest bid so far is `bid`."""
     if rules.bidding == "points":
         return (Choice.DECLINE, *_BIDS[bid:])
     return (Choice.DECLINE, Choice.ROB if bid else Choice.CALL)

@@ -8,7 +8,7 @@ SEATS = (Seat(0), Seat(1), Seat(2))
 
 
 def next_seat(seat: Seat) -> Seat:
-    """The seat that plays after this one."""
+    """Returns the seat that plays after `seat`."""
     return SEATS[seat - 2]
 
 
@@ -50,7 +50,7 @@ class Suit(IntEnum):
 
 
 class Card(NamedTuple):
-    """One card. Without a suit it is a joker, or stands for any card of its rank."""
+    """One card. A card without a suit is a joker, or stands for any card of its rank."""
 
     rank: Rank
     suit: Suit | None = None

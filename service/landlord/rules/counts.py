@@ -10,22 +10,27 @@ from collections.abc import Iterable
 from landlord.rules.cards import DECK, Card, Rank
 
 UNIT = {rank: 1 << 4 * (rank - 3) for rank in Rank}
+"""The counts of a single card, by its rank."""
 EVERY_RANK = sum(UNIT.values())
+"""The counts of one card of each rank."""
 _GUARDS = 8 * EVERY_RANK
+"""The spare top bit of each rank."""
 _EVEN_RANKS = 0x0F0F0F0F0F0F0F0F
 DECK_COUNTS = sum(UNIT[card.rank] for card in DECK)
+"""The counts of a whole deck."""
 _ROOM = 7 * EVERY_RANK - DECK_COUNTS
+"""Adding this to counts sets the guard bit of any rank that has more cards than a deck has."""
 
 
 def holds(counts: int, part: int) -> bool:
-    """Whether every card counted in `part` is among `counts`."""
+    """Returns whether every card in `part` is also in `counts`."""
     return ((counts | _GUARDS) - part) & _GUARDS == _GUARDS
 
 
 def count_cards(cards: Iterable[Card]) -> int:
-    """Pack cards into one int: four bits count each rank, with the 3s lowest.
+    """Packs cards into one int, with four bits for each rank and the 3s lowest.
 
-    Raises `ValueError` if a deck does not have that many of some rank.
+    Raises `ValueError` if a deck does not have that many cards of some rank.
     """
     counts = 0
     for rank, _ in cards:
@@ -36,23 +41,23 @@ def count_cards(cards: Iterable[Card]) -> int:
 
 
 def ranks_of(counts: int) -> tuple[Rank, ...]:
-    """Unpack counts into ranks, lowest first."""
+    """Returns the rank of each card in `counts`, lowest first."""
     return tuple(rank for rank, unit in UNIT.items() for _ in range(counts // unit & 15))
 
 
 def ranks_with(counts: int, at_least: int) -> int:
-    """Counts that hold one of each rank of which `counts` has `at_least`."""
+    """Returns a mask of the ranks of which `counts` has at least `at_least` cards."""
     return (counts + (8 - at_least) * EVERY_RANK) >> 3 & EVERY_RANK
 
 
 def size_of(counts: int) -> int:
-    """How many cards are counted."""
+    """Returns the number of cards in `counts`."""
     # Each pair of ranks is added into a byte, and 256 is 1 modulo 255.
     return ((counts & _EVEN_RANKS) + (counts >> 4 & _EVEN_RANKS)) % 255
 
 
 def subsets(counts: int, size: int) -> list[int]:
-    """Every distinct choice of `size` cards from `counts`."""
+    """Returns every distinct choice of `size` cards from `counts`."""
     firsts = units(ranks_with(counts, 1))
     if size == 1:
         return firsts
@@ -60,7 +65,7 @@ def subsets(counts: int, size: int) -> list[int]:
 
 
 def units(mask: int) -> list[int]:
-    """Each card by itself, of counts with at most one card of each rank."""
+    """Splits a mask into its single cards, lowest first."""
     found = []
     while mask:
         found.append(lowest := mask & -mask)

@@ -1,4 +1,4 @@
-"""The checkable deal: a pure function of the seed, the nonces and the redeal count."""
+"""Dealing that players can check: a pure function of the seed, the nonces and the redeal count."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ HAND_SIZE = 17
 MAX_NONCE_BYTES = 32
 NO_NONCES = (b"", b"", b"")
 _STRAY_SWAPS = 10
-"""Leaves about four bombs in a deal without a shuffle."""
+"""How many swaps disturb a no-shuffle deck. Ten leave about four bombs in a deal."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +28,14 @@ class Deal:
 
 
 def commitment(seed: bytes) -> bytes:
-    """What a server publishes before the deal, so that it cannot change the seed later."""
+    """Returns the hash that a server publishes before the deal, so it cannot change the seed."""
     return sha256(seed).digest()
 
 
 def deal_cards(
     seed: bytes, nonces: Sequence[bytes] = NO_NONCES, redeals: int = 0, rules: Rules = STANDARD
 ) -> Deal:
-    """Shuffle and deal. Raises `ValueError` unless there are three nonces of at most 32 bytes."""
+    """Shuffles and deals. Raises `ValueError` unless there are three nonces of at most 32 bytes."""
     if len(nonces) != len(SEATS) or any(len(nonce) > MAX_NONCE_BYTES for nonce in nonces):
         raise ValueError(f"a deal takes three nonces, each of at most {MAX_NONCE_BYTES} bytes")
     framed = b"".join(bytes([len(nonce)]) + nonce for nonce in nonces)
@@ -52,7 +52,7 @@ def deal_cards(
 
 
 def _clumped(deck: list[Card], stream: Iterator[int]) -> list[Card]:
-    """The deck gathered by rank, disturbed a little, and cut."""
+    """Returns the deck for `no_shuffle`: grouped by rank, disturbed by a few swaps, and cut."""
     clumps: dict[Rank, list[Card]] = {}
     for card in deck:
         clumps.setdefault(min(card.rank, Rank.BLACK_JOKER), []).append(card)
@@ -62,16 +62,19 @@ def _clumped(deck: list[Card], stream: Iterator[int]) -> list[Card]:
         deck[one], deck[other] = deck[other], deck[one]
     cut = _below(len(deck), stream)
     deck = deck[cut:] + deck[:cut]
-    # The kitty tends to complete the hands dealt beside it, so those go to any seats.
+    # The kitty tends to complete the groups in the two hands dealt next to it. The hands are
+    # therefore rotated at random, so that no seat has an advantage.
     turn, dealt = HAND_SIZE * _below(3, stream), 3 * HAND_SIZE
     return deck[turn:dealt] + deck[:turn] + deck[dealt:]
 
 
 def _byte_stream(key: bytes) -> Iterator[int]:
+    """Returns an endless stream of pseudo-random bytes: SHA-256 in counter mode."""
     return chain.from_iterable(sha256(key + block.to_bytes(4)).digest() for block in count())
 
 
 def _below(bound: int, stream: Iterator[int]) -> int:
+    """Draws a uniform integer from 0 to `bound - 1`."""
     # Bytes past the last whole multiple of the bound would favour the low values.
     limit = 256 - 256 % bound
     while (byte := next(stream)) >= limit:

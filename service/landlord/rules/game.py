@@ -1,4 +1,4 @@
-"""A whole game as an immutable value: a move gives a new game, or a refusal."""
+"""A whole game as an immutable value. A move returns a new game or raises `IllegalMoveError`."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -23,10 +23,11 @@ T = TypeVar("T")
 # Looking a member up on its enum is slow enough to show in a profile of whole games.
 _DOUBLING, _PLAYING, _PASS = Phase.DOUBLING, Phase.PLAYING, Choice.PASS
 _SHOWN_BEFORE_DEAL, _SHOWN_AFTER_KITTY = 5, 2
+"""What showing a hand at each of these moments multiplies the stake by."""
 
 
 class _Terms(NamedTuple):
-    """Everything that is settled by the time the first card is played."""
+    """The part of a game that no longer changes once the first card is played."""
 
     rules: Rules
     deal: Deal
@@ -38,11 +39,12 @@ class _Terms(NamedTuple):
     face_up: bool = False
     wild: Rank | None = None
     shown: tuple[int, ...] = (0, 0, 0)
-    """By seat, the factor for which its hand is shown, or 0."""
+    """By seat, what showing its hand multiplies the stake by, or 0 if the hand is hidden."""
     super_doubles: tuple[bool, ...] = (False, False, False)
 
 
-# Read-only properties guard the fields, because a frozen dataclass is five times as slow to make.
+# Read-only properties protect the fields, because a frozen dataclass takes five times as long to
+# construct.
 @dataclass(slots=True, unsafe_hash=True, repr=False)
 class Game:
     """A game with all its secrets. Start one with `from_seed`, `from_deal` or `from_position`."""
@@ -58,6 +60,7 @@ class Game:
     _bombs: int = 0
     _outcome: Outcome | None = None
     _public: View | None = field(default=None, compare=False)
+    """The spectator's view, cached when it is first needed."""
 
     def __repr__(self) -> str:
         return f"<Game {self._phase.name.lower()} after {len(self._history)} steps>"
@@ -71,7 +74,7 @@ class Game:
         *,
         shown: Collection[int] = (),
     ) -> "Game":
-        """A game dealt by `deal_cards`, and dealt afresh whenever all three decline.
+        """Starts a game that `deal_cards` deals, and deals again whenever all three seats decline.
 
         `shown` has the seats that asked to play face up, which needs the rule `show_hands`.
         """
@@ -82,9 +85,9 @@ class Game:
     def from_deal(
         cls, deal: Deal, rules: Rules = STANDARD, *, shown: Collection[int] = ()
     ) -> "Game":
-        """A game of these very cards, which is void if all three decline.
+        """Starts a game with the given cards. The game is void if all three seats decline.
 
-        Raises `ValueError` unless the deal shares out one deck.
+        Raises `ValueError` unless the deal consists of exactly one deck.
         """
         sizes = [len(hand) for hand in deal.hands]
         cards = [*deal.kitty, *(card for hand in deal.hands for card in hand)]
@@ -105,7 +108,10 @@ class Game:
         face_up: bool = True,
         wild: Rank | str | None = None,
     ) -> "Game":
-        """An endgame with `leader` on lead. Raises `ValueError` if one deck cannot make it."""
+        """Starts an endgame in which `leader` plays first.
+
+        Raises `ValueError` if the hands cannot come from one deck.
+        """
         wanted = [as_cards(hand) for hand in hands]
         if len(wanted) != 3 or not all(0 < len(hand) <= MAX_PLAY_SIZE for hand in wanted):
             raise ValueError("a position has three hands, each of 1 to 20 cards")
@@ -126,12 +132,12 @@ class Game:
 
     @property
     def to_act(self) -> tuple[Seat, ...]:
-        """Who must move: both peasants at once while they double, and nobody at the end."""
+        """The seats that must move: both peasants while they double, and none at the end."""
         return self._to_act
 
     @property
     def hands(self) -> tuple[Hand, ...]:
-        """By seat, lowest rank first. A bare rank plays the first card of that rank."""
+        """Each seat's cards, lowest rank first. A rank without a suit plays the first such card."""
         return self._hands
 
     @property
@@ -157,7 +163,7 @@ class Game:
 
     @property
     def shuffle(self) -> tuple[bytes, tuple[bytes, ...]] | None:
-        """The seed and the nonces, unless the cards were given."""
+        """The seed and the nonces, or `None` if the cards were given."""
         return self._terms.shuffle
 
     @property
@@ -182,7 +188,7 @@ class Game:
         return not self._to_act
 
     def legal_moves(self) -> list[Move]:
-        """What a seat in `to_act` may do: its plays, then its choices."""
+        """Returns the moves of a seat in `to_act`: its plays, and then its choices."""
         if self._phase is not _PLAYING:
             return list(self.choices())
         terms = self._terms
@@ -192,10 +198,10 @@ class Game:
     def apply(
         self, seat: int, move: Move | Declaration | Iterable[Card] | str, *, redeal: bool = True
     ) -> "Game":
-        """The game after this move. Cards may be exact, bare ranks or text.
+        """Returns the game after this move. Cards may be exact, ranks without suits, or text.
 
-        Cards with several legal readings need a `Play`, a `Declaration`, or text such as
-        `45677 as 45678`.
+        Cards with several legal readings need a `Play`, a `Declaration`, or text such as `45677 as
+        45678`.
 
         With `redeal` off, a third decline voids the game. Raises `IllegalMoveError` with the
         reason, or `ValueError` for text that is not cards.
@@ -215,10 +221,10 @@ class Game:
         raise wrong_choice(move if isinstance(move, Choice) else None, self._phase, self.choices())
 
     def fast_forward(self, steps: Sequence[Step], *, redeal: bool = True) -> "Game | None":
-        """The game that has these steps next in its history, or `None` if no game does.
+        """Returns the game after these steps, or `None` if any step is illegal.
 
-        It is much quicker than `apply` for each, which says what is wrong with one. With `redeal`
-        off, a third decline as the last step voids the game.
+        This is much quicker than calling `apply` for each step, but only `apply` says what is wrong
+        with a step. With `redeal` off, a third decline as the last step voids the game.
         """
         game = self
         for at, step in enumerate(steps):
@@ -233,7 +239,7 @@ class Game:
         return game
 
     def _after_turns(self, steps: Sequence[Step]) -> "Game | None":
-        """Card play without wild cards, with no game made between the turns."""
+        """Does `fast_forward` for card play without wild cards, and builds only the final game."""
         hands, counts = list(map(dict.fromkeys, self._hands)), list(self._counts)
         turn, to_beat, last_player = self._to_act, self._to_beat, self._last_player
         terms, bombs = self._terms, self._bombs
@@ -263,17 +269,17 @@ class Game:
         return game if turn else game._won_by(history[-1].seat)
 
     def void(self) -> "Game":
-        """The game ended here, without a result. A game that is over stays as it is."""
+        """Returns the game ended without a result. A game that is already over is unchanged."""
         return self if self.is_over else self._ended(Phase.VOID, None)
 
     def within(self, purses: Sequence[int]) -> "Game":
-        """The finished game, with its outcome capped by each seat's purse. 0 is no limit."""
+        """Returns the finished game with payments capped by each seat's purse. 0 is no limit."""
         if not (purses and self._outcome):
             return self
         return replace(self, _outcome=within_purses(self._outcome, purses), _public=None)
 
     def view(self, seat: int | None) -> View:
-        """What `seat` can see; for `None`, what a spectator can."""
+        """Returns what `seat` can see, or for `None` what a spectator can see."""
         if self._public is None:
             self._public = self._spectators_view()
         if seat is None:
@@ -289,7 +295,8 @@ class Game:
         terms = self._terms
         history, doubles, super_doubles = self._history, terms.doubles, terms.super_doubles
         if doubles.count(None) == 1:
-            # One peasant has chosen, and that stays secret until the other has too.
+            # One peasant has chosen whether to double. That choice stays secret until the other
+            # peasant has chosen too.
             history, chooser = history[:-1], history[-1].seat
             doubles = _with_item(doubles, chooser, None)
             super_doubles = _with_item(super_doubles, chooser, False)
@@ -326,7 +333,7 @@ class Game:
         )
 
     def choices(self) -> tuple[Choice, ...]:
-        """The moves without cards that a seat in `to_act` may make."""
+        """Returns the moves without cards that a seat in `to_act` may make."""
         terms = self._terms
         if not self._to_act:
             return ()
@@ -341,7 +348,8 @@ class Game:
         if auction.waiting:
             return Game(terms, self._phase, auction.waiting[:1], self._hands, self._counts, history)
         if (landlord := auction.leader) is not None:
-            # The kitty goes first, so that bare ranks play the cards everyone has seen.
+            # The kitty's cards go first in the hand, so that a rank without a suit plays a card
+            # that everyone has already seen.
             hand = by_rank((*terms.deal.kitty, *self._hands[landlord]))
             rules = terms.rules
             may_show = rules.show_hands and not terms.shown[landlord]
@@ -435,12 +443,13 @@ class Game:
         return game if counts[seat] else game._won_by(seat)
 
     def _won_by(self, seat: Seat) -> "Game":
+        """Returns the finished and scored game in which `seat` has played its last card."""
         terms = self._terms
         assert terms.landlord is not None
         players = [step.seat for step in self._history if step.cards]
         landlord_won = seat == terms.landlord
         shut_out = players.count(terms.landlord) == (len(players) if landlord_won else 1)
-        # A position has no kitty, and no past in which to look for a spring.
+        # A game from `from_position` has no kitty and no earlier plays, so it has no spring.
         spring = shut_out and terms.rules.spring and bool(terms.deal.kitty)
         shared = {
             Cause.BID: terms.auction.bid,
@@ -482,12 +491,14 @@ def _start_game(
 
 
 def _shown_from_the_start(seats: Collection[int], rules: Rules) -> tuple[int, ...]:
+    """Returns `_Terms.shown` for these seats. Raises `ValueError` if they may not be shown."""
     if seats and not (rules.show_hands and set(seats) <= set(SEATS)):
         raise ValueError("only seats 0, 1 and 2 can be shown, and only under show_hands")
     return tuple([_SHOWN_BEFORE_DEAL if seat in seats else 0 for seat in SEATS])
 
 
 def _with_item(values: tuple[T, ...], seat: Seat, value: T) -> tuple[T, ...]:
+    """Returns a copy of the tuple with the seat's item replaced."""
     changed = list(values)
     changed[seat] = value
     return tuple(changed)

@@ -1,4 +1,4 @@
-"""Finding the exact cards, and the reading, that a move means."""
+"""Finds the exact cards that a move takes from a hand, and the play that they are meant as."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
@@ -15,12 +15,16 @@ _RANK = itemgetter(0)
 
 
 def by_rank(cards: Iterable[Card]) -> Hand:
-    """Lowest first, with the cards of each rank in the order given, which is the secret one."""
+    """Sorts cards by rank alone. Cards of one rank keep the order given, which is secret."""
     return tuple(sorted(cards, key=_RANK))
 
 
 def take_ranks(hand: Hand, ranks: Sequence[Rank]) -> tuple[Hand, Hand]:
-    """The first cards of a natural play, and the rest. The hand is `by_rank`, and holds them."""
+    """Returns the first cards of the hand that have these ranks, and the rest of the hand.
+
+    `ranks` are those of a play without wild cards. The hand must hold them, and be sorted
+    `by_rank`.
+    """
     if ranks[0] is ranks[-1]:
         start = bisect_left(hand, ranks[0], key=_RANK)
         end = start + len(ranks)
@@ -37,13 +41,13 @@ def _take_each(hand: Hand, ranks: Sequence[Rank]) -> tuple[Hand, Hand]:
 
 
 def take_cards(hand: Hand, wanted: Iterable[Card]) -> tuple[Hand, Hand]:
-    """The cards of `hand` that `wanted` names, exactly or by rank, and the rest.
+    """Returns the cards of `hand` that `wanted` names, exactly or by rank, and the other cards.
 
-    Raises `LookupError` with the first card that is not there.
+    Raises `LookupError` with the first card that is not in the hand.
     """
     left = sorted(hand, key=_RANK)
     taken = []
-    # Exact cards go first, so that a bare rank cannot take one of them.
+    # Exact cards are taken first, so that a rank without a suit cannot take one of them.
     for card in sorted(wanted, key=lambda card: card.suit is None):
         index = bisect_left(left, card.rank, key=_RANK)
         if card.suit and card in left:
@@ -61,7 +65,7 @@ def take_play(
     rules: Rules,
     wild: Rank | None,
 ) -> tuple[Play, Hand, Hand]:
-    """The play meant, its exact cards in the play's order, and the rest.
+    """Returns the play that a move means, its exact cards in the play's order, and the other cards.
 
     Raises `IllegalMoveError`, but leaves it to the caller to refuse a play that is too low.
     """
@@ -82,9 +86,11 @@ def take_play(
 def play_meant(
     move: Hand | Declaration, to_beat: Play | None, rules: Rules, wild: Rank | None
 ) -> Play:
-    """The reading named, or the only legal one, or else the one that comes nearest to legal.
+    """Returns the play that these cards are meant as.
 
-    Raises `IllegalMoveError` if the cards have no such reading, or several legal ones.
+    That is the declared reading, or else the only reading that beats `to_beat`. If no reading beats
+    it, the nearest is returned, so that the caller can say why it fails. Raises `IllegalMoveError`
+    if the cards have no such reading, or several legal ones.
     """
     cards = move.cards if isinstance(move, Declaration) else move
     plays = readings(cards, rules, wild)
@@ -103,7 +109,10 @@ def play_meant(
 
 
 def share_out(wanted: Sequence[Hand]) -> tuple[Hand, ...]:
-    """Give each hand its cards from one deck. Raises `ValueError` if the deck runs short."""
+    """Returns the hands with exact cards from one deck, so that no card is in two hands.
+
+    A card without a suit gets a free card of its rank. Raises `ValueError` if the deck has too few.
+    """
     left = DECK
     hands: list[Hand] = [() for _ in wanted]
     try:

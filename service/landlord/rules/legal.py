@@ -1,7 +1,7 @@
-"""Listing the plays that a hand can make.
+"""Lists the plays that a hand can make.
 
-This is the library's hot loop, so it works on packed counts throughout. A *unit* is the counts
-of a single card, and a *mask* is counts with at most one card of each rank.
+This is the library's hot loop, so it works on packed counts throughout. The module `counts` defines
+the terms *unit* and *mask*.
 """
 
 from collections.abc import Iterable
@@ -24,9 +24,11 @@ from landlord.rules.wild import wild_plays, wild_rank
 _CHAINABLE = UNIT[Rank.TWO] - 1
 _ROCKET = sum(UNIT[joker] for joker in JOKERS)
 _RUN_OF = [EVERY_RANK & (1 << 4 * length) - 1 for length in range(13)]
+"""By length, the mask of that many consecutive ranks from the 3 up."""
 _LOW = UNIT[Rank.TEN] - 1
 _HIGH = ~_LOW
 _REPLIES: dict[int, tuple[Shape, int, int]] = {}
+"""The results of `_describe_replies`, cached by the play's counts."""
 
 
 def legal_plays(
@@ -35,26 +37,27 @@ def legal_plays(
     rules: Rules = STANDARD,
     wild: Rank | str | None = None,
 ) -> list[Play]:
-    """Every play of `hand` that beats `to_beat`, or every lead. Passing is not listed.
+    """Returns every play of `hand` that beats `to_beat`, or every lead. Passing is not listed.
 
-    Plays come by kind, then size, then rank, with bombs last. Raises `ValueError` if a deck
+    Plays are ordered by kind, then size, then rank, with bombs last. Raises `ValueError` if a deck
     could not hold the hand.
 
-    With a `wild` rank, each reading is listed with each choice of natural cards. A play that
-    spends a wild card where a natural one in the hand would do is legal, but is not listed.
+    With a `wild` rank, each reading is listed with each choice of natural cards. A play that spends
+    a wild card where a natural card in the hand would do is legal, but is not listed.
     """
     wild = wild_rank(wild) or (to_beat.wild if to_beat else None)
     return plays_from(count_cards(as_cards(hand)), to_beat, rules, wild)
 
 
 def all_plays(rules: Rules = STANDARD) -> list[Play]:
-    """Every distinct play in the game."""
+    """Returns every distinct play in the game."""
     return plays_from(DECK_COUNTS, None, rules)
 
 
 def plays_from(
     counts: int, to_beat: Play | None, rules: Rules, wild: Rank | None = None
 ) -> list[Play]:
+    """Returns what `legal_plays` does, for a hand that is already packed into counts."""
     if wild:
         return wild_plays(counts, to_beat, rules, wild)
     plays: list[Play] = []
@@ -81,7 +84,7 @@ def plays_from(
 
 
 def _describe_replies(to_beat: Play) -> tuple[Shape, int, int]:
-    """The shape and length of an ordinary reply, and a mask of the ranks that it may use."""
+    """Returns the shape and length of a reply that is no bomb, and a mask of its allowed ranks."""
     lowest = to_beat.ranks[0]
     shape = SHAPES.get(to_beat.kind, SHAPES[Kind.BOMB])
     higher = 0 if to_beat.is_bomb else -16 * UNIT[lowest]
@@ -114,6 +117,7 @@ def _leads(counts: int, rules: Rules) -> list[Play]:
 
 
 def _with_kickers(mains: list[Play], counts: int, kind: Kind, rules: Rules) -> list[Play]:
+    """Returns every play of this kind that adds kickers from `counts` to one of `mains`."""
     shape = SHAPES[kind]
     plays = []
     for main in mains:
@@ -123,7 +127,7 @@ def _with_kickers(mains: list[Play], counts: int, kind: Kind, rules: Rules) -> l
             choices = [2 * pairs for pairs in subsets(ranks_with(spare, 2), number)]
         else:
             choices = subsets(spare, number)
-        # The reading decides, so the rules for kickers are written once.
+        # `READINGS` decides which choices are legal, so the rules for kickers are written once.
         for kickers in choices:
             play = READINGS[main.counts + kickers]
             if play and play.kind is kind and play.rank is main.rank and allows(rules, play):
@@ -132,7 +136,7 @@ def _with_kickers(mains: list[Play], counts: int, kind: Kind, rules: Rules) -> l
 
 
 def _runs(mask: int, kind: Kind) -> list[Play]:
-    """The runs within `mask` of every length that the kind allows, without kickers."""
+    """Returns the runs within `mask` of every length that the kind allows, without kickers."""
     shape = SHAPES[kind]
     starts = _run_starts(mask, shape.lengths[0])
     plays = []
@@ -145,6 +149,7 @@ def _runs(mask: int, kind: Kind) -> list[Play]:
 
 
 def _run_starts(mask: int, length: int) -> int:
+    """Returns a mask of the ranks at which a run of this length starts within `mask`."""
     starts = mask & _CHAINABLE
     for _ in range(length - 1):
         starts &= starts >> 4
@@ -152,9 +157,9 @@ def _run_starts(mask: int, length: int) -> int:
 
 
 def _plays_at(mask: int, pattern: int, main: int = 0) -> list[Play]:
-    """The plays made by putting `pattern` at each rank of `mask`, beside the cards in `main`."""
-    # Each half of the ranks has few enough masks for all of them to be remembered.
-    # The halves are joined in a new list, so a caller cannot change what is remembered.
+    """Returns the plays made by shifting `pattern` to each rank of `mask` and adding `main`."""
+    # Each half of the ranks has few enough masks for all of them to be cached. The halves are
+    # joined in a new list, so a caller cannot change a cached list.
     return _cached_plays_at(mask & _LOW, pattern, main) + _cached_plays_at(
         mask & _HIGH, pattern, main
     )

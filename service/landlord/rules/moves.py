@@ -41,12 +41,12 @@ Move = Choice | Play
 DOUBLES = (Choice.NO_DOUBLE, Choice.DOUBLE, Choice.SUPER_DOUBLE)
 SHOWS = (Choice.NO_SHOW, Choice.SHOW)
 DOUBLING_CHOICES = DOUBLES + SHOWS
-"""All that may be said between the bidding and the play."""
+"""Every choice that can be made between the bidding and the card play."""
 
 
 @dataclass(frozen=True, slots=True)
 class Declaration:
-    """Cards, and which of their readings is meant."""
+    """Cards together with the kind and rank of the play that they are meant as."""
 
     cards: Hand
     kind: Kind
@@ -54,7 +54,7 @@ class Declaration:
 
 
 def parse_play(text: str) -> Hand | Declaration:
-    """Read cards, which may say what they stand for: `45677 as 45678`, or `45677=45678`.
+    """Parses cards, which may say what they stand for: `45677 as 45678`, or `45677=45678`.
 
     Raises `ValueError`, naming the cause.
     """
@@ -77,7 +77,7 @@ class Step(NamedTuple):
 
     @property
     def exactly(self) -> Choice | Hand | Declaration:
-        """The move that makes this very step again."""
+        """The move to give `Game.apply` in order to repeat this step with the same cards."""
         if isinstance(self.move, Choice):
             return self.move
         move = self.move

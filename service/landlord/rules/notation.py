@@ -1,4 +1,4 @@
-"""Cards as people type them."""
+"""Parses cards as people type them, and formats cards as text."""
 
 import re
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ _EMOJI_STYLES = dict.fromkeys((0xFE0E, 0xFE0F))
 
 
 def parse_cards(text: str) -> Hand:
-    """Read cards such as `TJQKA`, `10 j q k a`, `♠10 ♥J`, `333+6`, `三个5带对K` or `王炸`.
+    """Parses cards such as `TJQKA`, `10 j q k a`, `♠10 ♥J`, `333+6`, `三个5带对K` or `王炸`.
 
     Raises `ValueError`, naming the character, for anything else.
     """
@@ -34,16 +34,18 @@ def parse_cards(text: str) -> Hand:
 
 
 def format_cards(cards: Iterable[Card]) -> str:
-    """Write cards as their ranks' letters, lowest first: `33TJB`."""
+    """Returns the letters of the cards' ranks, lowest first: `33TJB`."""
     return "".join(rank.letter for rank in sorted(card.rank for card in cards))
 
 
 def _spell_out(counted: re.Match[str]) -> str:
+    """Expands a Chinese count, such as `三个5` (three 5s), into that many ranks."""
     count, rank = _COUNTS.get(counted[1], 2), counted[2]
     return " 王炸 " if (count, rank) == (2, "王") else f" {rank} " * count
 
 
 def _parse_word(word: str) -> list[Card]:
+    """Parses text without separators, in which suits come all before or all after their ranks."""
     tokens = _TOKEN.findall(_WHOLE_WORDS.get(word.upper(), word))
     suit_leads = tokens[0] in _SUITS
     if not suit_leads:

@@ -8,6 +8,7 @@ MAX_MULTIPLIER = 1_000_000_000
 SHORTEST_CLOCK = 0.1
 LONGEST_CLOCK = 3600.0
 VARIANTS = ("wild_cards", "no_shuffle", "show_hands", "super_double")
+"""The fields of `Rules` that each turn on a variant of the classic game."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,3 +59,4 @@ def _check_whole(name: str, value: int, most: int) -> None:
 
 
 STANDARD = Rules()
+"""The default rules."""

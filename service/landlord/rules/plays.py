@@ -1,4 +1,4 @@
-"""What a set of cards is, and what beats what."""
+"""Classifies a set of cards as a play, and decides which play beats which."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -33,7 +33,10 @@ class Kind(IntEnum):
 
 
 class Tier(IntEnum):
-    """A play beats every play of a lower tier. Soft and wild bombs take wild cards."""
+    """A play's strength class. A play beats every play of a lower tier.
+
+    A soft bomb has some wild cards, and the wild bomb has four.
+    """
 
     PLAIN = 0
     SOFT_BOMB = 1
@@ -44,7 +47,10 @@ class Tier(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Shape:
-    """A run of ranks, `width` cards of each, and the kickers that each of those ranks carries."""
+    """The structure of a kind of play: consecutive main ranks, with `width` cards of each.
+
+    Each main rank carries `kickers` extra groups of `kicker_width` cards.
+    """
 
     width: int
     lengths: range
@@ -73,6 +79,7 @@ SHAPES = {
     Kind.FOUR_PAIRS: Shape(4, _ONE, 2, 2),
     Kind.BOMB: Shape(4, _ONE),
 }
+"""The shape of every kind of play except the rocket."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -96,7 +103,7 @@ class Play:
 
     @property
     def stands_for(self) -> tuple[Rank, ...]:
-        """What each of `ranks` counts as: itself, unless it is wild."""
+        """The rank that each card in `ranks` counts as, which is its own unless it is wild."""
         return self.ranks
 
     @property
@@ -111,7 +118,7 @@ class Play:
 
     @property
     def declared(self) -> str:
-        """As text that leaves no doubt of the reading: `45677 as 45678`, or just `45678`."""
+        """The play as unambiguous text: `45677 as 45678`, or just `45678`."""
         if not self.wild or len(set(self.ranks)) == 1:
             return str(self)
         return f"{self} as {''.join(rank.letter for rank in self.stands_for)}"
@@ -124,7 +131,7 @@ class Play:
 
 
 class _Readings(dict[int, Play | None]):
-    """Each play by its counts. Only real plays are kept, which bounds the size."""
+    """A cache of plays by their counts. Only real plays are stored, which bounds its size."""
 
     def __missing__(self, counts: int) -> Play | None:
         play = _classify_counts(counts)
@@ -134,10 +141,14 @@ class _Readings(dict[int, Play | None]):
 
 
 READINGS = _Readings()
-"""Readings under the widest rules; `allows` narrows them."""
+"""`READINGS[counts]` is the play that these cards make when none is wild, or `None`.
+
+It includes a four with a pair, which only some rules allow.
+"""
 
 
 def allows(rules: Rules, play: Play) -> bool:
+    """Returns whether the rules allow a play. Only a four with a pair depends on them."""
     return play.size != 6 or rules.four_with_pair or not _is_four_with_pair(play)
 
 
@@ -150,7 +161,7 @@ def as_cards(cards: Iterable[Card] | str) -> Hand:
 
 
 def classify(cards: Iterable[Card] | str, rules: Rules = STANDARD) -> Play | None:
-    """The one reading of these cards when none is wild, or `None` if they are not a play.
+    """Returns the play that these cards make when none is wild, or `None` if they make no play.
 
     Text is read by `parse_cards`, which may raise `ValueError`.
     """
@@ -158,7 +169,7 @@ def classify(cards: Iterable[Card] | str, rules: Rules = STANDARD) -> Play | Non
 
 
 def counts_of(cards: Iterable[Card] | str) -> int:
-    """The cards' counts, or those of no cards if one deck does not have them."""
+    """Returns the cards' counts, or 0 if the cards cannot come from one deck."""
     cards = as_cards(cards)
     exact = [card for card in cards if card.suit]
     try:
@@ -168,6 +179,7 @@ def counts_of(cards: Iterable[Card] | str) -> int:
 
 
 def read_counts(counts: int, rules: Rules) -> Play | None:
+    """Returns what `classify` does, for cards that are already packed into counts."""
     play = READINGS[counts]
     return play if play and allows(rules, play) else None
 
@@ -193,7 +205,7 @@ def _classify_counts(counts: int) -> Play | None:
 
 
 def _runs(ranks: list[Rank], length: int) -> list[list[Rank]]:
-    """The runs of exactly this length: a rank that would extend a run is part of it."""
+    """Returns the runs of exactly this length. A rank that would extend a run is part of it."""
     if length == 1:
         return [[rank] for rank in ranks]
     runs: list[list[Rank]] = []

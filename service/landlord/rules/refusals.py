@@ -1,4 +1,4 @@
-"""The words of each refusal. They use only what the mover can see."""
+"""Builds the error for each kind of illegal move. Messages use only what the mover can see."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ def out_of_turn(to_act: Sequence[Seat]) -> IllegalMoveError:
 def wrong_choice(
     choice: Choice | None, phase: Phase, allowed: Sequence[Choice]
 ) -> IllegalMoveError:
-    """Refuse a choice that is not on offer, or cards (`None`) before the play has begun."""
+    """Returns the error for a choice that is not allowed now. `None` is cards played too early."""
     if phase is Phase.PLAYING and choice is Choice.PASS:
         return IllegalMoveError(Reason.MUST_LEAD, "you must lead, and may not pass")
     is_bid = choice not in (None, Choice.PASS, *DOUBLING_CHOICES)

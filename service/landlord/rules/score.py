@@ -1,4 +1,4 @@
-"""What a finished game pays, factor by factor."""
+"""Scoring: what a finished game pays, factor by factor."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -36,7 +36,7 @@ class Factor(NamedTuple):
 
 
 class Cap(NamedTuple):
-    """A purse that lowered a payment from `uncapped`."""
+    """A record that a seat's purse lowered a payment, which was `uncapped` before."""
 
     seat: Seat
     purse: int
@@ -45,7 +45,7 @@ class Cap(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Payment:
-    """What passes between the landlord and one peasant."""
+    """The amount that passes between the landlord and one peasant."""
 
     peasant: Seat
     factors: tuple[Factor, ...]
@@ -65,7 +65,7 @@ class Outcome:
     spring: bool
     payments: tuple[Payment, ...]
     scores: tuple[int, ...]
-    """By seat; they sum to zero."""
+    """Each seat's gain or loss. The scores sum to zero."""
 
     def won(self, seat: Seat) -> bool:
         return (seat == self.landlord) == self.landlord_won
@@ -76,7 +76,7 @@ def capped(multiplier: int, rules: Rules) -> int:
 
 
 def wild_bomb_factors(history: Iterable[Step]) -> dict[Cause, int]:
-    """What the bombs of a game with wild cards come to."""
+    """Returns what the soft and the hard bombs of a game with wild cards multiply the stake by."""
     tiers = [move.tier for _, move, _ in history if isinstance(move, Play) and move.is_bomb]
     soft = tiers.count(Tier.SOFT_BOMB)
     return {Cause.SOFT_BOMBS: 2**soft, Cause.HARD_BOMBS: 4 ** (len(tiers) - soft)}
@@ -92,7 +92,10 @@ def settle(
     landlord: Seat,
     landlord_won: bool,
 ) -> Outcome:
-    """`common` has the factors that are nobody's double. Most games end in one of a few ways."""
+    """Returns the outcome of a game. `common` has every factor other than the seats' doubles.
+
+    The result is cached, because most games end in one of a few ways.
+    """
 
     def doubled(seat: Seat, plain: Cause, by_four: Cause) -> dict[Cause, int]:
         return {by_four: 4} if super_doubles[seat] else {plain: 2 if doubles[seat] else 1}
@@ -112,7 +115,7 @@ def settle(
 
 
 def within_purses(outcome: Outcome, purses: Sequence[int]) -> Outcome:
-    """Nobody wins or loses more than their purse. A purse of 0 is no limit."""
+    """Lowers the payments so that no seat wins or loses more than its purse. 0 is no limit."""
 
     def lowered(payment: Payment, seat: Seat, amount: int) -> Payment:
         if not purses[seat] or amount >= payment.amount:
@@ -127,6 +130,7 @@ def within_purses(outcome: Outcome, purses: Sequence[int]) -> Outcome:
 
 
 def _with_payments(outcome: Outcome, payments: Sequence[Payment]) -> Outcome:
+    """Returns the outcome with these payments, and with the scores that follow from them."""
     scores = [0, 0, 0]
     for payment in payments:
         scores[payment.peasant] = -payment.amount if outcome.landlord_won else payment.amount

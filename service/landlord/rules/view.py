@@ -19,7 +19,7 @@ class ShownHand(NamedTuple):
 
     seat: Seat
     factor: int
-    """5 if it was shown before the deal, and 2 if after the kitty. Only the largest counts."""
+    """The stake's factor: 5 if shown before the deal, 2 if after the kitty. The largest counts."""
     cards: Hand
 
 
@@ -37,9 +37,9 @@ class View:
     first_bidder: Seat
     redeals: int
     history: tuple[Step, ...]
-    """Every public step, starting with the three declines of each deal that was thrown in."""
+    """Every public step, starting with the three declines of each deal that was dealt again."""
     to_act: tuple[Seat, ...]
-    """Who must move: both peasants at once while they double."""
+    """The seats that must move: both peasants at once while they double."""
     landlord: Seat | None
     kitty: Hand
     """Empty until the landlord is known."""
@@ -51,7 +51,7 @@ class View:
     bombs: int
     to_beat: Play | None
     last_player: Seat | None
-    """Who made `to_beat`."""
+    """The seat that played `to_beat`."""
     open_hands: tuple[Hand, ...] | None
     """Every seat's cards, in a position played face up, such as a puzzle."""
     outcome: Outcome | None
@@ -63,7 +63,7 @@ class View:
 
     @property
     def multiplier(self) -> int:
-        """The factors so far that both peasants share."""
+        """The product of the factors so far that apply to both peasants."""
         stake = max(self.bid, 1) << self.robs
         stake *= prod(wild_bomb_factors(self.history).values()) if self.wild else 1 << self.bombs
         if self.shown_hands:
@@ -75,7 +75,7 @@ class View:
         return capped(stake, self.rules)
 
     def choices(self) -> tuple[Choice, ...]:
-        """The moves without cards that this seat may make now."""
+        """Returns the moves without cards that this seat may make now."""
         if self.seat not in self.to_act:
             return ()
         if self.phase is Phase.DOUBLING:
@@ -84,37 +84,40 @@ class View:
         return choices_in(self.phase, self.rules, self.bid, self.to_beat)
 
     def legal_moves(self) -> list[Move]:
-        """Everything this seat may do now: its plays, then its choices."""
+        """Returns every move that this seat may make now: its plays, and then its choices."""
         if self.phase is Phase.PLAYING and self.seat in self.to_act:
             return [*legal_plays(self.hand, self.to_beat, self.rules, self.wild), *self.choices()]
         return list(self.choices())
 
     def timeout_move(self) -> Move:
-        """Decline, do not show or double, pass, or lead the lowest solo, on this seat's turn."""
+        """Returns the move that is made for this seat if its time runs out.
+
+        The move declines, does not show, does not double, passes, or leads the lowest solo.
+        """
         choices = self.choices()
         return choices[0] if choices else self.legal_moves()[0]
 
     def unseen(self) -> Hand:
-        """The cards that are neither in this hand nor played, the hidden kitty included."""
+        """Returns the cards that are neither in this hand nor played, a hidden kitty included."""
         held = DECK if self.open_hands is None else sorted(sum(self.open_hands, ()))
         gone = {*self.hand, *(card for step in self.history for card in step.cards)}
         return tuple(card for card in held if card not in gone)
 
     def kitty_held(self) -> Hand:
-        """The kitty's cards that everyone knows are still in the landlord's hand."""
+        """Returns the kitty's cards that everyone knows are still in the landlord's hand."""
         played = {card for step in self.history for card in step.cards}
         return tuple(card for card in self.kitty if card not in played)
 
 
 def with_secrets(public: View, **secrets: object) -> View:
-    """A spectator's view with one seat's secrets. Much quicker than `dataclasses.replace`."""
+    """Returns a copy of a view with some fields replaced, faster than `dataclasses.replace`."""
     view = object.__new__(View)
     view.__dict__.update(public.__dict__, **secrets)
     return view
 
 
 def choices_in(phase: Phase, rules: Rules, bid: int, to_beat: Play | None) -> tuple[Choice, ...]:
-    """The choices in the bidding or the play."""
+    """Returns the choices during the bidding or the card play."""
     if phase is Phase.PLAYING:
         return (Choice.PASS,) if to_beat else ()
     return bidding_choices(rules, bid)
@@ -123,7 +126,11 @@ def choices_in(phase: Phase, rules: Rules, bid: int, to_beat: Play | None) -> tu
 def doubling_choices(
     rules: Rules, landlord_shown: bool, history: Sequence[Step]
 ) -> tuple[Choice, ...]:
-    """A landlord whose hand is hidden first says whether to show it. Then come the doubles."""
+    """Returns the choices in the doubling phase.
+
+    Under `show_hands`, a landlord whose hand is hidden first says whether to show it. The doubles
+    come after that.
+    """
     if rules.show_hands and not (landlord_shown or any(s.move is Choice.NO_SHOW for s in history)):
         return SHOWS
     return DOUBLES if rules.super_double else DOUBLES[:2]

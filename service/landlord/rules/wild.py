@@ -1,7 +1,8 @@
-"""Wild cards: the standard plays that cards can be read as, when one rank stands for any.
+"""Wild cards: the plays that cards can make when one rank may stand for any other.
 
-A hand's other cards are *natural*. Plays are built a reading at a time, on packed counts: natural
-cards go in wherever they fit, and wild cards fill what is left.
+Cards that are not wild are *natural*. A *reading* is one way to interpret cards as a play. Plays
+are built one reading at a time, on packed counts: natural cards go wherever they fit, and wild
+cards fill the gaps.
 """
 
 from collections import Counter
@@ -23,11 +24,11 @@ WILD_RANKS: Ranks = tuple(rank for rank in Rank if rank not in JOKERS)
 
 _ROCKET = sum(UNIT[joker] for joker in JOKERS)
 _BOMB_TIERS = (Tier.BOMB, Tier.SOFT_BOMB, Tier.SOFT_BOMB, Tier.SOFT_BOMB, Tier.WILD_BOMB)
-"""By how many of the four cards are wild."""
+"""A bomb's tier, by how many of its four cards are wild."""
 
 
 class _Reading(NamedTuple):
-    """A kind, main rank and size, whatever the kickers."""
+    """The kind, main ranks and size of a play, without its kickers."""
 
     kind: Kind
     run: Ranks
@@ -37,7 +38,7 @@ class _Reading(NamedTuple):
 
 
 class WildPlay(Play):
-    """A play with wild cards. A hand may have thousands, so each holds as little as it can."""
+    """A play with wild cards. A hand may have thousands, so most fields are computed on demand."""
 
     __slots__ = ("_of",)
     _of: tuple[_Reading, Rank]
@@ -85,7 +86,7 @@ class WildPlay(Play):
 
 
 def wild_rank(wild: Rank | str | None) -> Rank | None:
-    """A wild rank as a caller may give it. Raises `ValueError` unless it is from 3 to 2."""
+    """Converts a rank or its text to a wild rank. Raises `ValueError` unless it is from 3 to 2."""
     if wild is None:
         return None
     ranks = [card.rank for card in parse_cards(wild)] if isinstance(wild, str) else [wild]
@@ -97,7 +98,7 @@ def wild_rank(wild: Rank | str | None) -> Rank | None:
 def readings(
     cards: Iterable[Card] | str, rules: Rules = STANDARD, wild: Rank | str | None = None
 ) -> list[Play]:
-    """Every play that these very cards can be, one for each kind and main rank.
+    """Returns every play that exactly these cards can make, one for each kind and main rank.
 
     Without a `wild` rank there is at most one. Raises `ValueError` for text that is not cards.
     """
@@ -108,12 +109,15 @@ def readings(
 
 
 def wild_play(counts: int, kind: Kind, rank: int, wild: Rank) -> Play:
-    """One of the `readings` of cards with a wild one among them. It is taken on trust."""
+    """Returns the play of this kind and rank, for cards that include a wild card.
+
+    The play must be one of the cards' `readings`, which is not checked.
+    """
     return WildPlay(counts, (_BY_NAME[kind, rank, size_of(counts)], wild))
 
 
 def wild_plays(counts: int, to_beat: Play | None, rules: Rules, wild: Rank) -> list[Play]:
-    """What `legal_plays` lists when a rank is wild."""
+    """Returns what `legal_plays` lists when a rank is wild."""
     bombs = sorted(_plays(_BOMBS, counts, rules, wild), key=lambda bomb: bomb.tier)
     if counts >= _ROCKET and (rocket := READINGS[_ROCKET]):
         bombs.append(rocket)
@@ -126,6 +130,7 @@ def wild_plays(counts: int, to_beat: Play | None, rules: Rules, wild: Rank) -> l
 
 
 def _plays(wanted: list[_Reading], counts: int, rules: Rules, wild: Rank) -> list[Play]:
+    """Returns the plays that the hand `counts` can make for each of the wanted readings."""
     unit = UNIT[wild]
     wilds, naturals = counts // unit & 15, counts & ~(15 * unit)
     up_to = [_at_most(naturals, copies) for copies in range(5)]
@@ -154,14 +159,14 @@ def _plays(wanted: list[_Reading], counts: int, rules: Rules, wild: Rank) -> lis
 def _kickers(
     reading: _Reading, shape: Shape, spare: int, wilds: int, rules: Rules
 ) -> list[tuple[list[int], int]]:
-    """Choices of natural cards for the kickers, grouped by how many wild cards they need."""
+    """Returns the choices of natural kickers, grouped by how many wild cards they still need."""
     number = len(reading.run) * shape.kickers
     if not number:
         return [([0], 0)]
     if shape.kicker_width == 2:
         return _pairs(spare & ~(15 * _ROCKET), number, wilds)
     spare = _at_most(spare, 3 if shape.width == 3 or rules.four_with_pair else 1)
-    # Three of a rank beside an airplane would be part of it.
+    # Three cards of a rank next to an airplane's ranks would be part of the airplane.
     spare -= ranks_with(spare, 3) & (reading.mask << 4 | reading.mask >> 4) & UNIT[Rank.TWO] - 1
     short = max(number - size_of(spare) + (spare >= _ROCKET), 0)
     if short > wilds:
@@ -171,6 +176,7 @@ def _kickers(
 
 
 def _pairs(spare: int, number: int, wilds: int) -> list[tuple[list[int], int]]:
+    """Does `_kickers` for pairs. A wild card completes a single card, and two make a new pair."""
     whole = units(ranks_with(spare, 2))
     halves = units(ranks_with(spare, 1) - ranks_with(spare, 2))
     begun = min(number, len(whole) + len(halves))
@@ -189,12 +195,13 @@ def _pairs(spare: int, number: int, wilds: int) -> list[tuple[list[int], int]]:
 
 
 def _at_most(counts: int, copies: int) -> int:
+    """Returns the counts with each rank cut down to at most `copies` cards."""
     return sum([ranks_with(counts, copy + 1) for copy in range(copies)])
 
 
 @lru_cache(maxsize=1 << 8)
 def _arrange(counts: int, reading: _Reading, wild: Rank) -> tuple[Ranks, Ranks]:
-    """A play's cards in its order, and what each stands for."""
+    """Returns the ranks of a play's cards in the play's order, and what each stands for."""
     shape, naturals = SHAPES[reading.kind], counts & ~(15 * UNIT[wild])
     meant = reading.mask * shape.width
     kickers = spare = naturals & ~(15 * reading.mask)
@@ -209,7 +216,7 @@ def _arrange(counts: int, reading: _Reading, wild: Rank) -> tuple[Ranks, Ranks]:
 
 @lru_cache(maxsize=1 << 12)
 def _fill_gaps(naturals: int, meant: int, wild: Rank) -> tuple[Ranks, Ranks]:
-    """The cards that make up the ranks `meant`, with wild ones in the gaps, and those ranks."""
+    """Returns the cards that make up `meant`, with wild cards in the gaps, and the ranks meant."""
     left, stands_for, cards = Counter(ranks_of(naturals)), ranks_of(meant), []
     for rank in stands_for:
         left[rank] -= 1
