@@ -1,4 +1,4 @@
-"""Between our bots and the agents of RLCard, DouZero and Botzone, in both directions.
+"""Adapters between our bots and the agents of RLCard, DouZero and Botzone, in both directions.
 
-Those know seats by *role*: 0 is the landlord, 1 plays after the landlord and 2 before.
+Those engines number seats by *role*: 0 is the landlord, 1 plays after the landlord, and 2 before.
 """

@@ -1,6 +1,7 @@
-"""Programs that speak Botzone's JSON protocol here, and our bots as such programs.
+"""Runs programs that speak Botzone's JSON protocol, and lets our bots act as such programs.
 
-Its game FightTheLandlord is card play alone. FightTheLandlord2 begins with bids of 0 to 3 points.
+Botzone's game FightTheLandlord is card play alone. FightTheLandlord2 begins with bids of 0 to 3
+points. Throughout this module, `bids` selects the second game.
 """
 
 import json
@@ -59,7 +60,7 @@ def program_chooser(command: str | Sequence[str], bids: bool) -> Chooser:
 
 
 def botzone_input(view: View, bids: bool) -> Json:
-    """All that Botzone would have asked this seat in the game, and the seat's answers so far."""
+    """Returns every request that Botzone would have sent this seat, and the seat's responses."""
     seat, landlord = acting_seat(view), view.landlord
     steps = card_play_steps(view)
     dealt = {*view.hand, *(card for step in steps if step.seat == seat for card in step.cards)}
@@ -71,7 +72,8 @@ def botzone_input(view: View, bids: bool) -> Json:
         raise ValueError("Botzone's protocol has no way to begin from a position")
     first = view.first_bidder
     if view.rules.bidding != "points" or not any(bids_made):
-        # The auction that tells the least: the landlord spoke first, and ended it.
+        # Our auction has no equivalent on Botzone, so the program is told of the auction that
+        # reveals the least: the landlord spoke first and bid 3.
         first, bids_made = landlord, [3]
     position, role = (seat - first) % 3, (seat - landlord) % 3
     turns: list[list[int]] = [[]] * (2 - role) + [_numbers(step.cards) for step in steps]
@@ -91,30 +93,31 @@ def botzone_input(view: View, bids: bool) -> Json:
 
 @dataclass
 class _SeatState:
-    """What one seat's program left after its last turn."""
+    """The data that one seat's program saved on its last turn, and its process if still running."""
 
     data: object = ""
     running: Program | None = None
 
     def __reduce__(self) -> tuple[type[Self], tuple[object]]:
-        """A process cannot be copied, so a copy starts its own."""
+        """Leaves the process out of a copy, which starts a process of its own."""
         return type(self), (self.data,)
 
 
 class _ProgramChooser:
-    """Runs the program afresh for each move, unless it asks to keep running for its game."""
+    """Starts the program for each move, unless the program asks to keep running for its game."""
 
     def __init__(self, command: Sequence[str], bids: bool) -> None:
         self._command, self._bids = command, bids
         self._states: dict[str, _SeatState] = {}
-        """By the requests answered so far, since a bot is told neither its game nor its end."""
+        """Keyed by the requests answered so far, because a bot is given no id for its game."""
         self._global_data: object = ""
         self._stays_silent = False
         self._keep_running_requested = False
 
     def __call__(self, view: View) -> object:
         full_input = botzone_input(view, self._bids)
-        # A program replays the whole game, so one play that it cannot read may upset it to the end.
+        # A program replays the whole game on each turn, so one play that Botzone does not allow may
+        # make it fail on any later turn.
         unknown = [s.move for s in view.history if not judge_allows(move_ranks(s.move), self._bids)]
         try:
             answer = _parse_response(self._ask(full_input, view.rules.play_time), view)
@@ -133,13 +136,17 @@ class _ProgramChooser:
         return answer
 
     def _substitute_move(self, view: View, full_input: Json, cause: str) -> Move:
-        """Move for a program that is not at fault, and have it start afresh from the true game."""
+        """Chooses a move for a program that failed because our rules differ from Botzone's.
+
+        The program's state is dropped, so that its next turn starts from the game as it was played.
+        """
         self._states.pop(json.dumps(full_input["requests"]), None)
         move = _best_legal_in_both(view, self._bids)
         _log.warning("A Botzone program %s, so skilled chose %s for it.", cause, move)
         return move
 
     def _ask(self, full_input: Json, seconds: float | None) -> object:
+        """Returns the program's response, and stores its data for its next turn."""
         state = self._states.pop(json.dumps(full_input["requests"][:-1]), None) or _SeatState()
         full_input = full_input | {"data": state.data, "globaldata": self._global_data}
         output, state.running = self._run(state.running, full_input, seconds)
@@ -153,10 +160,10 @@ class _ProgramChooser:
     def _run(
         self, running: Program | None, full_input: Json, seconds: float | None
     ) -> tuple[Json, Program | None]:
-        """One turn's output, and the program if it keeps running.
+        """Runs one turn. Returns the output, and the program if it keeps running.
 
-        A program may read its input to the end, so that is closed after the line. The first time
-        that a program asks to keep running, its turn is run again with the input left open.
+        A program may read its input to the end, so the input is closed after the line. The first
+        time that a program asks to keep running, its turn is run again with the input left open.
         """
         program, is_open = running or Program(self._command), self._keep_running_requested
         try:
@@ -176,18 +183,20 @@ class _ProgramChooser:
         return self._run(None, full_input, seconds)
 
     def _keeps_running(self, program: Program) -> bool:
+        """Returns whether the program printed the request to keep running after its answer."""
         try:
             return (
                 not self._stays_silent
                 and program.receive(_KEEP_RUNNING_WAIT_SECONDS) == _KEEP_RUNNING
             )
         except queue.Empty:
-            # It neither exits nor asks to stay, so it is not waited for again.
+            # The program neither exits nor asks to keep running, so later turns do not wait for it.
             self._stays_silent = True
             return False
 
 
 def _read_output(program: Program, seconds: float | None) -> Json:
+    """Reads the program's line of JSON. Raises `BotError` if it is late, missing or malformed."""
     try:
         line = program.receive(seconds)
     except queue.Empty:
@@ -216,6 +225,7 @@ def _parse_response(response: Any, view: View) -> Choice | Hand:
 
 
 def _is_legal_only_on_botzone(cards: Hand, view: View, bids: bool) -> bool:
+    """Returns whether Botzone would accept these cards now, although they are no play here."""
     ranks = card_ranks(cards)
     if Counter(ranks) - Counter(card_ranks(view.hand)) or not judge_allows(ranks, bids):
         return False
@@ -225,7 +235,7 @@ def _is_legal_only_on_botzone(cards: Hand, view: View, bids: bool) -> bool:
 
 
 def _best_legal_in_both(view: View, bids: bool) -> Move:
-    """`skilled`'s best move that both our rules and the judge allow. A solo or a pass always is."""
+    """Returns `skilled`'s best move that Botzone also allows, as it does any solo or pass."""
     return next(move for move in skilled.rank_moves(view) if judge_allows(move_ranks(move), bids))
 
 
@@ -256,6 +266,7 @@ def respond(bot: Bot, full_input: Mapping[str, Any]) -> Json:
 
 
 def _bidding_view(hand: list[Card], bids_made: list[int]) -> View:
+    """Returns the view of a bidder who holds `hand`, after the bids made before its turn."""
     rest = [card for card in DECK if card not in hand]
     hands = [tuple(rest[:17]), tuple(rest[17:34])]
     hands.insert(len(bids_made), tuple(hand))

@@ -1,4 +1,4 @@
-"""Where Botzone's judge and our rules disagree on what is a play."""
+"""Botzone's rules for what is a play, which differ a little from ours."""
 
 from collections import Counter
 
@@ -9,10 +9,10 @@ _SHORTEST_CHAIN = {1: 5, 2: 3}
 
 
 def judge_allows(ranks: Ranks, bids: bool) -> bool:
-    """Whether these cards are a play or a pass in FightTheLandlord, or with `bids` in its sequel.
+    """Returns whether Botzone's judge accepts these cards as a play or a pass.
 
-    Unlike ours, its kickers are all of different ranks and may be both jokers, and fours may run
-    in a row as trios do.
+    `bids` selects FightTheLandlord2. Unlike ours, Botzone's kickers must all have different ranks
+    and may include both jokers. Botzone also allows consecutive fours, like an airplane of trios.
     """
     held = Counter(ranks)
     if not held or ranks == (Rank.BLACK_JOKER, Rank.RED_JOKER):
@@ -24,6 +24,6 @@ def judge_allows(ranks: Ranks, bids: bool) -> bool:
         return False
     if width < 3:
         return not kickers and (len(main) == 1 or len(main) >= _SHORTEST_CHAIN[width])
-    # In the first game, fours in a row carry one kicker each. Any other four carries two.
+    # In FightTheLandlord, consecutive fours carry one kicker each. Any other four carries two.
     each = 2 if width == 4 and (bids or len(main) == 1) else 1
     return not kickers or kickers in ([1] * each * len(main), [2] * each * len(main))

@@ -1,4 +1,4 @@
-"""DouZero's agents and checkpoints here, and our bots in DouZero."""
+"""Lets DouZero's agents and checkpoints play here, and our bots play in DouZero."""
 
 import importlib.util
 import os
@@ -20,10 +20,11 @@ from landlord_clients.ai.adapters.external_views import choose_ranks, rebuild_vi
 from landlord_clients.ai.answers import Bot, BotError, Chooser, quoted
 
 POSITIONS = ("landlord", "landlord_down", "landlord_up")
-"""By role."""
+"""DouZero's name for each role."""
 
 _NUMBERS = dict(zip(Rank, [*range(3, 15), 17, 20, 30], strict=True))
 RANKS = {number: rank for rank, number in _NUMBERS.items()}
+"""Our rank for each of DouZero's card numbers."""
 
 
 def agent_chooser(agent: Any) -> Chooser:
@@ -50,10 +51,11 @@ def _ask_agent(agents: Mapping[str, Any], view: View) -> object:
 
 
 def douzero_infoset(view: View) -> Any:
-    """What DouZero's game would give the agent, less the other seats' hands."""
+    """Returns the infoset that DouZero would give the agent, without the other seats' hands."""
     game, role_view = import_optional("douzero.env.game"), role_view_of(view)
     position = POSITIONS[role_view.role]
-    # Its own game lists the moves, since an agent's features and ties follow their order.
+    # DouZero's own code lists the moves, because an agent's features and ties depend on their
+    # order.
     env = game.GameEnv({})
     env.acting_player_position = position
     env.card_play_action_seq = [_numbers(ranks) for _, ranks in role_view.trace]
@@ -98,7 +100,7 @@ def _untrained_model(position: str) -> Any:
 
 
 def _find_checkpoint(folder: Path, position: str) -> Path:
-    """As DouZero publishes it, or else the latest that its training saved."""
+    """Returns the position's file under its published name, or else the latest from training."""
     if (published := folder / f"{position}.ckpt").is_file():
         return published
     saved = {
@@ -112,7 +114,7 @@ def _find_checkpoint(folder: Path, position: str) -> Path:
 
 
 class _CheckpointAgent:
-    """One position's checkpoint, which makes the move of the highest value."""
+    """An agent that runs one position's checkpoint, and makes the move of the highest value."""
 
     def __init__(self, position: str, path: Path) -> None:
         self._source, model = (position, path.absolute()), _untrained_model(position)
@@ -122,7 +124,7 @@ class _CheckpointAgent:
             weights = self._torch.load(path, map_location="cpu", weights_only=True)
         except OSError:
             raise
-        except Exception as error:  # its unpickler raises whatever the bytes lead to
+        except Exception as error:  # A damaged file can make torch raise any exception.
             raise ValueError(f"{path} is damaged, or holds more than weights") from error
         try:
             missing = model.load_state_dict(weights, strict=False).missing_keys
@@ -132,11 +134,11 @@ class _CheckpointAgent:
             raise ValueError(f"{path} is not DouZero's network: it has no {missing[0]}")
 
     def __deepcopy__(self, _: object) -> Self:
-        """Playing changes no weight, so copies share them."""
+        """Returns the same agent. Playing changes no weight, so copies can share the weights."""
         return self
 
     def __reduce__(self) -> tuple[type[Self], tuple[str, Path]]:
-        """A pickle names the checkpoint, since the model's class cannot be imported."""
+        """Pickles only the checkpoint's path, because the model's class cannot be imported."""
         return type(self), self._source
 
     def act(self, infoset: Any) -> Any:
@@ -150,6 +152,8 @@ class _CheckpointAgent:
 
 
 class DouZeroAgent:
+    """One of our bots, with the interface of a DouZero agent."""
+
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
 
@@ -157,7 +161,7 @@ class DouZeroAgent:
         hand, kitty = _ranks(infoset.player_hand_cards), _ranks(infoset.three_landlord_cards)
         view = rebuild_view(hand, [_ranks(move) for move in infoset.card_play_action_seq], kitty)
         action = _numbers(choose_ranks(self._bot, view))
-        # DouZero lets only a bomb answer a few long airplanes.
+        # DouZero lets only a bomb beat a few long airplanes. The bot passes if its play is refused.
         return action if action in infoset.legal_actions else []
 
 

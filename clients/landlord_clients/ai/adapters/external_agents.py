@@ -1,4 +1,4 @@
-"""What all outside agents need to play here: a bidder, and the game told by role."""
+"""What every agent from another engine needs to play here: a bidder, and a view by role."""
 
 import importlib
 import inspect
@@ -11,18 +11,21 @@ from landlord_clients.ai.answers import Bot, Chooser, as_move
 from landlord_clients.ai.views import acting_seat, card_play_steps
 
 Ranks = tuple[Rank, ...]
-"""Lowest first. A pass has none."""
+"""The ranks of some cards, lowest first. A pass has none."""
 
 
 class ExternalAgent:
-    """An outside agent as a bot. It plays the cards, and `bidder` does the rest."""
+    """A bot in which an external agent plays the cards, and another bot makes the other choices.
+
+    The attribute `bidder` is the name of that other bot.
+    """
 
     def __init__(self, choose: Chooser, bidder: Bot, bidder_name: str, bids_points: bool) -> None:
         self._choose, self._bids_points = choose, bids_points
         self._bidder, self.bidder = bidder, bidder_name
 
     def bids_under(self, rules: Rules) -> bool:
-        """Whether the agent makes its own bids. It never doubles."""
+        """Returns whether the agent makes its own bids under these rules. It never doubles."""
         return self._bids_points and rules.bidding == "points"
 
     def __call__(self, view: View) -> Move:
@@ -36,13 +39,13 @@ class ExternalAgent:
 
 
 def as_external_agent(bot: Bot) -> ExternalAgent | None:
-    """The outside agent that a loaded bot is, if it is one."""
+    """Returns the `ExternalAgent` inside a loaded bot, or `None` if it is another kind of bot."""
     inner = inspect.unwrap(bot)
     return inner if isinstance(inner, ExternalAgent) else None
 
 
 class RoleView(NamedTuple):
-    """The card play so far, as one seat sees it."""
+    """The card play so far as one seat sees it, with roles for seats and ranks for cards."""
 
     role: int
     hand: Ranks
@@ -76,7 +79,7 @@ def move_ranks(move: Move) -> Ranks:
 
 
 def import_optional(module: str) -> ModuleType:
-    """Import a module of the extra `research`. Raises `ValueError` if that is not installed."""
+    """Imports a module of the extra `research`. Raises `ValueError` if it is not installed."""
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:

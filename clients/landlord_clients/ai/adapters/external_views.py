@@ -1,4 +1,4 @@
-"""What our bots need to play elsewhere: a view, made from what that game tells an agent."""
+"""Builds a `View` from what another engine tells an agent, so that our bots can play there."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -27,6 +27,7 @@ from landlord_clients.ai.adapters.external_agents import Ranks, card_ranks, move
 from landlord_clients.ai.answers import Bot, BotError, as_move, describe
 
 PAPERS_RULES = Rules(spring=False, four_with_pair=True, doubling=False)
+"""The rules of the research papers, which RLCard and DouZero implement."""
 _LENIENT_RULES = Rules(four_with_pair=True)
 
 
@@ -36,7 +37,7 @@ def rebuild_view(
     kitty_held: Iterable[Rank],
     rules: Rules = PAPERS_RULES,
 ) -> View:
-    """The view of the role that moves after these turns, of which the landlord took the first."""
+    """Returns the view of the role that moves after `turns`. The landlord took the first turn."""
     own, *played = share_out([tuple(map(Card, ranks)) for ranks in (hand, *turns)])
     steps = [Step(SEATS[at % 3], read_move(cards), cards) for at, cards in enumerate(played)]
     seat = SEATS[len(steps) % 3]
@@ -68,31 +69,36 @@ def rebuild_view(
 
 
 def read_move(cards: Hand) -> Play | Choice:
-    """The move that another game's cards make, even if our rules lack it."""
+    """Returns the move that another engine's cards make, even if our rules have no such play."""
     if not cards:
         return Choice.PASS
     if play := classify(cards, _LENIENT_RULES):
         return play
     ranks, counts = card_ranks(cards), count_cards(cards)
     if ranks[-2:] == JOKERS:
-        # Kickers never count, so both jokers are read as one joker and any other card.
+        # Kickers never decide what a play beats, so both jokers are read as one joker and a spare
+        # rank.
         spare = next(rank for rank in Rank if rank not in ranks)
         if play := classify(map(Card, (*ranks[:-1], spare)), _LENIENT_RULES):
             in_order = *(rank for rank in play.ranks if rank != spare), Rank.RED_JOKER
             return replace(play, counts=counts, ranks=in_order)
-    # Any other, such as fours in a row, yields only to a bomb.
+    # Any other play, such as consecutive fours, is read as a play that only a bomb can beat.
     return Play(counts, Kind.FOUR_SOLOS, Rank.TWO, ranks, len(cards), Tier.PLAIN)
 
 
 def _rebuild_kitty(held: Counter[Rank], played: Hand, with_landlord: list[Card]) -> Hand:
-    """Agents are told only what is left of the kitty. Any that leaves the same will do."""
+    """Returns three cards that could have been the kitty.
+
+    An agent is told only which of the kitty's ranks the landlord still holds. Any kitty that leaves
+    the same ranks will do.
+    """
     left = [
         card
         for rank, copies in held.items()
         for card in [card for card in with_landlord if card.rank == rank][:copies]
     ]
     spent = sorted(played, key=lambda card: card.rank not in held)
-    # RLCard strikes out every copy of a rank when one is played.
+    # RLCard removes every copy of a rank from the kitty when one copy is played.
     copies = [
         card for card in with_landlord if card.rank in card_ranks(played) and card not in left
     ]
@@ -100,7 +106,10 @@ def _rebuild_kitty(held: Counter[Rank], played: Hand, with_landlord: list[Card])
 
 
 def choose_ranks(bot: Bot, view: View) -> Ranks:
-    """The bot's play. Raises `ValueError` if it is illegal, which the other game may not check."""
+    """Asks the bot for its move, and returns the ranks played.
+
+    Raises `BotError` if the move is illegal, because the other engine may not check.
+    """
     move = as_move(bot(view), view)
     if move not in view.legal_moves():
         raise BotError(f"tried {move}, which is illegal here.\n{describe(view)}")

@@ -1,4 +1,4 @@
-"""A bot's own process, which is given a line and answers with one."""
+"""Runs a bot as a child process, which reads a line and answers with a line."""
 
 import os
 import queue
@@ -23,11 +23,12 @@ _WINDOWS_WORD = re.compile(r"""'([^']*)'(?!\S)|((?:"[^"]*"|\S)+)""")
 
 
 def split_command(command: str, windows: bool = sys.platform == "win32") -> list[str]:
-    """Split a command line into a program and its arguments, without their quotes.
+    """Splits a command line into a program and its arguments, without their quotes.
 
     On Windows a backslash is part of a path, and so is an apostrophe inside a word.
     """
-    if shutil.which(command):  # a path with spaces, whose quotes the user's shell took
+    # The whole command may be one path with spaces, whose quotes the user's shell removed.
+    if shutil.which(command):
         return [command]
     if not windows:
         return shlex.split(command)
@@ -35,7 +36,7 @@ def split_command(command: str, windows: bool = sys.platform == "win32") -> list
 
 
 class Program:
-    """It ends, with all that it started, when it is closed or dropped, or Python exits."""
+    """A child process, which is killed with its own children on `close`, collection or exit."""
 
     def __init__(self, command: Sequence[str]) -> None:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
@@ -51,9 +52,9 @@ class Program:
         self.close = weakref.finalize(self, _kill, self._process, self._errors)
 
     def send(self, line: str, *, last: bool) -> None:
-        """Write a line to its input, and close that if the line is the `last`."""
+        """Writes a line to the program's input, and closes the input if the line is the `last`."""
         assert self._process.stdin
-        # If it has exited, `receive` says why.
+        # If the program has exited, the next `receive` finds that out.
         with suppress(OSError):
             self._process.stdin.write(f"{line}\n".encode())
             self._process.stdin.flush()
@@ -61,19 +62,23 @@ class Program:
                 self._process.stdin.close()
 
     def receive(self, seconds: float | None) -> str:
-        """Its next line that is not blank, or "" at its end. Raises `queue.Empty` if it is late."""
+        """Returns the next line that is not blank, or "" at the end of the output.
+
+        Raises `queue.Empty` if no line comes within `seconds`.
+        """
         lines = queue.SimpleQueue[str]()
         assert self._process.stdout
         threading.Thread(target=_read_line, args=(self._process.stdout, lines), daemon=True).start()
         return lines.get(timeout=seconds)
 
     def error(self, what: str) -> BotError:
-        """An error that ends with what the program last wrote to its standard error."""
+        """Returns an error that ends with what the program last wrote to its standard error."""
         self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - _ERROR_TAIL_BYTES))
         tail = self._errors.read().decode(errors="replace").strip()
         return BotError(f"{what}. Its standard error ends:\n{tail}" if tail else what)
 
     def describe_exit(self) -> str:
+        """Returns a phrase that says why the program's output ended."""
         try:
             return describe_exit(self._process.wait(1))
         except subprocess.TimeoutExpired:
@@ -81,6 +86,7 @@ class Program:
 
 
 def describe_exit(status: int) -> str:
+    """Returns a phrase for a process's exit status, such as "was killed by SIGSEGV"."""
     if status < 0:
         return f"was killed by {signal.Signals(-status).name}"
     return f"exited with status {status}"
@@ -88,7 +94,7 @@ def describe_exit(status: int) -> str:
 
 def _read_line(output: IO[bytes], lines: queue.SimpleQueue[str]) -> None:
     line = b""
-    with suppress(ValueError):  # closed meanwhile
+    with suppress(ValueError):  # Another thread may close the pipe.
         while (line := output.readline(_MAX_LINE_BYTES)).isspace():
             pass
     lines.put(line.decode("utf-8-sig", "replace").strip())

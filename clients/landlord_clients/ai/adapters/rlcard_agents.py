@@ -1,4 +1,4 @@
-"""RLCard's agents here, and our bots in RLCard."""
+"""Lets RLCard's agents play here, and our bots play in RLCard."""
 
 import copy
 from collections.abc import Iterable, Mapping, Sequence
@@ -45,13 +45,16 @@ def _ask_agent(agents: Sequence[Any], view: View) -> object:
 
 
 def rule_agent_chooser() -> Chooser:
-    """The yardstick that the papers share. Like our levels, it gives one view one move."""
+    """Returns a chooser for RLCard's rule-based agent, the baseline that research papers share.
+
+    Like our levels, the chooser always gives the same move for the same view.
+    """
     agent = import_optional("rlcard.models.doudizhu_rule_models").DouDizhuRuleAgentV1()
     return partial(_ask_rule_agent, agent)
 
 
 def _ask_rule_agent(agent: Any, view: View) -> str:
-    # It draws from numpy's own generator, which its opponent may be using too.
+    # The agent uses numpy's global generator. Its opponent may do so too, so the state is restored.
     rng = import_optional("numpy.random")
     state = rng.get_state()
     rng.seed(seed_of(view))
@@ -61,7 +64,7 @@ def _ask_rule_agent(agent: Any, view: View) -> str:
 
 
 def rlcard_state(view: View) -> State:
-    """What RLCard's environment would give the agent, encoded by that environment itself."""
+    """Returns the state that RLCard would give the agent, encoded by RLCard's own environment."""
     raw, env = _raw_observation(view), copy.copy(_environment())
     env.game = SimpleNamespace(state=raw, get_state=lambda _: raw)
     env.action_recorder = list(raw["trace"])
@@ -73,7 +76,10 @@ def _raw_observation(view: View) -> State:
     role_view, ids = role_view_of(view), _action_tables().ACTION_2_ID
 
     def sort_key(move: Move) -> tuple[int, int]:
-        """RLCard's order of replies: pass, the same kind, the rocket, bombs. Leads have none."""
+        """Sorts replies as RLCard does: pass, the same kind, the rocket, and then bombs.
+
+        RLCard has no fixed order for leads.
+        """
         if not isinstance(move, Play):
             return 0, 0
         follows = view.to_beat is None or move.kind is view.to_beat.kind
@@ -97,6 +103,8 @@ def _raw_observation(view: View) -> State:
 
 
 class RLCardAgent:
+    """One of our bots, with the interface of a raw RLCard agent."""
+
     use_raw = True
 
     def __init__(self, bot: Bot) -> None:
