@@ -1,4 +1,4 @@
-"""Files of given deals: DouZero's evaluation data, records, or a deal on each line."""
+"""Reads files of deals: DouZero's evaluation data, game records, or text with a deal a line."""
 
 import json
 import pickle
@@ -27,7 +27,10 @@ _COMMENT = re.compile(r"(#|//).*|^\s*(;|```).*")
 
 
 def read_deals(path: Path) -> list[Deal]:
-    """Each deal, with its landlord as the first bidder. Raises `ValueError` with the place."""
+    """Returns each deal, with its landlord as the first bidder.
+
+    Raises `ValueError` with the file's name and the place of the error.
+    """
     try:
         deals = list(_deals_in(path))
     except ValueError as error:
@@ -38,6 +41,7 @@ def read_deals(path: Path) -> list[Deal]:
 
 
 def _deals_in(path: Path) -> Iterable[Deal]:
+    """Detects the file's format from its content, and returns its deals."""
     with path.open("rb") as file:
         content = file.read(_MAX_BYTES + 1)
     text = content.decode(json.detect_encoding(content), "replace")
@@ -56,6 +60,7 @@ def _deals_in(path: Path) -> Iterable[Deal]:
 def _parse_each(
     unit: str, items: Iterable[tuple[int, T]], read: Callable[[T], Deal]
 ) -> Iterator[Deal]:
+    """Parses each numbered item, and puts the item's number in any error."""
     for number, item in items:
         try:
             yield read(item)
@@ -64,7 +69,7 @@ def _parse_each(
 
 
 def _from_records(path: Path) -> Iterable[Deal]:
-    """A deal counts once, however many games were played on it."""
+    """Returns the deals of a file of records. A deal that was played twice counts once."""
     deals = {}
     for record in read_records(path):
         game = replay(record)[-1]
@@ -77,7 +82,7 @@ def _from_records(path: Path) -> Iterable[Deal]:
 
 
 def _safe_unpickle(content: bytes) -> list[object]:
-    """A pickle can run code, so it is loaded only if all that it does is make lists and dicts."""
+    """Loads a pickle only if it builds nothing but plain data, because a pickle can run code."""
     for opcode, argument, _ in pickletools.genops(content):
         oversized_memo = opcode.name == "LONG_BINPUT" and int(argument or 0) > len(content)
         if oversized_memo or not _SAFE_OPCODES.fullmatch(opcode.name):
@@ -110,6 +115,7 @@ def _from_line(line: str) -> Deal:
 
 
 def _make_deal(cards: Sequence[Hand]) -> Deal:
+    """Makes a deal from three hands and the kitty. The landlord's hand may include the kitty."""
     landlord, *peasants, kitty = cards
     if len(landlord) == 20:
         if Counter(kitty) - Counter(landlord):

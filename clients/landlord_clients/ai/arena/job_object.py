@@ -10,7 +10,7 @@ _THIS_PROCESS = ctypes.c_void_p(-1)
 
 
 def end_children_with_this_process() -> None:
-    """On Windows, kill all that this process starts from now on when it ends, however it ends."""
+    """On Windows, has every child started from now on killed when this process ends in any way."""
     if sys.platform == "win32":
         kernel = ctypes.WinDLL("kernel32", use_last_error=True)
         kernel.CreateJobObjectW.restype = ctypes.c_void_p

@@ -1,4 +1,4 @@
-"""One deal played twice, with the sides swapped."""
+"""Plays a *pair* of games: one deal played twice, with the sides swapped."""
 
 import random
 import signal
@@ -34,27 +34,30 @@ from landlord_clients.ai.answers import Bot, BotError, describe, note_position, 
 from landlord_clients.ai.loader import DEFAULT_BIDDER, LEARNED_LEVELS, load_bot
 
 MAX_REDEALS = 20
-# A program's adapter has the same limit, and more to say when it is reached.
+# The adapter for a Botzone program has the same time limit and a better error message, so the alarm
+# waits this much longer.
 _GRACE_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
 class Match:
+    """The settings of a match between the bots named `a` and `b`."""
+
     a: str
     b: str
     seed: int = 0
     full: bool = False
     """Whether the bots bid and double. If not, the first bidder is the landlord."""
     rules: Rules = STANDARD
-    """Their `play_time` is the limit for any move."""
+    """The rules, whose `play_time` is the time limit for every kind of move."""
     given: Sequence[Deal] = ()
-    """The deals, if they are not to come from the seed."""
+    """The deals to play. If there are none, the deals come from the seed."""
     bidder: str = DEFAULT_BIDDER
     recorded: bool = False
 
 
 class Pair(NamedTuple):
-    """A's results on one deal: alone in one seat, and then in the other two."""
+    """Bot A's results on one deal: first alone in one seat, and then in the other two seats."""
 
     wins: tuple[float, float]
     points: tuple[int, int]
@@ -63,17 +66,19 @@ class Pair(NamedTuple):
 
 
 OnAsk = Callable[[str], object]
-"""Told the name of each bot before it is asked to move."""
+"""A callback that is given the name of each bot just before the bot is asked to move."""
 
 
 @cache
 def load_cached(name: str, bidder: str, seed: int) -> Bot:
+    """Loads a bot once in each process, with the global random generators seeded."""
     _seed_generators(f"{seed} {name}")
     bot = load_bot(name, bidder=bidder)
     if name.partition("@")[0] in LEARNED_LEVELS:
         from landlord_clients.ai.sim.compiler import compile_all
 
-        compile_all()  # or the first moves would be timed as plain Python
+        # Otherwise the first moves would be timed while they run as plain Python.
+        compile_all()
     return bot
 
 
@@ -83,7 +88,7 @@ def _seed_generators(key: str) -> None:
 
 
 def skip_bidding(game: Game) -> Game:
-    """The game once its first bidder has taken the kitty at the least stake."""
+    """Returns the game after its first bidder has become the landlord with the lowest bid."""
     game = game.apply(game.to_act[0], game.legal_moves()[1])
     while game.landlord is None:
         game = game.apply(game.to_act[0], Choice.DECLINE)
@@ -91,12 +96,17 @@ def skip_bidding(game: Game) -> Game:
 
 
 def view_without_first(forced_steps: int, game: Game, seat: int) -> View:
-    """A view without the first steps. Bids that nobody chose say nothing about the hands."""
+    """Returns the seat's view without the first `forced_steps` steps of the history.
+
+    Those steps are the bids of `skip_bidding`. No player chose them, so a bot must not draw
+    conclusions from them.
+    """
     view = game.view(seat)
     return replace(view, history=view.history[forced_steps:]) if forced_steps else view
 
 
 def start_game(match: Match, deal: int) -> Game:
+    """Returns the game on the match's deal number `deal`, ready for the bots' first move."""
     rules = match.rules if match.full else replace(match.rules, doubling=False)
     seed = f"arena {match.seed} {deal}".encode()
     if not match.given:
@@ -108,7 +118,11 @@ def start_game(match: Match, deal: int) -> Game:
 
 
 def play_pair(match: Match, deal: int, on_ask: OnAsk) -> Pair:
-    """Raises `ValueError`, with the bot, the cause and the position, if a bot fails or cheats."""
+    """Plays one deal twice.
+
+    Raises `ValueError`, with the bot, the cause and the position, if a bot fails or moves
+    illegally.
+    """
     start = start_game(match, deal)
     single_seat = Seat(deal % 3) if start.landlord is None else start.landlord
     seconds: list[float] = []
@@ -137,8 +151,10 @@ def play_pair(match: Match, deal: int, on_ask: OnAsk) -> Pair:
 def _play(
     match: Match, deal: int, game: Game, names: list[str], on_ask: OnAsk
 ) -> tuple[Game, list[tuple[Seat, float]]]:
+    """Plays a game to its end. Returns the game, and the seat and seconds of each move."""
     bots = [load_cached(name, match.bidder, match.seed) for name in names]
-    # For each game, so that no result depends on which worker played which deals before it.
+    # Seeding for each game makes its result independent of the games that this worker played
+    # before.
     _seed_generators(f"{match.seed} {deal}")
     forced_steps, timings = len(game.history), []
     with _alarm(match.rules.play_time) as restart_alarm:
@@ -159,7 +175,7 @@ def _play(
 
 
 class OutOfTime(BaseException):
-    """Raised inside a bot that hangs, past its own `except Exception`."""
+    """Interrupts a bot that hangs. A bot's own `except Exception` does not catch it."""
 
 
 def _ask(name: str, bot: Bot, view: View, deal: int) -> Move:
@@ -176,7 +192,10 @@ def _ask(name: str, bot: Bot, view: View, deal: int) -> Move:
 
 @contextmanager
 def _alarm(seconds: float | None) -> Iterator[Callable[[], object]]:
-    """Give a function that restarts the clock, where a signal can interrupt this thread."""
+    """Yields a function that restarts a timer, which raises `OutOfTime` after `seconds`.
+
+    The function does nothing where no signal can interrupt this thread.
+    """
     main = threading.current_thread() is threading.main_thread()
     if sys.platform == "win32" or seconds is None or not main:
         yield lambda: None

@@ -1,4 +1,4 @@
-"""Ratings with their intervals, drawn in text and as SVG."""
+"""Draws ratings with their intervals, as text and as SVG."""
 
 from collections.abc import Callable, Sequence
 from html import escape
@@ -10,6 +10,7 @@ _WIDTH, _ROW, _LETTER = 420, 30, 8
 
 
 def _scale(ratings: Sequence[BotRating], width: int) -> Callable[[float], int]:
+    """Returns a function that maps a rating to a position from 0 to `width - 1`."""
     low = min(row.rating - row.ci95 for row in ratings)
     high = max(row.rating + row.ci95 for row in ratings)
     return lambda rating: round((rating - low) / (high - low) * (width - 1))
@@ -20,12 +21,14 @@ def _marks(row: BotRating) -> tuple[float, float, float]:
 
 
 def text_bars(ratings: Sequence[BotRating]) -> list[str]:
+    """Returns a bar such as ` --o--` for each rating."""
     column = _scale(ratings, _COLUMNS)
     marks = [map(column, _marks(row)) for row in ratings]
     return [f"{' ' * low}{'-' * (at - low)}o{'-' * (high - at)}" for low, at, high in marks]
 
 
 def draw_ratings(ratings: Sequence[BotRating], title: str) -> str:
+    """Returns the chart as SVG."""
     left = 30 + _LETTER * max(len(row.bot) for row in ratings)
     width, height = left + _WIDTH + 120, _ROW * (len(ratings) + 2)
     x = _scale(ratings, _WIDTH)

@@ -1,4 +1,4 @@
-"""The results of a match or a round robin, in words and as JSON."""
+"""Formats the results of a match or a round robin as text, JSON or SVG."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -40,6 +40,7 @@ class ArenaReport:
         )
 
     def _bidders(self) -> dict[str, str]:
+        """Returns the bidder's name for each external agent that does not make its own bids."""
         match = self._first_match
         bots = [bot for pairing in self._results for bot in pairing] if match.full else []
         agents = {

@@ -1,4 +1,4 @@
-"""What the results come to: rates, ratings, and how far to trust them."""
+"""Statistics of the arena's results: win rates, ratings and their confidence intervals."""
 
 import math
 import statistics
@@ -14,7 +14,10 @@ _ELO_PER_LOG_ODDS = 400 / math.log(10)
 
 
 def summarise(pairs: Sequence[Pair]) -> dict[str, float | None]:
-    """A's figures. An interval is half the width at 95%, with a pair of games as one sample."""
+    """Returns the statistics of bot A.
+
+    A `ci95` value is half the width of a 95% interval, with a pair of games as one sample.
+    """
     rate, rate_ci95 = _win_rate(pairs)
     points = [sum(pair.points) / 2 for pair in pairs]
     stake = statistics.fmean(abs(score) for pair in pairs for score in pair.points) or 2
@@ -36,6 +39,7 @@ def summarise(pairs: Sequence[Pair]) -> dict[str, float | None]:
 
 
 def _win_rate(pairs: Sequence[Pair]) -> tuple[float, float]:
+    """Returns bot A's win rate, and half the width of its 95% interval."""
     wins = [sum(pair.wins) / 2 for pair in pairs]
     rate = statistics.fmean(wins)
     max_deviation = max(rate, 1 - rate)
@@ -43,10 +47,11 @@ def _win_rate(pairs: Sequence[Pair]) -> tuple[float, float]:
 
 
 def _half_width(samples: list[float], max_deviation: float) -> float:
-    """Returns half the width of Student's interval, widened for a result that has not come up yet.
+    """Returns half the width of Student's 95% interval, widened to allow for a rare result.
 
-    One that comes up z² times in n is missed by n samples 2% of the time. As in Wilson's
-    interval, that term keeps samples that happen to agree from claiming certainty, and fades.
+    A result that occurs z² times in n is missing from n samples 2% of the time. The extra term
+    allows for such a result at `max_deviation` from the mean. As in Wilson's interval, the term
+    stops samples that happen to agree from claiming certainty, and it shrinks as n grows.
     """
     count, freedom = len(samples), len(samples) - 1
     # This series is within 1.5% of the quantile of Student's t.
@@ -59,13 +64,13 @@ def _half_width(samples: list[float], max_deviation: float) -> float:
 class BotRating(NamedTuple):
     bot: str
     rating: float
-    """On Elo's scale, where 400 more is odds of ten to one. The field's mean is 0."""
+    """An Elo rating: 400 points more means odds of ten to one. The mean of all the bots is 0."""
     ci95: float
     win_rate: float
 
 
 def fit_ratings(results: Mapping[tuple[str, str], Sequence[Pair]]) -> list[BotRating]:
-    """Bradley-Terry ratings from the matches of a round robin, best first."""
+    """Returns Bradley-Terry ratings for the matches of a round robin, best first."""
     bots = list(dict.fromkeys(bot for match in results for bot in match))
     sides = np.array([[(bot == a) - (bot == b) for bot in bots] for a, b in results], float)
     rates, widths = np.array([_win_rate(pairs) for pairs in results.values()]).T
@@ -76,7 +81,8 @@ def fit_ratings(results: Mapping[tuple[str, str], Sequence[Pair]]) -> list[BotRa
     for _ in range(50):
         expected = 1 / (1 + np.exp(-sides @ strengths))
         information = sides.T * (expected * (1 - expected)) @ sides
-        # How far each rating moves with each match's share: Newton's step, and the interval too.
+        # This is how far each rating moves with each match's win rate. It gives both Newton's step
+        # and the intervals.
         sensitivity = np.linalg.pinv(information, rcond=1e-10) @ sides.T
         strengths += sensitivity @ (shares - expected)
     spreads = np.linalg.norm(sensitivity * widths, axis=1)

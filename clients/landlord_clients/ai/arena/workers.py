@@ -1,4 +1,4 @@
-"""Sharing out the deals among processes, and naming a bot that takes one down."""
+"""Distributes the deals among worker processes, and names a bot that crashes or hangs one."""
 
 import signal
 import sys
@@ -16,11 +16,11 @@ from landlord_clients.ai.arena.pairs import Match, Pair, load_cached, play_pair
 
 _POLL_SECONDS = 0.25
 _STOP_GRACE_SECONDS = 2.0
-"""How long a worker has to heed its own alarm, or the order to stop."""
+"""How long a worker has to react to its own alarm or to SIGTERM before it is killed."""
 
 
 def play_pairs(match: Match, deals: int, workers: int = 1) -> Generator[Pair, None, None]:
-    """Play each deal twice. Raises `ValueError` if a bot cannot be loaded, fails or cheats."""
+    """Plays each deal twice. Raises `ValueError` if a bot cannot load, fails or moves illegally."""
     with closing(play_round_robin([match], deals, workers)) as rounds:
         yield from (pair for (pair,) in rounds)
 
@@ -28,10 +28,10 @@ def play_pairs(match: Match, deals: int, workers: int = 1) -> Generator[Pair, No
 def play_round_robin(
     matches: Sequence[Match], deals: int, workers: int = 1
 ) -> Generator[list[Pair], None, None]:
-    """For each deal in turn, its pair of games in every match.
+    """Yields, for each deal in order, that deal's pair of games from every match.
 
-    One worker is this process, unless moves are timed and there is no alarm signal to stop a bot
-    that hangs, as on Windows.
+    With one worker, the games run in this process. The exception is when moves have a time limit
+    and there is no alarm signal to stop a bot that hangs, as on Windows.
     """
     # Loading here first reports a bad name at once, and compiles once for all the workers.
     for match in matches:
@@ -59,11 +59,13 @@ def _names(matches: Sequence[Match]) -> list[str]:
 
 
 class _Worker:
+    """A process that plays some of the deals and sends back their results."""
+
     def __init__(self, matches: Sequence[Match], deals: range) -> None:
         context = get_context("spawn")
         self._names, self._limit = _names(matches), matches[0].rules.play_time
         self._asked = context.RawArray("q", [-1, 0])
-        """The bot that was asked last, and how many moves have been asked for."""
+        """Shared memory: the index of the bot asked last, and how many moves were asked for."""
         self._results, child_end = context.Pipe()
         self._process = context.Process(
             target=_run_worker, args=(matches, deals, self._asked, child_end)
@@ -72,8 +74,9 @@ class _Worker:
         child_end.close()
 
     def result(self, deal: int) -> list[Pair]:
+        """Waits for the next result. Raises `ValueError` if a bot fails, crashes or hangs."""
         moves, since = 0, time.monotonic()
-        # Not `poll`, which on Windows raises an error if the worker has died.
+        # This uses `wait`, because on Windows `poll` raises an error if the worker has died.
         while not wait([self._results], _POLL_SECONDS):
             if moves != self._asked[1] or not moves:
                 moves, since = self._asked[1], time.monotonic()
