@@ -1,4 +1,4 @@
-"""Bidding, showing and doubling by the strength of the hand."""
+"""Decides whether to bid, show and double, by the strength of the hand."""
 
 from typing import NamedTuple
 
@@ -7,18 +7,19 @@ from landlord_clients.ai.heuristics.decomposition import decompose_with_wilds
 
 
 class _LogOddsModel(NamedTuple):
-    """A hand's log-odds of winning, as fitted to games of `skilled` against itself."""
+    """A linear model of a hand's log-odds of winning, fitted to self-play games of `skilled`."""
 
     base: float
     per_cost: float
     per_control: float
 
 
-# For a shuffled deck, and then for a clumped one, in which every hand looks strong.
+# Each pair has a model for a shuffled deck, and one for `no_shuffle`, where all hands look strong.
 _BIDDER = _LogOddsModel(-0.26, -0.28, 0.4), _LogOddsModel(-0.95, -0.28, 0.05)
 _LANDLORD = _LogOddsModel(-0.04, -0.61, 0.42), _LogOddsModel(-1.33, -0.41, 0.06)
 _PEASANT = _LogOddsModel(0.46, -0.2, 0.14), _LogOddsModel(0.81, -0.29, 0)
 _CONTROL_POINTS = {Rank.TWO: 1, Rank.BLACK_JOKER: 1.5, Rank.RED_JOKER: 2}
+"""The worth of the high cards, which win back the lead."""
 _MIN_LOG_ODDS = {
     Choice.CALL: -0.1,
     Choice.ROB: 0.3,
@@ -31,19 +32,20 @@ _MIN_LOG_ODDS = {
 }
 _PENALTY_PER_RAISE = 0.3
 _WILD_CARDS_EXPECTED = 1.5
-"""Wild cards lighten every hand, and so the others' too."""
+"""A cost added in games with wild cards, because they improve the other seats' hands too."""
 _NO_SHUFFLE_CALL_BONUS = 0.5
-"""Without a shuffle few hands favour the landlord, and waiting for one would deal on and on."""
+"""Under `no_shuffle` few hands favour the landlord, so without this most deals are declined."""
 
 
 def bid_or_double(view: View) -> Choice:
-    """The boldest choice that the hand is good for."""
+    """Returns the highest choice that the hand is strong enough for."""
     lowest, *higher = view.choices()
     odds = _log_odds(view)
     return next((choice for choice in reversed(higher) if odds >= _MIN_LOG_ODDS[choice]), lowest)
 
 
 def _log_odds(view: View) -> float:
+    """Estimates the seat's log-odds of winning, less a penalty for each raise of the stake."""
     if view.phase is Phase.BIDDING:
         models, raises = _BIDDER, view.robs
     elif view.seat == view.landlord:

@@ -1,4 +1,4 @@
-"""What the other seats can hold, from the cards played and the hands that are shown."""
+"""Works out what the other seats can hold, from the cards played and the hands shown."""
 
 from typing import NamedTuple
 
@@ -10,17 +10,17 @@ _ONLY_BOMBS_BEAT = READINGS[UNIT[Rank.RED_JOKER]]
 
 
 class OtherHand(NamedTuple):
-    """Another seat's hand: `size` of these cards."""
+    """What is known of another seat's hand: it is `size` cards out of the packed `cards`."""
 
     view: View
     seat: Seat
     cards: int
     size: int
     known: bool
-    """Whether shown hands leave no doubt that it is all of them."""
+    """Whether shown hands prove that the hand is exactly `cards`."""
 
     def can_beat_in_kind(self, play: Play) -> bool:
-        """Whether it may hold a higher play of the same kind."""
+        """Returns whether the hand may hold a higher play of the same kind."""
         if play.is_bomb or play.size > self.size:
             return False
         wild = self.view.wild
@@ -38,11 +38,12 @@ class OtherHand(NamedTuple):
         return tops >= 16 * UNIT[play.rank]
 
     def can_bomb(self, play: Play) -> bool:
+        """Returns whether the hand may hold a bomb or rocket that beats the play."""
         bombs = plays_from(self.cards, _ONLY_BOMBS_BEAT, self.view.rules, self.view.wild)
         return any(bomb.size <= self.size and bomb.beats(play) for bomb in bombs)
 
     def goes_out_on(self, play: Play) -> bool:
-        """Whether it is seen to beat this play with all of its cards."""
+        """Returns whether the hand is known to beat the play with all of its cards at once."""
         fits = self.known and self.size in (2, 4, play.size)
         return fits and any(reply.counts == self.cards for reply in self.replies(play))
 
@@ -51,7 +52,7 @@ class OtherHand(NamedTuple):
 
 
 def other_hands(view: View) -> tuple[list[OtherHand], OtherHand | None]:
-    """The seat's rivals, and its partner if it has one."""
+    """Returns the hands of the seat's opponents, and its partner's hand if it has a partner."""
     played = sum(step.move.counts for step in view.history if isinstance(step.move, Play))
     unseen = DECK_COUNTS - count_cards(view.hand) - played
     if view.open_hands:
@@ -61,7 +62,7 @@ def other_hands(view: View) -> tuple[list[OtherHand], OtherHand | None]:
         for other in view.shown_hands
         if other.seat != view.seat
     }
-    # With one of the other two hands shown, what is left is the third.
+    # If one of the other two hands is shown, the remaining cards are the third hand.
     hidden = unseen - sum(shown.values())
     others = [
         OtherHand(view, seat, shown.get(seat, hidden), view.cards_left[seat], bool(shown))
@@ -73,6 +74,7 @@ def other_hands(view: View) -> tuple[list[OtherHand], OtherHand | None]:
 
 
 def _can_fill_run(naturals: int, wilds: int, above: Rank, width: int, length: int) -> bool:
+    """Returns whether `wilds` wild cards can complete a run whose top rank is above `above`."""
     gaps = [max(width - (naturals // unit & 15), 0) for unit in UNIT.values()]
     highest = Rank.TWO if length == 1 else Rank.ACE
     ends = range(above - Rank.THREE + 2, highest - Rank.THREE + 2)

@@ -1,7 +1,7 @@
-"""How hard a hand is to get rid of, once it is split into few plays.
+"""Hand decomposition: splits a hand into few plays, to estimate how hard it is to get rid of.
 
-A play's *burden* is about 1 if it needs a turn on lead and gives the lead away, and below 0 if it
-wins the lead back. Hands are packed counts, and ranks count from 0 for the three.
+A play's *cost* is about 1 if it needs the lead and then loses it, and below 0 if it wins the lead
+back. Hands are packed counts, and ranks count from 0 for the three.
 """
 
 from collections import defaultdict
@@ -39,13 +39,15 @@ _BOMB_COST, _ROCKET_COST, _WILD_COST = -1.3, -1.9, -1.3
 
 
 class Decomposition(NamedTuple):
+    """The total cost and the number of the plays into which a hand is split."""
+
     cost: float
     plays: int
 
 
 @lru_cache(maxsize=1 << 16)
 def decompose(hand: int) -> Decomposition:
-    """The lightest way to split a hand."""
+    """Returns the decomposition of the lowest cost."""
     best = _decompose_without_chains(hand)
     for width, shortest in (1, 5), (2, 3), (3, 2):
         ranks = starts = ranks_with(hand, width) & _CHAINABLE
@@ -66,7 +68,7 @@ def decompose(hand: int) -> Decomposition:
 
 
 def decompose_with_wilds(hand: int, wild: Rank | None) -> Decomposition:
-    """The same, with each wild card put where it helps most."""
+    """Returns the cheapest decomposition, with each wild card used where it helps most."""
     wilds = hand // UNIT[wild] & 15 if wild else 0
     if not wild or not wilds:
         return decompose(hand)
@@ -74,7 +76,7 @@ def decompose_with_wilds(hand: int, wild: Rank | None) -> Decomposition:
 
 
 def shortlist(plays: list[Play], hand: int, wild: Rank | None, per_kind: int = 3) -> list[Play]:
-    """Wild cards give too many plays to weigh. These are the likeliest few of each kind."""
+    """Returns the most promising plays of each kind, when wild cards give too many to score."""
     if not wild or len(plays) <= 8 * per_kind:
         return plays
     unit, by_kind = UNIT[wild], defaultdict(list)
@@ -88,7 +90,7 @@ def shortlist(plays: list[Play], hand: int, wild: Rank | None, per_kind: int = 3
 
     for play in plays:
         by_kind[play.kind].append(play)
-    # Solos are few, and the highest may be needed as a guard.
+    # All solos are kept: they are few, and the highest may be needed to block a rival's last card.
     solos = by_kind.pop(Kind.SOLO, [])
     return solos + [
         play
@@ -99,14 +101,17 @@ def shortlist(plays: list[Play], hand: int, wild: Rank | None, per_kind: int = 3
 
 @lru_cache(maxsize=1 << 12)
 def _place_wilds(hand: int, wilds: int) -> Decomposition:
-    """Place one wild card, or two to make a bomb of the lowest pair, and then the rest."""
+    """Adds `wilds` wild cards to a hand of natural cards, and returns the best decomposition.
+
+    Each step places one wild card, or uses two to turn the lowest pair into a bomb.
+    """
     if not wilds:
         return decompose(hand)
     plays, open_ranks = decompose(hand).plays, ~ranks_with(hand, 4) & _ANY_BUT_JOKERS
-    # A wild card joins other cards: alone, it would be only its own rank.
+    # A wild card can join cards of another rank. Played alone, it counts only as its own rank.
     joined = [hand + unit for unit in units(ranks_with(hand, 1) & open_ranks)]
     candidates = [min(joined, key=_decompose_without_chains)] if joined else []
-    # Or it fills a gap beside what could become a chain.
+    # A wild card can also fill a gap next to cards that could become a chain.
     for width in 1, 2, 3:
         whole = ranks_with(hand, width) & _CHAINABLE
         short = (ranks_with(hand, width - 1) if width > 1 else EVERY_RANK) & ~whole & _CHAINABLE
@@ -122,7 +127,7 @@ def _place_wilds(hand: int, wilds: int) -> Decomposition:
 
 
 def _without_kickers(hand: int, count: int) -> int:
-    """The hand after an airplane has carried off its lowest solos or pairs, if it has enough."""
+    """Removes an airplane's `count` kickers, if there are enough: the lowest solos, or pairs."""
     for width in 1, 2:
         groups = ranks_with(hand, width) & ~ranks_with(hand, width + 1) & _CHAINABLE
         if groups.bit_count() >= count:
@@ -134,6 +139,7 @@ def _without_kickers(hand: int, count: int) -> int:
 
 
 def _decompose_without_chains(hand: int) -> Decomposition:
+    """Splits a hand into groups of one rank and the rocket. Each trio carries a costly kicker."""
     cost, plays, trios = 0.0, 0, 0
     if hand >> 52 == 0x11:
         cost, plays, hand = _ROCKET_COST, 1, hand - (0x11 << 52)

@@ -1,4 +1,4 @@
-"""Endings that counting cards can foresee: plays that keep the lead until the last one."""
+"""Finds wins that card counting can prove: plays that keep the lead until the hand is empty."""
 
 from collections.abc import Callable, Iterable
 
@@ -11,11 +11,12 @@ Rivals = list[OtherHand]
 
 
 def is_highest_of_kind(rivals: Rivals, play: Play) -> bool:
-    """Whether nothing short of a bomb can beat this play."""
+    """Returns whether only a bomb can beat this play."""
     return not any(rival.can_beat_in_kind(play) for rival in rivals)
 
 
 def is_unbeatable(rivals: Rivals, play: Play) -> bool:
+    """Returns whether no rival can beat this play, even with a bomb."""
     return is_highest_of_kind(rivals, play) and not any(rival.can_bomb(play) for rival in rivals)
 
 
@@ -25,7 +26,10 @@ def can_go_out(
     play: Play,
     keeps_lead: Callable[[Rivals, Play], bool] = is_unbeatable,
 ) -> bool:
-    """Whether the hand goes out from this play on, with plays that all hold the lead but one."""
+    """Returns whether the hand can be emptied, starting with `play`, without losing the lead.
+
+    Every play but the last must satisfy `keeps_lead`.
+    """
     rest, view = hand - play.counts, rivals[0].view
     if not rest:
         return True
@@ -34,7 +38,7 @@ def can_go_out(
     plays = decompose_with_wilds(rest, view.wild).plays
     if plays <= 1:
         return True
-    # Wild cards make each play of the search far dearer.
+    # Wild cards make each level of the search much slower, so it goes less deep.
     return plays <= (3 if view.wild else 4) and any(
         is_highest_of_kind(rivals, lead)
         and decompose_with_wilds(rest - lead.counts, view.wild).plays < plays
@@ -46,6 +50,6 @@ def can_go_out(
 
 
 def find_forced_win(view: View, plays: Iterable[Play]) -> Play | None:
-    """The first of these plays that wins however the unseen cards lie."""
+    """Returns the first of these plays that wins wherever the unseen cards are, if any does."""
     hand, rivals = count_cards(view.hand), other_hands(view)[0]
     return next((play for play in plays if can_go_out(rivals, hand, play)), None)

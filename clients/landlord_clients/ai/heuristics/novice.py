@@ -1,4 +1,7 @@
-"""`novice`: sheds its low cards in few plays. It plans nothing, but sees a sure win."""
+"""The bot `novice`, which gets rid of its low cards in few plays.
+
+It does not plan ahead, except that it sees a short forced win.
+"""
 
 from landlord.rules import Choice, Move, Phase, Play, View, count_cards, legal_plays
 from landlord_clients.ai.heuristics.bids import bid_or_double
@@ -11,7 +14,7 @@ _NEARLY_OUT, _SHORT_ENDING = 3, 3
 
 
 def rank_moves(view: View) -> list[Move]:
-    """Every legal move, starting with the one that it would make."""
+    """Returns every legal move, starting with the move that `choose` makes."""
     best = choose(view)
     return [best, *(move for move in view.legal_moves() if move != best)]
 
@@ -47,7 +50,7 @@ def choose(view: View) -> Move:
     # Without a shuffle, a rival's last cards are often a bomb or two.
     urgent = view.cards_left[view.last_player] <= _NEARLY_OUT + 4 * view.rules.no_shuffle
     for play in sorted(plain, key=lambda play: (bool(play.wild), play.rank)):
-        # A wild card has to save a turn.
+        # A wild card is spent only if it saves a turn.
         if urgent or turns_after(play) + bool(play.wild) <= plays_needed:
             return play
     return bombs[0] if bombs and urgent else Choice.PASS

@@ -1,4 +1,4 @@
-"""`random`: any legal move, each as likely as the next."""
+"""The bot `random`, which picks uniformly among the legal moves."""
 
 import random
 

@@ -1,4 +1,7 @@
-"""`skilled`: keeps its hand light, counts cards, plays for its partner and plans its ending."""
+"""The bot `skilled`, which scores each move by the cost of the hand that it leaves.
+
+It also counts cards, helps its partner and plans its last plays.
+"""
 
 from typing import NamedTuple
 
@@ -18,6 +21,8 @@ _GOING_OUT, _FORCED_WIN, _LIKELY_WIN = 1000, 200, 100
 
 
 class _Situation(NamedTuple):
+    """The facts about a turn that the scoring functions share."""
+
     view: View
     hand: int
     rivals: list[OtherHand]
@@ -34,7 +39,7 @@ def choose(view: View) -> Move:
 
 
 def rank_moves(view: View) -> list[Move]:
-    """Every legal move, best first."""
+    """Returns every legal move, best first."""
     seat = acting_seat(view)
     if view.phase is not Phase.PLAYING:
         best = bid_or_double(view)
@@ -63,7 +68,7 @@ def rank_moves(view: View) -> list[Move]:
 
 
 def _ending_bonus(situation: _Situation, play: Play) -> float:
-    """A large bonus for going out, or for keeping the lead until the last play."""
+    """Returns a large bonus for a play that should win, and a penalty for a lead that loses."""
     rest = situation.hand - play.counts
     if not rest:
         return _GOING_OUT
@@ -74,9 +79,9 @@ def _ending_bonus(situation: _Situation, play: Play) -> float:
     if not can_go_out(situation.rivals, situation.hand, play, is_highest_of_kind):
         return 0
     if can_go_out(situation.rivals, situation.hand, play):
-        # In a game that is won, a bomb is a higher stake.
+        # The game is won anyway, so a bomb raises the stake at no risk.
         return _FORCED_WIN + 10 * play.is_bomb
-    # Without a shuffle, a bomb that may be out there most likely is.
+    # Under `no_shuffle`, a rival who could hold a bomb probably does.
     return 0 if situation.view.rules.no_shuffle else _LIKELY_WIN
 
 
@@ -95,7 +100,7 @@ def _score_lead(situation: _Situation, play: Play) -> float:
 
 
 def _score_reply(situation: _Situation, play: Play) -> float:
-    """How much better than a pass this reply is."""
+    """Returns how much better than a pass this reply is."""
     view = situation.view
     assert view.to_beat and view.last_player is not None
     after = situation.decompose(situation.hand - play.counts)
@@ -119,7 +124,7 @@ def _score_reply(situation: _Situation, play: Play) -> float:
         return float(play.rank)
     leader_size = view.cards_left[view.last_player]
     if play.is_bomb:
-        # Without a shuffle every hand is light, and a rival's last cards go in few turns.
+        # Under `no_shuffle` every hand has a low cost, and a rival goes out in few turns.
         low_cost, nearly_out = (-0.5, 8) if view.rules.no_shuffle else (1, 4)
         urgent = after.cost < low_cost or (leader_size <= nearly_out and after.cost < 2.5)
         return cost_saved + 2.0 * urgent - 0.01 * play.tier
