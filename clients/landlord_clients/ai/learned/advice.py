@@ -1,4 +1,4 @@
-"""What to expect after each move, for hints and reviews."""
+"""Ranks moves with an estimated chance to win and expected points, for hints and reviews."""
 
 from collections.abc import Sequence
 
@@ -18,11 +18,11 @@ from landlord_clients.ai.views import seed_of
 
 _MIN_DETERMINIZATIONS, _MAX_DETERMINIZATIONS, _CRITIC_ROWS = 8, 96, 768
 _MAX_EVALUATED_MOVES = _CRITIC_ROWS // _MIN_DETERMINIZATIONS
-"""Wild cards can give thousands of moves. The policy's likeliest get figures, and the rest none."""
+"""Wild cards can give thousands of moves, so only this many of the likeliest get estimates."""
 
 
 def advise(views: Sequence[View], all_options: Sequence[RankingOptions]) -> list[list[RankedMove]]:
-    """`expert`'s ranking of each view's moves, best first."""
+    """Returns `expert`'s ranking of each view's moves, best first."""
     asked = list(zip(views, all_options, strict=True))
     playing = [(view, options) for view, options in asked if view.phase is Phase.PLAYING]
     with compile_in_background():
@@ -40,7 +40,11 @@ def advise(views: Sequence[View], all_options: Sequence[RankingOptions]) -> list
 def with_estimates(
     ranking: PolicyRanking, options: RankingOptions, determinizations: Ints | None = None
 ) -> list[RankedMove]:
-    """The moves, and what to expect after each, judged in these likely worlds or guessed ones."""
+    """Returns the ranked moves, with the critic's estimates if the options ask for them.
+
+    The estimates are means over `determinizations`. If none are given, they are sampled from the
+    network's beliefs, and the means are calibrated.
+    """
     view, moves = ranking.view, unpack_moves(ranking.view, ranking.moves)
     if not options.chances:
         return [RankedMove(move) for move in moves]
@@ -63,7 +67,8 @@ def with_estimates(
     if needs_calibration:
         kind = kind_of_turn(is_peasant=bool(ranking.game[sim.TURN]), has_choice=len(moves) > 1)
         chances = calibrated(chances, network.calibration(kind))
-    # The choice rests on more than the critic's glance, so no other move is shown as better.
+    # The first move was chosen on more evidence than this one estimate, so no other move is shown
+    # as better.
     if ranking.objective == "win":
         chances = np.minimum(chances, chances[0])
     points = chances * if_won - (1 - chances) * if_lost
@@ -77,7 +82,7 @@ def with_estimates(
 
 
 def _amount_at_stake(view: View, factors: Floats) -> Floats:
-    """What the seat wins or loses if the stake is yet multiplied by each of these."""
+    """Returns what the seat wins or loses if the stake is further multiplied by each factor."""
     peasants = [s for s in SEATS if s != view.landlord and view.seat in (s, view.landlord)]
     paid: Floats = np.sum([payment(view, peasant, factors) for peasant in peasants], axis=0)
     return paid * view.rules.base_stake

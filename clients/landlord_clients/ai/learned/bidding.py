@@ -1,4 +1,4 @@
-"""Bidding and doubling by a small network that gives each choice's points and chance to win."""
+"""Bids and doubles with a small network that estimates each choice's points and chance to win."""
 
 import numpy as np
 
@@ -17,13 +17,14 @@ CHOICES = (
     *(Choice.NO_DOUBLE, Choice.DOUBLE),
     *(Choice.SUPER_DOUBLE, Choice.NO_SHOW, Choice.SHOW),
 )
+"""The choices, in the order of the network's outputs."""
 BIDDER_INPUTS = DEALT_INPUTS + 65
 _CLASSIC_CHOICES = 8
-"""Those of the classic game, whose inputs come first."""
+"""How many of `CHOICES` the classic game has. Their inputs come before those of the variants."""
 
 
 def bidder_inputs(view: View, hands: Ints, kitties: Ints, wilds: Ints) -> Bits:
-    """One row for each hand that the view's seat might hold at this point of the auction."""
+    """Returns a row of inputs for each hand that the view's seat might hold at this point."""
     seat, rules = acting_seat(view), view.rules
     seats = [(seat + step) % 3 for step in range(3)]
     made = {(step.seat, step.move) for step in view.history[3 * view.redeals :]}
@@ -49,21 +50,27 @@ def bidder_inputs(view: View, hands: Ints, kitties: Ints, wilds: Ints) -> Bits:
 
 
 def kind_of_deal(rules: Rules) -> int:
+    """Returns the index of these rules in the array `usual_stakes`."""
     return rules.wild_cards + 2 * rules.no_shuffle
 
 
 def point_unit(view: View, usual_stakes: Floats) -> float:
-    """The bidder counts points in this many base stakes, so that all rules give it like numbers."""
+    """Returns how many base stakes one point of the network's output stands for.
+
+    The unit grows with the stake that is usual under the rules, so that the network's outputs have
+    a similar size under all rules.
+    """
     usual = usual_stakes[kind_of_deal(view.rules)] * (3 if view.rules.super_double else 1)
     return view.multiplier * min(float(usual), _headroom(view))
 
 
 def _headroom(view: View) -> float:
+    """Returns the factor by which the stake may still rise before it reaches its cap."""
     return (view.rules.max_multiplier or np.inf) / view.multiplier
 
 
 def rank_choices(network: Network, view: View) -> list[RankedMove]:
-    """The seat's choices, the one with the most expected points first."""
+    """Returns the seat's choices, sorted by expected points from high to low."""
     check_view(view)
     packed = count_cards(view.hand), count_cards(view.kitty), UNIT[view.wild] if view.wild else 0
     hand, kitty, wild = np.array(packed, np.int64)[:, None]

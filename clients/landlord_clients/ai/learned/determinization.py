@@ -1,4 +1,8 @@
-"""Guessing the hidden hands. A *world* is a game with the unseen cards laid out in one way."""
+"""Samples, lists and plays out determinizations.
+
+A *determinization* is a game in which the unseen cards are dealt to the other two seats in one
+possible way. The next seat's hand identifies it, because the third seat holds the rest.
+"""
 
 import math
 
@@ -12,13 +16,14 @@ from landlord_clients.ai.sim.compiler import Floats, Ints
 from landlord_clients.ai.sim.hands import RANKS, rank_counts, size_of
 
 COPIES = np.arange(5)
-# No layout that fits the cards is ruled out, since people play what the policy never would.
+"""The numbers of cards of one rank that a hand can hold."""
+# This floor keeps every hand possible, because people make moves that the policy never would.
 _MIN_LOGIT = -7.0
 _MIN_LOG_ODDS, _POLICY_WEIGHT = -9.0, 0.01
 
 
 def _possible_copies(game: Ints) -> NDArray[np.bool]:
-    """By rank, whether the next seat may hold none to four cards of it."""
+    """Returns, for each rank, whether the next seat may hold 0, 1, 2, 3 or 4 cards of that rank."""
     most = rank_counts(_unseen(game))
     least = np.zeros_like(most)
     kitty = np.minimum(rank_counts(game[sim.KITTY]), most)
@@ -37,6 +42,7 @@ def _unseen(game: Ints) -> Ints:
 
 
 def with_next_hands(game: Ints, hands: Ints) -> Ints:
+    """Returns a determinization of the game for each of these hands of the next seat."""
     determinizations = np.tile(game, (len(hands), 1))
     determinizations[:, _hand_column(game, 1)] = hands
     determinizations[:, _hand_column(game, 2)] = _unseen(game) - hands
@@ -44,7 +50,7 @@ def with_next_hands(game: Ints, hands: Ints) -> Ints:
 
 
 def all_determinizations(game: Ints) -> Ints:
-    """All the layouts that fit the hands' sizes and the kitty. For small endings only."""
+    """Returns every determinization that fits the hand sizes and the kitty, in a small endgame."""
     wanted = size_of(game[_hand_column(game, 1)])
     hands = sizes = np.zeros(1, np.int64)
     for rank, possible in enumerate(_possible_copies(game)):
@@ -55,7 +61,7 @@ def all_determinizations(game: Ints) -> Ints:
 
 
 class HandDistribution:
-    """How likely each hand of the next seat is, among those that fit its size and the kitty."""
+    """A distribution over the next seat's hands that fit its size and the kitty."""
 
     def __init__(self, game: Ints, beliefs: Floats) -> None:
         possible = _possible_copies(game)
@@ -73,7 +79,7 @@ class HandDistribution:
     def draw(self, count: int, random: np.random.Generator) -> Ints:
         hands, wanted = np.zeros(count, np.int64), np.full(count, self._size)
         for rank in range(RANKS):
-            # An index below zero wraps round to the four empty columns at the end.
+            # A negative index wraps round to the four columns of zeros at the end.
             ways = self._ways[rank + 1, wanted[:, None] - COPIES]
             totals = (self._odds[rank] * ways).cumsum(axis=1)
             copies = (totals <= random.random((count, 1)) * totals[:, -1:]).sum(axis=1)
@@ -89,12 +95,12 @@ class HandDistribution:
 def sample_determinizations(
     game: Ints, beliefs: Floats, count: int, random: np.random.Generator
 ) -> Ints:
-    """Layouts that fit the hands' sizes and the kitty, drawn by the network's beliefs."""
+    """Draws determinizations that fit the hand sizes and the kitty, by the network's beliefs."""
     return with_next_hands(game, HandDistribution(game, beliefs).draw(count, random))
 
 
 def _distinct(determinizations: Ints) -> tuple[Ints, Ints]:
-    """Each world once, and how often it was drawn."""
+    """Returns each determinization once, and how often it was drawn."""
     hands = determinizations[:, _hand_column(determinizations[0], 1)]
     _, rows, repeats = np.unique(hands, return_index=True, return_counts=True)
     return determinizations[rows], repeats
@@ -107,7 +113,10 @@ def roll_out(
     peasants_see_all: bool = False,
     deadline: float = math.inf,
 ) -> None:
-    """Make the policy's best move this many times in each game, each seat seeing only its own."""
+    """Makes the policy's best move `decisions` times in each game, in place.
+
+    Each seat sees only its own hand, unless `peasants_see_all` is set.
+    """
     for _ in range(decisions):
         going = np.flatnonzero(games[:, sim.WINNER] == sim.NOBODY)
         if not len(going):
@@ -126,7 +135,7 @@ def roll_out(
 def best_with_open_hands(
     network: Network, games: Ints, moves: Ints, starts: Ints, scores: Floats
 ) -> Ints:
-    """The row of each game's best move for a seat that knows all three hands, by the critic."""
+    """Returns the row of each game's best move by the critic, for a seat that sees all hands."""
     sizes = np.diff(starts)
     log_odds = scores - np.repeat(np.maximum.reduceat(scores, starts[:-1]), sizes)
     rows = np.flatnonzero(log_odds >= _MIN_LOG_ODDS)
@@ -143,7 +152,7 @@ def best_with_open_hands(
 
 
 def mean_estimates(network: Network, determinizations: Ints, moves: Ints) -> Floats:
-    """After each move, the critic's word for the side that makes it, averaged over the worlds."""
+    """Returns the mover's value estimate after each move, averaged over the determinizations."""
     determinizations, repeats = _distinct(determinizations)
     after = for_role(
         determinizations[0, sim.TURN], network.evaluate(sim.successors(determinizations, moves))

@@ -1,4 +1,4 @@
-"""`expert`: the trained policy, with no search."""
+"""The bot `expert`, which plays the trained policy's move without a search."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -30,7 +30,7 @@ from landlord_clients.ai.sim.wilds import assign_wilds
 from landlord_clients.ai.views import seed_of
 
 HOPELESS_CHANCE = {"win": 0.01, "points": 0.05}
-"""Below this chance a bomb cannot save the game, and would only double the loss."""
+"""By objective, the chance to win below which a bomb would only double the loss."""
 
 _MAX_ENDING_PLAYS, _MAX_ENDING_MOVES = 5, 24
 _BOMB_DETERMINIZATIONS, _MIN_LOG_ODDS, _POLICY_WEIGHT = 16, -8.0, 0.015
@@ -39,37 +39,44 @@ network = load_network()
 
 
 class PolicyRanking(NamedTuple):
-    """What the policy makes of one view. Its moves are in order, best first."""
+    """The policy's output for one view, with the moves sorted best first."""
 
     view: View
     objective: Objective
     game: Ints
     moves: Ints
     log_odds: Floats
-    """Each move's log-probability less that of the likeliest."""
+    """Each move's log-probability minus that of the likeliest move."""
     summary: Floats
     sees_all: bool
+    """Whether the view reveals all three hands."""
 
     def determinizations(self, count: int, random: np.random.Generator) -> Ints:
+        """Samples determinizations from the network's beliefs, or repeats a game that is known."""
         if self.sees_all:
             return np.tile(self.game, (count, 1))
         return sample_determinizations(self.game, network.beliefs(self.summary), count, random)
 
     def own_estimate(self) -> Floats:
-        """The seat's prospects, at a glance."""
+        """Returns the seat's value estimate from its own view, without the critic."""
         return for_role(self.game[sim.TURN], network.own_estimate(self.summary, self.game))
 
     def with_first(self, index: int) -> "PolicyRanking":
+        """Returns the ranking with the move at `index` moved to the front."""
         order = [index, *range(index), *range(index + 1, len(self.moves))]
         return self._replace(moves=self.moves[order], log_odds=self.log_odds[order])
 
     def has_choice(self) -> bool:
-        """Whether there is more than one move, and none that goes out."""
+        """Returns whether there is more than one move, and none that empties the hand."""
         hand = self.game[sim.HAND + self.game[sim.TURN]]
         return len(self.moves) > 1 and bool(self.moves[0, 0] != hand)
 
     def knows_unseen_cards(self) -> bool:
-        """A set position may leave cards out. Its worlds are made up, and must not pick a move."""
+        """Returns whether the seat knows which cards the other two hands hold between them.
+
+        A game from `Game.from_position` may leave cards out. Its determinizations then contain
+        invented cards, and must not be used to choose a move.
+        """
         held = sum(self.view.cards_left) - len(self.view.hand)
         return self.sees_all or len(self.view.unseen()) == held
 
@@ -85,7 +92,7 @@ def choose(view: View, objective: Objective = "win") -> Move:
 
 
 def run_policy(views: Sequence[View], objectives: Sequence[Objective]) -> list[PolicyRanking]:
-    """One pass of the policy over all the views."""
+    """Ranks the moves of all the views in one forward pass."""
     games = np.array([game_of(view) for view in views], np.int64).reshape(-1, sim.COLUMNS)
     games[[objective == "win" for objective in objectives], sim.DOUBLINGS_LEFT] = 0
     policy = network.policy(games)
@@ -93,7 +100,8 @@ def run_policy(views: Sequence[View], objectives: Sequence[Objective]) -> list[P
     for index, (view, objective) in enumerate(zip(views, objectives, strict=True)):
         rows = slice(*policy.starts[index : index + 2])
         moves, scores = policy.moves[rows], policy.scores[rows]
-        # Training never asks the policy about a move that ends the game, best done with a bomb.
+        # A move that ends the game goes first, as a bomb if possible. The policy's score for such a
+        # move means nothing, because training skips it.
         order = np.lexsort((-scores, -moves[:, 1] * (moves[:, 0] == count_cards(view.hand))))
         log_odds, summary = scores[order] - scores.max(), policy.summaries[index]
         game, sees_all = games[index], known_hands(view) is not None
@@ -104,7 +112,7 @@ def run_policy(views: Sequence[View], objectives: Sequence[Objective]) -> list[P
 
 
 def decide(ranking: PolicyRanking) -> PolicyRanking:
-    """Put the move to make first: the policy's, unless there is a plain reason for another."""
+    """Puts the move to make first. That is the policy's best move, unless a check overrides it."""
     if not ranking.has_choice():
         return ranking
     if (winning := forced_win_index(ranking)) is not None:
@@ -119,7 +127,10 @@ def decide(ranking: PolicyRanking) -> PolicyRanking:
 
 
 def _decide_on_bomb(ranking: PolicyRanking, rows: Ints) -> int:
-    """Whether to raise the stake matters most to the points, so the critic has a say in it."""
+    """Returns the row of the best move, by the critic if a bomb is among the likely moves.
+
+    Whether to raise the stake is the decision that matters most to the points.
+    """
     first, rows = int(rows[0]), rows[ranking.log_odds[rows] > _MIN_LOG_ODDS]
     is_bomb = ranking.moves[rows, 1] >> 8 >= BOMB
     if is_bomb.all() or not is_bomb.any() or not ranking.knows_unseen_cards():
@@ -137,9 +148,9 @@ def _decide_on_bomb(ranking: PolicyRanking, rows: Ints) -> int:
 
 
 def safe_move_indices(ranking: PolicyRanking) -> Ints:
-    """The moves, but for solos that a landlord with one card could go out on at once.
+    """Returns the indices of the moves, without solo leads that let a landlord with one card win.
 
-    Any other lead does no worse, since only the partner can take it over.
+    Any other lead is at least as good, because only the partner can beat it.
     """
     game, (cards, shapes) = ranking.game, ranking.moves.T
     if game[sim.TURN] != 2 or game[sim.TO_BEAT] or sim.cards_left(game, 0) > 1:
@@ -151,7 +162,7 @@ def safe_move_indices(ranking: PolicyRanking) -> Ints:
 
 
 def forced_win_index(ranking: PolicyRanking) -> int | None:
-    """The first of the moves that counting cards shows to win."""
+    """Returns the index of the first move that card counting proves to win, if there is one."""
     hand = assign_wilds(ranking.game[sim.HAND + ranking.game[sim.TURN]], ranking.game[sim.WILD])
     if decompose(hand)[0] > _MAX_ENDING_PLAYS:
         return None
@@ -161,7 +172,7 @@ def forced_win_index(ranking: PolicyRanking) -> int | None:
 
 
 def avoid_hopeless_bomb(ranking: PolicyRanking, chance: float | None = None) -> PolicyRanking:
-    """Hold back a bomb that would raise the stake of a game that is lost anyway."""
+    """Puts another move first if the best move is a bomb in a game that is lost anyway."""
     view, plain = ranking.view, np.flatnonzero(ranking.moves[:, 1] >> 8 < BOMB)
     if not len(plain) or plain[0] == 0 or not ranking.has_choice():
         return ranking

@@ -1,8 +1,9 @@
-"""What the others' plays and passes say about their hands.
+"""Infers the other seats' hands from their plays and passes, by adaptive importance sampling.
 
-A world is as likely as its deal, times the chance that the policy would have made the others'
-moves in it. Most of the network's guesses fail that test, so worlds are tried in rounds, and each
-round draws them from where those before it found the likely ones.
+The weight of a determinization is the probability of its deal, times the probability that the
+policy would have made the other seats' moves in it. Most samples from the network's beliefs get
+almost no weight. So sampling runs in rounds, and each round draws from a *proposal* distribution
+that is fitted to the weights of the earlier rounds.
 """
 
 from contextlib import suppress
@@ -18,24 +19,28 @@ from landlord_clients.ai.sim.conversion import replay_history
 from landlord_clients.ai.sim.hands import RANKS, rank_counts
 
 Logs = NDArray[np.float64]
+"""An array of logarithms."""
 
 _HANDS, _PLAYED = slice(sim.HAND, sim.HAND + 3), slice(sim.PLAYED, sim.PLAYED + 3)
 _NEW_HANDS_BY_ROUND, _MAX_DRAWS_PER_HAND = (140, 220, 340), 4
-# The others need not play like the policy. So they are taken to move at random this often,
+# Other players need not follow the policy, so they are assumed to move at random this often.
 _RANDOM_MOVE_CHANCE = 0.05
-# and their moves have this share of the say, against the network's guess.
+# The evidence of their moves has this share of the log-weight. The network's belief has the rest.
 _EVIDENCE_WEIGHT = 0.75
 _PROPOSAL_SHARPNESS = 0.85
-"""Below 1, draws are more even than their guess, so that a world that it misjudges is found."""
+"""A value below 1 flattens the proposal, so that hands that it underrates are still drawn."""
 _MIN_LOG_SHARE = -8.0
-"""A world is given up when the log of its share of the weight falls below this."""
+"""A hand is weighed no further once the log of its share of the total weight is below this."""
 _WEIGHT_EXPONENT, _RIDGE = 0.3, 3.0
 
 
 def infer_determinizations(
     ranking: PolicyRanking, count: int, random: np.random.Generator, deadline: float
 ) -> Ints | None:
-    """Worlds in no order, each as often as it is likely. None if there was no time to weigh any."""
+    """Returns `count` determinizations in random order, each repeated in proportion to its weight.
+
+    Returns `None` if the deadline passed before the first round ended.
+    """
     if ranking.sees_all:
         return ranking.game[None]
     sampler = _ImportanceSampler(ranking)
@@ -50,7 +55,7 @@ def infer_determinizations(
 
 
 class _ImportanceSampler:
-    """The next seat's `hands` that were tried, each once, and the logs of their `weights`."""
+    """Collects distinct `hands` for the next seat, and their `weights` as logarithms."""
 
     def __init__(self, ranking: PolicyRanking) -> None:
         self._game, self._history = ranking.game, replay_history(ranking.view)
@@ -61,10 +66,11 @@ class _ImportanceSampler:
         self._draws: list[tuple[HandDistribution, int]] = []
         self.hands: Ints = np.empty(0, np.int64)
         self.weights: Logs = np.empty(0)
-        # How much likelier each hand is than the network guessed.
+        # For each hand, the log of how much likelier it is than the network believed.
         self._log_ratios: Logs = np.empty(0)
 
     def run_round(self, count: int, random: np.random.Generator, deadline: float) -> None:
+        """Draws and weighs up to `count` new hands. Raises `TimeoutError` at the deadline."""
         proposal = HandDistribution(
             self._game, (_PROPOSAL_SHARPNESS * self._proposal_logits()).astype(np.float32)
         )
@@ -83,7 +89,7 @@ class _ImportanceSampler:
         self._log_ratios = np.append(self._log_ratios, log_ratios)
 
     def _log_correction(self, hands: Ints) -> Logs:
-        """Each hand's chance by the network's guess, over its chance of having been tried."""
+        """Returns the log of each hand's believed probability over its chance of being drawn."""
         expected = sum(
             draws * np.exp(proposal.log_chances(hands)) for proposal, draws in self._draws
         )
@@ -91,7 +97,10 @@ class _ImportanceSampler:
         return logs
 
     def _weigh_hands(self, hands: Ints, floors: Logs, deadline: float) -> Logs:
-        """Each hand's surplus, from the latest move back, or until it falls below its floor."""
+        """Returns the log-ratio of each hand, going through the moves from the latest backwards.
+
+        Work on a hand stops when its log-ratio falls below its entry in `floors`.
+        """
         log_ratios: Logs = self._prior.log_chances(hands) - self._belief.log_chances(hands)
         log_ratios *= _EVIDENCE_WEIGHT
         determinizations, history = with_next_hands(self._game, hands), self._history
@@ -106,7 +115,7 @@ class _ImportanceSampler:
         return log_ratios
 
     def _proposal_logits(self) -> Logs:
-        """The network's guess, plus the surplus that goes with each rank's count of cards."""
+        """Returns the belief's logits, plus a ridge regression of the log-ratios on rank counts."""
         if not len(self.hands):
             return self._belief.logits
         fit_weights = np.exp(_WEIGHT_EXPONENT * (self.weights - self.weights.max()))
@@ -120,16 +129,17 @@ class _ImportanceSampler:
 
 
 def _rewind(past: Ints, determinizations: Ints) -> Ints:
-    """The worlds as they were at an earlier step of the game's course."""
+    """Returns the determinizations as they were at `past`, an earlier row of the history."""
     pasts = np.tile(past, (len(determinizations), 1))
     pasts[:, _HANDS] = determinizations[:, _HANDS] + determinizations[:, _PLAYED] - past[_PLAYED]
     return pasts
 
 
 def _opening_beliefs(history: Ints) -> Floats:
-    """The seat's guess at its first turn, less the cards played since.
+    """Returns the seat's beliefs at its first turn, shifted by the cards played since then.
 
-    That stands for the deal, and unlike plain odds it allows for bidding and for no shuffle.
+    They serve as the prior for the deal. Unlike the odds of a uniform deal, they allow for the
+    bidding and for `no_shuffle`.
     """
     now = history[-1]
     first = history[np.argmax(history[:, sim.TURN] == now[sim.TURN])]
@@ -139,14 +149,15 @@ def _opening_beliefs(history: Ints) -> Floats:
 
 
 def _move_likelihoods(cards: int, games: Ints, deadline: float) -> Floats:
-    """In each game, the chance that the seat to move would play these cards."""
+    """Returns, for each game, the probability that the seat to move would play these cards."""
     chances = np.ones(len(games), np.float32)
     chose = np.flatnonzero(np.diff(sim.list_all_moves(games)[1]) > 1)
     if len(chose):
         moves, starts, scores, _ = network.policy(games[chose], deadline)
         sizes, firsts = np.diff(starts), starts[:-1]
         odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, firsts), sizes))
-        # A play with wild cards may not be listed, and is then a surprise in every world.
+        # A play with wild cards may be missing from the list. It then counts as a random move in
+        # every determinization.
         was_made = moves[:, 0] == cards
         shares = np.add.reduceat(odds * was_made, firsts) / np.add.reduceat(odds, firsts)
         chances[chose] = (1 - _RANDOM_MOVE_CHANCE) * shares + _RANDOM_MOVE_CHANCE / sizes

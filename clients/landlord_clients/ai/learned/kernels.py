@@ -1,4 +1,4 @@
-"""The steps of the networks that numpy alone would make slow."""
+"""Compiled versions of the network operations that would be slow in numpy alone."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ def _numpy_add_rows(inputs: Bits, weights: Floats, sums: Floats) -> None:
 
 @compiled("void(u1[:, ::1], f4[:, ::1], f4[:, ::1])", fastmath=True, fallback=_numpy_add_rows)
 def add_rows(inputs: Bits, weights: Floats, sums: Floats) -> None:
-    """`sums += inputs @ weights`, for inputs that are mostly zeros and otherwise ones."""
+    """Computes `sums += inputs @ weights`, for inputs that are mostly zeros and otherwise ones."""
     ones = np.empty(inputs.shape[1] + 1, np.int64)
     for row in range(len(inputs)):
         count = 0
@@ -63,7 +63,7 @@ def _relu(row: Floats) -> None:
 def _add_layer(
     inputs: Floats, steps: NDArray[np.int16], step: np.float32, bias: Floats, total: Floats
 ) -> None:
-    """`total += inputs @ (steps * step) + bias`, without reading the weights of zero inputs."""
+    """Computes `total += inputs @ (steps * step) + bias`, and skips the weights of zero inputs."""
     for unit in range(len(total)):
         total[unit] += bias[unit]
     for at in range(len(inputs)):
@@ -88,7 +88,7 @@ def blocks_on_one_row(
     second_step: np.float32,
     second_biases: Floats,
 ) -> Floats:
-    """The sums of `Trunk.summarise`."""
+    """Computes `Trunk.summarise` for a single row."""
     normed, hidden = np.empty_like(stream), np.empty_like(first_biases[0])
     for depth in range(len(first_steps)):
         layer_norm(stream, scales[depth], shifts[depth], normed)
@@ -110,7 +110,7 @@ def _numpy_gate_moves(moves: Floats, gates: Floats, shifts: Floats, starts: Ints
     "void(f4[:, ::1], f4[:, ::1], f4[:, ::1], i8[::1])", fastmath=True, fallback=_numpy_gate_moves
 )
 def gate_moves(moves: Floats, gates: Floats, shifts: Floats, starts: Ints) -> None:
-    """Scale and shift each move's row by those of its decision, and rectify it, in place."""
+    """Multiplies each move's row by its decision's gate, then shifts and rectifies it in place."""
     for decision in range(len(gates)):
         gate, shift = gates[decision], shifts[decision]
         for row in range(starts[decision], starts[decision + 1]):

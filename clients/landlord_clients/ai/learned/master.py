@@ -1,7 +1,7 @@
-"""`master`: the policy, checked by search over the hands that the others may hold.
+"""The bot `master`, which checks the policy's best moves by rollouts in determinizations.
 
-A clear decision gets little search and a close one much. The clock has no say in that, so a view
-always gets the same move unless the time runs out first.
+A clear decision gets little search, and a close decision gets more. The amount does not depend on
+the clock, so a view always gets the same move unless the time runs out first.
 """
 
 import time
@@ -31,19 +31,23 @@ from landlord_clients.ai.sim.solver import Solver
 from landlord_clients.ai.views import seed_of
 
 _DETERMINIZATIONS = 384
-# Each round of the search: how many of the best moves go into it, and in how many more worlds.
+# For each round of the search: how many of the best moves take part, and in how many new
+# determinizations.
 _ROUNDS = (6, 16), (4, 24), (3, 48), (2, 72)
-# A playout stops after so many more decisions for the critic's word, which has this weight.
+# For each stage of a rollout: how many decisions it plays, and the weight of the critic's estimate
+# at its end.
 _ROLLOUT_STAGES = (4, 0.2), (4, 0.25), (6, 0.2), (14, 0.35)
 _MIN_LOG_ODDS, _POLICY_WEIGHT = -9.0, 0.004
 _DROP_MARGIN = 1.5
 """A move is dropped when it trails the best by this many standard errors."""
 _ALREADY_WON = 0.995
+"""Above this chance to win, the policy's move is made without a search."""
 _ENDING_CARDS, _ENDING_UNSEEN, _ENDING_NODES = 18, 11, 1000
 _SEEN_ENDING_CARDS, _SEEN_ENDING_NODES = 26, 5000
 _SOLVER_SHARE = 0.7
+"""The share of the time that the solver may use in a game played face up."""
 
-# A search would not end in time as plain Python.
+# Uncompiled code is too slow for a search, so importing this module waits for the compiler.
 compile_all()
 
 
@@ -52,7 +56,7 @@ def choose(view: View, objective: Objective = "win") -> Move:
 
 
 def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedMove]:
-    """The view's moves, best first, by the time `time.monotonic()` reaches the deadline."""
+    """Returns the view's moves, best first, before `time.monotonic()` reaches the deadline."""
     if view.phase is not Phase.PLAYING:
         return rank_choices(network, view)
     ranking = expert.run_policy([view], [options.objective])[0]
@@ -90,7 +94,10 @@ def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedM
 
 
 def _solve_face_up(ranking: PolicyRanking, chances: bool, deadline: float) -> list[RankedMove]:
-    """Winning moves first. Raises `TimeoutError` if there may be one and none is found."""
+    """Ranks the moves with the solver, winning moves first.
+
+    Raises `TimeoutError` if the time runs out before a winning move is found or ruled out.
+    """
     deadline -= (1 - _SOLVER_SHARE) * (deadline - time.monotonic())
     solver = Solver()
     moves = unpack_moves(ranking.view, expert.avoid_hopeless_bomb(ranking, chance=0).moves)
@@ -111,7 +118,7 @@ def _solve_face_up(ranking: PolicyRanking, chances: bool, deadline: float) -> li
 
 
 def _proven_wins(ranking: PolicyRanking) -> Ints:
-    """In a small ending, the moves that are proved to win however the unseen cards lie."""
+    """Returns the indices of the moves that win in every determinization of a small endgame."""
     cards = sum(ranking.view.cards_left)
     unseen = cards - len(ranking.view.hand)
     if ranking.sees_all and cards <= _SEEN_ENDING_CARDS:
@@ -122,7 +129,7 @@ def _proven_wins(ranking: PolicyRanking) -> Ints:
         return np.empty(0, np.int64)
     won = sim.PEASANTS_WON if ranking.game[sim.TURN] else sim.LANDLORD_WON
     solver, proven = Solver(slot_bits=15), np.arange(len(ranking.moves))
-    # A few layouts refute most moves, so those go first.
+    # A few determinizations refute most moves, so a small batch is solved first.
     for determinizations in np.split(possible, [4, 24]):
         winners = solver.winners(sim.successors(determinizations, ranking.moves[proven]), nodes)
         proven = proven[(winners.reshape(len(proven), len(determinizations)) == won).all(axis=1)]
@@ -132,7 +139,10 @@ def _proven_wins(ranking: PolicyRanking) -> Ints:
 def _search(
     ranking: PolicyRanking, candidates: Ints, determinizations: Ints, deadline: float
 ) -> tuple[Ints, float | None]:
-    """Race the candidates in the same worlds: those left, best first, and the best's chance."""
+    """Compares the candidates in the same determinizations, dropping poor ones after each round.
+
+    Returns the remaining candidates, best first, and the best candidate's chance to win.
+    """
     _, firsts, inverse = np.unique(determinizations, axis=0, return_index=True, return_inverse=True)
     rows = np.sort(firsts)
     played, chance = np.empty((len(candidates), 0, 3), np.float32), None
@@ -149,7 +159,8 @@ def _search(
             break
         candidates, played = candidates[:width], np.hstack([played[:width], fresh])
         results = expected_gain(played) / stake
-        # The worlds up to the first that is not played yet are a fair sample, repeats and all.
+        # The determinizations before the first unplayed one are an unbiased sample, repeats
+        # included.
         sample = firsts[inverse[: min(rows[done + more :], default=None)]]
         shares = np.unique(sample, return_counts=True)[1] / len(sample)
         values = results @ shares + _POLICY_WEIGHT * ranking.log_odds[candidates]
@@ -165,7 +176,7 @@ def _search(
 def _roll_out_candidates(
     ranking: PolicyRanking, candidates: Ints, determinizations: Ints, deadline: float
 ) -> Floats:
-    """By move and world, the seat's prospects as the policy plays on from there."""
+    """Returns the seat's value estimates after rollouts, by candidate and determinization."""
     games = sim.successors(determinizations, ranking.moves[candidates])
     estimates = np.zeros((len(games), 3), np.float32)
     for decisions, weight in _ROLLOUT_STAGES:

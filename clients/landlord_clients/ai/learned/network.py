@@ -1,4 +1,4 @@
-"""The trained networks, run without torch. `training.model` holds the same sums."""
+"""Runs the trained networks without torch. `training.model` defines the same layers in torch."""
 
 import math
 import os
@@ -19,20 +19,22 @@ from landlord_clients.ai.sim.plays import MAX_MOVES
 from landlord_clients.ai.weights import SHIPPED, Weights
 
 _MAX_BATCH_MOVES = 2 * MAX_MOVES
-"""Scored at once. With wild cards, a search's games could fill the memory, and take seconds."""
+"""The most moves scored at once. With wild cards, one batch could fill memory and take seconds."""
 
 
 class PolicyOutput(NamedTuple):
-    """What the policy makes of some games. Game `i` owns the moves from `starts[i]` on."""
+    """The policy's output for some games. Game `i` has the moves `starts[i]` to `starts[i + 1]`."""
 
     moves: Ints
     starts: Ints
     scores: Floats
-    """Each move's log-probability, but for a constant in each game."""
+    """Each move's logit: its log-probability plus a constant for its game."""
     summaries: Floats
 
 
 class Network:
+    """The policy, the critic and the bidder, built from the arrays of a weights file."""
+
     def __init__(self, arrays: dict[str, Floats]) -> None:
         self._state, self._critic = Trunk(arrays, "state"), Trunk(arrays, "critic")
         self._arrays = {
@@ -42,7 +44,10 @@ class Network:
         }
 
     def policy(self, games: Ints, deadline: float = math.inf) -> PolicyOutput:
-        """Raises `TimeoutError` if `time.monotonic()` passes the deadline before the last piece."""
+        """Scores every legal move of each game, in several parts if there are many moves.
+
+        Raises `TimeoutError` if `time.monotonic()` passes the deadline before the last part starts.
+        """
         if time.monotonic() > deadline:
             raise TimeoutError
         moves, starts = sim.list_all_moves(games)
@@ -60,32 +65,36 @@ class Network:
         return PolicyOutput(moves, starts, scores, summaries)
 
     def beliefs(self, summary: Floats) -> Floats:
-        """Logits, by rank, of the next seat's holding none to four cards of it."""
+        """Returns, for each rank, the logits that the next seat holds 0 to 4 cards of that rank."""
         return self._layer("belief", summary).reshape(5, 15).T
 
     def own_estimate(self, summary: Floats, game: Ints) -> Floats:
-        """The landlord's prospects, as the seat to move sees them."""
+        """Returns the landlord's value estimate, judged only from what the seat to move sees."""
         estimates: Floats = to_estimates(self._layer("outlook", summary)[None], game[None])[0]
         return estimates
 
     def evaluate(self, games: Ints) -> Floats:
-        """The landlord's prospects in each game, by the critic, which looks at all three hands."""
+        """Returns the landlord's value estimate for each game, by the critic."""
         outputs, going = np.zeros((len(games), 3), np.float32), games[:, sim.WINNER] == sim.NOBODY
         summaries = self._critic.summarise(self._entry("critic.entry", critic_inputs(games[going])))
         outputs[going] = self._layer("verdict", summaries)
         return to_estimates(outputs, games)
 
     def calibration(self, kind_of_turn: int) -> Floats:
+        """Returns the slope and offset for `calibration.calibrated`."""
         return self._arrays["calibration"][:, kind_of_turn]
 
     def usual_stakes(self) -> Floats:
+        """Returns the mean stake after bombs by `kind_of_deal`, relative to the classic game."""
         return self._arrays["bidder.usual_stakes"]
 
     def bidding(self, inputs: Bits) -> Floats:
+        """Returns for each row every choice's points, and then their log-odds of winning."""
         hidden = np.maximum(self._entry("bidder.entry", inputs), 0)
         return self._layer("bidder.verdict", self._relu_layer("bidder.middle", hidden))
 
     def _entry(self, name: str, inputs: Bits) -> Floats:
+        """Applies a first layer, whose inputs are sparse bits."""
         weights = self._arrays[f"{name}.weight"]
         if len(weights) != inputs.shape[1]:
             raise ValueError("the weights were trained on other inputs than this release gives")
@@ -106,7 +115,7 @@ class Network:
 
 @cache
 def load_network() -> Network:
-    """The shipped network, or the one in the file that `LANDLORD_WEIGHTS` names."""
+    """Returns the shipped network, or the network in the file that `LANDLORD_WEIGHTS` names."""
     path = Path(os.environ.get("LANDLORD_WEIGHTS") or SHIPPED)
     arrays = Weights.load(path).arrays
     try:

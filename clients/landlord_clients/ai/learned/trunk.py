@@ -1,7 +1,8 @@
-"""A network's residual blocks: by numpy for many rows, and by compiled code for a single one.
+"""A network's residual blocks, run by numpy for many rows and by compiled code for one row.
 
-A single row's time goes on calls and on fetching weights. So it takes one call, which reads
-16-bit weights. Both ways use the same rounded weights, so that batching changes no answer.
+For a single row, the time goes on function calls and on reading weights from memory. So a single
+row takes one compiled call, which reads 16-bit weights. Both paths use the same rounded weights, so
+that batching changes no answer.
 """
 
 from itertools import count, takewhile
@@ -13,7 +14,7 @@ from landlord_clients.ai.sim.compiler import Floats, is_compiled
 
 
 class _Layers:
-    """One linear layer of each block."""
+    """One linear layer of each block, with its weights quantised to `steps * step`."""
 
     def __init__(self, weights: Floats, biases: Floats) -> None:
         self.step = np.float32(np.abs(weights).max() / np.iinfo(np.int16).max or 1)
@@ -28,13 +29,15 @@ class _Layers:
 
 
 class Trunk:
+    """The residual blocks of the policy or of the critic."""
+
     def __init__(self, arrays: dict[str, Floats], name: str) -> None:
         """Raises `KeyError` or `ValueError` unless the arrays under this name fit together."""
         names = (f"{name}.blocks.{depth}" for depth in count())
         blocks = list(takewhile(lambda block: f"{block}.norm.bias" in arrays, names))
 
         def stack(owners: list[str], part: str, *shape: int) -> Floats:
-            # Compiled code trusts its input, and the reshape refuses any other size.
+            # Compiled code checks no sizes, so the reshape must refuse an array of any other size.
             return np.array(
                 [arrays[f"{owner}.{part}"].T.reshape(shape) for owner in owners], order="C"
             )
@@ -51,7 +54,7 @@ class Trunk:
         )
 
     def summarise(self, stream: Floats) -> Floats:
-        """What the blocks make of the entry layer's rows, which they overwrite."""
+        """Returns the summary of each row of the entry layer's output, and overwrites `stream`."""
         first, second = self._first, self._second
         if len(stream) == 1 and is_compiled():
             return blocks_on_one_row(

@@ -1,7 +1,8 @@
-"""What a game is worth from here on.
+"""Value estimates: what a game is worth from its current position.
 
-Its *prospects* are three numbers: the chance that the landlord wins, and the stakes that the
-landlord can expect to win and to lose. The unit is the stake before the game's `DOUBLINGS`.
+A *value estimate* is three numbers, for the landlord unless a function says otherwise. `CHANCE` is
+the chance to win, `WON` is the expected stake won, and `LOST` is the expected stake lost. The unit
+is the stake before the doublings in the game's `DOUBLINGS` column.
 """
 
 import numpy as np
@@ -19,7 +20,7 @@ def sigmoid(logits: Floats) -> Floats:
 
 
 def to_estimates(outputs: Floats, games: Ints) -> Floats:
-    """Reads a network's verdict on each game. One that has ended needs none."""
+    """Converts a value head's raw outputs to value estimates. A finished game gets its result."""
     going = games[:, sim.WINNER] == sim.NOBODY
     chance = np.where(going, sigmoid(outputs[:, CHANCE]), games[:, sim.WINNER] == sim.LANDLORD_WON)
     to_come = np.minimum(
@@ -31,31 +32,31 @@ def to_estimates(outputs: Floats, games: Ints) -> Floats:
 
 
 def for_role(role: int, estimates: Floats) -> Floats:
-    """The landlord's prospects as this role has them."""
+    """Converts the landlord's value estimates to those of `role`."""
     if role == 0:
         return estimates
     return np.stack([1 - estimates[..., CHANCE], estimates[..., LOST], estimates[..., WON]], -1)
 
 
 def expected_gain(estimates: Floats) -> Floats:
-    """The stakes to expect, all told. With no room for the stake to rise, it follows the chance."""
+    """Returns the expected stake won minus that lost. At a fixed stake, only the chance matters."""
     return estimates[..., WON] - estimates[..., LOST]
 
 
 def stake_factors(estimates: Floats) -> Floats:
-    """What the stake will yet be multiplied by if the game is won, and if it is lost."""
+    """Returns what the stake will be multiplied by if the game is won, and if it is lost."""
     chances = np.stack([estimates[..., CHANCE], 1 - estimates[..., CHANCE]], -1)
     factors: Floats = np.maximum(estimates[..., WON:] / np.maximum(chances, 1e-4), 1)
     return factors
 
 
 def payment(view: View, peasant: int, factors: Floats) -> Floats:
-    """The base stakes between a peasant and the landlord, if they are yet multiplied by these."""
+    """Returns the base stakes between a peasant and the landlord, for each further factor."""
     multiplier = view.multiplier * double_factor(view, peasant)
     paid: Floats = np.minimum(factors * multiplier, view.rules.max_multiplier or np.inf)
     return paid
 
 
 def expected_stake(estimates: Floats) -> Floats:
-    """The stake to expect, whoever wins it."""
+    """Returns the expected stake, whichever side wins it."""
     return estimates[..., WON] + estimates[..., LOST]
