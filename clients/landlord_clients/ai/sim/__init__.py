@@ -1,4 +1,4 @@
 """The compiled simulator: card play on packed integers, for training and search.
 
-Importing a module here compiles it, or loads it from numba's cache.
+Its functions are compiled, or loaded from numba's cache, when one of them is first called.
 """

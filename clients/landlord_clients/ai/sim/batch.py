@@ -1,4 +1,4 @@
-"""Thousands of games of card play in step, with numpy arrays in and out."""
+"""A vectorised environment: thousands of games that advance together, with numpy arrays."""
 
 from collections.abc import Callable
 from copy import deepcopy
@@ -24,17 +24,17 @@ _COUNT_EVERY_BOMB = 32
 
 class StepResult(NamedTuple):
     rewards: Floats
-    """By game and role. All are 0 but those of the games that ended."""
+    """The rewards by game and role. They are 0 except in the games that ended."""
     done: NDArray[np.bool_]
 
 
 class BatchEnv:
-    """`size` games of card play. One that ends is dealt afresh in the same step.
+    """`size` games of card play. A game that ends is replaced by a new deal in the same step.
 
     Roles are 0 for the landlord, 1 for the peasant who plays next, and 2 for the other. The legal
     moves of all games are one list, in which game `i` has rows `starts[i]` up to `starts[i + 1]`.
-    With `skip_forced`, a seat is not asked when it has one legal move, or one that goes out.
-    A copy or a pickle has the same games and deals ahead of it, and shares nothing.
+    With `skip_forced`, a seat is not asked when it has only one legal move, or a move that empties
+    its hand. A copy or a pickle has the same games and the same future deals, and shares nothing.
     """
 
     def __init__(
@@ -54,7 +54,7 @@ class BatchEnv:
 
     @classmethod
     def resuming(cls, games: Ints, deal: Callable[[int], Ints]) -> Self:
-        """A batch that plays on in these rows of the simulator, as `landlord train` needs."""
+        """Returns a batch that continues these simulator games in place, for `landlord train`."""
         batch = cls.__new__(cls)
         batch._begin(games, deal, "points", skip_forced=True)
         return batch
@@ -68,7 +68,7 @@ class BatchEnv:
         self._moves, self.starts = sim.list_all_moves(games)
 
     def __copy__(self) -> Self:
-        # A step works in place, so a shallow copy would move in both batches.
+        # A step changes arrays in place, so after a shallow copy it would change both batches.
         return deepcopy(self)
 
     def __len__(self) -> int:
@@ -91,20 +91,20 @@ class BatchEnv:
 
     @property
     def packed_moves(self) -> Ints:
-        """Each legal move as the simulator takes it."""
+        """Each legal move in the simulator's packed form."""
         return self._moves
 
     @property
     def hands(self) -> Ints:
-        """By game and role, as 15 counts. No seat sees all three: they are for a critic."""
+        """The hands by game and role, as 15 counts. Only a critic should see all three."""
         return rank_counts(self._games[:, sim.HAND : sim.HAND + 3])
 
     def observe(self) -> tuple[Bits, Bits]:
-        """688 bits for each game, as the seat to move sees it, and 176 for each legal move."""
+        """Returns 688 bits for each game, as its mover sees it, and 176 for each legal move."""
         return policy_inputs(self._games, self._moves, self.starts)
 
     def best(self, scores: ArrayLike) -> Ints:
-        """The actions that take each game's highest score, given a score for each legal move."""
+        """Returns each game's action of the highest score, given a score for each legal move."""
         scores = np.asarray(scores)
         if scores.shape != (len(self._moves),) or np.isnan(scores).any():
             raise ValueError(
@@ -113,9 +113,9 @@ class BatchEnv:
         return sim.argmax_per_game(scores, self.starts) - self.starts[:-1]
 
     def step(self, actions: ArrayLike) -> StepResult:
-        """Make one move in each game, named by its place among that game's legal moves.
+        """Makes one move in each game. An action is an index into that game's legal moves.
 
-        Raises `ValueError` for an action out of range, and then moves in no game.
+        Raises `ValueError` for an action out of range, and then changes no game.
         """
         actions, games, counts = np.asarray(actions), self._games, self.move_counts
         if actions.shape != counts.shape or actions.dtype.kind not in "iu":
@@ -140,7 +140,7 @@ class BatchEnv:
         return StepResult(rewards, done)
 
     def replace_games(self, which: NDArray[np.bool_]) -> None:
-        """Put a new game in the place of each that is marked."""
+        """Replaces each game that is marked in `which` with a new deal."""
         self._games[which] = self._deal(int(which.sum()))
         self._moves, self.starts = sim.list_all_moves(self._games)
 
@@ -152,14 +152,14 @@ def _new_games(random: np.random.Generator, four_with_pair: bool, count: int) ->
 
 
 def observe(view: View) -> tuple[Bits, Bits, list[Move]]:
-    """A view as `BatchEnv.observe` shows a batch of one, and the moves that its rows stand for.
+    """Encodes a view as `BatchEnv.observe` would, and also returns the move of each row.
 
     Raises `ValueError` unless it is the view's turn in card play without wild cards.
     """
     if view.phase is not Phase.PLAYING or view.wild:
         raise ValueError("a batch has only card play, and no wild cards")
     games = game_of(view)[None]
-    # An agent that was trained on a batch has seen these at no other value.
+    # These columns have fixed values in a batch, so an agent trained on one has seen no others.
     games[:, [sim.WAS_BID, sim.NO_SHUFFLE, sim.SPRING, sim.DOUBLINGS_LEFT]] = (
         0,
         0,

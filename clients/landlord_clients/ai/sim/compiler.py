@@ -1,7 +1,8 @@
-"""One way to compile a function with numba, and the array types that compiled code takes.
+"""The decorator that compiles a function with numba, and the array types of compiled code.
 
-Nothing is compiled until it is called, and the first time that takes many seconds. A caller with
-little to do need not wait: `compile_in_background` runs the same code as plain Python meanwhile.
+Nothing is compiled until a function is called, and the first compilation takes many seconds. A
+caller with little work need not wait: `compile_in_background` runs the code as plain Python
+meanwhile.
 """
 
 import atexit
@@ -27,18 +28,21 @@ Floats = NDArray[np.float32]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# numba renews a cached function only when its own file changes, though it inlines others.
+# numba recompiles a cached function only when its own file changes, although it inlines functions
+# from other files. So each function's cached name includes a hash of the whole package.
 _SOURCE_HASH = zlib.crc32(
     b"".join(p.read_bytes() for p in sorted(Path(__file__).parent.glob("*.py")))
 )
 
 _pending: deque["_Compiled"] = deque()
-"""In the order of their definition, which puts each after those that it calls."""
+"""The functions still to compile, in order of definition, so each follows those that it calls."""
 _compiling, _exiting = threading.Lock(), threading.Event()
 _may_run_uncompiled = ContextVar("may_run_uncompiled", default=False)
 
 
 class _Compiled:
+    """A function that is compiled on first use, and runs its fallback if the caller cannot wait."""
+
     def __init__(
         self,
         function: Callable[..., Any],
@@ -57,7 +61,7 @@ class _Compiled:
         return (self._machine_code or self._fallback)(*arguments)
 
     def compile(self) -> None:
-        """Keeps the machine code on disk where that is possible."""
+        """Compiles the function, and caches the machine code on disk where that is possible."""
         self._function.__qualname__ += f"_{_SOURCE_HASH:08x}"
         options: dict[str, Any] = {
             "nogil": True,
@@ -69,14 +73,17 @@ class _Compiled:
             code = numba.njit(self._signature, cache=True, **options)(self._function)
         except (RuntimeError, OSError):  # nowhere to write the cache
             code = numba.njit(self._signature, **options)(self._function)
-        # The type is how other compiled functions call this one.
+        # numba reads this attribute when another compiled function calls this one.
         self._numba_type_, self._machine_code = code._numba_type_, code
 
 
 def compiled(
     signature: str, fastmath: bool = False, fallback: Callable[..., Any] | None = None
 ) -> Callable[[Function], Function]:
-    """Compile for one signature. `fallback` stands in for a function too slow to run uncompiled."""
+    """Returns a decorator that compiles a function for one numba signature.
+
+    `fallback` runs until the code is compiled, for a function that is too slow as plain Python.
+    """
 
     def defer(function: Function) -> Function:
         return cast(Function, _Compiled(function, signature, fastmath, fallback or function))
@@ -85,7 +92,7 @@ def compiled(
 
 
 def compile_all() -> None:
-    """Compile all that has been imported, or wait for the thread that is doing so."""
+    """Compiles every function imported so far, or waits for the thread that is doing so."""
     while _pending and not _exiting.is_set():
         with _compiling:
             if _pending:
@@ -99,7 +106,7 @@ def is_compiled() -> bool:
 
 @contextmanager
 def compile_in_background() -> Iterator[None]:
-    """Within this, what is not compiled yet runs as plain Python, while a thread compiles it."""
+    """Lets uncompiled functions run as plain Python in the block, and then compiles on a thread."""
     token = _may_run_uncompiled.set(True)
     try:
         yield

@@ -1,4 +1,4 @@
-"""From a seat's view to a row of the simulator, and from its moves back to the rules' moves."""
+"""Converts a seat's view to a row of the simulator, and moves in both directions."""
 
 import numpy as np
 
@@ -15,6 +15,7 @@ _SPECIAL_SHAPES = {Tier.WILD_BOMB: WILD_BOMB_SHAPE, Tier.ROCKET: ROCKET_SHAPE}
 
 
 def pack_move(move: Move | None) -> tuple[int, int]:
+    """Returns a move's cards and shape. Anything other than a play gives two zeros."""
     if not isinstance(move, Play):
         return 0, 0
     if move.tier in _SPECIAL_SHAPES:
@@ -36,7 +37,7 @@ def _unpack_move(cards: int, shape: int, wild: Rank | None) -> Move:
 
 
 def known_hands(view: View) -> list[int] | None:
-    """Every seat's cards, where the view gives them away. One shown hand tells the third."""
+    """Returns every seat's cards if the view reveals them. One shown hand reveals the third."""
     if view.open_hands is not None:
         return [count_cards(hand) for hand in view.open_hands]
     for shown in view.shown_hands:
@@ -50,7 +51,7 @@ def known_hands(view: View) -> list[int] | None:
 
 
 def doublings_left(view: View) -> int:
-    """How often the stake may still double."""
+    """Returns how many more times the stake may double."""
     if view.rules.max_multiplier is None:
         return sim.UNCAPPED
     return min(((view.rules.max_multiplier - 1) // view.multiplier).bit_length(), sim.UNCAPPED)
@@ -63,12 +64,13 @@ def _replay(history: Ints, steps: Ints) -> None:
         game = history[step + 1]
         for column in range(sim.COLUMNS):
             game[column] = history[step, column]
-        game[sim.HAND + steps[step, 0]] = steps[step, 1] + 1  # any hand that does not run out
+        # The real hand is unknown. Any hand that this move does not empty will do.
+        game[sim.HAND + steps[step, 0]] = steps[step, 1] + 1
         sim.apply_move(game, steps[step, 1], steps[step, 2])
 
 
 def replay_history(view: View) -> Ints:
-    """The game before each step of the card play, and then now, all without hands."""
+    """Returns a game row before each step of the card play, and one for now. Hands are not set."""
     assert view.landlord is not None
     steps = [((s.seat - view.landlord) % 3, *pack_move(s.move)) for s in card_play_steps(view)]
     history = np.zeros((len(steps) + 1, sim.COLUMNS), np.int64)
@@ -84,9 +86,9 @@ def replay_history(view: View) -> Ints:
 
 
 def game_of(view: View) -> Ints:
-    """The game in card play as its seat sees it. Raises `ValueError` for an impossible view.
+    """Returns the game row for a view in card play. Raises `ValueError` for an impossible view.
 
-    Unless they are known, the other two hands share the unseen cards in no meaningful way.
+    Unless the other two hands are known, the unseen cards are divided between them arbitrarily.
     """
     check_view(view)
     assert view.seat is not None and view.landlord is not None
@@ -102,10 +104,12 @@ def game_of(view: View) -> Ints:
 
 
 def _placeholder_hands(view: View, seat: int, played: int) -> list[int]:
+    """Returns the hands by seat, with the unseen cards divided arbitrarily between the others."""
     hands = [count_cards(view.hand)] * 3
     unseen = [UNIT[rank] for rank in ranks_of(DECK_COUNTS - hands[seat] - played)]
     following, held = view.cards_left[seat - 2], sum(view.cards_left) - len(view.hand)
-    # A set position may leave cards out of the game; an even spread stands for those in it.
+    # A game from `Game.from_position` may leave cards out. An evenly spaced selection of the unseen
+    # cards then stands for those in the game.
     unseen = [unseen[card * len(unseen) // held] for card in range(held)]
     hands[seat - 2], hands[seat - 1] = sum(unseen[:following]), sum(unseen[following:])
     return hands

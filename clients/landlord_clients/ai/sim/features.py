@@ -1,8 +1,8 @@
-"""What the networks are shown, as rows of zeros and ones.
+"""Encodes games and moves as the networks' inputs, which are rows of zeros and ones.
 
-The policy's inputs use the other two hands only through their sum and their sizes, which every
-seat knows. The critic's inputs use all three. Changing any of this needs new weights.
-New columns go at the end, where older weights take zeros for them.
+The policy's inputs use the other two hands only through their sum and their sizes, which every seat
+knows. The critic's inputs use all three hands. Any change to the encoding needs new weights. New
+columns go at the end, where older weights can be padded with zeros.
 """
 
 import numpy as np
@@ -53,6 +53,7 @@ _WRITER = "i8(u1[::1], i8, i8, i8)"
 
 @compiled(_WRITER)
 def _write_ranks(row: Bits, at: int, ranks: int, columns: int) -> int:
+    """Writes one column for each rank of a rank set."""
     for rank in range(columns):
         row[at + rank] = ranks >> 4 * rank & 1
     return at + columns
@@ -60,6 +61,7 @@ def _write_ranks(row: Bits, at: int, ranks: int, columns: int) -> int:
 
 @compiled(_WRITER)
 def _write_cards(row: Bits, at: int, hand: int, most_copies: int) -> int:
+    """Writes which ranks the hand has at least once, twice and so on, up to `most_copies`."""
     for copies in range(1, most_copies + 1):
         at = _write_ranks(row, at, at_least(hand, copies), 15 if copies == 1 else 13)
     return at
@@ -67,6 +69,7 @@ def _write_cards(row: Bits, at: int, hand: int, most_copies: int) -> int:
 
 @compiled(_WRITER)
 def _write_unary(row: Bits, at: int, amount: int, columns: int) -> int:
+    """Writes a number as that many ones."""
     for column in range(min(int(amount), columns)):
         row[at + column] = 1
     return at + columns
@@ -88,7 +91,11 @@ def _write_shape(row: Bits, at: int, shape: int) -> int:
 
 @compiled("UniTuple(i8, 2)(i8, i8, i8)")
 def _weak_and_strong(rest: int, rival: int, other_rival: int) -> tuple[int, int]:
-    """Of a hand's solos and pairs: those a rival tops and no trio carries, and those none tops."""
+    """Returns how many of the solos and pairs in `rest` are weak, and how many are strong.
+
+    A weak group is one that a rival can beat and no trio can carry. No rival can beat a strong
+    group.
+    """
     weak = strong = 0
     for copies in range(1, 3):
         groups = exactly(rest, copies)
@@ -102,7 +109,10 @@ def _weak_and_strong(rest: int, rival: int, other_rival: int) -> tuple[int, int]
 def _write_hand(
     row: Bits, at: int, hand: int, rival: int, other_rival: int
 ) -> tuple[int, int, int]:
-    """A hand and how it splits: 99 columns. Also returns the split, which is dear to find."""
+    """Writes a hand and its decomposition in 99 columns.
+
+    Returns the next free column and the result of `decompose`, which is slow to compute again.
+    """
     plays, rest = decompose(hand)
     weak, strong = _weak_and_strong(rest, rival, other_rival)
     at = _write_cards(row, at, hand, 4)
@@ -116,7 +126,7 @@ def _write_hand(
 
 @compiled("i8(u1[::1], i8, i8[::1])")
 def _write_stakes(row: Bits, at: int, game: Ints) -> int:
-    """The variant, and how the stake may still rise: 8 columns."""
+    """Writes the variant, and how the stake may still rise, in 8 columns."""
     at = _write_unary(row, at, int(game[WILD] != 0), 1)
     at = _write_unary(row, at, game[NO_SHUFFLE], 1)
     at = _write_unary(row, at, is_soft(game[TO_BEAT]), 1)
@@ -128,7 +138,7 @@ def _write_stakes(row: Bits, at: int, game: Ints) -> int:
 
 @compiled("i8(u1[::1], i8, i8, i8, i8)")
 def _write_wilds(row: Bits, at: int, hand: int, assigned: int, wild: int) -> int:
-    """A hand's wild cards, and the ranks that they were taken for: 17 columns."""
+    """Writes a hand's wild cards, and the ranks that they were assigned to, in 17 columns."""
     at = _write_unary(row, at, wilds_in(hand, wild), 4)
     return _write_ranks(row, at, at_least(assigned - naturals_in(hand, wild), 1), 13)
 
@@ -140,7 +150,7 @@ def _unseen(game: Ints) -> int:
 
 @compiled("i8(i8[::1], i8, u1[::1])")
 def _write_state(game: Ints, hand: int, row: Bits) -> int:
-    """`hand` is the mover's, settled."""
+    """Writes the game as the mover sees it. `hand` is the mover's hand after `assign_wilds`."""
     role, wild = game[TURN], game[WILD]
     unseen = naturals_in(_unseen(game), wild)
     at, _, rest = _write_hand(row, 0, hand, unseen, 0)
@@ -166,7 +176,8 @@ def _write_state(game: Ints, hand: int, row: Bits) -> int:
             at = _write_ranks(row, at, -(passed & -passed) & EVERY_RANK, 14)
         at = _write_ranks(row, at, game[SHED_SOLOS + other], 13)
         at = _write_ranks(row, at, game[SHED_PAIRS + other], 13)
-    for other in range(3):  # by role too: who is about to go out matters by side
+    # The hand sizes are given by role too, because it matters which side is about to go out.
+    for other in range(3):
         at = _write_one_hot(row, at, cards_left(game, other) - 1, 5)
     at = _write_ranks(row, at, at_least(hand, 1) & ~below_highest(at_least(unseen, 1)), 15)
     at = _write_ranks(row, at, at_least(hand, 2) & ~below_highest(at_least(unseen, 2)), 13)
@@ -260,14 +271,14 @@ def _write_dealt(hands: Ints, kitties: Ints, wilds: Ints, rows: Bits) -> None:
 
 
 def dealt_inputs(hands: Ints, kitties: Ints, wilds: Ints) -> Bits:
-    """One row for each hand before the card play, with the kitty and the wild rank if known."""
+    """Returns a row for each hand before the card play, with the kitty and wild rank if known."""
     rows = np.zeros((len(hands), DEALT_INPUTS), np.uint8)
     _write_dealt(hands, kitties, wilds, rows)
     return rows
 
 
 def policy_inputs(games: Ints, moves: Ints, starts: Ints) -> tuple[Bits, Bits]:
-    """One row for each game, as the seat to move sees it, and one for each of its moves."""
+    """Returns a row for each game, as the seat to move sees it, and a row for each move."""
     states = np.zeros((len(games), STATE_INPUTS), np.uint8)
     move_inputs = np.zeros((len(moves), MOVE_INPUTS), np.uint8)
     _write_policy(games, moves, starts, states, move_inputs)
@@ -275,6 +286,7 @@ def policy_inputs(games: Ints, moves: Ints, starts: Ints) -> tuple[Bits, Bits]:
 
 
 def critic_inputs(games: Ints) -> Bits:
+    """Returns a row for each game, with all three hands."""
     rows = np.zeros((len(games), CRITIC_INPUTS), np.uint8)
     _write_critics(games, rows)
     return rows

@@ -1,6 +1,6 @@
-"""A game of card play as a row of integers, and many of them as a matrix.
+"""Represents a game of card play as a row of integers, and many games as a matrix.
 
-Seats here are *roles*: 0 is the landlord, 1 plays after the landlord and 2 before.
+Seats here are *roles*: 0 is the landlord, 1 plays after the landlord, and 2 before.
 """
 
 import numpy as np
@@ -10,25 +10,27 @@ from .hands import at_least, exactly, size_of
 from .plays import BOMB, CHAIN, MAX_MOVES, PAIR, PAIR_CHAIN, SOLO
 from .wilds import is_soft, list_moves
 
-# Columns that have one entry for each role.
+# Each of these starts three columns, one for each role. PASSED holds the ranks that the role passed
+# on, and SHED the ranks that it played as solos, pairs or kickers.
 HAND, PLAYED, LAST_CARDS, LAST_SHAPE = 0, 3, 6, 9
 PASSED_SOLOS, PASSED_PAIRS, SHED_SOLOS, SHED_PAIRS = 12, 15, 18, 21
-# Columns of the whole game. KITTY is the part of it that the landlord is known to hold still.
+# Columns for the whole game. KITTY holds the kitty's cards that the landlord is known to have
+# still.
 TURN, TO_BEAT, LEADER, KITTY, WINNER, WAS_BID, FOUR_WITH_PAIR, WILD, NO_SHUFFLE = range(24, 33)
-# How often the play has doubled the stake, how often it still may, and who may still get a spring.
-# A game with no ROOM is played for the win alone.
+# How often the card play has doubled the stake, how often it still may, and which sides may still
+# get a spring. A game with no doublings left is played only for the win.
 DOUBLINGS, DOUBLINGS_LEFT, SPRING = range(33, 36)
 COLUMNS = 36
 
 NOBODY, LANDLORD_WON, PEASANTS_WON = 0, 1, 2
 EITHER_SIDE = LANDLORD_WON | PEASANTS_WON
 UNCAPPED = 10
-"""Stands for no cap. Past it a few games would outweigh all the others."""
+"""The value of `DOUBLINGS_LEFT` for no cap. With more, a few games would outweigh all others."""
 
 
 @compiled("i8(i8[::1], i8)")
 def doublings_of(game: Ints, shape: int) -> int:
-    """How often a play of this shape would double the stake."""
+    """Returns how many times a play of this shape would double the stake."""
     if shape >> 8 < BOMB:
         return 0
     return min(2 if game[WILD] and not is_soft(shape) else 1, int(game[DOUBLINGS_LEFT]))
@@ -36,12 +38,12 @@ def doublings_of(game: Ints, shape: int) -> int:
 
 @compiled("void(i8[::1], i8, i8)")
 def apply_move(game: Ints, cards: int, shape: int) -> None:
-    """Make a legal move for the role whose turn it is."""
+    """Makes a legal move, in place, for the role whose turn it is."""
     role, to_beat = game[TURN], game[TO_BEAT]
     game[LAST_CARDS + role], game[LAST_SHAPE + role] = cards, shape
     game[TURN] = (role + 1) % 3
     if not cards:
-        if role == 0 or game[LEADER] == 0:  # to pass on a partner's play says little
+        if role == 0 or game[LEADER] == 0:  # Passing on a partner's play reveals little.
             if to_beat >> 8 == SOLO:
                 game[PASSED_SOLOS + role] |= 1 << 4 * (to_beat & 15)
             elif to_beat >> 8 == PAIR:
@@ -70,20 +72,22 @@ def apply_move(game: Ints, cards: int, shape: int) -> None:
 
 @compiled("i8(i8[::1], i8[:, ::1], i8)")
 def moves_of(game: Ints, moves: Ints, count: int) -> int:
+    """Writes the game's legal moves from row `count` on, and returns the new number of rows."""
     hand = game[HAND + game[TURN]]
     return list_moves(hand, game[TO_BEAT], game[FOUR_WITH_PAIR], game[WILD], moves, count)
 
 
 @compiled("void(i8[:, ::1])")
 def skip_forced(games: Ints) -> None:
-    """Play each game on to its next real decision: past only moves, and moves that go out."""
+    """Makes forced moves in each game: a seat's only legal move, or one that empties its hand."""
     moves = np.empty((MAX_MOVES, 2), np.int64)
     for index in range(len(games)):
         game = games[index]
         while game[WINNER] == NOBODY:
             count = moves_of(game, moves, 0)
             forced = 0 if count == 1 else -1
-            for move in range(count):  # bombs come last, and pay more
+            # The last move that goes out is kept, because bombs come last and pay more.
+            for move in range(count):
                 if moves[move, 0] == game[HAND + game[TURN]]:
                     forced = move
             if forced < 0:
@@ -99,6 +103,7 @@ def apply_moves(games: Ints, moves: Ints) -> None:
 
 @compiled("i8(i8[:, ::1], i8[:, ::1], i8[::1])")
 def _list_all(games: Ints, moves: Ints, starts: Ints) -> int:
+    """Fills `moves` and `starts`. Returns the number of moves, or -1 if `moves` is too small."""
     for index in range(len(games)):
         if starts[index] + MAX_MOVES > len(moves):
             return -1
@@ -107,7 +112,7 @@ def _list_all(games: Ints, moves: Ints, starts: Ints) -> int:
 
 
 def list_all_moves(games: Ints) -> tuple[Ints, Ints]:
-    """Every game's legal moves in one matrix, and the row at which each game's moves start."""
+    """Returns all games' legal moves as one matrix, and the row where each game's moves start."""
     starts = np.zeros(len(games) + 1, np.int64)
     capacity = 32 * len(games) + MAX_MOVES
     while (count := _list_all(games, moves := np.empty((capacity, 2), np.int64), starts)) < 0:
@@ -116,7 +121,7 @@ def list_all_moves(games: Ints) -> tuple[Ints, Ints]:
 
 
 def argmax_per_game(scores: Floats, starts: Ints) -> Ints:
-    """The row of each game's highest score."""
+    """Returns the row of each game's highest score."""
     highest = np.repeat(np.maximum.reduceat(scores, starts[:-1]), np.diff(starts))
     rows = np.where(scores == highest, np.arange(len(scores)), len(scores))
     return np.minimum.reduceat(rows, starts[:-1])
@@ -126,13 +131,13 @@ _DECK_CARDS = 1 << 4 * np.array([*range(13)] * 4 + [13, 14], np.int64)
 
 
 def deal_cards(count: int, random: np.random.Generator) -> Ints:
-    """Shuffled deals, each as three hands of seventeen cards and the kitty."""
+    """Returns shuffled deals, each as three packed hands of seventeen cards and the kitty."""
     decks = random.permuted(np.tile(_DECK_CARDS, (count, 1)), axis=1)
     return np.add.reduceat(decks, [0, 17, 34, 51], axis=1)
 
 
 def start_games(deals: Ints) -> Ints:
-    """Games in which the first hand of each deal has taken the kitty and is on lead."""
+    """Returns games in which the first hand of each deal has taken the kitty and leads."""
     games = np.zeros((len(deals), COLUMNS), np.int64)
     games[:, HAND : HAND + 3] = deals[:, :3]
     games[:, HAND] += deals[:, 3]
@@ -155,7 +160,7 @@ def _play_at_random(games: Ints, rng_state: int) -> int:
 
 
 def play_random_games(count: int, seed: int = 0) -> int:
-    """Deal and play whole games at random, listing the legal moves at each turn; count turns."""
+    """Plays whole games at random, listing the legal moves at each turn. Returns the turn count."""
     random = np.random.default_rng(seed)
     return sum(
         _play_at_random(
@@ -171,7 +176,7 @@ def cards_left(game: Ints, role: int) -> int:
 
 
 def successors(games: Ints, moves: Ints) -> Ints:
-    """Every game after every move, played on to its next decision; by move, then by game."""
+    """Returns every game after every move and any forced moves, ordered by move, then by game."""
     after = np.tile(games, (len(moves), 1))
     apply_moves(after, np.repeat(moves, len(games), axis=0))
     skip_forced(after)

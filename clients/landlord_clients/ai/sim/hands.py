@@ -1,7 +1,7 @@
-"""Hands as integers, four bits a rank, and how a hand splits into few plays.
+"""Operations on packed hands, with four bits for each rank, and the decomposition of a hand.
 
-Ranks here count from 0 (the three) to 14 (the red joker). A *rank set* is a hand with at most
-one card of each rank.
+Ranks here count from 0 (the three) to 14 (the red joker). A *rank set* is a hand with at most one
+card of each rank.
 """
 
 import numpy as np
@@ -21,7 +21,7 @@ _SHIFTS = 4 * np.arange(RANKS)
 
 
 def rank_counts(hands: Ints) -> Ints:
-    """Unpack hands along a new last axis."""
+    """Unpacks each hand into 15 counts, along a new last axis."""
     return hands[..., None] >> _SHIFTS & 15
 
 
@@ -41,7 +41,7 @@ def size_of(hand: int) -> int:
 
 @compiled("i8(i8, i8)")
 def at_least(hand: int, copies: int) -> int:
-    """The set of ranks of which the hand has this many cards or more."""
+    """Returns the set of ranks of which the hand has `copies` cards or more."""
     return ((hand | _GUARDS) - copies * EVERY_RANK & _GUARDS) >> 3
 
 
@@ -52,13 +52,13 @@ def exactly(hand: int, copies: int) -> int:
 
 @compiled("i8(i8, i8)")
 def run_of(top: int, length: int) -> int:
-    """The set of `length` consecutive ranks that ends at `top`."""
+    """Returns the set of `length` consecutive ranks that ends at `top`."""
     return EVERY_RANK >> 4 * (RANKS - length) << 4 * (top - length + 1)
 
 
 @compiled("i8(i8, i8)")
 def run_tops(ranks: int, length: int) -> int:
-    """The ranks at which a run of this length ends within a rank set."""
+    """Returns the set of ranks at which a run of this length ends within a rank set."""
     if length > 1:
         ranks &= CHAIN_RANKS
     for _ in range(length - 1):
@@ -73,7 +73,7 @@ def lowest_rank(ranks: int) -> int:
 
 @compiled("i8(i8)")
 def below_highest(ranks: int) -> int:
-    """Every rank below the highest of a rank set."""
+    """Returns the set of all ranks below the highest rank of a rank set."""
     for shift in (4, 8, 16, 32):
         ranks |= ranks >> shift
     return ranks >> 4
@@ -86,7 +86,7 @@ def bombs_in(hand: int) -> int:
 
 @compiled("i8(i8)")
 def plays_without_chains(hand: int) -> int:
-    """The plays that empty a hand when trios carry kickers and bombs stay whole."""
+    """Returns how many plays empty the hand when trios carry kickers and bombs stay whole."""
     rocket = int(hand & JOKERS == JOKERS)
     solos = size_of(exactly(hand, 1)) - 2 * rocket
     pairs = size_of(exactly(hand, 2))
@@ -115,7 +115,7 @@ def plays_without_chains(hand: int) -> int:
 
 @compiled("UniTuple(i8, 2)(i8)")
 def decompose(hand: int) -> tuple[int, int]:
-    """Split a hand into few plays: their number, and the cards that are in no chain."""
+    """Splits a hand into few plays. Returns their number, and the cards that are in no chain."""
     best_plays, best_rest = plays_without_chains(hand), hand
     if not run_tops(at_least(hand, 1), 5) and not run_tops(at_least(hand, 2), 3):
         return best_plays, best_rest

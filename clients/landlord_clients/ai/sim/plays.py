@@ -1,7 +1,8 @@
-"""The legal plays of a packed hand, where no card is wild.
+"""Lists the legal moves of a packed hand when no card is wild.
 
-A move is a row of two integers: its cards and its *shape*, `kind << 8 | length << 4 | top`, where
-the length counts the main ranks and `top` is the highest of them. A pass is two zeros.
+A move is a row of two integers: its cards and its *shape*, `kind << 8 | length << 4 | top`. The
+length is the number of main ranks, and `top` is the highest of them. A pass is two zeros. A
+function that takes `moves` and `count` writes from row `count` on, and returns the new row count.
 """
 
 from .compiler import Ints, compiled
@@ -22,7 +23,7 @@ from .hands import (
 SOLO, PAIR, CHAIN, PAIR_CHAIN, FOUR_SOLOS, BOMB, ROCKET = 1, 2, 6, 7, 11, 13, 14
 ROCKET_SHAPE = ROCKET << 8 | 1 << 4 | RED_JOKER
 MAX_MOVES = 8192
-"""More than any hand of twenty cards has, even with four wild cards."""
+"""An upper bound on the moves of a hand of twenty cards, even with four wild cards."""
 
 # By kind: the copies of each main rank, the fewest and most main ranks, the copies in a kicker.
 WIDTH = (0, 1, 2, 3, 3, 3, 1, 2, 3, 3, 3, 4, 4, 4, 0)
@@ -33,13 +34,13 @@ KICKER_WIDTH = (0, 0, 0, 0, 1, 2, 0, 0, 0, 1, 2, 1, 2, 0, 0)
 
 @compiled("i8(i8, i8, i8)")
 def tops_of(hand: int, kind: int, length: int) -> int:
-    """The top ranks at which the hand holds the main part of such a play."""
+    """Returns the top ranks at which the hand holds the main part of a play of this kind."""
     return run_tops(at_least(hand, WIDTH[kind]), length)
 
 
 @compiled("i8(i8, i8)")
 def tops_above(hand: int, shape: int) -> int:
-    """The top ranks of the hand's main parts that are like this shape's, and higher."""
+    """Returns the top ranks at which the hand holds a higher main part of the same shape."""
     if shape == 0 or shape == ROCKET_SHAPE:
         return 0
     return tops_of(hand, shape >> 8, shape >> 4 & 15) & EVERY_RANK << 4 * ((shape & 15) + 1)
@@ -47,7 +48,7 @@ def tops_above(hand: int, shape: int) -> int:
 
 @compiled("i8(i8, i8, i8)")
 def kicker_supply(spare: int, shape: int, four_with_pair: int) -> int:
-    """How many kickers of each rank a play may take from the cards outside its main ranks."""
+    """Returns how many kickers of each rank a play may take from `spare`, the other ranks."""
     kind, top = shape >> 8, shape & 15
     supply = at_least(spare, KICKER_WIDTH[kind])
     if KICKER_WIDTH[kind] == 1 and (kind != FOUR_SOLOS or four_with_pair):
@@ -61,7 +62,7 @@ def kicker_supply(spare: int, shape: int, four_with_pair: int) -> int:
 def add_kicker_choices(
     main: int, supply: int, wanted: int, width: int, shape: int, moves: Ints, count: int
 ) -> int:
-    """Write a move for each choice of `wanted` kickers, of `width` cards each."""
+    """Writes a move for each choice of `wanted` kickers, of `width` cards each."""
     if not wanted:
         moves[count, 0], moves[count, 1] = main, shape
         return count + 1
@@ -125,7 +126,7 @@ def list_plain_moves(hand: int, to_beat: int, four_with_pair: int, moves: Ints, 
 
 @compiled("b1(i8, i8)")
 def breaks_bomb(hand: int, cards: int) -> bool:
-    """Whether playing these cards spends part of a bomb or the rocket on something less."""
+    """Returns whether playing these cards spends part of a bomb or the rocket on a lesser play."""
     touched = at_least(hand, 4) & at_least(cards, 1)
     if touched and not (size_of(cards) == 4 and count_of(cards, lowest_rank(touched)) == 4):
         return True

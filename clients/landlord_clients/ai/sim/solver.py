@@ -1,4 +1,4 @@
-"""Who wins a game played face up, with best play on both sides."""
+"""Finds who wins a game played face up, with best play on both sides."""
 
 import numpy as np
 
@@ -32,7 +32,7 @@ def _pack_trick(turn: int, leader: int, to_beat: int) -> int:
 
 @compiled("void(i8[:, ::1], i8, i8[:, ::1], i8[::1])")
 def _order_moves(frames: Ints, depth: int, moves: Ints, costs: Ints) -> None:
-    """Sort a frame's moves so that the likeliest to win come first."""
+    """Sorts a frame's moves so that those likeliest to win come first."""
     first, trick = frames[depth, _NEXT], frames[depth, _TRICK]
     turn, hand = trick & 3, frames[depth, trick & 3]
     rival, other_rival = (frames[depth, 0], 0) if turn else (frames[depth, 1], frames[depth, 2])
@@ -53,7 +53,10 @@ def _order_moves(frames: Ints, depth: int, moves: Ints, costs: Ints) -> None:
 
 @compiled("i8(i8[:, ::1], i8[:, ::1], i8[::1], i8[:, ::1], i8[::1], i8)")
 def _search(frames: Ints, moves: Ints, costs: Ints, table: Ints, game: Ints, nodes: int) -> int:
-    """Depth-first search from frame 0. `winner` is the verdict on the frame just left, if any."""
+    """Returns the winner of frame 0 by depth-first search, or `NOBODY` after `nodes` positions.
+
+    The stack is explicit. `winner` holds the result of the frame that was just left, if any.
+    """
     depth, winner, entering = 0, NOBODY, True
     four_with_pair, wild = game[FOUR_WITH_PAIR], game[WILD]
     while depth >= 0:
@@ -113,7 +116,7 @@ def _search_all(
 
 
 class Solver:
-    """Remembers what it has proved, so a search that is cut off goes on from there next time."""
+    """A solver that keeps its transposition table, so a search that was cut off resumes quickly."""
 
     def __init__(self, slot_bits: int = 18) -> None:
         self._table = np.zeros((1 << slot_bits, KEY_COLUMNS), np.int64)
@@ -122,7 +125,7 @@ class Solver:
         self._costs = np.empty(MAX_MOVES, np.int64)
 
     def winners(self, games: Ints, nodes: int) -> Ints:
-        """Each game's winner, or NOBODY where `nodes` new positions did not settle it."""
+        """Returns each game's winner, or `NOBODY` where `nodes` new positions were not enough."""
         winners = games[:, WINNER].copy()
         _search_all(games, self._frames, self._moves, self._costs, self._table, nodes, winners)
         return winners

@@ -1,7 +1,7 @@
-"""The solver's memory: a hash table of the positions that it has settled.
+"""The solver's transposition table: a hash table of the positions that it has solved.
 
-A position is keyed by what matters in it: the order of the ranks still held, and which
-neighbours can form a chain. So `357` against `46` is known once `579` against `68` is.
+A position's key holds only what matters: the order of the ranks still held, and which neighbouring
+ranks can form a chain. So solving `579` against `68` also solves `357` against `46`.
 """
 
 import numpy as np
@@ -15,7 +15,7 @@ KEY_COLUMNS = 4
 
 @compiled("i8(i8)")
 def _chain_links(hand: int) -> int:
-    """The ranks that follow the rank below them in some chain of this hand."""
+    """Returns the ranks that follow the rank below them in some chain of this hand."""
     solos, pairs = run_tops(at_least(hand, 1), 5), run_tops(at_least(hand, 2), 3)
     solos |= solos >> 8
     return (solos | pairs) | (solos | pairs) >> 4 | run_tops(at_least(hand, 3), 2)
@@ -23,9 +23,10 @@ def _chain_links(hand: int) -> int:
 
 @compiled("void(i8[::1], i8, i8, i8, i8[::1])")
 def write_key(hands: Ints, trick: int, four_with_pair: int, wild: int, key: Ints) -> None:
-    """`trick` holds the shape to beat above four bits that say whose turn and lead it is."""
+    """Writes a position's key. `trick` is the shape to beat, above four bits of leader and turn."""
     first, second, third = hands[0], hands[1], hands[2]
-    if wild:  # it can stand for a rank that nobody holds, so the gaps matter
+    # A wild card can stand for a rank that nobody holds, so the gaps between ranks matter.
+    if wild:
         key[0], key[1], key[2] = first, second, third
         key[3] = (lowest_rank(wild) + 1 << 32 | trick) << 1 | four_with_pair
         return
@@ -47,6 +48,7 @@ def write_key(hands: Ints, trick: int, four_with_pair: int, wild: int, key: Ints
 
 @compiled("i8(i8[:, ::1], i8[::1])")
 def _first_slot(table: Ints, key: Ints) -> int:
+    """Hashes a key to the first of its two slots."""
     mixed = np.uint64(0)
     for column in range(KEY_COLUMNS):
         mixed = (mixed ^ np.uint64(key[column])) * np.uint64(0x9E3779B97F4A7C15)
@@ -56,7 +58,7 @@ def _first_slot(table: Ints, key: Ints) -> int:
 
 @compiled("i8(i8[:, ::1], i8[::1])")
 def look_up(table: Ints, key: Ints) -> int:
-    """The winner, or NOBODY. The whole key is compared, so positions are never confused."""
+    """Returns the stored winner, or `NOBODY`. Whole keys are compared, so collisions do no harm."""
     first = _first_slot(table, key)
     for slot in range(first, first + 2):
         same_hands = table[slot, 0] == key[0] and table[slot, 1] == key[1]
@@ -67,7 +69,7 @@ def look_up(table: Ints, key: Ints) -> int:
 
 @compiled("void(i8[:, ::1], i8[::1], i8)")
 def store(table: Ints, key: Ints, winner: int) -> None:
-    """Of a key's two slots, one keeps the position with more cards and one the latest."""
+    """Stores a winner. Of a key's two slots, one keeps the larger position and one the latest."""
     slot = _first_slot(table, key)
     kept = table[slot, 0] + table[slot, 1] + table[slot, 2]
     slot += size_of(kept) > size_of(key[0] + key[1] + key[2])

@@ -1,8 +1,8 @@
-"""Wild cards in packed hands: the plays that they allow, and what they are best taken for.
+"""Wild cards in packed hands: the plays that they allow, and the ranks that they best stand for.
 
-`wild` is one card of the wild rank, or 0 in a game that has none. A hand's other cards are
-*natural*. A soft bomb's shape has length 0, and the wild bomb's has a top above the 2, so the
-shapes of all bombs compare as the bombs do.
+`wild` is one packed card of the wild rank, or 0 in a game without wild cards. A hand's other cards
+are *natural*. A soft bomb's shape has length 0, and the wild bomb's shape has a top above the 2. So
+comparing the shapes of two bombs also compares their strength.
 """
 
 from .compiler import Ints, compiled
@@ -55,9 +55,9 @@ def is_soft(shape: int) -> bool:
 
 @compiled("i8(i8, i8)")
 def assign_wilds(hand: int, wild: int) -> int:
-    """The hand with each wild card in turn taken for the rank that lightens it most.
+    """Returns the hand with each wild card in turn replaced by the rank that improves it most.
 
-    The networks are shown this, so that what they know of plain hands holds for wild ones.
+    The networks are given this hand, so that what they learned without wild cards still applies.
     """
     best = naturals_in(hand, wild)
     if not best:
@@ -77,7 +77,7 @@ def assign_wilds(hand: int, wild: int) -> int:
 def _add_with_kickers(
     hand: int, main: int, shape: int, four_with_pair: int, wild: int, moves: Ints, count: int
 ) -> int:
-    """Natural kickers go as far as they can, and wild cards make up the rest."""
+    """Writes the moves that add kickers to `main`. Wild cards are used only if naturals run out."""
     kind, length = shape >> 8, shape >> 4 & 15
     wanted, wilds = 2 if WIDTH[kind] == 4 else length, wilds_in(hand - main, wild)
     spare = naturals_in(hand, wild) & ~(15 * run_of(shape & 15, length))
@@ -106,7 +106,7 @@ def _add_with_kickers(
 def list_moves(
     hand: int, to_beat: int, four_with_pair: int, wild: int, moves: Ints, count: int
 ) -> int:
-    """Write the legal moves from row `count` on, a pass last, and return the new row count."""
+    """Writes the legal moves from row `count` on, with a pass last. Returns the new row count."""
     if not wild:
         return list_plain_moves(hand, to_beat, four_with_pair, moves, count)
     naturals, wilds = naturals_in(hand, wild), wilds_in(hand, wild)
@@ -132,7 +132,8 @@ def list_moves(
                     continue
                 if KICKER_WIDTH[kind]:
                     count = _add_with_kickers(hand, main, shape, four_with_pair, wild, moves, count)
-                elif run == wild or naturals_in(main, wild):  # alone, they are their own rank
+                # Wild cards played alone count only as their own rank.
+                elif run == wild or naturals_in(main, wild):
                     moves[count, 0], moves[count, 1] = main, shape
                     count += 1
     return add_rocket_and_pass(hand, to_beat, moves, count)
