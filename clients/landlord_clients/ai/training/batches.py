@@ -1,7 +1,7 @@
-"""Choosing what to learn from.
+"""Draws training batches by importance sampling.
 
-Most decisions are obvious, or come in games that are already decided, and teach little. Drawing
-the others more often gives nearly the gradient of them all for a fraction of the work.
+Most decisions are obvious, or come in games that are already decided, and have small gradients.
+Drawing the other decisions more often gives nearly the full gradient for a fraction of the work.
 """
 
 from typing import NamedTuple
@@ -23,13 +23,13 @@ class Batch(NamedTuple):
 def draw_batches(
     gradients: Floats, weights: Floats, share: float, batches: int, random: np.random.Generator
 ) -> list[Batch]:
-    """Draw a share of the decisions, each the likelier for its weight and its gradient's size."""
+    """Draws a share of the decisions, each with a chance that grows with its weighted gradient."""
     gradients = gradients * weights
     scale = 1 / (gradients.mean(dtype=np.float64) + 1e-9)
     for _ in range(8):
         chances = np.clip(scale * gradients, _MIN_CHANCE, 1)
         scale *= (share / chances.mean()) ** 2
-    # Evenly spaced marks give every batch the same size, so that the CPU's kernels are reused.
+    # Systematic sampling gives every batch the same size, so that the CPU's kernels are reused.
     order, size = random.permutation(len(chances)), int(share * len(chances) / batches)
     spacing = chances.sum() / (size * batches)
     marks = (random.random() + np.arange(size * batches)) * spacing

@@ -1,4 +1,4 @@
-"""Learning to bid and double in self-play, with the critic standing in for the card play."""
+"""Trains the bidding network by self-play. The critic's estimate replaces the card play."""
 
 from itertools import product
 from typing import NamedTuple
@@ -25,7 +25,7 @@ _TEMPERATURE, _FINAL_TEMPERATURE, _EXPLORATION = 0.3, 0.05, 0.06
 
 
 class Bidder(nn.Module):
-    """For each choice: the points to expect, as `point_unit` counts them, and the odds to win."""
+    """A network that gives each choice's expected points, in `point_unit`s, and log-odds to win."""
 
     usual_stakes: Tensor
 
@@ -49,17 +49,18 @@ class _Deals(NamedTuple):
     cards: Ints
     wilds: Ints
     estimates: Floats
-    """By deal, and then by the seat that becomes the landlord."""
+    """The value estimates by deal, and then by the seat that becomes the landlord."""
 
     def select(self, rows: Ints) -> "_Deals":
         return _Deals(self.cards[rows], self.wilds[rows], self.estimates[rows])
 
 
 _Examples = tuple[Bits, Ints, Floats, Floats]
-"""Inputs, the choices made, and the points and the chance to win that came of them."""
+"""Training examples: inputs, the choices made, and the resulting points and chance to win."""
 
 
 def train_bidder(network: Network, rounds: int, deals: int, seed: int) -> dict[str, Floats]:
+    """Trains a new bidder against the network's critic, and returns its arrays."""
     torch.manual_seed(seed)
     random, bidder = np.random.default_rng(seed), Bidder()
     optimiser = torch.optim.AdamW(bidder.parameters())
@@ -91,7 +92,7 @@ def train_bidder(network: Network, rounds: int, deals: int, seed: int) -> dict[s
 
 
 def _random_game(random: np.random.Generator) -> Game:
-    """The auction's course does not depend on the cards, so any one deal can walk through it."""
+    """Returns a game with random rules. Its cards are unused, since they affect no legal choice."""
     wild_cards, no_shuffle, show_hands, super_double = (random.random(4) < _VARIANT_SHARE).tolist()
     rules = Rules(
         bidding="points" if random.random() < 0.35 else "call_and_rob",
@@ -117,7 +118,10 @@ def _play_auction(
     random: np.random.Generator,
     examples: list[_Examples],
 ) -> Floats:
-    """Play the auction out for many deals at once: each seat's points, and its chance to win."""
+    """Plays the auction for many deals at once, and appends its decisions to `examples`.
+
+    Returns, for each deal, every seat's expected points and chance to win.
+    """
     if game.phase > Phase.DOUBLING:
         return _expected_results(game, deals.estimates, show_penalty)
     seat, cards, decided = game.to_act[0], deals.cards, game.landlord is not None
@@ -141,6 +145,7 @@ def _play_auction(
 
 
 def _expected_results(game: Game, estimates: Floats, show_penalty: float) -> Floats:
+    """Returns every seat's expected points and chance to win, for a finished auction."""
     results = np.zeros((len(estimates), 2, 3), np.float32)
     if (landlord := game.landlord) is None:
         results[:, 1] = 0.5
@@ -159,6 +164,7 @@ def _expected_results(game: Game, estimates: Floats, show_penalty: float) -> Flo
 
 
 def start_bid_games(deals: Ints, rules: Rules = STANDARD) -> Ints:
+    """Returns simulator games for these deals, as after an auction, with no cap on the stake."""
     games = sim.start_games(deals)
     games[:, sim.WAS_BID], games[:, sim.DOUBLINGS_LEFT] = 1, sim.UNCAPPED
     games[:, sim.NO_SHUFFLE] = rules.no_shuffle
@@ -169,6 +175,7 @@ def start_bid_games(deals: Ints, rules: Rules = STANDARD) -> Ints:
 def _deal_and_evaluate(
     network: Network, rules: Rules, count: int, random: np.random.Generator
 ) -> _Deals:
+    """Deals cards, and evaluates each deal with each of the three seats as the landlord."""
     cards = (clumped_deals if rules.no_shuffle else sim.deal_cards)(count, random)
     wilds = wild_ranks(count, random) * rules.wild_cards
     games = start_bid_games(
@@ -179,7 +186,7 @@ def _deal_and_evaluate(
 
 
 def _usual_stakes(network: Network, count: int, random: np.random.Generator) -> Floats:
-    """By kind of deal, what bombs multiply the stake by, over what they do in the classic game."""
+    """Returns, by kind of deal, the mean stake after bombs, relative to the classic game's."""
     means = np.empty(4, np.float32)
     for wild_cards, no_shuffle in product((False, True), repeat=2):
         rules = Rules(wild_cards=wild_cards, no_shuffle=no_shuffle)
@@ -191,7 +198,10 @@ def _usual_stakes(network: Network, count: int, random: np.random.Generator) -> 
 
 
 def _show_penalty(network: Network, count: int, random: np.random.Generator) -> float:
-    """How the landlord's log-odds shift when the peasants see all, from deals played both ways."""
+    """Returns the shift in the landlord's log-odds of winning when the peasants see every hand.
+
+    The shift is measured by playing the same deals both ways.
+    """
     deals = start_bid_games(sim.deal_cards(count, random))
     chances, wins = network.evaluate(deals)[:, CHANCE], []
     for shown in False, True:

@@ -1,4 +1,4 @@
-"""Fitting `calibration`'s lines: what the critic foresaw in self-play, and what came."""
+"""Fits the lines of `ai.calibration`, by comparing the critic's predictions with real results."""
 
 import numpy as np
 
@@ -13,14 +13,14 @@ from ..sim import games as sim
 from ..sim.compiler import Floats, Ints
 from .bidder import start_bid_games
 
-# The turns of one game share its result, so a few turns of many games say the most.
+# All turns of a game share its result, so a few turns from many games give the most information.
 _SHARE_OF_TURNS, _DETERMINIZATIONS = 1 / 8, 64
-# The usual line counts for a few dozen turns, which keeps a fit to little evidence sane.
+# The default line is a prior worth a few dozen turns, which keeps a fit to little data reasonable.
 _PRIOR_WEIGHT, _MIN_SLOPE = 5.0, 0.1
 
 
 def fit_calibration(network: Network, deals: int, seed: int) -> Floats:
-    """By kind of turn, a slope and an offset."""
+    """Returns a slope and an offset for each kind of turn."""
     random = np.random.default_rng(seed)
     auctions = (_after_auction(network, random.bytes(16)) for _ in range(deals))
     played = [_deal_of(game) for game in auctions if game.phase is Phase.PLAYING]
@@ -32,11 +32,12 @@ def fit_calibration(network: Network, deals: int, seed: int) -> Floats:
 
 
 def fit_line(means: Floats, won: Floats) -> Floats:
-    """A logistic regression of the results on the means' log-odds."""
+    """Returns the slope and offset of a logistic regression of `won` on the means' log-odds."""
     unsure = (means > 0) & (means < 1)
     means, won = means[unsure], won[unsure]
     inputs = np.column_stack([np.log(means / (1 - means)), np.ones_like(means)])
-    # This bound on the curvature never overshoots, as Newton's steps can on lopsided results.
+    # Steps that use this upper bound on the curvature never overshoot. Newton's steps can overshoot
+    # when nearly all results are the same.
     curvature = inputs.T @ inputs / 4 + _PRIOR_WEIGHT * np.eye(2)
     line = DEFAULT_LINE.copy()
     for _ in range(500):
@@ -47,7 +48,7 @@ def fit_line(means: Floats, won: Floats) -> Floats:
 
 
 def _after_auction(network: Network, seed: bytes) -> Game:
-    """The network bids for itself, since who becomes the landlord shifts every chance."""
+    """Returns a game after the network has bid, since who becomes landlord affects every chance."""
     game = Game.from_seed(seed)
     while game.phase in (Phase.BIDDING, Phase.DOUBLING):
         seat = game.to_act[0]
@@ -56,14 +57,17 @@ def _after_auction(network: Network, seed: bytes) -> Game:
 
 
 def _deal_of(game: Game) -> list[int]:
-    """The hands as they were dealt, the landlord's first, and the kitty."""
+    """Returns the packed hands as they were dealt, the landlord's first, and then the kitty."""
     landlord, kitty = game.to_act[0], count_cards(game.view(None).kitty)
     first, *others = (count_cards(game.hands[(landlord + role) % 3]) for role in range(3))
     return [first - kitty, *others, kitty]
 
 
 def _collect_predictions(network: Network, games: Ints, random: np.random.Generator) -> Floats:
-    """Play the games out. For some turns: the kind, the critic's mean, and whether the side won."""
+    """Plays the games to their end, and returns a row for each turn of a random sample.
+
+    A row has the kind of turn, the critic's mean, and whether the mover's side won.
+    """
     predictions = []
     while len(going := np.flatnonzero(games[:, sim.WINNER] == sim.NOBODY)):
         playing = games[going]

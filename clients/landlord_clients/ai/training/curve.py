@@ -8,6 +8,8 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 60, 620, 40, 300
 
 @dataclass(frozen=True)
 class CurvePoint:
+    """One evaluation during a run. Checkpoints store these fields by name."""
+
     core_hours: float
     games: int
     win_rate: float
@@ -15,7 +17,7 @@ class CurvePoint:
 
 
 def draw_curve(points: list[CurvePoint]) -> str:
-    """Win rate against the run's frozen rival, over core-hours."""
+    """Returns an SVG chart of the win rate against the run's frozen baseline, over core-hours."""
     hours = max(points[-1].core_hours, 1e-9)
     low = math.floor(min(0.5, *(point.win_rate for point in points)) * 20)
     high = math.floor(max(0.5, *(point.win_rate for point in points)) * 20) + 1

@@ -1,4 +1,4 @@
-"""The games that training deals: every variant, played for the win and for points."""
+"""Deals the games for training: every variant, played both for the win and for points."""
 
 import numpy as np
 
@@ -16,18 +16,19 @@ _NO_SHUFFLE = Rules(no_shuffle=True)
 
 
 def clumped_deals(count: int, random: np.random.Generator) -> Ints:
-    """Like `sim.deal_cards`, without a shuffle."""
+    """Returns deals as `sim.deal_cards` does, but under the rule `no_shuffle`."""
     deals = (deal_cards(random.bytes(16), rules=_NO_SHUFFLE) for _ in range(count))
     packed = [list(map(count_cards, (*deal.hands, deal.kitty))) for deal in deals]
     return np.array(packed, np.int64).reshape(count, 4)
 
 
 def wild_ranks(count: int, random: np.random.Generator) -> Ints:
+    """Returns random wild ranks, each packed as one card."""
     return 1 << 4 * random.integers(TWO + 1, size=count)
 
 
 def fresh_games(count: int, random: np.random.Generator) -> Ints:
-    """New games. In some the landlord is any seat; in the rest, a seat that would have bid."""
+    """Returns new games. In some the landlord is a random seat, in others the likeliest bidder."""
     deals, clumped = sim.deal_cards(count, random), random.random(count) < _NO_SHUFFLE_SHARE
     deals[clumped] = clumped_deals(int(clumped.sum()), random)
     counts = rank_counts(deals[:, :3])

@@ -1,4 +1,4 @@
-"""PPO updates of the policy, and those of the critic beside them."""
+"""Updates the policy by PPO (proximal policy optimisation), and the critic by regression."""
 
 import copy
 from collections import defaultdict
@@ -33,7 +33,7 @@ _Losses = dict[str, Tensor]
 
 
 class Learner:
-    """Keeps float32 weights, a fast copy that does the sums, and a running average to ship."""
+    """Holds three models: float32 weights, a fast copy for computing, and the average to ship."""
 
     def __init__(self, model: Model) -> None:
         self.model = model.to(best_device())
@@ -63,9 +63,10 @@ class Learner:
         random: np.random.Generator,
         threads: Executor,
     ) -> dict[str, float]:
-        """Each update takes a batch of every experience, each on a thread of its own.
+        """Makes `updates` gradient steps, and returns the mean of each loss.
 
-        `anneal` falls from 1 to 0 as a run cools down.
+        Each step takes one batch from every experience, each on its own thread. `anneal` scales the
+        learning rate and the entropy bonus, and falls from 1 to 0 at the end of a run.
         """
         rate = _LEARNING_RATE * max(anneal, 0.03)
         bonus = _FINAL_ENTROPY_BONUS + anneal * (_ENTROPY_BONUS - _FINAL_ENTROPY_BONUS)
@@ -108,7 +109,7 @@ class Learner:
 def _draw_update_batches(
     experience: Experience, updates: int, random: np.random.Generator
 ) -> list[tuple[Batch, Batch]]:
-    """For each update, a batch for the policy and one for the critic."""
+    """Returns, for each update, a batch for the policy and a batch for the critic."""
     firsts, sizes = experience.starts[:-1], np.diff(experience.starts)
     totals = np.repeat(np.add.reduceat(experience.weighted_advantages, firsts), sizes)
     gradient_sizes = np.add.reduceat(
@@ -122,6 +123,7 @@ def _draw_update_batches(
 
 
 def _policy_losses(model: Model, experience: Experience, batch: Batch) -> _Losses:
+    """Returns the loss of each head on the policy's trunk, and the policy's entropy."""
     rows, weights = batch.rows, model.to_device(batch.weights)
     sizes = np.diff(experience.starts)[rows]
     starts = np.concatenate([[0], np.cumsum(sizes)])
@@ -131,7 +133,7 @@ def _policy_losses(model: Model, experience: Experience, batch: Batch) -> _Losse
         summary, experience.move_inputs.take(move_rows, 0), starts
     )
 
-    # The bound keeps the ratio of a move that had no chance finite.
+    # The clamp keeps the ratio finite for a move whose old probability was almost 0.
     ratio = (log_policy - model.to_device(experience.log_chances[move_rows])).clamp(max=10).exp()
     advantage = model.to_device(experience.weighted_advantages[move_rows])
     gain = torch.min(ratio * advantage, ratio.clamp(_LOWEST_RATIO, _HIGHEST_RATIO) * advantage)
@@ -144,13 +146,14 @@ def _policy_losses(model: Model, experience: Experience, batch: Batch) -> _Losse
 
 
 def _value_loss(model: Model, outputs: Tensor, experience: Experience, batch: Batch) -> Tensor:
+    """Returns the loss of a value head's outputs against the returns."""
     returns = model.to_device(experience.returns[batch.rows])
     weights = model.to_device(batch.weights)
     chance = returns[:, CHANCE]
     losses = functional.binary_cross_entropy_with_logits(
         outputs[:, CHANCE], chance, reduction="none"
     )
-    # A gamma regression: it finds each stake's mean, and weighs an error by its ratio.
+    # This is a gamma regression: it fits the mean of each stake, and measures errors as ratios.
     logs, shares = outputs[:, WON:], torch.stack([chance, 1 - chance], dim=1)
     ratios = (returns[:, WON:] / logs.detach().exp()).clamp(max=_MAX_STAKE_RATIO)
     stakes = ((shares - ratios) * (logs - logs.detach())).sum(dim=1)
@@ -159,7 +162,7 @@ def _value_loss(model: Model, outputs: Tensor, experience: Experience, batch: Ba
 
 
 def _belief_losses(model: Model, summary: Tensor, games: Ints) -> Tensor:
-    """By decision, the cross-entropy of how many cards of each rank the next seat holds."""
+    """Returns for each decision the cross-entropy of the next seat's count of each rank."""
     every, role = np.arange(len(games)), games[:, sim.TURN]
     following = games[every, sim.HAND + (role + 1) % 3]
     unseen = rank_counts(following + games[every, sim.HAND + (role + 2) % 3])

@@ -1,4 +1,4 @@
-"""Matches between two models, which show a run's progress."""
+"""Plays matches between two models, to measure a run's progress."""
 
 from concurrent.futures import Executor
 from itertools import repeat
@@ -13,7 +13,7 @@ from .model import Model, as_numpy
 
 
 def win_rate(model: Model, baseline: Model, deals: int, threads: Executor) -> float:
-    """The model's share of wins over fixed paired deals, both sides playing their best move."""
+    """Returns the model's share of wins on fixed paired deals. Both sides play their best move."""
     own, baseline_wins = threads.map(
         _landlord_wins, (model, baseline), (baseline, model), repeat(deals)
     )

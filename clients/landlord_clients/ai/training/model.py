@@ -1,4 +1,4 @@
-"""The policy and the critic in torch; `learned.network` runs the same sums without it."""
+"""The policy and the critic in torch. `learned.network` runs the same layers without torch."""
 
 import copy
 from typing import Any
@@ -16,7 +16,7 @@ TRUNK_WIDTH, BLOCKS, BLOCK_WIDTH, MOVE_WIDTH, JUDGE_WIDTH = 256, 4, 384, 128, 64
 
 
 def fast_copy(model: "Model") -> "Model":
-    """A copy to do the sums, in bfloat16 where the hardware has that; emulated, it is slower."""
+    """Returns a copy to compute with: bfloat16 if the hardware has it, since emulation is slow."""
     if torch.cuda.is_available():
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
@@ -33,12 +33,14 @@ def as_numpy(tensor: Tensor) -> Floats:
 
 
 class Block(nn.Module):
+    """A residual block."""
+
     def __init__(self) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(TRUNK_WIDTH)
         self.first = nn.Linear(TRUNK_WIDTH, BLOCK_WIDTH)
         self.second = nn.Linear(BLOCK_WIDTH, TRUNK_WIDTH)
-        # So a fresh block, or a fresh unit in one, changes nothing until it has learned.
+        # With zeros here, a new block or a new unit in a block has no effect until it is trained.
         nn.init.zeros_(self.second.weight)
         nn.init.zeros_(self.second.bias)
 
@@ -48,6 +50,8 @@ class Block(nn.Module):
 
 
 class TrunkModule(nn.Module):
+    """An entry layer and the residual blocks, which turn a row of inputs into a summary."""
+
     def __init__(self, inputs: int) -> None:
         super().__init__()
         self.entry = nn.Linear(inputs, TRUNK_WIDTH)
@@ -59,10 +63,12 @@ class TrunkModule(nn.Module):
 
 
 class Model(nn.Module):
-    """Scores moves from a seat's view, guesses the next seat's hand, and judges open deals.
+    """The policy with its belief head, and the critic.
 
-    An outlook or a verdict is the log-odds that the landlord wins, and the logarithm of what the
-    stake will yet be multiplied by if so, and if not.
+    There are two value heads: `outlook` uses one seat's view, and `verdict` uses all three hands.
+    Each gives the log-odds that the landlord wins, and the logarithm of what the stake will still
+    be multiplied by after a win and after a loss. Weights files and checkpoints store the layers
+    under these attributes' names.
     """
 
     def __init__(self) -> None:
@@ -80,14 +86,15 @@ class Model(nn.Module):
         nn.init.ones_(self.gate.bias)
 
     def to_device(self, array: NDArray[Any]) -> Tensor:
-        """The array on this model's device."""
+        """Returns the array as a tensor on this model's device."""
         return torch.from_numpy(array).to(self.move.weight.device)
 
     def tensor(self, rows: Bits) -> Tensor:
+        """Returns rows of inputs as a tensor with this model's device and float type."""
         return self.to_device(rows).to(self.move.weight.dtype)
 
     def log_policy(self, summary: Tensor, move_inputs: Bits, starts: Ints) -> tuple[Tensor, Tensor]:
-        """Each move's log-probability, and the index of the decision that it belongs to."""
+        """Returns each move's log-probability, and the index of the decision that it belongs to."""
         owners = self.to_device(np.repeat(np.arange(len(starts) - 1), np.diff(starts)))
         # Padding to a few sizes lets the CPU's matrix kernels be reused.
         padding = -len(move_inputs) % 1024
@@ -111,9 +118,9 @@ class Model(nn.Module):
         return {name: as_numpy(value).copy() for name, value in self.state_dict().items()}
 
     def set_arrays(self, arrays: dict[str, Floats]) -> None:
-        """Make a fresh model play as these weights do, which may have fewer or narrower blocks.
+        """Loads weights into a new model. The weights may have fewer or narrower blocks.
 
-        Raises `ValueError` if they differ from it in any other way.
+        Raises `ValueError` if their shapes differ from the model's in any other way.
         """
         try:
             for name, weight in self.state_dict().items():

@@ -1,4 +1,4 @@
-"""Muon for the hidden matrices, and Adam for the rest."""
+"""The optimiser: Muon for the hidden matrices, and Adam for the other weights."""
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -12,7 +12,7 @@ _MOMENTUM, _WEIGHT_DECAY = 0.9, 0.03
 
 
 def _orthogonalise(matrix: Tensor) -> Tensor:
-    """Push all singular values towards 1, by Muon's Newton-Schulz iteration."""
+    """Moves all singular values towards 1, by Muon's Newton-Schulz iteration."""
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonalise(matrix.T.contiguous()).T
     matrix = matrix / (torch.linalg.norm(matrix) + 1e-12)
@@ -24,7 +24,7 @@ def _orthogonalise(matrix: Tensor) -> Tensor:
 
 
 class Optimiser:
-    """Updates float32 weights by the gradients of their fast copies, and then the copies."""
+    """Updates float32 weights by the gradients of their fast copies, and then renews the copies."""
 
     def __init__(self, weights: list[Tensor], copies: list[Tensor]) -> None:
         self._weights, self._copies = weights, copies
@@ -48,7 +48,7 @@ class Optimiser:
         return torch.autograd.grad(loss, self._copies)
 
     def step(self, gradients: Sequence[Sequence[Tensor]], rate: float, threads: Executor) -> None:
-        """Follow the mean of several lists of gradients."""
+        """Makes one step along the mean of several lists of gradients."""
         list(
             threads.map(
                 partial(self._update_weight, rate),
@@ -64,6 +64,7 @@ class Optimiser:
 
     @torch.no_grad()
     def _update_weight(self, rate: float, index: int, gradients: Sequence[Tensor]) -> None:
+        """Updates one weight by Muon, or stores its gradient for Adam's step."""
         weight, grad = self._weights[index], torch.stack(list(gradients)).mean(dim=0)
         if index not in self._momenta:
             weight.grad = grad.float()

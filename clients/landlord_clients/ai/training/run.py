@@ -26,14 +26,14 @@ _CHECKPOINT_VERSION = 2
 
 @dataclass(frozen=True)
 class TrainingPlan:
-    """How long the whole run is, in core-hours or else in rounds, and in what portions."""
+    """The length of a run, in core-hours or else in rounds, and the sizes of its stages."""
 
     hours: float
     rounds: int | None = None
     cooldown: float = 0.5
     cores: int = 1
     tables: int = 1024
-    """For each core, and for two if there is only one, so that one or two give the same result."""
+    """Games in progress on each core. A single core has twice this, to give two cores' result."""
     steps: int = 32
     updates: int = 8
     checkpoint_seconds: float = 240
@@ -45,18 +45,20 @@ class TrainingPlan:
 
 @dataclass(frozen=True)
 class RoundReport:
+    """The losses of one round, and the evaluation if the round ended with a checkpoint."""
+
     losses: dict[str, float]
     checkpoint: CurvePoint | None
 
 
 class TrainingRun:
-    """Goes on from the folder's checkpoint, or else from `start`, or else from nothing."""
+    """A run that resumes the folder's checkpoint, or else begins from `start` or random weights."""
 
     def __init__(self, folder: Path, seed: int, start: Weights | None) -> None:
         torch.set_num_threads(1)
         torch.manual_seed(seed)
         model = Model()
-        # What is learned only when the card play is done.
+        # The bidder's arrays and the calibration, which are trained only after the card play.
         self._final_arrays = Bidder().arrays()
         if start:
             model.set_arrays(start.arrays)
@@ -69,7 +71,7 @@ class TrainingRun:
         self._folder = folder
         self._learner = Learner(model)
         self._games = np.empty((0, 0), np.int64)
-        # Progress is judged against a frozen rival: the start, or else the first checkpoint.
+        # Progress is measured against a frozen model: `start`, or else the first checkpoint.
         self._baseline = fast_copy(model) if start else None
         folder.mkdir(parents=True, exist_ok=True)
         self.resumed = (folder / "checkpoint.pt").exists()
@@ -77,13 +79,13 @@ class TrainingRun:
             self._restore(folder / "checkpoint.pt")
 
     def done(self, plan: TrainingPlan) -> float:
-        """The share of the plan that this run has carried out, before a resume and since."""
+        """Returns the share of the plan that is complete, including the work before a resume."""
         if plan.rounds:
             return (self.effort.rounds - self._origin.rounds) / plan.rounds
         return (self.effort.core_hours - self._origin.core_hours) / plan.hours
 
     def train(self, plan: TrainingPlan) -> Iterator[RoundReport]:
-        """Learn card play, reporting after each round. Call `save` or `finish` afterwards."""
+        """Trains card play, and yields a report after each round. Call `save` or `finish` next."""
         saved = time.process_time()
         with ThreadPoolExecutor(plan.cores) as threads:
             while self.done(plan) < 1:
@@ -95,7 +97,7 @@ class TrainingRun:
                 yield RoundReport(losses, point)
 
     def finish(self, plan: TrainingPlan) -> None:
-        """Learn bidding and the calibration afresh, since both depend on the card play."""
+        """Trains a new bidder and calibration, since both depend on the card play, and saves."""
         began = time.process_time()
         arrays, seed = self._learner.average.arrays(), self.effort.seed
         bidder = train_bidder(Network(arrays), plan.auction_rounds, plan.auction_deals, seed)
@@ -105,7 +107,7 @@ class TrainingRun:
         self.save()
 
     def save(self) -> None:
-        """Write checkpoint.pt, weights.npz and curve.svg."""
+        """Writes checkpoint.pt, weights.npz and curve.svg."""
         draft = self._folder / "checkpoint.part"
         checkpoint = {
             "version": _CHECKPOINT_VERSION,
@@ -146,6 +148,7 @@ class TrainingRun:
         self.effort = Effort(so_far.seed, so_far.rounds + rounds, so_far.games + games, hours)
 
     def _evaluate(self, deals: int, entropy: float, threads: Executor) -> CurvePoint:
+        """Plays the averaged model against the baseline, and adds the result to the curve."""
         model = fast_copy(self._learner.average)
         self._baseline = self._baseline or model
         rate = matches.win_rate(model, self._baseline, deals, threads)
@@ -178,7 +181,10 @@ class TrainingRun:
 
 
 def _upgrade(checkpoint: dict[str, Any]) -> None:
-    """Format 1 had narrower networks and games. Its momenta and open games are begun afresh."""
+    """Converts a checkpoint of format 1, which had fewer inputs and game columns, in place.
+
+    The optimiser's state and the games in progress are dropped.
+    """
 
     def widened(tensors: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
         arrays = from_format_1({name: as_numpy(tensor) for name, tensor in tensors.items()})

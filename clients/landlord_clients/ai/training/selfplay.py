@@ -1,7 +1,8 @@
-"""Many games in step, and what each decision in them turned out to be worth.
+"""Plays many games at once, and computes the return and the advantages of each decision.
 
-The critic judges every likely move of a decision, and not only the one that was drawn. That takes
-the luck of the draw out of the returns, and lets the policy learn about moves that it did not make.
+The critic evaluates every likely move of a decision, and not only the move that was sampled. That
+removes the sampling noise from the returns, and lets the policy learn about moves that it did not
+make.
 """
 
 from dataclasses import dataclass
@@ -20,39 +21,39 @@ from .deals import fresh_games
 from .model import Model, as_numpy
 
 _LAMBDA = 0.75
-"""How much of the next decision's surprise counts for this one."""
+"""The λ of TD(λ): how much of the next decision's error is passed back to this decision."""
 _LIKELY_RATIO = 0.03
-"""A move is likely if it has this share of the likeliest one's chance."""
+"""A move is *likely* if its probability is at least this share of the likeliest move's."""
 _MIN_LOG_CHANCE = -10
-"""Most legal moves are below it, and have no gradient to speak of."""
+"""Moves below this log-probability are not stored. They are most moves, with tiny gradients."""
 _MAX_ADVANTAGE = 10
 _DECIDED_CHANCE, _DECIDED_STAKE = 0.03, 1.2
 _PLAYED_OUT, _OUT_OF = 2, 7
-"""Of so many decided games, which teach little, so many go on, and stand for the rest."""
+"""Decided games teach little, so only 2 of 7 are played out. Those get a higher weight."""
 
 
 @dataclass(frozen=True)
 class Experience:
-    """A row for each decision, and from `move_inputs` on, for each of its moves."""
+    """Training data. Fields before `move_inputs` are by decision, and later arrays are by move."""
 
     games: Ints
     states: Bits
     weights: Floats
-    """How many decisions this one stands for, as a ratio to the mean."""
+    """How many decisions this decision stands for, relative to the mean."""
     returns: Floats
-    """The prospects that the decision turned out to have."""
+    """The value estimate that the decision turned out to have: the critic's target."""
     value_errors: Floats
-    """How far those are from what the critic expected."""
+    """How far each return is from what the critic expected."""
     starts: Ints
     move_inputs: Bits
     log_chances: Floats
     weighted_advantages: Floats
-    """The move's chance times its advantage to the seat."""
+    """Each move's probability times its advantage to the seat that moves."""
     games_finished: int
 
 
 class _Decisions(NamedTuple):
-    """A decision in each game. Prospects are the landlord's, in units of the stake before it."""
+    """One decision in each game. Estimates are the landlord's, in units of the stake before it."""
 
     games: Ints
     states: Bits
@@ -61,17 +62,17 @@ class _Decisions(NamedTuple):
     log_chances: Floats
     chosen: NDArray[np.bool]
     weighted_advantages: Floats
-    """By the critic's word alone."""
+    """The weighted advantages by the critic alone, before later results correct them."""
     stakes: Floats
-    """As the seat expects them. A unit that knew the hidden hands would bias its gains."""
+    """The stakes that the seat expects. A unit that used the hidden hands would bias its gains."""
     before: Floats
     expected: Floats
-    """The mean over the likely moves."""
+    """The mean value estimate over the likely moves."""
     after: Floats
     assumed: Floats
-    """What `weighted_advantages` took the chosen move to be worth."""
+    """The value that `weighted_advantages` assumed for the chosen move."""
     factors: Floats
-    """What the move multiplied the prospects by, in raising the stake."""
+    """What the move multiplied the estimates by, if it raised the stake."""
     is_last: NDArray[np.bool]
 
 
@@ -79,7 +80,7 @@ class _Decisions(NamedTuple):
 def collect_experience(
     model: Model, games: Ints, steps: int, random: np.random.Generator
 ) -> Experience:
-    """Make `steps` decisions in each game, in place, dealing afresh whenever one ends."""
+    """Makes `steps` decisions in each game, in place, and deals a new game whenever one ends."""
     batch = BatchEnv.resuming(games, lambda count: fresh_games(count, random))
     games[:, sim.DOUBLINGS] = 0
     taken, before = [], _evaluate(model, games)
@@ -116,7 +117,7 @@ def collect_experience(
 def _decide(
     model: Model, batch: BatchEnv, games: Ints, before: Floats, random: np.random.Generator
 ) -> _Decisions:
-    """Draw a move in each of the batch's games, and make it."""
+    """Samples a move from the policy in each of the batch's games, and makes the move."""
     seen, (states, move_inputs), starts = games.copy(), batch.observe(), batch.starts
     sizes, firsts = np.diff(starts), starts[:-1]
     summary = model.state(model.tensor(states))
@@ -166,6 +167,7 @@ def _decide(
 
 
 def _evaluate(model: Model, games: Ints) -> Floats:
+    """Returns the critic's value estimate for each game."""
     outputs, going = np.zeros((len(games), 3), np.float32), games[:, sim.WINNER] == sim.NOBODY
     # Padding to a few sizes lets the CPU's matrix kernels be reused.
     inputs = np.pad(critic_inputs(games[going]), ((0, -going.sum() % 64), (0, 0)))
@@ -174,7 +176,7 @@ def _evaluate(model: Model, games: Ints) -> Floats:
 
 
 def _outcomes(steps: list[_Decisions]) -> Floats:
-    """What each chosen move was worth: the critic's word, put right by the decisions after it."""
+    """Returns each chosen move's λ-return: the critic's estimate, corrected by later decisions."""
     outcomes = [steps[-1].after]
     for step, later in zip(steps[-2::-1], steps[:0:-1], strict=True):
         onward = (later.expected + outcomes[-1] - later.assumed) * step.factors
@@ -183,23 +185,29 @@ def _outcomes(steps: list[_Decisions]) -> Floats:
 
 
 def _estimate_factors(factors: Floats) -> Floats:
-    """What prospects are multiplied by when the stake is."""
+    """Returns the factor for each column of an estimate when the stake rises by `factors`."""
     return np.where(np.arange(3) >= WON, factors[:, None], 1)
 
 
 def _is_decided(estimates: Floats) -> NDArray[np.bool]:
-    """Whether the winner is all but known, and the stake will not rise."""
+    """Returns whether the winner is almost certain and the stake is unlikely to rise."""
     uncertainty = np.minimum(estimates[:, CHANCE], 1 - estimates[:, CHANCE])
     return (uncertainty < _DECIDED_CHANCE) & (expected_stake(estimates) < _DECIDED_STAKE)
 
 
 def _is_played_out(games: Ints) -> NDArray[np.bool]:
-    """By the cards that the landlord was dealt, so that it holds for a whole game."""
+    """Returns whether each game is among those that continue once they are decided.
+
+    The answer depends on the cards that the landlord was dealt, so it is fixed for a whole game.
+    """
     return (games[:, sim.HAND] + games[:, sim.PLAYED]) % _OUT_OF < _PLAYED_OUT
 
 
 def _advantage_scales(advantages: Floats, weights: Floats, games: Ints) -> Floats:
-    """The size of each kind of game's advantages. Those with many bombs must not rule."""
+    """Returns, for each decision, the root mean square of the advantages in its kind of game.
+
+    Dividing by this keeps the kinds of game with many bombs from dominating the gradient.
+    """
     kinds = (games[:, [sim.WILD, sim.NO_SHUFFLE, sim.DOUBLINGS_LEFT]] > 0) @ [1, 2, 4]
     squares = np.bincount(kinds, weights * advantages**2)[kinds]
     scales: Floats = np.sqrt(squares / np.bincount(kinds, weights)[kinds] + 1e-12, dtype="f")
