@@ -1,4 +1,4 @@
-"""Moves that a club player would laugh at. Seat 0 is the landlord, and nobody sees another hand."""
+"""Mistakes that no club player would make. Seat 0 is the landlord, and all hands are hidden."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Reading a bot's answer, and saying what went wrong where there is none."""
+"""Converts a bot's answer into a move, and explains the failure when there is no move."""
 
 import traceback
 from collections.abc import Callable, Iterable
@@ -27,7 +27,7 @@ _MAX_QUOTE_LENGTH = 200
 
 
 class BotError(ValueError):
-    """A bot gave no move, and no traceback would say more than the message does."""
+    """A bot gave no valid move. The message says everything, so no traceback is needed."""
 
     name = "the agent"
 
@@ -36,12 +36,13 @@ class BotError(ValueError):
 
 
 def quoted(answer: object) -> str:
+    """Returns the `repr` of an answer, shortened if it is long."""
     text = repr(answer)
     return text if len(text) <= _MAX_QUOTE_LENGTH else f"{text[:_MAX_QUOTE_LENGTH]}…"
 
 
 def as_move(answer: object, view: View) -> Move:
-    """The move that a `Move`, cards or text stands for. Raises `BotError` with the cause."""
+    """Converts a `Move`, cards or text into a move. Raises `BotError` with the cause."""
     if isinstance(answer, Choice | Play):
         return answer
     if isinstance(answer, str) and (choice := _CHOICES.get(answer.strip().lower())):
@@ -59,7 +60,7 @@ def as_move(answer: object, view: View) -> Move:
 
 
 def describe(view: View) -> str:
-    """What a seat sees, in a few lines."""
+    """Returns a few lines of text that say what a seat sees, for error messages."""
     role = "" if view.landlord is None else "a peasant, "
     if view.landlord == view.seat:
         role = "the landlord, "
@@ -82,13 +83,13 @@ def _move_text(move: Move) -> str:
 
 
 def note_position(error: BaseException, view: View) -> None:
-    """Have the position printed with the error's traceback, once."""
+    """Adds the view's description to the error as a note, unless the error already has it."""
     if (position := describe(view)) not in getattr(error, "__notes__", ()):
         error.add_note(position)
 
 
 def user_traceback(error: BaseException) -> str:
-    """The traceback from where it enters a user's code, or nothing if it never does."""
+    """Returns the traceback from the first frame in a user's code, or "" if there is none."""
     trace = error.__traceback__
     while trace and _is_internal(trace.tb_frame.f_code.co_filename):
         trace = trace.tb_next

@@ -1,7 +1,8 @@
-"""Turns the critic's mean over guessed layouts into a chance that can be taken at its word.
+"""Corrects the critic's mean over sampled hands, so that it is an accurate chance to win.
 
-Guessed hands hang together less well than real ones, so the mean flatters the seat that guesses.
-A line in log-odds corrects it. Training fits one for each kind of turn, and the weights hold them.
+Sampled hands form fewer good plays than real hands do, so the mean is too high for the seat that
+samples them. A linear function of the log-odds corrects it (Platt scaling). Training fits one such
+*line* for each kind of turn, and the weights file stores the lines.
 """
 
 import numpy as np
@@ -10,15 +11,16 @@ from landlord_clients.ai.sim.compiler import Floats
 
 KINDS_OF_TURN = 4
 DEFAULT_LINE = np.array([0.93, -0.5], np.float32)
-"""The slope and offset for weights that have none of their own."""
+"""The slope and offset for weights that store no calibration."""
 
 
 def kind_of_turn(*, is_peasant: bool, has_choice: bool) -> int:
+    """Returns the index of the line that applies to such a turn."""
     return 2 * is_peasant + has_choice
 
 
 def calibrated(means: Floats, line: Floats) -> Floats:
-    """Keeps the order of the means, and leaves a sure win or loss as it is."""
+    """Applies a line to the means. Their order is kept, and 0 and 1 are unchanged."""
     slope, offset = line
     winning = np.exp(offset) * means**slope
     chances: Floats = winning / (winning + (1 - means) ** slope)

@@ -1,15 +1,18 @@
-"""How the bots' commands use the CPU."""
+"""Controls how many cores and threads the bots' commands use."""
 
 import os
 
 
 def usable_cores() -> int:
-    """The cores that this process may run on, within what a process pool allows everywhere."""
+    """Returns how many cores this process may use, up to 61, the limit of a pool on Windows."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(allowed or 1, 61)
 
 
 def limit_blas_threads() -> None:
-    """Call before numpy loads: the matrices are small, and its idle threads spin."""
+    """Limits numpy's matrix library to one thread. Call this before numpy is imported.
+
+    The matrices are too small to gain from more threads, and idle threads would waste CPU time.
+    """
     for name in "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS":
         os.environ.setdefault(name, "1")

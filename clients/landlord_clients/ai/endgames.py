@@ -1,4 +1,4 @@
-"""Exact answers for games played face up."""
+"""Solves games that are played face up."""
 
 import time
 from typing import NamedTuple
@@ -17,18 +17,18 @@ _MIN_NODES, _NODES_PER_SECOND = 10_000, 500_000
 class Solution(NamedTuple):
     landlord_wins: bool
     line: tuple[Step, ...]
-    """A game to the end in which the winning side never lets go."""
+    """The moves to the end of the game. No move by the winning side gives up the win."""
 
 
 def is_winning_move(view: View, move: Move, solver: Solver, deadline: float) -> bool:
-    """Whether the mover's side wins after this move against any defence.
+    """Returns whether the mover's side wins after this move against any defence.
 
-    Raises `TimeoutError` if that is not proved either way by `time.monotonic()` = `deadline`.
+    Raises `TimeoutError` if there is no proof either way when `time.monotonic()` passes `deadline`.
     """
     if view.open_hands is None:
         raise ValueError("only a game played face up can be solved")
     after = sim.successors(game_of(view)[None], np.array([pack_move(move)], np.int64))
-    # The search cannot read a clock, so it runs in slices that grow while time allows.
+    # Compiled code cannot read a clock, so the search runs in slices that grow while time allows.
     nodes = _MIN_NODES
     while (winner := solver.winners(after, nodes)[0]) == sim.NOBODY:
         seconds = deadline - time.monotonic()
@@ -39,7 +39,7 @@ def is_winning_move(view: View, move: Move, solver: Solver, deadline: float) -> 
 
 
 def solve(game: Game, seconds: float, solver: Solver | None = None) -> Solution:
-    """Solve a game from `Game.from_position`. Raises `TimeoutError` rather than guess."""
+    """Solves a game from `Game.from_position`. Raises `TimeoutError` rather than guess."""
     solver, deadline = solver or Solver(slot_bits=22), time.monotonic() + seconds
     begun = len(game.history)
     while not game.outcome:

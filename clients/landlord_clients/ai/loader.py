@@ -1,4 +1,4 @@
-"""Finding a bot by its name: a built-in level, a user's own, or an agent made for elsewhere."""
+"""Loads a bot by name: a built-in level, a user's bot, or an agent for another engine."""
 
 import importlib
 import inspect
@@ -35,17 +35,17 @@ DEFAULT_BIDDER = "skilled"
 
 
 def load_bot(name: str, *, bidder: str = DEFAULT_BIDDER, objective: Objective = "win") -> Bot:
-    """The bot of this name. Raises `ValueError` with the cause.
+    """Returns the bot of this name. Raises `ValueError` with the cause.
 
     A name is a level, `module:attribute`, `rlcard` for RLCard's rule agent, a folder of DouZero
-    checkpoints, or `botzone:COMMAND` or `botzone2:COMMAND`. `bidder` bids for one that cannot.
+    checkpoints, `botzone:COMMAND` or `botzone2:COMMAND`. `bidder` bids for an agent that cannot.
 
-    `expert` and `master` play their cards for the `objective`, "win" or "points", which a name
-    such as `expert@points` overrides. Other bots have one way to play.
+    `expert` and `master` play their cards for the `objective`, "win" or "points". A name such as
+    `expert@points` overrides the objective. Other bots ignore it.
 
     A user's module may be in the current directory. Its bot is a function, or a class whose
-    instances are callable, and may answer with a `Move`, with cards, or with text such as
-    `"33"` or `"pass"`. It may also be an agent for RLCard or DouZero. The first load of `master`
+    instances are callable, and may answer with a `Move`, with cards, or with text such as `"33"` or
+    `"pass"`. The attribute may also be an agent for RLCard or DouZero. The first load of `master`
     compiles code for some seconds.
     """
     level, has_suffix, suffix = name.partition("@")
@@ -74,7 +74,7 @@ def with_bidder(choose: Chooser, bidder: str | Bot, bids_points: bool = False) -
 
 
 class _NamedBot:
-    """Turns a bot's answers into moves, and puts its name and the position on its faults."""
+    """Wraps a chooser: converts its answers to moves, and adds its name and view to its errors."""
 
     def __init__(self, name: str, bot: Chooser) -> None:
         self.__name__, self.__wrapped__ = name, bot
@@ -90,6 +90,7 @@ class _NamedBot:
 
 
 def _load_external(name: str, bidder: str) -> Chooser:
+    """Loads anything that is not a built-in level. Raises `ValueError` with the cause."""
     # Imported here, so that loading a built-in level stays quick.
     from landlord_clients.ai.adapters import botzone, douzero_agents, rlcard_agents
 
@@ -117,6 +118,7 @@ def _load_external(name: str, bidder: str) -> Chooser:
 
 
 def _import_attribute(name: str) -> Any:
+    """Returns the object that `module:attribute` names, or an instance if that is a class."""
     module_name, _, attribute = name.partition(":")
     if not module_name or not attribute:
         raise ValueError(

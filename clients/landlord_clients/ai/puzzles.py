@@ -1,4 +1,4 @@
-"""Endgame puzzles, each with one winning lead that is not the obvious one.
+"""Generates endgame puzzles, each with exactly one winning lead that is not the obvious one.
 
 python -m landlord_clients.ai.puzzles > service/landlord/challenges/puzzles.json
 """
@@ -19,14 +19,16 @@ SEED = 1
 PUZZLES_PER_GRADE = 21
 _PEASANT_SHARE = 0.25
 _GROWING_TRIES, _MAX_HAND_SIZE = 150, 14
-# Small enough that `master` defends perfectly, and at once.
+# A puzzle must be this quick to solve, so that `master` defends it perfectly and at once.
 _MAX_NODES = 20_000
 
 
 class Grade(NamedTuple):
+    """The minimum requirements for a puzzle of one difficulty."""
+
     cards: int
     only_moves: int
-    """The turns of the winning line, at least, on which every other move loses."""
+    """How many turns of the winning line must have an *only move*: every other move loses."""
 
 
 GRADES = (Grade(10, 1), Grade(13, 2), Grade(16, 3), Grade(19, 3), Grade(23, 4))
@@ -45,7 +47,7 @@ class PuzzlePosition(NamedTuple):
 def make_puzzles(
     seed: int, difficulty: int, count: int = PUZZLES_PER_GRADE
 ) -> list[PuzzlePosition]:
-    """Puzzles of one difficulty, from 1 to 5, those with fewer only-moves and cards first."""
+    """Returns puzzles of one difficulty, from 1 to 5, sorted by only moves and then by cards."""
     grade, rng = GRADES[difficulty - 1], random.Random(f"{seed} {difficulty}")
     solver = Solver(slot_bits=20)
     found: dict[PuzzlePosition, int] = {}
@@ -57,7 +59,11 @@ def make_puzzles(
 
 
 def _grow(grade: Grade, rng: random.Random, solver: Solver) -> PuzzlePosition | None:
-    """Large puzzles are too rare to draw, so draw a small one and add cards while it stays one."""
+    """Tries once to make a puzzle of the grade's size, and returns `None` on failure.
+
+    Large random positions are rarely puzzles. So this draws a small position, and adds cards for as
+    long as the position remains a puzzle.
+    """
     seat = 1 + _random_below(2, rng) if rng.random() < _PEASANT_SHARE else 0
     puzzle: PuzzlePosition | None = PuzzlePosition(("", "", ""), 0, seat)
     for _ in range(2):
@@ -77,12 +83,12 @@ def _grow(grade: Grade, rng: random.Random, solver: Solver) -> PuzzlePosition | 
 
 
 def _random_below(bound: int, rng: random.Random) -> int:
-    # Only random() is promised to repeat on every version of Python.
+    # Python promises the same sequence in every version only for `random()`.
     return int(rng.random() * bound)
 
 
 def _add_cards(puzzle: PuzzlePosition, holder: int, rng: random.Random) -> PuzzlePosition | None:
-    """The puzzle with one or two more cards of some rank in a hand, if the deck has them."""
+    """Adds one or two cards of a random rank to a hand. Returns `None` if they do not fit."""
     rank, hands = list(Rank)[_random_below(len(Rank), rng)], list(puzzle.hands)
     hands[holder] = format_cards(
         parse_cards(hands[holder] + rank.letter * (1 + _random_below(4, rng) // 3))
@@ -94,6 +100,7 @@ def _add_cards(puzzle: PuzzlePosition, holder: int, rng: random.Random) -> Puzzl
 
 
 def _is_puzzle(puzzle: PuzzlePosition, solver: Solver) -> bool:
+    """Returns whether exactly one lead wins, and both rule-based bots miss that lead."""
     view = puzzle.game().view(puzzle.seat)
     won = sim.LANDLORD_WON if puzzle.seat == puzzle.landlord else sim.PEASANTS_WON
     return (
@@ -121,6 +128,7 @@ def _count_only_moves(puzzle: PuzzlePosition, solver: Solver) -> int:
 
 
 def _puzzle_file(seed: int) -> str:
+    """Returns the text of puzzles.json."""
     graded = [
         {"difficulty": difficulty, **puzzle._asdict()}
         for difficulty in range(1, len(GRADES) + 1)

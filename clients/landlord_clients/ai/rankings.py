@@ -5,25 +5,27 @@ from typing import Literal, NamedTuple
 from landlord.rules import Move
 
 SEARCH_SECONDS = 0.8
-"""The longest that a bot searches, unless it is told otherwise."""
+"""The default limit on a bot's search for one move."""
 
 Objective = Literal["win", "points"]
-"""What a learned level plays its cards for."""
+"""What a learned level maximises in card play: its chance to win, or its points."""
 
 
 class RankedMove(NamedTuple):
+    """One move of a ranking, with estimates if they were asked for."""
+
     move: Move
     win_chance: float | None = None
     """The chance that the mover's side wins after this move."""
     points: float | None = None
-    """The score that the mover can expect for the game after it."""
+    """The mover's expected score for the game after this move."""
 
 
 class RankingOptions(NamedTuple):
-    """What a ranking of moves is to go by, and to hold."""
+    """What a ranking is sorted by, and what it must include."""
 
     objective: Objective = "win"
     chances: bool = False
-    """Whether to work out chances and points."""
+    """Whether to estimate each move's chance to win and its points."""
     also: Move | None = None
-    """A legal move that gets them, though it be unlikely or not listed."""
+    """A legal move that must get estimates, even if it is unlikely or is not listed."""

@@ -1,4 +1,7 @@
-"""Thinking for many callers at once: house moves first, and no level behind a slower one."""
+"""Schedules the bots' work for many callers at once.
+
+Moves for house seats go before hints and reviews, and no level waits behind a slower level.
+"""
 
 import asyncio
 import logging
@@ -19,34 +22,36 @@ log = logging.getLogger(__name__)
 
 _MAX_BATCH_SIZE, _MAX_ADVICE_QUEUE = 64, 256
 _FALLBACK_SECONDS = 0.1
-"""Lets a stand-in answer when all the patience went on waiting for a level to load."""
+"""Extra time in which a lower level can answer, if the whole timeout was spent on loading."""
 _RULE_BASED = {"novice": novice.rank_moves, "skilled": skilled.rank_moves}
 _MODULES = {"expert": "advice", "master": "master"}
-"""`expert` moves as soon as it is imported, and `master` once all is compiled."""
+"""The module of each learned level. `expert` can move once imported, `master` once compiled."""
 _IMPORT_WAIT_SECONDS = 3
 
 
 class UnavailableError(Exception):
-    """No answer of the kind asked for can be given in time."""
+    """The request cannot be answered in time at the level that it requires."""
 
 
 class RankingRequest(NamedTuple):
+    """A request to rank the moves of one view."""
+
     read_view: Callable[[], View]
-    """Called only when the question's turn comes, so that one that waits costs nothing."""
+    """Parses the view. It is called only when work starts, so a waiting request costs nothing."""
     level: str
     timeout: float
     """How long the caller will wait, in seconds."""
     search_seconds: float = SEARCH_SECONDS
-    """How long a search may take, unless `exact`."""
+    """How long a search may take. It does not apply if `exact` is set."""
     options: RankingOptions = RankingOptions()
     face_up: bool = False
     exact: bool = False
-    """Only this level may answer, and at its full strength."""
+    """Whether only this level may answer, and only at its full strength."""
 
 
 class RankingResult(NamedTuple):
     level: str
-    """The level that answered, which is lower than the one asked for if that could not."""
+    """The level that answered. It is a lower level if the requested one could not answer."""
     ranking: list[RankedMove]
 
 
@@ -57,8 +62,11 @@ class _BatchItem(NamedTuple):
 
 
 class BotScheduler:
-    """For house moves, rules of thumb answer on the event loop, `expert` in batches on one thread
-    and `master` on others. Hints and reviews share one more thread."""
+    """Runs each request on the thread that suits its level.
+
+    For house moves, the rule-based levels answer on the event loop, `expert` answers in batches on
+    one thread, and `master` has a thread for each core. Hints and reviews share one more thread.
+    """
 
     def __init__(self) -> None:
         self._loaded: dict[str, Future[None]] = {level: Future() for level in _MODULES}
@@ -74,7 +82,10 @@ class BotScheduler:
         self._moves_in_progress, self._move_made = 0, asyncio.Event()
 
     def start_loading(self) -> Future[None]:
-        """Load the learned levels in the background; the first time, that compiles them."""
+        """Loads the learned levels in the background, which compiles them the first time.
+
+        Returns a future that is done when `master`, the last level, is ready.
+        """
 
         def load() -> None:
             for level, loaded in self._loaded.items():
@@ -90,7 +101,7 @@ class BotScheduler:
         return self._loaded["master"]
 
     async def move(self, request: RankingRequest) -> RankingResult:
-        """Rank the moves for a seat that a game is waiting on. Raises `UnavailableError`."""
+        """Ranks the moves of a seat that a game is waiting for. Raises `UnavailableError`."""
         view = request.read_view()
         request = await self._resolve_level(request)
         if request.level in _RULE_BASED:
@@ -110,7 +121,10 @@ class BotScheduler:
             self._move_made.set()
 
     async def advise(self, request: RankingRequest) -> RankingResult:
-        """The same for a hint or a review: one at a time, while house moves leave a core free."""
+        """Ranks moves for a hint or a review. Raises `UnavailableError`.
+
+        These requests run one at a time, and only while house moves leave a core free.
+        """
         if self._waiting_for_advice >= _MAX_ADVICE_QUEUE:
             raise UnavailableError("too many hints and reviews are waiting")
         self._waiting_for_advice += 1
@@ -132,10 +146,10 @@ class BotScheduler:
             threads.shutdown(wait=False, cancel_futures=True)
 
     async def _resolve_level(self, request: RankingRequest) -> RankingRequest:
-        """The question for the level that can answer it, with the time that is left.
+        """Returns the request, changed to a level that is loaded and to the time that is left.
 
-        Chances and perfect defence take compiled code, so a caller who needs either waits for
-        it, as one who will take no other level waits for that. Others wait briefly for `expert`.
+        Estimates and perfect defence need compiled code, so a request for either waits for `master`
+        to load. An `exact` request waits for its own level. Others wait briefly for `expert`.
         """
         if request.level in _RULE_BASED:
             return request
@@ -165,7 +179,7 @@ class BotScheduler:
         return self._loaded[level].done() and not self._loaded[level].exception()
 
     async def _search(self, view: View, request: RankingRequest) -> RankingResult | None:
-        """None if all the time went on waiting for a free thread, and `expert` may stand in."""
+        """Runs `master`. Returns `None` if no thread was free in time, and `expert` may answer."""
         search = self._search_threads.submit(_rank, view, request, time.monotonic())
         result = asyncio.wrap_future(search)
         try:
@@ -184,7 +198,7 @@ class BotScheduler:
         return await item.answer
 
     async def _run_batches(self) -> None:
-        """Whatever arrives while one batch is computed makes up the next."""
+        """Runs `expert` until nothing waits. Requests that arrive during a batch form the next."""
         from landlord_clients.ai.learned import advice
 
         while self._waiting:
@@ -206,6 +220,7 @@ class BotScheduler:
 
 
 def _rank(view: View, request: RankingRequest, asked_at: float | None = None) -> RankingResult:
+    """Ranks the moves on the calling thread. The search time counts from `asked_at`."""
     if rank_moves := _RULE_BASED.get(request.level):
         return RankingResult(request.level, [RankedMove(move) for move in rank_moves(view)])
     if request.level == "expert":
@@ -214,8 +229,8 @@ def _rank(view: View, request: RankingRequest, asked_at: float | None = None) ->
         return RankingResult("expert", advice.advise([view], [request.options])[0])
     from landlord_clients.ai.learned import master
 
-    # No part of a search is cut short before half its time has gone, and by then whoever asked
-    # for the exact level has stopped waiting.
+    # An exact request gets twice its timeout. No stage of a search is cut short in the first half
+    # of its time, and after that half the caller has stopped waiting.
     seconds = 2 * (request.timeout + _FALLBACK_SECONDS) if request.exact else request.search_seconds
     deadline = (asked_at or time.monotonic()) + seconds
     ranking = master.advise(view, request.options, deadline)

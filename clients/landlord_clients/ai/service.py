@@ -57,6 +57,7 @@ class BotServicer(bot_pb2_grpc.BotServiceServicer):
 
 
 def _parse_request(request: RankMovesRequest, remaining: float | None) -> RankingRequest:
+    """Converts a gRPC request whose deadline is `remaining` seconds away. Raises `ValueError`."""
     if not request.HasField("view"):
         raise ValueError("view is required")
     if request.level not in _LEVELS:
@@ -91,6 +92,7 @@ def _parse_request(request: RankMovesRequest, remaining: float | None) -> Rankin
 
 
 def _parse_legal_move(message: game_pb2.Move, view: View) -> Move:
+    """Converts the field `also`. Raises `ValueError` unless the move is legal in the view."""
     move = as_move(convert.move_from_proto(message), view)
     if isinstance(move, Play):
         held = view.phase is Phase.PLAYING and holds(count_cards(view.hand), move.counts)
@@ -103,7 +105,7 @@ def _parse_legal_move(message: game_pb2.Move, view: View) -> Move:
 
 @asynccontextmanager
 async def serving(scheduler: BotScheduler, host: str, port: int) -> AsyncIterator[str]:
-    """Serve, and give the address. Raises `OSError` if that cannot be listened on."""
+    """Runs the service and yields its address. Raises `OSError` if it cannot listen there."""
     server = grpc.aio.server(options=_SERVER_OPTIONS)
     bot_pb2_grpc.add_BotServiceServicer_to_server(BotServicer(scheduler), server)
     checks = health.aio.HealthServicer()

@@ -1,4 +1,4 @@
-"""What every bot reads from a view, and what it says about a move."""
+"""Facts that every bot reads from a view, and the check that a view is possible."""
 
 import zlib
 
@@ -6,14 +6,14 @@ from landlord.rules import Choice, Phase, Play, Seat, Step, View, count_cards
 
 
 def acting_seat(view: View) -> Seat:
-    """The view's seat. Raises `ValueError` unless it has a move to make."""
+    """Returns the view's seat. Raises `ValueError` unless it is that seat's turn."""
     if view.seat is None or view.seat not in view.to_act:
         raise ValueError("the view is not that of a seat whose turn it is")
     return view.seat
 
 
 def check_view(view: View) -> None:
-    """Raise `ValueError` for a view that no game gives, since compiled code trusts its input."""
+    """Raises `ValueError` for a view that no game can give. Compiled code checks no input."""
     seat = acting_seat(view)
     if view.phase > Phase.PLAYING:
         raise ValueError("the view's game is over")
@@ -60,20 +60,21 @@ def check_view(view: View) -> None:
 
 
 def are_partners(view: View, seat: int | None, other: int | None) -> bool:
+    """Returns whether both seats are peasants."""
     return None not in (seat, other) and view.landlord not in (seat, other)
 
 
 def double_factor(view: View, seat: int) -> int:
-    """What this seat's double multiplies its stake by."""
+    """Returns what this seat's own double multiplies its stake by: 1, 2 or 4."""
     return 4 if view.super_doubles[seat] else 2 if view.doubles[seat] else 1
 
 
 def card_play_steps(view: View) -> list[Step]:
-    """The plays and passes so far."""
+    """Returns the plays and passes so far, without the bids and doubles."""
     return [s for s in view.history if isinstance(s.move, Play) or s.move is Choice.PASS]
 
 
 def seed_of(view: View) -> int:
-    """A seed for a bot's chance choices, so that the same view always gets the same move."""
+    """Returns a seed for a bot's random choices, so that one view always gets the same move."""
     played = [step.move.counts if isinstance(step.move, Play) else 0 for step in view.history]
     return zlib.crc32(repr((count_cards(view.hand), played)).encode())

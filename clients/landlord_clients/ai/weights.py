@@ -13,7 +13,7 @@ from landlord_clients.ai.calibration import DEFAULT_LINE, KINDS_OF_TURN
 
 SHIPPED = Path(__file__).with_name("weights.npz")
 _VERSION = 2
-# Format 1 knew no variants and no stakes. These are the outputs and inputs that it lacks.
+# Format 1 had no variants and no stakes. These are the outputs and inputs that each array lacks.
 _ADDED_IN_FORMAT_2 = {
     "state.entry.weight": (0, 48),
     "move.weight": (0, 16),
@@ -27,7 +27,7 @@ _ADDED_IN_FORMAT_2 = {
 
 
 def from_format_1(arrays: dict[str, NDArray[np.float32]]) -> dict[str, NDArray[np.float32]]:
-    """Arrays that play as these did: they ignore the new inputs, and make no new choice."""
+    """Converts arrays of format 1. They ignore the new inputs and never make a new choice."""
     arrays = dict(arrays)
     for name in arrays.keys() & _ADDED_IN_FORMAT_2:
         arrays[name] = np.pad(arrays[name], [(0, more) for more in _ADDED_IN_FORMAT_2[name]])
@@ -45,7 +45,7 @@ def from_format_1(arrays: dict[str, NDArray[np.float32]]) -> dict[str, NDArray[n
 
 @dataclass(frozen=True)
 class Effort:
-    """All the training behind a set of weights, over every run that led to them."""
+    """The total training behind a set of weights, over every run that led to them."""
 
     seed: int
     rounds: int = 0
@@ -55,11 +55,13 @@ class Effort:
 
 @dataclass(frozen=True)
 class Weights:
+    """The networks' arrays by name, and the training behind them."""
+
     arrays: dict[str, NDArray[np.float32]]
     effort: Effort
 
     def save(self, path: Path) -> None:
-        """Write the file whole, or leave the old one."""
+        """Writes the file atomically: after a failure, the old file is still there."""
         record = json.dumps({"version": _VERSION, **asdict(self.effort)})
         halves = {name: array.astype(np.float16) for name, array in self.arrays.items()}
         draft = path.with_suffix(".part")
@@ -69,7 +71,7 @@ class Weights:
 
     @classmethod
     def load(cls, path: Path = SHIPPED) -> "Weights":
-        """Read a weights file; raises ValueError, naming the cause, if it is not one."""
+        """Reads a weights file. Raises `ValueError`, naming the cause, if that is impossible."""
         try:
             with path.open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
                 record = json.loads(str(stored["record"]))
