@@ -1,4 +1,4 @@
-"""Playing here the very game that another package plays."""
+"""Helpers that replay, under our rules, the same game that another package plays."""
 
 import random
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Held to DouZero's own package, move for move."""
+"""Compares our adapters with DouZero's own package, move for move."""
 
 import copy
 import pickle

@@ -1,4 +1,4 @@
-"""Held to RLCard's own package, move for move."""
+"""Compares our adapters with RLCard's own package, move for move."""
 
 import random
 

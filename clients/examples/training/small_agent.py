@@ -3,8 +3,8 @@
     python small_agent.py
     landlord arena small_agent:Agent novice
 
-It learns the mean result after each move, and plays the move with the best. One network takes
-all three roles.
+The agent learns the mean result after each move, and plays the move whose mean is highest. One
+network plays all three roles.
 """
 
 import sys
@@ -29,7 +29,7 @@ class Network(nn.Module):
         self.value = nn.Sequential(nn.ReLU(), nn.Linear(64, 32), nn.ReLU(), nn.Linear(32, 1))
 
     def forward(self, states, moves, move_counts=1):
-        """The value of each move. A state has `move_counts` of the moves, in order."""
+        """Returns the value of each move. Each state has `move_counts` of the moves, in order."""
         states, moves = torch.from_numpy(states).float(), torch.from_numpy(moves).float()
         summaries = self.state(states).repeat_interleave(torch.as_tensor(move_counts), dim=0)
         return self.value(summaries + self.move(moves))[:, 0]
@@ -37,7 +37,7 @@ class Network(nn.Module):
 
 @torch.no_grad()
 def play(network, env, random):
-    """Play on, and return the states, moves and results of the decisions whose games ended."""
+    """Plays `STEPS` moves. Returns the states, moves and results from the games that ended."""
     steps = []
     for _ in range(STEPS):
         (states, moves), roles = env.observe(), env.roles
@@ -86,7 +86,7 @@ class Agent:
         if view.phase is not Phase.PLAYING:
             return self.bidder(view)
         state, features, moves = observe(view)
-        # Training skips a move that goes out, so the network has no opinion of one.
+        # Training skips a move that empties the hand, so the network cannot judge one.
         going_out = [move for move in moves if getattr(move, "size", 0) == len(view.hand)]
         return (going_out or [moves[self.network(state, features, len(moves)).argmax()]])[0]
 

@@ -1,4 +1,4 @@
-"""For those who write or train Dou Dizhu agents. docs/research.md is the manual.
+"""Tools for people who write or train Dou Dizhu agents. docs/research.md is the manual.
 
 Each name is imported when it is first used, since some compile code or need the extra `research`.
 """

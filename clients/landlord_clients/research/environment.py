@@ -67,10 +67,11 @@ def env(
     bots: Mapping[int, str | Bot] | None = None,
     render_mode: Literal["ansi", "human"] | None = None,
 ) -> "Environment":
-    """An environment of card play with `player_0` as the landlord, or with `full` of whole games.
+    """Returns an environment of card play, with `player_0` as the landlord.
 
-    `rules` may be spelled as in a record. `bots` has the seats that play by themselves, each as a
-    bot or its name. Raises `ValueError` for an option that makes no sense.
+    With `full`, games include bidding and doubling. `rules` may be text, as in a record. `bots`
+    maps the seats that play by themselves to a bot or its name. Raises `ValueError` for an invalid
+    option.
     """
     rules, bots = parse_rules(rules) if isinstance(rules, str) else rules, bots or {}
     if reward not in ("win", "points"):
@@ -84,6 +85,8 @@ def env(
 
 
 class Environment(AECEnv[str, Any, Any]):
+    """The environment that `env` returns, with PettingZoo's AEC (turn by turn) interface."""
+
     metadata: dict[str, Any] = {  # noqa: RUF012
         "name": "landlord_v0",
         "render_modes": ["ansi", "human"],
@@ -91,7 +94,7 @@ class Environment(AECEnv[str, Any, Any]):
     }
     moves: ClassVar = MOVES
     game: Game
-    """With every secret: for a critic, or for `to_record`."""
+    """The game with all its secrets, for a critic or for `to_record`."""
 
     def __init__(
         self, rules: Rules, full: bool, reward: str, bots: dict[int, Bot], render_mode: str | None
@@ -105,7 +108,7 @@ class Environment(AECEnv[str, Any, Any]):
         self.observation_spaces = {agent: _observation_space() for agent in self.possible_agents}
 
     def __copy__(self) -> Self:
-        # A shallow copy would share the dealer, the rewards and the list of agents.
+        # A shallow copy would share the random generator, the rewards and the list of agents.
         return deepcopy(self)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -139,17 +142,17 @@ class Environment(AECEnv[str, Any, Any]):
         self._let_bots_play()
 
     def view(self, agent: str) -> View:
-        """What the agent's seat sees, as a bot is given it."""
+        """Returns the view that a bot in the agent's seat would be given."""
         return view_without_first(self._forced_steps, self.game, _AGENTS.index(agent))
 
     def action_of(self, move: Move) -> int:
-        """The action that makes this move. With wild cards, it is what the cards stand for."""
+        """Returns the action for this move. With wild cards, it is the play that they stand for."""
         if isinstance(move, Choice):
             return _ACTIONS[move]
         return _ACTIONS[sum(UNIT[rank] for rank in move.stands_for)]
 
     def _legal(self, view: View) -> dict[int, Move]:
-        """Of the ways to make one play, that which spends the fewest wild cards."""
+        """Returns the move of each legal action: the one that spends the fewest wild cards."""
         moves = view.legal_moves()
         if wild := view.wild:
             moves.sort(key=lambda move: -move.ranks.count(wild) if isinstance(move, Play) else 0)
@@ -161,7 +164,7 @@ class Environment(AECEnv[str, Any, Any]):
         return {"observation": encode(view), "action_mask": mask}
 
     def step(self, action: int | None) -> None:
-        """Raises `ValueError`, with the cause, for a masked action, and changes nothing."""
+        """Makes the move. Raises `ValueError` for a masked action, and then changes nothing."""
         agent = self.agent_selection
         if self.terminations[agent]:
             self._was_dead_step(action)
@@ -197,7 +200,7 @@ class Environment(AECEnv[str, Any, Any]):
         )
 
     def render(self) -> str | None:
-        """All three hands and their last moves: printed under `human`, and otherwise returned."""
+        """Returns all three hands and their last moves as text, or prints them under `human`."""
         game = self.game
         last = {step.seat: step.move for step in game.history[self._forced_steps :]}
         lines = []
@@ -216,7 +219,7 @@ class Environment(AECEnv[str, Any, Any]):
         return None
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Does nothing, because there is nothing to release."""
 
 
 def _observation_space() -> spaces.Dict:
@@ -228,16 +231,19 @@ def _observation_space() -> spaces.Dict:
 
 
 def encode(view: View) -> Counts:
-    """Fourteen rows of a count for each rank, and then 55 more. Seats go from this one on.
+    """Returns the observation: 14 rows with a count for each rank, and then 55 more numbers.
+
+    Seats are in the order of play, starting with the view's seat.
 
     | rows | cards |
     |---|---|
     | 0 to 4 | the hand, the unseen, the play to beat, the kitty still held, the wild rank |
     | 5 to 13 | for each seat: all that it has played, its last move, its hand if that is shown |
 
-    Then, for each seat, 16: its cards left, whether it is the landlord, made the play to beat and
-    bid first, and which of the twelve choices it has made on this deal, with a pass only as its
-    last move. The last 7 are the three phases, the bid, the robs, the bombs and the redeals.
+    Each seat then has 16 numbers: its cards left; whether it is the landlord, made the play to beat
+    and bid first; and which of the twelve choices it has made on this deal. A pass counts only if
+    it is the seat's last move. The last 7 numbers are the three phases, the bid, the robs, the
+    bombs and the redeals.
     """
     assert view.seat is not None
     rows: list[Iterable[Rank]] = [

@@ -1,4 +1,4 @@
-"""Records as training data."""
+"""Turns game records into training data."""
 
 import os
 from collections.abc import Iterator
@@ -12,6 +12,8 @@ from landlord_clients.ai.arena.pairs import view_without_first
 
 
 class Decision(NamedTuple):
+    """One move that a player chose, and how the game ended."""
+
     view: View
     """What the seat saw before its move."""
     move: Move
@@ -19,17 +21,18 @@ class Decision(NamedTuple):
 
 
 def decisions(file: str | os.PathLike[str], player: str | None = None) -> Iterator[Decision]:
-    """Every move that a player chose in a file of records, or only those of one, by name.
+    """Yields every move that a player chose in a file of records, or only the named player's.
 
-    Void games are left out, and so are moves that a clock or a stand-in made. The file is read a
-    game at a time. Raises `RecordError` on reaching a bad line, with its number.
+    Void games are left out, and so are moves made by a timeout or by a bot in a player's place. The
+    file is read one game at a time. Raises `RecordError`, with the line number, at a bad line.
     """
     for record in read_records(file):
         games = replay(record)
         if not (outcome := games[-1].outcome):
             continue
         chosen = [_was_chosen(record, index) for index in range(len(record.steps))]
-        # The arena deals out the bids in card play, and shows them to no bot.
+        # In a match of card play only, the arena makes the bids itself and hides them from the
+        # bots.
         forced_steps = 0 if record.mode or True not in chosen else chosen.index(True)
         for game, (seat, move, _), own in zip(games, games[-1].history, chosen, strict=False):
             if own and player in (None, record.players[seat].name):
@@ -37,6 +40,7 @@ def decisions(file: str | os.PathLike[str], player: str | None = None) -> Iterat
 
 
 def _was_chosen(record: GameRecord, index: int) -> bool:
+    """Returns whether the seat's own player made this step. A house bot is its seat's player."""
     actor = record.actors[index] if record.actors else game_pb2.ACTOR_PLAYER
     if actor == game_pb2.ACTOR_HOUSE:
         return bool(record.players[record.steps[index].seat].house_level)
