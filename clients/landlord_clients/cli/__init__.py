@@ -29,7 +29,7 @@ _COMMANDS = (
 
 
 def main() -> None:
-    # Importing makes many objects and frees few, so the collector would walk them in vain.
+    # Importing creates many objects and frees few, so frequent garbage collection would waste time.
     gc.set_threshold(20_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # On Windows, output to a file or pipe is in a code page that lacks most characters.
@@ -44,7 +44,8 @@ def main() -> None:
 
 
 def _app(arguments: list[str]) -> typer.Typer:
-    # Plain help, because importing Rich to draw it would take longer than all the rest.
+    """Builds the Typer app. If the arguments name a subcommand, only that module is imported."""
+    # Help is plain text, because importing Rich to draw it would take longer than everything else.
     app = typer.Typer(
         add_completion=False,
         no_args_is_help=True,
@@ -80,5 +81,5 @@ def _landlord(
 
 
 def _flush(_result: object, **_options: object) -> None:
-    # Typer ends quietly on a closed pipe, which Python's own flush at exit would not.
+    # Typer handles a closed pipe quietly. Python's own flush at exit would print an error.
     sys.stdout.flush()

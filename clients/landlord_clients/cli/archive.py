@@ -1,4 +1,4 @@
-"""Following the feed into a file of records, exactly once."""
+"""Copies the feed of results into a file of records, with each game exactly once."""
 
 import asyncio
 import gzip
@@ -24,10 +24,11 @@ _TAIL_BYTES = 64
 
 
 class Archive:
-    """Each page is synced, and then its cursor and the file's length are committed together.
+    """A file of records, and beside it a SQLite file that stores the feed's cursor.
 
-    So whatever lies beyond that length is of a page that will be read again, and is cut off.
-    The cursor is in SQLite, whose lock also keeps a second export out.
+    Each page of records is synced to disk first. Then its cursor and the file's length are
+    committed together. So any bytes beyond that length belong to a page that will be read again,
+    and are cut off. SQLite's lock also keeps a second export from using the file.
     """
 
     def __init__(self, path: Path) -> None:
@@ -61,6 +62,7 @@ class Archive:
         self._stack.close()
 
     def add(self, records: Sequence[GameRecord], cursor: str) -> None:
+        """Appends a page of records, and then commits the cursor that follows the page."""
         if page := "".join(map(to_json_line, records)).encode():
             is_plain = self.path.suffix.lower() == ".jsonl"
             with open(self._file.fileno(), "ab", closefd=False) as file:
@@ -71,7 +73,10 @@ class Archive:
         self.added += len(records)
 
     def _roll_back(self) -> None:
-        """To the last page that was committed. A file that was moved away is begun afresh."""
+        """Cuts the file back to the last committed page.
+
+        If the file was moved away, the new file continues from the same cursor.
+        """
         mark = self._cursor_db.execute("SELECT * FROM mark").fetchone()
         if self._file.seek(0, os.SEEK_END):
             if not mark or self._tail(mark[1]) != mark[2]:
@@ -89,6 +94,7 @@ class Archive:
         self.cursor = cursor
 
     def _tail(self, length: int) -> bytes:
+        """Returns the last bytes before `length`, which show whether the file is the same one."""
         return self._file.read(length - self._file.seek(max(length - _TAIL_BYTES, 0)))
 
     def _foreign_file_error(self) -> CommandError:
@@ -99,6 +105,7 @@ class Archive:
 
 
 async def export_feed(admin: Admin, archive: Archive, *, once: bool) -> None:
+    """Adds the feed's games to the archive, for ever, or with `once` until the feed's end."""
     calls = asyncio.Semaphore(_CALLS_AT_ONCE)
 
     async def fetch(result: admin_pb2.GameResult) -> GameRecord | None:
@@ -126,5 +133,5 @@ async def export_feed(admin: Admin, archive: Archive, *, once: bool) -> None:
         archive.add([record for record in records if record], page.cursor)
         if once and not page.results:
             return
-        # Games gather meanwhile, and a larger page compresses better.
+        # More games end during the pause, and a larger page compresses better.
         await asyncio.sleep(0 if once or len(page.results) > _CALLS_AT_ONCE else _IDLE_SECONDS)

@@ -111,7 +111,7 @@ def command(
         with expecting(ValueError), closing(pending), ExitStack() as stack:
             write = None
             for pairs in stack.enter_context(closing(_with_progress(pending, count))):
-                # Opened only now, so that a bot that cannot start costs no earlier file.
+                # The file is opened only now, so that a bot that fails to load overwrites nothing.
                 write = write or (records and stack.enter_context(writing_records(records)))
                 for record in (record for pair in pairs for record in pair.records):
                     assert write
@@ -129,7 +129,7 @@ def command(
 
 
 def _with_progress(deals: Iterable[T], total: int) -> Generator[T, None, None]:
-    """Show a bar on a terminal, and now and then a line in a log."""
+    """Yields the deals while it shows a progress bar, or a line every 30 s if output is a log."""
     import time
 
     from rich.console import Console

@@ -1,4 +1,4 @@
-"""Where the bots of `landlord bot` play: each way yields their games as they end."""
+"""The ways in which `landlord bot` finds games. Each generator yields games as they end."""
 
 import asyncio
 import random
@@ -18,6 +18,7 @@ _GONE = ("TABLE_CLOSED", "TABLE_NOT_FOUND", "NOT_SEATED")
 
 
 async def at_invite(client: Client, bot: Bot, say: Announce, code: str) -> Games:
+    """Plays at the table with this invite code until the table closes."""
     table = await client.join_table(code)
     say(f"sits at the table {table.view.invite_code}")
     try:
@@ -28,6 +29,7 @@ async def at_invite(client: Client, bot: Bot, say: Announce, code: str) -> Games
 
 
 async def at_open_tables(client: Client, bot: Bot, say: Announce) -> Games:
+    """Plays at open tables for ever, and finds a new table whenever one closes."""
     while True:
         table = await client.find_table()
         say(f"sits at the table {table.view.invite_code}")
@@ -39,6 +41,7 @@ async def at_open_tables(client: Client, bot: Bot, say: Announce) -> Games:
 
 
 async def in_queue(bot: Bot, say: Announce, match: Callable[[], Awaitable[Table]]) -> Games:
+    """Plays one game at each table that `match` returns, for ever."""
     say("waits in the queue")
     while True:
         table = await match()
@@ -50,6 +53,7 @@ async def in_queue(bot: Bot, say: Announce, match: Callable[[], Awaitable[Table]
 
 
 async def in_tournament(client: Client, bot: Bot, say: Announce, code: str) -> Games:
+    """Enters a tournament, plays its games, and announces the bot's final rank."""
     tournament = await _enter(client, code)
     say("has entered the tournament")
     try:
@@ -75,6 +79,7 @@ async def _enter(client: Client, code_or_id: str) -> Tournament:
 
 
 async def _play(table: Table, bot: Bot) -> TableView | None:
+    """Plays one game and returns its final view, or `None` if the table or the seat is gone."""
     try:
         return await table.play_game(bot)
     except LandlordError as error:
@@ -84,7 +89,10 @@ async def _play(table: Table, bot: Bot) -> TableView | None:
 
 
 async def _play_unless_better_table(client: Client, table: Table, bot: Bot) -> TableView | None:
-    """Play a game, unless it is better to wait elsewhere, as when a person has opened a table."""
+    """Plays one game, or returns `None` if a better table appears before the game starts.
+
+    A table that a person has opened is better, for example.
+    """
     game = asyncio.create_task(_play(table, bot))
     try:
         while True:

@@ -1,4 +1,4 @@
-"""The bots of one `landlord bot` process, from signing in to leaving their seats."""
+"""Runs the bots of one `landlord bot` process, from signing in to leaving their seats."""
 
 import asyncio
 import logging
@@ -24,7 +24,7 @@ class BotPlayer(NamedTuple):
 
 
 class Destination(NamedTuple):
-    """At most one is set; with none, the bots play at open tables."""
+    """Where the bots play. At most one field is set, and with none they play at open tables."""
 
     invite_code: str | None
     queue: str | None
@@ -32,7 +32,7 @@ class Destination(NamedTuple):
 
 
 def load_bots(kinds: list[str], rated: bool = False) -> list[Bot]:
-    """A bot for each seat. Says who bids for an agent that cannot."""
+    """Loads a bot for each name, and prints which bot bids for an agent that cannot bid."""
     objective: Objective = "win" if rated else "points"
     bots = [load_bot(kind, objective=objective) for kind in kinds]
     for kind, bot in dict(zip(kinds, bots, strict=True)).items():
@@ -42,7 +42,7 @@ def load_bots(kinds: list[str], rated: bool = False) -> list[Bot]:
 
 
 def seat_names(kinds: list[str], name: str | None) -> list[str]:
-    """A name for each seat, numbered where it would repeat."""
+    """Returns a display name for each seat, with a number added where names would repeat."""
     stems = [name or kind.partition(":")[0][-_MAX_NAME_STEM:] for kind in kinds]
     total, so_far = Counter(stems), Counter[str]()
     names = []
@@ -55,7 +55,10 @@ def seat_names(kinds: list[str], name: str | None) -> list[str]:
 async def run_bots(
     connection: Connection, players: list[BotPlayer], destination: Destination, games: int | None
 ) -> None:
-    """Play until done or cancelled. SIGTERM cancels too, so that the seats are given up."""
+    """Plays until each bot has had `games` games, or until cancelled.
+
+    SIGTERM also cancels the bots, so that they give up their seats.
+    """
     logging.basicConfig(format="%(message)s")
     try:
         async with connection, asyncio.TaskGroup() as group:

@@ -49,7 +49,7 @@ def command(
             print(f"listening on {address}", flush=True)
             scheduler.start_loading()
             await stopped.wait()
-        # A normal exit would tear the compiler down under a thread that may still be using it.
+        # A normal exit would shut the compiler down while a thread may still be using it.
         os._exit(0)
 
     limit_blas_threads()
@@ -57,7 +57,7 @@ def command(
 
 
 def _detach_stdin() -> int:
-    """Move standard input to a new descriptor, which is returned, and leave the null device.
+    """Moves standard input to a new descriptor, which it returns, and puts the null device at 0.
 
     On Windows, importing numpy inspects standard input, and hangs while a thread is reading it.
     """

@@ -10,7 +10,7 @@ class CommandError(Exception):
 
 @contextmanager
 def expecting(*kinds: type[Exception]) -> Iterator[None]:
-    """Report errors of these kinds by their message alone."""
+    """Converts errors of these kinds to `CommandError`, so that no traceback is printed."""
     try:
         yield
     except kinds as error:

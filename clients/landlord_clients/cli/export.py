@@ -1,4 +1,4 @@
-"""`landlord export`."""
+"""`landlord export`: copy every finished game from a server into a file of records."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""An engine inside `landlord play`, for games without a server."""
+"""Runs an engine inside `landlord play`, for games without a server."""
 
 import logging
 import os
@@ -27,9 +27,10 @@ class OfflineEngine(NamedTuple):
 
 @asynccontextmanager
 async def run_offline(data: Path, house_delay: float) -> AsyncIterator[OfflineEngine]:
-    """Serve on loopback from `data`, or, if another process has that, from a spare inside it.
+    """Serves on loopback, with the store in `data`.
 
-    Raises `landlord.store.StoreError`.
+    If another process is using `data`, a numbered folder inside it is used instead. Raises
+    `landlord.store.StoreError`.
     """
     async with AsyncExitStack() as stack:
         stack.enter_context(_logging_to(data / "engine.log"))
@@ -64,9 +65,10 @@ def _settings(directory: Path, house_delay: float) -> Settings:
 
 @contextmanager
 def _logging_to(path: Path) -> Iterator[None]:
-    """Keep the engine, gRPC's core and the bot process off the screen.
+    """Sends the logs of the engine, gRPC's core and the bot process to a file, not the screen.
 
-    The last two write to descriptor 2, so that goes to the file, and Python gets a copy of it.
+    The last two write to descriptor 2. So that descriptor is pointed at the file, and `sys.stderr`
+    gets a copy of the original.
     """
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

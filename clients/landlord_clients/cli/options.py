@@ -1,4 +1,4 @@
-"""The options with which any command names its server, and its bots."""
+"""Options that several commands share, for naming the server and the bots."""
 
 import os
 from pathlib import Path
@@ -30,5 +30,8 @@ AdminKey = Annotated[
 
 
 def quieten_grpc() -> None:
-    """Before gRPC is imported. It would log each failed handshake, which the SDK reports once."""
+    """Stops gRPC from logging each failed handshake, which the SDK reports once.
+
+    Call this before gRPC is imported.
+    """
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")

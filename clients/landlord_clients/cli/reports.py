@@ -1,4 +1,4 @@
-"""The answers of `landlord admin`, as aligned tables or as JSON."""
+"""Prints the responses of `landlord admin`, as aligned tables or as JSON."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,7 +17,7 @@ Rows = Sequence[Sequence[object]]
 
 
 def plain(text: str) -> str:
-    """With JSON's escapes for whatever could steer a terminal."""
+    """Returns the text with JSON escapes for any character that could control a terminal."""
     return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text)
 
 
@@ -40,6 +40,7 @@ def _aligned(rows: Rows) -> str:
 
 
 def _tables(answer: Message | str) -> Iterator[Rows]:
+    """Yields the rows of each table to print for a response."""
     match answer:
         case admin_pb2.LookUpPlayerResponse(player=player, ban=ban):
             until = _time(ban.end_time) if ban.HasField("end_time") else "lifted"
@@ -177,10 +178,12 @@ def _game_row(game: player_pb2.GameSummary) -> Sequence[object]:
 
 
 def _key_value_rows(**facts: object) -> Rows:
+    """Returns a row for each keyword argument that is not empty."""
     return [(name.replace("_", " "), fact) for name, fact in facts.items() if fact != ""]
 
 
 def _with_headings(headings: str, rows: Iterable[Sequence[object]]) -> Rows:
+    """Returns the rows under a row of headings, or nothing if there are no rows."""
     listed = list(rows)
     return [headings.upper().split(), *listed] if listed else []
 
@@ -194,7 +197,7 @@ def _joined(items: Iterable[object]) -> str:
 
 
 def _enum_text(enum: Any, number: int) -> str:
-    """A value's name without its enum's. One from a later release stays a number."""
+    """Returns an enum value's name without its prefix. An unknown value stays a number."""
     prefix = enum.Name(0).removesuffix("UNSPECIFIED")
     name: str = enum.Name(number) if number in enum.values() else str(number)
     return name.removeprefix(prefix).lower().replace("_", " ") if number else ""

@@ -1,4 +1,4 @@
-"""The engine's review of a saved game, by bots inside this process."""
+"""Reviews a saved game with the engine's review code and bots that run in this process."""
 
 import asyncio
 
@@ -19,6 +19,7 @@ _SECONDS_FOR_A_MOVE = 60
 
 
 def review_record(record: GameRecord, seat: int) -> Review:
+    """Returns the review of one seat's moves. Raises `CommandError` if there can be none."""
     limit_blas_threads()
     try:
         return asyncio.run(_review(record, seat))
@@ -39,7 +40,7 @@ async def _review(record: GameRecord, seat: int) -> Review:
 
 
 def _as_ended(record: GameRecord) -> EndedGame:
-    """The game as the engine would hold it, with each seat's number for its player's id."""
+    """Converts a record to the engine's form, with each seat's number as its player's id."""
     positions = records.replay(record)
     actors = record.actors or [game_pb2.ACTOR_PLAYER] * len(record.steps)
     stored = StoredRecord(rules=record.rules, mode=record.mode)

@@ -1,4 +1,4 @@
-"""Holding the tournament of `landlord tournament`, and showing how it ended."""
+"""Runs the tournament of `landlord tournament`, and prints its standings."""
 
 import asyncio
 import json
@@ -33,6 +33,10 @@ async def run_tournament(
     tls: bool | Path,
     records: Path | None,
 ) -> list[BotStanding]:
+    """Plays a tournament to its end, and returns the standings.
+
+    Without a `target`, this starts a server in this process. `records` is a folder for the games.
+    """
     logging.basicConfig(format="%(message)s")
     kinds = [kind for kind, _ in entrants]
     async with AsyncExitStack() as stack:
@@ -76,13 +80,13 @@ async def _play(entry: Tournament, bot: Bot) -> None:
         try:
             await table.play_game(bot)
         except LandlordError as error:
-            # An absent bot's game can end before it is back.
+            # If a bot is away, its game can end and its table close before the bot returns.
             if error.reason != "TABLE_CLOSED":
                 raise
 
 
 async def _show_progress(tournament: Tournament) -> list[Standing]:
-    """Show the progress until the standings are final."""
+    """Shows a progress bar until the tournament ends, and returns the final standings."""
     console, terms = Console(stderr=True), tournament.state.terms
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("Playing", total=terms.rounds * terms.deals_per_round)
