@@ -17,6 +17,8 @@ _OPTIONS = RankingOptions("points", chances=True)
 
 
 class Forecast(NamedTuple):
+    """What a bot predicted at one move, and what happened."""
+
     chance: float
     won: bool
     points: float
@@ -25,7 +27,7 @@ class Forecast(NamedTuple):
 
 
 def forecasts(level: str, seed: str) -> list[Forecast]:
-    """For each move of one game: what the bot foresaw for its seat, and what came."""
+    """Plays one game with the level in all three seats, and returns a forecast for each move."""
     from landlord_clients.ai.learned import advice, master
 
     game, predictions = Game.from_seed(seed.encode()), []

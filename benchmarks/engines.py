@@ -1,4 +1,7 @@
-"""Whole random games a second, listing the legal moves at every turn."""
+"""Measures random games a second in several engines, with the legal moves listed at every turn.
+
+Each engine's function plays some games and returns how many it finished.
+"""
 
 import random
 import time
@@ -20,7 +23,7 @@ _open_spiel = pyspiel.load_game("dou_dizhu")
 
 
 def games_a_second(play: Callable[[], int], seconds: float) -> float:
-    """`play` returns how many games it played. The time is this process's CPU time."""
+    """Calls `play` for `seconds` of this process's CPU time, and returns its games a second."""
     games, start = 0, time.process_time()
     while (spent := time.process_time() - start) < seconds:
         games += play()
@@ -28,7 +31,7 @@ def games_a_second(play: Callable[[], int], seconds: float) -> float:
 
 
 def landlord_rules() -> int:
-    """With the checkable deal, bidding, doubling and scoring, which RLCard does not have."""
+    """Plays a game with the checkable deal, bidding, doubling and scoring, which RLCard lacks."""
     game = Game.from_seed(_chance.randbytes(32))
     while game.to_act:
         game = game.apply(game.to_act[0], _chance.choice(game.legal_moves()))
@@ -36,7 +39,7 @@ def landlord_rules() -> int:
 
 
 def rlcard() -> int:
-    """Its game engine alone, without the environment that encodes observations."""
+    """Plays a game in RLCard's engine alone, without the environment that encodes observations."""
     game = DoudizhuGame()
     state, _ = game.init_game()
     while not game.is_over():
@@ -50,7 +53,7 @@ def simulator() -> int:
 
 
 def batched_environment() -> int:
-    """One step through the public interface, with the random choices made in numpy."""
+    """Makes one step through the public interface, with the random choices made in numpy."""
     actions = (_generator.random(_BATCH) * _batch.move_counts).astype(int)
     return int(_batch.step(actions).done.sum())
 
@@ -59,5 +62,5 @@ def open_spiel() -> int:
     state = _open_spiel.new_initial_state()
     while not state.is_terminal():
         state.apply_action(_chance.choice(state.legal_actions()))
-    # A deal that all three pass is thrown in, and is no game.
+    # A deal on which all three seats pass does not count as a game.
     return int(any(state.returns()))

@@ -1,4 +1,4 @@
-"""The servers that we are measured against."""
+"""Measures the servers that ours is compared with: bare gRPC servers, and boardgame.io."""
 
 import asyncio
 import itertools
@@ -24,7 +24,7 @@ _TABLES_TO_A_CHANNEL = 32
 
 @asynccontextmanager
 async def _noop(scratch: Path) -> AsyncIterator[tuple[int, Callable[[], grpc.aio.Channel]]]:
-    """The server's process id, and a way to open connections to it."""
+    """Starts noop_server.py, and yields its process id and a function that opens a connection."""
     port = free_port()
     with Process(scratch, sys.executable, HERE / "noop_server.py", port) as server:
         server.await_output("listening")
@@ -40,6 +40,7 @@ async def _noop(scratch: Path) -> AsyncIterator[tuple[int, Callable[[], grpc.aio
 
 
 async def _steady_cost(pid: int, count: Callable[[], int], seconds: float) -> Cost:
+    """Returns a server's cost over `seconds`, after a warm-up. `count` gives the work so far."""
     readings = []
     for wait in (WARM_UP_SECONDS, seconds):
         await asyncio.sleep(wait)
@@ -48,6 +49,7 @@ async def _steady_cost(pid: int, count: Callable[[], int], seconds: float) -> Co
 
 
 async def noop_cost(scratch: Path, callers: int, seconds: float) -> Cost:
+    """Returns the cost of a gRPC call that does nothing."""
     calls, running = 0, True
     async with _noop(scratch) as (pid, connect), asyncio.TaskGroup() as tasks:
         call = connect().unary_unary(_NOTHING)
@@ -66,6 +68,7 @@ async def noop_cost(scratch: Path, callers: int, seconds: float) -> Cost:
 
 
 async def relay_cost(scratch: Path, tables: int, seconds: float) -> Cost:
+    """Returns the cost of a move that a gRPC server only relays to a table's three streams."""
     moves = 0
     async with _noop(scratch) as (pid, connect), asyncio.TaskGroup() as tasks:
 
@@ -87,7 +90,7 @@ async def relay_cost(scratch: Path, tables: int, seconds: float) -> Cost:
 
 
 async def relay_kb_a_table(scratch: Path, tables: int) -> float:
-    """The memory of three open streams, on connections shared as `landlord load` shares them."""
+    """Returns the memory of three open streams, with connections shared as in `landlord load`."""
     async with _noop(scratch) as (pid, connect):
         before, calls = psutil.Process(pid).memory_info().rss, []
         for table in range(tables):
@@ -101,6 +104,7 @@ async def relay_kb_a_table(scratch: Path, tables: int) -> float:
 
 @contextmanager
 def _boardgame(scratch: Path, *arguments: float) -> Iterator[tuple[Process, Process]]:
+    """Starts boardgame.io's server and its clients, and yields both processes."""
     if not (BOARDGAME / "node_modules").exists():
         subprocess.run(
             ["npm", "install", "--silent", "--ignore-scripts"], cwd=BOARDGAME, check=True

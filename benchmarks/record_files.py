@@ -1,4 +1,4 @@
-"""How quickly a file of many games is read."""
+"""Measures how quickly a file of many games is read."""
 
 from itertools import islice
 from pathlib import Path
@@ -14,9 +14,10 @@ _GAMES, _STRETCH, _SAMPLE = 10_000, 200, 20
 
 
 def games_a_second(scratch: Path) -> tuple[float, float]:
-    """By CPU time: `read_records`, and `json_format.Parse`, which checks no game.
+    """Returns the games read in a CPU second by `read_records`, and by `json_format.Parse`.
 
-    Every game differs, since the reader remembers moves. The two take turns, to share any noise.
+    The second reader checks no game. Every game in the file differs, because `read_records` caches
+    moves. The two readers take turns, so that noise affects both alike.
     """
     path = scratch / "games.jsonl"
     with writing_records(path) as write:

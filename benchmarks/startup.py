@@ -1,4 +1,4 @@
-"""How long the commands keep a person waiting."""
+"""Measures how long the commands take to start."""
 
 import compileall
 import re
@@ -27,13 +27,16 @@ FIRST_MOVE = (
 
 
 def compile_packages() -> None:
-    """As pip does when it installs them; an editable install may have no bytecode."""
+    """Compiles the packages to bytecode, as pip does. An editable install may have no bytecode."""
     for folder in (*landlord.__path__, *landlord_clients.__path__):
         compileall.compile_dir(folder, quiet=1)
 
 
 def seconds_until(scratch: Path, pattern: str, *command: str | Path) -> float:
-    """The median time to print the pattern, for a new user with nothing saved or compiled."""
+    """Returns the median time until the command prints the pattern.
+
+    Each run has an empty home folder, like a new user with nothing saved or compiled.
+    """
     waits = []
     for _ in range(_RUNS):
         home = Path(tempfile.mkdtemp(dir=scratch))

@@ -15,13 +15,17 @@ _WIDEST = Rules(wild_cards=True, four_with_pair=True)
 
 
 def bombs_by_seat(rules: Rules) -> list[float]:
+    """Returns the mean number of bombs and rockets dealt to each seat."""
     top = classify("R")
     deals = [deal_cards(number.to_bytes(4), rules=rules) for number in range(_DEALS)]
     return [sum(len(legal_plays(d.hands[seat], top)) for d in deals) / _DEALS for seat in SEATS]
 
 
 def longest_lists() -> Iterator[tuple[str, str]]:
-    """Hands with four wild cards, and their wild rank, that no change of one card gives more."""
+    """Yields hands with four wild cards that have very many plays, each with its wild rank.
+
+    Each hand is found by hill climbing: no change of one card gives it more plays.
+    """
     chance = Random(0)
     for _ in range(_CLIMBS):
         wild = chance.choice(_LETTERS)
