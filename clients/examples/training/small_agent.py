@@ -21,7 +21,7 @@ GAMES, STEPS, MINIBATCH, EXPLORATION = 512, 64, 512, 0.02
 WEIGHTS = "small_agent.pt"
 
 
-class Network(nn.Module):
+class ValueNetwork(nn.Module):
     def __init__(self):
         super().__init__()
         self.state = nn.Sequential(nn.Linear(688, 128), nn.ReLU(), nn.Linear(128, 64))
@@ -58,7 +58,7 @@ def play(network, env, random):
 def train(rounds):
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    network, random = Network(), np.random.default_rng(0)
+    network, random = ValueNetwork(), np.random.default_rng(0)
     env = BatchEnv(GAMES, seed=0, skip_forced=True)
     optimiser = torch.optim.Adam(network.parameters(), 0.002)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.05, rounds)
@@ -79,7 +79,7 @@ class Agent:
     """The trained network as a bot. `skilled` bids for it."""
 
     def __init__(self):
-        self.network, self.bidder = Network(), load_bot("skilled")
+        self.network, self.bidder = ValueNetwork(), load_bot("skilled")
         self.network.load_state_dict(torch.load(WEIGHTS, weights_only=True))
 
     def __call__(self, view):

@@ -53,7 +53,7 @@ def command(
 
     from landlord_clients.cli.bot_runner import (
         BotPlayer,
-        Destination,
+        GameSource,
         load_bots,
         run_bots,
         seat_names,
@@ -79,4 +79,4 @@ def command(
             login = SavedLogin(f"{target},bot {shown}") if remember else None
             client = Client(connection, name=shown, bot=True, token=token, login=login)
             players.append(BotPlayer(client, bot))
-        asyncio.run(run_bots(connection, players, Destination(join, queue, tournament), games))
+        asyncio.run(run_bots(connection, players, GameSource(join, queue, tournament), games))

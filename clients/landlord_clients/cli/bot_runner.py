@@ -23,7 +23,7 @@ class BotPlayer(NamedTuple):
     bot: Bot
 
 
-class Destination(NamedTuple):
+class GameSource(NamedTuple):
     """Where the bots play. At most one field is set, and with none they play at open tables."""
 
     invite_code: str | None
@@ -53,7 +53,7 @@ def seat_names(kinds: list[str], name: str | None) -> list[str]:
 
 
 async def run_bots(
-    connection: Connection, players: list[BotPlayer], destination: Destination, games: int | None
+    connection: Connection, players: list[BotPlayer], source: GameSource, games: int | None
 ) -> None:
     """Plays until each bot has had `games` games, or until cancelled.
 
@@ -62,7 +62,7 @@ async def run_bots(
     logging.basicConfig(format="%(message)s")
     try:
         async with connection, asyncio.TaskGroup() as group:
-            tasks = [group.create_task(_play(player, destination, games)) for player in players]
+            tasks = [group.create_task(_play(player, source, games)) for player in players]
             with suppress(NotImplementedError):
                 asyncio.get_running_loop().add_signal_handler(
                     signal.SIGTERM, lambda: [task.cancel() for task in tasks]
@@ -71,11 +71,11 @@ async def run_bots(
         raise failures.exceptions[0] from None
 
 
-async def _play(player: BotPlayer, destination: Destination, games: int | None) -> None:
+async def _play(player: BotPlayer, source: GameSource, games: int | None) -> None:
     def say(news: str) -> None:
         print(player.client.player.name, news, flush=True)
 
-    async with player.client, aclosing(_games(player, destination, say)) as results:
+    async with player.client, aclosing(_games(player, source, say)) as results:
         played = 0
         async for view in results:
             say(_result(view))
@@ -84,14 +84,14 @@ async def _play(player: BotPlayer, destination: Destination, games: int | None) 
                 break
 
 
-def _games(player: BotPlayer, destination: Destination, say: bot_games.Announce) -> bot_games.Games:
+def _games(player: BotPlayer, source: GameSource, say: bot_games.Announce) -> bot_games.Games:
     client, bot = player
-    if destination.invite_code is not None:
-        return bot_games.at_invite(client, bot, say, destination.invite_code)
-    if destination.tournament is not None:
-        return bot_games.in_tournament(client, bot, say, destination.tournament)
-    if destination.queue:
-        match = client.rated_match if destination.queue == "rated" else client.quick_match
+    if source.invite_code is not None:
+        return bot_games.at_invite(client, bot, say, source.invite_code)
+    if source.tournament is not None:
+        return bot_games.in_tournament(client, bot, say, source.tournament)
+    if source.queue:
+        match = client.rated_match if source.queue == "rated" else client.quick_match
         return bot_games.in_queue(bot, say, match)
     return bot_games.at_open_tables(client, bot, say)
 
