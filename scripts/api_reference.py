@@ -19,16 +19,34 @@ PROTOS = Path(__file__).parents[1] / "protos"
 PACKAGE = ".landlord.v1."
 INTRODUCTION = """# API reference
 
-Package `landlord.v1`. Generated from the protos by
-`python scripts/api_reference.py > docs/api-reference.md`. [Building a front end](front-ends.md)
-is the guide.
+This page lists every service, message and enum of the package `landlord.v1`.
+[Building a front end](front-ends.md) shows how to use them, and [the rules](rules.md) explain the
+game's terms. These words appear throughout:
+
+| Word | Meaning |
+|---|---|
+| replica | One server process. Any replica can serve any call. |
+| operator | Whoever runs the server and holds its admin key, such as a game studio. |
+| house bot | One of the server's own computer players. |
+| view | What one seat, or a spectator, can see of a table or a game. |
+| aids | Hints, the card counter and emotes. |
+| variant | One of the options `wild_cards`, `no_shuffle`, `show_hands` and `super_double`. |
+| void | Ended without a result. |
+| purse | The most that a seat can win or lose in a game of an operator's match. |
+| nonce | Random bytes that a player adds to a shuffle. |
+| by seat | In a list of three, for seats 0, 1 and 2. |
+
+The page is generated from the comments in `protos/landlord/v1`. To update it, run
+`python scripts/api_reference.py > docs/api-reference.md`.
 """
 
-Place = tuple[int, ...]
-"""Where an element is in its file: field numbers of the descriptors, and indexes."""
+SourcePath = tuple[int, ...]
+"""An element's position in its file, as protoc gives it: descriptor field numbers and indexes."""
 
 
-class Page:
+class FileSection:
+    """Renders one proto file as Markdown."""
+
     def __init__(self, file: FileDescriptorProto) -> None:
         self._file = file
         self._comments = {
@@ -45,44 +63,46 @@ class Page:
         for index, enum in enumerate(self._file.enum_type):
             yield from self._enum(enum, (5, index))
 
-    def _service(self, service: ServiceDescriptorProto, place: Place) -> Iterator[str]:
-        yield self._heading(service.name, place)
-        yield "| Method | Request | Response | |\n|---|---|---|---|"
+    def _service(self, service: ServiceDescriptorProto, path: SourcePath) -> Iterator[str]:
+        yield self._heading(service.name, path)
+        yield "| Method | Request | Response | Description |\n|---|---|---|---|"
         for index, method in enumerate(service.method):
             request = "stream " * method.client_streaming + _link(method.input_type)
             response = "stream " * method.server_streaming + _link(method.output_type)
-            yield self._row((*place, 2, index), f"`{method.name}`", request, response)
+            yield self._row((*path, 2, index), f"`{method.name}`", request, response)
         yield ""
 
-    def _message(self, message: DescriptorProto, place: Place, outer: str = "") -> Iterator[str]:
-        yield self._heading(outer + message.name, place)
+    def _message(
+        self, message: DescriptorProto, path: SourcePath, outer: str = ""
+    ) -> Iterator[str]:
+        yield self._heading(outer + message.name, path)
         if message.field:
-            yield "| Field | Type | |\n|---|---|---|"
+            yield "| Field | Type | Description |\n|---|---|---|"
             for index, field in enumerate(message.field):
                 kind = _type(field)
                 if field.HasField("oneof_index") and not field.proto3_optional:
                     group = message.oneof_decl[field.oneof_index].name
                     kind += f", one of `{group}`"
-                yield self._row((*place, 2, index), f"`{field.name}`", kind)
+                yield self._row((*path, 2, index), f"`{field.name}`", kind)
             yield ""
         for index, inner in enumerate(message.nested_type):
-            yield from self._message(inner, (*place, 3, index), f"{outer}{message.name}.")
+            yield from self._message(inner, (*path, 3, index), f"{outer}{message.name}.")
         for index, enum in enumerate(message.enum_type):
-            yield from self._enum(enum, (*place, 4, index), f"{outer}{message.name}.")
+            yield from self._enum(enum, (*path, 4, index), f"{outer}{message.name}.")
 
-    def _enum(self, enum: EnumDescriptorProto, place: Place, outer: str = "") -> Iterator[str]:
-        yield self._heading(outer + enum.name, place)
-        yield "| Value | Number | |\n|---|--:|---|"
+    def _enum(self, enum: EnumDescriptorProto, path: SourcePath, outer: str = "") -> Iterator[str]:
+        yield self._heading(outer + enum.name, path)
+        yield "| Value | Number | Description |\n|---|--:|---|"
         for index, value in enumerate(enum.value):
-            yield self._row((*place, 2, index), f"`{value.name}`", str(value.number))
+            yield self._row((*path, 2, index), f"`{value.name}`", str(value.number))
         yield ""
 
-    def _heading(self, name: str, place: Place) -> str:
-        text = "\n".join(line.strip() for line in self._comments[place].splitlines())
+    def _heading(self, name: str, path: SourcePath) -> str:
+        text = "\n".join(line.strip() for line in self._comments[path].splitlines())
         return f"### {name}\n\n{text}\n"
 
-    def _row(self, place: Place, *cells: str) -> str:
-        comment = " ".join(self._comments[place].split()).replace("|", r"\|")
+    def _row(self, path: SourcePath, *cells: str) -> str:
+        comment = " ".join(self._comments[path].split()).replace("|", r"\|")
         return f"| {' | '.join([*cells, comment])} |"
 
 
@@ -104,13 +124,13 @@ def _link(full_name: str) -> str:
 def main() -> None:
     sources = sorted(str(path) for path in (PROTOS / "landlord/v1").glob("*.proto"))
     with tempfile.TemporaryDirectory() as scratch:
-        described = Path(scratch, "descriptors")
+        descriptors = Path(scratch, "descriptors")
         protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{PROTOS}", "--include_source_info"]
-        subprocess.run([*protoc, f"-o{described}", *sources], check=True)
-        files = FileDescriptorSet.FromString(described.read_bytes()).file
+        subprocess.run([*protoc, f"-o{descriptors}", *sources], check=True)
+        files = FileDescriptorSet.FromString(descriptors.read_bytes()).file
     contents = [f"- [{s.name}](#{s.name.lower()})" for file in files for s in file.service]
-    pages = [line for file in files for line in Page(file).lines()]
-    print("\n".join([INTRODUCTION, *contents, "", *pages]).rstrip())
+    sections = [line for file in files for line in FileSection(file).lines()]
+    print("\n".join([INTRODUCTION, *contents, "", *sections]).rstrip())
 
 
 if __name__ == "__main__":

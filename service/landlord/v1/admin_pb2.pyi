@@ -37,15 +37,16 @@ class IssueTokenRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe: it gets the same token."""
+    """An idempotency key: a retry with the same value returns the same token."""
     user_id: _builtins.str
     """Required."""
     name: _builtins.str
-    """The name that other players see. It is never refused: control and invisible characters are
-    dropped, and a long one is cut. Empty keeps the account's name, or makes one up.
+    """The name that other players see. No name is refused: control and invisible characters are
+    removed, and a long name is shortened. If it is empty, the account keeps its name, and a new
+    account gets a generated one.
     """
     bot: _builtins.bool
-    """Marks the player as a program. It counts only when the account is made."""
+    """Marks the player as a program. It is used only when the account is created."""
     def __init__(
         self,
         *,
@@ -71,10 +72,10 @@ class IssueTokenResponse(_message.Message):
     TOKEN_FIELD_NUMBER: _builtins.int
     PLAYER_FIELD_NUMBER: _builtins.int
     token: _builtins.str
-    """The secret to hand to the user's client."""
+    """The secret token to give to the user's client."""
     @_builtins.property
     def player(self) -> _player_pb2.Player:
-        """The user's player."""
+        """The user's profile."""
 
     def __init__(
         self,
@@ -100,11 +101,13 @@ class RevokeTokensRequest(_message.Message):
     USER_ID_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe: it spares tokens that were issued in between."""
+    """An idempotency key: a retry with the same value does not revoke tokens issued after the first
+    call.
+    """
     user_id: _builtins.str
     """One of the operator's users."""
     player_id: _builtins.str
-    """Any player, a guest included."""
+    """Any player's public id, including a guest's."""
     def __init__(
         self,
         *,
@@ -149,11 +152,11 @@ class DeletePlayerRequest(_message.Message):
     USER_ID_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     user_id: _builtins.str
     """One of the operator's users."""
     player_id: _builtins.str
-    """Any player, a guest included."""
+    """Any player's public id, including a guest's."""
     def __init__(
         self,
         *,
@@ -199,14 +202,16 @@ class BanPlayerRequest(_message.Message):
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     BAN_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     user_id: _builtins.str
     """One of the operator's users."""
     player_id: _builtins.str
-    """Any player, a guest included."""
+    """Any player's public id, including a guest's."""
     @_builtins.property
     def ban(self) -> _errors_pb2.Ban:
-        """Required: a reason of up to 200 printable characters, and any end, in the future."""
+        """Required. The reason has up to 200 printable characters. The end time is optional, and must be
+        in the future.
+        """
 
     def __init__(
         self,
@@ -253,11 +258,11 @@ class UnbanPlayerRequest(_message.Message):
     USER_ID_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe: it spares a ban that was made in between."""
+    """An idempotency key: a retry with the same value does not lift a ban made after the first call."""
     user_id: _builtins.str
     """One of the operator's users."""
     player_id: _builtins.str
-    """Any player, a guest included."""
+    """Any player's public id, including a guest's."""
     def __init__(
         self,
         *,
@@ -303,7 +308,7 @@ class LookUpPlayerRequest(_message.Message):
     user_id: _builtins.str
     """One of the operator's users."""
     player_id: _builtins.str
-    """Any player, a guest included."""
+    """Any player's public id, including a guest's."""
     def __init__(
         self,
         *,
@@ -331,7 +336,7 @@ class LookUpPlayerResponse(_message.Message):
     BAN_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
     user_id: _builtins.str
-    """Empty for a guest."""
+    """The operator's id for this user. Empty for a guest."""
     @_builtins.property
     def player(self) -> _player_pb2.Player:
         """The profile."""
@@ -342,7 +347,7 @@ class LookUpPlayerResponse(_message.Message):
 
     @_builtins.property
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Table]:
-        """The tables at which they sit, newest first."""
+        """The tables at which the player sits, newest first."""
 
     def __init__(
         self,
@@ -396,11 +401,11 @@ class LookUpMatchResponse(_message.Message):
     """The match's table."""
     @_builtins.property
     def table(self) -> _table_pb2.Table:
-        """Absent from ten minutes after it has closed."""
+        """The table's state. Absent once the table has been closed for ten minutes."""
 
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameResult]:
-        """Its games that have ended and are still kept, in order."""
+        """The results of the match's games that are still kept, in order."""
 
     @_builtins.property
     def series(self) -> Global___SeriesResult:
@@ -424,7 +429,7 @@ Global___LookUpMatchResponse: _TypeAlias = LookUpMatchResponse  # noqa: Y015
 
 @_typing.final
 class SeatAssignment(_message.Message):
-    """Who is to sit in a seat."""
+    """The player or house bot that a match puts in a seat."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -435,14 +440,15 @@ class SeatAssignment(_message.Message):
     user_id: _builtins.str
     """One of the operator's users, who has been issued a token."""
     player_id: _builtins.str
-    """Any player, a guest included."""
+    """Any player's public id, including a guest's."""
     bot_level: _bot_pb2.BotLevel.ValueType
     """A house bot."""
     purse: _builtins.int
-    """The most that the seat can win or lose in a game, from 1 to 10^15. It follows the scores, and
-    a series ends when it is empty. A user has a purse in one match at a time: a second fails with
-    `PURSE_IN_USE` until the first table has closed, and is accepted only with the first's results
-    in the feed. Absent for no limit.
+    """The most that the seat can win or lose in a game, from 1 to 10^15. Absent for no limit. Each
+    game's score is added to the purse, and a series ends when a purse is empty.
+
+    A user can have a purse in only one match at a time. A second match fails with `PURSE_IN_USE`
+    until the first table has closed and its results are in the feed.
     """
     def __init__(
         self,
@@ -482,29 +488,32 @@ class CreateMatchRequest(_message.Message):
     GAMES_FIELD_NUMBER: _builtins.int
     WAIT_TIME_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe, where there is no `match_id` to do so."""
+    """An idempotency key. It is needed only without a `match_id`, which also makes a retry safe."""
     match_id: _builtins.str
-    """Echoed in the feed. While results are kept it names one table: the same request again returns
-    that table, and a different one fails with `ALREADY_EXISTS`.
+    """The operator's id for the match, which its results repeat. For as long as results are kept, the
+    id belongs to one table: the same request returns that table again, and a different request
+    fails with `ALREADY_EXISTS`.
     """
     private: _builtins.bool
     """Whether spectators need the invite code."""
     aids: _builtins.bool
     """Whether hints, the card counter and emotes are on."""
     games: _builtins.int
-    """Makes it a series of this many games, up to 100, whose end is in the feed too. 0 is one game."""
+    """Makes the match a series of this many games, up to 100. The feed then also reports the end of
+    the series. 0 means a single game.
+    """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatAssignment]:
-        """Required: seats 0, 1 and 2, with at least one player and no player twice."""
+        """Required. Seats 0, 1 and 2. At least one must be a player, and no player may have two seats."""
 
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
-        """Absent for the standard game."""
+        """The table's rules. Leave them out for the standard game."""
 
     @_builtins.property
     def wait_time(self) -> _duration_pb2.Duration:
-        """How long it waits for all its players to watch, join or poll the table: up to an hour. Absent,
-        the server's `--match-wait`. Zero deals at once, whoever is there.
+        """How long the match waits for all its players to watch, join or poll the table, up to one hour.
+        Default: the server's `--match-wait`. Zero deals at once, even if a player has not arrived.
         """
 
     def __init__(
@@ -536,7 +545,7 @@ class CreateMatchResponse(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     INVITE_CODE_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
-    """The table, which its players also find with `ListMyTables`."""
+    """The table's id. Its players can also find it with `ListMyTables`."""
     invite_code: _builtins.str
     """Lets spectators watch a private table, and read its record."""
     def __init__(
@@ -563,7 +572,7 @@ class VoidTableRequest(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     table_id: _builtins.str
     """Any table."""
     match_id: _builtins.str
@@ -621,18 +630,18 @@ class ResultSeat(_message.Message):
     AWAY_FIELD_NUMBER: _builtins.int
     PURSE_FIELD_NUMBER: _builtins.int
     user_id: _builtins.str
-    """Empty for a guest and a house bot."""
+    """The operator's id for this user. Empty for a guest or a house bot."""
     score: _builtins.int
     """What the seat won or lost. 0 in a void game."""
     away: _builtins.bool
-    """Whether the player had left, or stopped answering, when the game ended. In a no-show,
-    whether they were missing.
+    """Whether the player had left, or stopped answering, when the game ended. With `ENDING_NO_SHOW`,
+    whether the player failed to arrive.
     """
     purse: _builtins.int
     """What is left in the seat's purse, if it has one."""
     @_builtins.property
     def occupant(self) -> _table_pb2.Occupant:
-        """Who sat there. A player who has been deleted has no name."""
+        """Who sat in the seat. A player who has been deleted has no name."""
 
     def __init__(
         self,
@@ -670,30 +679,32 @@ class GameResult(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     GAME_NUMBER_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game's id, which no other result in the feed has. A game that is played again after a
-    restore or lost writes has the same id as before, so settle each id once.
+    """The game's id, which is unique in the feed. A game that is played again after a restore or lost
+    writes keeps its id, so settle each id only once.
     """
     table_id: _builtins.str
-    """Where it was played."""
+    """The id of the game's table."""
     match_id: _builtins.str
-    """The one given to `CreateMatch`, if any. Players choose the stakes of their own games, which
-    have none: settle only your own matches.
+    """The id given to `CreateMatch`. Empty for a game that the players set up themselves. Players
+    choose the stakes of those games, so settle only your own matches.
     """
     mode: _table_pb2.Mode.ValueType
-    """What it was played for."""
+    """The mode of the game's table."""
     contest_id: _builtins.str
-    """The id of the tournament, ladder rung or puzzle that it belongs to."""
+    """The id of the game's tournament, ladder rung or puzzle, if it has one."""
     ending: _game_pb2.Ending.ValueType
-    """Why it ended."""
+    """Why the game ended."""
     game_number: _builtins.int
-    """Its place in a series, counting from 1; otherwise 0. A series' games come in order."""
+    """The game's number in its series, counting from 1, or 0 outside a series. The feed has a series'
+    games in order.
+    """
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
-        """When it ended."""
+        """When the game ended."""
 
     @_builtins.property
     def outcome(self) -> _game_pb2.Outcome:
-        """Absent for a void game."""
+        """Who won, and the scores. Absent for a void game."""
 
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___ResultSeat]:
@@ -723,7 +734,9 @@ Global___GameResult: _TypeAlias = GameResult  # noqa: Y015
 
 @_typing.final
 class SeriesResult(_message.Message):
-    """How a series ended. It comes after all its games, and only sums them up: settle one or the other."""
+    """How a series ended. It comes after all the series' games in the feed, and repeats their scores as
+    totals. Settle either the games or the series, never both.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -733,16 +746,16 @@ class SeriesResult(_message.Message):
     SERIES_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
-    """Where it was played, which no other series has."""
+    """The id of the series' table, which also identifies the series."""
     match_id: _builtins.str
-    """The one given to `CreateMatch`, if any."""
+    """The id given to `CreateMatch`, if any."""
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
-        """When it ended."""
+        """When the series ended."""
 
     @_builtins.property
     def series(self) -> _table_pb2.Series:
-        """The final sheet, and why it ended."""
+        """The final score sheet, and why the series ended."""
 
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___ResultSeat]:
@@ -774,9 +787,11 @@ class ListResultsRequest(_message.Message):
     CURSOR_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
-    """The last response's `cursor`. Empty starts from the oldest result that is kept."""
+    """The previous response's `cursor`. If it is empty, the list starts from the oldest result that
+    is kept.
+    """
     page_size: _builtins.int
-    """Default 100; at most 500 are returned."""
+    """The page size. Default: 100. At most 500 results are returned."""
     def __init__(
         self,
         *,
@@ -801,16 +816,20 @@ class ListResultsResponse(_message.Message):
     CURSOR_FIELD_NUMBER: _builtins.int
     SERIES_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
-    """Opaque, and never empty. Store it with what you settled, and send it in the next call."""
+    """An opaque position in the feed, never empty. Store it in the same transaction as the results
+    that you settle, and send it in the next call.
+    """
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameResult]:
-        """The next results, in about the order in which the games ended. A page may be short: only an
-        empty one means that there are no more yet.
+        """The next results, roughly in the order in which the games ended. A short page does not mean
+        that the feed has no more results; only an empty page does.
         """
 
     @_builtins.property
     def series(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeriesResult]:
-        """The series that have ended. Read them after `results`, even if that is empty."""
+        """The series that have ended. Process them after `results`. There may be some even if `results`
+        is empty.
+        """
 
     def __init__(
         self,
@@ -835,7 +854,9 @@ class WatchResultsRequest(_message.Message):
 
     CURSOR_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
-    """The last `cursor` of this call or of `ListResults`. Empty starts from the oldest result."""
+    """The last `cursor` from `WatchResults` or `ListResults`. If it is empty, the stream starts from
+    the oldest result that is kept.
+    """
     def __init__(
         self,
         *,
@@ -859,14 +880,18 @@ class WatchResultsResponse(_message.Message):
     CURSOR_FIELD_NUMBER: _builtins.int
     SERIES_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
-    """Opaque, and never empty. Store it with what you settled."""
+    """An opaque position in the feed, never empty. Store it in the same transaction as the results
+    that you settle.
+    """
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameResult]:
-        """The next results, in about the order in which the games ended."""
+        """The next results, roughly in the order in which the games ended."""
 
     @_builtins.property
     def series(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeriesResult]:
-        """The series that have ended. Read them after `results`, even if that is empty."""
+        """The series that have ended. Process them after `results`. There may be some even if `results`
+        is empty.
+        """
 
     def __init__(
         self,

@@ -26,13 +26,13 @@ if _version_not_supported:
 
 
 class AdminServiceStub:
-    """Lets an operator's backend bring its own accounts, run its own lobby and settle its own points.
+    """Lets an operator's backend use its own accounts, run its own lobby and settle its own points.
     Every call needs the admin key, sent as the metadata `authorization: Bearer KEY`.
 
-    A `user_id` or `match_id` is the operator's own: any text of 1 to 256 bytes, compared exactly.
-    Players never see either.
+    The operator chooses each `user_id` and `match_id`: any text of 1 to 256 bytes, compared exactly.
+    Players never see these ids.
 
-    The key also opens `GetPlayer`, `ListGames`, `GetView` and `GetRecord`.
+    `GetPlayer`, `ListGames`, `GetView` and `GetRecord` also accept the admin key.
     """
 
     def __init__(self, channel):
@@ -99,17 +99,17 @@ class AdminServiceStub:
 
 
 class AdminServiceServicer:
-    """Lets an operator's backend bring its own accounts, run its own lobby and settle its own points.
+    """Lets an operator's backend use its own accounts, run its own lobby and settle its own points.
     Every call needs the admin key, sent as the metadata `authorization: Bearer KEY`.
 
-    A `user_id` or `match_id` is the operator's own: any text of 1 to 256 bytes, compared exactly.
-    Players never see either.
+    The operator chooses each `user_id` and `match_id`: any text of 1 to 256 bytes, compared exactly.
+    Players never see these ids.
 
-    The key also opens `GetPlayer`, `ListGames`, `GetView` and `GetRecord`.
+    `GetPlayer`, `ListGames`, `GetView` and `GetRecord` also accept the admin key.
     """
 
     def IssueToken(self, request, context):
-        """Gives a token for one of the operator's users, and makes the account the first time. An
+        """Returns a token for one of the operator's users, and creates the account on the first call. An
         account never expires, and its 20 newest tokens work until they are revoked.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -124,23 +124,25 @@ class AdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DeletePlayer(self, request, context):
-        """Removes a player's tokens, profile, history, rating and seats, and their name everywhere.
-        Results keep the `user_id` until they expire. It can start afresh at once, as a new player.
+        """Deletes a player's tokens, profile, history, rating and seats, and removes their name
+        everywhere. Results keep the `user_id` until they expire. The same `user_id` can be used again
+        at once, as a new player.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def BanPlayer(self, request, context):
-        """Shuts a player out of every call, queue, table, tournament and leaderboard, and tells them why.
-        It replaces any earlier ban.
+        """Bans a player from every call, queue, table, tournament and leaderboard. The player is told the
+        reason. The ban replaces any earlier one.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def UnbanPlayer(self, request, context):
-        """Lifts a ban, if there is one. The player's tokens work again, but their seats stay lost.
+        """Lifts a player's ban, if there is one. The player's tokens work again, but the player does not
+        get their seats back.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -161,31 +163,33 @@ class AdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CreateMatch(self, request, context):
-        """Makes a table with assigned seats for one unrated game, or a series. It starts when all its
-        players are there, and is void as `ENDING_NO_SHOW` if they do not come in time.
+        """Creates a table with assigned seats, for one unrated game or a series. The match starts when
+        all its players have arrived. It is void, as `ENDING_NO_SHOW`, if they do not arrive in time.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def VoidTable(self, request, context):
-        """Closes any table, and ends its game without a result. A closed table stays as it is.
+        """Closes any table, and ends its game without a result. It does nothing to a table that has
+        already closed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListResults(self, request, context):
-        """Reads the feed of results, which has every game that ends on this server, once. A cursor
-        whose next results are no longer kept fails with `CURSOR_EXPIRED`.
+        """Reads one page of the results feed. Every game that ends on this server appears in the feed
+        exactly once. The call fails with `CURSOR_EXPIRED` if the results after the cursor are no
+        longer kept.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def WatchResults(self, request, context):
-        """Streams the same feed: a first page at once, which may be empty, and then results as they
-        come. After a break, call again on any replica with the last cursor.
+        """Streams the results feed. The first page is sent at once and may be empty; later results are
+        sent as games end. If the stream breaks, call again on any replica with the last cursor.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -258,13 +262,13 @@ def add_AdminServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AdminService:
-    """Lets an operator's backend bring its own accounts, run its own lobby and settle its own points.
+    """Lets an operator's backend use its own accounts, run its own lobby and settle its own points.
     Every call needs the admin key, sent as the metadata `authorization: Bearer KEY`.
 
-    A `user_id` or `match_id` is the operator's own: any text of 1 to 256 bytes, compared exactly.
-    Players never see either.
+    The operator chooses each `user_id` and `match_id`: any text of 1 to 256 bytes, compared exactly.
+    Players never see these ids.
 
-    The key also opens `GetPlayer`, `ListGames`, `GetView` and `GetRecord`.
+    `GetPlayer`, `ListGames`, `GetView` and `GetRecord` also accept the admin key.
     """
 
     @staticmethod

@@ -27,13 +27,13 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AdminServiceStub:
-    """Lets an operator's backend bring its own accounts, run its own lobby and settle its own points.
+    """Lets an operator's backend use its own accounts, run its own lobby and settle its own points.
     Every call needs the admin key, sent as the metadata `authorization: Bearer KEY`.
 
-    A `user_id` or `match_id` is the operator's own: any text of 1 to 256 bytes, compared exactly.
-    Players never see either.
+    The operator chooses each `user_id` and `match_id`: any text of 1 to 256 bytes, compared exactly.
+    Players never see these ids.
 
-    The key also opens `GetPlayer`, `ListGames`, `GetView` and `GetRecord`.
+    `GetPlayer`, `ListGames`, `GetView` and `GetRecord` also accept the admin key.
     """
 
     @_typing.overload
@@ -41,95 +41,107 @@ class AdminServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> AdminServiceAsyncStub: ...
     IssueToken: _grpc.UnaryUnaryMultiCallable[_admin_pb2.IssueTokenRequest, _admin_pb2.IssueTokenResponse]
-    """Gives a token for one of the operator's users, and makes the account the first time. An
+    """Returns a token for one of the operator's users, and creates the account on the first call. An
     account never expires, and its 20 newest tokens work until they are revoked.
     """
     RevokeTokens: _grpc.UnaryUnaryMultiCallable[_admin_pb2.RevokeTokensRequest, _admin_pb2.RevokeTokensResponse]
     """Makes all of a player's tokens invalid, and ends the player's streams, on every replica."""
     DeletePlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.DeletePlayerRequest, _admin_pb2.DeletePlayerResponse]
-    """Removes a player's tokens, profile, history, rating and seats, and their name everywhere.
-    Results keep the `user_id` until they expire. It can start afresh at once, as a new player.
+    """Deletes a player's tokens, profile, history, rating and seats, and removes their name
+    everywhere. Results keep the `user_id` until they expire. The same `user_id` can be used again
+    at once, as a new player.
     """
     BanPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.BanPlayerRequest, _admin_pb2.BanPlayerResponse]
-    """Shuts a player out of every call, queue, table, tournament and leaderboard, and tells them why.
-    It replaces any earlier ban.
+    """Bans a player from every call, queue, table, tournament and leaderboard. The player is told the
+    reason. The ban replaces any earlier one.
     """
     UnbanPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.UnbanPlayerRequest, _admin_pb2.UnbanPlayerResponse]
-    """Lifts a ban, if there is one. The player's tokens work again, but their seats stay lost."""
+    """Lifts a player's ban, if there is one. The player's tokens work again, but the player does not
+    get their seats back.
+    """
     LookUpPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.LookUpPlayerRequest, _admin_pb2.LookUpPlayerResponse]
     """Finds a player, with their user id, any ban and the tables at which they sit."""
     LookUpMatch: _grpc.UnaryUnaryMultiCallable[_admin_pb2.LookUpMatchRequest, _admin_pb2.LookUpMatchResponse]
     """Finds a match's table and results."""
     CreateMatch: _grpc.UnaryUnaryMultiCallable[_admin_pb2.CreateMatchRequest, _admin_pb2.CreateMatchResponse]
-    """Makes a table with assigned seats for one unrated game, or a series. It starts when all its
-    players are there, and is void as `ENDING_NO_SHOW` if they do not come in time.
+    """Creates a table with assigned seats, for one unrated game or a series. The match starts when
+    all its players have arrived. It is void, as `ENDING_NO_SHOW`, if they do not arrive in time.
     """
     VoidTable: _grpc.UnaryUnaryMultiCallable[_admin_pb2.VoidTableRequest, _admin_pb2.VoidTableResponse]
-    """Closes any table, and ends its game without a result. A closed table stays as it is."""
+    """Closes any table, and ends its game without a result. It does nothing to a table that has
+    already closed.
+    """
     ListResults: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListResultsRequest, _admin_pb2.ListResultsResponse]
-    """Reads the feed of results, which has every game that ends on this server, once. A cursor
-    whose next results are no longer kept fails with `CURSOR_EXPIRED`.
+    """Reads one page of the results feed. Every game that ends on this server appears in the feed
+    exactly once. The call fails with `CURSOR_EXPIRED` if the results after the cursor are no
+    longer kept.
     """
     WatchResults: _grpc.UnaryStreamMultiCallable[_admin_pb2.WatchResultsRequest, _admin_pb2.WatchResultsResponse]
-    """Streams the same feed: a first page at once, which may be empty, and then results as they
-    come. After a break, call again on any replica with the last cursor.
+    """Streams the results feed. The first page is sent at once and may be empty; later results are
+    sent as games end. If the stream breaks, call again on any replica with the last cursor.
     """
 
 @_typing.type_check_only
 class AdminServiceAsyncStub(AdminServiceStub):
-    """Lets an operator's backend bring its own accounts, run its own lobby and settle its own points.
+    """Lets an operator's backend use its own accounts, run its own lobby and settle its own points.
     Every call needs the admin key, sent as the metadata `authorization: Bearer KEY`.
 
-    A `user_id` or `match_id` is the operator's own: any text of 1 to 256 bytes, compared exactly.
-    Players never see either.
+    The operator chooses each `user_id` and `match_id`: any text of 1 to 256 bytes, compared exactly.
+    Players never see these ids.
 
-    The key also opens `GetPlayer`, `ListGames`, `GetView` and `GetRecord`.
+    `GetPlayer`, `ListGames`, `GetView` and `GetRecord` also accept the admin key.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     IssueToken: _aio.UnaryUnaryMultiCallable[_admin_pb2.IssueTokenRequest, _admin_pb2.IssueTokenResponse]  # type: ignore[assignment]
-    """Gives a token for one of the operator's users, and makes the account the first time. An
+    """Returns a token for one of the operator's users, and creates the account on the first call. An
     account never expires, and its 20 newest tokens work until they are revoked.
     """
     RevokeTokens: _aio.UnaryUnaryMultiCallable[_admin_pb2.RevokeTokensRequest, _admin_pb2.RevokeTokensResponse]  # type: ignore[assignment]
     """Makes all of a player's tokens invalid, and ends the player's streams, on every replica."""
     DeletePlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.DeletePlayerRequest, _admin_pb2.DeletePlayerResponse]  # type: ignore[assignment]
-    """Removes a player's tokens, profile, history, rating and seats, and their name everywhere.
-    Results keep the `user_id` until they expire. It can start afresh at once, as a new player.
+    """Deletes a player's tokens, profile, history, rating and seats, and removes their name
+    everywhere. Results keep the `user_id` until they expire. The same `user_id` can be used again
+    at once, as a new player.
     """
     BanPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.BanPlayerRequest, _admin_pb2.BanPlayerResponse]  # type: ignore[assignment]
-    """Shuts a player out of every call, queue, table, tournament and leaderboard, and tells them why.
-    It replaces any earlier ban.
+    """Bans a player from every call, queue, table, tournament and leaderboard. The player is told the
+    reason. The ban replaces any earlier one.
     """
     UnbanPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.UnbanPlayerRequest, _admin_pb2.UnbanPlayerResponse]  # type: ignore[assignment]
-    """Lifts a ban, if there is one. The player's tokens work again, but their seats stay lost."""
+    """Lifts a player's ban, if there is one. The player's tokens work again, but the player does not
+    get their seats back.
+    """
     LookUpPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.LookUpPlayerRequest, _admin_pb2.LookUpPlayerResponse]  # type: ignore[assignment]
     """Finds a player, with their user id, any ban and the tables at which they sit."""
     LookUpMatch: _aio.UnaryUnaryMultiCallable[_admin_pb2.LookUpMatchRequest, _admin_pb2.LookUpMatchResponse]  # type: ignore[assignment]
     """Finds a match's table and results."""
     CreateMatch: _aio.UnaryUnaryMultiCallable[_admin_pb2.CreateMatchRequest, _admin_pb2.CreateMatchResponse]  # type: ignore[assignment]
-    """Makes a table with assigned seats for one unrated game, or a series. It starts when all its
-    players are there, and is void as `ENDING_NO_SHOW` if they do not come in time.
+    """Creates a table with assigned seats, for one unrated game or a series. The match starts when
+    all its players have arrived. It is void, as `ENDING_NO_SHOW`, if they do not arrive in time.
     """
     VoidTable: _aio.UnaryUnaryMultiCallable[_admin_pb2.VoidTableRequest, _admin_pb2.VoidTableResponse]  # type: ignore[assignment]
-    """Closes any table, and ends its game without a result. A closed table stays as it is."""
+    """Closes any table, and ends its game without a result. It does nothing to a table that has
+    already closed.
+    """
     ListResults: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListResultsRequest, _admin_pb2.ListResultsResponse]  # type: ignore[assignment]
-    """Reads the feed of results, which has every game that ends on this server, once. A cursor
-    whose next results are no longer kept fails with `CURSOR_EXPIRED`.
+    """Reads one page of the results feed. Every game that ends on this server appears in the feed
+    exactly once. The call fails with `CURSOR_EXPIRED` if the results after the cursor are no
+    longer kept.
     """
     WatchResults: _aio.UnaryStreamMultiCallable[_admin_pb2.WatchResultsRequest, _admin_pb2.WatchResultsResponse]  # type: ignore[assignment]
-    """Streams the same feed: a first page at once, which may be empty, and then results as they
-    come. After a break, call again on any replica with the last cursor.
+    """Streams the results feed. The first page is sent at once and may be empty; later results are
+    sent as games end. If the stream breaks, call again on any replica with the last cursor.
     """
 
 class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Lets an operator's backend bring its own accounts, run its own lobby and settle its own points.
+    """Lets an operator's backend use its own accounts, run its own lobby and settle its own points.
     Every call needs the admin key, sent as the metadata `authorization: Bearer KEY`.
 
-    A `user_id` or `match_id` is the operator's own: any text of 1 to 256 bytes, compared exactly.
-    Players never see either.
+    The operator chooses each `user_id` and `match_id`: any text of 1 to 256 bytes, compared exactly.
+    Players never see these ids.
 
-    The key also opens `GetPlayer`, `ListGames`, `GetView` and `GetRecord`.
+    `GetPlayer`, `ListGames`, `GetView` and `GetRecord` also accept the admin key.
     """
 
     @_abc_1.abstractmethod
@@ -138,7 +150,7 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.IssueTokenRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.IssueTokenResponse, _abc.Awaitable[_admin_pb2.IssueTokenResponse]]:
-        """Gives a token for one of the operator's users, and makes the account the first time. An
+        """Returns a token for one of the operator's users, and creates the account on the first call. An
         account never expires, and its 20 newest tokens work until they are revoked.
         """
 
@@ -156,8 +168,9 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.DeletePlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.DeletePlayerResponse, _abc.Awaitable[_admin_pb2.DeletePlayerResponse]]:
-        """Removes a player's tokens, profile, history, rating and seats, and their name everywhere.
-        Results keep the `user_id` until they expire. It can start afresh at once, as a new player.
+        """Deletes a player's tokens, profile, history, rating and seats, and removes their name
+        everywhere. Results keep the `user_id` until they expire. The same `user_id` can be used again
+        at once, as a new player.
         """
 
     @_abc_1.abstractmethod
@@ -166,8 +179,8 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.BanPlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.BanPlayerResponse, _abc.Awaitable[_admin_pb2.BanPlayerResponse]]:
-        """Shuts a player out of every call, queue, table, tournament and leaderboard, and tells them why.
-        It replaces any earlier ban.
+        """Bans a player from every call, queue, table, tournament and leaderboard. The player is told the
+        reason. The ban replaces any earlier one.
         """
 
     @_abc_1.abstractmethod
@@ -176,7 +189,9 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.UnbanPlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.UnbanPlayerResponse, _abc.Awaitable[_admin_pb2.UnbanPlayerResponse]]:
-        """Lifts a ban, if there is one. The player's tokens work again, but their seats stay lost."""
+        """Lifts a player's ban, if there is one. The player's tokens work again, but the player does not
+        get their seats back.
+        """
 
     @_abc_1.abstractmethod
     def LookUpPlayer(
@@ -200,8 +215,8 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.CreateMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.CreateMatchResponse, _abc.Awaitable[_admin_pb2.CreateMatchResponse]]:
-        """Makes a table with assigned seats for one unrated game, or a series. It starts when all its
-        players are there, and is void as `ENDING_NO_SHOW` if they do not come in time.
+        """Creates a table with assigned seats, for one unrated game or a series. The match starts when
+        all its players have arrived. It is void, as `ENDING_NO_SHOW`, if they do not arrive in time.
         """
 
     @_abc_1.abstractmethod
@@ -210,7 +225,9 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.VoidTableRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.VoidTableResponse, _abc.Awaitable[_admin_pb2.VoidTableResponse]]:
-        """Closes any table, and ends its game without a result. A closed table stays as it is."""
+        """Closes any table, and ends its game without a result. It does nothing to a table that has
+        already closed.
+        """
 
     @_abc_1.abstractmethod
     def ListResults(
@@ -218,8 +235,9 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.ListResultsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.ListResultsResponse, _abc.Awaitable[_admin_pb2.ListResultsResponse]]:
-        """Reads the feed of results, which has every game that ends on this server, once. A cursor
-        whose next results are no longer kept fails with `CURSOR_EXPIRED`.
+        """Reads one page of the results feed. Every game that ends on this server appears in the feed
+        exactly once. The call fails with `CURSOR_EXPIRED` if the results after the cursor are no
+        longer kept.
         """
 
     @_abc_1.abstractmethod
@@ -228,8 +246,8 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.WatchResultsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_admin_pb2.WatchResultsResponse], _abc.AsyncIterator[_admin_pb2.WatchResultsResponse]]:
-        """Streams the same feed: a first page at once, which may be empty, and then results as they
-        come. After a break, call again on any replica with the last cursor.
+        """Streams the results feed. The first page is sent at once and may be empty; later results are
+        sent as games end. If the stream breaks, call again on any replica with the last cursor.
         """
 
 def add_AdminServiceServicer_to_server(servicer: AdminServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -28,29 +28,29 @@ class _BotLevel:
 class _BotLevelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BotLevel.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     BOT_LEVEL_UNSPECIFIED: _BotLevel.ValueType  # 0
-    """Not a level."""
+    """Not set."""
     BOT_LEVEL_NOVICE: _BotLevel.ValueType  # 1
-    """Simple rules of thumb."""
+    """Simple heuristics."""
     BOT_LEVEL_SKILLED: _BotLevel.ValueType  # 2
-    """Rules that plan the whole hand."""
+    """Heuristics that plan the whole hand."""
     BOT_LEVEL_EXPERT: _BotLevel.ValueType  # 3
-    """A trained policy."""
+    """A neural network, trained by self-play."""
     BOT_LEVEL_MASTER: _BotLevel.ValueType  # 4
-    """The trained policy with search."""
+    """The same network, with search."""
 
 class BotLevel(_BotLevel, metaclass=_BotLevelEnumTypeWrapper):
     """How well a bot plays."""
 
 BOT_LEVEL_UNSPECIFIED: BotLevel.ValueType  # 0
-"""Not a level."""
+"""Not set."""
 BOT_LEVEL_NOVICE: BotLevel.ValueType  # 1
-"""Simple rules of thumb."""
+"""Simple heuristics."""
 BOT_LEVEL_SKILLED: BotLevel.ValueType  # 2
-"""Rules that plan the whole hand."""
+"""Heuristics that plan the whole hand."""
 BOT_LEVEL_EXPERT: BotLevel.ValueType  # 3
-"""A trained policy."""
+"""A neural network, trained by self-play."""
 BOT_LEVEL_MASTER: BotLevel.ValueType  # 4
-"""The trained policy with search."""
+"""The same network, with search."""
 Global___BotLevel: _TypeAlias = BotLevel  # noqa: Y015
 
 class _Objective:
@@ -67,7 +67,7 @@ class _ObjectiveEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Objective.V
     """The most points, as at every other table."""
 
 class Objective(_Objective, metaclass=_ObjectiveEnumTypeWrapper):
-    """What a bot plays its cards for. Bids and doubles always go by points."""
+    """What a bot tries to maximise when it plays cards. Bids and doubles always maximise points."""
 
 OBJECTIVE_UNSPECIFIED: Objective.ValueType  # 0
 """The same as `OBJECTIVE_WIN`."""
@@ -79,7 +79,7 @@ Global___Objective: _TypeAlias = Objective  # noqa: Y015
 
 @_typing.final
 class Suggestion(_message.Message):
-    """A move, and what a bot thinks of it."""
+    """A move, with a bot's estimates for it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -87,10 +87,12 @@ class Suggestion(_message.Message):
     WIN_CHANCE_FIELD_NUMBER: _builtins.int
     EXPECTED_POINTS_FIELD_NUMBER: _builtins.int
     win_chance: _builtins.float
-    """The chance, from 0 to 1, that this seat's side wins after it. Absent if the bot cannot say."""
+    """The chance, from 0 to 1, that this seat's side wins after the move. Absent if the bot has no
+    estimate.
+    """
     expected_points: _builtins.float
-    """The score that this seat can expect for the game after it, before any purse caps it. Absent if
-    the bot cannot say.
+    """This seat's expected score for the game after the move, before any purse limits it. Absent if
+    the bot has no estimate.
     """
     @_builtins.property
     def move(self) -> _game_pb2.Move:
@@ -142,28 +144,29 @@ class RankMovesRequest(_message.Message):
     out, to save time.
     """
     exact_level: _builtins.bool
-    """Only this level may answer, at its full strength. Nothing stands in while it is loading or
-    busy: the bot waits for as long as the call's deadline allows, and then fails with
-    `UNAVAILABLE`. The engine sets this wherever the result counts.
+    """Requires an answer from exactly this level, at full strength. If that level is loading or busy,
+    the service waits until the call's deadline and then fails with `UNAVAILABLE`, instead of using
+    a lower level. The engine sets this in games whose result counts.
     """
     advisory: _builtins.bool
-    """This is for a hint or a review, so it gets only the time that house moves leave."""
+    """Marks a request for a hint or a review. It has a lower priority than the moves of house bots."""
     objective: Global___Objective.ValueType
     """What to rank the moves by."""
     @_builtins.property
     def view(self) -> _game_pb2.GameView:
-        """Required. The view of a seat that must move. If a house seat can only pass, the engine swaps
-        some of its cards for unseen ones, so that the answer takes as long as a choice does.
+        """Required. The view of a seat that must move. If a house bot's only move is to pass, the engine
+        swaps some of its cards for unseen ones. The answer then takes as long as a real choice, so the
+        timing does not reveal the hand.
         """
 
     @_builtins.property
     def time_budget(self) -> _duration_pb2.Duration:
-        """How long the bot may think. Absent leaves it to the bot."""
+        """How long the bot may think. If it is absent, the bot decides."""
 
     @_builtins.property
     def also(self) -> _game_pb2.Move:
-        """A legal move that must get a chance and points, as the move under review must. With wild cards
-        it may be one that `legal_plays` does not list.
+        """A legal move that the response must include with a win chance and expected points, such as the
+        move under review. With wild cards, it may be a move that `legal_plays` does not list.
         """
 
     def __init__(
@@ -196,8 +199,8 @@ class RankMovesResponse(_message.Message):
     SUGGESTIONS_FIELD_NUMBER: _builtins.int
     LEVEL_FIELD_NUMBER: _builtins.int
     level: Global___BotLevel.ValueType
-    """The level that answered. Without `exact_level` it is lower than the one asked for while that
-    one is loading or busy.
+    """The level that answered. Without `exact_level`, a lower level answers while the requested level
+    is loading or busy.
     """
     @_builtins.property
     def suggestions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Suggestion]:

@@ -26,8 +26,9 @@ if _version_not_supported:
 
 
 class BotServiceStub:
-    """Thinks for house seats, autoplay, hints and reviews. The engine calls it; it is never on the
-    public listener. It keeps no state, so an AI in any language can take its place.
+    """Chooses moves for house bots (the server's own computer players), autoplay, hints and reviews.
+    Only the engine calls this service, and it is never served on the public port. It keeps no state,
+    so an AI in any language can replace it.
     """
 
     def __init__(self, channel):
@@ -44,12 +45,13 @@ class BotServiceStub:
 
 
 class BotServiceServicer:
-    """Thinks for house seats, autoplay, hints and reviews. The engine calls it; it is never on the
-    public listener. It keeps no state, so an AI in any language can take its place.
+    """Chooses moves for house bots (the server's own computer players), autoplay, hints and reviews.
+    Only the engine calls this service, and it is never served on the public port. It keeps no state,
+    so an AI in any language can replace it.
     """
 
     def RankMoves(self, request, context):
-        """Ranks the moves of the seat whose view this is.
+        """Returns a seat's moves, best first, given that seat's view.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -72,8 +74,9 @@ def add_BotServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class BotService:
-    """Thinks for house seats, autoplay, hints and reviews. The engine calls it; it is never on the
-    public listener. It keeps no state, so an AI in any language can take its place.
+    """Chooses moves for house bots (the server's own computer players), autoplay, hints and reviews.
+    Only the engine calls this service, and it is never served on the public port. It keeps no state,
+    so an AI in any language can replace it.
     """
 
     @staticmethod

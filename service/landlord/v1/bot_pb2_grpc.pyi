@@ -27,8 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class BotServiceStub:
-    """Thinks for house seats, autoplay, hints and reviews. The engine calls it; it is never on the
-    public listener. It keeps no state, so an AI in any language can take its place.
+    """Chooses moves for house bots (the server's own computer players), autoplay, hints and reviews.
+    Only the engine calls this service, and it is never served on the public port. It keeps no state,
+    so an AI in any language can replace it.
     """
 
     @_typing.overload
@@ -36,21 +37,23 @@ class BotServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> BotServiceAsyncStub: ...
     RankMoves: _grpc.UnaryUnaryMultiCallable[_bot_pb2.RankMovesRequest, _bot_pb2.RankMovesResponse]
-    """Ranks the moves of the seat whose view this is."""
+    """Returns a seat's moves, best first, given that seat's view."""
 
 @_typing.type_check_only
 class BotServiceAsyncStub(BotServiceStub):
-    """Thinks for house seats, autoplay, hints and reviews. The engine calls it; it is never on the
-    public listener. It keeps no state, so an AI in any language can take its place.
+    """Chooses moves for house bots (the server's own computer players), autoplay, hints and reviews.
+    Only the engine calls this service, and it is never served on the public port. It keeps no state,
+    so an AI in any language can replace it.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     RankMoves: _aio.UnaryUnaryMultiCallable[_bot_pb2.RankMovesRequest, _bot_pb2.RankMovesResponse]  # type: ignore[assignment]
-    """Ranks the moves of the seat whose view this is."""
+    """Returns a seat's moves, best first, given that seat's view."""
 
 class BotServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Thinks for house seats, autoplay, hints and reviews. The engine calls it; it is never on the
-    public listener. It keeps no state, so an AI in any language can take its place.
+    """Chooses moves for house bots (the server's own computer players), autoplay, hints and reviews.
+    Only the engine calls this service, and it is never served on the public port. It keeps no state,
+    so an AI in any language can replace it.
     """
 
     @_abc_1.abstractmethod
@@ -59,6 +62,6 @@ class BotServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _bot_pb2.RankMovesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_bot_pb2.RankMovesResponse, _abc.Awaitable[_bot_pb2.RankMovesResponse]]:
-        """Ranks the moves of the seat whose view this is."""
+        """Returns a seat's moves, best first, given that seat's view."""
 
 def add_BotServiceServicer_to_server(servicer: BotServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

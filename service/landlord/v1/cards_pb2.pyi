@@ -26,7 +26,7 @@ class _Rank:
 class _RankEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Rank.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     RANK_UNSPECIFIED: _Rank.ValueType  # 0
-    """Not a rank."""
+    """Not set."""
     RANK_THREE: _Rank.ValueType  # 3
     """Written 3."""
     RANK_FOUR: _Rank.ValueType  # 4
@@ -62,7 +62,7 @@ class Rank(_Rank, metaclass=_RankEnumTypeWrapper):
     """A card's rank. A higher number is a higher rank."""
 
 RANK_UNSPECIFIED: Rank.ValueType  # 0
-"""Not a rank."""
+"""Not set."""
 RANK_THREE: Rank.ValueType  # 3
 """Written 3."""
 RANK_FOUR: Rank.ValueType  # 4
@@ -113,7 +113,7 @@ class _SuitEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Suit.ValueType],
     """Spades."""
 
 class Suit(_Suit, metaclass=_SuitEnumTypeWrapper):
-    """A card's suit. Suits are for drawing, and never affect a play."""
+    """A card's suit. Suits are only for display, and never affect a play."""
 
 SUIT_UNSPECIFIED: Suit.ValueType  # 0
 """A joker, or any card of the rank."""
@@ -134,7 +134,7 @@ class _PlayKind:
 class _PlayKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PlayKind.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     PLAY_KIND_UNSPECIFIED: _PlayKind.ValueType  # 0
-    """Not a play."""
+    """Not set."""
     PLAY_KIND_SOLO: _PlayKind.ValueType  # 1
     """One card."""
     PLAY_KIND_PAIR: _PlayKind.ValueType  # 2
@@ -168,7 +168,7 @@ class PlayKind(_PlayKind, metaclass=_PlayKindEnumTypeWrapper):
     """The kinds of play."""
 
 PLAY_KIND_UNSPECIFIED: PlayKind.ValueType  # 0
-"""Not a play."""
+"""Not set."""
 PLAY_KIND_SOLO: PlayKind.ValueType  # 1
 """One card."""
 PLAY_KIND_PAIR: PlayKind.ValueType  # 2
@@ -206,19 +206,19 @@ class _Tier:
 class _TierEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Tier.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     TIER_UNSPECIFIED: _Tier.ValueType  # 0
-    """The kind says it: the play has no wild card, or is no bomb."""
+    """The play has no wild card, or is not a bomb."""
     TIER_SOFT_BOMB: _Tier.ValueType  # 1
-    """A bomb with some wild cards, which every other bomb beats. It doubles the stake."""
+    """A bomb of both natural and wild cards. Every other type of bomb beats it. It doubles the stake."""
     TIER_WILD_BOMB: _Tier.ValueType  # 3
     """All four wild cards, which only the rocket beats."""
 
 class Tier(_Tier, metaclass=_TierEnumTypeWrapper):
-    """The bombs that take wild cards."""
+    """The strength of a bomb that contains wild cards."""
 
 TIER_UNSPECIFIED: Tier.ValueType  # 0
-"""The kind says it: the play has no wild card, or is no bomb."""
+"""The play has no wild card, or is not a bomb."""
 TIER_SOFT_BOMB: Tier.ValueType  # 1
-"""A bomb with some wild cards, which every other bomb beats. It doubles the stake."""
+"""A bomb of both natural and wild cards. Every other type of bomb beats it. It doubles the stake."""
 TIER_WILD_BOMB: Tier.ValueType  # 3
 """All four wild cards, which only the rocket beats."""
 Global___Tier: _TypeAlias = Tier  # noqa: Y015
@@ -234,7 +234,9 @@ class Card(_message.Message):
     rank: Global___Rank.ValueType
     """Required."""
     suit: Global___Suit.ValueType
-    """A move may leave it out, and the server then picks a suit that gives nothing away."""
+    """A move may leave the suit out. The server then picks one that reveals nothing about the rest of
+    the hand.
+    """
     def __init__(
         self,
         *,
@@ -251,7 +253,7 @@ Global___Card: _TypeAlias = Card  # noqa: Y015
 
 @_typing.final
 class Cards(_message.Message):
-    """Some cards."""
+    """A list of cards."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -275,7 +277,7 @@ Global___Cards: _TypeAlias = Cards  # noqa: Y015
 
 @_typing.final
 class Reading(_message.Message):
-    """Which play is meant by cards that wild cards let be read in several ways."""
+    """Says which play is meant, when wild cards let the same cards form several plays."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -284,7 +286,7 @@ class Reading(_message.Message):
     kind: Global___PlayKind.ValueType
     """Required. The `kind` of that play."""
     rank: Global___Rank.ValueType
-    """Required. Its `rank`."""
+    """Required. The `rank` of that play."""
     def __init__(
         self,
         *,
@@ -313,12 +315,12 @@ class Play(_message.Message):
     STANDS_FOR_FIELD_NUMBER: _builtins.int
     TIER_FIELD_NUMBER: _builtins.int
     kind: Global___PlayKind.ValueType
-    """What the cards are."""
+    """The kind of play."""
     rank: Global___Rank.ValueType
     """The highest rank of the main part, which decides what the play beats."""
     text: _builtins.str
-    """The ranks as letters, such as `TTT44`. A move accepts this text, and with wild cards may
-    need a `Reading` beside it.
+    """The ranks as letters, such as `TTT44`. A move accepts this text. With wild cards, the move may
+    also need a `Reading`.
     """
     wild: Global___Rank.ValueType
     """The wild rank, if any of the cards is wild."""
@@ -326,11 +328,13 @@ class Play(_message.Message):
     """Set for a bomb with wild cards."""
     @_builtins.property
     def cards(self) -> _containers.RepeatedCompositeFieldContainer[Global___Card]:
-        """The main part and then the kickers. They have suits only in a step that was made."""
+        """The main part, and then the kickers (the extra solos or pairs attached to it). The cards have
+        suits only in a `Step`.
+        """
 
     @_builtins.property
     def stands_for(self) -> _containers.RepeatedScalarFieldContainer[Global___Rank.ValueType]:
-        """What each of `cards` counts as, if any is wild. Otherwise empty."""
+        """The rank that each of `cards` counts as. Empty if no card is wild."""
 
     def __init__(
         self,

@@ -29,30 +29,30 @@ class _RungStatus:
 class _RungStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RungStatus.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     RUNG_STATUS_UNSPECIFIED: _RungStatus.ValueType  # 0
-    """Not a status."""
+    """Not set."""
     RUNG_STATUS_LOCKED: _RungStatus.ValueType  # 1
     """The rung below has not been cleared."""
     RUNG_STATUS_OPEN: _RungStatus.ValueType  # 2
-    """It may be played, and no match on it has been won."""
+    """The rung may be played, and the player has not won its match yet."""
     RUNG_STATUS_CLEARED: _RungStatus.ValueType  # 3
-    """A match on it has been won. It may be played again."""
+    """The player has won the rung's match, and may play it again."""
 
 class RungStatus(_RungStatus, metaclass=_RungStatusEnumTypeWrapper):
-    """How far a player has come with a rung."""
+    """A player's progress on a rung."""
 
 RUNG_STATUS_UNSPECIFIED: RungStatus.ValueType  # 0
-"""Not a status."""
+"""Not set."""
 RUNG_STATUS_LOCKED: RungStatus.ValueType  # 1
 """The rung below has not been cleared."""
 RUNG_STATUS_OPEN: RungStatus.ValueType  # 2
-"""It may be played, and no match on it has been won."""
+"""The rung may be played, and the player has not won its match yet."""
 RUNG_STATUS_CLEARED: RungStatus.ValueType  # 3
-"""A match on it has been won. It may be played again."""
+"""The player has won the rung's match, and may play it again."""
 Global___RungStatus: _TypeAlias = RungStatus  # noqa: Y015
 
 @_typing.final
 class Rung(_message.Message):
-    """One match of the ladder."""
+    """One step of the ladder: a match against two house bots."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -63,13 +63,13 @@ class Rung(_message.Message):
     WINS_FIELD_NUMBER: _builtins.int
     LOSSES_FIELD_NUMBER: _builtins.int
     rung_id: _builtins.str
-    """The rung's id, which is its tables' `contest_id`."""
+    """The rung's id, which is also the `contest_id` of its tables."""
     wins_needed: _builtins.int
     """The match ends when the player has won, or lost, this many games."""
     status: Global___RungStatus.ValueType
-    """How far the caller has come."""
+    """The caller's progress on this rung."""
     wins: _builtins.int
-    """Games won in the latest match. It stands until the next match begins."""
+    """Games won in the latest match. The count is kept until the next match begins."""
     losses: _builtins.int
     """Games lost in the latest match."""
     @_builtins.property
@@ -96,17 +96,17 @@ Global___Rung: _TypeAlias = Rung  # noqa: Y015
 
 @_typing.final
 class Ladder(_message.Message):
-    """The ladder, as one player has climbed it."""
+    """The ladder, with one player's progress."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     RUNGS_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
-    """The table of the caller's ladder game in play. Empty if there is none."""
+    """The table of the caller's ladder game in progress. Empty if there is none."""
     @_builtins.property
     def rungs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rung]:
-        """From the bottom up."""
+        """The rungs, lowest first."""
 
     def __init__(
         self,
@@ -136,20 +136,20 @@ class Puzzle(_message.Message):
     SOLVED_FIELD_NUMBER: _builtins.int
     ATTEMPTS_FIELD_NUMBER: _builtins.int
     puzzle_id: _builtins.str
-    """The puzzle's id, which is its tables' `contest_id`."""
+    """The puzzle's id, which is also the `contest_id` of its tables."""
     difficulty: _builtins.int
-    """From 1 up."""
+    """The difficulty, where 1 is the easiest."""
     landlord: _builtins.int
     """The landlord's seat."""
     seat: _builtins.int
     """The player's seat."""
     solved: _builtins.bool
-    """Whether the caller has won it, making every move themselves."""
+    """Whether the caller has won the puzzle, making every move themselves."""
     attempts: _builtins.int
-    """How many times the caller has started it."""
+    """How many times the caller has started the puzzle."""
     @_builtins.property
     def hands(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Cards]:
-        """By seat, lowest first, without suits."""
+        """Each seat's cards, lowest first and without suits."""
 
     def __init__(
         self,
@@ -228,12 +228,12 @@ class StartLadderGameRequest(_message.Message):
     RUNG_ID_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     rung_id: _builtins.str
     """Default: the highest rung that is not locked."""
     @_builtins.property
     def options(self) -> _table_pb2.ViewOptions:
-        """Extras for the view."""
+        """Optional fields to fill in the returned view."""
 
     def __init__(
         self,
@@ -259,7 +259,7 @@ class StartLadderGameResponse(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _table_pb2.TableView:
-        """The table from the caller's seat."""
+        """The table, as seen from the caller's seat."""
 
     def __init__(
         self,
@@ -300,10 +300,10 @@ class ListPuzzlesResponse(_message.Message):
     PUZZLES_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
-    """The table of the caller's attempt in play. Empty if there is none."""
+    """The table of the caller's attempt in progress. Empty if there is none."""
     @_builtins.property
     def puzzles(self) -> _containers.RepeatedCompositeFieldContainer[Global___Puzzle]:
-        """All of them."""
+        """Every puzzle, easiest first."""
 
     def __init__(
         self,
@@ -330,16 +330,18 @@ class StartPuzzleRequest(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     NEXT_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     puzzle_id: _builtins.str
-    """Default: the easiest that the caller has not solved, or else the last."""
+    """Default: the easiest puzzle that the caller has not solved, or the last puzzle if all are
+    solved.
+    """
     next: _builtins.bool
-    """Starts the puzzle that follows `puzzle_id` instead: the next that is unsolved, or else simply
-    the next. After the last comes the default.
+    """Starts a puzzle after `puzzle_id` instead: the next unsolved one, or the next one if all later
+    puzzles are solved. After the last puzzle, it starts the default one.
     """
     @_builtins.property
     def options(self) -> _table_pb2.ViewOptions:
-        """Extras for the view."""
+        """Optional fields to fill in the returned view."""
 
     def __init__(
         self,
@@ -366,7 +368,7 @@ class StartPuzzleResponse(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _table_pb2.TableView:
-        """The table from the caller's seat."""
+        """The table, as seen from the caller's seat."""
 
     def __init__(
         self,

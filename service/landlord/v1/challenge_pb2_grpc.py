@@ -26,9 +26,9 @@ if _version_not_supported:
 
 
 class ChallengeServiceStub:
-    """The Master mode: a ladder of matches against house bots, and endgame puzzles. Each game has a
-    private table without clocks or aids, and is played there like any other. Every call needs a
-    player's token.
+    """Serves the Master mode: a ladder of matches against house bots, and endgame puzzles. Each game
+    has a private table without clocks or aids, and is played with the same calls as any other game.
+    Every call needs a player's token.
     """
 
     def __init__(self, channel):
@@ -60,21 +60,22 @@ class ChallengeServiceStub:
 
 
 class ChallengeServiceServicer:
-    """The Master mode: a ladder of matches against house bots, and endgame puzzles. Each game has a
-    private table without clocks or aids, and is played there like any other. Every call needs a
-    player's token.
+    """Serves the Master mode: a ladder of matches against house bots, and endgame puzzles. Each game
+    has a private table without clocks or aids, and is played with the same calls as any other game.
+    Every call needs a player's token.
     """
 
     def GetLadder(self, request, context):
-        """Returns the ladder with the caller's progress, which includes a game as soon as it has ended.
+        """Returns the ladder with the caller's progress. A game counts towards the progress as soon as it
+        ends.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def StartLadderGame(self, request, context):
-        """Seats the caller at the next game of a rung's match. If a ladder game is in play, on any
-        rung, it returns that one instead.
+        """Seats the caller at the next game of a rung's match. If the caller already has a ladder game in
+        progress, on any rung, the call returns that game instead.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -88,7 +89,7 @@ class ChallengeServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def StartPuzzle(self, request, context):
-        """Seats the caller at a fresh attempt at a puzzle, and voids any attempt still in play.
+        """Starts a new attempt at a puzzle, and voids any attempt that is still in progress.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -126,9 +127,9 @@ def add_ChallengeServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class ChallengeService:
-    """The Master mode: a ladder of matches against house bots, and endgame puzzles. Each game has a
-    private table without clocks or aids, and is played there like any other. Every call needs a
-    player's token.
+    """Serves the Master mode: a ladder of matches against house bots, and endgame puzzles. Each game
+    has a private table without clocks or aids, and is played with the same calls as any other game.
+    Every call needs a player's token.
     """
 
     @staticmethod

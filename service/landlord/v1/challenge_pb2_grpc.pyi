@@ -27,9 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class ChallengeServiceStub:
-    """The Master mode: a ladder of matches against house bots, and endgame puzzles. Each game has a
-    private table without clocks or aids, and is played there like any other. Every call needs a
-    player's token.
+    """Serves the Master mode: a ladder of matches against house bots, and endgame puzzles. Each game
+    has a private table without clocks or aids, and is played with the same calls as any other game.
+    Every call needs a player's token.
     """
 
     @_typing.overload
@@ -37,39 +37,43 @@ class ChallengeServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> ChallengeServiceAsyncStub: ...
     GetLadder: _grpc.UnaryUnaryMultiCallable[_challenge_pb2.GetLadderRequest, _challenge_pb2.GetLadderResponse]
-    """Returns the ladder with the caller's progress, which includes a game as soon as it has ended."""
+    """Returns the ladder with the caller's progress. A game counts towards the progress as soon as it
+    ends.
+    """
     StartLadderGame: _grpc.UnaryUnaryMultiCallable[_challenge_pb2.StartLadderGameRequest, _challenge_pb2.StartLadderGameResponse]
-    """Seats the caller at the next game of a rung's match. If a ladder game is in play, on any
-    rung, it returns that one instead.
+    """Seats the caller at the next game of a rung's match. If the caller already has a ladder game in
+    progress, on any rung, the call returns that game instead.
     """
     ListPuzzles: _grpc.UnaryUnaryMultiCallable[_challenge_pb2.ListPuzzlesRequest, _challenge_pb2.ListPuzzlesResponse]
     """Lists every puzzle, easiest first, with the caller's progress."""
     StartPuzzle: _grpc.UnaryUnaryMultiCallable[_challenge_pb2.StartPuzzleRequest, _challenge_pb2.StartPuzzleResponse]
-    """Seats the caller at a fresh attempt at a puzzle, and voids any attempt still in play."""
+    """Starts a new attempt at a puzzle, and voids any attempt that is still in progress."""
 
 @_typing.type_check_only
 class ChallengeServiceAsyncStub(ChallengeServiceStub):
-    """The Master mode: a ladder of matches against house bots, and endgame puzzles. Each game has a
-    private table without clocks or aids, and is played there like any other. Every call needs a
-    player's token.
+    """Serves the Master mode: a ladder of matches against house bots, and endgame puzzles. Each game
+    has a private table without clocks or aids, and is played with the same calls as any other game.
+    Every call needs a player's token.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetLadder: _aio.UnaryUnaryMultiCallable[_challenge_pb2.GetLadderRequest, _challenge_pb2.GetLadderResponse]  # type: ignore[assignment]
-    """Returns the ladder with the caller's progress, which includes a game as soon as it has ended."""
+    """Returns the ladder with the caller's progress. A game counts towards the progress as soon as it
+    ends.
+    """
     StartLadderGame: _aio.UnaryUnaryMultiCallable[_challenge_pb2.StartLadderGameRequest, _challenge_pb2.StartLadderGameResponse]  # type: ignore[assignment]
-    """Seats the caller at the next game of a rung's match. If a ladder game is in play, on any
-    rung, it returns that one instead.
+    """Seats the caller at the next game of a rung's match. If the caller already has a ladder game in
+    progress, on any rung, the call returns that game instead.
     """
     ListPuzzles: _aio.UnaryUnaryMultiCallable[_challenge_pb2.ListPuzzlesRequest, _challenge_pb2.ListPuzzlesResponse]  # type: ignore[assignment]
     """Lists every puzzle, easiest first, with the caller's progress."""
     StartPuzzle: _aio.UnaryUnaryMultiCallable[_challenge_pb2.StartPuzzleRequest, _challenge_pb2.StartPuzzleResponse]  # type: ignore[assignment]
-    """Seats the caller at a fresh attempt at a puzzle, and voids any attempt still in play."""
+    """Starts a new attempt at a puzzle, and voids any attempt that is still in progress."""
 
 class ChallengeServiceServicer(metaclass=_abc_1.ABCMeta):
-    """The Master mode: a ladder of matches against house bots, and endgame puzzles. Each game has a
-    private table without clocks or aids, and is played there like any other. Every call needs a
-    player's token.
+    """Serves the Master mode: a ladder of matches against house bots, and endgame puzzles. Each game
+    has a private table without clocks or aids, and is played with the same calls as any other game.
+    Every call needs a player's token.
     """
 
     @_abc_1.abstractmethod
@@ -78,7 +82,9 @@ class ChallengeServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _challenge_pb2.GetLadderRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_challenge_pb2.GetLadderResponse, _abc.Awaitable[_challenge_pb2.GetLadderResponse]]:
-        """Returns the ladder with the caller's progress, which includes a game as soon as it has ended."""
+        """Returns the ladder with the caller's progress. A game counts towards the progress as soon as it
+        ends.
+        """
 
     @_abc_1.abstractmethod
     def StartLadderGame(
@@ -86,8 +92,8 @@ class ChallengeServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _challenge_pb2.StartLadderGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_challenge_pb2.StartLadderGameResponse, _abc.Awaitable[_challenge_pb2.StartLadderGameResponse]]:
-        """Seats the caller at the next game of a rung's match. If a ladder game is in play, on any
-        rung, it returns that one instead.
+        """Seats the caller at the next game of a rung's match. If the caller already has a ladder game in
+        progress, on any rung, the call returns that game instead.
         """
 
     @_abc_1.abstractmethod
@@ -104,6 +110,6 @@ class ChallengeServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _challenge_pb2.StartPuzzleRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_challenge_pb2.StartPuzzleResponse, _abc.Awaitable[_challenge_pb2.StartPuzzleResponse]]:
-        """Seats the caller at a fresh attempt at a puzzle, and voids any attempt still in play."""
+        """Starts a new attempt at a puzzle, and voids any attempt that is still in progress."""
 
 def add_ChallengeServiceServicer_to_server(servicer: ChallengeServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -28,19 +28,19 @@ class _ErrorReason:
 class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReason.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     ERROR_REASON_UNSPECIFIED: _ErrorReason.ValueType  # 0
-    """Not a reason."""
+    """Not set."""
     ERROR_REASON_INVALID_ARGUMENT: _ErrorReason.ValueType  # 1
     """INVALID_ARGUMENT: a field is absent, too long or out of range. The message names it."""
     ERROR_REASON_INVALID_CARDS: _ErrorReason.ValueType  # 2
-    """INVALID_ARGUMENT: the text is not cards, or one deck does not have those cards."""
+    """INVALID_ARGUMENT: the text cannot be read as cards, or one deck does not contain those cards."""
     ERROR_REASON_INVALID_NAME: _ErrorReason.ValueType  # 3
-    """INVALID_ARGUMENT: the name is too long, or has a character that names may not have."""
+    """INVALID_ARGUMENT: the name is too long, or contains a character that is not allowed."""
     ERROR_REASON_TOKEN_MISSING: _ErrorReason.ValueType  # 4
     """UNAUTHENTICATED: the call has no `authorization: Bearer TOKEN` metadata."""
     ERROR_REASON_TOKEN_INVALID: _ErrorReason.ValueType  # 5
     """UNAUTHENTICATED: the token is unknown, expired or revoked."""
     ERROR_REASON_SWITCHED_OFF: _ErrorReason.ValueType  # 6
-    """PERMISSION_DENIED: the operator has switched this off."""
+    """PERMISSION_DENIED: the operator has switched this feature off."""
     ERROR_REASON_RATE_LIMITED: _ErrorReason.ValueType  # 7
     """RESOURCE_EXHAUSTED: too many calls. Wait a moment and try again."""
     ERROR_REASON_LIMIT_REACHED: _ErrorReason.ValueType  # 8
@@ -52,13 +52,13 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_DRAINING: _ErrorReason.ValueType  # 10
     """UNAVAILABLE: this replica is stopping. Retry or resume on another."""
     ERROR_REASON_WATCHER_TOO_SLOW: _ErrorReason.ValueType  # 11
-    """UNAVAILABLE: the stream was not read. Resume from the last cursor."""
+    """UNAVAILABLE: the client read the stream too slowly. Resume from the last cursor."""
     ERROR_REASON_BOTS_UNAVAILABLE: _ErrorReason.ValueType  # 12
     """UNAVAILABLE: the bot service did not give a usable answer in time."""
     ERROR_REASON_INTERNAL: _ErrorReason.ValueType  # 13
     """INTERNAL: a fault in the server, which its log describes."""
     ERROR_REASON_NEWER_FORMAT: _ErrorReason.ValueType  # 14
-    """FAILED_PRECONDITION: a later release of the server stored this."""
+    """FAILED_PRECONDITION: the data was stored by a later release of the server."""
     ERROR_REASON_TABLE_NOT_FOUND: _ErrorReason.ValueType  # 20
     """NOT_FOUND: there is no such table, or it is private and the invite code is missing or wrong."""
     ERROR_REASON_TABLE_FULL: _ErrorReason.ValueType  # 21
@@ -68,13 +68,13 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_NOT_SEATED: _ErrorReason.ValueType  # 23
     """PERMISSION_DENIED: the caller has no seat at this table."""
     ERROR_REASON_NO_GAME: _ErrorReason.ValueType  # 24
-    """FAILED_PRECONDITION: no game is on."""
+    """FAILED_PRECONDITION: no game is in progress."""
     ERROR_REASON_GAME_IN_PROGRESS: _ErrorReason.ValueType  # 25
     """FAILED_PRECONDITION: the game has not ended."""
     ERROR_REASON_STALE_TURN: _ErrorReason.ValueType  # 26
-    """ABORTED: the move answers a turn that is not the pending one."""
+    """ABORTED: the move's `turn` is not the current turn."""
     ERROR_REASON_NONCE_NOT_WANTED: _ErrorReason.ValueType  # 27
-    """FAILED_PRECONDITION: the cards are dealt, or the seat has given its nonce."""
+    """FAILED_PRECONDITION: the cards are already dealt, or the seat has already sent a nonce."""
     ERROR_REASON_AIDS_OFF: _ErrorReason.ValueType  # 28
     """FAILED_PRECONDITION: this table has no hints or emotes."""
     ERROR_REASON_WITHHELD: _ErrorReason.ValueType  # 29
@@ -92,7 +92,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_CARDS_NOT_HELD: _ErrorReason.ValueType  # 44
     """FAILED_PRECONDITION: the seat does not hold those cards."""
     ERROR_REASON_NOT_A_PLAY: _ErrorReason.ValueType  # 45
-    """INVALID_ARGUMENT: the cards are not a play."""
+    """INVALID_ARGUMENT: the cards do not form a valid play."""
     ERROR_REASON_WRONG_KIND: _ErrorReason.ValueType  # 46
     """FAILED_PRECONDITION: the play's kind or length differs from the one to beat."""
     ERROR_REASON_TOO_LOW: _ErrorReason.ValueType  # 47
@@ -100,46 +100,48 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_MUST_LEAD: _ErrorReason.ValueType  # 48
     """FAILED_PRECONDITION: the seat leads, and may not pass."""
     ERROR_REASON_AMBIGUOUS: _ErrorReason.ValueType  # 49
-    """FAILED_PRECONDITION: wild cards let the cards be several legal plays, so name the `reading`.
-    The status has an `Ambiguity` among its details.
+    """FAILED_PRECONDITION: with wild cards, the cards could be several legal plays, so the move needs
+    a `reading`. The status has an `Ambiguity` among its details.
     """
     ERROR_REASON_NOT_FOUND: _ErrorReason.ValueType  # 60
     """NOT_FOUND: there is no such player, ticket, tournament or puzzle."""
     ERROR_REASON_ALREADY_EXISTS: _ErrorReason.ValueType  # 61
-    """ALREADY_EXISTS: the id is taken by something else."""
+    """ALREADY_EXISTS: the id is already used for something else."""
     ERROR_REASON_NOT_PERMITTED: _ErrorReason.ValueType  # 62
-    """PERMISSION_DENIED: this is not the caller's to do or see."""
+    """PERMISSION_DENIED: the caller is not allowed to do or see this."""
     ERROR_REASON_NOT_OPEN: _ErrorReason.ValueType  # 63
     """FAILED_PRECONDITION: the queue, tournament or ladder rung is not open to the caller now."""
     ERROR_REASON_CURSOR_EXPIRED: _ErrorReason.ValueType  # 64
     """OUT_OF_RANGE: the feed no longer holds the results after this cursor."""
     ERROR_REASON_INVITATION_NEEDED: _ErrorReason.ValueType  # 65
-    """PERMISSION_DENIED: a guest who is not established needs this tournament's invite code."""
+    """PERMISSION_DENIED: a guest whose rating is still provisional needs this tournament's invite
+    code.
+    """
     ERROR_REASON_BANNED: _ErrorReason.ValueType  # 66
     """PERMISSION_DENIED: the operator has banned the player. The status has a `Ban` among its details."""
     ERROR_REASON_PURSE_IN_USE: _ErrorReason.ValueType  # 67
     """FAILED_PRECONDITION: the player already has a purse in a match that has not ended."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
-    """Why a call failed, each with its gRPC status code. A failed call carries a
-    `google.rpc.ErrorInfo` whose domain is `landlord.v1` and whose reason is one of these names
-    without `ERROR_REASON_`. Nothing has changed, unless the code is UNAVAILABLE.
+    """Why a call failed. Each description starts with the reason's gRPC status code. A failed call
+    carries a `google.rpc.ErrorInfo` whose domain is `landlord.v1` and whose reason is one of these
+    names without `ERROR_REASON_`. A failed call has changed nothing, unless the code is UNAVAILABLE.
     """
 
 ERROR_REASON_UNSPECIFIED: ErrorReason.ValueType  # 0
-"""Not a reason."""
+"""Not set."""
 ERROR_REASON_INVALID_ARGUMENT: ErrorReason.ValueType  # 1
 """INVALID_ARGUMENT: a field is absent, too long or out of range. The message names it."""
 ERROR_REASON_INVALID_CARDS: ErrorReason.ValueType  # 2
-"""INVALID_ARGUMENT: the text is not cards, or one deck does not have those cards."""
+"""INVALID_ARGUMENT: the text cannot be read as cards, or one deck does not contain those cards."""
 ERROR_REASON_INVALID_NAME: ErrorReason.ValueType  # 3
-"""INVALID_ARGUMENT: the name is too long, or has a character that names may not have."""
+"""INVALID_ARGUMENT: the name is too long, or contains a character that is not allowed."""
 ERROR_REASON_TOKEN_MISSING: ErrorReason.ValueType  # 4
 """UNAUTHENTICATED: the call has no `authorization: Bearer TOKEN` metadata."""
 ERROR_REASON_TOKEN_INVALID: ErrorReason.ValueType  # 5
 """UNAUTHENTICATED: the token is unknown, expired or revoked."""
 ERROR_REASON_SWITCHED_OFF: ErrorReason.ValueType  # 6
-"""PERMISSION_DENIED: the operator has switched this off."""
+"""PERMISSION_DENIED: the operator has switched this feature off."""
 ERROR_REASON_RATE_LIMITED: ErrorReason.ValueType  # 7
 """RESOURCE_EXHAUSTED: too many calls. Wait a moment and try again."""
 ERROR_REASON_LIMIT_REACHED: ErrorReason.ValueType  # 8
@@ -151,13 +153,13 @@ request id.
 ERROR_REASON_DRAINING: ErrorReason.ValueType  # 10
 """UNAVAILABLE: this replica is stopping. Retry or resume on another."""
 ERROR_REASON_WATCHER_TOO_SLOW: ErrorReason.ValueType  # 11
-"""UNAVAILABLE: the stream was not read. Resume from the last cursor."""
+"""UNAVAILABLE: the client read the stream too slowly. Resume from the last cursor."""
 ERROR_REASON_BOTS_UNAVAILABLE: ErrorReason.ValueType  # 12
 """UNAVAILABLE: the bot service did not give a usable answer in time."""
 ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 13
 """INTERNAL: a fault in the server, which its log describes."""
 ERROR_REASON_NEWER_FORMAT: ErrorReason.ValueType  # 14
-"""FAILED_PRECONDITION: a later release of the server stored this."""
+"""FAILED_PRECONDITION: the data was stored by a later release of the server."""
 ERROR_REASON_TABLE_NOT_FOUND: ErrorReason.ValueType  # 20
 """NOT_FOUND: there is no such table, or it is private and the invite code is missing or wrong."""
 ERROR_REASON_TABLE_FULL: ErrorReason.ValueType  # 21
@@ -167,13 +169,13 @@ ERROR_REASON_TABLE_CLOSED: ErrorReason.ValueType  # 22
 ERROR_REASON_NOT_SEATED: ErrorReason.ValueType  # 23
 """PERMISSION_DENIED: the caller has no seat at this table."""
 ERROR_REASON_NO_GAME: ErrorReason.ValueType  # 24
-"""FAILED_PRECONDITION: no game is on."""
+"""FAILED_PRECONDITION: no game is in progress."""
 ERROR_REASON_GAME_IN_PROGRESS: ErrorReason.ValueType  # 25
 """FAILED_PRECONDITION: the game has not ended."""
 ERROR_REASON_STALE_TURN: ErrorReason.ValueType  # 26
-"""ABORTED: the move answers a turn that is not the pending one."""
+"""ABORTED: the move's `turn` is not the current turn."""
 ERROR_REASON_NONCE_NOT_WANTED: ErrorReason.ValueType  # 27
-"""FAILED_PRECONDITION: the cards are dealt, or the seat has given its nonce."""
+"""FAILED_PRECONDITION: the cards are already dealt, or the seat has already sent a nonce."""
 ERROR_REASON_AIDS_OFF: ErrorReason.ValueType  # 28
 """FAILED_PRECONDITION: this table has no hints or emotes."""
 ERROR_REASON_WITHHELD: ErrorReason.ValueType  # 29
@@ -191,7 +193,7 @@ ERROR_REASON_BID_NOT_ALLOWED: ErrorReason.ValueType  # 43
 ERROR_REASON_CARDS_NOT_HELD: ErrorReason.ValueType  # 44
 """FAILED_PRECONDITION: the seat does not hold those cards."""
 ERROR_REASON_NOT_A_PLAY: ErrorReason.ValueType  # 45
-"""INVALID_ARGUMENT: the cards are not a play."""
+"""INVALID_ARGUMENT: the cards do not form a valid play."""
 ERROR_REASON_WRONG_KIND: ErrorReason.ValueType  # 46
 """FAILED_PRECONDITION: the play's kind or length differs from the one to beat."""
 ERROR_REASON_TOO_LOW: ErrorReason.ValueType  # 47
@@ -199,21 +201,23 @@ ERROR_REASON_TOO_LOW: ErrorReason.ValueType  # 47
 ERROR_REASON_MUST_LEAD: ErrorReason.ValueType  # 48
 """FAILED_PRECONDITION: the seat leads, and may not pass."""
 ERROR_REASON_AMBIGUOUS: ErrorReason.ValueType  # 49
-"""FAILED_PRECONDITION: wild cards let the cards be several legal plays, so name the `reading`.
-The status has an `Ambiguity` among its details.
+"""FAILED_PRECONDITION: with wild cards, the cards could be several legal plays, so the move needs
+a `reading`. The status has an `Ambiguity` among its details.
 """
 ERROR_REASON_NOT_FOUND: ErrorReason.ValueType  # 60
 """NOT_FOUND: there is no such player, ticket, tournament or puzzle."""
 ERROR_REASON_ALREADY_EXISTS: ErrorReason.ValueType  # 61
-"""ALREADY_EXISTS: the id is taken by something else."""
+"""ALREADY_EXISTS: the id is already used for something else."""
 ERROR_REASON_NOT_PERMITTED: ErrorReason.ValueType  # 62
-"""PERMISSION_DENIED: this is not the caller's to do or see."""
+"""PERMISSION_DENIED: the caller is not allowed to do or see this."""
 ERROR_REASON_NOT_OPEN: ErrorReason.ValueType  # 63
 """FAILED_PRECONDITION: the queue, tournament or ladder rung is not open to the caller now."""
 ERROR_REASON_CURSOR_EXPIRED: ErrorReason.ValueType  # 64
 """OUT_OF_RANGE: the feed no longer holds the results after this cursor."""
 ERROR_REASON_INVITATION_NEEDED: ErrorReason.ValueType  # 65
-"""PERMISSION_DENIED: a guest who is not established needs this tournament's invite code."""
+"""PERMISSION_DENIED: a guest whose rating is still provisional needs this tournament's invite
+code.
+"""
 ERROR_REASON_BANNED: ErrorReason.ValueType  # 66
 """PERMISSION_DENIED: the operator has banned the player. The status has a `Ban` among its details."""
 ERROR_REASON_PURSE_IN_USE: ErrorReason.ValueType  # 67
@@ -222,14 +226,14 @@ Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final
 class Ambiguity(_message.Message):
-    """What a move that was refused as ambiguous could mean."""
+    """The possible meanings of a move that was refused as ambiguous."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     READINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def readings(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Play]:
-        """Each play that the cards may legally be."""
+        """Each legal play that the cards could be."""
 
     def __init__(
         self,
@@ -246,17 +250,17 @@ Global___Ambiguity: _TypeAlias = Ambiguity  # noqa: Y015
 
 @_typing.final
 class Ban(_message.Message):
-    """Why a player is shut out, and for how long."""
+    """Why a player is banned, and for how long."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     REASON_FIELD_NUMBER: _builtins.int
     END_TIME_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
-    """The operator's words, for the player to read. Escape them before you show them."""
+    """The operator's explanation, for the player to read. Escape it before you show it."""
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
-        """Absent if it lasts until it is lifted."""
+        """When the ban ends. Absent if it lasts until the operator lifts it."""
 
     def __init__(
         self,
@@ -286,9 +290,9 @@ class Refusal(_message.Message):
     code: _builtins.int
     """The gRPC status code that the unary call would have had."""
     reason: Global___ErrorReason.ValueType
-    """Why, for programs."""
+    """The reason, for a program to act on."""
     message: _builtins.str
-    """Why, for people."""
+    """The reason, for a person to read."""
     @_builtins.property
     def ambiguity(self) -> Global___Ambiguity:
         """Present if the reason is `ERROR_REASON_AMBIGUOUS`."""

@@ -28,13 +28,13 @@ class _Choice:
 class _ChoiceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Choice.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     CHOICE_UNSPECIFIED: _Choice.ValueType  # 0
-    """Not a choice."""
+    """Not set."""
     CHOICE_DECLINE: _Choice.ValueType  # 1
     """Do not call, rob or bid."""
     CHOICE_CALL: _Choice.ValueType  # 2
     """Call to be the landlord."""
     CHOICE_ROB: _Choice.ValueType  # 3
-    """Rob the landlord's seat, which doubles the stake."""
+    """Take the landlord's role from the seat that claimed it, which doubles the stake."""
     CHOICE_BID_1: _Choice.ValueType  # 4
     """Bid one point."""
     CHOICE_BID_2: _Choice.ValueType  # 5
@@ -48,23 +48,23 @@ class _ChoiceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Choice.ValueTy
     CHOICE_PASS: _Choice.ValueType  # 9
     """Do not beat the last play."""
     CHOICE_SUPER_DOUBLE: _Choice.ValueType  # 10
-    """Under `super_double`: multiply the stake by four."""
+    """With `super_double`: multiply the stake by four."""
     CHOICE_NO_SHOW: _Choice.ValueType  # 11
-    """Under `show_hands`, for the landlord before the doubles: keep the hand hidden."""
+    """With `show_hands`, the landlord's choice before doubling: keep the hand hidden."""
     CHOICE_SHOW: _Choice.ValueType  # 12
-    """Under `show_hands`, for the landlord before the doubles: play face up, for twice the stake."""
+    """With `show_hands`, the landlord's choice before doubling: play face up, for twice the stake."""
 
 class Choice(_Choice, metaclass=_ChoiceEnumTypeWrapper):
     """A move that puts down no cards."""
 
 CHOICE_UNSPECIFIED: Choice.ValueType  # 0
-"""Not a choice."""
+"""Not set."""
 CHOICE_DECLINE: Choice.ValueType  # 1
 """Do not call, rob or bid."""
 CHOICE_CALL: Choice.ValueType  # 2
 """Call to be the landlord."""
 CHOICE_ROB: Choice.ValueType  # 3
-"""Rob the landlord's seat, which doubles the stake."""
+"""Take the landlord's role from the seat that claimed it, which doubles the stake."""
 CHOICE_BID_1: Choice.ValueType  # 4
 """Bid one point."""
 CHOICE_BID_2: Choice.ValueType  # 5
@@ -78,11 +78,11 @@ CHOICE_DOUBLE: Choice.ValueType  # 8
 CHOICE_PASS: Choice.ValueType  # 9
 """Do not beat the last play."""
 CHOICE_SUPER_DOUBLE: Choice.ValueType  # 10
-"""Under `super_double`: multiply the stake by four."""
+"""With `super_double`: multiply the stake by four."""
 CHOICE_NO_SHOW: Choice.ValueType  # 11
-"""Under `show_hands`, for the landlord before the doubles: keep the hand hidden."""
+"""With `show_hands`, the landlord's choice before doubling: keep the hand hidden."""
 CHOICE_SHOW: Choice.ValueType  # 12
-"""Under `show_hands`, for the landlord before the doubles: play face up, for twice the stake."""
+"""With `show_hands`, the landlord's choice before doubling: play face up, for twice the stake."""
 Global___Choice: _TypeAlias = Choice  # noqa: Y015
 
 class _Actor:
@@ -96,8 +96,8 @@ class _ActorEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Actor.ValueType
     ACTOR_PLAYER: _Actor.ValueType  # 1
     """The seat's player."""
     ACTOR_TIMEOUT: _Actor.ValueType  # 2
-    """The server, because time ran out. A record also says this of a house seat whose bot service
-    did not answer.
+    """The server, because time ran out. A record also uses this for a house bot's move if the bot
+    service did not answer.
     """
     ACTOR_HOUSE: _Actor.ValueType  # 3
     """A house bot: in its own seat, on autoplay, or for a player who is away."""
@@ -110,8 +110,8 @@ ACTOR_UNSPECIFIED: Actor.ValueType  # 0
 ACTOR_PLAYER: Actor.ValueType  # 1
 """The seat's player."""
 ACTOR_TIMEOUT: Actor.ValueType  # 2
-"""The server, because time ran out. A record also says this of a house seat whose bot service
-did not answer.
+"""The server, because time ran out. A record also uses this for a house bot's move if the bot
+service did not answer.
 """
 ACTOR_HOUSE: Actor.ValueType  # 3
 """A house bot: in its own seat, on autoplay, or for a player who is away."""
@@ -134,12 +134,12 @@ class _PhaseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Phase.ValueType
     PHASE_PLAYING: _Phase.ValueType  # 3
     """Cards are played."""
     PHASE_FINISHED: _Phase.ValueType  # 4
-    """A hand is empty."""
+    """A seat has played its last card, so the game is over."""
     PHASE_VOID: _Phase.ValueType  # 5
     """The game ended without a result."""
 
 class Phase(_Phase, metaclass=_PhaseEnumTypeWrapper):
-    """How far a game has come."""
+    """The stage that a game is in."""
 
 PHASE_UNSPECIFIED: Phase.ValueType  # 0
 """No game."""
@@ -152,7 +152,7 @@ is first asked whether to show.
 PHASE_PLAYING: Phase.ValueType  # 3
 """Cards are played."""
 PHASE_FINISHED: Phase.ValueType  # 4
-"""A hand is empty."""
+"""A seat has played its last card, so the game is over."""
 PHASE_VOID: Phase.ValueType  # 5
 """The game ended without a result."""
 Global___Phase: _TypeAlias = Phase  # noqa: Y015
@@ -164,17 +164,19 @@ class _Ending:
 class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     ENDING_UNSPECIFIED: _Ending.ValueType  # 0
-    """It has not ended."""
+    """The game has not ended."""
     ENDING_PLAYED_OUT: _Ending.ValueType  # 1
-    """A hand was emptied."""
+    """A seat played its last card."""
     ENDING_NOBODY_CALLED: _Ending.ValueType  # 2
-    """Void: all three declined, and the cards could not be dealt again."""
+    """Void (no result): all three seats declined to bid, and the cards could not be dealt again."""
     ENDING_VOIDED: _Ending.ValueType  # 3
     """Void: the operator voided the table."""
     ENDING_ABANDONED: _Ending.ValueType  # 4
-    """Void: a table without a clock stood idle past its retention, or its one player gave it up."""
+    """Void: a table without a clock was idle for longer than the server keeps idle tables, or its
+    only player left.
+    """
     ENDING_BOTS_UNAVAILABLE: _Ending.ValueType  # 5
-    """Void: the result would have counted, and the house's bots could not play at their level."""
+    """Void: the house bots could not play at their level, in a game whose result would have counted."""
     ENDING_NO_SHOW: _Ending.ValueType  # 6
     """Void: an operator's match never started, because a player did not come."""
 
@@ -182,17 +184,19 @@ class Ending(_Ending, metaclass=_EndingEnumTypeWrapper):
     """Why a game ended."""
 
 ENDING_UNSPECIFIED: Ending.ValueType  # 0
-"""It has not ended."""
+"""The game has not ended."""
 ENDING_PLAYED_OUT: Ending.ValueType  # 1
-"""A hand was emptied."""
+"""A seat played its last card."""
 ENDING_NOBODY_CALLED: Ending.ValueType  # 2
-"""Void: all three declined, and the cards could not be dealt again."""
+"""Void (no result): all three seats declined to bid, and the cards could not be dealt again."""
 ENDING_VOIDED: Ending.ValueType  # 3
 """Void: the operator voided the table."""
 ENDING_ABANDONED: Ending.ValueType  # 4
-"""Void: a table without a clock stood idle past its retention, or its one player gave it up."""
+"""Void: a table without a clock was idle for longer than the server keeps idle tables, or its
+only player left.
+"""
 ENDING_BOTS_UNAVAILABLE: Ending.ValueType  # 5
-"""Void: the result would have counted, and the house's bots could not play at their level."""
+"""Void: the house bots could not play at their level, in a game whose result would have counted."""
 ENDING_NO_SHOW: Ending.ValueType  # 6
 """Void: an operator's match never started, because a player did not come."""
 Global___Ending: _TypeAlias = Ending  # noqa: Y015
@@ -204,25 +208,27 @@ class _Cause:
 class _CauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cause.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     CAUSE_UNSPECIFIED: _Cause.ValueType  # 0
-    """Not a cause."""
+    """Not set."""
     CAUSE_BID: _Cause.ValueType  # 1
     """The winning bid, in points bidding."""
     CAUSE_ROBS: _Cause.ValueType  # 2
-    """Two for each rob."""
+    """×2 for each rob."""
     CAUSE_BOMBS: _Cause.ValueType  # 3
-    """Two for each bomb or rocket, without `wild_cards`."""
+    """×2 for each bomb or rocket, at a table without `wild_cards`."""
     CAUSE_SPRING: _Cause.ValueType  # 4
-    """The losing side was shut out."""
+    """A spring: the peasants played no cards, or the landlord played only the first lead."""
     CAUSE_LANDLORD_DOUBLED: _Cause.ValueType  # 5
     """The landlord doubled."""
     CAUSE_PEASANT_DOUBLED: _Cause.ValueType  # 6
     """This peasant doubled."""
     CAUSE_SOFT_BOMBS: _Cause.ValueType  # 7
-    """Under `wild_cards`: two for each soft bomb."""
+    """With `wild_cards`: ×2 for each soft bomb, which mixes natural and wild cards."""
     CAUSE_HARD_BOMBS: _Cause.ValueType  # 8
-    """Under `wild_cards`: four for each hard bomb, the wild bomb and the rocket."""
+    """With `wild_cards`: ×4 for each bomb of four natural cards or four wild cards, and for the
+    rocket.
+    """
     CAUSE_SHOWN_HAND: _Cause.ValueType  # 9
-    """The largest factor of a shown hand."""
+    """A hand was played face up. Only the largest `ShownHand.factor` counts."""
     CAUSE_LANDLORD_SUPER_DOUBLED: _Cause.ValueType  # 10
     """The landlord multiplied by four."""
     CAUSE_PEASANT_SUPER_DOUBLED: _Cause.ValueType  # 11
@@ -232,25 +238,27 @@ class Cause(_Cause, metaclass=_CauseEnumTypeWrapper):
     """What multiplied the stake."""
 
 CAUSE_UNSPECIFIED: Cause.ValueType  # 0
-"""Not a cause."""
+"""Not set."""
 CAUSE_BID: Cause.ValueType  # 1
 """The winning bid, in points bidding."""
 CAUSE_ROBS: Cause.ValueType  # 2
-"""Two for each rob."""
+"""×2 for each rob."""
 CAUSE_BOMBS: Cause.ValueType  # 3
-"""Two for each bomb or rocket, without `wild_cards`."""
+"""×2 for each bomb or rocket, at a table without `wild_cards`."""
 CAUSE_SPRING: Cause.ValueType  # 4
-"""The losing side was shut out."""
+"""A spring: the peasants played no cards, or the landlord played only the first lead."""
 CAUSE_LANDLORD_DOUBLED: Cause.ValueType  # 5
 """The landlord doubled."""
 CAUSE_PEASANT_DOUBLED: Cause.ValueType  # 6
 """This peasant doubled."""
 CAUSE_SOFT_BOMBS: Cause.ValueType  # 7
-"""Under `wild_cards`: two for each soft bomb."""
+"""With `wild_cards`: ×2 for each soft bomb, which mixes natural and wild cards."""
 CAUSE_HARD_BOMBS: Cause.ValueType  # 8
-"""Under `wild_cards`: four for each hard bomb, the wild bomb and the rocket."""
+"""With `wild_cards`: ×4 for each bomb of four natural cards or four wild cards, and for the
+rocket.
+"""
 CAUSE_SHOWN_HAND: Cause.ValueType  # 9
-"""The largest factor of a shown hand."""
+"""A hand was played face up. Only the largest `ShownHand.factor` counts."""
 CAUSE_LANDLORD_SUPER_DOUBLED: Cause.ValueType  # 10
 """The landlord multiplied by four."""
 CAUSE_PEASANT_SUPER_DOUBLED: Cause.ValueType  # 11
@@ -273,11 +281,11 @@ class Move(_message.Message):
     """Cards as people type them, such as `10 J Q K A` or `45677 as 45678`."""
     @_builtins.property
     def cards(self) -> _cards_pb2.Cards:
-        """Exact cards, or ranks alone."""
+        """The cards, with or without their suits."""
 
     @_builtins.property
     def reading(self) -> _cards_pb2.Reading:
-        """Which play the cards are. Needed only where wild cards make several legal."""
+        """Which play the cards are meant as. Needed only if wild cards allow several legal plays."""
 
     def __init__(
         self,
@@ -307,7 +315,7 @@ class Step(_message.Message):
     CHOICE_FIELD_NUMBER: _builtins.int
     PLAY_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Who made it: 0, 1 or 2."""
+    """The seat that moved: 0, 1 or 2."""
     choice: Global___Choice.ValueType
     """A bid, a double or a pass."""
     @_builtins.property
@@ -338,16 +346,16 @@ Global___Step: _TypeAlias = Step  # noqa: Y015
 
 @_typing.final
 class Factor(_message.Message):
-    """One line of a payment."""
+    """One multiplier of a payment."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     CAUSE_FIELD_NUMBER: _builtins.int
     VALUE_FIELD_NUMBER: _builtins.int
     cause: Global___Cause.ValueType
-    """Why it applies."""
+    """Why the stake was multiplied."""
     value: _builtins.int
-    """What it multiplies by."""
+    """The number by which the stake was multiplied."""
     def __init__(
         self,
         *,
@@ -372,9 +380,9 @@ class Cap(_message.Message):
     PURSE_FIELD_NUMBER: _builtins.int
     UNCAPPED_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Whose purse."""
+    """The purse's seat."""
     purse: _builtins.int
-    """What it held before the game."""
+    """What the purse held before the game."""
     uncapped: _builtins.int
     """The amount before this cap."""
     def __init__(
@@ -396,7 +404,7 @@ Global___Cap: _TypeAlias = Cap  # noqa: Y015
 
 @_typing.final
 class Payment(_message.Message):
-    """What passes between the landlord and one peasant."""
+    """The payment between the landlord and one peasant."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -440,7 +448,7 @@ Global___Payment: _TypeAlias = Payment  # noqa: Y015
 
 @_typing.final
 class Outcome(_message.Message):
-    """The result of a game that was played out."""
+    """The result of a game that was played to the end."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -457,11 +465,11 @@ class Outcome(_message.Message):
     """Whether a spring doubled the stake."""
     @_builtins.property
     def payments(self) -> _containers.RepeatedCompositeFieldContainer[Global___Payment]:
-        """One for each peasant. Empty while the game is withheld."""
+        """One payment for each peasant. Empty while `TableView.withheld` is true."""
 
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """By seat; they sum to zero. Empty while the game is withheld."""
+        """The scores, by seat, which sum to zero. Empty while `TableView.withheld` is true."""
 
     def __init__(
         self,
@@ -492,9 +500,11 @@ class ShownHand(_message.Message):
     FACTOR_FIELD_NUMBER: _builtins.int
     CARDS_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Whose it is."""
+    """The hand's seat."""
     factor: _builtins.int
-    """5 if it was shown before the deal, and 2 if after the kitty. Only the largest counts."""
+    """The stake's multiplier: 5 if the player chose to show before the deal, and 2 if after taking
+    the kitty. Only the largest factor at the table counts.
+    """
     @_builtins.property
     def cards(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Card]:
         """What the seat holds now, lowest first."""
@@ -518,7 +528,7 @@ Global___ShownHand: _TypeAlias = ShownHand  # noqa: Y015
 
 @_typing.final
 class GameView(_message.Message):
-    """All that one seat, or a spectator, may know of a game. A bot needs nothing else."""
+    """Everything that one seat, or a spectator, may know about a game. A bot needs nothing else."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -548,15 +558,17 @@ class GameView(_message.Message):
     WILD_FIELD_NUMBER: _builtins.int
     SHOWN_HANDS_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Whose view this is. Absent for a spectator."""
+    """The seat whose view this is. Absent for a spectator."""
     phase: Global___Phase.ValueType
-    """How far the game has come."""
+    """The stage that the game is in."""
     first_bidder: _builtins.int
-    """The seat that bid first on the deal in play, or that led in a given position."""
+    """The seat that bid first on the current deal. In a game that starts from a given position, such
+    as a puzzle, the seat that led.
+    """
     redeals: _builtins.int
-    """How many deals were thrown in because all three declined."""
+    """How many times the cards were dealt again because all three seats declined to bid."""
     landlord: _builtins.int
-    """Absent until the bidding ends."""
+    """The landlord's seat. Absent until the bidding ends."""
     bid: _builtins.int
     """The highest bid: 0 before any, and 1 after a call."""
     robs: _builtins.int
@@ -564,14 +576,14 @@ class GameView(_message.Message):
     bombs: _builtins.int
     """How many bombs and rockets were played."""
     multiplier: _builtins.int
-    """The product of the factors so far that both peasants share."""
+    """The multiplier so far, counting only the factors that apply to both peasants."""
     last_player: _builtins.int
     """The seat that made `to_beat`."""
     wild: _cards_pb2.Rank.ValueType
     """The wild rank, under `wild_cards`. Absent until the bidding ends."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
-        """The resolved rules."""
+        """The rules, with the defaults filled in."""
 
     @_builtins.property
     def hand(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Card]:
@@ -583,31 +595,33 @@ class GameView(_message.Message):
 
     @_builtins.property
     def history(self) -> _containers.RepeatedCompositeFieldContainer[Global___Step]:
-        """Every public step, starting with the three declines of each deal that was thrown in. A
-        peasant's double appears once both have chosen.
+        """Every public move, starting with the three declines of each earlier deal. A peasant's doubling
+        choice appears only once both peasants have chosen.
         """
 
     @_builtins.property
     def to_act(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The seats that must move: both peasants at once while they double."""
+        """The seats that must move now. During doubling, both peasants move at the same time."""
 
     @_builtins.property
     def kitty(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Card]:
-        """Empty until the bidding ends."""
+        """The three extra cards that the landlord takes. Empty until the bidding ends."""
 
     @_builtins.property
     def doubles(self) -> _containers.RepeatedScalarFieldContainer[Global___Choice.ValueType]:
-        """By seat: `CHOICE_NO_DOUBLE`, `CHOICE_DOUBLE`, `CHOICE_SUPER_DOUBLE`, or unspecified while
-        unmade or secret.
+        """Each seat's doubling choice: `CHOICE_NO_DOUBLE`, `CHOICE_DOUBLE` or `CHOICE_SUPER_DOUBLE`. It
+        is unspecified until the seat has chosen, and while the choice is secret.
         """
 
     @_builtins.property
     def to_beat(self) -> _cards_pb2.Play:
-        """The play to beat. Absent on a lead."""
+        """The play to beat. Absent when a seat leads, and so may make any play."""
 
     @_builtins.property
     def open_hands(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Cards]:
-        """Every seat's cards, in a position played face up and once a game is over. Otherwise empty."""
+        """Every seat's cards, in a game that starts from a face-up position, or once the game is over.
+        Otherwise empty.
+        """
 
     @_builtins.property
     def outcome(self) -> Global___Outcome:
@@ -619,14 +633,14 @@ class GameView(_message.Message):
 
     @_builtins.property
     def legal_plays(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Play]:
-        """The plays that this seat may make now, if `ViewOptions.legal_plays` asked for them. A play
-        that spends a wild card where a natural one in the hand would do is legal, but not listed.
+        """The plays that this seat may make now, if `ViewOptions.legal_plays` asked for them. A play that
+        uses a wild card where the hand has the natural card is legal, but is not listed.
         """
 
     @_builtins.property
     def unseen(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Card]:
-        """The card counter: the cards that are neither in this hand nor played, the hidden kitty
-        included. Sent if `ViewOptions.unseen` asked for it and the table has `aids`.
+        """The card counter: the cards that are not in this hand and have not been played, including the
+        kitty while it is hidden. Sent if `ViewOptions.unseen` asked for it and the table has `aids`.
         """
 
     @_builtins.property
@@ -687,7 +701,7 @@ Global___GameView: _TypeAlias = GameView  # noqa: Y015
 
 @_typing.final
 class DealProof(_message.Message):
-    """What makes a deal checkable. See docs/fair-deal.md."""
+    """The data with which anyone can check that a deal was fair. See docs/fair-deal.md."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -698,12 +712,12 @@ class DealProof(_message.Message):
     commitment: _builtins.bytes
     """The SHA-256 of the seed, published before the deal."""
     seed: _builtins.bytes
-    """The server's secret."""
+    """The server's random seed, which was secret until the game ended."""
     redeals: _builtins.int
-    """How many deals were thrown in before the last one."""
+    """How many times the cards were dealt again because all three seats declined to bid."""
     @_builtins.property
     def nonces(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
-        """By seat; empty where a seat gave none."""
+        """The random bytes that each seat added to the shuffle. Empty for a seat that sent none."""
 
     def __init__(
         self,

@@ -29,11 +29,13 @@ class _Queue:
 class _QueueEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Queue.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     QUEUE_UNSPECIFIED: _Queue.ValueType  # 0
-    """Not a queue."""
+    """Not set."""
     QUEUE_QUICK: _Queue.ValueType  # 1
-    """A leisure table with whoever is waiting. House bots fill it after a short wait."""
+    """A quick match: an unrated table with any other waiting players. House bots take the free seats
+    after a short wait.
+    """
     QUEUE_RATED: _Queue.ValueType  # 2
-    """One rated game against players of a like rating, with the standard rules and no aids."""
+    """One rated game against players with similar ratings, with the standard rules and no aids."""
     QUEUE_WILD_CARDS: _Queue.ValueType  # 3
     """A quick match with `wild_cards`."""
     QUEUE_NO_SHUFFLE: _Queue.ValueType  # 4
@@ -44,14 +46,16 @@ class _QueueEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Queue.ValueType
     """A quick match with `super_double`."""
 
 class Queue(_Queue, metaclass=_QueueEnumTypeWrapper):
-    """What a player waits for."""
+    """The kind of game that a player waits for."""
 
 QUEUE_UNSPECIFIED: Queue.ValueType  # 0
-"""Not a queue."""
+"""Not set."""
 QUEUE_QUICK: Queue.ValueType  # 1
-"""A leisure table with whoever is waiting. House bots fill it after a short wait."""
+"""A quick match: an unrated table with any other waiting players. House bots take the free seats
+after a short wait.
+"""
 QUEUE_RATED: Queue.ValueType  # 2
-"""One rated game against players of a like rating, with the standard rules and no aids."""
+"""One rated game against players with similar ratings, with the standard rules and no aids."""
 QUEUE_WILD_CARDS: Queue.ValueType  # 3
 """A quick match with `wild_cards`."""
 QUEUE_NO_SHUFFLE: Queue.ValueType  # 4
@@ -69,7 +73,7 @@ class _TicketStatus:
 class _TicketStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TicketStatus.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     TICKET_STATUS_UNSPECIFIED: _TicketStatus.ValueType  # 0
-    """Not a status."""
+    """Not set."""
     TICKET_STATUS_WAITING: _TicketStatus.ValueType  # 1
     """No table yet."""
     TICKET_STATUS_MATCHED: _TicketStatus.ValueType  # 2
@@ -77,13 +81,13 @@ class _TicketStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TicketSt
     TICKET_STATUS_LEFT: _TicketStatus.ValueType  # 3
     """The player left the queue."""
     TICKET_STATUS_LAPSED: _TicketStatus.ValueType  # 4
-    """The player stopped watching or asking after the ticket, and was taken out of the queue."""
+    """The player stopped watching or polling the ticket, and was taken out of the queue."""
 
 class TicketStatus(_TicketStatus, metaclass=_TicketStatusEnumTypeWrapper):
-    """How a wait stands."""
+    """The state of a ticket."""
 
 TICKET_STATUS_UNSPECIFIED: TicketStatus.ValueType  # 0
-"""Not a status."""
+"""Not set."""
 TICKET_STATUS_WAITING: TicketStatus.ValueType  # 1
 """No table yet."""
 TICKET_STATUS_MATCHED: TicketStatus.ValueType  # 2
@@ -91,7 +95,7 @@ TICKET_STATUS_MATCHED: TicketStatus.ValueType  # 2
 TICKET_STATUS_LEFT: TicketStatus.ValueType  # 3
 """The player left the queue."""
 TICKET_STATUS_LAPSED: TicketStatus.ValueType  # 4
-"""The player stopped watching or asking after the ticket, and was taken out of the queue."""
+"""The player stopped watching or polling the ticket, and was taken out of the queue."""
 Global___TicketStatus: _TypeAlias = TicketStatus  # noqa: Y015
 
 class _Leaderboard:
@@ -103,17 +107,17 @@ class _LeaderboardEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Leaderboa
     LEADERBOARD_UNSPECIFIED: _Leaderboard.ValueType  # 0
     """People and bots together."""
     LEADERBOARD_PEOPLE: _Leaderboard.ValueType  # 1
-    """People alone."""
+    """Only people."""
     LEADERBOARD_BOTS: _Leaderboard.ValueType  # 2
     """Only the players who are marked as bots."""
 
 class Leaderboard(_Leaderboard, metaclass=_LeaderboardEnumTypeWrapper):
-    """Whom a leaderboard lists."""
+    """Which players a leaderboard lists."""
 
 LEADERBOARD_UNSPECIFIED: Leaderboard.ValueType  # 0
 """People and bots together."""
 LEADERBOARD_PEOPLE: Leaderboard.ValueType  # 1
-"""People alone."""
+"""Only people."""
 LEADERBOARD_BOTS: Leaderboard.ValueType  # 2
 """Only the players who are marked as bots."""
 Global___Leaderboard: _TypeAlias = Leaderboard  # noqa: Y015
@@ -133,11 +137,13 @@ class Ticket(_message.Message):
     queue: Global___Queue.ValueType
     """Which queue."""
     status: Global___TicketStatus.ValueType
-    """How the wait stands."""
+    """The ticket's state."""
     table_id: _builtins.str
-    """Set once matched."""
+    """The player's table. Set once the ticket is matched."""
     rating_window: _builtins.float
-    """While waiting for a rated game: how far apart the table's ratings may be by now."""
+    """For a ticket that is waiting for a rated game, the largest rating difference that is now
+    allowed at its table. It grows with the wait.
+    """
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When the wait began."""
@@ -173,7 +179,7 @@ class Leader(_message.Message):
     RANK_FIELD_NUMBER: _builtins.int
     PLAYER_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
-    """Counts from 1."""
+    """The player's place, counting from 1."""
     @_builtins.property
     def player(self) -> _player_pb2.Player:
         """The profile, with its rating and whether it is a bot."""
@@ -204,16 +210,16 @@ class JoinQueueRequest(_message.Message):
     ALLOW_HOUSE_BOTS_FIELD_NUMBER: _builtins.int
     SHOW_HAND_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     queue: Global___Queue.ValueType
     """Required."""
     bot_level: _bot_pb2.BotLevel.ValueType
-    """For a quick match: the level of the house bots that fill in, if the caller has waited
-    longest. Default: skilled.
+    """For a quick match, the level of the house bots that take the free seats. The choice of the
+    player who has waited longest is used. Default: skilled.
     """
     allow_house_bots: _builtins.bool
-    """For a rated game: lets house bots fill in after a short wait, as offline play needs. They
-    have fixed ratings, and the level nearest to the caller's rating is chosen.
+    """For a rated game, lets house bots take the free seats after a short wait, which offline play
+    needs. Each level has a fixed rating, and the level nearest to the caller's rating is chosen.
     """
     show_hand: _builtins.bool
     """In `QUEUE_SHOW_HANDS`: asks to play the first game face up, as `ShowHand` does."""
@@ -359,7 +365,7 @@ class LeaveQueueRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     QUEUE_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     queue: Global___Queue.ValueType
     """Required."""
     def __init__(
@@ -385,7 +391,7 @@ class LeaveQueueResponse(_message.Message):
     TICKET_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def ticket(self) -> Global___Ticket:
-        """The ticket as it ended: left, or matched if it was too late."""
+        """The ticket's final state: left, or matched if a table was found first."""
 
     def __init__(
         self,
@@ -412,9 +418,9 @@ class ListLeadersRequest(_message.Message):
     leaderboard: Global___Leaderboard.ValueType
     """Default: people and bots together."""
     page_size: _builtins.int
-    """Default 20; at most 100 are returned."""
+    """The page size. Default: 20. At most 100 items are returned."""
     page_token: _builtins.str
-    """The last response's `next_page_token`."""
+    """The previous response's `next_page_token`. Empty for the first page."""
     def __init__(
         self,
         *,
@@ -441,16 +447,18 @@ class ListLeadersResponse(_message.Message):
     TOTAL_SIZE_FIELD_NUMBER: _builtins.int
     ME_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
-    """Empty on the last page."""
+    """The `page_token` for the next page. Empty on the last page."""
     total_size: _builtins.int
     """How many players the leaderboard has."""
     @_builtins.property
     def leaders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Leader]:
-        """One page."""
+        """One page of the list."""
 
     @_builtins.property
     def me(self) -> Global___Leader:
-        """The caller's own line, on whatever page. Absent if the caller is not on this leaderboard."""
+        """The caller's own entry, even if it is on another page. Absent if the caller is not on this
+        leaderboard.
+        """
 
     def __init__(
         self,

@@ -28,10 +28,13 @@ if _version_not_supported:
 class LobbyServiceStub:
     """Finds opponents, and ranks players. Every call needs a player's token.
 
-    To play: call `JoinQueue`, read `WatchTicket` until the ticket is no longer waiting, and then
-    watch its table, at which the caller is already seated. A player has one ticket for each queue.
-    Only a player who is there is seated: one who watches the ticket, or asked after it within the
-    last 3 seconds. One who has gone keeps their place for 30 seconds, and then the ticket lapses.
+    To play, call `JoinQueue`, and read `WatchTicket` until the ticket is no longer waiting. Then
+    watch the ticket's table, where the caller already has a seat. A player has one ticket for each
+    queue.
+
+    Only players who are present are matched. A player is present while they watch the ticket, and
+    for 3 to 4 s after they join or poll it. An absent player keeps their place for 30 s, and then
+    the ticket lapses.
     """
 
     def __init__(self, channel):
@@ -70,46 +73,50 @@ class LobbyServiceStub:
 class LobbyServiceServicer:
     """Finds opponents, and ranks players. Every call needs a player's token.
 
-    To play: call `JoinQueue`, read `WatchTicket` until the ticket is no longer waiting, and then
-    watch its table, at which the caller is already seated. A player has one ticket for each queue.
-    Only a player who is there is seated: one who watches the ticket, or asked after it within the
-    last 3 seconds. One who has gone keeps their place for 30 seconds, and then the ticket lapses.
+    To play, call `JoinQueue`, and read `WatchTicket` until the ticket is no longer waiting. Then
+    watch the ticket's table, where the caller already has a seat. A player has one ticket for each
+    queue.
+
+    Only players who are present are matched. A player is present while they watch the ticket, and
+    for 3 to 4 s after they join or poll it. An absent player keeps their place for 30 s, and then
+    the ticket lapses.
     """
 
     def JoinQueue(self, request, context):
-        """Waits for a table. If the caller is in this queue already, or is seated in a rated game that
-        has not ended and asks for another, it returns that ticket.
+        """Puts the caller in a queue. It returns the existing ticket if the caller is already in this
+        queue, or asks for a rated game while seated in one that has not ended.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetTicket(self, request, context):
-        """Returns the caller's latest ticket, for a client that polls: call it about twice a second. A
-        ticket is forgotten a few minutes after it ends or its table closes.
+        """Returns the caller's latest ticket. A client that polls should call it about twice a second.
+        The server deletes a ticket a few minutes after the ticket ends or its table closes.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def WatchTicket(self, request, context):
-        """Streams the caller's latest ticket: at once, and whenever it changes. It ends with the wait.
-        After a break, call again on any replica.
+        """Streams the caller's latest ticket, at once and then whenever it changes. The stream ends when
+        the ticket is no longer waiting. If it breaks, call again on any replica.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def LeaveQueue(self, request, context):
-        """Stops waiting. If a table was found first, the ticket says so and the game counts.
+        """Takes the caller out of a queue. If a table was found first, the ticket is returned as matched,
+        and the game counts.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListLeaders(self, request, context):
-        """Lists the players who have finished a rated game: the established ones and then the
-        provisional ones, each by falling rating.
+        """Lists the players who have finished a rated game, highest rating first. Players with a
+        provisional rating come after all the others.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -154,10 +161,13 @@ def add_LobbyServiceServicer_to_server(servicer, server):
 class LobbyService:
     """Finds opponents, and ranks players. Every call needs a player's token.
 
-    To play: call `JoinQueue`, read `WatchTicket` until the ticket is no longer waiting, and then
-    watch its table, at which the caller is already seated. A player has one ticket for each queue.
-    Only a player who is there is seated: one who watches the ticket, or asked after it within the
-    last 3 seconds. One who has gone keeps their place for 30 seconds, and then the ticket lapses.
+    To play, call `JoinQueue`, and read `WatchTicket` until the ticket is no longer waiting. Then
+    watch the ticket's table, where the caller already has a seat. A player has one ticket for each
+    queue.
+
+    Only players who are present are matched. A player is present while they watch the ticket, and
+    for 3 to 4 s after they join or poll it. An absent player keeps their place for 30 s, and then
+    the ticket lapses.
     """
 
     @staticmethod

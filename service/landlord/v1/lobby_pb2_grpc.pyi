@@ -29,10 +29,13 @@ GRPC_VERSION: str
 class LobbyServiceStub:
     """Finds opponents, and ranks players. Every call needs a player's token.
 
-    To play: call `JoinQueue`, read `WatchTicket` until the ticket is no longer waiting, and then
-    watch its table, at which the caller is already seated. A player has one ticket for each queue.
-    Only a player who is there is seated: one who watches the ticket, or asked after it within the
-    last 3 seconds. One who has gone keeps their place for 30 seconds, and then the ticket lapses.
+    To play, call `JoinQueue`, and read `WatchTicket` until the ticket is no longer waiting. Then
+    watch the ticket's table, where the caller already has a seat. A player has one ticket for each
+    queue.
+
+    Only players who are present are matched. A player is present while they watch the ticket, and
+    for 3 to 4 s after they join or poll it. An absent player keeps their place for 30 s, and then
+    the ticket lapses.
     """
 
     @_typing.overload
@@ -40,61 +43,71 @@ class LobbyServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> LobbyServiceAsyncStub: ...
     JoinQueue: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.JoinQueueRequest, _lobby_pb2.JoinQueueResponse]
-    """Waits for a table. If the caller is in this queue already, or is seated in a rated game that
-    has not ended and asks for another, it returns that ticket.
+    """Puts the caller in a queue. It returns the existing ticket if the caller is already in this
+    queue, or asks for a rated game while seated in one that has not ended.
     """
     GetTicket: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.GetTicketRequest, _lobby_pb2.GetTicketResponse]
-    """Returns the caller's latest ticket, for a client that polls: call it about twice a second. A
-    ticket is forgotten a few minutes after it ends or its table closes.
+    """Returns the caller's latest ticket. A client that polls should call it about twice a second.
+    The server deletes a ticket a few minutes after the ticket ends or its table closes.
     """
     WatchTicket: _grpc.UnaryStreamMultiCallable[_lobby_pb2.WatchTicketRequest, _lobby_pb2.WatchTicketResponse]
-    """Streams the caller's latest ticket: at once, and whenever it changes. It ends with the wait.
-    After a break, call again on any replica.
+    """Streams the caller's latest ticket, at once and then whenever it changes. The stream ends when
+    the ticket is no longer waiting. If it breaks, call again on any replica.
     """
     LeaveQueue: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.LeaveQueueRequest, _lobby_pb2.LeaveQueueResponse]
-    """Stops waiting. If a table was found first, the ticket says so and the game counts."""
+    """Takes the caller out of a queue. If a table was found first, the ticket is returned as matched,
+    and the game counts.
+    """
     ListLeaders: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ListLeadersRequest, _lobby_pb2.ListLeadersResponse]
-    """Lists the players who have finished a rated game: the established ones and then the
-    provisional ones, each by falling rating.
+    """Lists the players who have finished a rated game, highest rating first. Players with a
+    provisional rating come after all the others.
     """
 
 @_typing.type_check_only
 class LobbyServiceAsyncStub(LobbyServiceStub):
     """Finds opponents, and ranks players. Every call needs a player's token.
 
-    To play: call `JoinQueue`, read `WatchTicket` until the ticket is no longer waiting, and then
-    watch its table, at which the caller is already seated. A player has one ticket for each queue.
-    Only a player who is there is seated: one who watches the ticket, or asked after it within the
-    last 3 seconds. One who has gone keeps their place for 30 seconds, and then the ticket lapses.
+    To play, call `JoinQueue`, and read `WatchTicket` until the ticket is no longer waiting. Then
+    watch the ticket's table, where the caller already has a seat. A player has one ticket for each
+    queue.
+
+    Only players who are present are matched. A player is present while they watch the ticket, and
+    for 3 to 4 s after they join or poll it. An absent player keeps their place for 30 s, and then
+    the ticket lapses.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     JoinQueue: _aio.UnaryUnaryMultiCallable[_lobby_pb2.JoinQueueRequest, _lobby_pb2.JoinQueueResponse]  # type: ignore[assignment]
-    """Waits for a table. If the caller is in this queue already, or is seated in a rated game that
-    has not ended and asks for another, it returns that ticket.
+    """Puts the caller in a queue. It returns the existing ticket if the caller is already in this
+    queue, or asks for a rated game while seated in one that has not ended.
     """
     GetTicket: _aio.UnaryUnaryMultiCallable[_lobby_pb2.GetTicketRequest, _lobby_pb2.GetTicketResponse]  # type: ignore[assignment]
-    """Returns the caller's latest ticket, for a client that polls: call it about twice a second. A
-    ticket is forgotten a few minutes after it ends or its table closes.
+    """Returns the caller's latest ticket. A client that polls should call it about twice a second.
+    The server deletes a ticket a few minutes after the ticket ends or its table closes.
     """
     WatchTicket: _aio.UnaryStreamMultiCallable[_lobby_pb2.WatchTicketRequest, _lobby_pb2.WatchTicketResponse]  # type: ignore[assignment]
-    """Streams the caller's latest ticket: at once, and whenever it changes. It ends with the wait.
-    After a break, call again on any replica.
+    """Streams the caller's latest ticket, at once and then whenever it changes. The stream ends when
+    the ticket is no longer waiting. If it breaks, call again on any replica.
     """
     LeaveQueue: _aio.UnaryUnaryMultiCallable[_lobby_pb2.LeaveQueueRequest, _lobby_pb2.LeaveQueueResponse]  # type: ignore[assignment]
-    """Stops waiting. If a table was found first, the ticket says so and the game counts."""
+    """Takes the caller out of a queue. If a table was found first, the ticket is returned as matched,
+    and the game counts.
+    """
     ListLeaders: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListLeadersRequest, _lobby_pb2.ListLeadersResponse]  # type: ignore[assignment]
-    """Lists the players who have finished a rated game: the established ones and then the
-    provisional ones, each by falling rating.
+    """Lists the players who have finished a rated game, highest rating first. Players with a
+    provisional rating come after all the others.
     """
 
 class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     """Finds opponents, and ranks players. Every call needs a player's token.
 
-    To play: call `JoinQueue`, read `WatchTicket` until the ticket is no longer waiting, and then
-    watch its table, at which the caller is already seated. A player has one ticket for each queue.
-    Only a player who is there is seated: one who watches the ticket, or asked after it within the
-    last 3 seconds. One who has gone keeps their place for 30 seconds, and then the ticket lapses.
+    To play, call `JoinQueue`, and read `WatchTicket` until the ticket is no longer waiting. Then
+    watch the ticket's table, where the caller already has a seat. A player has one ticket for each
+    queue.
+
+    Only players who are present are matched. A player is present while they watch the ticket, and
+    for 3 to 4 s after they join or poll it. An absent player keeps their place for 30 s, and then
+    the ticket lapses.
     """
 
     @_abc_1.abstractmethod
@@ -103,8 +116,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.JoinQueueRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.JoinQueueResponse, _abc.Awaitable[_lobby_pb2.JoinQueueResponse]]:
-        """Waits for a table. If the caller is in this queue already, or is seated in a rated game that
-        has not ended and asks for another, it returns that ticket.
+        """Puts the caller in a queue. It returns the existing ticket if the caller is already in this
+        queue, or asks for a rated game while seated in one that has not ended.
         """
 
     @_abc_1.abstractmethod
@@ -113,8 +126,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.GetTicketRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.GetTicketResponse, _abc.Awaitable[_lobby_pb2.GetTicketResponse]]:
-        """Returns the caller's latest ticket, for a client that polls: call it about twice a second. A
-        ticket is forgotten a few minutes after it ends or its table closes.
+        """Returns the caller's latest ticket. A client that polls should call it about twice a second.
+        The server deletes a ticket a few minutes after the ticket ends or its table closes.
         """
 
     @_abc_1.abstractmethod
@@ -123,8 +136,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.WatchTicketRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_lobby_pb2.WatchTicketResponse], _abc.AsyncIterator[_lobby_pb2.WatchTicketResponse]]:
-        """Streams the caller's latest ticket: at once, and whenever it changes. It ends with the wait.
-        After a break, call again on any replica.
+        """Streams the caller's latest ticket, at once and then whenever it changes. The stream ends when
+        the ticket is no longer waiting. If it breaks, call again on any replica.
         """
 
     @_abc_1.abstractmethod
@@ -133,7 +146,9 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.LeaveQueueRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.LeaveQueueResponse, _abc.Awaitable[_lobby_pb2.LeaveQueueResponse]]:
-        """Stops waiting. If a table was found first, the ticket says so and the game counts."""
+        """Takes the caller out of a queue. If a table was found first, the ticket is returned as matched,
+        and the game counts.
+        """
 
     @_abc_1.abstractmethod
     def ListLeaders(
@@ -141,8 +156,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ListLeadersRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ListLeadersResponse, _abc.Awaitable[_lobby_pb2.ListLeadersResponse]]:
-        """Lists the players who have finished a rated game: the established ones and then the
-        provisional ones, each by falling rating.
+        """Lists the players who have finished a rated game, highest rating first. Players with a
+        provisional rating come after all the others.
         """
 
 def add_LobbyServiceServicer_to_server(servicer: LobbyServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -25,14 +25,14 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Receipt(_message.Message):
-    """Says that a move is stored, and where it stands in the game's record."""
+    """Confirms that a move is stored, and gives its position in the game's record."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     GAME_ID_FIELD_NUMBER: _builtins.int
     STEP_NUMBER_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game."""
+    """The game's id."""
     step_number: _builtins.int
     """The move's place in `GameRecord.steps`, counting from 1."""
     def __init__(
@@ -60,7 +60,7 @@ class AddNonceRequest(_message.Message):
     COMMITMENT_FIELD_NUMBER: _builtins.int
     NONCE_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     table_id: _builtins.str
     """Required."""
     commitment: _builtins.bytes
@@ -119,7 +119,7 @@ class BidRequest(_message.Message):
     CHOICE_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     table_id: _builtins.str
     """Required."""
     turn: _builtins.int
@@ -128,7 +128,7 @@ class BidRequest(_message.Message):
     """Required. One of the view's `choices` during the bidding."""
     @_builtins.property
     def options(self) -> _table_pb2.ViewOptions:
-        """Extras for the view."""
+        """Optional fields to fill in the returned view."""
 
     def __init__(
         self,
@@ -161,7 +161,7 @@ class BidResponse(_message.Message):
 
     @_builtins.property
     def receipt(self) -> Global___Receipt:
-        """Where the move is stored."""
+        """The confirmation that the move is stored."""
 
     def __init__(
         self,
@@ -189,16 +189,16 @@ class DoubleRequest(_message.Message):
     CHOICE_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     table_id: _builtins.str
     """Required."""
     turn: _builtins.int
     """Required. The view's `turn`."""
     choice: _game_pb2.Choice.ValueType
-    """Required. One of the view's `choices` between the bidding and the play."""
+    """Required. One of the view's `choices` during the doubling phase."""
     @_builtins.property
     def options(self) -> _table_pb2.ViewOptions:
-        """Extras for the view."""
+        """Optional fields to fill in the returned view."""
 
     def __init__(
         self,
@@ -231,7 +231,7 @@ class DoubleResponse(_message.Message):
 
     @_builtins.property
     def receipt(self) -> Global___Receipt:
-        """Where the move is stored."""
+        """The confirmation that the move is stored."""
 
     def __init__(
         self,
@@ -261,7 +261,7 @@ class PlayRequest(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     READING_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     table_id: _builtins.str
     """Required."""
     turn: _builtins.int
@@ -270,15 +270,15 @@ class PlayRequest(_message.Message):
     """Cards as people type them, such as `10 J Q K A` or `45677 as 45678`."""
     @_builtins.property
     def cards(self) -> _cards_pb2.Cards:
-        """Exact cards, or ranks alone."""
+        """The cards, with or without their suits."""
 
     @_builtins.property
     def options(self) -> _table_pb2.ViewOptions:
-        """Extras for the view."""
+        """Optional fields to fill in the returned view."""
 
     @_builtins.property
     def reading(self) -> _cards_pb2.Reading:
-        """Which play the cards are. Needed only where wild cards make several legal."""
+        """Which play the cards are meant as. Needed only if wild cards allow several legal plays."""
 
     def __init__(
         self,
@@ -315,7 +315,7 @@ class PlayResponse(_message.Message):
 
     @_builtins.property
     def receipt(self) -> Global___Receipt:
-        """Where the move is stored."""
+        """The confirmation that the move is stored."""
 
     def __init__(
         self,
@@ -342,14 +342,14 @@ class PassRequest(_message.Message):
     TURN_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     table_id: _builtins.str
     """Required."""
     turn: _builtins.int
     """Required. The view's `turn`."""
     @_builtins.property
     def options(self) -> _table_pb2.ViewOptions:
-        """Extras for the view."""
+        """Optional fields to fill in the returned view."""
 
     def __init__(
         self,
@@ -381,7 +381,7 @@ class PassResponse(_message.Message):
 
     @_builtins.property
     def receipt(self) -> Global___Receipt:
-        """Where the move is stored."""
+        """The confirmation that the move is stored."""
 
     def __init__(
         self,
@@ -428,7 +428,7 @@ class GetHintResponse(_message.Message):
     SUGGESTIONS_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
     turn: _builtins.int
-    """The turn that they answer."""
+    """The `turn` that the suggestions are for."""
     @_builtins.property
     def suggestions(self) -> _containers.RepeatedCompositeFieldContainer[_bot_pb2.Suggestion]:
         """Up to five moves, best first. Plays name exact cards of the caller's hand."""
@@ -455,7 +455,7 @@ class SessionRequest(_message.Message):
 
     @_typing.final
     class MakeMove(_message.Message):
-        """Any move, with the turn that it answers."""
+        """Any move, with the turn that it is for."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -524,10 +524,14 @@ class SessionRequest(_message.Message):
     ADD_NONCE_FIELD_NUMBER: _builtins.int
     PLAY_AGAIN_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe, on any stream or as a unary call, and is echoed in the answer."""
+    """An idempotency key, which the answer repeats. A retry with the same value is applied only once,
+    whether it comes on this stream, on another stream or as a unary call.
+    """
     @_builtins.property
     def watch(self) -> _table_pb2.WatchRequest:
-        """Names the table and where to resume. First, and only once; its answer is the first update."""
+        """Names the table, and the cursor to resume from. It must be the first request, and is sent
+        only once. Its answer is the first update.
+        """
 
     @_builtins.property
     def move(self) -> Global___SessionRequest.MakeMove:
@@ -602,11 +606,13 @@ class SessionResponse(_message.Message):
     ANSWER_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def update(self) -> _table_pb2.Update:
-        """What happened, and the table after it."""
+        """The new events, and the state of the table after them."""
 
     @_builtins.property
     def answer(self) -> Global___SessionResponse.Answer:
-        """It comes with the update that shows the request's effect, or after it."""
+        """The answer to a request. It is sent with the update that shows the request's effect, or after
+        that update.
+        """
 
     def __init__(
         self,

@@ -26,10 +26,11 @@ if _version_not_supported:
 
 
 class GameServiceStub:
-    """Makes moves. Every call needs a player's token, and acts for that player's seat alone.
+    """Makes moves. Every call needs a player's token, and acts only for that player's seat.
 
-    A move names the `turn` that it answers. Repeated with the same `request_id`, it is applied
-    once, and answers with the first receipt and the table as it is by then.
+    A move includes the `turn` of the view that it responds to. A move that is repeated with the same
+    `request_id` is applied only once, and returns the original receipt with the table's current
+    state.
     """
 
     def __init__(self, channel):
@@ -76,14 +77,16 @@ class GameServiceStub:
 
 
 class GameServiceServicer:
-    """Makes moves. Every call needs a player's token, and acts for that player's seat alone.
+    """Makes moves. Every call needs a player's token, and acts only for that player's seat.
 
-    A move names the `turn` that it answers. Repeated with the same `request_id`, it is applied
-    once, and answers with the first receipt and the table as it is by then.
+    A move includes the `turn` of the view that it responds to. A move that is repeated with the same
+    `request_id` is applied only once, and returns the original receipt with the table's current
+    state.
     """
 
     def AddNonce(self, request, context):
-        """Adds the caller's own randomness to the next deal. Optional.
+        """Adds a nonce (the caller's own random bytes) to the next shuffle, so that the server alone
+        cannot choose the deal. This is optional.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -97,7 +100,7 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Double(self, request, context):
-        """Doubles the stake, or does not.
+        """Makes the caller's choice in the doubling phase.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -111,7 +114,7 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Pass(self, request, context):
-        """Does not beat the last play.
+        """Passes instead of beating the last play.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -125,9 +128,9 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Session(self, request_iterator, context):
-        """The fast path: moves in and updates out, for one table, until it closes. The first request
-        is `watch`, within 10 s. Later ones are answered in order, and a refusal does not end the
-        stream.
+        """Sends moves and receives updates on one stream, until the table closes. This is the fastest way
+        to play. The first request must be `watch`, sent within 10 s. Later requests are answered in
+        order, and a refusal does not end the stream.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -180,10 +183,11 @@ def add_GameServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class GameService:
-    """Makes moves. Every call needs a player's token, and acts for that player's seat alone.
+    """Makes moves. Every call needs a player's token, and acts only for that player's seat.
 
-    A move names the `turn` that it answers. Repeated with the same `request_id`, it is applied
-    once, and answers with the first receipt and the table as it is by then.
+    A move includes the `turn` of the view that it responds to. A move that is repeated with the same
+    `request_id` is applied only once, and returns the original receipt with the table's current
+    state.
     """
 
     @staticmethod

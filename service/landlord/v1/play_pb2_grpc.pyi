@@ -27,10 +27,11 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class GameServiceStub:
-    """Makes moves. Every call needs a player's token, and acts for that player's seat alone.
+    """Makes moves. Every call needs a player's token, and acts only for that player's seat.
 
-    A move names the `turn` that it answers. Repeated with the same `request_id`, it is applied
-    once, and answers with the first receipt and the table as it is by then.
+    A move includes the `turn` of the view that it responds to. A move that is repeated with the same
+    `request_id` is applied only once, and returns the original receipt with the table's current
+    state.
     """
 
     @_typing.overload
@@ -38,55 +39,61 @@ class GameServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> GameServiceAsyncStub: ...
     AddNonce: _grpc.UnaryUnaryMultiCallable[_play_pb2.AddNonceRequest, _play_pb2.AddNonceResponse]
-    """Adds the caller's own randomness to the next deal. Optional."""
+    """Adds a nonce (the caller's own random bytes) to the next shuffle, so that the server alone
+    cannot choose the deal. This is optional.
+    """
     Bid: _grpc.UnaryUnaryMultiCallable[_play_pb2.BidRequest, _play_pb2.BidResponse]
     """Calls, robs, bids or declines."""
     Double: _grpc.UnaryUnaryMultiCallable[_play_pb2.DoubleRequest, _play_pb2.DoubleResponse]
-    """Doubles the stake, or does not."""
+    """Makes the caller's choice in the doubling phase."""
     Play: _grpc.UnaryUnaryMultiCallable[_play_pb2.PlayRequest, _play_pb2.PlayResponse]
     """Plays cards."""
     Pass: _grpc.UnaryUnaryMultiCallable[_play_pb2.PassRequest, _play_pb2.PassResponse]
-    """Does not beat the last play."""
+    """Passes instead of beating the last play."""
     GetHint: _grpc.UnaryUnaryMultiCallable[_play_pb2.GetHintRequest, _play_pb2.GetHintResponse]
     """Suggests moves on the caller's turn, at a table with `aids`."""
     Session: _grpc.StreamStreamMultiCallable[_play_pb2.SessionRequest, _play_pb2.SessionResponse]
-    """The fast path: moves in and updates out, for one table, until it closes. The first request
-    is `watch`, within 10 s. Later ones are answered in order, and a refusal does not end the
-    stream.
+    """Sends moves and receives updates on one stream, until the table closes. This is the fastest way
+    to play. The first request must be `watch`, sent within 10 s. Later requests are answered in
+    order, and a refusal does not end the stream.
     """
 
 @_typing.type_check_only
 class GameServiceAsyncStub(GameServiceStub):
-    """Makes moves. Every call needs a player's token, and acts for that player's seat alone.
+    """Makes moves. Every call needs a player's token, and acts only for that player's seat.
 
-    A move names the `turn` that it answers. Repeated with the same `request_id`, it is applied
-    once, and answers with the first receipt and the table as it is by then.
+    A move includes the `turn` of the view that it responds to. A move that is repeated with the same
+    `request_id` is applied only once, and returns the original receipt with the table's current
+    state.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     AddNonce: _aio.UnaryUnaryMultiCallable[_play_pb2.AddNonceRequest, _play_pb2.AddNonceResponse]  # type: ignore[assignment]
-    """Adds the caller's own randomness to the next deal. Optional."""
+    """Adds a nonce (the caller's own random bytes) to the next shuffle, so that the server alone
+    cannot choose the deal. This is optional.
+    """
     Bid: _aio.UnaryUnaryMultiCallable[_play_pb2.BidRequest, _play_pb2.BidResponse]  # type: ignore[assignment]
     """Calls, robs, bids or declines."""
     Double: _aio.UnaryUnaryMultiCallable[_play_pb2.DoubleRequest, _play_pb2.DoubleResponse]  # type: ignore[assignment]
-    """Doubles the stake, or does not."""
+    """Makes the caller's choice in the doubling phase."""
     Play: _aio.UnaryUnaryMultiCallable[_play_pb2.PlayRequest, _play_pb2.PlayResponse]  # type: ignore[assignment]
     """Plays cards."""
     Pass: _aio.UnaryUnaryMultiCallable[_play_pb2.PassRequest, _play_pb2.PassResponse]  # type: ignore[assignment]
-    """Does not beat the last play."""
+    """Passes instead of beating the last play."""
     GetHint: _aio.UnaryUnaryMultiCallable[_play_pb2.GetHintRequest, _play_pb2.GetHintResponse]  # type: ignore[assignment]
     """Suggests moves on the caller's turn, at a table with `aids`."""
     Session: _aio.StreamStreamMultiCallable[_play_pb2.SessionRequest, _play_pb2.SessionResponse]  # type: ignore[assignment]
-    """The fast path: moves in and updates out, for one table, until it closes. The first request
-    is `watch`, within 10 s. Later ones are answered in order, and a refusal does not end the
-    stream.
+    """Sends moves and receives updates on one stream, until the table closes. This is the fastest way
+    to play. The first request must be `watch`, sent within 10 s. Later requests are answered in
+    order, and a refusal does not end the stream.
     """
 
 class GameServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Makes moves. Every call needs a player's token, and acts for that player's seat alone.
+    """Makes moves. Every call needs a player's token, and acts only for that player's seat.
 
-    A move names the `turn` that it answers. Repeated with the same `request_id`, it is applied
-    once, and answers with the first receipt and the table as it is by then.
+    A move includes the `turn` of the view that it responds to. A move that is repeated with the same
+    `request_id` is applied only once, and returns the original receipt with the table's current
+    state.
     """
 
     @_abc_1.abstractmethod
@@ -95,7 +102,9 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _play_pb2.AddNonceRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_play_pb2.AddNonceResponse, _abc.Awaitable[_play_pb2.AddNonceResponse]]:
-        """Adds the caller's own randomness to the next deal. Optional."""
+        """Adds a nonce (the caller's own random bytes) to the next shuffle, so that the server alone
+        cannot choose the deal. This is optional.
+        """
 
     @_abc_1.abstractmethod
     def Bid(
@@ -111,7 +120,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _play_pb2.DoubleRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_play_pb2.DoubleResponse, _abc.Awaitable[_play_pb2.DoubleResponse]]:
-        """Doubles the stake, or does not."""
+        """Makes the caller's choice in the doubling phase."""
 
     @_abc_1.abstractmethod
     def Play(
@@ -127,7 +136,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _play_pb2.PassRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_play_pb2.PassResponse, _abc.Awaitable[_play_pb2.PassResponse]]:
-        """Does not beat the last play."""
+        """Passes instead of beating the last play."""
 
     @_abc_1.abstractmethod
     def GetHint(
@@ -143,9 +152,9 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_play_pb2.SessionRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_play_pb2.SessionResponse], _abc.AsyncIterator[_play_pb2.SessionResponse]]:
-        """The fast path: moves in and updates out, for one table, until it closes. The first request
-        is `watch`, within 10 s. Later ones are answered in order, and a refusal does not end the
-        stream.
+        """Sends moves and receives updates on one stream, until the table closes. This is the fastest way
+        to play. The first request must be `watch`, sent within 10 s. Later requests are answered in
+        order, and a refusal does not end the stream.
         """
 
 def add_GameServiceServicer_to_server(servicer: GameServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -36,28 +36,28 @@ class Player(_message.Message):
     AS_PEASANT_FIELD_NUMBER: _builtins.int
     RATING_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """The public id, which opens nothing."""
+    """The player's public id, which is not a secret."""
     name: _builtins.str
-    """Users' text: escape it before you show it."""
+    """The display name. Users choose it, so escape it before you show it."""
     bot: _builtins.bool
     """Whether the player is a program."""
     guest: _builtins.bool
     """True for a guest, false for an operator's account."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
-        """When the player was made."""
+        """When the player was created."""
 
     @_builtins.property
     def as_landlord(self) -> Global___RoleStats:
-        """Games played out as the landlord, in every mode but puzzles."""
+        """Completed games as the landlord, in every mode except puzzles."""
 
     @_builtins.property
     def as_peasant(self) -> Global___RoleStats:
-        """Games played out as a peasant, in every mode but puzzles."""
+        """Completed games as a peasant, in every mode except puzzles."""
 
     @_builtins.property
     def rating(self) -> Global___Rating:
-        """The starting rating until a rated game is played."""
+        """The player's rating. It is the starting rating until the player's first rated game."""
 
     def __init__(
         self,
@@ -89,11 +89,11 @@ class RoleStats(_message.Message):
     WINS_FIELD_NUMBER: _builtins.int
     WIN_RATE_FIELD_NUMBER: _builtins.int
     games: _builtins.int
-    """Games played out."""
+    """Games played to the end."""
     wins: _builtins.int
     """Games won."""
     win_rate: _builtins.float
-    """From 0 to 1, and 0 without games."""
+    """The share of games won, from 0 to 1. It is 0 if there are no games."""
     def __init__(
         self,
         *,
@@ -121,18 +121,20 @@ class Rating(_message.Message):
     PROVISIONAL_FIELD_NUMBER: _builtins.int
     PROVEN_GAMES_FIELD_NUMBER: _builtins.int
     value: _builtins.float
-    """Starts at 1,500. A side that is 100 points better wins about 64% of games."""
+    """The rating, which starts at 1,500. A side that is 100 points better wins about 64% of its
+    games.
+    """
     deviation: _builtins.float
-    """The standard deviation of `value`, which shrinks with play."""
+    """The standard deviation of `value`. It shrinks as the player plays more games."""
     games: _builtins.int
-    """Rated games played out."""
+    """Rated games played to the end."""
     provisional: _builtins.bool
-    """True until the player is established, by 20 `proven_games`. From then on `value` rests on
-    proven games alone.
+    """True until the player has 20 `proven_games`. After that the player is called established, and
+    `value` is based only on proven games.
     """
     proven_games: _builtins.int
-    """Rated games played to the end in which each other seat was a house bot, an operator's account
-    or an established guest.
+    """Rated games that the player stayed to finish, in which each other seat was a house bot, an
+    operator's account or an established guest.
     """
     def __init__(
         self,
@@ -162,7 +164,7 @@ class RatingChange(_message.Message):
     before: _builtins.float
     """`Rating.value` before the game."""
     after: _builtins.float
-    """`Rating.value` after it."""
+    """`Rating.value` after the game."""
     def __init__(
         self,
         *,
@@ -196,30 +198,30 @@ class GameSummary(_message.Message):
     game_id: _builtins.str
     """The game's id."""
     mode: _table_pb2.Mode.ValueType
-    """What it was played for."""
+    """The mode of the game's table."""
     contest_id: _builtins.str
-    """The id of the tournament, ladder rung or puzzle that it belongs to."""
+    """The id of the game's tournament, ladder rung or puzzle, if it has one."""
     seat: _builtins.int
     """The caller's seat."""
     ending: _game_pb2.Ending.ValueType
-    """Why it ended."""
+    """Why the game ended."""
     won: _builtins.bool
     """Whether the caller's side won."""
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
-        """When it ended."""
+        """When the game ended."""
 
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Occupant]:
-        """By seat."""
+        """The players, by seat."""
 
     @_builtins.property
     def outcome(self) -> _game_pb2.Outcome:
-        """Absent for a void game."""
+        """Who won, and the scores. Absent for a void game."""
 
     @_builtins.property
     def rating_change(self) -> Global___RatingChange:
-        """The caller's, in a rated game that was played out."""
+        """The change to the caller's rating. Present only for a rated game that was played to the end."""
 
     def __init__(
         self,
@@ -271,7 +273,7 @@ class GetSignInTermsResponse(_message.Message):
     GUESTS_FIELD_NUMBER: _builtins.int
     MAX_NAME_LENGTH_FIELD_NUMBER: _builtins.int
     guests: _builtins.bool
-    """Whether `SignIn` is open. If not, a player needs a token from the operator."""
+    """Whether guests may use `SignIn`. If not, a player needs a token from the operator."""
     max_name_length: _builtins.int
     """The most characters in a player's or a tournament's name."""
     def __init__(
@@ -298,11 +300,14 @@ class SignInRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe: for five minutes, the same request gets the same guest and token. So it
-    must be a secret, such as a random UUID. One shorter than 32 characters is ignored.
+    """An idempotency key: for five minutes, the same request returns the same guest and token. The
+    key must therefore be secret, such as a random UUID. A key shorter than 32 characters is
+    ignored.
     """
     name: _builtins.str
-    """A name in any script, without control or invisible characters. Empty gets a made-up one."""
+    """A name in any writing system, without control or invisible characters. If it is empty, the
+    server generates one.
+    """
     bot: _builtins.bool
     """Marks the player as a program, at tables and on leaderboards."""
     def __init__(
@@ -356,7 +361,7 @@ class GetPlayerRequest(_message.Message):
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """Empty for the caller."""
+    """The player's public id. Leave it empty for the caller's own profile."""
     def __init__(
         self,
         *,
@@ -403,9 +408,9 @@ class RenamePlayerRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     name: _builtins.str
-    """Required. A name in any script, without control or invisible characters."""
+    """Required. A name in any writing system, without control or invisible characters."""
     def __init__(
         self,
         *,
@@ -454,11 +459,11 @@ class ListGamesRequest(_message.Message):
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
-    """Default 20; at most 100 are returned."""
+    """The page size. Default: 20. At most 100 items are returned."""
     page_token: _builtins.str
-    """The last response's `next_page_token`."""
+    """The previous response's `next_page_token`. Empty for the first page."""
     player_id: _builtins.str
-    """For the admin key, which must give it: whose games."""
+    """The player whose games to list. Required with the admin key, and used only with it."""
     def __init__(
         self,
         *,
@@ -483,10 +488,10 @@ class ListGamesResponse(_message.Message):
     GAMES_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
-    """Empty on the last page."""
+    """The `page_token` for the next page. Empty on the last page."""
     @_builtins.property
     def games(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameSummary]:
-        """One page."""
+        """One page of the list."""
 
     def __init__(
         self,

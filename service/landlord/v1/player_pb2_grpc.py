@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class PlayerServiceStub:
-    """Signs players in, and keeps their profiles. All but the first two calls need a player's token.
+    """Signs players in, and keeps their profiles. Every call except `GetSignInTerms` and `SignIn` needs
+    a player's token.
     """
 
     def __init__(self, channel):
@@ -63,41 +64,43 @@ class PlayerServiceStub:
 
 
 class PlayerServiceServicer:
-    """Signs players in, and keeps their profiles. All but the first two calls need a player's token.
+    """Signs players in, and keeps their profiles. Every call except `GetSignInTerms` and `SignIn` needs
+    a player's token.
     """
 
     def GetSignInTerms(self, request, context):
-        """Says what a form for signing in should offer. Needs no token.
+        """Returns what a sign-in form needs to know about this server. Needs no token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def SignIn(self, request, context):
-        """Makes a guest and gives its token. Needs no token.
+        """Creates a guest player and returns its token. Needs no token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetPlayer(self, request, context):
-        """Returns a player's profile: the caller's own, or anyone's. It takes the admin key too.
+        """Returns the profile of the caller, or of any other player. It also accepts the admin key.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def RenamePlayer(self, request, context):
-        """Changes a guest's name, in their unfinished tournaments too. Tables at which the guest already
-        sits keep the old one.
+        """Changes a guest's name, including in their unfinished tournaments. Tables at which the guest
+        already sits keep the old name.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListGames(self, request, context):
-        """Lists the caller's games whose records are kept, newest first. A game appears a moment after
-        it ends, or after it is released. The admin key lists any player's.
+        """Lists the caller's games whose records are still kept, newest first. A game appears shortly
+        after it ends. A tournament game appears once every table has finished its deal. With the admin
+        key, the call lists any player's games.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -140,7 +143,8 @@ def add_PlayerServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class PlayerService:
-    """Signs players in, and keeps their profiles. All but the first two calls need a player's token.
+    """Signs players in, and keeps their profiles. Every call except `GetSignInTerms` and `SignIn` needs
+    a player's token.
     """
 
     @staticmethod

@@ -27,49 +27,57 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class PlayerServiceStub:
-    """Signs players in, and keeps their profiles. All but the first two calls need a player's token."""
+    """Signs players in, and keeps their profiles. Every call except `GetSignInTerms` and `SignIn` needs
+    a player's token.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> PlayerServiceAsyncStub: ...
     GetSignInTerms: _grpc.UnaryUnaryMultiCallable[_player_pb2.GetSignInTermsRequest, _player_pb2.GetSignInTermsResponse]
-    """Says what a form for signing in should offer. Needs no token."""
+    """Returns what a sign-in form needs to know about this server. Needs no token."""
     SignIn: _grpc.UnaryUnaryMultiCallable[_player_pb2.SignInRequest, _player_pb2.SignInResponse]
-    """Makes a guest and gives its token. Needs no token."""
+    """Creates a guest player and returns its token. Needs no token."""
     GetPlayer: _grpc.UnaryUnaryMultiCallable[_player_pb2.GetPlayerRequest, _player_pb2.GetPlayerResponse]
-    """Returns a player's profile: the caller's own, or anyone's. It takes the admin key too."""
+    """Returns the profile of the caller, or of any other player. It also accepts the admin key."""
     RenamePlayer: _grpc.UnaryUnaryMultiCallable[_player_pb2.RenamePlayerRequest, _player_pb2.RenamePlayerResponse]
-    """Changes a guest's name, in their unfinished tournaments too. Tables at which the guest already
-    sits keep the old one.
+    """Changes a guest's name, including in their unfinished tournaments. Tables at which the guest
+    already sits keep the old name.
     """
     ListGames: _grpc.UnaryUnaryMultiCallable[_player_pb2.ListGamesRequest, _player_pb2.ListGamesResponse]
-    """Lists the caller's games whose records are kept, newest first. A game appears a moment after
-    it ends, or after it is released. The admin key lists any player's.
+    """Lists the caller's games whose records are still kept, newest first. A game appears shortly
+    after it ends. A tournament game appears once every table has finished its deal. With the admin
+    key, the call lists any player's games.
     """
 
 @_typing.type_check_only
 class PlayerServiceAsyncStub(PlayerServiceStub):
-    """Signs players in, and keeps their profiles. All but the first two calls need a player's token."""
+    """Signs players in, and keeps their profiles. Every call except `GetSignInTerms` and `SignIn` needs
+    a player's token.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetSignInTerms: _aio.UnaryUnaryMultiCallable[_player_pb2.GetSignInTermsRequest, _player_pb2.GetSignInTermsResponse]  # type: ignore[assignment]
-    """Says what a form for signing in should offer. Needs no token."""
+    """Returns what a sign-in form needs to know about this server. Needs no token."""
     SignIn: _aio.UnaryUnaryMultiCallable[_player_pb2.SignInRequest, _player_pb2.SignInResponse]  # type: ignore[assignment]
-    """Makes a guest and gives its token. Needs no token."""
+    """Creates a guest player and returns its token. Needs no token."""
     GetPlayer: _aio.UnaryUnaryMultiCallable[_player_pb2.GetPlayerRequest, _player_pb2.GetPlayerResponse]  # type: ignore[assignment]
-    """Returns a player's profile: the caller's own, or anyone's. It takes the admin key too."""
+    """Returns the profile of the caller, or of any other player. It also accepts the admin key."""
     RenamePlayer: _aio.UnaryUnaryMultiCallable[_player_pb2.RenamePlayerRequest, _player_pb2.RenamePlayerResponse]  # type: ignore[assignment]
-    """Changes a guest's name, in their unfinished tournaments too. Tables at which the guest already
-    sits keep the old one.
+    """Changes a guest's name, including in their unfinished tournaments. Tables at which the guest
+    already sits keep the old name.
     """
     ListGames: _aio.UnaryUnaryMultiCallable[_player_pb2.ListGamesRequest, _player_pb2.ListGamesResponse]  # type: ignore[assignment]
-    """Lists the caller's games whose records are kept, newest first. A game appears a moment after
-    it ends, or after it is released. The admin key lists any player's.
+    """Lists the caller's games whose records are still kept, newest first. A game appears shortly
+    after it ends. A tournament game appears once every table has finished its deal. With the admin
+    key, the call lists any player's games.
     """
 
 class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Signs players in, and keeps their profiles. All but the first two calls need a player's token."""
+    """Signs players in, and keeps their profiles. Every call except `GetSignInTerms` and `SignIn` needs
+    a player's token.
+    """
 
     @_abc_1.abstractmethod
     def GetSignInTerms(
@@ -77,7 +85,7 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.GetSignInTermsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.GetSignInTermsResponse, _abc.Awaitable[_player_pb2.GetSignInTermsResponse]]:
-        """Says what a form for signing in should offer. Needs no token."""
+        """Returns what a sign-in form needs to know about this server. Needs no token."""
 
     @_abc_1.abstractmethod
     def SignIn(
@@ -85,7 +93,7 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.SignInRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.SignInResponse, _abc.Awaitable[_player_pb2.SignInResponse]]:
-        """Makes a guest and gives its token. Needs no token."""
+        """Creates a guest player and returns its token. Needs no token."""
 
     @_abc_1.abstractmethod
     def GetPlayer(
@@ -93,7 +101,7 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.GetPlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.GetPlayerResponse, _abc.Awaitable[_player_pb2.GetPlayerResponse]]:
-        """Returns a player's profile: the caller's own, or anyone's. It takes the admin key too."""
+        """Returns the profile of the caller, or of any other player. It also accepts the admin key."""
 
     @_abc_1.abstractmethod
     def RenamePlayer(
@@ -101,8 +109,8 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.RenamePlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.RenamePlayerResponse, _abc.Awaitable[_player_pb2.RenamePlayerResponse]]:
-        """Changes a guest's name, in their unfinished tournaments too. Tables at which the guest already
-        sits keep the old one.
+        """Changes a guest's name, including in their unfinished tournaments. Tables at which the guest
+        already sits keep the old name.
         """
 
     @_abc_1.abstractmethod
@@ -111,8 +119,9 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.ListGamesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.ListGamesResponse, _abc.Awaitable[_player_pb2.ListGamesResponse]]:
-        """Lists the caller's games whose records are kept, newest first. A game appears a moment after
-        it ends, or after it is released. The admin key lists any player's.
+        """Lists the caller's games whose records are still kept, newest first. A game appears shortly
+        after it ends. A tournament game appears once every table has finished its deal. With the admin
+        key, the call lists any player's games.
         """
 
 def add_PlayerServiceServicer_to_server(servicer: PlayerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -56,34 +56,48 @@ class _Origin:
 class _OriginEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Origin.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     ORIGIN_UNSPECIFIED: _Origin.ValueType  # 0
-    """Not an origin."""
+    """Not set."""
     ORIGIN_SEED: _Origin.ValueType  # 1
-    """A committed seed and the players' nonces, dealt afresh if all three decline."""
+    """A shuffle from the server's seed and the players' nonces. The cards are dealt again if all
+    three seats decline to bid.
+    """
     ORIGIN_BOARD: _Origin.ValueType  # 2
-    """A seed shared with other tables, without nonces. Void if all three decline."""
+    """A shuffle from a seed that a tournament's tables share, without nonces. The game is void if all
+    three seats decline to bid.
+    """
     ORIGIN_POSITION: _Origin.ValueType  # 3
     """A given endgame, played face up and never rated."""
     ORIGIN_DEAL: _Origin.ValueType  # 4
-    """Given hands and a kitty, with no seed to check. Only in files, such as the arena's."""
+    """Given hands and a kitty, with no seed to check. It occurs only in files, such as those of
+    `landlord arena`.
+    """
 
 class Origin(_Origin, metaclass=_OriginEnumTypeWrapper):
     """Where a game's cards came from."""
 
 ORIGIN_UNSPECIFIED: Origin.ValueType  # 0
-"""Not an origin."""
+"""Not set."""
 ORIGIN_SEED: Origin.ValueType  # 1
-"""A committed seed and the players' nonces, dealt afresh if all three decline."""
+"""A shuffle from the server's seed and the players' nonces. The cards are dealt again if all
+three seats decline to bid.
+"""
 ORIGIN_BOARD: Origin.ValueType  # 2
-"""A seed shared with other tables, without nonces. Void if all three decline."""
+"""A shuffle from a seed that a tournament's tables share, without nonces. The game is void if all
+three seats decline to bid.
+"""
 ORIGIN_POSITION: Origin.ValueType  # 3
 """A given endgame, played face up and never rated."""
 ORIGIN_DEAL: Origin.ValueType  # 4
-"""Given hands and a kitty, with no seed to check. Only in files, such as the arena's."""
+"""Given hands and a kitty, with no seed to check. It occurs only in files, such as those of
+`landlord arena`.
+"""
 Global___Origin: _TypeAlias = Origin  # noqa: Y015
 
 @_typing.final
 class ConnectionEvent(_message.Message):
-    """A seat's stream of the table ended or began. A client that only polls has none of these."""
+    """The start or end of a player's stream of the table. A client that only polls causes no such
+    events.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -91,14 +105,16 @@ class ConnectionEvent(_message.Message):
     TIME_FIELD_NUMBER: _builtins.int
     CONNECTED_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Whose."""
+    """The player's seat."""
     connected: _builtins.bool
-    """False if the last stream ended. True if one began, which without a loss before it is a first
-    connection, a second device, or a return from a replica that died.
+    """False if the player's last stream ended, and true if a stream began. A start with no end before
+    it is a first connection, a second device, or a reconnection after a replica died.
     """
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
-        """When the server noticed. It is before `start_time` for a seat that was dealt in while cut off."""
+        """When the server noticed the change, which for a dead connection can be about 20 s late. The
+        time is before `start_time` if the player was already disconnected at the deal.
+        """
 
     def __init__(
         self,
@@ -154,30 +170,30 @@ class GameRecord(_message.Message):
     game_id: _builtins.str
     """The game's id."""
     table_id: _builtins.str
-    """Where it was played."""
+    """The id of the game's table."""
     mode: _table_pb2.Mode.ValueType
-    """What it was played for."""
+    """The mode of the game's table."""
     contest_id: _builtins.str
-    """The id of the tournament, ladder rung or puzzle that it belongs to."""
+    """The id of the game's tournament, ladder rung or puzzle, if it has one."""
     origin: Global___Origin.ValueType
     """Where the cards came from."""
     first_bidder: _builtins.int
     """The seat that bid first on the last deal, or that led in the position."""
     landlord: _builtins.int
-    """Absent if the bidding did not end."""
+    """The landlord's seat. Absent if the bidding did not end."""
     ending: _game_pb2.Ending.ValueType
-    """Why it ended."""
+    """Why the game ended."""
     wild: _cards_pb2.Rank.ValueType
     """The wild rank, under `wild_cards`. Absent if the bidding did not end."""
     match_id: _builtins.str
-    """For the admin key alone: the id given to `CreateMatch`."""
+    """The id given to `CreateMatch`. Sent only with the admin key."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
-        """The resolved rules."""
+        """The rules, with the defaults filled in."""
 
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Occupant]:
-        """By seat."""
+        """The players, by seat."""
 
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp:
@@ -185,15 +201,17 @@ class GameRecord(_message.Message):
 
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
-        """When it ended."""
+        """When the game ended."""
 
     @_builtins.property
     def proof(self) -> _game_pb2.DealProof:
-        """Absent for a given position or deal."""
+        """The proof that the deal was fair. Absent for a given position or deal."""
 
     @_builtins.property
     def hands(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Cards]:
-        """By seat, lowest first: the hands of the last deal without the kitty, or of the position."""
+        """Each seat's starting cards, lowest first: those of the last deal without the kitty, or those of
+        the given position.
+        """
 
     @_builtins.property
     def kitty(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Card]:
@@ -201,7 +219,7 @@ class GameRecord(_message.Message):
 
     @_builtins.property
     def steps(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Step]:
-        """Every move, starting with the three declines of each deal that was thrown in."""
+        """Every move, starting with the three declines of each earlier deal."""
 
     @_builtins.property
     def actors(self) -> _containers.RepeatedScalarFieldContainer[_game_pb2.Actor.ValueType]:
@@ -209,7 +227,7 @@ class GameRecord(_message.Message):
 
     @_builtins.property
     def outcome(self) -> _game_pb2.Outcome:
-        """Absent for a void game."""
+        """Who won, and the scores. Absent for a void game."""
 
     @_builtins.property
     def shown_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -217,19 +235,21 @@ class GameRecord(_message.Message):
 
     @_builtins.property
     def purses(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """By seat: what its purse held before the game, or 0 for no limit. Empty without purses."""
+        """What each seat's purse held before the game, or 0 for no limit. Empty if the game had no
+        purses.
+        """
 
     @_builtins.property
     def step_seconds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """When each of `steps` was made, in seconds after `start_time`. Empty where it is not known."""
+        """When each of `steps` was made, in seconds after `start_time`. Empty if the times are not known."""
 
     @_builtins.property
     def connections(self) -> _containers.RepeatedCompositeFieldContainer[Global___ConnectionEvent]:
-        """In order of time: each seat's last 20."""
+        """The last 20 connection events of each seat, oldest first."""
 
     @_builtins.property
     def user_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """For the admin key alone, by seat: the operator's user id, or empty for a guest or a house bot."""
+        """Each seat's `user_id`, which is empty for a guest or a house bot. Sent only with the admin key."""
 
     def __init__(
         self,
@@ -288,9 +308,11 @@ class GetRecordRequest(_message.Message):
     game_id: _builtins.str
     """Required."""
     invite_code: _builtins.str
-    """Needed for a private table's game by those who did not play in it."""
+    """The table's invite code or watch code. Needed for a private game that the caller did not play
+    in.
+    """
     format: Global___RecordFormat.ValueType
-    """Asks for the record as a file too."""
+    """Also returns the record as a file in this format."""
     def __init__(
         self,
         *,
@@ -318,7 +340,7 @@ class GetRecordResponse(_message.Message):
     """The file that `format` asked for, which `landlord replay` reads."""
     @_builtins.property
     def record(self) -> Global___GameRecord:
-        """The game."""
+        """The game's record."""
 
     def __init__(
         self,
@@ -364,7 +386,7 @@ class ShareGameResponse(_message.Message):
 
     SHARE_CODE_FIELD_NUMBER: _builtins.int
     share_code: _builtins.str
-    """For `GetSharedRecord`. The browser table opens it at `#/shared/CODE`."""
+    """The code for `GetSharedRecord`. The browser table shows the game at `#/shared/CODE`."""
     def __init__(
         self,
         *,
@@ -389,7 +411,7 @@ class GetSharedRecordRequest(_message.Message):
     share_code: _builtins.str
     """Required."""
     format: Global___RecordFormat.ValueType
-    """Asks for the record as a file too."""
+    """Also returns the record as a file in this format."""
     def __init__(
         self,
         *,
@@ -416,7 +438,7 @@ class GetSharedRecordResponse(_message.Message):
     """The file that `format` asked for."""
     @_builtins.property
     def record(self) -> Global___GameRecord:
-        """The game."""
+        """The game's record."""
 
     def __init__(
         self,
@@ -434,7 +456,7 @@ Global___GetSharedRecordResponse: _TypeAlias = GetSharedRecordResponse  # noqa: 
 
 @_typing.final
 class ReviewedMove(_message.Message):
-    """One of a player's moves, judged."""
+    """The evaluation of one of a player's moves."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -451,24 +473,30 @@ class ReviewedMove(_message.Message):
     BY_POINTS_FIELD_NUMBER: _builtins.int
     HARM_FIELD_NUMBER: _builtins.int
     step_number: _builtins.int
-    """Its place in `GameRecord.steps`, counting from 1."""
+    """The move's place in `GameRecord.steps`, counting from 1."""
     actor: _game_pb2.Actor.ValueType
-    """Who made it."""
+    """Whether the player, a house bot or a timeout made the move."""
     win_chance: _builtins.float
-    """The chance, from 0 to 1, that the player's side wins after it."""
+    """The chance, from 0 to 1, that the player's side wins after the move."""
     cost: _builtins.float
-    """The win chance lost against `better`; 0 without one, or if that had no higher chance."""
+    """How much lower the win chance was than that of `better`. It is 0 if there is no `better`, or if
+    the chance was not lower.
+    """
     expected_points: _builtins.float
-    """The score that the player could expect for the game after it. Absent if the bot cannot say."""
+    """The player's expected score for the game after the move. Absent if the bot has no estimate."""
     points_cost: _builtins.float
-    """The expected points lost against `better`; 0 without one, or if that had no more points."""
+    """How much lower the expected score was than that of `better`. It is 0 if there is no `better`,
+    or if the score was not lower.
+    """
     by_points: _builtins.bool
-    """Whether it is judged by points: every bid and double is, and so is card play at a table that
-    pays points.
+    """Whether the move is judged by expected points instead of win chance. Bids and doubles are
+    judged by points, and so is card play, except in rated games, ladder games and puzzles. Always
+    false if the bot gave no expected points.
     """
     harm: _builtins.float
-    """How grave it was, on one scale for all moves: `cost`, or with `by_points`, `points_cost` over
-    twice what the player won or lost in the game.
+    """How serious the mistake was, on one scale for all moves. It equals `cost`, unless `by_points`
+    is true. Then it is `points_cost` divided by twice the amount that the player won or lost in
+    the game.
     """
     @_builtins.property
     def step(self) -> _game_pb2.Step:
@@ -476,15 +504,17 @@ class ReviewedMove(_message.Message):
 
     @_builtins.property
     def hand(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Card]:
-        """The player's cards before it, lowest first."""
+        """The player's cards before the move, lowest first."""
 
     @_builtins.property
     def to_beat(self) -> _cards_pb2.Play:
-        """The play that it answered. Absent on a lead, and before the play began."""
+        """The play that the move had to beat. Absent for a lead, a bid or a double."""
 
     @_builtins.property
     def better(self) -> _bot_pb2.Suggestion:
-        """The bot's move, if that had a higher chance to win or, with `by_points`, more points."""
+        """The bot's move, if it was better: it had more expected points if `by_points` is true, and
+        otherwise a higher win chance.
+        """
 
     def __init__(
         self,
@@ -514,7 +544,7 @@ Global___ReviewedMove: _TypeAlias = ReviewedMove  # noqa: Y015
 
 @_typing.final
 class Review(_message.Message):
-    """One player's game, judged."""
+    """The evaluation of one player's moves in a game."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -523,7 +553,7 @@ class Review(_message.Message):
     MOVES_FIELD_NUMBER: _builtins.int
     COSTLIEST_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game."""
+    """The game's id."""
     seat: _builtins.int
     """The player's seat."""
     @_builtins.property
@@ -532,7 +562,9 @@ class Review(_message.Message):
 
     @_builtins.property
     def costliest(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReviewedMove]:
-        """Up to three of `moves` that the player chose and whose `harm` is at least 0.02, the worst first."""
+        """The worst mistakes, worst first: up to three `moves` that the player made themselves and whose
+        `harm` is at least 0.02.
+        """
 
     def __init__(
         self,
@@ -583,7 +615,7 @@ class ReviewGameResponse(_message.Message):
     REVIEW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def review(self) -> Global___Review:
-        """The caller's game, judged."""
+        """The evaluation of the caller's moves."""
 
     def __init__(
         self,

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class RecordServiceStub:
-    """Reads games that have ended. Every call but `GetSharedRecord` needs a player's token.
+    """Reads games that have ended. Every call except `GetSharedRecord` needs a player's token.
     """
 
     def __init__(self, channel):
@@ -58,19 +58,20 @@ class RecordServiceStub:
 
 
 class RecordServiceServicer:
-    """Reads games that have ended. Every call but `GetSharedRecord` needs a player's token.
+    """Reads games that have ended. Every call except `GetSharedRecord` needs a player's token.
     """
 
     def GetRecord(self, request, context):
-        """Returns a game's record, which outlives its table. The admin key reads private ones too.
+        """Returns a game's record, which is kept after its table has closed. The admin key can also read
+        private records.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ShareGame(self, request, context):
-        """Gives a code that opens the record of a game which the caller played, to anyone, and opens
-        nothing else. A game has one code, so the call is safe to repeat.
+        """Returns a share code for a game that the caller played. Anyone with the code can read that
+        game's record, and nothing else. A game has only one code, so the call is safe to repeat.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -84,7 +85,8 @@ class RecordServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ReviewGame(self, request, context):
-        """Judges the caller's moves in a game that they played, each on what they could see then.
+        """Evaluates the caller's moves in a game that they played. Each move is judged only on what the
+        caller could see at the time.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -122,7 +124,7 @@ def add_RecordServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class RecordService:
-    """Reads games that have ended. Every call but `GetSharedRecord` needs a player's token.
+    """Reads games that have ended. Every call except `GetSharedRecord` needs a player's token.
     """
 
     @staticmethod

@@ -27,41 +27,49 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class RecordServiceStub:
-    """Reads games that have ended. Every call but `GetSharedRecord` needs a player's token."""
+    """Reads games that have ended. Every call except `GetSharedRecord` needs a player's token."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> RecordServiceAsyncStub: ...
     GetRecord: _grpc.UnaryUnaryMultiCallable[_record_pb2.GetRecordRequest, _record_pb2.GetRecordResponse]
-    """Returns a game's record, which outlives its table. The admin key reads private ones too."""
+    """Returns a game's record, which is kept after its table has closed. The admin key can also read
+    private records.
+    """
     ShareGame: _grpc.UnaryUnaryMultiCallable[_record_pb2.ShareGameRequest, _record_pb2.ShareGameResponse]
-    """Gives a code that opens the record of a game which the caller played, to anyone, and opens
-    nothing else. A game has one code, so the call is safe to repeat.
+    """Returns a share code for a game that the caller played. Anyone with the code can read that
+    game's record, and nothing else. A game has only one code, so the call is safe to repeat.
     """
     GetSharedRecord: _grpc.UnaryUnaryMultiCallable[_record_pb2.GetSharedRecordRequest, _record_pb2.GetSharedRecordResponse]
     """Returns the record of a game that was shared. Needs no token."""
     ReviewGame: _grpc.UnaryUnaryMultiCallable[_record_pb2.ReviewGameRequest, _record_pb2.ReviewGameResponse]
-    """Judges the caller's moves in a game that they played, each on what they could see then."""
+    """Evaluates the caller's moves in a game that they played. Each move is judged only on what the
+    caller could see at the time.
+    """
 
 @_typing.type_check_only
 class RecordServiceAsyncStub(RecordServiceStub):
-    """Reads games that have ended. Every call but `GetSharedRecord` needs a player's token."""
+    """Reads games that have ended. Every call except `GetSharedRecord` needs a player's token."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetRecord: _aio.UnaryUnaryMultiCallable[_record_pb2.GetRecordRequest, _record_pb2.GetRecordResponse]  # type: ignore[assignment]
-    """Returns a game's record, which outlives its table. The admin key reads private ones too."""
+    """Returns a game's record, which is kept after its table has closed. The admin key can also read
+    private records.
+    """
     ShareGame: _aio.UnaryUnaryMultiCallable[_record_pb2.ShareGameRequest, _record_pb2.ShareGameResponse]  # type: ignore[assignment]
-    """Gives a code that opens the record of a game which the caller played, to anyone, and opens
-    nothing else. A game has one code, so the call is safe to repeat.
+    """Returns a share code for a game that the caller played. Anyone with the code can read that
+    game's record, and nothing else. A game has only one code, so the call is safe to repeat.
     """
     GetSharedRecord: _aio.UnaryUnaryMultiCallable[_record_pb2.GetSharedRecordRequest, _record_pb2.GetSharedRecordResponse]  # type: ignore[assignment]
     """Returns the record of a game that was shared. Needs no token."""
     ReviewGame: _aio.UnaryUnaryMultiCallable[_record_pb2.ReviewGameRequest, _record_pb2.ReviewGameResponse]  # type: ignore[assignment]
-    """Judges the caller's moves in a game that they played, each on what they could see then."""
+    """Evaluates the caller's moves in a game that they played. Each move is judged only on what the
+    caller could see at the time.
+    """
 
 class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Reads games that have ended. Every call but `GetSharedRecord` needs a player's token."""
+    """Reads games that have ended. Every call except `GetSharedRecord` needs a player's token."""
 
     @_abc_1.abstractmethod
     def GetRecord(
@@ -69,7 +77,9 @@ class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _record_pb2.GetRecordRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_record_pb2.GetRecordResponse, _abc.Awaitable[_record_pb2.GetRecordResponse]]:
-        """Returns a game's record, which outlives its table. The admin key reads private ones too."""
+        """Returns a game's record, which is kept after its table has closed. The admin key can also read
+        private records.
+        """
 
     @_abc_1.abstractmethod
     def ShareGame(
@@ -77,8 +87,8 @@ class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _record_pb2.ShareGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_record_pb2.ShareGameResponse, _abc.Awaitable[_record_pb2.ShareGameResponse]]:
-        """Gives a code that opens the record of a game which the caller played, to anyone, and opens
-        nothing else. A game has one code, so the call is safe to repeat.
+        """Returns a share code for a game that the caller played. Anyone with the code can read that
+        game's record, and nothing else. A game has only one code, so the call is safe to repeat.
         """
 
     @_abc_1.abstractmethod
@@ -95,6 +105,8 @@ class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _record_pb2.ReviewGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_record_pb2.ReviewGameResponse, _abc.Awaitable[_record_pb2.ReviewGameResponse]]:
-        """Judges the caller's moves in a game that they played, each on what they could see then."""
+        """Evaluates the caller's moves in a game that they played. Each move is judged only on what the
+        caller could see at the time.
+        """
 
 def add_RecordServiceServicer_to_server(servicer: RecordServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -28,9 +28,11 @@ class _Bidding:
 class _BiddingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Bidding.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     BIDDING_UNSPECIFIED: _Bidding.ValueType  # 0
-    """Not a way of bidding. Leave the field out for the default."""
+    """Not valid. Leave the field out to get the default."""
     BIDDING_CALL_AND_ROB: _Bidding.ValueType  # 1
-    """One seat calls, and the others may rob, which doubles the stake."""
+    """One seat calls to be the landlord. The others may then rob (take) that role, and each rob
+    doubles the stake.
+    """
     BIDDING_POINTS: _Bidding.ValueType  # 2
     """Each seat may bid 1, 2 or 3, which multiplies the stake."""
 
@@ -38,9 +40,11 @@ class Bidding(_Bidding, metaclass=_BiddingEnumTypeWrapper):
     """How the landlord is chosen."""
 
 BIDDING_UNSPECIFIED: Bidding.ValueType  # 0
-"""Not a way of bidding. Leave the field out for the default."""
+"""Not valid. Leave the field out to get the default."""
 BIDDING_CALL_AND_ROB: Bidding.ValueType  # 1
-"""One seat calls, and the others may rob, which doubles the stake."""
+"""One seat calls to be the landlord. The others may then rob (take) that role, and each rob
+doubles the stake.
+"""
 BIDDING_POINTS: Bidding.ValueType  # 2
 """Each seat may bid 1, 2 or 3, which multiplies the stake."""
 Global___Bidding: _TypeAlias = Bidding  # noqa: Y015
@@ -77,9 +81,9 @@ Global___TimeLimit: _TypeAlias = TimeLimit  # noqa: Y015
 
 @_typing.final
 class Rules(_message.Message):
-    """A table's options. In a request an absent field means its default. The server sends them
-    resolved, with every field present but an unset `max_multiplier` and the variants that are off.
-    It refuses an option that it does not know.
+    """A table's options. In a request, an absent field means its default. In a response, every field is
+    present, except `max_multiplier` if there is no cap and the variants that are off. The server
+    refuses an option that it does not know.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -101,36 +105,42 @@ class Rules(_message.Message):
     bidding: Global___Bidding.ValueType
     """Default: call and rob."""
     caller_may_rob_back: _builtins.bool
-    """Whether a caller who was robbed gets a last chance to rob. Default: false."""
+    """Whether the seat that called gets a last chance to rob, after it was robbed. Default: false."""
     doubling: _builtins.bool
-    """Whether each seat may double before the play. Default: true."""
+    """Whether each seat may double the stake before cards are played. Default: true."""
     four_with_pair: _builtins.bool
-    """Whether the two solos on a four may be a pair. Default: false."""
+    """Whether the two solos that go with four of a rank may be a pair. Default: false."""
     base_stake: _builtins.int
-    """From 1 to 1,000,000. Default: 1."""
+    """The stake before any multiplier, from 1 to 1,000,000. Default: 1."""
     spring: _builtins.bool
-    """Whether a spring doubles the stake. Default: true."""
+    """Whether a spring doubles the stake. In a spring, the peasants play no cards, or the landlord
+    plays only the first lead. Default: true.
+    """
     max_multiplier: _builtins.int
-    """Caps each peasant's product of factors, from 1 to 1,000,000,000. Default: no cap."""
+    """The highest multiplier of each peasant's payment, from 1 to 1,000,000,000. Default: no cap."""
     wild_cards: _builtins.bool
-    """A variant: once the landlord is known, one rank stands for any but a joker. Default: false."""
+    """A variant: once the landlord is known, one rank becomes wild, and can stand for any rank except
+    a joker. Default: false.
+    """
     no_shuffle: _builtins.bool
-    """A variant: the deck is clumped, so that bombs are common. Default: false."""
+    """A variant: cards of the same rank tend to stay together in the deck, so bombs are common.
+    Default: false.
+    """
     show_hands: _builtins.bool
     """A variant: a player may play face up, for a higher stake. Default: false."""
     super_double: _builtins.bool
-    """A variant: whoever may double may multiply by four instead. Default: false."""
+    """A variant: a seat that may double may multiply the stake by four instead. Default: false."""
     @_builtins.property
     def bid_time(self) -> Global___TimeLimit:
-        """Default: 15 s."""
+        """The time for a bid. Default: 15 s."""
 
     @_builtins.property
     def double_time(self) -> Global___TimeLimit:
-        """Default: 10 s."""
+        """The time to decide whether to double. Default: 10 s."""
 
     @_builtins.property
     def play_time(self) -> Global___TimeLimit:
-        """Default: 30 s."""
+        """The time for a play or a pass. Default: 30 s."""
 
     def __init__(
         self,
@@ -214,11 +224,11 @@ class CardsInput(_message.Message):
     """Cards as people type them, such as `10 J Q K A`."""
     @_builtins.property
     def cards(self) -> _cards_pb2.Cards:
-        """Exact cards, or ranks alone."""
+        """The cards, with or without their suits."""
 
     @_builtins.property
     def reading(self) -> _cards_pb2.Reading:
-        """For `to_beat`, which play is meant if wild cards allow several."""
+        """Which play is meant, if wild cards allow several. Used only for `to_beat`."""
 
     def __init__(
         self,
@@ -248,7 +258,7 @@ class ClassifyRequest(_message.Message):
     TO_BEAT_FIELD_NUMBER: _builtins.int
     WILD_FIELD_NUMBER: _builtins.int
     wild: _cards_pb2.Rank.ValueType
-    """The wild rank, from 3 to 2. Absent if no card is wild."""
+    """The wild rank, which may be any rank except a joker. Absent if no card is wild."""
     @_builtins.property
     def cards(self) -> Global___CardsInput:
         """Required."""
@@ -291,7 +301,9 @@ class ClassifyResponse(_message.Message):
     """Whether the cards are a play that may follow `to_beat`, or lead if there is none."""
     @_builtins.property
     def play(self) -> _cards_pb2.Play:
-        """Absent if the cards are not a play. Of several readings, the first that is playable, if any is."""
+        """The play that the cards form, if any. If they can form several, this is the first playable one,
+        if there is one.
+        """
 
     @_builtins.property
     def readings(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Play]:
@@ -299,7 +311,9 @@ class ClassifyResponse(_message.Message):
 
     @_builtins.property
     def playable_readings(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Play]:
-        """Those of `readings` that may follow `to_beat`. With more than one, a move must name its own."""
+        """The `readings` that may follow `to_beat`. If there are several, a move must say which one it
+        means.
+        """
 
     def __init__(
         self,
@@ -328,7 +342,7 @@ class ListPlaysRequest(_message.Message):
     RULES_FIELD_NUMBER: _builtins.int
     WILD_FIELD_NUMBER: _builtins.int
     wild: _cards_pb2.Rank.ValueType
-    """The wild rank, from 3 to 2. Absent if no card is wild."""
+    """The wild rank, which may be any rank except a joker. Absent if no card is wild."""
     @_builtins.property
     def hand(self) -> Global___CardsInput:
         """Required. At most 20 cards."""
@@ -366,8 +380,8 @@ class ListPlaysResponse(_message.Message):
     PLAYS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def plays(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Play]:
-        """By kind, then size, then rank, with bombs last. Passing is not listed, and nor is a play
-        that spends a wild card where a natural one in the hand would do.
+        """The plays, sorted by kind, then size, then rank, with bombs last. The list leaves out passing,
+        and any play that uses a wild card where the hand has the natural card.
         """
 
     def __init__(

@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class RulesServiceStub:
-    """Answers questions about cards, so that a front end needs no rules. Needs no token.
+    """Answers questions about cards, so that a front end does not have to implement the rules. It needs
+    no token.
     """
 
     def __init__(self, channel):
@@ -48,11 +49,12 @@ class RulesServiceStub:
 
 
 class RulesServiceServicer:
-    """Answers questions about cards, so that a front end needs no rules. Needs no token.
+    """Answers questions about cards, so that a front end does not have to implement the rules. It needs
+    no token.
     """
 
     def Classify(self, request, context):
-        """Says what play some cards are, if any.
+        """Returns the play that some cards form, if any.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -87,7 +89,8 @@ def add_RulesServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class RulesService:
-    """Answers questions about cards, so that a front end needs no rules. Needs no token.
+    """Answers questions about cards, so that a front end does not have to implement the rules. It needs
+    no token.
     """
 
     @staticmethod

@@ -27,29 +27,35 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class RulesServiceStub:
-    """Answers questions about cards, so that a front end needs no rules. Needs no token."""
+    """Answers questions about cards, so that a front end does not have to implement the rules. It needs
+    no token.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> RulesServiceAsyncStub: ...
     Classify: _grpc.UnaryUnaryMultiCallable[_rules_pb2.ClassifyRequest, _rules_pb2.ClassifyResponse]
-    """Says what play some cards are, if any."""
+    """Returns the play that some cards form, if any."""
     ListPlays: _grpc.UnaryUnaryMultiCallable[_rules_pb2.ListPlaysRequest, _rules_pb2.ListPlaysResponse]
     """Lists the plays that a hand can make."""
 
 @_typing.type_check_only
 class RulesServiceAsyncStub(RulesServiceStub):
-    """Answers questions about cards, so that a front end needs no rules. Needs no token."""
+    """Answers questions about cards, so that a front end does not have to implement the rules. It needs
+    no token.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Classify: _aio.UnaryUnaryMultiCallable[_rules_pb2.ClassifyRequest, _rules_pb2.ClassifyResponse]  # type: ignore[assignment]
-    """Says what play some cards are, if any."""
+    """Returns the play that some cards form, if any."""
     ListPlays: _aio.UnaryUnaryMultiCallable[_rules_pb2.ListPlaysRequest, _rules_pb2.ListPlaysResponse]  # type: ignore[assignment]
     """Lists the plays that a hand can make."""
 
 class RulesServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Answers questions about cards, so that a front end needs no rules. Needs no token."""
+    """Answers questions about cards, so that a front end does not have to implement the rules. It needs
+    no token.
+    """
 
     @_abc_1.abstractmethod
     def Classify(
@@ -57,7 +63,7 @@ class RulesServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _rules_pb2.ClassifyRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_rules_pb2.ClassifyResponse, _abc.Awaitable[_rules_pb2.ClassifyResponse]]:
-        """Says what play some cards are, if any."""
+        """Returns the play that some cards form, if any."""
 
     @_abc_1.abstractmethod
     def ListPlays(

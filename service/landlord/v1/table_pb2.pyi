@@ -31,33 +31,33 @@ class _Mode:
 class _ModeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Mode.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     MODE_UNSPECIFIED: _Mode.ValueType  # 0
-    """Not a mode."""
+    """Not set."""
     MODE_LEISURE: _Mode.ValueType  # 1
-    """Leisure: unrated."""
+    """Leisure mode: unrated games."""
     MODE_RATED: _Mode.ValueType  # 2
-    """Competition: one rated game."""
+    """Competition mode: one rated game."""
     MODE_TOURNAMENT: _Mode.ValueType  # 3
-    """Competition: one deal of a duplicate tournament."""
+    """Competition mode: one deal of a duplicate tournament."""
     MODE_LADDER: _Mode.ValueType  # 4
-    """Master: one game of a ladder match."""
+    """Master mode: one game of a ladder match."""
     MODE_PUZZLE: _Mode.ValueType  # 5
-    """Master: an open-hand endgame."""
+    """Master mode: an endgame puzzle, with all hands face up."""
 
 class Mode(_Mode, metaclass=_ModeEnumTypeWrapper):
-    """What a table is for."""
+    """The kind of game that a table is for."""
 
 MODE_UNSPECIFIED: Mode.ValueType  # 0
-"""Not a mode."""
+"""Not set."""
 MODE_LEISURE: Mode.ValueType  # 1
-"""Leisure: unrated."""
+"""Leisure mode: unrated games."""
 MODE_RATED: Mode.ValueType  # 2
-"""Competition: one rated game."""
+"""Competition mode: one rated game."""
 MODE_TOURNAMENT: Mode.ValueType  # 3
-"""Competition: one deal of a duplicate tournament."""
+"""Competition mode: one deal of a duplicate tournament."""
 MODE_LADDER: Mode.ValueType  # 4
-"""Master: one game of a ladder match."""
+"""Master mode: one game of a ladder match."""
 MODE_PUZZLE: Mode.ValueType  # 5
-"""Master: an open-hand endgame."""
+"""Master mode: an endgame puzzle, with all hands face up."""
 Global___Mode: _TypeAlias = Mode  # noqa: Y015
 
 class _TableStatus:
@@ -67,29 +67,33 @@ class _TableStatus:
 class _TableStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TableStatus.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     TABLE_STATUS_UNSPECIFIED: _TableStatus.ValueType  # 0
-    """Not a status."""
+    """Not set."""
     TABLE_STATUS_WAITING: _TableStatus.ValueType  # 1
     """A seat is empty, or its player is away."""
     TABLE_STATUS_SHUFFLING: _TableStatus.ValueType  # 2
-    """Everyone is ready. The deal follows the last nonce, or the deadline."""
+    """Everyone is ready. The cards are dealt when the last nonce arrives, or at the deadline. A nonce
+    is random bytes that a player adds to the shuffle, with `AddNonce`.
+    """
     TABLE_STATUS_PLAYING: _TableStatus.ValueType  # 3
-    """A game is on."""
+    """A game is in progress."""
     TABLE_STATUS_BETWEEN_GAMES: _TableStatus.ValueType  # 4
     """A game has ended, and not every player has asked to play again."""
     TABLE_STATUS_CLOSED: _TableStatus.ValueType  # 5
     """No more games are played here."""
 
 class TableStatus(_TableStatus, metaclass=_TableStatusEnumTypeWrapper):
-    """What a table is doing."""
+    """The stage that a table is in."""
 
 TABLE_STATUS_UNSPECIFIED: TableStatus.ValueType  # 0
-"""Not a status."""
+"""Not set."""
 TABLE_STATUS_WAITING: TableStatus.ValueType  # 1
 """A seat is empty, or its player is away."""
 TABLE_STATUS_SHUFFLING: TableStatus.ValueType  # 2
-"""Everyone is ready. The deal follows the last nonce, or the deadline."""
+"""Everyone is ready. The cards are dealt when the last nonce arrives, or at the deadline. A nonce
+is random bytes that a player adds to the shuffle, with `AddNonce`.
+"""
 TABLE_STATUS_PLAYING: TableStatus.ValueType  # 3
-"""A game is on."""
+"""A game is in progress."""
 TABLE_STATUS_BETWEEN_GAMES: TableStatus.ValueType  # 4
 """A game has ended, and not every player has asked to play again."""
 TABLE_STATUS_CLOSED: TableStatus.ValueType  # 5
@@ -103,7 +107,7 @@ class _SeriesEnding:
 class _SeriesEndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SeriesEnding.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     SERIES_ENDING_UNSPECIFIED: _SeriesEnding.ValueType  # 0
-    """It has not ended."""
+    """The series has not ended."""
     SERIES_ENDING_COMPLETED: _SeriesEnding.ValueType  # 1
     """All its games were played."""
     SERIES_ENDING_AGREED: _SeriesEnding.ValueType  # 2
@@ -111,9 +115,11 @@ class _SeriesEndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SeriesEn
     SERIES_ENDING_PURSE_EMPTY: _SeriesEnding.ValueType  # 3
     """A purse is empty."""
     SERIES_ENDING_ABANDONED: _SeriesEnding.ValueType  # 4
-    """Every player was away, or the table stood idle past its retention."""
+    """Every player was away, or the table was idle for longer than the server keeps idle tables."""
     SERIES_ENDING_VOIDED: _SeriesEnding.ValueType  # 5
-    """The operator voided the table, or the last game was void and says why. Earlier games stand."""
+    """The operator voided the table, or the last game was void, in which case that game's ending
+    gives the reason. Earlier games still count.
+    """
     SERIES_ENDING_PLAYER_REMOVED: _SeriesEnding.ValueType  # 6
     """A player was banned or deleted."""
 
@@ -121,7 +127,7 @@ class SeriesEnding(_SeriesEnding, metaclass=_SeriesEndingEnumTypeWrapper):
     """Why a series ended."""
 
 SERIES_ENDING_UNSPECIFIED: SeriesEnding.ValueType  # 0
-"""It has not ended."""
+"""The series has not ended."""
 SERIES_ENDING_COMPLETED: SeriesEnding.ValueType  # 1
 """All its games were played."""
 SERIES_ENDING_AGREED: SeriesEnding.ValueType  # 2
@@ -129,9 +135,11 @@ SERIES_ENDING_AGREED: SeriesEnding.ValueType  # 2
 SERIES_ENDING_PURSE_EMPTY: SeriesEnding.ValueType  # 3
 """A purse is empty."""
 SERIES_ENDING_ABANDONED: SeriesEnding.ValueType  # 4
-"""Every player was away, or the table stood idle past its retention."""
+"""Every player was away, or the table was idle for longer than the server keeps idle tables."""
 SERIES_ENDING_VOIDED: SeriesEnding.ValueType  # 5
-"""The operator voided the table, or the last game was void and says why. Earlier games stand."""
+"""The operator voided the table, or the last game was void, in which case that game's ending
+gives the reason. Earlier games still count.
+"""
 SERIES_ENDING_PLAYER_REMOVED: SeriesEnding.ValueType  # 6
 """A player was banned or deleted."""
 Global___SeriesEnding: _TypeAlias = SeriesEnding  # noqa: Y015
@@ -143,13 +151,13 @@ class _Emote:
 class _EmoteEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Emote.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     EMOTE_UNSPECIFIED: _Emote.ValueType  # 0
-    """Not an emote."""
+    """Not set."""
     EMOTE_HELLO: _Emote.ValueType  # 1
     """A greeting."""
     EMOTE_WELL_PLAYED: _Emote.ValueType  # 2
     """Praise for a move."""
     EMOTE_HURRY_UP: _Emote.ValueType  # 3
-    """A plea to move sooner."""
+    """A request to move sooner."""
     EMOTE_THANKS: _Emote.ValueType  # 4
     """Thanks."""
     EMOTE_SORRY: _Emote.ValueType  # 5
@@ -166,16 +174,16 @@ class _EmoteEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Emote.ValueType
     """A thumbs-up."""
 
 class Emote(_Emote, metaclass=_EmoteEnumTypeWrapper):
-    """A set phrase or an emote. Front ends choose the words and pictures."""
+    """A fixed phrase or an emote. Each front end chooses its own words and pictures."""
 
 EMOTE_UNSPECIFIED: Emote.ValueType  # 0
-"""Not an emote."""
+"""Not set."""
 EMOTE_HELLO: Emote.ValueType  # 1
 """A greeting."""
 EMOTE_WELL_PLAYED: Emote.ValueType  # 2
 """Praise for a move."""
 EMOTE_HURRY_UP: Emote.ValueType  # 3
-"""A plea to move sooner."""
+"""A request to move sooner."""
 EMOTE_THANKS: Emote.ValueType  # 4
 """Thanks."""
 EMOTE_SORRY: Emote.ValueType  # 5
@@ -194,7 +202,7 @@ Global___Emote: _TypeAlias = Emote  # noqa: Y015
 
 @_typing.final
 class Occupant(_message.Message):
-    """Who sits in a seat."""
+    """The player or house bot in a seat."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -203,13 +211,13 @@ class Occupant(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     HOUSE_LEVEL_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """A player's public id, which opens nothing. Empty for a house bot."""
+    """The player's public id, which is not a secret. Empty for a house bot."""
     name: _builtins.str
-    """Users' text: escape it before you show it."""
+    """The display name. Users choose it, so escape it before you show it."""
     bot: _builtins.bool
     """True for a house bot, and for a player who signed in as a bot."""
     house_level: _bot_pb2.BotLevel.ValueType
-    """Set only for a house bot."""
+    """The house bot's level. Not set for a player."""
     def __init__(
         self,
         *,
@@ -243,22 +251,23 @@ class Seat(_message.Message):
     autoplay: _builtins.bool
     """Whether the player switched autoplay on."""
     away: _builtins.bool
-    """Whether the player left, or timed out twice in a row. A house bot plays the seat until they
-    move, join or switch autoplay off. Once the game has ended, the seat is free, unless a series
-    goes on.
+    """Whether the player left, or timed out twice in a row. A house bot plays the seat until the
+    player moves, joins or switches autoplay off. When the game ends, the seat is freed, unless a
+    series continues.
 
-    Between games it also marks a player whose stream has ended, or who has made no call for 15 s.
-    No deal begins until they are back. A public table frees their seat after 30 s.
+    Between games, it is also true for a player whose stream has ended, or who has no stream and
+    has made no call for 15 s. No deal begins until the player is back. A public table frees the
+    seat 30 s after the player was last seen.
     """
     ready: _builtins.bool
     """Whether the seat is ready for the next game."""
     score: _builtins.int
-    """The occupant's running score at this table."""
+    """The occupant's total score at this table."""
     show_hand: _builtins.bool
     """Whether the player has asked to play the next deal face up."""
     purse: _builtins.int
-    """In an operator's match: the most that the seat can still win or lose in one game. It follows
-    `score`. Absent if there is no limit.
+    """In an operator's match, the most that the seat can win or lose in one game. It rises and falls
+    with `score`. Absent if there is no limit.
     """
     agrees_to_end: _builtins.bool
     """Whether the player has agreed to end the series early."""
@@ -290,7 +299,9 @@ Global___Seat: _TypeAlias = Seat  # noqa: Y015
 
 @_typing.final
 class Series(_message.Message):
-    """A set number of games among the same three seats. Its totals are the seats' scores."""
+    """A fixed number of games among the same three seats. Each seat's `score` is its total for the
+    series.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -304,12 +315,12 @@ class Series(_message.Message):
         LANDLORD_FIELD_NUMBER: _builtins.int
         SCORES_FIELD_NUMBER: _builtins.int
         game_id: _builtins.str
-        """The game."""
+        """The game's id."""
         landlord: _builtins.int
-        """Absent for a void game."""
+        """The landlord's seat. Absent for a void game."""
         @_builtins.property
         def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-            """By seat; all 0 for a void game."""
+            """The scores, by seat. All are 0 for a void game."""
 
         def __init__(
             self,
@@ -330,12 +341,12 @@ class Series(_message.Message):
     SHEET_FIELD_NUMBER: _builtins.int
     ENDING_FIELD_NUMBER: _builtins.int
     games: _builtins.int
-    """How many games it is to last."""
+    """The planned number of games."""
     ending: Global___SeriesEnding.ValueType
-    """Set once the table has closed."""
+    """Why the series ended. Set once the table has closed."""
     @_builtins.property
     def sheet(self) -> _containers.RepeatedCompositeFieldContainer[Global___Series.Line]:
-        """The games so far, in order."""
+        """The score sheet: the games so far, in order."""
 
     def __init__(
         self,
@@ -372,20 +383,20 @@ class Table(_message.Message):
     table_id: _builtins.str
     """The table's id."""
     mode: Global___Mode.ValueType
-    """What it is for."""
+    """The kind of game that the table is for."""
     status: Global___TableStatus.ValueType
-    """What it is doing."""
+    """The stage that the table is in."""
     private: _builtins.bool
-    """Whether it is unlisted, and needs the invite code to join or watch."""
+    """Whether the table is unlisted, and needs the invite code to join or watch."""
     games_played: _builtins.int
-    """How many games were played out here."""
+    """How many games were played to the end at this table."""
     aids: _builtins.bool
     """Whether hints, the card counter and emotes are on."""
     contest_id: _builtins.str
     """The id of the tournament, ladder rung or puzzle that the table belongs to."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
-        """The resolved rules."""
+        """The rules, with the defaults filled in."""
 
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]:
@@ -393,11 +404,11 @@ class Table(_message.Message):
 
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
-        """When it was made."""
+        """When the table was created."""
 
     @_builtins.property
     def series(self) -> Global___Series:
-        """Present if the table lasts a set number of games."""
+        """Present if the table plays a fixed number of games."""
 
     def __init__(
         self,
@@ -424,7 +435,7 @@ Global___Table: _TypeAlias = Table  # noqa: Y015
 
 @_typing.final
 class TableView(_message.Message):
-    """All that the caller can see of a table: enough to draw it and to act."""
+    """Everything that the caller can see of a table. It is enough to draw the table and to make a move."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -457,26 +468,33 @@ class TableView(_message.Message):
     my_turn: _builtins.bool
     """Whether the caller must move."""
     turn: _builtins.int
-    """Names the pending decision. A move sends it back, so that it cannot land on a later turn."""
+    """Identifies the pending decision. A move must send this number back, so that a delayed move is
+    never applied to a later turn.
+    """
     commitment: _builtins.bytes
-    """The SHA-256 of the seed of the game in play, or else of the next game. Before the deal, a
-    restart of the server or its store replaces it, and nonces are wanted again.
+    """The SHA-256 of the shuffle's seed, for the game in progress or else for the next game. If the
+    server or its store restarts before the deal, the seed is replaced and the players may send
+    nonces again.
     """
     nonce_wanted: _builtins.bool
-    """Whether the caller may add a nonce to the deal that `commitment` stands for."""
+    """Whether the caller may add a nonce to the deal that `commitment` belongs to."""
     ending: _game_pb2.Ending.ValueType
     """Why `game` ended."""
     withheld: _builtins.bool
-    """Whether the scores, the other hands and the record wait for other tables to finish the deal."""
+    """Whether the scores, the other hands and the record are hidden until the tournament's other
+    tables have finished this deal.
+    """
     may_play_again: _builtins.bool
-    """Whether `PlayAgain` is open to the caller."""
+    """Whether the caller may call `PlayAgain` now."""
     cursor: _builtins.str
-    """Opaque. `Watch` resumes from it with the events after this view."""
+    """An opaque position in the table's events. Pass it to `Watch` to receive the events after this
+    view.
+    """
     sequence: _builtins.int
     """The `sequence` of the last event that this view includes."""
     watch_code: _builtins.str
-    """The code with which others watch. It goes in the `invite_code` of `GetView`, `Watch` and
-    `GetRecord`, and never takes a seat.
+    """A code that lets others watch, but not take a seat. They send it as the `invite_code` of
+    `GetView`, `Watch` and `GetRecord`.
     """
     @_builtins.property
     def table(self) -> Global___Table:
@@ -484,32 +502,37 @@ class TableView(_message.Message):
 
     @_builtins.property
     def game(self) -> _game_pb2.GameView:
-        """The game in play, or the last one. Absent before the first deal."""
+        """The game in progress, or else the last game. Absent before the first deal."""
 
     @_builtins.property
     def deadline(self) -> _timestamp_pb2.Timestamp:
-        """When the pending decision times out, or the wait for nonces, for the players of an operator's
-        match, or for its next game. Absent without a clock.
+        """When the current wait ends. The table may be waiting for a move, for nonces, for the players of
+        an operator's match to arrive, or for that match's next game. Absent if there is no time limit.
         """
 
     @_builtins.property
     def view_time(self) -> _timestamp_pb2.Timestamp:
-        """The server's time when this view was made, against which to read `deadline`."""
+        """The server's time when this view was made. Compare `deadline` with this, not with the client's
+        clock.
+        """
 
     @_builtins.property
     def proof(self) -> _game_pb2.DealProof:
-        """The proof of `game`'s deal, once it has ended and is not withheld."""
+        """The proof that `game` was dealt fairly. Present once the game has ended, unless it is
+        `withheld`.
+        """
 
     @_builtins.property
     def void_time(self) -> _timestamp_pb2.Timestamp:
-        """Present while a game whose result counts is waiting for the house's bots, which cannot play at
-        their level. If they are not back by this time, the game is void.
+        """When the game becomes void unless the house bots recover. Present only while a game whose
+        result counts (rated, tournament, ladder, puzzle or operator's match) is paused because the
+        bots cannot play at their level.
         """
 
     @_builtins.property
     def played_by(self) -> _containers.RepeatedCompositeFieldContainer[Global___Occupant]:
-        """By seat: who played `game`, once it has ended. Name a result by these, since a seat may have
-        changed hands.
+        """Who played `game`, by seat, once it has ended. Use these names to show the result, because a
+        seat may have a new occupant by now.
         """
 
     def __init__(
@@ -548,7 +571,7 @@ Global___TableView: _TypeAlias = TableView  # noqa: Y015
 
 @_typing.final
 class ViewOptions(_message.Message):
-    """Extras to put in a view."""
+    """Optional fields to fill in a view."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -580,17 +603,17 @@ class Event(_message.Message):
 
     @_typing.final
     class SeatChanged(_message.Message):
-        """A seat was taken, given up, or changed its autoplay, absence or readiness."""
+        """A seat was taken or given up, or its autoplay, absence or readiness changed."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
         SEAT_FIELD_NUMBER: _builtins.int
         STATE_FIELD_NUMBER: _builtins.int
         seat: _builtins.int
-        """Which seat."""
+        """The seat's number."""
         @_builtins.property
         def state(self) -> Global___Seat:
-            """How it stands now."""
+            """The seat's new state."""
 
         def __init__(
             self,
@@ -608,7 +631,7 @@ class Event(_message.Message):
 
     @_typing.final
     class Dealt(_message.Message):
-        """Cards were dealt, for a new game or because all three declined."""
+        """Cards were dealt, for a new game or because all three seats declined to bid."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -616,11 +639,11 @@ class Event(_message.Message):
         FIRST_BIDDER_FIELD_NUMBER: _builtins.int
         REDEALS_FIELD_NUMBER: _builtins.int
         game_id: _builtins.str
-        """The game."""
+        """The game's id."""
         first_bidder: _builtins.int
-        """Who moves first."""
+        """The seat that bids first."""
         redeals: _builtins.int
-        """0 for a game's first deal."""
+        """How many deals came before this one in the same game."""
         def __init__(
             self,
             *,
@@ -638,14 +661,14 @@ class Event(_message.Message):
 
     @_typing.final
     class Moved(_message.Message):
-        """A move was made. The peasants' doubles come together, once both have chosen."""
+        """A move was made. The two peasants' doubling choices are sent together, once both have chosen."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
         STEP_FIELD_NUMBER: _builtins.int
         ACTOR_FIELD_NUMBER: _builtins.int
         actor: _game_pb2.Actor.ValueType
-        """Who made it."""
+        """Whether the player, a house bot or a timeout made the move."""
         @_builtins.property
         def step(self) -> _game_pb2.Step:
             """The move."""
@@ -674,7 +697,7 @@ class Event(_message.Message):
         seat: _builtins.int
         """The landlord's seat."""
         wild: _cards_pb2.Rank.ValueType
-        """The wild rank, under `wild_cards`."""
+        """The wild rank, if the table has `wild_cards`."""
         @_builtins.property
         def kitty(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Card]:
             """The cards that join the landlord's hand."""
@@ -704,12 +727,12 @@ class Event(_message.Message):
         ENDING_FIELD_NUMBER: _builtins.int
         OUTCOME_FIELD_NUMBER: _builtins.int
         game_id: _builtins.str
-        """The game."""
+        """The game's id."""
         ending: _game_pb2.Ending.ValueType
-        """Why."""
+        """Why the game ended."""
         @_builtins.property
         def outcome(self) -> _game_pb2.Outcome:
-            """Absent for a void game."""
+            """Who won, and the scores. Absent for a void game."""
 
         def __init__(
             self,
@@ -733,9 +756,9 @@ class Event(_message.Message):
         SEAT_FIELD_NUMBER: _builtins.int
         EMOTE_FIELD_NUMBER: _builtins.int
         seat: _builtins.int
-        """Who."""
+        """The sender's seat."""
         emote: Global___Emote.ValueType
-        """Which."""
+        """The emote."""
         def __init__(
             self,
             *,
@@ -752,7 +775,7 @@ class Event(_message.Message):
 
     @_typing.final
     class ClockRestored(_message.Message):
-        """The clock began again, because the service was out during the turn."""
+        """The turn's clock was restarted, because the service had an outage during the turn."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -790,7 +813,7 @@ class Event(_message.Message):
     CLOCK_RESTORED_FIELD_NUMBER: _builtins.int
     CLOSED_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
-    """Counts the table's events from 1, without gaps."""
+    """The event's number at this table. The numbers start at 1 and have no gaps."""
     @_builtins.property
     def seat_changed(self) -> Global___Event.SeatChanged:
         """A seat changed."""
@@ -817,7 +840,7 @@ class Event(_message.Message):
 
     @_builtins.property
     def clock_restored(self) -> Global___Event.ClockRestored:
-        """The clock began again."""
+        """The turn's clock was restarted."""
 
     @_builtins.property
     def closed(self) -> Global___Event.Closed:
@@ -848,7 +871,7 @@ Global___Event: _TypeAlias = Event  # noqa: Y015
 
 @_typing.final
 class Update(_message.Message):
-    """One message of a stream. The first comes at once, whether or not anything has happened."""
+    """One message of a table's stream. The first update is sent at once, even if nothing has happened."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -857,8 +880,8 @@ class Update(_message.Message):
     RESYNC_FIELD_NUMBER: _builtins.int
     CHANGE_FIELD_NUMBER: _builtins.int
     resync: _builtins.bool
-    """True if the cursor is not in the table's log, because it is too old or the store lost its
-    last writes. Events may have been missed or undone: draw afresh from `view`.
+    """True if the cursor is not in the table's log, because the cursor is too old or the store lost
+    its latest writes. Events may have been missed or undone, so redraw the table from `view`.
     """
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[Global___Event]:
@@ -866,11 +889,13 @@ class Update(_message.Message):
 
     @_builtins.property
     def view(self) -> Global___TableView:
-        """The table after those events. Absent only beside `change`."""
+        """The table after those events. Absent only if `change` is present."""
 
     @_builtins.property
     def change(self) -> Global___Change:
-        """In place of `view`, on a stream that asked for `changes`. Never in a stream's first update."""
+        """Sent instead of `view`, on a stream that asked for `changes`. A stream's first update always
+        has a `view`.
+        """
 
     def __init__(
         self,
@@ -890,22 +915,25 @@ Global___Update: _TypeAlias = Update  # noqa: Y015
 
 @_typing.final
 class Change(_message.Message):
-    """How the view differs from the last one. To get the new view:
+    """How the view differs from the previous one. To build the new view:
 
-    1. For each `moved` event, add its step to `game.history`. If it is a play, take its cards out of
-       `game.hand`, `game.unseen`, `game.open_hands` and `game.shown_hands`, and their number off that
-       seat's `game.cards_left`. For each `seat_changed` event, put its state in `table.seats`.
-       Set `sequence` to that of the last event.
-    2. Copy the fields below, including those that are absent or empty. Only `stage` may be left out.
-    3. Set `my_turn` to whether `seat` is in `to_act`. If it is not, `game.choices` is empty.
-    4. With a `last_player`, `game.to_beat` is the last play in the history, without its suits.
+    1. For each `moved` event, append its step to `game.history`. If the step is a play, remove its
+       cards from `game.hand`, `game.unseen`, `game.open_hands` and `game.shown_hands`, and subtract
+       their number from that seat's `game.cards_left`.
+    2. For each `seat_changed` event, put its state in `table.seats`.
+    3. Set `sequence` to the last event's `sequence`.
+    4. Copy the fields below. An absent or empty field clears the view's field, except that an
+       absent `stage` changes nothing.
+    5. Set `my_turn` to whether `seat` is in `to_act`. If it is not, clear `game.choices`.
+    6. If there is a `last_player`, set `game.to_beat` to the last play in the history, without its
+       suits. Otherwise clear `game.to_beat`.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
 
     @_typing.final
     class Stage(_message.Message):
-        """What bids, plays and passes leave as it is."""
+        """The fields that an ordinary bid, play or pass does not change."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -986,7 +1014,7 @@ class Change(_message.Message):
 
     @_builtins.property
     def stage(self) -> Global___Change.Stage:
-        """Absent if none of it has changed."""
+        """Absent if none of its fields has changed."""
 
     def __init__(
         self,
@@ -1034,24 +1062,26 @@ class CreateTableRequest(_message.Message):
     SHOW_HAND_FIELD_NUMBER: _builtins.int
     GAMES_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     private: _builtins.bool
     """Whether the table is unlisted, and needs the invite code to join or watch."""
     show_hand: _builtins.bool
-    """Asks to play the first game face up, as `ShowHand` does."""
+    """Asks to play the first game with the caller's hand face up, as `ShowHand` does."""
     games: _builtins.int
-    """Makes a private table a series of this many games, up to 100. 0 plays on without an end."""
+    """Makes a private table a series of this many games, up to 100. With 0, the number of games is
+    not limited.
+    """
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
-        """Absent for the standard game."""
+        """The table's rules. Leave them out for the standard game."""
 
     @_builtins.property
     def bots(self) -> _containers.RepeatedScalarFieldContainer[_bot_pb2.BotLevel.ValueType]:
-        """House bots to seat at once: at most two. Only novice and skilled play the variants."""
+        """The levels of up to two house bots to seat at once. Every level plays every variant."""
 
     @_builtins.property
     def options(self) -> Global___ViewOptions:
-        """Extras for the view."""
+        """Optional fields to fill in the returned view."""
 
     def __init__(
         self,
@@ -1108,16 +1138,16 @@ class JoinTableRequest(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     SHOW_HAND_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     table_id: _builtins.str
-    """Enough for a public table, or to return to one's seat."""
+    """Identifies a public table, or a table at which the caller already has a seat."""
     invite_code: _builtins.str
-    """Enough for any table. Case, spaces and dashes do not matter."""
+    """Identifies any table, without `table_id`. Case, spaces and dashes are ignored."""
     show_hand: _builtins.bool
-    """Asks to play the first game face up, as `ShowHand` does."""
+    """Asks to play the first game with the caller's hand face up, as `ShowHand` does."""
     @_builtins.property
     def options(self) -> Global___ViewOptions:
-        """Extras for the view."""
+        """Optional fields to fill in the returned view."""
 
     def __init__(
         self,
@@ -1145,7 +1175,7 @@ class JoinTableResponse(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> Global___TableView:
-        """The table from the caller's seat."""
+        """The table, as seen from the caller's seat."""
 
     def __init__(
         self,
@@ -1171,16 +1201,18 @@ class FindTableRequest(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     SHOW_HAND_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     show_hand: _builtins.bool
-    """Asks to play the first game face up, as `ShowHand` does."""
+    """Asks to play the first game with the caller's hand face up, as `ShowHand` does."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
-        """Only a table with exactly these rules will do. Absent, any table of the classic game will."""
+        """If present, the table must have exactly these rules. If absent, any table without variants is
+        accepted.
+        """
 
     @_builtins.property
     def options(self) -> Global___ViewOptions:
-        """Extras for the view."""
+        """Optional fields to fill in the returned view."""
 
     def __init__(
         self,
@@ -1207,7 +1239,7 @@ class FindTableResponse(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> Global___TableView:
-        """The table from the caller's seat."""
+        """The table, as seen from the caller's seat."""
 
     def __init__(
         self,
@@ -1231,7 +1263,7 @@ class LeaveTableRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     table_id: _builtins.str
     """Required."""
     def __init__(
@@ -1276,13 +1308,15 @@ class AddBotRequest(_message.Message):
     LEVEL_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     table_id: _builtins.str
     """Required."""
     level: _bot_pb2.BotLevel.ValueType
-    """Default: skilled."""
+    """The bot's level. Default: skilled."""
     seat: _builtins.int
-    """Only this seat will do. Name an empty one, and no player who is away loses theirs."""
+    """If present, the bot takes this seat or the call fails. Name an empty seat to be sure that the
+    bot does not replace a player who is away.
+    """
     def __init__(
         self,
         *,
@@ -1335,7 +1369,7 @@ class RemoveBotRequest(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     table_id: _builtins.str
     """Required."""
     seat: _builtins.int
@@ -1391,11 +1425,13 @@ class ListOpenTablesRequest(_message.Message):
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     VARIANTS_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
-    """Default 20; at most 100 are returned."""
+    """The page size. Default: 20. At most 100 items are returned."""
     page_token: _builtins.str
-    """The last response's `next_page_token`."""
+    """The previous response's `next_page_token`. Empty for the first page."""
     variants: _builtins.bool
-    """Lists the tables that play a variant too. Without it, a page may be short."""
+    """Also lists the tables that play a variant. Otherwise they are left out, so a page may be
+    shorter than `page_size`.
+    """
     def __init__(
         self,
         *,
@@ -1420,10 +1456,10 @@ class ListOpenTablesResponse(_message.Message):
     TABLES_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
-    """Empty on the last page."""
+    """The `page_token` for the next page. Empty on the last page."""
     @_builtins.property
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___Table]:
-        """One page."""
+        """One page of the list."""
 
     def __init__(
         self,
@@ -1466,11 +1502,11 @@ class ListMyTablesResponse(_message.Message):
     LEFT_TABLE_IDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___Table]:
-        """Every such table that has not closed. The server limits how many there can be."""
+        """The caller's tables that have not closed. The server limits how many a player can have."""
 
     @_builtins.property
     def left_table_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Those of `tables` that the caller has left, where a house bot is finishing their game."""
+        """The ids of the `tables` that the caller has left, where a house bot is finishing their game."""
 
     def __init__(
         self,
@@ -1501,7 +1537,7 @@ class GetViewRequest(_message.Message):
     """The table's watch code or invite code. A spectator of a private table needs one."""
     @_builtins.property
     def options(self) -> Global___ViewOptions:
-        """Extras for the view."""
+        """Optional fields to fill in the returned view."""
 
     def __init__(
         self,
@@ -1527,7 +1563,7 @@ class GetViewResponse(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> Global___TableView:
-        """The table now."""
+        """The table's current state."""
 
     def __init__(
         self,
@@ -1558,12 +1594,14 @@ class WatchRequest(_message.Message):
     invite_code: _builtins.str
     """The table's watch code or invite code. A spectator of a private table needs one."""
     cursor: _builtins.str
-    """The `cursor` of the last view seen. Empty starts from now."""
+    """The `cursor` of the last view that the caller received. If it is empty, the stream starts from
+    the current state.
+    """
     changes: _builtins.bool
-    """Lets an update carry a small `change` in place of the whole `view`."""
+    """Lets the server send a small `change` instead of the whole `view`."""
     @_builtins.property
     def options(self) -> Global___ViewOptions:
-        """Extras for each view."""
+        """Optional fields to fill in each view."""
 
     def __init__(
         self,
@@ -1591,7 +1629,7 @@ class WatchResponse(_message.Message):
     UPDATE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def update(self) -> Global___Update:
-        """What happened, and the table after it."""
+        """The new events, and the state of the table after them."""
 
     def __init__(
         self,
@@ -1616,7 +1654,7 @@ class SetAutoplayRequest(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     ENABLED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     table_id: _builtins.str
     """Required."""
     enabled: _builtins.bool
@@ -1670,11 +1708,11 @@ class ShowHandRequest(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     ENABLED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     table_id: _builtins.str
     """Required."""
     enabled: _builtins.bool
-    """True asks, and false takes it back. It holds for one game."""
+    """True asks to show the hand, and false cancels the request. The request applies to one game."""
     def __init__(
         self,
         *,
@@ -1723,7 +1761,7 @@ class PlayAgainRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     table_id: _builtins.str
     """Required."""
     def __init__(
@@ -1774,11 +1812,11 @@ class EndSeriesRequest(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     WITHDRAW_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     table_id: _builtins.str
     """Required."""
     withdraw: _builtins.bool
-    """True takes the caller's agreement back."""
+    """True withdraws the caller's agreement."""
     def __init__(
         self,
         *,
@@ -1828,7 +1866,7 @@ class SendEmoteRequest(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     EMOTE_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     table_id: _builtins.str
     """Required."""
     emote: Global___Emote.ValueType

@@ -26,11 +26,12 @@ if _version_not_supported:
 
 
 class TableServiceStub:
-    """Makes, finds, joins and watches tables. Every call needs a player's token, sent as the
-    metadata `authorization: Bearer TOKEN`.
+    """Creates, finds, joins and watches tables. Every call needs a player's token, sent as the metadata
+    `authorization: Bearer TOKEN`.
 
-    A `request_id` is any text of up to 128 bytes that the caller has not used before. A call
-    repeated with the same one is applied once, and answers with the table as it is by then.
+    A `request_id` is an idempotency key: any text of up to 128 bytes that the caller has not used
+    before. A call that is repeated with the same key is applied only once, and returns the table's
+    current state.
     """
 
     def __init__(self, channel):
@@ -117,54 +118,57 @@ class TableServiceStub:
 
 
 class TableServiceServicer:
-    """Makes, finds, joins and watches tables. Every call needs a player's token, sent as the
-    metadata `authorization: Bearer TOKEN`.
+    """Creates, finds, joins and watches tables. Every call needs a player's token, sent as the metadata
+    `authorization: Bearer TOKEN`.
 
-    A `request_id` is any text of up to 128 bytes that the caller has not used before. A call
-    repeated with the same one is applied once, and answers with the table as it is by then.
+    A `request_id` is an idempotency key: any text of up to 128 bytes that the caller has not used
+    before. A call that is repeated with the same key is applied only once, and returns the table's
+    current state.
     """
 
     def CreateTable(self, request, context):
-        """Makes a leisure table and seats the caller at it.
+        """Creates a leisure (unrated) table and seats the caller at it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def JoinTable(self, request, context):
-        """Takes a free seat, or returns to the caller's own. The game starts when all are filled.
+        """Seats the caller in a free seat, or returns them to their own seat. The game starts when all
+        seats are filled.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def FindTable(self, request, context):
-        """Sits at the public table where a game is likeliest to start, or makes one. Callers who come
-        at the same moment sit together.
+        """Seats the caller at the public table where a game is most likely to start, or creates a table.
+        Players who call at the same moment are seated together.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def LeaveTable(self, request, context):
-        """Gives up the seat. During a game a house bot plays it, and the result still counts. A ladder
-        game or a puzzle ends at once, as `ENDING_ABANDONED`.
+        """Gives up the caller's seat. During a game, a house bot plays the seat, and the result still
+        counts. A ladder game or a puzzle ends at once, as `ENDING_ABANDONED`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def AddBot(self, request, context):
-        """Puts a house bot in a free seat of the caller's table, or else, at a private table, in the
-        seat of a player who is away.
+        """Puts a house bot in a free seat of the caller's table. If no seat is free at a private table,
+        the bot takes the seat of a player who is away.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def RemoveBot(self, request, context):
-        """Frees a house bot's seat at the caller's table, before or between games. Only the host may:
-        the player in the lowest seat who is not away, which at first is whoever made the table.
+        """Removes a house bot from the caller's table, before or between games. Only the host may call
+        it. The host is the player in the lowest seat who is not away, which at first is the table's
+        creator.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -185,16 +189,19 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetView(self, request, context):
-        """Returns what the caller can see of a table now. Between games, it also keeps their seat.
-        The admin key sees any table as a spectator does.
+        """Returns the caller's current view of a table. Between games, the call also shows that the
+        player is present, so they keep their seat. With the admin key, it returns a spectator's view
+        of any table.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def Watch(self, request, context):
-        """Streams a table, as a seat or a spectator, and ends once it has closed. After a break, call
-        again on any replica with the last cursor: no event is missed or repeated.
+        """Streams a table's updates to a player or a spectator, until the table closes. If the stream
+        breaks, call again on any replica with the last cursor: no event is missed or repeated. The
+        server notices a dead connection within 20 s over gRPC or WebSocket, and in about 15 s over
+        plain HTTP.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -208,31 +215,32 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ShowHand(self, request, context):
-        """Under `show_hands`: asks to play the next deal face up, for five times the stake, or takes that
-        back. Call it before `PlayAgain`, which may deal at once.
+        """Asks to play the next deal with the caller's hand face up, for five times the stake, or cancels
+        that request. The table must have `show_hands`. Call it before `PlayAgain`, which may deal at
+        once.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def PlayAgain(self, request, context):
-        """Asks for another game at this table. It starts when every player has asked, or in an
-        operator's series at the view's `deadline`.
+        """Asks for another game at this table. The game starts when every player has asked. In an
+        operator's series, it also starts at the view's `deadline`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def EndSeries(self, request, context):
-        """Agrees to end a series early, or takes that back. It ends, after any game in hand, once every
-        player who is not away has agreed.
+        """Agrees to end a series early, or withdraws that agreement. The series ends once every player
+        who is not away has agreed. A game in progress is finished first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def SendEmote(self, request, context):
-        """Says a set phrase or shows an emote, at a table with `aids`.
+        """Sends a fixed phrase or an emote. The table must have `aids`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -325,11 +333,12 @@ def add_TableServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class TableService:
-    """Makes, finds, joins and watches tables. Every call needs a player's token, sent as the
-    metadata `authorization: Bearer TOKEN`.
+    """Creates, finds, joins and watches tables. Every call needs a player's token, sent as the metadata
+    `authorization: Bearer TOKEN`.
 
-    A `request_id` is any text of up to 128 bytes that the caller has not used before. A call
-    repeated with the same one is applied once, and answers with the table as it is by then.
+    A `request_id` is an idempotency key: any text of up to 128 bytes that the caller has not used
+    before. A call that is repeated with the same key is applied only once, and returns the table's
+    current state.
     """
 
     @staticmethod

@@ -27,11 +27,12 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class TableServiceStub:
-    """Makes, finds, joins and watches tables. Every call needs a player's token, sent as the
-    metadata `authorization: Bearer TOKEN`.
+    """Creates, finds, joins and watches tables. Every call needs a player's token, sent as the metadata
+    `authorization: Bearer TOKEN`.
 
-    A `request_id` is any text of up to 128 bytes that the caller has not used before. A call
-    repeated with the same one is applied once, and answers with the table as it is by then.
+    A `request_id` is an idempotency key: any text of up to 128 bytes that the caller has not used
+    before. A call that is repeated with the same key is applied only once, and returns the table's
+    current state.
     """
 
     @_typing.overload
@@ -39,119 +40,135 @@ class TableServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> TableServiceAsyncStub: ...
     CreateTable: _grpc.UnaryUnaryMultiCallable[_table_pb2.CreateTableRequest, _table_pb2.CreateTableResponse]
-    """Makes a leisure table and seats the caller at it."""
+    """Creates a leisure (unrated) table and seats the caller at it."""
     JoinTable: _grpc.UnaryUnaryMultiCallable[_table_pb2.JoinTableRequest, _table_pb2.JoinTableResponse]
-    """Takes a free seat, or returns to the caller's own. The game starts when all are filled."""
+    """Seats the caller in a free seat, or returns them to their own seat. The game starts when all
+    seats are filled.
+    """
     FindTable: _grpc.UnaryUnaryMultiCallable[_table_pb2.FindTableRequest, _table_pb2.FindTableResponse]
-    """Sits at the public table where a game is likeliest to start, or makes one. Callers who come
-    at the same moment sit together.
+    """Seats the caller at the public table where a game is most likely to start, or creates a table.
+    Players who call at the same moment are seated together.
     """
     LeaveTable: _grpc.UnaryUnaryMultiCallable[_table_pb2.LeaveTableRequest, _table_pb2.LeaveTableResponse]
-    """Gives up the seat. During a game a house bot plays it, and the result still counts. A ladder
-    game or a puzzle ends at once, as `ENDING_ABANDONED`.
+    """Gives up the caller's seat. During a game, a house bot plays the seat, and the result still
+    counts. A ladder game or a puzzle ends at once, as `ENDING_ABANDONED`.
     """
     AddBot: _grpc.UnaryUnaryMultiCallable[_table_pb2.AddBotRequest, _table_pb2.AddBotResponse]
-    """Puts a house bot in a free seat of the caller's table, or else, at a private table, in the
-    seat of a player who is away.
+    """Puts a house bot in a free seat of the caller's table. If no seat is free at a private table,
+    the bot takes the seat of a player who is away.
     """
     RemoveBot: _grpc.UnaryUnaryMultiCallable[_table_pb2.RemoveBotRequest, _table_pb2.RemoveBotResponse]
-    """Frees a house bot's seat at the caller's table, before or between games. Only the host may:
-    the player in the lowest seat who is not away, which at first is whoever made the table.
+    """Removes a house bot from the caller's table, before or between games. Only the host may call
+    it. The host is the player in the lowest seat who is not away, which at first is the table's
+    creator.
     """
     ListOpenTables: _grpc.UnaryUnaryMultiCallable[_table_pb2.ListOpenTablesRequest, _table_pb2.ListOpenTablesResponse]
     """Lists the public tables that have a free seat, newest first."""
     ListMyTables: _grpc.UnaryUnaryMultiCallable[_table_pb2.ListMyTablesRequest, _table_pb2.ListMyTablesResponse]
     """Lists the tables at which the caller sits, newest first."""
     GetView: _grpc.UnaryUnaryMultiCallable[_table_pb2.GetViewRequest, _table_pb2.GetViewResponse]
-    """Returns what the caller can see of a table now. Between games, it also keeps their seat.
-    The admin key sees any table as a spectator does.
+    """Returns the caller's current view of a table. Between games, the call also shows that the
+    player is present, so they keep their seat. With the admin key, it returns a spectator's view
+    of any table.
     """
     Watch: _grpc.UnaryStreamMultiCallable[_table_pb2.WatchRequest, _table_pb2.WatchResponse]
-    """Streams a table, as a seat or a spectator, and ends once it has closed. After a break, call
-    again on any replica with the last cursor: no event is missed or repeated.
+    """Streams a table's updates to a player or a spectator, until the table closes. If the stream
+    breaks, call again on any replica with the last cursor: no event is missed or repeated. The
+    server notices a dead connection within 20 s over gRPC or WebSocket, and in about 15 s over
+    plain HTTP.
     """
     SetAutoplay: _grpc.UnaryUnaryMultiCallable[_table_pb2.SetAutoplayRequest, _table_pb2.SetAutoplayResponse]
     """Lets a house bot play the caller's seat, or takes the seat back. A puzzle has no autoplay."""
     ShowHand: _grpc.UnaryUnaryMultiCallable[_table_pb2.ShowHandRequest, _table_pb2.ShowHandResponse]
-    """Under `show_hands`: asks to play the next deal face up, for five times the stake, or takes that
-    back. Call it before `PlayAgain`, which may deal at once.
+    """Asks to play the next deal with the caller's hand face up, for five times the stake, or cancels
+    that request. The table must have `show_hands`. Call it before `PlayAgain`, which may deal at
+    once.
     """
     PlayAgain: _grpc.UnaryUnaryMultiCallable[_table_pb2.PlayAgainRequest, _table_pb2.PlayAgainResponse]
-    """Asks for another game at this table. It starts when every player has asked, or in an
-    operator's series at the view's `deadline`.
+    """Asks for another game at this table. The game starts when every player has asked. In an
+    operator's series, it also starts at the view's `deadline`.
     """
     EndSeries: _grpc.UnaryUnaryMultiCallable[_table_pb2.EndSeriesRequest, _table_pb2.EndSeriesResponse]
-    """Agrees to end a series early, or takes that back. It ends, after any game in hand, once every
-    player who is not away has agreed.
+    """Agrees to end a series early, or withdraws that agreement. The series ends once every player
+    who is not away has agreed. A game in progress is finished first.
     """
     SendEmote: _grpc.UnaryUnaryMultiCallable[_table_pb2.SendEmoteRequest, _table_pb2.SendEmoteResponse]
-    """Says a set phrase or shows an emote, at a table with `aids`."""
+    """Sends a fixed phrase or an emote. The table must have `aids`."""
 
 @_typing.type_check_only
 class TableServiceAsyncStub(TableServiceStub):
-    """Makes, finds, joins and watches tables. Every call needs a player's token, sent as the
-    metadata `authorization: Bearer TOKEN`.
+    """Creates, finds, joins and watches tables. Every call needs a player's token, sent as the metadata
+    `authorization: Bearer TOKEN`.
 
-    A `request_id` is any text of up to 128 bytes that the caller has not used before. A call
-    repeated with the same one is applied once, and answers with the table as it is by then.
+    A `request_id` is an idempotency key: any text of up to 128 bytes that the caller has not used
+    before. A call that is repeated with the same key is applied only once, and returns the table's
+    current state.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateTable: _aio.UnaryUnaryMultiCallable[_table_pb2.CreateTableRequest, _table_pb2.CreateTableResponse]  # type: ignore[assignment]
-    """Makes a leisure table and seats the caller at it."""
+    """Creates a leisure (unrated) table and seats the caller at it."""
     JoinTable: _aio.UnaryUnaryMultiCallable[_table_pb2.JoinTableRequest, _table_pb2.JoinTableResponse]  # type: ignore[assignment]
-    """Takes a free seat, or returns to the caller's own. The game starts when all are filled."""
+    """Seats the caller in a free seat, or returns them to their own seat. The game starts when all
+    seats are filled.
+    """
     FindTable: _aio.UnaryUnaryMultiCallable[_table_pb2.FindTableRequest, _table_pb2.FindTableResponse]  # type: ignore[assignment]
-    """Sits at the public table where a game is likeliest to start, or makes one. Callers who come
-    at the same moment sit together.
+    """Seats the caller at the public table where a game is most likely to start, or creates a table.
+    Players who call at the same moment are seated together.
     """
     LeaveTable: _aio.UnaryUnaryMultiCallable[_table_pb2.LeaveTableRequest, _table_pb2.LeaveTableResponse]  # type: ignore[assignment]
-    """Gives up the seat. During a game a house bot plays it, and the result still counts. A ladder
-    game or a puzzle ends at once, as `ENDING_ABANDONED`.
+    """Gives up the caller's seat. During a game, a house bot plays the seat, and the result still
+    counts. A ladder game or a puzzle ends at once, as `ENDING_ABANDONED`.
     """
     AddBot: _aio.UnaryUnaryMultiCallable[_table_pb2.AddBotRequest, _table_pb2.AddBotResponse]  # type: ignore[assignment]
-    """Puts a house bot in a free seat of the caller's table, or else, at a private table, in the
-    seat of a player who is away.
+    """Puts a house bot in a free seat of the caller's table. If no seat is free at a private table,
+    the bot takes the seat of a player who is away.
     """
     RemoveBot: _aio.UnaryUnaryMultiCallable[_table_pb2.RemoveBotRequest, _table_pb2.RemoveBotResponse]  # type: ignore[assignment]
-    """Frees a house bot's seat at the caller's table, before or between games. Only the host may:
-    the player in the lowest seat who is not away, which at first is whoever made the table.
+    """Removes a house bot from the caller's table, before or between games. Only the host may call
+    it. The host is the player in the lowest seat who is not away, which at first is the table's
+    creator.
     """
     ListOpenTables: _aio.UnaryUnaryMultiCallable[_table_pb2.ListOpenTablesRequest, _table_pb2.ListOpenTablesResponse]  # type: ignore[assignment]
     """Lists the public tables that have a free seat, newest first."""
     ListMyTables: _aio.UnaryUnaryMultiCallable[_table_pb2.ListMyTablesRequest, _table_pb2.ListMyTablesResponse]  # type: ignore[assignment]
     """Lists the tables at which the caller sits, newest first."""
     GetView: _aio.UnaryUnaryMultiCallable[_table_pb2.GetViewRequest, _table_pb2.GetViewResponse]  # type: ignore[assignment]
-    """Returns what the caller can see of a table now. Between games, it also keeps their seat.
-    The admin key sees any table as a spectator does.
+    """Returns the caller's current view of a table. Between games, the call also shows that the
+    player is present, so they keep their seat. With the admin key, it returns a spectator's view
+    of any table.
     """
     Watch: _aio.UnaryStreamMultiCallable[_table_pb2.WatchRequest, _table_pb2.WatchResponse]  # type: ignore[assignment]
-    """Streams a table, as a seat or a spectator, and ends once it has closed. After a break, call
-    again on any replica with the last cursor: no event is missed or repeated.
+    """Streams a table's updates to a player or a spectator, until the table closes. If the stream
+    breaks, call again on any replica with the last cursor: no event is missed or repeated. The
+    server notices a dead connection within 20 s over gRPC or WebSocket, and in about 15 s over
+    plain HTTP.
     """
     SetAutoplay: _aio.UnaryUnaryMultiCallable[_table_pb2.SetAutoplayRequest, _table_pb2.SetAutoplayResponse]  # type: ignore[assignment]
     """Lets a house bot play the caller's seat, or takes the seat back. A puzzle has no autoplay."""
     ShowHand: _aio.UnaryUnaryMultiCallable[_table_pb2.ShowHandRequest, _table_pb2.ShowHandResponse]  # type: ignore[assignment]
-    """Under `show_hands`: asks to play the next deal face up, for five times the stake, or takes that
-    back. Call it before `PlayAgain`, which may deal at once.
+    """Asks to play the next deal with the caller's hand face up, for five times the stake, or cancels
+    that request. The table must have `show_hands`. Call it before `PlayAgain`, which may deal at
+    once.
     """
     PlayAgain: _aio.UnaryUnaryMultiCallable[_table_pb2.PlayAgainRequest, _table_pb2.PlayAgainResponse]  # type: ignore[assignment]
-    """Asks for another game at this table. It starts when every player has asked, or in an
-    operator's series at the view's `deadline`.
+    """Asks for another game at this table. The game starts when every player has asked. In an
+    operator's series, it also starts at the view's `deadline`.
     """
     EndSeries: _aio.UnaryUnaryMultiCallable[_table_pb2.EndSeriesRequest, _table_pb2.EndSeriesResponse]  # type: ignore[assignment]
-    """Agrees to end a series early, or takes that back. It ends, after any game in hand, once every
-    player who is not away has agreed.
+    """Agrees to end a series early, or withdraws that agreement. The series ends once every player
+    who is not away has agreed. A game in progress is finished first.
     """
     SendEmote: _aio.UnaryUnaryMultiCallable[_table_pb2.SendEmoteRequest, _table_pb2.SendEmoteResponse]  # type: ignore[assignment]
-    """Says a set phrase or shows an emote, at a table with `aids`."""
+    """Sends a fixed phrase or an emote. The table must have `aids`."""
 
 class TableServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Makes, finds, joins and watches tables. Every call needs a player's token, sent as the
-    metadata `authorization: Bearer TOKEN`.
+    """Creates, finds, joins and watches tables. Every call needs a player's token, sent as the metadata
+    `authorization: Bearer TOKEN`.
 
-    A `request_id` is any text of up to 128 bytes that the caller has not used before. A call
-    repeated with the same one is applied once, and answers with the table as it is by then.
+    A `request_id` is an idempotency key: any text of up to 128 bytes that the caller has not used
+    before. A call that is repeated with the same key is applied only once, and returns the table's
+    current state.
     """
 
     @_abc_1.abstractmethod
@@ -160,7 +177,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.CreateTableRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.CreateTableResponse, _abc.Awaitable[_table_pb2.CreateTableResponse]]:
-        """Makes a leisure table and seats the caller at it."""
+        """Creates a leisure (unrated) table and seats the caller at it."""
 
     @_abc_1.abstractmethod
     def JoinTable(
@@ -168,7 +185,9 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.JoinTableRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.JoinTableResponse, _abc.Awaitable[_table_pb2.JoinTableResponse]]:
-        """Takes a free seat, or returns to the caller's own. The game starts when all are filled."""
+        """Seats the caller in a free seat, or returns them to their own seat. The game starts when all
+        seats are filled.
+        """
 
     @_abc_1.abstractmethod
     def FindTable(
@@ -176,8 +195,8 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.FindTableRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.FindTableResponse, _abc.Awaitable[_table_pb2.FindTableResponse]]:
-        """Sits at the public table where a game is likeliest to start, or makes one. Callers who come
-        at the same moment sit together.
+        """Seats the caller at the public table where a game is most likely to start, or creates a table.
+        Players who call at the same moment are seated together.
         """
 
     @_abc_1.abstractmethod
@@ -186,8 +205,8 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.LeaveTableRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.LeaveTableResponse, _abc.Awaitable[_table_pb2.LeaveTableResponse]]:
-        """Gives up the seat. During a game a house bot plays it, and the result still counts. A ladder
-        game or a puzzle ends at once, as `ENDING_ABANDONED`.
+        """Gives up the caller's seat. During a game, a house bot plays the seat, and the result still
+        counts. A ladder game or a puzzle ends at once, as `ENDING_ABANDONED`.
         """
 
     @_abc_1.abstractmethod
@@ -196,8 +215,8 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.AddBotRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.AddBotResponse, _abc.Awaitable[_table_pb2.AddBotResponse]]:
-        """Puts a house bot in a free seat of the caller's table, or else, at a private table, in the
-        seat of a player who is away.
+        """Puts a house bot in a free seat of the caller's table. If no seat is free at a private table,
+        the bot takes the seat of a player who is away.
         """
 
     @_abc_1.abstractmethod
@@ -206,8 +225,9 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.RemoveBotRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.RemoveBotResponse, _abc.Awaitable[_table_pb2.RemoveBotResponse]]:
-        """Frees a house bot's seat at the caller's table, before or between games. Only the host may:
-        the player in the lowest seat who is not away, which at first is whoever made the table.
+        """Removes a house bot from the caller's table, before or between games. Only the host may call
+        it. The host is the player in the lowest seat who is not away, which at first is the table's
+        creator.
         """
 
     @_abc_1.abstractmethod
@@ -232,8 +252,9 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.GetViewRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.GetViewResponse, _abc.Awaitable[_table_pb2.GetViewResponse]]:
-        """Returns what the caller can see of a table now. Between games, it also keeps their seat.
-        The admin key sees any table as a spectator does.
+        """Returns the caller's current view of a table. Between games, the call also shows that the
+        player is present, so they keep their seat. With the admin key, it returns a spectator's view
+        of any table.
         """
 
     @_abc_1.abstractmethod
@@ -242,8 +263,10 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.WatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_table_pb2.WatchResponse], _abc.AsyncIterator[_table_pb2.WatchResponse]]:
-        """Streams a table, as a seat or a spectator, and ends once it has closed. After a break, call
-        again on any replica with the last cursor: no event is missed or repeated.
+        """Streams a table's updates to a player or a spectator, until the table closes. If the stream
+        breaks, call again on any replica with the last cursor: no event is missed or repeated. The
+        server notices a dead connection within 20 s over gRPC or WebSocket, and in about 15 s over
+        plain HTTP.
         """
 
     @_abc_1.abstractmethod
@@ -260,8 +283,9 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.ShowHandRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.ShowHandResponse, _abc.Awaitable[_table_pb2.ShowHandResponse]]:
-        """Under `show_hands`: asks to play the next deal face up, for five times the stake, or takes that
-        back. Call it before `PlayAgain`, which may deal at once.
+        """Asks to play the next deal with the caller's hand face up, for five times the stake, or cancels
+        that request. The table must have `show_hands`. Call it before `PlayAgain`, which may deal at
+        once.
         """
 
     @_abc_1.abstractmethod
@@ -270,8 +294,8 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.PlayAgainRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.PlayAgainResponse, _abc.Awaitable[_table_pb2.PlayAgainResponse]]:
-        """Asks for another game at this table. It starts when every player has asked, or in an
-        operator's series at the view's `deadline`.
+        """Asks for another game at this table. The game starts when every player has asked. In an
+        operator's series, it also starts at the view's `deadline`.
         """
 
     @_abc_1.abstractmethod
@@ -280,8 +304,8 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.EndSeriesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.EndSeriesResponse, _abc.Awaitable[_table_pb2.EndSeriesResponse]]:
-        """Agrees to end a series early, or takes that back. It ends, after any game in hand, once every
-        player who is not away has agreed.
+        """Agrees to end a series early, or withdraws that agreement. The series ends once every player
+        who is not away has agreed. A game in progress is finished first.
         """
 
     @_abc_1.abstractmethod
@@ -290,6 +314,6 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.SendEmoteRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.SendEmoteResponse, _abc.Awaitable[_table_pb2.SendEmoteResponse]]:
-        """Says a set phrase or shows an emote, at a table with `aids`."""
+        """Sends a fixed phrase or an emote. The table must have `aids`."""
 
 def add_TableServiceServicer_to_server(servicer: TableServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -32,7 +32,7 @@ class _TournamentStatus:
 class _TournamentStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TournamentStatus.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     TOURNAMENT_STATUS_UNSPECIFIED: _TournamentStatus.ValueType  # 0
-    """Not a status."""
+    """Not set."""
     TOURNAMENT_STATUS_REGISTERING: _TournamentStatus.ValueType  # 1
     """Players may register."""
     TOURNAMENT_STATUS_RUNNING: _TournamentStatus.ValueType  # 2
@@ -40,15 +40,15 @@ class _TournamentStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Tour
     TOURNAMENT_STATUS_FINISHED: _TournamentStatus.ValueType  # 3
     """The standings are final."""
     TOURNAMENT_STATUS_CANCELLED: _TournamentStatus.ValueType  # 4
-    """It never started: the organiser called it off or was deleted, nobody registered, or a day
-    passed.
+    """The tournament never started: the organiser cancelled it or was deleted, nobody registered, or
+    it had no start time and was not started within a day.
     """
 
 class TournamentStatus(_TournamentStatus, metaclass=_TournamentStatusEnumTypeWrapper):
-    """How far a tournament has come."""
+    """The stage that a tournament is in."""
 
 TOURNAMENT_STATUS_UNSPECIFIED: TournamentStatus.ValueType  # 0
-"""Not a status."""
+"""Not set."""
 TOURNAMENT_STATUS_REGISTERING: TournamentStatus.ValueType  # 1
 """Players may register."""
 TOURNAMENT_STATUS_RUNNING: TournamentStatus.ValueType  # 2
@@ -56,8 +56,8 @@ TOURNAMENT_STATUS_RUNNING: TournamentStatus.ValueType  # 2
 TOURNAMENT_STATUS_FINISHED: TournamentStatus.ValueType  # 3
 """The standings are final."""
 TOURNAMENT_STATUS_CANCELLED: TournamentStatus.ValueType  # 4
-"""It never started: the organiser called it off or was deleted, nobody registered, or a day
-passed.
+"""The tournament never started: the organiser cancelled it or was deleted, nobody registered, or
+it had no start time and was not started within a day.
 """
 Global___TournamentStatus: _TypeAlias = TournamentStatus  # noqa: Y015
 
@@ -68,31 +68,31 @@ class _Absence:
 class _AbsenceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Absence.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     ABSENCE_UNSPECIFIED: _Absence.ValueType  # 0
-    """They played."""
+    """The entrant played."""
     ABSENCE_WITHDREW: _Absence.ValueType  # 1
-    """They left after the start."""
+    """The entrant left after the start."""
     ABSENCE_MISSED: _Absence.ValueType  # 2
-    """They never came, or missed most of the deals scored."""
+    """The entrant never came, or missed most of the scored deals."""
     ABSENCE_REMOVED: _Absence.ValueType  # 3
-    """The organiser removed them."""
+    """The organiser removed the entrant."""
 
 class Absence(_Absence, metaclass=_AbsenceEnumTypeWrapper):
-    """Why an entrant's results are not their own."""
+    """Why a house bot earned an entrant's results."""
 
 ABSENCE_UNSPECIFIED: Absence.ValueType  # 0
-"""They played."""
+"""The entrant played."""
 ABSENCE_WITHDREW: Absence.ValueType  # 1
-"""They left after the start."""
+"""The entrant left after the start."""
 ABSENCE_MISSED: Absence.ValueType  # 2
-"""They never came, or missed most of the deals scored."""
+"""The entrant never came, or missed most of the scored deals."""
 ABSENCE_REMOVED: Absence.ValueType  # 3
-"""The organiser removed them."""
+"""The organiser removed the entrant."""
 Global___Absence: _TypeAlias = Absence  # noqa: Y015
 
 @_typing.final
 class TournamentTerms(_message.Message):
-    """How a tournament is played. In a request an absent field means its default. The server sends
-    them resolved.
+    """A tournament's settings. In a request, an absent field means its default. A response has the
+    defaults filled in.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -105,25 +105,27 @@ class TournamentTerms(_message.Message):
     HOUSE_LEVEL_FIELD_NUMBER: _builtins.int
     BREAK_TIME_FIELD_NUMBER: _builtins.int
     rounds: _builtins.int
-    """Seats are drawn afresh for each round. From 1 to 100. Default: 3."""
+    """The number of rounds, from 1 to 100. Seats are drawn again for each round. Default: 3."""
     deals_per_round: _builtins.int
-    """From 1 to 10. Default: 2."""
+    """The number of deals in a round, from 1 to 10. Default: 2."""
     min_entrants: _builtins.int
-    """House bots fill the field up to this, and then to a multiple of three. From 6 to 30.
-    Default: 9, or `max_players` if that is from 6 to 8, or 6 if it is less.
+    """The smallest number of entrants, from 6 to 30. House bots are added to reach this number, and
+    then to reach a multiple of three. Default: `max_players`, but at least 6 and at most 9.
     """
     max_players: _builtins.int
-    """The tournament starts by itself once this many have registered. From 1 to 300. Default: 300."""
+    """The tournament starts automatically once this many players have registered. From 1 to 300.
+    Default: 300.
+    """
     house_level: _bot_pb2.BotLevel.ValueType
-    """The level of the house bots that fill the field. Default: skilled."""
+    """The level of the house bots that fill the empty places. Default: skilled."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
         """The rules at every table. Only a private tournament may have no clock."""
 
     @_builtins.property
     def break_time(self) -> _duration_pb2.Duration:
-        """The pause before each deal at a table with a player, up to 10 minutes. Default: 10 s, or
-        none if the bidding has no clock.
+        """The pause before each deal, up to 10 minutes. A table of house bots alone does not pause.
+        Default: 10 s, or no pause if the bidding has no clock.
         """
 
     def __init__(
@@ -182,11 +184,13 @@ class TournamentEntry(_message.Message):
     table_id: _builtins.str
     """The table at which the caller should sit now. Empty between games."""
     deal_number: _builtins.int
-    """The deal that the caller plays now or next, from 1. 0 before the start and after their last."""
+    """The deal that the caller plays now or next, counting from 1. It is 0 before the start, and
+    after the caller's last deal.
+    """
     absent: _builtins.bool
     """Whether the caller has withdrawn, or was away when their last game ended. A house bot then
-    plays their seat from the first move. `JoinTournament` ends that, and `JoinTable` takes back
-    the game in play.
+    plays their seat from the first move of each game. `JoinTournament` ends the absence, and
+    `JoinTable` takes back the seat in the current game.
     """
     withdrawn: _builtins.bool
     """Whether the caller has left after the start. They get no table until they join again."""
@@ -194,7 +198,9 @@ class TournamentEntry(_message.Message):
     """Whether the organiser has removed the caller, who is then withdrawn and cannot join again."""
     @_builtins.property
     def deal_time(self) -> _timestamp_pb2.Timestamp:
-        """When that deal begins. Absent once it has, and while it waits for other tables' round."""
+        """When that deal begins. Absent once the deal has begun, and while other tables are still
+        finishing the previous round.
+        """
 
     def __init__(
         self,
@@ -217,7 +223,7 @@ Global___TournamentEntry: _TypeAlias = TournamentEntry  # noqa: Y015
 
 @_typing.final
 class AwaitedEntrant(_message.Message):
-    """A player for whose move a table without clocks has been waiting."""
+    """A player whose move a table without clocks is waiting for."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -225,7 +231,7 @@ class AwaitedEntrant(_message.Message):
     TURN_TIME_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def entrant(self) -> _table_pb2.Occupant:
-        """Who it is."""
+        """The entrant's id and name."""
 
     @_builtins.property
     def turn_time(self) -> _timestamp_pb2.Timestamp:
@@ -268,50 +274,54 @@ class Tournament(_message.Message):
     OPEN_TO_ALL_FIELD_NUMBER: _builtins.int
     AWAITED_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
-    """The tournament's id, which is its tables' `contest_id`."""
+    """The tournament's id, which is also the `contest_id` of its tables."""
     name: _builtins.str
-    """Users' text: escape it before you show it. Empty once its organiser has been deleted."""
+    """The tournament's name. Users choose it, so escape it before you show it. Empty if the organiser
+    has been deleted.
+    """
     private: _builtins.bool
-    """Whether it is unlisted, and needs the invite code to join or read."""
+    """Whether the tournament is unlisted, and needs the invite code to join or read."""
     invite_code: _builtins.str
     """The code with which others join. Sent only to the organiser, and to those who entered with it."""
     status: Global___TournamentStatus.ValueType
-    """How far it has come."""
+    """The stage that the tournament is in."""
     entrant_count: _builtins.int
-    """How many have registered, and after the start the house bots too."""
+    """The number of registered players. After the start, it includes the house bots."""
     round: _builtins.int
-    """The round in play, or the last one, from 1. 0 before the start."""
+    """The current round, or else the last one, counting from 1. It is 0 before the start."""
     deals_scored: _builtins.int
     """How many deals every table has finished. The standings count only these."""
     open_to_all: _builtins.bool
     """Whether any guest may enter without the invite code."""
     @_builtins.property
     def organiser(self) -> _table_pb2.Occupant:
-        """Who made it."""
+        """The player who created the tournament."""
 
     @_builtins.property
     def terms(self) -> Global___TournamentTerms:
-        """The resolved terms."""
+        """The settings, with the defaults filled in."""
 
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
-        """When it was made."""
+        """When the tournament was created."""
 
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp:
-        """When it started, or will start by itself."""
+        """When the tournament started, or will start automatically."""
 
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
-        """When it finished or was cancelled."""
+        """When the tournament finished or was cancelled."""
 
     @_builtins.property
     def entry(self) -> Global___TournamentEntry:
-        """Absent unless the caller is an entrant."""
+        """The caller's part in the tournament. Absent unless the caller is an entrant."""
 
     @_builtins.property
     def awaited(self) -> _containers.RepeatedCompositeFieldContainer[Global___AwaitedEntrant]:
-        """For the organiser of a tournament without clocks: who has been on turn for 10 seconds or more."""
+        """The entrants whose turn has lasted 10 s or more. Sent only to the organiser of a tournament
+        without clocks.
+        """
 
     def __init__(
         self,
@@ -356,22 +366,26 @@ class Standing(_message.Message):
     DEALS_MISSED_FIELD_NUMBER: _builtins.int
     ABSENCE_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
-    """From 1. Entrants with equal matchpoints share a rank, but those with an `absence` come last."""
+    """The entrant's place, counting from 1. Entrants with equal matchpoints share a rank, but those
+    with an `absence` come last.
+    """
     entrant_number: _builtins.int
     """The entrant's number, from 1."""
     matchpoints: _builtins.float
-    """On each deal, 1 for each lower score with the same cards and a half for each equal one."""
+    """On each deal, the entrant earns 1 matchpoint for each entrant who scored less with the same
+    cards, and half a matchpoint for each who scored the same.
+    """
     percentage: _builtins.float
-    """The matchpoints as a share of the most that could be had, from 0 to 100."""
+    """The matchpoints as a percentage of the most that were possible, from 0 to 100."""
     score: _builtins.int
     """The sum of the entrant's scores. It orders the list within a shared rank."""
     deals_missed: _builtins.int
-    """The deals at whose end the player was away, or in which they timed out and never moved."""
+    """The number of deals in which the player was away at the end, or timed out and never moved."""
     absence: Global___Absence.ValueType
     """Set if a house bot earned these results."""
     @_builtins.property
     def entrant(self) -> _table_pb2.Occupant:
-        """Who it is."""
+        """The entrant's id and name."""
 
     def __init__(
         self,
@@ -408,10 +422,10 @@ class SeatResult(_message.Message):
     score: _builtins.int
     """The game's score; 0 for a void game."""
     matchpoints: _builtins.float
-    """What that score earned against the same seat at the other tables."""
+    """The matchpoints that the score earned against the same seat at the other tables."""
     @_builtins.property
     def entrant(self) -> _table_pb2.Occupant:
-        """Who it is."""
+        """The entrant's id and name."""
 
     def __init__(
         self,
@@ -442,20 +456,20 @@ class TableResult(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     AVERAGED_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The id of its record."""
+    """The game's id, for `GetRecord`."""
     invite_code: _builtins.str
-    """Opens the record, in a private tournament."""
+    """The code that `GetRecord` needs for this game, in a private tournament."""
     ending: _game_pb2.Ending.ValueType
     """Why the game ended."""
     landlord: _builtins.int
     """The landlord's seat. Absent for a void game."""
     averaged: _builtins.bool
-    """Whether the game was spoilt through no fault of its players. Its seats get the average, and
-    its scores are compared with no others.
+    """Whether the game was void through no fault of its players. Its seats then get average
+    matchpoints, and its scores are not compared with those of other tables.
     """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatResult]:
-        """By seat."""
+        """The results, by seat."""
 
     def __init__(
         self,
@@ -487,12 +501,12 @@ class DealResult(_message.Message):
     ROUND_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
     deal_number: _builtins.int
-    """Counts the tournament's deals from 1."""
+    """The deal's number in the tournament, counting from 1."""
     round: _builtins.int
-    """The round that it was in."""
+    """The deal's round."""
     @_builtins.property
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableResult]:
-        """The same seat held the same cards at each."""
+        """The result at each table. The same seat held the same cards at every table."""
 
     def __init__(
         self,
@@ -523,25 +537,27 @@ class CreateTournamentRequest(_message.Message):
     JOIN_FIELD_NUMBER: _builtins.int
     OPEN_TO_ALL_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     name: _builtins.str
-    """Held to the same limits as a player's name. Default: the organiser's name."""
+    """The tournament's name, with the same limits as a player's name. Default: the organiser's name."""
     private: _builtins.bool
-    """Whether it is unlisted, and needs the invite code to join or read."""
+    """Whether the tournament is unlisted, and needs the invite code to join or read."""
     join: _builtins.bool
-    """Registers the caller too. With `max_players` 1, this starts a set of deals against bots."""
+    """Also registers the caller. If `max_players` is 1, the tournament then starts at once, against
+    house bots.
+    """
     open_to_all: _builtins.bool
     """Lets any guest enter a public tournament. One person can then enter twice, and learn a deal at
     one table before playing it at another.
     """
     @_builtins.property
     def terms(self) -> Global___TournamentTerms:
-        """Absent for the defaults."""
+        """The tournament's settings. Leave them out for the defaults."""
 
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp:
-        """When it starts by itself, at most 30 days ahead. Without one, it is cancelled unless it
-        starts within a day.
+        """When the tournament starts automatically, at most 30 days ahead. A tournament without a start
+        time is cancelled unless it starts within a day.
         """
 
     def __init__(
@@ -597,11 +613,13 @@ class JoinTournamentRequest(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     INVITE_CODE_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     tournament_id: _builtins.str
-    """Enough to return to a tournament, or for a public one that admits the caller."""
+    """Identifies a tournament that the caller has already entered, or a public one that admits the
+    caller.
+    """
     invite_code: _builtins.str
-    """Enough for any tournament. Case, spaces and dashes do not matter."""
+    """Identifies any tournament, without `tournament_id`. Case, spaces and dashes are ignored."""
     def __init__(
         self,
         *,
@@ -650,7 +668,7 @@ class LeaveTournamentRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     tournament_id: _builtins.str
     """Required."""
     def __init__(
@@ -693,7 +711,7 @@ class StartTournamentRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     tournament_id: _builtins.str
     """Required."""
     def __init__(
@@ -743,7 +761,7 @@ class CancelTournamentRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     tournament_id: _builtins.str
     """Required."""
     def __init__(
@@ -794,7 +812,7 @@ class RemoveEntrantRequest(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     tournament_id: _builtins.str
     """Required."""
     player_id: _builtins.str
@@ -848,7 +866,7 @@ class HandSeatToBotRequest(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key: a retry with the same value is applied only once."""
     tournament_id: _builtins.str
     """Required."""
     player_id: _builtins.str
@@ -904,9 +922,9 @@ class WatchTournamentRequest(_message.Message):
     tournament_id: _builtins.str
     """This or `invite_code` is required."""
     invite_code: _builtins.str
-    """Needed for a private tournament by those who have no part in it."""
+    """Needed for a private tournament, unless the caller organises it or has entered it."""
     standings: _builtins.bool
-    """Asks for the standings too. Without them, another player's registration sends no message."""
+    """Also asks for the standings. Without them, no message is sent when another player registers."""
     def __init__(
         self,
         *,
@@ -937,7 +955,7 @@ class WatchTournamentResponse(_message.Message):
     """
     @_builtins.property
     def tournament(self) -> Global___Tournament:
-        """The tournament now."""
+        """The tournament's current state."""
 
     @_builtins.property
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Standing]:
@@ -969,7 +987,7 @@ class GetTournamentRequest(_message.Message):
     tournament_id: _builtins.str
     """This or `invite_code` is required."""
     invite_code: _builtins.str
-    """Needed for a private tournament by those who have no part in it."""
+    """Needed for a private tournament, unless the caller organises it or has entered it."""
     def __init__(
         self,
         *,
@@ -993,7 +1011,7 @@ class GetTournamentResponse(_message.Message):
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tournament(self) -> Global___Tournament:
-        """The tournament now."""
+        """The tournament's current state."""
 
     def __init__(
         self,
@@ -1018,11 +1036,11 @@ class ListTournamentsRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     mine: _builtins.bool
-    """Lists those that the caller organises or has entered, in place of the public ones."""
+    """Lists the tournaments that the caller organises or has entered, instead of the public ones."""
     page_size: _builtins.int
-    """Default 20; at most 100 are returned."""
+    """The page size. Default: 20. At most 100 items are returned."""
     page_token: _builtins.str
-    """The last response's `next_page_token`."""
+    """The previous response's `next_page_token`. Empty for the first page."""
     def __init__(
         self,
         *,
@@ -1047,10 +1065,10 @@ class ListTournamentsResponse(_message.Message):
     TOURNAMENTS_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
-    """Empty on the last page."""
+    """The `page_token` for the next page. Empty on the last page."""
     @_builtins.property
     def tournaments(self) -> _containers.RepeatedCompositeFieldContainer[Global___Tournament]:
-        """One page."""
+        """One page of the list."""
 
     def __init__(
         self,
@@ -1077,7 +1095,7 @@ class GetStandingsRequest(_message.Message):
     tournament_id: _builtins.str
     """This or `invite_code` is required."""
     invite_code: _builtins.str
-    """Needed for a private tournament by those who have no part in it."""
+    """Needed for a private tournament, unless the caller organises it or has entered it."""
     def __init__(
         self,
         *,
@@ -1102,7 +1120,7 @@ class GetStandingsResponse(_message.Message):
     STANDINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tournament(self) -> Global___Tournament:
-        """The tournament at the same moment."""
+        """The tournament's state at the time of the standings."""
 
     @_builtins.property
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Standing]:
@@ -1135,11 +1153,11 @@ class ListDealResultsRequest(_message.Message):
     tournament_id: _builtins.str
     """This or `invite_code` is required."""
     invite_code: _builtins.str
-    """Needed for a private tournament by those who have no part in it."""
+    """Needed for a private tournament, unless the caller organises it or has entered it."""
     page_size: _builtins.int
-    """Default 20; at most 50 are returned."""
+    """The page size. Default: 20. At most 50 deals are returned."""
     page_token: _builtins.str
-    """The last response's `next_page_token`."""
+    """The previous response's `next_page_token`. Empty for the first page."""
     def __init__(
         self,
         *,
@@ -1165,10 +1183,10 @@ class ListDealResultsResponse(_message.Message):
     DEALS_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
-    """Empty on the last page."""
+    """The `page_token` for the next page. Empty on the last page."""
     @_builtins.property
     def deals(self) -> _containers.RepeatedCompositeFieldContainer[Global___DealResult]:
-        """One page."""
+        """One page of the list."""
 
     def __init__(
         self,

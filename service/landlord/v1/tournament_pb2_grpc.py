@@ -26,12 +26,12 @@ if _version_not_supported:
 
 
 class TournamentServiceStub:
-    """Runs duplicate tournaments: every table plays the same deals, and an entrant is compared with
-    those who held the same cards. Every call needs a player's token.
+    """Runs duplicate tournaments: every table plays the same deals, and each entrant is compared with
+    the entrants who held the same cards. Every call needs a player's token.
 
     An entrant reads `WatchTournament`, or polls `GetTournament` about once a second. Whenever
-    `Tournament.entry.table_id` is set, they call `JoinTable` with it and play that one game. They
-    stop when the status is finished or cancelled.
+    `Tournament.entry.table_id` is set, the entrant calls `JoinTable` with it and plays that one
+    game. The entrant stops when the status is finished or cancelled.
     """
 
     def __init__(self, channel):
@@ -103,72 +103,72 @@ class TournamentServiceStub:
 
 
 class TournamentServiceServicer:
-    """Runs duplicate tournaments: every table plays the same deals, and an entrant is compared with
-    those who held the same cards. Every call needs a player's token.
+    """Runs duplicate tournaments: every table plays the same deals, and each entrant is compared with
+    the entrants who held the same cards. Every call needs a player's token.
 
     An entrant reads `WatchTournament`, or polls `GetTournament` about once a second. Whenever
-    `Tournament.entry.table_id` is set, they call `JoinTable` with it and play that one game. They
-    stop when the status is finished or cancelled.
+    `Tournament.entry.table_id` is set, the entrant calls `JoinTable` with it and plays that one
+    game. The entrant stops when the status is finished or cancelled.
     """
 
     def CreateTournament(self, request, context):
-        """Makes a tournament, open for registration, with the caller as its organiser.
+        """Creates a tournament that is open for registration, with the caller as its organiser.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def JoinTournament(self, request, context):
-        """Registers the caller. For an entrant who is absent or has withdrawn, it ends the absence.
-        Without the invite code it admits only established players and an operator's accounts, unless
-        the tournament is `open_to_all`.
+        """Registers the caller, or brings back an entrant who is absent or has withdrawn. A guest whose
+        rating is still provisional needs the invite code, unless the tournament is `open_to_all`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def LeaveTournament(self, request, context):
-        """Cancels the caller's registration. After the start it withdraws them: a novice house bot
-        plays their cards, and they rank below all who played. The only player of a tournament without
-        clocks gives it up, and it finishes at once.
+        """Cancels the caller's registration. After the start, it withdraws the caller instead: a novice
+        house bot plays their cards, and they rank below everyone who played. If the only player leaves
+        a tournament without clocks, the tournament finishes at once.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def StartTournament(self, request, context):
-        """Fills the field with house bots and deals. Only the organiser may call it.
+        """Starts the tournament: fills the empty places with house bots, and deals. Only the organiser
+        may call it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def CancelTournament(self, request, context):
-        """Calls off a tournament that has not started. Only the organiser may call it.
+        """Cancels a tournament that has not started. Only the organiser may call it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def RemoveEntrant(self, request, context):
-        """Strikes a player off, for good. After the start a house bot takes their seat, and they rank
-        below all who played. Only the organiser may call it.
+        """Removes a player permanently. After the start, a house bot takes their seat, and they rank
+        below everyone who played. Only the organiser may call it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def HandSeatToBot(self, request, context):
-        """Lets a house bot play for one of `Tournament.awaited`, until they come back. Only the
-        organiser may call it.
+        """Lets a house bot play for an entrant in `Tournament.awaited`, until the entrant comes back.
+        Only the organiser may call it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def WatchTournament(self, request, context):
-        """Streams a tournament: at once, and whenever something changes that concerns the caller. It
-        ends with the tournament. After a break, call again on any replica.
+        """Streams a tournament's state, at once and then whenever a change concerns the caller. The
+        stream ends when the tournament does. If it breaks, call again on any replica.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -182,8 +182,8 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListTournaments(self, request, context):
-        """Lists the public tournaments, or the caller's: those that are not over first, and then the
-        newest first.
+        """Lists the public tournaments, or the caller's own. Tournaments that are not over come first,
+        and each group is sorted newest first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -275,12 +275,12 @@ def add_TournamentServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class TournamentService:
-    """Runs duplicate tournaments: every table plays the same deals, and an entrant is compared with
-    those who held the same cards. Every call needs a player's token.
+    """Runs duplicate tournaments: every table plays the same deals, and each entrant is compared with
+    the entrants who held the same cards. Every call needs a player's token.
 
     An entrant reads `WatchTournament`, or polls `GetTournament` about once a second. Whenever
-    `Tournament.entry.table_id` is set, they call `JoinTable` with it and play that one game. They
-    stop when the status is finished or cancelled.
+    `Tournament.entry.table_id` is set, the entrant calls `JoinTable` with it and plays that one
+    game. The entrant stops when the status is finished or cancelled.
     """
 
     @staticmethod

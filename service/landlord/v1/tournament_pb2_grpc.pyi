@@ -27,12 +27,12 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class TournamentServiceStub:
-    """Runs duplicate tournaments: every table plays the same deals, and an entrant is compared with
-    those who held the same cards. Every call needs a player's token.
+    """Runs duplicate tournaments: every table plays the same deals, and each entrant is compared with
+    the entrants who held the same cards. Every call needs a player's token.
 
     An entrant reads `WatchTournament`, or polls `GetTournament` about once a second. Whenever
-    `Tournament.entry.table_id` is set, they call `JoinTable` with it and play that one game. They
-    stop when the status is finished or cancelled.
+    `Tournament.entry.table_id` is set, the entrant calls `JoinTable` with it and plays that one
+    game. The entrant stops when the status is finished or cancelled.
     """
 
     @_typing.overload
@@ -40,38 +40,39 @@ class TournamentServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> TournamentServiceAsyncStub: ...
     CreateTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.CreateTournamentRequest, _tournament_pb2.CreateTournamentResponse]
-    """Makes a tournament, open for registration, with the caller as its organiser."""
+    """Creates a tournament that is open for registration, with the caller as its organiser."""
     JoinTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.JoinTournamentRequest, _tournament_pb2.JoinTournamentResponse]
-    """Registers the caller. For an entrant who is absent or has withdrawn, it ends the absence.
-    Without the invite code it admits only established players and an operator's accounts, unless
-    the tournament is `open_to_all`.
+    """Registers the caller, or brings back an entrant who is absent or has withdrawn. A guest whose
+    rating is still provisional needs the invite code, unless the tournament is `open_to_all`.
     """
     LeaveTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.LeaveTournamentRequest, _tournament_pb2.LeaveTournamentResponse]
-    """Cancels the caller's registration. After the start it withdraws them: a novice house bot
-    plays their cards, and they rank below all who played. The only player of a tournament without
-    clocks gives it up, and it finishes at once.
+    """Cancels the caller's registration. After the start, it withdraws the caller instead: a novice
+    house bot plays their cards, and they rank below everyone who played. If the only player leaves
+    a tournament without clocks, the tournament finishes at once.
     """
     StartTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.StartTournamentRequest, _tournament_pb2.StartTournamentResponse]
-    """Fills the field with house bots and deals. Only the organiser may call it."""
+    """Starts the tournament: fills the empty places with house bots, and deals. Only the organiser
+    may call it.
+    """
     CancelTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.CancelTournamentRequest, _tournament_pb2.CancelTournamentResponse]
-    """Calls off a tournament that has not started. Only the organiser may call it."""
+    """Cancels a tournament that has not started. Only the organiser may call it."""
     RemoveEntrant: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.RemoveEntrantRequest, _tournament_pb2.RemoveEntrantResponse]
-    """Strikes a player off, for good. After the start a house bot takes their seat, and they rank
-    below all who played. Only the organiser may call it.
+    """Removes a player permanently. After the start, a house bot takes their seat, and they rank
+    below everyone who played. Only the organiser may call it.
     """
     HandSeatToBot: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.HandSeatToBotRequest, _tournament_pb2.HandSeatToBotResponse]
-    """Lets a house bot play for one of `Tournament.awaited`, until they come back. Only the
-    organiser may call it.
+    """Lets a house bot play for an entrant in `Tournament.awaited`, until the entrant comes back.
+    Only the organiser may call it.
     """
     WatchTournament: _grpc.UnaryStreamMultiCallable[_tournament_pb2.WatchTournamentRequest, _tournament_pb2.WatchTournamentResponse]
-    """Streams a tournament: at once, and whenever something changes that concerns the caller. It
-    ends with the tournament. After a break, call again on any replica.
+    """Streams a tournament's state, at once and then whenever a change concerns the caller. The
+    stream ends when the tournament does. If it breaks, call again on any replica.
     """
     GetTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]
     """Returns a tournament, with the table at which the caller should sit now."""
     ListTournaments: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ListTournamentsRequest, _tournament_pb2.ListTournamentsResponse]
-    """Lists the public tournaments, or the caller's: those that are not over first, and then the
-    newest first.
+    """Lists the public tournaments, or the caller's own. Tournaments that are not over come first,
+    and each group is sorted newest first.
     """
     GetStandings: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetStandingsRequest, _tournament_pb2.GetStandingsResponse]
     """Returns the registered players, the live standings or the final ranking."""
@@ -80,48 +81,49 @@ class TournamentServiceStub:
 
 @_typing.type_check_only
 class TournamentServiceAsyncStub(TournamentServiceStub):
-    """Runs duplicate tournaments: every table plays the same deals, and an entrant is compared with
-    those who held the same cards. Every call needs a player's token.
+    """Runs duplicate tournaments: every table plays the same deals, and each entrant is compared with
+    the entrants who held the same cards. Every call needs a player's token.
 
     An entrant reads `WatchTournament`, or polls `GetTournament` about once a second. Whenever
-    `Tournament.entry.table_id` is set, they call `JoinTable` with it and play that one game. They
-    stop when the status is finished or cancelled.
+    `Tournament.entry.table_id` is set, the entrant calls `JoinTable` with it and plays that one
+    game. The entrant stops when the status is finished or cancelled.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.CreateTournamentRequest, _tournament_pb2.CreateTournamentResponse]  # type: ignore[assignment]
-    """Makes a tournament, open for registration, with the caller as its organiser."""
+    """Creates a tournament that is open for registration, with the caller as its organiser."""
     JoinTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.JoinTournamentRequest, _tournament_pb2.JoinTournamentResponse]  # type: ignore[assignment]
-    """Registers the caller. For an entrant who is absent or has withdrawn, it ends the absence.
-    Without the invite code it admits only established players and an operator's accounts, unless
-    the tournament is `open_to_all`.
+    """Registers the caller, or brings back an entrant who is absent or has withdrawn. A guest whose
+    rating is still provisional needs the invite code, unless the tournament is `open_to_all`.
     """
     LeaveTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.LeaveTournamentRequest, _tournament_pb2.LeaveTournamentResponse]  # type: ignore[assignment]
-    """Cancels the caller's registration. After the start it withdraws them: a novice house bot
-    plays their cards, and they rank below all who played. The only player of a tournament without
-    clocks gives it up, and it finishes at once.
+    """Cancels the caller's registration. After the start, it withdraws the caller instead: a novice
+    house bot plays their cards, and they rank below everyone who played. If the only player leaves
+    a tournament without clocks, the tournament finishes at once.
     """
     StartTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.StartTournamentRequest, _tournament_pb2.StartTournamentResponse]  # type: ignore[assignment]
-    """Fills the field with house bots and deals. Only the organiser may call it."""
+    """Starts the tournament: fills the empty places with house bots, and deals. Only the organiser
+    may call it.
+    """
     CancelTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.CancelTournamentRequest, _tournament_pb2.CancelTournamentResponse]  # type: ignore[assignment]
-    """Calls off a tournament that has not started. Only the organiser may call it."""
+    """Cancels a tournament that has not started. Only the organiser may call it."""
     RemoveEntrant: _aio.UnaryUnaryMultiCallable[_tournament_pb2.RemoveEntrantRequest, _tournament_pb2.RemoveEntrantResponse]  # type: ignore[assignment]
-    """Strikes a player off, for good. After the start a house bot takes their seat, and they rank
-    below all who played. Only the organiser may call it.
+    """Removes a player permanently. After the start, a house bot takes their seat, and they rank
+    below everyone who played. Only the organiser may call it.
     """
     HandSeatToBot: _aio.UnaryUnaryMultiCallable[_tournament_pb2.HandSeatToBotRequest, _tournament_pb2.HandSeatToBotResponse]  # type: ignore[assignment]
-    """Lets a house bot play for one of `Tournament.awaited`, until they come back. Only the
-    organiser may call it.
+    """Lets a house bot play for an entrant in `Tournament.awaited`, until the entrant comes back.
+    Only the organiser may call it.
     """
     WatchTournament: _aio.UnaryStreamMultiCallable[_tournament_pb2.WatchTournamentRequest, _tournament_pb2.WatchTournamentResponse]  # type: ignore[assignment]
-    """Streams a tournament: at once, and whenever something changes that concerns the caller. It
-    ends with the tournament. After a break, call again on any replica.
+    """Streams a tournament's state, at once and then whenever a change concerns the caller. The
+    stream ends when the tournament does. If it breaks, call again on any replica.
     """
     GetTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]  # type: ignore[assignment]
     """Returns a tournament, with the table at which the caller should sit now."""
     ListTournaments: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ListTournamentsRequest, _tournament_pb2.ListTournamentsResponse]  # type: ignore[assignment]
-    """Lists the public tournaments, or the caller's: those that are not over first, and then the
-    newest first.
+    """Lists the public tournaments, or the caller's own. Tournaments that are not over come first,
+    and each group is sorted newest first.
     """
     GetStandings: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetStandingsRequest, _tournament_pb2.GetStandingsResponse]  # type: ignore[assignment]
     """Returns the registered players, the live standings or the final ranking."""
@@ -129,12 +131,12 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """Lists the deals that every table has finished, in order, with each table's result."""
 
 class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Runs duplicate tournaments: every table plays the same deals, and an entrant is compared with
-    those who held the same cards. Every call needs a player's token.
+    """Runs duplicate tournaments: every table plays the same deals, and each entrant is compared with
+    the entrants who held the same cards. Every call needs a player's token.
 
     An entrant reads `WatchTournament`, or polls `GetTournament` about once a second. Whenever
-    `Tournament.entry.table_id` is set, they call `JoinTable` with it and play that one game. They
-    stop when the status is finished or cancelled.
+    `Tournament.entry.table_id` is set, the entrant calls `JoinTable` with it and plays that one
+    game. The entrant stops when the status is finished or cancelled.
     """
 
     @_abc_1.abstractmethod
@@ -143,7 +145,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.CreateTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.CreateTournamentResponse, _abc.Awaitable[_tournament_pb2.CreateTournamentResponse]]:
-        """Makes a tournament, open for registration, with the caller as its organiser."""
+        """Creates a tournament that is open for registration, with the caller as its organiser."""
 
     @_abc_1.abstractmethod
     def JoinTournament(
@@ -151,9 +153,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.JoinTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.JoinTournamentResponse, _abc.Awaitable[_tournament_pb2.JoinTournamentResponse]]:
-        """Registers the caller. For an entrant who is absent or has withdrawn, it ends the absence.
-        Without the invite code it admits only established players and an operator's accounts, unless
-        the tournament is `open_to_all`.
+        """Registers the caller, or brings back an entrant who is absent or has withdrawn. A guest whose
+        rating is still provisional needs the invite code, unless the tournament is `open_to_all`.
         """
 
     @_abc_1.abstractmethod
@@ -162,9 +163,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.LeaveTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.LeaveTournamentResponse, _abc.Awaitable[_tournament_pb2.LeaveTournamentResponse]]:
-        """Cancels the caller's registration. After the start it withdraws them: a novice house bot
-        plays their cards, and they rank below all who played. The only player of a tournament without
-        clocks gives it up, and it finishes at once.
+        """Cancels the caller's registration. After the start, it withdraws the caller instead: a novice
+        house bot plays their cards, and they rank below everyone who played. If the only player leaves
+        a tournament without clocks, the tournament finishes at once.
         """
 
     @_abc_1.abstractmethod
@@ -173,7 +174,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.StartTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.StartTournamentResponse, _abc.Awaitable[_tournament_pb2.StartTournamentResponse]]:
-        """Fills the field with house bots and deals. Only the organiser may call it."""
+        """Starts the tournament: fills the empty places with house bots, and deals. Only the organiser
+        may call it.
+        """
 
     @_abc_1.abstractmethod
     def CancelTournament(
@@ -181,7 +184,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.CancelTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.CancelTournamentResponse, _abc.Awaitable[_tournament_pb2.CancelTournamentResponse]]:
-        """Calls off a tournament that has not started. Only the organiser may call it."""
+        """Cancels a tournament that has not started. Only the organiser may call it."""
 
     @_abc_1.abstractmethod
     def RemoveEntrant(
@@ -189,8 +192,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.RemoveEntrantRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.RemoveEntrantResponse, _abc.Awaitable[_tournament_pb2.RemoveEntrantResponse]]:
-        """Strikes a player off, for good. After the start a house bot takes their seat, and they rank
-        below all who played. Only the organiser may call it.
+        """Removes a player permanently. After the start, a house bot takes their seat, and they rank
+        below everyone who played. Only the organiser may call it.
         """
 
     @_abc_1.abstractmethod
@@ -199,8 +202,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.HandSeatToBotRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.HandSeatToBotResponse, _abc.Awaitable[_tournament_pb2.HandSeatToBotResponse]]:
-        """Lets a house bot play for one of `Tournament.awaited`, until they come back. Only the
-        organiser may call it.
+        """Lets a house bot play for an entrant in `Tournament.awaited`, until the entrant comes back.
+        Only the organiser may call it.
         """
 
     @_abc_1.abstractmethod
@@ -209,8 +212,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.WatchTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_tournament_pb2.WatchTournamentResponse], _abc.AsyncIterator[_tournament_pb2.WatchTournamentResponse]]:
-        """Streams a tournament: at once, and whenever something changes that concerns the caller. It
-        ends with the tournament. After a break, call again on any replica.
+        """Streams a tournament's state, at once and then whenever a change concerns the caller. The
+        stream ends when the tournament does. If it breaks, call again on any replica.
         """
 
     @_abc_1.abstractmethod
@@ -227,8 +230,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.ListTournamentsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.ListTournamentsResponse, _abc.Awaitable[_tournament_pb2.ListTournamentsResponse]]:
-        """Lists the public tournaments, or the caller's: those that are not over first, and then the
-        newest first.
+        """Lists the public tournaments, or the caller's own. Tournaments that are not over come first,
+        and each group is sorted newest first.
         """
 
     @_abc_1.abstractmethod
