@@ -23,11 +23,8 @@ from landlord.v1.convert._moves import (
     wild_from_proto,
 )
 from landlord.v1.convert._outcomes import outcome_from_proto, outcome_to_proto
-from landlord.v1.convert._rules import rules_from_proto, rules_to_proto
-from landlord.v1.convert._views import (
-    view_from_proto,
-    view_to_proto,
-)
+from landlord.v1.convert._rules import rules_from_bytes, rules_from_proto, rules_to_proto
+from landlord.v1.convert._views import view_from_proto, view_to_proto
 
 __all__ = [
     "apply_change",
@@ -46,6 +43,7 @@ __all__ = [
     "rank_to_proto",
     "read_as",
     "refusal_of",
+    "rules_from_bytes",
     "rules_from_proto",
     "rules_to_proto",
     "step_from_proto",

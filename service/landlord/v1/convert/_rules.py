@@ -1,5 +1,6 @@
 """A table's options."""
 
+from functools import lru_cache
 from typing import Any
 
 from google.protobuf.duration_pb2 import Duration
@@ -35,6 +36,11 @@ def rules_from_proto(message: rules_pb2.Rules) -> Rules:
         if name in options:
             options[name] = _limit_from_proto(name, options[name])
     return Rules(**options)
+
+
+@lru_cache(maxsize=256)
+def rules_from_bytes(wire: bytes) -> Rules:
+    return rules_from_proto(rules_pb2.Rules.FromString(wire))
 
 
 def _limit_to_proto(seconds: float | None) -> rules_pb2.TimeLimit:

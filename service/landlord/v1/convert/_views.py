@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import cast
 
-from landlord.rules import Phase, Play, Rules, ShownHand, Step, View
-from landlord.v1 import cards_pb2, game_pb2, rules_pb2
+from landlord.rules import Phase, Play, ShownHand, Step, View
+from landlord.v1 import cards_pb2, game_pb2
 from landlord.v1.convert._moves import (
     cards_from_proto,
     cards_to_proto,
@@ -18,7 +18,7 @@ from landlord.v1.convert._moves import (
     wild_from_proto,
 )
 from landlord.v1.convert._outcomes import outcome_from_proto, outcome_to_proto
-from landlord.v1.convert._rules import rules_from_proto, rules_to_proto
+from landlord.v1.convert._rules import rules_from_bytes, rules_to_proto
 from landlord.v1.game_pb2 import GameView
 
 _DOUBLES = {
@@ -97,7 +97,7 @@ def view_from_proto(message: GameView) -> View:
         raise ValueError("a view's cards_left and doubles each have one value for each seat")
     has = message.HasField
     return View(
-        rules=_parse_rules(message.rules.SerializeToString()),
+        rules=rules_from_bytes(message.rules.SerializeToString()),
         seat=seat_from_proto(message.seat) if has("seat") else None,
         phase=Phase(message.phase),
         hand=cards_from_proto(message.hand),
@@ -125,11 +125,6 @@ def view_from_proto(message: GameView) -> View:
         ),
         super_doubles=tuple(made == game_pb2.CHOICE_SUPER_DOUBLE for made in message.doubles),
     )
-
-
-@lru_cache(maxsize=256)
-def _parse_rules(wire: bytes) -> Rules:
-    return rules_from_proto(rules_pb2.Rules.FromString(wire))
 
 
 @lru_cache(maxsize=1 << 13)

@@ -21,7 +21,7 @@ from landlord.rules import (
 from landlord.rules.hands import share_out
 from landlord.v1 import cards_pb2, convert, game_pb2, record_pb2
 from landlord.v1.record_pb2 import GameRecord
-from landlord.v1.records._shared import hand_bytes, outcome_message, rules_from_bytes
+from landlord.v1.records._shared import hand_bytes, outcome_message
 
 FORMAT_VERSION = 1
 MOST_STEPS = 2000
@@ -81,17 +81,12 @@ def _closing(record: GameRecord, game: Game) -> Game:
 
 def _check_shape(record: GameRecord) -> None:
     check_version(record.format_version)
-    if len(record.players) != len(SEATS):
-        raise FieldError("players", f"a game has three players, not {len(record.players)}")
-    if len(record.hands) != len(SEATS):
-        raise FieldError("hands", f"a game has three hands, not {len(record.hands)}")
-    if len(record.actors) not in (0, len(record.steps)):
-        raise FieldError(
-            "actors", f"there are {len(record.steps)} moves, but {len(record.actors)} actors"
-        )
-    if len(record.step_seconds) not in (0, len(record.steps)):
-        cause = f"there are {len(record.steps)} moves, but {len(record.step_seconds)} times"
-        raise FieldError("step_seconds", cause)
+    for field in ("players", "hands"):
+        if (count := len(getattr(record, field))) != len(SEATS):
+            raise FieldError(field, f"a game has three {field}, not {count}")
+    for field, noun in (("actors", "actors"), ("step_seconds", "times")):
+        if (count := len(getattr(record, field))) not in (0, len(record.steps)):
+            raise FieldError(field, f"there are {len(record.steps)} moves, but {count} {noun}")
     if len(record.purses) not in (0, len(SEATS)) or min(record.purses, default=0) < 0:
         raise FieldError("purses", "there is a purse for each seat, or 0 for no limit")
 
@@ -114,7 +109,7 @@ def _reading(path: str) -> Iterator[None]:
 
 def _opening(record: GameRecord) -> Game:
     with _reading("rules"):
-        rules = rules_from_bytes(record.rules.SerializeToString())
+        rules = convert.rules_from_bytes(record.rules.SerializeToString())
     if not record.HasField("first_bidder"):
         raise FieldError("first_bidder", "the record does not say who moves first")
     if record.origin == record_pb2.ORIGIN_POSITION:
@@ -206,21 +201,17 @@ def _check_cards(path: str, holder: str, claimed: Hand, dealt: Hand) -> None:
 
 def _after(game: Game, record: GameRecord, index: int) -> Game:
     step = record.steps[index]
-    thrown_in = record.ending == game_pb2.ENDING_NOBODY_CALLED and index == len(record.steps) - 1
+    redeal = record.ending != game_pb2.ENDING_NOBODY_CALLED or index < len(record.steps) - 1
     try:
         if not step.HasField("seat"):
             raise ValueError("it names no seat")
-        move = (
-            _cards_of(step.play)
-            if step.HasField("play")
-            else convert.choice_from_proto(step.choice)
-        )
+        if not step.HasField("play"):
+            return game.apply(step.seat, convert.choice_from_proto(step.choice), redeal=redeal)
+        cards = _cards_of(step.play)
         # Without wild cards a wrong kind or rank is no other move, only a false claim.
-        named = game.wild and step.play.kind and step.play.rank
-        meant = convert.read_as(_cards_of(step.play), step.play) if named else move
-        after = game.apply(step.seat, meant, redeal=not thrown_in)
-        if step.HasField("play"):
-            _check_reading(step.play, convert.step_to_proto(after.history[-1]).play)
+        is_declared = game.wild and step.play.kind and step.play.rank
+        after = game.apply(step.seat, convert.read_as(cards, step.play) if is_declared else cards)
+        _check_reading(step.play, convert.step_to_proto(after.history[-1]).play)
     except IllegalMoveError as error:
         cause = f"move {index + 1}, by seat {step.seat}, is illegal: {error}"
         raise FieldError(f"steps.{index}", cause) from None

@@ -13,12 +13,7 @@ from itertools import islice
 from landlord.v1.record_pb2 import GameRecord
 from landlord.v1.records._checking import RecordError
 from landlord.v1.records._json import to_json_line
-from landlord.v1.records._reading import (
-    MAX_RECORD_BYTES,
-    not_an_encoding,
-    not_text,
-    read_record,
-)
+from landlord.v1.records._reading import MAX_RECORD_BYTES, not_an_encoding, not_text, read_record
 from landlord.v1.records._splitting import split_records
 
 _GZIP_MAGIC = b"\x1f\x8b"

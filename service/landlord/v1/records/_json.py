@@ -11,7 +11,7 @@ from google.protobuf import json_format
 from landlord.v1.record_pb2 import GameRecord
 from landlord.v1.records._checking import MOST_STEPS, FieldError, RecordError, check_version
 from landlord.v1.records._parsing import read_time
-from landlord.v1.records._text import printable
+from landlord.v1.records._text import dump_json, printable
 
 _FIELDS = {
     name: field for field in GameRecord.DESCRIPTOR.fields for name in (field.name, field.json_name)
@@ -25,29 +25,22 @@ def to_json(record: GameRecord) -> str:
     members = []
     for key, value in json_format.MessageToDict(record).items():
         if key in ("players", "hands", "steps"):
-            items = ",\n".join(f"    {_one_line(item)}" for item in value)
+            items = ",\n".join(f"    {dump_json(item)}" for item in value)
             members.append(f'  "{key}": [\n{items}\n  ]')
         else:
-            members.append(f'  "{key}": {_one_line(value)}')
+            members.append(f'  "{key}": {dump_json(value)}')
     return "{\n" + ",\n".join(members) + "\n}\n"
 
 
 def to_json_line(record: GameRecord) -> str:
     """The record as one line of a JSON Lines file, with its line end."""
-    fields = json_format.MessageToDict(record)
-    return printable(json.dumps(fields, ensure_ascii=False, separators=(",", ":"))) + "\n"
-
-
-def _one_line(value: object) -> str:
-    return printable(json.dumps(value, ensure_ascii=False))
+    return dump_json(json_format.MessageToDict(record), separators=(",", ":")) + "\n"
 
 
 def parse_json(text: str, lines: dict[str, int]) -> GameRecord:
     """Read the claims, and note in `lines` where each stands."""
     try:
         whole = json.loads(text, object_pairs_hook=_without_repeats)
-    except json.JSONDecodeError as error:
-        raise json_fault(error, error.lineno) from None
     except (ValueError, RecursionError) as error:
         raise json_fault(error) from None
     start = text.index("{")
@@ -63,12 +56,13 @@ def parse_json(text: str, lines: dict[str, int]) -> GameRecord:
     return record
 
 
-def json_fault(error: ValueError | RecursionError, line: int | None = None) -> RecordError:
+def json_fault(error: ValueError | RecursionError, start: int = 0) -> RecordError:
     """What the JSON decoder raised, in words for whoever saved the file."""
     if isinstance(error, json.JSONDecodeError):
+        line = error.doc.count("\n", start, error.pos) + 1
         return RecordError(f"this is not JSON: {error.msg}", line)
     cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
-    return RecordError(f"this is not a game record: {cause[:_LONGEST_CAUSE]}", line)
+    return RecordError(f"this is not a game record: {cause[:_LONGEST_CAUSE]}")
 
 
 def _parts(text: str, start: int, lines: dict[str, int]) -> Iterator[tuple[str, dict[Any, Any]]]:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from landlord.rules import SEATS, Choice, Declaration, Rules, parse_cards, parse_play
+from landlord.rules import SEATS, Choice, Rules, parse_cards, parse_play
 from landlord.rules.wild import wild_rank
 from landlord.v1 import bot_pb2, cards_pb2, convert, game_pb2, table_pb2
 from landlord.v1.record_pb2 import GameRecord
@@ -188,11 +188,8 @@ def _purses(text: str) -> list[int]:
 
 
 def _play(text: str) -> cards_pb2.Play:
-    move = parse_play(text)
-    if not isinstance(move, Declaration):
-        return cards_pb2.Play(cards=convert.cards_to_proto(move))
-    named = convert.move_to_proto(move)
-    return cards_pb2.Play(cards=named.cards.cards, kind=named.reading.kind, rank=named.reading.rank)
+    move = convert.move_to_proto(parse_play(text))
+    return cards_pb2.Play(cards=move.cards.cards, kind=move.reading.kind, rank=move.reading.rank)
 
 
 def _bytes(text: str) -> bytes:

@@ -6,13 +6,7 @@ import re
 from landlord.rules import Game
 from landlord.v1 import cards_pb2, convert
 from landlord.v1.record_pb2 import GameRecord
-from landlord.v1.records._checking import (
-    FieldError,
-    RecordError,
-    last_game,
-    quoted,
-    replay,
-)
+from landlord.v1.records._checking import FieldError, RecordError, last_game, quoted, replay
 from landlord.v1.records._json import parse_json
 from landlord.v1.records._parsing import parse_text
 from landlord.v1.records._quick_json import parse_complete_json

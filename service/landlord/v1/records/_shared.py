@@ -2,16 +2,11 @@
 
 from functools import cache, lru_cache
 
-from landlord.rules import SEATS, Card, Hand, Rules
-from landlord.v1 import cards_pb2, convert, rules_pb2
+from landlord.rules import SEATS, Card, Hand
+from landlord.v1 import cards_pb2, convert
 
 rules_message = lru_cache(maxsize=64)(convert.rules_to_proto)
 outcome_message = lru_cache(maxsize=1024)(convert.outcome_to_proto)
-
-
-@lru_cache(maxsize=64)
-def rules_from_bytes(wire: bytes) -> Rules:
-    return convert.rules_from_proto(rules_pb2.Rules.FromString(wire))
 
 
 @lru_cache(maxsize=len(SEATS))

@@ -126,12 +126,10 @@ class _Window:
         """One JSON value. Raises `RecordError`, with its line counted from the value's start."""
         try:
             _, end = json.JSONDecoder().raw_decode(self._text, self._at)
-        except json.JSONDecodeError as error:
-            if error.pos - self._at >= MAX_RECORD_BYTES:
-                raise too_large() from None
-            raise json_fault(error, self._text.count("\n", self._at, error.pos) + 1) from None
         except (ValueError, RecursionError) as error:
-            raise json_fault(error) from None
+            if isinstance(error, json.JSONDecodeError) and error.pos - self._at >= MAX_RECORD_BYTES:
+                raise too_large() from None
+            raise json_fault(error, self._at) from None
         return self.take(end - self._at)
 
     def _fill(self) -> None:

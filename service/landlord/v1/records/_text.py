@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from itertools import zip_longest
-from typing import Protocol
 
 from landlord.rules import Choice, Rules, format_cards
 from landlord.v1 import bot_pb2, cards_pb2, convert, game_pb2, record_pb2, table_pb2
@@ -15,30 +14,26 @@ PROGRAM = "program"
 """In a `Bot` tag, a player who signed in as a bot. A house bot has its level there."""
 
 
-class _Enum(Protocol):
-    def items(self) -> Iterable[tuple[str, int]]: ...
-
-
-def _words(enum: _Enum, prefix: str) -> dict[int, str]:
-    named = ((number, name.removeprefix(prefix)) for name, number in enum.items() if number)
+def _words(values: Iterable[tuple[str, int]], prefix: str) -> dict[int, str]:
+    named = ((number, name.removeprefix(prefix)) for name, number in values if number)
     return {number: name.lower().replace("_", " ") for number, name in named}
 
 
-MODES = _words(table_pb2.Mode, "MODE_")
-ORIGINS = _words(record_pb2.Origin, "ORIGIN_")
-ENDINGS = _words(game_pb2.Ending, "ENDING_")
-LEVELS = _words(bot_pb2.BotLevel, "BOT_LEVEL_")
-ACTORS = _words(game_pb2.Actor, "ACTOR_")
+MODES = _words(table_pb2.Mode.items(), "MODE_")
+ORIGINS = _words(record_pb2.Origin.items(), "ORIGIN_")
+ENDINGS = _words(game_pb2.Ending.items(), "ENDING_")
+LEVELS = _words(bot_pb2.BotLevel.items(), "BOT_LEVEL_")
+ACTORS = _words(game_pb2.Actor.items(), "ACTOR_")
 
 
 def to_text(record: GameRecord) -> str:
     """The record as text. It leaves out suits and the moves' times, which never affect a play."""
-    tags = [
-        f"[{name} {printable(json.dumps(str(value), ensure_ascii=False))}]"
-        for name, value in _tags(record)
-        if value != ""
-    ]
+    tags = [f"[{name} {dump_json(str(value))}]" for name, value in _tags(record) if value != ""]
     return "\n".join([*tags, "", *_moves(record)]) + "\n"
+
+
+def dump_json(value: object, separators: tuple[str, str] | None = None) -> str:
+    return printable(json.dumps(value, ensure_ascii=False, separators=separators))
 
 
 def printable(text: str) -> str:
