@@ -10,7 +10,7 @@ from landlord.rules import Choice, Game, Rules, deal_cards
 from landlord.v1 import game_pb2, record_pb2
 from landlord.v1.records import (
     RecordError,
-    _reading,
+    _reader,
     read_record,
     read_records,
     replay,
@@ -217,7 +217,7 @@ WRITTEN = [
 @pytest.mark.parametrize("write", [to_json, to_json_line])
 @pytest.mark.parametrize("record", WRITTEN)
 def test_what_we_write_never_needs_the_slow_reader(record, write, monkeypatch):
-    monkeypatch.delattr(_reading, "parse_json")
+    monkeypatch.delattr(_reader, "parse_json")
     assert read_record(write(record)) == record
 
 
@@ -246,7 +246,7 @@ def test_the_quick_reader_and_the_slow_one_agree_on_any_damage(record, monkeypat
     chance, line = random.Random(0), to_json_line(record)
     lines = [damaged(line, chance) for _ in range(40)]
     quickly = list(map(verdict, lines))
-    monkeypatch.setattr(_reading, "parse_complete_json", lambda _: None)
+    monkeypatch.setattr(_reader, "parse_complete_json", lambda _: None)
     assert quickly == list(map(verdict, lines))
 
 

@@ -38,8 +38,8 @@ _BARE_CARDS = {rank: _CARD_MESSAGES[Card(rank)] for rank in Rank}
 _LETTERS = {rank: rank.letter for rank in Rank}
 _CHOICE_NUMBERS = {choice: game_pb2.Choice.Value(f"CHOICE_{choice.name}") for choice in Choice}
 _CHOICES = {int(number): choice for choice, number in _CHOICE_NUMBERS.items()}
-_LONGEST_TEXT = 256
-_WIDEST_RULES = Rules(four_with_pair=True)
+_MAX_TEXT_LENGTH = 256
+_MOST_PERMISSIVE_RULES = Rules(four_with_pair=True)
 
 
 def cards_to_proto(cards: Iterable[Card]) -> list[cards_pb2.Card]:
@@ -53,29 +53,29 @@ def cards_from_proto(messages: Sequence[cards_pb2.Card]) -> Hand:
     try:
         cards = tuple([_CARDS[message.rank, message.suit] for message in messages])
     except KeyError as unknown:
-        raise ValueError(_why_no_card(*unknown.args[0])) from None
-    return _from_one_deck(cards)
+        raise ValueError(_invalid_card_message(*unknown.args[0])) from None
+    return _check_one_deck(cards)
 
 
 def cards_from_text(text: str) -> Hand:
     """Like `parse_cards`, but the text must be short and one deck must have the cards."""
-    return _from_one_deck(parse_cards(_short(text)))
+    return _check_one_deck(parse_cards(_check_length(text)))
 
 
 def play_from_text(text: str) -> Hand | Declaration:
     """The same for `parse_play`."""
-    move = parse_play(_short(text))
-    _from_one_deck(move.cards if isinstance(move, Declaration) else move)
+    move = parse_play(_check_length(text))
+    _check_one_deck(move.cards if isinstance(move, Declaration) else move)
     return move
 
 
-def _short(text: str) -> str:
-    if len(text) > _LONGEST_TEXT:
-        raise ValueError(f"cards as text take at most {_LONGEST_TEXT} characters")
+def _check_length(text: str) -> str:
+    if len(text) > _MAX_TEXT_LENGTH:
+        raise ValueError(f"cards as text take at most {_MAX_TEXT_LENGTH} characters")
     return text
 
 
-def _from_one_deck(cards: Hand) -> Hand:
+def _check_one_deck(cards: Hand) -> Hand:
     if len(set(cards)) < len(cards):
         if twice := [card for card in cards if card.suit and cards.count(card) > 1]:
             raise ValueError(f"{twice[0]} is named twice")
@@ -83,7 +83,7 @@ def _from_one_deck(cards: Hand) -> Hand:
     return cards
 
 
-def _why_no_card(rank: int, suit: int) -> str:
+def _invalid_card_message(rank: int, suit: int) -> str:
     if rank not in set(Rank):
         return f"a card needs a rank from 3 to 17, not {rank}"
     return "a joker has no suit" if suit in set(Suit) else f"{suit} is not a suit"
@@ -127,7 +127,7 @@ def play_from_proto(message: cards_pb2.Play) -> Play:
     cards, wild = cards_from_proto(message.cards), wild_from_proto(message.wild)
     plays = [
         play
-        for play in readings(cards, _WIDEST_RULES, wild)
+        for play in readings(cards, _MOST_PERMISSIVE_RULES, wild)
         if message.kind in (0, play.kind) and message.rank in (0, play.rank)
     ]
     if len(plays) != 1:

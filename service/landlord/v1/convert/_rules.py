@@ -9,7 +9,7 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 from landlord.rules import Rules
 from landlord.v1 import rules_pb2
 
-_PLAIN = ("caller_may_rob_back", "doubling", "four_with_pair", "base_stake", "spring")
+_SIMPLE_OPTIONS = ("caller_may_rob_back", "doubling", "four_with_pair", "base_stake", "spring")
 _CLOCKS = ("bid_time", "double_time", "play_time")
 _BIDDINGS = {rules_pb2.BIDDING_CALL_AND_ROB: "call_and_rob", rules_pb2.BIDDING_POINTS: "points"}
 
@@ -21,7 +21,7 @@ def rules_to_proto(rules: Rules) -> rules_pb2.Rules:
         bid_time=_limit_to_proto(rules.bid_time),
         double_time=_limit_to_proto(rules.double_time),
         play_time=_limit_to_proto(rules.play_time),
-        **{name: getattr(rules, name) for name in (*_PLAIN, *rules.variants)},
+        **{name: getattr(rules, name) for name in (*_SIMPLE_OPTIONS, *rules.variants)},
     )
 
 

@@ -11,10 +11,15 @@ from contextlib import ExitStack, closing, contextmanager
 from itertools import islice
 
 from landlord.v1.record_pb2 import GameRecord
-from landlord.v1.records._checking import RecordError
 from landlord.v1.records._json import to_json_line
-from landlord.v1.records._reading import MAX_RECORD_BYTES, not_an_encoding, not_text, read_record
-from landlord.v1.records._splitting import split_records
+from landlord.v1.records._reader import (
+    MAX_RECORD_BYTES,
+    decoding_error,
+    read_record,
+    unknown_encoding_error,
+)
+from landlord.v1.records._splitter import split_records
+from landlord.v1.records._validation import RecordError
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -39,11 +44,11 @@ def read_records(
     """
     # Closed here, before the caller's file is, and not whenever it is collected.
     with closing(_lines(file, encoding)) as lines:
-        for entry in islice(split_records(lines), skip, None):
+        for record_text in islice(split_records(lines), skip, None):
             try:
-                record = read_record(entry.text)
+                record = read_record(record_text.text)
             except RecordError as error:
-                raise entry.locate(error) from None
+                raise record_text.locate(error) from None
             yield record
 
 
@@ -62,12 +67,12 @@ def _lines(
             stack.callback(text.detach)
             while line := text.readline(MAX_RECORD_BYTES + 1):
                 if not line.isascii() and _UNDECODED.search(line):
-                    raise not_text(encoding, number)
+                    raise decoding_error(encoding, number)
                 yield line
                 number += line.endswith("\n")
         except UnicodeError:
-            raise not_text(encoding, number) from None
+            raise decoding_error(encoding, number) from None
         except LookupError:
-            raise not_an_encoding(encoding) from None
+            raise unknown_encoding_error(encoding) from None
         except (EOFError, gzip.BadGzipFile, zlib.error):
             raise RecordError("the compressed file is cut short or damaged here", number) from None

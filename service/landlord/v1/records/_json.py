@@ -9,15 +9,15 @@ from typing import Any
 from google.protobuf import json_format
 
 from landlord.v1.record_pb2 import GameRecord
-from landlord.v1.records._checking import MOST_STEPS, FieldError, RecordError, check_version
-from landlord.v1.records._parsing import read_time
-from landlord.v1.records._text import dump_json, printable
+from landlord.v1.records._text_reader import read_time
+from landlord.v1.records._text_writer import dump_json, printable
+from landlord.v1.records._validation import MAX_STEPS, FieldError, RecordError, check_version
 
 _FIELDS = {
     name: field for field in GameRecord.DESCRIPTOR.fields for name in (field.name, field.json_name)
 }
 _PUNCTUATION = re.compile(r"[\s,:]*")
-_LONGEST_CAUSE = 200
+_MAX_CAUSE_LENGTH = 200
 
 
 def to_json(record: GameRecord) -> str:
@@ -40,9 +40,9 @@ def to_json_line(record: GameRecord) -> str:
 def parse_json(text: str, lines: dict[str, int]) -> GameRecord:
     """Read the claims, and note in `lines` where each stands."""
     try:
-        whole = json.loads(text, object_pairs_hook=_without_repeats)
+        whole = json.loads(text, object_pairs_hook=_reject_duplicate_keys)
     except (ValueError, RecursionError) as error:
-        raise json_fault(error) from None
+        raise json_error(error) from None
     start = text.index("{")
     if isinstance(whole.get("record"), dict):
         # A whole response, as grpcurl prints it.
@@ -56,13 +56,13 @@ def parse_json(text: str, lines: dict[str, int]) -> GameRecord:
     return record
 
 
-def json_fault(error: ValueError | RecursionError, start: int = 0) -> RecordError:
+def json_error(error: ValueError | RecursionError, start: int = 0) -> RecordError:
     """What the JSON decoder raised, in words for whoever saved the file."""
     if isinstance(error, json.JSONDecodeError):
         line = error.doc.count("\n", start, error.pos) + 1
         return RecordError(f"this is not JSON: {error.msg}", line)
     cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
-    return RecordError(f"this is not a game record: {cause[:_LONGEST_CAUSE]}")
+    return RecordError(f"this is not a game record: {cause[:_MAX_CAUSE_LENGTH]}")
 
 
 def _parts(text: str, start: int, lines: dict[str, int]) -> Iterator[tuple[str, dict[Any, Any]]]:
@@ -77,8 +77,8 @@ def _parts(text: str, start: int, lines: dict[str, int]) -> Iterator[tuple[str, 
         lines[field.name] = line
         if not (field.is_repeated and isinstance(value, list)):
             yield field.name, {key: value}
-        elif len(value) > MOST_STEPS:
-            raise RecordError(f"no game has more than {MOST_STEPS:,} {field.name}", line)
+        elif len(value) > MAX_STEPS:
+            raise RecordError(f"no game has more than {MAX_STEPS:,} {field.name}", line)
         else:
             for index, item, item_at in _members(text, at):
                 lines[f"{field.name}.{index}"] = bisect(breaks, item_at) + 1
@@ -89,22 +89,22 @@ def _parse_part(path: str, part: dict[Any, Any]) -> GameRecord:
     ((key, value),) = part.items()
     try:
         if path in ("start_time", "end_time"):
-            part = {key: _spelled_for_json(value)}
+            part = {key: _normalize_time(value)}
         # A later release may add fields, but a game cannot be checked without all of its rules.
         return json_format.ParseDict(part, GameRecord(), ignore_unknown_fields=path != "rules")
     except (json_format.Error, ValueError, TypeError, OverflowError) as error:
         cause = str(error)
         if isinstance(error, json_format.Error) and not isinstance(value, dict | list):
             cause = f"{key} cannot be {json.dumps(value)}"
-        raise FieldError(path, printable(cause[:_LONGEST_CAUSE])) from None
+        raise FieldError(path, printable(cause[:_MAX_CAUSE_LENGTH])) from None
 
 
-def _spelled_for_json(time: object) -> object:
+def _normalize_time(time: object) -> object:
     """A time may be spelled in any way that the text format reads."""
     return None if time is None else read_time(str(time)).ToJsonString()
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _reject_duplicate_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members: dict[str, Any] = {}
     for key, value in pairs:
         if key in members:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from landlord.rules import SEATS, Choice, Game, commitment
 from landlord.v1 import game_pb2, record_pb2, table_pb2
 from landlord.v1.record_pb2 import GameRecord
-from landlord.v1.records._checking import FORMAT_VERSION
-from landlord.v1.records._reading import fill_in
+from landlord.v1.records._reader import fill_in
+from landlord.v1.records._validation import FORMAT_VERSION
 
 
 def to_record(game: Game, names: Sequence[str] = ("", "", "")) -> GameRecord:
@@ -39,5 +39,5 @@ def _ending(game: Game) -> game_pb2.Ending.ValueType:
     if game.outcome:
         return game_pb2.ENDING_PLAYED_OUT
     last_deal = [step.move for step in game.history[len(SEATS) * game.redeals :]]
-    thrown_in = last_deal == [Choice.DECLINE] * len(SEATS)
-    return game_pb2.ENDING_NOBODY_CALLED if thrown_in else game_pb2.ENDING_VOIDED
+    all_declined = last_deal == [Choice.DECLINE] * len(SEATS)
+    return game_pb2.ENDING_NOBODY_CALLED if all_declined else game_pb2.ENDING_VOIDED

@@ -21,11 +21,11 @@ from landlord.rules import (
 from landlord.rules.hands import share_out
 from landlord.v1 import cards_pb2, convert, game_pb2, record_pb2
 from landlord.v1.record_pb2 import GameRecord
-from landlord.v1.records._shared import hand_bytes, outcome_message
+from landlord.v1.records._caches import hand_bytes, outcome_message
 
 FORMAT_VERSION = 1
-MOST_STEPS = 2000
-_LONGEST_QUOTE = 40
+MAX_STEPS = 2000
+_MAX_QUOTE_LENGTH = 40
 
 
 class RecordError(ValueError):
@@ -46,7 +46,7 @@ class FieldError(RecordError):
 
 def quoted(text: str) -> str:
     """A piece of a file, short and harmless enough for a message."""
-    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")
+    return repr(text if len(text) <= _MAX_QUOTE_LENGTH else text[:_MAX_QUOTE_LENGTH] + "…")
 
 
 def replay(record: GameRecord) -> list[Game]:
@@ -56,23 +56,23 @@ def replay(record: GameRecord) -> list[Game]:
     that is wrong.
     """
     _check_shape(record)
-    games = [_opening(record)]
+    games = [_initial_game(record)]
     for index in range(len(record.steps)):
-        games.append(_after(games[-1], record, index))
-    return [*games[:-1], _closing(record, games[-1])]
+        games.append(_apply_step(games[-1], record, index))
+    return [*games[:-1], _check_final_game(record, games[-1])]
 
 
-def last_game(record: GameRecord, steps: Sequence[Step]) -> Game | None:
+def fast_replay(record: GameRecord, steps: Sequence[Step]) -> Game | None:
     """The last of `replay`, for a record with these steps. `None` if it is wrong in any way."""
     with suppress(FieldError):
         _check_shape(record)
         redeal = record.ending != game_pb2.ENDING_NOBODY_CALLED
-        if game := _opening(record).fast_forward(steps, redeal=redeal):
-            return _closing(record, game)
+        if game := _initial_game(record).fast_forward(steps, redeal=redeal):
+            return _check_final_game(record, game)
     return None
 
 
-def _closing(record: GameRecord, game: Game) -> Game:
+def _check_final_game(record: GameRecord, game: Game) -> Game:
     game = game.within(record.purses)
     _check_ending(record, game)
     _check_result(record, game)
@@ -100,15 +100,15 @@ def check_version(version: int) -> None:
 
 
 @contextmanager
-def _reading(path: str) -> Iterator[None]:
+def _errors_at(path: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
         raise FieldError(path, str(error)) from None
 
 
-def _opening(record: GameRecord) -> Game:
-    with _reading("rules"):
+def _initial_game(record: GameRecord) -> Game:
+    with _errors_at("rules"):
         rules = convert.rules_from_bytes(record.rules.SerializeToString())
     if not record.HasField("first_bidder"):
         raise FieldError("first_bidder", "the record does not say who moves first")
@@ -116,9 +116,9 @@ def _opening(record: GameRecord) -> Game:
         if record.HasField("proof") or record.kitty or record.shown_seats:
             raise FieldError("origin", "a given position has no seed, kitty or shown seats")
         hands = [_hand(record, seat) for seat in SEATS]
-        with _reading("wild"):
+        with _errors_at("wild"):
             wild = convert.wild_from_proto(record.wild)
-        with _reading("hands.0"):
+        with _errors_at("hands.0"):
             return Game.from_position(
                 hands, landlord=record.landlord, leader=record.first_bidder, rules=rules, wild=wild
             )
@@ -130,7 +130,7 @@ def _opening(record: GameRecord) -> Game:
 
 
 def _hand(record: GameRecord, seat: int) -> Hand:
-    with _reading(f"hands.{seat}"):
+    with _errors_at(f"hands.{seat}"):
         return convert.cards_from_proto(record.hands[seat].cards)
 
 
@@ -139,10 +139,10 @@ def _given_deal(record: GameRecord, hands: Sequence[Hand], rules: Rules) -> Game
         raise FieldError("origin", "a given deal has no seed")
     if record.first_bidder not in SEATS:
         raise FieldError("first_bidder", "seats are 0, 1 and 2")
-    with _reading("wild"):
+    with _errors_at("wild"):
         # Where the bidding did not end, no wild rank was turned up, and any will do.
         wild = convert.wild_from_proto(record.wild) if record.HasField("landlord") else Rank.THREE
-    with _reading("kitty"):
+    with _errors_at("kitty"):
         *dealt, kitty = share_out([*hands, convert.cards_from_proto(record.kitty)])
         deal = Deal(tuple(dealt), kitty, SEATS[record.first_bidder], wild)
         return Game.from_deal(deal, rules, shown=record.shown_seats)
@@ -157,12 +157,12 @@ def _seeded_deal(record: GameRecord, rules: Rules) -> Game:
     if proof.redeals < 0:
         raise FieldError("proof.redeals", f"there cannot be {proof.redeals} redeals")
     seed, nonces = proof.seed, tuple(proof.nonces)
-    with _reading("proof.nonces"):
+    with _errors_at("proof.nonces"):
         game = Game.from_seed(seed, nonces, rules)
     _check_deal(
         record, deal_cards(seed, nonces, proof.redeals, rules) if proof.redeals else game.deal
     )
-    with _reading("shown_seats"):
+    with _errors_at("shown_seats"):
         if record.origin == record_pb2.ORIGIN_SEED:
             shown = record.shown_seats
             return Game.from_seed(seed, nonces, rules, shown=shown) if shown else game
@@ -175,7 +175,7 @@ def _check_deal(record: GameRecord, deal: Deal) -> None:
     for seat, dealt in enumerate(deal.hands):
         if record.hands[seat].SerializeToString() != hand_bytes(dealt):
             _check_cards(f"hands.{seat}", f"seat {seat}", _hand(record, seat), dealt)
-    with _reading("kitty"):
+    with _errors_at("kitty"):
         kitty = convert.cards_from_proto(record.kitty)
     _check_cards("kitty", "the kitty", kitty, deal.kitty)
     if record.first_bidder != deal.first_bidder:
@@ -199,7 +199,7 @@ def _check_cards(path: str, holder: str, claimed: Hand, dealt: Hand) -> None:
             raise FieldError(path, f"the seed and nonces do not deal {holder} {card}")
 
 
-def _after(game: Game, record: GameRecord, index: int) -> Game:
+def _apply_step(game: Game, record: GameRecord, index: int) -> Game:
     step = record.steps[index]
     redeal = record.ending != game_pb2.ENDING_NOBODY_CALLED or index < len(record.steps) - 1
     try:
@@ -227,11 +227,11 @@ def _cards_of(play: cards_pb2.Play) -> Hand:
     return cards or typed
 
 
-def _check_reading(claimed: cards_pb2.Play, true: cards_pb2.Play) -> None:
-    if claimed.kind not in (0, true.kind) or claimed.rank not in (0, true.rank):
-        raise ValueError(f"the kind or rank is not that of {true.text}")
-    if claimed.wild not in (0, true.wild) or claimed.tier not in (0, true.tier):
-        raise ValueError(f"the wild rank or tier is not that of {true.text}")
+def _check_reading(claimed: cards_pb2.Play, actual: cards_pb2.Play) -> None:
+    if claimed.kind not in (0, actual.kind) or claimed.rank not in (0, actual.rank):
+        raise ValueError(f"the kind or rank is not that of {actual.text}")
+    if claimed.wild not in (0, actual.wild) or claimed.tier not in (0, actual.tier):
+        raise ValueError(f"the wild rank or tier is not that of {actual.text}")
 
 
 def _check_ending(record: GameRecord, game: Game) -> None:
@@ -258,8 +258,10 @@ def _check_ending(record: GameRecord, game: Game) -> None:
 def _check_result(record: GameRecord, game: Game) -> None:
     landlord = record.landlord if record.HasField("landlord") else None
     if landlord != game.landlord:
-        true, claimed = ("nobody" if s is None else f"seat {s}" for s in (game.landlord, landlord))
-        raise FieldError("landlord", f"the landlord is {true}, not {claimed}")
+        actual, claimed = (
+            "nobody" if s is None else f"seat {s}" for s in (game.landlord, landlord)
+        )
+        raise FieldError("landlord", f"the landlord is {actual}, not {claimed}")
     if record.wild not in (0, game.wild):
         cause = f"the wild rank is {game.wild.letter}" if game.wild else "no rank is wild"
         raise FieldError("wild", f"{cause} in this game")
@@ -269,8 +271,8 @@ def _check_result(record: GameRecord, game: Game) -> None:
         return
     outcome = outcome_message(game.outcome)
     if record.outcome.scores != outcome.scores:
-        true, claimed = format_scores(outcome.scores), format_scores(record.outcome.scores)
-        raise FieldError("outcome.scores", f"the scores are {true}, not {claimed or 'absent'}")
+        actual, claimed = format_scores(outcome.scores), format_scores(record.outcome.scores)
+        raise FieldError("outcome.scores", f"the scores are {actual}, not {claimed or 'absent'}")
     if record.outcome not in (outcome, game_pb2.Outcome(scores=outcome.scores)):
         raise FieldError("outcome", "the outcome's winner or payments are not those of the moves")
 

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from landlord.rules import Choice, Rules, format_cards
 from landlord.v1 import bot_pb2, cards_pb2, convert, game_pb2, record_pb2, table_pb2
 from landlord.v1.record_pb2 import GameRecord
-from landlord.v1.records._checking import format_scores
+from landlord.v1.records._validation import format_scores
 
 PROGRAM = "program"
 """In a `Bot` tag, a player who signed in as a bot. A house bot has its level there."""
@@ -43,7 +43,7 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
 
 
-def usual_actor(player: table_pb2.Occupant) -> game_pb2.Actor.ValueType:
+def default_actor(player: table_pb2.Occupant) -> game_pb2.Actor.ValueType:
     return game_pb2.ACTOR_HOUSE if player.house_level else game_pb2.ACTOR_PLAYER
 
 
@@ -108,6 +108,6 @@ def _moves(record: GameRecord) -> Iterator[str]:
             yield ""
         if cards or move is Choice.PASS:
             on_lead, passed = passed and not cards, not cards
-        unusual = actor in ACTORS and actor != usual_actor(record.players[seat])
-        said = move if isinstance(move, Choice) else move.declared
-        yield f"{seat}: {said}" + (f" {{{ACTORS[actor]}}}" if unusual else "")
+        unusual = actor in ACTORS and actor != default_actor(record.players[seat])
+        text = move if isinstance(move, Choice) else move.declared
+        yield f"{seat}: {text}" + (f" {{{ACTORS[actor]}}}" if unusual else "")

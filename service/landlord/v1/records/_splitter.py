@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, count
 from typing import NamedTuple
 
-from landlord.v1.records._checking import RecordError
-from landlord.v1.records._json import json_fault
-from landlord.v1.records._reading import MAX_RECORD_BYTES, too_large, without_comments
+from landlord.v1.records._json import json_error
+from landlord.v1.records._reader import MAX_RECORD_BYTES, too_large_error, without_comments
+from landlord.v1.records._validation import RecordError
 
 _ARRAY = re.compile(r"\[(?!\s*[^\W\d])")
 """A text record starts with a bracket too, but a tag's name follows it."""
@@ -16,7 +16,7 @@ _BETWEEN_RECORDS = re.compile(r"[\s,]*")
 _MAY_START_A_COMMENT = (";", "#", "/", "`", "\ufeff", "\x1a")
 
 
-class Entry(NamedTuple):
+class RecordText(NamedTuple):
     """One record's text, and where it stands in its file."""
 
     text: str
@@ -31,24 +31,24 @@ class Entry(NamedTuple):
         return RecordError(f"game {self.number}: " * bool(self.number) + error.cause, line)
 
 
-def split_records(lines: Iterable[str]) -> Iterator[Entry]:
+def split_records(lines: Iterable[str]) -> Iterator[RecordText]:
     """Tell the file's form from its start, and yield its records. A long line may come in parts."""
-    lines, head, said, size = _uncommented(lines), [], list[str](), 0
+    lines, head, nonblank, size = _uncommented(lines), [], list[str](), 0
     for line in lines:
         head.append(line)
         if not line.isspace():
-            said.append(line.strip())
-        if len(said) == 1 and _ARRAY.match(said[0]):
+            nonblank.append(line.strip())
+        if len(nonblank) == 1 and _ARRAY.match(nonblank[0]):
             return _json_values(chain(head, lines), in_array=True)
-        if 0 < len(said) <= 2 and said[0].startswith("{"):
+        if 0 < len(nonblank) <= 2 and nonblank[0].startswith("{"):
             # A whole object on the first line, or a broken one and then another.
-            if said[0].endswith("}") or (len(said) == 2 and said[1].startswith("{")):
+            if nonblank[0].endswith("}") or (len(nonblank) == 2 and nonblank[1].startswith("{")):
                 return _json_lines(chain(head, lines))
-            if len(said) == 2 and said[0] == "{":
+            if len(nonblank) == 2 and nonblank[0] == "{":
                 return _json_values(chain(head, lines), in_array=False)
         if (size := size + len(line)) > MAX_RECORD_BYTES:
-            raise too_large(len(head) if len(line) > MAX_RECORD_BYTES else None)
-    return iter([Entry("".join(head))])
+            raise too_large_error(len(head) if len(line) > MAX_RECORD_BYTES else None)
+    return iter([RecordText("".join(head))])
 
 
 def _uncommented(lines: Iterable[str]) -> Iterator[str]:
@@ -65,50 +65,50 @@ def _uncommented(lines: Iterable[str]) -> Iterator[str]:
         starts_line, at_top = line.endswith("\n"), at_top and not kept.strip()
 
 
-def _json_lines(lines: Iterable[str]) -> Iterator[Entry]:
+def _json_lines(lines: Iterable[str]) -> Iterator[RecordText]:
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_RECORD_BYTES:
-            raise too_large(number)
+            raise too_large_error(number)
         if (bare := line.strip()).startswith("{"):
-            yield Entry(bare, number)
+            yield RecordText(bare, number)
         elif bare:
-            raise _no_record(number)
+            raise _not_a_record_error(number)
 
 
-def _json_values(lines: Iterator[str], in_array: bool) -> Iterator[Entry]:
+def _json_values(lines: Iterator[str], in_array: bool) -> Iterator[RecordText]:
     """The objects of an array, or indented ones that follow each other, as `jq` prints them."""
-    window = _Window(lines)
+    buffer = _ReadBuffer(lines)
     if in_array:
-        window.skip_gap()
-        window.take(1)
+        buffer.skip_separators()
+        buffer.take(1)
     for number in count(1):
-        if (first := window.skip_gap()) != "{":
+        if (first := buffer.skip_separators()) != "{":
             break
-        entry = Entry("", window.line, number if in_array else None)
+        record_text = RecordText("", buffer.line, number if in_array else None)
         try:
-            text = window.take_value()
+            text = buffer.take_value()
         except RecordError as error:
-            raise entry.locate(error) from None
-        yield entry._replace(text=text)
+            raise record_text.locate(error) from None
+        yield record_text._replace(text=text)
     if in_array and first == "]":
-        window.take(1)
-        if window.skip_gap():
-            raise RecordError("this is not JSON: there is more after the array", window.line)
+        buffer.take(1)
+        if buffer.skip_separators():
+            raise RecordError("this is not JSON: there is more after the array", buffer.line)
     elif first:
-        raise _no_record(window.line)
+        raise _not_a_record_error(buffer.line)
     elif in_array:
-        raise RecordError(f"the array is cut short after game {number - 1}", window.line)
+        raise RecordError(f"the array is cut short after game {number - 1}", buffer.line)
 
 
-class _Window:
+class _ReadBuffer:
     """Enough of the text ahead to hold any one record."""
 
     def __init__(self, lines: Iterator[str]) -> None:
         self._lines, self._text, self._at = lines, "", 0
-        self._is_whole = False
+        self._at_end = False
         self.line = 1
 
-    def skip_gap(self) -> str:
+    def skip_separators(self) -> str:
         """Pass spaces and commas. Returns the next character, or "" at the end."""
         while True:
             self._fill()
@@ -128,22 +128,22 @@ class _Window:
             _, end = json.JSONDecoder().raw_decode(self._text, self._at)
         except (ValueError, RecursionError) as error:
             if isinstance(error, json.JSONDecodeError) and error.pos - self._at >= MAX_RECORD_BYTES:
-                raise too_large() from None
-            raise json_fault(error, self._at) from None
+                raise too_large_error() from None
+            raise json_error(error, self._at) from None
         return self.take(end - self._at)
 
     def _fill(self) -> None:
         parts, size = list[str](), len(self._text) - self._at
-        if self._is_whole or size > MAX_RECORD_BYTES:
+        if self._at_end or size > MAX_RECORD_BYTES:
             return
         for line in self._lines:
             parts.append(line)
             if (size := size + len(line)) > 2 * MAX_RECORD_BYTES:
                 break
         else:
-            self._is_whole = True
+            self._at_end = True
         self._text, self._at = "".join([self._text[self._at :], *parts]), 0
 
 
-def _no_record(line: int) -> RecordError:
+def _not_a_record_error(line: int) -> RecordError:
     return RecordError("this is not a game record, which starts with {", line)

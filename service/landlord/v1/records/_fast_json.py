@@ -11,9 +11,9 @@ from functools import lru_cache
 from landlord.rules import Card, Step
 from landlord.v1 import cards_pb2, convert, game_pb2
 from landlord.v1.record_pb2 import GameRecord
-from landlord.v1.records._checking import MOST_STEPS
-from landlord.v1.records._constructing import construct
-from landlord.v1.records._shared import card_bytes
+from landlord.v1.records._caches import card_bytes
+from landlord.v1.records._json_constructor import construct
+from landlord.v1.records._validation import MAX_STEPS
 
 
 def parse_complete_json(text: str) -> tuple[GameRecord, Sequence[Step]] | None:
@@ -44,7 +44,7 @@ def parse_complete_json(text: str) -> tuple[GameRecord, Sequence[Step]] | None:
             steps = tuple(map(_complete_step, record.steps))
     except ValueError:
         return None
-    return (record, steps) if len(steps) <= MOST_STEPS else None
+    return (record, steps) if len(steps) <= MAX_STEPS else None
 
 
 def _cut_out(text: str, key: str, start: str, end: str, next_key: str) -> tuple[str, str]:

@@ -6,11 +6,11 @@ import re
 from landlord.rules import Game
 from landlord.v1 import cards_pb2, convert
 from landlord.v1.record_pb2 import GameRecord
-from landlord.v1.records._checking import FieldError, RecordError, last_game, quoted, replay
+from landlord.v1.records._caches import hand_bytes, outcome_message, rules_message
+from landlord.v1.records._fast_json import parse_complete_json
 from landlord.v1.records._json import parse_json
-from landlord.v1.records._parsing import parse_text
-from landlord.v1.records._quick_json import parse_complete_json
-from landlord.v1.records._shared import hand_bytes, outcome_message, rules_message
+from landlord.v1.records._text_reader import parse_text
+from landlord.v1.records._validation import FieldError, RecordError, fast_replay, quoted, replay
 
 MAX_RECORD_BYTES = 1 << 20
 
@@ -28,12 +28,12 @@ def read_record(content: bytes | str, encoding: str | None = None) -> GameRecord
     Raises `RecordError`, with the line and the cause.
     """
     if len(content) > MAX_RECORD_BYTES:
-        raise too_large()
+        raise too_large_error()
     text = _decode(content, encoding) if isinstance(content, bytes) else content
     if claims := parse_complete_json(text):
         record, steps = claims
         # A record that is wrong is read again below, to find the cause and the line.
-        if game := last_game(record, steps):
+        if game := fast_replay(record, steps):
             _fill_in_around_steps(record, game)
             return record
     text = without_comments(text)
@@ -58,12 +58,12 @@ def without_comments(text: str) -> str:
     return _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), _CODE_FENCE.sub("", text))
 
 
-def too_large(line: int | None = None) -> RecordError:
+def too_large_error(line: int | None = None) -> RecordError:
     cause = f"this is too large: a record takes at most {MAX_RECORD_BYTES >> 20} MiB"
     return RecordError(cause, line)
 
 
-def not_text(encoding: str | None, line: int) -> RecordError:
+def decoding_error(encoding: str | None, line: int) -> RecordError:
     if encoding:
         return RecordError(f"this is not text in {encoding}", line)
     return RecordError(
@@ -73,7 +73,7 @@ def not_text(encoding: str | None, line: int) -> RecordError:
     )
 
 
-def not_an_encoding(encoding: str | None) -> RecordError:
+def unknown_encoding_error(encoding: str | None) -> RecordError:
     return RecordError(f"{quoted(encoding or '')} is not a text encoding")
 
 
@@ -81,9 +81,9 @@ def _decode(content: bytes, encoding: str | None) -> str:
     try:
         return content.decode(encoding or json.detect_encoding(content))
     except UnicodeDecodeError as error:
-        raise not_text(encoding, content.count(b"\n", 0, error.start) + 1) from None
+        raise decoding_error(encoding, content.count(b"\n", 0, error.start) + 1) from None
     except (LookupError, ValueError):
-        raise not_an_encoding(encoding) from None
+        raise unknown_encoding_error(encoding) from None
 
 
 def fill_in(record: GameRecord, game: Game) -> None:

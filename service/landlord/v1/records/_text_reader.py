@@ -14,16 +14,16 @@ from landlord.rules import SEATS, Choice, Rules, parse_cards, parse_play
 from landlord.rules.wild import wild_rank
 from landlord.v1 import bot_pb2, cards_pb2, convert, game_pb2, table_pb2
 from landlord.v1.record_pb2 import GameRecord
-from landlord.v1.records import _text
-from landlord.v1.records._checking import MOST_STEPS, RecordError, check_version, quoted
+from landlord.v1.records import _text_writer
+from landlord.v1.records._validation import MAX_STEPS, RecordError, check_version, quoted
 
 T = TypeVar("T")
 
 _TAG = re.compile(r'\[\s*(\w+)\s*["“](.*)["”]\s*\]')
 _MOVE = re.compile(r"([012]) ?: ?([^{}]+)(?:\{([^{}]*)\})?")
 _CHOICES = {choice.value: choice for choice in Choice}
-_LONGEST_LINE = 4096
-_PATHS = {
+_MAX_LINE_LENGTH = 4096
+_FIELD_PATHS = {
     "format": "format_version",
     "rules": "rules",
     "origin": "origin",
@@ -73,19 +73,21 @@ def parse_text(text: str, lines: dict[str, int]) -> GameRecord:
     tags, moves = _Tags(), []
     for number, padded in enumerate(text.split("\n"), 1):
         line = padded.strip()
-        if len(line) > _LONGEST_LINE:
-            raise RecordError(f"a line takes at most {_LONGEST_LINE:,} characters", number)
+        if len(line) > _MAX_LINE_LENGTH:
+            raise RecordError(f"a line takes at most {_MAX_LINE_LENGTH:,} characters", number)
         if tag := _TAG.fullmatch(line):
             tags.add(tag[1], tag[2], number)
         elif line and not line.startswith(";"):
             moves.append((line, number))
     if not tags.found:
         raise RecordError('this is not a game record, which starts with [Format "1"]', 1)
-    lines.update({_PATHS[name]: line for name, (_, line) in tags.found.items() if name in _PATHS})
+    lines.update(
+        {_FIELD_PATHS[name]: line for name, (_, line) in tags.found.items() if name in _FIELD_PATHS}
+    )
     if version := tags.get("Format", _number):
         check_version(version)
-    if len(moves) > MOST_STEPS:
-        raise RecordError(f"no game has more than {MOST_STEPS:,} moves", moves[MOST_STEPS][1])
+    if len(moves) > MAX_STEPS:
+        raise RecordError(f"no game has more than {MAX_STEPS:,} moves", moves[MAX_STEPS][1])
     steps = []
     for index, (line, number) in enumerate(moves):
         lines[f"steps.{index}"] = number
@@ -93,26 +95,26 @@ def parse_text(text: str, lines: dict[str, int]) -> GameRecord:
             steps.append(_step(line))
         except ValueError as error:
             raise RecordError(str(error), number) from None
-    record = _claims(tags)
+    record = _record_from_tags(tags)
     for step, actor in steps:
         record.steps.append(step)
-        record.actors.append(actor or _text.usual_actor(record.players[step.seat]))
+        record.actors.append(actor or _text_writer.default_actor(record.players[step.seat]))
     return record
 
 
-def _claims(tags: _Tags) -> GameRecord:
-    game_id = tags.get("Game", _plain) or ""
+def _record_from_tags(tags: _Tags) -> GameRecord:
+    game_id = tags.get("Game", _normalize) or ""
     record = GameRecord(
         format_version=tags.require("Format", _number),
         game_id=game_id,
         table_id=game_id.partition(".")[0],
-        mode=tags.get("Mode", _one_of(_text.MODES)) or table_pb2.MODE_UNSPECIFIED,
-        contest_id=tags.get("Contest", _plain) or "",
+        mode=tags.get("Mode", _one_of(_text_writer.MODES)) or table_pb2.MODE_UNSPECIFIED,
+        contest_id=tags.get("Contest", _normalize) or "",
         start_time=tags.get("Start", read_time),
         end_time=tags.get("End", read_time),
         players=[_player(tags, seat) for seat in SEATS],
         rules=convert.rules_to_proto(rules) if (rules := tags.get("Rules", parse_rules)) else None,
-        origin=tags.require("Origin", _one_of(_text.ORIGINS)),
+        origin=tags.require("Origin", _one_of(_text_writer.ORIGINS)),
         hands=[cards_pb2.Cards(cards=tags.require(f"Hand{seat}", _cards)) for seat in SEATS],
         kitty=tags.get("Kitty", _cards),
         first_bidder=tags.require("First", _number),
@@ -120,7 +122,7 @@ def _claims(tags: _Tags) -> GameRecord:
         wild=convert.rank_to_proto(tags.get("Wild", wild_rank)),
         shown_seats=tags.get("Shown", _numbers),
         purses=tags.get("Purses", _purses),
-        ending=tags.require("Ending", _one_of(_text.ENDINGS)),
+        ending=tags.require("Ending", _one_of(_text_writer.ENDINGS)),
         outcome=tags.get("Scores", _outcome),
     )
     if seed := tags.get("Seed", _bytes):
@@ -131,23 +133,23 @@ def _claims(tags: _Tags) -> GameRecord:
 
 
 def _player(tags: _Tags, seat: int) -> table_pb2.Occupant:
-    level = tags.get(f"Bot{seat}", _one_of({0: _text.PROGRAM, **_text.LEVELS}))
+    level = tags.get(f"Bot{seat}", _one_of({0: _text_writer.PROGRAM, **_text_writer.LEVELS}))
     return table_pb2.Occupant(
         name=tags.get(f"Name{seat}", _name) or "",
-        player_id=tags.get(f"Player{seat}", _plain) or "",
+        player_id=tags.get(f"Player{seat}", _normalize) or "",
         bot=level is not None,
         house_level=level or bot_pb2.BOT_LEVEL_UNSPECIFIED,
     )
 
 
 def _step(line: str) -> tuple[game_pb2.Step, Any]:
-    found = _MOVE.fullmatch(_plain(line.partition(";")[0]))
+    found = _MOVE.fullmatch(_normalize(line.partition(";")[0]))
     if not found:
         raise ValueError(
             f'{quoted(line)} is neither a tag, such as [First "0"], nor a move, such as 0: 3336'
         )
     seat, move = int(found[1]), found[2].strip()
-    actor = _one_of(_text.ACTORS)(found[3]) if found[3] else None
+    actor = _one_of(_text_writer.ACTORS)(found[3]) if found[3] else None
     if choice := _CHOICES.get(move):
         return game_pb2.Step(seat=seat, choice=convert.choice_to_proto(choice)), actor
     try:
@@ -156,7 +158,7 @@ def _step(line: str) -> tuple[game_pb2.Step, Any]:
         raise ValueError(f"{quoted(move)} is not a move: {error}") from None
 
 
-def _plain(text: str) -> str:
+def _normalize(text: str) -> str:
     """Without differences of case, spacing or width."""
     return " ".join(unicodedata.normalize("NFKC", text).lower().split())
 
@@ -171,17 +173,17 @@ def _name(text: str) -> str:
 
 
 def _number(text: str) -> int:
-    if not re.fullmatch("[0-9]{1,9}", _plain(text)):
+    if not re.fullmatch("[0-9]{1,9}", _normalize(text)):
         raise ValueError(f"{quoted(text)} is not a whole number")
-    return int(_plain(text))
+    return int(_normalize(text))
 
 
 def _numbers(text: str) -> list[int]:
-    return [_number(word) for word in _plain(text).replace(",", " ").split()]
+    return [_number(word) for word in _normalize(text).replace(",", " ").split()]
 
 
 def _purses(text: str) -> list[int]:
-    purses = _plain(text).split()
+    purses = _normalize(text).split()
     if not all(re.fullmatch("[0-9]{1,18}", purse) for purse in purses):
         raise ValueError(f"{quoted(text)} is not three purses, such as 500 0 2000")
     return [int(purse) for purse in purses]
@@ -194,7 +196,7 @@ def _play(text: str) -> cards_pb2.Play:
 
 def _bytes(text: str) -> bytes:
     try:
-        return bytes.fromhex(_plain(text))
+        return bytes.fromhex(_normalize(text))
     except ValueError:
         raise ValueError(f"{quoted(text)} is not bytes in hexadecimal") from None
 
@@ -206,7 +208,7 @@ def _cards(text: str) -> list[cards_pb2.Card]:
 def read_time(text: str) -> Timestamp:
     time = Timestamp()
     try:
-        time.FromDatetime(datetime.fromisoformat(_plain(text).upper()))
+        time.FromDatetime(datetime.fromisoformat(_normalize(text).upper()))
         time.ToDatetime()
     except (ValueError, OverflowError):
         raise ValueError(f"{quoted(text)} is not a time, such as 2030-01-31 19:05:00Z") from None
@@ -214,7 +216,7 @@ def read_time(text: str) -> Timestamp:
 
 
 def _outcome(text: str) -> game_pb2.Outcome:
-    scores = _plain(text).replace("−", "-").replace(",", " ").split()
+    scores = _normalize(text).replace("−", "-").replace(",", " ").split()
     if len(scores) != len(SEATS) or not all(re.fullmatch("[+-]?[0-9]{1,18}", s) for s in scores):
         raise ValueError(f"{quoted(text)} is not three scores, such as +4 -2 -2")
     return game_pb2.Outcome(scores=map(int, scores))
@@ -223,7 +225,7 @@ def _outcome(text: str) -> game_pb2.Outcome:
 def _one_of(words: dict[int, str]) -> Callable[[str], Any]:
     def read(text: str) -> int:
         for number, word in words.items():
-            if word == _plain(text):
+            if word == _normalize(text):
                 return number
         raise ValueError(f"{quoted(text)} is not one of: {', '.join(words.values())}")
 
@@ -233,7 +235,7 @@ def _one_of(words: dict[int, str]) -> Callable[[str], Any]:
 def parse_rules(text: str) -> Rules:
     """Read rules as a `Rules` tag spells them: `spring=off wild_cards=on`. Raises `ValueError`."""
     standard, options = asdict(Rules()), {}
-    for word in [] if _plain(text) == "standard" else _plain(text).split():
+    for word in [] if _normalize(text) == "standard" else _normalize(text).split():
         name, _, value = word.partition("=")
         if name not in standard:
             raise ValueError(f"{quoted(name)} is not an option: there are {', '.join(standard)}")
@@ -247,7 +249,7 @@ def _option(name: str, value: str, standard: object) -> Any:
             raise ValueError(f"write {name}=on or {name}=off")
         return value == "on"
     if isinstance(standard, str):
-        return _text.printable(value[:40])
+        return _text_writer.printable(value[:40])
     if value == "none":
         return None
     if not re.fullmatch(r"[0-9]{1,12}(\.[0-9]{1,9})?", value):

@@ -15,7 +15,7 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
 
-from landlord.v1.records._parsing import read_time
+from landlord.v1.records._text_reader import read_time
 
 M = TypeVar("M", bound=Message)
 _Convert = Callable[[Any], Any]
@@ -26,7 +26,7 @@ _KEY_END = re.compile(r'"\s*:')
 def construct(kind: type[M], text: str) -> M:
     """The message that this JSON spells. Raises `ValueError` if it cannot be read this way."""
     try:
-        return kind(**_for_message(kind.DESCRIPTOR)(_decode(text)))
+        return kind(**_message_converter(kind.DESCRIPTOR)(_decode(text)))
     except (TypeError, KeyError, AttributeError, OverflowError, RecursionError) as error:
         raise ValueError(error) from None
 
@@ -35,11 +35,11 @@ def _decode(text: str) -> Any:
     """Raises `ValueError` if a key may come twice. Counting keys is quicker than comparing them."""
     objects = []
 
-    def noted(members: dict[str, Any]) -> dict[str, Any]:
+    def collect(members: dict[str, Any]) -> dict[str, Any]:
         objects.append(members)
         return members
 
-    whole = json.loads(text, object_hook=noted)
+    whole = json.loads(text, object_hook=collect)
     keys = sum(map(len, objects))
     if keys != text.count(":") and keys != len(_KEY_END.findall(text)):
         raise ValueError("the text has more keys than its objects")
@@ -47,16 +47,16 @@ def _decode(text: str) -> Any:
 
 
 @cache
-def _for_message(message: Descriptor) -> _Convert:
+def _message_converter(message: Descriptor) -> _Convert:
     """A function from a JSON object to the arguments of the message's constructor."""
     fields = {
-        key: (field.name, _for_field(field))
+        key: (field.name, _field_converter(field))
         for field in message.fields
         for key in (field.name, field.json_name)
     }
     ready = {key for key, (name, convert) in fields.items() if key == name and not convert}
     oneofs = [{field.name for field in oneof.fields} for oneof in message.oneofs]
-    rivals = [names for names in oneofs if len(names) > 1]
+    exclusive_groups = [names for names in oneofs if len(names) > 1]
 
     def arguments(members: dict[str, Any]) -> dict[str, Any]:
         if ready.issuperset(members):
@@ -66,7 +66,7 @@ def _for_message(message: Descriptor) -> _Convert:
             name, convert = fields[key]
             converted[name] = convert(value) if convert else value
         # The constructor would keep the last of them, where JSON must be refused.
-        for names in rivals:
+        for names in exclusive_groups:
             if len(names.intersection(converted)) > 1:
                 raise ValueError("two fields of one oneof")
         if len(converted) < len(members):
@@ -76,31 +76,33 @@ def _for_message(message: Descriptor) -> _Convert:
     return arguments
 
 
-def _for_field(field: FieldDescriptor) -> _Convert | None:
+def _field_converter(field: FieldDescriptor) -> _Convert | None:
     """`None` if the constructor takes the field's JSON as it is."""
     convert: _Convert
     if message := field.message_type:
-        if all(part.name == part.json_name and not _for_field(part) for part in message.fields):
+        if all(
+            part.name == part.json_name and not _field_converter(part) for part in message.fields
+        ):
             return None
-        convert = _WELL_KNOWN.get(message.full_name) or _for_message(message)
+        convert = _WELL_KNOWN.get(message.full_name) or _message_converter(message)
     elif field.type == FieldDescriptor.TYPE_BYTES:
         convert = partial(b64decode, validate=True)
     elif field.cpp_type == FieldDescriptor.CPPTYPE_INT64:
         convert = partial(int, base=10)
     elif field.type == FieldDescriptor.TYPE_BOOL:
-        convert = partial(_only, bool)
+        convert = partial(_require_type, bool)
     elif field.is_repeated:
-        return partial(_only, list)
+        return partial(_require_type, list)
     else:
         return None
-    return partial(_each, convert) if field.is_repeated else convert
+    return partial(_convert_list, convert) if field.is_repeated else convert
 
 
-def _each(convert: _Convert, items: object) -> list[Any]:
-    return list(map(convert, _only(list, items)))
+def _convert_list(convert: _Convert, items: object) -> list[Any]:
+    return list(map(convert, _require_type(list, items)))
 
 
-def _only(kind: type, value: object) -> Any:
+def _require_type(kind: type, value: object) -> Any:
     """The constructor would take a number for a flag, and a string for a list of its letters."""
     if type(value) is not kind:
         raise TypeError(f"this is not a {kind.__name__}")
