@@ -1,1 +1,1 @@
-"""The API: stubs generated from the protos, and `convert` between them and the rules."""
+"""The API: stubs generated from the protos, conversions to the rules' values, and record files."""

@@ -1,4 +1,4 @@
-"""Which open table a newcomer should choose."""
+"""The order in which a new player should try the open tables."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,10 @@ from landlord.v1.table_pb2 import Table
 
 
 def best_first(tables: Iterable[Table]) -> list[Table]:
-    """One order for everyone, so that all gather at one table: people, fuller, older."""
+    """Sorts tables: those with people first, then the fullest, then the oldest.
+
+    Everyone uses the same order, so players who arrive together choose the same table.
+    """
 
     def rank(table: Table) -> tuple[bool, int, int, str]:
         present = [s.occupant for s in table.seats if s.HasField("occupant") and not s.away]

@@ -1,6 +1,6 @@
-"""Between the API's messages and the values of `landlord.rules`.
+"""Converts between the API's messages and the values of `landlord.rules`.
 
-Every `*_from_proto` raises `ValueError`, naming the cause, for a message that makes no sense.
+Every `*_from_proto` raises `ValueError`, with the cause, if the message is not valid.
 """
 
 from landlord.v1.convert._changes import apply_change

@@ -1,4 +1,4 @@
-"""Rebuilding a table's view from the changes that a stream sends."""
+"""Rebuilds a table's view from the changes that a stream sends."""
 
 from collections.abc import MutableSequence
 
@@ -10,12 +10,12 @@ from landlord.v1.table_pb2 import TableView, Update
 
 
 def set_time(field: Timestamp, millis: int) -> None:
-    """`FromMilliseconds` without its checks, which cost more than the rest of a change."""
+    """Sets a timestamp. The checks in `FromMilliseconds` would cost more than a whole change."""
     field.seconds, field.nanos = millis // 1000, millis % 1000 * 1_000_000
 
 
 def apply_change(view: TableView, update: Update) -> None:
-    """Make the view of the last update into that of this one, which has a `change`."""
+    """Updates the previous view in place, from an update that has a `change`."""
     change, game = update.change, view.game
     for event in update.events:
         view.sequence = event.sequence

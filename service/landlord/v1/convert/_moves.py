@@ -1,4 +1,4 @@
-"""Cards, plays, moves and steps."""
+"""Converts cards, plays, moves and steps."""
 
 from collections.abc import Iterable, Sequence
 from typing import cast
@@ -43,7 +43,7 @@ _MOST_PERMISSIVE_RULES = Rules(four_with_pair=True)
 
 
 def cards_to_proto(cards: Iterable[Card]) -> list[cards_pb2.Card]:
-    """Messages to put in another message, which copies them. They are shared: change none."""
+    """Returns shared messages for the cards. Copy them into another message; never edit them."""
     return [_CARD_MESSAGES[card] for card in cards]
 
 
@@ -58,12 +58,12 @@ def cards_from_proto(messages: Sequence[cards_pb2.Card]) -> Hand:
 
 
 def cards_from_text(text: str) -> Hand:
-    """Like `parse_cards`, but the text must be short and one deck must have the cards."""
+    """Like `parse_cards`, but also checks the text's length and that one deck has the cards."""
     return _check_one_deck(parse_cards(_check_length(text)))
 
 
 def play_from_text(text: str) -> Hand | Declaration:
-    """The same for `parse_play`."""
+    """Parses a play as `parse_play` does, with the same checks as `cards_from_text`."""
     move = parse_play(_check_length(text))
     _check_one_deck(move.cards if isinstance(move, Declaration) else move)
     return move
@@ -108,7 +108,7 @@ def wild_from_proto(number: int) -> Rank | None:
 
 
 def play_to_proto(play: Play, cards: Hand = ()) -> cards_pb2.Play:
-    """The play with these exact cards, or else with bare ranks."""
+    """Returns the play's message, with the suits of `cards` if they are given."""
     ranks, wild = play.ranks, play.wild
     message = cards_pb2.Play(
         kind=cast(cards_pb2.PlayKind.ValueType, play.kind),
@@ -152,7 +152,7 @@ def move_to_proto(move: Move | Declaration | Iterable[Card] | str) -> game_pb2.M
 
 
 def move_from_proto(message: game_pb2.Move) -> Choice | Hand | Declaration:
-    """A choice, or cards that may or may not be a play: each suits `Game.apply`."""
+    """Returns a move for `Game.apply`. It does not check that the cards form a play."""
     match message.WhichOneof("move"):
         case "choice":
             return choice_from_proto(message.choice)
@@ -166,7 +166,7 @@ def move_from_proto(message: game_pb2.Move) -> Choice | Hand | Declaration:
 def read_as(
     cards: Hand | Declaration, reading: cards_pb2.Reading | cards_pb2.Play
 ) -> Hand | Declaration:
-    """The cards, with the reading if it names one."""
+    """Returns the cards declared as the reading's kind and rank, or unchanged if it has neither."""
     if not (reading.kind or reading.rank):
         return cards
     if int(reading.kind) not in set(Kind) or int(reading.rank) not in set(Rank):
@@ -200,7 +200,7 @@ def seat_from_proto(number: int) -> Seat:
 def refusal_of(
     error: IllegalMoveError,
 ) -> tuple[errors_pb2.ErrorReason.ValueType, str, errors_pb2.Ambiguity | None]:
-    """An illegal move's reason and message, and its readings if it is ambiguous."""
+    """Returns an illegal move's API reason, its message, and its readings if it is ambiguous."""
     plays = [play_to_proto(play) for play in error.readings]
     reason = errors_pb2.ErrorReason.Value(f"ERROR_REASON_{error.reason.name}")
     return reason, str(error), errors_pb2.Ambiguity(readings=plays) if plays else None

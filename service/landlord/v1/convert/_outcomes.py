@@ -1,4 +1,4 @@
-"""A game's result."""
+"""Converts a game's result."""
 
 from typing import cast
 

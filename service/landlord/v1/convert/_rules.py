@@ -1,4 +1,4 @@
-"""A table's options."""
+"""Converts a table's options."""
 
 from functools import lru_cache
 from typing import Any
@@ -26,7 +26,7 @@ def rules_to_proto(rules: Rules) -> rules_pb2.Rules:
 
 
 def rules_from_proto(message: rules_pb2.Rules) -> Rules:
-    """The rules, with the default for each absent field."""
+    """Returns the rules, with the default for each absent field."""
     if len(unknown := UnknownFieldSet(message)):
         raise ValueError(f"option number {unknown[0].field_number} is unknown to this release")
     options: dict[str, Any] = {field.name: value for field, value in message.ListFields()}

@@ -1,4 +1,4 @@
-"""What a seat can see."""
+"""Converts what a seat or a spectator can see of a game."""
 
 from functools import lru_cache
 from typing import cast
@@ -27,7 +27,7 @@ _DOUBLES = {
     True: game_pb2.CHOICE_DOUBLE,
 }
 
-# Messages to put in another message, which copies them. They are shared: change none.
+# These return shared messages. Copy them into another message; never edit them.
 shared_step = lru_cache(maxsize=1 << 12)(step_to_proto)
 _shared_play = lru_cache(maxsize=1 << 11)(play_to_proto)
 _shared_rules = lru_cache(maxsize=256)(rules_to_proto)
@@ -41,7 +41,7 @@ def view_to_proto(view: View, *, legal_plays: bool = False, unseen: bool = False
 
 
 def add_shared_fields(message: GameView, view: View) -> None:
-    """What is the same for every seat and spectator."""
+    """Fills in the fields that are the same for every seat and spectator."""
     message.rules.CopyFrom(_shared_rules(view.rules))
     message.phase = cast(game_pb2.Phase.ValueType, view.phase)
     message.first_bidder, message.redeals = view.first_bidder, view.redeals
@@ -67,7 +67,7 @@ def add_shared_fields(message: GameView, view: View) -> None:
 
 
 def add_own_fields(message: GameView, view: View, legal_plays: bool, unseen: bool) -> None:
-    """What differs by seat."""
+    """Fills in the fields that differ between seats."""
     if view.seat is not None:
         message.seat = view.seat
     message.hand.extend(cards_to_proto(view.hand))

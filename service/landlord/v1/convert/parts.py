@@ -1,4 +1,4 @@
-"""A view in parts, for the engine, which makes what is public once and sends it to many."""
+"""Builds a view in parts, so that the engine makes the public part once for all its watchers."""
 
 from landlord.v1.convert._changes import set_time
 from landlord.v1.convert._views import (

@@ -1,4 +1,4 @@
-"""Game records as files: written as text or JSON, and read back with every claim checked."""
+"""Writes game records as text or JSON, and reads them back, checked against the rules."""
 
 from landlord.v1.records._builder import to_record
 from landlord.v1.records._files import read_records, writing_records

@@ -1,4 +1,4 @@
-"""The record of a game that was played by the rules alone, with no server."""
+"""Builds the record of a game that was played with `landlord.rules` alone, without a server."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from landlord.v1.records._validation import FORMAT_VERSION
 
 
 def to_record(game: Game, names: Sequence[str] = ("", "", "")) -> GameRecord:
-    """The game's record, with the players' names by seat. One not yet over is recorded as voided.
+    """Returns the game's record, with the names by seat. An unfinished game is recorded as voided.
 
     Raises `ValueError` unless there are three names.
     """

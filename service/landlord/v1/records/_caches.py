@@ -1,4 +1,4 @@
-"""Conversions that a file of many games repeats, remembered. Callers change no result."""
+"""Cached conversions, which a file of many games repeats. Callers must not edit the results."""
 
 from functools import cache, lru_cache
 
@@ -11,11 +11,11 @@ outcome_message = lru_cache(maxsize=1024)(convert.outcome_to_proto)
 
 @lru_cache(maxsize=len(SEATS))
 def hand_bytes(hand: Hand) -> bytes:
-    """A hand as a record has it, lowest first, serialised."""
+    """Returns a hand as a serialised `Cards` message, lowest card first."""
     return b"".join(map(card_bytes, sorted(hand)))
 
 
 @cache
 def card_bytes(card: Card) -> bytes:
-    """A hand of this one card, serialised. Such bytes joined are a hand of them all."""
+    """Returns one card as a serialised `Cards` message. Joining such bytes makes a larger hand."""
     return cards_pb2.Cards(cards=convert.cards_to_proto([card])).SerializeToString()

@@ -1,7 +1,7 @@
-"""A quick reader for JSON records that leave nothing out, as all that we write.
+"""A fast reader for JSON records that leave nothing out, such as those that this package writes.
 
-Most of a written line is cards and steps that come up in game after game. Those are cut out of the
-text, and each is decoded only once, to protobuf's bytes. Messages joined as bytes are merged.
+Most of a record is cards and steps that recur in many games. This reader cuts them out of the text,
+decodes each one once, and caches its protobuf bytes. Protobuf merges concatenated bytes.
 """
 
 import json
@@ -17,9 +17,9 @@ from landlord.v1.records._validation import MAX_STEPS
 
 
 def parse_complete_json(text: str) -> tuple[GameRecord, Sequence[Step]] | None:
-    """The record's claims and its steps, or `None` to leave the text to `parse_json`.
+    """Returns the unvalidated record and its steps, or `None` if `parse_json` must read the text.
 
-    Whether a step's cards are those of its play is for `Game.fast_forward` to check.
+    `Game.fast_forward` checks later that each step's cards match its play.
     """
     try:
         text, hands = _cut_out(text, "hands", '[{"cards":[{', "}]}]", "kitty")
@@ -48,9 +48,9 @@ def parse_complete_json(text: str) -> tuple[GameRecord, Sequence[Step]] | None:
 
 
 def _cut_out(text: str, key: str, start: str, end: str, next_key: str) -> tuple[str, str]:
-    """The text with this list or object made empty, and what was between its `start` and `end`.
+    """Empties the list or object under `key`. Returns the new text, and the text that was removed.
 
-    Text in another layout than a written line's comes back whole.
+    If the text is not laid out as `to_json_line` writes it, nothing is removed.
     """
     before, _, rest = text.partition(f',"{key}":{start}')
     inside, _, after = rest.partition(f'{end},"{next_key}":')
@@ -61,9 +61,9 @@ def _cut_out(text: str, key: str, start: str, end: str, next_key: str) -> tuple[
 
 @lru_cache(maxsize=1024)
 def _part(layout: str, inside: str) -> bytes:
-    """Some fields, as bytes to merge into a record."""
+    """Returns the fields in `layout % inside`, as bytes to merge into a record."""
     record = construct(GameRecord, layout % inside)
-    # Raises if the cut ran past its own closing bracket, and took in another field.
+    # This raises if the removed text ran past its closing bracket and included another field.
     json.loads(f"[{inside}]" if "[" in layout else f"{{{inside}}}")
     return record.SerializeToString()
 
@@ -86,7 +86,7 @@ def _card(members: str) -> Card:
 
 @lru_cache(maxsize=1 << 14)
 def _move(after_seat: str) -> tuple[bytes, Step]:
-    """A step, as bytes to merge into a record, and as a value."""
+    """Returns a step both as bytes to merge into a record and as a value."""
     text, items = _cut_out(f'{{"seat":{after_seat}}}', "cards", "[{", "}]", "text")
     if not items:
         message = construct(game_pb2.Step, text)
@@ -99,7 +99,7 @@ def _move(after_seat: str) -> tuple[bytes, Step]:
 
 @lru_cache(maxsize=1 << 13)
 def _play_without_cards(text: str) -> tuple[bytes, Step]:
-    """A long play seldom comes up twice with the same suits, but often with the same ranks."""
+    """Parses a play without its suits. Long plays often repeat their ranks, but rarely suits."""
     message = construct(game_pb2.Step, text)
     wire = message.SerializeToString()
     message.play.cards.extend(convert.cards_to_proto(convert.cards_from_text(message.play.text)))
@@ -107,7 +107,7 @@ def _play_without_cards(text: str) -> tuple[bytes, Step]:
 
 
 def _complete_step(message: game_pb2.Step) -> Step:
-    """Raises `ValueError` if the message leaves something out, or contradicts itself."""
+    """Converts a step. Raises `ValueError` if it leaves something out or contradicts itself."""
     step = convert.step_from_proto(message)
     if convert.step_to_proto(step) != message:
         raise ValueError("the step is not as we would write it")

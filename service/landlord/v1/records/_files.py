@@ -1,4 +1,4 @@
-"""Files of many records: JSON Lines or a JSON array, which may be compressed."""
+"""Reads and writes files of many records: JSON Lines or a JSON array, optionally compressed."""
 
 import gzip
 import io
@@ -27,7 +27,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 @contextmanager
 def writing_records(path: str | os.PathLike[str]) -> Iterator[Callable[[GameRecord], object]]:
-    """Replace the file, and give a function that adds a record. A `.gz` file is compressed."""
+    """Overwrites the file, and yields a function that adds a record. `.gz` files are compressed."""
     compressed = os.fspath(path).lower().endswith(".gz")
     with gzip.open(path, "wb", compresslevel=6) if compressed else open(path, "wb") as file:
         yield lambda record: file.write(to_json_line(record).encode())
@@ -36,13 +36,13 @@ def writing_records(path: str | os.PathLike[str]) -> Iterator[Callable[[GameReco
 def read_records(
     file: str | os.PathLike[str] | io.BufferedReader, encoding: str | None = None, *, skip: int = 0
 ) -> Iterator[GameRecord]:
-    """Each record of a file, checked as by `read_record`, in constant memory.
+    """Yields each record of a file, checked as by `read_record`, in constant memory.
 
-    The file is JSON Lines, a JSON array, or one record in either format, and may be compressed
-    with gzip. The first `skip` are passed over unchecked. Raises `RecordError` at a bad record,
-    with its line.
+    The file is JSON Lines, a JSON array, or one record in either format, and may be compressed with
+    gzip. The first `skip` records are skipped without being checked. Raises `RecordError` at a bad
+    record, with its line.
     """
-    # Closed here, before the caller's file is, and not whenever it is collected.
+    # The generator must be closed before the caller's file is, not later by the garbage collector.
     with closing(_lines(file, encoding)) as lines:
         for record_text in islice(split_records(lines), skip, None):
             try:
@@ -55,14 +55,14 @@ def read_records(
 def _lines(
     file: str | os.PathLike[str] | io.BufferedReader, encoding: str | None
 ) -> Generator[str, None, None]:
-    """The file's lines. One that is longer than any record comes in parts."""
+    """Yields the file's lines. A line that is longer than any record is yielded in parts."""
     number = 1
     with ExitStack() as stack:
         raw = file if isinstance(file, io.BufferedReader) else stack.enter_context(open(file, "rb"))
         stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP_MAGIC) else raw
         try:
             codec = encoding or json.detect_encoding(stream.peek(4)[:4])
-            # Escapes put off a fault in the bytes until its own line is read.
+            # `surrogateescape` delays a decoding error until its line is read and can be named.
             text = io.TextIOWrapper(stream, codec, "surrogateescape")
             stack.callback(text.detach)
             while line := text.readline(MAX_RECORD_BYTES + 1):

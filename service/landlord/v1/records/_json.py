@@ -21,7 +21,7 @@ _MAX_CAUSE_LENGTH = 200
 
 
 def to_json(record: GameRecord) -> str:
-    """The record as JSON, with a line for each move."""
+    """Returns the record as JSON, with a line for each move."""
     members = []
     for key, value in json_format.MessageToDict(record).items():
         if key in ("players", "hands", "steps"):
@@ -33,22 +33,22 @@ def to_json(record: GameRecord) -> str:
 
 
 def to_json_line(record: GameRecord) -> str:
-    """The record as one line of a JSON Lines file, with its line end."""
+    """Returns the record as one line of a JSON Lines file, including the newline."""
     return dump_json(json_format.MessageToDict(record), separators=(",", ":")) + "\n"
 
 
 def parse_json(text: str, lines: dict[str, int]) -> GameRecord:
-    """Read the claims, and note in `lines` where each stands."""
+    """Parses a record without validating it, and stores each field's line number in `lines`."""
     try:
         whole = json.loads(text, object_pairs_hook=_reject_duplicate_keys)
     except (ValueError, RecursionError) as error:
         raise json_error(error) from None
     start = text.index("{")
     if isinstance(whole.get("record"), dict):
-        # A whole response, as grpcurl prints it.
+        # The text is a whole `GetRecord` response, as grpcurl prints it.
         start = next(at for key, _, at in _members(text, start) if key == "record")
     record = GameRecord()
-    # The version goes first, so that a later format is named as such and not misread.
+    # The version is parsed first, so that a later format is reported instead of being misread.
     parts = sorted(_parts(text, start, lines), key=lambda part: part[0] != "format_version")
     for path, part in parts:
         record.MergeFrom(_parse_part(path, part))
@@ -57,7 +57,7 @@ def parse_json(text: str, lines: dict[str, int]) -> GameRecord:
 
 
 def json_error(error: ValueError | RecursionError, start: int = 0) -> RecordError:
-    """What the JSON decoder raised, in words for whoever saved the file."""
+    """Rewords a JSON decoder's error for the user. Lines are counted from the offset `start`."""
     if isinstance(error, json.JSONDecodeError):
         line = error.doc.count("\n", start, error.pos) + 1
         return RecordError(f"this is not JSON: {error.msg}", line)
@@ -66,7 +66,7 @@ def json_error(error: ValueError | RecursionError, start: int = 0) -> RecordErro
 
 
 def _parts(text: str, start: int, lines: dict[str, int]) -> Iterator[tuple[str, dict[Any, Any]]]:
-    """Each field, or each item of a list, by itself, so that a fault in one has a line."""
+    """Yields each field or list item separately, with its path, so that an error has a line."""
     breaks = [found.start() for found in re.finditer("\n", text)]
     for key, value, at in _members(text, start):
         line = bisect(breaks, at) + 1
@@ -100,7 +100,7 @@ def _parse_part(path: str, part: dict[Any, Any]) -> GameRecord:
 
 
 def _normalize_time(time: object) -> object:
-    """A time may be spelled in any way that the text format reads."""
+    """Rewrites a time in JSON's format. Any spelling that the text format accepts is allowed."""
     return None if time is None else read_time(str(time)).ToJsonString()
 
 
@@ -114,7 +114,7 @@ def _reject_duplicate_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _members(text: str, start: int) -> Iterator[tuple[str | int, Any, int]]:
-    """The key or index, value and offset of each member of the valid object or array at `start`."""
+    """Yields the key or index, value and offset of each item in the object or array at `start`."""
     decode = json.JSONDecoder().raw_decode
     index, at = 0, _next_token(text, start + 1)
     while text[at] not in "]}":

@@ -1,7 +1,8 @@
-"""From protobuf's JSON mapping to a message, through its constructor.
+"""Parses protobuf's JSON mapping quickly, by passing it to the message's constructor.
 
 `json_format` sets each field in Python. A constructor takes nested dicts and enum names in C, once
-a few keys and values are converted. This reads the usual spellings only, and explains no fault.
+a few keys and values are converted. This module accepts only the usual spellings of JSON values,
+and its errors are not meant for users.
 """
 
 import json
@@ -24,7 +25,7 @@ _KEY_END = re.compile(r'"\s*:')
 
 
 def construct(kind: type[M], text: str) -> M:
-    """The message that this JSON spells. Raises `ValueError` if it cannot be read this way."""
+    """Parses JSON into a message. Raises `ValueError` if the constructor cannot read it."""
     try:
         return kind(**_message_converter(kind.DESCRIPTOR)(_decode(text)))
     except (TypeError, KeyError, AttributeError, OverflowError, RecursionError) as error:
@@ -32,7 +33,7 @@ def construct(kind: type[M], text: str) -> M:
 
 
 def _decode(text: str) -> Any:
-    """Raises `ValueError` if a key may come twice. Counting keys is quicker than comparing them."""
+    """Parses JSON. Raises `ValueError` if a key may be repeated, found quickly by counting keys."""
     objects = []
 
     def collect(members: dict[str, Any]) -> dict[str, Any]:
@@ -48,7 +49,7 @@ def _decode(text: str) -> Any:
 
 @cache
 def _message_converter(message: Descriptor) -> _Convert:
-    """A function from a JSON object to the arguments of the message's constructor."""
+    """Returns a function from a JSON object to the arguments of the message's constructor."""
     fields = {
         key: (field.name, _field_converter(field))
         for field in message.fields
@@ -65,7 +66,7 @@ def _message_converter(message: Descriptor) -> _Convert:
         for key, value in members.items():
             name, convert = fields[key]
             converted[name] = convert(value) if convert else value
-        # The constructor would keep the last of them, where JSON must be refused.
+        # The constructor would keep the last field of a oneof, but the JSON must be refused.
         for names in exclusive_groups:
             if len(names.intersection(converted)) > 1:
                 raise ValueError("two fields of one oneof")
@@ -77,7 +78,7 @@ def _message_converter(message: Descriptor) -> _Convert:
 
 
 def _field_converter(field: FieldDescriptor) -> _Convert | None:
-    """`None` if the constructor takes the field's JSON as it is."""
+    """Returns a function that converts the field's JSON, or `None` if it needs no conversion."""
     convert: _Convert
     if message := field.message_type:
         if all(
@@ -103,7 +104,7 @@ def _convert_list(convert: _Convert, items: object) -> list[Any]:
 
 
 def _require_type(kind: type, value: object) -> Any:
-    """The constructor would take a number for a flag, and a string for a list of its letters."""
+    """Checks a type. The constructor would accept a number as a bool, and a string as a list."""
     if type(value) is not kind:
         raise TypeError(f"this is not a {kind.__name__}")
     return value

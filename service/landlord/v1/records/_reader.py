@@ -1,4 +1,4 @@
-"""From the bytes of a file, however it was saved, to a record that has been checked."""
+"""Reads one record in any format and encoding, validates it, and fills in derived fields."""
 
 import json
 import re
@@ -15,24 +15,24 @@ from landlord.v1.records._validation import FieldError, RecordError, fast_replay
 MAX_RECORD_BYTES = 1 << 20
 
 _CODE_FENCE = re.compile("^```.*", re.MULTILINE)
-"""Left around a record that was copied from a chat."""
+"""A Markdown code fence, which may surround a record that was copied from a chat."""
 
 _COMMENT = re.compile(r"^[ \t]*(;|#|//).*|\A\s*/\*(?s:.*?)\*/", re.MULTILINE)
-"""A line that is only a comment, or a block at the top. JSON has none, but people add them."""
+"""A comment line, or a block comment at the top. JSON has no comments, but people add them."""
 
 
 def read_record(content: bytes | str, encoding: str | None = None) -> GameRecord:
-    """Read a record in either format, check it as `replay` does, and fill in what it leaves out.
+    """Reads a record in either format, checks it as `replay` does, and fills in what it omits.
 
-    Bytes are in UTF-8, UTF-16 or UTF-32, unless `encoding` names another, such as `"gbk"`.
-    Raises `RecordError`, with the line and the cause.
+    Bytes are in UTF-8, UTF-16 or UTF-32, unless `encoding` names another, such as `"gbk"`. Raises
+    `RecordError`, with the line and the cause.
     """
     if len(content) > MAX_RECORD_BYTES:
         raise too_large_error()
     text = _decode(content, encoding) if isinstance(content, bytes) else content
     if claims := parse_complete_json(text):
         record, steps = claims
-        # A record that is wrong is read again below, to find the cause and the line.
+        # An invalid record is read again below, to find the cause and the line.
         if game := fast_replay(record, steps):
             _fill_in_around_steps(record, game)
             return record
@@ -53,7 +53,7 @@ def read_record(content: bytes | str, encoding: str | None = None) -> GameRecord
 
 
 def without_comments(text: str) -> str:
-    """Every line keeps its number."""
+    """Removes comments and code fences, without changing any line's number."""
     text = re.sub("\r\n?", "\n", text).lstrip("\ufeff").rstrip("\x1a")
     return _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), _CODE_FENCE.sub("", text))
 
@@ -87,7 +87,7 @@ def _decode(content: bytes, encoding: str | None) -> str:
 
 
 def fill_in(record: GameRecord, game: Game) -> None:
-    """Add the suits, kinds and payments, which follow from the rest."""
+    """Adds the fields that follow from the game, such as suits, kinds of play and payments."""
     del record.steps[:]
     record.steps.extend(map(convert.step_to_proto, game.history))
     _fill_in_around_steps(record, game)

@@ -1,4 +1,4 @@
-"""Finding each record in the text of a file: JSON Lines, a JSON array, or one record."""
+"""Splits a file's text into records. The file is JSON Lines, a JSON array, or one record."""
 
 import json
 import re
@@ -11,28 +11,28 @@ from landlord.v1.records._reader import MAX_RECORD_BYTES, too_large_error, witho
 from landlord.v1.records._validation import RecordError
 
 _ARRAY = re.compile(r"\[(?!\s*[^\W\d])")
-"""A text record starts with a bracket too, but a tag's name follows it."""
+"""The start of a JSON array. In a text record, a tag's name follows the first bracket."""
 _BETWEEN_RECORDS = re.compile(r"[\s,]*")
 _MAY_START_A_COMMENT = (";", "#", "/", "`", "\ufeff", "\x1a")
 
 
 class RecordText(NamedTuple):
-    """One record's text, and where it stands in its file."""
+    """One record's text, and its position in its file."""
 
     text: str
     line: int | None = None
-    """Where it starts, unless it is the whole file."""
+    """The line on which the record starts, or `None` if it is the whole file."""
     number: int | None = None
-    """Its place among the games, where it may share its line with others."""
+    """The record's number in an array, where several records may share a line."""
 
     def locate(self, error: RecordError) -> RecordError:
-        """A fault in the text, as a fault in the file."""
+        """Returns the error with its position counted in the file instead of in this record."""
         line = self.line + (error.line or 1) - 1 if self.line else error.line
         return RecordError(f"game {self.number}: " * bool(self.number) + error.cause, line)
 
 
 def split_records(lines: Iterable[str]) -> Iterator[RecordText]:
-    """Tell the file's form from its start, and yield its records. A long line may come in parts."""
+    """Detects the file's format and yields its records. A long line may be passed in parts."""
     lines, head, nonblank, size = _uncommented(lines), [], list[str](), 0
     for line in lines:
         head.append(line)
@@ -41,7 +41,7 @@ def split_records(lines: Iterable[str]) -> Iterator[RecordText]:
         if len(nonblank) == 1 and _ARRAY.match(nonblank[0]):
             return _json_values(chain(head, lines), in_array=True)
         if 0 < len(nonblank) <= 2 and nonblank[0].startswith("{"):
-            # A whole object on the first line, or a broken one and then another.
+            # In JSON Lines, the first line is a whole object, or else the second starts another.
             if nonblank[0].endswith("}") or (len(nonblank) == 2 and nonblank[1].startswith("{")):
                 return _json_lines(chain(head, lines))
             if len(nonblank) == 2 and nonblank[0] == "{":
@@ -52,7 +52,7 @@ def split_records(lines: Iterable[str]) -> Iterator[RecordText]:
 
 
 def _uncommented(lines: Iterable[str]) -> Iterator[str]:
-    """The same lines, with those that are comments made blank."""
+    """Yields the lines, with comments replaced by blank lines."""
     starts_line, at_top, in_block = True, True, False
     for line in lines:
         kept = line
@@ -76,7 +76,7 @@ def _json_lines(lines: Iterable[str]) -> Iterator[RecordText]:
 
 
 def _json_values(lines: Iterator[str], in_array: bool) -> Iterator[RecordText]:
-    """The objects of an array, or indented ones that follow each other, as `jq` prints them."""
+    """Yields the objects of an array, or consecutive indented objects as `jq` prints them."""
     buffer = _ReadBuffer(lines)
     if in_array:
         buffer.skip_separators()
@@ -101,7 +101,7 @@ def _json_values(lines: Iterator[str], in_array: bool) -> Iterator[RecordText]:
 
 
 class _ReadBuffer:
-    """Enough of the text ahead to hold any one record."""
+    """Buffers enough of the coming text to hold any one record."""
 
     def __init__(self, lines: Iterator[str]) -> None:
         self._lines, self._text, self._at = lines, "", 0
@@ -109,7 +109,7 @@ class _ReadBuffer:
         self.line = 1
 
     def skip_separators(self) -> str:
-        """Pass spaces and commas. Returns the next character, or "" at the end."""
+        """Skips spaces and commas. Returns the next character, or "" at the end."""
         while True:
             self._fill()
             gap = _BETWEEN_RECORDS.match(self._text, self._at)
@@ -123,7 +123,7 @@ class _ReadBuffer:
         return taken
 
     def take_value(self) -> str:
-        """One JSON value. Raises `RecordError`, with its line counted from the value's start."""
+        """Returns one JSON value's text. A `RecordError` counts lines from the value's start."""
         try:
             _, end = json.JSONDecoder().raw_decode(self._text, self._at)
         except (ValueError, RecursionError) as error:

@@ -1,4 +1,4 @@
-"""Reading the text format."""
+"""Parses the text format."""
 
 import json
 import re
@@ -43,7 +43,7 @@ _FIELD_PATHS = {
 
 
 class _Tags:
-    """A file's tags. Those that nobody asks for are ignored, as a later release may add some."""
+    """A file's tags. Unknown tags are ignored, because a later release may add some."""
 
     def __init__(self) -> None:
         self.found: dict[str, tuple[str, int]] = {}
@@ -69,7 +69,7 @@ class _Tags:
 
 
 def parse_text(text: str, lines: dict[str, int]) -> GameRecord:
-    """Read the claims, and note in `lines` where each stands."""
+    """Parses a record without validating it, and stores each field's line number in `lines`."""
     tags, moves = _Tags(), []
     for number, padded in enumerate(text.split("\n"), 1):
         line = padded.strip()
@@ -159,7 +159,7 @@ def _step(line: str) -> tuple[game_pb2.Step, Any]:
 
 
 def _normalize(text: str) -> str:
-    """Without differences of case, spacing or width."""
+    """Removes differences of case, spacing and character width."""
     return " ".join(unicodedata.normalize("NFKC", text).lower().split())
 
 
@@ -233,7 +233,7 @@ def _one_of(words: dict[int, str]) -> Callable[[str], Any]:
 
 
 def parse_rules(text: str) -> Rules:
-    """Read rules as a `Rules` tag spells them: `spring=off wild_cards=on`. Raises `ValueError`."""
+    """Parses a `Rules` tag's text, such as `spring=off wild_cards=on`. Raises `ValueError`."""
     standard, options = asdict(Rules()), {}
     for word in [] if _normalize(text) == "standard" else _normalize(text).split():
         name, _, value = word.partition("=")

@@ -1,4 +1,4 @@
-"""Writing the text format: tags, as in chess's PGN, and then one move a line."""
+"""Writes the text format: tags, as in chess's PGN, and then one move a line."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -11,10 +11,11 @@ from landlord.v1.record_pb2 import GameRecord
 from landlord.v1.records._validation import format_scores
 
 PROGRAM = "program"
-"""In a `Bot` tag, a player who signed in as a bot. A house bot has its level there."""
+"""The `Bot` tag of a player who signed in as a bot. A house bot's tag is its level."""
 
 
 def _words(values: Iterable[tuple[str, int]], prefix: str) -> dict[int, str]:
+    """Returns the text format's word for each number of an enum."""
     named = ((number, name.removeprefix(prefix)) for name, number in values if number)
     return {number: name.lower().replace("_", " ") for number, name in named}
 
@@ -27,7 +28,7 @@ ACTORS = _words(game_pb2.Actor.items(), "ACTOR_")
 
 
 def to_text(record: GameRecord) -> str:
-    """The record as text. It leaves out suits and the moves' times, which never affect a play."""
+    """Returns the record as text, without suits or move times, which never affect a play."""
     tags = [f"[{name} {dump_json(str(value))}]" for name, value in _tags(record) if value != ""]
     return "\n".join([*tags, "", *_moves(record)]) + "\n"
 
@@ -37,7 +38,7 @@ def dump_json(value: object, separators: tuple[str, str] | None = None) -> str:
 
 
 def printable(text: str) -> str:
-    """Write as JSON's escapes whatever could break a line or steer a terminal."""
+    """Escapes, as JSON does, any character that could break a line or control a terminal."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
@@ -83,7 +84,7 @@ def _ranks(cards: Iterable[cards_pb2.Card]) -> str:
 
 
 def format_rules(rules: Rules) -> str:
-    """The options that differ from the standard game, whose defaults never change."""
+    """Returns the options that differ from the standard game, whose defaults never change."""
     standard = asdict(Rules())
     changed = [
         f"{name}={_option(value)}"
@@ -100,7 +101,7 @@ def _option(value: object) -> str:
 
 
 def _moves(record: GameRecord) -> Iterator[str]:
-    """A blank line goes before each lead."""
+    """Yields a line for each move, and a blank line before each lead."""
     on_lead, passed = record.origin != record_pb2.ORIGIN_POSITION, False
     for message, actor in zip_longest(record.steps, record.actors[: len(record.steps)]):
         seat, move, cards = convert.step_from_proto(message)

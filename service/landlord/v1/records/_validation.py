@@ -1,4 +1,4 @@
-"""Playing a record through the rules, believing nothing that it says."""
+"""Validates a record by replaying it through the rules, trusting nothing that it says."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -29,7 +29,7 @@ _MAX_QUOTE_LENGTH = 40
 
 
 class RecordError(ValueError):
-    """A record cannot be read, or is not true. `line` counts from 1, where a file has one."""
+    """A record is unreadable or breaks the rules. `line` counts from 1, and may be `None`."""
 
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(f"line {line}: {cause}" if line else cause)
@@ -37,7 +37,7 @@ class RecordError(ValueError):
 
 
 class FieldError(RecordError):
-    """`path` names the field at fault, as in `steps.12`, so that a reader can find its line."""
+    """An error in the field that `path` names, such as `steps.12`. A reader looks up its line."""
 
     def __init__(self, path: str, cause: str) -> None:
         super().__init__(cause)
@@ -45,12 +45,12 @@ class FieldError(RecordError):
 
 
 def quoted(text: str) -> str:
-    """A piece of a file, short and harmless enough for a message."""
+    """Returns text from a file, shortened and escaped for an error message."""
     return repr(text if len(text) <= _MAX_QUOTE_LENGTH else text[:_MAX_QUOTE_LENGTH] + "…")
 
 
 def replay(record: GameRecord) -> list[Game]:
-    """The game before its first move, and after each.
+    """Returns the game's states: before the first move, and after each move.
 
     Checks the commitment, the deal, every move and the score. Raises `RecordError` at the first
     that is wrong.
@@ -63,7 +63,7 @@ def replay(record: GameRecord) -> list[Game]:
 
 
 def fast_replay(record: GameRecord, steps: Sequence[Step]) -> Game | None:
-    """The last of `replay`, for a record with these steps. `None` if it is wrong in any way."""
+    """Returns the last state of `replay`, given the parsed steps, or `None` on any error."""
     with suppress(FieldError):
         _check_shape(record)
         redeal = record.ending != game_pb2.ENDING_NOBODY_CALLED
@@ -140,7 +140,7 @@ def _given_deal(record: GameRecord, hands: Sequence[Hand], rules: Rules) -> Game
     if record.first_bidder not in SEATS:
         raise FieldError("first_bidder", "seats are 0, 1 and 2")
     with _errors_at("wild"):
-        # Where the bidding did not end, no wild rank was turned up, and any will do.
+        # If the bidding did not end, no wild rank was chosen, so any rank can be used.
         wild = convert.wild_from_proto(record.wild) if record.HasField("landlord") else Rank.THREE
     with _errors_at("kitty"):
         *dealt, kitty = share_out([*hands, convert.cards_from_proto(record.kitty)])
@@ -208,7 +208,7 @@ def _apply_step(game: Game, record: GameRecord, index: int) -> Game:
         if not step.HasField("play"):
             return game.apply(step.seat, convert.choice_from_proto(step.choice), redeal=redeal)
         cards = _cards_of(step.play)
-        # Without wild cards a wrong kind or rank is no other move, only a false claim.
+        # The kind and rank select a play only with wild cards. Otherwise they are just checked.
         is_declared = game.wild and step.play.kind and step.play.rank
         after = game.apply(step.seat, convert.read_as(cards, step.play) if is_declared else cards)
         _check_reading(step.play, convert.step_to_proto(after.history[-1]).play)
