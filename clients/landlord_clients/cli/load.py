@@ -54,7 +54,7 @@ def command(
 
     from landlord.v1.records import parse_rules
     from landlord_clients.load import Plan
-    from landlord_clients.load.presenting import page, run_fast, run_in_console, summary
+    from landlord_clients.load.presenting import html_report, run_fast, run_in_console, summary
     from landlord_clients.sdk import LandlordError
 
     with expecting(ValueError, LandlordError):
@@ -84,6 +84,6 @@ def command(
     else:
         print(plan.describe(), *(f"  {name:15}{text}" for name, text in summary(report)), sep="\n")
     if html:
-        html.write_text(page(plan, report), encoding="utf-8")
+        html.write_text(html_report(plan, report), encoding="utf-8")
     if not report.ok:
         raise CommandError(", ".join(report.faults()))

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from landlord.v1.game_pb2 import ACTOR_PLAYER
 from landlord.v1.record_pb2 import GameRecord
 from landlord.v1.table_pb2 import GetViewRequest, GetViewResponse
-from landlord_clients.load._tally import Tally
+from landlord_clients.load._stats import LoadStats
 from landlord_clients.sdk import Client, LandlordError
 
 OUTAGES = {"UNREACHABLE", "STORE_UNAVAILABLE", "DRAINING"}
 
 
-class Made(NamedTuple):
+class SeatMove(NamedTuple):
     """A seat's move: the number of a choice, or the text of a play."""
 
     seat: int
@@ -22,58 +22,58 @@ class Made(NamedTuple):
 
 
 @dataclass(slots=True)
-class Ledger:
+class GameReceipts:
     """What the seats of one game were told."""
 
     player: Client
     table_id: str
-    receipts: list[tuple[int, Made]] = field(default_factory=list)
-    in_doubt: int = 0
+    receipts: list[tuple[int, SeatMove]] = field(default_factory=list)
+    unanswered: int = 0
     """Moves that were sent, and neither acknowledged nor refused."""
     ended: bool = False
 
 
-def discrepancies(ledger: Ledger, record: GameRecord) -> tuple[int, int]:
+def discrepancies(game: GameReceipts, record: GameRecord) -> tuple[int, int]:
     """The receipts without a step of their own, and the players' steps without a receipt."""
     steps = {
-        (number, Made(step.seat, step.play.text or step.choice))
+        (number, SeatMove(step.seat, step.play.text or step.choice))
         for number, (step, actor) in enumerate(zip(record.steps, record.actors, strict=True), 1)
         if actor == ACTOR_PLAYER
     }
-    matched = len(steps.intersection(ledger.receipts))
-    return len(ledger.receipts) - matched, max(len(steps) - matched - ledger.in_doubt, 0)
+    matched = len(steps.intersection(game.receipts))
+    return len(game.receipts) - matched, max(len(steps) - matched - game.unanswered, 0)
 
 
-async def audit(game_id: str, ledger: Ledger) -> Tally:
-    tally = Tally()
+async def audit(game_id: str, game: GameReceipts) -> LoadStats:
+    stats = LoadStats()
     try:
-        record = await _find_record(game_id, ledger)
+        record = await _find_record(game_id, game)
     except LandlordError as error:
-        tally.errors[f"audit: {error.reason}"] = 1
+        stats.errors[f"audit: {error.reason}"] = 1
         record = None
     if record is None:
-        tally.counts["unaudited_moves"] = len(ledger.receipts)
+        stats.counts["unaudited_moves"] = len(game.receipts)
     else:
-        tally.counts["audited_moves"] = len(ledger.receipts)
-        tally.counts["lost_moves"], tally.counts["doubled_moves"] = discrepancies(ledger, record)
-    return tally
+        stats.counts["audited_moves"] = len(game.receipts)
+        stats.counts["lost_moves"], stats.counts["doubled_moves"] = discrepancies(game, record)
+    return stats
 
 
-async def _find_record(game_id: str, ledger: Ledger) -> GameRecord | None:
+async def _find_record(game_id: str, game: GameReceipts) -> GameRecord | None:
     """`None` while the game is on, and an empty record if the server has lost the game."""
-    if not ledger.ended:
-        with _unless_missing():
-            request = GetViewRequest(table_id=ledger.table_id)
-            view = (await ledger.player.call(request, GetViewResponse)).view
+    if not game.ended:
+        with _ignore_missing():
+            request = GetViewRequest(table_id=game.table_id)
+            view = (await game.player.call(request, GetViewResponse)).view
             if view.game_id == game_id and not view.ending:
                 return None
-    with _unless_missing():
-        return await ledger.player.record(game_id)
+    with _ignore_missing():
+        return await game.player.record(game_id)
     return GameRecord()
 
 
 @contextmanager
-def _unless_missing() -> Iterator[None]:
+def _ignore_missing() -> Iterator[None]:
     try:
         yield
     except LandlordError as error:

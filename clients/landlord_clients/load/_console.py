@@ -8,7 +8,7 @@ from time import monotonic
 from rich.console import Console
 from rich.live import Live
 
-from landlord_clients.load._display import live
+from landlord_clients.load._display import live_display
 from landlord_clients.load._plan import Plan
 from landlord_clients.load._report import Progress, Report
 from landlord_clients.load._run import run_load
@@ -27,7 +27,7 @@ async def run_in_console(plan: Plan) -> Report | None:
         seating = progress.phase == "seating"
         if display.is_started and monotonic() - drawn_at >= _SECONDS_BETWEEN_FRAMES:
             drawn_at = monotonic()
-            display.update(live(plan, progress), refresh=True)
+            display.update(live_display(plan, progress), refresh=True)
 
     def interrupt() -> None:
         if seating or stop.is_set():

@@ -12,27 +12,33 @@ _BARS = " ▁▂▃▄▅▆▇█"
 _WIDTH = 40
 
 
-def live(plan: Plan, progress: Progress) -> RenderableType:
+def live_display(plan: Plan, progress: Progress) -> RenderableType:
     grid = Table.grid(padding=(0, 2))
     grid.add_column(style="dim", width=9)
     grid.add_column(justify="right", width=17, no_wrap=True)
     grid.add_column(style="cyan", width=_WIDTH)
-    done, total, unit = _how_far(plan, progress)
+    done, total, unit = _completion(plan, progress)
     label = f"{done:,.0f}{f'/{total:,.0f}' if total else ''} {unit}"
     grid.add_row(progress.phase, label, ProgressBar(total, done, _WIDTH))
     recent = progress.timeline[-_WIDTH:]
     if recent:
         last = recent[-1]
-        grid.add_row("moves/s", f"{last.moves_per_s:,.0f}", _spark([s.moves_per_s for s in recent]))
-        grid.add_row("p50", duration(last.p50_ms), _spark([s.p50_ms or 0 for s in recent]))
-        grid.add_row("p99", duration(last.p99_ms), _spark([s.p99_ms or 0 for s in recent]))
+        grid.add_row(
+            "moves/s", f"{last.moves_per_s:,.0f}", _sparkline([s.moves_per_s for s in recent])
+        )
+        grid.add_row(
+            "p50", format_duration(last.p50_ms), _sparkline([s.p50_ms or 0 for s in recent])
+        )
+        grid.add_row(
+            "p99", format_duration(last.p99_ms), _sparkline([s.p99_ms or 0 for s in recent])
+        )
     grid.add_row("games", f"{progress.games_finished:,}")
     grid.add_row("retries", f"{progress.retries:,}")
     grid.add_row("errors", Text(f"{progress.errors:,}", "red" if progress.errors else ""))
     return Group(Text(plan.describe(), "bold"), grid)
 
 
-def _how_far(plan: Plan, progress: Progress) -> tuple[float, float | None, str]:
+def _completion(plan: Plan, progress: Progress) -> tuple[float, float | None, str]:
     match progress.phase:
         case "seating":
             return progress.tables_seated, plan.tables, "tables"
@@ -46,12 +52,12 @@ def _how_far(plan: Plan, progress: Progress) -> tuple[float, float | None, str]:
             return progress.audited_moves, progress.acknowledged_moves, ""
 
 
-def _spark(values: list[float]) -> str:
+def _sparkline(values: list[float]) -> str:
     top = max(values) or 1
     return "".join(_BARS[max(round(value / top * 8), value > 0)] for value in values)
 
 
-def duration(milliseconds: float | None) -> str:
+def format_duration(milliseconds: float | None) -> str:
     if milliseconds is None:
         return "none"
     if milliseconds >= 1000:
@@ -66,10 +72,14 @@ def summary(report: Report) -> list[tuple[str, str]]:
         ("games", f"{r.games_finished:,} finished, {r.unfinished_games:,} unfinished"),
         (
             "seen by all",
-            f"p50 {duration(r.p50_ms)}, p99 {duration(r.p99_ms)}, max {duration(r.max_ms)}",
+            f"p50 {format_duration(r.p50_ms)}, p99 {format_duration(r.p99_ms)}, "
+            f"max {format_duration(r.max_ms)}",
         ),
-        ("acknowledged", f"p50 {duration(r.ack_p50_ms)}, p99 {duration(r.ack_p99_ms)}"),
-        ("longest stall", duration(r.longest_stall_ms)),
+        (
+            "acknowledged",
+            f"p50 {format_duration(r.ack_p50_ms)}, p99 {format_duration(r.ack_p99_ms)}",
+        ),
+        ("longest stall", format_duration(r.longest_stall_ms)),
         ("streams", f"{r.gaps:,} gaps, {r.repeats:,} repeats, {r.resyncs:,} resyncs"),
         ("timeouts", f"{r.timeouts:,}"),
         ("retries", _by_kind(r.retries)),

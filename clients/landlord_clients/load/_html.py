@@ -6,7 +6,7 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from landlord_clients.load._display import duration, summary
+from landlord_clients.load._display import format_duration, summary
 from landlord_clients.load._plan import Plan
 from landlord_clients.load._report import Report
 
@@ -15,7 +15,7 @@ Points = Sequence[tuple[float, float | None]]
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 780, 10, 190
 
 
-def page(plan: Plan, report: Report) -> str:
+def html_report(plan: Plan, report: Report) -> str:
     seconds, curve = report.timeline, report.percentiles
     times = [(tick, f"{tick:,g} s") for tick in _ticks(report.seconds) if tick <= report.seconds]
     nines = [(_nines(percent), f"{percent:g}%") for percent in (50, 90, 99, 99.9, 99.99)]
@@ -40,8 +40,8 @@ def page(plan: Plan, report: Report) -> str:
     ]
     headlines = {
         "moves a second": f"{report.moves_per_s:,.0f}",
-        "p50": duration(report.p50_ms),
-        "p99": duration(report.p99_ms),
+        "p50": format_duration(report.p50_ms),
+        "p99": format_duration(report.p99_ms),
         "lost moves": f"{report.lost_moves:,}",
     }
     passed = f"All {report.audited_moves:,} acknowledged moves are in the records, once each."

@@ -7,10 +7,10 @@ import subprocess
 import sys
 from typing import Any, Self
 
-from landlord_clients.load._crew import Crew
-from landlord_clients.load._loop import run_fast
+from landlord_clients.load._event_loop import run_fast
 from landlord_clients.load._plan import Phase, Plan
-from landlord_clients.load._tally import Tally
+from landlord_clients.load._stats import LoadStats
+from landlord_clients.load._worker import LoadWorker
 from landlord_clients.sdk import LandlordError
 
 _SERVE = f"from {__name__} import serve; serve()"
@@ -34,13 +34,13 @@ class CrewProcess:
         process.stdin.write(_framed((plan, number)))
         return cls(process)
 
-    async def poll(self, phase: Phase) -> tuple[Tally, bool]:
+    async def poll(self, phase: Phase) -> tuple[LoadStats, bool]:
         stdin, stdout = self._process.stdin, self._process.stdout
         assert stdin and stdout
         try:
             stdin.write(_framed(phase))
             size = int.from_bytes(await stdout.readexactly(4))
-            answer: tuple[Tally, bool] | LandlordError = pickle.loads(
+            answer: tuple[LoadStats, bool] | LandlordError = pickle.loads(
                 await stdout.readexactly(size)
             )
         except (asyncio.IncompleteReadError, RuntimeError):
@@ -72,11 +72,11 @@ def serve() -> None:
 
 
 async def _serve() -> None:
-    crew = Crew(*_receive())
+    worker = LoadWorker(*_receive())
     while True:
         phase = await asyncio.to_thread(_receive)
         try:
-            answer: object = await crew.poll(phase)
+            answer: object = await worker.poll(phase)
         except LandlordError as error:
             answer = error
         sys.stdout.buffer.write(_framed(answer))

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from landlord_clients.load._plan import Phase, Plan
-from landlord_clients.load._tally import Tally
+from landlord_clients.load._stats import LoadStats
 
 _PERCENTILES = (0, 25, 50, 75, 90, 95, 98, 99, 99.5, 99.8, 99.9, 99.95, 99.99)
 
 
-class Second(NamedTuple):
+class TimelinePoint(NamedTuple):
     """About one second of the measured time."""
 
     end: float
@@ -30,7 +30,7 @@ class Progress:
     games_finished: int
     errors: int
     retries: int
-    timeline: tuple[Second, ...]
+    timeline: tuple[TimelinePoint, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,7 +62,7 @@ class Report:
     error_kinds: dict[str, int]
     retries: dict[str, int]
     percentiles: tuple[tuple[float, float, float], ...]
-    timeline: tuple[Second, ...]
+    timeline: tuple[TimelinePoint, ...]
 
     def faults(self) -> list[str]:
         """Why the run is not `ok`."""
@@ -76,7 +76,9 @@ class Report:
 _FAULTS = ("lost_moves", "doubled_moves", "unaudited_moves", "unfinished_games", "gaps", "repeats")
 
 
-def summarise(plan: Plan, total: Tally, seconds: float, timeline: list[Second]) -> Report:
+def summarise(
+    plan: Plan, total: LoadStats, seconds: float, timeline: list[TimelinePoint]
+) -> Report:
     counts, errors, seen, acknowledged = total.counts, total.errors, total.seen, total.acknowledged
     faults = {name: counts[name] for name in _FAULTS} | {
         "unfinished_games": errors["unfinished game"],

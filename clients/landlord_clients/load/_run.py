@@ -6,13 +6,13 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 from time import perf_counter
 
-from landlord_clients.load._crew import Crew
 from landlord_clients.load._plan import Phase, Plan
 from landlord_clients.load._process import CrewProcess
-from landlord_clients.load._report import Progress, Report, Second, summarise
-from landlord_clients.load._tally import Tally
+from landlord_clients.load._report import Progress, Report, TimelinePoint, summarise
+from landlord_clients.load._stats import LoadStats
+from landlord_clients.load._worker import LoadWorker
 
-_POLL = 0.1
+_POLL_SECONDS = 0.1
 
 
 async def run_load(
@@ -26,12 +26,12 @@ async def run_load(
     `LandlordError` if the tables cannot be seated, and `ValueError` for a bad target.
     """
     async with AsyncExitStack() as stack:
-        crews: list[Crew | CrewProcess] = [Crew(plan, 0)]
-        stack.push_async_callback(crews[0].close)
+        workers: list[LoadWorker | CrewProcess] = [LoadWorker(plan, 0)]
+        stack.push_async_callback(workers[0].close)
         for number in range(1, plan.processes):
-            crews.append(await CrewProcess.start(plan, number))
-            stack.push_async_callback(crews[-1].close)
-        run = _Run(crews, on_progress)
+            workers.append(await CrewProcess.start(plan, number))
+            stack.push_async_callback(workers[-1].close)
+        run = _Run(workers, on_progress)
         await run.complete("seating")
         await run.measure(plan, stop or asyncio.Event())
         await run.complete("finishing")
@@ -41,18 +41,18 @@ async def run_load(
 
 class _Run:
     def __init__(
-        self, crews: list[Crew | CrewProcess], on_progress: Callable[[Progress], object]
+        self, workers: list[LoadWorker | CrewProcess], on_progress: Callable[[Progress], object]
     ) -> None:
-        self.total = Tally()
+        self.total = LoadStats()
         self.seconds = 0.0
-        self.timeline: list[Second] = []
-        self._crews = crews
+        self.timeline: list[TimelinePoint] = []
+        self._workers = workers
         self._on_progress = on_progress
-        self._recent = Tally()
+        self._recent = LoadStats()
 
     async def complete(self, phase: Phase) -> None:
         while not await self._poll(phase):
-            await asyncio.sleep(_POLL)
+            await asyncio.sleep(_POLL_SECONDS)
 
     async def measure(self, plan: Plan, stop: asyncio.Event) -> None:
         start, mark, limit = perf_counter(), 0.0, plan.seconds or math.inf
@@ -66,19 +66,19 @@ class _Run:
                 self._end_second(self.seconds - mark)
                 mark = self.seconds
             if not over:
-                await asyncio.sleep(min(_POLL, limit - self.seconds))
+                await asyncio.sleep(min(_POLL_SECONDS, limit - self.seconds))
 
     def _end_second(self, length: float) -> None:
-        recent, self._recent = self._recent, Tally()
+        recent, self._recent = self._recent, LoadStats()
         rate = round(recent.counts["moves"] / length, 1)
         p50, p99 = recent.seen.milliseconds(50), recent.seen.milliseconds(99)
-        self.timeline.append(Second(round(self.seconds, 2), rate, p50, p99))
+        self.timeline.append(TimelinePoint(round(self.seconds, 2), rate, p50, p99))
 
     async def _poll(self, phase: Phase) -> bool:
-        answers = await asyncio.gather(*(crew.poll(phase) for crew in self._crews))
-        for tally, _ in answers:
-            self.total.add(tally)
-            self._recent.add(tally)
+        answers = await asyncio.gather(*(worker.poll(phase) for worker in self._workers))
+        for stats, _ in answers:
+            self.total.add(stats)
+            self._recent.add(stats)
         counts = self.total.counts
         self._on_progress(
             Progress(

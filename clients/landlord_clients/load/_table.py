@@ -9,25 +9,25 @@ from time import perf_counter
 
 from landlord.v1.game_pb2 import ACTOR_TIMEOUT, Move
 from landlord.v1.table_pb2 import TableView, Update
-from landlord_clients.load._audit import OUTAGES, Ledger, Made
-from landlord_clients.load._choosing import choose
-from landlord_clients.load._pace import Pace, Window
+from landlord_clients.load._audit import OUTAGES, GameReceipts, SeatMove
+from landlord_clients.load._move_choice import choose_move
+from landlord_clients.load._pacer import MeasuredPeriod, Pacer
 from landlord_clients.load._plan import Plan
-from landlord_clients.load._tally import Tally
+from landlord_clients.load._stats import LoadStats
 from landlord_clients.sdk import Client, LandlordError, Table
 
-_MAY_HAVE_LANDED = {*OUTAGES, "INTERNAL"}
+_MAY_HAVE_APPLIED = {*OUTAGES, "INTERNAL"}
 _CALLS_AT_ONCE_WHILE_FINISHING = 200
 
 
 @dataclass(slots=True)
-class Shared:
+class WorkerState:
     """What the tables of one process have in common."""
 
     plan: Plan
-    window: Window = field(default_factory=Window)
-    tally: Tally = field(default_factory=Tally)
-    ledgers: dict[str, Ledger] = field(default_factory=dict)
+    period: MeasuredPeriod = field(default_factory=MeasuredPeriod)
+    stats: LoadStats = field(default_factory=LoadStats)
+    games: dict[str, GameReceipts] = field(default_factory=dict)
     finishing: asyncio.Semaphore = field(
         default_factory=lambda: asyncio.Semaphore(_CALLS_AT_ONCE_WHILE_FINISHING)
     )
@@ -35,7 +35,7 @@ class Shared:
 
 
 @dataclass(slots=True, eq=False)
-class _Flight:
+class _PendingMove:
     """A move that is sent, until it is acknowledged and all three seats have seen it."""
 
     seat: int
@@ -48,15 +48,17 @@ class _Flight:
 
 
 class LoadTable:
-    def __init__(self, shared: Shared, players: Sequence[Client], pace: Pace, random: Random):
+    def __init__(
+        self, shared: WorkerState, players: Sequence[Client], pacer: Pacer, random: Random
+    ):
         self.started = asyncio.Event()
         """Set once the first cards are dealt, or the table has failed."""
         self._shared = shared
         self._players = players
-        self._pace = pace
+        self._pacer = pacer
         self._random = random
         self._seats: list[Table] = []
-        self._flights: set[_Flight] = set()
+        self._pending_moves: set[_PendingMove] = set()
         self._last_game = ""
         self._between_games_since = 0.0
 
@@ -79,7 +81,7 @@ class LoadTable:
 
     async def leave(self) -> None:
         seats, self._seats = self._seats, []
-        self._flights.clear()
+        self._pending_moves.clear()
         self.started.set()
         for table in seats:
             await table.close()
@@ -96,7 +98,7 @@ class LoadTable:
             view = update.view
             self._check_events(update, sequence, seat)
             sequence = view.sequence
-            self._see(seat, view)
+            self._mark_seen(seat, view)
             if not view.HasField("seat"):
                 raise LandlordError("NOT_SEATED", "a seat was lost by timing out")
             if update.resync:
@@ -115,90 +117,98 @@ class LoadTable:
         raise LandlordError("TABLE_CLOSED", "a table closed")
 
     def _check_events(self, update: Update, sequence: int, seat: int) -> None:
-        tally = self._shared.tally
+        stats = self._shared.stats
         if update.resync:
-            tally.counts["resyncs"] += 1
+            stats.counts["resyncs"] += 1
             return
         for event in update.events:
             if event.sequence != sequence + 1:
-                tally.errors["gap" if event.sequence > sequence else "repeat"] += 1
+                stats.errors["gap" if event.sequence > sequence else "repeat"] += 1
             sequence = event.sequence
             if seat == 0 and event.moved.actor == ACTOR_TIMEOUT:
-                tally.counts["timeouts"] += 1
+                stats.counts["timeouts"] += 1
         if update.view.sequence != sequence:
-            tally.errors["gap" if update.view.sequence > sequence else "repeat"] += 1
+            stats.errors["gap" if update.view.sequence > sequence else "repeat"] += 1
 
-    def _see(self, seat: int, view: TableView) -> None:
+    def _mark_seen(self, seat: int, view: TableView) -> None:
         turn, now = view.turn, perf_counter()
-        for flight in [flight for flight in self._flights if seat in flight.unseen_by]:
-            if turn > flight.turn or (turn == flight.turn and flight.seat not in view.game.to_act):
-                flight.unseen_by.remove(seat)
-                flight.seen = now
-                self._land(flight)
+        for pending in [pending for pending in self._pending_moves if seat in pending.unseen_by]:
+            if turn > pending.turn or (
+                turn == pending.turn and pending.seat not in view.game.to_act
+            ):
+                pending.unseen_by.remove(seat)
+                pending.seen = now
+                self._record_if_complete(pending)
         if view.my_turn and (since := self._between_games_since):
             self._between_games_since = 0.0
-            if since in self._shared.window:
-                self._shared.tally.stalled(now - since)
+            if since in self._shared.period:
+                self._shared.stats.record_stall(now - since)
 
-    def _land(self, flight: _Flight) -> None:
-        if flight.acknowledged and not flight.unseen_by:
-            self._flights.remove(flight)
-            if flight.due in self._shared.window:
-                self._shared.tally.seen.record(flight.seen - flight.due)
-                self._shared.tally.stalled(perf_counter() - flight.sent)
+    def _record_if_complete(self, pending: _PendingMove) -> None:
+        if pending.acknowledged and not pending.unseen_by:
+            self._pending_moves.remove(pending)
+            if pending.due in self._shared.period:
+                self._shared.stats.seen.record(pending.seen - pending.due)
+                self._shared.stats.record_stall(perf_counter() - pending.sent)
 
-    def _ledger(self, game_id: str) -> Ledger:
-        ledgers = self._shared.ledgers
-        if game_id not in ledgers:
-            ledgers[game_id] = Ledger(self._players[0], self._seats[0].id)
-        return ledgers[game_id]
+    def _receipts_of(self, game_id: str) -> GameReceipts:
+        games = self._shared.games
+        if game_id not in games:
+            games[game_id] = GameReceipts(self._players[0], self._seats[0].id)
+        return games[game_id]
 
     def _ends_the_run(self, game_id: str) -> bool:
         """The first seat to see a game end decides for all three."""
-        ledger = self._ledger(game_id)
-        if not ledger.ended:
-            ledger.ended = True
-            self._shared.tally.counts["games_finished"] += 1
+        game = self._receipts_of(game_id)
+        if not game.ended:
+            game.ended = True
+            self._shared.stats.counts["games_finished"] += 1
             self._between_games_since = perf_counter()
-            if self._shared.window.closed:
+            if self._shared.period.closed:
                 self._last_game = game_id
         return game_id == self._last_game
 
     async def _move(self, table: Table, view: TableView) -> None:
-        plan, window = self._shared.plan, self._shared.window
-        ledger = self._ledger(view.game_id)
-        if self._random.random() < plan.lapses and perf_counter() in window:
+        plan, period = self._shared.plan, self._shared.period
+        game = self._receipts_of(view.game_id)
+        if self._random.random() < plan.lapses and perf_counter() in period:
             return
-        move, name = choose(view.game, plan.rules, self._random, hurry=window.closed)
-        due = await self._pace.wait()
-        async with self._shared.finishing if due >= window.end else nullcontext():
-            await self._make(table, view.turn, move, Made(view.seat, name), ledger, due)
+        move, name = choose_move(view.game, plan.rules, self._random, hurry=period.closed)
+        due = await self._pacer.wait()
+        async with self._shared.finishing if due >= period.end else nullcontext():
+            await self._send_move(table, view.turn, move, SeatMove(view.seat, name), game, due)
 
-    async def _make(
-        self, table: Table, turn: int, move: Move, made: Made, ledger: Ledger, due: float
+    async def _send_move(
+        self,
+        table: Table,
+        turn: int,
+        move: Move,
+        seat_move: SeatMove,
+        game: GameReceipts,
+        due: float,
     ) -> None:
-        shared, window = self._shared, self._shared.window
-        flight = _Flight(made.seat, turn, due, perf_counter(), {0, 1, 2})
-        self._flights.add(flight)
-        ledger.in_doubt += 1
+        shared, period = self._shared, self._shared.period
+        pending = _PendingMove(seat_move.seat, turn, due, perf_counter(), {0, 1, 2})
+        self._pending_moves.add(pending)
+        game.unanswered += 1
         try:
             receipt = await table.move(move, turn=turn)
         except LandlordError as error:
-            self._flights.remove(flight)
-            if error.reason in _MAY_HAVE_LANDED:
+            self._pending_moves.remove(pending)
+            if error.reason in _MAY_HAVE_APPLIED:
                 raise
-            ledger.in_doubt -= 1
-            shared.tally.errors[f"move: {error.reason}"] += 1
+            game.unanswered -= 1
+            shared.stats.errors[f"move: {error.reason}"] += 1
             return
-        ledger.in_doubt -= 1
-        ledger.receipts.append((receipt.step_number, made))
-        now, tally = perf_counter(), shared.tally
-        tally.counts["acknowledged"] += 1
-        tally.counts["moves"] += now in window
-        if due in window:
-            tally.acknowledged.record(now - due)
-        flight.acknowledged = True
-        self._land(flight)
+        game.unanswered -= 1
+        game.receipts.append((receipt.step_number, seat_move))
+        now, stats = perf_counter(), shared.stats
+        stats.counts["acknowledged"] += 1
+        stats.counts["moves"] += now in period
+        if due in period:
+            stats.acknowledged.record(now - due)
+        pending.acknowledged = True
+        self._record_if_complete(pending)
 
     async def _send(self, request: Awaitable[None]) -> None:
         try:

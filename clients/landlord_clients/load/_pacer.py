@@ -11,7 +11,7 @@ from landlord_clients.load._plan import Plan
 _THINK_WHILE_SEATING = 4.0
 
 
-class Window:
+class MeasuredPeriod:
     """The measured part of a run, on `perf_counter`."""
 
     def __init__(self) -> None:
@@ -34,31 +34,31 @@ class Window:
         return self.start <= moment < self.end
 
 
-class Pace:
+class Pacer:
     """One table's schedule."""
 
-    def __init__(self, plan: Plan, window: Window, random: Random) -> None:
+    def __init__(self, plan: Plan, period: MeasuredPeriod, random: Random) -> None:
         self._plan = plan
-        self._window = window
+        self._period = period
         self._random = random
         self._slot = random.random() - 1
 
     async def wait(self) -> float:
         """Wait until the next move is due, and return when that was."""
-        plan, window = self._plan, self._window
-        if not plan.think and not window.opened.is_set():
+        plan, period = self._plan, self._period
+        if not plan.think and not period.opened.is_set():
             # Clocks run while the other tables are seated, so play on slowly until then.
             with suppress(TimeoutError):
                 longest = min(_THINK_WHILE_SEATING, plan.shortest_clock / 3)
-                await asyncio.wait_for(window.opened.wait(), longest)
+                await asyncio.wait_for(period.opened.wait(), longest)
         due = now = perf_counter()
         if plan.think:
             due += plan.think * self._random.uniform(0.5, 1.5)
-        elif plan.rate and window.start <= now:
+        elif plan.rate and period.start <= now:
             # A late move does not put off the later ones, or a stall would hide its own cost.
             self._slot += 1
-            due = window.start + self._slot * plan.tables / plan.rate
-        if due >= window.end:
+            due = period.start + self._slot * plan.tables / plan.rate
+        if due >= period.end:
             return now
         if due > now:
             await asyncio.sleep(due - now)

@@ -31,7 +31,7 @@ class Histogram:
 
 
 @dataclass(slots=True)
-class Tally:
+class LoadStats:
     counts: Counter[str] = field(default_factory=Counter)
     errors: Counter[str] = field(default_factory=Counter)
     retries: Counter[str] = field(default_factory=Counter)
@@ -39,13 +39,13 @@ class Tally:
     acknowledged: Histogram = field(default_factory=Histogram)
     longest_stall: float = 0.0
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: "LoadStats") -> None:
         self.counts.update(other.counts)
         self.errors.update(other.errors)
         self.retries.update(other.retries)
         self.seen.add(other.seen)
         self.acknowledged.add(other.acknowledged)
-        self.stalled(other.longest_stall)
+        self.record_stall(other.longest_stall)
 
-    def stalled(self, seconds: float) -> None:
+    def record_stall(self, seconds: float) -> None:
         self.longest_stall = max(self.longest_stall, seconds)

@@ -9,23 +9,23 @@ from time import perf_counter
 from typing import TypeVar
 
 from landlord_clients.load._audit import OUTAGES, audit
-from landlord_clients.load._pace import Pace
+from landlord_clients.load._pacer import Pacer
 from landlord_clients.load._plan import Phase, Plan
-from landlord_clients.load._table import LoadTable, Shared
-from landlord_clients.load._tally import Tally
+from landlord_clients.load._stats import LoadStats
+from landlord_clients.load._table import LoadTable, WorkerState
 from landlord_clients.sdk import Client, Connection, LandlordError
 
 T = TypeVar("T")
 
-_AT_ONCE = 32
+_CONCURRENCY = 32
 # By default a server allows an address 600 sign-ins a minute, and a player 20 tables.
-_MOST_TRIOS = 190
-_TABLES_PER_TRIO = 16
+_MAX_PLAYER_GROUPS = 190
+_TABLES_PER_GROUP = 16
 
 
-class Crew:
+class LoadWorker:
     def __init__(self, plan: Plan, number: int) -> None:
-        self._shared = Shared(plan)
+        self._shared = WorkerState(plan)
         self._numbers = range(number, plan.tables, plan.processes)
         self._connection = Connection(
             plan.targets,
@@ -40,20 +40,20 @@ class Crew:
         self._work = asyncio.create_task(self._seat())
         self._last_progress = 0.0
 
-    async def poll(self, phase: Phase) -> tuple[Tally, bool]:
+    async def poll(self, phase: Phase) -> tuple[LoadStats, bool]:
         """Move on to this phase. Returns what was measured since, and whether the phase is done."""
         if phase != self._phase:
             self._begin(phase)
         if done := self._work.done():
             self._work.result()
-        tally, self._shared.tally = self._shared.tally, Tally()
-        tally.retries, self._connection.retries = self._connection.retries, Counter()
-        if tally.counts or phase != "finishing":
+        stats, self._shared.stats = self._shared.stats, LoadStats()
+        stats.retries, self._connection.retries = self._connection.retries, Counter()
+        if stats.counts or phase != "finishing":
             self._last_progress = perf_counter()
         elif perf_counter() - self._last_progress > self._shared.plan.patience:
             for table in self._tables:
                 table.cancel()
-        return tally, done
+        return stats, done
 
     async def close(self) -> None:
         for task in self._work, *self._tables:
@@ -66,35 +66,35 @@ class Crew:
     def _begin(self, phase: Phase) -> None:
         self._phase = phase
         if phase == "playing":
-            self._shared.window.open()
+            self._shared.period.open()
         elif phase == "finishing":
-            self._shared.window.close()
+            self._shared.period.close()
             self._work = asyncio.create_task(self._finish())
         else:
             self._work = asyncio.create_task(self._audit())
 
     async def _seat(self) -> None:
         plan, tables = self._shared.plan, len(self._numbers)
-        trios = max(
-            min(tables, _MOST_TRIOS // plan.processes), math.ceil(tables / _TABLES_PER_TRIO)
+        groups = max(
+            min(tables, _MAX_PLAYER_GROUPS // plan.processes), math.ceil(tables / _TABLES_PER_GROUP)
         )
         self._clients = [
             Client(self._connection, name=f"Load {number}", bot=True, unary=plan.unary)
-            for number in range(3 * trios)
+            for number in range(3 * groups)
         ]
-        await _each(Client.__aenter__, self._clients)
+        await _for_each(Client.__aenter__, self._clients)
 
-        async def seat(place: int) -> None:
-            players = self._clients[place % trios * 3 :][:3]
-            random = Random(f"{plan.seed}/{self._numbers[place]}")
-            pace = Pace(plan, self._shared.window, random)
-            table = LoadTable(self._shared, players, pace, random)
+        async def seat(index: int) -> None:
+            players = self._clients[index % groups * 3 :][:3]
+            random = Random(f"{plan.seed}/{self._numbers[index]}")
+            pacer = Pacer(plan, self._shared.period, random)
+            table = LoadTable(self._shared, players, pacer, random)
             await table.seat()
             self._tables.append(asyncio.create_task(self._keep_playing(table)))
             await table.started.wait()
-            self._shared.tally.counts["tables_seated"] += 1
+            self._shared.stats.counts["tables_seated"] += 1
 
-        await _each(seat, range(tables))
+        await _for_each(seat, range(tables))
 
     async def _keep_playing(self, table: LoadTable) -> None:
         """Play, and replace a table that fails, so that the load stays as planned."""
@@ -102,9 +102,9 @@ class Crew:
             try:
                 await table.play()
             except LandlordError as error:
-                self._shared.tally.errors[f"table: {error.reason}"] += 1
+                self._shared.stats.errors[f"table: {error.reason}"] += 1
             await table.leave()
-            if self._shared.window.closed:
+            if self._shared.period.closed:
                 return
             await asyncio.sleep(1)
 
@@ -113,36 +113,36 @@ class Crew:
         for table in self._tables:
             if not table.cancelled():
                 table.result()
-        if unfinished := sum(not ledger.ended for ledger in self._shared.ledgers.values()):
-            self._shared.tally.errors["unfinished game"] += unfinished
+        if unfinished := sum(not game.ended for game in self._shared.games.values()):
+            self._shared.stats.errors["unfinished game"] += unfinished
 
     async def _audit(self) -> None:
         given_up = False
 
         async def audit_game(game_id: str) -> None:
             nonlocal given_up
-            ledger = self._shared.ledgers[game_id]
+            game = self._shared.games[game_id]
             if given_up:
-                self._shared.tally.counts["unaudited_moves"] += len(ledger.receipts)
+                self._shared.stats.counts["unaudited_moves"] += len(game.receipts)
                 return
-            found = await audit(game_id, ledger)
+            found = await audit(game_id, game)
             given_up |= any(f"audit: {reason}" in found.errors for reason in OUTAGES)
-            self._shared.tally.add(found)
+            self._shared.stats.add(found)
 
-        await _each(audit_game, self._shared.ledgers)
+        await _for_each(audit_game, self._shared.games)
 
 
-async def _each(work: Callable[[T], Awaitable[object]], items: Iterable[T]) -> None:
+async def _for_each(work: Callable[[T], Awaitable[object]], items: Iterable[T]) -> None:
     """Work through the items, some at a time. Raises the first `LandlordError`."""
     remaining = iter(items)
 
-    async def worker() -> None:
+    async def consume() -> None:
         for item in remaining:
             await work(item)
 
     try:
-        async with asyncio.TaskGroup() as workers:
-            for _ in range(_AT_ONCE):
-                workers.create_task(worker())
+        async with asyncio.TaskGroup() as tasks:
+            for _ in range(_CONCURRENCY):
+                tasks.create_task(consume())
     except* LandlordError as failures:
         raise failures.exceptions[0] from None

@@ -5,9 +5,9 @@ import pytest
 from landlord.v1.cards_pb2 import Play
 from landlord.v1.game_pb2 import ACTOR_HOUSE, ACTOR_PLAYER, CHOICE_CALL, CHOICE_PASS, Step
 from landlord.v1.record_pb2 import GameRecord
-from landlord_clients.load import Plan, _pace
-from landlord_clients.load._audit import Ledger, Made, discrepancies
-from landlord_clients.load._tally import Histogram
+from landlord_clients.load import Plan, _pacer
+from landlord_clients.load._audit import GameReceipts, SeatMove, discrepancies
+from landlord_clients.load._stats import Histogram
 
 RECORD = GameRecord(
     steps=[
@@ -17,25 +17,28 @@ RECORD = GameRecord(
     ],
     actors=[ACTOR_PLAYER, ACTOR_PLAYER, ACTOR_HOUSE],
 )
-CALL, PAIR = (1, Made(0, CHOICE_CALL)), (2, Made(0, "33"))
+CALL, PAIR = (1, SeatMove(0, CHOICE_CALL)), (2, SeatMove(0, "33"))
 
 
 @pytest.mark.parametrize(
-    ("receipts", "in_doubt", "lost", "doubled"),
+    ("receipts", "unanswered", "lost", "doubled"),
     [
         pytest.param([CALL, PAIR], 0, 0, 0, id="all there"),
         pytest.param([CALL, PAIR, PAIR], 0, 1, 0, id="lost, then made again"),
-        pytest.param([CALL, (2, Made(0, "44"))], 0, 1, 1, id="another move in its place"),
-        pytest.param([CALL, PAIR, (3, Made(1, CHOICE_PASS))], 0, 1, 0, id="made by the house"),
-        pytest.param([CALL, PAIR, (4, Made(2, "55"))], 0, 1, 0, id="past the record's end"),
+        pytest.param([CALL, (2, SeatMove(0, "44"))], 0, 1, 1, id="another move in its place"),
+        pytest.param([CALL, PAIR, (3, SeatMove(1, CHOICE_PASS))], 0, 1, 0, id="made by the house"),
+        pytest.param([CALL, PAIR, (4, SeatMove(2, "55"))], 0, 1, 0, id="past the record's end"),
         pytest.param([CALL], 0, 0, 1, id="recorded without a receipt"),
         pytest.param([CALL], 1, 0, 0, id="never answered"),
     ],
 )
 def test_each_receipt_needs_a_step_of_its_own_and_each_step_a_receipt(
-    receipts, in_doubt, lost, doubled
+    receipts, unanswered, lost, doubled
 ):
-    assert discrepancies(Ledger(None, "table", receipts, in_doubt), RECORD) == (lost, doubled)
+    assert discrepancies(GameReceipts(None, "table", receipts, unanswered), RECORD) == (
+        lost,
+        doubled,
+    )
 
 
 def test_percentiles_are_right_to_one_percent_across_merged_histograms():
@@ -50,12 +53,12 @@ def test_percentiles_are_right_to_one_percent_across_merged_histograms():
 
 async def test_at_a_set_rate_moves_stay_due_on_schedule_through_a_stall(monkeypatch):
     now = 100.0
-    monkeypatch.setattr(_pace, "perf_counter", lambda: now)
-    window = _pace.Window()
-    window.open()
-    pace = _pace.Pace(Plan(targets="", tables=10, rate=20), window, Random(0))
+    monkeypatch.setattr(_pacer, "perf_counter", lambda: now)
+    period = _pacer.MeasuredPeriod()
+    period.open()
+    pacer = _pacer.Pacer(Plan(targets="", tables=10, rate=20), period, Random(0))
     now += 30
-    first, *later = [await pace.wait() for _ in range(4)]
+    first, *later = [await pacer.wait() for _ in range(4)]
     assert 100 <= first < 100.5
     assert later == pytest.approx([first + 0.5, first + 1, first + 1.5])
 
