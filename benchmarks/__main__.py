@@ -8,7 +8,7 @@ from pathlib import Path
 import uvloop
 
 from benchmarks import report
-from benchmarks.figures import PARTS, Run
+from benchmarks.figures import PARTS, BenchmarkRun
 
 
 def main() -> None:
@@ -28,7 +28,7 @@ def main() -> None:
     print(f"{report.machine()}\n\n{report.HEADER}", flush=True)
     figures = []
     with tempfile.TemporaryDirectory() as scratch:
-        run = Run(Path(scratch), options.seconds, options.rounds)
+        run = BenchmarkRun(Path(scratch), options.seconds, options.rounds)
         for part in options.parts or PARTS:
             figures += (measured := uvloop.run(PARTS[part](run)))
             print("\n".join(map(report.row, measured)), flush=True)

@@ -18,7 +18,7 @@ _WARM_UP = 30
 _SETTLING_SECONDS = 1.5
 """Long enough for the last tables to deal, and the last games to be counted."""
 
-Crowd = Callable[[Sequence[Client]], Awaitable[object]]
+Scenario = Callable[[Sequence[Client]], Awaitable[object]]
 
 
 async def ticket_cpu_us(scratch: Path, at_once: int) -> float:
@@ -28,7 +28,7 @@ async def ticket_cpu_us(scratch: Path, at_once: int) -> float:
         for burst in _groups(players, at_once):
             await asyncio.gather(*map(_queue, burst))
 
-    return await _cpu_us_each(scratch, QUEUED, bursts)
+    return await _cpu_us_per_player(scratch, QUEUED, bursts)
 
 
 async def entrant_cpu_us(scratch: Path, field: int) -> float:
@@ -38,23 +38,25 @@ async def entrant_cpu_us(scratch: Path, field: int) -> float:
     """
 
     async def tournaments(players: Sequence[Client]) -> None:
-        await asyncio.gather(*map(_hold_tournament, _groups(players, field)))
+        await asyncio.gather(*map(_run_tournament, _groups(players, field)))
 
-    return await _cpu_us_each(scratch, ENTERED, tournaments)
+    return await _cpu_us_per_player(scratch, ENTERED, tournaments)
 
 
-async def _cpu_us_each(scratch: Path, count: int, crowd: Crowd) -> float:
-    async with _served(scratch, _WARM_UP + count) as (pid, players):
+async def _cpu_us_per_player(scratch: Path, count: int, scenario: Scenario) -> float:
+    async with _server_with_players(scratch, _WARM_UP + count) as (pid, players):
         spent = []
         for group in (players[:_WARM_UP], players[_WARM_UP:]):
-            await crowd(group)
+            await scenario(group)
             await asyncio.sleep(_SETTLING_SECONDS)
             spent.append(cpu_seconds(pid))
     return (spent[1] - spent[0]) * 1e6 / count
 
 
 @asynccontextmanager
-async def _served(scratch: Path, count: int) -> AsyncIterator[tuple[int, list[Client]]]:
+async def _server_with_players(
+    scratch: Path, count: int
+) -> AsyncIterator[tuple[int, list[Client]]]:
     async with AsyncExitStack() as stack:
         redis = stack.enter_context(RedisServer(scratch, aof=False))
         # No house seat plays here, so no bot service need compete for the CPU.
@@ -71,12 +73,12 @@ async def _queue(player: Client) -> None:
     rated = lobby_pb2.QUEUE_RATED
     await player.call(lobby_pb2.JoinQueueRequest(queue=rated), lobby_pb2.JoinQueueResponse)
     watch = player.stream(lobby_pb2.WatchTicketRequest(queue=rated), lobby_pb2.WatchTicketResponse)
-    *_, last = [news.ticket async for news in watch]
+    *_, last = [response.ticket async for response in watch]
     if not last.table_id:
         raise RuntimeError(f"the run is not valid: a ticket ended as {last}")
 
 
-async def _hold_tournament(players: Sequence[Client]) -> None:
+async def _run_tournament(players: Sequence[Client]) -> None:
     terms = TournamentTerms(max_players=len(players), rounds=3, deals_per_round=2, break_time={})
     code = (await players[0].create_tournament(terms=terms)).state.invite_code
     await asyncio.gather(*(_enter(player, code) for player in players))

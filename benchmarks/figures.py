@@ -19,20 +19,20 @@ class Figure(NamedTuple):
     what: str
     value: float
     unit: str
-    beside: str = ""
-    theirs: float | None = None
+    baseline_name: str = ""
+    baseline: float | None = None
 
 
-class Run(NamedTuple):
+class BenchmarkRun(NamedTuple):
     scratch: Path
     seconds: float
     rounds: int
 
 
-async def moves(run: Run) -> list[Figure]:
+async def moves(run: BenchmarkRun) -> list[Figure]:
     scratch, seconds, rounds = run
 
-    async def ours(**plan: Any) -> serving.Measured:
+    async def ours(**plan: Any) -> serving.ServerMeasurement:
         return await serving.measure(scratch, seconds, tables=TABLES, **plan)
 
     async def one_round() -> list[float]:
@@ -60,7 +60,7 @@ async def moves(run: Run) -> list[Figure]:
     ]
 
 
-async def setups(run: Run) -> list[Figure]:
+async def setups(run: BenchmarkRun) -> list[Figure]:
     plans: list[dict[str, Any]] = [
         {"transport": "websocket"},
         {"transport": "websocket", "replicas": 3},
@@ -83,26 +83,26 @@ async def setups(run: Run) -> list[Figure]:
     ]
 
 
-async def latency(run: Run) -> list[Figure]:
+async def latency(run: BenchmarkRun) -> list[Figure]:
     """At the rate that keeps the engine's core half busy, which takes a few tries to find."""
     scratch, seconds, rounds = run
     plan, rate = {"tables": TABLES, "transport": "websocket"}, 1000.0
     for _ in range(2):
         rate = 500_000 / (await serving.measure(scratch, 2, rate=rate, **plan)).cost.cpu_us
-    ours, theirs = [], []
+    ours, baseline = [], []
     for _ in range(rounds):
         ours.append((await serving.measure(scratch, seconds, rate=rate, **plan)).report.p99_ms)
-        theirs.append(
+        baseline.append(
             await peers.boardgame_p99_ms(scratch, TABLES, rate, WARM_UP_SECONDS + seconds)
         )
     what = "p99 there, until all three seats see a move"
     return [
         Figure("Rate at half of a core, by WebSocket", rate, "moves/s"),
-        Figure(what, median(ours), "ms", "boardgame.io", median(theirs)),
+        Figure(what, median(ours), "ms", "boardgame.io", median(baseline)),
     ]
 
 
-async def scale(run: Run) -> list[Figure]:
+async def scale(run: BenchmarkRun) -> list[Figure]:
     """It takes some minutes of play for the tables' logs and histories to reach their size."""
     pace = {"think": HUMAN_THINK_SECONDS, "warm_up": 21 * run.seconds}
     few = await serving.measure(run.scratch, 3 * run.seconds, tables=300, **pace)
@@ -123,7 +123,7 @@ async def scale(run: Run) -> list[Figure]:
     ]
 
 
-async def crowd(run: Run) -> list[Figure]:
+async def crowd(run: BenchmarkRun) -> list[Figure]:
     figures = []
     for what, measure, size in (
         ("a ticket, {:,} queued", crowds.ticket_cpu_us, crowds.QUEUED),
@@ -137,7 +137,7 @@ async def crowd(run: Run) -> list[Figure]:
     return figures
 
 
-async def games(run: Run) -> list[Figure]:
+async def games(run: BenchmarkRun) -> list[Figure]:
     from benchmarks import engines
 
     plays = (
@@ -160,14 +160,14 @@ async def games(run: Run) -> list[Figure]:
     ]
 
 
-async def records(run: Run) -> list[Figure]:
+async def records(run: BenchmarkRun) -> list[Figure]:
     from benchmarks import record_files
 
     ours, parser = record_files.games_a_second(run.scratch)
     return [Figure("Records read and checked", ours, "/s", "protobuf's JSON parser alone", parser)]
 
 
-async def start(run: Run) -> list[Figure]:
+async def start(run: BenchmarkRun) -> list[Figure]:
     startup.compile_packages()
     help_time = startup.seconds_until(run.scratch, "Commands", LANDLORD, "--help")
     play_time = startup.seconds_until(run.scratch, "Your turn", LANDLORD, "play", "--plain")
@@ -179,6 +179,6 @@ async def start(run: Run) -> list[Figure]:
     ]
 
 
-PARTS: dict[str, Callable[[Run], Awaitable[list[Figure]]]] = {
+PARTS: dict[str, Callable[[BenchmarkRun], Awaitable[list[Figure]]]] = {
     part.__name__: part for part in (moves, setups, latency, scale, crowd, games, records, start)
 }

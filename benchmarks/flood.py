@@ -30,16 +30,16 @@ MOVES_A_SECOND, TABLES = 300, 30
 PLAY, CLASSIFY = "/landlord.v1.GameService/Play", "/landlord.v1.RulesService/Classify"
 
 
-def cards(count: int, depth: int) -> bytes:
+def gzipped_cards(count: int, depth: int) -> bytes:
     listed = b"[%s]" % b",".join([b"{}"] * count)
     return gzip.compress(b'{"cards":' * depth + listed + b"}" * depth)
 
 
 FLOODS = {
-    "260 KB of JSON, no token": (PLAY, cards(86_000, 2), False),
-    "the same, from a guest": (PLAY, cards(86_000, 2), True),
-    "the same, to an open method": (CLASSIFY, cards(86_000, 3), False),
-    "as much JSON as that method parses": (CLASSIFY, cards(80, 3), False),
+    "260 KB of JSON, no token": (PLAY, gzipped_cards(86_000, 2), False),
+    "the same, from a guest": (PLAY, gzipped_cards(86_000, 2), True),
+    "the same, to an open method": (CLASSIFY, gzipped_cards(86_000, 3), False),
+    "as much JSON as that method parses": (CLASSIFY, gzipped_cards(80, 3), False),
     "260 KB by gRPC, to an open method": (CLASSIFY, None, False),
 }
 
@@ -104,7 +104,7 @@ async def p99_ms(server: Serve, start_flood: Callable[[], object] = lambda: None
 
 
 async def measure(server: Serve, flooder: ProcessPoolExecutor) -> None:
-    async def under(name: str, token: str) -> tuple[P99, Counter[str]]:
+    async def during_flood(name: str, token: str) -> tuple[P99, Counter[str]]:
         floods = []
         p99 = await p99_ms(
             server,
@@ -114,12 +114,12 @@ async def measure(server: Serve, flooder: ProcessPoolExecutor) -> None:
         )
         return p99, await asyncio.wrap_future(floods[0])
 
-    await asyncio.wrap_future(flooder.submit(cards, 1, 1))
-    calm = [await p99_ms(server)]
+    await asyncio.wrap_future(flooder.submit(gzipped_cards, 1, 1))
+    baseline = [await p99_ms(server)]
     async with Client(server.target) as guest:
-        flooded = {name: await under(name, guest.token) for name in FLOODS}
-    calm.append(await p99_ms(server))
-    base = P99(*map(mean, zip(*calm, strict=True)))
+        flooded = {name: await during_flood(name, guest.token) for name in FLOODS}
+    baseline.append(await p99_ms(server))
+    base = P99(*map(mean, zip(*baseline, strict=True)))
     print("| flood | answers | p99 of a typical second | p99 of the whole run |\n|---|---|--:|--:|")
     for name, (p99, answers) in {"none": (base, Counter[str]()), **flooded}.items():
         counts = ", ".join(f"{count:,} × {code}" for code, count in answers.items())

@@ -20,7 +20,7 @@ async def relay(_: object, context: grpc.aio.ServicerContext) -> None:
     seats = _tables[await context.read()]
     seats.append(unsent := asyncio.Queue())
 
-    def tell_seats() -> None:
+    def broadcast() -> None:
         for seat in seats:
             seat.put_nowait(_UPDATE)
 
@@ -30,10 +30,10 @@ async def relay(_: object, context: grpc.aio.ServicerContext) -> None:
 
     writer = asyncio.create_task(write())
     if len(seats) == 3:
-        tell_seats()
+        broadcast()
     try:
         while await context.read() is not grpc.aio.EOF:
-            tell_seats()
+            broadcast()
     finally:
         writer.cancel()
 

@@ -18,11 +18,11 @@ def machine() -> str:
 
 
 def row(figure: Figure) -> str:
-    beside = ratio = ""
-    if figure.theirs:
-        beside = f"{figure.beside}: {_amount(figure.theirs, figure.unit)}"
-        ratio = f"{_amount(figure.value / figure.theirs)}×"
-    cells = (figure.what, _amount(figure.value, figure.unit), beside, ratio)
+    baseline_name = ratio = ""
+    if figure.baseline:
+        baseline_name = f"{figure.baseline_name}: {_amount(figure.baseline, figure.unit)}"
+        ratio = f"{_amount(figure.value / figure.baseline)}×"
+    cells = (figure.what, _amount(figure.value, figure.unit), baseline_name, ratio)
     return f"| {' | '.join(cells)} |"
 
 
@@ -33,7 +33,7 @@ def plot(figures: list[Figure], path: Path) -> None:
     for figure in figures:
         if figure.what.startswith(f"{MOVE}, "):
             bars[f"Landlord War, {figure.what.partition(', ')[2]}"] = figure.value, "#b3261e"
-            bars[figure.beside] = figure.theirs, "#9aa0a6"
+            bars[figure.baseline_name] = figure.baseline, "#9aa0a6"
     names = sorted(bars, key=bars.__getitem__, reverse=True)
     axes = Canvas(figsize=(7.5, 2.9), layout="constrained").subplots()
     drawn = axes.barh(names, [bars[n][0] for n in names], color=[bars[n][1] for n in names])

@@ -14,14 +14,14 @@ from harness.redis import RedisServer
 from landlord_clients.load import Plan, Progress, Report, run_load
 
 
-class RedisUse(NamedTuple):
+class RedisUsage(NamedTuple):
     cpu_seconds: float = 0
     round_trips: int = 0
     """Reads that Redis made from its clients' sockets: a pipeline is one."""
     bytes_held: int = 0
 
 
-class Measured(NamedTuple):
+class ServerMeasurement(NamedTuple):
     cost: Cost
     redis_cpu_us: float
     round_trips: float
@@ -33,7 +33,7 @@ class Measured(NamedTuple):
 
 class _Sample(NamedTuple):
     reading: Reading
-    redis: RedisUse
+    redis: RedisUsage
     resident_bytes: int
 
 
@@ -46,7 +46,7 @@ async def measure(
     replicas: int = 1,
     warm_up: float = WARM_UP_SECONDS,
     **plan: Any,
-) -> Measured:
+) -> ServerMeasurement:
     """Start fresh servers, and play `plan` on them. Raises if the audit finds any fault."""
     with ExitStack() as stack:
         redis = None if embedded else stack.enter_context(RedisServer(scratch, aof=synced))
@@ -64,7 +64,7 @@ async def measure(
         def sample(at: float, moves: int) -> _Sample:
             reading = Reading(at, moves, sum(cpu_seconds(server.pid) for server in servers))
             resident = sum(psutil.Process(server.pid).memory_info().rss for server in servers)
-            return _Sample(reading, _use_of(redis), resident)
+            return _Sample(reading, _redis_usage(redis), resident)
 
         samples, stop = [sample(0, 0)], asyncio.Event()
         moments = [warm_up, warm_up + seconds]
@@ -79,12 +79,12 @@ async def measure(
         by_http = plan.get("transport") == "websocket"
         targets = ",".join(urlsplit(s.url).netloc if by_http else s.target for s in servers)
         report = await run_load(Plan(targets=targets, seconds=None, **plan), on_progress, stop)
-        kept_bytes = _kept_for_games(redis) if redis else 0
+        kept_bytes = _finished_game_bytes(redis) if redis else 0
     if not report.ok:
         raise RuntimeError(f"the run is not valid: {report.faults()}")
     idle, first, last = samples
     moves, tables = last.reading.operations - first.reading.operations, plan["tables"]
-    return Measured(
+    return ServerMeasurement(
         last.reading.cost_since(first.reading),
         (last.redis.cpu_seconds - first.redis.cpu_seconds) * 1e6 / moves,
         (last.redis.round_trips - first.redis.round_trips) / moves,
@@ -95,15 +95,15 @@ async def measure(
     )
 
 
-def _use_of(redis: RedisServer | None) -> RedisUse:
+def _redis_usage(redis: RedisServer | None) -> RedisUsage:
     if redis is None:
-        return RedisUse()
+        return RedisUsage()
     info = redis.client.info()
     cpu = info["used_cpu_sys"] + info["used_cpu_user"]
-    return RedisUse(cpu, info["total_reads_processed"], info["used_memory"])
+    return RedisUsage(cpu, info["total_reads_processed"], info["used_memory"])
 
 
-def _kept_for_games(redis: RedisServer) -> int:
+def _finished_game_bytes(redis: RedisServer) -> int:
     """The bytes of records, histories, results and due times, which outlive their tables."""
     keys = redis.client.scan_iter(count=1000)
     kept = [key for key in keys if b":table:" not in key and b":player:" not in key]

@@ -86,13 +86,13 @@ async def open_match(db, admin, match_id, games):
     except LandlordError as error:
         if error.reason not in ("BANNED", "NOT_FOUND", "PURSE_IN_USE"):
             raise
-        await clear_obstacles(db, admin, match_id, user_ids)
+        await handle_refusal(db, admin, match_id, user_ids)
     else:
         with db:
             db.execute("UPDATE matches SET state = 'open' WHERE match_id = ?", (match_id,))
 
 
-async def clear_obstacles(db, admin, match_id, user_ids):
+async def handle_refusal(db, admin, match_id, user_ids):
     """Drop a refused match if a user cannot play. Otherwise it stays planned, for another try."""
     for user_id in user_ids:
         user = await if_found(admin.player(user_id))
@@ -170,17 +170,17 @@ async def reconcile(db, admin):
                 end_match(db, match_id)
 
 
-async def run(db, admin, games, most_series):
+async def run(db, admin, games, max_series):
     def count(condition="1"):
         return db.execute(f"SELECT count(*) FROM matches WHERE {condition}").fetchone()[0]
 
     reconcile_at = 0
     while True:
-        while count() < most_series and plan_match(db):
+        while count() < max_series and plan_match(db):
             pass
         planned = matches(db, "planned")
         await asyncio.gather(*(open_match(db, admin, match_id, games) for match_id in planned))
-        if count() >= most_series and not count("state != 'ended'"):
+        if count() >= max_series and not count("state != 'ended'"):
             return
         if reconcile_at <= time.monotonic():
             await reconcile(db, admin)

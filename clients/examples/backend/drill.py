@@ -42,50 +42,50 @@ async def play(connection, token):
             await asyncio.sleep(0.5)
 
 
-async def make_trouble(db, replicas, studio, options, tally):
+async def inject_faults(db, replicas, backend_process, options, stats):
     """Audit the coins every 20 ms, and kill something at even steps of the run."""
     total = db.execute("SELECT sum(coins) FROM users").fetchone()[0]
     restarting = None
-    while studio.running:
+    while backend_process.running:
         coins, lowest = db.execute("SELECT sum(coins), min(coins) FROM users").fetchone()
         assert (coins, lowest >= 0) == (total, True), f"{coins} of {total} coins, lowest {lowest}"
-        tally["audits"] += 1
+        stats["audits"] += 1
         settled = db.execute("SELECT count(*) FROM settled").fetchone()[0]
         due = settled * options.kills // options.series // options.games + bool(settled)
-        if tally["kills"] < min(due, options.kills) and (not restarting or restarting.done()):
-            replica = replicas[tally["kills"] % len(replicas)]
-            tally["kills"] += 1
+        if stats["kills"] < min(due, options.kills) and (not restarting or restarting.done()):
+            replica = replicas[stats["kills"] % len(replicas)]
+            stats["kills"] += 1
             replica.kill()
-            studio.kill()
-            studio.start()
+            backend_process.kill()
+            backend_process.start()
             restarting = asyncio.create_task(asyncio.to_thread(replica.start))
         await asyncio.sleep(0.02)
-    assert studio.wait() == 0, studio.log
+    assert backend_process.wait() == 0, backend_process.log
     if restarting:
         await restarting
 
 
-async def check_books(db, admin, coins, tally):
+async def check_balances(db, admin, coins, stats):
     """The back end settled game by game. The series' own totals must come to the same."""
     cursor = ""
     while (page := await admin.results(cursor)).results or page.series:
         cursor = page.cursor
         for game in page.results:
-            tally["games"] += 1
-            tally["capped games"] += any(payment.caps for payment in game.outcome.payments)
+            stats["games"] += 1
+            stats["capped games"] += any(payment.caps for payment in game.outcome.payments)
         for series in page.series:
             ending = SeriesEnding.Name(series.series.ending).replace("_ENDING", "")
-            tally[ending.lower().replace("_", " ")] += 1
+            stats[ending.lower().replace("_", " ")] += 1
             for seat in series.seats:
                 coins[seat.user_id] += seat.score
     assert dict(db.execute("SELECT user_id, coins FROM users")) == coins
-    assert db.execute("SELECT count(*) FROM settled").fetchone()[0] == tally["games"]
-    tally["coins at the end"], tally["lowest balance"] = sum(coins.values()), min(coins.values())
+    assert db.execute("SELECT count(*) FROM settled").fetchone()[0] == stats["games"]
+    stats["coins at the end"], stats["lowest balance"] = sum(coins.values()), min(coins.values())
 
 
 async def drill(directory, replicas, options):
     coins = {f"user-{n}": COINS[n % len(COINS)] for n in range(options.users)}
-    tally = Counter({"users": options.users, "coins at the start": sum(coins.values())})
+    stats = Counter({"users": options.users, "coins at the start": sum(coins.values())})
     db = sqlite3.connect(database := directory / "coins.db")
     db.executescript(backend.SCHEMA)
     with db:
@@ -97,12 +97,14 @@ async def drill(directory, replicas, options):
         tokens = [(await admin.issue_token(user_id)).token for user_id in coins]
         players = [group.create_task(play(connection, token)) for token in tokens]
         variables = {"LANDLORD_ADMIN_KEY": KEY}
-        with Process(directory, sys.executable, *command, options.series, env=variables) as studio:
-            await make_trouble(db, replicas, studio, options, tally)
+        with Process(
+            directory, sys.executable, *command, options.series, env=variables
+        ) as backend_process:
+            await inject_faults(db, replicas, backend_process, options, stats)
         for player in players:
             player.cancel()
-        await check_books(db, admin, coins, tally)
-    return tally
+        await check_balances(db, admin, coins, stats)
+    return stats
 
 
 def main():
@@ -117,8 +119,8 @@ def main():
         redis = stack.enter_context(RedisServer(directory))
         flags = "--redis", redis.url, "--admin-key", KEY, "--no-guests", "--no-player-tables"
         replicas = [stack.enter_context(Serve(directory, *flags)) for _ in range(2)]
-        tally = asyncio.run(drill(directory, replicas, options))
-    print(json.dumps({**tally, "seconds": round(time.monotonic() - started)}, indent=2))
+        stats = asyncio.run(drill(directory, replicas, options))
+    print(json.dumps({**stats, "seconds": round(time.monotonic() - started)}, indent=2))
 
 
 if __name__ == "__main__":

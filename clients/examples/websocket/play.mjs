@@ -3,8 +3,8 @@
 const server = (process.argv[2] ?? "http://localhost:8080/").replace(/^http/, "ws");
 const protocols = ["landlord.v1"];
 
-// Opens a call, and passes each message to `hear` until that returns something.
-function call(method, request, hear = (response) => response) {
+// Opens a call, and passes each message to `onMessage` until that returns something.
+function call(method, request, onMessage = (response) => response) {
   const socket = new WebSocket(new URL(`landlord.v1.${method}`, server), protocols);
   const send = (message) => socket.send(JSON.stringify(message));
   return new Promise((resolve, reject) => {
@@ -12,7 +12,7 @@ function call(method, request, hear = (response) => response) {
     socket.onerror = () => reject(new Error(`cannot reach ${server}`));
     socket.onclose = ({ code, reason }) => reject(new Error(reason || `closed with ${code}`));
     socket.onmessage = ({ data }) => {
-      const result = hear(JSON.parse(data), send);
+      const result = onMessage(JSON.parse(data), send);
       if (!result) return;
       resolve(result);
       socket.close();

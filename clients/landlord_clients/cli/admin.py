@@ -69,14 +69,14 @@ def _subcommand(action: Action) -> Action:
     return action
 
 
-def _who(user: str, by_player_id: bool) -> dict[str, Any]:
+def _player_argument(user: str, by_player_id: bool) -> dict[str, Any]:
     return {"player_id" if by_player_id else "user_id": user}
 
 
 @_subcommand
 async def user(admin: "Admin", user: User, player: ByPlayerId = False) -> "Message":
     """Show a user, with any ban and their live tables."""
-    return await admin.player(**_who(user, player))
+    return await admin.player(**_player_argument(user, player))
 
 
 @_subcommand
@@ -89,7 +89,7 @@ async def games(
     """List a user's games."""
     from landlord.v1.player_pb2 import ListGamesResponse
 
-    return ListGamesResponse(games=await admin.games(**_who(user, player), limit=limit))
+    return ListGamesResponse(games=await admin.games(**_player_argument(user, player), limit=limit))
 
 
 @_subcommand
@@ -134,15 +134,15 @@ async def ban(
         if not (found := re.fullmatch("([0-9]{1,5}) ?([mhd])", length.strip().lower())):
             raise ValueError("--for takes minutes, hours or days, such as 30m, 12h or 7d")
         until = datetime.now(UTC) + timedelta(**{_UNITS[found[2]]: int(found[1])})
-    await admin.ban(**_who(user, player), reason=reason, until=until)
-    return await admin.player(**_who(user, player))
+    await admin.ban(**_player_argument(user, player), reason=reason, until=until)
+    return await admin.player(**_player_argument(user, player))
 
 
 @_subcommand
 async def unban(admin: "Admin", user: User, player: ByPlayerId = False) -> "Message":
     """Lift a user's ban."""
-    await admin.unban(**_who(user, player))
-    return await admin.player(**_who(user, player))
+    await admin.unban(**_player_argument(user, player))
+    return await admin.player(**_player_argument(user, player))
 
 
 @_subcommand
@@ -156,14 +156,14 @@ async def token(
 @_subcommand
 async def revoke(admin: "Admin", user: User, player: ByPlayerId = False) -> str:
     """Make all of a user's tokens invalid."""
-    await admin.revoke_tokens(**_who(user, player))
+    await admin.revoke_tokens(**_player_argument(user, player))
     return "revoked"
 
 
 @_subcommand
 async def delete(admin: "Admin", user: User, player: ByPlayerId = False) -> str:
     """Delete a user's player, for good."""
-    await admin.delete_player(**_who(user, player))
+    await admin.delete_player(**_player_argument(user, player))
     return "deleted"
 
 
@@ -203,5 +203,5 @@ async def void(
     """Close a table, ending its game without scores."""
     from landlord.v1.admin_pb2 import VoidTableResponse
 
-    closing = admin.void_table(match_id) if table else admin.void_table(match_id=match_id)
-    return VoidTableResponse(ending=await closing)
+    voiding = admin.void_table(match_id) if table else admin.void_table(match_id=match_id)
+    return VoidTableResponse(ending=await voiding)

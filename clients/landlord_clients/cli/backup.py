@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from landlord_clients.cli.stores import Data, Redis, copy
+from landlord_clients.cli.stores import Data, Redis, run_copy
 
 
 def command(
@@ -17,4 +17,4 @@ def command(
 
     The embedded store can go on serving. With Redis, stop every engine first.
     """
-    typer.echo(f"Backed up to {file}: {copy('back_up', file, redis, data)}.")
+    typer.echo(f"Backed up to {file}: {run_copy('back_up', file, redis, data)}.")

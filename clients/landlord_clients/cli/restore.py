@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from landlord_clients.cli.stores import Data, Redis, copy
+from landlord_clients.cli.stores import Data, Redis, run_copy
 
 
 def command(
@@ -14,4 +14,4 @@ def command(
     data: Data = None,
 ) -> None:
     """Fill an empty store, of either kind, from a backup."""
-    typer.echo(f"Restored from {file}: {copy('restore', file, redis, data)}.")
+    typer.echo(f"Restored from {file}: {run_copy('restore', file, redis, data)}.")

@@ -58,8 +58,14 @@ command.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
     [
         _flag("workers", int, 1, "Network", "Processes; needs Linux and --redis.", min=1, max=256),
         *(
-            _flag(one.name, one.type, one.default, one.metadata["group"], one.metadata["help"])
-            for one in fields(Settings)
+            _flag(
+                field.name,
+                field.type,
+                field.default,
+                field.metadata["group"],
+                field.metadata["help"],
+            )
+            for field in fields(Settings)
         ),
     ]
 )

@@ -16,8 +16,8 @@ Data = Annotated[
 ]
 
 
-def copy(
-    way: Literal["back_up", "restore"], file: Path, redis: str | None, data: Path | None
+def run_copy(
+    operation: Literal["back_up", "restore"], file: Path, redis: str | None, data: Path | None
 ) -> str:
     """Says how much was copied."""
     import asyncio
@@ -34,6 +34,6 @@ def copy(
     # A supervisor's SIGTERM then cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with expecting(backup.BackupError, StoreError):
-        kinds = asyncio.run(getattr(backup, way)(file, redis if data is None else data))
+        kinds = asyncio.run(getattr(backup, operation)(file, redis if data is None else data))
     counts = ", ".join(f"{kind}s {kinds[kind]:,}" for kind in ("player", "table", "record"))
     return f"{counts}, documents in all {kinds.total():,}"
