@@ -12,7 +12,7 @@ from tests.sdk.network import Line
 
 
 def drop_a_move(engine):
-    """Make the store acknowledge a game's second move and not keep it, as a failover can."""
+    """Makes the store acknowledge a game's second move but lose it, as a failover can."""
     store, listeners, dropped = engine.store, {}, []
     commit, listen = store.commit, store.listen
 

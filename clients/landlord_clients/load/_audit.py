@@ -1,4 +1,4 @@
-"""The moves that the server acknowledged, held against its records."""
+"""Checks the moves that the server acknowledged against the server's game records."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,18 +23,18 @@ class SeatMove(NamedTuple):
 
 @dataclass(slots=True)
 class GameReceipts:
-    """What the seats of one game were told."""
+    """The receipts that one game's seats received, as pairs of a step number and a move."""
 
     player: Client
     table_id: str
     receipts: list[tuple[int, SeatMove]] = field(default_factory=list)
     unanswered: int = 0
-    """Moves that were sent, and neither acknowledged nor refused."""
+    """The number of moves that were sent, but neither acknowledged nor refused."""
     ended: bool = False
 
 
 def discrepancies(game: GameReceipts, record: GameRecord) -> tuple[int, int]:
-    """The receipts without a step of their own, and the players' steps without a receipt."""
+    """Counts lost moves (a receipt with no step) and doubled moves (a step with no receipt)."""
     steps = {
         (number, SeatMove(step.seat, step.play.text or step.choice))
         for number, (step, actor) in enumerate(zip(record.steps, record.actors, strict=True), 1)
@@ -45,6 +45,7 @@ def discrepancies(game: GameReceipts, record: GameRecord) -> tuple[int, int]:
 
 
 async def audit(game_id: str, game: GameReceipts) -> LoadStats:
+    """Compares a game's receipts with its record, and returns the counts."""
     stats = LoadStats()
     try:
         record = await _find_record(game_id, game)
@@ -60,7 +61,7 @@ async def audit(game_id: str, game: GameReceipts) -> LoadStats:
 
 
 async def _find_record(game_id: str, game: GameReceipts) -> GameRecord | None:
-    """`None` while the game is on, and an empty record if the server has lost the game."""
+    """Returns the record: `None` during the game, and empty if the server has lost the game."""
     if not game.ended:
         with _ignore_missing():
             request = GetViewRequest(table_id=game.table_id)
@@ -77,6 +78,6 @@ def _ignore_missing() -> Iterator[None]:
     try:
         yield
     except LandlordError as error:
-        # A store that has forgotten the player has forgotten their games too.
+        # TOKEN_INVALID means that the store has lost the player, and so their games too.
         if error.reason not in ("TABLE_NOT_FOUND", "RECORD_NOT_FOUND", "TOKEN_INVALID"):
             raise

@@ -1,4 +1,4 @@
-"""A run that someone watches in a terminal, and may interrupt."""
+"""Runs a load test in a terminal, with a live display, and handles Ctrl-C."""
 
 import asyncio
 import signal
@@ -17,7 +17,11 @@ _SECONDS_BETWEEN_FRAMES = 0.5
 
 
 async def run_in_console(plan: Plan) -> Report | None:
-    """The first interrupt winds the run down. A second abandons it, and there is no report."""
+    """Runs the plan and returns its report, or `None` if the run was cancelled.
+
+    The first interrupt stops the measurement and lets the games finish. A second interrupt, or one
+    while the tables are being seated, cancels the run.
+    """
     console, stop = Console(stderr=True), asyncio.Event()
     display = Live(console=console, auto_refresh=False, transient=True)
     seating, drawn_at = True, 0.0

@@ -1,4 +1,4 @@
-"""A run in the terminal: the live display, and the summary."""
+"""Formats a load test for the terminal: the live display and the final summary."""
 
 from rich.console import Group, RenderableType
 from rich.progress_bar import ProgressBar
@@ -39,6 +39,7 @@ def live_display(plan: Plan, progress: Progress) -> RenderableType:
 
 
 def _completion(plan: Plan, progress: Progress) -> tuple[float, float | None, str]:
+    """Returns the phase's progress: the amount done, the total if it is known, and the unit."""
     match progress.phase:
         case "seating":
             return progress.tables_seated, plan.tables, "tables"
@@ -66,6 +67,7 @@ def format_duration(milliseconds: float | None) -> str:
 
 
 def summary(report: Report) -> list[tuple[str, str]]:
+    """Returns the summary's rows, each a label and its text."""
     r = report
     return [
         ("moves", f"{r.moves:,} in {r.seconds:,.1f} s, {r.moves_per_s:,.0f} a second"),

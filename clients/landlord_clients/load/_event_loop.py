@@ -1,4 +1,4 @@
-"""An event loop for a process that does nothing but make load."""
+"""Runs an event loop that is tuned for generating load."""
 
 import asyncio
 import gc
@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def run_fast(work: Coroutine[Any, Any, T]) -> T:
-    # Frequent collections over thousands of streams would show as the server's latency.
+    # Frequent garbage collections over thousands of streams would be measured as server latency.
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
     if sys.platform == "win32":

@@ -1,4 +1,4 @@
-"""The report as one page, with its plots in SVG and nothing to fetch."""
+"""Renders the report as one self-contained HTML page, with SVG plots."""
 
 import math
 from collections.abc import Sequence
@@ -56,11 +56,12 @@ def html_report(plan: Plan, report: Report) -> str:
 
 
 def _nines(percent: float) -> float:
+    """Returns a percentile's position on a log axis: 1 for 90%, 2 for 99%, and so on."""
     return -math.log10(1 - percent / 100)
 
 
 def _ticks(most: float) -> list[float]:
-    """Round numbers from 0 to at least `most`."""
+    """Returns round numbers for an axis, from 0 to at least `most`."""
     power = 10.0 ** math.floor(math.log10(most / 5))
     step = next(power * size for size in (1, 2, 5, 10) if power * size * 5 >= most)
     return [step * number for number in range(math.ceil(most / step) + 1)]

@@ -1,4 +1,4 @@
-"""Legal moves for little CPU: from the hand alone, without reading the history."""
+"""Chooses legal moves cheaply, from the hand alone, without reading the game's history."""
 
 from functools import lru_cache
 from random import Random
@@ -11,7 +11,10 @@ from landlord.v1.game_pb2 import PHASE_PLAYING, GameView, Move
 def choose_move(
     game: GameView, rules: Rules, random: Random, *, hurry: bool
 ) -> tuple[Move, int | str]:
-    """A random move, or in a hurry one that ends the game soon, and how a record names it."""
+    """Returns a random move, and the text or number by which a record names it.
+
+    With `hurry`, it plays as many cards as it can, so that the game ends soon.
+    """
     choices = game.choices
     plays = []
     if game.phase == PHASE_PLAYING:

@@ -1,4 +1,4 @@
-"""When each move is due."""
+"""Decides when each move is due."""
 
 import asyncio
 import math
@@ -12,7 +12,7 @@ _THINK_WHILE_SEATING = 4.0
 
 
 class MeasuredPeriod:
-    """The measured part of a run, on `perf_counter`."""
+    """The part of a run that is measured. Its times are from `perf_counter`."""
 
     def __init__(self) -> None:
         self.start = self.end = math.inf
@@ -35,7 +35,7 @@ class MeasuredPeriod:
 
 
 class Pacer:
-    """One table's schedule."""
+    """Schedules one table's moves."""
 
     def __init__(self, plan: Plan, period: MeasuredPeriod, random: Random) -> None:
         self._plan = plan
@@ -44,10 +44,10 @@ class Pacer:
         self._slot = random.random() - 1
 
     async def wait(self) -> float:
-        """Wait until the next move is due, and return when that was."""
+        """Waits until the next move is due, and returns the time at which it was due."""
         plan, period = self._plan, self._period
         if not plan.think and not period.opened.is_set():
-            # Clocks run while the other tables are seated, so play on slowly until then.
+            # Turn clocks run while other tables are being seated, so play slowly until then.
             with suppress(TimeoutError):
                 longest = min(_THINK_WHILE_SEATING, plan.shortest_clock / 3)
                 await asyncio.wait_for(period.opened.wait(), longest)
@@ -55,7 +55,8 @@ class Pacer:
         if plan.think:
             due += plan.think * self._random.uniform(0.5, 1.5)
         elif plan.rate and period.start <= now:
-            # A late move does not put off the later ones, or a stall would hide its own cost.
+            # A late move does not delay the later ones. Otherwise a stall would hide most of the
+            # latency that it causes (coordinated omission).
             self._slot += 1
             due = period.start + self._slot * plan.tables / plan.rate
         if due >= period.end:

@@ -1,4 +1,4 @@
-"""What a run is to do."""
+"""The settings of a load test."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,18 +11,21 @@ Phase = Literal["seating", "playing", "finishing", "auditing"]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Plan:
-    """A run, flat out unless it has a `rate` or a `think` time. Raises `ValueError` if unsound."""
+    """The settings of a load test. Raises `ValueError` if they are not valid.
+
+    Without a `rate` or a `think` time, the seats move as fast as they can.
+    """
 
     targets: str
-    """`HOST:PORT`, or several with commas."""
+    """`HOST:PORT`, or several of them separated by commas."""
     tables: int = 10
     seconds: float | None = 10.0
-    """How long to measure; `None` for until `games` are finished, or the run is stopped."""
+    """How long to measure. `None` measures until `games` are finished, or the run is stopped."""
     games: int | None = None
     rate: float | None = None
     """Moves a second over all tables, on a schedule that does not wait for the server."""
     think: float | None = None
-    """The mean seconds that a seat thinks."""
+    """The mean number of seconds that a seat waits before each move."""
     lapses: float = 0.0
     """The share of turns that are left to time out."""
     rules: Rules = field(default_factory=Rules)
@@ -30,7 +33,7 @@ class Plan:
     """With `websocket`, the targets are HTTP ports."""
     unary: bool = False
     own_connections: bool = False
-    """Gives each seat a gRPC connection, as players have, where many would share one."""
+    """Gives each seat its own gRPC connection, as real players have. Otherwise seats share."""
     processes: int = 1
     tls: bool | Path = False
     patience: float = 60.0

@@ -1,4 +1,4 @@
-"""A crew in a process of its own, polled through its standard input and output."""
+"""Runs a `LoadWorker` in a child process, polled through its standard input and output."""
 
 import asyncio
 import os
@@ -22,7 +22,8 @@ class CrewProcess:
 
     @classmethod
     async def start(cls, plan: Plan, number: int) -> Self:
-        # In its own session, so that Ctrl-C reaches only the parent, which winds the run down.
+        # The child has its own session, so that Ctrl-C reaches only the parent, which stops the
+        # run.
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-c", _SERVE),
             stdin=subprocess.PIPE,
@@ -68,6 +69,7 @@ def _receive() -> Any:
 
 
 def serve() -> None:
+    """Runs the child process: answers the parent's polls until the parent exits."""
     run_fast(_serve())
 
 

@@ -1,4 +1,4 @@
-"""What a run tells its caller, while it goes and at its end."""
+"""What a load test reports: its progress while it runs, and its results at the end."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,7 +10,7 @@ _PERCENTILES = (0, 25, 50, 75, 90, 95, 98, 99, 99.5, 99.8, 99.9, 99.95, 99.99)
 
 
 class TimelinePoint(NamedTuple):
-    """About one second of the measured time."""
+    """The measurements of about one second of the run."""
 
     end: float
     moves_per_s: float
@@ -22,10 +22,10 @@ class TimelinePoint(NamedTuple):
 class Progress:
     phase: Phase
     seconds: float
-    """Of measured time."""
+    """The time measured so far."""
     tables_seated: int
     acknowledged_moves: int
-    """In every phase so far."""
+    """The total over all phases so far."""
     audited_moves: int
     games_finished: int
     errors: int
@@ -65,7 +65,7 @@ class Report:
     timeline: tuple[TimelinePoint, ...]
 
     def faults(self) -> list[str]:
-        """Why the run is not `ok`."""
+        """Returns the reasons why the run is not `ok`."""
         return [
             f"{name.replace('_', ' ')}: {count:,}"
             for name in _FAULTS

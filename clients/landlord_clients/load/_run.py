@@ -1,4 +1,4 @@
-"""A whole run: seat, play, finish the games in hand, audit."""
+"""Runs a whole load test: seats the tables, plays, finishes the open games, and audits them."""
 
 import asyncio
 import math
@@ -20,7 +20,7 @@ async def run_load(
     on_progress: Callable[[Progress], object] = lambda _: None,
     stop: asyncio.Event | None = None,
 ) -> Report:
-    """Run the plan. Setting `stop` ends the measured time early; games still finish.
+    """Runs the plan. Setting `stop` ends the measurement early, but the games still finish.
 
     `on_progress` is called about ten times a second, and at once in each new phase. Raises
     `LandlordError` if the tables cannot be seated, and `ValueError` for a bad target.

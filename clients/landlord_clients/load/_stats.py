@@ -1,4 +1,4 @@
-"""Measurements that add up over time and across processes."""
+"""Measurements that can be added up over time and across processes."""
 
 import math
 from collections import Counter
@@ -10,7 +10,7 @@ _SHORTEST = 1e-6
 
 @dataclass(slots=True)
 class Histogram:
-    """Durations, to within 1%."""
+    """A histogram of durations, accurate to 1%."""
 
     _buckets: Counter[int] = field(default_factory=Counter)
 
@@ -21,7 +21,7 @@ class Histogram:
         self._buckets.update(other._buckets)
 
     def milliseconds(self, percentile: float) -> float | None:
-        """The least duration that this percentage did not exceed; `None` if there are none."""
+        """Returns the duration at this percentile, or `None` if nothing was recorded."""
         wanted = math.ceil(round(self._buckets.total() * percentile / 100, 6))
         for bucket in sorted(self._buckets):
             wanted -= self._buckets[bucket]
@@ -36,7 +36,9 @@ class LoadStats:
     errors: Counter[str] = field(default_factory=Counter)
     retries: Counter[str] = field(default_factory=Counter)
     seen: Histogram = field(default_factory=Histogram)
+    """The latency from when a move was due until all three seats had seen it."""
     acknowledged: Histogram = field(default_factory=Histogram)
+    """The latency from when a move was due until its receipt arrived."""
     longest_stall: float = 0.0
 
     def add(self, other: "LoadStats") -> None:

@@ -1,4 +1,4 @@
-"""Three seats that play game after game at one table, and measure what they see."""
+"""Plays game after game with three clients at one table, and measures their latency."""
 
 import asyncio
 from collections.abc import Awaitable, Sequence
@@ -22,7 +22,7 @@ _CALLS_AT_ONCE_WHILE_FINISHING = 200
 
 @dataclass(slots=True)
 class WorkerState:
-    """What the tables of one process have in common."""
+    """The state that all the tables of one process share."""
 
     plan: Plan
     period: MeasuredPeriod = field(default_factory=MeasuredPeriod)
@@ -31,12 +31,12 @@ class WorkerState:
     finishing: asyncio.Semaphore = field(
         default_factory=lambda: asyncio.Semaphore(_CALLS_AT_ONCE_WHILE_FINISHING)
     )
-    """Thousands of tables that all hurried at once would overload a server that kept their pace."""
+    """Limits calls while finishing, when thousands of unpaced tables could overload the server."""
 
 
 @dataclass(slots=True, eq=False)
 class _PendingMove:
-    """A move that is sent, until it is acknowledged and all three seats have seen it."""
+    """A move that was sent, kept until it is acknowledged and all three seats have seen it."""
 
     seat: int
     turn: int
@@ -69,7 +69,7 @@ class LoadTable:
             self._seats.append(await guest.join_table(self._seats[0].view.invite_code))
 
     async def play(self) -> None:
-        """Play until a game ends after the window has closed. Raises `LandlordError`."""
+        """Plays until a game ends after the measured period. Raises `LandlordError`."""
         if not self._seats:
             await self.seat()
         try:
@@ -117,6 +117,7 @@ class LoadTable:
         raise LandlordError("TABLE_CLOSED", "a table closed")
 
     def _check_events(self, update: Update, sequence: int, seat: int) -> None:
+        """Counts resyncs, timeouts, and gaps or repeats in the events' sequence numbers."""
         stats = self._shared.stats
         if update.resync:
             stats.counts["resyncs"] += 1
@@ -158,7 +159,7 @@ class LoadTable:
         return games[game_id]
 
     def _ends_the_run(self, game_id: str) -> bool:
-        """The first seat to see a game end decides for all three."""
+        """Returns whether this game is the last. The first seat to see it end decides for all."""
         game = self._receipts_of(game_id)
         if not game.ended:
             game.ended = True

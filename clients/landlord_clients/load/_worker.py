@@ -1,4 +1,4 @@
-"""The tables that one process plays, taken through the phases of a run."""
+"""Runs one process's share of the tables through the phases of a load test."""
 
 import asyncio
 import math
@@ -18,7 +18,8 @@ from landlord_clients.sdk import Client, Connection, LandlordError
 T = TypeVar("T")
 
 _CONCURRENCY = 32
-# By default a server allows an address 600 sign-ins a minute, and a player 20 tables.
+# Each group of three players sits at several tables, because by default a server allows an address
+# 600 sign-ins a minute, and a player 20 tables.
 _MAX_PLAYER_GROUPS = 190
 _TABLES_PER_GROUP = 16
 
@@ -41,7 +42,7 @@ class LoadWorker:
         self._last_progress = 0.0
 
     async def poll(self, phase: Phase) -> tuple[LoadStats, bool]:
-        """Move on to this phase. Returns what was measured since, and whether the phase is done."""
+        """Enters the phase. Returns the new stats, and whether the phase is done."""
         if phase != self._phase:
             self._begin(phase)
         if done := self._work.done():
@@ -97,7 +98,7 @@ class LoadWorker:
         await _for_each(seat, range(tables))
 
     async def _keep_playing(self, table: LoadTable) -> None:
-        """Play, and replace a table that fails, so that the load stays as planned."""
+        """Plays at a table, and replaces it if it fails, so that the load stays as planned."""
         while True:
             try:
                 await table.play()
@@ -133,7 +134,7 @@ class LoadWorker:
 
 
 async def _for_each(work: Callable[[T], Awaitable[object]], items: Iterable[T]) -> None:
-    """Work through the items, some at a time. Raises the first `LandlordError`."""
+    """Runs `work` on the items, a limited number at a time. Raises the first `LandlordError`."""
     remaining = iter(items)
 
     async def consume() -> None:

@@ -1,4 +1,4 @@
-"""What the `landlord load` command adds to a run: a process of its own, a display and a report."""
+"""The parts that only the `landlord load` command needs: its event loop, display and reports."""
 
 from landlord_clients.load._console import run_in_console
 from landlord_clients.load._display import summary
