@@ -685,8 +685,8 @@ class GameResult(_message.Message):
     table_id: _builtins.str
     """The id of the game's table."""
     match_id: _builtins.str
-    """The id given to `CreateMatch`. Empty for a game that the players set up themselves. Players
-    choose the stakes of those games, so settle only your own matches.
+    """The id given to `CreateMatch`, if any. A game that the players set up has none, and they choose
+    its stake, so settle only your own matches.
     """
     mode: _table_pb2.Mode.ValueType
     """The mode of the game's table."""

@@ -128,8 +128,8 @@ class _PhaseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Phase.ValueType
     PHASE_BIDDING: _Phase.ValueType  # 1
     """The seats bid to be the landlord."""
     PHASE_DOUBLING: _Phase.ValueType  # 2
-    """The landlord, and then both peasants at once, may double. Under `show_hands`, the landlord
-    is first asked whether to show.
+    """The landlord may double, and then both peasants at once. With `show_hands`, the landlord is
+    first asked whether to play face up.
     """
     PHASE_PLAYING: _Phase.ValueType  # 3
     """Cards are played."""
@@ -146,8 +146,8 @@ PHASE_UNSPECIFIED: Phase.ValueType  # 0
 PHASE_BIDDING: Phase.ValueType  # 1
 """The seats bid to be the landlord."""
 PHASE_DOUBLING: Phase.ValueType  # 2
-"""The landlord, and then both peasants at once, may double. Under `show_hands`, the landlord
-is first asked whether to show.
+"""The landlord may double, and then both peasants at once. With `show_hands`, the landlord is
+first asked whether to play face up.
 """
 PHASE_PLAYING: Phase.ValueType  # 3
 """Cards are played."""

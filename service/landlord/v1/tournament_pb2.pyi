@@ -547,8 +547,8 @@ class CreateTournamentRequest(_message.Message):
     house bots.
     """
     open_to_all: _builtins.bool
-    """Lets any guest enter a public tournament. One person can then enter twice, and learn a deal at
-    one table before playing it at another.
+    """Lets any guest enter a public tournament. The risk is that one person can enter twice, and see
+    a deal at one table before playing it at another.
     """
     @_builtins.property
     def terms(self) -> Global___TournamentTerms:
