@@ -22,7 +22,7 @@ x-engine: &engine
     LANDLORD_METRICS_PORT: "9464"
     LANDLORD_BOT_SERVICE: bots:50052
     LANDLORD_TRUSTED_PROXIES: 172.29.54.10
-    # Passed on if it is set where Compose runs.
+    # Taken from the environment in which Compose runs, if it is set there.
     LANDLORD_ADMIN_KEY:
   depends_on:
     redis: {condition: service_healthy}
@@ -65,7 +65,7 @@ services:
     command: [bot-service, --host, 0.0.0.0, --port, "50052"]
     networks: [private]
 
-  # nginx looks a name up once, so each engine keeps its address when it is replaced.
+  # nginx resolves each name only once, so each engine has a fixed address that survives a restart.
   engine-1:
     <<: *engine
     networks:

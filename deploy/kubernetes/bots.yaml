@@ -30,7 +30,7 @@ spec:
             grpc: {port: 50052}
             periodSeconds: 5
             timeoutSeconds: 3
-          # A frozen process still accepts TCP connections, so it has to answer a call.
+          # A frozen process still accepts TCP connections, so the probe makes a real call.
           livenessProbe:
             grpc: {port: 50052}
             periodSeconds: 10
@@ -47,7 +47,7 @@ spec:
       volumes:
         - {name: tmp, emptyDir: {}}
 ---
-# Headless, so that each engine looks up every ready pod, and calls them in turn.
+# The Service is headless, so that each engine finds every ready pod and calls them in turn.
 apiVersion: v1
 kind: Service
 metadata:

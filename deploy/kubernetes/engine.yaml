@@ -52,7 +52,7 @@ spec:
             grpc: {port: 50051, service: liveness}
             periodSeconds: 1
             failureThreshold: 60
-          # Readiness follows the store. Liveness does not: a restart would not bring Redis back.
+          # Only readiness depends on the store, because a restart would not bring Redis back.
           readinessProbe:
             grpc: {port: 50051}
             periodSeconds: 2
@@ -62,7 +62,7 @@ spec:
             periodSeconds: 5
             timeoutSeconds: 3
           lifecycle:
-            # Lets the pod leave the Service before it sends its streams elsewhere.
+            # Waits until the pod has left the Service, so that its clients reconnect to other pods.
             preStop:
               exec: {command: [sleep, "5"]}
           resources:
@@ -96,7 +96,7 @@ spec:
   minReplicas: 2
   maxReplicas: 20
   metrics:
-    # An engine uses one core, and needs room for the streams of one that dies.
+    # An engine uses one core, and needs spare capacity for the streams of an engine that dies.
     - type: Resource
       resource:
         name: cpu

@@ -46,7 +46,7 @@ spec:
           livenessProbe:
             tcpSocket: {port: redis}
           resources:
-            # Rewriting the append-only file can take as much again as the data.
+            # Rewriting the append-only file can double Redis's memory use.
             requests: {cpu: 500m, memory: 2Gi}
             limits: {memory: 2Gi}
           securityContext:

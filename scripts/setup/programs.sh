@@ -5,8 +5,8 @@
 conda_prefix="${root:?}/.tools/conda"
 PATH="$PATH:/usr/sbin:$root/.tools/bin"
 
-# A program, then where to get it, in order of preference. conda-forge needs no root, and has a
-# Redis with WAITAOF, which Debian 12 does not.
+# Each line names a program, and then its sources in order of preference. conda-forge needs no root,
+# and its Redis has WAITAOF, which Debian 12's does not.
 PROGRAMS=(
   "redis-server     conda:redis-server    brew:redis           apt:redis-server"
   "grpcurl          conda:grpcurl         brew:grpcurl"
@@ -23,7 +23,7 @@ PROGRAMS=(
   "chromium-headless-shell,chromium,chromium-browser  apt:chromium-headless-shell  brew:chromium"
 )
 
-# Whether any of the names, which commas part, is on PATH.
+# Succeeds if any of the comma-separated names is on PATH.
 has() {
   local name
   for name in ${1//,/ }; do
@@ -42,7 +42,7 @@ install_with_conda() {
   [[ -d $conda_prefix/conda-meta ]] && verb=install
   "$(conda_program)" "$verb" --yes --quiet --prefix "$conda_prefix" \
     --override-channels --channel conda-forge "$@" || return
-  # Only these go on PATH, so that the packages they bring along shadow nothing.
+  # Only the listed programs go on PATH, so that their dependencies do not hide the system's.
   mkdir -p "$root/.tools/bin"
   for program in "${PROGRAMS[@]%% *}"; do
     if [[ -x $conda_prefix/bin/$program ]]; then
@@ -60,7 +60,7 @@ install_with_apt() {
   "${as_root[@]}" apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "$@"
 }
 
-# Prints the packages that the installer is the best usable source of, among those still needed.
+# Prints the packages of the missing programs for which installer $1 is the best usable source.
 wanted_from() {
   local line program sources source
   for line in "${PROGRAMS[@]}"; do

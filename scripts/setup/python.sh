@@ -5,7 +5,7 @@ venv="${root:?}/.venv"
 
 find_python() {
   local name newest=99 needed="3.11 or later"
-  # The last numba for Intel Macs runs on no later Python.
+  # The last numba release for Intel Macs needs Python 3.13 or earlier.
   [[ $(uname -sm) == "Darwin x86_64" ]] && newest=13 needed="3.11 to 3.13 on an Intel Mac"
   for name in ${PYTHON:-python3 python3.14 python3.13 python3.12 python3.11 python}; do
     if "$name" -c "import sys; sys.exit(not 11 <= sys.version_info[1] <= $newest)" 2>/dev/null; then
@@ -17,7 +17,7 @@ find_python() {
   return 1
 }
 
-# Installs the project in .venv with the given extras, such as "[dev]", unless that is done.
+# Installs the project in .venv with the given extras, such as "[dev]", unless it is up to date.
 set_up_python() {
   local extras="${1:-}" stamp="$venv/installed" inputs python
   # A venv holds absolute paths, so one that has moved is out of date too.
