@@ -22,7 +22,7 @@ def main() -> None:
         parser.error(f"no such part: {', '.join(unknown)}")
     if options.seconds <= 0 or options.rounds <= 0:
         parser.error("--seconds and --rounds must be above 0")
-    # A pause to collect this process's own garbage would count as the server's latency.
+    # A garbage collection in this process would be measured as server latency.
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
     print(f"{report.machine()}\n\n{report.HEADER}", flush=True)

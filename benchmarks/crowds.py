@@ -1,4 +1,4 @@
-"""What the server spends on one player of a crowd: in a queue, and in a tournament."""
+"""Measures the server's CPU time for each of many players in a queue or a tournament."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
@@ -22,7 +22,10 @@ Scenario = Callable[[Sequence[Client]], Awaitable[object]]
 
 
 async def ticket_cpu_us(scratch: Path, at_once: int) -> float:
-    """From joining the rated queue to being dealt in, for `QUEUED` players in bursts."""
+    """Returns the CPU µs for a player, from joining the rated queue until the deal.
+
+    `QUEUED` players join in bursts of `at_once`.
+    """
 
     async def bursts(players: Sequence[Client]) -> None:
         for burst in _groups(players, at_once):
@@ -32,9 +35,9 @@ async def ticket_cpu_us(scratch: Path, at_once: int) -> float:
 
 
 async def entrant_cpu_us(scratch: Path, field: int) -> float:
-    """For `ENTERED` players in tournaments of this size, held side by side.
+    """Returns the CPU µs for each of `ENTERED` players, in parallel tournaments of `field` each.
 
-    All decline each of the six deals, so that moves hide little of the tournament's own cost.
+    Everyone declines all six deals, so that the cost of moves does not hide the tournament's own.
     """
 
     async def tournaments(players: Sequence[Client]) -> None:

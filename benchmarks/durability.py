@@ -1,4 +1,4 @@
-"""What a synced move costs beside an unsynced one, on both stores.
+"""Compares the cost of a move with and without syncing it to disk, on both stores.
 
 python -m benchmarks.durability    (needs redis-server on PATH; TMPDIR chooses the disk)
 """
@@ -56,6 +56,7 @@ def compare(store: str, scratch: Path) -> None:
 
 
 def bare_sync_ms(scratch: Path, count: int = 500) -> float:
+    """Returns the milliseconds that this disk takes for a small write and an fsync."""
     with (scratch / "synced").open("wb", buffering=0) as file:
         started = time.perf_counter()
         for _ in range(count):

@@ -1,4 +1,4 @@
-"""The comparisons. Both sides of each are measured in turn, in the same run."""
+"""The parts of `scripts/bench`. Both sides of each comparison are measured in the same run."""
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -10,12 +10,14 @@ from benchmarks.meter import WARM_UP_SECONDS
 from harness.processes import LANDLORD
 
 TABLES = 64
-"""So 64 moves are in flight, as 64 calls are for the no-op server."""
+"""With 64 tables, 64 moves are in flight, to match the no-op server's 64 calls."""
 HUMAN_THINK_SECONDS = 3.0
 MOVE = "Engine CPU for a move"
 
 
 class Figure(NamedTuple):
+    """One row of the report: our measurement, and optionally a baseline to compare it with."""
+
     what: str
     value: float
     unit: str
@@ -30,6 +32,7 @@ class BenchmarkRun(NamedTuple):
 
 
 async def moves(run: BenchmarkRun) -> list[Figure]:
+    """Compares the engine's CPU for a move with boardgame.io and with bare gRPC servers."""
     scratch, seconds, rounds = run
 
     async def ours(**plan: Any) -> serving.ServerMeasurement:
@@ -61,6 +64,7 @@ async def moves(run: BenchmarkRun) -> list[Figure]:
 
 
 async def setups(run: BenchmarkRun) -> list[Figure]:
+    """Compares the CPU for a move between numbers of replicas, stores and kinds of call."""
     plans: list[dict[str, Any]] = [
         {"transport": "websocket"},
         {"transport": "websocket", "replicas": 3},
@@ -84,7 +88,7 @@ async def setups(run: BenchmarkRun) -> list[Figure]:
 
 
 async def latency(run: BenchmarkRun) -> list[Figure]:
-    """At the rate that keeps the engine's core half busy, which takes a few tries to find."""
+    """Measures p99 latency at the rate that uses half a core. Two short runs find that rate."""
     scratch, seconds, rounds = run
     plan, rate = {"tables": TABLES, "transport": "websocket"}, 1000.0
     for _ in range(2):
@@ -103,7 +107,11 @@ async def latency(run: BenchmarkRun) -> list[Figure]:
 
 
 async def scale(run: BenchmarkRun) -> list[Figure]:
-    """It takes some minutes of play for the tables' logs and histories to reach their size."""
+    """Measures thousands of tables at a human pace.
+
+    The warm-up is long, because the tables' logs and histories take minutes to reach their full
+    size.
+    """
     pace = {"think": HUMAN_THINK_SECONDS, "warm_up": 21 * run.seconds}
     few = await serving.measure(run.scratch, 3 * run.seconds, tables=300, **pace)
     many = await serving.measure(run.scratch, 3 * run.seconds, tables=3000, **pace)
@@ -124,6 +132,7 @@ async def scale(run: BenchmarkRun) -> list[Figure]:
 
 
 async def crowd(run: BenchmarkRun) -> list[Figure]:
+    """Compares the CPU for a player in a large queue or tournament with that in a small one."""
     figures = []
     for what, measure, size in (
         ("a ticket, {:,} queued", crowds.ticket_cpu_us, crowds.QUEUED),
@@ -138,6 +147,7 @@ async def crowd(run: BenchmarkRun) -> list[Figure]:
 
 
 async def games(run: BenchmarkRun) -> list[Figure]:
+    """Compares how fast the game engines play random games."""
     from benchmarks import engines
 
     plays = (
@@ -161,6 +171,7 @@ async def games(run: BenchmarkRun) -> list[Figure]:
 
 
 async def records(run: BenchmarkRun) -> list[Figure]:
+    """Compares the speed of reading record files with protobuf's JSON parser."""
     from benchmarks import record_files
 
     ours, parser = record_files.games_a_second(run.scratch)
@@ -168,6 +179,7 @@ async def records(run: BenchmarkRun) -> list[Figure]:
 
 
 async def start(run: BenchmarkRun) -> list[Figure]:
+    """Measures how long the commands take to start."""
     startup.compile_packages()
     help_time = startup.seconds_until(run.scratch, "Commands", LANDLORD, "--help")
     play_time = startup.seconds_until(run.scratch, "Your turn", LANDLORD, "play", "--plain")

@@ -1,4 +1,4 @@
-"""What a flood of small requests that inflate does to other tables' latency, on loopback.
+"""Measures how a flood of highly compressed requests affects the latency of games, on loopback.
 
 python -m benchmarks.flood    (needs redis-server on PATH)
 """
@@ -45,7 +45,7 @@ FLOODS = {
 
 
 async def flood(name: str, url: str, target: str, token: str) -> Counter[str]:
-    """Each caller sends again as soon as it is answered. Returns the answers, by status."""
+    """Sends requests from many callers, each without a pause. Returns the answers by status."""
     path, body, signed_in = FLOODS[name]
     answers, budget, address = Counter[str](), iter(range(MOST_REQUESTS)), urlsplit(url)
 
@@ -82,14 +82,14 @@ def run_flood(name: str, url: str, target: str, token: str) -> Counter[str]:
 
 
 class P99(NamedTuple):
-    """In milliseconds."""
+    """The 99th percentile of latency, in milliseconds."""
 
     typical_second: float
     whole_run: float
 
 
 async def p99_ms(server: Serve, start_flood: Callable[[], object] = lambda: None) -> P99:
-    """The flood starts with the first moves."""
+    """Measures latency under a steady load. `start_flood` is called when the moves begin."""
     starts = [start_flood]
 
     def on_progress(progress: Progress) -> None:
@@ -128,7 +128,7 @@ async def measure(server: Serve, flooder: ProcessPoolExecutor) -> None:
 
 
 def main() -> None:
-    # A pause to collect this process's own garbage would count as the server's latency.
+    # A garbage collection in this process would be measured as server latency.
     gc.disable()
     with (
         tempfile.TemporaryDirectory() as scratch,

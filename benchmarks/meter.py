@@ -1,4 +1,4 @@
-"""What a server spends on each operation, once it is warm."""
+"""Measures a server's CPU time for each operation, after a warm-up."""
 
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ class Cost(NamedTuple):
 
 
 class Reading(NamedTuple):
+    """A clock, an operation count and a server's CPU time, all read at one moment."""
+
     seconds: float
     operations: int
     cpu_seconds: float

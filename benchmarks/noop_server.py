@@ -1,4 +1,4 @@
-"""The least that a grpc.aio server can do: `python noop_server.py PORT`."""
+"""A grpc.aio server that does no work, as a baseline: `python noop_server.py PORT`."""
 
 import asyncio
 import sys
@@ -16,7 +16,7 @@ async def nothing(body: bytes, context: object) -> bytes:
 
 
 async def relay(_: object, context: grpc.aio.ServicerContext) -> None:
-    """A move's traffic without its work: each message in is one out to each of three seats."""
+    """Imitates a move's traffic: sends one message to each of three seats for each one received."""
     seats = _tables[await context.read()]
     seats.append(unsent := asyncio.Queue())
 

@@ -1,4 +1,4 @@
-"""The figures as a Markdown table and as a plot."""
+"""Formats the figures as a Markdown table and as a plot."""
 
 import os
 import platform

@@ -1,4 +1,4 @@
-"""A real `landlord serve`, under `landlord load`."""
+"""Measures real `landlord serve` processes under the load tool."""
 
 import asyncio
 from contextlib import ExitStack
@@ -17,7 +17,7 @@ from landlord_clients.load import Plan, Progress, Report, run_load
 class RedisUsage(NamedTuple):
     cpu_seconds: float = 0
     round_trips: int = 0
-    """Reads that Redis made from its clients' sockets: a pipeline is one."""
+    """How often Redis read from its clients' sockets. A whole pipeline counts once."""
     bytes_held: int = 0
 
 
@@ -47,7 +47,7 @@ async def measure(
     warm_up: float = WARM_UP_SECONDS,
     **plan: Any,
 ) -> ServerMeasurement:
-    """Start fresh servers, and play `plan` on them. Raises if the audit finds any fault."""
+    """Starts new servers, and runs `plan` on them. Raises if the audit finds a fault."""
     with ExitStack() as stack:
         redis = None if embedded else stack.enter_context(RedisServer(scratch, aof=synced))
         store = ("--redis", redis.url) if redis else ()
@@ -104,7 +104,7 @@ def _redis_usage(redis: RedisServer | None) -> RedisUsage:
 
 
 def _finished_game_bytes(redis: RedisServer) -> int:
-    """The bytes of records, histories, results and due times, which outlive their tables."""
+    """Returns the bytes of records, histories, results and due times, which outlive a table."""
     keys = redis.client.scan_iter(count=1000)
     kept = [key for key in keys if b":table:" not in key and b":player:" not in key]
     return sum(redis.client.memory_usage(key, samples=0) or 0 for key in kept)

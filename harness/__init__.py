@@ -1,1 +1,1 @@
-"""Real processes on loopback, for the tests and the benchmarks: servers, Redis and their ports."""
+"""Runs real servers and Redis on loopback, for the tests and the benchmarks."""

@@ -1,12 +1,12 @@
-"""Ports for servers that must be told theirs, or that come back on the same one."""
+"""Finds free ports for servers that need a port in advance, or that restart on the same port."""
 
 import os
 import random
 import socket
 from itertools import cycle
 
-# Below the range that the system gives to outgoing connections, and apart for each xdist worker,
-# so that a port is not taken while its server is down.
+# The range is below the system's ephemeral ports, and differs for each xdist worker, so that
+# nothing takes a port while its server is down.
 _WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")) % 16
 _RANGE = range(16_000 + 1000 * _WORKER, 17_000 + 1000 * _WORKER)
 _PORTS = cycle(random.SystemRandom().sample(_RANGE, len(_RANGE)))

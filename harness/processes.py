@@ -1,4 +1,4 @@
-"""Real `landlord` processes.
+"""Starts, stops and kills real `landlord` processes.
 
 with Serve(tmp_path, "--redis", url, "--house-delay", 0) as server:
     landlord("load", "--target", server.target)
@@ -22,14 +22,14 @@ LANDLORD = Path(sys.executable).with_name("landlord")
 
 
 def environment(home, **variables):
-    """This process's variables, without the user's own settings, logins and games."""
+    """Returns this process's environment, without the user's own settings, logins and games."""
     inherited = {name: value for name, value in os.environ.items() if "LANDLORD_" not in name}
     homes = {f"XDG_{kind}_HOME": str(home / kind.lower()) for kind in ("CONFIG", "DATA", "STATE")}
     return inherited | homes | variables
 
 
 def landlord(*arguments, env=None, timeout=180, **options):
-    """Run a command to its end, and return the `CompletedProcess`, with its output as text."""
+    """Runs a `landlord` command, and returns the `CompletedProcess` with its output as text."""
     with tempfile.TemporaryDirectory() as home:
         return subprocess.run(
             [LANDLORD, *map(str, arguments)],
@@ -42,7 +42,7 @@ def landlord(*arguments, env=None, timeout=180, **options):
 
 
 class Process:
-    """A program in the background. It leads its own process group, which ends with it."""
+    """A background program in its own process group, so that `kill` also ends its children."""
 
     def __init__(self, directory, *command, env=None):
         self.directory = Path(tempfile.mkdtemp(prefix="process-", dir=directory))
@@ -60,16 +60,16 @@ class Process:
 
     @property
     def output(self):
-        """What it has printed since it last started."""
+        """The program's stdout since it last started."""
         return (self.directory / "stdout").read_text("utf-8", "replace")
 
     @property
     def log(self):
-        """What it has ever written to stderr."""
+        """The program's stderr, over all its starts."""
         return (self.directory / "stderr").read_text("utf-8", "replace")
 
     def launch(self):
-        """Start without waiting until it is ready."""
+        """Starts the program without waiting until it is ready."""
         with (
             (self.directory / "stdout").open("w") as out,
             (self.directory / "stderr").open("a") as log,
@@ -96,6 +96,8 @@ class Process:
             raise
 
     def await_output(self, pattern):
+        """Waits until stdout or stderr matches the pattern, and returns the match."""
+
         def found():
             running = self.running
             match = re.search(pattern, self.output + self.log)
@@ -105,7 +107,7 @@ class Process:
         return wait_until(found, f"the output {pattern}")
 
     def send(self, number):
-        """Signal the process alone, and not its children."""
+        """Sends a signal to the process, but not to its children."""
         self._process.send_signal(number)
 
     def freeze(self):
@@ -115,16 +117,16 @@ class Process:
         os.killpg(self.pid, signal.SIGCONT)
 
     def wait(self, patience=PATIENCE):
-        """Its exit code."""
+        """Waits for the program to end, and returns its exit code."""
         return self._process.wait(patience)
 
     def stop(self):
-        """Ask it to end, as a supervisor would, and return its exit code."""
+        """Sends SIGTERM, as a supervisor would, and returns the exit code."""
         self.send(signal.SIGTERM)
         return self.wait()
 
     def kill(self):
-        """`kill -9` it and its children."""
+        """Sends SIGKILL to the program and its children."""
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.pid, signal.SIGKILL)
         self._process.wait()
@@ -138,10 +140,10 @@ class Process:
 
 
 class Serve(Process):
-    """`landlord serve`, with its gRPC `target` and its HTTP `url`.
+    """A `landlord serve` process, with its gRPC `target` and its HTTP `url`.
 
-    Unless the flags name a store, it keeps an embedded one of its own. `program` is another
-    installation's `landlord`.
+    Unless the flags name a store, it uses its own embedded store. Pass `program` to run the
+    `landlord` command of another installation.
     """
 
     def __init__(self, directory, *flags, port=None, env=None, program=LANDLORD):
@@ -157,5 +159,5 @@ class Serve(Process):
 
     @property
     def metrics_url(self):
-        """With the flag `--metrics-port`."""
+        """The URL of the metrics, if the server was started with `--metrics-port`."""
         return re.search(r"Metrics are at (\S+)", self.output)[1]

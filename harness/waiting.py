@@ -1,4 +1,4 @@
-"""Waits for a condition, as tests of real processes must, without assuming any speed."""
+"""Polls for a condition, so that tests of real processes do not depend on the machine's speed."""
 
 import asyncio
 import inspect
@@ -8,7 +8,7 @@ PATIENCE = 60
 
 
 def wait_until(condition, what="the condition", patience=PATIENCE):
-    """The first true value of `condition()`."""
+    """Returns the first true value of `condition()`. Fails after `patience` seconds."""
     deadline = time.monotonic() + patience
     while not (value := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
@@ -17,7 +17,7 @@ def wait_until(condition, what="the condition", patience=PATIENCE):
 
 
 async def eventually(condition, what="the condition", patience=PATIENCE):
-    """Like `wait_until`, but the event loop runs on, and `condition` may be asynchronous."""
+    """Like `wait_until`, but does not block the event loop, and `condition` may be asynchronous."""
     deadline = time.monotonic() + patience
     while True:
         value = condition()

@@ -1,4 +1,4 @@
-"""The reference back end's books, step by step, against an engine that forgets and refuses."""
+"""Tests how the example back end settles coins when the engine loses writes or refuses a match."""
 
 import sqlite3
 from contextlib import closing
@@ -30,7 +30,7 @@ class Studio:
         return not self.db.execute("SELECT count(match_id) FROM users").fetchone()[0]
 
     async def open_match(self, games):
-        """The table's id, or None if the match was refused."""
+        """Returns the table's id, or None if the match was refused."""
         backend.plan_match(self.db)
         (match_id,) = backend.matches(self.db, "planned")
         await backend.open_match(self.db, self.admin, match_id, games)
@@ -38,7 +38,7 @@ class Studio:
         return match and match.table_id
 
     async def play(self, table_id, winner):
-        """One game, in which this seat wins 80 coins as the landlord of a spring."""
+        """Plays one game, in which this seat wins 80 coins as the landlord of a spring."""
         await self.engine.advance(10)
         for player in self.players:
             await view_of(player, table_id)
@@ -79,7 +79,7 @@ async def test_a_match_that_a_rollback_brings_back_is_not_paid_again(studio, sto
 
 async def test_a_series_whose_purses_differ_after_a_replay_is_voided(studio, store_url):
     table_id = await studio.open_match(games=6)
-    # Only the table's own shard forgets, so no cursor expires.
+    # Only the table's own shard is rolled back, so no cursor expires.
     roll_back = snapshot(store_url, f"*:{table_id}*")
     await studio.play(table_id, winner=0)
     await studio.read_feed()

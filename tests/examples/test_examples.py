@@ -1,4 +1,4 @@
-"""Programs in other languages, and those in the manual, against a real server."""
+"""Runs the example programs, and those in the manual, against a real server."""
 
 import asyncio
 import re

@@ -197,7 +197,7 @@ def test_the_reader_of_one_record_names_an_array_as_such():
 
 
 def exported():
-    """A record with all that a server adds."""
+    """Returns a record with every field that a server adds."""
     game = sample_game()
     connection = {"seat": 0, "time": {"seconds": 1_800_000_001, "nanos": 5_000_000}}
     seconds = [at / 4 for at in range(len(game.history))]
@@ -229,7 +229,7 @@ def verdict(line):
 
 
 def damaged(line, chance):
-    """The line with one token changed, or one member or item repeated or left out."""
+    """Returns the line with one token changed, or one member or item repeated or left out."""
     tokens = list(re.finditer(r'"[^"]*"|[\w.]+', line))
     if chance.random() < 0.3:
         part = chance.choice(list(re.finditer(r'"\w+":[^,{\[]+,|\{[^{}]*\},', line)))

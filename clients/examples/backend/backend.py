@@ -2,13 +2,15 @@
 
     LANDLORD_ADMIN_KEY=... python backend.py coins.db localhost:50051
 
-It seats every user in `users` who has coins and no match, where a real one would have a lobby.
-It may be killed at any moment, and the server restored from a backup, because of four habits:
+It seats every user in `users` who has coins and no match. A real back end would have a lobby.
+The coins stay correct if it is killed at any moment, or the server is restored from a backup,
+because it follows four rules:
 
-1. A match is written down before it is asked for, and asking twice makes one table.
-2. A page of the feed is settled in the same transaction that stores its cursor.
-3. A user's coins are tied to their match until the feed says that its series has ended.
-4. A game is settled only if its match is open here, its id is new, and its purses are ours.
+1. It stores a match before it calls `CreateMatch`, and repeating that call creates one table.
+2. It settles a page of the feed in the same transaction that stores the page's cursor.
+3. It reserves a user's coins for their match until the feed says that the series has ended.
+4. It settles a game only if the match is open here, the game's id is new, and the game's purses
+   agree with the stored ones.
 """
 
 import argparse
@@ -28,8 +30,8 @@ CREATE TABLE IF NOT EXISTS users (
     user_id TEXT PRIMARY KEY,
     coins INTEGER NOT NULL CHECK (coins >= 0),
     match_id TEXT,
-    purse INTEGER, -- What is left of it, after the games that are settled.
-    banned INTEGER NOT NULL DEFAULT 0 -- Or deleted. A real one clears this at the next login.
+    purse INTEGER, -- What is left in the purse after the settled games.
+    banned INTEGER NOT NULL DEFAULT 0 -- Or deleted. A real back end would clear it at login.
 );
 CREATE TABLE IF NOT EXISTS matches (match_id TEXT PRIMARY KEY, state TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS settled (game_id TEXT PRIMARY KEY);
@@ -42,7 +44,7 @@ RECONCILE_SECONDS = 30
 
 
 def plan_match(db):
-    """Tie three free users' coins to a new match. False if there are not three."""
+    """Reserves three free users' coins for a new match. Returns False if there are not three."""
     free = "SELECT user_id FROM users WHERE match_id IS NULL AND coins > 0 AND NOT banned"
     users = db.execute(f"{free} ORDER BY random() LIMIT 3").fetchall()
     if len(users) < 3:
@@ -62,13 +64,13 @@ def matches(db, state):
 
 
 def purses_of(db, match_id):
-    """By user. Empty for a match that has ended, and for a game that players made themselves."""
+    """Returns the match's purses by user id: none if it has ended, or is not one of our matches."""
     query = "SELECT user_id, purse FROM users WHERE match_id = ? ORDER BY user_id"
     return dict(db.execute(query, (match_id,)))
 
 
 async def if_found(call):
-    """The call's answer, or None if the server knows no such user, match or table."""
+    """Returns the call's result, or None if the server has no such user, match or table."""
     try:
         return await call
     except LandlordError as error:
@@ -78,6 +80,7 @@ async def if_found(call):
 
 
 async def open_match(db, admin, match_id, games):
+    """Asks the server to create a planned match. It is safe to repeat."""
     user_ids, purses = zip(*purses_of(db, match_id).items(), strict=True)
     try:
         await admin.create_match(
@@ -93,7 +96,7 @@ async def open_match(db, admin, match_id, games):
 
 
 async def handle_refusal(db, admin, match_id, user_ids):
-    """Drop a refused match if a user cannot play. Otherwise it stays planned, for another try."""
+    """Drops a refused match if a user cannot play. Otherwise it stays planned, for another try."""
     for user_id in user_ids:
         user = await if_found(admin.player(user_id))
         if user is None or user.HasField("ban"):
@@ -101,7 +104,8 @@ async def handle_refusal(db, admin, match_id, user_ids):
                 db.execute("UPDATE users SET banned = 1 WHERE user_id = ?", (user_id,))
                 end_match(db, match_id)
             return
-        # This user is in no other match of ours, so a restore has brought back one that ended.
+        # The user is in no other open match of ours. So any table where they have a purse is from a
+        # match that ended, which a restore brought back.
         for table in user.tables:
             if any(seat.HasField("purse") for seat in table.seats):
                 await if_found(admin.void_table(table.table_id))
@@ -113,7 +117,7 @@ def end_match(db, match_id):
 
 
 def settle(db, games):
-    """Pay the games that count. Returns the ids of the matches that must be voided."""
+    """Pays out the games that count. Returns the ids of the matches that must be voided."""
     replayed = []
     for game in games:
         purses = purses_of(db, game.match_id)
@@ -121,7 +125,7 @@ def settle(db, games):
         if not purses or is_settled.fetchone():
             continue
         if purses != {seat.user_id: seat.purse - seat.score for seat in game.seats}:
-            # An earlier game was played again after lost writes, and came out differently.
+            # The store lost writes, and an earlier game was replayed with a different result.
             end_match(db, game.match_id)
             replayed.append(game.match_id)
             continue
@@ -134,7 +138,7 @@ def settle(db, games):
 
 
 async def read_feed(db, admin):
-    """Settle one page. False if it had no games."""
+    """Settles one page of the results feed. Returns False if the page had no games."""
     try:
         page = await admin.results(*db.execute("SELECT cursor FROM feed").fetchone())
     except LandlordError as error:
@@ -161,7 +165,7 @@ async def void(admin, match_ids):
 
 
 async def reconcile(db, admin):
-    """End the open matches that are over or lost, whose end the feed may never bring."""
+    """Ends the open matches that are over or lost, since the feed may never report their end."""
     for match_id in matches(db, "open"):
         match = await if_found(admin.match(match_id))
         if match is None or match.HasField("series") or not match.HasField("table"):

@@ -25,12 +25,12 @@ from landlord_clients.ai import load_bot
 from landlord_clients.sdk import Admin, Client, Connection, LandlordError
 
 KEY = "the-drills-own-admin-key"
-# Some start so poor that a purse is all they have, and is soon empty.
+# Some users start with so few coins that their purse soon becomes empty.
 COINS = (60, 300, 5000)
 
 
 async def play(connection, token):
-    """One user's client: it goes to any table at which it has been seated."""
+    """Acts as one user's client: joins and plays every table at which the user has been seated."""
     bot = load_bot("novice")
     async with Client(connection, token=token) as client:
         while True:
@@ -43,7 +43,7 @@ async def play(connection, token):
 
 
 async def inject_faults(db, replicas, backend_process, options, stats):
-    """Audit the coins every 20 ms, and kill something at even steps of the run."""
+    """Audits the coins every 20 ms, and kills a replica and the back end at regular stages."""
     total = db.execute("SELECT sum(coins) FROM users").fetchone()[0]
     restarting = None
     while backend_process.running:
@@ -66,7 +66,7 @@ async def inject_faults(db, replicas, backend_process, options, stats):
 
 
 async def check_balances(db, admin, coins, stats):
-    """The back end settled game by game. The series' own totals must come to the same."""
+    """Checks the balances, which were settled game by game, against the series' totals."""
     cursor = ""
     while (page := await admin.results(cursor)).results or page.series:
         cursor = page.cursor

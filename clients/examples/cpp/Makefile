@@ -3,11 +3,11 @@
 PROTOS ?= ../../../protos
 BUILD ?= build
 API = $(wildcard $(PROTOS)/landlord/v1/*.proto)
-# What play.cc calls, and what that imports.
+# The protos that play.cc calls, and the protos that they import.
 SERVICES = player table play
 MESSAGES = $(SERVICES) bot cards errors game rules
 
-# Lite stubs can be compiled as one unit with play.cc, which reads gRPC's headers only once.
+# Lite stubs compile as one unit with play.cc, so gRPC's headers are read only once.
 $(BUILD)/play: play.cc $(API)
 	mkdir -p $(BUILD)
 	protoc -I $(PROTOS) --cpp_out=lite:$(BUILD) --grpc_out=$(BUILD) \

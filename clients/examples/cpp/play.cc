@@ -1,4 +1,4 @@
-// Plays one game against two house bots on the Session stream, knowing no rules.
+// Plays one game against two house bots on the Session stream. It implements no rules.
 // Usage: make && build/play [HOST:PORT]
 #include <grpcpp/grpcpp.h>
 
@@ -39,7 +39,7 @@ std::string CreateTable(std::shared_ptr<grpc::Channel> channel, const std::strin
   return response.view().table().table_id();
 }
 
-// The view lists all that may be done. Take the first play, or else the last choice.
+// The view lists every legal move. Take the first play, or else the last choice.
 api::Move Choose(const api::GameView& game) {
   api::Move move;
   if (game.legal_plays_size() > 0) {
@@ -52,7 +52,7 @@ api::Move Choose(const api::GameView& game) {
 }
 
 int main(int argc, char** argv) {
-  // gRPC would send even a call to this machine to http_proxy.
+  // Without this, gRPC sends even calls to localhost through the proxy in http_proxy.
   grpc::ChannelArguments options;
   options.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   auto channel = grpc::CreateCustomChannel(argc > 1 ? argv[1] : "localhost:50051",

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Plays one game against two house bots with unary calls, knowing no rules. Needs grpcurl and jq.
-# Usage: ./play.sh [HOST:PORT]
+# Plays one game against two house bots with unary calls. It implements no rules.
+# Usage: ./play.sh [HOST:PORT]    Needs grpcurl and jq.
 set -eu
 target=${1:-localhost:50051}
 
@@ -14,7 +14,7 @@ token=$(printf %s "$guest" | jq -r .token)
 reply=$(call TableService/CreateTable '{"bots": ["BOT_LEVEL_NOVICE", "BOT_LEVEL_NOVICE"]}')
 look=$(printf %s "$reply" | jq -c '{table_id: .view.table.table_id, options: {legal_plays: true}}')
 
-# The view lists all that may be done. Take the first play, or else the last choice.
+# The view lists every legal move. Take the first play, or else the last choice.
 decide='.view | {table_id: .table.table_id, turn} as $move | .game as $game
   | if .ending then "Over Game \(.game_id) is over. Scores: \($game.outcome.scores // [] | join(" "))"
     elif .my_turn | not then "Wait"

@@ -1,4 +1,4 @@
-// Plays one game against two house bots on the Session stream, knowing no rules.
+// Plays one game against two house bots on the Session stream. It implements no rules.
 // Usage: npm install && node play.js [HOST:PORT]
 import { randomUUID } from "node:crypto";
 import { fileURLToPath } from "node:url";
@@ -16,7 +16,7 @@ const api = grpc.loadPackageDefinition(protos).landlord.v1;
 const target = process.argv[2] ?? "localhost:50051";
 const metadata = new grpc.Metadata();
 
-// gRPC would send even a call to this machine to http_proxy.
+// Without this, gRPC sends even calls to localhost through the proxy in http_proxy.
 const options = { "grpc.enable_http_proxy": 0 };
 const connect = (service) => new api[service](target, grpc.credentials.createInsecure(), options);
 const call = (client, method, request) =>
@@ -39,7 +39,7 @@ async function play() {
       return view;
     }
     if (!view?.myTurn || view.turn === answered) continue;
-    // The view lists all that may be done. Take the first play, or else the last choice.
+    // The view lists every legal move. Take the first play, or else the last choice.
     const [first] = view.game.legalPlays;
     const move = first ? { text: first.text } : { choice: view.game.choices.at(-1) };
     console.log(move.text ?? move.choice);

@@ -3,7 +3,7 @@
 const server = (process.argv[2] ?? "http://localhost:8080/").replace(/^http/, "ws");
 const protocols = ["landlord.v1"];
 
-// Opens a call, and passes each message to `onMessage` until that returns something.
+// Opens a call, and passes each message to `onMessage` until it returns a value.
 function call(method, request, onMessage = (response) => response) {
   const socket = new WebSocket(new URL(`landlord.v1.${method}`, server), protocols);
   const send = (message) => socket.send(JSON.stringify(message));
@@ -33,7 +33,7 @@ async function play() {
     const view = update?.view;
     if (view?.ending) return view;
     if (!view?.myTurn || view.turn === answered) return;
-    // The view lists all that may be done. Take the first play, or else the last choice.
+    // The view lists every legal move. Take the first play, or else the last choice.
     const first = view.game.legalPlays?.[0];
     const move = first ? { text: first.text } : { choice: view.game.choices.at(-1) };
     console.log(move.text ?? move.choice);

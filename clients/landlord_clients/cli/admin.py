@@ -1,4 +1,4 @@
-"""`landlord admin`: an operator's calls, from a shell."""
+"""`landlord admin`: makes an operator's API calls from a shell."""
 
 import inspect
 import re
@@ -38,6 +38,7 @@ def _run(
     tls_ca: TlsCa = None,
     **arguments: Any,
 ) -> None:
+    """Connects with the admin key, runs the action, and prints its result."""
     import asyncio
 
     quieten_grpc()
@@ -57,7 +58,7 @@ def _run(
 
 
 def _subcommand(action: Action) -> Action:
-    """Its flags are the action's parameters after the first, and then those of `_run`."""
+    """Registers an action as a subcommand, with its own parameters and `_run`'s as the flags."""
 
     def run(**arguments: Any) -> None:
         _run(action, **arguments)

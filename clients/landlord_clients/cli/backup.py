@@ -1,4 +1,4 @@
-"""`landlord backup`."""
+"""`landlord backup`: copies a whole store to a file."""
 
 from pathlib import Path
 from typing import Annotated

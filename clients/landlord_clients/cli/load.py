@@ -1,4 +1,4 @@
-"""`landlord load`: put a deployment under load, and audit it."""
+"""`landlord load`: puts a deployment under load, and audits its moves."""
 
 from pathlib import Path
 from typing import Annotated, Literal

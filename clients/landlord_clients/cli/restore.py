@@ -1,4 +1,4 @@
-"""`landlord restore`."""
+"""`landlord restore`: fills an empty store from a backup file."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`landlord serve`."""
+"""`landlord serve`: runs the game server."""
 
 import inspect
 from dataclasses import fields
@@ -53,7 +53,7 @@ def _flag(name: str, kind: Any, default: Any, group: str, text: str, **more: Any
     )
 
 
-# Typer reads a command's flags from its signature, and these are the fields of Settings.
+# Typer reads a command's flags from its signature, so build the signature from Settings' fields.
 command.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
     [
         _flag("workers", int, 1, "Network", "Processes; needs Linux and --redis.", min=1, max=256),

@@ -1,4 +1,4 @@
-"""What `landlord backup` and `landlord restore` share."""
+"""The options and the copying that `landlord backup` and `landlord restore` share."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -19,7 +19,7 @@ Data = Annotated[
 def run_copy(
     operation: Literal["back_up", "restore"], file: Path, redis: str | None, data: Path | None
 ) -> str:
-    """Says how much was copied."""
+    """Backs up or restores a store, and returns a summary of what was copied."""
     import asyncio
     import logging
     import signal
@@ -29,9 +29,9 @@ def run_copy(
 
     if (redis is None) == (data is None):
         raise CommandError("name one store, with --redis URL or --data DIR, or their variables")
-    # Its warning about durability is for those who serve.
+    # The store's warning about durability matters only to a running server.
     logging.getLogger("landlord.store").setLevel(logging.ERROR)
-    # A supervisor's SIGTERM then cleans up as Ctrl-C does.
+    # This makes a supervisor's SIGTERM clean up in the same way as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with expecting(backup.BackupError, StoreError):
         kinds = asyncio.run(getattr(backup, operation)(file, redis if data is None else data))
