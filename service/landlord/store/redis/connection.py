@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+import hiredis
 import redis
 from redis.asyncio.client import Pipeline
 
@@ -52,6 +53,8 @@ class Connection:
         pool = url.pool(node, socket_timeout=None)
         self._pipeline = _PinnedPipeline(pool, {}, transaction=False, shard_hint=None)
         self._socket = pool.make_connection()  # type: ignore[no-untyped-call]
+        # redis-py would check each argument in Python before it hands the command to hiredis.
+        self._socket.pack_commands = lambda batch: [b"".join(map(hiredis.pack_command, batch))]
         self._queued: list[tuple[Command, asyncio.Future[Any]]] = []
         self._in_flight: list[tuple[Command, asyncio.Future[Any]]] = []
         self._has_queued = asyncio.Event()
