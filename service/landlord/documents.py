@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Generic
 
 from landlord.formats import FORMAT_VERSION, S, parse_stored
-from landlord.store import Change, Committed, Creation, Document, Key, Ranking, Store, StoreError
+from landlord.store import Committed, Creation, Document, Key, Ranking, Store, StoreError, Write
 from landlord.subscriptions import Subscriptions
 
 _MAX_ATTEMPTS = 200
@@ -99,22 +99,20 @@ class Draft(Generic[S]):
     ) -> bool:
         """Commits the draft. Returns False if the document has changed since it was read.
 
-        The arguments are those of `Change`. By default the due time is the kind's own.
+        The arguments are those of `Write`. By default the due time is the kind's own.
         """
         self.stored.format_version = FORMAT_VERSION
         body, due = self.stored.SerializeToString(), due or self.documents.due(self.stored)
-        change = Change(
-            self.documents.key(self.id), self.base, body, due, entry, receipt, keep_from
-        )
-        return await self._commit(change._replace(creations=(*creations,), rankings=rankings))
+        write = Write(self.documents.key(self.id), self.base, body, due, entry, receipt, keep_from)
+        return await self._commit(write._replace(creations=(*creations,), rankings=rankings))
 
     async def delete(self, *rankings: Ranking) -> bool:
         """Deletes the document. Returns False if it has changed since it was read."""
         key = self.documents.key(self.id)
-        return await self._commit(Change(key, self.base, None, rankings=rankings))
+        return await self._commit(Write(key, self.base, None, rankings=rankings))
 
-    async def _commit(self, change: Change) -> bool:
-        result = await (self.documents.subscriptions or self.documents.store).commit(change)
+    async def _commit(self, write: Write) -> bool:
+        result = await (self.documents.subscriptions or self.documents.store).commit(write)
         if isinstance(result, Committed):
             self.base = result.document
         return isinstance(result, Committed)

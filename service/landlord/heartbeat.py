@@ -13,7 +13,7 @@ from contextlib import suppress
 from landlord.clock import Clock
 from landlord.formats import FORMAT_VERSION
 from landlord.formats.v1.table_pb2 import StoredHeartbeat
-from landlord.store import Change, Committed, Document, Key, Store, StoreError
+from landlord.store import Committed, Document, Key, Store, StoreError, Write
 
 log = logging.getLogger(__name__)
 
@@ -127,7 +127,7 @@ class Heartbeat:
         return document
 
     async def _write(self, key: Key, base: Document | None, body: bytes) -> bool:
-        result = await self._store.commit(Change(key, base, body))
+        result = await self._store.commit(Write(key, base, body))
         if not isinstance(result, Committed):
             return False
         assert result.document

@@ -13,7 +13,6 @@ from landlord.background import Background
 from landlord.clock import Clock
 from landlord.cursors import Cursor, LogTail, read_between
 from landlord.store import (
-    Change,
     Committed,
     Conflict,
     Document,
@@ -23,6 +22,7 @@ from landlord.store import (
     Repeated,
     Store,
     StoreError,
+    Write,
 )
 
 _SWEEP_SECONDS = 0.25
@@ -162,16 +162,16 @@ class Subscriptions:
         finally:
             self.remove(key, subscriber)
 
-    async def commit(self, change: Change) -> Committed | Conflict | Repeated:
+    async def commit(self, write: Write) -> Committed | Conflict | Repeated:
         """Commits, and notifies the subscribers on every replica."""
         notice = None
         try:
-            result = await self.store.commit(change._replace(notify=True))
+            result = await self.store.commit(write._replace(notify=True))
             if isinstance(result, Committed) and result.document:
-                notice = Notice.of(change, result.document)
+                notice = Notice.of(write, result.document)
             return result
         finally:
-            self.notify(change.key, notice)
+            self.notify(write.key, notice)
 
     def notify(self, key: Key, notice: Notice | None) -> None:
         if subscription := self._open.get(key):

@@ -4,7 +4,7 @@ import pytest
 
 from harness.waiting import eventually
 from landlord.cursors import Cursor, read_after
-from landlord.store import Change, Key, StoreError
+from landlord.store import Key, StoreError, Write
 
 KEY = Key("test", "log")
 
@@ -26,7 +26,7 @@ class Log:
         return subscription
 
     async def append(self, body, *, notice=True, keep_from=0):
-        change = Change(KEY, await self.store.load(KEY), body, entry=body, keep_from=keep_from)
+        change = Write(KEY, await self.store.load(KEY), body, entry=body, keep_from=keep_from)
         return (await (self.subscriptions if notice else self.store).commit(change)).document
 
 

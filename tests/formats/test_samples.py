@@ -7,7 +7,7 @@ import redis
 
 from landlord.formats import FORMAT_VERSION
 from landlord.formats.v1.table_pb2 import StoredTable
-from landlord.store import Change, Key
+from landlord.store import Key, Write
 from landlord.v1 import records
 from landlord_clients.sdk import SavedLogin
 from tests.formats.samples import DATABASE, SERVER, answer, read_json, running
@@ -86,9 +86,7 @@ async def test_a_later_releases_document_is_refused_and_left_alone(start_engine)
     document = await engine.store.load(key)
     stored = StoredTable.FromString(document.body)
     stored.format_version += 1
-    written = await engine.store.commit(
-        Change(key, document, stored.SerializeToString(), entry=b"")
-    )
+    written = await engine.store.commit(Write(key, document, stored.SerializeToString(), entry=b""))
     with refused("NEWER_FORMAT", "upgrade"):
         await view_of(ann, table_id)
     with refused("NEWER_FORMAT"):

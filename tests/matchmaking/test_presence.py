@@ -6,7 +6,7 @@ import pytest
 from harness.waiting import eventually
 from landlord.formats.v1.lobby_pb2 import StoredTicket
 from landlord.matchmaking import matcher
-from landlord.store import Change, Key, Ranking
+from landlord.store import Key, Ranking, Write
 from tests.support.engine import refused
 from tests.support.games import play_out
 from tests.support.scenes import (
@@ -176,7 +176,7 @@ async def test_tickets_that_were_queued_in_format_1_carry_on(engine):
         )
         place = Ranking(Key("waiting", "rated"), member, 1500)
         key, body = Key("ticket", f"rated.{player.player_id}"), stored.SerializeToString()
-        await engine.store.commit(Change(key, None, body, now + 35_000, rankings=(place,)))
+        await engine.store.commit(Write(key, None, body, now + 35_000, rankings=(place,)))
     await settle(engine)
     await wait_in_queue(engine, players, 2)
     await settle(engine)

@@ -1,6 +1,6 @@
 from harness.waiting import eventually
 from landlord.formats.v1.lobby_pb2 import FeedEntry, StoredFeed
-from landlord.store import Change, Key
+from landlord.store import Key, Write
 from landlord.v1 import records
 from tests.support.games import play_out
 from tests.support.scenes import (
@@ -112,10 +112,10 @@ async def test_a_result_stored_with_its_names_in_format_1_loses_a_deleted_one(
     await void_match(engine, zeb)
     (result,), _ = await read_feed(engine)
     key, now = Key("feed", result.table_id[0]), engine.clock.now
-    await engine.store.commit(Change(key, await engine.store.load(key), None))
+    await engine.store.commit(Write(key, await engine.store.load(key), None))
     body = StoredFeed(format_version=1, first_stamp=now, oldest_stamp=now, newest_stamp=now)
     entry = FeedEntry(stamp=now, result=result).SerializeToString()
-    await engine.store.commit(Change(key, None, body.SerializeToString(), entry=entry))
+    await engine.store.commit(Write(key, None, body.SerializeToString(), entry=entry))
     await start_engine()
     await eventually(lambda: engine.store.load(Key("feed-marks", "all")))
     assert NAME in str(await read_feed(engine))

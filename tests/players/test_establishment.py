@@ -3,7 +3,7 @@ import pytest
 from landlord.formats.v1.lobby_pb2 import Skill, StoredRatedGame
 from landlord.players import ratings
 from landlord.players.profiles import Profiles
-from landlord.store import Change, Key, Ranking
+from landlord.store import Key, Ranking, Write
 from landlord.tables import EndedGame, TablePlan, house_bot
 from landlord.v1 import bot_pb2, convert, table_pb2
 from tests.support.games import play_out
@@ -130,7 +130,7 @@ async def as_format_1_left_it(engine, player):
         document = await store.load(key := Key("rated-game", game.game_id))
         rated = StoredRatedGame.FromString(document.body)
         old = StoredRatedGame(format_version=1, before=rated.before, after=rated.after)
-        await store.commit(Change(key, document, old.SerializeToString()))
+        await store.commit(Write(key, document, old.SerializeToString()))
 
 
 async def test_players_rated_in_format_1_are_judged_by_their_kept_games(start_engine):

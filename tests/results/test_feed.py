@@ -3,7 +3,7 @@ from contextlib import aclosing
 import pytest
 
 from landlord.results import feed
-from landlord.store import Change, Key
+from landlord.store import Key, Write
 from landlord.v1 import admin_pb2
 from tests.support.engine import refused
 from tests.support.scenes import (
@@ -134,7 +134,7 @@ async def test_a_cursor_into_writes_that_the_store_lost_is_an_error(engine, rewr
     log, key = feed.ResultFeed(engine.runtime), Key("feed", "a")
     await log.add(admin_pb2.GameResult(table_id="a", game_id="lost"))
     _, cursor = await read_feed(engine)
-    await engine.store.commit(Change(key, await engine.store.load(key), None))
+    await engine.store.commit(Write(key, await engine.store.load(key), None))
     if rewritten:
         await log.add(admin_pb2.GameResult(table_id="a", game_id="would be skipped"))
     with refused("CURSOR_EXPIRED", match="lost"):

@@ -3,12 +3,12 @@
 from contextlib import suppress
 
 from harness.waiting import eventually
-from landlord.store import Change, Committed, StoreError
+from landlord.store import Committed, StoreError, Write
 
 
 async def put(store, key, base=None, body=b"body", **rest):
     """Commit a change that must succeed, and return its document."""
-    outcome = await store.commit(Change(key, base, body, **rest))
+    outcome = await store.commit(Write(key, base, body, **rest))
     assert isinstance(outcome, Committed), outcome
     return outcome.document
 

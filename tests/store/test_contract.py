@@ -7,7 +7,6 @@ import random
 import pytest
 
 from landlord.store import (
-    Change,
     Committed,
     Conflict,
     Creation,
@@ -16,6 +15,7 @@ from landlord.store import (
     Ranking,
     Repeated,
     StoreError,
+    Write,
 )
 from tests.store.changes import history, logged, put
 
@@ -39,7 +39,7 @@ async def test_a_change_on_a_stale_base_changes_nothing(store, key):
     same_version = second._replace(commit_id=b"failover")
     for base in (None, first, same_version):
         for body in (b"late", None):
-            change = Change(
+            change = Write(
                 key,
                 base,
                 body,
@@ -58,7 +58,7 @@ async def test_a_change_on_a_stale_base_changes_nothing(store, key):
 
 async def test_of_racing_changes_exactly_one_lands(store, key):
     base = await put(store, key, entry=b"start")
-    racers = (Change(key, base, b"%d" % n, entry=b"%d" % n) for n in range(20))
+    racers = (Write(key, base, b"%d" % n, entry=b"%d" % n) for n in range(20))
     outcomes = await asyncio.gather(*map(store.commit, racers))
     [winner] = [each.document for each in outcomes if isinstance(each, Committed)]
     assert all(each.document == winner for each in outcomes)
@@ -68,7 +68,7 @@ async def test_of_racing_changes_exactly_one_lands(store, key):
 async def test_a_repeated_receipt_gets_its_first_version_whatever_the_base(store, key):
     first, _, third = await history(store, key, 3)
     for base in (None, first, third):
-        outcome = await store.commit(Change(key, base, b"again", entry=b"again", receipt=b"2"))
+        outcome = await store.commit(Write(key, base, b"again", entry=b"again", receipt=b"2"))
         assert (type(outcome), outcome.version) == (Repeated, 2)
     assert await store.load(key) == third
     assert await store.find_receipt(key, b"2") == 2
@@ -115,7 +115,7 @@ async def test_a_deletion_takes_the_log_the_receipts_and_the_due_time(store, key
     *_, last = await history(store, key, 2)
     last = await put(store, key, last, entry=b"3", due=5)
     assert await put(store, key, last, None) is None
-    assert await store.commit(Change(key, last, b"late")) == Conflict(None)
+    assert await store.commit(Write(key, last, b"late")) == Conflict(None)
     assert await store.lease_due(9, 10, 10) == []
     assert (await put(store, key, entry=b"anew", receipt=b"1")).version == 1
     assert await logged(store, key) == [b"anew"]

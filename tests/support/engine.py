@@ -21,7 +21,7 @@ from landlord.rpc import SERVER_OPTIONS
 from landlord.rpc.gate import status
 from landlord.rpc.gate.admission import Origin
 from landlord.rpc.transports.grpc import add_handlers
-from landlord.store import Change, Key
+from landlord.store import Key, Write
 from landlord.v1 import bot_pb2, convert
 from landlord_clients.ai import load_bot
 
@@ -113,7 +113,7 @@ class Rig:
         document = await self.store.load(key)
         heartbeat = StoredHeartbeat.FromString(document.body if document else b"")
         heartbeat.beat_at = self.clock.now
-        await self.store.commit(Change(key, document, heartbeat.SerializeToString()))
+        await self.store.commit(Write(key, document, heartbeat.SerializeToString()))
         await self.settle()
 
     async def outage(self, seconds):

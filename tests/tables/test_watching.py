@@ -4,7 +4,7 @@ from contextlib import aclosing
 import pytest
 
 from landlord.rules import Choice
-from landlord.store import Change, Key
+from landlord.store import Key, Write
 from landlord.tables.watching import watcher
 from landlord.v1 import table_pb2
 from tests.support.engine import refused
@@ -89,10 +89,10 @@ async def test_history_goes_back_only_by_an_explicit_resync(engine):
         lost = await say(table_id, players, Choice.CALL)
         await read_until(stream, lost.cursor)
         # As after a failover: the store forgets the move, and its version is used again.
-        await engine.store.commit(Change(key, await engine.store.load(key), None))
+        await engine.store.commit(Write(key, await engine.store.load(key), None))
         for _ in range(before.version):
             await engine.store.commit(
-                Change(key, await engine.store.load(key), before.body, entry=b"")
+                Write(key, await engine.store.load(key), before.body, entry=b"")
             )
         view = await say(table_id, players, Choice.DECLINE)
         updates = await read_until(stream, view.cursor)

@@ -1,6 +1,6 @@
 import pytest
 
-from landlord.store import Change, Key
+from landlord.store import Key, Write
 from landlord.tournaments import rounds
 from landlord.tournaments.repository import TournamentRepository
 from tests.support.engine import refused
@@ -80,7 +80,7 @@ async def test_a_result_whose_note_a_failover_lost_is_taken_again(engine):
     first, second = await tables_now(players, tournament_id)
     await engine.tables.void(first)
     await engine.settle()
-    await engine.store.commit(Change(key, await engine.store.load(key), earlier.body))
+    await engine.store.commit(Write(key, await engine.store.load(key), earlier.body))
     await engine.tables.void(second)
     await engine.settle()
     assert (await state(players[0], tournament_id)).deals_scored == 0

@@ -2,7 +2,6 @@
 
 from landlord.store.opening import open_store
 from landlord.store.protocol import (
-    Change,
     Committed,
     Conflict,
     Creation,
@@ -17,10 +16,10 @@ from landlord.store.protocol import (
     Store,
     StoreError,
     StoreInUseError,
+    Write,
 )
 
 __all__ = [
-    "Change",
     "Committed",
     "Conflict",
     "Creation",
@@ -35,5 +34,6 @@ __all__ = [
     "Store",
     "StoreError",
     "StoreInUseError",
+    "Write",
     "open_store",
 ]

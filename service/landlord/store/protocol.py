@@ -69,7 +69,7 @@ class Creation(NamedTuple):
     due: int | None = None
 
 
-class Change(NamedTuple):
+class Write(NamedTuple):
     """Everything that one atomic commit writes."""
 
     key: Key
@@ -118,8 +118,8 @@ class Notice(NamedTuple):
     entry: bytes | None
 
     @classmethod
-    def of(cls, change: Change, document: Document) -> "Notice":
-        return cls(change.base.commit_id if change.base else b"", document, change.entry)
+    def of(cls, write: Write, document: Document) -> "Notice":
+        return cls(write.base.commit_id if write.base else b"", document, write.entry)
 
 
 class Memory(NamedTuple):
@@ -147,7 +147,7 @@ class Store(Protocol):
 
     async def load(self, key: Key) -> Document | None: ...
 
-    async def commit(self, change: Change) -> Committed | Conflict | Repeated:
+    async def commit(self, write: Write) -> Committed | Conflict | Repeated:
         """Applies the whole write or none of it. A write that is sent twice is applied once."""
 
     async def read_log(self, key: Key, start: int, limit: int) -> list[Entry]:
@@ -205,12 +205,12 @@ def check_rankings(rankings: Sequence[Ranking]) -> None:
         raise ValueError("a score must be a number")
 
 
-def check_change(change: Change) -> None:
+def check_write(write: Write) -> None:
     """Raises `ValueError` for a write that Redis could apply only in part."""
-    if not change.creations and not change.rankings:
+    if not write.creations and not write.rankings:
         return
-    check_rankings(change.rankings)
-    family = change.key.id.partition(".")[0]
-    for key, _, _ in (*change.creations, *change.rankings):
+    check_rankings(write.rankings)
+    family = write.key.id.partition(".")[0]
+    for key, _, _ in (*write.creations, *write.rankings):
         if key.id.partition(".")[0] != family:
-            raise ValueError(f"{key} is not in the shard of {change.key}")
+            raise ValueError(f"{key} is not in the shard of {write.key}")

@@ -9,7 +9,6 @@ from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import StoredTable, TableEntry
 from landlord.infrastructure import Infrastructure
 from landlord.store import (
-    Change,
     Committed,
     Conflict,
     Creation,
@@ -18,6 +17,7 @@ from landlord.store import (
     Notice,
     Repeated,
     StoreError,
+    Write,
 )
 from landlord.tables import core
 from landlord.tables.core import Command, Details, lifecycle
@@ -123,7 +123,7 @@ class TableRepository:
         if receipt and table.game:
             entry.step_number, entry.game_suffix = len(table.actors), table.game_id[-8:]
         keep_from = _trim(stored, base.document.version if base else 0, self._clock())
-        change = Change(
+        write = Write(
             table_key(table_id),
             base.document if base else None,
             stored.SerializeToString(),
@@ -136,7 +136,7 @@ class TableRepository:
         )
         waiting = self._committing.setdefault(table_id, [])
         try:
-            result = await self._store.commit(change)
+            result = await self._store.commit(write)
         except BaseException as error:
             self._mark_stale(table_id)
             if isinstance(error, StoreError):
@@ -154,7 +154,7 @@ class TableRepository:
         assert result.document is not None
         snapshot = self._remember(table_id, Snapshot(table, stored, result.document))
         # This follows the caching, so that the table's watchers reuse the parsed snapshot.
-        self._subscriptions.notify(change.key, Notice.of(change, result.document))
+        self._subscriptions.notify(write.key, Notice.of(write, result.document))
         for observer in self.observers:
             observer.committed(base, snapshot, entry)
         return CommandResult(snapshot, entry, base)
@@ -184,7 +184,7 @@ class TableRepository:
 
     async def delete(self, snapshot: Snapshot) -> None:
         await self._store.commit(
-            Change(table_key(snapshot.id), snapshot.document, None, notify=True)
+            Write(table_key(snapshot.id), snapshot.document, None, notify=True)
         )
         self._mark_stale(snapshot.id)
 

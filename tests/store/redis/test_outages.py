@@ -7,7 +7,7 @@ import pytest
 
 from harness.redis import RedisServer
 from harness.waiting import eventually, wait_until
-from landlord.store import Change, Conflict, Creation, Key, Ranking, Repeated, StoreError
+from landlord.store import Conflict, Creation, Key, Ranking, Repeated, StoreError, Write
 from landlord.store.redis.url import TIMEOUT_SECONDS
 from tests.store.changes import history, listening, logged, once_back, put
 from tests.support.relay import Relay
@@ -43,7 +43,7 @@ async def test_a_lost_commit_that_others_built_on_is_never_called_a_conflict(
         await put(other, key, await other.load(key), entry=entry)
 
     relay.lose_reply(b"mine", build_on_it)
-    change = Change(key, first, b"mine", entry=entry, receipt=b"r" if trace == "receipt" else b"")
+    change = Write(key, first, b"mine", entry=entry, receipt=b"r" if trace == "receipt" else b"")
     if trace == "none":
         with pytest.raises(StoreError, match="may or may not have landed"):
             await store.commit(change)
@@ -59,7 +59,7 @@ async def test_a_lost_conflict_is_still_a_conflict(relay, opened, key):
     *stale, last = await history(store, key, 3)
     for base in stale:
         relay.lose_reply(b"stale")
-        assert await store.commit(Change(key, base, b"stale", entry=b"")) == Conflict(last)
+        assert await store.commit(Write(key, base, b"stale", entry=b"")) == Conflict(last)
     assert relay.replies_lost == 2
 
 
@@ -139,7 +139,7 @@ async def test_nothing_is_reported_that_the_replica_lacks(server, opened, tmp_pa
         stores = [await opened(server.url, durability="replica") for _ in range(5)]
         heard = await listening(stores[4], key)
         replica.freeze()
-        change = Change(key, None, b"fragile", entry=b"1", receipt=b"r", notify=True)
+        change = Write(key, None, b"fragile", entry=b"1", receipt=b"r", notify=True)
         calls = [asyncio.create_task(stores[0].commit(change))]
         await eventually(server.client.dbsize)
         # These connections have written nothing, so a bare WAIT on them would pass.

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from landlord.store.contents import UNFINISHED_RESTORE, Item, Kept, Logged, Receipt
-from landlord.store.protocol import Change, Committed, Document, Key, Ranking, StoreError
+from landlord.store.protocol import Committed, Document, Key, Ranking, StoreError, Write
 from landlord.store.redis import layout
 from landlord.store.redis.scripts import Command
 from landlord.store.redis.store import RedisStore
@@ -72,7 +72,7 @@ class Contents:
 
     async def _set_marker(self, base: Document | None, body: bytes | None) -> Document | None:
         """Renews or deletes the document that marks this restore as unfinished."""
-        result = await self._store.commit(Change(UNFINISHED_RESTORE, base, body))
+        result = await self._store.commit(Write(UNFINISHED_RESTORE, base, body))
         if not isinstance(result, Committed):
             raise StoreError("another restore into this Redis has begun")
         return result.document

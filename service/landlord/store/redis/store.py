@@ -11,7 +11,6 @@ from typing import Any, Self
 
 from landlord.store.protocol import (
     COMMIT_ID_BYTES,
-    Change,
     Committed,
     Conflict,
     Document,
@@ -22,8 +21,9 @@ from landlord.store.protocol import (
     Ranking,
     Repeated,
     StoreError,
-    check_change,
+    Write,
     check_rankings,
+    check_write,
     new_commit_id,
 )
 from landlord.store.redis import durability, layout
@@ -69,9 +69,9 @@ class RedisStore:
         stored = await self._read(key, "document", "GET")
         return None if stored is None else layout.decode(stored)
 
-    async def commit(self, change: Change) -> Committed | Conflict | Repeated:
-        check_change(change)
-        key, base, body, due, entry, receipt, keep_from, notify, creations, rankings = change
+    async def commit(self, write: Write) -> Committed | Conflict | Repeated:
+        check_write(write)
+        key, base, body, due, entry, receipt, keep_from, notify, creations, rankings = write
         at, version = locate(key), base.version + 1 if base else 1
         document = None if body is None else Document(version, new_commit_id(), body)
         keys = [at.document, at.log, at.receipts, DUE_KEYS[at.shard]]

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from landlord.store.protocol import (
-    Change,
     Committed,
     Conflict,
     Document,
@@ -16,8 +15,9 @@ from landlord.store.protocol import (
     Memory,
     Ranking,
     Repeated,
-    check_change,
+    Write,
     check_rankings,
+    check_write,
     new_commit_id,
 )
 from landlord.store.sqlite.batches import Batches
@@ -49,9 +49,9 @@ class SqliteStore:
         )
         return Document(*rows[0]) if rows else None
 
-    async def commit(self, change: Change) -> Committed | Conflict | Repeated:
-        check_change(change)
-        return await self._transact(self._apply, change)
+    async def commit(self, write: Write) -> Committed | Conflict | Repeated:
+        check_write(write)
+        return await self._transact(self._apply, write)
 
     async def read_log(self, key: Key, start: int, limit: int) -> list[Entry]:
         rows = await self._select(
@@ -127,50 +127,50 @@ class SqliteStore:
     async def _select(self, query: str, *values: object) -> list[Any]:
         return await self._transact(lambda: self._database.execute(query, values).fetchall())
 
-    def _apply(self, change: Change) -> Committed | Conflict | Repeated:
+    def _apply(self, write: Write) -> Committed | Conflict | Repeated:
         execute = self._database.execute
-        if change.receipt and (version := self._receipt_version(change.key, change.receipt)):
+        if write.receipt and (version := self._receipt_version(write.key, write.receipt)):
             return Repeated(version)
         row = execute(
-            "SELECT version, commit_id, body FROM documents WHERE kind = ? AND id = ?", change.key
+            "SELECT version, commit_id, body FROM documents WHERE kind = ? AND id = ?", write.key
         ).fetchone()
         current = Document(*row) if row else None
-        if (current and current.commit_id) != (change.base and change.base.commit_id):
+        if (current and current.commit_id) != (write.base and write.base.commit_id):
             return Conflict(current)
 
-        if change.body is None:
+        if write.body is None:
             document = None
-            execute("DELETE FROM documents WHERE kind = ? AND id = ?", change.key)
+            execute("DELETE FROM documents WHERE kind = ? AND id = ?", write.key)
         else:
-            document = Document(current.version + 1 if current else 1, new_commit_id(), change.body)
-            self._write(change, document)
-        for key, body, due in change.creations:
+            document = Document(current.version + 1 if current else 1, new_commit_id(), write.body)
+            self._write(write, document)
+        for key, body, due in write.creations:
             execute(f"{_INSERT} ON CONFLICT DO NOTHING", (*key, 1, new_commit_id(), body, due))
-        self._rank(change.rankings)
+        self._rank(write.rankings)
         return Committed(document)
 
-    def _write(self, change: Change, document: Document) -> None:
-        execute, key = self._database.execute, change.key
+    def _write(self, write: Write, document: Document) -> None:
+        execute, key = self._database.execute, write.key
         execute(
             f"{_INSERT} ON CONFLICT (kind, id) DO UPDATE SET version = excluded.version,"
             " commit_id = excluded.commit_id, body = excluded.body, due = excluded.due",
-            (*key, *document, change.due),
+            (*key, *document, write.due),
         )
-        if change.entry is not None:
+        if write.entry is not None:
             execute(
                 f"INSERT INTO entries VALUES ({_NUMBER}, ?, ?, ?)",
-                (*key, document.version, document.commit_id, change.entry),
+                (*key, document.version, document.commit_id, write.entry),
             )
-        if change.receipt:
+        if write.receipt:
             execute(
                 f"INSERT INTO receipts VALUES ({_NUMBER}, ?, ?)",
-                (*key, change.receipt, document.version),
+                (*key, write.receipt, document.version),
             )
-        if change.keep_from > 1:
+        if write.keep_from > 1:
             for table in ("entries", "receipts"):
                 execute(
                     f"DELETE FROM {table} WHERE document = {_NUMBER} AND version < ?",
-                    (*key, change.keep_from),
+                    (*key, write.keep_from),
                 )
 
     def _receipt_version(self, key: Key, receipt: bytes) -> int | None:
