@@ -11,7 +11,7 @@ from landlord.backup import BackupError, back_up, copying, file, restore
 from landlord.formats import FORMAT_VERSION
 from landlord.rules import Choice
 from landlord.store import Document, Entry, Key, Ranking, StoreError, open_store
-from landlord.store.contents import Kept, Logged, Receipt
+from landlord.store.contents import DocumentItem, IdempotencyItem, LogItem
 from landlord.store.redis.contents import Contents
 from landlord.v1 import game_pb2
 from tests.formats.samples import answer, read_json, running
@@ -38,12 +38,16 @@ def options(store):
 def made_up(path, tables):
     """A backup of that many tables, with one log and one ranked set of the same length."""
     with file.writing(path) as write:
-        write(Kept(Key("feed", "0"), Document(tables + 7, b"12345678", b""), None))
+        write(DocumentItem(Key("feed", "0"), Document(tables + 7, b"12345678", b""), None))
         for n in range(tables):
-            write(Logged(Key("feed", "0"), Entry(n + 8, b"%8d" % n, bytes(500))))
+            write(LogItem(Key("feed", "0"), Entry(n + 8, b"%8d" % n, bytes(500))))
         for n in range(tables):
-            write(Kept(key := Key("table", f"{n}.a:b"), Document(1, b"12345678", bytes(500)), n))
-            write(Receipt(key, b"\0\xff", 1))
+            write(
+                DocumentItem(
+                    key := Key("table", f"{n}.a:b"), Document(1, b"12345678", bytes(500)), n
+                )
+            )
+            write(IdempotencyItem(key, b"\0\xff", 1))
             write(Ranking(Key("leaders", "all"), f"m {n}", n // 7 / 3))
     return path
 
@@ -194,7 +198,7 @@ async def test_no_engine_starts_on_a_killed_restore_and_the_next_starts_afresh(
         raise SystemError
 
     with monkeypatch.context() as patched, pytest.raises(TypeError):
-        patched.setattr(Contents, "_require_steady", die)
+        patched.setattr(Contents, "_require_no_reconnection", die)
         await restore(made_up(tmp_path / "large", 20), redis_url)
     with redis.Redis.from_url(redis_url) as client:
         assert client.dbsize() > 20

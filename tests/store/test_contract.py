@@ -186,8 +186,8 @@ async def test_a_ranked_set_lists_by_falling_score_and_then_falling_member(store
     assert await store.ranked(key, 99) == listed
     assert await store.ranked(key, 0) == []
     assert await store.count(key) == len(listed)
-    assert [await store.place(key, name) for name, _ in listed] == list(range(len(listed)))
-    assert await store.place(key, "absent") is None
+    assert [await store.rank_of(key, name) for name, _ in listed] == list(range(len(listed)))
+    assert await store.rank_of(key, "absent") is None
     for after in [*listed, *((name + "!", score) for name, score in listed), ("a", 0.0)]:
         rest = [place for place in listed if order(place) < order(after)]
         assert await store.ranked(key, 3, after) == rest[:3]

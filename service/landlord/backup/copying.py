@@ -10,7 +10,7 @@ from landlord.backup import file
 from landlord.backup.file import BackupError
 from landlord.heartbeat import HEARTBEAT_KEY, OUTAGE_MS, RESTORED_HEARTBEAT
 from landlord.store import Document, Store, open_store
-from landlord.store.contents import Item, Kept
+from landlord.store.contents import DocumentItem, Item
 from landlord.store.protocol import new_commit_id
 from landlord.store.redis import RedisStore
 from landlord.store.redis.contents import Contents
@@ -28,7 +28,7 @@ async def back_up(path: Path, store: str | Path) -> Counter[str]:
 
         def add(item: Item) -> None:
             if item.key.kind != HEARTBEAT_KEY.kind:
-                kinds[item.key.kind] += isinstance(item, Kept)
+                kinds[item.key.kind] += isinstance(item, DocumentItem)
                 write(item)
 
         if isinstance(store, Path):
@@ -55,7 +55,7 @@ async def back_up(path: Path, store: str | Path) -> Counter[str]:
 
 async def restore(path: Path, store: str | Path) -> Counter[str]:
     """Checks the whole backup, and only then copies it into the store, which must be empty."""
-    kinds = Counter(item.key.kind for item in file.read(path) if isinstance(item, Kept))
+    kinds = Counter(item.key.kind for item in file.read(path) if isinstance(item, DocumentItem))
     if isinstance(store, Path):
         was_empty = embedded.fill(store, _marked_as_restored(path), HEARTBEAT_KEY.kind)
     else:
@@ -73,7 +73,7 @@ async def restore(path: Path, store: str | Path) -> Counter[str]:
 
 def _marked_as_restored(path: Path) -> Iterator[Item]:
     """Yields the backup's items, after a heartbeat that tells engines to renew clocks and seeds."""
-    yield Kept(HEARTBEAT_KEY, Document(1, new_commit_id(), RESTORED_HEARTBEAT), None)
+    yield DocumentItem(HEARTBEAT_KEY, Document(1, new_commit_id(), RESTORED_HEARTBEAT), None)
     yield from file.read(path)
 
 

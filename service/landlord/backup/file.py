@@ -15,7 +15,7 @@ from landlord.backup import atomic_file
 from landlord.formats import FORMAT_VERSION
 from landlord.formats.v1.backup_pb2 import BackupItem
 from landlord.store import Document, Entry, Key, Ranking
-from landlord.store.contents import Item, Kept, Logged, Receipt
+from landlord.store.contents import DocumentItem, IdempotencyItem, Item, LogItem
 
 _TITLE = b"Landlord War backup "
 _MAX_ITEM_BYTES = 64 << 20
@@ -89,13 +89,13 @@ def _exactly(file: BinaryIO, size: int) -> bytes:
 def _encode(item: Item) -> BackupItem:
     out = BackupItem(kind=item.key.kind, id=item.key.id)
     match item:
-        case Kept(_, document, due):
+        case DocumentItem(_, document, due):
             out.part, (out.version, out.commit_id, out.body) = BackupItem.PART_DOCUMENT, document
             if due is not None:
                 out.due = due
-        case Logged(_, entry):
+        case LogItem(_, entry):
             out.part, (out.version, out.commit_id, out.body) = BackupItem.PART_ENTRY, entry
-        case Receipt(_, digest, version):
+        case IdempotencyItem(_, digest, version):
             out.part, out.body, out.version = BackupItem.PART_RECEIPT, digest, version
         case Ranking(_, member, score):
             out.part, out.member, out.score = BackupItem.PART_RANKING, member, score or 0
@@ -107,11 +107,11 @@ def _decode(item: BackupItem) -> Item:
     match item.part:
         case BackupItem.PART_DOCUMENT:
             due = item.due if item.HasField("due") else None
-            return Kept(key, Document(item.version, item.commit_id, item.body), due)
+            return DocumentItem(key, Document(item.version, item.commit_id, item.body), due)
         case BackupItem.PART_ENTRY:
-            return Logged(key, Entry(item.version, item.commit_id, item.body))
+            return LogItem(key, Entry(item.version, item.commit_id, item.body))
         case BackupItem.PART_RECEIPT:
-            return Receipt(key, item.body, item.version)
+            return IdempotencyItem(key, item.body, item.version)
         case BackupItem.PART_RANKING:
             return Ranking(key, item.member, item.score)
     raise DecodeError

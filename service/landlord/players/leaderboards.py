@@ -45,7 +45,7 @@ class Leaderboards:
         page, token = await read_page(self._store, key, request.page_size, request.page_token)
         players = await asyncio.gather(*(self._load_and_repair(*line) for line in page))
         listed = [player for player in players if player]
-        above = await self._store.place(key, listed[0].player_id) if listed else 0
+        above = await self._store.rank_of(key, listed[0].player_id) if listed else 0
         return lobby_pb2.ListLeadersResponse(
             leaders=[
                 lobby_pb2.Leader(rank=rank, player=to_proto(player))
@@ -69,7 +69,7 @@ class Leaderboards:
         return None if is_banned else profile.stored
 
     async def _own_row(self, key: Key, player_id: str) -> lobby_pb2.Leader | None:
-        above = await self._store.place(key, player_id)
+        above = await self._store.rank_of(key, player_id)
         if above is None or not (profile := await self._profiles.find(player_id)):
             return None
         return lobby_pb2.Leader(rank=above + 1, player=to_proto(profile.stored))

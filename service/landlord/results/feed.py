@@ -74,7 +74,7 @@ class ResultFeed:
         async with self._locks[log]:
             for _ in attempts():
                 draft = await self._logs.draft(log_key(log).id)
-                if await self._store.place(games, member) is not None:
+                if await self._store.rank_of(games, member) is not None:
                     return
                 stored = draft.stored
                 last = stored.newest_stamp

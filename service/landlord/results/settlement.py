@@ -81,7 +81,7 @@ class Settlement:
             if not profile:
                 return None
             stored, history = profile.stored, history_key(profile.stored.player_id)
-            if await self._store.place(history, ended.game_id) is not None:
+            if await self._store.rank_of(history, ended.game_id) is not None:
                 break
             stored.seen_at = max(stored.seen_at, ended_at)
             _tally(stored, ended, seat)

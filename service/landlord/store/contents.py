@@ -8,22 +8,22 @@ UNFINISHED_RESTORE = Key("restore", "unfinished")
 """A document that exists while a restore runs, since Redis cannot do one in a transaction."""
 
 
-class Kept(NamedTuple):
+class DocumentItem(NamedTuple):
     key: Key
     document: Document
     due: int | None
 
 
-class Logged(NamedTuple):
+class LogItem(NamedTuple):
     key: Key
     entry: Entry
 
 
-class Receipt(NamedTuple):
+class IdempotencyItem(NamedTuple):
     key: Key
     digest: bytes
     version: int
 
 
-Item = Kept | Logged | Receipt | Ranking
+Item = DocumentItem | LogItem | IdempotencyItem | Ranking
 """A document comes first, then its idempotency keys and its log. The group may come twice."""

@@ -176,7 +176,7 @@ class Store(Protocol):
         The page starts after `after`, whether or not that member is still in the set.
         """
 
-    async def place(self, key: Key, member: str) -> int | None:
+    async def rank_of(self, key: Key, member: str) -> int | None:
         """Returns how many members `ranked` lists before this one, or `None` if it is absent."""
 
     async def count(self, key: Key) -> int:

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from landlord.store.contents import UNFINISHED_RESTORE, Item, Kept, Logged, Receipt
+from landlord.store.contents import UNFINISHED_RESTORE, DocumentItem, IdempotencyItem, Item, LogItem
 from landlord.store.protocol import Committed, Document, Key, Ranking, StoreError, Write
 from landlord.store.redis import layout
 from landlord.store.redis.scripts import Command
@@ -32,7 +32,7 @@ class Contents:
                 last = kept.document.version
                 for start in range(last - log_length + 1, last + 1, _PAGE):
                     for entry in await self._store.read_log(kept.key, start, _PAGE):
-                        yield Logged(kept.key, entry)
+                        yield LogItem(kept.key, entry)
             for key in (key for _, part, key in page.values() if key and part == "ranked"):
                 members = await self._store.ranked(key, _PAGE)
                 while members:
@@ -40,7 +40,7 @@ class Contents:
                         yield Ranking(key, member, score)
                     is_full = len(members) == _PAGE
                     members = await self._store.ranked(key, _PAGE, members[-1]) if is_full else []
-        self._require_steady()
+        self._require_no_reconnection()
 
     async def fill(self, items: Iterable[Item], ignored_kind: str) -> bool:
         """Writes the items. Returns False, with nothing changed, if Redis is not empty.
@@ -60,7 +60,7 @@ class Contents:
                 for reply in await asyncio.gather(*calls, return_exceptions=True):
                     if isinstance(reply, BaseException):
                         raise reply
-                self._require_steady()
+                self._require_no_reconnection()
                 marker = await self._set_marker(marker, b"")
         except BaseException:
             if await self._store.load(UNFINISHED_RESTORE) == marker:
@@ -83,7 +83,7 @@ class Contents:
             page.pop(layout.locate(UNFINISHED_RESTORE).document, None)
             await asyncio.gather(*(self._call(page[name][0], ("UNLINK", name)) for name in page))
 
-    async def _read(self, key: Key) -> tuple[Kept, list[Receipt], int]:
+    async def _read(self, key: Key) -> tuple[DocumentItem, list[IdempotencyItem], int]:
         """Returns the document, its receipts and the length of its log."""
         at = layout.locate(key)
         stored, due, fields, log_length = await asyncio.gather(
@@ -96,9 +96,11 @@ class Contents:
             raise StoreError("Redis is changing: stop every engine that uses it")
         # The field without a name is not a receipt, but commit.lua's note of what it has trimmed.
         pairs = zip(fields[::2], fields[1::2], strict=True)
-        receipts = [Receipt(key, digest, int(version)) for digest, version in pairs if digest]
+        receipts = [
+            IdempotencyItem(key, digest, int(version)) for digest, version in pairs if digest
+        ]
         due_time = None if due is None else int(float(due))
-        return Kept(key, layout.decode(stored), due_time), receipts, log_length
+        return DocumentItem(key, layout.decode(stored), due_time), receipts, log_length
 
     async def _scan(self) -> AsyncIterator[dict[bytes, tuple[int, str, Key | None]]]:
         """Yields pages of the store's Redis keys, each with its parsed name."""
@@ -109,7 +111,7 @@ class Contents:
                 cursor, names = await self._call(shard, command)
                 yield {name: layout.parse_name(name) for name in names}
 
-    def _require_steady(self) -> None:
+    def _require_no_reconnection(self) -> None:
         """Raises after a reconnection, since a scan can then miss keys and a write run twice."""
         if self._reconnected.is_set() or self._store.router.masters != self._masters:
             raise StoreError("the connection to Redis broke meanwhile: try again")
@@ -118,14 +120,14 @@ class Contents:
 def _commands(item: Item) -> Iterator[Command]:
     at = layout.locate(item.key)
     match item:
-        case Kept(_, document, due):
+        case DocumentItem(_, document, due):
             yield "DEL", at.log
             yield "SET", at.document, layout.encode(document)
             if due is not None:
                 yield "ZADD", layout.DUE_KEYS[at.shard], due, at.label
-        case Logged(_, entry):
+        case LogItem(_, entry):
             yield "RPUSH", at.log, entry.commit_id + entry.body
-        case Receipt(_, digest, version):
+        case IdempotencyItem(_, digest, version):
             yield "HSET", at.receipts, digest, version
         case Ranking(_, member, score):
             yield "ZADD", at.ranked, score, member

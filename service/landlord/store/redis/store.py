@@ -159,7 +159,7 @@ class RedisStore:
         page = await self.router.call(at.shard, command)
         return [(page[i].decode(), float(page[i + 1])) for i in range(0, len(page), 2)]
 
-    async def place(self, key: Key, member: str) -> int | None:
+    async def rank_of(self, key: Key, member: str) -> int | None:
         place = await self._read(key, "ranked", "ZREVRANK", member.encode())
         return None if place is None else int(place)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from landlord.store.contents import Item, Kept, Logged, Receipt
+from landlord.store.contents import DocumentItem, IdempotencyItem, Item, LogItem
 from landlord.store.protocol import Document, Entry, Key, Ranking, StoreError
 from landlord.store.sqlite.file import FILE_NAME, check, connect, translating_errors
 
@@ -21,12 +21,12 @@ def read_all(directory: Path) -> Iterator[Item]:
         if not check(database, path):
             return
         for number, kind, name, *document, due in execute("SELECT * FROM documents"):
-            yield Kept(key := Key(kind, name), Document(*document), due)
+            yield DocumentItem(key := Key(kind, name), Document(*document), due)
             for _, *receipt in execute("SELECT * FROM receipts WHERE document = ?", (number,)):
-                yield Receipt(key, *receipt)
+                yield IdempotencyItem(key, *receipt)
             query = "SELECT * FROM entries WHERE document = ? ORDER BY version"
             for _, *entry in execute(query, (number,)):
-                yield Logged(key, Entry(*entry))
+                yield LogItem(key, Entry(*entry))
         for kind, name, member, score in execute("SELECT * FROM rankings"):
             yield Ranking(Key(kind, name), member, score)
 
@@ -44,14 +44,14 @@ def fill(directory: Path, items: Iterable[Item], ignored_kind: str) -> bool:
             return False
         for item in items:
             match item:
-                case Kept(key, document, due):
+                case DocumentItem(key, document, due):
                     number = execute(
                         "REPLACE INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?)",
                         (*key, *document, due),
                     ).lastrowid
-                case Logged(_, entry):
+                case LogItem(_, entry):
                     execute("INSERT INTO entries VALUES (?, ?, ?, ?)", (number, *entry))
-                case Receipt(_, digest, version):
+                case IdempotencyItem(_, digest, version):
                     execute("INSERT INTO receipts VALUES (?, ?, ?)", (number, digest, version))
                 case Ranking(key, member, score):
                     execute("REPLACE INTO rankings VALUES (?, ?, ?, ?)", (*key, member, score))

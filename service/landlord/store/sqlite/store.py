@@ -95,7 +95,7 @@ class SqliteStore:
             max(limit, 0),
         )
 
-    async def place(self, key: Key, member: str) -> int | None:
+    async def rank_of(self, key: Key, member: str) -> int | None:
         rows = await self._select(
             "SELECT (SELECT count(*) FROM rankings WHERE kind = own.kind AND id = own.id"
             "  AND (score, member) > (own.score, own.member))"
