@@ -93,7 +93,7 @@ class Draft(Generic[S]):
         *rankings: Ranking,
         due: int | None = None,
         entry: bytes | None = None,
-        receipt: bytes = b"",
+        idempotency_key: bytes = b"",
         keep_from: int = 0,
         creations: Sequence[Creation] = (),
     ) -> bool:
@@ -103,7 +103,9 @@ class Draft(Generic[S]):
         """
         self.stored.format_version = FORMAT_VERSION
         body, due = self.stored.SerializeToString(), due or self.documents.due(self.stored)
-        write = Write(self.documents.key(self.id), self.base, body, due, entry, receipt, keep_from)
+        write = Write(
+            self.documents.key(self.id), self.base, body, due, entry, idempotency_key, keep_from
+        )
         return await self._commit(write._replace(creations=(*creations,), rankings=rankings))
 
     async def delete(self, *rankings: Ranking) -> bool:

@@ -18,7 +18,9 @@ async def history(store, key, commits):
     documents = [None]
     for version in range(1, commits + 1):
         mark = b"%d" % version
-        documents.append(await put(store, key, documents[-1], mark, entry=mark, receipt=mark))
+        documents.append(
+            await put(store, key, documents[-1], mark, entry=mark, idempotency_key=mark)
+        )
     return documents[1:]
 
 

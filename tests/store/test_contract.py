@@ -45,13 +45,13 @@ async def test_a_change_on_a_stale_base_changes_nothing(store, key):
                 body,
                 due=1,
                 entry=b"late",
-                receipt=b"late",
+                idempotency_key=b"late",
                 creations=(Creation(record, b""),),
                 rankings=(Ranking(board, "ann", 1),),
             )
             assert await store.commit(change) == Conflict(second)
     assert await logged(store, key) == [b"1", b"2"]
-    assert await store.find_receipt(key, b"late") is None
+    assert await store.find_request(key, b"late") is None
     assert (await store.load(record), await store.count(board)) == (None, 0)
     assert await store.lease_due(9, 10, 10) == []
 
@@ -68,11 +68,13 @@ async def test_of_racing_changes_exactly_one_lands(store, key):
 async def test_a_repeated_receipt_gets_its_first_version_whatever_the_base(store, key):
     first, _, third = await history(store, key, 3)
     for base in (None, first, third):
-        outcome = await store.commit(Write(key, base, b"again", entry=b"again", receipt=b"2"))
+        outcome = await store.commit(
+            Write(key, base, b"again", entry=b"again", idempotency_key=b"2")
+        )
         assert (type(outcome), outcome.version) == (Repeated, 2)
     assert await store.load(key) == third
-    assert await store.find_receipt(key, b"2") == 2
-    assert await store.find_receipt(Key("table", "other"), b"2") is None
+    assert await store.find_request(key, b"2") == 2
+    assert await store.find_request(Key("table", "other"), b"2") is None
 
 
 async def test_the_log_is_read_in_pages(store, key):
@@ -99,14 +101,14 @@ async def test_an_empty_entry_is_logged_and_none_is_not(store, key):
 
 async def test_trimming_drops_earlier_entries_and_receipts(store, key):
     *_, last = await history(store, key, 5)
-    last = await put(store, key, last, entry=b"6", receipt=b"6", keep_from=4)
+    last = await put(store, key, last, entry=b"6", idempotency_key=b"6", keep_from=4)
     last = await put(store, key, last, entry=b"7", keep_from=2)
     assert [each.version for each in await store.read_log(key, 1, 2)] == [4, 5]
     assert await logged(store, key) == [b"4", b"5", b"6", b"7"]
-    receipts = [await store.find_receipt(key, mark) for mark in (b"3", b"4", b"6", b"")]
-    assert receipts == [None, 4, 6, None]
+    idempotency_keys = [await store.find_request(key, mark) for mark in (b"3", b"4", b"6", b"")]
+    assert idempotency_keys == [None, 4, 6, None]
 
-    last = await put(store, key, last, entry=b"8", receipt=b"3", keep_from=99)
+    last = await put(store, key, last, entry=b"8", idempotency_key=b"3", keep_from=99)
     await put(store, key, last, entry=b"9")
     assert [(each.version, each.body) for each in await store.read_log(key, 0, 9)] == [(9, b"9")]
 
@@ -117,7 +119,7 @@ async def test_a_deletion_takes_the_log_the_receipts_and_the_due_time(store, key
     assert await put(store, key, last, None) is None
     assert await store.commit(Write(key, last, b"late")) == Conflict(None)
     assert await store.lease_due(9, 10, 10) == []
-    assert (await put(store, key, entry=b"anew", receipt=b"1")).version == 1
+    assert (await put(store, key, entry=b"anew", idempotency_key=b"1")).version == 1
     assert await logged(store, key) == [b"anew"]
 
 

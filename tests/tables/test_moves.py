@@ -156,7 +156,7 @@ async def test_a_move_takes_one_round_trip(engine, monkeypatch):
     table_id, players = await seat_three(engine)
     player, view = await on_turn(table_id, players)
     used = []
-    for name in ("load", "commit", "read_log", "find_receipt", "rank", "ranked", "count"):
+    for name in ("load", "commit", "read_log", "find_request", "rank", "ranked", "count"):
         real = getattr(engine.store, name)
         monkeypatch.setattr(engine.store, name, lambda *a, n=name, f=real: used.append(n) or f(*a))
     await make_move(player, view, Choice.CALL, request_id="a")

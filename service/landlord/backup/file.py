@@ -96,7 +96,7 @@ def _encode(item: Item) -> BackupItem:
         case LogItem(_, entry):
             out.part, (out.version, out.commit_id, out.body) = BackupItem.PART_ENTRY, entry
         case IdempotencyItem(_, digest, version):
-            out.part, out.body, out.version = BackupItem.PART_RECEIPT, digest, version
+            out.part, out.body, out.version = BackupItem.PART_IDEMPOTENCY_KEY, digest, version
         case Ranking(_, member, score):
             out.part, out.member, out.score = BackupItem.PART_RANKING, member, score or 0
     return out
@@ -110,7 +110,7 @@ def _decode(item: BackupItem) -> Item:
             return DocumentItem(key, Document(item.version, item.commit_id, item.body), due)
         case BackupItem.PART_ENTRY:
             return LogItem(key, Entry(item.version, item.commit_id, item.body))
-        case BackupItem.PART_RECEIPT:
+        case BackupItem.PART_IDEMPOTENCY_KEY:
             return IdempotencyItem(key, item.body, item.version)
         case BackupItem.PART_RANKING:
             return Ranking(key, item.member, item.score)

@@ -11,8 +11,8 @@ from landlord.matchmaking.kinds import QUEUES, Queue, queue_by_number
 from landlord.matchmaking.matcher import Matcher
 from landlord.matchmaking.tickets import LAPSE_MS, TICKET, Ticket, Tickets, ticket_id
 from landlord.players import ratings
+from landlord.players.idempotency import note_request
 from landlord.players.profiles import Profiles, as_caller
-from landlord.players.receipts import note_receipt
 from landlord.subscriptions import Wait, wait_and_clear
 from landlord.tables import Caller, Runtime, TableId, house_bot
 from landlord.v1 import bot_pb2, lobby_pb2
@@ -35,11 +35,14 @@ class Queues:
         runtime.timers.handle(TICKET, self._on_due)
 
     async def join(self, caller: Caller, request: lobby_pb2.JoinQueueRequest) -> lobby_pb2.Ticket:
-        queue, receipt = queue_by_number(request.queue), caller.receipt("queue", request.request_id)
+        queue, idempotency_key = (
+            queue_by_number(request.queue),
+            caller.idempotency_key("queue", request.request_id),
+        )
         self._check(queue, request)
         for _ in attempts():
             ticket = await self._tickets.read(queue, caller.player_id)
-            if not note_receipt(ticket.stored.receipts, receipt):
+            if not note_request(ticket.stored.idempotency_keys, idempotency_key):
                 break
             if ticket.is_waiting:
                 done = await self._renew(ticket, CALL_PRESENCE_MS)
@@ -84,8 +87,8 @@ class Queues:
             yield self._to_proto(ticket)
 
     async def leave(self, caller: Caller, request_id: str, number: int) -> lobby_pb2.Ticket:
-        receipt = caller.receipt("unqueue", request_id)
-        ticket = await self._leave(queue_by_number(number), caller.player_id, receipt)
+        idempotency_key = caller.idempotency_key("unqueue", request_id)
+        ticket = await self._leave(queue_by_number(number), caller.player_id, idempotency_key)
         return self._to_proto(_required(ticket))
 
     async def erase(self, player_id: str) -> None:
@@ -119,7 +122,7 @@ class Queues:
             occupant=as_caller(player).occupant(),
             status=lobby_pb2.TICKET_STATUS_WAITING,
             member=QueueEntry(0, self._clock(), caller.player_id, "new", level, last_table).member,
-            receipts=earlier.receipts,
+            idempotency_keys=earlier.idempotency_keys,
             show_hand=request.show_hand,
         )
         ticket.stored.CopyFrom(fresh)
@@ -155,10 +158,12 @@ class Queues:
             if await self._tickets.requeue(ticket, 0):
                 return
 
-    async def _leave(self, queue: Queue, player_id: str, receipt: bytes) -> Ticket:
+    async def _leave(self, queue: Queue, player_id: str, idempotency_key: bytes) -> Ticket:
         for _ in attempts():
             ticket = await self._read_unheld(queue, player_id)
-            is_new = ticket.is_waiting and note_receipt(ticket.stored.receipts, receipt)
+            is_new = ticket.is_waiting and note_request(
+                ticket.stored.idempotency_keys, idempotency_key
+            )
             if not is_new or await self._tickets.end(ticket, lobby_pb2.TICKET_STATUS_LEFT):
                 break
         return ticket

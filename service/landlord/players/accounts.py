@@ -6,9 +6,9 @@ from hashlib import sha256
 from landlord.documents import attempts
 from landlord.errors import invalid, not_found
 from landlord.formats.v1.lobby_pb2 import StoredPlayer
+from landlord.players.idempotency import note_request, operator_request_key
 from landlord.players.names import random_name, repaired_name
 from landlord.players.profiles import Profile, new_player_id
-from landlord.players.receipts import note_receipt, operator_receipt
 from landlord.players.service import Players
 from landlord.players.tokens import MAX_TOKENS, derive_token, has_token, hash_token
 from landlord.tables import Runtime
@@ -39,10 +39,10 @@ class Accounts:
         self, request_id: str, user_id: str, name: str, bot: bool
     ) -> tuple[str, StoredPlayer]:
         name = repaired_name(name, self._settings.max_name_length)
-        receipt = operator_receipt("issue", request_id)
+        idempotency_key = operator_request_key("issue", request_id)
         # The admin key is mixed in, so a copy of the store and a request id cannot make a token.
-        seed = receipt + (self._settings.admin_key or "").encode()
-        seed += b"" if receipt else secrets.token_bytes(32)
+        seed = idempotency_key + (self._settings.admin_key or "").encode()
+        seed += b"" if idempotency_key else secrets.token_bytes(32)
         for _ in attempts():
             profile = await self._find_or_start(user_id, name, bot)
             stored = profile.stored
@@ -50,7 +50,7 @@ class Accounts:
             if has_token(stored.token_hashes, hash_token(token)):
                 break
             stored.token_hashes.append(hash_token(token))
-            is_new = note_receipt(stored.receipts, receipt)
+            is_new = note_request(stored.idempotency_keys, idempotency_key)
             if len(stored.token_hashes) > MAX_TOKENS:
                 del stored.token_hashes[0]
                 stored.pending_invalidation.player_id = stored.player_id
@@ -81,5 +81,5 @@ class Accounts:
         profile.stored.user_id, profile.stored.account = user_id, link.id
         if known:
             # Copying these stops a late retry of the old deletion from deleting the new player.
-            profile.stored.receipts.extend(known.stored.receipts)
+            profile.stored.idempotency_keys.extend(known.stored.idempotency_keys)
         return profile

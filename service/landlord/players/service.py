@@ -8,6 +8,7 @@ from landlord.documents import attempts
 from landlord.errors import RefusedError, not_permitted, switched_off
 from landlord.formats.v1.lobby_pb2 import Invalidation, StoredPlayer
 from landlord.players import bans
+from landlord.players.idempotency import note_request
 from landlord.players.leaderboards import Leaderboards
 from landlord.players.names import clean_name, random_name
 from landlord.players.profiles import (
@@ -19,7 +20,6 @@ from landlord.players.profiles import (
     new_player_id,
     no_such_player,
 )
-from landlord.players.receipts import note_receipt
 from landlord.players.revocations import Revocations
 from landlord.players.tokens import TokenCache, derive_token, has_token, hash_token
 from landlord.tables import Caller, Runtime
@@ -105,12 +105,16 @@ class Players:
                 raise not_permitted("the operator sets this account's name")
             stored.name, stored.pending_invalidation.player_id = name, stored.player_id
 
-        return await self._edit(caller.player_id, caller.receipt("rename", request_id), set_name)
+        return await self._edit(
+            caller.player_id, caller.idempotency_key("rename", request_id), set_name
+        )
 
-    async def revoke(self, player_id: str, receipt: bytes) -> None:
-        await self._edit(player_id, receipt, _revoke_tokens)
+    async def revoke(self, player_id: str, idempotency_key: bytes) -> None:
+        await self._edit(player_id, idempotency_key, _revoke_tokens)
 
-    async def set_ban(self, player_id: str, receipt: bytes, ban: errors_pb2.Ban | None) -> None:
+    async def set_ban(
+        self, player_id: str, idempotency_key: bytes, ban: errors_pb2.Ban | None
+    ) -> None:
         """Bans the player, or with `None` lifts any ban."""
 
         def replace_ban(stored: StoredPlayer) -> None:
@@ -121,11 +125,11 @@ class Players:
                 stored.ban.CopyFrom(ban)
                 _end_streams(stored, ban)
 
-        await self._edit(player_id, receipt, replace_ban)
+        await self._edit(player_id, idempotency_key, replace_ban)
 
-    async def delete(self, player_id: str, receipt: bytes) -> None:
+    async def delete(self, player_id: str, idempotency_key: bytes) -> None:
         def delete_once(stored: StoredPlayer) -> None:
-            if note_receipt(stored.receipts, receipt):
+            if note_request(stored.idempotency_keys, idempotency_key):
                 if stored.deleted_at:
                     raise no_such_player()
                 self._tombstone(stored)
@@ -136,14 +140,14 @@ class Players:
         await self.apply_pending(player_id)
 
     async def _edit(
-        self, player_id: str, receipt: bytes, edit: Callable[[StoredPlayer], None]
+        self, player_id: str, idempotency_key: bytes, edit: Callable[[StoredPlayer], None]
     ) -> StoredPlayer:
         """Edits a player who is not deleted, once for each request, and runs the pending work."""
 
         def edit_once(stored: StoredPlayer) -> None:
             if stored.deleted_at:
                 raise no_such_player()
-            if note_receipt(stored.receipts, receipt):
+            if note_request(stored.idempotency_keys, idempotency_key):
                 edit(stored)
 
         if not (stored := await self.profiles.update(player_id, edit_once)):
@@ -201,7 +205,7 @@ class Players:
             player_id=stored.player_id,
             user_id=stored.user_id,
             account=stored.account,
-            receipts=stored.receipts,
+            idempotency_keys=stored.idempotency_keys,
             seen_at=stored.seen_at,
             deleted_at=self._clock(),
         )

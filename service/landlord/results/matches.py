@@ -12,8 +12,8 @@ from landlord.errors import RefusedError, invalid, not_found
 from landlord.formats.v1.lobby_pb2 import StoredMatch
 from landlord.players import bans
 from landlord.players.accounts import Accounts, hash_operator_id
+from landlord.players.idempotency import operator_request_key
 from landlord.players.profiles import Profiles, as_caller
-from landlord.players.receipts import operator_receipt
 from landlord.results.purses import MATCH, MAX_PURSE, Purses
 from landlord.rules import SEATS, Rules
 from landlord.settings import HOUR
@@ -174,10 +174,10 @@ def _purses(seats: Sequence[admin_pb2.SeatAssignment]) -> list[int]:
 
 
 def _document_id(request: admin_pb2.CreateMatchRequest) -> str:
-    receipt = operator_receipt("match", request.request_id)
+    idempotency_key = operator_request_key("match", request.request_id)
     if request.match_id:
         return hash_operator_id("match_id", request.match_id)
-    return (receipt or secrets.token_bytes(16)).hex()
+    return (idempotency_key or secrets.token_bytes(16)).hex()
 
 
 def _fingerprint(request: admin_pb2.CreateMatchRequest, rules: Rules) -> bytes:

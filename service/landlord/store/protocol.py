@@ -81,7 +81,7 @@ class Write(NamedTuple):
     """When `lease_due` should next offer the key, in epoch milliseconds. `None` is never."""
     entry: bytes | None = None
     """An entry for the log. A document must log every commit, or none."""
-    receipt: bytes = b""
+    idempotency_key: bytes = b""
     """A short digest of the request. A later write with the same key is `Repeated`."""
     keep_from: int = 0
     """Drops the log entries and idempotency keys of versions before this one."""
@@ -156,7 +156,7 @@ class Store(Protocol):
     async def amend_log(self, key: Key, entry: Entry) -> None:
         """Replaces the body of the entry with this version and commit id, if it is still kept."""
 
-    async def find_receipt(self, key: Key, receipt: bytes) -> int | None:
+    async def find_request(self, key: Key, idempotency_key: bytes) -> int | None:
         """Returns the version that the commit with this idempotency key made, if any."""
 
     async def lease_due(self, now: int, until: int, limit: int) -> list[Key]:

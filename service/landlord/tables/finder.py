@@ -39,9 +39,9 @@ class TableFinder:
     ) -> Snapshot:
         if show_hand and not (rules and rules.show_hands):
             raise invalid("show_hand needs rules that have show_hands")
-        tables, receipt = self._tables, caller.receipt("find", request_id)
+        tables, idempotency_key = self._tables, caller.idempotency_key("find", request_id)
         for table in await tables.indexes.tables_of(caller.player_id):
-            if await tables.repository.has_applied(table.id, receipt):
+            if await tables.repository.has_applied(table.id, idempotency_key):
                 return table
         async with tables.within_table_limit(caller.player_id, TableId("")):
             page, _ = await tables.indexes.open_tables(_TABLES_CONSIDERED, "")
@@ -52,12 +52,16 @@ class TableFinder:
                 and caller.player_id not in table.players
             ]
             for listed in best_first(suitable):
-                if seated := await self._sit(caller, receipt, TableId(listed.table_id), show_hand):
+                if seated := await self._sit(
+                    caller, idempotency_key, TableId(listed.table_id), show_hand
+                ):
                     return seated
-            return await self._sit_at_next_table(caller, receipt, rules or Rules(), show_hand)
+            return await self._sit_at_next_table(
+                caller, idempotency_key, rules or Rules(), show_hand
+            )
 
     async def _sit_at_next_table(
-        self, caller: Caller, receipt: bytes, rules: Rules, show_hand: bool
+        self, caller: Caller, idempotency_key: bytes, rules: Rules, show_hand: bool
     ) -> Snapshot:
         self._tables.require_player_tables()
         terms = convert.rules_to_proto(rules).SerializeToString(deterministic=True)
@@ -70,16 +74,16 @@ class TableFinder:
                         invite_code=code, occupants=[caller.occupant()], rules=rules, aids=True
                     )
                     table = table or await self._tables.open(plan)
-                    if seated := await self._sit(caller, receipt, table.id, show_hand):
+                    if seated := await self._sit(caller, idempotency_key, table.id, show_hand):
                         return seated
             next_table.stored.invite_code = invite_code(secrets.token_bytes(32), b"gathering")
             await next_table.save()
 
     async def _sit(
-        self, caller: Caller, receipt: bytes, table_id: TableId, show_hand: bool
+        self, caller: Caller, idempotency_key: bytes, table_id: TableId, show_hand: bool
     ) -> Snapshot | None:
         try:
-            return await self._tables.sit(caller, receipt, table_id, False, show_hand)
+            return await self._tables.sit(caller, idempotency_key, table_id, False, show_hand)
         except RefusedError as error:
             if error.reason not in _NO_SEAT_REASONS:
                 raise

@@ -37,7 +37,7 @@ class Caller(NamedTuple):
     def occupant(self) -> table_pb2.Occupant:
         return table_pb2.Occupant(player_id=self.player_id, name=self.name, bot=self.bot)
 
-    def receipt(self, action: str, request_id: str) -> bytes:
+    def idempotency_key(self, action: str, request_id: str) -> bytes:
         """Returns the idempotency key of this request, or nothing if it has no request id."""
         if not request_id:
             return b""
@@ -46,7 +46,9 @@ class Caller(NamedTuple):
 
     def new_code(self, action: str, request_id: str) -> str:
         """Returns an invite code for what this request makes. A retry gets the same code."""
-        return invite_code(self.secret, self.receipt(action, request_id) or secrets.token_bytes(16))
+        return invite_code(
+            self.secret, self.idempotency_key(action, request_id) or secrets.token_bytes(16)
+        )
 
 
 OPERATOR = Caller("operator", "", False, b"")

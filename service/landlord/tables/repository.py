@@ -70,7 +70,11 @@ class TableRepository:
         return Moment(*times, self._settings, secrets.token_bytes)
 
     async def change(
-        self, table_id: TableId, receipt: bytes, command: Command[*Details], *details: *Details
+        self,
+        table_id: TableId,
+        idempotency_key: bytes,
+        command: Command[*Details],
+        *details: *Details,
     ) -> CommandResult:
         """Runs a command and commits the result, at most once for each idempotency key."""
         base = self._cache.get(table_id)
@@ -86,11 +90,15 @@ class TableRepository:
                 transition = core.run_command(base.table, self.moment(), command, *details)
             except RefusedError as refusal:
                 if is_checked:
-                    return await self._repeated_result_or_raise(table_id, receipt, refusal)
+                    return await self._repeated_result_or_raise(table_id, idempotency_key, refusal)
                 transition = None
             if transition is None and is_checked:
                 return CommandResult(base)
-            result = await self._commit(base, transition, receipt) if transition else Conflict(None)
+            result = (
+                await self._commit(base, transition, idempotency_key)
+                if transition
+                else Conflict(None)
+            )
             if isinstance(result, CommandResult):
                 return result
             if isinstance(result, Repeated):
@@ -109,7 +117,7 @@ class TableRepository:
         return result.snapshot if isinstance(result, CommandResult) else await self.load(table_id)
 
     async def _commit(
-        self, base: Snapshot | None, transition: core.Transition, receipt: bytes
+        self, base: Snapshot | None, transition: core.Transition, idempotency_key: bytes
     ) -> CommandResult | Conflict | Repeated:
         table, entry, due = transition
         table_id, stored = TableId(table.terms.table_id), to_stored(table, base)
@@ -120,7 +128,7 @@ class TableRepository:
         if table.series and table.series.ending and table.game and not (base and base.is_closed):
             sheet = to_series(table).SerializeToString()
             creations += (Creation(series_key(table_id), sheet, table.changed_at),)
-        if receipt and table.game:
+        if idempotency_key and table.game:
             entry.step_number, entry.game_suffix = len(table.actors), table.game_id[-8:]
         keep_from = _trim(stored, base.document.version if base else 0, self._clock())
         write = Write(
@@ -129,7 +137,7 @@ class TableRepository:
             stored.SerializeToString(),
             due,
             entry.SerializeToString(),
-            receipt,
+            idempotency_key,
             keep_from,
             notify=True,
             creations=creations,
@@ -201,15 +209,19 @@ class TableRepository:
                     await self._store.amend_log(key, logged._replace(body=body))
             start = entries[-1].version + 1
 
-    async def has_applied(self, table_id: TableId, receipt: bytes) -> int | None:
+    async def has_applied(self, table_id: TableId, idempotency_key: bytes) -> int | None:
         """Returns the version that this request committed, or `None` if it has not."""
-        return await self._store.find_receipt(table_key(table_id), receipt) if receipt else None
+        return (
+            await self._store.find_request(table_key(table_id), idempotency_key)
+            if idempotency_key
+            else None
+        )
 
     async def _repeated_result_or_raise(
-        self, table_id: TableId, receipt: bytes, refusal: RefusedError
+        self, table_id: TableId, idempotency_key: bytes, refusal: RefusedError
     ) -> CommandResult:
         """Returns the request's earlier result if it has one. Otherwise raises the refusal."""
-        if version := await self.has_applied(table_id, receipt):
+        if version := await self.has_applied(table_id, idempotency_key):
             return await self._repeated_result(table_id, version)
         raise refusal
 

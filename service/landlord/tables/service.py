@@ -86,9 +86,9 @@ class Tables:
         turn: int,
         move: Move | Hand | Declaration,
     ) -> Moved:
-        receipt = caller.receipt("move", request_id)
+        idempotency_key = caller.idempotency_key("move", request_id)
         snapshot, entry, base = await self._change(
-            table_id, receipt, turns.move, caller.player_id, turn, move
+            table_id, idempotency_key, turns.move, caller.player_id, turn, move
         )
         if base:
             game_id, number = snapshot.table.game_id, len(snapshot.table.actors)
@@ -109,14 +109,20 @@ class Tables:
     ) -> Snapshot:
         """Runs a command for the caller once, however often the request is sent."""
         table_id = find_table_id(request.table_id)
-        receipt = caller.receipt(request.DESCRIPTOR.name, request.request_id)
-        return (await self._change(table_id, receipt, command, caller.player_id, *details)).snapshot
+        idempotency_key = caller.idempotency_key(request.DESCRIPTOR.name, request.request_id)
+        return (
+            await self._change(table_id, idempotency_key, command, caller.player_id, *details)
+        ).snapshot
 
     async def _change(
-        self, table_id: TableId, receipt: bytes, command: Command[*Details], *details: *Details
+        self,
+        table_id: TableId,
+        idempotency_key: bytes,
+        command: Command[*Details],
+        *details: *Details,
     ) -> CommandResult:
         applied = snapshot, entry, base = await self.repository.change(
-            table_id, receipt, command, *details
+            table_id, idempotency_key, command, *details
         )
         if not (base and base.is_playing and snapshot.is_playing):
             await self.indexes.update(base, snapshot, rewrite=not (entry and entry.events))
@@ -163,15 +169,20 @@ class Tables:
         found = find_table_id(table_id, code)
         async with self.within_table_limit(caller.player_id, found):
             return await self.sit(
-                caller, caller.receipt("join", request_id), found, bool(code), show_hand
+                caller, caller.idempotency_key("join", request_id), found, bool(code), show_hand
             )
 
     async def sit(
-        self, caller: Caller, receipt: bytes, table_id: TableId, has_code: bool, show_hand: bool
+        self,
+        caller: Caller,
+        idempotency_key: bytes,
+        table_id: TableId,
+        has_code: bool,
+        show_hand: bool,
     ) -> Snapshot:
         """Seats the caller at the table. Call it inside `within_table_limit`."""
         snapshot, _, base = await self.repository.change(
-            table_id, receipt, seating.join, caller.occupant(), has_code, show_hand
+            table_id, idempotency_key, seating.join, caller.occupant(), has_code, show_hand
         )
         await self.indexes.update(base, snapshot, rewrite=True)
         return snapshot

@@ -21,7 +21,7 @@ from landlord.v1.tournament_pb2 import DealResult
 TOURNAMENT = "tournament"
 TABLE_CHECK_MS = 60_000
 """A running tournament checks its tables after this long without a change."""
-_RECEIPT_COMMITS = 2000
+_IDEMPOTENCY_COMMITS = 2000
 _ID = re.compile("[0-9a-f]{20}")
 
 Edit = Callable[[StoredTournament], list[DealResult] | None]
@@ -53,7 +53,7 @@ class TournamentRepository:
         return await self.documents.get(tournament_id)
 
     async def change(
-        self, tournament_id: str, edit: Edit, receipt: bytes = b""
+        self, tournament_id: str, edit: Edit, idempotency_key: bytes = b""
     ) -> StoredTournament | None:
         """Applies the edit once for each request. Returns the tournament, if it exists."""
         key = self.documents.key(tournament_id)
@@ -62,15 +62,17 @@ class TournamentRepository:
             for _ in attempts():
                 if not (draft := await self.documents.read(tournament_id)):
                     return None
-                refusal, keep_from = None, max(draft.version - _RECEIPT_COMMITS, 0)
+                refusal, keep_from = None, max(draft.version - _IDEMPOTENCY_COMMITS, 0)
                 try:
                     deals = [self._creation(draft.id, one) for one in edit(draft.stored) or ()]
-                    if await draft.save(receipt=receipt, keep_from=keep_from, creations=deals):
+                    if await draft.save(
+                        idempotency_key=idempotency_key, keep_from=keep_from, creations=deals
+                    ):
                         return draft.stored
                 except RefusedError as error:
                     refusal = error
                 # A retry can fail just because its first attempt succeeded.
-                if receipt and await self._store.find_receipt(key, receipt):
+                if idempotency_key and await self._store.find_request(key, idempotency_key):
                     break
                 if refusal:
                     raise refusal

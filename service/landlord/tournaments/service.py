@@ -104,11 +104,11 @@ class Tournaments:
         self, caller: Caller, request: _Request, action: str, command: _Command
     ) -> StoredTournament:
         """Runs a command of `entrants` for the caller once, however often the request is sent."""
-        receipt = caller.receipt(action, request.request_id)
+        idempotency_key = caller.idempotency_key(action, request.request_id)
         stored = await self._repository.change(
             find_tournament_id(request.tournament_id),
             lambda stored: command(stored, caller.player_id, self._clock()),
-            receipt,
+            idempotency_key,
         )
         if stored is None:
             raise entrants.no_such_tournament()

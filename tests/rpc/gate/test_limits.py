@@ -130,7 +130,7 @@ async def test_refused_calls_that_wait_for_the_store_hold_up_no_move(engine, mon
         waiting.set()
         await answer.wait()
 
-    monkeypatch.setattr(engine.store, "find_receipt", slow_lookup)
+    monkeypatch.setattr(engine.store, "find_request", slow_lookup)
     intrusion = asyncio.ensure_future(make_move(stranger, view, Choice.CALL, request_id="a"))
     await waiting.wait()
     assert (await make_move(player, view, Choice.CALL)).receipt.step_number == 1

@@ -57,7 +57,7 @@ async def test_a_commit_waits_out_a_slot_migration(servers, open_kind, key):
     [first] = await history(there, key, 1)
     for _ in servers("cluster").migration(slot_of(key)):
         # Single keys are found on either side, by ASK.
-        assert (await there.load(key), await there.find_receipt(key, b"1")) == (first, 1)
+        assert (await there.load(key), await there.find_request(key, b"1")) == (first, 1)
     second = await put(there, key, first, entry=b"2")
 
     steps = servers("cluster").migration(slot_of(key))

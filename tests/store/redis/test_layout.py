@@ -21,7 +21,7 @@ async def test_data_in_the_first_format_is_read(server, opened):
     store, key = await opened(server.url), Key("table", "abc.1")
     assert await store.load(key) == Document(7, b"commitid", b"body")
     assert await store.read_log(key, 0, 1) == [Entry(6, b"earlier!", b"six")]
-    assert await store.find_receipt(key, b"receipt") == 7
+    assert await store.find_request(key, b"receipt") == 7
     assert await store.lease_due(5, 6, 1) == [key]
     assert await store.ranked(key, 1) == [("ann", 2)]
 
@@ -43,8 +43,10 @@ async def test_a_table_is_small_never_expires_and_leaves_nothing_behind(open_kin
     store, redis = await open_kind("durable"), servers("durable").client
     document = None
     for _ in range(80):
-        body, entry, receipt = map(os.urandom, (900, 40, 8))
-        document = await put(store, key, document, body, entry=entry, receipt=receipt, due=1)
+        body, entry, idempotency_key = map(os.urandom, (900, 40, 8))
+        document = await put(
+            store, key, document, body, entry=entry, idempotency_key=idempotency_key, due=1
+        )
     await store.rank([Ranking(key, "ann", 1)])
     await store.load(Key("table", "absent"))
     assert sum(redis.memory_usage(name, samples=0) for name in redis.scan_iter()) < 8500

@@ -24,14 +24,14 @@ async def test_a_commit_whose_reply_is_lost_recognises_itself(relay, opened, key
     store = await opened(relay.url + options)
     [first] = await history(store, key, 1)
     relay.lose_reply(b"second")
-    second = await put(store, key, first, b"second", entry=b"2", receipt=b"2")
+    second = await put(store, key, first, b"second", entry=b"2", idempotency_key=b"2")
     assert (await store.load(key), await logged(store, key)) == (second, [b"1", b"2"])
     relay.lose_reply(key.id.encode())
     await put(store, key, second, None)
     assert relay.replies_lost == 2
 
 
-@pytest.mark.parametrize("trace", ["entry", "receipt", "none"])
+@pytest.mark.parametrize("trace", ["entry", "idempotency_key", "none"])
 async def test_a_lost_commit_that_others_built_on_is_never_called_a_conflict(
     server, relay, opened, key, trace
 ):
@@ -43,11 +43,17 @@ async def test_a_lost_commit_that_others_built_on_is_never_called_a_conflict(
         await put(other, key, await other.load(key), entry=entry)
 
     relay.lose_reply(b"mine", build_on_it)
-    change = Write(key, first, b"mine", entry=entry, receipt=b"r" if trace == "receipt" else b"")
+    change = Write(
+        key,
+        first,
+        b"mine",
+        entry=entry,
+        idempotency_key=b"r" if trace == "idempotency_key" else b"",
+    )
     if trace == "none":
         with pytest.raises(StoreError, match="may or may not have landed"):
             await store.commit(change)
-    elif trace == "receipt":
+    elif trace == "idempotency_key":
         assert await store.commit(change) == Repeated(2)
     else:
         assert (await store.commit(change)).document.body == b"mine"
@@ -139,11 +145,11 @@ async def test_nothing_is_reported_that_the_replica_lacks(server, opened, tmp_pa
         stores = [await opened(server.url, durability="replica") for _ in range(5)]
         heard = await listening(stores[4], key)
         replica.freeze()
-        change = Write(key, None, b"fragile", entry=b"1", receipt=b"r", notify=True)
+        change = Write(key, None, b"fragile", entry=b"1", idempotency_key=b"r", notify=True)
         calls = [asyncio.create_task(stores[0].commit(change))]
         await eventually(server.client.dbsize)
         # These connections have written nothing, so a bare WAIT on them would pass.
-        calls += stores[1].commit(change), stores[2].find_receipt(key, b"r"), stores[3].load(key)
+        calls += stores[1].commit(change), stores[2].find_request(key, b"r"), stores[3].load(key)
         for error in await asyncio.gather(*calls, return_exceptions=True):
             assert isinstance(error, StoreError)
             assert "no replica confirmed" in str(error)

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n landlord/formats/v1/backup.proto\x12\x13landlord.formats.v1\"\xaa\x02\n\nBackupItem\x12\x32\n\x04part\x18\x01 \x01(\x0e\x32$.landlord.formats.v1.BackupItem.Part\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\n\n\x02id\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\x04\x12\x11\n\tcommit_id\x18\x05 \x01(\x0c\x12\x0c\n\x04\x62ody\x18\x06 \x01(\x0c\x12\x10\n\x03\x64ue\x18\x07 \x01(\x03H\x00\x88\x01\x01\x12\x0e\n\x06member\x18\x08 \x01(\t\x12\r\n\x05score\x18\t \x01(\x01\"c\n\x04Part\x12\x14\n\x10PART_UNSPECIFIED\x10\x00\x12\x11\n\rPART_DOCUMENT\x10\x01\x12\x0e\n\nPART_ENTRY\x10\x02\x12\x10\n\x0cPART_RECEIPT\x10\x03\x12\x10\n\x0cPART_RANKING\x10\x04\x42\x06\n\x04_dueb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n landlord/formats/v1/backup.proto\x12\x13landlord.formats.v1\"\xb2\x02\n\nBackupItem\x12\x32\n\x04part\x18\x01 \x01(\x0e\x32$.landlord.formats.v1.BackupItem.Part\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\n\n\x02id\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\x04\x12\x11\n\tcommit_id\x18\x05 \x01(\x0c\x12\x0c\n\x04\x62ody\x18\x06 \x01(\x0c\x12\x10\n\x03\x64ue\x18\x07 \x01(\x03H\x00\x88\x01\x01\x12\x0e\n\x06member\x18\x08 \x01(\t\x12\r\n\x05score\x18\t \x01(\x01\"k\n\x04Part\x12\x14\n\x10PART_UNSPECIFIED\x10\x00\x12\x11\n\rPART_DOCUMENT\x10\x01\x12\x0e\n\nPART_ENTRY\x10\x02\x12\x18\n\x14PART_IDEMPOTENCY_KEY\x10\x03\x12\x10\n\x0cPART_RANKING\x10\x04\x42\x06\n\x04_dueb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,7 +32,7 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'landlord.formats.v1.backup_
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_BACKUPITEM']._serialized_start=58
-  _globals['_BACKUPITEM']._serialized_end=356
+  _globals['_BACKUPITEM']._serialized_end=364
   _globals['_BACKUPITEM_PART']._serialized_start=249
-  _globals['_BACKUPITEM_PART']._serialized_end=348
+  _globals['_BACKUPITEM_PART']._serialized_end=356
 # @@protoc_insertion_point(module_scope)

@@ -38,7 +38,7 @@ class BackupItem(_message.Message):
         """A document. Its idempotency keys and its log follow."""
         PART_ENTRY: BackupItem._Part.ValueType  # 2
         """An entry of the last document's log."""
-        PART_RECEIPT: BackupItem._Part.ValueType  # 3
+        PART_IDEMPOTENCY_KEY: BackupItem._Part.ValueType  # 3
         """An idempotency key of the last document, as `body`."""
         PART_RANKING: BackupItem._Part.ValueType  # 4
         """A member of a ranked set."""
@@ -52,7 +52,7 @@ class BackupItem(_message.Message):
     """A document. Its idempotency keys and its log follow."""
     PART_ENTRY: BackupItem.Part.ValueType  # 2
     """An entry of the last document's log."""
-    PART_RECEIPT: BackupItem.Part.ValueType  # 3
+    PART_IDEMPOTENCY_KEY: BackupItem.Part.ValueType  # 3
     """An idempotency key of the last document, as `body`."""
     PART_RANKING: BackupItem.Part.ValueType  # 4
     """A member of a ranked set."""

@@ -71,7 +71,7 @@ class StoredPlayer(_message.Message):
     AS_PEASANT_FIELD_NUMBER: _builtins.int
     SKILL_FIELD_NUMBER: _builtins.int
     RATED_GAMES_FIELD_NUMBER: _builtins.int
-    RECEIPTS_FIELD_NUMBER: _builtins.int
+    IDEMPOTENCY_KEYS_FIELD_NUMBER: _builtins.int
     PENDING_INVALIDATION_FIELD_NUMBER: _builtins.int
     NEEDS_RANKING_FIELD_NUMBER: _builtins.int
     DELETED_AT_FIELD_NUMBER: _builtins.int
@@ -130,7 +130,7 @@ class StoredPlayer(_message.Message):
         """The rating that is shown. Absent before the first rated game."""
 
     @_builtins.property
-    def receipts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+    def idempotency_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """The idempotency keys of the latest requests that changed the player."""
 
     @_builtins.property
@@ -164,7 +164,7 @@ class StoredPlayer(_message.Message):
         as_peasant: Global___StoredPlayer.Tally | None = ...,
         skill: Global___Skill | None = ...,
         rated_games: _builtins.int = ...,
-        receipts: _abc.Iterable[_builtins.bytes] | None = ...,
+        idempotency_keys: _abc.Iterable[_builtins.bytes] | None = ...,
         pending_invalidation: Global___Invalidation | None = ...,
         needs_ranking: _builtins.bool = ...,
         deleted_at: _builtins.int = ...,
@@ -177,7 +177,7 @@ class StoredPlayer(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["as_landlord", b"as_landlord", "as_peasant", b"as_peasant", "ban", b"ban", "pending_invalidation", b"pending_invalidation", "proven_skill", b"proven_skill", "skill", b"skill"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "as_landlord", b"as_landlord", "as_peasant", b"as_peasant", "ban", b"ban", "bot", b"bot", "created_at", b"created_at", "deleted_at", b"deleted_at", "erased", b"erased", "format_version", b"format_version", "name", b"name", "needs_expulsion", b"needs_expulsion", "needs_ranking", b"needs_ranking", "pending_invalidation", b"pending_invalidation", "player_id", b"player_id", "proven_games", b"proven_games", "proven_skill", b"proven_skill", "rated_games", b"rated_games", "receipts", b"receipts", "revocations", b"revocations", "secret", b"secret", "seen_at", b"seen_at", "skill", b"skill", "token_hashes", b"token_hashes", "user_id", b"user_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "as_landlord", b"as_landlord", "as_peasant", b"as_peasant", "ban", b"ban", "bot", b"bot", "created_at", b"created_at", "deleted_at", b"deleted_at", "erased", b"erased", "format_version", b"format_version", "idempotency_keys", b"idempotency_keys", "name", b"name", "needs_expulsion", b"needs_expulsion", "needs_ranking", b"needs_ranking", "pending_invalidation", b"pending_invalidation", "player_id", b"player_id", "proven_games", b"proven_games", "proven_skill", b"proven_skill", "rated_games", b"rated_games", "revocations", b"revocations", "secret", b"secret", "seen_at", b"seen_at", "skill", b"skill", "token_hashes", b"token_hashes", "user_id", b"user_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -353,7 +353,7 @@ class StoredTicket(_message.Message):
     MEMBER_FIELD_NUMBER: _builtins.int
     SEEN_AT_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
-    RECEIPTS_FIELD_NUMBER: _builtins.int
+    IDEMPOTENCY_KEYS_FIELD_NUMBER: _builtins.int
     PRESENT_UNTIL_FIELD_NUMBER: _builtins.int
     HELD_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
@@ -383,7 +383,7 @@ class StoredTicket(_message.Message):
         """Who waits."""
 
     @_builtins.property
-    def receipts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+    def idempotency_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """The idempotency keys of the latest requests."""
 
     def __init__(
@@ -395,7 +395,7 @@ class StoredTicket(_message.Message):
         member: _builtins.str = ...,
         seen_at: _builtins.int = ...,
         table_id: _builtins.str = ...,
-        receipts: _abc.Iterable[_builtins.bytes] | None = ...,
+        idempotency_keys: _abc.Iterable[_builtins.bytes] | None = ...,
         present_until: _builtins.int = ...,
         held: _builtins.bool = ...,
         score: _builtins.float = ...,
@@ -403,7 +403,7 @@ class StoredTicket(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["occupant", b"occupant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["format_version", b"format_version", "held", b"held", "member", b"member", "occupant", b"occupant", "present_until", b"present_until", "receipts", b"receipts", "score", b"score", "seen_at", b"seen_at", "show_hand", b"show_hand", "status", b"status", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format_version", b"format_version", "held", b"held", "idempotency_keys", b"idempotency_keys", "member", b"member", "occupant", b"occupant", "present_until", b"present_until", "score", b"score", "seen_at", b"seen_at", "show_hand", b"show_hand", "status", b"status", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

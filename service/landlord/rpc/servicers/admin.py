@@ -10,8 +10,8 @@ from google.protobuf import json_format
 
 from landlord.errors import RefusedError, invalid
 from landlord.players.accounts import Accounts
+from landlord.players.idempotency import operator_request_key
 from landlord.players.profiles import to_proto
-from landlord.players.receipts import operator_receipt
 from landlord.players.service import Players
 from landlord.results.feed import Result
 from landlord.results.feed_reader import FeedReader
@@ -106,28 +106,28 @@ class AdminServicer:
     async def RevokeTokens(
         self, request: pb.RevokeTokensRequest, _: str
     ) -> pb.RevokeTokensResponse:
-        receipt = operator_receipt("revoke", request.request_id)
-        await self._players.revoke(await self._player_id(request), receipt)
+        idempotency_key = operator_request_key("revoke", request.request_id)
+        await self._players.revoke(await self._player_id(request), idempotency_key)
         return pb.RevokeTokensResponse()
 
     @_logged
     async def DeletePlayer(
         self, request: pb.DeletePlayerRequest, _: str
     ) -> pb.DeletePlayerResponse:
-        receipt = operator_receipt("delete", request.request_id)
-        await self._players.delete(await self._player_id(request), receipt)
+        idempotency_key = operator_request_key("delete", request.request_id)
+        await self._players.delete(await self._player_id(request), idempotency_key)
         return pb.DeletePlayerResponse()
 
     @_logged
     async def BanPlayer(self, request: pb.BanPlayerRequest, _: str) -> pb.BanPlayerResponse:
-        receipt = operator_receipt("ban", request.request_id)
-        await self._players.set_ban(await self._player_id(request), receipt, request.ban)
+        idempotency_key = operator_request_key("ban", request.request_id)
+        await self._players.set_ban(await self._player_id(request), idempotency_key, request.ban)
         return pb.BanPlayerResponse()
 
     @_logged
     async def UnbanPlayer(self, request: pb.UnbanPlayerRequest, _: str) -> pb.UnbanPlayerResponse:
-        receipt = operator_receipt("unban", request.request_id)
-        await self._players.set_ban(await self._player_id(request), receipt, None)
+        idempotency_key = operator_request_key("unban", request.request_id)
+        await self._players.set_ban(await self._player_id(request), idempotency_key, None)
         return pb.UnbanPlayerResponse()
 
     @open_to(Access.OPERATOR)

@@ -25,10 +25,12 @@ class Contents:
     async def read_all(self) -> AsyncIterator[Item]:
         async for page in self._scan():
             documents = [key for _, part, key in page.values() if key and part == "doc"]
-            for kept, receipts, log_length in await asyncio.gather(*map(self._read, documents)):
+            for kept, idempotency_keys, log_length in await asyncio.gather(
+                *map(self._read, documents)
+            ):
                 yield kept
-                for receipt in receipts:
-                    yield receipt
+                for idempotency_key in idempotency_keys:
+                    yield idempotency_key
                 last = kept.document.version
                 for start in range(last - log_length + 1, last + 1, _PAGE):
                     for entry in await self._store.read_log(kept.key, start, _PAGE):
@@ -84,23 +86,23 @@ class Contents:
             await asyncio.gather(*(self._call(page[name][0], ("UNLINK", name)) for name in page))
 
     async def _read(self, key: Key) -> tuple[DocumentItem, list[IdempotencyItem], int]:
-        """Returns the document, its receipts and the length of its log."""
+        """Returns the document, its idempotency keys and the length of its log."""
         at = layout.locate(key)
         stored, due, fields, log_length = await asyncio.gather(
             self._call(at.shard, ("GET", at.document)),
             self._call(at.shard, ("ZSCORE", layout.DUE_KEYS[at.shard], at.label)),
-            self._call(at.shard, ("HGETALL", at.receipts)),
+            self._call(at.shard, ("HGETALL", at.idempotency_keys)),
             self._call(at.shard, ("LLEN", at.log)),
         )
         if stored is None:
             raise StoreError("Redis is changing: stop every engine that uses it")
-        # The field without a name is not a receipt, but commit.lua's note of what it has trimmed.
+        # The field without a name is not a request, but commit.lua's note of what it has trimmed.
         pairs = zip(fields[::2], fields[1::2], strict=True)
-        receipts = [
+        idempotency_keys = [
             IdempotencyItem(key, digest, int(version)) for digest, version in pairs if digest
         ]
         due_time = None if due is None else int(float(due))
-        return DocumentItem(key, layout.decode(stored), due_time), receipts, log_length
+        return DocumentItem(key, layout.decode(stored), due_time), idempotency_keys, log_length
 
     async def _scan(self) -> AsyncIterator[dict[bytes, tuple[int, str, Key | None]]]:
         """Yields pages of the store's Redis keys, each with its parsed name."""
@@ -128,6 +130,6 @@ def _commands(item: Item) -> Iterator[Command]:
         case LogItem(_, entry):
             yield "RPUSH", at.log, entry.commit_id + entry.body
         case IdempotencyItem(_, digest, version):
-            yield "HSET", at.receipts, digest, version
+            yield "HSET", at.idempotency_keys, digest, version
         case Ranking(_, member, score):
             yield "ZADD", at.ranked, score, member

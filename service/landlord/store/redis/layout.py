@@ -37,7 +37,7 @@ class Location(NamedTuple):
     label: bytes
     document: bytes
     log: bytes
-    receipts: bytes
+    idempotency_keys: bytes
     ranked: bytes
 
 

@@ -71,10 +71,10 @@ class RedisStore:
 
     async def commit(self, write: Write) -> Committed | Conflict | Repeated:
         check_write(write)
-        key, base, body, due, entry, receipt, keep_from, notify, creations, rankings = write
+        key, base, body, due, entry, idempotency_key, keep_from, notify, creations, rankings = write
         at, version = locate(key), base.version + 1 if base else 1
         document = None if body is None else Document(version, new_commit_id(), body)
-        keys = [at.document, at.log, at.receipts, DUE_KEYS[at.shard]]
+        keys = [at.document, at.log, at.idempotency_keys, DUE_KEYS[at.shard]]
         arguments = [
             layout.header(base) if base else b"",
             layout.encode(document) if document else b"",
@@ -82,7 +82,7 @@ class RedisStore:
             at.label,
             _score(due),
             document.commit_id + entry if document and entry is not None else b"",
-            receipt,
+            idempotency_key,
             min(keep_from, version + 1),
             self._notices.channel(key) if notify else b"",
             self._notices.origin,
@@ -127,8 +127,10 @@ class RedisStore:
         command = *self.router.scripts.amend_log, 2, at.document, at.log, entry.version, logged
         await self.router.call(at.shard, command)
 
-    async def find_receipt(self, key: Key, receipt: bytes) -> int | None:
-        version = await self._read(key, "receipts", "HGET", receipt) if receipt else None
+    async def find_request(self, key: Key, idempotency_key: bytes) -> int | None:
+        if not idempotency_key:
+            return None
+        version = await self._read(key, "idempotency_keys", "HGET", idempotency_key)
         return None if version is None else int(version)
 
     async def lease_due(self, now: int, until: int, limit: int) -> list[Key]:

@@ -22,8 +22,8 @@ def read_all(directory: Path) -> Iterator[Item]:
             return
         for number, kind, name, *document, due in execute("SELECT * FROM documents"):
             yield DocumentItem(key := Key(kind, name), Document(*document), due)
-            for _, *receipt in execute("SELECT * FROM receipts WHERE document = ?", (number,)):
-                yield IdempotencyItem(key, *receipt)
+            for _, *request in execute("SELECT * FROM receipts WHERE document = ?", (number,)):
+                yield IdempotencyItem(key, *request)
             query = "SELECT * FROM entries WHERE document = ? ORDER BY version"
             for _, *entry in execute(query, (number,)):
                 yield LogItem(key, Entry(*entry))

@@ -18,6 +18,7 @@ CREATE TABLE entries (
     PRIMARY KEY (document, version)
 ) WITHOUT ROWID;
 
+-- Each row is an idempotency key, with the version that its request made.
 CREATE TABLE receipts (
     document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
     receipt  BLOB NOT NULL,

@@ -73,8 +73,8 @@ class SqliteStore:
             entry.commit_id,
         )
 
-    async def find_receipt(self, key: Key, receipt: bytes) -> int | None:
-        return await self._transact(self._receipt_version, key, receipt)
+    async def find_request(self, key: Key, idempotency_key: bytes) -> int | None:
+        return await self._transact(self._request_version, key, idempotency_key)
 
     async def lease_due(self, now: int, until: int, limit: int) -> list[Key]:
         return await self._transact(self._lease, now, until, max(limit, 0))
@@ -129,7 +129,9 @@ class SqliteStore:
 
     def _apply(self, write: Write) -> Committed | Conflict | Repeated:
         execute = self._database.execute
-        if write.receipt and (version := self._receipt_version(write.key, write.receipt)):
+        if write.idempotency_key and (
+            version := self._request_version(write.key, write.idempotency_key)
+        ):
             return Repeated(version)
         row = execute(
             "SELECT version, commit_id, body FROM documents WHERE kind = ? AND id = ?", write.key
@@ -161,10 +163,10 @@ class SqliteStore:
                 f"INSERT INTO entries VALUES ({_NUMBER}, ?, ?, ?)",
                 (*key, document.version, document.commit_id, write.entry),
             )
-        if write.receipt:
+        if write.idempotency_key:
             execute(
                 f"INSERT INTO receipts VALUES ({_NUMBER}, ?, ?)",
-                (*key, write.receipt, document.version),
+                (*key, write.idempotency_key, document.version),
             )
         if write.keep_from > 1:
             for table in ("entries", "receipts"):
@@ -173,10 +175,10 @@ class SqliteStore:
                     (*key, write.keep_from),
                 )
 
-    def _receipt_version(self, key: Key, receipt: bytes) -> int | None:
+    def _request_version(self, key: Key, idempotency_key: bytes) -> int | None:
         row = self._database.execute(
             f"SELECT version FROM receipts WHERE document = {_NUMBER} AND receipt = ?",
-            (*key, receipt),
+            (*key, idempotency_key),
         ).fetchone()
         return int(row[0]) if row else None
 

@@ -4,26 +4,26 @@
 -- Returns one of:
 --   0         the commit is made, either now or by an earlier attempt
 --   -1        the commit was resent, and nothing shows whether the earlier attempt was applied
---   a version an earlier commit, which made that version, had the same receipt
+--   a version an earlier commit, which made that version, had the same idempotency key
 --   a string  the base is out of date, and this is the current document ('' if there is none)
 local COMMITTED, UNKNOWN = 0, -1
 -- A header is the format (1 byte), the version (8) and the commit id (8). A log entry starts with
 -- its commit id.
 local HEADER_BYTES, ID_BYTES = 17, 8
--- This field of the receipts holds the oldest version that has not been trimmed. No receipt is
+-- This field of the hash of idempotency keys holds the oldest version not trimmed. No key is
 -- empty, so none can collide with it.
 local KEPT_FROM = ''
 
-local document, log, receipts, due_times = unpack(KEYS, 1, 4)
-local base, stored, version, label, due, entry, receipt, keep_from = unpack(ARGV, 1, 8)
+local document, log, requests, due_times = unpack(KEYS, 1, 4)
+local base, stored, version, label, due, entry, idempotency_key, keep_from = unpack(ARGV, 1, 8)
 local channel, origin, creations = unpack(ARGV, 9, 11)
 local EFFECTS_FROM = 12
 -- The last argument is not empty if an earlier attempt may have run.
 local may_have_run = ARGV[#ARGV] ~= ''
 
 local current = redis.call('GETRANGE', document, 0, HEADER_BYTES - 1)
-local repeated, kept_from = unpack(redis.call('HMGET', receipts, receipt, KEPT_FROM))
-repeated, kept_from = receipt ~= '' and tonumber(repeated), tonumber(kept_from) or 1
+local repeated, kept_from = unpack(redis.call('HMGET', requests, idempotency_key, KEPT_FROM))
+repeated, kept_from = idempotency_key ~= '' and tonumber(repeated), tonumber(kept_from) or 1
 
 -- Returns whether an earlier attempt at this commit was applied, or nil if that cannot be known.
 local function was_applied()
@@ -37,7 +37,7 @@ local function was_applied()
   if later_commits <= 0 then return current == header end
   local logged = redis.call('LINDEX', log, -1 - later_commits)
   if logged then return logged:sub(1, ID_BYTES) == header:sub(-ID_BYTES) end
-  if receipt ~= '' and (repeated or kept_from <= tonumber(version)) then return false end
+  if idempotency_key ~= '' and (repeated or kept_from <= tonumber(version)) then return false end
   return nil
 end
 
@@ -49,15 +49,15 @@ end
 if repeated then return repeated end
 if current ~= base then return redis.call('GET', document) or '' end
 
--- Drops the log entries and the receipts of the versions before first_kept.
+-- Drops the log entries and the idempotency keys of the versions before first_kept.
 local function trim(first_kept)
   local kept = version - first_kept + 1
   if kept > 0 then redis.call('LTRIM', log, -kept, -1) else redis.call('DEL', log) end
-  local fields = redis.call('HGETALL', receipts)
+  local fields = redis.call('HGETALL', requests)
   for i = 1, #fields, 2 do
-    if tonumber(fields[i + 1]) < first_kept then redis.call('HDEL', receipts, fields[i]) end
+    if tonumber(fields[i + 1]) < first_kept then redis.call('HDEL', requests, fields[i]) end
   end
-  redis.call('HSET', receipts, KEPT_FROM, first_kept)
+  redis.call('HSET', requests, KEPT_FROM, first_kept)
 end
 
 local function set_score(set, member, score)
@@ -65,13 +65,13 @@ local function set_score(set, member, score)
 end
 
 if stored == '' then
-  redis.call('DEL', document, log, receipts)
+  redis.call('DEL', document, log, requests)
   set_score(due_times, label, '')
 else
   redis.call('SET', document, stored)
   set_score(due_times, label, due)
   if entry ~= '' then redis.call('RPUSH', log, entry) end
-  if receipt ~= '' then redis.call('HSET', receipts, receipt, version) end
+  if idempotency_key ~= '' then redis.call('HSET', requests, idempotency_key, version) end
   if tonumber(keep_from) > kept_from then trim(tonumber(keep_from)) end
 end
 
