@@ -1,7 +1,9 @@
 """What the docs print works as printed. What needs a server is run in tests/examples."""
 
+import ast
 import doctest
 import re
+import shlex
 import subprocess
 import sys
 from dataclasses import fields
@@ -77,3 +79,50 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def commands_and_names(page):
+    """Returns each line of the page's shell examples, and each span of inline code."""
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
+    prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+    return [*lines, *re.findall(r"`([^`]+)`", prose)]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_path_and_module_of_the_repository_exists(page):
+    text = "\n".join(commands_and_names(page))
+    folders = "benchmarks|clients|deploy|docs|harness|protos|scripts|service|tests"
+    for path in re.findall(rf"(?<![\w/.])(?:{folders})/[\w./-]*", text):
+        assert (ROOT / path).exists(), path
+    for module in re.findall(r"python -m ([\w.]+)", text):
+        path = module.replace(".", "/") + ".py"
+        assert any((root / path).exists() for root in (ROOT, ROOT / "clients")), module
+
+
+def selected_tests():
+    """Returns the distinct arguments with which the pages run some of the tests."""
+    commands = (command for page in PAGES for command in commands_and_names(page))
+    found = (re.search(r"(?:scripts/test|pytest) (.*tests/.*)", one) for one in commands)
+    return sorted({tuple(shlex.split(match[1], comments=True)) for match in found if match})
+
+
+@pytest.mark.parametrize("arguments", selected_tests(), ids=" ".join)
+def test_every_test_command_selects_a_test(arguments):
+    """Reads the tests' source, because collecting them with pytest takes seconds a command."""
+    wants_long = "long" in arguments
+    for path in (ROOT / one for one in arguments if one.startswith("tests/")):
+        files = path.rglob("test_*.py") if path.is_dir() else [path]
+        assert any(wants_long in lengths_of_tests(file) for file in files), path
+
+
+def lengths_of_tests(file):
+    """Returns a set with True if the file has a test marked `long`, and False if it has another."""
+    source, lengths = file.read_text(), set()
+    if re.search(r"^pytestmark = .*mark\.long", source, re.MULTILINE):
+        return {True}
+    for node in ast.parse(source).body:
+        if getattr(node, "name", "").startswith("test_"):
+            marks = [ast.unparse(decorator) for decorator in node.decorator_list]
+            lengths.add("pytest.mark.long" in marks)
+            lengths.update(True for mark in marks if "marks=pytest.mark.long" in mark)
+    return lengths
