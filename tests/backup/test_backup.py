@@ -79,7 +79,7 @@ async def test_a_game_in_play_moves_to_redis_and_back_with_a_new_clock(redis_url
             assert now.game.history == called.view.game.history
             assert now.deadline.seconds - now.view_time.seconds == 15
             again = await make_move(caller.on(engine), view, Choice.CALL, request_id="once")
-            assert again.idempotency_key == called.idempotency_key
+            assert again.receipt == called.receipt
             ended = await play_out(engine, table_id, there, hasty)
             assert ended.ending == game_pb2.ENDING_PLAYED_OUT
 

@@ -17,7 +17,7 @@ from landlord.store import (
     StoreError,
     Write,
 )
-from tests.store.changes import history, logged, put
+from tests.store.writes import history, logged, put
 
 EVERY_BYTE = bytes(range(256))
 

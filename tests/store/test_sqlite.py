@@ -11,18 +11,18 @@ from harness.processes import Process
 from harness.waiting import eventually
 from landlord.store import Key, StoreError, StoreInUseError, open_store
 from landlord.store.sqlite.file import FILE_NAME
-from tests.store.changes import history, logged, put
+from tests.store.writes import history, logged, put
 
 COMMITTER = """
 import asyncio, pathlib, sys
-from landlord.store import Change, Key, open_store
+from landlord.store import Write, Key, open_store
 
 async def main():
     store = await open_store(data=pathlib.Path(sys.argv[1]))
     document = None
     for version in range(1, 1_000_000):
         mark = b"%d" % version
-        [document] = await store.commit(Change(Key("table", "t"), document, mark, entry=mark))
+        [document] = await store.commit(Write(Key("table", "t"), document, mark, entry=mark))
         print(version, flush=True)
 
 asyncio.run(main())

@@ -14,7 +14,7 @@ from harness.waiting import eventually, wait_until
 from landlord.store import Key, StoreError, open_store
 from landlord.store.redis import layout
 from landlord.store.redis import store as store_module
-from tests.store.changes import once_back, put
+from tests.store.writes import once_back, put
 
 NO_CONFIG = 'rename-command CONFIG ""'
 WEAK = [

@@ -8,7 +8,7 @@ from harness.redis import MASTER_NAME, RedisCluster, RedisSentinel, RedisServer
 from harness.waiting import eventually
 from landlord.store import Key, StoreError
 from landlord.store.redis import layout
-from tests.store.changes import history, listening, logged, once_back, put
+from tests.store.writes import history, listening, logged, once_back, put
 from tests.support.relay import Relay
 
 

@@ -9,7 +9,7 @@ import pytest
 from harness.redis import RedisServer
 from harness.waiting import eventually, wait_until
 from landlord.store import StoreError, open_store
-from tests.store.changes import listening, put
+from tests.store.writes import listening, put
 
 MANUAL = Path(__file__).parents[3] / "docs" / "redis.md"
 SHARDED = "SPUBLISH SSUBSCRIBE SUNSUBSCRIBE"

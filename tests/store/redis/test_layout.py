@@ -8,7 +8,7 @@ import pytest
 
 from landlord.store import Document, Entry, Key, Ranking, StoreError
 from landlord.store.redis import layout
-from tests.store.changes import put
+from tests.store.writes import put
 
 
 async def test_data_in_the_first_format_is_read(server, opened):

@@ -4,7 +4,7 @@ import os
 from harness.redis import RedisServer
 from harness.waiting import eventually
 from landlord.store import Key, Notice
-from tests.store.changes import listening, put
+from tests.store.writes import listening, put
 
 
 async def test_a_listener_hears_each_commit_that_another_process_announces(replicas, key):

@@ -11,7 +11,7 @@ from harness.redis import RedisSentinel, RedisServer, has_waitaof
 from harness.waiting import eventually
 from landlord.store import StoreError, open_store
 from landlord.store.redis.url import Node, parse_url
-from tests.store.changes import listening, put
+from tests.store.writes import listening, put
 
 MANUAL = Path(__file__).parents[3] / "docs" / "redis.md"
 

@@ -9,7 +9,7 @@ from harness.redis import RedisServer
 from harness.waiting import eventually, wait_until
 from landlord.store import Conflict, Creation, Key, Ranking, Repeated, StoreError, Write
 from landlord.store.redis.url import TIMEOUT_SECONDS
-from tests.store.changes import history, listening, logged, once_back, put
+from tests.store.writes import history, listening, logged, once_back, put
 from tests.support.relay import Relay
 
 
