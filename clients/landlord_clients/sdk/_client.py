@@ -5,8 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from landlord.rules import Rules
-from landlord.rules.options import VARIANTS
+from landlord.rules import VARIANTS, Rules
 from landlord.v1 import (
     bot_pb2,
     challenge_pb2,

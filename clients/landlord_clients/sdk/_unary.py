@@ -1,6 +1,6 @@
 """Sends the requests of a `Session` stream as unary calls, when there is no such stream."""
 
-from landlord.rules.moves import DOUBLING_CHOICES
+from landlord.rules import DOUBLING_CHOICES
 from landlord.v1 import game_pb2, play_pb2, table_pb2
 from landlord.v1.convert import choice_to_proto
 from landlord.v1.play_pb2 import Receipt, SessionRequest

@@ -4,8 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from landlord.rules import Rules
-from landlord.rules.options import VARIANTS
+from landlord.rules import VARIANTS, Rules
 from landlord.v1 import bot_pb2, lobby_pb2
 from landlord.v1.convert import rules_from_proto
 from landlord_clients.sdk import Client, Table

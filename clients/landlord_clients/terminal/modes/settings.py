@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from landlord.rules import Rules
-from landlord.rules.options import MAX_MULTIPLIER, MAX_STAKE, VARIANTS
+from landlord.rules import MAX_MULTIPLIER, MAX_STAKE, VARIANTS, Rules
 from landlord.v1.bot_pb2 import BotLevel
 from landlord_clients.terminal.commands import normalise
 from landlord_clients.terminal.pages import Context, Row

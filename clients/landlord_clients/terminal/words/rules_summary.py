@@ -1,6 +1,6 @@
 """A summary of the rules, for someone who has never played."""
 
-from landlord.rules.options import VARIANTS
+from landlord.rules import VARIANTS
 from landlord.v1 import rules_pb2
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.language import _

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from landlord.rules.options import VARIANTS
+from landlord.rules import VARIANTS
 from landlord.v1 import bot_pb2, cards_pb2, game_pb2, rules_pb2, table_pb2
 from landlord_clients.terminal.words.columns import Number, printable
 from landlord_clients.terminal.words.language import _
