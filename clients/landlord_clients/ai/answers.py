@@ -14,7 +14,7 @@ from landlord.rules import (
     View,
     format_cards,
     parse_play,
-    play_meant,
+    resolve_play,
 )
 
 Bot = Callable[[View], Move]
@@ -50,10 +50,10 @@ def as_move(answer: object, view: View) -> Move:
     try:
         parsed = parse_play(answer) if isinstance(answer, str) else answer
         if isinstance(parsed, Declaration):
-            return play_meant(parsed, view.to_beat, view.rules, view.wild)
+            return resolve_play(parsed, view.to_beat, view.rules, view.wild)
         cards = tuple(parsed) if isinstance(parsed, Iterable) else (None,)
         if all(isinstance(card, Card) for card in cards):
-            return play_meant(cards, view.to_beat, view.rules, view.wild)
+            return resolve_play(cards, view.to_beat, view.rules, view.wild)
     except ValueError as error:
         raise BotError(f"answered {quoted(answer)}: {error}") from None
     raise BotError(f"answered {quoted(answer)}, which is neither a play nor a choice")

@@ -10,7 +10,7 @@ from landlord.rules.cards import DECK, JOKERS, SEATS, Card, Hand, Rank, Seat, Su
 from landlord.rules.counts import count_cards
 from landlord.rules.deal import Deal, commitment, deal_cards
 from landlord.rules.game import Game
-from landlord.rules.hands import play_meant, share_out, take_cards
+from landlord.rules.hands import resolve_play, share_out, take_cards
 from landlord.rules.legal import all_plays, legal_plays
 from landlord.rules.moves import (
     DOUBLING_CHOICES,
@@ -74,8 +74,8 @@ __all__ = [
     "next_seat",
     "parse_cards",
     "parse_play",
-    "play_meant",
     "readings",
+    "resolve_play",
     "share_out",
     "take_cards",
 ]

@@ -79,11 +79,11 @@ def take_play(
         cards, left = take_cards(hand, move.cards if isinstance(move, Declaration) else move)
     except LookupError as missing:
         raise not_held(missing.args[0], hand) from None
-    play = play_meant(move, to_beat, rules, wild)
+    play = resolve_play(move, to_beat, rules, wild)
     return play, _take_each(by_rank(cards), play.ranks)[0], left
 
 
-def play_meant(
+def resolve_play(
     move: Hand | Declaration, to_beat: Play | None, rules: Rules, wild: Rank | None
 ) -> Play:
     """Returns the play that these cards are meant as.

@@ -6,7 +6,7 @@ from landlord.errors import RefusedError, invalid
 from landlord.rpc.gate.methods import Access, open_to
 from landlord.rpc.servicers.fields import read_cards, read_play, read_rules
 from landlord.rules import IllegalMoveError, Play, Rank, Rules, legal_plays, readings
-from landlord.rules.hands import play_meant
+from landlord.rules.hands import resolve_play
 from landlord.rules.plays import MAX_PLAY_SIZE
 from landlord.v1 import convert
 from landlord.v1 import rules_pb2 as api
@@ -60,7 +60,7 @@ def _read_context(
     if not (request.to_beat.WhichOneof("form") and (cards := read_play(request.to_beat))):
         return rules, wild, None
     try:
-        return rules, wild, play_meant(cards, None, rules, wild)
+        return rules, wild, resolve_play(cards, None, rules, wild)
     except IllegalMoveError as error:
         reason, message, ambiguity = convert.refusal_of(error)
         raise RefusedError(reason, f"to_beat: {message}", ambiguity) from None
