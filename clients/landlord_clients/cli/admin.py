@@ -8,8 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from landlord_clients.cli.errors import CommandError, expecting
-from landlord_clients.cli.options import DEFAULT_TARGET, AdminKey, Target, Tls, TlsCa, quieten_grpc
+from landlord_clients.cli.errors import CommandError, as_command_error
+from landlord_clients.cli.options import (
+    DEFAULT_TARGET,
+    AdminKey,
+    Target,
+    Tls,
+    TlsCa,
+    silence_grpc_logs,
+)
 
 if TYPE_CHECKING:
     from google.protobuf.message import Message
@@ -41,7 +48,7 @@ def _run(
     """Connects with the admin key, runs the action, and prints its result."""
     import asyncio
 
-    quieten_grpc()
+    silence_grpc_logs()
     from landlord_clients.cli import reports
     from landlord_clients.sdk import Admin, LandlordError
 
@@ -50,7 +57,7 @@ def _run(
             return await action(admin, **arguments)
 
     try:
-        with expecting(ValueError):
+        with as_command_error(ValueError):
             answer = asyncio.run(call())
     except LandlordError as error:
         raise CommandError(reports.plain(str(error))) from None

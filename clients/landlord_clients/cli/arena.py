@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypeVar
 
 import typer
 
-from landlord_clients.cli.errors import CommandError, expecting
+from landlord_clients.cli.errors import CommandError, as_command_error
 from landlord_clients.cli.options import BOT_NAMES
 
 T = TypeVar("T")
@@ -95,7 +95,7 @@ def command(
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--rules") from None
     options = replace(options, bidding=bidding or options.bidding)
-    with expecting(ValueError):
+    with as_command_error(ValueError):
         given = read_deals(deals_from) if deals_from else []
     count = deals or len(given) or _DEFAULT_DEALS
     if given and count > len(given):
@@ -108,7 +108,7 @@ def command(
     rounds: list[list[Pair]] = []
     pending = play_round_robin(matches, count, min(workers or usable_cores(), count))
     try:
-        with expecting(ValueError), closing(pending), ExitStack() as stack:
+        with as_command_error(ValueError), closing(pending), ExitStack() as stack:
             write = None
             for pairs in stack.enter_context(closing(_with_progress(pending, count))):
                 # The file is opened only now, so that a bot that fails to load overwrites nothing.

@@ -4,8 +4,15 @@ from typing import Annotated, Literal
 
 import typer
 
-from landlord_clients.cli.errors import CommandError, expecting
-from landlord_clients.cli.options import BOT_NAMES, DEFAULT_TARGET, Target, Tls, TlsCa, quieten_grpc
+from landlord_clients.cli.errors import CommandError, as_command_error
+from landlord_clients.cli.options import (
+    BOT_NAMES,
+    DEFAULT_TARGET,
+    Target,
+    Tls,
+    TlsCa,
+    silence_grpc_logs,
+)
 
 
 def command(
@@ -48,7 +55,7 @@ def command(
 
     Unless told where, they sit at an open table, and make one if there is none.
     """
-    quieten_grpc()
+    silence_grpc_logs()
     import asyncio
 
     from landlord_clients.cli.bot_runner import (
@@ -70,7 +77,7 @@ def command(
     if join is not None and len(kinds) > 3:
         raise CommandError(f"a table has three seats, not {len(kinds)}")
 
-    with expecting(ValueError, LandlordError):
+    with as_command_error(ValueError, LandlordError):
         connection = Connection(target, tls=tls_ca or tls)
         players = []
         for bot, shown in zip(

@@ -9,7 +9,7 @@ class CommandError(Exception):
 
 
 @contextmanager
-def expecting(*kinds: type[Exception]) -> Iterator[None]:
+def as_command_error(*kinds: type[Exception]) -> Iterator[None]:
     """Converts errors of these kinds to `CommandError`, so that no traceback is printed."""
     try:
         yield

@@ -5,8 +5,15 @@ from typing import Annotated
 
 import typer
 
-from landlord_clients.cli.errors import expecting
-from landlord_clients.cli.options import DEFAULT_TARGET, AdminKey, Target, Tls, TlsCa, quieten_grpc
+from landlord_clients.cli.errors import as_command_error
+from landlord_clients.cli.options import (
+    DEFAULT_TARGET,
+    AdminKey,
+    Target,
+    Tls,
+    TlsCa,
+    silence_grpc_logs,
+)
 
 
 def command(
@@ -28,7 +35,7 @@ def command(
     import math
     import signal
 
-    quieten_grpc()
+    silence_grpc_logs()
     from landlord_clients.cli.archive import Archive, export_feed
     from landlord_clients.sdk import Admin, Connection, LandlordError
 
@@ -40,7 +47,7 @@ def command(
     # A shell starts a background job with SIGINT ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    with expecting(ValueError, LandlordError), Archive(file) as archive:
+    with as_command_error(ValueError, LandlordError), Archive(file) as archive:
         try:
             asyncio.run(export(archive))
         except KeyboardInterrupt:

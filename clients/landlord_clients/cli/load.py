@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from landlord_clients.cli.errors import CommandError, expecting
-from landlord_clients.cli.options import DEFAULT_TARGET, Target, Tls, TlsCa, quieten_grpc
+from landlord_clients.cli.errors import CommandError, as_command_error
+from landlord_clients.cli.options import DEFAULT_TARGET, Target, Tls, TlsCa, silence_grpc_logs
 
 _DEFAULT_SECONDS = 10
 
@@ -48,7 +48,7 @@ def command(
     Exits with 1 if a move is lost or doubled, a stream has a gap or a repeat, or a game does not
     finish. Ctrl-C finishes the games in hand and reports; a second one stops at once.
     """
-    quieten_grpc()
+    silence_grpc_logs()
     import json
     from dataclasses import asdict
 
@@ -57,7 +57,7 @@ def command(
     from landlord_clients.load.presenting import html_report, run_fast, run_in_console, summary
     from landlord_clients.sdk import LandlordError
 
-    with expecting(ValueError, LandlordError):
+    with as_command_error(ValueError, LandlordError):
         plan = Plan(
             targets=target,
             tables=tables,

@@ -29,7 +29,7 @@ AdminKey = Annotated[
 ]
 
 
-def quieten_grpc() -> None:
+def silence_grpc_logs() -> None:
     """Stops gRPC from logging each failed handshake, which the SDK reports once.
 
     Call this before gRPC is imported.

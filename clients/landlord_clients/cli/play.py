@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from landlord_clients.cli.errors import CommandError, expecting
+from landlord_clients.cli.errors import CommandError, as_command_error
 from landlord_clients.cli.options import Tls, TlsCa
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ def command(
             address, home, notice = target, None, ""
             if address is None:
                 address, home, notice = await _start_offline_engine(stack, data, house_delay)
-            with expecting(ValueError):
+            with as_command_error(ValueError):
                 client = await stack.enter_async_context(
                     sign_in(address, tls_ca or tls, name, token if target else "", home)
                 )
@@ -140,7 +140,7 @@ async def _start_offline_engine(
     from landlord_clients.terminal.words.language import _
 
     data = data or user_data_path("landlord-war") / "offline"
-    with expecting(StoreError, ValueError):
+    with as_command_error(StoreError, ValueError):
         address, directory = await stack.enter_async_context(run_offline(data, house_delay))
     notice = _("Another window has your saved games, so this one keeps its own.")
     return address, directory, "" if directory == data else notice

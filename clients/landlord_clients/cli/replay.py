@@ -126,7 +126,7 @@ def _show_one(
         return
     print(f"\n{replay.heading()}\n", flush=True)
     if review is not None:
-        from landlord_clients.cli.reviewing import review_record
+        from landlord_clients.cli.local_review import review_record
 
         replay.review = review_record(record, review)
         print(f"{replay.review_summary()}\n")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from landlord.settings import Settings
-from landlord_clients.cli.errors import CommandError, expecting
+from landlord_clients.cli.errors import CommandError, as_command_error
 
 if TYPE_CHECKING:
     from landlord.rpc.server import Addresses
@@ -28,13 +28,13 @@ def command(*, workers: int, **options: Any) -> None:
             from platformdirs import user_data_path
 
             options["data"] = user_data_path("landlord-war") / "server"
-    with expecting(ValueError):
+    with as_command_error(ValueError):
         settings = Settings(**options)
 
     from landlord.rpc.process.workers import run_server
     from landlord.store import StoreError
 
-    with expecting(StoreError):
+    with as_command_error(StoreError):
         run_server(settings, workers, _announce)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from landlord_clients.cli.errors import CommandError, expecting
+from landlord_clients.cli.errors import CommandError, as_command_error
 
 Redis = Annotated[
     str | None, typer.Option(metavar="URL", envvar="LANDLORD_REDIS", help="The Redis to use.")
@@ -33,7 +33,7 @@ def run_copy(
     logging.getLogger("landlord.store").setLevel(logging.ERROR)
     # This makes a supervisor's SIGTERM clean up in the same way as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with expecting(backup.BackupError, StoreError):
+    with as_command_error(backup.BackupError, StoreError):
         kinds = asyncio.run(getattr(backup, operation)(file, redis if data is None else data))
     counts = ", ".join(f"{kind}s {kinds[kind]:,}" for kind in ("player", "table", "record"))
     return f"{counts}, documents in all {kinds.total():,}"

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from landlord_clients.cli.errors import CommandError, expecting
+from landlord_clients.cli.errors import CommandError, as_command_error
 from landlord_clients.cli.options import BOT_NAMES, Tls, TlsCa
 
 _MOST_PLAYERS = 300
@@ -55,7 +55,7 @@ def command(
     if len(bots) * count > _MOST_PLAYERS:
         raise CommandError(f"a tournament takes {_MOST_PLAYERS} bots, not {len(bots) * count:,}")
     limit_blas_threads()
-    with expecting(ValueError, LandlordError):
+    with as_command_error(ValueError, LandlordError):
         rules = Rules(bid_time=seconds, double_time=seconds, play_time=seconds)
         kinds = [kind for kind in bots for _ in range(count)]
         entrants = list(zip(kinds, load_bots(kinds), strict=True))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from landlord_clients.cli.errors import CommandError, expecting
+from landlord_clients.cli.errors import CommandError, as_command_error
 
 
 def command(
@@ -59,7 +59,7 @@ def command(
     from landlord_clients.ai.weights import SHIPPED, Weights
 
     plan = TrainingPlan(hours, rounds, cooldown, cores or usable_cores())
-    with expecting(ValueError):
+    with as_command_error(ValueError):
         run = TrainingRun(out, seed, None if from_scratch else Weights.load(start or SHIPPED))
     print(
         f"{f'Resuming the run in {out}' if run.resumed else 'Starting'} from"
