@@ -18,7 +18,7 @@ _MAX_ATTEMPTS = 200
 def attempts() -> Iterator[int]:
     """Counts the attempts of a retry loop. Raises `StoreError` if the loop does not end."""
     yield from range(_MAX_ATTEMPTS)
-    raise StoreError("the document keeps changing under this call")
+    raise StoreError("the document keeps changing, because other calls write it")
 
 
 @dataclass
@@ -31,21 +31,22 @@ class Documents(Generic[S]):
     due: Callable[[S], int | None] = lambda _: None
     """Returns when the kind's timer handler should next run for a document that is being saved."""
     subscriptions: Subscriptions | None = None
-    """Given for a kind that has subscribers, who are then notified of each commit."""
+    """If this is set, the document's subscribers are notified of each commit."""
 
     def key(self, id: str) -> Key:
         return Key(self.kind, id)
 
-    async def draft(self, id: str) -> "Draft[S]":
+    async def read_or_blank(self, id: str) -> "Draft[S]":
         """Returns a draft of the document, which is blank if there is none."""
         return Draft(self, id, await self.store.load(self.key(id)))
 
     async def read(self, id: str) -> "Draft[S] | None":
         """Returns a draft of the document, or `None` if there is none."""
-        draft = await self.draft(id)
+        draft = await self.read_or_blank(id)
         return draft if draft.base else None
 
     async def get(self, id: str) -> S | None:
+        """Returns the document's message, for a caller that will not write it."""
         draft = await self.read(id)
         return draft.stored if draft else None
 
@@ -54,7 +55,7 @@ class Documents(Generic[S]):
         return await Draft(self, id, None, stored).save(due=due)
 
     async def update(self, id: str, edit: Callable[[S], None]) -> S | None:
-        """Edits the document until a commit lands, and returns it. `None` if it does not exist.
+        """Edits the document, retrying until a commit succeeds. Returns `None` if there is none.
 
         An edit that changes nothing is not committed.
         """
@@ -74,7 +75,7 @@ class Documents(Generic[S]):
 
 
 class Draft(Generic[S]):
-    """A copy of a document. Edit `stored` in place, and then call `save`."""
+    """A copy of a document. Edit its message, `stored`, in place, and then call `save`."""
 
     def __init__(
         self, documents: Documents[S], id: str, base: Document | None, stored: S | None = None
@@ -99,7 +100,7 @@ class Draft(Generic[S]):
     ) -> bool:
         """Commits the draft. Returns False if the document has changed since it was read.
 
-        The arguments are those of `Write`. By default the due time is the kind's own.
+        `Write` explains the arguments. Without `due`, `Documents.due` gives the due time.
         """
         self.stored.format_version = FORMAT_VERSION
         body, due = self.stored.SerializeToString(), due or self.documents.due(self.stored)

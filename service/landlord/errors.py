@@ -22,7 +22,7 @@ class RefusedError(Exception):
 
 
 invalid = partial(RefusedError, errors_pb2.ERROR_REASON_INVALID_ARGUMENT)
-"""Makes the refusal of a field that is absent, too long or out of range."""
+"""Returns the error for a request with a field that is absent, too long or out of range."""
 not_found = partial(RefusedError, errors_pb2.ERROR_REASON_NOT_FOUND)
 not_permitted = partial(RefusedError, errors_pb2.ERROR_REASON_NOT_PERMITTED)
 not_open = partial(RefusedError, errors_pb2.ERROR_REASON_NOT_OPEN)

@@ -26,7 +26,7 @@ from landlord.store import (
 )
 
 _SWEEP_SECONDS = 0.25
-_MAX_SWEPT = 500
+_MAX_REFRESHES_PER_SWEEP = 500
 
 Subscriber = Callable[[Document | None, LogTail], None]
 """Gets the new document, and the log entries since the last call. It must not raise."""
@@ -178,7 +178,7 @@ class Subscriptions:
             subscription.notify(notice)
 
     def mark_stale(self, key: Key) -> None:
-        """Has the next sweep read the document, which gives a commit in flight time to land."""
+        """Makes the next sweep read the document. The delay lets a pending commit finish."""
         if subscription := self._open.get(key):
             subscription.is_stale = True
 
@@ -187,6 +187,6 @@ class Subscriptions:
             await asyncio.sleep(_SWEEP_SECONDS)
             now = self.clock()
             for subscription in [one for one in self._open.values() if one.is_due(now)][
-                :_MAX_SWEPT
+                :_MAX_REFRESHES_PER_SWEEP
             ]:
                 subscription.refresh_soon()

@@ -10,10 +10,10 @@ from landlord.tables import Advisor, EndedGame, games
 from landlord.tables.house.advice import objective_of
 from landlord.v1 import bot_pb2, convert, game_pb2, record_pb2, table_pb2
 
-COSTLIEST = 3
+MAX_COSTLIEST_MOVES = 3
 MIN_HARM = 0.02
 """A smaller loss is within the error of the estimates, so the move is not called a mistake."""
-_AT_ONCE = 4
+_BATCH_SIZE = 4
 
 
 class _Decision(NamedTuple):
@@ -29,15 +29,15 @@ async def review_game(advisor: Advisor, ended: EndedGame, player_id: str) -> rec
     decisions, mode = list(_decisions(ended, seats[0])), ended.stored.mode
     moves: list[record_pb2.ReviewedMove] = []
     # Only a few are sent at a time, since house bots use the same service.
-    for first in range(0, len(decisions), _AT_ONCE):
-        batch = decisions[first : first + _AT_ONCE]
+    for first in range(0, len(decisions), _BATCH_SIZE):
+        batch = decisions[first : first + _BATCH_SIZE]
         moves += await asyncio.gather(*(_judge(advisor, mode, decision) for decision in batch))
     outcome = ended.game.outcome
     stake = abs(outcome.scores[seats[0]]) if outcome else 2 * ended.game.rules.base_stake
     for move in moves:
         move.harm = move.points_cost / (2 * stake) if move.by_points else move.cost
     own = [move for move in moves if move.actor == game_pb2.ACTOR_PLAYER]
-    worst = sorted(own, key=lambda move: -move.harm)[:COSTLIEST]
+    worst = sorted(own, key=lambda move: -move.harm)[:MAX_COSTLIEST_MOVES]
     return record_pb2.Review(
         game_id=ended.game_id,
         seat=seats[0],

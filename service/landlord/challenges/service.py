@@ -90,7 +90,7 @@ class Challenges:
         await self._progress.update(player_id, lambda progress: count(progress, ended))
 
     async def _current(self, player_id: str) -> _CurrentProgress:
-        draft = await self._progress.draft(player_id)
+        draft = await self._progress.read_or_blank(player_id)
         ladder_table = await self._in_play(draft.stored, draft.stored.ladder_attempt.invite_code)
         puzzle_table = await self._in_play(draft.stored, draft.stored.puzzle_attempt.invite_code)
         return _CurrentProgress(draft, ladder_table, puzzle_table)

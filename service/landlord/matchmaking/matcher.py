@@ -47,7 +47,7 @@ class Matcher:
 
     async def resolve(self, ticket: Ticket) -> None:
         """Finishes the pairing that holds this ticket, so that the ticket is free again."""
-        for pairing in (await self._queues.draft(ticket.queue.name)).stored.pairings:
+        for pairing in (await self._queues.read_or_blank(ticket.queue.name)).stored.pairings:
             if ticket.stored.member in pairing.members:
                 return await self._seat(ticket.queue, pairing)
         await self._tickets.requeue(ticket, ticket.stored.present_until)

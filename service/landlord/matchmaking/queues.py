@@ -147,9 +147,9 @@ class Queues:
         # The set is read from its highest score, so an earlier join needs a higher score.
         stored.score = rating if ticket.queue.rated else -QueueEntry.of(stored.member).joined_at
         stored.seen_at = self._clock()
-        if landed := await self._tickets.requeue(ticket, stored.seen_at + ahead):
+        if is_saved := await self._tickets.requeue(ticket, stored.seen_at + ahead):
             self._matcher.match_now(ticket.queue)
-        return landed
+        return is_saved
 
     async def _mark_absent(self, queue: Queue, player_id: str) -> None:
         """Takes the ticket out of the queue. If the player has another stream, that requeues it."""

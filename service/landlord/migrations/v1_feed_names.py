@@ -10,7 +10,7 @@ from landlord.results.feed import LOGS, log_key, read_marks, remove_names
 from landlord.store import Entry, Key, Store, StoreError
 from landlord.tables import Runtime
 
-_AT_ONCE = 100
+_BATCH_SIZE = 100
 _RETRY_SECONDS = 1
 
 
@@ -27,7 +27,7 @@ async def _remove_all_names(store: Store) -> None:
         try:
             for key in map(log_key, range(LOGS)):
                 start = 1
-                while entries := await store.read_log(key, start, _AT_ONCE):
+                while entries := await store.read_log(key, start, _BATCH_SIZE):
                     await asyncio.gather(*(_amend(store, key, entry) for entry in entries))
                     start = entries[-1].version + 1
             while not (marks := await read_marks(store)).stored.names_removed:

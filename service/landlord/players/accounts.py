@@ -68,7 +68,7 @@ class Accounts:
         The player id is random, because anyone could check a guess at a user id against its hash.
         """
         for _ in attempts():
-            link = await self._profiles.accounts.draft(hash_operator_id("user_id", user_id))
+            link = await self._profiles.accounts.read_or_blank(hash_operator_id("user_id", user_id))
             known = await self._profiles.read(link.stored.player_id)
             if known and not known.stored.deleted_at:
                 return known

@@ -9,7 +9,7 @@ from landlord.store import Key, Ranking, Store
 from landlord.tables import EndedGame, Runtime
 from landlord.v1 import game_pb2, player_pb2, table_pb2
 
-_AT_ONCE = 200
+_BATCH_SIZE = 200
 
 
 def history_key(player_id: str) -> Key:
@@ -43,7 +43,7 @@ class History:
     async def erase(self, player_id: str) -> None:
         """Removes the player's name from each record, and then the record from the history."""
         key = history_key(player_id)
-        while page := await self._store.ranked(key, _AT_ONCE):
+        while page := await self._store.ranked(key, _BATCH_SIZE):
             await asyncio.gather(*(self._records.remove_name(game, player_id) for game, _ in page))
             await self._store.rank([Ranking(key, game_id, None) for game_id, _ in page])
 

@@ -4,7 +4,7 @@ from collections.abc import MutableSequence
 
 from landlord.tables.identity import OPERATOR
 
-_KEPT = 16
+_KEPT_KEYS = 16
 
 
 def operator_request_key(action: str, request_id: str) -> bytes:
@@ -17,5 +17,5 @@ def note_request(idempotency_keys: MutableSequence[bytes], idempotency_key: byte
         return False
     if idempotency_key:
         idempotency_keys.append(idempotency_key)
-        del idempotency_keys[:-_KEPT]
+        del idempotency_keys[:-_KEPT_KEYS]
     return True

@@ -1,4 +1,4 @@
-"""Validates names. Any script is allowed, but no invisible or control characters."""
+"""Validates and repairs names. Any script is allowed, but no invisible or control characters."""
 
 import re
 import secrets
@@ -9,13 +9,13 @@ from landlord.errors import RefusedError
 from landlord.v1 import errors_pb2
 
 _MAX_MARKS_IN_A_ROW = 6
-_MAX_DECOMPOSITION = 4
-# Persian, the Indic scripts and emoji need these, but only between two of their own characters.
+_MAX_CODE_POINTS_PER_LETTER = 4
+# Zero-width joiners, which Persian, Indic scripts and emoji need between two non-ASCII characters.
 _JOINERS = "\u200c\u200d"
 _SELECTOR = re.compile("[\u180b-\u180d\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
-# Unicode classes these as letters, marks or symbols, but they draw nothing.
+# Characters that draw nothing, although Unicode classes them as letters, marks or symbols.
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\ufffc\U00016fe4\U0001d159"
-# Unicode reserves these for emoji and ideographs, which may be newer than this Python's tables.
+# Ranges for emoji and ideographs, some of which may be newer than this Python's Unicode tables.
 _RESERVED_RANGES = re.compile("[\U0001f000-\U0001faff\U00020000-\U0002fffd\U00030000-\U0003fffd]")
 
 
@@ -26,7 +26,7 @@ class _Problem(NamedTuple):
 
 def clean_name(text: str, max_length: int) -> str:
     """Returns the name in NFC with its spaces tidied, or "" if blank. Refuses a bad name."""
-    if len(text) > max_length * _MAX_DECOMPOSITION:
+    if len(text) > max_length * _MAX_CODE_POINTS_PER_LETTER:
         raise _too_long(max_length)
     name = _normalised(text)
     if len(name) > max_length:
@@ -39,11 +39,12 @@ def clean_name(text: str, max_length: int) -> str:
 def repaired_name(text: str, max_length: int) -> str:
     """Returns the name without the characters that `clean_name` would refuse. It may be "".
 
-    This is for an operator's nicknames, which users chose elsewhere and cannot correct here.
+    An operator's users chose their nicknames elsewhere, and cannot correct them here.
     """
-    # Most bad characters go in one pass. Joiners, selectors and marks depend on their neighbours.
+    # This removes what is bad even between two non-ASCII letters. The rest depends on its
+    # neighbours.
     visible = "".join(char for char in text if char.isspace() or _is_visible("字", char, "字"))
-    name = _without_problems(" ".join(visible.split())[: max_length * _MAX_DECOMPOSITION])
+    name = _without_problems(" ".join(visible.split())[: max_length * _MAX_CODE_POINTS_PER_LETTER])
     return _without_problems(name[:max_length])
 
 

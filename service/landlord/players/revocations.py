@@ -31,7 +31,7 @@ class Revocations:
         """Applies the invalidation on this replica now, and on the others soon after."""
         async with self._lock:
             for _ in attempts():
-                log = await self._documents.draft(_KEY.id)
+                log = await self._documents.read_or_blank(_KEY.id)
                 keep_from = max(log.version - KEPT_ENTRIES, 0)
                 if await log.save(entry=invalidation.SerializeToString(), keep_from=keep_from):
                     break

@@ -28,6 +28,7 @@ from landlord.v1 import errors_pb2
 
 SIGN_IN_RETRY_MS = 300_000
 MIN_SECRET_REQUEST_ID = 32
+"""A retry of a sign-in returns a token, so only a request id too long to guess is recognised."""
 
 
 class Players:

@@ -26,7 +26,7 @@ def log_key(log: int) -> Key:
 
 async def read_marks(store: Store) -> Draft[StoredFeedMarks]:
     """Returns the document that says how far each log has been trimmed."""
-    marks = await Documents(store, "feed-marks", StoredFeedMarks).draft("all")
+    marks = await Documents(store, "feed-marks", StoredFeedMarks).read_or_blank("all")
     if not marks.base:
         marks.stored.dropped_through.extend([0] * LOGS)
     return marks
@@ -73,7 +73,7 @@ class ResultFeed:
             item = FeedEntry(series=result)
         async with self._locks[log]:
             for _ in attempts():
-                draft = await self._logs.draft(log_key(log).id)
+                draft = await self._logs.read_or_blank(log_key(log).id)
                 if await self._store.rank_of(games, member) is not None:
                     return
                 stored = draft.stored

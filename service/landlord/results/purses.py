@@ -1,4 +1,4 @@
-"""Locks each user's purse, the coins that they may lose, to one match at a time.
+"""Locks each user's purse, the coins that they may win or lose, to one match at a time.
 
 The lock is a document that names a match. Nobody releases it: it counts as free once that match has
 been refused, or has closed and put its results in the feed. So no crash leaves it locked.
@@ -52,7 +52,7 @@ class Purses:
 
     async def _take(self, owner: str, ours: StoredPurse, seat: int) -> None:
         for _ in attempts():
-            purse = await self._purses.draft(owner)
+            purse = await self._purses.read_or_blank(owner)
             if purse.stored.table_id == ours.table_id:
                 return
             if purse.base and await self._is_held(purse.stored):

@@ -12,7 +12,7 @@ Durability = Literal["auto", "none", "replica", "aof", "aof+replica"]
 
 
 class StoreError(Exception):
-    """The store failed. A commit may or may not have landed. The message holds no password."""
+    """The store failed, and a commit may or may not be applied. The message holds no password."""
 
 
 class StoreInUseError(StoreError):

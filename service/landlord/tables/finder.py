@@ -15,7 +15,7 @@ from landlord.v1 import convert, errors_pb2
 from landlord.v1.open_tables import best_first
 
 _NEXT_TABLE = "gathering"
-_NEXT_TABLE_MS = 10_000
+_NEXT_TABLE_LIFETIME_MS = 10_000
 _TABLES_CONSIDERED = 100
 _NO_SEAT_REASONS = (
     errors_pb2.ERROR_REASON_TABLE_FULL,
@@ -29,7 +29,10 @@ class TableFinder:
 
     def __init__(self, runtime: Runtime) -> None:
         self._next_tables = Documents(
-            runtime.store, _NEXT_TABLE, StoredNextTable, lambda _: runtime.clock() + _NEXT_TABLE_MS
+            runtime.store,
+            _NEXT_TABLE,
+            StoredNextTable,
+            lambda _: runtime.clock() + _NEXT_TABLE_LIFETIME_MS,
         )
         self._tables = runtime.tables
         runtime.timers.handle(_NEXT_TABLE, self._forget)
@@ -66,7 +69,7 @@ class TableFinder:
         self._tables.require_player_tables()
         terms = convert.rules_to_proto(rules).SerializeToString(deterministic=True)
         while True:
-            next_table = await self._next_tables.draft(sha256(terms).hexdigest()[:20])
+            next_table = await self._next_tables.read_or_blank(sha256(terms).hexdigest()[:20])
             if code := next_table.stored.invite_code:
                 table = await self._tables.find(table_id_of(code))
                 if table is None or caller.player_id not in table.players:

@@ -45,7 +45,7 @@ from landlord.tables.watching.audiences import Audiences
 from landlord.tables.watching.watcher import Watcher
 from landlord.v1 import bot_pb2, errors_pb2, game_pb2, table_pb2
 
-HINTS = 5
+MAX_HINTS = 5
 
 
 class TableRequest(Protocol):
@@ -214,7 +214,7 @@ class Tables:
             why = out_of_turn(game.to_act) if game else "the cards have not been dealt yet"
             raise RefusedError(errors_pb2.ERROR_REASON_NOT_YOUR_TURN, str(why))
         level, mode = bot_pb2.BOT_LEVEL_EXPERT, table.terms.mode
-        advice = await self._advisor.advise(game, seat, level, mode, max_moves=HINTS)
+        advice = await self._advisor.advise(game, seat, level, mode, max_moves=MAX_HINTS)
         return advice, table.turn.number
 
     def view(
@@ -302,11 +302,13 @@ class Tables:
     async def expel(self, player_id: str) -> None:
         """Removes a banned player from every table."""
         for snapshot in await self.indexes.tables_of(player_id):
-            await self.leave_for_player(snapshot.id, player_id, for_good=True)
+            await self.leave_for_player(snapshot.id, player_id, permanently=True)
 
-    async def leave_for_player(self, table_id: TableId, player_id: str, *, for_good: bool) -> None:
+    async def leave_for_player(
+        self, table_id: TableId, player_id: str, *, permanently: bool
+    ) -> None:
         """Makes the player leave the table, if it exists and they sit at it."""
-        await self._try(table_id, seating.bar if for_good else seating.leave, player_id)
+        await self._try(table_id, seating.bar if permanently else seating.leave, player_id)
 
     async def _try(self, table_id: TableId, command: Command[*Details], *details: *Details) -> None:
         with suppress(RefusedError):

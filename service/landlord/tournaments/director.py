@@ -87,7 +87,7 @@ class Director:
         if trio := rounds.trio_of(stored, number := entrants.number_of(stored, player_id)):
             removed = stored.entrants[number - 1].removed
             await self._tables.leave_for_player(
-                rounds.table_of(stored, trio), player_id, for_good=removed
+                rounds.table_of(stored, trio), player_id, permanently=removed
             )
 
     async def _clean_up(self, seen: StoredTournament) -> None:

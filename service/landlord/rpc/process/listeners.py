@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from landlord.settings import Settings
 
-_HTTP_PORTS = 8000
+_HTTP_PORT_BASE = 8000
 # These close the connection to a dead peer after 15 s, whether or not data is in flight. macOS
 # calls the first option TCP_KEEPALIVE, and only Linux has the last.
 _KEEPALIVE = {
@@ -62,7 +62,7 @@ def listen_for_http(settings: Settings, stack: AsyncExitStack) -> HttpListeners:
         return stack.enter_context(_listen(settings.host, port, purpose))
 
     metrics = None if settings.metrics_port is None else listen(settings.metrics_port, "metrics")
-    usual = _HTTP_PORTS + settings.port % 1000
+    usual = _HTTP_PORT_BASE + settings.port % 1000
     if not settings.http_port and settings.port not in (0, usual):
         with suppress(ListenError):
             return HttpListeners(listen(usual, "HTTP"), metrics)

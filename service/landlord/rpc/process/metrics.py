@@ -21,7 +21,7 @@ from landlord.v1 import game_pb2
 
 SHARED_DIRECTORY = "PROMETHEUS_MULTIPROC_DIR"
 """Names the directory in which workers share their metrics, so that any can report the sum."""
-_MEMORY_SECONDS = 5
+_MEMORY_POLL_SECONDS = 5
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5)
 
 
@@ -98,7 +98,7 @@ class Metrics:
                 in_use, fullness = self._redis_gauges
                 in_use.set(sum(used for used, _ in masters))
                 fullness.set(max(used / limit if limit else 0 for used, limit in masters))
-            await asyncio.sleep(_MEMORY_SECONDS)
+            await asyncio.sleep(_MEMORY_POLL_SECONDS)
 
     @cached_property
     def _redis_gauges(self) -> list[Gauge]:

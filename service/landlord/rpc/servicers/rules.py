@@ -11,7 +11,7 @@ from landlord.rules.plays import MAX_PLAY_SIZE
 from landlord.v1 import convert
 from landlord.v1 import rules_pb2 as api
 
-_PLAYS_AT_A_TIME = 50
+_BATCH_SIZE = 50
 
 
 class RulesServicer:
@@ -42,8 +42,8 @@ class RulesServicer:
 
 async def _listed(plays: list[Play]) -> api.ListPlaysResponse:
     response = api.ListPlaysResponse()
-    for start in range(0, len(plays), _PLAYS_AT_A_TIME):
-        response.plays.extend(map(convert.play_to_proto, plays[start : start + _PLAYS_AT_A_TIME]))
+    for start in range(0, len(plays), _BATCH_SIZE):
+        response.plays.extend(map(convert.play_to_proto, plays[start : start + _BATCH_SIZE]))
         await asyncio.sleep(0)
     return response
 

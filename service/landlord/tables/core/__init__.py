@@ -1,7 +1,7 @@
 """A table's rules, with no I/O, clock or random source.
 
-A command is a function from a table and a moment to the next table, such as `turns.move` or
-`seating.join`. It may refuse, or return `None` if there is nothing to do. `run_command` runs one.
+A command is a function such as `turns.move`. It takes a table and a `Moment` (the time, settings
+and randomness), and returns the next table. It may refuse, or return `None` if nothing changes.
 """
 
 from collections.abc import Callable
@@ -26,7 +26,7 @@ class Transition(NamedTuple):
 def run_command(
     before: Table, at: Moment, command: Command[*Details], *details: *Details
 ) -> Transition | None:
-    """Runs a command, and then ends games, deals and sets clocks as the result requires."""
+    """Runs a command. Then it ends the game, deals the next and sets the clocks, as needed."""
     table = command(lifecycle.renew_stale_seed(before, at), at, *details)
     if table is None:
         return None
@@ -37,6 +37,7 @@ def run_command(
     turn = clocks.updated_turn(table, at)
     entry = events.between(before, table, turn)
     if not entry.events and turn == before.turn:
+        # A quiet entry changes nothing that a view shows, so streams do not send it.
         entry.quiet = presence.without_times(table) == presence.without_times(before)
     table = table._replace(
         turn=turn,

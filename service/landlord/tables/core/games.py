@@ -24,7 +24,7 @@ from landlord.v1 import convert, game_pb2, record_pb2
 BOT_FAILED = game_pb2.ACTOR_UNSPECIFIED
 """The actor that is logged for a timeout move made because the bot service gave no move."""
 _SEED_BYTES = 32
-_WILD_PLAY = 15
+_WILD_PLAY_CODE = 15
 _CARD_BYTES = {card: card.rank << 3 | (card.suit or 0) for card in DECK}
 _CARDS = {byte: card for card, byte in _CARD_BYTES.items()}
 
@@ -73,7 +73,7 @@ def encode(step: Step, actor: int) -> bytes:
     head = actor << 6 | step.seat << 4
     if isinstance(step.move, Choice):
         return bytes([head | convert.choice_to_proto(step.move)])
-    start = (head | _WILD_PLAY, step.move.kind, step.move.rank) if step.move.wild else (head,)
+    start = (head | _WILD_PLAY_CODE, step.move.kind, step.move.rank) if step.move.wild else (head,)
     return bytes([*start, len(step.cards), *[_CARD_BYTES[card] for card in step.cards]])
 
 
@@ -81,7 +81,7 @@ def decode(log: bytes) -> Iterator[LoggedMove]:
     stream = iter(log)
     for head in stream:
         move: Choice | Hand | Declaration
-        if head & 15 == _WILD_PLAY:
+        if head & 15 == _WILD_PLAY_CODE:
             kind, rank = Kind(next(stream)), Rank(next(stream))
             move = Declaration(_cards(stream), kind, rank)
         elif head & 15:

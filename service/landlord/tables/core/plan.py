@@ -41,7 +41,7 @@ class TablePlan:
     games: int = 0
     """The length of a series, or 0. A table that counts plays one game if this is 0."""
     purses: Sequence[int] = ()
-    """The coins that each seat may lose, with 0 for no limit."""
+    """The coins that each seat may win or lose, with 0 for no limit."""
     wait: int = 0
     """Milliseconds to wait for every player to come. After that the game is void."""
     withheld: bool = False

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 _THINKING_SHARE = 0.8
 """The share of the house delay that a bot may think for, so that its move is never late."""
-_WARNING_MS = 10_000
+_WARNING_INTERVAL_MS = 10_000
 
 
 class House:
@@ -77,7 +77,7 @@ class House:
                 game, seat, level, mode, seconds, exact=counts, watched=watched
             )
         except RefusedError as error:
-            if self._clock() - self._warned_at > _WARNING_MS:
+            if self._clock() - self._warned_at > _WARNING_INTERVAL_MS:
                 self._warned_at = self._clock()
                 log.warning("games that count wait, and others get timeout moves: %s", error)
             return None

@@ -32,7 +32,7 @@ _GRACE_SECONDS = 1.0
 """A connection may wait this long even when files are running out."""
 _TLS_SHUTDOWN_SECONDS = 2
 _PAUSE_SECONDS = 0.02
-_WARNING_SECONDS = 10
+_WARNING_INTERVAL_SECONDS = 10
 
 _Waiting = dict["_Connection", float]
 """When each connection began to wait, earliest first."""
@@ -105,7 +105,7 @@ class HttpServer(uvicorn.Server):
         """If files are running out, closes the connections that waited longest and returns True."""
         if not open_files.are_running_out():
             return False
-        if monotonic() - self._warned_at > _WARNING_SECONDS:
+        if monotonic() - self._warned_at > _WARNING_INTERVAL_SECONDS:
             self._warned_at = monotonic()
             log.warning("running out of files: raise the hard limit (ulimit -Hn), or add replicas")
         waiting = heapq.merge(self.unfinished.items(), self.idle.items(), key=itemgetter(1))

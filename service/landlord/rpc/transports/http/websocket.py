@@ -23,7 +23,7 @@ from landlord.rpc.transports.http.asgi import App, Receive, Scope, Send, header
 SUBPROTOCOL = "landlord.v1"
 _BEARER = "bearer."
 """The prefix of a subprotocol that carries a token, since a browser cannot set headers."""
-_REFUSED = 4000
+_REFUSAL_CODE_BASE = 4000
 _MAX_REASON_BYTES = 123
 
 
@@ -65,7 +65,7 @@ class _Call:
             await self._answer()
         except RefusedError as error:
             why = f"{status.reason_of(error)}: {error}".encode()[:_MAX_REASON_BYTES]
-            code = _REFUSED + status.code_of(error).value[0]
+            code = _REFUSAL_CODE_BASE + status.code_of(error).value[0]
             closing |= {"code": code, "reason": why.decode(errors="ignore")}
         await self._send(closing)
 
