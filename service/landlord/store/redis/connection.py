@@ -18,6 +18,8 @@ from landlord.store.redis.scripts import Command
 from landlord.store.redis.url import TIMEOUT_SECONDS, Node, RedisUrl
 
 _TIMEOUT_TICKS = 8
+_MAX_BATCH_COMMANDS, _MAX_BATCH_BYTES = 900, 1 << 20
+"""redis-py packs 1,000 commands in a thread, and reads no reply until it has sent them all."""
 
 Prepare = Callable[[Node, Execute], Awaitable[None]]
 
@@ -96,7 +98,7 @@ class Connection:
             await prepare(self._node, self._execute)
             self.down_since = math.inf
             await self._serve()
-        except (redis.RedisError, StoreError) as error:
+        except Exception as error:
             self.close(error)
         finally:
             self._pipeline.connection = None
@@ -104,13 +106,24 @@ class Connection:
 
     async def _serve(self) -> None:
         while await self._has_queued.wait():
-            self._has_queued.clear()
-            self._in_flight, self._queued = self._queued, []
+            # This raises if Redis has closed the idle socket, so the commands count as not sent.
+            await self._socket.can_read()
+            self._take_batch()
             results = await self._send_batch([command for command, _ in self._in_flight])
             for (_, reply), result in zip(self._in_flight, results, strict=True):
                 if not reply.done():
                     reply.set_result(result)
             self._in_flight, self._pipeline.silent_ticks = [], 0
+
+    def _take_batch(self) -> None:
+        count = size = 0
+        for command, _ in self._queued[:_MAX_BATCH_COMMANDS]:
+            count, size = count + 1, size + sum(len(p) for p in command if type(p) is bytes)
+            if size > _MAX_BATCH_BYTES:
+                break
+        self._in_flight, self._queued = self._queued[:count], self._queued[count:]
+        if not self._queued:
+            self._has_queued.clear()
 
     async def _send_batch(self, commands: list[Command]) -> list[Any]:
         if not self._wait_for:
