@@ -49,12 +49,16 @@ class Subscription:
         self.document: Document | None = None
         self.subscribers: Counter[Subscriber] = Counter()
         self.is_stale = False
+        self.needs_notices = True
+        """If False, the rechecks alone serve while the store refuses to send notices."""
         self._owner, self._key = owner, key
         self._recheck_ms, self._reads_log = recheck_ms, reads_log
         self._checked_at = owner.clock()
         self._recent_commits: deque[bytes] = deque(maxlen=8)
         self._lock = asyncio.Lock()
-        self._reads_begun = self._last_read = 0
+        self._reads_begun = self._reads_ended = 0
+        self._is_listening = self._has_loaded = False
+        self._error: StoreError | None = None
 
     def notify(self, notice: Notice | None) -> None:
         """Applies a commit if it is the next one. Otherwise it reads the store soon."""
@@ -72,17 +76,21 @@ class Subscription:
             await self.refresh()
 
     async def refresh(self) -> None:
-        """Catches up with the store. Callers that wait together share one read."""
-        too_early = self._reads_begun
+        """Catches up with the store. Callers that wait together share one read, or its error."""
+        reads_before = self._reads_begun
         async with self._lock:
-            if self._last_read > too_early:
-                return
-            self._reads_begun += 1
-            if not self._last_read and self.subscribers:
-                await self._owner.store.listen(self._key, self.notify)
-            while not await self._try_to_catch_up():
-                pass
-            self._last_read = self._reads_begun
+            if self._reads_ended <= reads_before:
+                self._reads_begun += 1
+                try:
+                    await self._listen()
+                    while not await self._try_to_catch_up():
+                        pass
+                    self._error, self._has_loaded = None, True
+                except StoreError as error:
+                    self._error = error
+                self._reads_ended = self._reads_begun
+            if self._error:
+                raise StoreError(str(self._error))
 
     def refresh_soon(self) -> None:
         self._checked_at, self.is_stale = self._owner.clock(), False
@@ -97,10 +105,19 @@ class Subscription:
         except StoreError:
             self.is_stale = True
 
+    async def _listen(self) -> None:
+        if self.subscribers and not self._is_listening:
+            try:
+                await self._owner.store.listen(self._key, self.notify)
+                self._is_listening = True
+            except StoreError:
+                if self.needs_notices:
+                    raise
+
     async def _try_to_catch_up(self) -> bool:
         store, known, tail = self._owner.store, self.document, LogTail([], False)
         latest = await store.load(self._key)
-        if self._reads_log and self._last_read:
+        if self._reads_log and self._has_loaded:
             tail = await read_between(store, self._key, Cursor.at(known), Cursor.at(latest))
         if self.document is not known:
             # Notices arrived during the read, and may have gone as far as `latest` or further.

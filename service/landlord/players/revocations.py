@@ -26,6 +26,8 @@ class Revocations:
         self._subscription = runtime.subscriptions.add(
             _KEY, self._on_change, _RECHECK_MS, reads_log=True
         )
+        # A full Redis refuses subscriptions, and the engine must still start to free memory.
+        self._subscription.needs_notices = False
 
     async def publish(self, invalidation: Invalidation) -> None:
         """Applies the invalidation on this replica now, and on the others soon after."""
