@@ -18,7 +18,7 @@ _GUARDS = 8 * EVERY_RANK
 _EVEN_RANKS = 0x0F0F0F0F0F0F0F0F
 DECK_COUNTS = sum(UNIT[card.rank] for card in DECK)
 """The counts of a whole deck."""
-_ROOM = 7 * EVERY_RANK - DECK_COUNTS
+_OVERFLOW_BIAS = 7 * EVERY_RANK - DECK_COUNTS
 """Adding this to counts sets the guard bit of any rank that has more cards than a deck has."""
 
 
@@ -35,7 +35,7 @@ def count_cards(cards: Iterable[Card]) -> int:
     counts = 0
     for rank, _ in cards:
         counts += UNIT[rank]
-        if (counts + _ROOM) & _GUARDS:
+        if (counts + _OVERFLOW_BIAS) & _GUARDS:
             raise ValueError(f"a deck does not have that many cards of rank {Rank(rank).letter}")
     return counts
 

@@ -12,7 +12,7 @@ from landlord.rules.wild import WILD_RANKS
 HAND_SIZE = 17
 MAX_NONCE_BYTES = 32
 NO_NONCES = (b"", b"", b"")
-_STRAY_SWAPS = 10
+_NO_SHUFFLE_SWAPS = 10
 """How many swaps disturb a no-shuffle deck. Ten leave about four bombs in a deal."""
 
 
@@ -42,12 +42,12 @@ def deal_cards(
     stream = _byte_stream(sha256(seed + framed + redeals.to_bytes(4)).digest())
     deck = list(DECK)
     for last in range(len(deck) - 1, 0, -1):
-        other = _below(last + 1, stream)
+        other = _random_below(last + 1, stream)
         deck[last], deck[other] = deck[other], deck[last]
     if rules.no_shuffle:
         deck = _clumped(deck, stream)
     hands = tuple(tuple(deck[seat * HAND_SIZE : (seat + 1) * HAND_SIZE]) for seat in SEATS)
-    first_bidder, wild = SEATS[_below(3, stream)], WILD_RANKS[_below(13, stream)]
+    first_bidder, wild = SEATS[_random_below(3, stream)], WILD_RANKS[_random_below(13, stream)]
     return Deal(hands, tuple(deck[3 * HAND_SIZE :]), first_bidder, wild)
 
 
@@ -57,15 +57,15 @@ def _clumped(deck: list[Card], stream: Iterator[int]) -> list[Card]:
     for card in deck:
         clumps.setdefault(min(card.rank, Rank.BLACK_JOKER), []).append(card)
     deck = list(chain.from_iterable(clumps.values()))
-    for _ in range(_STRAY_SWAPS):
-        one, other = _below(len(deck), stream), _below(len(deck), stream)
+    for _ in range(_NO_SHUFFLE_SWAPS):
+        one, other = _random_below(len(deck), stream), _random_below(len(deck), stream)
         deck[one], deck[other] = deck[other], deck[one]
-    cut = _below(len(deck), stream)
+    cut = _random_below(len(deck), stream)
     deck = deck[cut:] + deck[:cut]
     # The kitty tends to complete the groups in the two hands dealt next to it. The hands are
     # therefore rotated at random, so that no seat has an advantage.
-    turn, dealt = HAND_SIZE * _below(3, stream), 3 * HAND_SIZE
-    return deck[turn:dealt] + deck[:turn] + deck[dealt:]
+    shift, dealt = HAND_SIZE * _random_below(3, stream), 3 * HAND_SIZE
+    return deck[shift:dealt] + deck[:shift] + deck[dealt:]
 
 
 def _byte_stream(key: bytes) -> Iterator[int]:
@@ -73,7 +73,7 @@ def _byte_stream(key: bytes) -> Iterator[int]:
     return chain.from_iterable(sha256(key + block.to_bytes(4)).digest() for block in count())
 
 
-def _below(bound: int, stream: Iterator[int]) -> int:
+def _random_below(bound: int, stream: Iterator[int]) -> int:
     """Draws a uniform integer from 0 to `bound - 1`."""
     # Bytes past the last whole multiple of the bound would favour the low values.
     limit = 256 - 256 % bound

@@ -229,7 +229,7 @@ class Game:
         game = self
         for at, step in enumerate(steps):
             if game._phase is _PLAYING and not game._terms.wild:
-                return game._after_turns(steps[at:])
+                return game._fast_forward_plays(steps[at:])
             try:
                 game = game.apply(step.seat, step.exactly, redeal=redeal or at + 1 < len(steps))
             except ValueError:
@@ -238,7 +238,7 @@ class Game:
                 return None
         return game
 
-    def _after_turns(self, steps: Sequence[Step]) -> "Game | None":
+    def _fast_forward_plays(self, steps: Sequence[Step]) -> "Game | None":
         """Does `fast_forward` for card play without wild cards, and builds only the final game."""
         hands, counts = list(map(dict.fromkeys, self._hands)), list(self._counts)
         turn, to_beat, last_player = self._to_act, self._to_beat, self._last_player
@@ -246,7 +246,7 @@ class Game:
         for seat, move, cards in steps:
             if seat not in turn:
                 return None
-            turn = _NEXT[seat]
+            turn = _NEXT_TO_ACT[seat]
             if move is _PASS and to_beat and not cards:
                 if last_player in turn:
                     to_beat = last_player = None
@@ -398,7 +398,7 @@ class Game:
         )
 
     def _after_pass(self, seat: Seat) -> "Game":
-        following = _NEXT[seat]
+        following = _NEXT_TO_ACT[seat]
         trick_over = self._last_player in following
         return Game(
             self._terms,
@@ -432,7 +432,7 @@ class Game:
         game = Game(
             terms,
             _PLAYING,
-            _NEXT[seat],
+            _NEXT_TO_ACT[seat],
             tuple(hands),
             tuple(counts),
             (*self._history, Step(seat, play, cards)),
@@ -448,9 +448,9 @@ class Game:
         assert terms.landlord is not None
         players = [step.seat for step in self._history if step.cards]
         landlord_won = seat == terms.landlord
-        shut_out = players.count(terms.landlord) == (len(players) if landlord_won else 1)
+        one_sided = players.count(terms.landlord) == (len(players) if landlord_won else 1)
         # A game from `from_position` has no kitty and no earlier plays, so it has no spring.
-        spring = shut_out and terms.rules.spring and bool(terms.deal.kitty)
+        spring = one_sided and terms.rules.spring and bool(terms.deal.kitty)
         shared = {
             Cause.BID: terms.auction.bid,
             Cause.ROBS: 1 << terms.auction.robs,
@@ -473,7 +473,7 @@ class Game:
         return Game(self._terms, phase, (), *table, self._bombs, outcome)
 
 
-_NEXT = tuple((next_seat(seat),) for seat in SEATS)
+_NEXT_TO_ACT = tuple((next_seat(seat),) for seat in SEATS)
 _PASSES = tuple(Step(seat, Choice.PASS) for seat in SEATS)
 
 

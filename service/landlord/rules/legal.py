@@ -25,8 +25,8 @@ _CHAINABLE = UNIT[Rank.TWO] - 1
 _ROCKET = sum(UNIT[joker] for joker in JOKERS)
 _RUN_OF = [EVERY_RANK & (1 << 4 * length) - 1 for length in range(13)]
 """By length, the mask of that many consecutive ranks from the 3 up."""
-_LOW = UNIT[Rank.TEN] - 1
-_HIGH = ~_LOW
+_LOW_RANKS = UNIT[Rank.TEN] - 1
+_HIGH_RANKS = ~_LOW_RANKS
 _REPLIES: dict[int, tuple[Shape, int, int]] = {}
 """The results of `_describe_replies`, cached by the play's counts."""
 
@@ -160,8 +160,8 @@ def _plays_at(mask: int, pattern: int, main: int = 0) -> list[Play]:
     """Returns the plays made by shifting `pattern` to each rank of `mask` and adding `main`."""
     # Each half of the ranks has few enough masks for all of them to be cached. The halves are
     # joined in a new list, so a caller cannot change a cached list.
-    return _cached_plays_at(mask & _LOW, pattern, main) + _cached_plays_at(
-        mask & _HIGH, pattern, main
+    return _cached_plays_at(mask & _LOW_RANKS, pattern, main) + _cached_plays_at(
+        mask & _HIGH_RANKS, pattern, main
     )
 
 

@@ -17,8 +17,8 @@ _WHOLE_WORDS = {"BJ": "B", "RJ": "R"}
 _SUITS = {suit.symbol: suit for suit in Suit} | dict(zip("♧♢♡♤", Suit, strict=True))
 _TOKEN = re.compile("10|小王|大王|王炸|.", re.DOTALL)
 _SEPARATORS = re.compile(r"[\s,+\-、带]+")
-_COUNTS = {"一": 1, "二": 2, "两": 2, "三": 3, "四": 4}
-_COUNTED = re.compile("(?:一?对|([一二两三四])[个张])(10|小王|大王|[^王]|王)")
+_CHINESE_NUMBERS = {"一": 1, "二": 2, "两": 2, "三": 3, "四": 4}
+_CHINESE_COUNT = re.compile("(?:一?对|([一二两三四])[个张])(10|小王|大王|[^王]|王)")
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _EMOJI_STYLES = dict.fromkeys((0xFE0E, 0xFE0F))
 
@@ -29,7 +29,7 @@ def parse_cards(text: str) -> Hand:
     Raises `ValueError`, naming the character, for anything else.
     """
     plain = text.translate(_FULL_WIDTH).translate(_EMOJI_STYLES)
-    plain = _COUNTED.sub(_spell_out, plain)
+    plain = _CHINESE_COUNT.sub(_spell_out, plain)
     return tuple(card for word in _SEPARATORS.split(plain) if word for card in _parse_word(word))
 
 
@@ -40,7 +40,7 @@ def format_cards(cards: Iterable[Card]) -> str:
 
 def _spell_out(counted: re.Match[str]) -> str:
     """Expands a Chinese count, such as `三个5` (three 5s), into that many ranks."""
-    count, rank = _COUNTS.get(counted[1], 2), counted[2]
+    count, rank = _CHINESE_NUMBERS.get(counted[1], 2), counted[2]
     return " 王炸 " if (count, rank) == (2, "王") else f" {rank} " * count
 
 

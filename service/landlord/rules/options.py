@@ -41,9 +41,9 @@ class Rules:
     def __post_init__(self) -> None:
         if self.bidding not in ("call_and_rob", "points"):
             raise ValueError(f"bidding must be call_and_rob or points, not {self.bidding!r}")
-        _check_whole("base_stake", self.base_stake, MAX_STAKE)
+        _check_integer("base_stake", self.base_stake, MAX_STAKE)
         if self.max_multiplier is not None:
-            _check_whole("max_multiplier", self.max_multiplier, MAX_MULTIPLIER)
+            _check_integer("max_multiplier", self.max_multiplier, MAX_MULTIPLIER)
         for name in ("bid_time", "double_time", "play_time"):
             seconds = getattr(self, name)
             if seconds is not None and not SHORTEST_CLOCK <= seconds <= LONGEST_CLOCK:
@@ -53,7 +53,7 @@ class Rules:
                 )
 
 
-def _check_whole(name: str, value: int, most: int) -> None:
+def _check_integer(name: str, value: int, most: int) -> None:
     if not isinstance(value, int) or not 1 <= value <= most:
         raise ValueError(f"{name} must be a whole number from 1 to {most:,}, not {value}")
 

@@ -105,7 +105,7 @@ def readings(
     counts, wild = counts_of(cards), wild_rank(wild)
     if wild is None or not counts & 15 * UNIT[wild]:
         return [play] if (play := read_counts(counts, rules)) else []
-    return _plays(_OF_SIZE.get(size_of(counts), []), counts, rules, wild)
+    return _plays(_BY_SIZE.get(size_of(counts), []), counts, rules, wild)
 
 
 def wild_play(counts: int, kind: Kind, rank: int, wild: Rank) -> Play:
@@ -113,7 +113,7 @@ def wild_play(counts: int, kind: Kind, rank: int, wild: Rank) -> Play:
 
     The play must be one of the cards' `readings`, which is not checked.
     """
-    return WildPlay(counts, (_BY_NAME[kind, rank, size_of(counts)], wild))
+    return WildPlay(counts, (_BY_KIND_RANK_SIZE[kind, rank, size_of(counts)], wild))
 
 
 def wild_plays(counts: int, to_beat: Play | None, rules: Rules, wild: Rank) -> list[Play]:
@@ -122,9 +122,9 @@ def wild_plays(counts: int, to_beat: Play | None, rules: Rules, wild: Rank) -> l
     if counts >= _ROCKET and (rocket := READINGS[_ROCKET]):
         bombs.append(rocket)
     if to_beat is None:
-        return _plays(_PLAIN, counts, rules, wild) + bombs
+        return _plays(_NON_BOMBS, counts, rules, wild) + bombs
     kind, rank = to_beat.kind, to_beat.rank
-    higher = [one for one in _OF_SIZE[to_beat.size] if one.kind is kind and one.run[-1] > rank]
+    higher = [one for one in _BY_SIZE[to_beat.size] if one.kind is kind and one.run[-1] > rank]
     plain = [] if to_beat.is_bomb else _plays(higher, counts, rules, wild)
     return plain + [bomb for bomb in bombs if bomb.beats(to_beat)]
 
@@ -145,13 +145,13 @@ def _plays(wanted: list[_Reading], counts: int, rules: Rules, wild: Rank) -> lis
         main += gaps * unit
         spare = naturals & ~(15 * mask)
         # Wild cards alone count only as their own rank.
-        barred = 0 if run == (wild,) and not shape.kickers else size * unit
+        only_wilds = 0 if run == (wild,) and not shape.kickers else size * unit
         of = reading, wild
         for kickers, more in _kickers(reading, shape, spare, wilds - gaps, rules):
             rest = main + more * unit
             if not gaps and not more:
                 plays += [play for one in kickers if (play := READINGS[rest + one])]
-            elif rest != barred:
+            elif rest != only_wilds:
                 plays += [WildPlay(rest + one, of) for one in kickers]
     return plays
 
@@ -235,7 +235,7 @@ _ALL_READINGS = [
     for length in shape.lengths
     for run in _runs(kind, length)
 ]
-_PLAIN = [one for one in _ALL_READINGS if one.kind is not Kind.BOMB]
+_NON_BOMBS = [one for one in _ALL_READINGS if one.kind is not Kind.BOMB]
 _BOMBS = [one for one in _ALL_READINGS if one.kind is Kind.BOMB]
-_BY_NAME = {(one.kind, int(one.run[-1]), one.size): one for one in _ALL_READINGS}
-_OF_SIZE = {size: [one for one in _ALL_READINGS if one.size == size] for size in range(21)}
+_BY_KIND_RANK_SIZE = {(one.kind, int(one.run[-1]), one.size): one for one in _ALL_READINGS}
+_BY_SIZE = {size: [one for one in _ALL_READINGS if one.size == size] for size in range(21)}

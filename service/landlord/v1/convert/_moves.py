@@ -34,7 +34,7 @@ _CARD_MESSAGES = {
     )
     for (rank, suit), card in _CARDS.items()
 }
-_BARE_CARDS = {rank: _CARD_MESSAGES[Card(rank)] for rank in Rank}
+_SUITLESS_CARDS = {rank: _CARD_MESSAGES[Card(rank)] for rank in Rank}
 _LETTERS = {rank: rank.letter for rank in Rank}
 _CHOICE_NUMBERS = {choice: game_pb2.Choice.Value(f"CHOICE_{choice.name}") for choice in Choice}
 _CHOICES = {int(number): choice for choice, number in _CHOICE_NUMBERS.items()}
@@ -113,7 +113,7 @@ def play_to_proto(play: Play, cards: Hand = ()) -> cards_pb2.Play:
     message = cards_pb2.Play(
         kind=cast(cards_pb2.PlayKind.ValueType, play.kind),
         rank=rank_to_proto(play.rank),
-        cards=cards_to_proto(cards) if cards else [_BARE_CARDS[rank] for rank in ranks],
+        cards=cards_to_proto(cards) if cards else [_SUITLESS_CARDS[rank] for rank in ranks],
         text="".join([_LETTERS[rank] for rank in ranks]),
     )
     if wild:

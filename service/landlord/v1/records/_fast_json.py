@@ -69,25 +69,25 @@ def _part(layout: str, inside: str) -> bytes:
 
 
 @lru_cache(maxsize=128)
-def _card_in_a_hand(members: str) -> bytes:
-    return card_bytes(_card(members))
+def _card_in_a_hand(card_json: str) -> bytes:
+    return card_bytes(_card(card_json))
 
 
 @lru_cache(maxsize=128)
-def _card_in_a_step(members: str) -> bytes:
-    play = cards_pb2.Play(cards=convert.cards_to_proto([_card(members)]))
+def _card_in_a_step(card_json: str) -> bytes:
+    play = cards_pb2.Play(cards=convert.cards_to_proto([_card(card_json)]))
     return game_pb2.Step(play=play).SerializeToString()
 
 
 @lru_cache(maxsize=128)
-def _card(members: str) -> Card:
-    return convert.cards_from_proto([construct(cards_pb2.Card, f"{{{members}}}")])[0]
+def _card(card_json: str) -> Card:
+    return convert.cards_from_proto([construct(cards_pb2.Card, f"{{{card_json}}}")])[0]
 
 
 @lru_cache(maxsize=1 << 14)
-def _move(after_seat: str) -> tuple[bytes, Step]:
+def _move(step_json: str) -> tuple[bytes, Step]:
     """Returns a step both as bytes to merge into a record and as a value."""
-    text, items = _cut_out(f'{{"seat":{after_seat}}}', "cards", "[{", "}]", "text")
+    text, items = _cut_out(f'{{"seat":{step_json}}}', "cards", "[{", "}]", "text")
     if not items:
         message = construct(game_pb2.Step, text)
         return GameRecord(steps=[message]).SerializeToString(), _complete_step(message)

@@ -55,12 +55,14 @@ def _message_converter(message: Descriptor) -> _Convert:
         for field in message.fields
         for key in (field.name, field.json_name)
     }
-    ready = {key for key, (name, convert) in fields.items() if key == name and not convert}
+    unconverted_keys = {
+        key for key, (name, convert) in fields.items() if key == name and not convert
+    }
     oneofs = [{field.name for field in oneof.fields} for oneof in message.oneofs]
     exclusive_groups = [names for names in oneofs if len(names) > 1]
 
     def arguments(members: dict[str, Any]) -> dict[str, Any]:
-        if ready.issuperset(members):
+        if unconverted_keys.issuperset(members):
             return members
         converted = {}
         for key, value in members.items():

@@ -30,11 +30,11 @@ def read_record(content: bytes | str, encoding: str | None = None) -> GameRecord
     if len(content) > MAX_RECORD_BYTES:
         raise too_large_error()
     text = _decode(content, encoding) if isinstance(content, bytes) else content
-    if claims := parse_complete_json(text):
-        record, steps = claims
+    if parsed := parse_complete_json(text):
+        record, steps = parsed
         # An invalid record is read again below, to find the cause and the line.
         if game := fast_replay(record, steps):
-            _fill_in_around_steps(record, game)
+            _fill_in_except_steps(record, game)
             return record
     text = without_comments(text)
     if not text.strip():
@@ -90,10 +90,10 @@ def fill_in(record: GameRecord, game: Game) -> None:
     """Adds the fields that follow from the game, such as suits, kinds of play and payments."""
     del record.steps[:]
     record.steps.extend(map(convert.step_to_proto, game.history))
-    _fill_in_around_steps(record, game)
+    _fill_in_except_steps(record, game)
 
 
-def _fill_in_around_steps(record: GameRecord, game: Game) -> None:
+def _fill_in_except_steps(record: GameRecord, game: Game) -> None:
     hands = [hand_bytes(tuple(hand)) for hand in game.deal.hands]
     if hands != [hand.SerializeToString() for hand in record.hands]:
         del record.hands[:]
