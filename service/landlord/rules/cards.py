@@ -50,7 +50,7 @@ class Suit(IntEnum):
 
 
 class Card(NamedTuple):
-    """One card. A card without a suit is a joker, or stands for any card of its rank."""
+    """One card. A card without a suit is either a joker, or means any card of its rank."""
 
     rank: Rank
     suit: Suit | None = None

@@ -1,8 +1,8 @@
 """Arithmetic on *counts*: a set of cards packed into one int, without their suits.
 
-Each rank has four bits, with the 3s lowest. No rank has eight cards, so the top bit of the four is
-free to catch a borrow or a carry. A *unit* is the counts of a single card, and a *mask* is counts
-with at most one card of each rank.
+Each rank has four bits, with the 3s lowest, so `3355` is 0x202. No rank has eight cards, so its top
+bit is a spare *guard bit* that catches a borrow or a carry. A *unit* is the counts of a single
+card. A *mask* has at most one card of each rank.
 """
 
 from collections.abc import Iterable
@@ -14,12 +14,12 @@ UNIT = {rank: 1 << 4 * (rank - 3) for rank in Rank}
 EVERY_RANK = sum(UNIT.values())
 """The counts of one card of each rank."""
 _GUARDS = 8 * EVERY_RANK
-"""The spare top bit of each rank."""
+"""The guard bit of each rank."""
 _EVEN_RANKS = 0x0F0F0F0F0F0F0F0F
 DECK_COUNTS = sum(UNIT[card.rank] for card in DECK)
 """The counts of a whole deck."""
 _OVERFLOW_BIAS = 7 * EVERY_RANK - DECK_COUNTS
-"""Adding this to counts sets the guard bit of any rank that has more cards than a deck has."""
+"""When this is added to counts, a rank with more cards than a deck has gets its guard bit set."""
 
 
 def holds(counts: int, part: int) -> bool:
@@ -52,7 +52,7 @@ def ranks_with(counts: int, at_least: int) -> int:
 
 def size_of(counts: int) -> int:
     """Returns the number of cards in `counts`."""
-    # Each pair of ranks is added into a byte, and 256 is 1 modulo 255.
+    # Each byte gets the sum of two ranks. Taking the result modulo 255 then adds up the bytes.
     return ((counts & _EVEN_RANKS) + (counts >> 4 & _EVEN_RANKS)) % 255
 
 

@@ -13,7 +13,7 @@ HAND_SIZE = 17
 MAX_NONCE_BYTES = 32
 NO_NONCES = (b"", b"", b"")
 _NO_SHUFFLE_SWAPS = 10
-"""How many swaps disturb a no-shuffle deck. Ten leave about four bombs in a deal."""
+"""How many random swaps a `no_shuffle` deck gets. After ten, a deal has about four bombs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Deal:
     kitty: Hand
     first_bidder: Seat
     wild: Rank | None = None
-    """The rank that is wild if the rules have wild cards."""
+    """The wild rank. It is used only if the rules have wild cards."""
 
 
 def commitment(seed: bytes) -> bytes:
@@ -52,7 +52,7 @@ def deal_cards(
 
 
 def _clumped(deck: list[Card], stream: Iterator[int]) -> list[Card]:
-    """Returns the deck for `no_shuffle`: grouped by rank, disturbed by a few swaps, and cut."""
+    """Returns a `no_shuffle` deck. It groups the cards by rank, swaps a few, and cuts the deck."""
     clumps: dict[Rank, list[Card]] = {}
     for card in deck:
         clumps.setdefault(min(card.rank, Rank.BLACK_JOKER), []).append(card)
@@ -75,7 +75,7 @@ def _byte_stream(key: bytes) -> Iterator[int]:
 
 def _random_below(bound: int, stream: Iterator[int]) -> int:
     """Draws a uniform integer from 0 to `bound - 1`."""
-    # Bytes past the last whole multiple of the bound would favour the low values.
+    # Skip bytes from the last multiple of `bound` upwards, which would make low values likelier.
     limit = 256 - 256 % bound
     while (byte := next(stream)) >= limit:
         pass

@@ -20,10 +20,10 @@ from landlord.rules.wild import wild_rank
 
 T = TypeVar("T")
 
-# Looking a member up on its enum is slow enough to show in a profile of whole games.
+# These aliases are for speed: `Phase.PLAYING` costs a slow attribute lookup on every move.
 _DOUBLING, _PLAYING, _PASS = Phase.DOUBLING, Phase.PLAYING, Choice.PASS
 _SHOWN_BEFORE_DEAL, _SHOWN_AFTER_KITTY = 5, 2
-"""What showing a hand at each of these moments multiplies the stake by."""
+"""The stake factor for showing a hand, at each of the two moments when that is allowed."""
 
 
 class _Terms(NamedTuple):
@@ -39,12 +39,11 @@ class _Terms(NamedTuple):
     face_up: bool = False
     wild: Rank | None = None
     shown: tuple[int, ...] = (0, 0, 0)
-    """By seat, what showing its hand multiplies the stake by, or 0 if the hand is hidden."""
+    """Each seat's stake factor for showing its hand: 5 or 2, or 0 if the hand is hidden."""
     super_doubles: tuple[bool, ...] = (False, False, False)
 
 
-# Read-only properties protect the fields, because a frozen dataclass takes five times as long to
-# construct.
+# A frozen dataclass is five times slower to construct, so read-only properties are used instead.
 @dataclass(slots=True, unsafe_hash=True, repr=False)
 class Game:
     """A game with all its secrets. Start one with `from_seed`, `from_deal` or `from_position`."""
@@ -74,9 +73,9 @@ class Game:
         *,
         shown: Collection[int] = (),
     ) -> "Game":
-        """Starts a game that `deal_cards` deals, and deals again whenever all three seats decline.
+        """Starts a game with cards from `deal_cards`. If all three seats decline, it deals again.
 
-        `shown` has the seats that asked to play face up, which needs the rule `show_hands`.
+        `shown` lists the seats that asked to play face up. Showing needs the rule `show_hands`.
         """
         deal = deal_cards(seed, nonces, 0, rules)
         return _start_game(rules, deal, _shown_from_the_start(shown, rules), (seed, tuple(nonces)))
@@ -132,12 +131,12 @@ class Game:
 
     @property
     def to_act(self) -> tuple[Seat, ...]:
-        """The seats that must move: both peasants while they double, and none at the end."""
+        """The seats that must move. Both peasants double at once, and a finished game has none."""
         return self._to_act
 
     @property
     def hands(self) -> tuple[Hand, ...]:
-        """Each seat's cards, lowest rank first. A rank without a suit plays the first such card."""
+        """Each seat's cards, lowest rank first. A move without suits takes the first matches."""
         return self._hands
 
     @property
@@ -176,7 +175,7 @@ class Game:
 
     @property
     def wild(self) -> Rank | None:
-        """The wild rank, under `wild_cards`, once the landlord is known."""
+        """The wild rank. It is `None` without `wild_cards`, and until the landlord is known."""
         return self._terms.wild
 
     @property
@@ -198,13 +197,13 @@ class Game:
     def apply(
         self, seat: int, move: Move | Declaration | Iterable[Card] | str, *, redeal: bool = True
     ) -> "Game":
-        """Returns the game after this move. Cards may be exact, ranks without suits, or text.
+        """Returns the game after this move. Cards may have suits, be ranks alone, or be text.
 
-        Cards with several legal readings need a `Play`, a `Declaration`, or text such as `45677 as
-        45678`.
+        If the cards can be read as several legal plays, say which play is meant: give a `Play`, a
+        `Declaration`, or text such as `45677 as 45678`. If `redeal` is false, the game is void when
+        all three seats decline.
 
-        With `redeal` off, a third decline voids the game. Raises `IllegalMoveError` with the
-        reason, or `ValueError` for text that is not cards.
+        Raises `IllegalMoveError` with the reason, or `ValueError` for text that is not cards.
         """
         if seat not in self._to_act:
             raise out_of_turn(self._to_act)
@@ -223,8 +222,8 @@ class Game:
     def fast_forward(self, steps: Sequence[Step], *, redeal: bool = True) -> "Game | None":
         """Returns the game after these steps, or `None` if any step is illegal.
 
-        This is much quicker than calling `apply` for each step, but only `apply` says what is wrong
-        with a step. With `redeal` off, a third decline as the last step voids the game.
+        This is much quicker than calling `apply` for each step, but it gives no reason for a
+        failure. `redeal` is as in `apply`, and affects only the last step.
         """
         game = self
         for at, step in enumerate(steps):
@@ -239,7 +238,7 @@ class Game:
         return game
 
     def _fast_forward_plays(self, steps: Sequence[Step]) -> "Game | None":
-        """Does `fast_forward` for card play without wild cards, and builds only the final game."""
+        """Fast-forwards through card play without wild cards. It builds only the final game."""
         hands, counts = list(map(dict.fromkeys, self._hands)), list(self._counts)
         turn, to_beat, last_player = self._to_act, self._to_beat, self._last_player
         terms, bombs = self._terms, self._bombs
@@ -273,13 +272,13 @@ class Game:
         return self if self.is_over else self._ended(Phase.VOID, None)
 
     def within(self, purses: Sequence[int]) -> "Game":
-        """Returns the finished game with payments capped by each seat's purse. 0 is no limit."""
+        """Returns the game with its payments kept within each seat's purse. 0 means no limit."""
         if not (purses and self._outcome):
             return self
         return replace(self, _outcome=within_purses(self._outcome, purses), _public=None)
 
     def view(self, seat: int | None) -> View:
-        """Returns what `seat` can see, or for `None` what a spectator can see."""
+        """Returns what `seat` can see. If `seat` is `None`, returns what a spectator can see."""
         if self._public is None:
             self._public = self._spectators_view()
         if seat is None:
@@ -348,8 +347,8 @@ class Game:
         if auction.waiting:
             return Game(terms, self._phase, auction.waiting[:1], self._hands, self._counts, history)
         if (landlord := auction.leader) is not None:
-            # The kitty's cards go first in the hand, so that a rank without a suit plays a card
-            # that everyone has already seen.
+            # The kitty's cards come first in the hand. A move without suits then plays a card that
+            # everyone has already seen, and reveals nothing new.
             hand = by_rank((*terms.deal.kitty, *self._hands[landlord]))
             rules = terms.rules
             may_show = rules.show_hands and not terms.shown[landlord]
@@ -491,7 +490,7 @@ def _start_game(
 
 
 def _shown_from_the_start(seats: Collection[int], rules: Rules) -> tuple[int, ...]:
-    """Returns `_Terms.shown` for these seats. Raises `ValueError` if they may not be shown."""
+    """Returns `_Terms.shown` when these seats show. Raises `ValueError` if that is not allowed."""
     if seats and not (rules.show_hands and set(seats) <= set(SEATS)):
         raise ValueError("only seats 0, 1 and 2 can be shown, and only under show_hands")
     return tuple([_SHOWN_BEFORE_DEAL if seat in seats else 0 for seat in SEATS])

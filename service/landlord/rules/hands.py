@@ -1,4 +1,4 @@
-"""Finds the exact cards that a move takes from a hand, and the play that they are meant as."""
+"""Finds the exact cards that a move takes from a hand, and which play those cards make."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
@@ -15,15 +15,14 @@ _RANK = itemgetter(0)
 
 
 def by_rank(cards: Iterable[Card]) -> Hand:
-    """Sorts cards by rank alone. Cards of one rank keep the order given, which is secret."""
+    """Sorts cards by rank alone. Within a rank they stay in the given order, which is a secret."""
     return tuple(sorted(cards, key=_RANK))
 
 
 def take_ranks(hand: Hand, ranks: Sequence[Rank]) -> tuple[Hand, Hand]:
     """Returns the first cards of the hand that have these ranks, and the rest of the hand.
 
-    `ranks` are those of a play without wild cards. The hand must hold them, and be sorted
-    `by_rank`.
+    `ranks` must be a play without wild cards. The hand must contain them and be sorted `by_rank`.
     """
     if ranks[0] is ranks[-1]:
         start = bisect_left(hand, ranks[0], key=_RANK)
@@ -41,7 +40,7 @@ def _take_each(hand: Hand, ranks: Sequence[Rank]) -> tuple[Hand, Hand]:
 
 
 def take_cards(hand: Hand, wanted: Iterable[Card]) -> tuple[Hand, Hand]:
-    """Returns the cards of `hand` that `wanted` names, exactly or by rank, and the other cards.
+    """Splits `hand` into the wanted cards and the rest. A card without a suit matches any suit.
 
     Raises `LookupError` with the first card that is not in the hand.
     """
@@ -65,9 +64,9 @@ def take_play(
     rules: Rules,
     wild: Rank | None,
 ) -> tuple[Play, Hand, Hand]:
-    """Returns the play that a move means, its exact cards in the play's order, and the other cards.
+    """Returns the move's play, its exact cards in the play's order, and the rest of the hand.
 
-    Raises `IllegalMoveError`, but leaves it to the caller to refuse a play that is too low.
+    Raises `IllegalMoveError`. It does not check that the play beats `to_beat`: the caller does.
     """
     if isinstance(move, str):
         move = parse_play(move)
@@ -86,11 +85,11 @@ def take_play(
 def resolve_play(
     move: Hand | Declaration, to_beat: Play | None, rules: Rules, wild: Rank | None
 ) -> Play:
-    """Returns the play that these cards are meant as.
+    """Returns the play that the player means by these cards.
 
-    That is the declared reading, or else the only reading that beats `to_beat`. If no reading beats
-    it, the nearest is returned, so that the caller can say why it fails. Raises `IllegalMoveError`
-    if the cards have no such reading, or several legal ones.
+    That is the declared reading, or else the only reading that beats `to_beat`. If none beats it,
+    the closest reading is returned, so that the caller can say why it fails. Raises
+    `IllegalMoveError` if the cards make no play, or not the declared play, or several legal plays.
     """
     cards = move.cards if isinstance(move, Declaration) else move
     plays = readings(cards, rules, wild)

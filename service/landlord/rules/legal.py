@@ -24,7 +24,7 @@ from landlord.rules.wild import wild_plays, wild_rank
 _CHAINABLE = UNIT[Rank.TWO] - 1
 _ROCKET = sum(UNIT[joker] for joker in JOKERS)
 _RUN_OF = [EVERY_RANK & (1 << 4 * length) - 1 for length in range(13)]
-"""By length, the mask of that many consecutive ranks from the 3 up."""
+"""`_RUN_OF[n]` is the mask of `n` consecutive ranks, starting at the 3."""
 _LOW_RANKS = UNIT[Rank.TEN] - 1
 _HIGH_RANKS = ~_LOW_RANKS
 _REPLIES: dict[int, tuple[Shape, int, int]] = {}
@@ -39,11 +39,11 @@ def legal_plays(
 ) -> list[Play]:
     """Returns every play of `hand` that beats `to_beat`, or every lead. Passing is not listed.
 
-    Plays are ordered by kind, then size, then rank, with bombs last. Raises `ValueError` if a deck
-    could not hold the hand.
+    Plays are ordered by kind, then size, then rank, with bombs last. Raises `ValueError` if the
+    hand cannot come from one deck.
 
-    With a `wild` rank, each reading is listed with each choice of natural cards. A play that spends
-    a wild card where a natural card in the hand would do is legal, but is not listed.
+    With a `wild` rank, a play is listed once for each set of natural cards that can make it. A play
+    that uses a wild card in place of a natural card in the hand is legal, but is not listed.
     """
     wild = wild_rank(wild) or (to_beat.wild if to_beat else None)
     return plays_from(count_cards(as_cards(hand)), to_beat, rules, wild)
@@ -57,7 +57,7 @@ def all_plays(rules: Rules = STANDARD) -> list[Play]:
 def plays_from(
     counts: int, to_beat: Play | None, rules: Rules, wild: Rank | None = None
 ) -> list[Play]:
-    """Returns what `legal_plays` does, for a hand that is already packed into counts."""
+    """Returns the same plays as `legal_plays`, for a hand that is already packed into counts."""
     if wild:
         return wild_plays(counts, to_beat, rules, wild)
     plays: list[Play] = []
@@ -84,7 +84,7 @@ def plays_from(
 
 
 def _describe_replies(to_beat: Play) -> tuple[Shape, int, int]:
-    """Returns the shape and length of a reply that is no bomb, and a mask of its allowed ranks."""
+    """Returns the shape and length of a non-bomb reply, and a mask of its possible lowest ranks."""
     lowest = to_beat.ranks[0]
     shape = SHAPES.get(to_beat.kind, SHAPES[Kind.BOMB])
     higher = 0 if to_beat.is_bomb else -16 * UNIT[lowest]
@@ -117,7 +117,7 @@ def _leads(counts: int, rules: Rules) -> list[Play]:
 
 
 def _with_kickers(mains: list[Play], counts: int, kind: Kind, rules: Rules) -> list[Play]:
-    """Returns every play of this kind that adds kickers from `counts` to one of `mains`."""
+    """Adds kickers from `counts` to each of `mains`. Returns the results that are of this kind."""
     shape = SHAPES[kind]
     plays = []
     for main in mains:
@@ -158,8 +158,8 @@ def _run_starts(mask: int, length: int) -> int:
 
 def _plays_at(mask: int, pattern: int, main: int = 0) -> list[Play]:
     """Returns the plays made by shifting `pattern` to each rank of `mask` and adding `main`."""
-    # Each half of the ranks has few enough masks for all of them to be cached. The halves are
-    # joined in a new list, so a caller cannot change a cached list.
+    # The low and the high ranks are cached separately, because each half has few possible masks.
+    # Joining the halves makes a new list, so a caller cannot change a cached list.
     return _cached_plays_at(mask & _LOW_RANKS, pattern, main) + _cached_plays_at(
         mask & _HIGH_RANKS, pattern, main
     )

@@ -14,7 +14,7 @@ _AS = re.compile(r"\sas\s|[=＝]", re.IGNORECASE)
 
 
 class Choice(Enum):
-    """A move that puts down no cards."""
+    """A move that plays no cards."""
 
     DECLINE = "decline"
     CALL = "call"
@@ -46,7 +46,7 @@ DOUBLING_CHOICES = DOUBLES + SHOWS
 
 @dataclass(frozen=True, slots=True)
 class Declaration:
-    """Cards together with the kind and rank of the play that they are meant as."""
+    """Cards, with the kind and rank of the play that the player means by them."""
 
     cards: Hand
     kind: Kind
@@ -69,7 +69,7 @@ def parse_play(text: str) -> Hand | Declaration:
 
 
 class Step(NamedTuple):
-    """A move that was made, with the exact cards it put down."""
+    """A move that was made, with the exact cards that it played."""
 
     seat: Seat
     move: Move
@@ -77,7 +77,7 @@ class Step(NamedTuple):
 
     @property
     def exactly(self) -> Choice | Hand | Declaration:
-        """The move to give `Game.apply` in order to repeat this step with the same cards."""
+        """The move that repeats this step exactly, suits included, when given to `Game.apply`."""
         if isinstance(self.move, Choice):
             return self.move
         move = self.move

@@ -1,4 +1,4 @@
-"""The options that a table fixes when it is made."""
+"""A table's options, which cannot change once the table is created."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -8,7 +8,7 @@ MAX_MULTIPLIER = 1_000_000_000
 SHORTEST_CLOCK = 0.1
 LONGEST_CLOCK = 3600.0
 VARIANTS = ("wild_cards", "no_shuffle", "show_hands", "super_double")
-"""The fields of `Rules` that each turn on a variant of the classic game."""
+"""The names of the fields of `Rules` that enable a variant of the classic game."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -35,7 +35,7 @@ class Kind(IntEnum):
 class Tier(IntEnum):
     """A play's strength class. A play beats every play of a lower tier.
 
-    A soft bomb has some wild cards, and the wild bomb has four.
+    `PLAIN` (0) is any play but a bomb. A soft bomb has 1 to 3 wild cards, and the wild bomb has 4.
     """
 
     PLAIN = 0
@@ -49,7 +49,7 @@ class Tier(IntEnum):
 class Shape:
     """The structure of a kind of play: consecutive main ranks, with `width` cards of each.
 
-    Each main rank carries `kickers` extra groups of `kicker_width` cards.
+    `lengths` counts the main ranks. Each comes with `kickers` extra groups of `kicker_width` cards.
     """
 
     width: int
@@ -103,7 +103,7 @@ class Play:
 
     @property
     def stands_for(self) -> tuple[Rank, ...]:
-        """The rank that each card in `ranks` counts as, which is its own unless it is wild."""
+        """The rank that each card in `ranks` counts as. Only a wild card counts as another rank."""
         return self.ranks
 
     @property
@@ -179,7 +179,7 @@ def counts_of(cards: Iterable[Card] | str) -> int:
 
 
 def read_counts(counts: int, rules: Rules) -> Play | None:
-    """Returns what `classify` does, for cards that are already packed into counts."""
+    """Returns the same play as `classify`, for cards that are already packed into counts."""
     play = READINGS[counts]
     return play if play and allows(rules, play) else None
 
@@ -205,7 +205,7 @@ def _classify_counts(counts: int) -> Play | None:
 
 
 def _runs(ranks: list[Rank], length: int) -> list[list[Rank]]:
-    """Returns the runs of exactly this length. A rank that would extend a run is part of it."""
+    """Returns the runs of exactly this length. Part of a longer run does not count."""
     if length == 1:
         return [[rank] for rank in ranks]
     runs: list[list[Rank]] = []

@@ -26,7 +26,7 @@ def out_of_turn(to_act: Sequence[Seat]) -> IllegalMoveError:
 def wrong_choice(
     choice: Choice | None, phase: Phase, allowed: Sequence[Choice]
 ) -> IllegalMoveError:
-    """Returns the error for a choice that is not allowed now. `None` is cards played too early."""
+    """Returns the error for a move that is not allowed now. `choice` is `None` for early cards."""
     if phase is Phase.PLAYING and choice is Choice.PASS:
         return IllegalMoveError(Reason.MUST_LEAD, "you must lead, and may not pass")
     is_bid = choice not in (None, Choice.PASS, *DOUBLING_CHOICES)

@@ -36,7 +36,7 @@ class Factor(NamedTuple):
 
 
 class Cap(NamedTuple):
-    """A record that a seat's purse lowered a payment, which was `uncapped` before."""
+    """A note that a seat's purse lowered a payment. `uncapped` is the amount before that."""
 
     seat: Seat
     purse: int
@@ -76,7 +76,7 @@ def capped(multiplier: int, rules: Rules) -> int:
 
 
 def wild_bomb_factors(history: Iterable[Step]) -> dict[Cause, int]:
-    """Returns what the soft and the hard bombs of a game with wild cards multiply the stake by."""
+    """Returns the stake factors for the soft and the hard bombs of a game with wild cards."""
     tiers = [move.tier for _, move, _ in history if isinstance(move, Play) and move.is_bomb]
     soft = tiers.count(Tier.SOFT_BOMB)
     return {Cause.SOFT_BOMBS: 2**soft, Cause.HARD_BOMBS: 4 ** (len(tiers) - soft)}
@@ -115,7 +115,7 @@ def settle(
 
 
 def within_purses(outcome: Outcome, purses: Sequence[int]) -> Outcome:
-    """Lowers the payments so that no seat wins or loses more than its purse. 0 is no limit."""
+    """Lowers the payments so that no seat wins or loses more than its purse. 0 means no limit."""
 
     def lowered(payment: Payment, seat: Seat, amount: int) -> Payment:
         if not purses[seat] or amount >= payment.amount:

@@ -19,13 +19,13 @@ class ShownHand(NamedTuple):
 
     seat: Seat
     factor: int
-    """The stake's factor: 5 if shown before the deal, 2 if after the kitty. The largest counts."""
+    """The stake factor: 5 if shown before the deal, 2 after the kitty. Only the largest applies."""
     cards: Hand
 
 
 @dataclass(frozen=True, kw_only=True)
 class View:
-    """All that a seat may know. A bot is a function from this to a `Move`."""
+    """Everything that a seat may know. A bot is a function from a `View` to a `Move`."""
 
     rules: Rules
     seat: Seat | None
@@ -37,7 +37,7 @@ class View:
     first_bidder: Seat
     redeals: int
     history: tuple[Step, ...]
-    """Every public step, starting with the three declines of each deal that was dealt again."""
+    """Every public step. After a redeal, it starts with the three declines of each earlier deal."""
     to_act: tuple[Seat, ...]
     """The seats that must move: both peasants at once while they double."""
     landlord: Seat | None
@@ -47,7 +47,7 @@ class View:
     """The highest bid: 0 before any, and 1 after a call."""
     robs: int
     doubles: tuple[bool | None, ...]
-    """By seat; `None` while a choice is not made, or is still secret."""
+    """Whether each seat doubled. An entry is `None` if the choice is not made yet, or is secret."""
     bombs: int
     to_beat: Play | None
     last_player: Seat | None
@@ -56,10 +56,10 @@ class View:
     """Every seat's cards, in a position played face up, such as a puzzle."""
     outcome: Outcome | None
     wild: Rank | None = None
-    """The wild rank, under `wild_cards`, once the landlord is known."""
+    """The wild rank. It is `None` without `wild_cards`, and until the landlord is known."""
     shown_hands: tuple[ShownHand, ...] = ()
     super_doubles: tuple[bool, ...] = (False, False, False)
-    """By seat, whether its double in `doubles` is a super double."""
+    """Whether each seat's double in `doubles` is a super double."""
 
     @property
     def multiplier(self) -> int:
@@ -98,7 +98,7 @@ class View:
         return choices[0] if choices else self.legal_moves()[0]
 
     def unseen(self) -> Hand:
-        """Returns the cards that are neither in this hand nor played, a hidden kitty included."""
+        """Returns the unplayed cards that are not in this hand. They include a hidden kitty."""
         held = DECK if self.open_hands is None else sorted(sum(self.open_hands, ()))
         gone = {*self.hand, *(card for step in self.history for card in step.cards)}
         return tuple(card for card in held if card not in gone)

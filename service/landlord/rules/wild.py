@@ -24,7 +24,7 @@ WILD_RANKS: Ranks = tuple(rank for rank in Rank if rank not in JOKERS)
 
 _ROCKET = sum(UNIT[joker] for joker in JOKERS)
 _BOMB_TIERS = (Tier.BOMB, Tier.SOFT_BOMB, Tier.SOFT_BOMB, Tier.SOFT_BOMB, Tier.WILD_BOMB)
-"""A bomb's tier, by how many of its four cards are wild."""
+"""`_BOMB_TIERS[n]` is the tier of a bomb that has `n` wild cards."""
 
 
 class _Reading(NamedTuple):
@@ -86,7 +86,7 @@ class WildPlay(Play):
 
 
 def wild_rank(wild: Rank | str | None) -> Rank | None:
-    """Converts a rank or its text to a wild rank. Raises `ValueError` unless it is from 3 to 2."""
+    """Converts a rank or its text to a wild rank. Raises `ValueError` for a joker or a non-rank."""
     if wild is None:
         return None
     ranks = [card.rank for card in parse_cards(wild)] if isinstance(wild, str) else [wild]
@@ -111,13 +111,13 @@ def readings(
 def wild_play(counts: int, kind: Kind, rank: int, wild: Rank) -> Play:
     """Returns the play of this kind and rank, for cards that include a wild card.
 
-    The play must be one of the cards' `readings`, which is not checked.
+    The play must be one of the cards' `readings`. This function does not check that.
     """
     return WildPlay(counts, (_BY_KIND_RANK_SIZE[kind, rank, size_of(counts)], wild))
 
 
 def wild_plays(counts: int, to_beat: Play | None, rules: Rules, wild: Rank) -> list[Play]:
-    """Returns what `legal_plays` lists when a rank is wild."""
+    """Returns the plays for `legal_plays` when a rank is wild."""
     bombs = sorted(_plays(_BOMBS, counts, rules, wild), key=lambda bomb: bomb.tier)
     if counts >= _ROCKET and (rocket := READINGS[_ROCKET]):
         bombs.append(rocket)
@@ -176,7 +176,7 @@ def _kickers(
 
 
 def _pairs(spare: int, number: int, wilds: int) -> list[tuple[list[int], int]]:
-    """Does `_kickers` for pairs. A wild card completes a single card, and two make a new pair."""
+    """Finds `_kickers` that are pairs. One wild card completes a pair, and two make a new pair."""
     whole = units(ranks_with(spare, 2))
     halves = units(ranks_with(spare, 1) - ranks_with(spare, 2))
     begun = min(number, len(whole) + len(halves))
@@ -195,7 +195,7 @@ def _pairs(spare: int, number: int, wilds: int) -> list[tuple[list[int], int]]:
 
 
 def _at_most(counts: int, copies: int) -> int:
-    """Returns the counts with each rank cut down to at most `copies` cards."""
+    """Returns the counts with each rank limited to `copies` cards."""
     return sum([ranks_with(counts, copy + 1) for copy in range(copies)])
 
 
@@ -216,7 +216,7 @@ def _arrange(counts: int, reading: _Reading, wild: Rank) -> tuple[Ranks, Ranks]:
 
 @lru_cache(maxsize=1 << 12)
 def _fill_gaps(naturals: int, meant: int, wild: Rank) -> tuple[Ranks, Ranks]:
-    """Returns the cards that make up `meant`, with wild cards in the gaps, and the ranks meant."""
+    """Builds `meant` from natural and wild cards. Returns the cards, and what each stands for."""
     left, stands_for, cards = Counter(ranks_of(naturals)), ranks_of(meant), []
     for rank in stands_for:
         left[rank] -= 1

@@ -10,7 +10,7 @@ from landlord.v1.table_pb2 import TableView, Update
 
 
 def set_time(field: Timestamp, millis: int) -> None:
-    """Sets a timestamp. The checks in `FromMilliseconds` would cost more than a whole change."""
+    """Sets a timestamp. `FromMilliseconds` is avoided: it is slower than a whole `Change`."""
     field.seconds, field.nanos = millis // 1000, millis % 1000 * 1_000_000
 
 

@@ -166,7 +166,7 @@ def move_from_proto(message: game_pb2.Move) -> Choice | Hand | Declaration:
 def read_as(
     cards: Hand | Declaration, reading: cards_pb2.Reading | cards_pb2.Play
 ) -> Hand | Declaration:
-    """Returns the cards declared as the reading's kind and rank, or unchanged if it has neither."""
+    """Returns a `Declaration` of the reading's kind and rank. With neither set, returns `cards`."""
     if not (reading.kind or reading.rank):
         return cards
     if int(reading.kind) not in set(Kind) or int(reading.rank) not in set(Rank):

@@ -1,4 +1,4 @@
-"""Builds a view in parts, so that the engine makes the public part once for all its watchers."""
+"""Builds a view in parts, so that the engine builds the public part only once for all viewers."""
 
 from landlord.v1.convert._changes import set_time
 from landlord.v1.convert._views import (

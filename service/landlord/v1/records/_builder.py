@@ -10,7 +10,7 @@ from landlord.v1.records._validation import FORMAT_VERSION
 
 
 def to_record(game: Game, names: Sequence[str] = ("", "", "")) -> GameRecord:
-    """Returns the game's record, with the names by seat. An unfinished game is recorded as voided.
+    """Returns the game's record. `names` are in seat order. An unfinished game is saved as void.
 
     Raises `ValueError` unless there are three names.
     """

@@ -1,4 +1,4 @@
-"""Cached conversions, which a file of many games repeats. Callers must not edit the results."""
+"""Caches the conversions that repeat in a file of many games. Callers must not edit the results."""
 
 from functools import cache, lru_cache
 

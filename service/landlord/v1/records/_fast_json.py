@@ -1,7 +1,7 @@
-"""A fast reader for JSON records that leave nothing out, such as those that this package writes.
+"""A fast reader for JSON records that have every field, such as those that this package writes.
 
-Most of a record is cards and steps that recur in many games. This reader cuts them out of the text,
-decodes each one once, and caches its protobuf bytes. Protobuf merges concatenated bytes.
+The same cards and steps appear in many games, so this reader decodes each once and caches its
+protobuf bytes. It then joins those bytes, which protobuf parses as one merged message.
 """
 
 import json
@@ -50,7 +50,7 @@ def parse_complete_json(text: str) -> tuple[GameRecord, Sequence[Step]] | None:
 def _cut_out(text: str, key: str, start: str, end: str, next_key: str) -> tuple[str, str]:
     """Empties the list or object under `key`. Returns the new text, and the text that was removed.
 
-    If the text is not laid out as `to_json_line` writes it, nothing is removed.
+    Nothing is removed unless the text has the layout that `to_json_line` writes.
     """
     before, _, rest = text.partition(f',"{key}":{start}')
     inside, _, after = rest.partition(f'{end},"{next_key}":')
@@ -86,7 +86,7 @@ def _card(card_json: str) -> Card:
 
 @lru_cache(maxsize=1 << 14)
 def _move(step_json: str) -> tuple[bytes, Step]:
-    """Returns a step both as bytes to merge into a record and as a value."""
+    """Parses a step's JSON from after `"seat":`. Returns bytes for a record, and the `Step`."""
     text, items = _cut_out(f'{{"seat":{step_json}}}', "cards", "[{", "}]", "text")
     if not items:
         message = construct(game_pb2.Step, text)
@@ -99,7 +99,7 @@ def _move(step_json: str) -> tuple[bytes, Step]:
 
 @lru_cache(maxsize=1 << 13)
 def _play_without_cards(text: str) -> tuple[bytes, Step]:
-    """Parses a play without its suits. Long plays often repeat their ranks, but rarely suits."""
+    """Parses a play without its suits, which makes long plays repeat often enough to be cached."""
     message = construct(game_pb2.Step, text)
     wire = message.SerializeToString()
     message.play.cards.extend(convert.cards_to_proto(convert.cards_from_text(message.play.text)))
@@ -107,7 +107,7 @@ def _play_without_cards(text: str) -> tuple[bytes, Step]:
 
 
 def _complete_step(message: game_pb2.Step) -> Step:
-    """Converts a step. Raises `ValueError` if it leaves something out or contradicts itself."""
+    """Converts a step. Raises `ValueError` if a field is missing or contradicts another field."""
     step = convert.step_from_proto(message)
     if convert.step_to_proto(step) != message:
         raise ValueError("the step is not as we would write it")

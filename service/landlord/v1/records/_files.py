@@ -62,7 +62,7 @@ def _lines(
         stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP_MAGIC) else raw
         try:
             codec = encoding or json.detect_encoding(stream.peek(4)[:4])
-            # `surrogateescape` delays a decoding error until its line is read and can be named.
+            # `surrogateescape` delays a decoding error, so that we can report its line number.
             text = io.TextIOWrapper(stream, codec, "surrogateescape")
             stack.callback(text.detach)
             while line := text.readline(MAX_RECORD_BYTES + 1):

@@ -66,7 +66,7 @@ def json_error(error: ValueError | RecursionError, start: int = 0) -> RecordErro
 
 
 def _parts(text: str, start: int, lines: dict[str, int]) -> Iterator[tuple[str, dict[Any, Any]]]:
-    """Yields each field or list item separately, with its path, so that an error has a line."""
+    """Yields each field or list item with its path, so that an error can name the item's line."""
     breaks = [found.start() for found in re.finditer("\n", text)]
     for key, value, at in _members(text, start):
         line = bisect(breaks, at) + 1

@@ -1,8 +1,8 @@
 """Parses protobuf's JSON mapping quickly, by passing it to the message's constructor.
 
-`json_format` sets each field in Python. A constructor takes nested dicts and enum names in C, once
-a few keys and values are converted. This module accepts only the usual spellings of JSON values,
-and its errors are not meant for users.
+`json_format` sets each field in Python, but a constructor reads nested dicts and enum names in C.
+Only a few keys and values must be converted first. This module accepts only the usual spellings of
+JSON values, and its errors are not meant for users.
 """
 
 import json
@@ -33,7 +33,7 @@ def construct(kind: type[M], text: str) -> M:
 
 
 def _decode(text: str) -> Any:
-    """Parses JSON. Raises `ValueError` if a key may be repeated, found quickly by counting keys."""
+    """Parses JSON, and counts its keys. Raises `ValueError` if the count suggests a duplicate."""
     objects = []
 
     def collect(members: dict[str, Any]) -> dict[str, Any]:
@@ -55,14 +55,12 @@ def _message_converter(message: Descriptor) -> _Convert:
         for field in message.fields
         for key in (field.name, field.json_name)
     }
-    unconverted_keys = {
-        key for key, (name, convert) in fields.items() if key == name and not convert
-    }
+    plain_keys = {key for key, (name, convert) in fields.items() if key == name and not convert}
     oneofs = [{field.name for field in oneof.fields} for oneof in message.oneofs]
     exclusive_groups = [names for names in oneofs if len(names) > 1]
 
     def arguments(members: dict[str, Any]) -> dict[str, Any]:
-        if unconverted_keys.issuperset(members):
+        if plain_keys.issuperset(members):
             return members
         converted = {}
         for key, value in members.items():

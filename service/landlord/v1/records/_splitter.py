@@ -11,7 +11,7 @@ from landlord.v1.records._reader import MAX_RECORD_BYTES, too_large_error, witho
 from landlord.v1.records._validation import RecordError
 
 _ARRAY = re.compile(r"\[(?!\s*[^\W\d])")
-"""The start of a JSON array. In a text record, a tag's name follows the first bracket."""
+"""The start of a JSON array. A text record also starts with `[`, but a letter follows it."""
 _BETWEEN_RECORDS = re.compile(r"[\s,]*")
 _MAY_START_A_COMMENT = (";", "#", "/", "`", "\ufeff", "\x1a")
 
@@ -26,7 +26,7 @@ class RecordText(NamedTuple):
     """The record's number in an array, where several records may share a line."""
 
     def locate(self, error: RecordError) -> RecordError:
-        """Returns the error with its position counted in the file instead of in this record."""
+        """Returns the error with its line counted from the start of the file, not the record."""
         line = self.line + (error.line or 1) - 1 if self.line else error.line
         return RecordError(f"game {self.number}: " * bool(self.number) + error.cause, line)
 
@@ -41,7 +41,7 @@ def split_records(lines: Iterable[str]) -> Iterator[RecordText]:
         if len(nonblank) == 1 and _ARRAY.match(nonblank[0]):
             return _json_values(chain(head, lines), in_array=True)
         if 0 < len(nonblank) <= 2 and nonblank[0].startswith("{"):
-            # In JSON Lines, the first line is a whole object, or else the second starts another.
+            # It is JSON Lines if the first line ends an object, or the second line starts one.
             if nonblank[0].endswith("}") or (len(nonblank) == 2 and nonblank[1].startswith("{")):
                 return _json_lines(chain(head, lines))
             if len(nonblank) == 2 and nonblank[0] == "{":
@@ -101,7 +101,7 @@ def _json_values(lines: Iterator[str], in_array: bool) -> Iterator[RecordText]:
 
 
 class _ReadBuffer:
-    """Buffers enough of the coming text to hold any one record."""
+    """Reads ahead in the text, far enough to contain any one record."""
 
     def __init__(self, lines: Iterator[str]) -> None:
         self._lines, self._text, self._at = lines, "", 0

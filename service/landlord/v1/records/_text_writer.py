@@ -1,4 +1,4 @@
-"""Writes the text format: tags, as in chess's PGN, and then one move a line."""
+"""Writes the text format: tags, as in chess's PGN, and then one move on each line."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -84,7 +84,7 @@ def _ranks(cards: Iterable[cards_pb2.Card]) -> str:
 
 
 def format_rules(rules: Rules) -> str:
-    """Returns the options that differ from the standard game, whose defaults never change."""
+    """Returns the options that differ from the defaults. The defaults never change."""
     standard = asdict(Rules())
     changed = [
         f"{name}={_option(value)}"

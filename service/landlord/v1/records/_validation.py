@@ -37,7 +37,7 @@ class RecordError(ValueError):
 
 
 class FieldError(RecordError):
-    """An error in the field that `path` names, such as `steps.12`. A reader looks up its line."""
+    """An error in the field at `path`, such as `steps.12`. `read_record` finds the field's line."""
 
     def __init__(self, path: str, cause: str) -> None:
         super().__init__(cause)
