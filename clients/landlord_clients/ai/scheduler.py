@@ -78,8 +78,8 @@ class BotScheduler:
         self._batch_thread = ThreadPoolExecutor(1, "expert")
         self._search_threads = ThreadPoolExecutor(self._cores, "master")
         self._advice_thread = ThreadPoolExecutor(1, "advice")
-        self._advice_lock, self._waiting_for_advice = asyncio.Lock(), 0
-        self._moves_in_progress, self._move_made = 0, asyncio.Event()
+        self._advice_lock, self._advice_request_count = asyncio.Lock(), 0
+        self._active_move_count, self._move_made = 0, asyncio.Event()
 
     def start_loading(self) -> Future[None]:
         """Loads the learned levels in the background, which compiles them the first time.
@@ -106,7 +106,7 @@ class BotScheduler:
         request = await self._resolve_level(request)
         if request.level in _RULE_BASED:
             return _rank(view, request)
-        self._moves_in_progress += 1
+        self._active_move_count += 1
         try:
             if request.level == "master" and (answer := await self._search(view, request)):
                 return answer
@@ -117,7 +117,7 @@ class BotScheduler:
         except TimeoutError:
             raise UnavailableError(f"{request.level} is too busy to answer in time") from None
         finally:
-            self._moves_in_progress -= 1
+            self._active_move_count -= 1
             self._move_made.set()
 
     async def advise(self, request: RankingRequest) -> RankingResult:
@@ -125,13 +125,13 @@ class BotScheduler:
 
         These requests run one at a time, and only while house moves leave a core free.
         """
-        if self._waiting_for_advice >= _MAX_ADVICE_QUEUE:
+        if self._advice_request_count >= _MAX_ADVICE_QUEUE:
             raise UnavailableError("too many hints and reviews are waiting")
-        self._waiting_for_advice += 1
+        self._advice_request_count += 1
         try:
             request = await self._resolve_level(request)
             async with asyncio.timeout(request.timeout + _FALLBACK_SECONDS), self._advice_lock:
-                while self._moves_in_progress >= self._cores:
+                while self._active_move_count >= self._cores:
                     self._move_made.clear()
                     await self._move_made.wait()
                 work = self._advice_thread.submit(lambda: _rank(request.read_view(), request))
@@ -139,7 +139,7 @@ class BotScheduler:
         except TimeoutError:
             raise UnavailableError("the bots are too busy to advise in time") from None
         finally:
-            self._waiting_for_advice -= 1
+            self._advice_request_count -= 1
 
     def close(self) -> None:
         for threads in self._batch_thread, self._search_threads, self._advice_thread:

@@ -24,7 +24,7 @@ _LEVELS = {
     bot_pb2.BOT_LEVEL_MASTER: "master",
 }
 _LEVEL_NUMBERS = {name: number for number, name in _LEVELS.items()}
-_MAX_WAIT_SECONDS, _SHARE_OF_DEADLINE, _GRACE_SECONDS = 30.0, 0.75, 2
+_MAX_WAIT_SECONDS, _SHARE_OF_DEADLINE, _SHUTDOWN_SECONDS = 30.0, 0.75, 2
 _SERVER_OPTIONS = (
     ("grpc.so_reuseport", 0),
     ("grpc.max_receive_message_length", 1 << 18),
@@ -34,14 +34,14 @@ _SERVER_OPTIONS = (
 
 class BotServicer(bot_pb2_grpc.BotServiceServicer):
     def __init__(self, scheduler: BotScheduler) -> None:
-        self._thinker = scheduler
+        self._scheduler = scheduler
 
     async def RankMoves(
         self,
         request: RankMovesRequest,
         context: grpc.aio.ServicerContext[RankMovesRequest, RankMovesResponse],
     ) -> RankMovesResponse:
-        rank = self._thinker.advise if request.advisory else self._thinker.move
+        rank = self._scheduler.advise if request.advisory else self._scheduler.move
         try:
             level, ranking = await rank(_parse_request(request, context.time_remaining()))
         except ValueError as error:
@@ -125,5 +125,5 @@ async def serving(scheduler: BotScheduler, host: str, port: int) -> AsyncIterato
         yield f"{host}:{port}"
     finally:
         await checks.enter_graceful_shutdown()
-        await server.stop(_GRACE_SECONDS)
+        await server.stop(_SHUTDOWN_SECONDS)
         scheduler.close()

@@ -56,7 +56,7 @@ MOVES: tuple[Move, ...] = (*all_plays(Rules(four_with_pair=True)), *Choice)
 
 _ACTIONS = {getattr(move, "counts", move): action for action, move in enumerate(MOVES)}
 _AGENTS = tuple(f"player_{seat}" for seat in SEATS)
-_CARD_ROWS, _SIZE, _MAX_COUNT = 14, 265, 20
+_CARD_ROWS, _OBSERVATION_SIZE, _MAX_COUNT = 14, 265, 20
 
 
 def env(
@@ -224,7 +224,7 @@ class Environment(AECEnv[str, Any, Any]):
 
 def _observation_space() -> spaces.Dict:
     counts, mask = (
-        spaces.Box(0, _MAX_COUNT, (_SIZE,), np.int8),
+        spaces.Box(0, _MAX_COUNT, (_OBSERVATION_SIZE,), np.int8),
         spaces.Box(0, 1, (len(MOVES),), np.int8),
     )
     return spaces.Dict({"observation": counts, "action_mask": mask})

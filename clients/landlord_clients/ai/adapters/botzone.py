@@ -111,7 +111,7 @@ class _ProgramChooser:
         self._states: dict[str, _SeatState] = {}
         """Keyed by the requests answered so far, because a bot is given no id for its game."""
         self._global_data: object = ""
-        self._stays_silent = False
+        self._skip_keep_running_wait = False
         self._keep_running_requested = False
 
     def __call__(self, view: View) -> object:
@@ -186,12 +186,12 @@ class _ProgramChooser:
         """Returns whether the program printed the request to keep running after its answer."""
         try:
             return (
-                not self._stays_silent
+                not self._skip_keep_running_wait
                 and program.receive(_KEEP_RUNNING_WAIT_SECONDS) == _KEEP_RUNNING
             )
         except queue.Empty:
             # The program neither exits nor asks to keep running, so later turns do not wait for it.
-            self._stays_silent = True
+            self._skip_keep_running_wait = True
             return False
 
 

@@ -61,10 +61,12 @@ def douzero_infoset(view: View) -> Any:
     env.card_play_action_seq = [_numbers(ranks) for _, ranks in role_view.trace]
     infoset = env.info_sets[position]
     infoset.player_hand_cards = _numbers(role_view.hand)
-    theirs = env.get_legal_card_play_actions()
-    ours = dict.fromkeys(tuple(_numbers(move_ranks(move))) for move in view.legal_moves())
-    unlisted = sorted(ours.keys() - set(map(tuple, theirs)))
-    infoset.legal_actions = [list(move) for move in (*theirs, *unlisted) if tuple(move) in ours]
+    douzero_moves = env.get_legal_card_play_actions()
+    our_moves = dict.fromkeys(tuple(_numbers(move_ranks(move))) for move in view.legal_moves())
+    unlisted = sorted(our_moves.keys() - set(map(tuple, douzero_moves)))
+    infoset.legal_actions = [
+        list(move) for move in (*douzero_moves, *unlisted) if tuple(move) in our_moves
+    ]
     infoset.card_play_action_seq = env.card_play_action_seq
     infoset.last_move = list(env.get_last_move())
     infoset.last_two_moves = [list(move) for move in env.get_last_two_moves()]

@@ -5,8 +5,8 @@ from html import escape
 
 from landlord_clients.ai.arena.stats import BotRating
 
-_COLUMNS = 32
-_WIDTH, _ROW, _LETTER = 420, 30, 8
+_TEXT_COLUMNS = 32
+_WIDTH, _ROW_HEIGHT, _LETTER_WIDTH = 420, 30, 8
 
 
 def _scale(ratings: Sequence[BotRating], width: int) -> Callable[[float], int]:
@@ -22,15 +22,15 @@ def _marks(row: BotRating) -> tuple[float, float, float]:
 
 def text_bars(ratings: Sequence[BotRating]) -> list[str]:
     """Returns a bar such as ` --o--` for each rating."""
-    column = _scale(ratings, _COLUMNS)
+    column = _scale(ratings, _TEXT_COLUMNS)
     marks = [map(column, _marks(row)) for row in ratings]
     return [f"{' ' * low}{'-' * (at - low)}o{'-' * (high - at)}" for low, at, high in marks]
 
 
 def draw_ratings(ratings: Sequence[BotRating], title: str) -> str:
     """Returns the chart as SVG."""
-    left = 30 + _LETTER * max(len(row.bot) for row in ratings)
-    width, height = left + _WIDTH + 120, _ROW * (len(ratings) + 2)
+    left = 30 + _LETTER_WIDTH * max(len(row.bot) for row in ratings)
+    width, height = left + _WIDTH + 120, _ROW_HEIGHT * (len(ratings) + 2)
     x = _scale(ratings, _WIDTH)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}"'
@@ -39,7 +39,7 @@ def draw_ratings(ratings: Sequence[BotRating], title: str) -> str:
         f'<text x="{width // 2}" y="22" text-anchor="middle">{escape(title)}</text>',
     ]
     for place, row in enumerate(ratings):
-        y, (low, at, high) = _ROW * (place + 2), (left + x(mark) for mark in _marks(row))
+        y, (low, at, high) = _ROW_HEIGHT * (place + 2), (left + x(mark) for mark in _marks(row))
         parts += [
             f'<text x="{left - 15}" y="{y + 4}" text-anchor="end">{escape(row.bot)}</text>',
             f'<path d="M{left} {y}h{_WIDTH}" stroke="#ddd"/>',

@@ -31,7 +31,7 @@ _MIN_LOG_ODDS = {
     Choice.SHOW: 2.5,
 }
 _PENALTY_PER_RAISE = 0.3
-_WILD_CARDS_EXPECTED = 1.5
+_WILD_GAME_COST = 1.5
 """A cost added in games with wild cards, because they improve the other seats' hands too."""
 _NO_SHUFFLE_CALL_BONUS = 0.5
 """Under `no_shuffle` few hands favour the landlord, so without this most deals are declined."""
@@ -54,7 +54,7 @@ def _log_odds(view: View) -> float:
         models, raises = _PEASANT, 1 + view.robs + any(view.doubles)
     model = models[view.rules.no_shuffle]
     cost = decompose_with_wilds(count_cards(view.hand), view.wild).cost
-    cost += _WILD_CARDS_EXPECTED * bool(view.wild)
+    cost += _WILD_GAME_COST * bool(view.wild)
     control = sum(_CONTROL_POINTS.get(card.rank, 0) for card in view.hand)
     odds = model.base + model.per_cost * cost + model.per_control * control
     if view.rules.no_shuffle and view.phase is Phase.BIDDING and not view.bid:

@@ -6,7 +6,7 @@ from landlord.rules import SEATS, Play, Rank, Seat, View, count_cards
 from landlord.rules.packed import DECK_COUNTS, READINGS, SHAPES, UNIT, plays_from, ranks_with
 from landlord_clients.ai.views import are_partners
 
-_ONLY_BOMBS_BEAT = READINGS[UNIT[Rank.RED_JOKER]]
+_HIGHEST_SOLO = READINGS[UNIT[Rank.RED_JOKER]]
 
 
 class OtherHand(NamedTuple):
@@ -39,7 +39,7 @@ class OtherHand(NamedTuple):
 
     def can_bomb(self, play: Play) -> bool:
         """Returns whether the hand may hold a bomb or rocket that beats the play."""
-        bombs = plays_from(self.cards, _ONLY_BOMBS_BEAT, self.view.rules, self.view.wild)
+        bombs = plays_from(self.cards, _HIGHEST_SOLO, self.view.rules, self.view.wild)
         return any(bomb.size <= self.size and bomb.beats(play) for bomb in bombs)
 
     def goes_out_on(self, play: Play) -> bool:

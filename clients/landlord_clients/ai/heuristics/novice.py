@@ -10,7 +10,7 @@ from landlord_clients.ai.heuristics.decomposition import decompose_with_wilds, s
 from landlord_clients.ai.heuristics.forced_wins import find_forced_win
 from landlord_clients.ai.views import acting_seat, are_partners
 
-_NEARLY_OUT, _SHORT_ENDING = 3, 3
+_FEW_CARDS_LEFT, _MAX_TURNS_TO_PROVE = 3, 3
 
 
 def rank_moves(view: View) -> list[Move]:
@@ -29,7 +29,7 @@ def choose(view: View) -> Move:
         if play.counts == hand:
             return play
     plays_needed = decompose_with_wilds(hand, view.wild).plays
-    if plays_needed <= _SHORT_ENDING and (winning := find_forced_win(view, plays)):
+    if plays_needed <= _MAX_TURNS_TO_PROVE and (winning := find_forced_win(view, plays)):
         return winning
     if are_partners(view, seat, view.last_player):
         return Choice.PASS
@@ -48,7 +48,7 @@ def choose(view: View) -> Move:
             plain = [play for play in plain if play.size > 1] or [max(plain, key=lambda p: p.rank)]
         return min(plain or bombs, key=lambda p: (turns_after(p), p.rank, p.counts))
     # Without a shuffle, a rival's last cards are often a bomb or two.
-    urgent = view.cards_left[view.last_player] <= _NEARLY_OUT + 4 * view.rules.no_shuffle
+    urgent = view.cards_left[view.last_player] <= _FEW_CARDS_LEFT + 4 * view.rules.no_shuffle
     for play in sorted(plain, key=lambda play: (bool(play.wild), play.rank)):
         # A wild card is spent only if it saves a turn.
         if urgent or turns_after(play) + bool(play.wild) <= plays_needed:

@@ -17,7 +17,7 @@ from landlord_clients.ai.heuristics.decomposition import (
 from landlord_clients.ai.heuristics.forced_wins import can_go_out, is_highest_of_kind
 from landlord_clients.ai.views import acting_seat, are_partners
 
-_GOING_OUT, _FORCED_WIN, _LIKELY_WIN = 1000, 200, 100
+_LAST_PLAY_BONUS, _FORCED_WIN_BONUS, _LIKELY_WIN_BONUS = 1000, 200, 100
 
 
 class _Situation(NamedTuple):
@@ -28,7 +28,7 @@ class _Situation(NamedTuple):
     rivals: list[OtherHand]
     partner: OtherHand | None
     next_is_partner: bool
-    next_size: int
+    next_hand_size: int
 
     def decompose(self, hand: int) -> Decomposition:
         return decompose_with_wilds(hand, self.view.wild)
@@ -71,18 +71,18 @@ def _ending_bonus(situation: _Situation, play: Play) -> float:
     """Returns a large bonus for a play that should win, and a penalty for a lead that loses."""
     rest = situation.hand - play.counts
     if not rest:
-        return _GOING_OUT
+        return _LAST_PLAY_BONUS
     if situation.partner and situation.next_is_partner and situation.partner.goes_out_on(play):
-        return _FORCED_WIN
+        return _FORCED_WIN_BONUS
     if any(rival.goes_out_on(play) for rival in situation.rivals):
-        return -_LIKELY_WIN * (situation.view.to_beat is None)
+        return -_LIKELY_WIN_BONUS * (situation.view.to_beat is None)
     if not can_go_out(situation.rivals, situation.hand, play, is_highest_of_kind):
         return 0
     if can_go_out(situation.rivals, situation.hand, play):
         # The game is won anyway, so a bomb raises the stake at no risk.
-        return _FORCED_WIN + 10 * play.is_bomb
+        return _FORCED_WIN_BONUS + 10 * play.is_bomb
     # Under `no_shuffle`, a rival who could hold a bomb probably does.
-    return 0 if situation.view.rules.no_shuffle else _LIKELY_WIN
+    return 0 if situation.view.rules.no_shuffle else _LIKELY_WIN_BONUS
 
 
 def _score_lead(situation: _Situation, play: Play) -> float:
@@ -92,7 +92,7 @@ def _score_lead(situation: _Situation, play: Play) -> float:
         nearly_out = any(
             rival.size == play.size and rival.can_beat_in_kind(play) for rival in situation.rivals
         )
-        if situation.next_is_partner and situation.next_size == play.size:
+        if situation.next_is_partner and situation.next_hand_size == play.size:
             score += (8 if play.size == 1 else 1) - 0.3 * (play.rank - Rank.THREE)
         elif nearly_out:
             score += (0.35 * (play.rank - Rank.RED_JOKER) - 2) / play.size**2
@@ -106,7 +106,7 @@ def _score_reply(situation: _Situation, play: Play) -> float:
     after = situation.decompose(situation.hand - play.counts)
     cost_saved = situation.decompose(situation.hand).cost - after.cost
     must_block = (
-        not situation.next_is_partner and play.kind is Kind.SOLO and situation.next_size == 1
+        not situation.next_is_partner and play.kind is Kind.SOLO and situation.next_hand_size == 1
     )
     if are_partners(view, view.seat, view.last_player):
         if (

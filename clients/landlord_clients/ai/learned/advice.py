@@ -16,8 +16,8 @@ from landlord_clients.ai.sim.compiler import Floats, Ints, compile_in_background
 from landlord_clients.ai.sim.conversion import doublings_left, pack_move, unpack_moves
 from landlord_clients.ai.views import seed_of
 
-_MIN_DETERMINIZATIONS, _MAX_DETERMINIZATIONS, _CRITIC_ROWS = 8, 96, 768
-_MAX_EVALUATED_MOVES = _CRITIC_ROWS // _MIN_DETERMINIZATIONS
+_MIN_DETERMINIZATIONS, _MAX_DETERMINIZATIONS, _CRITIC_BUDGET = 8, 96, 768
+_MAX_EVALUATED_MOVES = _CRITIC_BUDGET // _MIN_DETERMINIZATIONS
 """Wild cards can give thousands of moves, so only this many of the likeliest get estimates."""
 
 
@@ -52,7 +52,7 @@ def with_estimates(
     if options.also and options.also not in evaluated:
         evaluated = [*evaluated, options.also]
         others = [move for move in others if move != options.also]
-    count = min(max(_CRITIC_ROWS // len(evaluated), _MIN_DETERMINIZATIONS), _MAX_DETERMINIZATIONS)
+    count = min(max(_CRITIC_BUDGET // len(evaluated), _MIN_DETERMINIZATIONS), _MAX_DETERMINIZATIONS)
     needs_calibration = determinizations is None and not ranking.sees_all
     if determinizations is None:
         determinizations = ranking.determinizations(count, np.random.default_rng(seed_of(view)))

@@ -118,10 +118,10 @@ def roll_out(
     Each seat sees only its own hand, unless `peasants_see_all` is set.
     """
     for _ in range(decisions):
-        going = np.flatnonzero(games[:, sim.WINNER] == sim.NOBODY)
-        if not len(going):
+        unfinished = np.flatnonzero(games[:, sim.WINNER] == sim.NOBODY)
+        if not len(unfinished):
             return
-        playing = games[going]
+        playing = games[unfinished]
         moves, starts, scores, _ = network.policy(playing, deadline)
         rows = sim.argmax_per_game(scores, starts)
         if peasants_see_all:
@@ -129,7 +129,7 @@ def roll_out(
             rows = np.where(playing[:, sim.TURN], informed, rows)
         sim.apply_moves(playing, moves[rows])
         sim.skip_forced(playing)
-        games[going] = playing
+        games[unfinished] = playing
 
 
 def best_with_open_hands(

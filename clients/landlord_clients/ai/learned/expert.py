@@ -32,7 +32,7 @@ from landlord_clients.ai.views import seed_of
 HOPELESS_CHANCE = {"win": 0.01, "points": 0.05}
 """By objective, the chance to win below which a bomb would only double the loss."""
 
-_MAX_ENDING_PLAYS, _MAX_ENDING_MOVES = 5, 24
+_MAX_TURNS_TO_PROVE, _MOVES_TRIED_FOR_PROOF = 5, 24
 _BOMB_DETERMINIZATIONS, _MIN_LOG_ODDS, _POLICY_WEIGHT = 16, -8.0, 0.015
 
 network = load_network()
@@ -98,8 +98,8 @@ def run_policy(views: Sequence[View], objectives: Sequence[Objective]) -> list[P
     policy = network.policy(games)
     rankings = []
     for index, (view, objective) in enumerate(zip(views, objectives, strict=True)):
-        rows = slice(*policy.starts[index : index + 2])
-        moves, scores = policy.moves[rows], policy.scores[rows]
+        indices = slice(*policy.starts[index : index + 2])
+        moves, scores = policy.moves[indices], policy.scores[indices]
         # A move that ends the game goes first, as a bomb if possible. The policy's score for such a
         # move means nothing, because training skips it.
         order = np.lexsort((-scores, -moves[:, 1] * (moves[:, 0] == count_cards(view.hand))))
@@ -121,30 +121,30 @@ def decide(ranking: PolicyRanking) -> PolicyRanking:
         starts = np.array([0, len(ranking.moves)])
         game, moves, log_odds = ranking.game[None], ranking.moves, ranking.log_odds
         return ranking.with_first(best_with_open_hands(network, game, moves, starts, log_odds)[0])
-    rows = safe_move_indices(ranking)
-    first = _decide_on_bomb(ranking, rows) if ranking.game[sim.DOUBLINGS_LEFT] else rows[0]
+    indices = safe_move_indices(ranking)
+    first = _decide_on_bomb(ranking, indices) if ranking.game[sim.DOUBLINGS_LEFT] else indices[0]
     return avoid_hopeless_bomb(ranking.with_first(first))
 
 
-def _decide_on_bomb(ranking: PolicyRanking, rows: Ints) -> int:
+def _decide_on_bomb(ranking: PolicyRanking, indices: Ints) -> int:
     """Returns the row of the best move, by the critic if a bomb is among the likely moves.
 
     Whether to raise the stake is the decision that matters most to the points.
     """
-    first, rows = int(rows[0]), rows[ranking.log_odds[rows] > _MIN_LOG_ODDS]
-    is_bomb = ranking.moves[rows, 1] >> 8 >= BOMB
+    first, indices = int(indices[0]), indices[ranking.log_odds[indices] > _MIN_LOG_ODDS]
+    is_bomb = ranking.moves[indices, 1] >> 8 >= BOMB
     if is_bomb.all() or not is_bomb.any() or not ranking.knows_unseen_cards():
         return first
-    rows = np.concatenate([rows[is_bomb][:1], rows[~is_bomb][:2]])
+    indices = np.concatenate([indices[is_bomb][:1], indices[~is_bomb][:2]])
     determinizations = ranking.determinizations(
         _BOMB_DETERMINIZATIONS, np.random.default_rng(seed_of(ranking.view))
     )
-    means = mean_estimates(network, determinizations, ranking.moves[rows])
+    means = mean_estimates(network, determinizations, ranking.moves[indices])
     values = (
         expected_gain(means) / expected_stake(means).mean()
-        + _POLICY_WEIGHT * ranking.log_odds[rows]
+        + _POLICY_WEIGHT * ranking.log_odds[indices]
     )
-    return int(rows[values.argmax()])
+    return int(indices[values.argmax()])
 
 
 def safe_move_indices(ranking: PolicyRanking) -> Ints:
@@ -164,9 +164,9 @@ def safe_move_indices(ranking: PolicyRanking) -> Ints:
 def forced_win_index(ranking: PolicyRanking) -> int | None:
     """Returns the index of the first move that card counting proves to win, if there is one."""
     hand = assign_wilds(ranking.game[sim.HAND + ranking.game[sim.TURN]], ranking.game[sim.WILD])
-    if decompose(hand)[0] > _MAX_ENDING_PLAYS:
+    if decompose(hand)[0] > _MAX_TURNS_TO_PROVE:
         return None
-    moves = unpack_moves(ranking.view, ranking.moves[:_MAX_ENDING_MOVES])
+    moves = unpack_moves(ranking.view, ranking.moves[:_MOVES_TRIED_FOR_PROOF])
     winning = find_forced_win(ranking.view, (move for move in moves if isinstance(move, Play)))
     return moves.index(winning) if winning else None
 

@@ -40,10 +40,10 @@ _ROLLOUT_STAGES = (4, 0.2), (4, 0.25), (6, 0.2), (14, 0.35)
 _MIN_LOG_ODDS, _POLICY_WEIGHT = -9.0, 0.004
 _DROP_MARGIN = 1.5
 """A move is dropped when it trails the best by this many standard errors."""
-_ALREADY_WON = 0.995
+_SURE_WIN_CHANCE = 0.995
 """Above this chance to win, the policy's move is made without a search."""
-_ENDING_CARDS, _ENDING_UNSEEN, _ENDING_NODES = 18, 11, 1000
-_SEEN_ENDING_CARDS, _SEEN_ENDING_NODES = 26, 5000
+_ENDGAME_CARDS, _ENDGAME_UNSEEN, _ENDGAME_NODES = 18, 11, 1000
+_OPEN_ENDGAME_CARDS, _OPEN_ENDGAME_NODES = 26, 5000
 _SOLVER_SHARE = 0.7
 """The share of the time that the solver may use in a game played face up."""
 
@@ -75,7 +75,7 @@ def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedM
     log_odds = ranking.log_odds[candidates]
     candidates = candidates[log_odds >= log_odds[0] + _MIN_LOG_ODDS]
     determinizations, chance = None, None
-    if len(candidates) > 1 and ranking.own_estimate()[CHANCE] < _ALREADY_WON:
+    if len(candidates) > 1 and ranking.own_estimate()[CHANCE] < _SURE_WIN_CHANCE:
         random = np.random.default_rng(seed_of(view))
         halfway = (time.monotonic() + deadline) / 2
         determinizations = infer_determinizations(ranking, _DETERMINIZATIONS, random, halfway)
@@ -121,10 +121,10 @@ def _proven_wins(ranking: PolicyRanking) -> Ints:
     """Returns the indices of the moves that win in every determinization of a small endgame."""
     cards = sum(ranking.view.cards_left)
     unseen = cards - len(ranking.view.hand)
-    if ranking.sees_all and cards <= _SEEN_ENDING_CARDS:
-        possible, nodes = ranking.game[None], _SEEN_ENDING_NODES
-    elif cards <= _ENDING_CARDS and unseen <= _ENDING_UNSEEN:
-        possible, nodes = all_determinizations(ranking.game), _ENDING_NODES
+    if ranking.sees_all and cards <= _OPEN_ENDGAME_CARDS:
+        possible, nodes = ranking.game[None], _OPEN_ENDGAME_NODES
+    elif cards <= _ENDGAME_CARDS and unseen <= _ENDGAME_UNSEEN:
+        possible, nodes = all_determinizations(ranking.game), _ENDGAME_NODES
     else:
         return np.empty(0, np.int64)
     won = sim.PEASANTS_WON if ranking.game[sim.TURN] else sim.LANDLORD_WON

@@ -75,9 +75,14 @@ class Network:
 
     def evaluate(self, games: Ints) -> Floats:
         """Returns the landlord's value estimate for each game, by the critic."""
-        outputs, going = np.zeros((len(games), 3), np.float32), games[:, sim.WINNER] == sim.NOBODY
-        summaries = self._critic.summarise(self._entry("critic.entry", critic_inputs(games[going])))
-        outputs[going] = self._layer("verdict", summaries)
+        outputs, unfinished = (
+            np.zeros((len(games), 3), np.float32),
+            games[:, sim.WINNER] == sim.NOBODY,
+        )
+        summaries = self._critic.summarise(
+            self._entry("critic.entry", critic_inputs(games[unfinished]))
+        )
+        outputs[unfinished] = self._layer("verdict", summaries)
         return to_estimates(outputs, games)
 
     def calibration(self, kind_of_turn: int) -> Floats:

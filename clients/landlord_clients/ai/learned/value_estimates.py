@@ -21,10 +21,12 @@ def sigmoid(logits: Floats) -> Floats:
 
 def to_estimates(outputs: Floats, games: Ints) -> Floats:
     """Converts a value head's raw outputs to value estimates. A finished game gets its result."""
-    going = games[:, sim.WINNER] == sim.NOBODY
-    chance = np.where(going, sigmoid(outputs[:, CHANCE]), games[:, sim.WINNER] == sim.LANDLORD_WON)
+    unfinished = games[:, sim.WINNER] == sim.NOBODY
+    chance = np.where(
+        unfinished, sigmoid(outputs[:, CHANCE]), games[:, sim.WINNER] == sim.LANDLORD_WON
+    )
     to_come = np.minimum(
-        np.exp(outputs[:, WON:]), 2.0 ** (games[:, sim.DOUBLINGS_LEFT] * going)[:, None]
+        np.exp(outputs[:, WON:]), 2.0 ** (games[:, sim.DOUBLINGS_LEFT] * unfinished)[:, None]
     )
     stakes = np.maximum(to_come, 1) * 2.0 ** games[:, sim.DOUBLINGS, None]
     estimates = np.column_stack([chance, chance * stakes[:, 0], (1 - chance) * stakes[:, 1]])

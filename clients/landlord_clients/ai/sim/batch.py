@@ -19,7 +19,7 @@ from .hands import rank_counts
 Reward = Literal["win", "points"]
 
 _REWARD_BY_ROLE = {"win": np.array([1, -1, -1], "f"), "points": np.array([2, -1, -1], "f")}
-_COUNT_EVERY_BOMB = 32
+_UNLIMITED_DOUBLINGS = 32
 
 
 class StepResult(NamedTuple):
@@ -147,7 +147,10 @@ class BatchEnv:
 
 def _new_games(random: np.random.Generator, four_with_pair: bool, count: int) -> Ints:
     games = sim.start_games(sim.deal_cards(count, random))
-    games[:, sim.FOUR_WITH_PAIR], games[:, sim.DOUBLINGS_LEFT] = four_with_pair, _COUNT_EVERY_BOMB
+    games[:, sim.FOUR_WITH_PAIR], games[:, sim.DOUBLINGS_LEFT] = (
+        four_with_pair,
+        _UNLIMITED_DOUBLINGS,
+    )
     return games
 
 
@@ -160,11 +163,11 @@ def observe(view: View) -> tuple[Bits, Bits, list[Move]]:
         raise ValueError("a batch has only card play, and no wild cards")
     games = game_of(view)[None]
     # These columns have fixed values in a batch, so an agent trained on one has seen no others.
-    games[:, [sim.WAS_BID, sim.NO_SHUFFLE, sim.SPRING, sim.DOUBLINGS_LEFT]] = (
+    games[:, [sim.HAD_AUCTION, sim.NO_SHUFFLE, sim.SPRING, sim.DOUBLINGS_LEFT]] = (
         0,
         0,
         0,
-        _COUNT_EVERY_BOMB,
+        _UNLIMITED_DOUBLINGS,
     )
     moves, starts = sim.list_all_moves(games)
     return *policy_inputs(games, moves, starts), unpack_moves(view, moves)

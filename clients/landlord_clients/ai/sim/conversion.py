@@ -76,7 +76,7 @@ def replay_history(view: View) -> Ints:
     history = np.zeros((len(steps) + 1, sim.COLUMNS), np.int64)
     history[0, sim.KITTY] = count_cards(view.kitty)
     history[0, sim.FOUR_WITH_PAIR] = view.rules.four_with_pair
-    history[0, sim.WAS_BID] = len(steps) < len(view.history)
+    history[0, sim.HAD_AUCTION] = len(steps) < len(view.history)
     history[0, sim.WILD] = UNIT[view.wild] if view.wild else 0
     history[0, sim.NO_SHUFFLE] = view.rules.no_shuffle
     history[0, sim.SPRING] = sim.EITHER_SIDE * (view.rules.spring and bool(view.kitty))

@@ -10,6 +10,7 @@ import numpy as np
 from .compiler import Bits, Ints, compiled
 from .games import (
     DOUBLINGS_LEFT,
+    HAD_AUCTION,
     HAND,
     KITTY,
     LAST_CARDS,
@@ -19,12 +20,11 @@ from .games import (
     PASSED_PAIRS,
     PASSED_SOLOS,
     PLAYED,
-    SHED_PAIRS,
-    SHED_SOLOS,
+    PLAYED_PAIRS,
+    PLAYED_SOLOS,
     SPRING,
     TO_BEAT,
     TURN,
-    WAS_BID,
     WILD,
     cards_left,
     doublings_of,
@@ -90,19 +90,19 @@ def _write_shape(row: Bits, at: int, shape: int) -> int:
 
 
 @compiled("UniTuple(i8, 2)(i8, i8, i8)")
-def _weak_and_strong(rest: int, rival: int, other_rival: int) -> tuple[int, int]:
-    """Returns how many of the solos and pairs in `rest` are weak, and how many are strong.
+def _weak_and_strong(unchained: int, rival: int, other_rival: int) -> tuple[int, int]:
+    """Returns how many of the solos and pairs in `unchained` are weak, and how many are strong.
 
     A weak group is one that a rival can beat and no trio can carry. No rival can beat a strong
     group.
     """
     weak = strong = 0
     for copies in range(1, 3):
-        groups = exactly(rest, copies)
-        topped = below_highest(at_least(rival, copies) | at_least(other_rival, copies))
-        weak += size_of(groups & topped)
-        strong += size_of(groups & ~topped)
-    return max(0, weak - size_of(exactly(rest, 3))), strong
+        groups = exactly(unchained, copies)
+        beatable = below_highest(at_least(rival, copies) | at_least(other_rival, copies))
+        weak += size_of(groups & beatable)
+        strong += size_of(groups & ~beatable)
+    return max(0, weak - size_of(exactly(unchained, 3))), strong
 
 
 @compiled("UniTuple(i8, 3)(u1[::1], i8, i8, i8, i8)")
@@ -113,15 +113,15 @@ def _write_hand(
 
     Returns the next free column and the result of `decompose`, which is slow to compute again.
     """
-    plays, rest = decompose(hand)
-    weak, strong = _weak_and_strong(rest, rival, other_rival)
+    plays, unchained = decompose(hand)
+    weak, strong = _weak_and_strong(unchained, rival, other_rival)
     at = _write_cards(row, at, hand, 4)
-    at = _write_ranks(row, at, exactly(rest, 1), 13)
-    at = _write_ranks(row, at, exactly(rest, 2), 13)
+    at = _write_ranks(row, at, exactly(unchained, 1), 13)
+    at = _write_ranks(row, at, exactly(unchained, 2), 13)
     at = _write_unary(row, at, plays - 1, 9)
     at = _write_unary(row, at, weak, 6)
     at = _write_unary(row, at, strong, 2)
-    return _write_unary(row, at, bombs_in(hand), 2), plays, rest
+    return _write_unary(row, at, bombs_in(hand), 2), plays, unchained
 
 
 @compiled("i8(u1[::1], i8, i8[::1])")
@@ -153,13 +153,13 @@ def _write_state(game: Ints, hand: int, row: Bits) -> int:
     """Writes the game as the mover sees it. `hand` is the mover's hand after `assign_wilds`."""
     role, wild = game[TURN], game[WILD]
     unseen = naturals_in(_unseen(game), wild)
-    at, _, rest = _write_hand(row, 0, hand, unseen, 0)
-    at = _write_ranks(row, at, exactly(rest, 3), 13)
+    at, _, unchained = _write_hand(row, 0, hand, unseen, 0)
+    at = _write_ranks(row, at, exactly(unchained, 3), 13)
     at = _write_cards(row, at, unseen, 4)
     at = _write_unary(row, at, bombs_in(unseen), 4)
     at = _write_cards(row, at, game[KITTY], 2)
     at = _write_one_hot(row, at, role, 3)
-    at = _write_unary(row, at, game[WAS_BID], 1)
+    at = _write_unary(row, at, game[HAD_AUCTION], 1)
     at = _write_shape(row, at, game[TO_BEAT])
     at = _write_one_hot(row, at, (game[LEADER] - role) % 3 if game[TO_BEAT] else 0, 3)
     at = _write_one_hot(row, at, game[LEADER] if game[TO_BEAT] else -1, 3)
@@ -174,8 +174,8 @@ def _write_state(game: Ints, hand: int, row: Bits) -> int:
         at = _write_cards(row, at, game[LAST_CARDS + other], 1)
         for passed in (game[PASSED_SOLOS + other], game[PASSED_PAIRS + other]):
             at = _write_ranks(row, at, -(passed & -passed) & EVERY_RANK, 14)
-        at = _write_ranks(row, at, game[SHED_SOLOS + other], 13)
-        at = _write_ranks(row, at, game[SHED_PAIRS + other], 13)
+        at = _write_ranks(row, at, game[PLAYED_SOLOS + other], 13)
+        at = _write_ranks(row, at, game[PLAYED_PAIRS + other], 13)
     # The hand sizes are given by role too, because it matters which side is about to go out.
     for other in range(3):
         at = _write_one_hot(row, at, cards_left(game, other) - 1, 5)
@@ -203,8 +203,8 @@ def _write_move(game: Ints, plays_before: int, cards: int, shape: int, row: Bits
     at = _write_cards(row, at, naturals_in(kickers, wild), 1)
     at = _write_one_hot(row, at, min(plays - plays_before + 1, 3), 4)
     longest_other = max(cards_left(game, role + 1), cards_left(game, role + 2))
-    answers = size_of(tops_above(unseen, shape)) if size <= longest_other else 0
-    at = _write_unary(row, at, (answers + 1) // 2 + (answers > 1), 5)
+    replies = size_of(tops_above(unseen, shape)) if size <= longest_other else 0
+    at = _write_unary(row, at, (replies + 1) // 2 + (replies > 1), 5)
     for step in range(1, 3):
         at = _write_unary(row, at, size > cards_left(game, role + step), 1)
         at = _write_unary(row, at, size == cards_left(game, role + step), 1)
@@ -222,7 +222,7 @@ def _write_critic(game: Ints, row: Bits) -> int:
     to_beat = game[TO_BEAT]
     at = _write_shape(row, 0, to_beat)
     at = _write_one_hot(row, at, 4 * game[TURN] + (game[LEADER] if to_beat else 3), 12)
-    at = _write_unary(row, at, game[WAS_BID], 1)
+    at = _write_unary(row, at, game[HAD_AUCTION], 1)
     extra_at, wild = _write_stakes(row, _CRITIC_EXTRAS, game), game[WILD]
     hands = (
         assign_wilds(game[HAND], wild),
@@ -233,12 +233,12 @@ def _write_critic(game: Ints, row: Bits) -> int:
         hand = hands[role]
         extra_at = _write_wilds(row, extra_at, game[HAND + role], hand, wild)
         rival, other_rival = (hands[0], 0) if role else (hands[1], hands[2])
-        at, _, rest = _write_hand(row, at, hand, rival, other_rival)
-        at = _write_ranks(row, at, exactly(rest, 3), 13)
+        at, _, unchained = _write_hand(row, at, hand, rival, other_rival)
+        at = _write_ranks(row, at, exactly(unchained, 3), 13)
         at = _write_unary(row, at, size_of(hand) - 1, 14)
-        at = _write_unary(row, at, (size_of(hand - rest) + 1) // 3 - 1, 3)
+        at = _write_unary(row, at, (size_of(hand - unchained) + 1) // 3 - 1, 3)
         at = _write_unary(row, at, size_of(tops_above(hand, to_beat)), 2)
-        whole_groups = exactly(rest, WIDTH[to_beat >> 8]) if 0 < to_beat >> 8 < BOMB else 0
+        whole_groups = exactly(unchained, WIDTH[to_beat >> 8]) if 0 < to_beat >> 8 < BOMB else 0
         at = _write_unary(row, at, size_of(tops_above(hand, to_beat) & whole_groups), 2)
     return at
 

@@ -13,10 +13,10 @@ from .wilds import is_soft, list_moves
 # Each of these starts three columns, one for each role. PASSED holds the ranks that the role passed
 # on, and SHED the ranks that it played as solos, pairs or kickers.
 HAND, PLAYED, LAST_CARDS, LAST_SHAPE = 0, 3, 6, 9
-PASSED_SOLOS, PASSED_PAIRS, SHED_SOLOS, SHED_PAIRS = 12, 15, 18, 21
+PASSED_SOLOS, PASSED_PAIRS, PLAYED_SOLOS, PLAYED_PAIRS = 12, 15, 18, 21
 # Columns for the whole game. KITTY holds the kitty's cards that the landlord is known to have
 # still.
-TURN, TO_BEAT, LEADER, KITTY, WINNER, WAS_BID, FOUR_WITH_PAIR, WILD, NO_SHUFFLE = range(24, 33)
+TURN, TO_BEAT, LEADER, KITTY, WINNER, HAD_AUCTION, FOUR_WITH_PAIR, WILD, NO_SHUFFLE = range(24, 33)
 # How often the card play has doubled the stake, how often it still may, and which sides may still
 # get a spring. A game with no doublings left is played only for the win.
 DOUBLINGS, DOUBLINGS_LEFT, SPRING = range(33, 36)
@@ -58,8 +58,8 @@ def apply_move(game: Ints, cards: int, shape: int) -> None:
     game[TO_BEAT], game[LEADER] = shape, role
     doublings = doublings_of(game, shape)
     if shape >> 8 != CHAIN and shape >> 8 != PAIR_CHAIN:
-        game[SHED_SOLOS + role] |= exactly(cards, 1)
-        game[SHED_PAIRS + role] |= exactly(cards, 2)
+        game[PLAYED_SOLOS + role] |= exactly(cards, 1)
+        game[PLAYED_PAIRS + role] |= exactly(cards, 2)
     if role == 0:
         for copies in range(1, 4):
             game[KITTY] -= at_least(game[KITTY], 1) & at_least(cards, copies)

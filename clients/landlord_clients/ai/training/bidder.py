@@ -19,7 +19,7 @@ from ..sim import games as sim
 from ..sim.compiler import Bits, Floats, Ints
 from .deals import clumped_deals, wild_ranks
 
-_WIDTH, _BATCH, _LEARNING_RATE = 192, 512, 2e-3
+_WIDTH, _BATCH_SIZE, _LEARNING_RATE = 192, 512, 2e-3
 _RULES_PER_ROUND, _VARIANT_SHARE = 16, 0.2
 _TEMPERATURE, _FINAL_TEMPERATURE, _EXPLORATION = 0.3, 0.05, 0.06
 
@@ -76,7 +76,7 @@ def train_bidder(network: Network, rounds: int, deals: int, seed: int) -> dict[s
             _play_auction(bidder, game, dealt, show_penalty, temperature, random, examples)
         optimiser.param_groups[0]["lr"] = _LEARNING_RATE * anneal
         inputs, made, points, chances = map(np.concatenate, zip(*examples, strict=True))
-        for rows in np.array_split(random.permutation(len(made)), len(made) // _BATCH + 1):
+        for rows in np.array_split(random.permutation(len(made)), len(made) // _BATCH_SIZE + 1):
             predicted = bidder(inputs[rows])[
                 torch.arange(len(rows)), :, torch.from_numpy(made[rows])
             ]
@@ -166,7 +166,7 @@ def _expected_results(game: Game, estimates: Floats, show_penalty: float) -> Flo
 def start_bid_games(deals: Ints, rules: Rules = STANDARD) -> Ints:
     """Returns simulator games for these deals, as after an auction, with no cap on the stake."""
     games = sim.start_games(deals)
-    games[:, sim.WAS_BID], games[:, sim.DOUBLINGS_LEFT] = 1, sim.UNCAPPED
+    games[:, sim.HAD_AUCTION], games[:, sim.DOUBLINGS_LEFT] = 1, sim.UNCAPPED
     games[:, sim.NO_SHUFFLE] = rules.no_shuffle
     games[:, sim.SPRING] = sim.EITHER_SIDE * rules.spring
     return games

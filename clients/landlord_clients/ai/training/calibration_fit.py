@@ -69,22 +69,25 @@ def _collect_predictions(network: Network, games: Ints, random: np.random.Genera
     A row has the kind of turn, the critic's mean, and whether the mover's side won.
     """
     predictions = []
-    while len(going := np.flatnonzero(games[:, sim.WINNER] == sim.NOBODY)):
-        playing = games[going]
+    while len(unfinished := np.flatnonzero(games[:, sim.WINNER] == sim.NOBODY)):
+        playing = games[unfinished]
         moves, starts, scores, summaries = network.policy(playing)
-        sizes, hands = np.diff(starts), playing[range(len(going)), sim.HAND + playing[:, sim.TURN]]
+        sizes, hands = (
+            np.diff(starts),
+            playing[range(len(unfinished)), sim.HAND + playing[:, sim.TURN]],
+        )
         scores[moves[:, 0] == np.repeat(hands, sizes)] = np.inf
         best = moves[sim.argmax_per_game(scores, starts)]
-        for row in np.flatnonzero(random.random(len(going)) < _SHARE_OF_TURNS):
+        for row in np.flatnonzero(random.random(len(unfinished)) < _SHARE_OF_TURNS):
             determinizations = sample_determinizations(
                 playing[row], network.beliefs(summaries[row]), _DETERMINIZATIONS, random
             )
             is_peasant = bool(playing[row, sim.TURN])
             kind = kind_of_turn(is_peasant=is_peasant, has_choice=sizes[row] > 1)
             mean = mean_estimates(network, determinizations, best[[row]])[0, CHANCE]
-            predictions.append((going[row], is_peasant, kind, mean))
+            predictions.append((unfinished[row], is_peasant, kind, mean))
         sim.apply_moves(playing, best)
-        games[going] = playing
+        games[unfinished] = playing
     peasants_won = games[:, sim.WINNER] == sim.PEASANTS_WON
     rows = [
         (kind, mean, peasants_won[game] == is_peasant)

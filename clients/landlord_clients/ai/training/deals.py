@@ -33,11 +33,11 @@ def fresh_games(count: int, random: np.random.Generator) -> Ints:
     deals[clumped] = clumped_deals(int(clumped.sum()), random)
     counts = rank_counts(deals[:, :3])
     strength = counts @ _HIGH_CARD_POINTS + 4 * (counts == 4).sum(axis=2)
-    was_bid = random.random(count) < _BID_SHARE
-    landlord = was_bid * (strength + random.normal(0, 2, strength.shape)).argmax(axis=1)
+    had_auction = random.random(count) < _BID_SHARE
+    landlord = had_auction * (strength + random.normal(0, 2, strength.shape)).argmax(axis=1)
     deals[:, :3] = np.take_along_axis(deals, (landlord[:, None] + np.arange(3)) % 3, axis=1)
     games = sim.start_games(deals)
-    games[:, sim.WAS_BID], games[:, sim.NO_SHUFFLE] = was_bid, clumped
+    games[:, sim.HAD_AUCTION], games[:, sim.NO_SHUFFLE] = had_auction, clumped
     games[:, sim.FOUR_WITH_PAIR] = random.random(count) < _FOUR_WITH_PAIR_SHARE
     games[:, sim.WILD] = wild_ranks(count, random) * (random.random(count) < _WILD_SHARE)
     games[:, sim.SPRING] = sim.EITHER_SIDE * (random.random(count) < _SPRING_SHARE)

@@ -168,10 +168,10 @@ def _decide(
 
 def _evaluate(model: Model, games: Ints) -> Floats:
     """Returns the critic's value estimate for each game."""
-    outputs, going = np.zeros((len(games), 3), np.float32), games[:, sim.WINNER] == sim.NOBODY
+    outputs, unfinished = np.zeros((len(games), 3), np.float32), games[:, sim.WINNER] == sim.NOBODY
     # Padding to a few sizes lets the CPU's matrix kernels be reused.
-    inputs = np.pad(critic_inputs(games[going]), ((0, -going.sum() % 64), (0, 0)))
-    outputs[going] = as_numpy(model.run_critic(inputs))[: going.sum()]
+    inputs = np.pad(critic_inputs(games[unfinished]), ((0, -unfinished.sum() % 64), (0, 0)))
+    outputs[unfinished] = as_numpy(model.run_critic(inputs))[: unfinished.sum()]
     return to_estimates(outputs, games)
 
 
