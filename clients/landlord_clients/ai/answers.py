@@ -19,7 +19,7 @@ from landlord.rules import (
 
 Bot = Callable[[View], Move]
 Chooser = Callable[[View], object]
-"""A function like a bot, whose answer `as_move` has yet to check and convert."""
+"""A function like a bot, except that its answer is unchecked. `as_move` converts it to a move."""
 
 _CHOICES = {choice.value: choice for choice in Choice}
 _PACKAGE_FOLDER = str(Path(__file__).parent)
@@ -89,7 +89,7 @@ def note_position(error: BaseException, view: View) -> None:
 
 
 def user_traceback(error: BaseException) -> str:
-    """Returns the traceback from the first frame in a user's code, or "" if there is none."""
+    """Returns the traceback starting at the user's code, or "" if it has no user's code."""
     trace = error.__traceback__
     while trace and _is_internal(trace.tb_frame.f_code.co_filename):
         trace = trace.tb_next

@@ -1,8 +1,9 @@
 """Corrects the critic's mean over sampled hands, so that it is an accurate chance to win.
 
-Sampled hands form fewer good plays than real hands do, so the mean is too high for the seat that
-samples them. A linear function of the log-odds corrects it (Platt scaling). Training fits one such
-*line* for each kind of turn, and the weights file stores the lines.
+Sampled hands contain fewer good plays than real hands do, so the seat that samples them
+overestimates its chance. A linear function of the log-odds corrects this (Platt scaling). We call
+that function's slope and offset a *line*. Training fits a line for each kind of turn, and the
+weights file stores the lines.
 """
 
 import numpy as np
@@ -15,12 +16,12 @@ DEFAULT_LINE = np.array([0.93, -0.5], np.float32)
 
 
 def kind_of_turn(*, is_peasant: bool, has_choice: bool) -> int:
-    """Returns the index of the line that applies to such a turn."""
+    """Returns the index of the line for this kind of turn."""
     return 2 * is_peasant + has_choice
 
 
 def calibrated(means: Floats, line: Floats) -> Floats:
-    """Applies a line to the means. Their order is kept, and 0 and 1 are unchanged."""
+    """Returns the means corrected by a line. Their order is kept, and 0 and 1 are unchanged."""
     slope, offset = line
     winning = np.exp(offset) * means**slope
     chances: Floats = winning / (winning + (1 - means) ** slope)

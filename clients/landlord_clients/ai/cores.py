@@ -4,7 +4,10 @@ import os
 
 
 def usable_cores() -> int:
-    """Returns how many cores this process may use, up to 61, the limit of a pool on Windows."""
+    """Returns how many cores this process may use, but at most 61.
+
+    Windows allows no more workers than that in a process pool.
+    """
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(allowed or 1, 61)
 

@@ -17,18 +17,19 @@ _MIN_NODES, _NODES_PER_SECOND = 10_000, 500_000
 class Solution(NamedTuple):
     landlord_wins: bool
     line: tuple[Step, ...]
-    """The moves to the end of the game. No move by the winning side gives up the win."""
+    """The moves to the end of the game. The winning side never makes a move that could lose."""
 
 
 def is_winning_move(view: View, move: Move, solver: Solver, deadline: float) -> bool:
     """Returns whether the mover's side wins after this move against any defence.
 
-    Raises `TimeoutError` if there is no proof either way when `time.monotonic()` passes `deadline`.
+    Raises `TimeoutError` if the answer is still unknown when `time.monotonic()` passes `deadline`.
     """
     if view.open_hands is None:
         raise ValueError("only a game played face up can be solved")
     after = sim.successors(game_of(view)[None], np.array([pack_move(move)], np.int64))
-    # Compiled code cannot read a clock, so the search runs in slices that grow while time allows.
+    # Compiled code cannot read a clock. So the search is run again and again with a growing limit
+    # on nodes, and the clock is checked between runs.
     nodes = _MIN_NODES
     while (winner := solver.winners(after, nodes)[0]) == sim.NOBODY:
         seconds = deadline - time.monotonic()
@@ -39,7 +40,7 @@ def is_winning_move(view: View, move: Move, solver: Solver, deadline: float) -> 
 
 
 def solve(game: Game, seconds: float, solver: Solver | None = None) -> Solution:
-    """Solves a game from `Game.from_position`. Raises `TimeoutError` rather than guess."""
+    """Solves a game from `Game.from_position`. Raises `TimeoutError` after `seconds`."""
     solver, deadline = solver or Solver(slot_bits=22), time.monotonic() + seconds
     begun = len(game.history)
     while not game.outcome:

@@ -38,15 +38,16 @@ def load_bot(name: str, *, bidder: str = DEFAULT_BIDDER, objective: Objective = 
     """Returns the bot of this name. Raises `ValueError` with the cause.
 
     A name is a level, `module:attribute`, `rlcard` for RLCard's rule agent, a folder of DouZero
-    checkpoints, `botzone:COMMAND` or `botzone2:COMMAND`. `bidder` bids for an agent that cannot.
+    checkpoints, `botzone:COMMAND` or `botzone2:COMMAND`. If the agent cannot bid, the bot named
+    `bidder` bids for it.
 
     `expert` and `master` play their cards for the `objective`, "win" or "points". A name such as
-    `expert@points` overrides the objective. Other bots ignore it.
+    `expert@points` overrides the objective. Other bots ignore it. The first load of `master`
+    compiles code for some seconds.
 
     A user's module may be in the current directory. Its bot is a function, or a class whose
-    instances are callable, and may answer with a `Move`, with cards, or with text such as `"33"` or
-    `"pass"`. The attribute may also be an agent for RLCard or DouZero. The first load of `master`
-    compiles code for some seconds.
+    instances are callable. The bot may answer with a `Move`, with cards, or with text such as
+    `"33"` or `"pass"`. The attribute may also be an agent for RLCard or DouZero.
     """
     level, has_suffix, suffix = name.partition("@")
     if level in _MODULES:
@@ -74,7 +75,7 @@ def with_bidder(choose: Chooser, bidder: str | Bot, bids_points: bool = False) -
 
 
 class _NamedBot:
-    """Wraps a chooser: converts its answers to moves, and adds its name and view to its errors."""
+    """Wraps a chooser and converts its answers to moves. Errors get the bot's name and the view."""
 
     def __init__(self, name: str, bot: Chooser) -> None:
         self.__name__, self.__wrapped__ = name, bot

@@ -18,6 +18,7 @@ from landlord_clients.ai.sim.solver import Solver
 SEED = 1
 PUZZLES_PER_GRADE = 21
 _PEASANT_SHARE = 0.25
+"""The share of attempts in which the player is a peasant."""
 _GROWING_TRIES, _MAX_HAND_SIZE = 150, 14
 # A puzzle must be this quick to solve, so that `master` defends it perfectly and at once.
 _MAX_NODES = 20_000
@@ -27,8 +28,9 @@ class Grade(NamedTuple):
     """The minimum requirements for a puzzle of one difficulty."""
 
     cards: int
+    """How many cards the three hands must have in total."""
     only_moves: int
-    """How many turns of the winning line must have an *only move*: every other move loses."""
+    """How many of the player's turns must have an *only move*, the single move that wins."""
 
 
 GRADES = (Grade(10, 1), Grade(13, 2), Grade(16, 3), Grade(19, 3), Grade(23, 4))
@@ -47,7 +49,10 @@ class PuzzlePosition(NamedTuple):
 def make_puzzles(
     seed: int, difficulty: int, count: int = PUZZLES_PER_GRADE
 ) -> list[PuzzlePosition]:
-    """Returns puzzles of one difficulty, from 1 to 5, sorted by only moves and then by cards."""
+    """Returns puzzles of one difficulty, from 1 to 5.
+
+    They are sorted by their number of only moves (see `Grade`), and then by their number of cards.
+    """
     grade, rng = GRADES[difficulty - 1], random.Random(f"{seed} {difficulty}")
     solver = Solver(slot_bits=20)
     found: dict[PuzzlePosition, int] = {}
@@ -83,7 +88,7 @@ def _grow(grade: Grade, rng: random.Random, solver: Solver) -> PuzzlePosition | 
 
 
 def _random_below(bound: int, rng: random.Random) -> int:
-    # Python promises the same sequence in every version only for `random()`.
+    # Only `random()` is promised to give the same sequence in every version of Python.
     return int(rng.random() * bound)
 
 

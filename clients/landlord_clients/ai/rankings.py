@@ -1,4 +1,4 @@
-"""The types in which a ranking of moves is asked for and returned."""
+"""The types for asking a bot to rank moves, and for its answer."""
 
 from typing import Literal, NamedTuple
 
@@ -28,4 +28,4 @@ class RankingOptions(NamedTuple):
     chances: bool = False
     """Whether to estimate each move's chance to win and its points."""
     also: Move | None = None
-    """A legal move that must get estimates, even if it is unlikely or is not listed."""
+    """A legal move that must get estimates, even if the bot finds it unlikely or omits it."""

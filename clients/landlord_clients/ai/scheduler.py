@@ -1,6 +1,6 @@
 """Schedules the bots' work for many callers at once.
 
-Moves for house seats go before hints and reviews, and no level waits behind a slower level.
+House bots' moves have priority over hints and reviews. A fast level never waits for a slower one.
 """
 
 import asyncio
@@ -25,8 +25,9 @@ _FALLBACK_SECONDS = 0.1
 """Extra time in which a lower level can answer, if the whole timeout was spent on loading."""
 _RULE_BASED = {"novice": novice.rank_moves, "skilled": skilled.rank_moves}
 _MODULES = {"expert": "advice", "master": "master"}
-"""The module of each learned level. `expert` can move once imported, `master` once compiled."""
+"""The module of each learned level. `expert` is ready when imported, and `master` when compiled."""
 _IMPORT_WAIT_SECONDS = 3
+"""How long an ordinary request waits for `expert` to load, before `skilled` answers it."""
 
 
 class UnavailableError(Exception):
@@ -45,6 +46,7 @@ class RankingRequest(NamedTuple):
     """How long a search may take. It does not apply if `exact` is set."""
     options: RankingOptions = RankingOptions()
     face_up: bool = False
+    """Whether the view shows all three hands, as in a puzzle."""
     exact: bool = False
     """Whether only this level may answer, and only at its full strength."""
 
@@ -82,7 +84,7 @@ class BotScheduler:
         self._active_move_count, self._move_made = 0, asyncio.Event()
 
     def start_loading(self) -> Future[None]:
-        """Loads the learned levels in the background, which compiles them the first time.
+        """Loads the learned levels in the background. The first load also compiles them.
 
         Returns a future that is done when `master`, the last level, is ready.
         """
@@ -146,10 +148,10 @@ class BotScheduler:
             threads.shutdown(wait=False, cancel_futures=True)
 
     async def _resolve_level(self, request: RankingRequest) -> RankingRequest:
-        """Returns the request, changed to a level that is loaded and to the time that is left.
+        """Waits for a level to load. Returns the request with a usable level and the time left.
 
-        Estimates and perfect defence need compiled code, so a request for either waits for `master`
-        to load. An `exact` request waits for its own level. Others wait briefly for `expert`.
+        A request for estimates or for a face-up game needs compiled code, so it waits for `master`.
+        An `exact` request waits for its own level. Any other request waits briefly for `expert`.
         """
         if request.level in _RULE_BASED:
             return request
@@ -179,7 +181,7 @@ class BotScheduler:
         return self._loaded[level].done() and not self._loaded[level].exception()
 
     async def _search(self, view: View, request: RankingRequest) -> RankingResult | None:
-        """Runs `master`. Returns `None` if no thread was free in time, and `expert` may answer."""
+        """Runs `master`. Returns `None` if no thread was free in time, to let `expert` answer."""
         search = self._search_threads.submit(_rank, view, request, time.monotonic())
         result = asyncio.wrap_future(search)
         try:
@@ -198,7 +200,7 @@ class BotScheduler:
         return await item.answer
 
     async def _run_batches(self) -> None:
-        """Runs `expert` until nothing waits. Requests that arrive during a batch form the next."""
+        """Runs `expert` until no request waits. New requests are collected for the next batch."""
         from landlord_clients.ai.learned import advice
 
         while self._waiting:
@@ -229,8 +231,9 @@ def _rank(view: View, request: RankingRequest, asked_at: float | None = None) ->
         return RankingResult("expert", advice.advise([view], [request.options])[0])
     from landlord_clients.ai.learned import master
 
-    # An exact request gets twice its timeout. No stage of a search is cut short in the first half
-    # of its time, and after that half the caller has stopped waiting.
+    # An exact request must not get a shortened search. `master` shortens nothing before half of its
+    # time has passed, so it is given twice the timeout. After the first half, the caller has
+    # stopped waiting anyway.
     seconds = 2 * (request.timeout + _FALLBACK_SECONDS) if request.exact else request.search_seconds
     deadline = (asked_at or time.monotonic()) + seconds
     ranking = master.advise(view, request.options, deadline)

@@ -24,7 +24,9 @@ _LEVELS = {
     bot_pb2.BOT_LEVEL_MASTER: "master",
 }
 _LEVEL_NUMBERS = {name: number for number, name in _LEVELS.items()}
-_MAX_WAIT_SECONDS, _SHARE_OF_DEADLINE, _SHUTDOWN_SECONDS = 30.0, 0.75, 2
+_MAX_WAIT_SECONDS, _SHUTDOWN_SECONDS = 30.0, 2
+_SHARE_OF_DEADLINE = 0.75
+"""The bots may use this share of the time until the call's deadline. The rest is a margin."""
 _SERVER_OPTIONS = (
     ("grpc.so_reuseport", 0),
     ("grpc.max_receive_message_length", 1 << 18),

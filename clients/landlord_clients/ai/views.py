@@ -13,7 +13,10 @@ def acting_seat(view: View) -> Seat:
 
 
 def check_view(view: View) -> None:
-    """Raises `ValueError` for a view that no game can give. Compiled code checks no input."""
+    """Raises `ValueError` for a view that cannot occur in a game.
+
+    Compiled code does not check its input, so call this before passing a view to it.
+    """
     seat = acting_seat(view)
     if view.phase > Phase.PLAYING:
         raise ValueError("the view's game is over")
@@ -75,6 +78,6 @@ def card_play_steps(view: View) -> list[Step]:
 
 
 def seed_of(view: View) -> int:
-    """Returns a seed for a bot's random choices, so that one view always gets the same move."""
+    """Returns a seed for a bot's random choices, so that the same view gets the same move."""
     played = [step.move.counts if isinstance(step.move, Play) else 0 for step in view.history]
     return zlib.crc32(repr((count_cards(view.hand), played)).encode())

@@ -13,7 +13,8 @@ from landlord_clients.ai.calibration import DEFAULT_LINE, KINDS_OF_TURN
 
 SHIPPED = Path(__file__).with_name("weights.npz")
 _VERSION = 2
-# Format 1 had no variants and no stakes. These are the outputs and inputs that each array lacks.
+# Format 1 had no variants and no stakes. For each array, this is how many outputs and inputs format
+# 2 added.
 _ADDED_IN_FORMAT_2 = {
     "state.entry.weight": (0, 48),
     "move.weight": (0, 16),
@@ -27,13 +28,17 @@ _ADDED_IN_FORMAT_2 = {
 
 
 def from_format_1(arrays: dict[str, NDArray[np.float32]]) -> dict[str, NDArray[np.float32]]:
-    """Converts arrays of format 1. They ignore the new inputs and never make a new choice."""
+    """Converts arrays of format 1 to format 2.
+
+    The converted networks ignore the new inputs, and never make one of the new choices.
+    """
     arrays = dict(arrays)
     for name in arrays.keys() & _ADDED_IN_FORMAT_2:
         arrays[name] = np.pad(arrays[name], [(0, more) for more in _ADDED_IN_FORMAT_2[name]])
     if "bidder.verdict.bias" in arrays:
         arrays["bidder.usual_stakes"] = np.ones(4, np.float32)
-        # The new choices are the super double, not to show, and to show.
+        # The new choices are `SUPER_DOUBLE`, `NO_SHOW` and `SHOW`. Each copies an old choice's
+        # outputs. `SUPER_DOUBLE` and `SHOW` then lose a point, so that they are never the best.
         for part in "weight", "bias":
             old = arrays[f"bidder.verdict.{part}"]
             by_choice = old.reshape(2, 8, -1)[:, [*range(8), 7, 6, 6]]
@@ -45,7 +50,7 @@ def from_format_1(arrays: dict[str, NDArray[np.float32]]) -> dict[str, NDArray[n
 
 @dataclass(frozen=True)
 class Effort:
-    """The total training behind a set of weights, over every run that led to them."""
+    """How much training produced a set of weights, summed over all its runs."""
 
     seed: int
     rounds: int = 0
@@ -55,7 +60,7 @@ class Effort:
 
 @dataclass(frozen=True)
 class Weights:
-    """The networks' arrays by name, and the training behind them."""
+    """The networks' arrays by name, and how much training produced them."""
 
     arrays: dict[str, NDArray[np.float32]]
     effort: Effort

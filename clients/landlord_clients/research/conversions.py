@@ -15,9 +15,10 @@ from landlord_clients.ai.loader import DEFAULT_BIDDER, as_bot, with_bidder
 
 
 def from_rlcard(agent: Any, *, bidder: str | Bot = DEFAULT_BIDDER) -> ExternalAgent:
-    """Makes a bot from an RLCard agent, raw or encoded, or from the three that `set_agents` takes.
+    """Makes a bot from an RLCard agent, or from a list of three agents as for `set_agents`.
 
-    Raises `ValueError` if `agent` is no such agent, or RLCard is not installed.
+    An agent may read raw or encoded states. Raises `ValueError` if `agent` is not an RLCard agent,
+    or if RLCard is not installed.
     """
     return with_bidder(rlcard_agents.agent_chooser(agent), bidder)
 
@@ -43,10 +44,10 @@ def to_douzero(bot: str | Bot) -> douzero_agents.DouZeroAgent:
 def from_botzone(
     command: str | Sequence[str], *, bids: bool = False, bidder: str | Bot = DEFAULT_BIDDER
 ) -> ExternalAgent:
-    """Makes a bot from a program for FightTheLandlord, or with `bids` for FightTheLandlord2.
+    """Makes a bot from a program for FightTheLandlord, or FightTheLandlord2 if `bids` is true.
 
-    The program has the rules' `play_time` for each move. Raises `ValueError` if there is no such
-    program.
+    The rules' `play_time` is the program's time limit for each move. Raises `ValueError` if the
+    program does not exist.
     """
     return with_bidder(botzone.program_chooser(command, bids), bidder, bids)
 
@@ -54,6 +55,6 @@ def from_botzone(
 def to_botzone(bot: str | Bot) -> Callable[[Mapping[str, Any]], botzone.Json]:
     """Returns the bot as a function from Botzone's input to Botzone's output.
 
-    Where Botzone's judge would refuse the bot's play, `skilled` chooses another play.
+    If Botzone's judge would refuse the bot's play, `skilled` chooses another play.
     """
     return partial(botzone.respond, as_bot(bot))

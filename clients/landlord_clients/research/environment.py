@@ -2,9 +2,9 @@
 
 | | |
 |---|---|
-| agents | `player_0` to `player_2`, less the seats that bots play |
-| actions | `Discrete(27483)`: each play there is, and then each `Choice`; see `MOVES` |
-| observation | `{"observation": 265 counts, "action_mask": one flag an action}`; see `encode` |
+| agents | `player_0` to `player_2`, except the seats that bots play |
+| actions | `Discrete(27483)`: every possible play, and then each `Choice`; see `MOVES` |
+| observation | `{"observation": 265 counts, "action_mask": a flag per action}`; see `encode` |
 | rewards | at the end: +1 and -1, or each seat's points |
 """
 
@@ -52,7 +52,7 @@ from landlord_clients.ai.views import card_play_steps
 Counts = NDArray[np.int8]
 
 MOVES: tuple[Move, ...] = (*all_plays(Rules(four_with_pair=True)), *Choice)
-"""The move of each action, under any rules."""
+"""`MOVES[action]` is the action's move. The list is the same under all rules."""
 
 _ACTIONS = {getattr(move, "counts", move): action for action, move in enumerate(MOVES)}
 _AGENTS = tuple(f"player_{seat}" for seat in SEATS)
@@ -69,9 +69,9 @@ def env(
 ) -> "Environment":
     """Returns an environment of card play, with `player_0` as the landlord.
 
-    With `full`, games include bidding and doubling. `rules` may be text, as in a record. `bots`
-    maps the seats that play by themselves to a bot or its name. Raises `ValueError` for an invalid
-    option.
+    With `full`, games include bidding and doubling. `rules` may be text, such as `"spring=off"`.
+    `bots` gives seats to bots, as in `{1: "skilled"}`, and those seats are then not agents. Raises
+    `ValueError` for an invalid option.
     """
     rules, bots = parse_rules(rules) if isinstance(rules, str) else rules, bots or {}
     if reward not in ("win", "points"):
@@ -146,13 +146,13 @@ class Environment(AECEnv[str, Any, Any]):
         return view_without_first(self._forced_steps, self.game, _AGENTS.index(agent))
 
     def action_of(self, move: Move) -> int:
-        """Returns the action for this move. With wild cards, it is the play that they stand for."""
+        """Returns the action for this move. Wild cards count as the ranks that they stand for."""
         if isinstance(move, Choice):
             return _ACTIONS[move]
         return _ACTIONS[sum(UNIT[rank] for rank in move.stands_for)]
 
     def _legal(self, view: View) -> dict[int, Move]:
-        """Returns the move of each legal action: the one that spends the fewest wild cards."""
+        """Maps each legal action to a move. If several moves fit, it uses the fewest wild cards."""
         moves = view.legal_moves()
         if wild := view.wild:
             moves.sort(key=lambda move: -move.ranks.count(wild) if isinstance(move, Play) else 0)
@@ -200,7 +200,7 @@ class Environment(AECEnv[str, Any, Any]):
         )
 
     def render(self) -> str | None:
-        """Returns all three hands and their last moves as text, or prints them under `human`."""
+        """Returns all three hands and their last moves as text. The mode "human" prints instead."""
         game = self.game
         last = {step.seat: step.move for step in game.history[self._forced_steps :]}
         lines = []
@@ -240,10 +240,12 @@ def encode(view: View) -> Counts:
     | 0 to 4 | the hand, the unseen, the play to beat, the kitty still held, the wild rank |
     | 5 to 13 | for each seat: all that it has played, its last move, its hand if that is shown |
 
-    Each seat then has 16 numbers: its cards left; whether it is the landlord, made the play to beat
-    and bid first; and which of the twelve choices it has made on this deal. A pass counts only if
-    it is the seat's last move. The last 7 numbers are the three phases, the bid, the robs, the
-    bombs and the redeals.
+    Each seat then has 16 numbers. The first is how many cards it has left. Three flags say whether
+    it is the landlord, whether it made the play to beat, and whether it bid first. Twelve flags say
+    which choices it has made on this deal. A pass counts only if it is the seat's last move.
+
+    The last 7 numbers are a flag for each of three phases, the bid, the robs, the bombs and the
+    redeals.
     """
     assert view.seat is not None
     rows: list[Iterable[Rank]] = [

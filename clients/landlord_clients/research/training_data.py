@@ -21,10 +21,10 @@ class Decision(NamedTuple):
 
 
 def decisions(file: str | os.PathLike[str], player: str | None = None) -> Iterator[Decision]:
-    """Yields every move that a player chose in a file of records, or only the named player's.
+    """Yields every move that a player chose in a file of records. `player` filters by name.
 
-    Void games are left out, and so are moves made by a timeout or by a bot in a player's place. The
-    file is read one game at a time. Raises `RecordError`, with the line number, at a bad line.
+    It skips void games, moves made by a timeout, and moves that a bot made for an absent player.
+    The file is read one game at a time. Raises `RecordError`, with the line number, at a bad line.
     """
     for record in read_records(file):
         games = replay(record)
@@ -40,7 +40,7 @@ def decisions(file: str | os.PathLike[str], player: str | None = None) -> Iterat
 
 
 def _was_chosen(record: GameRecord, index: int) -> bool:
-    """Returns whether the seat's own player made this step. A house bot is its seat's player."""
+    """Returns whether the seat's own player made this step. That player may be a house bot."""
     actor = record.actors[index] if record.actors else game_pb2.ACTOR_PLAYER
     if actor == game_pb2.ACTOR_HOUSE:
         return bool(record.players[record.steps[index].seat].house_level)

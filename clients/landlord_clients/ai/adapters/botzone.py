@@ -1,7 +1,7 @@
-"""Runs programs that speak Botzone's JSON protocol, and lets our bots act as such programs.
+"""Runs programs that speak Botzone's JSON protocol, and lets our bots act as Botzone programs.
 
-Botzone's game FightTheLandlord is card play alone. FightTheLandlord2 begins with bids of 0 to 3
-points. Throughout this module, `bids` selects the second game.
+Botzone has two games. FightTheLandlord has only card play, and FightTheLandlord2 begins with bids
+of 0 to 3 points. Throughout this module, `bids=True` means FightTheLandlord2.
 """
 
 import json
@@ -49,9 +49,9 @@ _log = logging.getLogger(__name__)
 
 
 def program_chooser(command: str | Sequence[str], bids: bool) -> Chooser:
-    """Returns a chooser that asks a program for FightTheLandlord, or with `bids` for its sequel.
+    """Returns a chooser that runs the command and asks the program for each move.
 
-    Raises `ValueError` if there is no such program.
+    Raises `ValueError` if the program does not exist.
     """
     words = split_command(command) if isinstance(command, str) else command
     if not words or not shutil.which(words[0]):
@@ -72,8 +72,8 @@ def botzone_input(view: View, bids: bool) -> Json:
         raise ValueError("Botzone's protocol has no way to begin from a position")
     first = view.first_bidder
     if view.rules.bidding != "points" or not any(bids_made):
-        # Our auction has no equivalent on Botzone, so the program is told of the auction that
-        # reveals the least: the landlord spoke first and bid 3.
+        # Botzone cannot describe this auction. So the program is told that the landlord spoke first
+        # and bid 3, which implies the least about the other hands.
         first, bids_made = landlord, [3]
     position, role = (seat - first) % 3, (seat - landlord) % 3
     turns: list[list[int]] = [[]] * (2 - role) + [_numbers(step.cards) for step in steps]
@@ -93,13 +93,13 @@ def botzone_input(view: View, bids: bool) -> Json:
 
 @dataclass
 class _SeatState:
-    """The data that one seat's program saved on its last turn, and its process if still running."""
+    """What one seat's program saved on its last turn, and its process if that is still running."""
 
     data: object = ""
     running: Program | None = None
 
     def __reduce__(self) -> tuple[type[Self], tuple[object]]:
-        """Leaves the process out of a copy, which starts a process of its own."""
+        """Omits the process from a copy or a pickle. The copy starts its own process."""
         return type(self), (self.data,)
 
 
@@ -109,15 +109,15 @@ class _ProgramChooser:
     def __init__(self, command: Sequence[str], bids: bool) -> None:
         self._command, self._bids = command, bids
         self._states: dict[str, _SeatState] = {}
-        """Keyed by the requests answered so far, because a bot is given no id for its game."""
+        """Each seat's state. The key is the requests answered so far, because games have no id."""
         self._global_data: object = ""
         self._skip_keep_running_wait = False
         self._keep_running_requested = False
 
     def __call__(self, view: View) -> object:
         full_input = botzone_input(view, self._bids)
-        # A program replays the whole game on each turn, so one play that Botzone does not allow may
-        # make it fail on any later turn.
+        # A program replays the whole game on each turn. So if an earlier play is illegal on
+        # Botzone, the program may fail on any later turn.
         unknown = [s.move for s in view.history if not judge_allows(move_ranks(s.move), self._bids)]
         try:
             answer = _parse_response(self._ask(full_input, view.rules.play_time), view)
@@ -160,10 +160,11 @@ class _ProgramChooser:
     def _run(
         self, running: Program | None, full_input: Json, seconds: float | None
     ) -> tuple[Json, Program | None]:
-        """Runs one turn. Returns the output, and the program if it keeps running.
+        """Runs one turn. Returns the output, and also the program if it keeps running.
 
-        A program may read its input to the end, so the input is closed after the line. The first
-        time that a program asks to keep running, its turn is run again with the input left open.
+        Some programs read their input to its end, so the input is normally closed after one line. A
+        program that keeps running needs its input open. So the first time that a program asks to
+        keep running, its turn is run again with the input left open.
         """
         program, is_open = running or Program(self._command), self._keep_running_requested
         try:
@@ -225,7 +226,7 @@ def _parse_response(response: Any, view: View) -> Choice | Hand:
 
 
 def _is_legal_only_on_botzone(cards: Hand, view: View, bids: bool) -> bool:
-    """Returns whether Botzone would accept these cards now, although they are no play here."""
+    """Returns whether Botzone would accept these cards now, although our rules refuse them."""
     ranks = card_ranks(cards)
     if Counter(ranks) - Counter(card_ranks(view.hand)) or not judge_allows(ranks, bids):
         return False
@@ -235,12 +236,12 @@ def _is_legal_only_on_botzone(cards: Hand, view: View, bids: bool) -> bool:
 
 
 def _best_legal_in_both(view: View, bids: bool) -> Move:
-    """Returns `skilled`'s best move that Botzone also allows, as it does any solo or pass."""
+    """Returns `skilled`'s best move that Botzone also allows. It allows every solo and pass."""
     return next(move for move in skilled.rank_moves(view) if judge_allows(move_ranks(move), bids))
 
 
 def respond(bot: Bot, full_input: Mapping[str, Any]) -> Json:
-    """Returns the output with which a Botzone program would make the bot's move."""
+    """Asks the bot for a move, and returns that move as a Botzone program's output."""
     if "bid" in (request := full_input["requests"][-1]):
         view = _bidding_view(_cards(request["own"]), request["bid"])
         bid = as_move(bot(view), view)

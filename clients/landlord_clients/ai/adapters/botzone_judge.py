@@ -11,8 +11,8 @@ _SHORTEST_CHAIN = {1: 5, 2: 3}
 def judge_allows(ranks: Ranks, bids: bool) -> bool:
     """Returns whether Botzone's judge accepts these cards as a play or a pass.
 
-    `bids` selects FightTheLandlord2. Unlike ours, Botzone's kickers must all have different ranks
-    and may include both jokers. Botzone also allows consecutive fours, like an airplane of trios.
+    `bids` selects FightTheLandlord2. Botzone's rules differ from ours in three ways. Kickers must
+    all have different ranks, kickers may include both jokers, and consecutive fours are a play.
     """
     held = Counter(ranks)
     if not held or ranks == (Rank.BLACK_JOKER, Rank.RED_JOKER):
@@ -24,6 +24,6 @@ def judge_allows(ranks: Ranks, bids: bool) -> bool:
         return False
     if width < 3:
         return not kickers and (len(main) == 1 or len(main) >= _SHORTEST_CHAIN[width])
-    # In FightTheLandlord, consecutive fours carry one kicker each. Any other four carries two.
+    # In FightTheLandlord, consecutive fours take one kicker each. Any other four takes two kickers.
     each = 2 if width == 4 and (bids or len(main) == 1) else 1
     return not kickers or kickers in ([1] * each * len(main), [2] * each * len(main))

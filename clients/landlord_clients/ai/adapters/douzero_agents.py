@@ -28,9 +28,10 @@ RANKS = {number: rank for rank, number in _NUMBERS.items()}
 
 
 def agent_chooser(agent: Any) -> Chooser:
-    """Returns a chooser that asks one agent, a dict of agents by position, or a checkpoint folder.
+    """Returns a chooser for a DouZero agent.
 
-    Raises `ValueError` if `agent` is none of these, or DouZero is not installed.
+    `agent` is one agent, a dict of agents by position, or a folder of checkpoints. Raises
+    `ValueError` if it is anything else, or if DouZero is not installed.
     """
     if isinstance(agent, str | os.PathLike):
         agent = _load_checkpoints(Path(agent))
@@ -51,11 +52,11 @@ def _ask_agent(agents: Mapping[str, Any], view: View) -> object:
 
 
 def douzero_infoset(view: View) -> Any:
-    """Returns the infoset that DouZero would give the agent, without the other seats' hands."""
+    """Returns the infoset (DouZero's view of a game) for the agent, without the other hands."""
     game, role_view = import_optional("douzero.env.game"), role_view_of(view)
     position = POSITIONS[role_view.role]
-    # DouZero's own code lists the moves, because an agent's features and ties depend on their
-    # order.
+    # DouZero's own code lists the moves, because their order affects an agent's features and how it
+    # breaks ties.
     env = game.GameEnv({})
     env.acting_player_position = position
     env.card_play_action_seq = [_numbers(ranks) for _, ranks in role_view.trace]
@@ -102,7 +103,7 @@ def _untrained_model(position: str) -> Any:
 
 
 def _find_checkpoint(folder: Path, position: str) -> Path:
-    """Returns the position's file under its published name, or else the latest from training."""
+    """Returns the path of `POSITION.ckpt`, or else of the latest checkpoint from training."""
     if (published := folder / f"{position}.ckpt").is_file():
         return published
     saved = {
@@ -116,7 +117,7 @@ def _find_checkpoint(folder: Path, position: str) -> Path:
 
 
 class _CheckpointAgent:
-    """An agent that runs one position's checkpoint, and makes the move of the highest value."""
+    """An agent that runs one position's checkpoint, and makes the move with the highest value."""
 
     def __init__(self, position: str, path: Path) -> None:
         self._source, model = (position, path.absolute()), _untrained_model(position)
@@ -163,7 +164,8 @@ class DouZeroAgent:
         hand, kitty = _ranks(infoset.player_hand_cards), _ranks(infoset.three_landlord_cards)
         view = rebuild_view(hand, [_ranks(move) for move in infoset.card_play_action_seq], kitty)
         action = _numbers(choose_ranks(self._bot, view))
-        # DouZero lets only a bomb beat a few long airplanes. The bot passes if its play is refused.
+        # In DouZero, a few long airplanes can be beaten only by a bomb. The bot passes if DouZero
+        # would refuse its play.
         return action if action in infoset.legal_actions else []
 
 

@@ -37,7 +37,7 @@ def rebuild_view(
     kitty_held: Iterable[Rank],
     rules: Rules = PAPERS_RULES,
 ) -> View:
-    """Returns the view of the role that moves after `turns`. The landlord took the first turn."""
+    """Returns the view of the seat that moves after `turns`, which start with the landlord's."""
     own, *played = share_out([tuple(map(Card, ranks)) for ranks in (hand, *turns)])
     steps = [Step(SEATS[at % 3], read_move(cards), cards) for at, cards in enumerate(played)]
     seat = SEATS[len(steps) % 3]
@@ -76,8 +76,8 @@ def read_move(cards: Hand) -> Play | Choice:
         return play
     ranks, counts = card_ranks(cards), count_cards(cards)
     if ranks[-2:] == JOKERS:
-        # Kickers never decide what a play beats, so both jokers are read as one joker and a spare
-        # rank.
+        # Our rules do not allow both jokers as kickers. To classify the play, replace one joker
+        # with an unused rank. That is safe, because kickers never decide what a play beats.
         spare = next(rank for rank in Rank if rank not in ranks)
         if play := classify(map(Card, (*ranks[:-1], spare)), _LENIENT_RULES):
             in_order = *(rank for rank in play.ranks if rank != spare), Rank.RED_JOKER
@@ -89,8 +89,8 @@ def read_move(cards: Hand) -> Play | Choice:
 def _rebuild_kitty(held: Counter[Rank], played: Hand, with_landlord: list[Card]) -> Hand:
     """Returns three cards that could have been the kitty.
 
-    An agent is told only which of the kitty's ranks the landlord still holds. Any kitty that leaves
-    the same ranks will do.
+    An agent is told only which of the kitty's ranks the landlord still has. So the result may be
+    any three cards that fit those ranks and the cards played.
     """
     left = [
         card

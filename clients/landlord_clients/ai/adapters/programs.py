@@ -36,7 +36,11 @@ def split_command(command: str, windows: bool = sys.platform == "win32") -> list
 
 
 class Program:
-    """A child process, which is killed with its own children on `close`, collection or exit."""
+    """A child process that talks in lines.
+
+    The process and its own children are killed by `close`, by garbage collection, or when Python
+    exits.
+    """
 
     def __init__(self, command: Sequence[str]) -> None:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
@@ -54,7 +58,7 @@ class Program:
     def send(self, line: str, *, last: bool) -> None:
         """Writes a line to the program's input, and closes the input if the line is the `last`."""
         assert self._process.stdin
-        # If the program has exited, the next `receive` finds that out.
+        # If the program has exited, the next `receive` detects that.
         with suppress(OSError):
             self._process.stdin.write(f"{line}\n".encode())
             self._process.stdin.flush()

@@ -22,9 +22,9 @@ State = dict[str, Any]
 
 
 def agent_chooser(agent: Any) -> Chooser:
-    """Returns a chooser that asks one agent, or a list of three agents by role.
+    """Returns a chooser for an RLCard agent, or for a list of three agents in role order.
 
-    Raises `ValueError` if `agent` is neither, or RLCard is not installed.
+    Raises `ValueError` if `agent` is neither, or if RLCard is not installed.
     """
     agents = list(agent) if isinstance(agent, Sequence) else [agent] * 3
     if len(agents) != 3 or not all(hasattr(a, "eval_step") or hasattr(a, "step") for a in agents):
@@ -54,7 +54,8 @@ def rule_agent_chooser() -> Chooser:
 
 
 def _ask_rule_agent(agent: Any, view: View) -> str:
-    # The agent uses numpy's global generator. Its opponent may do so too, so the state is restored.
+    # The agent uses numpy's global generator. Its opponent may use it too, so its state is
+    # restored.
     rng = import_optional("numpy.random")
     state = rng.get_state()
     rng.seed(seed_of(view))
@@ -103,7 +104,7 @@ def _raw_observation(view: View) -> State:
 
 
 class RLCardAgent:
-    """One of our bots, with the interface of a raw RLCard agent."""
+    """One of our bots as an RLCard agent. It is *raw*: it reads cards as text, not as arrays."""
 
     use_raw = True
 

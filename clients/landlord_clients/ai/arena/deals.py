@@ -1,4 +1,4 @@
-"""Reads files of deals: DouZero's evaluation data, game records, or text with a deal a line."""
+"""Reads files of deals: DouZero's evaluation data, game records, or text with one deal per line."""
 
 import json
 import pickle
@@ -82,7 +82,7 @@ def _from_records(path: Path) -> Iterable[Deal]:
 
 
 def _safe_unpickle(content: bytes) -> list[object]:
-    """Loads a pickle only if it builds nothing but plain data, because a pickle can run code."""
+    """Loads a pickle only if it contains plain data alone, because a pickle can run code."""
     for opcode, argument, _ in pickletools.genops(content):
         oversized_memo = opcode.name == "LONG_BINPUT" and int(argument or 0) > len(content)
         if oversized_memo or not _SAFE_OPCODES.fullmatch(opcode.name):

@@ -1,4 +1,4 @@
-"""A Windows job object, which ties the lives of child processes to their parent's."""
+"""A Windows job object, which kills a process's children when that process ends."""
 
 import ctypes
 import struct
@@ -10,7 +10,7 @@ _THIS_PROCESS = ctypes.c_void_p(-1)
 
 
 def end_children_with_this_process() -> None:
-    """On Windows, has every child started from now on killed when this process ends in any way."""
+    """Makes Windows kill all future children of this process when it ends, even in a crash."""
     if sys.platform == "win32":
         kernel = ctypes.WinDLL("kernel32", use_last_error=True)
         kernel.CreateJobObjectW.restype = ctypes.c_void_p

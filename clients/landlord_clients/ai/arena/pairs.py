@@ -34,8 +34,8 @@ from landlord_clients.ai.answers import Bot, BotError, describe, note_position, 
 from landlord_clients.ai.loader import DEFAULT_BIDDER, LEARNED_LEVELS, load_bot
 
 MAX_REDEALS = 20
-# The adapter for a Botzone program has the same time limit and a better error message, so the alarm
-# waits this much longer.
+# The alarm waits this much longer than the time limit. A Botzone program's adapter can then report
+# the timeout first, with a better message.
 _GRACE_SECONDS = 0.5
 
 
@@ -54,10 +54,11 @@ class Match:
     """The deals to play. If there are none, the deals come from the seed."""
     bidder: str = DEFAULT_BIDDER
     recorded: bool = False
+    """Whether to keep a record of each game."""
 
 
 class Pair(NamedTuple):
-    """Bot A's results on one deal: first alone in one seat, and then in the other two seats."""
+    """Bot A's results on one deal. A plays one seat in the first game, and two in the second."""
 
     wins: tuple[float, float]
     points: tuple[int, int]
@@ -66,7 +67,7 @@ class Pair(NamedTuple):
 
 
 OnAsk = Callable[[str], object]
-"""A callback that is given the name of each bot just before the bot is asked to move."""
+"""A callback that gets a bot's name just before that bot is asked for a move."""
 
 
 @cache
@@ -192,9 +193,10 @@ def _ask(name: str, bot: Bot, view: View, deal: int) -> Move:
 
 @contextmanager
 def _alarm(seconds: float | None) -> Iterator[Callable[[], object]]:
-    """Yields a function that restarts a timer, which raises `OutOfTime` after `seconds`.
+    """Yields a function that restarts a timer. The timer raises `OutOfTime` after `seconds`.
 
-    The function does nothing where no signal can interrupt this thread.
+    The function does nothing on Windows or outside the main thread, where no signal can interrupt
+    the bot.
     """
     main = threading.current_thread() is threading.main_thread()
     if sys.platform == "win32" or seconds is None or not main:

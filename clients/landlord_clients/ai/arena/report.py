@@ -12,7 +12,7 @@ from landlord_clients.ai.arena.stats import BotRating, fit_ratings, summarise
 
 class ArenaReport:
     def __init__(self, matches: Sequence[Match], rounds: Sequence[Sequence[Pair]]) -> None:
-        """`rounds` has, for each deal, a pair of games from each match."""
+        """`rounds[deal][match]` is the pair of games that a match played on a deal."""
         self._first_match, self._deals = matches[0], len(rounds)
         self._results: Mapping[tuple[str, str], Sequence[Pair]] = {
             (match.a, match.b): pairs

@@ -49,9 +49,12 @@ def _win_rate(pairs: Sequence[Pair]) -> tuple[float, float]:
 def _half_width(samples: list[float], max_deviation: float) -> float:
     """Returns half the width of Student's 95% interval, widened to allow for a rare result.
 
-    A result that occurs z² times in n is missing from n samples 2% of the time. The extra term
-    allows for such a result at `max_deviation` from the mean. As in Wilson's interval, the term
-    stops samples that happen to agree from claiming certainty, and it shrinks as n grows.
+    A rare result may be missing from the samples. If its probability is z² / n, where z is 1.96,
+    then n samples miss it 2% of the time. The extra term allows for a missed result that is
+    `max_deviation` from the mean.
+
+    As in Wilson's interval, the term keeps the width above 0 when all samples agree, and it shrinks
+    as n grows.
     """
     count, freedom = len(samples), len(samples) - 1
     # This series is within 1.5% of the quantile of Student's t.
@@ -66,6 +69,7 @@ class BotRating(NamedTuple):
     rating: float
     """An Elo rating: 400 points more means odds of ten to one. The mean of all the bots is 0."""
     ci95: float
+    """Half the width of the rating's 95% interval."""
     win_rate: float
 
 

@@ -1,4 +1,4 @@
-"""Distributes the deals among worker processes, and names a bot that crashes or hangs one."""
+"""Distributes the deals among worker processes, and reports which bot crashed or hung a worker."""
 
 import signal
 import sys
@@ -28,10 +28,10 @@ def play_pairs(match: Match, deals: int, workers: int = 1) -> Generator[Pair, No
 def play_round_robin(
     matches: Sequence[Match], deals: int, workers: int = 1
 ) -> Generator[list[Pair], None, None]:
-    """Yields, for each deal in order, that deal's pair of games from every match.
+    """Yields a list for each deal, in order. The list has one pair of games from each match.
 
-    With one worker, the games run in this process. The exception is when moves have a time limit
-    and there is no alarm signal to stop a bot that hangs, as on Windows.
+    With one worker, the games normally run in this process. Windows has no alarm signal to stop a
+    bot that hangs, so there a child process is used if moves have a time limit.
     """
     # Loading here first reports a bad name at once, and compiles once for all the workers.
     for match in matches:
@@ -65,7 +65,7 @@ class _Worker:
         context = get_context("spawn")
         self._names, self._limit = _names(matches), matches[0].rules.play_time
         self._asked = context.RawArray("q", [-1, 0])
-        """Shared memory: the index of the bot asked last, and how many moves were asked for."""
+        """Two numbers in shared memory: the index of the last bot asked, and a count of moves."""
         self._results, child_end = context.Pipe()
         self._process = context.Process(
             target=_run_worker, args=(matches, deals, self._asked, child_end)

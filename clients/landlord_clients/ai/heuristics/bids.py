@@ -7,7 +7,10 @@ from landlord_clients.ai.heuristics.decomposition import decompose_with_wilds
 
 
 class _LogOddsModel(NamedTuple):
-    """A linear model of a hand's log-odds of winning, fitted to self-play games of `skilled`."""
+    """A linear model of a hand's log-odds of winning, fitted to self-play games of `skilled`.
+
+    Its inputs are the cost of the hand's decomposition, and the hand's `_CONTROL_POINTS`.
+    """
 
     base: float
     per_cost: float
@@ -19,7 +22,7 @@ _BIDDER = _LogOddsModel(-0.26, -0.28, 0.4), _LogOddsModel(-0.95, -0.28, 0.05)
 _LANDLORD = _LogOddsModel(-0.04, -0.61, 0.42), _LogOddsModel(-1.33, -0.41, 0.06)
 _PEASANT = _LogOddsModel(0.46, -0.2, 0.14), _LogOddsModel(0.81, -0.29, 0)
 _CONTROL_POINTS = {Rank.TWO: 1, Rank.BLACK_JOKER: 1.5, Rank.RED_JOKER: 2}
-"""The worth of the high cards, which win back the lead."""
+"""Points for each high card. These cards give *control*, because they win back the lead."""
 _MIN_LOG_ODDS = {
     Choice.CALL: -0.1,
     Choice.ROB: 0.3,
@@ -30,11 +33,15 @@ _MIN_LOG_ODDS = {
     Choice.SUPER_DOUBLE: 1.2,
     Choice.SHOW: 2.5,
 }
+"""The log-odds of winning that the bot needs before it makes each choice."""
 _PENALTY_PER_RAISE = 0.3
 _WILD_GAME_COST = 1.5
-"""A cost added in games with wild cards, because they improve the other seats' hands too."""
+"""A cost added in games with wild cards, because the other seats' hands improve too."""
 _NO_SHUFFLE_CALL_BONUS = 0.5
-"""Under `no_shuffle` few hands favour the landlord, so without this most deals are declined."""
+"""Log-odds added for the first bid under `no_shuffle`, where few hands favour the landlord.
+
+Without this bonus, all three seats would decline most deals.
+"""
 
 
 def bid_or_double(view: View) -> Choice:
@@ -45,7 +52,7 @@ def bid_or_double(view: View) -> Choice:
 
 
 def _log_odds(view: View) -> float:
-    """Estimates the seat's log-odds of winning, less a penalty for each raise of the stake."""
+    """Estimates the seat's log-odds of winning, minus a penalty for each raise of the stake."""
     if view.phase is Phase.BIDDING:
         models, raises = _BIDDER, view.robs
     elif view.seat == view.landlord:

@@ -1,4 +1,4 @@
-"""Works out what the other seats can hold, from the cards played and the hands shown."""
+"""Deduces which cards the other seats may have, from the cards played and the hands shown."""
 
 from typing import NamedTuple
 
@@ -7,10 +7,14 @@ from landlord.rules.packed import DECK_COUNTS, READINGS, SHAPES, UNIT, plays_fro
 from landlord_clients.ai.views import are_partners
 
 _HIGHEST_SOLO = READINGS[UNIT[Rank.RED_JOKER]]
+"""Only bombs beat this play, so its replies are a list of a hand's bombs."""
 
 
 class OtherHand(NamedTuple):
-    """What is known of another seat's hand: it is `size` cards out of the packed `cards`."""
+    """What is known of another seat's hand: it has `size` cards, which are all among `cards`.
+
+    `cards` is packed counts.
+    """
 
     view: View
     seat: Seat
@@ -43,7 +47,7 @@ class OtherHand(NamedTuple):
         return any(bomb.size <= self.size and bomb.beats(play) for bomb in bombs)
 
     def goes_out_on(self, play: Play) -> bool:
-        """Returns whether the hand is known to beat the play with all of its cards at once."""
+        """Returns whether the seat is known to win by beating this play with its whole hand."""
         fits = self.known and self.size in (2, 4, play.size)
         return fits and any(reply.counts == self.cards for reply in self.replies(play))
 

@@ -1,7 +1,8 @@
-"""Hand decomposition: splits a hand into few plays, to estimate how hard it is to get rid of.
+"""Hand decomposition: splits a hand into few plays, to estimate how hard the hand is to empty.
 
-A play's *cost* is about 1 if it needs the lead and then loses it, and below 0 if it wins the lead
-back. Hands are packed counts, and ranks count from 0 for the three.
+Each play has a *cost*. A low play costs about 1: the seat needs the lead to play it, and then loses
+the lead. A high play costs less than 0, because it wins the lead back. Hands are packed counts, and
+ranks count from 0 for the three.
 """
 
 from collections import defaultdict
@@ -39,7 +40,7 @@ _BOMB_COST, _ROCKET_COST, _WILD_COST = -1.3, -1.9, -1.3
 
 
 class Decomposition(NamedTuple):
-    """The total cost and the number of the plays into which a hand is split."""
+    """The result of splitting a hand into plays: their total cost, and how many there are."""
 
     cost: float
     plays: int
@@ -47,7 +48,7 @@ class Decomposition(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)
 def decompose(hand: int) -> Decomposition:
-    """Returns the decomposition of the lowest cost."""
+    """Returns the decomposition that has the lowest cost."""
     best = _decompose_without_chains(hand)
     for width, shortest in (1, 5), (2, 3), (3, 2):
         ranks = starts = ranks_with(hand, width) & _CHAINABLE
@@ -76,7 +77,7 @@ def decompose_with_wilds(hand: int, wild: Rank | None) -> Decomposition:
 
 
 def shortlist(plays: list[Play], hand: int, wild: Rank | None, per_kind: int = 3) -> list[Play]:
-    """Returns the most promising plays of each kind, when wild cards give too many to score."""
+    """Returns the most promising plays of each kind, if wild cards allow too many to score."""
     if not wild or len(plays) <= 8 * per_kind:
         return plays
     unit, by_kind = UNIT[wild], defaultdict(list)
@@ -127,7 +128,10 @@ def _place_wilds(hand: int, wilds: int) -> Decomposition:
 
 
 def _without_kickers(hand: int, count: int) -> int:
-    """Removes an airplane's `count` kickers, if there are enough: the lowest solos, or pairs."""
+    """Removes `count` kickers for an airplane: the lowest solos, or else the lowest pairs.
+
+    If the hand has too few of both, nothing is removed.
+    """
     for width in 1, 2:
         groups = ranks_with(hand, width) & ~ranks_with(hand, width + 1) & _CHAINABLE
         if groups.bit_count() >= count:
@@ -139,7 +143,10 @@ def _without_kickers(hand: int, count: int) -> int:
 
 
 def _decompose_without_chains(hand: int) -> Decomposition:
-    """Splits a hand into groups of one rank and the rocket. Each trio carries a costly kicker."""
+    """Splits a hand into groups of one rank, and the rocket.
+
+    Each trio takes the most costly solo or pair as its kicker.
+    """
     cost, plays, trios = 0.0, 0, 0
     if hand >> 52 == 0x11:
         cost, plays, hand = _ROCKET_COST, 1, hand - (0x11 << 52)

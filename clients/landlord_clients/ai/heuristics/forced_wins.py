@@ -1,4 +1,7 @@
-"""Finds wins that card counting can prove: plays that keep the lead until the hand is empty."""
+"""Finds wins that card counting can prove: plays that keep the lead until the hand is empty.
+
+To *go out* is to play one's last card, which wins the game.
+"""
 
 from collections.abc import Callable, Iterable
 
@@ -50,6 +53,6 @@ def can_go_out(
 
 
 def find_forced_win(view: View, plays: Iterable[Play]) -> Play | None:
-    """Returns the first of these plays that wins wherever the unseen cards are, if any does."""
+    """Returns the first of these plays that wins wherever the unseen cards are, or `None`."""
     hand, rivals = count_cards(view.hand), other_hands(view)[0]
     return next((play for play in plays if can_go_out(rivals, hand, play)), None)

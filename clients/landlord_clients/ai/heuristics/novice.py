@@ -1,4 +1,4 @@
-"""The bot `novice`, which gets rid of its low cards in few plays.
+"""The bot `novice`, which plays its low cards first, in as few turns as it can.
 
 It does not plan ahead, except that it sees a short forced win.
 """
@@ -10,7 +10,10 @@ from landlord_clients.ai.heuristics.decomposition import decompose_with_wilds, s
 from landlord_clients.ai.heuristics.forced_wins import find_forced_win
 from landlord_clients.ai.views import acting_seat, are_partners
 
-_FEW_CARDS_LEFT, _MAX_TURNS_TO_PROVE = 3, 3
+_FEW_CARDS_LEFT = 3
+"""When a rival has this many cards or fewer, the bot beats the rival's play if it can."""
+_MAX_TURNS_TO_PROVE = 3
+"""A forced win is looked for only if the hand can be emptied in this many turns."""
 
 
 def rank_moves(view: View) -> list[Move]:

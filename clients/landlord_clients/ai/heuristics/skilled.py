@@ -1,6 +1,7 @@
-"""The bot `skilled`, which scores each move by the cost of the hand that it leaves.
+"""The bot `skilled`, which scores each move by the cost of the cards that remain after it.
 
-It also counts cards, helps its partner and plans its last plays.
+`decomposition` defines the cost. The bot also counts cards, helps its partner and plans its last
+plays.
 """
 
 from typing import NamedTuple
@@ -81,7 +82,7 @@ def _ending_bonus(situation: _Situation, play: Play) -> float:
     if can_go_out(situation.rivals, situation.hand, play):
         # The game is won anyway, so a bomb raises the stake at no risk.
         return _FORCED_WIN_BONUS + 10 * play.is_bomb
-    # Under `no_shuffle`, a rival who could hold a bomb probably does.
+    # Under `no_shuffle`, a rival who could have a bomb probably has one.
     return 0 if situation.view.rules.no_shuffle else _LIKELY_WIN_BONUS
 
 
@@ -124,7 +125,7 @@ def _score_reply(situation: _Situation, play: Play) -> float:
         return float(play.rank)
     leader_size = view.cards_left[view.last_player]
     if play.is_bomb:
-        # Under `no_shuffle` every hand has a low cost, and a rival goes out in few turns.
+        # Under `no_shuffle`, every hand has a low cost, and a rival can finish in a few turns.
         low_cost, nearly_out = (-0.5, 8) if view.rules.no_shuffle else (1, 4)
         urgent = after.cost < low_cost or (leader_size <= nearly_out and after.cost < 2.5)
         return cost_saved + 2.0 * urgent - 0.01 * play.tier

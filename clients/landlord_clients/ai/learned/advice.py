@@ -16,9 +16,11 @@ from landlord_clients.ai.sim.compiler import Floats, Ints, compile_in_background
 from landlord_clients.ai.sim.conversion import doublings_left, pack_move, unpack_moves
 from landlord_clients.ai.views import seed_of
 
-_MIN_DETERMINIZATIONS, _MAX_DETERMINIZATIONS, _CRITIC_BUDGET = 8, 96, 768
+_MIN_DETERMINIZATIONS, _MAX_DETERMINIZATIONS = 8, 96
+_CRITIC_BUDGET = 768
+"""How many games the critic evaluates for one view: the moves times the determinizations."""
 _MAX_EVALUATED_MOVES = _CRITIC_BUDGET // _MIN_DETERMINIZATIONS
-"""Wild cards can give thousands of moves, so only this many of the likeliest get estimates."""
+"""Only this many of the likeliest moves get estimates, because wild cards can allow thousands."""
 
 
 def advise(views: Sequence[View], all_options: Sequence[RankingOptions]) -> list[list[RankedMove]]:
@@ -57,7 +59,8 @@ def with_estimates(
     if determinizations is None:
         determinizations = ranking.determinizations(count, np.random.default_rng(seed_of(view)))
     determinizations = determinizations[:count].copy()
-    # Points are reported under either objective, so the stake must be free to rise.
+    # The objective "win" fixes the stake. Undo that here, because points are reported under both
+    # objectives.
     determinizations[:, sim.DOUBLINGS_LEFT] = doublings_left(view)
     means = mean_estimates(
         network, determinizations, np.array(list(map(pack_move, evaluated)), np.int64)
@@ -67,8 +70,8 @@ def with_estimates(
     if needs_calibration:
         kind = kind_of_turn(is_peasant=bool(ranking.game[sim.TURN]), has_choice=len(moves) > 1)
         chances = calibrated(chances, network.calibration(kind))
-    # The first move was chosen on more evidence than this one estimate, so no other move is shown
-    # as better.
+    # The first move was chosen with more evidence than this estimate has. So the other moves'
+    # estimates are capped at the first move's.
     if ranking.objective == "win":
         chances = np.minimum(chances, chances[0])
     points = chances * if_won - (1 - chances) * if_lost

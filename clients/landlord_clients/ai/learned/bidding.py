@@ -50,15 +50,15 @@ def bidder_inputs(view: View, hands: Ints, kitties: Ints, wilds: Ints) -> Bits:
 
 
 def kind_of_deal(rules: Rules) -> int:
-    """Returns the index of these rules in the array `usual_stakes`."""
+    """Returns the index for these rules in the array `Network.usual_stakes`."""
     return rules.wild_cards + 2 * rules.no_shuffle
 
 
 def point_unit(view: View, usual_stakes: Floats) -> float:
-    """Returns how many base stakes one point of the network's output stands for.
+    """Returns how many base stakes one point of the network's output is worth.
 
-    The unit grows with the stake that is usual under the rules, so that the network's outputs have
-    a similar size under all rules.
+    Some rules usually lead to higher stakes, and the unit is larger under those rules. The
+    network's outputs then have a similar size under all rules.
     """
     usual = usual_stakes[kind_of_deal(view.rules)] * (3 if view.rules.super_double else 1)
     return view.multiplier * min(float(usual), _headroom(view))

@@ -1,7 +1,7 @@
-"""Samples, lists and plays out determinizations.
+"""Samples determinizations, lists them, and plays them forward.
 
 A *determinization* is a game in which the unseen cards are dealt to the other two seats in one
-possible way. The next seat's hand identifies it, because the third seat holds the rest.
+possible way. It is fully described by the next seat's hand, because the third seat has the rest.
 """
 
 import math
@@ -19,7 +19,10 @@ COPIES = np.arange(5)
 """The numbers of cards of one rank that a hand can hold."""
 # This floor keeps every hand possible, because people make moves that the policy never would.
 _MIN_LOGIT = -7.0
-_MIN_LOG_ODDS, _POLICY_WEIGHT = -9.0, 0.01
+_MIN_LOG_ODDS = -9.0
+"""The critic skips a move whose log-odds against the policy's best move are below this."""
+_POLICY_WEIGHT = 0.01
+"""How much a move's log-odds count when they are added to the critic's value."""
 
 
 def _possible_copies(game: Ints) -> NDArray[np.bool]:
@@ -70,7 +73,7 @@ class HandDistribution:
         self.logits: NDArray[np.float64] = np.maximum(logits, _MIN_LOGIT)
         self._odds = np.exp(self.logits) * possible
         self._size = size_of(game[_hand_column(game, 1)])
-        # _ways[rank][n]: the odds that the ranks from there up hold n cards in all.
+        # `_ways[rank][n]` is the total odds of all the ways to have `n` cards of `rank` or higher.
         self._ways = np.zeros((RANKS + 1, 21 + 4))
         self._ways[RANKS, 0] = 1
         for rank in reversed(range(RANKS)):
@@ -95,7 +98,7 @@ class HandDistribution:
 def sample_determinizations(
     game: Ints, beliefs: Floats, count: int, random: np.random.Generator
 ) -> Ints:
-    """Draws determinizations that fit the hand sizes and the kitty, by the network's beliefs."""
+    """Samples determinizations from the network's beliefs. Each fits the hand sizes and kitty."""
     return with_next_hands(game, HandDistribution(game, beliefs).draw(count, random))
 
 
@@ -135,7 +138,10 @@ def roll_out(
 def best_with_open_hands(
     network: Network, games: Ints, moves: Ints, starts: Ints, scores: Floats
 ) -> Ints:
-    """Returns the row of each game's best move by the critic, for a seat that sees all hands."""
+    """Returns the index in `moves` of each game's best move, for a seat that sees all hands.
+
+    The critic judges the moves that the policy finds likely.
+    """
     sizes = np.diff(starts)
     log_odds = scores - np.repeat(np.maximum.reduceat(scores, starts[:-1]), sizes)
     rows = np.flatnonzero(log_odds >= _MIN_LOG_ODDS)

@@ -30,10 +30,21 @@ from landlord_clients.ai.sim.wilds import assign_wilds
 from landlord_clients.ai.views import seed_of
 
 HOPELESS_CHANCE = {"win": 0.01, "points": 0.05}
-"""By objective, the chance to win below which a bomb would only double the loss."""
+"""For each objective, the chance to win below which the bot treats a game as lost.
 
-_MAX_TURNS_TO_PROVE, _MOVES_TRIED_FOR_PROOF = 5, 24
-_BOMB_DETERMINIZATIONS, _MIN_LOG_ODDS, _POLICY_WEIGHT = 16, -8.0, 0.015
+The bot plays no bomb in a lost game, because the bomb would only double the loss.
+"""
+
+_MAX_TURNS_TO_PROVE = 5
+"""A forced win is looked for only if the hand can be emptied in this many turns."""
+_MOVES_TRIED_FOR_PROOF = 24
+"""How many of the policy's best moves are tried as the start of a forced win."""
+_BOMB_DETERMINIZATIONS = 16
+"""In how many determinizations the critic compares a bomb with the other moves."""
+_MIN_LOG_ODDS = -8.0
+"""A move with lower `log_odds` is too unlikely to be compared."""
+_POLICY_WEIGHT = 0.015
+"""How much a move's `log_odds` count when they are added to the critic's value."""
 
 network = load_network()
 
@@ -44,15 +55,20 @@ class PolicyRanking(NamedTuple):
     view: View
     objective: Objective
     game: Ints
+    """The view as a game row of the simulator."""
     moves: Ints
     log_odds: Floats
     """Each move's log-probability minus that of the likeliest move."""
     summary: Floats
+    """The policy's hidden vector for this view, from which the beliefs and own estimate come."""
     sees_all: bool
     """Whether the view reveals all three hands."""
 
     def determinizations(self, count: int, random: np.random.Generator) -> Ints:
-        """Samples determinizations from the network's beliefs, or repeats a game that is known."""
+        """Returns `count` possible deals of the unseen cards, sampled from the network's beliefs.
+
+        If the view reveals all hands, there is nothing to sample, and each result is the real game.
+        """
         if self.sees_all:
             return np.tile(self.game, (count, 1))
         return sample_determinizations(self.game, network.beliefs(self.summary), count, random)
@@ -67,15 +83,15 @@ class PolicyRanking(NamedTuple):
         return self._replace(moves=self.moves[order], log_odds=self.log_odds[order])
 
     def has_choice(self) -> bool:
-        """Returns whether there is more than one move, and none that empties the hand."""
+        """Returns whether there are several moves, and no move empties the hand."""
         hand = self.game[sim.HAND + self.game[sim.TURN]]
         return len(self.moves) > 1 and bool(self.moves[0, 0] != hand)
 
     def knows_unseen_cards(self) -> bool:
         """Returns whether the seat knows which cards the other two hands hold between them.
 
-        A game from `Game.from_position` may leave cards out. Its determinizations then contain
-        invented cards, and must not be used to choose a move.
+        A game from `Game.from_position` may use only part of the deck. Its determinizations can
+        then contain cards that are not in the game, and must not be used to choose a move.
         """
         held = sum(self.view.cards_left) - len(self.view.hand)
         return self.sees_all or len(self.view.unseen()) == held
@@ -100,8 +116,8 @@ def run_policy(views: Sequence[View], objectives: Sequence[Objective]) -> list[P
     for index, (view, objective) in enumerate(zip(views, objectives, strict=True)):
         indices = slice(*policy.starts[index : index + 2])
         moves, scores = policy.moves[indices], policy.scores[indices]
-        # A move that ends the game goes first, as a bomb if possible. The policy's score for such a
-        # move means nothing, because training skips it.
+        # A move that ends the game is sorted first, and a bomb is preferred. The policy's score for
+        # that move means nothing, because training skips it.
         order = np.lexsort((-scores, -moves[:, 1] * (moves[:, 0] == count_cards(view.hand))))
         log_odds, summary = scores[order] - scores.max(), policy.summaries[index]
         game, sees_all = games[index], known_hands(view) is not None
@@ -112,7 +128,11 @@ def run_policy(views: Sequence[View], objectives: Sequence[Objective]) -> list[P
 
 
 def decide(ranking: PolicyRanking) -> PolicyRanking:
-    """Puts the move to make first. That is the policy's best move, unless a check overrides it."""
+    """Returns the ranking with the move to make at the front.
+
+    That is usually the policy's best move. A forced win, the critic, or a check for a risky lead or
+    a hopeless bomb can replace it.
+    """
     if not ranking.has_choice():
         return ranking
     if (winning := forced_win_index(ranking)) is not None:
@@ -127,9 +147,11 @@ def decide(ranking: PolicyRanking) -> PolicyRanking:
 
 
 def _decide_on_bomb(ranking: PolicyRanking, indices: Ints) -> int:
-    """Returns the row of the best move, by the critic if a bomb is among the likely moves.
+    """Returns the index of the best move among `indices`.
 
-    Whether to raise the stake is the decision that matters most to the points.
+    If the likely moves include both a bomb and another move, the critic chooses between them.
+    Otherwise the policy's best move is kept. Bombs get this extra work because they raise the
+    stake, and so matter most to the points.
     """
     first, indices = int(indices[0]), indices[ranking.log_odds[indices] > _MIN_LOG_ODDS]
     is_bomb = ranking.moves[indices, 1] >> 8 >= BOMB
@@ -148,9 +170,11 @@ def _decide_on_bomb(ranking: PolicyRanking, indices: Ints) -> int:
 
 
 def safe_move_indices(ranking: PolicyRanking) -> Ints:
-    """Returns the indices of the moves, without solo leads that let a landlord with one card win.
+    """Returns the indices of the moves, except for leads that could lose the game at once.
 
-    Any other lead is at least as good, because only the partner can beat it.
+    This matters when a peasant leads just before a landlord who has one card. The landlord wins by
+    beating a solo, so a solo is left out if a higher card is unseen. Any other lead is at least as
+    good, because one card cannot beat it. If the only safe leads are bombs, nothing is left out.
     """
     game, (cards, shapes) = ranking.game, ranking.moves.T
     if game[sim.TURN] != 2 or game[sim.TO_BEAT] or sim.cards_left(game, 0) > 1:
@@ -172,7 +196,7 @@ def forced_win_index(ranking: PolicyRanking) -> int | None:
 
 
 def avoid_hopeless_bomb(ranking: PolicyRanking, chance: float | None = None) -> PolicyRanking:
-    """Puts another move first if the best move is a bomb in a game that is lost anyway."""
+    """Puts another move first if the best move is a bomb and the game is almost surely lost."""
     view, plain = ranking.view, np.flatnonzero(ranking.moves[:, 1] >> 8 < BOMB)
     if not len(plain) or plain[0] == 0 or not ranking.has_choice():
         return ranking

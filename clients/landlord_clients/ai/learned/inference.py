@@ -1,9 +1,14 @@
 """Infers the other seats' hands from their plays and passes, by adaptive importance sampling.
 
-The weight of a determinization is the probability of its deal, times the probability that the
-policy would have made the other seats' moves in it. Most samples from the network's beliefs get
-almost no weight. So sampling runs in rounds, and each round draws from a *proposal* distribution
-that is fitted to the weights of the earlier rounds.
+Each determinization gets a weight, which is the product of two probabilities. The first is that the
+cards were dealt that way. The second is that the policy, holding those cards, would have made the
+moves that the other seats made.
+
+Most samples from the network's beliefs get almost no weight. So sampling runs in rounds. Each round
+draws from a *proposal* distribution, which is fitted to the weights of the earlier rounds.
+
+A hand's *log-ratio* is the log of its probability given the moves, divided by its probability under
+the network's beliefs.
 """
 
 from contextlib import suppress
@@ -25,13 +30,15 @@ _HANDS, _PLAYED = slice(sim.HAND, sim.HAND + 3), slice(sim.PLAYED, sim.PLAYED + 
 _NEW_HANDS_BY_ROUND, _MAX_DRAWS_PER_HAND = (140, 220, 340), 4
 # Other players need not follow the policy, so they are assumed to move at random this often.
 _RANDOM_MOVE_CHANCE = 0.05
-# The evidence of their moves has this share of the log-weight. The network's belief has the rest.
+# A hand's log-weight mixes two sources. This share comes from the other seats' moves, and the rest
+# comes from the network's beliefs.
 _EVIDENCE_WEIGHT = 0.75
 _PROPOSAL_SHARPNESS = 0.85
-"""A value below 1 flattens the proposal, so that hands that it underrates are still drawn."""
+"""A value below 1 flattens the proposal, so that underrated hands are still drawn."""
 _MIN_LOG_SHARE = -8.0
-"""A hand is weighed no further once the log of its share of the total weight is below this."""
+"""Work on a hand stops once the log of its share of the total weight falls below this."""
 _WEIGHT_EXPONENT, _RIDGE = 0.3, 3.0
+"""Settings of the proposal's regression: the power that flattens the weights, and the penalty."""
 
 
 def infer_determinizations(
@@ -66,7 +73,6 @@ class _ImportanceSampler:
         self._draws: list[tuple[HandDistribution, int]] = []
         self.hands: Ints = np.empty(0, np.int64)
         self.weights: Logs = np.empty(0)
-        # For each hand, the log of how much likelier it is than the network believed.
         self._log_ratios: Logs = np.empty(0)
 
     def run_round(self, count: int, random: np.random.Generator, deadline: float) -> None:
@@ -89,7 +95,7 @@ class _ImportanceSampler:
         self._log_ratios = np.append(self._log_ratios, log_ratios)
 
     def _log_correction(self, hands: Ints) -> Logs:
-        """Returns the log of each hand's believed probability over its chance of being drawn."""
+        """Returns log(probability under the beliefs / chance of being drawn), for each hand."""
         expected = sum(
             draws * np.exp(proposal.log_chances(hands)) for proposal, draws in self._draws
         )
@@ -97,7 +103,7 @@ class _ImportanceSampler:
         return logs
 
     def _weigh_hands(self, hands: Ints, floors: Logs, deadline: float) -> Logs:
-        """Returns the log-ratio of each hand, going through the moves from the latest backwards.
+        """Returns the log-ratio of each hand. It goes through the moves from newest to oldest.
 
         Work on a hand stops when its log-ratio falls below its entry in `floors`.
         """
@@ -136,10 +142,10 @@ def _rewind(past: Ints, determinizations: Ints) -> Ints:
 
 
 def _opening_beliefs(history: Ints) -> Floats:
-    """Returns the seat's beliefs at its first turn, shifted by the cards played since then.
+    """Returns the seat's beliefs at its first turn, adjusted for the cards played since then.
 
-    They serve as the prior for the deal. Unlike the odds of a uniform deal, they allow for the
-    bidding and for `no_shuffle`.
+    These beliefs are the prior for the deal. They are better than the odds of a uniform deal,
+    because they take the bidding and `no_shuffle` into account.
     """
     now = history[-1]
     first = history[np.argmax(history[:, sim.TURN] == now[sim.TURN])]

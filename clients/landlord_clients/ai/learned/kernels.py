@@ -12,7 +12,7 @@ def _numpy_add_rows(inputs: Bits, weights: Floats, sums: Floats) -> None:
 
 @compiled("void(u1[:, ::1], f4[:, ::1], f4[:, ::1])", fastmath=True, fallback=_numpy_add_rows)
 def add_rows(inputs: Bits, weights: Floats, sums: Floats) -> None:
-    """Computes `sums += inputs @ weights`, for inputs that are mostly zeros and otherwise ones."""
+    """Computes `sums += inputs @ weights`. Each input is 0 or 1, and most are 0."""
     ones = np.empty(inputs.shape[1] + 1, np.int64)
     for row in range(len(inputs)):
         count = 0
@@ -110,7 +110,7 @@ def _numpy_gate_moves(moves: Floats, gates: Floats, shifts: Floats, starts: Ints
     "void(f4[:, ::1], f4[:, ::1], f4[:, ::1], i8[::1])", fastmath=True, fallback=_numpy_gate_moves
 )
 def gate_moves(moves: Floats, gates: Floats, shifts: Floats, starts: Ints) -> None:
-    """Multiplies each move's row by its decision's gate, then shifts and rectifies it in place."""
+    """Computes `relu(move * gate + shift)` in place, with the gate and shift of the move's game."""
     for decision in range(len(gates)):
         gate, shift = gates[decision], shifts[decision]
         for row in range(starts[decision], starts[decision + 1]):

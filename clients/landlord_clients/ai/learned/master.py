@@ -1,7 +1,8 @@
 """The bot `master`, which checks the policy's best moves by rollouts in determinizations.
 
-A clear decision gets little search, and a close decision gets more. The amount does not depend on
-the clock, so a view always gets the same move unless the time runs out first.
+A *rollout* lets the policy play a game forward, and asks the critic for the value of the result. A
+clear decision gets little search, and a close decision gets more. The amount does not depend on the
+clock, so a view always gets the same move unless the time runs out first.
 """
 
 import time
@@ -31,19 +32,24 @@ from landlord_clients.ai.sim.solver import Solver
 from landlord_clients.ai.views import seed_of
 
 _DETERMINIZATIONS = 384
-# For each round of the search: how many of the best moves take part, and in how many new
-# determinizations.
+# Each round of the search is a pair: how many of the best moves it compares, and how many new
+# determinizations it uses.
 _ROUNDS = (6, 16), (4, 24), (3, 48), (2, 72)
-# For each stage of a rollout: how many decisions it plays, and the weight of the critic's estimate
-# at its end.
+# Each stage of a rollout is a pair: how many decisions it plays, and the weight of the critic's
+# estimate at its end.
 _ROLLOUT_STAGES = (4, 0.2), (4, 0.25), (6, 0.2), (14, 0.35)
-_MIN_LOG_ODDS, _POLICY_WEIGHT = -9.0, 0.004
+_MIN_LOG_ODDS = -9.0
+"""A move is not searched if its log-odds against the policy's best candidate are below this."""
+_POLICY_WEIGHT = 0.004
+"""How much a move's log-odds count when they are added to the result of its rollouts."""
 _DROP_MARGIN = 1.5
-"""A move is dropped when it trails the best by this many standard errors."""
+"""A move is dropped when it is worse than the best move by this many standard errors."""
 _SURE_WIN_CHANCE = 0.995
 """Above this chance to win, the policy's move is made without a search."""
 _ENDGAME_CARDS, _ENDGAME_UNSEEN, _ENDGAME_NODES = 18, 11, 1000
+"""Limits for solving an endgame: cards in all hands, unseen cards, and nodes for each search."""
 _OPEN_ENDGAME_CARDS, _OPEN_ENDGAME_NODES = 26, 5000
+"""The higher limits that apply when the seat knows all three hands."""
 _SOLVER_SHARE = 0.7
 """The share of the time that the solver may use in a game played face up."""
 
@@ -96,7 +102,7 @@ def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedM
 def _solve_face_up(ranking: PolicyRanking, chances: bool, deadline: float) -> list[RankedMove]:
     """Ranks the moves with the solver, winning moves first.
 
-    Raises `TimeoutError` if the time runs out before a winning move is found or ruled out.
+    Raises `TimeoutError` if the time runs out before the solver knows whether any move wins.
     """
     deadline -= (1 - _SOLVER_SHARE) * (deadline - time.monotonic())
     solver = Solver()
@@ -159,8 +165,8 @@ def _search(
             break
         candidates, played = candidates[:width], np.hstack([played[:width], fresh])
         results = expected_gain(played) / stake
-        # The determinizations before the first unplayed one are an unbiased sample, repeats
-        # included.
+        # Each distinct determinization is played only once. To weight it without bias, count its
+        # repeats in the list up to the first determinization that is not played yet.
         sample = firsts[inverse[: min(rows[done + more :], default=None)]]
         shares = np.unique(sample, return_counts=True)[1] / len(sample)
         values = results @ shares + _POLICY_WEIGHT * ranking.log_odds[candidates]
@@ -176,7 +182,7 @@ def _search(
 def _roll_out_candidates(
     ranking: PolicyRanking, candidates: Ints, determinizations: Ints, deadline: float
 ) -> Floats:
-    """Returns the seat's value estimates after rollouts, by candidate and determinization."""
+    """Returns the seat's value estimates after rollouts, indexed by move and determinization."""
     games = sim.successors(determinizations, ranking.moves[candidates])
     estimates = np.zeros((len(games), 3), np.float32)
     for decisions, weight in _ROLLOUT_STAGES:

@@ -19,17 +19,18 @@ from landlord_clients.ai.sim.plays import MAX_MOVES
 from landlord_clients.ai.weights import SHIPPED, Weights
 
 _MAX_BATCH_MOVES = 2 * MAX_MOVES
-"""The most moves scored at once. With wild cards, one batch could fill memory and take seconds."""
+"""The most moves to score at once. Wild cards could otherwise fill memory and take seconds."""
 
 
 class PolicyOutput(NamedTuple):
-    """The policy's output for some games. Game `i` has the moves `starts[i]` to `starts[i + 1]`."""
+    """The policy's output for some games. Game `i` has the moves `starts[i]:starts[i + 1]`."""
 
     moves: Ints
     starts: Ints
     scores: Floats
     """Each move's logit: its log-probability plus a constant for its game."""
     summaries: Floats
+    """The policy's hidden vector for each game."""
 
 
 class Network:
@@ -90,11 +91,11 @@ class Network:
         return self._arrays["calibration"][:, kind_of_turn]
 
     def usual_stakes(self) -> Floats:
-        """Returns the mean stake after bombs by `kind_of_deal`, relative to the classic game."""
+        """Returns the mean stake after bombs for each `kind_of_deal`. The classic game's is 1."""
         return self._arrays["bidder.usual_stakes"]
 
     def bidding(self, inputs: Bits) -> Floats:
-        """Returns for each row every choice's points, and then their log-odds of winning."""
+        """Returns a row for each input row: every choice's points, then every choice's log-odds."""
         hidden = np.maximum(self._entry("bidder.entry", inputs), 0)
         return self._layer("bidder.verdict", self._relu_layer("bidder.middle", hidden))
 

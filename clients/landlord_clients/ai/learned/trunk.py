@@ -1,8 +1,8 @@
-"""A network's residual blocks, run by numpy for many rows and by compiled code for one row.
+"""A network's residual blocks. numpy runs them for many rows, and compiled code for one row.
 
-For a single row, the time goes on function calls and on reading weights from memory. So a single
-row takes one compiled call, which reads 16-bit weights. Both paths use the same rounded weights, so
-that batching changes no answer.
+For a single row, most time is spent on function calls and on reading weights from memory. So a
+single row takes one compiled call, which reads 16-bit weights. Both paths use the same rounded
+weights, so that batching changes no answer.
 """
 
 from itertools import count, takewhile
@@ -14,7 +14,10 @@ from landlord_clients.ai.sim.compiler import Floats, is_compiled
 
 
 class _Layers:
-    """One linear layer of each block, with its weights quantised to `steps * step`."""
+    """The first linear layer of every block, or the second layer of every block.
+
+    The weights are quantised: each is a 16-bit integer in `steps`, multiplied by the scale `step`.
+    """
 
     def __init__(self, weights: Floats, biases: Floats) -> None:
         self.step = np.float32(np.abs(weights).max() / np.iinfo(np.int16).max or 1)
@@ -54,7 +57,7 @@ class Trunk:
         )
 
     def summarise(self, stream: Floats) -> Floats:
-        """Returns the summary of each row of the entry layer's output, and overwrites `stream`."""
+        """Returns a summary for each row of the entry layer's output. Overwrites `stream`."""
         first, second = self._first, self._second
         if len(stream) == 1 and is_compiled():
             return blocks_on_one_row(

@@ -1,8 +1,11 @@
 """Value estimates: what a game is worth from its current position.
 
 A *value estimate* is three numbers, for the landlord unless a function says otherwise. `CHANCE` is
-the chance to win, `WON` is the expected stake won, and `LOST` is the expected stake lost. The unit
-is the stake before the doublings in the game's `DOUBLINGS` column.
+the chance to win. `WON` is that chance times the stake after a win, and `LOST` is the chance to
+lose times the stake after a loss.
+
+The unit is the stake before the doublings in the game's `DOUBLINGS` column. For example, a 75%
+chance after one bomb is (0.75, 1.5, 0.5) if the stake can rise no further.
 """
 
 import numpy as np
@@ -41,19 +44,22 @@ def for_role(role: int, estimates: Floats) -> Floats:
 
 
 def expected_gain(estimates: Floats) -> Floats:
-    """Returns the expected stake won minus that lost. At a fixed stake, only the chance matters."""
+    """Returns `WON` minus `LOST`. If the stake is fixed, this depends only on the chance to win."""
     return estimates[..., WON] - estimates[..., LOST]
 
 
 def stake_factors(estimates: Floats) -> Floats:
-    """Returns what the stake will be multiplied by if the game is won, and if it is lost."""
+    """Returns two expected factors for the stake: after a win, and after a loss."""
     chances = np.stack([estimates[..., CHANCE], 1 - estimates[..., CHANCE]], -1)
     factors: Floats = np.maximum(estimates[..., WON:] / np.maximum(chances, 1e-4), 1)
     return factors
 
 
 def payment(view: View, peasant: int, factors: Floats) -> Floats:
-    """Returns the base stakes between a peasant and the landlord, for each further factor."""
+    """Returns what passes between a peasant and the landlord, in base stakes.
+
+    There is one result for each of `factors`, which multiplies the current stake.
+    """
     multiplier = view.multiplier * double_factor(view, peasant)
     paid: Floats = np.minimum(factors * multiplier, view.rules.max_multiplier or np.inf)
     return paid

@@ -24,17 +24,19 @@ _UNLIMITED_DOUBLINGS = 32
 
 class StepResult(NamedTuple):
     rewards: Floats
-    """The rewards by game and role. They are 0 except in the games that ended."""
+    """The rewards, indexed by game and then by role. They are 0 unless the game ended."""
     done: NDArray[np.bool_]
 
 
 class BatchEnv:
     """`size` games of card play. A game that ends is replaced by a new deal in the same step.
 
-    Roles are 0 for the landlord, 1 for the peasant who plays next, and 2 for the other. The legal
-    moves of all games are one list, in which game `i` has rows `starts[i]` up to `starts[i + 1]`.
-    With `skip_forced`, a seat is not asked when it has only one legal move, or a move that empties
-    its hand. A copy or a pickle has the same games and the same future deals, and shares nothing.
+    Roles are 0 for the landlord, 1 for the peasant who plays next, and 2 for the other peasant. The
+    legal moves of all games are in one list, where game `i` has the rows `starts[i]:starts[i + 1]`.
+
+    With `skip_forced`, the batch moves for a seat that has only one legal move, or that can empty
+    its hand. A copy or a pickle has the same games and the same future deals, but is independent of
+    the original.
     """
 
     def __init__(
@@ -96,15 +98,18 @@ class BatchEnv:
 
     @property
     def hands(self) -> Ints:
-        """The hands by game and role, as 15 counts. Only a critic should see all three."""
+        """The hands, indexed by game, role and rank. Only a critic should see all three hands."""
         return rank_counts(self._games[:, sim.HAND : sim.HAND + 3])
 
     def observe(self) -> tuple[Bits, Bits]:
-        """Returns 688 bits for each game, as its mover sees it, and 176 for each legal move."""
+        """Returns 688 bits for each game, and 176 bits for each legal move.
+
+        The bits show only what the seat to move can see.
+        """
         return policy_inputs(self._games, self._moves, self.starts)
 
     def best(self, scores: ArrayLike) -> Ints:
-        """Returns each game's action of the highest score, given a score for each legal move."""
+        """Takes a score for each legal move, and returns each game's best action."""
         scores = np.asarray(scores)
         if scores.shape != (len(self._moves),) or np.isnan(scores).any():
             raise ValueError(
@@ -157,12 +162,13 @@ def _new_games(random: np.random.Generator, four_with_pair: bool, count: int) ->
 def observe(view: View) -> tuple[Bits, Bits, list[Move]]:
     """Encodes a view as `BatchEnv.observe` would, and also returns the move of each row.
 
-    Raises `ValueError` unless it is the view's turn in card play without wild cards.
+    Raises `ValueError` unless the view's seat is to play cards, in a game without wild cards.
     """
     if view.phase is not Phase.PLAYING or view.wild:
         raise ValueError("a batch has only card play, and no wild cards")
     games = game_of(view)[None]
-    # These columns have fixed values in a batch, so an agent trained on one has seen no others.
+    # A batch never varies these columns. An agent that was trained on a batch must get the same
+    # values here.
     games[:, [sim.HAD_AUCTION, sim.NO_SHUFFLE, sim.SPRING, sim.DOUBLINGS_LEFT]] = (
         0,
         0,

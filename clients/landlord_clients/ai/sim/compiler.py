@@ -1,8 +1,8 @@
 """The decorator that compiles a function with numba, and the array types of compiled code.
 
 Nothing is compiled until a function is called, and the first compilation takes many seconds. A
-caller with little work need not wait: `compile_in_background` runs the code as plain Python
-meanwhile.
+caller with little work can use `compile_in_background` instead of waiting. The code then runs as
+plain Python until it is compiled.
 """
 
 import atexit
@@ -28,14 +28,15 @@ Floats = NDArray[np.float32]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# numba recompiles a cached function only when its own file changes, although it inlines functions
-# from other files. So each function's cached name includes a hash of the whole package.
+# numba recompiles a cached function only when that function's own file changes. But it also inlines
+# functions from other files, and would miss a change to those. So each function's cached name
+# includes a hash of the whole package.
 _SOURCE_HASH = zlib.crc32(
     b"".join(p.read_bytes() for p in sorted(Path(__file__).parent.glob("*.py")))
 )
 
 _pending: deque["_Compiled"] = deque()
-"""The functions still to compile, in order of definition, so each follows those that it calls."""
+"""The functions still to compile. Each is defined, and so listed, after the functions it calls."""
 _compiling, _exiting = threading.Lock(), threading.Event()
 _may_run_uncompiled = ContextVar("may_run_uncompiled", default=False)
 
@@ -92,7 +93,7 @@ def compiled(
 
 
 def compile_all() -> None:
-    """Compiles every function imported so far, or waits for the thread that is doing so."""
+    """Compiles every function imported so far. If another thread is compiling, waits for it."""
     while _pending and not _exiting.is_set():
         with _compiling:
             if _pending:
@@ -106,7 +107,10 @@ def is_compiled() -> bool:
 
 @contextmanager
 def compile_in_background() -> Iterator[None]:
-    """Lets uncompiled functions run as plain Python in the block, and then compiles on a thread."""
+    """Lets uncompiled functions run as plain Python inside the `with` block.
+
+    When the block ends, a background thread compiles them.
+    """
     token = _may_run_uncompiled.set(True)
     try:
         yield

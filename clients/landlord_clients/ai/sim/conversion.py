@@ -1,4 +1,4 @@
-"""Converts a seat's view to a row of the simulator, and moves in both directions."""
+"""Converts a seat's view to a game row of the simulator, and converts moves in both directions."""
 
 import numpy as np
 
@@ -37,7 +37,10 @@ def _unpack_move(cards: int, shape: int, wild: Rank | None) -> Move:
 
 
 def known_hands(view: View) -> list[int] | None:
-    """Returns every seat's cards if the view reveals them. One shown hand reveals the third."""
+    """Returns every seat's packed hand, or `None` if the view does not reveal them all.
+
+    If one other seat shows its hand, the remaining cards must be the third hand.
+    """
     if view.open_hands is not None:
         return [count_cards(hand) for hand in view.open_hands]
     for shown in view.shown_hands:
@@ -64,13 +67,17 @@ def _replay(history: Ints, steps: Ints) -> None:
         game = history[step + 1]
         for column in range(sim.COLUMNS):
             game[column] = history[step, column]
-        # The real hand is unknown. Any hand that this move does not empty will do.
+        # The real hand is unknown. Use the move's cards and one more, so that the move does not end
+        # the game.
         game[sim.HAND + steps[step, 0]] = steps[step, 1] + 1
         sim.apply_move(game, steps[step, 1], steps[step, 2])
 
 
 def replay_history(view: View) -> Ints:
-    """Returns a game row before each step of the card play, and one for now. Hands are not set."""
+    """Returns a game row for the moment before each play or pass, and a last row for now.
+
+    The rows' `HAND` columns are not meaningful.
+    """
     assert view.landlord is not None
     steps = [((s.seat - view.landlord) % 3, *pack_move(s.move)) for s in card_play_steps(view)]
     history = np.zeros((len(steps) + 1, sim.COLUMNS), np.int64)
@@ -108,8 +115,8 @@ def _placeholder_hands(view: View, seat: int, played: int) -> list[int]:
     hands = [count_cards(view.hand)] * 3
     unseen = [UNIT[rank] for rank in ranks_of(DECK_COUNTS - hands[seat] - played)]
     following, held = view.cards_left[seat - 2], sum(view.cards_left) - len(view.hand)
-    # A game from `Game.from_position` may leave cards out. An evenly spaced selection of the unseen
-    # cards then stands for those in the game.
+    # A game from `Game.from_position` may use only part of the deck, so there can be too many
+    # unseen cards. Take an evenly spaced selection of the right size.
     unseen = [unseen[card * len(unseen) // held] for card in range(held)]
     hands[seat - 2], hands[seat - 1] = sum(unseen[:following]), sum(unseen[following:])
     return hands

@@ -1,8 +1,12 @@
 """Encodes games and moves as the networks' inputs, which are rows of zeros and ones.
 
-The policy's inputs use the other two hands only through their sum and their sizes, which every seat
-knows. The critic's inputs use all three hands. Any change to the encoding needs new weights. New
-columns go at the end, where older weights can be padded with zeros.
+The policy's inputs contain only what the seat to move knows. For the other two hands, that is the
+size of each, and the cards that they have between them. The critic's inputs show all three hands.
+
+A *rank set* is a set of ranks, packed as a hand with one card of each (see `hands`).
+
+Any change to the encoding needs new weights. Add new columns at the end, so that older weights can
+be padded with zeros.
 """
 
 import numpy as np
@@ -44,7 +48,11 @@ from .plays import BOMB, WIDTH, breaks_bomb, tops_above
 from .wilds import assign_wilds, is_soft, naturals_in, wilds_in
 
 STATE_INPUTS, MOVE_INPUTS, CRITIC_INPUTS, DEALT_INPUTS = 688, 176, 512, 127
-# Where the columns for variants and stakes begin.
+"""The width of each kind of row: the policy's game and move, the critic's game, and a dealt hand.
+
+The row for a dealt hand is an input of the bidding network.
+"""
+# In each kind of row, the index of the first column that describes the variant and the stake.
 _STATE_EXTRAS, _MOVE_EXTRAS, _CRITIC_EXTRAS = 640, 160, 448
 
 # Each writer below fills `row` from column `at` and returns the next free column.
@@ -53,7 +61,7 @@ _WRITER = "i8(u1[::1], i8, i8, i8)"
 
 @compiled(_WRITER)
 def _write_ranks(row: Bits, at: int, ranks: int, columns: int) -> int:
-    """Writes one column for each rank of a rank set."""
+    """Writes a column for each of the lowest `columns` ranks: 1 if the rank is in `ranks`."""
     for rank in range(columns):
         row[at + rank] = ranks >> 4 * rank & 1
     return at + columns
@@ -69,7 +77,7 @@ def _write_cards(row: Bits, at: int, hand: int, most_copies: int) -> int:
 
 @compiled(_WRITER)
 def _write_unary(row: Bits, at: int, amount: int, columns: int) -> int:
-    """Writes a number as that many ones."""
+    """Writes a number as that many ones. For example, 2 in four columns is 1100."""
     for column in range(min(int(amount), columns)):
         row[at + column] = 1
     return at + columns
@@ -91,10 +99,11 @@ def _write_shape(row: Bits, at: int, shape: int) -> int:
 
 @compiled("UniTuple(i8, 2)(i8, i8, i8)")
 def _weak_and_strong(unchained: int, rival: int, other_rival: int) -> tuple[int, int]:
-    """Returns how many of the solos and pairs in `unchained` are weak, and how many are strong.
+    """Returns how many of a hand's solos and pairs are weak, and how many are strong.
 
-    A weak group is one that a rival can beat and no trio can carry. No rival can beat a strong
-    group.
+    `unchained` is the part of the hand that is in no chain. A solo or pair is strong if neither
+    rival has a higher one, and is otherwise weak. Each trio lowers the weak count by one, because a
+    weak solo or pair can be played as the trio's kicker.
     """
     weak = strong = 0
     for copies in range(1, 3):
@@ -111,7 +120,8 @@ def _write_hand(
 ) -> tuple[int, int, int]:
     """Writes a hand and its decomposition in 99 columns.
 
-    Returns the next free column and the result of `decompose`, which is slow to compute again.
+    Returns the next free column, followed by the two results of `decompose`. They are returned
+    because they are slow to compute again.
     """
     plays, unchained = decompose(hand)
     weak, strong = _weak_and_strong(unchained, rival, other_rival)
@@ -138,7 +148,10 @@ def _write_stakes(row: Bits, at: int, game: Ints) -> int:
 
 @compiled("i8(u1[::1], i8, i8, i8, i8)")
 def _write_wilds(row: Bits, at: int, hand: int, assigned: int, wild: int) -> int:
-    """Writes a hand's wild cards, and the ranks that they were assigned to, in 17 columns."""
+    """Writes in 17 columns how many wild cards a hand has, and which ranks they stand for.
+
+    `assigned` is the same hand after `assign_wilds`.
+    """
     at = _write_unary(row, at, wilds_in(hand, wild), 4)
     return _write_ranks(row, at, at_least(assigned - naturals_in(hand, wild), 1), 13)
 
@@ -150,7 +163,7 @@ def _unseen(game: Ints) -> int:
 
 @compiled("i8(i8[::1], i8, u1[::1])")
 def _write_state(game: Ints, hand: int, row: Bits) -> int:
-    """Writes the game as the mover sees it. `hand` is the mover's hand after `assign_wilds`."""
+    """Writes what the seat to move sees. `hand` is that seat's hand after `assign_wilds`."""
     role, wild = game[TURN], game[WILD]
     unseen = naturals_in(_unseen(game), wild)
     at, _, unchained = _write_hand(row, 0, hand, unseen, 0)
@@ -176,7 +189,8 @@ def _write_state(game: Ints, hand: int, row: Bits) -> int:
             at = _write_ranks(row, at, -(passed & -passed) & EVERY_RANK, 14)
         at = _write_ranks(row, at, game[PLAYED_SOLOS + other], 13)
         at = _write_ranks(row, at, game[PLAYED_PAIRS + other], 13)
-    # The hand sizes are given by role too, because it matters which side is about to go out.
+    # The hand sizes are also written in role order, because it matters which side is about to play
+    # its last card.
     for other in range(3):
         at = _write_one_hot(row, at, cards_left(game, other) - 1, 5)
     at = _write_ranks(row, at, at_least(hand, 1) & ~below_highest(at_least(unseen, 1)), 15)
@@ -271,7 +285,7 @@ def _write_dealt(hands: Ints, kitties: Ints, wilds: Ints, rows: Bits) -> None:
 
 
 def dealt_inputs(hands: Ints, kitties: Ints, wilds: Ints) -> Bits:
-    """Returns a row for each hand before the card play, with the kitty and wild rank if known."""
+    """Returns a row for each hand, for bidding. An unknown kitty or wild rank is passed as 0."""
     rows = np.zeros((len(hands), DEALT_INPUTS), np.uint8)
     _write_dealt(hands, kitties, wilds, rows)
     return rows

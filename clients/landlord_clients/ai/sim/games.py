@@ -1,6 +1,7 @@
 """Represents a game of card play as a row of integers, and many games as a matrix.
 
-Seats here are *roles*: 0 is the landlord, 1 plays after the landlord, and 2 before.
+Seats here are *roles*: 0 is the landlord, 1 plays after the landlord, and 2 plays before the
+landlord. Cards are packed as `hands` describes, and `plays` defines the *shape* of a move.
 """
 
 import numpy as np
@@ -10,22 +11,40 @@ from .hands import at_least, exactly, size_of
 from .plays import BOMB, CHAIN, MAX_MOVES, PAIR, PAIR_CHAIN, SOLO
 from .wilds import is_soft, list_moves
 
-# Each of these starts three columns, one for each role. PASSED holds the ranks that the role passed
-# on, and SHED the ranks that it played as solos, pairs or kickers.
+# Each name in this group is the first of three columns, one for each role. For example, `game[HAND
+# + 1]` is the hand of role 1.
 HAND, PLAYED, LAST_CARDS, LAST_SHAPE = 0, 3, 6, 9
-PASSED_SOLOS, PASSED_PAIRS, PLAYED_SOLOS, PLAYED_PAIRS = 12, 15, 18, 21
-# Columns for the whole game. KITTY holds the kitty's cards that the landlord is known to have
-# still.
-TURN, TO_BEAT, LEADER, KITTY, WINNER, HAD_AUCTION, FOUR_WITH_PAIR, WILD, NO_SHUFFLE = range(24, 33)
-# How often the card play has doubled the stake, how often it still may, and which sides may still
-# get a spring. A game with no doublings left is played only for the win.
+"""The role's hand, all the cards that it has played, and the cards and shape of its last move."""
+PASSED_SOLOS, PASSED_PAIRS = 12, 15
+"""The ranks of the rivals' solos and pairs that the role answered with a pass."""
+PLAYED_SOLOS, PLAYED_PAIRS = 18, 21
+"""The ranks that the role has played as a solo or as a pair. Kickers count, but chains do not."""
+# Each remaining name is one column, which describes the whole game.
+TURN, TO_BEAT, LEADER = range(24, 27)
+"""The role to move, the shape of the play to beat (0 for a lead), and the role that played it."""
+KITTY, WINNER, HAD_AUCTION = range(27, 30)
+"""The kitty's cards that the landlord is known to have still, and the side that has won.
+
+`HAD_AUCTION` is 1 if the seats bid for the landlord's role, which suggests a strong landlord.
+"""
+FOUR_WITH_PAIR, WILD, NO_SHUFFLE = range(30, 33)
+"""The rules. `WILD` is one packed card of the wild rank, or 0. The other two are 0 or 1."""
 DOUBLINGS, DOUBLINGS_LEFT, SPRING = range(33, 36)
+"""How many times the card play has doubled the stake, and how many more times it may.
+
+With no doublings left, a game is played only for the win. `SPRING` has a bit for each side that can
+still get a spring: `LANDLORD_WON` and `PEASANTS_WON`.
+"""
 COLUMNS = 36
 
 NOBODY, LANDLORD_WON, PEASANTS_WON = 0, 1, 2
+"""The values of the column `WINNER`."""
 EITHER_SIDE = LANDLORD_WON | PEASANTS_WON
 UNCAPPED = 10
-"""The value of `DOUBLINGS_LEFT` for no cap. With more, a few games would outweigh all others."""
+"""The value of `DOUBLINGS_LEFT` when the stake has no cap.
+
+If it were higher, a few games with huge stakes would outweigh all the others.
+"""
 
 
 @compiled("i8(i8[::1], i8)")
@@ -86,7 +105,8 @@ def skip_forced(games: Ints) -> None:
         while game[WINNER] == NOBODY:
             count = moves_of(game, moves, 0)
             forced = 0 if count == 1 else -1
-            # The last move that goes out is kept, because bombs come last and pay more.
+            # If several moves empty the hand, take the last. Bombs are listed last, and they pay
+            # more.
             for move in range(count):
                 if moves[move, 0] == game[HAND + game[TURN]]:
                     forced = move
@@ -121,7 +141,7 @@ def list_all_moves(games: Ints) -> tuple[Ints, Ints]:
 
 
 def argmax_per_game(scores: Floats, starts: Ints) -> Ints:
-    """Returns the row of each game's highest score."""
+    """Returns, for each game, the index in `scores` of that game's highest score."""
     highest = np.repeat(np.maximum.reduceat(scores, starts[:-1]), np.diff(starts))
     rows = np.where(scores == highest, np.arange(len(scores)), len(scores))
     return np.minimum.reduceat(rows, starts[:-1])
@@ -176,7 +196,10 @@ def cards_left(game: Ints, role: int) -> int:
 
 
 def successors(games: Ints, moves: Ints) -> Ints:
-    """Returns every game after every move and any forced moves, ordered by move, then by game."""
+    """Returns each game after each move. The result is ordered by move, and then by game.
+
+    Forced moves that follow are made too, as in `skip_forced`.
+    """
     after = np.tile(games, (len(moves), 1))
     apply_moves(after, np.repeat(moves, len(games), axis=0))
     skip_forced(after)

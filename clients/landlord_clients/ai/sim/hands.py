@@ -1,7 +1,8 @@
 """Operations on packed hands, with four bits for each rank, and the decomposition of a hand.
 
-Ranks here count from 0 (the three) to 14 (the red joker). A *rank set* is a hand with at most one
-card of each rank.
+Ranks here count from 0 (the three) to 14 (the red joker), so the hand `3355` is 0x202. A *rank set*
+is a set of ranks, packed as a hand with one card of each. A *decomposition* splits a hand into
+plays.
 """
 
 import numpy as np
@@ -47,6 +48,7 @@ def at_least(hand: int, copies: int) -> int:
 
 @compiled("i8(i8, i8)")
 def exactly(hand: int, copies: int) -> int:
+    """Returns the set of ranks of which the hand has exactly `copies` cards."""
     return at_least(hand, copies) & ~at_least(hand, copies + 1)
 
 
@@ -58,7 +60,7 @@ def run_of(top: int, length: int) -> int:
 
 @compiled("i8(i8, i8)")
 def run_tops(ranks: int, length: int) -> int:
-    """Returns the set of ranks at which a run of this length ends within a rank set."""
+    """Returns the top rank of each run of this length in `ranks`, as a rank set."""
     if length > 1:
         ranks &= CHAIN_RANKS
     for _ in range(length - 1):
@@ -86,7 +88,7 @@ def bombs_in(hand: int) -> int:
 
 @compiled("i8(i8)")
 def plays_without_chains(hand: int) -> int:
-    """Returns how many plays empty the hand when trios carry kickers and bombs stay whole."""
+    """Returns how many plays empty the hand, if trios take kickers and no bomb is split."""
     rocket = int(hand & JOKERS == JOKERS)
     solos = size_of(exactly(hand, 1)) - 2 * rocket
     pairs = size_of(exactly(hand, 2))
@@ -115,7 +117,7 @@ def plays_without_chains(hand: int) -> int:
 
 @compiled("UniTuple(i8, 2)(i8)")
 def decompose(hand: int) -> tuple[int, int]:
-    """Splits a hand into few plays. Returns their number, and the cards that are in no chain."""
+    """Splits a hand into few plays. Returns the number of plays, and the cards in no chain."""
     best_plays, best_rest = plays_without_chains(hand), hand
     if not run_tops(at_least(hand, 1), 5) and not run_tops(at_least(hand, 2), 3):
         return best_plays, best_rest

@@ -1,8 +1,11 @@
 """Lists the legal moves of a packed hand when no card is wild.
 
 A move is a row of two integers: its cards and its *shape*, `kind << 8 | length << 4 | top`. The
-length is the number of main ranks, and `top` is the highest of them. A pass is two zeros. A
-function that takes `moves` and `count` writes from row `count` on, and returns the new row count.
+length is the number of main ranks (those that are not kickers), and `top` is the highest of them. A
+pass is two zeros.
+
+A function that takes `moves` and `count` appends to `moves`. It starts at row `count`, and returns
+the new number of rows.
 """
 
 from .compiler import Ints, compiled
@@ -25,22 +28,25 @@ ROCKET_SHAPE = ROCKET << 8 | 1 << 4 | RED_JOKER
 MAX_MOVES = 8192
 """An upper bound on the moves of a hand of twenty cards, even with four wild cards."""
 
-# By kind: the copies of each main rank, the fewest and most main ranks, the copies in a kicker.
+# These four tables are indexed by the kind of play.
 WIDTH = (0, 1, 2, 3, 3, 3, 1, 2, 3, 3, 3, 4, 4, 4, 0)
+"""How many cards each main rank has."""
 SHORTEST = (0, 1, 1, 1, 1, 1, 5, 3, 2, 2, 2, 1, 1, 1, 0)
 LONGEST = (0, 1, 1, 1, 1, 1, 12, 10, 6, 5, 4, 1, 1, 1, 0)
+"""`SHORTEST` and `LONGEST` are the fewest and the most main ranks that a play can have."""
 KICKER_WIDTH = (0, 0, 0, 0, 1, 2, 0, 0, 0, 1, 2, 1, 2, 0, 0)
+"""How many cards each kicker has, or 0 if the kind has no kickers."""
 
 
 @compiled("i8(i8, i8, i8)")
 def tops_of(hand: int, kind: int, length: int) -> int:
-    """Returns the top ranks at which the hand holds the main part of a play of this kind."""
+    """Returns the top rank of each play of this kind and length in the hand, ignoring kickers."""
     return run_tops(at_least(hand, WIDTH[kind]), length)
 
 
 @compiled("i8(i8, i8)")
 def tops_above(hand: int, shape: int) -> int:
-    """Returns the top ranks at which the hand holds a higher main part of the same shape."""
+    """Returns the top rank of each higher play of this shape in the hand, ignoring kickers."""
     if shape == 0 or shape == ROCKET_SHAPE:
         return 0
     return tops_of(hand, shape >> 8, shape >> 4 & 15) & EVERY_RANK << 4 * ((shape & 15) + 1)
@@ -48,7 +54,10 @@ def tops_above(hand: int, shape: int) -> int:
 
 @compiled("i8(i8, i8, i8)")
 def kicker_supply(spare: int, shape: int, four_with_pair: int) -> int:
-    """Returns how many kickers of each rank a play may take from `spare`, the other ranks."""
+    """Returns how many kickers of each rank a play may take from `spare`.
+
+    `spare` is the hand without the play's main ranks.
+    """
     kind, top = shape >> 8, shape & 15
     supply = at_least(spare, KICKER_WIDTH[kind])
     if KICKER_WIDTH[kind] == 1 and (kind != FOUR_SOLOS or four_with_pair):
@@ -126,7 +135,7 @@ def list_plain_moves(hand: int, to_beat: int, four_with_pair: int, moves: Ints, 
 
 @compiled("b1(i8, i8)")
 def breaks_bomb(hand: int, cards: int) -> bool:
-    """Returns whether playing these cards spends part of a bomb or the rocket on a lesser play."""
+    """Returns whether these cards use part of a bomb or the rocket in a weaker play."""
     touched = at_least(hand, 4) & at_least(cards, 1)
     if touched and not (size_of(cards) == 4 and count_of(cards, lowest_rank(touched)) == 4):
         return True

@@ -21,7 +21,8 @@ from .transposition_table import KEY_COLUMNS, look_up, store, write_key
 from .wilds import list_moves
 
 _MAX_DEPTH = 3 * 54
-# A frame of the search: the three hands, the trick, its rows in the list of moves, its key.
+# Each row of `frames` is one level of the search's stack. Its columns are the three hands, the
+# packed trick, the row in `moves` to try next, the row where its moves end, and the position's key.
 _TRICK, _NEXT, _END, _KEY = 3, 4, 5, 6
 
 
@@ -53,9 +54,10 @@ def _order_moves(frames: Ints, depth: int, moves: Ints, costs: Ints) -> None:
 
 @compiled("i8(i8[:, ::1], i8[:, ::1], i8[::1], i8[:, ::1], i8[::1], i8)")
 def _search(frames: Ints, moves: Ints, costs: Ints, table: Ints, game: Ints, nodes: int) -> int:
-    """Returns the winner of frame 0 by depth-first search, or `NOBODY` after `nodes` positions.
+    """Returns the winner of frame 0, by depth-first search.
 
-    The stack is explicit. `winner` holds the result of the frame that was just left, if any.
+    Returns `NOBODY` if the search needs more than `nodes` new positions. The search uses `frames`
+    as its stack. `winner` is the result of the frame that was just popped, if there is one.
     """
     depth, winner, entering = 0, NOBODY, True
     four_with_pair, wild = game[FOUR_WITH_PAIR], game[WILD]
@@ -116,7 +118,10 @@ def _search_all(
 
 
 class Solver:
-    """A solver that keeps its transposition table, so a search that was cut off resumes quickly."""
+    """A solver that keeps its transposition table, so an unfinished search resumes quickly.
+
+    The table has `2 ** slot_bits` entries.
+    """
 
     def __init__(self, slot_bits: int = 18) -> None:
         self._table = np.zeros((1 << slot_bits, KEY_COLUMNS), np.int64)
@@ -125,7 +130,7 @@ class Solver:
         self._costs = np.empty(MAX_MOVES, np.int64)
 
     def winners(self, games: Ints, nodes: int) -> Ints:
-        """Returns each game's winner, or `NOBODY` where `nodes` new positions were not enough."""
+        """Returns each game's winner, or `NOBODY` if it needs more than `nodes` new positions."""
         winners = games[:, WINNER].copy()
         _search_all(games, self._frames, self._moves, self._costs, self._table, nodes, winners)
         return winners

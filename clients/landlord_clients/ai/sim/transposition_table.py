@@ -1,7 +1,8 @@
 """The solver's transposition table: a hash table of the positions that it has solved.
 
-A position's key holds only what matters: the order of the ranks still held, and which neighbouring
-ranks can form a chain. So solving `579` against `68` also solves `357` against `46`.
+A position's key does not contain the actual ranks. It contains only the order of the ranks still in
+play, and which neighbouring ranks can form a chain. So `579` against `68` has the same key as `357`
+against `46`, and one search solves both.
 """
 
 import numpy as np
@@ -15,7 +16,7 @@ KEY_COLUMNS = 4
 
 @compiled("i8(i8)")
 def _chain_links(hand: int) -> int:
-    """Returns the ranks that follow the rank below them in some chain of this hand."""
+    """Returns the ranks that can be in a chain of this hand together with the rank just below."""
     solos, pairs = run_tops(at_least(hand, 1), 5), run_tops(at_least(hand, 2), 3)
     solos |= solos >> 8
     return (solos | pairs) | (solos | pairs) >> 4 | run_tops(at_least(hand, 3), 2)
@@ -23,7 +24,7 @@ def _chain_links(hand: int) -> int:
 
 @compiled("void(i8[::1], i8, i8, i8, i8[::1])")
 def write_key(hands: Ints, trick: int, four_with_pair: int, wild: int, key: Ints) -> None:
-    """Writes a position's key. `trick` is the shape to beat, above four bits of leader and turn."""
+    """Writes a position's key into `key`. `trick` is `to_beat << 4 | leader << 2 | turn`."""
     first, second, third = hands[0], hands[1], hands[2]
     # A wild card can stand for a rank that nobody holds, so the gaps between ranks matter.
     if wild:
@@ -48,7 +49,7 @@ def write_key(hands: Ints, trick: int, four_with_pair: int, wild: int, key: Ints
 
 @compiled("i8(i8[:, ::1], i8[::1])")
 def _first_slot(table: Ints, key: Ints) -> int:
-    """Hashes a key to the first of its two slots."""
+    """Hashes a key to two neighbouring slots, and returns the index of the first."""
     mixed = np.uint64(0)
     for column in range(KEY_COLUMNS):
         mixed = (mixed ^ np.uint64(key[column])) * np.uint64(0x9E3779B97F4A7C15)
@@ -69,7 +70,11 @@ def look_up(table: Ints, key: Ints) -> int:
 
 @compiled("void(i8[:, ::1], i8[::1], i8)")
 def store(table: Ints, key: Ints, winner: int) -> None:
-    """Stores a winner. Of a key's two slots, one keeps the larger position and one the latest."""
+    """Stores a winner in one of the key's two slots.
+
+    The first slot keeps the position with the most cards, and the second keeps the newest other
+    position.
+    """
     slot = _first_slot(table, key)
     kept = table[slot, 0] + table[slot, 1] + table[slot, 2]
     slot += size_of(kept) > size_of(key[0] + key[1] + key[2])

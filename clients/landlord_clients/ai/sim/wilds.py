@@ -1,8 +1,10 @@
-"""Wild cards in packed hands: the plays that they allow, and the ranks that they best stand for.
+"""Wild cards in packed hands: the plays that they allow, and the best ranks to use them as.
 
 `wild` is one packed card of the wild rank, or 0 in a game without wild cards. A hand's other cards
-are *natural*. A soft bomb's shape has length 0, and the wild bomb's shape has a top above the 2. So
-comparing the shapes of two bombs also compares their strength.
+are *natural*.
+
+Bombs' shapes are chosen so that a stronger bomb is a larger integer. For that reason, a soft bomb's
+shape has length 0, and the wild bomb's shape has a top rank above the 2.
 """
 
 from .compiler import Ints, compiled
@@ -36,6 +38,7 @@ from .plays import (
 )
 
 SOFT_BOMBS, WILD_BOMB_SHAPE = BOMB << 8, BOMB << 8 | 1 << 4 | BLACK_JOKER
+"""The shape of a soft bomb before its rank is added, and the shape of four wild cards."""
 
 
 @compiled("i8(i8, i8)")
@@ -55,7 +58,7 @@ def is_soft(shape: int) -> bool:
 
 @compiled("i8(i8, i8)")
 def assign_wilds(hand: int, wild: int) -> int:
-    """Returns the hand with each wild card in turn replaced by the rank that improves it most.
+    """Replaces each wild card with the rank that improves the hand most, and returns the hand.
 
     The networks are given this hand, so that what they learned without wild cards still applies.
     """
@@ -77,7 +80,7 @@ def assign_wilds(hand: int, wild: int) -> int:
 def _add_with_kickers(
     hand: int, main: int, shape: int, four_with_pair: int, wild: int, moves: Ints, count: int
 ) -> int:
-    """Writes the moves that add kickers to `main`. Wild cards are used only if naturals run out."""
+    """Writes the moves that add kickers to `main`. Natural kickers are used before wild cards."""
     kind, length = shape >> 8, shape >> 4 & 15
     wanted, wilds = 2 if WIDTH[kind] == 4 else length, wilds_in(hand - main, wild)
     spare = naturals_in(hand, wild) & ~(15 * run_of(shape & 15, length))

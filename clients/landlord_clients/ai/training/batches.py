@@ -1,6 +1,6 @@
 """Draws training batches by importance sampling.
 
-Most decisions are obvious, or come in games that are already decided, and have small gradients.
+Most decisions have small gradients, because they are obvious or their game is already decided.
 Drawing the other decisions more often gives nearly the full gradient for a fraction of the work.
 """
 
@@ -14,7 +14,7 @@ _MIN_CHANCE = 0.125
 
 
 class Batch(NamedTuple):
-    """Some decisions, weighted so that a sum over them estimates the mean over all."""
+    """A sample of decisions. A weighted sum over the sample estimates the mean of all decisions."""
 
     rows: Ints
     weights: Floats
@@ -23,7 +23,10 @@ class Batch(NamedTuple):
 def draw_batches(
     gradients: Floats, weights: Floats, share: float, batches: int, random: np.random.Generator
 ) -> list[Batch]:
-    """Draws a share of the decisions, each with a chance that grows with its weighted gradient."""
+    """Draws `share` of the decisions, and splits them into `batches` batches.
+
+    A decision with a larger weighted gradient is more likely to be drawn.
+    """
     gradients = gradients * weights
     scale = 1 / (gradients.mean(dtype=np.float64) + 1e-9)
     for _ in range(8):

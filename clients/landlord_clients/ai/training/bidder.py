@@ -1,4 +1,7 @@
-"""Trains the bidding network by self-play. The critic's estimate replaces the card play."""
+"""Trains the bidding network by self-play.
+
+No cards are played. After each auction, the critic estimates the result instead.
+"""
 
 from itertools import product
 from typing import NamedTuple
@@ -21,11 +24,18 @@ from .deals import clumped_deals, wild_ranks
 
 _WIDTH, _BATCH_SIZE, _LEARNING_RATE = 192, 512, 2e-3
 _RULES_PER_ROUND, _VARIANT_SHARE = 16, 0.2
-_TEMPERATURE, _FINAL_TEMPERATURE, _EXPLORATION = 0.3, 0.05, 0.06
+"""How many random sets of rules each round uses, and the chance that each variant is on."""
+_TEMPERATURE, _FINAL_TEMPERATURE = 0.3, 0.05
+"""The softmax temperature for sampling a choice, at the start and at the end of training."""
+_EXPLORATION = 0.06
+"""The share of the choices that are made uniformly at random."""
 
 
 class Bidder(nn.Module):
-    """A network that gives each choice's expected points, in `point_unit`s, and log-odds to win."""
+    """A network that predicts each choice's expected points and its log-odds of winning.
+
+    The points are in units of `point_unit`.
+    """
 
     usual_stakes: Tensor
 
@@ -49,7 +59,7 @@ class _Deals(NamedTuple):
     cards: Ints
     wilds: Ints
     estimates: Floats
-    """The value estimates by deal, and then by the seat that becomes the landlord."""
+    """The value estimates, indexed by deal and then by the seat that becomes the landlord."""
 
     def select(self, rows: Ints) -> "_Deals":
         return _Deals(self.cards[rows], self.wilds[rows], self.estimates[rows])
@@ -92,7 +102,7 @@ def train_bidder(network: Network, rounds: int, deals: int, seed: int) -> dict[s
 
 
 def _random_game(random: np.random.Generator) -> Game:
-    """Returns a game with random rules. Its cards are unused, since they affect no legal choice."""
+    """Returns a game with random rules. Its cards are ignored: legal bids do not depend on them."""
     wild_cards, no_shuffle, show_hands, super_double = (random.random(4) < _VARIANT_SHARE).tolist()
     rules = Rules(
         bidding="points" if random.random() < 0.35 else "call_and_rob",
@@ -164,7 +174,7 @@ def _expected_results(game: Game, estimates: Floats, show_penalty: float) -> Flo
 
 
 def start_bid_games(deals: Ints, rules: Rules = STANDARD) -> Ints:
-    """Returns simulator games for these deals, as after an auction, with no cap on the stake."""
+    """Returns simulator games for these deals, with `HAD_AUCTION` set and no cap on the stake."""
     games = sim.start_games(deals)
     games[:, sim.HAD_AUCTION], games[:, sim.DOUBLINGS_LEFT] = 1, sim.UNCAPPED
     games[:, sim.NO_SHUFFLE] = rules.no_shuffle
@@ -186,7 +196,7 @@ def _deal_and_evaluate(
 
 
 def _usual_stakes(network: Network, count: int, random: np.random.Generator) -> Floats:
-    """Returns, by kind of deal, the mean stake after bombs, relative to the classic game's."""
+    """Returns the mean stake after bombs for each `kind_of_deal`. The classic game's is 1."""
     means = np.empty(4, np.float32)
     for wild_cards, no_shuffle in product((False, True), repeat=2):
         rules = Rules(wild_cards=wild_cards, no_shuffle=no_shuffle)
@@ -198,9 +208,9 @@ def _usual_stakes(network: Network, count: int, random: np.random.Generator) -> 
 
 
 def _show_penalty(network: Network, count: int, random: np.random.Generator) -> float:
-    """Returns the shift in the landlord's log-odds of winning when the peasants see every hand.
+    """Returns the change in the landlord's log-odds of winning when the peasants see every hand.
 
-    The shift is measured by playing the same deals both ways.
+    It plays the same deals twice: with hidden hands, and with open hands.
     """
     deals = start_bid_games(sim.deal_cards(count, random))
     chances, wins = network.evaluate(deals)[:, CHANCE], []

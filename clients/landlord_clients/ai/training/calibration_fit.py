@@ -15,7 +15,8 @@ from .bidder import start_bid_games
 
 # All turns of a game share its result, so a few turns from many games give the most information.
 _SHARE_OF_TURNS, _DETERMINIZATIONS = 1 / 8, 64
-# The default line is a prior worth a few dozen turns, which keeps a fit to little data reasonable.
+# The default line is used as a prior, with the weight of a few dozen turns. That keeps the fit
+# reasonable when there is little data.
 _PRIOR_WEIGHT, _MIN_SLOPE = 5.0, 0.1
 
 
@@ -48,7 +49,10 @@ def fit_line(means: Floats, won: Floats) -> Floats:
 
 
 def _after_auction(network: Network, seed: bytes) -> Game:
-    """Returns a game after the network has bid, since who becomes landlord affects every chance."""
+    """Returns a game in which the network has made all the bids and doubles.
+
+    The bids are needed because the choice of landlord affects every chance to win.
+    """
     game = Game.from_seed(seed)
     while game.phase in (Phase.BIDDING, Phase.DOUBLING):
         seat = game.to_act[0]

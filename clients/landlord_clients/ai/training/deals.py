@@ -11,6 +11,7 @@ from ..sim.hands import TWO, rank_counts
 _BID_SHARE, _FOUR_WITH_PAIR_SHARE, _SPRING_SHARE = 0.35, 0.25, 0.6
 _WILD_SHARE, _NO_SHUFFLE_SHARE = 0.1, 0.08
 _DOUBLINGS_LEFT_SHARES = {0: 0.52, 1: 0.02, 2: 0.02, 3: 0.01, sim.UNCAPPED: 0.43}
+"""The share of games that get each value of `DOUBLINGS_LEFT`. With 0, only the win counts."""
 _HIGH_CARD_POINTS = np.array([0, 0, 0, 0, 0, 0, 0, 0, 0.1, 0.2, 0.4, 0.9, 2, 3, 4])
 _NO_SHUFFLE = Rules(no_shuffle=True)
 
@@ -28,7 +29,11 @@ def wild_ranks(count: int, random: np.random.Generator) -> Ints:
 
 
 def fresh_games(count: int, random: np.random.Generator) -> Ints:
-    """Returns new games. In some the landlord is a random seat, in others the likeliest bidder."""
+    """Returns new games with random rules.
+
+    The landlord is usually a random seat. In `_BID_SHARE` of the games it is the seat most likely
+    to win an auction.
+    """
     deals, clumped = sim.deal_cards(count, random), random.random(count) < _NO_SHUFFLE_SHARE
     deals[clumped] = clumped_deals(int(clumped.sum()), random)
     counts = rank_counts(deals[:, :3])

@@ -24,8 +24,11 @@ from .selfplay import Experience
 _LEARNING_RATE = 5e-4
 _ENTROPY_BONUS, _FINAL_ENTROPY_BONUS = 0.03, 0.01
 _LOWEST_RATIO, _HIGHEST_RATIO = 0.8, 1.25
+"""PPO's clipping range, for a move's new probability divided by its old probability."""
 _BELIEF_WEIGHT, _OUTLOOK_WEIGHT = 0.5, 0.25
+"""The weights in the total loss of the heads `Model.belief` and `Model.outlook`."""
 _POLICY_SHARE, _CRITIC_SHARE = 3 / 8, 1 / 2
+"""The share of a round's decisions that each network is trained on."""
 _AVERAGE_OVER_ROUNDS = 30
 _STAKE_WEIGHT, _MAX_STAKE_RATIO = 0.2, 16
 
@@ -33,7 +36,12 @@ _Losses = dict[str, Tensor]
 
 
 class Learner:
-    """Holds three models: float32 weights, a fast copy for computing, and the average to ship."""
+    """Trains a model, and keeps three copies of it.
+
+    `model` has the float32 weights. `fast` has a lower precision if the hardware supports it, and
+    does the computing. `average` is a moving average of `model`, and is the copy that a run saves
+    as its weights.
+    """
 
     def __init__(self, model: Model) -> None:
         self.model = model.to(best_device())
@@ -65,8 +73,9 @@ class Learner:
     ) -> dict[str, float]:
         """Makes `updates` gradient steps, and returns the mean of each loss.
 
-        Each step takes one batch from every experience, each on its own thread. `anneal` scales the
-        learning rate and the entropy bonus, and falls from 1 to 0 at the end of a run.
+        Each step takes one batch from every experience, and computes their gradients on separate
+        threads. `anneal` scales the learning rate and the entropy bonus. It falls from 1 to 0
+        during the last part of a run.
         """
         rate = _LEARNING_RATE * max(anneal, 0.03)
         bonus = _FINAL_ENTROPY_BONUS + anneal * (_ENTROPY_BONUS - _FINAL_ENTROPY_BONUS)
@@ -162,7 +171,7 @@ def _value_loss(model: Model, outputs: Tensor, experience: Experience, batch: Ba
 
 
 def _belief_losses(model: Model, summary: Tensor, games: Ints) -> Tensor:
-    """Returns for each decision the cross-entropy of the next seat's count of each rank."""
+    """Returns each decision's cross-entropy loss for predicting the next seat's hand."""
     every, role = np.arange(len(games)), games[:, sim.TURN]
     following = games[every, sim.HAND + (role + 1) % 3]
     unseen = rank_counts(following + games[every, sim.HAND + (role + 2) % 3])

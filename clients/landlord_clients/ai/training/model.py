@@ -16,7 +16,10 @@ TRUNK_WIDTH, BLOCKS, BLOCK_WIDTH, MOVE_WIDTH, JUDGE_WIDTH = 256, 4, 384, 128, 64
 
 
 def fast_copy(model: "Model") -> "Model":
-    """Returns a copy to compute with: bfloat16 if the hardware has it, since emulation is slow."""
+    """Returns a copy of the model for fast computing.
+
+    The copy is in bfloat16 only if the hardware supports that type, because emulating it is slow.
+    """
     if torch.cuda.is_available():
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
@@ -65,10 +68,14 @@ class TrunkModule(nn.Module):
 class Model(nn.Module):
     """The policy with its belief head, and the critic.
 
+    `state` and `critic` are the two trunks. A move's score comes from `move`, which embeds the
+    move, then `gate` and `shift`, which mix in the state, and then `judge` and `score`.
+
     There are two value heads: `outlook` uses one seat's view, and `verdict` uses all three hands.
-    Each gives the log-odds that the landlord wins, and the logarithm of what the stake will still
-    be multiplied by after a win and after a loss. Weights files and checkpoints store the layers
-    under these attributes' names.
+    Each has three outputs. The first is the log-odds that the landlord wins. The others are the
+    logs of the factors by which the stake will still rise, after a win and after a loss.
+
+    Do not rename these attributes: weights files and checkpoints store the layers by name.
     """
 
     def __init__(self) -> None:

@@ -24,7 +24,10 @@ def _orthogonalise(matrix: Tensor) -> Tensor:
 
 
 class Optimiser:
-    """Updates float32 weights by the gradients of their fast copies, and then renews the copies."""
+    """Updates float32 weights, using gradients that were computed on their fast copies.
+
+    After each step, it writes the new weights into the copies.
+    """
 
     def __init__(self, weights: list[Tensor], copies: list[Tensor]) -> None:
         self._weights, self._copies = weights, copies
@@ -71,6 +74,6 @@ class Optimiser:
             return
         momentum = self._momenta[index].lerp_(grad.float(), 1 - _MOMENTUM)
         update = _orthogonalise(grad.lerp(momentum.to(grad.dtype), _MOMENTUM))
-        # The factor gives the update the size that Adam's would have.
+        # The factor in `alpha` makes the update as large as Adam's would be.
         weight.mul_(1 - rate * _WEIGHT_DECAY)
         weight.sub_(update, alpha=rate * 0.2 * max(weight.shape) ** 0.5)

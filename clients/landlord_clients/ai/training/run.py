@@ -26,18 +26,23 @@ _CHECKPOINT_VERSION = 2
 
 @dataclass(frozen=True)
 class TrainingPlan:
-    """The length of a run, in core-hours or else in rounds, and the sizes of its stages."""
+    """The length of a run and the sizes of its stages. If `rounds` is set, `hours` is ignored."""
 
     hours: float
+    """The run's length in core-hours."""
     rounds: int | None = None
     cooldown: float = 0.5
+    """The last share of the run, during which the learning rate falls."""
     cores: int = 1
     tables: int = 1024
-    """Games in progress on each core. A single core has twice this, to give two cores' result."""
+    """How many games each core plays at once. One core plays twice this, to match two cores."""
     steps: int = 32
+    """How many decisions each game makes in a round."""
     updates: int = 8
+    """How many gradient steps a round makes."""
     checkpoint_seconds: float = 240
     test_deals: int = 2000
+    """How many deals are played against the baseline at each checkpoint."""
     auction_rounds: int = 120
     auction_deals: int = 8192
     calibration_deals: int = 4000
@@ -52,7 +57,10 @@ class RoundReport:
 
 
 class TrainingRun:
-    """A run that resumes the folder's checkpoint, or else begins from `start` or random weights."""
+    """A run in one folder. It resumes from the folder's checkpoint if there is one.
+
+    Otherwise it begins with the weights `start`, or with random weights if `start` is `None`.
+    """
 
     def __init__(self, folder: Path, seed: int, start: Weights | None) -> None:
         torch.set_num_threads(1)
@@ -97,7 +105,7 @@ class TrainingRun:
                 yield RoundReport(losses, point)
 
     def finish(self, plan: TrainingPlan) -> None:
-        """Trains a new bidder and calibration, since both depend on the card play, and saves."""
+        """Trains a new bidder and calibration, which both depend on the card play. Then saves."""
         began = time.process_time()
         arrays, seed = self._learner.average.arrays(), self.effort.seed
         bidder = train_bidder(Network(arrays), plan.auction_rounds, plan.auction_deals, seed)
@@ -181,7 +189,7 @@ class TrainingRun:
 
 
 def _upgrade(checkpoint: dict[str, Any]) -> None:
-    """Converts a checkpoint of format 1, which had fewer inputs and game columns, in place.
+    """Converts a checkpoint of format 1 in place. That format had fewer inputs and game columns.
 
     The optimiser's state and the games in progress are dropped.
     """

@@ -1,5 +1,8 @@
 """Plays many games at once, and computes the return and the advantages of each decision.
 
+A decision's *return* is the value that it turned out to have. A move's *advantage* is how much
+better it is than the policy's average move.
+
 The critic evaluates every likely move of a decision, and not only the move that was sampled. That
 removes the sampling noise from the returns, and lets the policy learn about moves that it did not
 make.
@@ -25,21 +28,26 @@ _LAMBDA = 0.75
 _LIKELY_RATIO = 0.03
 """A move is *likely* if its probability is at least this share of the likeliest move's."""
 _MIN_LOG_CHANCE = -10
-"""Moves below this log-probability are not stored. They are most moves, with tiny gradients."""
+"""Most moves are below this log-probability. They are not stored, as their gradients are tiny."""
 _MAX_ADVANTAGE = 10
 _DECIDED_CHANCE, _DECIDED_STAKE = 0.03, 1.2
+"""A game is *decided* if the weaker side's chance and the expected stake are below these limits."""
 _PLAYED_OUT, _OUT_OF = 2, 7
-"""Decided games teach little, so only 2 of 7 are played out. Those get a higher weight."""
+"""Decided games teach little, so only 2 in 7 are played to the end. Those get a higher weight."""
 
 
 @dataclass(frozen=True)
 class Experience:
-    """Training data. Fields before `move_inputs` are by decision, and later arrays are by move."""
+    """The training data from one call of `collect_experience`.
+
+    The arrays from `games` to `value_errors` have a row for each decision. The arrays after
+    `starts` have a row for each move, and decision `i` has the moves `starts[i]:starts[i + 1]`.
+    """
 
     games: Ints
     states: Bits
     weights: Floats
-    """How many decisions this decision stands for, relative to the mean."""
+    """How many decisions each decision represents, scaled so that the mean is 1."""
     returns: Floats
     """The value estimate that the decision turned out to have: the critic's target."""
     value_errors: Floats
@@ -53,27 +61,37 @@ class Experience:
 
 
 class _Decisions(NamedTuple):
-    """One decision in each game. Estimates are the landlord's, in units of the stake before it."""
+    """One decision in each game.
+
+    Value estimates are for the landlord. Their unit is the stake before the decision.
+    """
 
     games: Ints
     states: Bits
     sizes: Ints
+    """How many moves are stored for each decision."""
     move_inputs: Bits
     log_chances: Floats
     chosen: NDArray[np.bool]
     weighted_advantages: Floats
     """The weighted advantages by the critic alone, before later results correct them."""
     stakes: Floats
-    """The stakes that the seat expects. A unit that used the hidden hands would bias its gains."""
+    """The stake that the seat expects from its own view, which is the unit of its advantages.
+
+    The critic's estimate is not used, because a unit that depends on hidden hands would add a bias.
+    """
     before: Floats
+    """The critic's value estimate before the move."""
     expected: Floats
     """The mean value estimate over the likely moves."""
     after: Floats
+    """The critic's value estimate after the chosen move."""
     assumed: Floats
     """The value that `weighted_advantages` assumed for the chosen move."""
     factors: Floats
-    """What the move multiplied the estimates by, if it raised the stake."""
+    """The factor for each column of an estimate. It is above 1 if the move raised the stake."""
     is_last: NDArray[np.bool]
+    """Whether the game ended or was abandoned after this decision."""
 
 
 @torch.no_grad()
@@ -196,7 +214,7 @@ def _is_decided(estimates: Floats) -> NDArray[np.bool]:
 
 
 def _is_played_out(games: Ints) -> NDArray[np.bool]:
-    """Returns whether each game is among those that continue once they are decided.
+    """Returns whether each game is played to its end even after it is decided.
 
     The answer depends on the cards that the landlord was dealt, so it is fixed for a whole game.
     """
@@ -206,7 +224,7 @@ def _is_played_out(games: Ints) -> NDArray[np.bool]:
 def _advantage_scales(advantages: Floats, weights: Floats, games: Ints) -> Floats:
     """Returns, for each decision, the root mean square of the advantages in its kind of game.
 
-    Dividing by this keeps the kinds of game with many bombs from dominating the gradient.
+    Advantages are divided by this. Otherwise games with many bombs would dominate the gradient.
     """
     kinds = (games[:, [sim.WILD, sim.NO_SHUFFLE, sim.DOUBLINGS_LEFT]] > 0) @ [1, 2, 4]
     squares = np.bincount(kinds, weights * advantages**2)[kinds]
