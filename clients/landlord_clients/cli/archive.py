@@ -18,7 +18,7 @@ from landlord_clients.cli.errors import CommandError
 from landlord_clients.sdk import Admin, LandlordError
 
 _PAGE_SIZE = 500
-_CALLS_AT_ONCE = 50
+_MAX_CONCURRENT_CALLS = 50
 _IDLE_SECONDS = 1.0
 _TAIL_BYTES = 64
 
@@ -106,7 +106,7 @@ class Archive:
 
 async def export_feed(admin: Admin, archive: Archive, *, once: bool) -> None:
     """Adds the feed's games to the archive, for ever, or with `once` until the feed's end."""
-    calls = asyncio.Semaphore(_CALLS_AT_ONCE)
+    calls = asyncio.Semaphore(_MAX_CONCURRENT_CALLS)
 
     async def fetch(result: admin_pb2.GameResult) -> GameRecord | None:
         try:
@@ -134,4 +134,6 @@ async def export_feed(admin: Admin, archive: Archive, *, once: bool) -> None:
         if once and not page.results:
             return
         # More games end during the pause, and a larger page compresses better.
-        await asyncio.sleep(0 if once or len(page.results) > _CALLS_AT_ONCE else _IDLE_SECONDS)
+        await asyncio.sleep(
+            0 if once or len(page.results) > _MAX_CONCURRENT_CALLS else _IDLE_SECONDS
+        )

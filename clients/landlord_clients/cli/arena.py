@@ -13,7 +13,7 @@ from landlord_clients.cli.options import BOT_NAMES
 T = TypeVar("T")
 
 _DEFAULT_DEALS = 1000
-_SECONDS_BETWEEN_LINES = 30
+_PROGRESS_LINE_SECONDS = 30
 
 
 def command(
@@ -135,13 +135,13 @@ def _with_progress(deals: Iterable[T], total: int) -> Generator[T, None, None]:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    console, told = Console(stderr=True), time.monotonic()
+    console, last_printed = Console(stderr=True), time.monotonic()
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
         for done, deal in enumerate(bar.track(deals, total, description="Playing"), 1):
             yield deal
-            if not console.is_terminal and time.monotonic() - told > _SECONDS_BETWEEN_LINES:
+            if not console.is_terminal and time.monotonic() - last_printed > _PROGRESS_LINE_SECONDS:
                 typer.echo(f"{done:,} of {total:,} deals", err=True)
-                told = time.monotonic()
+                last_printed = time.monotonic()

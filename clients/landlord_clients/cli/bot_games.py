@@ -14,7 +14,7 @@ Games = AsyncGenerator[TableView, None]
 Announce = Callable[[str], None]
 
 _LEAVE_TIMEOUT_SECONDS = 3.0
-_GONE = ("TABLE_CLOSED", "TABLE_NOT_FOUND", "NOT_SEATED")
+_SEAT_LOST_REASONS = ("TABLE_CLOSED", "TABLE_NOT_FOUND", "NOT_SEATED")
 
 
 async def at_invite(client: Client, bot: Bot, say: Announce, code: str) -> Games:
@@ -83,7 +83,7 @@ async def _play(table: Table, bot: Bot) -> TableView | None:
     try:
         return await table.play_game(bot)
     except LandlordError as error:
-        if error.reason not in _GONE:
+        if error.reason not in _SEAT_LOST_REASONS:
             raise
         return None
 

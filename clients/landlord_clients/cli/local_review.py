@@ -15,7 +15,7 @@ from landlord_clients.ai.scheduler import BotScheduler
 from landlord_clients.ai.service import serving
 from landlord_clients.cli.errors import CommandError
 
-_SECONDS_FOR_A_MOVE = 60
+_BOT_TIMEOUT_SECONDS = 60
 
 
 def review_record(record: GameRecord, seat: int) -> Review:
@@ -28,7 +28,7 @@ def review_record(record: GameRecord, seat: int) -> Review:
 
 
 async def _review(record: GameRecord, seat: int) -> Review:
-    scheduler, bots = BotScheduler(), BotClient(_SECONDS_FOR_A_MOVE, restarts=False)
+    scheduler, bots = BotScheduler(), BotClient(_BOT_TIMEOUT_SECONDS, restarts=False)
     # The first time, this compiles the bots, which takes longer than a move may.
     await asyncio.wrap_future(scheduler.start_loading())
     async with serving(scheduler, "127.0.0.1", 0) as address:

@@ -12,9 +12,9 @@ from landlord_clients.cli.errors import CommandError
 if TYPE_CHECKING:
     from landlord.v1.record_pb2 import GameRecord
 
-Numbered = tuple[int, "GameRecord"]
+NumberedRecord = tuple[int, "GameRecord"]
 
-_MOST_NAMES = 10
+_MAX_NAMES_LISTED = 10
 
 
 def command(
@@ -82,7 +82,7 @@ def command(
             _show_many(_losses(games, lost_by) if lost_by else games, check, to, whole, stepping)
 
 
-def _read(file: str, encoding: str | None, first: int) -> Generator[Numbered, None, None]:
+def _read(file: str, encoding: str | None, first: int) -> Generator[NumberedRecord, None, None]:
     from landlord.v1 import records
 
     try:
@@ -94,12 +94,14 @@ def _read(file: str, encoding: str | None, first: int) -> Generator[Numbered, No
         raise CommandError(f"cannot read {file}: {error.strerror}") from None
 
 
-def _losses(games: Iterable[Numbered], side: str) -> Iterator[Numbered]:
+def _losses(games: Iterable[NumberedRecord], side: str) -> Iterator[NumberedRecord]:
     """Yields the games that `side` lost. It is a player's name, `landlord` or `peasants`."""
     names: set[str] = set()
     for number, record in games:
         outcome = record.outcome
-        names.update(p.name for p in record.players if len(names) < _MOST_NAMES or p.name == side)
+        names.update(
+            p.name for p in record.players if len(names) < _MAX_NAMES_LISTED or p.name == side
+        )
         for seat, player in enumerate(record.players if outcome.scores else ()):
             role = "landlord" if seat == outcome.landlord else "peasants"
             if side in (player.name, role) and (role == "landlord") != outcome.landlord_won:
@@ -137,7 +139,7 @@ def _show_one(
 
 
 def _show_many(
-    games: Iterable[Numbered], check: bool, to: str | None, whole: bool, stepping: bool
+    games: Iterable[NumberedRecord], check: bool, to: str | None, whole: bool, stepping: bool
 ) -> None:
     from landlord.v1 import records
     from landlord_clients.cli.replay_text import ReplayText, choose_games, summary_line

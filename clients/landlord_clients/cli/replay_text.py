@@ -10,7 +10,7 @@ from landlord.v1 import game_pb2, record_pb2, records
 from landlord_clients.terminal.words import narration, reviews, terms
 from landlord_clients.terminal.words.language import _
 
-_WIDEST_NAME = 24
+_MAX_NAME_WIDTH = 24
 _INDENT = " " * 6
 _JOINERS = "\u200c\u200d"
 
@@ -26,7 +26,7 @@ class ReplayText:
         self._games = records.replay(record)
         self.moves = len(record.steps)
         names = [_printable_name(player.name, encoding) for player in record.players]
-        width = min(max(map(cell_len, names)), _WIDEST_NAME)
+        width = min(max(map(cell_len, names)), _MAX_NAME_WIDTH)
         self._seats = [f"[{seat}] {set_cell_size(name, width)}" for seat, name in enumerate(names)]
 
     def check_summary(self) -> str:
@@ -202,7 +202,7 @@ def _role(game: Game, seat: int) -> str:
 @lru_cache(maxsize=1024)
 def _printable_name(name: str, encoding: str) -> str:
     """Returns a name from a file with `?` in place of control codes and unencodable characters."""
-    spaced = " ".join(name.split())[: 2 * _WIDEST_NAME]
+    spaced = " ".join(name.split())[: 2 * _MAX_NAME_WIDTH]
     plain = "".join(char if _is_harmless(char) else "?" for char in spaced)
     return _encodable(plain, encoding)
 

@@ -8,7 +8,7 @@ import typer
 from landlord_clients.cli.errors import CommandError, as_command_error
 from landlord_clients.cli.options import BOT_NAMES, Tls, TlsCa
 
-_MOST_PLAYERS = 300
+_MAX_PLAYERS = 300
 
 
 def command(
@@ -52,8 +52,8 @@ def command(
     from landlord_clients.cli.bot_runner import load_bots
     from landlord_clients.sdk import LandlordError
 
-    if len(bots) * count > _MOST_PLAYERS:
-        raise CommandError(f"a tournament takes {_MOST_PLAYERS} bots, not {len(bots) * count:,}")
+    if len(bots) * count > _MAX_PLAYERS:
+        raise CommandError(f"a tournament takes {_MAX_PLAYERS} bots, not {len(bots) * count:,}")
     limit_blas_threads()
     with as_command_error(ValueError, LandlordError):
         rules = Rules(bid_time=seconds, double_time=seconds, play_time=seconds)

@@ -9,18 +9,18 @@ from landlord_clients.load._plan import Plan
 from landlord_clients.load._report import Progress, Report
 
 _BARS = " ▁▂▃▄▅▆▇█"
-_WIDTH = 40
+_BAR_WIDTH = 40
 
 
 def live_display(plan: Plan, progress: Progress) -> RenderableType:
     grid = Table.grid(padding=(0, 2))
     grid.add_column(style="dim", width=9)
     grid.add_column(justify="right", width=17, no_wrap=True)
-    grid.add_column(style="cyan", width=_WIDTH)
+    grid.add_column(style="cyan", width=_BAR_WIDTH)
     done, total, unit = _completion(plan, progress)
     label = f"{done:,.0f}{f'/{total:,.0f}' if total else ''} {unit}"
-    grid.add_row(progress.phase, label, ProgressBar(total, done, _WIDTH))
-    recent = progress.timeline[-_WIDTH:]
+    grid.add_row(progress.phase, label, ProgressBar(total, done, _BAR_WIDTH))
+    recent = progress.timeline[-_BAR_WIDTH:]
     if recent:
         last = recent[-1]
         grid.add_row(

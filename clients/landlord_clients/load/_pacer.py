@@ -8,7 +8,7 @@ from time import perf_counter
 
 from landlord_clients.load._plan import Plan
 
-_THINK_WHILE_SEATING = 4.0
+_SEATING_THINK_SECONDS = 4.0
 
 
 class MeasuredPeriod:
@@ -41,7 +41,7 @@ class Pacer:
         self._plan = plan
         self._period = period
         self._random = random
-        self._slot = random.random() - 1
+        self._schedule_position = random.random() - 1
 
     async def wait(self) -> float:
         """Waits until the next move is due, and returns the time at which it was due."""
@@ -49,7 +49,7 @@ class Pacer:
         if not plan.think and not period.opened.is_set():
             # Turn clocks run while other tables are being seated, so play slowly until then.
             with suppress(TimeoutError):
-                longest = min(_THINK_WHILE_SEATING, plan.shortest_clock / 3)
+                longest = min(_SEATING_THINK_SECONDS, plan.shortest_clock / 3)
                 await asyncio.wait_for(period.opened.wait(), longest)
         due = now = perf_counter()
         if plan.think:
@@ -57,8 +57,8 @@ class Pacer:
         elif plan.rate and period.start <= now:
             # A late move does not delay the later ones. Otherwise a stall would hide most of the
             # latency that it causes (coordinated omission).
-            self._slot += 1
-            due = period.start + self._slot * plan.tables / plan.rate
+            self._schedule_position += 1
+            due = period.start + self._schedule_position * plan.tables / plan.rate
         if due >= period.end:
             return now
         if due > now:

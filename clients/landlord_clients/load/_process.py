@@ -13,7 +13,7 @@ from landlord_clients.load._stats import LoadStats
 from landlord_clients.load._worker import LoadWorker
 from landlord_clients.sdk import LandlordError
 
-_SERVE = f"from {__name__} import serve; serve()"
+_CHILD_CODE = f"from {__name__} import serve; serve()"
 
 
 class CrewProcess:
@@ -25,7 +25,7 @@ class CrewProcess:
         # The child has its own session, so that Ctrl-C reaches only the parent, which stops the
         # run.
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-c", _SERVE),
+            *(sys.executable, "-P", "-c", _CHILD_CODE),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,

@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-_GROWTH = math.log(1.01)
-_SHORTEST = 1e-6
+_LOG_BUCKET_RATIO = math.log(1.01)
+_MIN_SECONDS = 1e-6
 
 
 @dataclass(slots=True)
@@ -15,7 +15,7 @@ class Histogram:
     _buckets: Counter[int] = field(default_factory=Counter)
 
     def record(self, seconds: float) -> None:
-        self._buckets[round(math.log(max(seconds, _SHORTEST)) / _GROWTH)] += 1
+        self._buckets[round(math.log(max(seconds, _MIN_SECONDS)) / _LOG_BUCKET_RATIO)] += 1
 
     def add(self, other: "Histogram") -> None:
         self._buckets.update(other._buckets)
@@ -26,7 +26,7 @@ class Histogram:
         for bucket in sorted(self._buckets):
             wanted -= self._buckets[bucket]
             if wanted <= 0:
-                return round(math.exp(bucket * _GROWTH) * 1000, 3)
+                return round(math.exp(bucket * _LOG_BUCKET_RATIO) * 1000, 3)
         return None
 
 

@@ -17,7 +17,7 @@ from landlord_clients.load._stats import LoadStats
 from landlord_clients.sdk import Client, LandlordError, Table
 
 _MAY_HAVE_APPLIED = {*OUTAGES, "INTERNAL"}
-_CALLS_AT_ONCE_WHILE_FINISHING = 200
+_MAX_FINISHING_CALLS = 200
 
 
 @dataclass(slots=True)
@@ -29,7 +29,7 @@ class WorkerState:
     stats: LoadStats = field(default_factory=LoadStats)
     games: dict[str, GameReceipts] = field(default_factory=dict)
     finishing: asyncio.Semaphore = field(
-        default_factory=lambda: asyncio.Semaphore(_CALLS_AT_ONCE_WHILE_FINISHING)
+        default_factory=lambda: asyncio.Semaphore(_MAX_FINISHING_CALLS)
     )
     """Limits calls while finishing, when thousands of unpaced tables could overload the server."""
 
@@ -59,7 +59,7 @@ class LoadTable:
         self._random = random
         self._seats: list[Table] = []
         self._pending_moves: set[_PendingMove] = set()
-        self._last_game = ""
+        self._final_game_id = ""
         self._between_games_since = 0.0
 
     async def seat(self) -> None:
@@ -111,7 +111,7 @@ class LoadTable:
                 self.started.set()
                 tasks.create_task(self._move(table, view))
             elif view.ending and answered != (answered := (view.game_id, -1)):
-                if self._ends_the_run(view.game_id):
+                if self._record_game_end(view.game_id):
                     return
                 tasks.create_task(self._send(table.play_again()))
         raise LandlordError("TABLE_CLOSED", "a table closed")
@@ -158,7 +158,7 @@ class LoadTable:
             games[game_id] = GameReceipts(self._players[0], self._seats[0].id)
         return games[game_id]
 
-    def _ends_the_run(self, game_id: str) -> bool:
+    def _record_game_end(self, game_id: str) -> bool:
         """Returns whether this game is the last. The first seat to see it end decides for all."""
         game = self._receipts_of(game_id)
         if not game.ended:
@@ -166,8 +166,8 @@ class LoadTable:
             self._shared.stats.counts["games_finished"] += 1
             self._between_games_since = perf_counter()
             if self._shared.period.closed:
-                self._last_game = game_id
-        return game_id == self._last_game
+                self._final_game_id = game_id
+        return game_id == self._final_game_id
 
     async def _move(self, table: Table, view: TableView) -> None:
         plan, period = self._shared.plan, self._shared.period

@@ -27,7 +27,7 @@ _TABLES_PER_GROUP = 16
 class LoadWorker:
     def __init__(self, plan: Plan, number: int) -> None:
         self._shared = WorkerState(plan)
-        self._numbers = range(number, plan.tables, plan.processes)
+        self._table_numbers = range(number, plan.tables, plan.processes)
         self._connection = Connection(
             plan.targets,
             tls=plan.tls,
@@ -36,30 +36,30 @@ class LoadWorker:
             calls_per_channel=1 if plan.own_connections else None,
         )
         self._clients: list[Client] = []
-        self._tables: list[asyncio.Task[None]] = []
+        self._table_tasks: list[asyncio.Task[None]] = []
         self._phase: Phase = "seating"
-        self._work = asyncio.create_task(self._seat())
-        self._last_progress = 0.0
+        self._phase_task = asyncio.create_task(self._seat())
+        self._last_progress_time = 0.0
 
     async def poll(self, phase: Phase) -> tuple[LoadStats, bool]:
         """Enters the phase. Returns the new stats, and whether the phase is done."""
         if phase != self._phase:
             self._begin(phase)
-        if done := self._work.done():
-            self._work.result()
+        if done := self._phase_task.done():
+            self._phase_task.result()
         stats, self._shared.stats = self._shared.stats, LoadStats()
         stats.retries, self._connection.retries = self._connection.retries, Counter()
         if stats.counts or phase != "finishing":
-            self._last_progress = perf_counter()
-        elif perf_counter() - self._last_progress > self._shared.plan.patience:
-            for table in self._tables:
+            self._last_progress_time = perf_counter()
+        elif perf_counter() - self._last_progress_time > self._shared.plan.patience:
+            for table in self._table_tasks:
                 table.cancel()
         return stats, done
 
     async def close(self) -> None:
-        for task in self._work, *self._tables:
+        for task in self._phase_task, *self._table_tasks:
             task.cancel()
-        await asyncio.gather(self._work, *self._tables, return_exceptions=True)
+        await asyncio.gather(self._phase_task, *self._table_tasks, return_exceptions=True)
         for client in self._clients:
             await client.close()
         await self._connection.close()
@@ -70,12 +70,12 @@ class LoadWorker:
             self._shared.period.open()
         elif phase == "finishing":
             self._shared.period.close()
-            self._work = asyncio.create_task(self._finish())
+            self._phase_task = asyncio.create_task(self._finish())
         else:
-            self._work = asyncio.create_task(self._audit())
+            self._phase_task = asyncio.create_task(self._audit())
 
     async def _seat(self) -> None:
-        plan, tables = self._shared.plan, len(self._numbers)
+        plan, tables = self._shared.plan, len(self._table_numbers)
         groups = max(
             min(tables, _MAX_PLAYER_GROUPS // plan.processes), math.ceil(tables / _TABLES_PER_GROUP)
         )
@@ -87,11 +87,11 @@ class LoadWorker:
 
         async def seat(index: int) -> None:
             players = self._clients[index % groups * 3 :][:3]
-            random = Random(f"{plan.seed}/{self._numbers[index]}")
+            random = Random(f"{plan.seed}/{self._table_numbers[index]}")
             pacer = Pacer(plan, self._shared.period, random)
             table = LoadTable(self._shared, players, pacer, random)
             await table.seat()
-            self._tables.append(asyncio.create_task(self._keep_playing(table)))
+            self._table_tasks.append(asyncio.create_task(self._keep_playing(table)))
             await table.started.wait()
             self._shared.stats.counts["tables_seated"] += 1
 
@@ -110,8 +110,8 @@ class LoadWorker:
             await asyncio.sleep(1)
 
     async def _finish(self) -> None:
-        await asyncio.wait(self._tables)
-        for table in self._tables:
+        await asyncio.wait(self._table_tasks)
+        for table in self._table_tasks:
             if not table.cancelled():
                 table.result()
         if unfinished := sum(not game.ended for game in self._shared.games.values()):
