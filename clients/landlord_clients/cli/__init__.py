@@ -1,4 +1,4 @@
-"""The `landlord` command. Each subcommand is the `command` of the module of its name."""
+"""The `landlord` command. Each subcommand is a module here that defines `command`."""
 
 import gc
 import io

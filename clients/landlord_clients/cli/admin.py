@@ -65,7 +65,10 @@ def _run(
 
 
 def _subcommand(action: Action) -> Action:
-    """Registers an action as a subcommand, with its own parameters and `_run`'s as the flags."""
+    """Registers an action as a subcommand.
+
+    The subcommand's flags are the action's own parameters, followed by the parameters of `_run`.
+    """
 
     def run(**arguments: Any) -> None:
         _run(action, **arguments)

@@ -20,15 +20,16 @@ from landlord_clients.sdk import Admin, LandlordError
 _PAGE_SIZE = 500
 _MAX_CONCURRENT_CALLS = 50
 _IDLE_SECONDS = 1.0
+"""The pause before the next page, when the export is close to the end of the feed."""
 _TAIL_BYTES = 64
 
 
 class Archive:
-    """A file of records, and beside it a SQLite file that stores the feed's cursor.
+    """A file of records, with a SQLite file beside it that stores the feed's cursor.
 
-    Each page of records is synced to disk first. Then its cursor and the file's length are
-    committed together. So any bytes beyond that length belong to a page that will be read again,
-    and are cut off. SQLite's lock also keeps a second export from using the file.
+    Each page of records is first synced to disk. Then one transaction stores the new cursor and the
+    file's length. After a crash, any bytes beyond that length belong to a page that will be read
+    again, so they are removed. SQLite's lock also stops a second export from using the file.
     """
 
     def __init__(self, path: Path) -> None:
@@ -73,9 +74,9 @@ class Archive:
         self.added += len(records)
 
     def _roll_back(self) -> None:
-        """Cuts the file back to the last committed page.
+        """Truncates the file to the end of the last committed page.
 
-        If the file was moved away, the new file continues from the same cursor.
+        If the user moved the file away, a new file continues from the same cursor.
         """
         mark = self._cursor_db.execute("SELECT * FROM mark").fetchone()
         if self._file.seek(0, os.SEEK_END):
@@ -94,7 +95,7 @@ class Archive:
         self.cursor = cursor
 
     def _tail(self, length: int) -> bytes:
-        """Returns the last bytes before `length`, which show whether the file is the same one."""
+        """Returns the last bytes before `length`. They are used to detect a replaced file."""
         return self._file.read(length - self._file.seek(max(length - _TAIL_BYTES, 0)))
 
     def _foreign_file_error(self) -> CommandError:
@@ -105,7 +106,7 @@ class Archive:
 
 
 async def export_feed(admin: Admin, archive: Archive, *, once: bool) -> None:
-    """Adds the feed's games to the archive, for ever, or with `once` until the feed's end."""
+    """Adds the feed's games to the archive without end. With `once`, stops at the feed's end."""
     calls = asyncio.Semaphore(_MAX_CONCURRENT_CALLS)
 
     async def fetch(result: admin_pb2.GameResult) -> GameRecord | None:
@@ -117,7 +118,7 @@ async def export_feed(admin: Admin, archive: Archive, *, once: bool) -> None:
                 raise
             typer.echo(f"Warning: the record of {result.game_id} has expired", err=True)
             return None
-        # The feed knows who played, even if they have since been deleted.
+        # The feed still has the user ids of players who were deleted after the game.
         record.user_ids[:] = [seat.user_id for seat in result.seats]
         return record
 

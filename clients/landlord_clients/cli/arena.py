@@ -111,7 +111,8 @@ def command(
         with as_command_error(ValueError), closing(pending), ExitStack() as stack:
             write = None
             for pairs in stack.enter_context(closing(_with_progress(pending, count))):
-                # The file is opened only now, so that a bot that fails to load overwrites nothing.
+                # The file is opened after the first result, so that it is not overwritten if a bot
+                # fails to load.
                 write = write or (records and stack.enter_context(writing_records(records)))
                 for record in (record for pair in pairs for record in pair.records):
                     assert write
@@ -129,7 +130,7 @@ def command(
 
 
 def _with_progress(deals: Iterable[T], total: int) -> Generator[T, None, None]:
-    """Yields the deals while it shows a progress bar, or a line every 30 s if output is a log."""
+    """Yields the deals and shows a progress bar. Without a terminal, prints a line every 30 s."""
     import time
 
     from rich.console import Console

@@ -1,4 +1,4 @@
-"""The ways in which `landlord bot` finds games. Each generator yields games as they end."""
+"""The ways in which `landlord bot` finds games. Each generator yields every game's final view."""
 
 import asyncio
 import random
@@ -29,7 +29,7 @@ async def at_invite(client: Client, bot: Bot, say: Announce, code: str) -> Games
 
 
 async def at_open_tables(client: Client, bot: Bot, say: Announce) -> Games:
-    """Plays at open tables for ever, and finds a new table whenever one closes."""
+    """Plays at open tables until cancelled, and finds a new table whenever one closes."""
     while True:
         table = await client.find_table()
         say(f"sits at the table {table.view.invite_code}")
@@ -41,7 +41,7 @@ async def at_open_tables(client: Client, bot: Bot, say: Announce) -> Games:
 
 
 async def in_queue(bot: Bot, say: Announce, match: Callable[[], Awaitable[Table]]) -> Games:
-    """Plays one game at each table that `match` returns, for ever."""
+    """Plays one game at each table that `match` returns, until cancelled."""
     say("waits in the queue")
     while True:
         table = await match()
@@ -91,7 +91,7 @@ async def _play(table: Table, bot: Bot) -> TableView | None:
 async def _play_unless_better_table(client: Client, table: Table, bot: Bot) -> TableView | None:
     """Plays one game, or returns `None` if a better table appears before the game starts.
 
-    A table that a person has opened is better, for example.
+    `best_first` decides which table is better. For example, it prefers a table with a person.
     """
     game = asyncio.create_task(_play(table, bot))
     try:

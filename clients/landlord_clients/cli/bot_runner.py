@@ -16,6 +16,7 @@ from landlord_clients.cli import bot_games
 from landlord_clients.sdk import Client, Connection, LandlordError
 
 _MAX_NAME_STEM = 24
+"""The most characters of a bot's name to use in its display name, before any number."""
 
 
 class BotPlayer(NamedTuple):
@@ -24,7 +25,7 @@ class BotPlayer(NamedTuple):
 
 
 class GameSource(NamedTuple):
-    """Where the bots play. At most one field is set, and with none they play at open tables."""
+    """Where the bots play. At most one field is set. If none is set, they play at open tables."""
 
     invite_code: str | None
     queue: str | None
@@ -32,7 +33,7 @@ class GameSource(NamedTuple):
 
 
 def load_bots(kinds: list[str], rated: bool = False) -> list[Bot]:
-    """Loads a bot for each name, and prints which bot bids for an agent that cannot bid."""
+    """Loads a bot for each name in `kinds`. If an agent cannot bid, prints who bids for it."""
     objective: Objective = "win" if rated else "points"
     bots = [load_bot(kind, objective=objective) for kind in kinds]
     for kind, bot in dict(zip(kinds, bots, strict=True)).items():
@@ -42,7 +43,7 @@ def load_bots(kinds: list[str], rated: bool = False) -> list[Bot]:
 
 
 def seat_names(kinds: list[str], name: str | None) -> list[str]:
-    """Returns a display name for each seat, with a number added where names would repeat."""
+    """Returns a display name for each seat. Names that would repeat get a number."""
     stems = [name or kind.partition(":")[0][-_MAX_NAME_STEM:] for kind in kinds]
     total, so_far = Counter(stems), Counter[str]()
     names = []
@@ -55,9 +56,9 @@ def seat_names(kinds: list[str], name: str | None) -> list[str]:
 async def run_bots(
     connection: Connection, players: list[BotPlayer], source: GameSource, games: int | None
 ) -> None:
-    """Plays until each bot has had `games` games, or until cancelled.
+    """Plays until each bot has played `games` games, or until cancelled.
 
-    SIGTERM also cancels the bots, so that they give up their seats.
+    SIGTERM also cancels the bots, so that they leave their seats.
     """
     logging.basicConfig(format="%(message)s")
     try:

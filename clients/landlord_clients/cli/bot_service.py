@@ -49,7 +49,7 @@ def command(
             print(f"listening on {address}", flush=True)
             scheduler.start_loading()
             await stopped.wait()
-        # A normal exit would shut the compiler down while a thread may still be using it.
+        # A normal exit would destroy the compiler's state while a thread may still be using it.
         os._exit(0)
 
     limit_blas_threads()
@@ -57,9 +57,10 @@ def command(
 
 
 def _detach_stdin() -> int:
-    """Moves standard input to a new descriptor, which it returns, and puts the null device at 0.
+    """Moves standard input to a new descriptor, and returns that descriptor.
 
-    On Windows, importing numpy inspects standard input, and hangs while a thread is reading it.
+    Descriptor 0 becomes the null device. This is needed on Windows, where importing numpy inspects
+    standard input, and hangs if another thread is reading it.
     """
     descriptor = os.dup(0)
     with open(os.devnull, "rb") as null:

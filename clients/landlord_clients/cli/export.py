@@ -44,7 +44,7 @@ def command(
         async with Connection(target, tls=tls_ca or tls, patience=patience) as connection:
             await export_feed(Admin(connection, key=admin_key), archive, once=once)
 
-    # A shell starts a background job with SIGINT ignored.
+    # A shell starts a background job with SIGINT ignored, so the default handler is restored.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with as_command_error(ValueError, LandlordError), Archive(file) as archive:

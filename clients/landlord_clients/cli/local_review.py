@@ -1,4 +1,4 @@
-"""Reviews a saved game with the engine's review code and bots that run in this process."""
+"""Reviews a saved game without a server. The engine's review code and the bots run in-process."""
 
 import asyncio
 
@@ -19,7 +19,7 @@ _BOT_TIMEOUT_SECONDS = 60
 
 
 def review_record(record: GameRecord, seat: int) -> Review:
-    """Returns the review of one seat's moves. Raises `CommandError` if there can be none."""
+    """Returns the review of one seat's moves. Raises `CommandError` if the review fails."""
     limit_blas_threads()
     try:
         return asyncio.run(_review(record, seat))
@@ -29,7 +29,7 @@ def review_record(record: GameRecord, seat: int) -> Review:
 
 async def _review(record: GameRecord, seat: int) -> Review:
     scheduler, bots = BotScheduler(), BotClient(_BOT_TIMEOUT_SECONDS, restarts=False)
-    # The first time, this compiles the bots, which takes longer than a move may.
+    # Wait for the bots here. Their first load compiles them, which can exceed a move's timeout.
     await asyncio.wrap_future(scheduler.start_loading())
     async with serving(scheduler, "127.0.0.1", 0) as address:
         bots.connect(address)
@@ -40,7 +40,7 @@ async def _review(record: GameRecord, seat: int) -> Review:
 
 
 def _as_ended(record: GameRecord) -> EndedGame:
-    """Converts a record to the engine's form, with each seat's number as its player's id."""
+    """Converts a record to the engine's `EndedGame`. Each seat's number is its player's id."""
     positions = records.replay(record)
     actors = record.actors or [game_pb2.ACTOR_PLAYER] * len(record.steps)
     stored = StoredRecord(rules=record.rules, mode=record.mode)
@@ -49,6 +49,6 @@ def _as_ended(record: GameRecord) -> EndedGame:
     stored.game.game_id, stored.game.origin = record.game_id, record.origin
     stored.game.moves = b"".join(map(games.encode, positions[-1].history, actors))
     ended = EndedGame(stored)
-    # The engine would deal from a seed, which a record of given cards lacks.
+    # `EndedGame` would rebuild these from a seed, but a record of given cards has no seed.
     ended.opening, ended.game = positions[0], positions[-1]
     return ended

@@ -27,7 +27,7 @@ class OfflineEngine(NamedTuple):
 
 @asynccontextmanager
 async def run_offline(data: Path, house_delay: float) -> AsyncIterator[OfflineEngine]:
-    """Serves on loopback, with the store in `data`.
+    """Runs an engine on the loopback address, with its store in the folder `data`.
 
     If another process is using `data`, a numbered folder inside it is used instead. Raises
     `landlord.store.StoreError`.
@@ -67,8 +67,8 @@ def _settings(directory: Path, house_delay: float) -> Settings:
 def _logging_to(path: Path) -> Iterator[None]:
     """Sends the logs of the engine, gRPC's core and the bot process to a file, not the screen.
 
-    The last two write to descriptor 2. So that descriptor is pointed at the file, and `sys.stderr`
-    gets a copy of the original.
+    gRPC's core and the bot process write directly to descriptor 2. So descriptor 2 is redirected to
+    the file, and `sys.stderr` gets a new descriptor that still reaches the screen.
     """
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -30,7 +30,7 @@ AdminKey = Annotated[
 
 
 def silence_grpc_logs() -> None:
-    """Stops gRPC from logging each failed handshake, which the SDK reports once.
+    """Stops gRPC from logging each failed handshake. The SDK already reports the failure once.
 
     Call this before gRPC is imported.
     """

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from landlord_clients.terminal.pages import Flow
 
 _SCREEN_HOUSE_DELAY = 0.8
+"""The seconds that an offline bot waits before its move, in the full-screen game."""
 
 
 def command(
@@ -117,7 +118,10 @@ def command(
 
 
 def _end_cleanly_on_sigterm() -> None:
-    """Makes SIGTERM act like Ctrl-C, which restores the terminal and frees a seat not in a game."""
+    """Makes SIGTERM act like Ctrl-C.
+
+    Ctrl-C restores the terminal, and leaves the player's seat unless a game is in progress.
+    """
     import asyncio
 
     if sys.platform != "win32" and (task := asyncio.current_task()):
@@ -125,6 +129,7 @@ def _end_cleanly_on_sigterm() -> None:
 
 
 def _has_screen() -> bool:
+    """Returns whether the standard streams are a terminal that can show the full-screen game."""
     streams = (sys.stdin, sys.stdout, sys.stderr)
     return all(each and each.isatty() for each in streams) and os.environ.get("TERM") != "dumb"
 
@@ -132,7 +137,7 @@ def _has_screen() -> bool:
 async def _start_offline_engine(
     stack: AsyncExitStack, data: Path | None, house_delay: float
 ) -> tuple[str, Path, str]:
-    """Starts an engine in this process. Returns its address, its directory and any notice."""
+    """Starts an engine in this process. Returns its address, its directory and a notice or ""."""
     from platformdirs import user_data_path
 
     from landlord.store import StoreError

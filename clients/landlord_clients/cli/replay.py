@@ -95,7 +95,7 @@ def _read(file: str, encoding: str | None, first: int) -> Generator[NumberedReco
 
 
 def _losses(games: Iterable[NumberedRecord], side: str) -> Iterator[NumberedRecord]:
-    """Yields the games that `side` lost. It is a player's name, `landlord` or `peasants`."""
+    """Yields the games that `side` lost. `side` is a player's name, `landlord` or `peasants`."""
     names: set[str] = set()
     for number, record in games:
         outcome = record.outcome

@@ -13,10 +13,11 @@ from landlord_clients.terminal.words.language import _
 _MAX_NAME_WIDTH = 24
 _INDENT = " " * 6
 _JOINERS = "\u200c\u200d"
+"""Zero-width characters that some languages and emoji need. Python calls them unprintable."""
 
 
 class ReplayText:
-    """Formats the parts of one checked record, for output in this `encoding`."""
+    """Formats the parts of one checked record as text that `encoding` can represent."""
 
     def __init__(self, record: record_pb2.GameRecord, encoding: str) -> None:
         self._record = record
@@ -201,7 +202,7 @@ def _role(game: Game, seat: int) -> str:
 
 @lru_cache(maxsize=1024)
 def _printable_name(name: str, encoding: str) -> str:
-    """Returns a name from a file with `?` in place of control codes and unencodable characters."""
+    """Returns a player's name with `?` in place of control codes and unencodable characters."""
     spaced = " ".join(name.split())[: 2 * _MAX_NAME_WIDTH]
     plain = "".join(char if _is_harmless(char) else "?" for char in spaced)
     return _encodable(plain, encoding)
@@ -212,5 +213,5 @@ def _encodable(text: str, encoding: str) -> str:
 
 
 def _is_harmless(char: str) -> bool:
-    """Returns whether a character is safe to print, including emoji too new for this Python."""
+    """Returns whether a character is safe to print. Emoji too new for Python count as safe."""
     return char.isprintable() or char in _JOINERS or "\U0001f000" <= char <= "\U0001faff"

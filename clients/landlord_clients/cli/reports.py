@@ -17,7 +17,7 @@ Rows = Sequence[Sequence[object]]
 
 
 def plain(text: str) -> str:
-    """Returns the text with JSON escapes for any character that could control a terminal."""
+    """Escapes, as JSON does, any character that could control a terminal."""
     return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text)
 
 
@@ -197,7 +197,7 @@ def _joined(items: Iterable[object]) -> str:
 
 
 def _enum_text(enum: Any, number: int) -> str:
-    """Returns an enum value's name without its prefix. An unknown value stays a number."""
+    """Returns an enum value's name without its prefix, or its number if the value is unknown."""
     prefix = enum.Name(0).removesuffix("UNSPECIFIED")
     name: str = enum.Name(number) if number in enum.values() else str(number)
     return name.removeprefix(prefix).lower().replace("_", " ") if number else ""

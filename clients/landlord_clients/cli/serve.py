@@ -46,6 +46,7 @@ def _announce(addresses: "Addresses") -> None:
 
 
 def _flag(name: str, kind: Any, default: Any, group: str, text: str, **more: Any) -> Any:
+    """Returns a parameter that Typer turns into a flag with an environment variable."""
     variable = f"LANDLORD_{name.upper()}"
     option = typer.Option(help=text, envvar=variable, rich_help_panel=group, **more)
     return inspect.Parameter(

@@ -1,4 +1,4 @@
-"""The options and the copying that `landlord backup` and `landlord restore` share."""
+"""The options and the code that `landlord backup` and `landlord restore` share."""
 
 from pathlib import Path
 from typing import Annotated, Literal

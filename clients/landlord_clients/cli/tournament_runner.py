@@ -22,7 +22,7 @@ from landlord_clients.sdk import Client, Connection, LandlordError, Tournament
 
 class BotStanding(NamedTuple):
     kind: str
-    """The bot as the command line named it, or else the house bot's level."""
+    """The bot's name on the command line. For a house bot, this is its level."""
     standing: Standing
 
 
@@ -35,7 +35,8 @@ async def run_tournament(
 ) -> list[BotStanding]:
     """Plays a tournament to its end, and returns the standings.
 
-    Without a `target`, this starts a server in this process. `records` is a folder for the games.
+    Without a `target`, it starts a server in this process. If `records` names a folder, every game
+    is saved there.
     """
     logging.basicConfig(format="%(message)s")
     kinds = [kind for kind, _ in entrants]

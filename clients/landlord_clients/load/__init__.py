@@ -1,4 +1,8 @@
-"""The load tool: real clients play whole games, and every acknowledged move is audited."""
+"""The load tool: real clients play whole games, and every acknowledged move is audited.
+
+The *audit* runs at the end. It checks that each move that the server acknowledged is in the game's
+record exactly once.
+"""
 
 from landlord_clients.load._plan import Plan
 from landlord_clients.load._report import Progress, Report

@@ -1,4 +1,7 @@
-"""Checks the moves that the server acknowledged against the server's game records."""
+"""Checks the moves that the server acknowledged against the server's game records.
+
+A *receipt* is the server's acknowledgement of a move. It gives the move's step number in the game.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +15,7 @@ from landlord_clients.load._stats import LoadStats
 from landlord_clients.sdk import Client, LandlordError
 
 OUTAGES = {"UNREACHABLE", "STORE_UNAVAILABLE", "DRAINING"}
+"""The error reasons which mean that the server is not available."""
 
 
 class SeatMove(NamedTuple):
@@ -23,7 +27,7 @@ class SeatMove(NamedTuple):
 
 @dataclass(slots=True)
 class GameReceipts:
-    """The receipts that one game's seats received, as pairs of a step number and a move."""
+    """The receipts for one game's moves. Each is stored as a step number and a move."""
 
     player: Client
     table_id: str
@@ -34,7 +38,11 @@ class GameReceipts:
 
 
 def discrepancies(game: GameReceipts, record: GameRecord) -> tuple[int, int]:
-    """Counts lost moves (a receipt with no step) and doubled moves (a step with no receipt)."""
+    """Returns how many moves were lost, and how many were doubled.
+
+    A move is lost if it has a receipt but is not in the record. A move is doubled if it is in the
+    record but has no receipt, unless an unanswered call can explain it.
+    """
     steps = {
         (number, SeatMove(step.seat, step.play.text or step.choice))
         for number, (step, actor) in enumerate(zip(record.steps, record.actors, strict=True), 1)
@@ -61,7 +69,10 @@ async def audit(game_id: str, game: GameReceipts) -> LoadStats:
 
 
 async def _find_record(game_id: str, game: GameReceipts) -> GameRecord | None:
-    """Returns the record: `None` during the game, and empty if the server has lost the game."""
+    """Returns the game's record, or `None` if the game is still in progress.
+
+    Returns an empty record if the server has lost the game.
+    """
     if not game.ended:
         with _ignore_missing():
             request = GetViewRequest(table_id=game.table_id)

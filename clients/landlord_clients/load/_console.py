@@ -19,8 +19,8 @@ _SECONDS_BETWEEN_FRAMES = 0.5
 async def run_in_console(plan: Plan) -> Report | None:
     """Runs the plan and returns its report, or `None` if the run was cancelled.
 
-    The first interrupt stops the measurement and lets the games finish. A second interrupt, or one
-    while the tables are being seated, cancels the run.
+    The first interrupt stops the measurement and lets the games finish. A second interrupt cancels
+    the run. While the tables are still being seated, the first interrupt cancels it.
     """
     console, stop = Console(stderr=True), asyncio.Event()
     display = Live(console=console, auto_refresh=False, transient=True)

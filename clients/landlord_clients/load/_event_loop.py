@@ -10,7 +10,8 @@ T = TypeVar("T")
 
 
 def run_fast(work: Coroutine[Any, Any, T]) -> T:
-    # Frequent garbage collections over thousands of streams would be measured as server latency.
+    """Runs a coroutine with few garbage collections, and on uvloop where that exists."""
+    # With thousands of streams, a garbage collection is slow and would look like server latency.
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
     if sys.platform == "win32":

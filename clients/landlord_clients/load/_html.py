@@ -89,7 +89,7 @@ def _plot(title: str, lines: dict[str, Points], x_ticks: list[tuple[float, str]]
     ]
     legend = ""
     for number, (name, line) in enumerate(lines.items()):
-        # A second in which no move arrived breaks the line.
+        # The line has a gap at any second in which no move arrived.
         path, broken = "", True
         for at, value in line:
             if value is not None:

@@ -11,7 +11,7 @@ from landlord.v1.game_pb2 import PHASE_PLAYING, GameView, Move
 def choose_move(
     game: GameView, rules: Rules, random: Random, *, hurry: bool
 ) -> tuple[Move, int | str]:
-    """Returns a random move, and the text or number by which a record names it.
+    """Returns a random move, and the same move as a record shows it: text, or a choice's number.
 
     With `hurry`, it plays as many cards as it can, so that the game ends soon.
     """

@@ -42,12 +42,17 @@ class Pacer:
         self._period = period
         self._random = random
         self._schedule_position = random.random() - 1
+        """How many intervals after the start the last move was due.
+
+        Each table has a random offset, so that the tables do not all move at once.
+        """
 
     async def wait(self) -> float:
         """Waits until the next move is due, and returns the time at which it was due."""
         plan, period = self._plan, self._period
         if not plan.think and not period.opened.is_set():
-            # Turn clocks run while other tables are being seated, so play slowly until then.
+            # Other tables are still being seated, but this table's turn clock is running. So it
+            # plays slowly until the measurement starts.
             with suppress(TimeoutError):
                 longest = min(_SEATING_THINK_SECONDS, plan.shortest_clock / 3)
                 await asyncio.wait_for(period.opened.wait(), longest)
@@ -55,8 +60,9 @@ class Pacer:
         if plan.think:
             due += plan.think * self._random.uniform(0.5, 1.5)
         elif plan.rate and period.start <= now:
-            # A late move does not delay the later ones. Otherwise a stall would hide most of the
-            # latency that it causes (coordinated omission).
+            # The schedule is fixed, so a late move does not delay the later ones. Otherwise few
+            # moves would be sent during a stall, and the results would hide most of its latency.
+            # That error is known as coordinated omission.
             self._schedule_position += 1
             due = period.start + self._schedule_position * plan.tables / plan.rate
         if due >= period.end:

@@ -20,24 +20,25 @@ class Plan:
     """`HOST:PORT`, or several of them separated by commas."""
     tables: int = 10
     seconds: float | None = 10.0
-    """How long to measure. `None` measures until `games` are finished, or the run is stopped."""
+    """How long to measure. With `None`, the run ends after `games` games or when it is stopped."""
     games: int | None = None
     rate: float | None = None
-    """Moves a second over all tables, on a schedule that does not wait for the server."""
+    """Moves per second over all tables. The schedule does not slow down if the server does."""
     think: float | None = None
     """The mean number of seconds that a seat waits before each move."""
     lapses: float = 0.0
-    """The share of turns that are left to time out."""
+    """The share of turns on which a seat makes no move, so that the turn times out."""
     rules: Rules = field(default_factory=Rules)
     transport: Literal["grpc", "websocket"] = "grpc"
     """With `websocket`, the targets are HTTP ports."""
     unary: bool = False
+    """Whether each move is sent as a separate gRPC call, instead of on the seat's stream."""
     own_connections: bool = False
-    """Gives each seat its own gRPC connection, as real players have. Otherwise seats share."""
+    """Whether each seat has its own gRPC connection, as a real player does."""
     processes: int = 1
     tls: bool | Path = False
     patience: float = 60.0
-    """The longest outage to wait through, in seconds."""
+    """How many seconds the clients keep retrying during an outage."""
     seed: int = 0
 
     def __post_init__(self) -> None:

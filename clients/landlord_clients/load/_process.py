@@ -1,4 +1,4 @@
-"""Runs a `LoadWorker` in a child process, polled through its standard input and output."""
+"""Runs a `LoadWorker` in a child process. The parent polls it through standard input and output."""
 
 import asyncio
 import os
@@ -17,13 +17,15 @@ _CHILD_CODE = f"from {__name__} import serve; serve()"
 
 
 class CrewProcess:
+    """A `LoadWorker` that runs in a child process. It has the worker's `poll` and `close`."""
+
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self._process = process
 
     @classmethod
     async def start(cls, plan: Plan, number: int) -> Self:
-        # The child has its own session, so that Ctrl-C reaches only the parent, which stops the
-        # run.
+        # The child has its own session, so Ctrl-C reaches only the parent. The parent then stops
+        # the run.
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-c", _CHILD_CODE),
             stdin=subprocess.PIPE,

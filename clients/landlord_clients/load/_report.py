@@ -13,6 +13,7 @@ class TimelinePoint(NamedTuple):
     """The measurements of about one second of the run."""
 
     end: float
+    """When this interval ended, in seconds from the start of the measurement."""
     moves_per_s: float
     p50_ms: float | None
     p99_ms: float | None

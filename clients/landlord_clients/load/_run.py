@@ -40,6 +40,8 @@ async def run_load(
 
 
 class _Run:
+    """Polls the workers through the phases of a run, and adds up their stats."""
+
     def __init__(
         self, workers: list[LoadWorker | CrewProcess], on_progress: Callable[[Progress], object]
     ) -> None:
@@ -51,6 +53,7 @@ class _Run:
         self._recent = LoadStats()
 
     async def complete(self, phase: Phase) -> None:
+        """Polls the workers until all of them have finished this phase."""
         while not await self._poll(phase):
             await asyncio.sleep(_POLL_SECONDS)
 

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 _LOG_BUCKET_RATIO = math.log(1.01)
+"""Each bucket of a histogram is for durations 1% longer than the bucket before it."""
 _MIN_SECONDS = 1e-6
 
 
@@ -40,6 +41,7 @@ class LoadStats:
     acknowledged: Histogram = field(default_factory=Histogram)
     """The latency from when a move was due until its receipt arrived."""
     longest_stall: float = 0.0
+    """The most seconds that a table waited for a move to be seen, or for a game to start."""
 
     def add(self, other: "LoadStats") -> None:
         self.counts.update(other.counts)

@@ -17,6 +17,7 @@ from landlord_clients.load._stats import LoadStats
 from landlord_clients.sdk import Client, LandlordError, Table
 
 _MAY_HAVE_APPLIED = {*OUTAGES, "INTERNAL"}
+"""After an error with one of these reasons, the server may or may not have applied the move."""
 _MAX_FINISHING_CALLS = 200
 
 
@@ -31,12 +32,15 @@ class WorkerState:
     finishing: asyncio.Semaphore = field(
         default_factory=lambda: asyncio.Semaphore(_MAX_FINISHING_CALLS)
     )
-    """Limits calls while finishing, when thousands of unpaced tables could overload the server."""
+    """Limits concurrent calls after the measurement ends.
+
+    Moves are no longer paced then, so thousands of tables could overload the server.
+    """
 
 
 @dataclass(slots=True, eq=False)
 class _PendingMove:
-    """A move that was sent, kept until it is acknowledged and all three seats have seen it."""
+    """A sent move. It is kept until it is acknowledged and all three seats have seen it."""
 
     seat: int
     turn: int
@@ -69,7 +73,7 @@ class LoadTable:
             self._seats.append(await guest.join_table(self._seats[0].view.invite_code))
 
     async def play(self) -> None:
-        """Plays until a game ends after the measured period. Raises `LandlordError`."""
+        """Plays games until one ends after the measurement is over. Raises `LandlordError`."""
         if not self._seats:
             await self.seat()
         try:
@@ -159,7 +163,10 @@ class LoadTable:
         return games[game_id]
 
     def _record_game_end(self, game_id: str) -> bool:
-        """Returns whether this game is the last. The first seat to see it end decides for all."""
+        """Counts a finished game once, and returns whether it is this table's last game.
+
+        The first seat that sees the game end decides that for all three seats.
+        """
         game = self._receipts_of(game_id)
         if not game.ended:
             game.ended = True
@@ -215,6 +222,7 @@ class LoadTable:
         try:
             await request
         except LandlordError as error:
-            # The game ended, or the next began, while the request was on its way.
+            # These two errors are harmless: the game ended, or the next game began, before the
+            # request arrived.
             if error.reason not in ("NO_GAME", "GAME_IN_PROGRESS"):
                 raise

@@ -18,8 +18,8 @@ from landlord_clients.sdk import Client, Connection, LandlordError
 T = TypeVar("T")
 
 _CONCURRENCY = 32
-# Each group of three players sits at several tables, because by default a server allows an address
-# 600 sign-ins a minute, and a player 20 tables.
+# Each group of three players sits at several tables, to stay within a server's default limits.
+# Those are 600 sign-ins a minute from one address, and 20 tables for one player.
 _MAX_PLAYER_GROUPS = 190
 _TABLES_PER_GROUP = 16
 
@@ -42,7 +42,10 @@ class LoadWorker:
         self._last_progress_time = 0.0
 
     async def poll(self, phase: Phase) -> tuple[LoadStats, bool]:
-        """Enters the phase. Returns the new stats, and whether the phase is done."""
+        """Starts `phase` if it is new. Returns the latest stats, and whether the phase is done.
+
+        The stats cover only the time since the last poll.
+        """
         if phase != self._phase:
             self._begin(phase)
         if done := self._phase_task.done():
@@ -98,7 +101,7 @@ class LoadWorker:
         await _for_each(seat, range(tables))
 
     async def _keep_playing(self, table: LoadTable) -> None:
-        """Plays at a table, and replaces it if it fails, so that the load stays as planned."""
+        """Plays at a table. A table that fails is replaced, so that the load stays as planned."""
         while True:
             try:
                 await table.play()
