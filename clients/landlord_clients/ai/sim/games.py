@@ -11,8 +11,8 @@ from .hands import at_least, exactly, size_of
 from .plays import BOMB, CHAIN, MAX_MOVES, PAIR, PAIR_CHAIN, SOLO
 from .wilds import is_soft, list_moves
 
-# Each name in this group is the first of three columns, one for each role. For example, `game[HAND
-# + 1]` is the hand of role 1.
+# Each name in this group is the first of three columns, one for each role. For example,
+# `game[HAND + 1]` is the hand of role 1.
 HAND, PLAYED, LAST_CARDS, LAST_SHAPE = 0, 3, 6, 9
 """The role's hand, all the cards that it has played, and the cards and shape of its last move."""
 PASSED_SOLOS, PASSED_PAIRS = 12, 15
@@ -23,7 +23,7 @@ PLAYED_SOLOS, PLAYED_PAIRS = 18, 21
 TURN, TO_BEAT, LEADER = range(24, 27)
 """The role to move, the shape of the play to beat (0 for a lead), and the role that played it."""
 KITTY, WINNER, HAD_AUCTION = range(27, 30)
-"""The kitty's cards that the landlord is known to have still, and the side that has won.
+"""The kitty's cards that the landlord must still have, and the side that has won.
 
 `HAD_AUCTION` is 1 if the seats bid for the landlord's role, which suggests a strong landlord.
 """
@@ -105,8 +105,7 @@ def skip_forced(games: Ints) -> None:
         while game[WINNER] == NOBODY:
             count = moves_of(game, moves, 0)
             forced = 0 if count == 1 else -1
-            # If several moves empty the hand, take the last. Bombs are listed last, and they pay
-            # more.
+            # If several moves empty the hand, take the last: bombs are listed last and pay more.
             for move in range(count):
                 if moves[move, 0] == game[HAND + game[TURN]]:
                     forced = move
