@@ -139,7 +139,7 @@ async def ban(
     ] = None,
     player: ByPlayerId = False,
 ) -> "Message":
-    """Shut a user out, for a time or until `unban`."""
+    """Ban a user, for a time or until `unban`."""
     until = None
     if length is not None:
         if not (found := re.fullmatch("([0-9]{1,5}) ?([mhd])", length.strip().lower())):
@@ -151,7 +151,7 @@ async def ban(
 
 @_subcommand
 async def unban(admin: "Admin", user: User, player: ByPlayerId = False) -> "Message":
-    """Lift a user's ban."""
+    """End a user's ban."""
     await admin.unban(**_player_argument(user, player))
     return await admin.player(**_player_argument(user, player))
 
@@ -160,7 +160,7 @@ async def unban(admin: "Admin", user: User, player: ByPlayerId = False) -> "Mess
 async def token(
     admin: "Admin", user: User, name: Annotated[str, typer.Option(help="Shown to others.")] = ""
 ) -> "Message":
-    """Issue a token, and make the account the first time."""
+    """Issue a token, and create the account if it is new."""
     return await admin.issue_token(user, name=name)
 
 
@@ -173,7 +173,7 @@ async def revoke(admin: "Admin", user: User, player: ByPlayerId = False) -> str:
 
 @_subcommand
 async def delete(admin: "Admin", user: User, player: ByPlayerId = False) -> str:
-    """Delete a user's player, for good."""
+    """Delete a user's player permanently."""
     await admin.delete_player(**_player_argument(user, player))
     return "deleted"
 
@@ -187,7 +187,7 @@ async def create_match(
     games: Annotated[int, typer.Option(min=0, max=100, help="Make it a series.")] = 0,
     purse: Annotated[int | None, typer.Option(min=1, max=10**15, help="For each user.")] = None,
     rules: Annotated[str, typer.Option(help='Such as "base_stake=10 spring=off".')] = "standard",
-    wait: Annotated[float | None, typer.Option(min=0, max=3600, help="Seconds to come.")] = None,
+    wait: Annotated[float | None, typer.Option(min=0, max=3600, help="Seconds to join.")] = None,
     private: Annotated[bool, typer.Option("--private", help="Keep spectators out.")] = False,
 ) -> "Message":
     """Seat up to three users."""

@@ -15,6 +15,6 @@ def command(
 ) -> None:
     """Copy a whole store to a file, games in play included.
 
-    The embedded store can go on serving. With Redis, stop every engine first.
+    The embedded store can keep serving. With Redis, stop every engine first.
     """
     typer.echo(f"Backed up to {file}: {run_copy('back_up', file, redis, data)}.")

@@ -53,7 +53,7 @@ def command(
 ) -> None:
     """Seat built-in bots, or your own, on a server.
 
-    Unless told where, they sit at an open table, and make one if there is none.
+    By default they sit at an open table, and create one if there is none.
     """
     silence_grpc_logs()
     import asyncio

@@ -18,7 +18,7 @@ def command(
         ),
     ] = False,
 ) -> None:
-    """Serve the bots that think for house seats and hints.
+    """Serve the bots that choose house bots' moves and give hints.
 
     `landlord serve` starts one of these by itself, unless it is given --bot-service.
     """

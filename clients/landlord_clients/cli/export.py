@@ -28,8 +28,8 @@ def command(
 ) -> None:
     """Add every game that ends to a file of records.
 
-    It follows the feed of results until it is stopped. FILE.cursor keeps its place, so that
-    after any stop the same command goes on, with no game missed or doubled.
+    It follows the feed of results until it is stopped. FILE.cursor stores its position. After any
+    stop, run the same command to continue, with no game missed or repeated.
     """
     import asyncio
     import math

@@ -46,7 +46,7 @@ def command(
     """Load a server with real games, and audit every move.
 
     Exits with 1 if a move is lost or doubled, a stream has a gap or a repeat, or a game does not
-    finish. Ctrl-C finishes the games in hand and reports; a second one stops at once.
+    finish. Ctrl-C finishes the current games and reports; a second Ctrl-C stops at once.
     """
     silence_grpc_logs()
     import json

@@ -32,7 +32,7 @@ def command(
         str | None,
         typer.Option(metavar="SIDE", help="Only the losses of a name, landlord or peasants."),
     ] = None,
-    check: Annotated[bool, typer.Option("--check", help="Only say whether it is true.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Only say whether it is valid.")] = False,
     whole: Annotated[
         bool, typer.Option("--all", help="Print every move at once, as into a pipe.")
     ] = False,
@@ -54,8 +54,8 @@ def command(
 ) -> None:
     """Check a saved game and step through it, or list the games of a file that has many.
 
-    Every move is held to the rules, the score to the moves, and the cards to the seed that the
-    server committed to. A record that fails gets its line and the cause, and exit status 1.
+    It checks that every move is legal, that the score is right, and that the cards come from the
+    seed that the server committed to. If not, it prints the line and the cause, and exits with 1.
     """
     from itertools import chain, islice
 

@@ -21,7 +21,7 @@ def command(
     ] = Path("runs/train"),
     start: Annotated[
         Path | None,
-        typer.Option(help="Weights for a new run to go on from.", show_default="the shipped ones"),
+        typer.Option(help="Weights that a new run starts from.", show_default="the shipped ones"),
     ] = None,
     from_scratch: Annotated[
         bool, typer.Option("--from-scratch", help="Begin a new run with untrained weights.")
