@@ -80,7 +80,7 @@ class Connection:
         """The number of failures that were retried, by reason."""
         self._replicas = [Replica(name.strip(), settings) for name in names]
         self._patience = patience
-        self._contacted = False
+        self._has_had_answer = False
         self._watchdog: asyncio.Task[None] | None = None
 
     async def __aenter__(self) -> Self:
@@ -111,7 +111,7 @@ class Connection:
                 async with self._attempt(retry.scale_timeout(seconds)) as (replica, channel, _):
                     method = channel.method(response_type)
                     response: Response = await method(request, metadata=metadata)
-                    replica.silent_ticks, self._contacted = 0, True
+                    replica.silent_ticks, self._has_had_answer = 0, True
                     return response
             except LandlordError as error:
                 await retry.wait_or_raise(error)
@@ -125,15 +125,15 @@ class Connection:
         """
         if self._watchdog is None and len(self._replicas) > 1:
             self._watchdog = asyncio.create_task(self._watch_for_freezes())
-        replica = min(self._replicas, key=lambda each: (each.failed_at, len(each.attempts)))
+        replica = min(self._replicas, key=lambda each: (each.failed_at, len(each.attempt_timeouts)))
         try:
             async with asyncio.timeout(seconds) as timeout:
-                replica.attempts.add(timeout)
+                replica.attempt_timeouts.add(timeout)
                 try:
                     with replica.channel() as channel:
                         yield CallAttempt(replica, channel, timeout)
                 finally:
-                    replica.attempts.remove(timeout)
+                    replica.attempt_timeouts.remove(timeout)
         except TimeoutError:
             failure = unreachable(replica.target, "it does not answer")
         except grpc.aio.AioRpcError as error:
@@ -142,7 +142,7 @@ class Connection:
             failure = error
         else:
             return
-        self._contacted |= failure.reason != "UNREACHABLE"
+        self._has_had_answer |= failure.reason != "UNREACHABLE"
         if is_replica_fault(failure):
             replica.mark_failed()
         raise failure
@@ -196,7 +196,7 @@ class Retry:
             self._first_failure_time = now
         self._failures += 1
         patience = connection._patience
-        if not connection._contacted:
+        if not connection._has_had_answer:
             # A target that has never answered is more likely mistyped than restarting.
             patience = min(patience, _FIRST_CONTACT_PATIENCE)
         others_untried = self._failures < len(connection._replicas) and is_replica_fault(error)

@@ -27,26 +27,29 @@ class DealChecker:
     def __init__(self) -> None:
         self.checked_game = ""
         """The id of the last game whose deal passed the check."""
-        self._offered_to = b""
-        self._accepted: dict[bytes, tuple[int, bytes]] = {}
+        self._nonce_made_for = b""
+        self._accepted_nonces: dict[bytes, tuple[int, bytes]] = {}
         self._game = _SeenGame("", b"")
 
     def nonce_for(self, view: TableView) -> bytes | None:
         """Returns a new nonce the first time that the table asks for one, and otherwise `None`."""
-        offered, self._offered_to = self._offered_to, view.commitment if view.nonce_wanted else b""
-        return secrets.token_bytes(16) if self._offered_to not in (offered, b"") else None
+        previous, self._nonce_made_for = (
+            self._nonce_made_for,
+            view.commitment if view.nonce_wanted else b"",
+        )
+        return secrets.token_bytes(16) if self._nonce_made_for not in (previous, b"") else None
 
     def record_nonce(self, view: TableView, nonce: bytes) -> None:
         """Remembers a nonce that the server accepted, which the proof must then contain."""
-        self._accepted[view.commitment] = view.seat, nonce
+        self._accepted_nonces[view.commitment] = view.seat, nonce
 
     def reset(self) -> None:
         """Forgets the current game and its nonce.
 
         Call it after a resync, because the store may have lost the nonce and dealt again.
         """
-        self._offered_to, self._game = b"", _SeenGame("", b"")
-        self._accepted.clear()
+        self._nonce_made_for, self._game = b"", _SeenGame("", b"")
+        self._accepted_nonces.clear()
 
     def observe(self, view: TableView) -> None:
         """Records a view, and checks the deal if the view has its proof.
@@ -55,7 +58,7 @@ class DealChecker:
         """
         game, seen = view.game, self._game
         if not view.HasField("seat"):
-            self._accepted.clear()
+            self._accepted_nonces.clear()
         if game.to_act:
             if view.game_id != seen.game_id:
                 self._game = seen = _SeenGame(view.game_id, view.commitment)
@@ -64,7 +67,7 @@ class DealChecker:
                 self.checked_game = ""
             seen.deals.setdefault(game.redeals, game)
         elif view.game_id == seen.game_id != self.checked_game and view.HasField("proof"):
-            nonce = self._accepted.pop(seen.commitment, None)
+            nonce = self._accepted_nonces.pop(seen.commitment, None)
             try:
                 _check(view.proof, seen.commitment, nonce, [*seen.deals.values(), game])
             except ValueError as fault:

@@ -111,7 +111,7 @@ class Replica:
         self.failed_at = 0.0
         """The loop time of the last failure, or 0 if the replica has been healthy since."""
         self.silent_ticks = 0
-        self.attempts: set[asyncio.Timeout] = set()
+        self.attempt_timeouts: set[asyncio.Timeout] = set()
         self._settings = settings
         self._channels: list[Channel] = []
 
@@ -152,7 +152,7 @@ class Replica:
     def abort_calls(self) -> None:
         """Times out every call in flight, so that each is retried on another replica."""
         self.mark_failed()
-        for timeout in self.attempts:
+        for timeout in self.attempt_timeouts:
             if not timeout.expired():
                 timeout.reschedule(0)
 

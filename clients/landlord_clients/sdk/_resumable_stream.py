@@ -55,7 +55,7 @@ async def _read(
                 call = channel.method(response_type)(request, metadata=metadata)
                 try:
                     async for message in call:
-                        replica.silent_ticks, connection._contacted = 0, True
+                        replica.silent_ticks, connection._has_had_answer = 0, True
                         retry.succeeded()
                         # Only the first message has a timeout. A deadline of 0 means that
                         # `Replica.abort_calls` has aborted this call, and must be kept.

@@ -58,15 +58,15 @@ class Table:
         self._connection = connection
         self._metadata = metadata
         self._unread: deque[Update] = deque()
-        self._arrived = asyncio.Event()
-        self._answered: tuple[str, int] | None = None
+        self._update_arrived = asyncio.Event()
+        self._last_moved_turn: tuple[str, int] | None = None
         self._checker = DealChecker()
         self._bot_thread = BotThread()
         self._nonce_tasks: set[asyncio.Task[None]] = set()
         self._failure: Exception | None = None
         self._stream = TableStream(connection, metadata, watch, self._receive, two_way=two_way)
         self._stream_task = asyncio.create_task(self._run_stream())
-        self._stream_task.add_done_callback(lambda _: self._arrived.set())
+        self._stream_task.add_done_callback(lambda _: self._update_arrived.set())
 
     @property
     def id(self) -> str:
@@ -91,13 +91,13 @@ class Table:
                 raise self._failure
             if self._stream_task.done():
                 raise StopAsyncIteration
-            self._arrived.clear()
-            await self._arrived.wait()
+            self._update_arrived.clear()
+            await self._update_arrived.wait()
         update = self._unread.popleft()
         self.view = view = update.view
         if update.resync:
-            self._answered = None
-        if view.my_turn and (view.game_id, view.turn) == self._answered:
+            self._last_moved_turn = None
+        if view.my_turn and (view.game_id, view.turn) == self._last_moved_turn:
             view.my_turn = False
         return update
 
@@ -114,7 +114,7 @@ class Table:
         receipt = await self._send(
             SessionRequest(move=SessionRequest.MakeMove(turn=turn, move=message))
         )
-        self._answered = receipt.game_id, turn
+        self._last_moved_turn = receipt.game_id, turn
         return receipt
 
     async def play_game(self, bot: Bot) -> TableView:
@@ -217,7 +217,7 @@ class Table:
             self._nonce_tasks.add(task)
             task.add_done_callback(self._nonce_tasks.discard)
         self._unread.append(update)
-        self._arrived.set()
+        self._update_arrived.set()
 
     async def _add_nonce(self, view: TableView, nonce: bytes) -> None:
         request = SessionRequest.AddNonce(commitment=view.commitment, nonce=nonce)
@@ -247,7 +247,7 @@ class Table:
                 await self.play_again()
             elif seat.away:
                 await self.set_autoplay(False)
-            elif view.my_turn and (view.game_id, view.turn) != self._answered:
+            elif view.my_turn and (view.game_id, view.turn) != self._last_moved_turn:
                 await self._move_or_fall_back(await self._bot_thread.choose(bot, view))
         except LandlordError as error:
             if error.reason not in {*_TOO_LATE_REASONS, "GAME_IN_PROGRESS", "NOT_SEATED"}:

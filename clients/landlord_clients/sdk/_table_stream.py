@@ -118,7 +118,9 @@ class TableStream:
         outbox.put_nowait(SessionRequest(watch=self._watch))
         for request, _ in self._unanswered.values():
             outbox.put_nowait(request)
-        return attempt.channel.method(SessionResponse)(_drain(outbox), metadata=self._metadata)
+        return attempt.channel.method(SessionResponse)(
+            _requests_from(outbox), metadata=self._metadata
+        )
 
     def _handle_update(self, update: Update) -> None:
         view = update.view
@@ -162,6 +164,8 @@ class TableStream:
         return self._retry.scale_timeout(ANSWER_TIMEOUT)
 
 
-async def _drain(outbox: asyncio.Queue[SessionRequest | None]) -> AsyncIterator[SessionRequest]:
+async def _requests_from(
+    outbox: asyncio.Queue[SessionRequest | None],
+) -> AsyncIterator[SessionRequest]:
     while (request := await outbox.get()) is not None:
         yield request

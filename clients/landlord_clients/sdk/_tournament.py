@@ -32,7 +32,7 @@ class Tournament:
         """The tournament's state, as of the last call or stream message."""
         self._client = client
         self._join_table = join_table
-        self._lookup: dict[str, Any] = {
+        self._request_fields: dict[str, Any] = {
             "tournament_id": state.tournament_id,
             "invite_code": invite_code,
         }
@@ -58,7 +58,7 @@ class Tournament:
 
     async def watch(self) -> AsyncGenerator[list[api.Standing], None]:
         """Yields the standings at once, and whenever they or `state` change, until the end."""
-        request, standings = api.WatchTournamentRequest(**self._lookup, standings=True), []
+        request, standings = api.WatchTournamentRequest(**self._request_fields, standings=True), []
         async with aclosing(self._client.stream(request, api.WatchTournamentResponse)) as responses:
             async for response in responses:
                 self.state = response.tournament
@@ -100,19 +100,19 @@ class Tournament:
 
     async def standings(self) -> list[api.Standing]:
         """Returns every entrant's standing, best first."""
-        request = api.GetStandingsRequest(**self._lookup)
+        request = api.GetStandingsRequest(**self._request_fields)
         response = await self._client.call(request, api.GetStandingsResponse)
         self.state = response.tournament
         return list(response.standings)
 
     async def results(self) -> list[api.DealResult]:
         """Returns the results of the deals that every table has finished, in order."""
-        request = api.ListDealResultsRequest(**self._lookup)
+        request = api.ListDealResultsRequest(**self._request_fields)
         return await self._client._list(request, api.ListDealResultsResponse, "deals", None)
 
     async def _wait_for_table_id(self) -> str:
         """Waits until the entrant has a table and returns its id, or `""` once all is over."""
-        request = api.WatchTournamentRequest(**self._lookup)
+        request = api.WatchTournamentRequest(**self._request_fields)
         async with aclosing(self._client.stream(request, api.WatchTournamentResponse)) as responses:
             async for response in responses:
                 state = self.state = response.tournament

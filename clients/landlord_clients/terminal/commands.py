@@ -96,9 +96,9 @@ _WORDS = {
 _VERBS = {word: verb for verb, words in _WORDS.items() for word in words.split()}
 _VERBS |= {"play again": Verb.AGAIN, "no double": Verb.PASS, "": Verb.TABLE}
 _VERBS |= {"super double": Verb.SUPER_DOUBLE, "no show": Verb.PASS, "no rob": Verb.PASS}
-_WITH_ARGUMENT = {Verb.CARDS, Verb.AS, Verb.BID, Verb.AUTO, Verb.EMOTE, Verb.BOT, Verb.SAVE}
+_VERBS_WITH_ARGUMENT = {Verb.CARDS, Verb.AS, Verb.BID, Verb.AUTO, Verb.EMOTE, Verb.BOT, Verb.SAVE}
 
-_NO = (
+_NEGATIVE_CHOICES = (
     game_pb2.CHOICE_PASS,
     game_pb2.CHOICE_DECLINE,
     game_pb2.CHOICE_NO_DOUBLE,
@@ -128,7 +128,7 @@ def parse_command(line: str) -> Command:
     if verb := _VERBS.get(normalise(line)):
         return Command(verb)
     word, *rest = line.split(maxsplit=1)
-    if (verb := _VERBS.get(normalise(word))) in _WITH_ARGUMENT:
+    if (verb := _VERBS.get(normalise(word))) in _VERBS_WITH_ARGUMENT:
         return Command(verb, "".join(rest).strip())
     return Command(Verb.CARDS, line.strip())
 
@@ -151,7 +151,7 @@ def resolve_move(command: Command, game: game_pb2.GameView) -> game_pb2.Move:
             raise Refused(_("Choose some cards first."))
         return move_to_proto(cards)
     meant = {
-        Verb.PASS: _NO,
+        Verb.PASS: _NEGATIVE_CHOICES,
         Verb.DOUBLE: (game_pb2.CHOICE_DOUBLE,),
         Verb.SUPER_DOUBLE: (game_pb2.CHOICE_SUPER_DOUBLE,),
         Verb.SHOW: (game_pb2.CHOICE_SHOW,),

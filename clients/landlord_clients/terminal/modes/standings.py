@@ -63,8 +63,8 @@ class _TournamentPage:
         self._handle = handle
         self._updates = updates
         self._id = handle.id
-        self._code = invite_code
-        self._last_table = ""
+        self._invite_code = invite_code
+        self._last_table_id = ""
         self._paused = False
 
     async def build(self) -> Page:
@@ -75,7 +75,7 @@ class _TournamentPage:
             api.TOURNAMENT_STATUS_RUNNING,
         )
         # With clocks, a new deal starts without the player, so it opens even if they paused.
-        due = entry.table_id not in ("", self._last_table) and not entry.absent
+        due = entry.table_id not in ("", self._last_table_id) and not entry.absent
         should_join = due and (_has_clock(tournament) or not self._paused)
         wait = max(entry.deal_time.seconds - time.time(), 0)
         return Page(
@@ -117,12 +117,14 @@ class _TournamentPage:
         if entry.table_id:
             yield Action("g", _("Go to your table"), partial(self._play, tournament))
         if (registering and not entered) or (is_active and entry.absent and not entry.removed):
-            joining = api.JoinTournamentRequest(tournament_id=self._id, invite_code=self._code)
+            joining = api.JoinTournamentRequest(
+                tournament_id=self._id, invite_code=self._invite_code
+            )
             yield Action("j", _("Join"), self._call_handler(joining, api.JoinTournamentResponse))
         organising = tournament.organiser.player_id == self._context.client.player.player_id
         if tournament.awaited:
             yield Action("a", _("Hand a seat to a bot"), self._hand_to_bot)
-        if is_active and organising and self._others(self._updates.latest()):
+        if is_active and organising and self._removable_entrants(self._updates.latest()):
             yield Action("e", _("Remove an entrant"), self._remove)
         if registering and organising:
             start = api.StartTournamentRequest(tournament_id=self._id)
@@ -146,11 +148,11 @@ class _TournamentPage:
         return Action(key, label, partial(confirm, self._context.front_end, label, cost, handler))
 
     def _needs_established_player(self, tournament: api.Tournament) -> bool:
-        may_enter = tournament.open_to_all or tournament.invite_code or self._code
+        may_enter = tournament.open_to_all or tournament.invite_code or self._invite_code
         registering = tournament.status == api.TOURNAMENT_STATUS_REGISTERING
         return registering and not (may_enter or tournament.HasField("entry"))
 
-    def _others(self, standings: list[api.Standing]) -> list[Occupant]:
+    def _removable_entrants(self, standings: list[api.Standing]) -> list[Occupant]:
         me = self._context.client.player.player_id
         present = [row.entrant for row in standings if row.absence != api.ABSENCE_REMOVED]
         return [
@@ -163,7 +165,10 @@ class _TournamentPage:
         await self._pick(_("Hand a seat to a bot"), note, awaited, self._handle.hand_to_bot)
 
     async def _remove(self) -> None:
-        others, note = self._others(self._updates.latest()), _("They cannot enter again.")
+        others, note = (
+            self._removable_entrants(self._updates.latest()),
+            _("They cannot enter again."),
+        )
         await self._pick(_("Remove an entrant"), note, others, self._handle.remove)
 
     async def _pick(
@@ -180,8 +185,8 @@ class _TournamentPage:
         return partial(self._context.client.call, request, response_type)
 
     async def _play(self, tournament: api.Tournament) -> None:
-        client, self._last_table = self._context.client, tournament.entry.table_id
-        table = await client.join_table(table_id=self._last_table)
+        client, self._last_table_id = self._context.client, tournament.entry.table_id
+        table = await client.join_table(table_id=self._last_table_id)
         wait_for_next_game = self._next_table if _has_clock(tournament) else None
         caption = partial(_, "Deal {number}", number=tournament.entry.deal_number)
         session = TableSession(
@@ -190,7 +195,7 @@ class _TournamentPage:
         self._paused = not await play_at_table(self._context, session)
 
     async def _next_table(self) -> None:
-        while self._handle.state.entry.table_id in ("", self._last_table):
+        while self._handle.state.entry.table_id in ("", self._last_table_id):
             await self._updates.wait_for_change()
             self._updates.latest()
 
@@ -208,7 +213,10 @@ class _TournamentPage:
 
         async def build() -> Page:
             request = api.ListDealResultsRequest(
-                tournament_id=self._id, invite_code=self._code, page_size=1, page_token=pager.token
+                tournament_id=self._id,
+                invite_code=self._invite_code,
+                page_size=1,
+                page_token=pager.token,
             )
             listed = await context.client.call(request, api.ListDealResultsResponse)
             deal = listed.deals[0] if listed.deals else api.DealResult()

@@ -15,8 +15,8 @@ class Console:
     def __init__(self) -> None:
         self.scripted = not (sys.stdin and sys.stdin.isatty())
         """Whether the input is a pipe or file, whose lines can arrive before their prompts."""
-        self._next: asyncio.Future[str | None] | None = None
-        self._prompted = False
+        self._next_line: asyncio.Future[str | None] | None = None
+        self._is_prompt_showing = False
         # Not sys.stdin itself: Python aborts at exit if a thread is still reading from that.
         # `open` reads a Windows console as Unicode, whatever its code page.
         self._input = (
@@ -27,30 +27,30 @@ class Console:
 
     def say(self, *lines: str) -> None:
         if lines:
-            lead, self._prompted = "\n" * self._prompted, False
+            lead, self._is_prompt_showing = "\n" * self._is_prompt_showing, False
             print(lead + "\n".join(map(printable, lines)), flush=True)
 
     def ring(self) -> None:
         print("\a", end="", flush=True)
 
     def prompt(self) -> None:
-        if not (self.scripted or self._prompted):
-            self._prompted = True
+        if not (self.scripted or self._is_prompt_showing):
+            self._is_prompt_showing = True
             print("> ", end="", flush=True)
 
     async def peek(self) -> str | None:
         """Returns the next line without consuming it, or `None` at the end of the input."""
-        if self._next is None:
-            self._next = asyncio.get_running_loop().create_future()
-            threading.Thread(target=self._read, args=[self._next], daemon=True).start()
-        return await asyncio.shield(self._next)
+        if self._next_line is None:
+            self._next_line = asyncio.get_running_loop().create_future()
+            threading.Thread(target=self._read, args=[self._next_line], daemon=True).start()
+        return await asyncio.shield(self._next_line)
 
     def take(self) -> None:
         """Consumes the line that `peek` returned."""
-        self._next, self._prompted = None, False
+        self._next_line, self._is_prompt_showing = None, False
 
     def close(self) -> None:
-        if self._prompted:
+        if self._is_prompt_showing:
             print(flush=True)
 
     def _read(self, answer: asyncio.Future[str | None]) -> None:

@@ -30,20 +30,20 @@ class PlainFrontEnd:
     def __init__(self, console: Console) -> None:
         self._console = console
         self._page = Page(title="")
-        self._printed: list[str] = []
-        self._asked = False
+        self._printed_lines: list[str] = []
+        self._has_printed_keys = False
 
     async def show(self, page: Page) -> None:
         self._page = page
-        if (lines := list(_lines(page))) != self._printed:
-            self._printed, self._asked = lines, False
+        if (lines := list(_lines(page))) != self._printed_lines:
+            self._printed_lines, self._has_printed_keys = lines, False
             self._console.say("", *lines)
 
     async def choose(self) -> Handler | Literal["back"]:
         console, page = self._console, self._page
         while True:
-            if not self._asked:
-                self._asked = True
+            if not self._has_printed_keys:
+                self._has_printed_keys = True
                 console.say(_keys(page))
             console.prompt()
             line = await console.peek()
@@ -54,9 +54,9 @@ class PlainFrontEnd:
                 # The line may be meant for the table that this page is waiting for.
                 await asyncio.Event().wait()
             console.take()
-            self._asked = False
+            self._has_printed_keys = False
             if handler:
-                self._printed = []
+                self._printed_lines = []
                 return handler
             console.say(_("{text} is not one of the choices.", text=repr(line)))
 
@@ -69,7 +69,7 @@ class PlainFrontEnd:
         return line
 
     async def show_table(self, session: TableSession) -> Destination:
-        self._printed = []
+        self._printed_lines = []
         return await PlainTable(self._console, session).run()
 
     def show_notice(self, text: str) -> None:

@@ -14,7 +14,7 @@ from landlord_clients.terminal.words.narration import labelled
 from landlord_clients.terminal.words.refusals import Refused
 from landlord_clients.terminal.words.rules_summary import summarise_rules
 
-_ALWAYS_ALLOWED = {
+_VERBS_THAT_NEVER_WAIT = {
     Verb.AUTO,
     Verb.EMOTE,
     Verb.BOT,
@@ -23,16 +23,24 @@ _ALWAYS_ALLOWED = {
     Verb.LANGUAGE,
     Verb.HELP,
 }
-_NEED_A_GAME = {*MOVES, Verb.HINT, Verb.COUNTER, Verb.AGAIN, Verb.SAVE, Verb.SHARE, Verb.REVIEW}
+_VERBS_THAT_NEED_A_GAME = {
+    *MOVES,
+    Verb.HINT,
+    Verb.COUNTER,
+    Verb.AGAIN,
+    Verb.SAVE,
+    Verb.SHARE,
+    Verb.REVIEW,
+}
 
 
 class PlainTable:
     def __init__(self, console: Console, session: TableSession) -> None:
         self._console = console
         self._session = session
-        self._situation: object = None
-        self._printed_result_game = session.last_ended_game
-        self._prompts = 0
+        self._last_prompt_key: object = None
+        self._printed_result_game_id = session.last_ended_game
+        self._prompt_count = 0
 
     async def run(self) -> Destination:
         if self._session.is_new:
@@ -48,7 +56,7 @@ class PlainTable:
                 await self._session.wait_until(partial(self._is_ready_for, command.verb))
             if line is not None:
                 console.take()
-            prompts = self._prompts
+            prompt_count = self._prompt_count
             try:
                 if destination := await self._execute(command):
                     return destination
@@ -60,7 +68,7 @@ class PlainTable:
                 continue
             except Refused as refusal:
                 console.say(str(refusal))
-            if prompts == self._prompts:
+            if prompt_count == self._prompt_count:
                 self._ask()
 
     def _is_ready_for(self, verb: Verb) -> bool:
@@ -69,14 +77,14 @@ class PlainTable:
         Each piped line waits for the moment at which a person would have typed it.
         """
         session, seat = self._session, self._session.seat
-        if verb in _ALWAYS_ALLOWED or session.my_move:
+        if verb in _VERBS_THAT_NEVER_WAIT or session.my_move:
             return True
         if session.in_game or (session.view.ending and not session.has_result):
             return False
         closed = session.view.table.status == table_pb2.TABLE_STATUS_CLOSED
         if closed or (session.has_result and not (seat and seat.ready)):
             return True
-        return not (verb in _NEED_A_GAME or (seat and seat.autoplay))
+        return not (verb in _VERBS_THAT_NEED_A_GAME or (seat and seat.autoplay))
 
     async def _execute(self, command: Command) -> Destination | None:
         session, say = self._session, self._console.say
@@ -125,16 +133,18 @@ class PlainTable:
             self._console.ring()
         if view.ending and not session.has_result:
             return
-        if session.has_result and view.game_id != self._printed_result_game:
-            self._printed_result_game = view.game_id
+        if session.has_result and view.game_id != self._printed_result_game_id:
+            self._printed_result_game_id = view.game_id
             self._console.say("", *self._result())
-        dealt = self._situation is None or any(event.HasField("dealt") for event in update.events)
+        dealt = self._last_prompt_key is None or any(
+            event.HasField("dealt") for event in update.events
+        )
         if session.in_game:
-            self._printed_result_game = ""
-            situation: object = (view.game_id, view.turn) if session.my_move else "watching"
+            self._printed_result_game_id = ""
+            prompt_key: object = (view.game_id, view.turn) if session.my_move else "watching"
         else:
-            situation = (session.may_continue, narration.waiting(view))
-        is_new, self._situation = situation != self._situation, situation
+            prompt_key = (session.may_continue, narration.waiting(view))
+        is_new, self._last_prompt_key = prompt_key != self._last_prompt_key, prompt_key
         if session.my_move and is_new:
             self._console.say("", *self._overview(), *self._hands())
         elif dealt:
@@ -165,7 +175,7 @@ class PlainTable:
             say(f"{narration.waiting(view)} {invitation}", narration.watch_code(view))
         else:
             say(session.status(), *(series.sheet(view) if view.table.series.ending else ()))
-        self._prompts += 1
+        self._prompt_count += 1
         self._console.prompt()
 
     def _introduction(self) -> Iterator[str]:

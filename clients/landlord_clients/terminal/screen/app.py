@@ -48,7 +48,7 @@ class LandlordApp(App[None]):
         self.theme = palette.THEME.name
         self._flow = flow
         self._flow_task: asyncio.Task[None] | None = None
-        self._cursors: dict[str, int] = {}
+        self._cursor_by_title: dict[str, int] = {}
         self._notices: list[str] = []
         self._window_title = ""
 
@@ -78,7 +78,11 @@ class LandlordApp(App[None]):
             self.exit()
 
     async def show(self, page: Page) -> None:
-        screen = self.screen if isinstance(self.screen, PageScreen) else PageScreen(self._cursors)
+        screen = (
+            self.screen
+            if isinstance(self.screen, PageScreen)
+            else PageScreen(self._cursor_by_title)
+        )
         if screen is not self.screen:
             await self._open_screen(screen)
         screen.notice = self._take_notices() or screen.notice

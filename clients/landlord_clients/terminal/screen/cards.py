@@ -24,7 +24,7 @@ _SUITS = {
     cards_pb2.SUIT_HEARTS: "♥",
     cards_pb2.SUIT_SPADES: "♠",
 }
-_STARS = {cards_pb2.RANK_BLACK_JOKER: "☆", cards_pb2.RANK_RED_JOKER: "★"}
+_JOKER_STARS = {cards_pb2.RANK_BLACK_JOKER: "☆", cards_pb2.RANK_RED_JOKER: "★"}
 
 
 def fan(
@@ -87,9 +87,9 @@ def counter(unseen: Sequence[Card], wild: int) -> list[Text]:
 
 def _corner(face: Face) -> tuple[str, str]:
     card, rank = face.card, terms.rank(face.card.rank)
-    if card.rank not in _STARS:
+    if card.rank not in _JOKER_STARS:
         return rank, terms.WILD_MARK * face.is_wild + _SUITS.get(card.suit, "")
-    return (rank[0], rank[1:] or _STARS[card.rank])
+    return (rank[0], rank[1:] or _JOKER_STARS[card.rank])
 
 
 def _card_style(face: Face) -> Style:

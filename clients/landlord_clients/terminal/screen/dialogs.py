@@ -20,7 +20,7 @@ from landlord_clients.terminal.words.columns import GAP, align
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.rules_summary import summarise_rules
 
-_WIDEST_LINE, _MOST_LINES, _MARGINS = 72, 16, 7
+_MAX_LINE_WIDTH, _MAX_VISIBLE_LINES, _MARGINS_WIDTH = 72, 16, 7
 
 
 class Dialog(ModalScreen[str]):
@@ -51,11 +51,11 @@ class ListDialog(Dialog):
         self._title, self._lines = title, lines
 
     def compose(self) -> ComposeResult:
-        width = min(max(map(cell_len, [*self._lines, self._title])), _WIDEST_LINE)
+        width = min(max(map(cell_len, [*self._lines, self._title])), _MAX_LINE_WIDTH)
         picker = Picker()
-        picker.fill([*map(Text, self._lines)], width, min(len(self._lines), _MOST_LINES))
+        picker.fill([*map(Text, self._lines)], width, min(len(self._lines), _MAX_VISIBLE_LINES))
         box = Vertical(picker, classes="box")
-        box.styles.width = width + _MARGINS
+        box.styles.width = width + _MARGINS_WIDTH
         box.border_title = self._title
         yield box
 

@@ -27,7 +27,7 @@ from landlord_clients.terminal.words import language, terms
 from landlord_clients.terminal.words.columns import GAP, Number, align, printable
 from landlord_clients.terminal.words.language import _
 
-_NARROWEST, _WIDEST, _TALLEST = 44, 120, 43
+_MIN_WIDTH, _MAX_WIDTH, _MAX_HEIGHT = 44, 120, 43
 _FRAME_LINES = 5
 _CHART_HEIGHT = 4
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -44,8 +44,8 @@ class PageScreen(Screen[None]):
         super().__init__()
         self.page = Page(title="")
         self.notice = ""
-        self._cursors = cursors
-        self._heading, self._above = Lines(id="heading"), Lines(id="above")
+        self._cursor_by_title = cursors
+        self._heading, self._chart_and_notes = Lines(id="heading"), Lines(id="above")
         self._columns, self._message = Lines(id="columns"), Lines(id="message")
         self._list = Picker()
         self._actions, self._keys = ButtonBar("actions", boxed=True), ButtonBar("keys")
@@ -54,14 +54,16 @@ class PageScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield self._heading
-        sheet = Vertical(self._above, self._columns, self._list, self._actions, id="sheet")
+        sheet = Vertical(
+            self._chart_and_notes, self._columns, self._list, self._actions, id="sheet"
+        )
         yield Vertical(sheet, id="body")
         yield from (self._message, self._keys)
 
     def show(self, page: Page) -> None:
-        self._cursors[self.page.title] = self._list.cursor
+        self._cursor_by_title[self.page.title] = self._list.cursor
         marked = (index for index, row in enumerate(page.rows) if row.marked and row.handler)
-        self._list.cursor = self._cursors.get(page.title, next(marked, 0))
+        self._list.cursor = self._cursor_by_title.get(page.title, next(marked, 0))
         self.page = page
         self.draw()
 
@@ -98,12 +100,12 @@ class PageScreen(Screen[None]):
         self.draw()
 
     def draw(self) -> None:
-        page, full = self.page, min(max(self.app.size.width, _NARROWEST), _WIDEST) - 2
+        page, full = self.page, min(max(self.app.size.width, _MIN_WIDTH), _MAX_WIDTH) - 2
         self._draw_bars()
         header, *rows = self._table(full - 6)
         notes = [Text(printable(note)) for note in page.notes]
         lines = [header, *rows, *notes, self._actions.text]
-        width = min(max(_NARROWEST, *(line.cell_len for line in lines)), full - 6)
+        width = min(max(_MIN_WIDTH, *(line.cell_len for line in lines)), full - 6)
         self._heading.set(
             left_and_right(Text(_("Landlord War"), palette.ACCENT), Text(page.timer_text), full)
         )
@@ -118,14 +120,14 @@ class PageScreen(Screen[None]):
         sheet.styles.width = width + 6
         sheet.border_title = None if page.is_home else Text(printable(page.title))
         above = [*_chart(page.chart, width), *notes]
-        self._above.set(*above)
-        self._above.display = bool(above)
+        self._chart_and_notes.set(*above)
+        self._chart_and_notes.display = bool(above)
         self._columns.set(header)
         self._columns.display = bool(page.columns and rows)
         self._actions.display = bool(page.actions)
         taken = sum(-(-max(line.cell_len, 1) // width) for line in above) + bool(above)
         taken += self._columns.display + 2 * self._actions.display + _FRAME_LINES
-        room = min(self.app.size.height, _TALLEST) - taken
+        room = min(self.app.size.height, _MAX_HEIGHT) - taken
         sheet.set_class(len(rows) + 2 <= room, "roomy")
         self._list.fill(rows, width, max(room, 3), idle=not any(row.handler for row in page.rows))
         self._list.styles.max_height = len(rows)

@@ -59,7 +59,7 @@ class TableScreen(Screen[None]):
         self._opening_notice, self._notice = Text(printable(notice), palette.ACCENT), Text()
         self._highlighted = 0
         self._hints: list[bot_pb2.Suggestion] = []
-        self._decision: object = None
+        self._turn_key: object = None
         self._was_connected = False
 
     def compose(self) -> ComposeResult:
@@ -202,10 +202,10 @@ class TableScreen(Screen[None]):
         while True:
             await self._hint_wanted.wait()
             self._say(_("Thinking…"), palette.DIM)
-            decision = self._decision
+            turn_key = self._turn_key
             try:
                 hints = self._hints or await self.session.hint()
-                if decision == self._decision:
+                if turn_key == self._turn_key:
                     self._suggest(hints)
             except Refused as refusal:
                 self._say(str(refusal), palette.ALARM)
@@ -230,10 +230,10 @@ class TableScreen(Screen[None]):
 
     def _handle_update(self, update: table_pb2.Update, log_lines: list[str]) -> None:
         view = update.view
-        decision = (view.game_id, view.table.status, view.my_turn and view.turn)
-        if decision != self._decision:
+        turn_key = (view.game_id, view.table.status, view.my_turn and view.turn)
+        if turn_key != self._turn_key:
             self._notice = Text()
-            self._decision, self._highlighted, self._hints = decision, 0, []
+            self._turn_key, self._highlighted, self._hints = turn_key, 0, []
         if any(event.dealt.redeals for event in update.events):
             self._notice = Text(_("Nobody called, so the cards are dealt again."), palette.ACCENT)
         if narration.seat_lost() in log_lines:

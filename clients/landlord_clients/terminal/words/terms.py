@@ -12,7 +12,7 @@ LEVELS = tuple(level for level in bot_pb2.BotLevel.values() if level)
 EMOTES = tuple(emote for emote in table_pb2.Emote.values() if emote)
 RANKS = tuple(rank for rank in cards_pb2.Rank.values() if rank)
 
-_RANKS = dict(zip(RANKS[:-2], [*"3456789", "10", *"JQKA2"], strict=True))
+_RANK_NAMES = dict(zip(RANKS[:-2], [*"3456789", "10", *"JQKA2"], strict=True))
 WILD_MARK = "*"
 
 
@@ -25,7 +25,7 @@ class Face(NamedTuple):
 
 def rank(value: cards_pb2.Rank.ValueType) -> str:
     jokers = {cards_pb2.RANK_BLACK_JOKER: _("B"), cards_pb2.RANK_RED_JOKER: _("R")}
-    return (_RANKS | jokers).get(value, "?")
+    return (_RANK_NAMES | jokers).get(value, "?")
 
 
 def cards(some: Iterable[cards_pb2.Card], wild: int = 0) -> str:
