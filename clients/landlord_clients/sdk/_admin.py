@@ -84,7 +84,10 @@ class Admin(BaseClient):
         return await self._list(request, player_pb2.ListGamesResponse, "games", limit)
 
     async def match(self, match_id: str) -> api.LookUpMatchResponse:
-        """Returns a match's `results`, its `table` if that still exists, and its ended `series`."""
+        """Returns a match's `results`, and its `table` if that still exists.
+
+        If the match was a series that has ended, the response also has the `series`.
+        """
         return await self.call(api.LookUpMatchRequest(match_id=match_id), api.LookUpMatchResponse)
 
     async def view(self, table_id: str) -> table_pb2.TableView:
@@ -110,11 +113,12 @@ class Admin(BaseClient):
         purses: Sequence[int | None] = (),
         wait: float | None = None,
     ) -> api.CreateMatchResponse:
-        """Creates a table for these users, with house bots of the levels in `bots` in other seats.
+        """Creates a table for these users. House bots of the levels in `bots` take the other seats.
 
         The match is one game, or a series of `games`. `purses` gives the most that each seat can
         lose, in seat order, with `None` for no limit. The match waits `wait` seconds for its
-        players (by default, the server's setting) and is void if they do not come.
+        players (by default, the server's setting) and is void if they do not come. `aids` switches
+        on hints, the card counter and emotes.
         """
         seats = [api.SeatAssignment(user_id=user_id) for user_id in user_ids]
         seats += [api.SeatAssignment(bot_level=enum_number(bot_pb2.BotLevel, b)) for b in bots]
@@ -150,12 +154,12 @@ class Admin(BaseClient):
         return await self.call(api.ListResultsRequest(cursor=cursor), api.ListResultsResponse)
 
     def watch_results(self, cursor: str = "") -> AsyncGenerator[api.WatchResultsResponse, None]:
-        """Yields the same pages as `results`, without end: one at once, then more as games end."""
+        """Yields pages of the results feed without end: one at once, then more as games end."""
         return self.stream(api.WatchResultsRequest(cursor=cursor), api.WatchResultsResponse)
 
 
 def _exactly_one(**ids: str | None) -> dict[str, Any]:
-    """Returns the one id that is not `None`, under its name. Otherwise raises `ValueError`."""
+    """Returns `{name: id}` for the id that is given. Raises `ValueError` unless exactly one is."""
     given = {name: value for name, value in ids.items() if value is not None}
     if len(given) != 1:
         raise ValueError(f"give either {' or '.join(ids)}")

@@ -156,7 +156,7 @@ class BlockingTournament:
 
 
 class BlockingClient:
-    """A `Client` without `await`. It takes the same arguments, and `with` signs it in."""
+    """A `Client` without `await`. It takes the same arguments. A `with` statement signs it in."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self._inner = Client(*args, **kwargs)

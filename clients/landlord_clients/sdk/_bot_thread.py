@@ -1,4 +1,8 @@
-"""Runs a user's bot off the event loop, with a fallback move if it raises or runs out of time."""
+"""Runs a user's bot on a thread, so that it does not block the event loop.
+
+If the bot raises or runs out of time, the seat makes the *timeout move*: the move that the server
+would make if the clock ran out.
+"""
 
 import asyncio
 import logging
@@ -16,6 +20,7 @@ Bot = Callable[[View], AnyMove]
 log = logging.getLogger("landlord.sdk")
 
 _SHARE_OF_CLOCK = 0.9
+"""The fraction of a turn's time that a bot may use. The rest is for sending its move."""
 
 
 class BotThread:
@@ -60,7 +65,7 @@ def _start_thread(bot: Bot, view: View) -> asyncio.Future[AnyMove]:
         try:
             move.set_result(bot(view))
         except (SystemExit, StopIteration) as error:
-            # An asyncio future cannot carry either of these exceptions.
+            # Neither exception can be passed safely through an asyncio future.
             move.set_exception(RuntimeError(f"the bot raised {error!r}"))
         except Exception as error:
             move.set_exception(error)

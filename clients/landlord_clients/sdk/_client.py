@@ -28,16 +28,16 @@ from landlord_clients.sdk._tournament import Tournament
 
 
 class Client(QueryClient):
-    """A client that acts as one player. `async with` signs it in.
+    """A client that acts as one player. An `async with` statement signs it in.
 
     `server` is `HOST:PORT`, several such targets, or a `Connection` shared with other clients.
-    `tls` means the same as for `Connection`.
+    `tls` is passed to `Connection`.
 
     The client signs in with `token` if there is one, and otherwise with the token saved in `login`.
-    With neither, it creates a guest called `name`, marked as a program if `bot` is true.
+    If it has neither, it creates a guest called `name`. `bot` marks that guest as a program.
 
-    `legal_plays` and `unseen` add the fields of those names to each view. With `unary`, each move
-    is a separate call in place of a message on the table's two-way stream.
+    `legal_plays` adds the legal plays to each view, and `unseen` adds the cards not yet seen. With
+    `unary`, each move is a separate call, and not a message on the table's two-way stream.
     """
 
     def __init__(
@@ -188,7 +188,7 @@ class Client(QueryClient):
         start_time: datetime | None = None,
         open_to_all: bool = False,
     ) -> Tournament:
-        """Creates a duplicate tournament, which this player organises, and enters it if `join`.
+        """Creates a duplicate tournament, which this player organises. `join` also enters it.
 
         A guest who is not yet an established player needs the invite code to enter, unless the
         tournament is `open_to_all`.
@@ -222,7 +222,7 @@ class Client(QueryClient):
         return self._open_tournament(response.tournament, invite_code)
 
     async def share(self, game_id: str) -> str:
-        """Returns a code with which anyone can read this player's game: see `shared_record`."""
+        """Shares one of this player's games, and returns the code that `shared_record` takes."""
         request = record_pb2.ShareGameRequest(game_id=game_id)
         return (await self.call(request, record_pb2.ShareGameResponse)).share_code
 
@@ -258,6 +258,7 @@ class Client(QueryClient):
         return Tournament(self, lambda table: self.join_table(table_id=table), state, invite_code)
 
     def _open_table(self, view: table_pb2.TableView, invite_code: str = "") -> Table:
+        """Returns a `Table` that streams the updates after `view`."""
         watch = table_pb2.WatchRequest(
             table_id=view.table.table_id,
             invite_code=view.invite_code or invite_code,

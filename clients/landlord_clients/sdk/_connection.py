@@ -31,11 +31,12 @@ ANSWER_TIMEOUT = 10.0
 """The seconds after which an unanswered request is sent again."""
 
 _SLOW_RESPONSES = (GetHintResponse, ReviewGameResponse)
-"""The responses for which a bot must think first. These calls get a longer timeout."""
+"""The responses of the calls that wait for a bot to think. These calls get a longer timeout."""
 _SLOW_ANSWER_TIMEOUT = 120.0
 _FIRST_CONTACT_PATIENCE = 5.0
-# Silence is counted in ticks, not seconds, so that a stall of this process does not make the
-# replicas look frozen.
+"""The seconds to keep retrying if no replica has ever answered."""
+# The watchdog wakes every `_TICK` seconds. It measures a replica's silence in ticks, and not by the
+# clock, so that a stall of this process does not make the replicas look frozen.
 _TICK = 0.2
 _TICKS_BEFORE_PROBE = 2
 _TICKS_BEFORE_FROZEN = 6
@@ -52,12 +53,12 @@ class CallAttempt(NamedTuple):
 class Connection:
     """A connection to the replicas of one deployment. Clients on one event loop may share it.
 
-    `targets` is `HOST:PORT`, or several of them as a list or separated by commas. With the
-    `websocket` transport, the targets are HTTP ports. `tls` is `True` to trust the usual
-    certificate authorities, or the path of a PEM file with the certificates to trust.
+    `targets` is one `HOST:PORT`, or several in a list or separated by commas. With the `websocket`
+    transport, the targets are HTTP ports. `tls` is `True` to trust the usual certificate
+    authorities, or the path of a PEM file with the certificates to trust.
 
-    A call is retried through an outage of up to `patience` seconds. Up to `calls_per_channel` calls
-    share one gRPC connection. Raises `ValueError` for a bad target or PEM file.
+    During an outage, a call is retried for up to `patience` seconds. Up to `calls_per_channel`
+    calls share one gRPC connection. Raises `ValueError` for a bad target or PEM file.
     """
 
     def __init__(
@@ -148,9 +149,10 @@ class Connection:
         raise failure
 
     async def _watch_for_freezes(self) -> None:
-        """Probes silent replicas, and aborts the calls on a frozen one if another is healthy.
+        """Checks the health of silent replicas, and moves calls away from frozen replicas.
 
-        A frozen replica keeps its sockets open, so gRPC's keepalives take 25 s to notice it.
+        The calls are aborted only if another replica is healthy, and are then retried there. A
+        frozen replica keeps its sockets open, so gRPC's own keepalive would take 25 s to notice it.
         """
         probes: dict[Replica, asyncio.Task[None]] = {}
         async with asyncio.TaskGroup() as group:
@@ -187,7 +189,7 @@ class Retry:
         self._failures = 0
 
     async def wait_or_raise(self, error: LandlordError) -> None:
-        """Sleeps until the next attempt is due, or raises `error` if there should be none."""
+        """Sleeps until it is time to retry. Raises `error` if the call should not be retried."""
         if _cancellations() > self._cancellations:
             # If a call fails just as its task is cancelled, gRPC may report only the failure.
             raise asyncio.CancelledError
@@ -211,6 +213,7 @@ class Retry:
 
 
 def _cancellations() -> int:
+    """Returns how many requests to cancel the current task are pending."""
     task = asyncio.current_task()
     return task.cancelling() if task else 0
 
@@ -220,7 +223,7 @@ def new_request_id() -> str:
 
 
 def bearer(token: str) -> Metadata:
-    """Returns the call metadata that carries this token or key."""
+    """Returns the metadata that sends this token or admin key with a call."""
     if not (token.isascii() and token.isprintable()):
         raise ValueError("a token or key has only printable ASCII characters")
     return (("authorization", f"Bearer {token}"),)

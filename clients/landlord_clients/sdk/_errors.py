@@ -1,4 +1,4 @@
-"""`LandlordError`, how it is built from each kind of failure, and which failures are retried."""
+"""Defines `LandlordError`, builds it from each kind of failure, and says which to retry."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -60,7 +60,7 @@ class LandlordError(Exception):
 
 
 def is_retryable(error: LandlordError) -> bool:
-    """Returns whether the same request, with the same id, may succeed in a moment."""
+    """Returns whether the request may succeed if it is sent again soon, with the same id."""
     return error.reason in _RETRYABLE
 
 

@@ -1,4 +1,9 @@
-"""The check that a deal was fair: the cards seen in a game must follow from the revealed seed."""
+"""Checks that a deal was fair, by the protocol in docs/fair-deal.md.
+
+Before the deal, the server publishes a *commitment*, which is the hash of its secret seed. Each
+seat then sends a *nonce*, random bytes that are mixed into the shuffle. After the game, the server
+reveals the *proof*, which is the seed and the nonces. The proof must give the cards that were seen.
+"""
 
 import secrets
 from collections.abc import Iterable
@@ -19,6 +24,7 @@ class _SeenGame:
     game_id: str
     commitment: bytes
     deals: dict[int, GameView] = field(default_factory=dict)
+    """The first view of each deal, by its number of redeals."""
 
 
 class DealChecker:
@@ -28,7 +34,9 @@ class DealChecker:
         self.checked_game = ""
         """The id of the last game whose deal passed the check."""
         self._nonce_made_for = b""
+        """The commitment for which a nonce was made, or empty if the table wants no nonce."""
         self._accepted_nonces: dict[bytes, tuple[int, bytes]] = {}
+        """The seat and the nonce that the server accepted, by commitment."""
         self._game = _SeenGame("", b"")
 
     def nonce_for(self, view: TableView) -> bytes | None:
@@ -79,7 +87,10 @@ class DealChecker:
 def _check(
     proof: DealProof, seen_commitment: bytes, nonce: tuple[int, bytes] | None, views: list[GameView]
 ) -> None:
-    """Raises `ValueError` unless the proof fits the commitment, the seat's nonce and the views."""
+    """Raises `ValueError` unless the proof fits the commitment, the nonce and the views.
+
+    `nonce` is this player's seat and nonce, or `None` if the server accepted no nonce.
+    """
     if commitment(proof.seed) != seen_commitment:
         raise ValueError("the seed does not match the commitment")
     rules = rules_from_proto(views[0].rules)
@@ -101,7 +112,7 @@ def _check(
 
 
 def _cards_shown(view: GameView) -> Iterable[tuple[int, Iterable[Card]]]:
-    """Yields each seat with cards that the view shows it holding or having played."""
+    """Yields pairs of a seat and cards that, according to the view, the seat held or played."""
     if view.HasField("seat"):
         yield view.seat, view.hand
     for seat, hand in enumerate(view.open_hands):

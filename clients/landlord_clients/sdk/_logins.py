@@ -1,4 +1,7 @@
-"""Tokens saved between runs. Each server has its own file, so that two writers do not clash."""
+"""Saves tokens between runs.
+
+Each server's token has its own file, so programs that use different servers never write one file.
+"""
 
 import hashlib
 import json

@@ -8,7 +8,7 @@ from landlord_clients.sdk._enums import enum_number
 
 
 class QueryClient(BaseClient):
-    """The base class of `Client` that holds its read-only calls."""
+    """The read-only calls of `Client`, which inherits them."""
 
     async def open_tables(
         self, limit: int = 100, *, variants: bool = False
@@ -77,7 +77,10 @@ class QueryClient(BaseClient):
     async def tournaments(
         self, limit: int = 20, *, mine: bool = False
     ) -> list[tournament_pb2.Tournament]:
-        """Returns the public tournaments, or this player's if `mine`. Unfinished ones are first."""
+        """Returns the public tournaments, with unfinished tournaments first.
+
+        With `mine`, returns this player's tournaments instead.
+        """
         request = tournament_pb2.ListTournamentsRequest(mine=mine)
         response_type = tournament_pb2.ListTournamentsResponse
         return await self._list(request, response_type, "tournaments", limit)

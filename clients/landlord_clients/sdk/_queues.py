@@ -14,9 +14,9 @@ _LEAVE_TIMEOUT = 3.0
 
 
 async def wait_in_queue(client: BaseClient, request: lobby_pb2.JoinQueueRequest) -> str:
-    """Joins a queue, and returns the id of the table at which it seats the player.
+    """Joins a queue, waits until the player is seated, and returns the table's id.
 
-    A ticket that lapses is replaced with a new one. Cancelling the call leaves the queue.
+    If the player's ticket expires, the function joins again. Cancelling the call leaves the queue.
     """
     try:
         while True:

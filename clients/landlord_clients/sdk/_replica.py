@@ -18,8 +18,9 @@ from grpc_health.v1 import health_pb2
 
 from landlord_clients.sdk._websocket import WebSocketCall, WebSocketEndpoint
 
-# Calls past a connection's stream limit queue silently. The engine allows 10,000, but proxies
-# allow as few as 100, and more connections also reach more of a replica's workers.
+# An HTTP/2 connection allows a limited number of open streams. Any further call waits, and reports
+# no error. The engine allows 10,000 streams, but a proxy may allow only 100. Using several
+# connections also spreads the calls over a replica's worker processes.
 CALLS_PER_CHANNEL = 96
 _OPTIONS = (
     ("grpc.keepalive_time_ms", 15_000),
@@ -41,6 +42,7 @@ class Channel:
     _transport: grpc.aio.Channel | WebSocketEndpoint
     _methods: dict[type[Message], Any] = field(default_factory=dict)
     calls: int = 0
+    """The number of calls that are using the channel now."""
 
     def method(self, response_type: type[Message]) -> Any:
         """Returns a callable for the API method whose response has this type."""
@@ -68,7 +70,8 @@ class Channel:
             check = self.method(health_pb2.HealthCheckResponse)
             answer = await check(health_pb2.HealthCheckRequest(), timeout=5)
         except grpc.aio.AioRpcError as error:
-            # An engine inside somebody's own server may have no health service.
+            # An engine that is embedded in another program may have no health service. Its answer
+            # still shows that it is running.
             return error.code() is grpc.StatusCode.UNIMPLEMENTED or None
         return bool(answer.status == health_pb2.HealthCheckResponse.SERVING)
 
@@ -109,9 +112,11 @@ class Replica:
             raise ValueError(f"a target is HOST:PORT, such as localhost:50051, not {target!r}")
         self.target = target
         self.failed_at = 0.0
-        """The loop time of the last failure, or 0 if the replica has been healthy since."""
+        """The event loop's time at the last failure, or 0 if the replica is healthy."""
         self.silent_ticks = 0
+        """How often the connection's watchdog has woken since this replica last answered."""
         self.attempt_timeouts: set[asyncio.Timeout] = set()
+        """The timeout of each call in flight. Making a timeout expire aborts its call."""
         self._settings = settings
         self._channels: list[Channel] = []
 
@@ -139,7 +144,8 @@ class Replica:
             return WebSocketEndpoint(self.target, tls, _is_local(self.target))
         # Without `dns:///`, gRPC would read a host called `unix` as a URI scheme.
         address = f"dns:///{self.target}"
-        # gRPC would send even a call to this machine to `http_proxy`.
+        # If the variable `http_proxy` is set, gRPC sends every call through that proxy. A proxy
+        # cannot reach this machine's loopback address, so local targets bypass it.
         options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not _is_local(self.target))))
         if settings.tls:
             credentials = grpc.ssl_channel_credentials(settings.ca_certificates)

@@ -1,4 +1,7 @@
-"""A server stream (a ticket, a tournament or the results feed) that is reopened if it breaks."""
+"""Reads a server stream, and reopens it if it breaks.
+
+It is used for a queue ticket, a tournament and the results feed. Tables use `_table_stream.py`.
+"""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -57,8 +60,8 @@ async def _read(
                     async for message in call:
                         replica.silent_ticks, connection._has_had_answer = 0, True
                         retry.succeeded()
-                        # Only the first message has a timeout. A deadline of 0 means that
-                        # `Replica.abort_calls` has aborted this call, and must be kept.
+                        # Only the first message has a timeout, so remove the timeout. But keep a
+                        # deadline of 0, which `Replica.abort_calls` sets to abort this call.
                         if timeout.when() and not timeout.expired():
                             timeout.reschedule(None)
                         await inbox.put(message)

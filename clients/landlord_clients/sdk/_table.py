@@ -60,6 +60,7 @@ class Table:
         self._unread: deque[Update] = deque()
         self._update_arrived = asyncio.Event()
         self._last_moved_turn: tuple[str, int] | None = None
+        """The game id and the turn of the last move that this object made."""
         self._checker = DealChecker()
         self._bot_thread = BotThread()
         self._nonce_tasks: set[asyncio.Task[None]] = set()
@@ -102,10 +103,10 @@ class Table:
         return update
 
     async def move(self, move: AnyMove | game_pb2.Move, *, turn: int | None = None) -> Receipt:
-        """Makes a move, given as a move value, as cards, or as text such as `"pass"`.
+        """Makes a move, given as a `Play`, a `Choice`, cards, or text such as `"pass"`.
 
-        The move is for the turn in `view`, or for `turn` if given, so it can never be applied to a
-        later turn. Raises `LandlordError` if the server refuses it.
+        The request names the turn in `view`, or `turn` if given. So the move can never be applied
+        to a later turn. Raises `LandlordError` if the server refuses it.
         """
         if isinstance(move, str):
             move = _CHOICES.get(move.strip().lower(), move)
@@ -130,8 +131,8 @@ class Table:
         await self._let_bot_act(bot)
         async for update in self:
             view = update.view
-            # If the store has lost writes, the game that had ended may be played again under its
-            # id.
+            # `ended` is the id of a game that was already over when this call began. If the store
+            # loses writes, that game may be played again, and then its result is wanted.
             ended = "" if view.game.to_act else ended
             if view.ending and view.game_id != ended:
                 return view
@@ -146,7 +147,7 @@ class Table:
         await self._send(SessionRequest(play_again=SessionRequest.PlayAgain()))
 
     async def end_series(self, agree: bool = True) -> None:
-        """Agrees to end the series after any game in progress. `agree=False` withdraws that."""
+        """Agrees to end the series after the current game. `agree=False` withdraws the vote."""
         request = table_pb2.EndSeriesRequest(table_id=self.id, withdraw=not agree)
         await self._connection._call(request, table_pb2.EndSeriesResponse, self._metadata)
 
@@ -167,7 +168,10 @@ class Table:
         await self._connection._call(request, table_pb2.SetAutoplayResponse, self._metadata)
 
     async def show_hand(self, enabled: bool = True) -> None:
-        """Asks to play the next deal face up, or withdraws that. It needs the rule `show_hands`."""
+        """Asks to play the next deal face up. `enabled=False` withdraws the request.
+
+        The table's rules must have `show_hands`.
+        """
         request = table_pb2.ShowHandRequest(table_id=self.id, enabled=enabled)
         await self._connection._call(request, table_pb2.ShowHandResponse, self._metadata)
 
@@ -227,7 +231,7 @@ class Table:
             self._checker.record_nonce(view, nonce)
 
     async def _send(self, request: SessionRequest) -> Receipt:
-        """Sends a request on the stream, or as a unary call if the stream cannot carry it."""
+        """Sends a request on the stream. If the stream is one-way or over, makes a unary call."""
         request.request_id = new_request_id()
         answer = await self._stream.send(request)
         if answer is None:
@@ -239,7 +243,7 @@ class Table:
         return answer.receipt
 
     async def _let_bot_act(self, bot: Bot) -> None:
-        """Does what the view calls for: asks for a game, takes the seat back, or moves."""
+        """Takes the next step for a bot's seat: asks for a game, takes the seat back, or moves."""
         view = self.view
         seat = view.table.seats[view.seat]
         try:

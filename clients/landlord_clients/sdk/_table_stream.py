@@ -26,9 +26,9 @@ Answer = SessionResponse.Answer
 
 
 class TableStream:
-    """A table's `Session` call if `two_way`, and otherwise its `Watch` call.
+    """The stream of one table. It uses the `Session` call if `two_way`, and otherwise `Watch`.
 
-    Requests that have no answer when the stream breaks are sent again on the next stream.
+    If the stream breaks, each unanswered request is sent again on the next stream.
     """
 
     def __init__(
@@ -51,7 +51,9 @@ class TableStream:
         self._unanswered: dict[str, tuple[SessionRequest, asyncio.Future[Answer | None]]] = {}
         self._outbox: asyncio.Queue[SessionRequest | None] = asyncio.Queue()
         self._timeout: asyncio.Timeout | None = None
+        """The timeout of the open call, or `None` until that call's first message arrives."""
         self._next_update_due: float | None = None
+        """The event loop's time at the turn's deadline. The server must send an update by then."""
         self._closed = False
 
     @property
@@ -109,8 +111,8 @@ class TableStream:
             raise unreachable(attempt.replica.target, "it ended the stream")
 
     def _start(self, attempt: CallAttempt) -> Any:
-        # The cursor is set only here, because a protobuf message does not free the memory of its
-        # old values.
+        # A protobuf message keeps the memory of every value that was ever assigned to it. So the
+        # cursor is copied into `_watch` only here, and not after each update.
         self._watch.cursor = self._cursor
         outbox = self._outbox = asyncio.Queue[SessionRequest | None]()
         if not self.two_way:
@@ -154,7 +156,7 @@ class TableStream:
         Behind a proxy, a dead stream may stay open and silent. The timeout then reopens it.
         """
         timeout = self._timeout
-        # A deadline of 0 means that `Replica.abort_calls` has aborted this call, and must be kept.
+        # `Replica.abort_calls` sets a deadline of 0 to abort this call, so keep that deadline.
         if timeout is None or timeout.expired() or timeout.when() == 0:
             return
         due = asyncio.get_running_loop().time() if self._unanswered else self._next_update_due

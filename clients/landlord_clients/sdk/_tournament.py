@@ -18,7 +18,8 @@ _REJOIN_PAUSE = 0.1
 class Tournament:
     """A duplicate tournament. Get one from a method of `Client`.
 
-    An entrant calls `next_table` and plays the game there, until it returns `None`.
+    An entrant calls `next_table` and plays the game at that table. The entrant repeats this until
+    `next_table` returns `None`.
     """
 
     def __init__(
@@ -57,7 +58,10 @@ class Tournament:
         return None
 
     async def watch(self) -> AsyncGenerator[list[api.Standing], None]:
-        """Yields the standings at once, and whenever they or `state` change, until the end."""
+        """Yields the standings now, and again whenever the standings or `state` change.
+
+        The iteration stops when the tournament ends.
+        """
         request, standings = api.WatchTournamentRequest(**self._request_fields, standings=True), []
         async with aclosing(self._client.stream(request, api.WatchTournamentResponse)) as responses:
             async for response in responses:
@@ -111,7 +115,7 @@ class Tournament:
         return await self._client._list(request, api.ListDealResultsResponse, "deals", None)
 
     async def _wait_for_table_id(self) -> str:
-        """Waits until the entrant has a table and returns its id, or `""` once all is over."""
+        """Waits for the entrant's next table, and returns its id, or `""` if play has ended."""
         request = api.WatchTournamentRequest(**self._request_fields)
         async with aclosing(self._client.stream(request, api.WatchTournamentResponse)) as responses:
             async for response in responses:

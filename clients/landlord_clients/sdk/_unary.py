@@ -1,4 +1,4 @@
-"""Sends the requests of a `Session` stream as unary calls, when there is no such stream."""
+"""Sends a table's requests as unary calls, for a table that has no open `Session` stream."""
 
 from landlord.rules import DOUBLING_CHOICES
 from landlord.v1 import game_pb2, play_pb2, table_pb2

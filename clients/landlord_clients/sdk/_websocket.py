@@ -1,4 +1,4 @@
-"""The WebSocket transport. Each call has its own socket, and the same interface as a gRPC call."""
+"""The WebSocket transport. Each call has its own socket, and behaves like a gRPC call object."""
 
 import asyncio
 import ssl
@@ -14,7 +14,7 @@ from landlord.v1 import errors_pb2
 from landlord_clients.sdk._errors import LandlordError, from_refusal, unreachable
 
 _CLOSE_CODE_BASE = 4000
-"""The server refuses a call by closing its socket with this code plus the gRPC status code."""
+"""To refuse a call, the server closes the socket. The close code is this plus the gRPC code."""
 _LARGEST_MESSAGE = 64 << 20
 
 
