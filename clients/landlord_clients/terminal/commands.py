@@ -14,7 +14,11 @@ from landlord_clients.terminal.words.refusals import Refused
 
 
 class Verb(Enum):
-    """The kind of a command."""
+    """The kind of a command. `_WORDS` lists the words that the player types for each kind.
+
+    `CLAIM` calls or robs. `AS` picks one reading of an ambiguous play. `FORCED_PASS` switches
+    automatic passing on or off, and `AUTO` switches autoplay. `SHEET` and `END` are for a series.
+    """
 
     CARDS = auto()
     YES = auto()
@@ -59,6 +63,7 @@ MOVES = {
     Verb.PASS,
     Verb.AS,
 }
+"""The verbs that make a move in the game."""
 
 # No command may also be valid as cards. That is why `q`, the queen, does not quit.
 _WORDS = {
@@ -136,7 +141,8 @@ def parse_command(line: str) -> Command:
 def resolve_move(command: Command, game: game_pb2.GameView) -> game_pb2.Move:
     """Returns the move that a command means in this game. Raises `Refused` for invalid cards.
 
-    "Yes" and "no" mean whichever positive or negative choice the player has now.
+    The meaning of "yes" and "no" depends on the turn. For example, "no" is a pass during card play,
+    and declines during the bidding.
     """
     verb, text = command
     bid = _BIDS.get(normalise(text).removesuffix("分"))
@@ -161,7 +167,7 @@ def resolve_move(command: Command, game: game_pb2.GameView) -> game_pb2.Move:
 
 
 def extract_code(text: str) -> str:
-    """Returns the code from a pasted link, ignoring any text around it, or else the text itself."""
+    """Returns the code from a pasted link. Text that has no link is treated as the code itself."""
     link = re.search(r"#/\w+/([A-Za-z0-9]+)", text)
     return link[1] if link else text.strip(" .。/")
 

@@ -1,6 +1,7 @@
 """The interface between modes and front ends.
 
-A mode describes each menu or list as a `Page`, and either front end can draw it.
+A *mode* is one part of the menu, such as Leisure or puzzles. A *front end* is a display: plain text
+or full screen. A mode describes each menu or list as a `Page`, and either front end can draw it.
 """
 
 import asyncio
@@ -58,15 +59,22 @@ class Page:
     """The column headings. Without them, each row is a menu item: a label, then a note or value."""
     rows: Sequence[Row] = ()
     first_number: int = 1
+    """The number that is shown beside the first row."""
     actions: Sequence[Action] = ()
     timer_text: str = ""
-    """A countdown or similar. The plain front end omits it, to spare screen readers."""
+    """Text that changes every second, such as a countdown.
+
+    The plain front end omits it, so that a screen reader does not keep reading it.
+    """
     refresh: float | None = None
     """The seconds after which the page is rebuilt."""
     wait_for_change: Handler | None = None
     """A function that returns when the page's data has changed. The page is then rebuilt."""
     awaits_table: bool = False
-    """Whether a table will open by itself. A piped line that fits no choice is kept for it."""
+    """Whether the page is waiting for a table, as a queue does.
+
+    A line of piped input that matches no choice on the page is then kept for that table.
+    """
     redirect: Handler | None = None
     """A handler to run at once, in place of showing the page."""
     is_home: bool = False
@@ -101,11 +109,15 @@ class Context:
     server: str | None
     """The server's address, or `None` when offline."""
     level: bot_pb2.BotLevel.ValueType = bot_pb2.BOT_LEVEL_SKILLED
+    """The level of the house bots in the games that the player starts."""
     preferences: Preferences = field(default_factory=Preferences)
 
 
 async def browse(context: Context, build: Callable[[], Awaitable[Page]]) -> None:
-    """Shows a page until the player goes back, and rebuilds it after each choice."""
+    """Shows the page that `build` returns, until the player goes back.
+
+    The page is built again after each choice.
+    """
     while True:
         page = await build()
         handler = page.redirect or await wait_for_choice(context.front_end, page)
@@ -140,7 +152,8 @@ async def choose_once(front_end: FrontEnd, page: Page) -> None:
 async def confirm(front_end: FrontEnd, label: str, warning: str, handler: Handler) -> None:
     """Asks before running a handler that cannot be undone.
 
-    Confirming needs a different key, so that pressing a key twice by accident does nothing.
+    The key that confirms differs from the key that opened the question. So pressing a key twice by
+    accident does nothing.
     """
     await choose_once(
         front_end, Page(title=label, notes=[warning], actions=[Action("y", label, handler)])
@@ -160,7 +173,10 @@ async def redraw() -> None:
 
 @contextmanager
 def show_refusals(front_end: FrontEnd) -> Iterator[None]:
-    """Catches a refusal and shows it to the player. A lost server or login is raised again."""
+    """Catches a refusal and shows it to the player.
+
+    It raises the error again if the server is unreachable or the login is no longer valid.
+    """
     try:
         yield
     except Refused as refusal:
@@ -172,7 +188,7 @@ def show_refusals(front_end: FrontEnd) -> Iterator[None]:
 
 
 class Pager:
-    """The current page of a list that the server returns one page at a time."""
+    """The position in a list that the server returns one page at a time."""
 
     def __init__(self) -> None:
         self._tokens = [""]

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 FORCED_PASS_SECONDS = 1.5
 """The delay before an automatic pass.
 
-It is fixed, and about as long as a person takes, so that it reveals nothing to the other players.
+An instant pass would tell the other players that this player had no legal play. So the delay is
+about as long as a person takes.
 """
 
 
 @dataclass
 class Preferences:
     forced_pass: bool = False
+    """Whether to pass automatically when no play is legal."""
     bell: bool = False
+    """Whether to ring the terminal's bell for the player's turn, a bomb and the result."""

@@ -37,11 +37,11 @@ async def sign_in(
     token: str = "",
     offline: Path | None = None,
 ) -> AsyncIterator[Client]:
-    """Yields a client signed in with the login that is saved for this server.
+    """Yields a client that is signed in with the saved login for this server.
 
-    If `name` differs from that player's name, a separate login is used and saved. `offline` is the
-    data directory of an offline engine. Its logins are kept there, because its port changes on
-    every run.
+    If `name` differs from that player's name, the client uses a second login, which is saved for
+    that name. `offline` is the data directory of an offline engine. An offline engine's logins are
+    kept in that directory, because its port changes on every run.
     """
     server = "offline" if offline else target
     async with Connection(target, tls=tls) as connection:
@@ -62,7 +62,7 @@ async def sign_in(
 async def prepare_flow(
     client: Client, server: str | None, start: StartOptions, notice: str = ""
 ) -> Flow:
-    """Finds the first table, and returns the flow that plays there and then shows the menu.
+    """Finds the first table. Returns a flow that plays at that table, and then shows the menu.
 
     The table is found before anything is drawn, so that a wrong code gives an ordinary error
     message. `server` is `None` when offline.

@@ -22,7 +22,10 @@ _VIEW_TIMEOUT = 5
 
 
 class Destination(Enum):
-    """Where the player goes on leaving the table's screen."""
+    """Where the player goes after the table's screen.
+
+    `MENU` keeps the seat if a game or a series is in progress. `LEAVE` always gives up the seat.
+    """
 
     MENU = auto()
     LEAVE = auto()
@@ -45,15 +48,20 @@ class AmbiguousPlay(Refused):
 
 OnUpdate = Callable[[Update, list[str]], None]
 LazyText = Callable[[], str]
-"""A function that returns text. It is called at each redraw, so it follows a change of language."""
+"""A function that returns text. It is called at each redraw, so the text follows the language.
+
+`str` is used as the function that returns empty text.
+"""
 
 
 class TableSession:
     """Follows one table's updates, and executes the player's commands there.
 
-    A mode can customise it. `caption` is added to the heading. `describe_result` returns a note on
-    what a finished game means in that mode, such as a new rating. `wait_for_next_game` returns once
-    the player's next game has begun at another table.
+    A mode can customise the session with three arguments:
+
+    - `caption` is added to the heading.
+    - `describe_result` returns a note to show with a game's result, such as a new rating.
+    - `wait_for_next_game` returns when the player's next game has begun at another table.
     """
 
     def __init__(
@@ -69,6 +77,7 @@ class TableSession:
     ) -> None:
         self.table = table
         self.result_note: LazyText = str
+        """The note that `describe_result` returned for the last game."""
         self.caption = caption
         self._client = client
         self._invite_code = invite_code or table.view.invite_code
@@ -81,6 +90,7 @@ class TableSession:
         self.is_new = True
         """True until the first call of `run` has ended."""
         self.last_ended_game = table.view.game_id if self._joined_after_the_game() else ""
+        """The id of the last game whose ending has been handled."""
         self._changed = asyncio.Event()
 
     @property
@@ -98,6 +108,7 @@ class TableSession:
 
     @property
     def my_move(self) -> bool:
+        """Whether the player must move now. It is false while autoplay moves for them."""
         return self.view.my_turn and not (self.seat and self.seat.autoplay)
 
     @property
@@ -163,9 +174,10 @@ class TableSession:
     async def run(
         self, on_update: OnUpdate, *input_jobs: Coroutine[Any, Any, Destination]
     ) -> Destination:
-        """Follows the table until one of `input_jobs` returns a destination, and returns that.
+        """Follows the table until one of `input_jobs` returns a destination. Returns it.
 
-        `input_jobs` read the player's commands. `on_update` gets each update with its narration.
+        `input_jobs` read the player's commands. `on_update` gets each update, and the sentences
+        that describe it.
         """
         own = (self._follow(on_update), self._make_forced_passes())
         jobs = [asyncio.create_task(job) for job in (*own, *input_jobs)]
@@ -183,7 +195,7 @@ class TableSession:
             await self._changed.wait()
 
     async def execute(self, command: Command) -> str | Destination:
-        """Executes a command that needs no drawing. Raises `Refused` or `Quit`.
+        """Executes a command that works alike in both front ends. Raises `Refused` or `Quit`.
 
         Returns a message for the player, which may be empty, or the destination to go to.
         """
@@ -262,6 +274,7 @@ class TableSession:
             raise Refused(refusals.explain(error)) from None
 
     def require_aids(self) -> None:
+        """Raises `Refused` unless the table allows hints, the card counter and emotes."""
         if not self.view.table.aids:
             raise Refused(_("This table has no hints, counter or emotes."))
 
@@ -275,7 +288,7 @@ class TableSession:
         return series.ending(ended) if ended.ending else narration.waiting(self.view)
 
     def should_ring(self, update: Update) -> bool:
-        """Returns whether to ring the bell: on the player's turn, a bomb or a result, if on."""
+        """Returns whether to ring the bell. If on, it rings for a turn, a bomb and the result."""
         bombs = (cards_pb2.PLAY_KIND_BOMB, cards_pb2.PLAY_KIND_ROCKET)
         moved = any(event.HasField("moved") or event.HasField("dealt") for event in update.events)
         bombed = any(event.moved.step.play.kind in bombs for event in update.events)
@@ -284,6 +297,7 @@ class TableSession:
         )
 
     def _reading_numbered(self, number: str) -> game_pb2.Move:
+        """Returns the move that the player picked, by its number, for an ambiguous play."""
         self._require_turn()
         turn, moves = self._readings
         if turn != self.view.turn or not moves:
@@ -315,6 +329,7 @@ class TableSession:
                     await self.move(game_pb2.Move(choice=game_pb2.CHOICE_PASS))
 
     def _joined_after_the_game(self) -> bool:
+        """Returns whether the player is already waiting for the next game, and needs no result."""
         return bool(self.view.ending and self.seat and self.seat.ready)
 
     def _require_turn(self) -> None:
@@ -360,6 +375,11 @@ class TableSession:
         return Destination.NEXT_GAME
 
     async def _report(self, on_update: OnUpdate, update: Update, before: TableView) -> None:
+        """Passes an update to the front end.
+
+        If the update ends a game, the front end is called a second time when `result_note` is
+        ready.
+        """
         view = update.view
         if view.game.to_act and view.game_id == self.last_ended_game:
             # If the store has lost writes, the game is played again under the same id.

@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 class LatestValue(Generic[T]):
-    """Reads a stream in the background. `async with` waits for the first value."""
+    """Reads a stream in the background. Entering its `async with` waits for the first value."""
 
     _latest: T
 

@@ -105,7 +105,8 @@ async def play(context: Context, table: Table, invite_code: str = "") -> None:
         invite_code=invite_code,
         bot_level=terms.level_key(context.level),
     )
-    # A leisure table plays many games, so `play_at_table` asks for a new one only if it closed.
+    # A player usually plays again at the same table, inside `play_at_table`. That function returns
+    # a destination only if the table has closed and the player wants another game.
     if not await play_at_table(context, session):
         return
     if context.server:

@@ -15,6 +15,7 @@ from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
 _POLL_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
+"""The seconds to wait before each attempt to read the new rating."""
 
 
 async def competition_menu(context: Context) -> None:
@@ -54,7 +55,10 @@ async def play(context: Context, table: Table | None, with_bots: bool) -> None:
 
 
 async def _rating_change(client: Client, view: table_pb2.TableView) -> LazyText:
-    """Returns a note of the player's new rating. It polls, since ratings change after the game."""
+    """Returns a note of the player's new rating.
+
+    The server updates ratings shortly after the game ends, so this function polls for the change.
+    """
     for pause in _POLL_PAUSES if view.ending == game_pb2.ENDING_PLAYED_OUT else ():
         await asyncio.sleep(pause)
         for game in await client.history(limit=5):

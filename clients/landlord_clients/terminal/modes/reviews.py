@@ -11,7 +11,7 @@ from landlord_clients.terminal.words.language import _
 
 
 async def review(context: Context, game_id: str, caption: str = "") -> bool:
-    """Shows a game's review. Returns whether it was a puzzle that the player wants to try again."""
+    """Shows a game's review. Returns true if the player then asks to try the puzzle again."""
     await context.front_end.show(Page(title=_("Review"), notes=[_("Judging your moves…")]))
     result = await context.client.review(game_id)
     record = await context.client.record(game_id)
@@ -24,7 +24,10 @@ async def review(context: Context, game_id: str, caption: str = "") -> bool:
         return Page(title=f"{_('Move')} {number_of(move)}", notes=reviews.position(record, move))
 
     async def try_again() -> None:
-        """Does nothing. The caller restarts the puzzle, so that Back skips the review."""
+        """Does nothing, and only identifies the choice.
+
+        The caller of `review` restarts the puzzle. So Back from that puzzle does not return here.
+        """
 
     def row(move: ReviewedMove) -> Row:
         cells = [

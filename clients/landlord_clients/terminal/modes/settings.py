@@ -16,12 +16,16 @@ from landlord_clients.terminal.words.refusals import Refused
 T = TypeVar("T")
 
 _CLOCKS = ((15.0, 10.0, 30.0), (30.0, 20.0, 60.0), (8.0, 5.0, 15.0), (None, None, None))
+"""The sets of clocks that the form offers: the seconds to bid, to double and to play."""
 
 
 def cycle_row(
     label: str, value: T, shown: Sequence[tuple[T, str]], save: Callable[[T], None]
 ) -> Row:
-    """Returns a row that moves to the next (value, text) pair in `shown` each time it is chosen."""
+    """Returns a row that changes to the next value each time the player chooses it.
+
+    `shown` lists each possible value with its text.
+    """
     index = [each for each, _text in shown].index(value)
 
     async def advance() -> None:
@@ -99,6 +103,7 @@ def variant_rows(rules: Rules, save: Callable[[Rules], None]) -> list[Row]:
 
 
 def _setter(rules: Rules, save: Callable[[Rules], None], *names: str) -> Callable[..., None]:
+    """Returns a function that takes one value for each named rule, and saves the changed rules."""
     return lambda *values: save(replace(rules, **dict(zip(names, values, strict=True))))
 
 

@@ -1,4 +1,4 @@
-"""The page of one tournament: its live standings, its results, and joining each of its tables."""
+"""The page of one tournament. It shows standings and results, and opens the player's tables."""
 
 import time
 from collections.abc import Awaitable, Callable, Iterator
@@ -66,6 +66,7 @@ class _TournamentPage:
         self._invite_code = invite_code
         self._last_table_id = ""
         self._paused = False
+        """Whether the player left their last table without asking for the next game."""
 
     async def build(self) -> Page:
         standings, tournament = self._updates.latest(), self._handle.state
@@ -74,7 +75,8 @@ class _TournamentPage:
             api.TOURNAMENT_STATUS_REGISTERING,
             api.TOURNAMENT_STATUS_RUNNING,
         )
-        # With clocks, a new deal starts without the player, so it opens even if they paused.
+        # With clocks, a new deal starts even if the player is not there. So its table opens even if
+        # the player has paused.
         due = entry.table_id not in ("", self._last_table_id) and not entry.absent
         should_join = due and (_has_clock(tournament) or not self._paused)
         wait = max(entry.deal_time.seconds - time.time(), 0)

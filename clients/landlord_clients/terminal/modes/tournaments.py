@@ -22,7 +22,7 @@ from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
 _MIN_ENTRANTS = 9
-"""Enough for three tables, so that each hand's result is compared with two others."""
+"""Nine entrants fill three tables, so each score is compared with two others."""
 
 
 async def tournaments(context: Context) -> None:

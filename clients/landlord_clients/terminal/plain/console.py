@@ -14,11 +14,11 @@ _LONGEST_LINE = 1024
 class Console:
     def __init__(self) -> None:
         self.scripted = not (sys.stdin and sys.stdin.isatty())
-        """Whether the input is a pipe or file, whose lines can arrive before their prompts."""
+        """Whether the input is a pipe or a file. A line can then arrive before its prompt."""
         self._next_line: asyncio.Future[str | None] | None = None
         self._is_prompt_showing = False
-        # Not sys.stdin itself: Python aborts at exit if a thread is still reading from that.
-        # `open` reads a Windows console as Unicode, whatever its code page.
+        # Python aborts at exit if a thread is still reading `sys.stdin`, so open a second file
+        # object. `open` reads a Windows console as Unicode, whatever its code page.
         self._input = (
             open(sys.stdin.fileno(), encoding=sys.stdin.encoding, errors="replace", closefd=False)  # noqa: SIM115
             if sys.stdin
@@ -54,6 +54,7 @@ class Console:
             print(flush=True)
 
     def _read(self, answer: asyncio.Future[str | None]) -> None:
+        """Reads one line on a thread, and sets `answer`. A very long line is cut short."""
         text = ""
         with suppress(OSError):
             text = rest = self._input.readline(_LONGEST_LINE)

@@ -51,7 +51,8 @@ class PlainFrontEnd:
                 raise Quit
             handler = self._handler_for(line)
             if handler is None and console.scripted and page.awaits_table:
-                # The line may be meant for the table that this page is waiting for.
+                # The line may be meant for the table that this page is waiting for. So leave it
+                # unread, and wait until the caller cancels this choice.
                 await asyncio.Event().wait()
             console.take()
             self._has_printed_keys = False

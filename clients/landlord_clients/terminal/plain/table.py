@@ -23,6 +23,7 @@ _VERBS_THAT_NEVER_WAIT = {
     Verb.LANGUAGE,
     Verb.HELP,
 }
+"""The commands that run as soon as they are read from a pipe. See `PlainTable._is_ready_for`."""
 _VERBS_THAT_NEED_A_GAME = {
     *MOVES,
     Verb.HINT,
@@ -39,8 +40,14 @@ class PlainTable:
         self._console = console
         self._session = session
         self._last_prompt_key: object = None
+        """A value that identifies what the table was waiting for at the last update.
+
+        The player is asked again only when this value changes.
+        """
         self._printed_result_game_id = session.last_ended_game
+        """The game whose result was printed last, so that no result is printed twice."""
         self._prompt_count = 0
+        """How often `_ask` has prompted. It shows whether an update prompted during a command."""
 
     async def run(self) -> Destination:
         if self._session.is_new:
@@ -48,6 +55,7 @@ class PlainTable:
         return await self._session.run(self._handle_update, self._listen())
 
     async def _listen(self) -> Destination:
+        """Reads and executes commands until one of them leaves the table's screen."""
         console = self._console
         while True:
             line = await console.peek()
@@ -198,6 +206,7 @@ class PlainTable:
             yield narration.wild_rank(game)
 
     def _overview(self) -> Iterator[str]:
+        """Yields a line with the other seats' numbers of cards, and the stake."""
         view, game = self._session.view, self._session.view.game
         if game.HasField("landlord") and not game.open_hands:
             counts = [

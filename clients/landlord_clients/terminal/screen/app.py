@@ -39,7 +39,7 @@ class LandlordApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q,ctrl+d", "quit", priority=True)]
 
     def __init__(self, flow: Flow) -> None:
-        # An empty NO_COLOR counts as unset, but not to Textual.
+        # By convention, an empty NO_COLOR means the same as none. Textual would treat it as set.
         if not os.environ.get("NO_COLOR"):
             os.environ.pop("NO_COLOR", None)
         # Without `ansi_color`, Textual would turn the colours grey rather than leave them out.
@@ -60,7 +60,7 @@ class LandlordApp(App[None]):
             self._flow_task.cancel()
 
     async def end_flow(self) -> None:
-        """Stops the flow, and raises any error that it failed with. Call it after the app exits."""
+        """Stops the flow, and raises its error if it had failed. Call this after the app exits."""
         if self._flow_task:
             self._flow_task.cancel()
             with suppress(asyncio.CancelledError):
@@ -72,7 +72,7 @@ class LandlordApp(App[None]):
             with suppress(Quit):
                 await self._flow(self)
         finally:
-            # The title is cleared first, or a terminal that cannot restore titles would still say
+            # Clear the title first. Otherwise a terminal that cannot restore titles would still say
             # "Your turn".
             self._send(_SET_TITLE.format("") + _RESTORE_TITLE)
             self.exit()

@@ -14,9 +14,9 @@ from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.terms import Face
 
 PITCH = 3
-"""The columns between the left edges of two overlapping cards."""
+"""The number of columns between the left edges of two overlapping cards."""
 OVERHANG = 2
-"""The extra columns of the last card, which no other card covers."""
+"""How many columns wider the last card is, because no other card covers it."""
 
 _SUITS = {
     cards_pb2.SUIT_CLUBS: "♣",
@@ -86,6 +86,7 @@ def counter(unseen: Sequence[Card], wild: int) -> list[Text]:
 
 
 def _corner(face: Face) -> tuple[str, str]:
+    """Returns the two lines of text in a card's corner: usually its rank and its suit."""
     card, rank = face.card, terms.rank(face.card.rank)
     if card.rank not in _JOKER_STARS:
         return rank, terms.WILD_MARK * face.is_wild + _SUITS.get(card.suit, "")

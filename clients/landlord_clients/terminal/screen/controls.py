@@ -35,7 +35,10 @@ class Option(NamedTuple):
 
 
 def is_picking(session: TableSession) -> bool:
-    """Returns whether the arrow keys move over the cards, and not over the buttons."""
+    """Returns whether the player can pick cards now.
+
+    The arrow keys then move along the cards. At other times they move along the buttons.
+    """
     game = session.view.game
     return game.phase == game_pb2.PHASE_PLAYING and bool(game.hand)
 
@@ -43,7 +46,8 @@ def is_picking(session: TableSession) -> bool:
 def options(session: TableSession, picked: Sequence[cards_pb2.Card]) -> list[Option]:
     """Returns the buttons to show now.
 
-    On the player's turn, the view's choices come first, followed by playing the picked cards.
+    On the player's turn, the first buttons are the view's choices, such as Pass. The button that
+    plays the picked cards comes next.
     """
     view, seat = session.view, session.seat
     if session.my_move:
@@ -76,6 +80,7 @@ def options(session: TableSession, picked: Sequence[cards_pb2.Card]) -> list[Opt
 
 
 def play_input(picked: Sequence[cards_pb2.Card]) -> PlayerInput:
+    """Returns the input that plays the picked cards. With no cards, the input will be refused."""
     return game_pb2.Move(cards=cards_pb2.Cards(cards=picked)) if picked else Command(Verb.CARDS)
 
 

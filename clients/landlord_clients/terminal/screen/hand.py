@@ -28,13 +28,14 @@ class Hand(Lines):
         self._picked_indexes: set[int] = set()
         self._cursor: int | None = None
         self._drag: tuple[int, set[int]] | None = None
+        """During a drag: the index of the card where it began, and the cards picked before it."""
 
     @property
     def picked(self) -> list[Card]:
         return [self.cards[index] for index in sorted(self._picked_indexes)]
 
     def set_cards(self, faces: list[Face]) -> None:
-        """Replaces the cards. Those that were picked and are still held stay picked."""
+        """Replaces the cards. A picked card stays picked if it is still in the hand."""
         if faces != self._faces:
             held = [face.card for face in faces]
             picked, self.cards, self._faces, self._drag = self.picked, held, faces, None
@@ -43,7 +44,10 @@ class Hand(Lines):
             self.pick(card for card in picked if card in held)
 
     def pick(self, wanted: Iterable[Card]) -> None:
-        """Picks those of the cards that are held. A card without a suit matches any of its rank."""
+        """Picks the `wanted` cards that are in the hand, and no others.
+
+        A wanted card without a suit matches any card of its rank.
+        """
         self._picked_indexes = set()
         for card in sorted(wanted, key=lambda card: not card.suit):
             for index, held in enumerate(self.cards):
@@ -57,12 +61,14 @@ class Hand(Lines):
         self._draw()
 
     def step(self, by: int) -> None:
+        """Moves the cursor `by` cards to the right, and wraps at the ends."""
         if self.cards:
             start = min(by, 0) if self._cursor is None else self._cursor + by
             self._cursor = start % len(self.cards)
             self._draw()
 
     def toggle(self) -> None:
+        """Picks or unpicks the card at the cursor."""
         if self.cards:
             self._cursor = self._cursor or 0
             self._picked_indexes ^= {self._cursor}
@@ -93,7 +99,8 @@ class Hand(Lines):
 
     @property
     def _pitch(self) -> int:
-        # The pitch fits a full hand, so that the cards do not change size as the hand shrinks.
+        # The pitch is the distance between cards. It is chosen for 20 cards, so that the cards do
+        # not change size as the hand shrinks.
         return max(2, min((self.size.width - cards.OVERHANG) // 20, _WIDEST_PITCH))
 
     def _index_at(self, event: events.MouseEvent) -> int | None:

@@ -29,13 +29,16 @@ from landlord_clients.terminal.words.language import _
 
 _MIN_WIDTH, _MAX_WIDTH, _MAX_HEIGHT = 44, 120, 43
 _FRAME_LINES = 5
+"""The screen lines that the heading, the border and the two bottom lines use."""
 _CHART_HEIGHT = 4
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
+"""The characters that draw a bar from 0 to 8 eighths of a line high."""
 _BANNER = [
     *(cards_pb2.Card(rank=cards_pb2.RANK_TWO, suit=suit) for suit in cards_pb2.Suit.values()[1:]),
     cards_pb2.Card(rank=cards_pb2.RANK_BLACK_JOKER),
     cards_pb2.Card(rank=cards_pb2.RANK_RED_JOKER),
 ]
+"""The cards that decorate the main menu."""
 
 
 class PageScreen(Screen[None]):
@@ -49,7 +52,8 @@ class PageScreen(Screen[None]):
         self._columns, self._message = Lines(id="columns"), Lines(id="message")
         self._list = Picker()
         self._actions, self._keys = ButtonBar("actions", boxed=True), ButtonBar("keys")
-        # The queue holds keys, not handlers, so that a key typed ahead applies to the next page.
+        # The queue holds keys and row indexes, and not their handlers. So if the player types
+        # ahead, each key is looked up on the page that is showing when its turn comes.
         self._pressed: asyncio.Queue[str | int] = asyncio.Queue()
 
     def compose(self) -> ComposeResult:

@@ -1,4 +1,4 @@
-"""Colours and styles. NO_COLOR removes the colours, so colour alone must never carry meaning."""
+"""Colours and styles. NO_COLOR removes the colours, so never show anything by colour alone."""
 
 from rich.style import Style
 from textual.theme import Theme
@@ -26,8 +26,11 @@ BOLD = Style(bold=True)
 ACCENT = Style(color=GOLD, bold=True)
 ALARM = Style(color="#ff9a8a", bold=True)
 BACKS = Style(color="#6fa5d8")
+"""The style of the backs of cards."""
 BUTTON = Style(color=_TEXT, bgcolor="#25604b")
-# These styles use reverse video, so that they remain solid shapes without colour.
+# `HIGHLIGHT` and `FACE` use reverse video, so that they are still solid blocks without colour. In
+# reverse video `color` is the background, and `bgcolor` is the text. That also applies to the
+# styles below, which are added to `FACE`.
 HIGHLIGHT = Style(color=GOLD, bgcolor=_PANEL, bold=True, reverse=True)
 FACE = Style(color=_CARD, bgcolor="#1b1b1b", bold=True, reverse=True)
 RED_SUIT = Style(bgcolor="#c4201f")

@@ -36,9 +36,10 @@ class Picker(Lines, can_focus=True):
         self._top = self._width = self._height = 0
 
     def fill(self, rows: Sequence[Text], width: int, height: int, *, idle: bool = False) -> None:
-        """Sets the rows. Each has up to `width` cells plus 3 of margin, and `height` are visible.
+        """Sets the rows, of which `height` are visible at once.
 
-        An `idle` list has nothing to choose, so it shows its cursor only if it scrolls.
+        A row has up to `width` cells of text, and 3 more cells of margin. An `idle` list has
+        nothing to choose, so it shows its cursor only if the list is long enough to scroll.
         """
         self._highlighted = not idle or len(rows) > height
         self._rows, self._width, self._height = rows, width, height

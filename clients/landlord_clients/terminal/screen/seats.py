@@ -15,7 +15,11 @@ _FEW_CARDS = 2
 
 
 def shows_game(view: TableView) -> bool:
-    """Returns whether to draw the view's game: in play, or ended and not yet cleared away."""
+    """Returns whether to draw the view's game.
+
+    A game is drawn while it is in play. After it ends, it is drawn until the player asks for the
+    next game, or the next deal begins.
+    """
     if view.game.to_act:
         return True
     ready = view.HasField("seat") and view.table.seats[view.seat].ready
@@ -64,6 +68,7 @@ def hand_line(view: TableView, seat: int, width: int) -> Text:
 
 
 def opponent(view: TableView, seat: int, width: int, height: int) -> Iterator[Text]:
+    """Yields the lines of another player's panel: status, hand and last move."""
     if not view.table.seats[seat].HasField("occupant"):
         yield from centred([*[""] * (height // 2), Text(_("Free seat"), palette.DIM)], width)
         return
@@ -90,9 +95,10 @@ def last_move(view: TableView, seat: int, width: int, card_height: int) -> list[
 
 
 def _last_step(game: game_pb2.GameView, seat: int) -> int | None:
-    """Returns the index of the step to show in front of a seat, or `None` while it is to act.
+    """Returns the index in `game.history` of the step to show in front of a seat.
 
     That is the seat's last step in this deal. Once play begins, bids and doubles are not shown.
+    Returns `None` if there is no such step, or if it is the seat's turn.
     """
     if seat in game.to_act:
         return None

@@ -30,6 +30,8 @@ _OPENING_NOTICE_SECONDS = 3
 
 
 class _TypingLine(Input):
+    """The input line. It leaves the space key to the screen, which uses it to pick a card."""
+
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return key != "space" and super().check_consume_key(key, character)
 
@@ -53,13 +55,16 @@ class TableScreen(Screen[None]):
         self._message = Lines(id="message")
         self._line = _TypingLine(max_length=256, compact=True, select_on_focus=False)
         self._buttons, self._keys = ButtonBar("buttons", boxed=True), ButtonBar("keys")
-        # Inputs go to the server one at a time. Hints and the menu key do not wait in this queue.
+        # Inputs go to the server one at a time. Requests for a hint or the menu skip this queue, so
+        # that they work while an input is waiting for the server.
         self._inputs: asyncio.Queue[PlayerInput] = asyncio.Queue()
         self._hint_wanted, self._menu_wanted = asyncio.Event(), asyncio.Event()
         self._opening_notice, self._notice = Text(printable(notice), palette.ACCENT), Text()
         self._highlighted = 0
+        """The index of the button that Enter presses, unless the player is picking cards."""
         self._hints: list[bot_pb2.Suggestion] = []
         self._turn_key: object = None
+        """A value that changes with the player's turn. The hints and the notice then expire."""
         self._was_connected = False
 
     def compose(self) -> ComposeResult:
@@ -82,8 +87,8 @@ class TableScreen(Screen[None]):
         )
 
     def action_take(self, key: str) -> None:
-        # The key goes through the input line's queue, so that it cannot overtake earlier
-        # characters.
+        # The key waits in the input line's message queue, so that it is handled after the
+        # characters that were typed before it.
         self._line.call_later(self._on_pressed, key)
 
     def on_hand_picked(self) -> None:

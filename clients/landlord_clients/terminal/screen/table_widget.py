@@ -19,6 +19,7 @@ from landlord_clients.terminal.words.language import _
 
 _EMOTE_SECONDS = 4
 _HURRY_SECONDS = 5
+"""A clock with at most this many seconds left is drawn in the alarm colour."""
 _MIN_HEIGHT_FOR_LOG = 7
 
 
@@ -33,6 +34,7 @@ class TableWidget(Vertical):
         self._middle, self._counter = Lines(id="middle"), Lines(id="counter")
         self._log_lines: deque[str] = deque(maxlen=40)
         self._emotes: dict[int, tuple[table_pb2.Emote.ValueType, float]] = {}
+        """Each seat's last emote, and the time at which it disappears."""
         self._redraw_due = False
         self._deadline: float | None = None
 
@@ -116,7 +118,10 @@ class TableWidget(Vertical):
         self._heading.set(left_and_right(title, stakes, self._heading.size.width))
 
     def _draw_frames(self) -> None:
-        """Draws each seat's border. Clocks and emotes are there, so only borders need a timer."""
+        """Draws each seat's border, with its name, clock and emote.
+
+        A timer calls this method, because the clock and the emote change without any update.
+        """
         view, now = self._session.view, time.monotonic()
         names = (narration.players_of if seats.shows_game(view) else narration.names_at)(view)
         for offset, panel in enumerate((self.hand, self._right, self._left)):

@@ -26,7 +26,8 @@ class Lines(Widget):
 
     def frame(self, title: Text, subtitle: Text) -> None:
         """Sets the border's title and subtitle."""
-        # Joining turns a text's own style into a span, which is all that Textual keeps.
+        # Textual drops a text's overall style, and keeps only the styles of its spans. `_joined`
+        # turns the overall style into a span.
         frame = _joined([title]), _joined([subtitle])
         if frame != self._frame:
             self._frame = frame
@@ -81,6 +82,7 @@ class ButtonBar(Lines):
     def __init__(self, id: str, *, boxed: bool = False) -> None:
         super().__init__(id=id)
         self.spans: list[tuple[range, Button]] = []
+        """Each button, with the columns that it occupies."""
         self._boxed = boxed
 
     def set_buttons(self, buttons: Sequence[Button], highlighted: int | None = None) -> None:

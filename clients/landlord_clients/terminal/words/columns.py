@@ -11,7 +11,10 @@ _JOINERS = "\u200c\u200d"
 
 
 def printable(text: str) -> str:
-    """Replaces escape codes, line breaks and direction marks, which a server's text could hold."""
+    """Replaces escape codes, line breaks and direction marks with a placeholder character.
+
+    Text from a server could contain them, and they could corrupt the display.
+    """
     if text.isprintable():
         return text
     return "".join(

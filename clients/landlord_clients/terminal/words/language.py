@@ -1,4 +1,7 @@
-"""The current language, and translation into it. English text is the key into `chinese.toml`."""
+"""Keeps the current language, and translates text into it.
+
+The code contains the English text. `chinese.toml` maps each English text to its translation.
+"""
 
 import ctypes
 import locale

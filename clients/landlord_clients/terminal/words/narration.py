@@ -21,7 +21,10 @@ def names_at(view: TableView) -> list[str]:
 
 
 def players_of(view: TableView) -> list[str]:
-    """Returns the names of those who played the game shown. Others may have their seats now."""
+    """Returns the names of the players of the view's game, by seat.
+
+    After the game, they may differ from `names_at`, because other players may have taken the seats.
+    """
     if not view.played_by:
         return names_at(view)
     return terms.names(view.played_by, view.game.seat if view.game.HasField("seat") else None)

@@ -10,11 +10,14 @@ from landlord_clients.terminal.words.language import _, current_language
 
 
 class Refused(Exception):
-    """Raised when the player's command is not carried out. Its text tells the player why."""
+    """Raised when the player's command is refused. Its text tells the player why."""
 
 
 def explain(error: LandlordError) -> str:
-    """Returns an error as a sentence: the server's own in English, or a translation by reason."""
+    """Returns an error as a sentence.
+
+    In English, the sentence is the server's own message. In Chinese, the error's reason selects it.
+    """
     message, translated = printable(str(error)), _by_reason().get(error.reason)
     if current_language() == "en":
         return terms.capitalise(message).removesuffix(".") + "."

@@ -36,7 +36,10 @@ def short_move(record: GameRecord, move: ReviewedMove) -> str:
 
 
 def better_move(record: GameRecord, move: ReviewedMove) -> str:
-    """Returns the better move, or nothing if the gain is small, or that a bot or clock moved."""
+    """Returns the text that names a better move, or `""` if the better move gains too little.
+
+    If a bot or a timeout made the move for the player, the text says that instead.
+    """
     if move.actor != game_pb2.ACTOR_PLAYER:
         return _("played for you")
     worth_it = move.harm >= _MIN_HARM_TO_MENTION
@@ -61,7 +64,11 @@ def summary(
 
 
 def _shown_cost(move: ReviewedMove) -> str:
-    """Returns what a move cost. It subtracts rounded figures, so that those shown add up."""
+    """Returns what a move cost.
+
+    The two figures are rounded before they are subtracted, so that the cost matches the figures
+    that the player sees.
+    """
     if move.by_points:
         lost = round(move.better.expected_points, 1) - round(move.expected_points, 1)
         return _("{points} points", points=terms.expected_points(lost, sign=""))
@@ -70,6 +77,7 @@ def _shown_cost(move: ReviewedMove) -> str:
 
 
 def _earlier(record: GameRecord, move: ReviewedMove) -> list[game_pb2.Step]:
+    """Returns the game's steps before this move."""
     return record.steps[: move.step_number - 1]
 
 

@@ -85,7 +85,10 @@ def play(value: cards_pb2.Play) -> str:
 
 
 def choice(value: game_pb2.Choice.ValueType, earlier: Iterable[game_pb2.Step] = ()) -> str:
-    """Returns a choice's name. The `earlier` steps show whether a decline is of a call or a rob."""
+    """Returns a choice's name.
+
+    A decline is named "no rob" if one of the `earlier` steps was a call.
+    """
     robbing = any(step.choice == game_pb2.CHOICE_CALL for step in earlier)
     return {
         game_pb2.CHOICE_DECLINE: _("no rob") if robbing else _("decline"),
@@ -210,7 +213,10 @@ def name(occupant: table_pb2.Occupant) -> str:
 
 
 def names(occupants: Sequence[table_pb2.Occupant], me: int | None = None) -> list[str]:
-    """Returns the players' names by seat. Equal names are numbered, and seat `me` is "You"."""
+    """Returns the players' names by seat. Seat `me` is "You".
+
+    Equal names get numbers, as in "Skilled bot 1" and "Skilled bot 2".
+    """
     plain = [_("You") if seat == me else name(each) for seat, each in enumerate(occupants)]
     return [
         f"{text} {plain[: seat + 1].count(text)}" if text and plain.count(text) > 1 else text
