@@ -23,7 +23,7 @@ export const highestFirst = (cards: readonly Face[], wild?: Rank) =>
 export const facesOf = ({ cards, standsFor }: Play): Face[] =>
   cards.map(({ rank, suit }, index) => ({ rank, suit, standsFor: standsFor[index] }));
 
-/** Returns a key that is equal for two sets of cards with the same ranks. */
+/** Returns a key for comparing cards. Two lists with the same ranks have the same key. */
 export const ranksOf = (cards: readonly Face[]) =>
   highestFirst(cards)
     .map((card) => card.rank)

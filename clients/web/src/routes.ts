@@ -2,7 +2,7 @@
 // invite code never reaches a server's log.
 import { signal } from "@preact/signals";
 
-/** Parses the fragment. It ignores a full stop or words that a chat has added to a link. */
+/** Parses the fragment. It ignores a full stop or words that a chat app has added to a link. */
 const read = () =>
   location.hash
     .replace(/^#\/?/, "")

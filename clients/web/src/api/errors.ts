@@ -23,7 +23,7 @@ export const reasonNamed = (name = "") =>
 const codeOf = (error: unknown) =>
   (error instanceof Refused ? error : ConnectError.from(error)).code;
 
-/** Returns an error's reason. Over HTTP, that is field 1 of its `google.rpc.ErrorInfo`. */
+/** Returns an error's reason. Over HTTP, the reason is field 1 of its `google.rpc.ErrorInfo`. */
 export function reasonOf(error: unknown): ErrorReason {
   if (error instanceof Refused) return error.reason;
   for (const detail of ConnectError.from(error).details) {
@@ -38,13 +38,16 @@ export function reasonOf(error: unknown): ErrorReason {
   return ErrorReason.UNSPECIFIED;
 }
 
-/** Returns the details of a ban. On a WebSocket, the operator's reason ends the close reason. */
+/**
+ * Returns the details of a ban. On a WebSocket, the close reason has three parts, separated by ":
+ * ". The last part is the operator's reason for the ban.
+ */
 export const banOf = (error: unknown) =>
   error instanceof Refused
     ? { reason: error.closeReason.split(": ").slice(2).join(": "), endTime: undefined }
     : ConnectError.from(error).findDetails(BanSchema)[0];
 
-/** Returns whether the same call may succeed in a moment. */
+/** Returns whether the call may succeed if it is sent again soon. */
 export function isTransient(error: unknown): boolean {
   if (reasonOf(error) === ErrorReason.BOTS_UNAVAILABLE) return false;
   return codeOf(error) === Code.Unavailable || isUnreachable(error);

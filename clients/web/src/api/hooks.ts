@@ -5,7 +5,8 @@ import { backOff, sleep } from ".";
 import { canResume, isTransient, reasonOf } from "./errors";
 
 /**
- * Reasons to retry slowly. For example, the bots take a while to load on a server's first start.
+ * The errors that are retried only after a long pause. For example, the bots take a while to load
+ * on a server's first start.
  */
 const BUSY = [ErrorReason.BOTS_UNAVAILABLE, ErrorReason.RATE_LIMITED];
 
@@ -16,8 +17,8 @@ export interface Query<T> {
 }
 
 /**
- * Runs `request`, and returns its latest value or error. It runs again when `key` changes, and
- * after the delay that `refreshMs` returns, unless that is 0.
+ * Runs `request`, and returns its latest value or error. The request runs again when `key` changes.
+ * It also runs again after `refreshMs(value)` milliseconds, unless that number is 0.
  */
 export function useQuery<T>(
   request: () => Promise<T>,
@@ -48,9 +49,7 @@ export function useQuery<T>(
   return state.key === key ? { ...state, refresh } : { refresh };
 }
 
-/**
- * Returns the latest message of a stream. The stream is reopened after each break, until it ends.
- */
+/** Returns the latest message of a stream. If the stream breaks, the hook opens it again. */
 export function useStream<T>(
   open: (signal: AbortSignal) => AsyncIterable<T>,
   key: unknown = "",

@@ -20,7 +20,8 @@ const RETRY_TIMEOUT_MS = 20_000;
 export const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
- * Waits before a retry. The jitter stops every browser from reaching a restarted server at once.
+ * Waits before a retry. The wait is partly random, so that browsers do not all reconnect to a
+ * restarted server at the same moment.
  */
 export const backOff = (failures: number) =>
   sleep(Math.min(2000, 150 * 2 ** failures) * (0.5 + Math.random() / 2));

@@ -13,7 +13,7 @@ import { Refused, reasonNamed } from "./errors";
 import { forgetIfRefused, login } from "./login";
 
 const CLOSE_NORMAL = 1000;
-/** The server refuses a call by closing its socket with this code plus the status code. */
+/** To refuse a call, the server closes the socket. The close code is this plus the gRPC code. */
 const CLOSE_CODE_BASE = 4000;
 
 /** One streaming call. Iterate over it to read the server's messages. */

@@ -8,7 +8,10 @@ export function setServerTime(now: Timestamp | undefined): void {
   if (now) offsetMs = timestampMs(now) - Date.now();
 }
 
-/** Corrects the offset from a Date header. That has whole seconds, so small errors are ignored. */
+/**
+ * Corrects the estimate of the server's clock from a Date header. The header has only whole
+ * seconds, so small differences are ignored.
+ */
 export function noteHttpDate(date: string | null): void {
   const rough = Date.parse(date ?? "") - Date.now();
   if (Math.abs(rough - offsetMs) > 5000) offsetMs = rough;
@@ -16,7 +19,7 @@ export function noteHttpDate(date: string | null): void {
 
 export const secondsUntil = (time: Timestamp) => (timestampMs(time) - Date.now() - offsetMs) / 1000;
 
-/** Returns the whole seconds until `time`, and redraws the component whenever they change. */
+/** Returns the whole seconds until `time`, and redraws the component when that number changes. */
 export function useSecondsUntil(time: Timestamp | undefined): number {
   const [, tick] = useState(0);
   const seconds = time ? secondsUntil(time) : 0;

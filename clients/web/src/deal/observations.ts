@@ -1,5 +1,6 @@
 // Saves what this browser saw of each deal before the seed was revealed. The fairness check relies
-// on this, and not on what the server says afterwards.
+// on this saved data, and not on what the server says afterwards. docs/fair-deal.md explains the
+// seed, the commitment and the nonce.
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import { idOf } from "../cards";
 import type { TableView } from "../gen/landlord/v1/table_pb";
@@ -11,9 +12,15 @@ const DEALS_KEPT = 100;
 type SendNonce = (request: { commitment: Uint8Array; nonce: Uint8Array }) => Promise<void>;
 
 export interface ObservedDeal {
-  /** The table's id and its number of games played. A game has no id before it is dealt. */
+  /**
+   * The key under which the deal is saved: the table's id and its number of games played. The
+   * game's id cannot be the key, because a game has no id before it is dealt.
+   */
   slot: string;
-  /** The commitment. It is empty if it was replaced so late that it first came with the cards. */
+  /**
+   * The commitment that was seen before the deal. It is empty if the server replaced the commitment
+   * so late that this browser first saw the new one together with the cards.
+   */
   commitment: string;
   gameId?: string;
   nonce?: { seat: number; hex: string };
@@ -28,7 +35,7 @@ const slotOf = ({ table }: TableView) => `${table?.tableId}/${table?.gamesPlayed
 
 export const observedDeal = (gameId: string) => loadDeals().find((deal) => deal.gameId === gameId);
 
-/** Changes the saved deal in this view's slot. If `change` returns undefined, it is removed. */
+/** Changes the saved deal for this view. If `change` returns undefined, the deal is removed. */
 function updateDeal(
   view: TableView,
   change: (deal: ObservedDeal) => ObservedDeal | undefined,
@@ -55,10 +62,10 @@ export function observeDeal(
 ): void {
   if (!view.commitment.length) return;
   const commitment = bytesToHex(view.commitment);
-  // The store may have lost the nonce, and dealt again.
+  // After a resync, the server may have lost the nonce and dealt again, so forget the deal.
   if (resync) updateDeal(view, () => undefined);
-  // A server restart or a void game brings a new seed. After the deal, the commitment must not
-  // change.
+  // Before the deal, the commitment may change, because a server restart or a void game brings a
+  // new seed. After the deal it must not change, so the saved commitment is kept.
   updateDeal(view, (deal) => {
     const isDealt = Boolean(view.game?.toAct.length);
     if (deal.commitment === commitment || (isDealt && deal.gameId === view.gameId)) return deal;

@@ -31,7 +31,7 @@ export function Competition() {
 
 function Rated() {
   const [allowHouseBots, setAllowed] = useState(true);
-  // The rating is polled, because a game that the player has left changes it on ending.
+  // The rating is polled, because a game that the player has left may end and change the rating.
   const { value } = useQuery(
     () => players.getPlayer({}),
     "",

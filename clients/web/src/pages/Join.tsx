@@ -21,9 +21,7 @@ function extractCode(text: string): string {
   return linked ?? quoted ?? plain.replace(/\W/g, "");
 }
 
-/**
- * Uses a code, and returns the route that it leads to: a seat, a table to watch or a tournament.
- */
+/** Opens what a code is for: a seat, a table to watch or a tournament. Returns the route to it. */
 async function resolveCode(inviteCode: string): Promise<string[]> {
   if (!inviteCode) throw new Refused(ErrorReason.NOT_FOUND);
   try {
@@ -39,8 +37,8 @@ async function enterTable(inviteCode: string): Promise<string[]> {
   const { view } = await tables.getView({ inviteCode });
   const { tableId = "", rules, seats = [] } = view?.table ?? {};
   if (inviteCode.length === view?.watchCode.length) return ["watch", view.watchCode];
-  // The deal starts as soon as the last player sits, so first ask whether they will show their
-  // hand.
+  // The deal starts as soon as the last player sits. So ask the player about showing their hand
+  // before they sit.
   const hasRoom = seats.some(({ occupant }) => !occupant);
   if (rules?.showHands && hasRoom && view?.seat === undefined)
     return ["table", tableId, inviteCode];

@@ -18,7 +18,10 @@ import { formatNumber, gameName, t } from "../words";
 import { CodeForm } from "./Join";
 import { Page } from "./Page";
 
-/** The chosen variant. It is kept outside the component, so that it is still chosen on return. */
+/**
+ * The chosen variant. It is kept outside the component, so that the player's choice is still there
+ * when they come back to this page.
+ */
 const chosen = signal<Variant | undefined>(undefined);
 
 const rulesOf = (variant: Variant | undefined): Variants => (variant ? { [variant]: true } : {});
@@ -97,7 +100,7 @@ function NewTable({ variant }: { variant?: Variant }) {
   const [botCount, setBotCount] = useState(0);
   const [length, setLength] = useState(0);
   const [showing, setShowing] = useState(false);
-  // Picking another game keeps the other house rules.
+  // Choosing another variant changes only the variant, and keeps the other house rules.
   const picked = Object.fromEntries(VARIANTS.map((name) => [name, name === variant]));
   const rules = withRequiredClocks(
     { ...edited.rules, ...(edited.variant === variant ? {} : picked) },
@@ -144,7 +147,8 @@ function OpenTables() {
     () => 3000,
   );
   const join = async ({ tableId, rules }: Table) => {
-    // If hands may be shown, the table's screen asks about that before the player sits.
+    // If the table allows shown hands, do not sit yet. The table's screen first asks the player
+    // whether to show their hand.
     if (!rules?.showHands) await tables.joinTable({ tableId });
     navigate("table", tableId);
   };

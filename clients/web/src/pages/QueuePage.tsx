@@ -29,7 +29,8 @@ export function QueuePage({ name }: { name: string }) {
     redirect(queue === Queue.RATED ? "competition" : "leisure");
   };
   useEffect(() => moveOn(ticket), [ticket]);
-  // Leaving this screen leaves the queue, or the player would be seated in a game unawares.
+  // Closing this screen also leaves the queue. Otherwise the player could be seated in a game
+  // without knowing it.
   useEffect(
     () => () => {
       if (waiting.current) lobby.leaveQueue({ queue }).catch(() => {});

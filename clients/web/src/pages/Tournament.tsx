@@ -66,7 +66,9 @@ export function TournamentPage({ tournamentId, inviteCode }: Address) {
   );
 }
 
-/** Lists the entrants for whom a table is waiting, with a button to let a bot play for each. */
+/**
+ * Lists the entrants that a table is waiting for. Each has a button that lets a bot play instead.
+ */
 function Awaited({ tournament: { tournamentId, awaited } }: { tournament: Tournament }) {
   return (
     <Panel title={t().awaited} about={t().awaitedAbout}>
@@ -97,7 +99,8 @@ function Entry({ tournament, inviteCode }: { tournament: Tournament; inviteCode:
   const registering = tournament.status === TournamentStatus.REGISTERING;
   const seconds = useSecondsUntil(entry?.dealTime);
   const tableId = entry?.absent ? "" : entry?.tableId;
-  // Without clocks, only the first deal opens by itself, so that players can read the standings.
+  // In a tournament without clocks, only the first deal opens automatically. The player opens the
+  // later deals, and so has time to read the standings.
   const sawStart = useRef(registering).current;
   const autoJoin =
     terms?.rules?.bidTime?.limit.case === "duration" || (sawStart && entry?.dealNumber === 1);
@@ -118,7 +121,8 @@ function Entry({ tournament, inviteCode }: { tournament: Tournament; inviteCode:
   const solo = terms?.maxPlayers === 1 && terms.rules?.bidTime?.limit.case === "unlimited";
   const withdraw = () => {
     if (!registering) return askToWithdraw(tournamentId, solo);
-    // The code goes in the URL, or the player could not see a private tournament after leaving it.
+    // Put the invite code in the URL. Without the code, a player who withdraws from a private
+    // tournament could no longer see it.
     if (tournament.inviteCode) redirect("tournament", tournamentId, tournament.inviteCode);
     return tournaments.leaveTournament({ tournamentId });
   };

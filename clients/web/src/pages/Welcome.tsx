@@ -13,7 +13,8 @@ function remember(token: string, player: Player | undefined): void {
 }
 
 /**
- * The sign-in screen. It is drawn in place of the route's screen, so an invite link still works.
+ * The sign-in screen. It does not change the route, so a player who came by an invite link reaches
+ * that table after signing in.
  */
 export function Welcome() {
   const [name, setName] = useState("");

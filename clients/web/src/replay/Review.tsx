@@ -13,7 +13,10 @@ interface Props {
   show(step: number): void;
 }
 
-/** Draws the review of the player's latest move up to step `at`, then their costliest moves. */
+/**
+ * Draws the review of the player's last move at or before step `at`. Below it, lists the player's
+ * worst moves.
+ */
 export function ReviewMoves({ review: { moves, costliest }, steps, at, show }: Props) {
   const position = useRef<HTMLElement>(null);
   const latest = moves.findLast(({ stepNumber }) => stepNumber <= at) ?? moves[0];
@@ -89,8 +92,8 @@ function estimates({ winChance = 0, expectedPoints }: ReviewedMove | Suggestion)
 }
 
 /**
- * Returns what a move lost against the better one, or "" if that rounds to nothing. It subtracts
- * rounded figures, so that the three numbers shown add up.
+ * Returns how much worse a move was than the better move, or "" if the difference rounds to zero.
+ * The two figures are rounded before they are subtracted, so that the three numbers shown agree.
  */
 function loss(move: ReviewedMove, better: Suggestion): string {
   const gap = (made = 0, best = 0, scale = 1) =>

@@ -6,7 +6,7 @@ import { isBid, lastSteps, roleOf, type SeatView } from "../table/seatViews";
 
 /**
  * Returns the index of the last deal's first step. Earlier steps belong to deals in which nobody
- * called, whose cards are not in the record.
+ * called. The record does not have the cards of those deals.
  */
 export const firstStep = ({ proof, steps }: GameRecord) =>
   Math.min(steps.length, 3 * (proof?.redeals ?? 0));

@@ -6,7 +6,7 @@ import { VARIANTS } from "../variants";
 import { formatNumber, gameName, t } from "../words";
 
 const CLOCKS = ["bidTime", "doubleTime", "playTime"] as const;
-/** The on/off rules, each with the server's default, which is shown until the player changes it. */
+/** The on/off rules, each with the server's default. The form starts with these defaults. */
 const SWITCHES = [
   ["callerMayRobBack", false],
   ["doubling", true],
@@ -32,7 +32,7 @@ const limitOf = (seconds: number | undefined) =>
 const STANDARD_CLOCKS = { bidTime: undefined, doubleTime: undefined, playTime: undefined };
 
 /**
- * Returns the rules, with standard clocks if the table is public and has none. Without clocks,
+ * Returns the rules, and adds the standard clocks if a public table has no clocks. Without clocks,
  * strangers could keep each other waiting for ever.
  */
 export const withRequiredClocks = (rules: Rules, isPrivate: boolean): Rules =>

@@ -104,7 +104,7 @@ function AfterRung({ view: { ending }, table: { contestId } }: Props) {
   const { value } = useQuery(() => challenges.getLadder({}));
   const rung = value?.ladder?.rungs.find(({ rungId }) => rungId === contestId);
   if (!rung) return null;
-  // After a game that did not count, the tally may still be that of an earlier match.
+  // After a void game, the rung's wins and losses may still be those of an earlier match.
   const counted = ending === Ending.PLAYED_OUT || ending === Ending.ABANDONED;
   const [won, lost] = [rung.wins, rung.losses].map((games) => counted && games >= rung.winsNeeded);
   const start = async () =>

@@ -104,7 +104,7 @@ const digitsStyle = (figures: string[]) => ({
 
 /**
  * Draws how a game was scored, with a column for each seat. The multipliers are in the peasants'
- * columns, because each peasant's payment has its own.
+ * columns, because the two peasants' payments can have different multipliers.
  */
 export function ScoreBreakdown({
   outcome: { payments, scores, landlord },

@@ -16,8 +16,8 @@ interface Props {
 }
 
 /**
- * A button with which a spectator takes a free seat. `inviteCode` is the code that opened the
- * table. A watch code, which is longer than an invite code, does not allow taking a seat.
+ * A button that lets a spectator take a free seat. `inviteCode` is the code that opened the table.
+ * If that code is a watch code, which is longer than an invite code, it cannot take a seat.
  */
 export function TakeSeat({ view, table, inviteCode }: Props & { inviteCode: string }) {
   const [showHand, setShowHand] = useState(false);
@@ -84,7 +84,8 @@ export function RemoveBot({
   if (table.series?.sheet.length || view.deadline) return null;
   const remove = async () => {
     await tables.removeBot({ tableId, seat });
-    // Playing again shows the invite code, which the player needs to fill the freed seat.
+    // Asking for another game closes the result and shows the invite code. The player needs that
+    // code to invite someone to the free seat.
     if (view.mayPlayAgain) await sendAction({ case: "playAgain", value: {} });
   };
   const title = t().removeBot(seatName(bot, seat));

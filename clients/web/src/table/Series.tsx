@@ -105,7 +105,9 @@ function Sheet({ table: { seats }, series }: { table: Table; series: Series }) {
   );
 }
 
-/** Draws the vote to end a series. Unless `offered`, it is hidden until a player has voted. */
+/**
+ * Draws the vote to end a series. If `offered` is false, it appears only after a player has voted.
+ */
 export function EndSeriesVote({ view, table, offered }: Props & { offered?: boolean }) {
   const { tableId, seats, series, status } = table;
   const names = seats.flatMap(({ occupant, agreesToEnd }, seat) =>
@@ -129,7 +131,7 @@ export function EndSeriesVote({ view, table, offered }: Props & { offered?: bool
   );
 }
 
-/** Draws how long an operator's match will still wait for its players, or for its next game. */
+/** Draws a countdown in an operator's match: the wait for its players, or for its next game. */
 export function Countdown({ view, table: { status } }: Props) {
   const seconds = Math.max(0, useSecondsUntil(view.deadline));
   if (!view.deadline || status === TableStatus.SHUFFLING) return null;

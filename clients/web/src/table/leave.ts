@@ -5,13 +5,16 @@ import { confirmAction } from "../ui/confirmation";
 import { t } from "../words";
 import { forgetSeat } from "./seatHistory";
 
-/** Returns the route of the page from which this table is reached. */
+/** Returns the route of the page that leads to this table, such as its tournament's page. */
 export function pageOf({ mode, contestId }: Table): string[] {
   if (mode === Mode.TOURNAMENT) return ["tournament", contestId];
   return [mode >= Mode.LADDER ? "master" : mode === Mode.RATED ? "competition" : "leisure"];
 }
 
-/** Returns whether the game has one person and no clock, so that it waits while they are away. */
+/**
+ * Returns whether the game waits while its player is away. It does so if it has only one person and
+ * no clock.
+ */
 export function waitsForItsPlayer({ status, rules, seats }: Table): boolean {
   const alone = seats.filter(({ occupant }) => occupant?.playerId).length === 1;
   return alone && status === TableStatus.PLAYING && rules?.playTime?.limit.case === "unlimited";
@@ -22,7 +25,9 @@ export async function leave({ tableId }: Table): Promise<void> {
   await tables.leaveTable({ tableId });
 }
 
-/** Asks whether to leave a tournament. A `solo` one, against bots only, then ends. */
+/**
+ * Asks whether to leave a tournament. Leaving ends a `solo` tournament, which is against bots only.
+ */
 export function askToWithdraw(tournamentId: string, solo: boolean, then = () => {}): void {
   confirmAction({
     title: solo ? t().giveUp : t().withdraw,

@@ -1,5 +1,5 @@
-// Remembers the tables where this browser's player sat. If their seat is given to a bot, they can
-// then be told, and can still watch with the saved invite code.
+// Remembers the tables where this browser's player sat, with their invite codes. If the player's
+// seat is given to a bot, the page can then tell the player, and can still watch the table.
 import { login } from "../api/login";
 import type { TableView } from "../gen/landlord/v1/table_pb";
 import { load, save } from "../storage";

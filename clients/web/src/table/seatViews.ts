@@ -31,7 +31,10 @@ export const isBid = (step: Step) =>
 
 export const hasCall = (steps: Step[]) => steps.some((step) => choiceOf(step) === Choice.CALL);
 
-/** Returns each seat's latest step in the current trick, or before play, in the current phase. */
+/**
+ * Returns each seat's latest step in the current trick. Before card play begins, returns its latest
+ * step in the current phase.
+ */
 export function lastSteps(steps: Step[], dealStart: number): SeatView["last"][] {
   let shown: SeatView["last"][] = [];
   steps.forEach((step, index) => {
@@ -48,7 +51,7 @@ export function lastSteps(steps: Step[], dealStart: number): SeatView["last"][] 
   return shown;
 }
 
-/** Returns whether the board shows `view.game`, and not seats that wait for a new game. */
+/** Returns whether the board shows `view.game`. If not, it shows seats that wait for a new game. */
 export function showsGame({ table, game, seat, mayPlayAgain }: TableView): boolean {
   if (!game || table?.status === TableStatus.SHUFFLING) return false;
   if (game.toAct.length || table?.status === TableStatus.CLOSED) return true;

@@ -18,14 +18,17 @@ import { viewAfter } from "./changes";
 import { codeFor, recordSeat } from "./seatHistory";
 
 /**
- * The silence after which the stream is reopened, because a dead connection can look like a quiet
- * one.
+ * The stream is reopened after this many seconds without a message, because a dead connection looks
+ * the same as a quiet table.
  */
 const SILENCE_SECONDS = 45;
 const OVERDUE_SECONDS = 5;
 
 type Action = MessageInitShape<typeof SessionRequestSchema>["action"];
-/** Sends an action, again on each new connection, until the server accepts or refuses it. */
+/**
+ * Sends an action, and waits until the server accepts or refuses it. If the connection breaks
+ * first, the action is sent again.
+ */
 export type SendAction = (action: Action) => Promise<void>;
 
 export interface TableState {
@@ -81,8 +84,8 @@ class Session {
     signal.addEventListener("abort", () => this.#call?.close());
     let ending: unknown = new Refused(ErrorReason.TABLE_CLOSED);
     for (let failures = 0; !signal.aborted; await backOff(failures++)) {
-      // The old socket may still be alive. It is closed only after the new one answers, or the
-      // server would mark the seat as away.
+      // The old socket may still be alive. Close it only after the new socket answers. Otherwise
+      // the server would mark the seat as away.
       const last = this.#call;
       let received = false;
       try {
@@ -96,7 +99,8 @@ class Session {
         }
         if (this.#view?.table?.status !== TableStatus.CLOSED) continue;
         if (!this.#view.withheld) break;
-        // The table has closed but its scores are withheld, so poll until they are released.
+        // The table has closed, but a tournament hides its scores until every table has played the
+        // deal. So poll for the scores.
         await sleep(2000);
       } catch (error) {
         if (!canResume(error)) {

@@ -4,7 +4,9 @@ import { PlayKind } from "../gen/landlord/v1/cards_pb";
 import type { Event, TableView } from "../gen/landlord/v1/table_pb";
 import { soundOn } from "./preferences";
 
-/** Each note's wave, its pitch in hertz at the start and the end, and its length in seconds. */
+/**
+ * A list of notes. Each has a waveform, a start and an end pitch in hertz, and a length in seconds.
+ */
 type Tune = [OscillatorType, number, number, number][];
 
 const chime = (...pitches: number[]): Tune =>
@@ -22,7 +24,8 @@ const NOTES_APART = 0.12;
 let audio: AudioContext | undefined;
 
 function play(tune: Tune): void {
-  // A browser blocks audio until the player interacts, and would then play every queued sound.
+  // A browser blocks audio until the player clicks or types. Sounds that were started earlier would
+  // then all play at once, so skip them.
   if (!soundOn.value || navigator.userActivation?.hasBeenActive === false) return;
   audio ??= new AudioContext();
   audio.resume().catch(() => {});

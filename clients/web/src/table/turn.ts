@@ -50,7 +50,7 @@ export function useTurn(view: TableView, sendAction: SendAction) {
       if (!(error instanceof Refused && error.readings.length)) throw error;
       setAmbiguity({ turn: thisTurn, readings: error.readings });
     } finally {
-      // After a failover, a turn that was answered may come again.
+      // Forget that the move was sent. If the server loses it in a failover, this turn comes again.
       setSent((sent) => (sent === thisTurn ? "" : sent));
     }
   }
@@ -63,17 +63,17 @@ export function useTurn(view: TableView, sendAction: SendAction) {
     readings,
     hint,
     isHinted,
-    /** The plays among which the player must choose, for cards that can be several. */
+    /** The plays that the chosen cards could be, if the player must say which one they mean. */
     ambiguity: mine && ambiguity.turn === thisTurn ? ambiguity.readings : [],
     dismissAmbiguity: () => setAmbiguity({ turn: "", readings: [] }),
 
     clear: () => choose(() => []),
 
-    /** Lowers the cards if all are raised, and otherwise raises them all. */
+    /** Deselects the cards if all of them are selected. Otherwise selects all of them. */
     toggle: (cards: Face[]) =>
       choose((now) => (without(cards, now).length ? [...now, ...cards] : without(now, cards))),
 
-    /** Raises one more card of the rank, or lowers them all once there is no other. */
+    /** Selects one more card of the rank. If all are already selected, deselects them. */
     addRank(rank: Rank) {
       const cards = hand.filter((card) => card.rank === rank);
       choose((now) => {
@@ -94,7 +94,7 @@ export function useTurn(view: TableView, sendAction: SendAction) {
       return send({ move: { case: "choice", value: choice } });
     },
 
-    /** Each press shows the next suggestion. */
+    /** Shows a hint. Each further call on the same turn shows the next suggestion. */
     async nextHint() {
       const again = hints.turn === thisTurn;
       const all = again ? hints.all : (await games.getHint({ tableId })).suggestions;
@@ -109,7 +109,8 @@ export function useTurn(view: TableView, sendAction: SendAction) {
 
 /** Returns the legal plays that the chosen cards can be, or undefined until the server answers. */
 function useReadings(game: GameView | undefined, chosen: Face[], turn: string): Play[] | undefined {
-  // The view omits plays that waste a wild card, so the server must classify those cards.
+  // The view's list omits legal plays that waste a wild card. So if the chosen cards include a wild
+  // card, ask the server what they can be.
   const hasWild = chosen.some(({ rank }) => rank === game?.wild);
   const { value } = useQuery(
     async () => {

@@ -5,7 +5,10 @@ import { Icon, type IconName } from "../art/Icon";
 import { formatNumber, switchLanguage, t } from "../words";
 import { notify, runAction } from "./notices";
 
-/** Returns whether an action is running, and a function that runs it unless it already is. */
+/**
+ * Returns whether the action is running, and a function that starts it. The function does nothing
+ * while the action is running.
+ */
 function useAction(action: () => unknown): [boolean, () => Promise<void>] {
   const [busy, setBusy] = useState(false);
   const run = async () => {
@@ -46,7 +49,7 @@ export function Button({ action, look = "", icon, label, children, ...state }: B
       data-repeats={state.repeats}
       disabled={state.disabled}
       onClick={run}
-      // A click leaves the focus where it was, so that Enter still plays the chosen cards.
+      // Do not move the focus to the button, so that Enter still plays the chosen cards.
       onMouseDown={(event) => event.preventDefault()}
     >
       {icon && <Icon name={icon} />}
@@ -121,7 +124,7 @@ export function TextField(field: Text) {
   );
 }
 
-/** A field for a whole number. Left empty, it means the server's default, which `hint` shows. */
+/** A field for a whole number. An empty field means the server's default, which `hint` shows. */
 export function NumberField(field: Field<number | undefined> & { hint: string; max: number }) {
   return (
     <label class="field">

@@ -1,5 +1,5 @@
-// Ignores the second click of a double click, which could press a button that the first click made
-// appear.
+// Ignores the second click of a double click. The first click may have made a new button appear,
+// and the second click would press it by accident.
 
 const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PIXELS = 30;
@@ -10,7 +10,7 @@ export function ignoreDoubleClicks(): void {
   const onPointer = ({ pointerType }: PointerEvent) => {
     byTouch = pointerType === "touch";
   };
-  // Browsers count mouse clicks in `detail`, but not all of them count taps.
+  // `detail` counts the clicks of a double click, but some browsers do not count taps there.
   const isRepeat = (click: MouseEvent) =>
     byTouch && last && click.detail
       ? click.timeStamp - last.timeStamp < DOUBLE_TAP_MS &&

@@ -115,7 +115,9 @@ export function Name({ text }: { text: string }) {
 type PlayerIdentity = Pick<Occupant, "playerId" | "name" | "bot"> &
   Partial<Pick<Occupant, "houseLevel">>;
 
-/** Draws a player's avatar and name. `mark` tells house bots of one level apart. */
+/**
+ * Draws a player's avatar and name. `mark` is a number that distinguishes bots of the same level.
+ */
 export function PlayerLabel({ who, mark }: { who: PlayerIdentity | undefined; mark?: number }) {
   if (!who) return null;
   return (

@@ -28,7 +28,10 @@ effect(() => {
   document.documentElement.lang = language.value;
 });
 
-/** Returns the current language's text. A component that calls it is redrawn on a switch. */
+/**
+ * Returns the current language's text. A component that calls this function is redrawn when the
+ * language changes.
+ */
 export const t = () => WORDS[language.value];
 
 export function switchLanguage(): void {
@@ -45,7 +48,7 @@ export function explain(error: unknown): string {
 
 type Named = Pick<Occupant, "name"> & Partial<Pick<Occupant, "houseLevel">>;
 
-/** Returns a player's display name. `mark` tells house bots of one level apart. */
+/** Returns a player's display name. `mark` is added to distinguish house bots of the same level. */
 export function nameOf(occupant: Named | undefined, mark: string | number = ""): string {
   if (!occupant) return t().emptySeat;
   if (!occupant.houseLevel) return occupant.name || t().deletedPlayer;
@@ -86,7 +89,9 @@ export function stepName({ move }: Step, called: boolean): string {
 
 export const formatNumber = (value: number | bigint) => value.toLocaleString(language.value);
 
-/** Formats a number, abbreviating it from eight digits on so that it fits on a phone. */
+/**
+ * Formats a number. A number of eight or more digits is abbreviated, so that it fits on a phone.
+ */
 export const formatCompact = (value: number | bigint) =>
   value < 1e7
     ? formatNumber(value)
