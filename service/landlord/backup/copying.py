@@ -45,9 +45,9 @@ async def back_up(path: Path, store: str | Path) -> Counter[str]:
             await _require_no_engine(redis, heartbeat)
         # The heartbeat is not counted, since an engine writes one into any empty store.
         if not kinds:
-            place = store if isinstance(store, Path) else "this Redis database"
+            where = store if isinstance(store, Path) else "this Redis database"
             raise BackupError(
-                f"there is nothing to back up in {place}: check that it is the one that the "
+                f"there is nothing to back up in {where}: check that it is the one that the "
                 f"server uses. {path} is left as it was"
             )
     return kinds

@@ -35,18 +35,20 @@ RUNGS = {
 def describe(progress: StoredProgress) -> list[challenge_pb2.Rung]:
     rungs, status = [], challenge_pb2.RUNG_STATUS_OPEN
     for rung_id, rung in RUNGS.items():
-        own = progress.rungs.get(rung_id, RungProgress())
+        record = progress.rungs.get(rung_id, RungProgress())
         rungs.append(
             challenge_pb2.Rung(
                 rung_id=rung_id,
                 bots=rung.bots,
                 wins_needed=rung.wins_needed,
-                status=challenge_pb2.RUNG_STATUS_CLEARED if own.cleared else status,
-                wins=own.wins,
-                losses=own.losses,
+                status=challenge_pb2.RUNG_STATUS_CLEARED if record.cleared else status,
+                wins=record.wins,
+                losses=record.losses,
             )
         )
-        status = challenge_pb2.RUNG_STATUS_OPEN if own.cleared else challenge_pb2.RUNG_STATUS_LOCKED
+        status = (
+            challenge_pb2.RUNG_STATUS_OPEN if record.cleared else challenge_pb2.RUNG_STATUS_LOCKED
+        )
     return rungs
 
 
@@ -63,9 +65,9 @@ def choose(progress: StoredProgress, rung_id: str) -> str:
 
 def begin(progress: StoredProgress, attempt: Attempt) -> None:
     progress.ladder_attempt.CopyFrom(attempt)
-    own = progress.rungs[attempt.contest_id]
-    if max(own.wins, own.losses) >= RUNGS[attempt.contest_id].wins_needed:
-        own.wins = own.losses = 0
+    record = progress.rungs[attempt.contest_id]
+    if max(record.wins, record.losses) >= RUNGS[attempt.contest_id].wins_needed:
+        record.wins = record.losses = 0
 
 
 def plan(caller: Caller, attempt: Attempt) -> TablePlan:
@@ -85,9 +87,9 @@ def count(progress: StoredProgress, ended: EndedGame) -> None:
     if table_id_of(progress.ladder_attempt.invite_code) != ended.table_id:
         return
     progress.ClearField("ladder_attempt")
-    own, outcome = progress.rungs[ended.stored.contest_id], ended.game.outcome
+    record, outcome = progress.rungs[ended.stored.contest_id], ended.game.outcome
     if outcome and outcome.won(SEATS[0]):
-        own.wins += 1
-        own.cleared |= own.wins >= RUNGS[ended.stored.contest_id].wins_needed
+        record.wins += 1
+        record.cleared |= record.wins >= RUNGS[ended.stored.contest_id].wins_needed
     elif outcome or ended.stored.game.ending == game_pb2.ENDING_ABANDONED:
-        own.losses += 1
+        record.losses += 1

@@ -22,7 +22,7 @@ class Puzzle(NamedTuple):
 @cache
 def collection() -> dict[str, Puzzle]:
     """Returns the puzzles by id, easiest first. Progress is stored under these ids."""
-    listed = json.loads(files("landlord.challenges").joinpath("puzzles.json").read_bytes())[
+    entries = json.loads(files("landlord.challenges").joinpath("puzzles.json").read_bytes())[
         "puzzles"
     ]
     return {
@@ -30,14 +30,14 @@ def collection() -> dict[str, Puzzle]:
             one["difficulty"],
             Position(tuple(map(parse_cards, one["hands"])), one["landlord"], one["seat"]),
         )
-        for one in listed
+        for one in entries
     }
 
 
 def describe(progress: StoredProgress) -> list[challenge_pb2.Puzzle]:
     puzzles = []
     for puzzle_id, (difficulty, position) in collection().items():
-        own = progress.puzzles.get(puzzle_id, PuzzleProgress())
+        record = progress.puzzles.get(puzzle_id, PuzzleProgress())
         hands = [convert.cards_to_proto(sorted(hand)) for hand in position.hands]
         puzzles.append(
             challenge_pb2.Puzzle(
@@ -46,8 +46,8 @@ def describe(progress: StoredProgress) -> list[challenge_pb2.Puzzle]:
                 hands=[cards_pb2.Cards(cards=hand) for hand in hands],
                 landlord=position.landlord,
                 seat=position.leader,
-                solved=own.solved,
-                attempts=own.attempts,
+                solved=record.solved,
+                attempts=record.attempts,
             )
         )
     return puzzles

@@ -36,8 +36,8 @@ async def review_game(advisor: Advisor, ended: EndedGame, player_id: str) -> rec
     stake = abs(outcome.scores[seats[0]]) if outcome else 2 * ended.game.rules.base_stake
     for move in moves:
         move.harm = move.points_cost / (2 * stake) if move.by_points else move.cost
-    own = [move for move in moves if move.actor == game_pb2.ACTOR_PLAYER]
-    worst = sorted(own, key=lambda move: -move.harm)[:MAX_COSTLIEST_MOVES]
+    players_moves = [move for move in moves if move.actor == game_pb2.ACTOR_PLAYER]
+    worst = sorted(players_moves, key=lambda move: -move.harm)[:MAX_COSTLIEST_MOVES]
     return record_pb2.Review(
         game_id=ended.game_id,
         seat=seats[0],

@@ -69,17 +69,17 @@ class Accounts:
         """
         for _ in attempts():
             link = await self._profiles.accounts.read_or_blank(hash_operator_id("user_id", user_id))
-            known = await self._profiles.read(link.stored.player_id)
-            if known and not known.stored.deleted_at:
-                return known
-            if known or not link.base:
+            existing = await self._profiles.read(link.stored.player_id)
+            if existing and not existing.stored.deleted_at:
+                return existing
+            if existing or not link.base:
                 link.stored.player_id = new_player_id()
             if await link.save():
                 break
         name = name or random_name("Bot" if bot else "Player", self._settings.max_name_length)
         profile = self._profiles.new(link.stored.player_id, name, bot)
         profile.stored.user_id, profile.stored.account = user_id, link.id
-        if known:
+        if existing:
             # Copying these stops a late retry of the old deletion from deleting the new player.
-            profile.stored.idempotency_keys.extend(known.stored.idempotency_keys)
+            profile.stored.idempotency_keys.extend(existing.stored.idempotency_keys)
         return profile

@@ -29,8 +29,8 @@ class Leaderboards:
         if stored.HasField("ban") or not stored.HasField("skill"):
             await self.remove(stored.player_id)
             return
-        own = lobby_pb2.LEADERBOARD_BOTS if stored.bot else lobby_pb2.LEADERBOARD_PEOPLE
-        keys = _BOARDS[lobby_pb2.LEADERBOARD_UNSPECIFIED], _BOARDS[own]
+        board = lobby_pb2.LEADERBOARD_BOTS if stored.bot else lobby_pb2.LEADERBOARD_PEOPLE
+        keys = _BOARDS[lobby_pb2.LEADERBOARD_UNSPECIFIED], _BOARDS[board]
         await self._store.rank([Ranking(key, stored.player_id, _score(stored)) for key in keys])
 
     async def remove(self, player_id: str) -> None:

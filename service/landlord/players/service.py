@@ -202,7 +202,7 @@ class Players:
         return await profile.save()
 
     def _tombstone(self, stored: StoredPlayer) -> None:
-        kept = StoredPlayer(
+        tombstone = StoredPlayer(
             player_id=stored.player_id,
             user_id=stored.user_id,
             account=stored.account,
@@ -210,7 +210,7 @@ class Players:
             seen_at=stored.seen_at,
             deleted_at=self._clock(),
         )
-        stored.CopyFrom(kept)
+        stored.CopyFrom(tombstone)
 
     async def _erase(self, player_id: str) -> None:
         for forget in self.on_deleted:

@@ -34,8 +34,8 @@ class Settlement:
             if outcome and ended.stored.mode == table_pb2.MODE_RATED and not ended.bots_failed:
                 rated = await self._store_rating_changes(ended, outcome, profiles)
             if ended.stored.match_id:
-                listed = Ranking(games_key(ended.table_id), ended.game_id, ended.stored.game_number)
-                await self._store.rank([listed])
+                entry = Ranking(games_key(ended.table_id), ended.game_id, ended.stored.game_number)
+                await self._store.rank([entry])
             user_ids = [profile.stored.user_id if profile else "" for profile in found]
             counting = asyncio.gather(
                 *(self._count(ended, seat, one, rated) for seat, one in enumerate(profiles))

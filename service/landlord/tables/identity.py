@@ -1,4 +1,4 @@
-"""The caller, and the ids and codes of tables, games and requests."""
+"""The authenticated player, house bots as occupants, and the ids and codes of tables and games."""
 
 import hmac
 import re
@@ -19,7 +19,7 @@ _CODE_LENGTH = 12
 _ALPHABET = bytes.maketrans(
     b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", b"0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 )
-_AS_TYPED = str.maketrans("OIL", "011", " -")
+_TYPO_FIXES = str.maketrans("OIL", "011", " -")
 _TABLE_ID = re.compile("[0-9a-f]{20}")
 _WATCH_CODE = re.compile("[0-9A-F]{20}[0-9A-Z]{12}")
 _GAME_ID = re.compile(r"[0-9a-f]{20}\.[0-9a-f]{8}")
@@ -32,7 +32,7 @@ class Caller(NamedTuple):
     name: str
     bot: bool
     secret: bytes
-    """A secret of the server's, from which codes are derived so that a retry gets the same."""
+    """Known only to the server. Invite codes are derived from it, so a retry gets the same code."""
 
     def occupant(self) -> table_pb2.Occupant:
         return table_pb2.Occupant(player_id=self.player_id, name=self.name, bot=self.bot)
@@ -62,10 +62,10 @@ def check_request_id(request_id: str) -> None:
 
 def house_bot(level: int) -> table_pb2.Occupant:
     """Returns a house bot of this level. Refuses a number that is not a level."""
-    for name, known in bot_pb2.BotLevel.items():
-        if level and level == known:
+    for name, value in bot_pb2.BotLevel.items():
+        if level and level == value:
             title = name.removeprefix("BOT_LEVEL_").title()
-            return table_pb2.Occupant(name=f"{title} bot", bot=True, house_level=known)
+            return table_pb2.Occupant(name=f"{title} bot", bot=True, house_level=value)
     raise invalid(f"{level} is not a bot level")
 
 
@@ -77,7 +77,7 @@ def invite_code(secret: bytes, purpose: bytes) -> str:
 
 def table_id_of(code: str) -> TableId:
     """Returns the table id, which is a hash of the invite code, so no index is needed."""
-    return TableId(sha256(_as_issued(code).encode()).hexdigest()[:20])
+    return TableId(sha256(_normalise(code).encode()).hexdigest()[:20])
 
 
 def watch_code(table_id: str, code: str) -> str:
@@ -86,29 +86,29 @@ def watch_code(table_id: str, code: str) -> str:
 
 
 def is_watch_code(code: str) -> bool:
-    return bool(_WATCH_CODE.fullmatch(_as_issued(code)))
+    return bool(_WATCH_CODE.fullmatch(_normalise(code)))
 
 
 def same_code(typed: str, issued: str) -> bool:
-    return hmac.compare_digest(_as_issued(typed).encode(), issued.encode())
+    return hmac.compare_digest(_normalise(typed).encode(), issued.encode())
 
 
-def _as_issued(code: str) -> str:
-    return code.upper().translate(_AS_TYPED)
+def _normalise(code: str) -> str:
+    return code.upper().translate(_TYPO_FIXES)
 
 
 def find_table_id(table_id: str, code: str = "") -> TableId:
-    """Returns the table id from a request's id or code. The caller must verify a watch code."""
+    """Returns the table id from a request's id or code. It does not verify a watch code."""
     if not table_id and not code:
         raise invalid("table_id is required")
-    named = table_id
+    found = table_id
     if code:
-        named = (
-            _as_issued(code)[:-_CODE_LENGTH].lower() if is_watch_code(code) else table_id_of(code)
+        found = (
+            _normalise(code)[:-_CODE_LENGTH].lower() if is_watch_code(code) else table_id_of(code)
         )
-    if table_id not in ("", named) or not _TABLE_ID.fullmatch(named):
+    if table_id not in ("", found) or not _TABLE_ID.fullmatch(found):
         raise no_such_table()
-    return TableId(named)
+    return TableId(found)
 
 
 def table_of_game(game_id: str) -> TableId | None:

@@ -2,10 +2,11 @@
 
 An index is in another shard than the table, so it is written after the commit, and that write can
 be lost or reordered. Three things repair it: a reader removes wrong entries, whoever removes an
-entry checks the table again, and a waiting table rewrites its entries when it checks presence.
+entry checks the table again, and a waiting table rewrites its entries every few seconds.
 
-A table's log still holds a player's name after they leave. So each player also has an index of
-former tables, which deleting the player uses. The table lists those players, to clean up after it.
+A table's log still holds a player's name after they leave. To erase that name when the player is
+deleted, each player also has an index of former tables. Each table has the reverse index, of its
+former players, so that its entries can be removed when the table is deleted.
 """
 
 import asyncio
@@ -52,11 +53,11 @@ class TableIndexes:
     async def forget(self, table_id: TableId, player_ids: list[str]) -> None:
         """Removes the table from these players' former tables."""
         if player_ids:
-            own = _former_players_key(table_id)
+            players_key = _former_players_key(table_id)
             await self._store.rank(
                 [Ranking(_former_tables_key(p), table_id, None) for p in player_ids]
             )
-            await self._store.rank([Ranking(own, player, None) for player in player_ids])
+            await self._store.rank([Ranking(players_key, player, None) for player in player_ids])
 
     async def open_tables(self, page_size: int, page_token: str) -> tuple[list[Snapshot], str]:
         page, token = await read_page(self._store, _OPEN_TABLES_KEY, page_size, page_token)
@@ -83,7 +84,8 @@ class TableIndexes:
             await self._store.rank(rankings)
 
     async def _remove_from(self, table_id: TableId, keys: set[Key]) -> None:
-        # This comes first, so that the table is always in one of a player's two lists.
+        # The table joins the former tables first, so that it is never in neither of the two
+        # indexes.
         if players := [key.id for key in keys if key.kind == _SEATED]:
             await self._store.rank(
                 [Ranking(_former_players_key(table_id), player, 0) for player in players]
@@ -113,8 +115,8 @@ def _indexes_of(snapshot: Snapshot) -> set[Key]:
     table = snapshot.table
     if snapshot.is_closed:
         return set()
-    is_held = snapshot.is_playing or table.has_fixed_seats
-    players = [state.player_id for state in table.seats if is_held or not state.left]
+    keeps_seats = snapshot.is_playing or table.has_fixed_seats
+    players = [state.player_id for state in table.seats if keeps_seats or not state.left]
     keys = {_seated_key(player) for player in players if player}
     return (
         keys | {_OPEN_TABLES_KEY}

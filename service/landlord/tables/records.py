@@ -91,7 +91,8 @@ class EndedGame:
             record.hands.add(cards=convert.cards_to_proto(sorted(hand)))
         if len(stored.game.move_times) == len(record.steps):
             record.step_seconds.extend(time / 1000 for time in stored.game.move_times)
-        changes = [(seat, t) for seat, place in enumerate(stored.seats) for t in place.connections]
+        # A positive time is a connection, and a negative one a disconnection.
+        changes = [(seat, t) for seat, state in enumerate(stored.seats) for t in state.connections]
         for seat, time in sorted(changes, key=lambda change: abs(change[1])):
             record.connections.add(seat=seat, connected=time > 0).time.FromMilliseconds(abs(time))
         record.start_time.FromMilliseconds(stored.game.started_at)
@@ -105,7 +106,7 @@ Effect = Callable[[EndedGame], Awaitable[None]]
 
 
 class Records:
-    """Stores records. The commit that ends a game creates its record, due to be settled at once."""
+    """Stores records. The commit that ends a game creates one, and a timer then settles it."""
 
     def __init__(self, infra: Infrastructure, remove_from_table: RemoveName) -> None:
         self._documents = Documents(infra.store, _RECORD, StoredRecord, self._due)
@@ -152,8 +153,8 @@ class Records:
     async def read_shared(self, code: str) -> EndedGame:
         if not code:
             raise invalid("share_code is required")
-        named = _SHARE_CODE.fullmatch(code := code.strip().lower())
-        ended = await self.find(".".join(named.groups())) if named else None
+        match = _SHARE_CODE.fullmatch(code := code.strip().lower())
+        ended = await self.find(".".join(match.groups())) if match else None
         if ended is None or not secrets.compare_digest(code, ended.stored.share_code):
             raise _no_such_record()
         return ended

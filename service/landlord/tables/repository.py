@@ -169,9 +169,9 @@ class TableRepository:
 
     async def find(self, table_id: TableId) -> Snapshot | None:
         """Reads the table from the store, never from the cache."""
-        known = self._cache.get(table_id)
+        cached = self._cache.get(table_id)
         document = await self._store.load(table_key(table_id))
-        self.check_for_rollback(known, document)
+        self.check_for_rollback(cached, document)
         if document is None:
             self._cache.remove(table_id)
             return None
@@ -231,15 +231,15 @@ class TableRepository:
         first = [TableEntry.FromString(e.body) for e in entries if e.version == version]
         return CommandResult(await self.load(table_id), first[0] if first else None)
 
-    def check_for_rollback(self, known: Snapshot | None, found: Document | None) -> None:
+    def check_for_rollback(self, cached: Snapshot | None, found: Document | None) -> None:
         """Reports a rollback if the table has gone back, which the heartbeat can miss."""
-        if not (known and found and found.undoes(known.document)):
+        if not (cached and found and found.undoes(cached.document)):
             return
         # A reused request id makes a new table with a deleted table's id. That is no rollback.
         made_at = StoredTable.FromString(found.body).table.create_time.ToMilliseconds()
-        is_reported = known.table.changed_at < self._heartbeat.rolled_back_at
-        if made_at == known.table.terms.made_at and not is_reported:
-            self._heartbeat.note_rollback(f"the store has rolled back table {known.id}")
+        is_reported = cached.table.changed_at < self._heartbeat.rolled_back_at
+        if made_at == cached.table.terms.made_at and not is_reported:
+            self._heartbeat.note_rollback(f"the store has rolled back table {cached.id}")
 
     def _mark_stale(self, table_id: TableId) -> None:
         self._cache.remove(table_id)

@@ -211,11 +211,11 @@ def _schedule(stored: StoredTournament, trio: Trio, deal_number: int, now: int) 
 
 
 def _record_result(stored: StoredTournament, trio: Trio, ended: EndedGame) -> None:
-    place = trio.deal_number - stored.tournament.deals_scored - 1
-    if place == len(stored.pending):
+    index = trio.deal_number - stored.tournament.deals_scored - 1
+    if index == len(stored.pending):
         result = DealResult(deal_number=trio.deal_number, round=stored.tournament.round)
         stored.pending.add(result=result)
-    deal, outcome, ending = stored.pending[place], ended.game.outcome, ended.stored.game.ending
+    deal, outcome, ending = stored.pending[index], ended.game.outcome, ended.stored.game.ending
     scores = outcome.scores if outcome else (0, 0, 0)
     # In a Cluster, the table may have outlived a rollback that lost its seed from the tournament.
     known, seed = seeds.of_deal(stored, trio.deal_number), ended.stored.game.seed

@@ -54,8 +54,8 @@ def standings(stored: StoredTournament) -> list[api.Standing]:
     ]
     rows.sort(key=lambda row: (bool(row.absence), -row.matchpoints, -row.score))
     ranks: dict[tuple[bool, float], int] = {}
-    for place, row in enumerate(rows, 1):
-        row.rank = ranks.setdefault((bool(row.absence), row.matchpoints), place)
+    for position, row in enumerate(rows, 1):
+        row.rank = ranks.setdefault((bool(row.absence), row.matchpoints), position)
     return rows
 
 

@@ -72,8 +72,8 @@ class TournamentViews:
 def _on_turn(table: Snapshot, since: int) -> list[api.AwaitedEntrant]:
     began, awaited = table.stored.turn_started_at, []
     for seat in table.game.to_act if table.game and began <= since else ():
-        place = table.stored.table.seats[seat]
-        if place.occupant.player_id and not (place.away or place.autoplay):
-            awaited.append(api.AwaitedEntrant(entrant=place.occupant))
+        state = table.stored.table.seats[seat]
+        if state.occupant.player_id and not (state.away or state.autoplay):
+            awaited.append(api.AwaitedEntrant(entrant=state.occupant))
             awaited[-1].turn_time.FromMilliseconds(began)
     return awaited

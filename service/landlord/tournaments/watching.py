@@ -66,16 +66,16 @@ class _Audience:
     @contextmanager
     def add(self, player_id: str, standings: bool) -> Iterator[asyncio.Event]:
         """Adds a watcher, and yields an event that is set when their view may have changed."""
-        changed, own = asyncio.Event(), self._players.setdefault(player_id, set())
-        own.add(changed)
+        changed, events = asyncio.Event(), self._players.setdefault(player_id, set())
+        events.add(changed)
         if standings:
             self._readers.add(changed)
         try:
             yield changed
         finally:
             self._readers.discard(changed)
-            own.remove(changed)
-            if not own:
+            events.remove(changed)
+            if not events:
                 del self._players[player_id]
 
     def on_change(self, *_: object) -> None:
@@ -126,15 +126,15 @@ class TournamentStreams:
             subscribing = self._subscriptions.subscribe(key, audience.on_change)
             audience.subscription = await stack.enter_async_context(subscribing)
             changed = stack.enter_context(audience.add(player_id, request.standings))
-            sent, listed = api.Tournament(), None
+            sent, sent_standings = api.Tournament(), None
             while True:
                 state = audience.state
                 view = await self._view(state, player_id, bool(request.invite_code))
                 sent.entrant_count = view.entrant_count
-                if request.standings and listed != state.standings:
-                    listed = state.standings
+                if request.standings and sent_standings != state.standings:
+                    sent_standings = state.standings
                     yield api.WatchTournamentResponse(
-                        tournament=view, standings=listed, standings_changed=True
+                        tournament=view, standings=sent_standings, standings_changed=True
                     )
                     if view.status == api.TOURNAMENT_STATUS_REGISTERING:
                         await wait(asyncio.sleep(_REGISTRATION_SECONDS))

@@ -1,3 +1,5 @@
+// Draws a player's picture.
+
 export type Role = "landlord" | "peasant";
 
 const TINTS = ["#f2c879", "#9fd3c0", "#f0a99a", "#a9c4ee", "#cdb4e6", "#c5da8f"];

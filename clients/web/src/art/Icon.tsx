@@ -1,3 +1,5 @@
+// Draws the icons of buttons and labels.
+
 const STROKES = {
   back: "M15 5l-7 7 7 7",
   next: "M9 5l7 7-7 7",

@@ -39,14 +39,14 @@ export function dealCards(
 
 /** Returns the deck for the no-shuffle variant: grouped by rank, lightly mixed, and cut. */
 function noShuffleDeck(shuffled: Face[], stream: Generator<number, never>): Face[] {
-  const clumpOf = ({ rank }: Face) => Math.min(rank, Rank.BLACK_JOKER);
-  const clumps = [...new Set(shuffled.map(clumpOf))];
-  const deck = clumps.flatMap((clump) => shuffled.filter((card) => clumpOf(card) === clump));
+  const groupOf = ({ rank }: Face) => Math.min(rank, Rank.BLACK_JOKER);
+  const groups = [...new Set(shuffled.map(groupOf))];
+  const deck = groups.flatMap((group) => shuffled.filter((card) => groupOf(card) === group));
   for (let swaps = 0; swaps < 10; swaps++)
     swap(deck, randomBelow(54, stream), randomBelow(54, stream));
   deck.push(...deck.splice(0, randomBelow(54, stream)));
-  const turn = 17 * randomBelow(3, stream);
-  return [...deck.slice(turn, 51), ...deck.slice(0, turn), ...deck.slice(51)];
+  const offset = 17 * randomBelow(3, stream);
+  return [...deck.slice(offset, 51), ...deck.slice(0, offset), ...deck.slice(51)];
 }
 
 function swap(deck: Face[], one: number, other: number): void {

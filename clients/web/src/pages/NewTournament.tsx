@@ -1,3 +1,5 @@
+// The form with which an organiser creates a tournament.
+
 import { create } from "@bufbuild/protobuf";
 import { useState } from "preact/hooks";
 import { tournaments } from "../api";

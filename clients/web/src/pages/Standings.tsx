@@ -1,3 +1,5 @@
+// A tournament's standings, and the results of each of its deals.
+
 import { tournaments } from "../api";
 import { usePages } from "../api/hooks";
 import { login } from "../api/login";

@@ -1,3 +1,5 @@
+// The countdown of the seat on turn.
+
 import { useSecondsUntil } from "../api/time";
 import { Phase } from "../gen/landlord/v1/game_pb";
 import type { TableView } from "../gen/landlord/v1/table_pb";

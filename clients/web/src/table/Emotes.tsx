@@ -1,3 +1,5 @@
+// Sends and shows emotes, the fixed messages between players.
+
 import { useState } from "preact/hooks";
 import { tables } from "../api";
 import { Emote, EmoteSchema, type Event } from "../gen/landlord/v1/table_pb";

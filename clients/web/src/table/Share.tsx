@@ -1,3 +1,5 @@
+// Shares links to a table or a game.
+
 import { useState } from "preact/hooks";
 import { records } from "../api";
 import { fullLink } from "../routes";

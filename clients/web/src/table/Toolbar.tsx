@@ -1,3 +1,5 @@
+// The row of buttons at the top of a table.
+
 import { useState } from "preact/hooks";
 import { challenges, tables, tournaments } from "../api";
 import { useQuery } from "../api/hooks";

@@ -1,3 +1,5 @@
+// The control for choosing a house bot's level.
+
 import { useState } from "preact/hooks";
 import { BotLevel } from "../gen/landlord/v1/bot_pb";
 import { t } from "../words";

@@ -38,8 +38,8 @@ PlayerRequest = (
 )
 
 
-def _logged(handler: Handler[R]) -> Handler[R]:
-    """Wraps an operator's call to log it. After a store failure, the result is UNKNOWN."""
+def _operator_change(handler: Handler[R]) -> Handler[R]:
+    """Requires the admin key for a call, and logs it. A store failure is logged as UNKNOWN."""
 
     @open_to(Access.OPERATOR)
     @wraps(handler)
@@ -63,8 +63,8 @@ def _loggable(request: Any) -> object:
     try:
         fields = json_format.MessageToDict(request, preserving_proto_field_name=True)
     except (ValueError, json_format.Error):
-        return "a time in it is out of range"
-    # The name is left out as it would outlive a deletion, and the id as tokens derive from it.
+        return "not shown, because a time in the request is out of range"
+    # A logged name would outlive the player's deletion, and a request id helps to make a token.
     return {key: value for key, value in fields.items() if key not in ("name", "request_id")}
 
 
@@ -95,14 +95,14 @@ class AdminServicer:
         self._lookups = lookups
         self._streams = streams
 
-    @_logged
+    @_operator_change
     async def IssueToken(self, request: pb.IssueTokenRequest, _: str) -> pb.IssueTokenResponse:
         token, player = await self._accounts.issue_token(
             request.request_id, request.user_id, request.name, request.bot
         )
         return pb.IssueTokenResponse(token=token, player=to_proto(player))
 
-    @_logged
+    @_operator_change
     async def RevokeTokens(
         self, request: pb.RevokeTokensRequest, _: str
     ) -> pb.RevokeTokensResponse:
@@ -110,7 +110,7 @@ class AdminServicer:
         await self._players.revoke(await self._player_id(request), idempotency_key)
         return pb.RevokeTokensResponse()
 
-    @_logged
+    @_operator_change
     async def DeletePlayer(
         self, request: pb.DeletePlayerRequest, _: str
     ) -> pb.DeletePlayerResponse:
@@ -118,13 +118,13 @@ class AdminServicer:
         await self._players.delete(await self._player_id(request), idempotency_key)
         return pb.DeletePlayerResponse()
 
-    @_logged
+    @_operator_change
     async def BanPlayer(self, request: pb.BanPlayerRequest, _: str) -> pb.BanPlayerResponse:
         idempotency_key = operator_request_key("ban", request.request_id)
         await self._players.set_ban(await self._player_id(request), idempotency_key, request.ban)
         return pb.BanPlayerResponse()
 
-    @_logged
+    @_operator_change
     async def UnbanPlayer(self, request: pb.UnbanPlayerRequest, _: str) -> pb.UnbanPlayerResponse:
         idempotency_key = operator_request_key("unban", request.request_id)
         await self._players.set_ban(await self._player_id(request), idempotency_key, None)
@@ -140,12 +140,12 @@ class AdminServicer:
     async def LookUpMatch(self, request: pb.LookUpMatchRequest, _: str) -> pb.LookUpMatchResponse:
         return await self._lookups.match(await self._matches.table_of(request.match_id))
 
-    @_logged
+    @_operator_change
     async def CreateMatch(self, request: pb.CreateMatchRequest, _: str) -> pb.CreateMatchResponse:
         code = await self._matches.create(request, read_rules(request.rules))
         return pb.CreateMatchResponse(table_id=table_id_of(code), invite_code=code)
 
-    @_logged
+    @_operator_change
     async def VoidTable(self, request: pb.VoidTableRequest, _: str) -> pb.VoidTableResponse:
         match request.WhichOneof("table"):
             case "table_id":

@@ -25,16 +25,16 @@ class Contents:
     async def read_all(self) -> AsyncIterator[Item]:
         async for page in self._scan():
             documents = [key for _, part, key in page.values() if key and part == "doc"]
-            for kept, idempotency_keys, log_length in await asyncio.gather(
+            for item, idempotency_keys, log_length in await asyncio.gather(
                 *map(self._read, documents)
             ):
-                yield kept
+                yield item
                 for idempotency_key in idempotency_keys:
                     yield idempotency_key
-                last = kept.document.version
+                last = item.document.version
                 for start in range(last - log_length + 1, last + 1, _PAGE):
-                    for entry in await self._store.read_log(kept.key, start, _PAGE):
-                        yield LogItem(kept.key, entry)
+                    for entry in await self._store.read_log(item.key, start, _PAGE):
+                        yield LogItem(item.key, entry)
             for key in (key for _, part, key in page.values() if key and part == "ranked"):
                 members = await self._store.ranked(key, _PAGE)
                 while members:

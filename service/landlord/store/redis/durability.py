@@ -138,9 +138,9 @@ def _advise(master: MasterInfo, fault: str, *remedies: str) -> str:
 
 
 def _how_to_set(master: MasterInfo, *settings: str) -> str:
-    named = " and ".join(f"`{setting}`" for setting in settings)
+    quoted = " and ".join(f"`{setting}`" for setting in settings)
     if not master.has_config:
-        return f"Set {named} in your provider's console, or in redis.conf"
+        return f"Set {quoted} in your provider's console, or in redis.conf"
     # A Redis that is restarted with an append-only file that it never had ignores its snapshot.
     first = (
         ", after `redis-cli config set appendonly yes` has saved what it holds"
@@ -148,6 +148,6 @@ def _how_to_set(master: MasterInfo, *settings: str) -> str:
         else ""
     )
     return (
-        f"If you rent it, set {named} in your provider's console. "
+        f"If you rent it, set {quoted} in your provider's console. "
         f"If you run it yourself, run it as `{_SERVER_COMMAND}`{first}"
     )

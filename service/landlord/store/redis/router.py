@@ -23,7 +23,7 @@ from landlord.store.redis.url import Node, RedisUrl
 log = logging.getLogger("landlord.store")
 
 RETRY_SECONDS = 1.4
-"""No retry starts later than this after the start of its call, or of a known outage."""
+"""How long a call is retried. The time counts from the start of an outage, if that was earlier."""
 _RETRY_PAUSES = (0, 0, 0.01, 0.02, 0.05, 0.1)
 _REDIRECTS = {"MOVED", "ASK", "NOSCRIPT"}
 _NOT_MASTER = {"READONLY", "MASTERDOWN"}
@@ -34,14 +34,14 @@ Connector = Callable[[Node], Connection]
 
 
 class Router:
-    """The masters of one Redis, and the connections to those that give the guarantee."""
+    """Keeps the connections to each master. It refuses a master that is not durable enough."""
 
     def __init__(self, url: RedisUrl) -> None:
         self.url = url
         self.masters = [url.nodes[0]] * SHARDS
         self._master_info: dict[Node, MasterInfo] = {}
         self.on_reconnect: list[Callable[[], None]] = []
-        self._no_wait = partial(Connection, url, self._prepare)
+        self._connect_plain = partial(Connection, url, self._prepare)
         self.set_guarantee(Guarantee())
         self._connections: dict[tuple[Node, Connector], Connection] = {}
         self._masters_are_stale = asyncio.Event()
@@ -62,8 +62,8 @@ class Router:
         """Gives this guarantee to every call that starts from now on."""
         self.guarantee = guarantee
         self.scripts = Scripts(is_cluster=self.url.mode == "cluster", fenced=guarantee.waits)
-        waiting = partial(self._no_wait, wait_for=guarantee)
-        self._durable = waiting if guarantee.waits else self._no_wait
+        waiting = partial(self._connect_plain, wait_for=guarantee)
+        self._connect_durable = waiting if guarantee.waits else self._connect_plain
 
     def shard_by_master(self) -> dict[Node, int]:
         """Returns one shard of each master, by which a command can be sent to that master."""
@@ -80,7 +80,7 @@ class Router:
         started, attempts, redirects, ask_target = time.monotonic(), 0, 0, None
         while True:
             node = ask_target or self.masters[shard]
-            connection = self._connection(node, via or self._durable)
+            connection = self._connection(node, via or self._connect_durable)
             if ask_target:
                 connection.send(("ASKING",))
             reply = await connection.send(command)
@@ -92,7 +92,7 @@ class Router:
             is_temporary = code in _TEMPORARY or isinstance(reply, NotSentError | UnconfirmedError)
             # During a known outage, calls fail at once and do not pile up.
             is_late = time.monotonic() - min(started, connection.down_since) > RETRY_SECONDS
-            # However slow this process is, a few redirects are no sign of trouble.
+            # Up to three redirects are followed even when late, since this process may be slow.
             if not is_temporary or (is_late and not (code in _REDIRECTS and redirects <= 3)):
                 raise command_error(node, reply)
             if isinstance(reply, UnconfirmedError):
@@ -115,7 +115,7 @@ class Router:
         if failed and time.monotonic() - started > RETRY_SECONDS:
             self._masters_are_stale.set()
         elif failed:
-            retries = (self.call(shard, commands[shard], self._no_wait) for shard in failed)
+            retries = (self.call(shard, commands[shard], self._connect_plain) for shard in failed)
             results = await asyncio.gather(*retries, return_exceptions=True)
             replies |= zip(failed, results, strict=True)
         answers = {shard: r for shard, r in replies.items() if not isinstance(r, Exception)}
@@ -125,7 +125,7 @@ class Router:
 
     def send(self, shard: int, command: Command, via: Connector | None = None) -> Awaitable[Any]:
         """Sends at once, with no retry or wait. The result is the reply or an exception."""
-        return self._connection(self.masters[shard], via or self._no_wait).send(command)
+        return self._connection(self.masters[shard], via or self._connect_plain).send(command)
 
     async def check(self, node: Node, execute: Execute) -> None:
         """Raises `StoreError` unless the node is a master that gives the guarantee."""
@@ -138,7 +138,7 @@ class Router:
 
     async def recheck(self, node: Node) -> None:
         """Checks a master again, and disconnects from it if it has become unfit."""
-        connection = self._connection(node, self._no_wait)
+        connection = self._connection(node, self._connect_plain)
         try:
             await self.check(node, connection.execute)
         except StoreError:
@@ -207,7 +207,7 @@ class Router:
             self._disconnect(node)
 
     def _disconnect(self, node: Node) -> None:
-        """Closes every connection to a node. Its host name may lead to a new master by now."""
+        """Closes every connection to a node, so that its host name is looked up again."""
         for (peer, _), connection in self._connections.items():
             if peer == node:
                 connection.close(ConnectionError("it is no longer fit to be the master"))

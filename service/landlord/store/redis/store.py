@@ -162,8 +162,8 @@ class RedisStore:
         return [(page[i].decode(), float(page[i + 1])) for i in range(0, len(page), 2)]
 
     async def rank_of(self, key: Key, member: str) -> int | None:
-        place = await self._read(key, "ranked", "ZREVRANK", member.encode())
-        return None if place is None else int(place)
+        rank = await self._read(key, "ranked", "ZREVRANK", member.encode())
+        return None if rank is None else int(rank)
 
     async def count(self, key: Key) -> int:
         return int(await self._read(key, "ranked", "ZCARD"))

@@ -100,7 +100,7 @@ def _parse(text: str) -> RedisUrl:
         node = Node(options.pop("host", "localhost"), port)
         nodes.append(Node(options.pop("path"), None) if scheme == "unix" else node)
     names = ("username", "password") if mode == "sentinel" else ()
-    own = {name: options.pop(key) for name in names if (key := f"sentinel_{name}") in options}
-    sentinel_login = own or {name: options[name] for name in names if name in options}
+    explicit = {name: options.pop(key) for name in names if (key := f"sentinel_{name}") in options}
+    sentinel_login = explicit or {name: options[name] for name in names if name in options}
     options |= _NO_RETRIES | _TIMEOUTS | _RAW_REPLIES
     return RedisUrl(mode, tuple(nodes), unquote(path["master"]), options, sentinel_login)

@@ -108,5 +108,7 @@ def _freed_at(table: Table, state: SeatState, at: Moment) -> int:
 
     A private table keeps its seats, since a host on a phone leaves the page to send the invite.
     """
-    kept = table.has_fixed_seats or not state.player_id or (table.terms.private and not state.left)
-    return 0 if kept else max(state.seen_at, at.resumed_at) + SEAT_FREED_AFTER_MS
+    is_kept = (
+        table.has_fixed_seats or not state.player_id or (table.terms.private and not state.left)
+    )
+    return 0 if is_kept else max(state.seen_at, at.resumed_at) + SEAT_FREED_AFTER_MS

@@ -35,8 +35,8 @@ def add_bot(
     # A bot may replace a disconnected player only at a casual private table. A public table frees
     # the seat by itself, and a table that counts never does.
     is_casual = table.terms.private and not table.terms.counts
-    kept = [seat for seat in SEATS if is_casual and table.seats[seat].disconnected]
-    seats = [seat for seat in (*lifecycle.free_seats(table), *kept) if only in (None, seat)]
+    replaceable = [seat for seat in SEATS if is_casual and table.seats[seat].disconnected]
+    seats = [seat for seat in (*lifecycle.free_seats(table), *replaceable) if only in (None, seat)]
     if seats and table.has_fixed_seats:
         # The series' scores belong to that player, so the bot only stands in.
         return table.update_seat(seats[0], away=True, disconnected=False)
@@ -44,12 +44,12 @@ def add_bot(
 
 
 def remove_bot(table: Table, at: Moment, player_id: str, seat: int | None) -> Table:
-    table, own = _mark_acting_seat(table, at, player_id)
+    table, own_seat = _mark_acting_seat(table, at, player_id)
     if not presence.is_tracked(table):
         raise RefusedError(errors_pb2.ERROR_REASON_GAME_IN_PROGRESS, "this game has not ended")
     if table.has_fixed_seats:
         raise not_permitted("the seats of this table are set")
-    if own != _host(table):
+    if own_seat != _host(table):
         raise not_permitted("only the host, the first player at the table, can remove a bot")
     if seat is None or seat not in SEATS or not table.seats[seat].house_level:
         raise invalid("seat must be that of a house bot")

@@ -111,10 +111,10 @@ class Advisor:
 
 def _checked(game: Game, seat: Seat, suggestion: bot_pb2.Suggestion) -> Advice:
     step = game.apply(seat, convert.move_from_proto(suggestion.move)).history[-1]
-    known = suggestion.HasField("win_chance") and 0 <= suggestion.win_chance <= 1
-    counted = suggestion.HasField("expected_points") and isfinite(suggestion.expected_points)
+    has_chance = suggestion.HasField("win_chance") and 0 <= suggestion.win_chance <= 1
+    has_points = suggestion.HasField("expected_points") and isfinite(suggestion.expected_points)
     return Advice(
         step,
-        suggestion.win_chance if known else None,
-        suggestion.expected_points if counted else None,
+        suggestion.win_chance if has_chance else None,
+        suggestion.expected_points if has_points else None,
     )

@@ -21,20 +21,20 @@ def decoy_for(view: View) -> View | None:
     if not view.to_beat or is_shown:
         return None
     # Cards whose holder is public must stay where they are.
-    placed = {*view.kitty_held(), *(card for shown in view.shown_hands for card in shown.cards)}
-    own = [card for card in view.hand if card not in placed]
-    others = [card for card in view.unseen() if card not in placed]
+    public = {*view.kitty_held(), *(card for shown in view.shown_hands for card in shown.cards)}
+    swappable = [card for card in view.hand if card not in public]
+    others = [card for card in view.unseen() if card not in public]
     random = Random(repr((view.hand, len(view.history))))
-    random.shuffle(own)
+    random.shuffle(swappable)
     random.shuffle(others)
-    kept = [card for card in view.hand if card in placed]
-    # A seat with a choice does the same work up to here, so the timing is the same.
+    fixed = [card for card in view.hand if card in public]
+    # If no card has to be borrowed, the seat has a real choice. Both cases take the same time.
     for borrowed in range(len(others) + 1):
-        cards = [*kept, *own, *others[:borrowed]]
+        cards = [*fixed, *swappable, *others[:borrowed]]
         for play in legal_plays(cards, view.to_beat, view.rules, view.wild):
             if play.size <= len(view.hand):
                 hand = _play_first(play, cards)[: len(view.hand)]
-                if {*kept} <= {*hand}:
+                if {*fixed} <= {*hand}:
                     return replace(view, hand=tuple(sorted(hand))) if borrowed else None
     return None
 
