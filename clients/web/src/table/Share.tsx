@@ -1,4 +1,4 @@
-// Shares links to a table or a game.
+// Makes a link with which anyone can replay a game.
 
 import { useState } from "preact/hooks";
 import { records } from "../api";
