@@ -15,11 +15,13 @@ def command(
     target: Target = DEFAULT_TARGET,
     tables: Annotated[int, typer.Option(help="Tables in play, each with three clients.")] = 10,
     seconds: Annotated[
-        float | None, typer.Option(help="How long to measure.", show_default="10, without --games")
+        float | None,
+        typer.Option(help="How long to measure.", show_default="10, unless you give --games"),
     ] = None,
     games: Annotated[int | None, typer.Option(help="Stop after this many games.")] = None,
     rate: Annotated[
-        float | None, typer.Option(help="Moves a second, in all.", show_default="flat out")
+        float | None,
+        typer.Option(help="Moves a second, in all.", show_default="as fast as possible"),
     ] = None,
     think: Annotated[
         float | None, typer.Option(help="Mean seconds that a seat thinks; 3 is a human pace.")
@@ -30,7 +32,9 @@ def command(
     own_connections: Annotated[
         bool, typer.Option("--own-connections", help="Give each seat its own gRPC connection.")
     ] = False,
-    unary: Annotated[bool, typer.Option("--unary", help="Move by unary calls.")] = False,
+    unary: Annotated[
+        bool, typer.Option("--unary", help="Send moves by unary calls, not streams.")
+    ] = False,
     rules: Annotated[
         str, typer.Option(help='As in a record\'s Rules tag: "wild_cards=on no_shuffle=on".')
     ] = "standard",
@@ -54,7 +58,12 @@ def command(
 
     from landlord.v1.records import parse_rules
     from landlord_clients.load import Plan
-    from landlord_clients.load.presenting import html_report, run_fast, run_in_console, summary
+    from landlord_clients.load.presenting import (
+        html_report,
+        run_in_console,
+        run_on_fastest_loop,
+        summary,
+    )
     from landlord_clients.sdk import LandlordError
 
     with as_command_error(ValueError, LandlordError):
@@ -75,7 +84,7 @@ def command(
         )
         if html and (html.is_dir() or not html.parent.is_dir()):
             raise CommandError(f"cannot write the report to {html}: name a file in a folder")
-        report = run_fast(run_in_console(plan))
+        report = run_on_fastest_loop(run_in_console(plan))
     if report is None:
         raise typer.Exit(130)
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 
-def run_fast(work: Coroutine[Any, Any, T]) -> T:
+def run_on_fastest_loop(work: Coroutine[Any, Any, T]) -> T:
     """Runs a coroutine with few garbage collections, and on uvloop where that exists."""
     # With thousands of streams, a garbage collection is slow and would look like server latency.
     gc.freeze()

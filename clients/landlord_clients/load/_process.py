@@ -7,7 +7,7 @@ import subprocess
 import sys
 from typing import Any, Self
 
-from landlord_clients.load._event_loop import run_fast
+from landlord_clients.load._event_loop import run_on_fastest_loop
 from landlord_clients.load._plan import Phase, Plan
 from landlord_clients.load._stats import LoadStats
 from landlord_clients.load._worker import LoadWorker
@@ -72,7 +72,7 @@ def _receive() -> Any:
 
 def serve() -> None:
     """Runs the child process: answers the parent's polls until the parent exits."""
-    run_fast(_serve())
+    run_on_fastest_loop(_serve())
 
 
 async def _serve() -> None:

@@ -73,9 +73,9 @@ class Connection:
         names = targets.split(",") if isinstance(targets, str) else list(targets) or [""]
         if transport not in ("grpc", "websocket"):
             raise ValueError(f"transport must be grpc or websocket, not {transport!r}")
-        shared = calls_per_channel or CALLS_PER_CHANNEL
+        max_calls = calls_per_channel or CALLS_PER_CHANNEL
         settings = ChannelSettings(
-            transport == "websocket", shared, bool(tls), _read_ca_certificates(tls)
+            transport == "websocket", max_calls, bool(tls), _read_ca_certificates(tls)
         )
         self.retries: Counter[str] = Counter()
         """The number of failures that were retried, by reason."""

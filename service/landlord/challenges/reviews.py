@@ -59,9 +59,11 @@ async def _judge(
 ) -> record_pb2.ReviewedMove:
     before, step, actor = decision
     # The master bot is exact with open hands. With hidden hands it would be too slow here.
-    exact = before.view(None).open_hands is not None
-    level = bot_pb2.BOT_LEVEL_MASTER if exact else bot_pb2.BOT_LEVEL_EXPERT
-    advice = await advisor.advise(before, step.seat, level, mode, exact=exact, also=step)
+    exact_level = before.view(None).open_hands is not None
+    level = bot_pb2.BOT_LEVEL_MASTER if exact_level else bot_pb2.BOT_LEVEL_EXPERT
+    advice = await advisor.advise(
+        before, step.seat, level, mode, exact_level=exact_level, also=step
+    )
     best, made = advice[0], next((one for one in advice if one.move == step.move), None)
     if made is None or made.win_chance is None or best.win_chance is None:
         raise bots_unavailable(

@@ -62,13 +62,14 @@ export function Home() {
 
 /** Lists the tables and tournaments that the player can return to. */
 function Unfinished() {
-  const seats = useQuery(
+  // While the player has tables, the list is fetched again every 5 s.
+  const myTables = useQuery(
     () => tables.listMyTables({}),
     "",
     ({ tables }) => (tables.length ? 5000 : 0),
   );
   const entries = useQuery(() => tournaments.listTournaments({ mine: true }));
-  const { tables: all = [], leftTableIds = [] } = seats.value ?? {};
+  const { tables: all = [], leftTableIds = [] } = myTables.value ?? {};
   const mine = all.filter(
     ({ mode, tableId }) => mode !== Mode.TOURNAMENT && !leftTableIds.includes(tableId),
   );
@@ -77,7 +78,7 @@ function Unfinished() {
   const isIdle = ({ status }: Table) => status !== TableStatus.PLAYING;
   const line = (table: Table) => (
     <TableLine key={table.tableId} table={table}>
-      <Button look="small" action={() => askToLeave(table, seats.refresh)}>
+      <Button look="small" action={() => askToLeave(table, myTables.refresh)}>
         {waitsForItsPlayer(table) ? t().giveUp : t().leave}
       </Button>
       <a class="button small primary" href={link("table", table.tableId)}>

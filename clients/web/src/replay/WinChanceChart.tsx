@@ -5,6 +5,7 @@ const [WIDTH, HEIGHT, LEFT, MARGIN] = [320, 140, 34, 8];
 
 interface Props {
   review: Review;
+  /** The numbers of the replay's first, last and current steps. */
   first: number;
   last: number;
   at: number;
@@ -20,7 +21,7 @@ export function WinChanceChart({ review: { moves, costliest }, first, last, at, 
     LEFT + ((step - first) / (last - first || 1)) * (WIDTH - LEFT - MARGIN);
   const y = (chance: number) => MARGIN + (1 - chance) * (HEIGHT - 2 * MARGIN);
   const line = moves.map((move) => `${x(move.stepNumber)},${y(move.winChance)}`).join(" ");
-  const floor = (move: ReviewedMove | undefined) => `${x(move?.stepNumber ?? first)},${y(0)}`;
+  const onAxis = (move: ReviewedMove | undefined) => `${x(move?.stepNumber ?? first)},${y(0)}`;
   const isCostly = (move: ReviewedMove) =>
     costliest.some((bad) => bad.stepNumber === move.stepNumber);
   const pick = (event: PointerEvent) => {
@@ -48,7 +49,7 @@ export function WinChanceChart({ review: { moves, costliest }, first, last, at, 
           </text>
         </g>
       ))}
-      <polygon points={`${floor(moves[0])} ${line} ${floor(moves.at(-1))}`} />
+      <polygon points={`${onAxis(moves[0])} ${line} ${onAxis(moves.at(-1))}`} />
       <line class="cursor" x1={x(at)} x2={x(at)} y1={y(1)} y2={y(0)} />
       <polyline points={line} />
       {moves.map((move) => (

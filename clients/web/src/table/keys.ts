@@ -22,10 +22,12 @@ export const CHOICE_KEYS: Partial<Record<Choice, string>> = {
 };
 
 export function useTableKeys({ game, table }: TableView, turn: Turn): void {
+  // Returns the key's action, or a falsy value if the key does nothing now.
   useKeys((key) => {
     if (!game?.toAct.length) return;
     const choice = turn.mine && game.choices.find((choice) => CHOICE_KEYS[choice] === key);
     if (choice) return () => turn.answer(choice);
+    // The ranks from lowest to highest: t is 10, and b and r are the black and red jokers.
     const rank = key === "0" ? Rank.TEN : RANKS[[..."3456789tjqka2br"].indexOf(key)];
     if (rank) return () => turn.addRank(rank);
     switch (key) {

@@ -14,12 +14,12 @@ M = TypeVar("M", bound=Message)
 _MAX_LIST_LENGTH = 20
 """No list in a request is longer than the landlord's hand."""
 _SPARE_VALUES = 16
-_MIN_BYTES, _BYTES_PER_VALUE = 16 * 1024, 64
+_SMALLEST_LIMIT, _BYTES_PER_VALUE = 16 * 1024, 64
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
 def decode(message_type: type[M], body: bytes, *, as_json: bool = False) -> M:
-    """Returns the request, or raises `RefusedError`. Admit the sender first.
+    """Returns the request, or raises `RefusedError`. Call it only after `Gate.admit`.
 
     JSON with an unknown name is refused: a misspelt `private` must not make a public table.
     """
@@ -31,7 +31,8 @@ def decode(message_type: type[M], body: bytes, *, as_json: bool = False) -> M:
             return message_type.FromString(body)
         if not body.lstrip().startswith(b"{"):
             raise ValueError("it must be a JSON object")
-        # JSON is parsed in Python, so its cost grows with the number of values.
+        # JSON is slow to parse, so first count its values by the commas and brackets outside
+        # strings.
         if sum(map(_STRING.sub(b"", body).count, b",[{")) > max_values:
             raise ValueError(f"it has over {max_values:,} values")
         return json_format.Parse(body, message_type())
@@ -49,7 +50,7 @@ class Bounds(NamedTuple):
 @cache
 def bounds(descriptor: Any) -> Bounds:
     values = _count_values(descriptor) + _SPARE_VALUES
-    return Bounds(max(_MIN_BYTES, values * _BYTES_PER_VALUE), values)
+    return Bounds(max(_SMALLEST_LIMIT, values * _BYTES_PER_VALUE), values)
 
 
 def _count_values(descriptor: Any) -> int:

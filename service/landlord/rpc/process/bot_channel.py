@@ -37,31 +37,31 @@ class BotChannel:
     def __init__(self, target: str) -> None:
         self._target = target
         self._background = Background()
-        self._has_health: bool | None = None
+        self._has_health_checks: bool | None = None
         self._use(self._open())
 
-    def keep_fresh(self, longest_call: float) -> None:
-        self._background.start(self._renew(longest_call))
+    def keep_fresh(self, call_timeout: float) -> None:
+        self._background.start(self._renew(call_timeout))
 
     async def close(self) -> None:
         await self._background.close()
         await self._channel.close()
 
     def _open(self) -> grpc.aio.Channel:
-        # gRPC's own threads answer a handshake even if the program has hung, but not a health
-        # check. It logs an error for each connection to a service that has no such check.
-        options = [*_OPTIONS, _HEALTHY_ONLY] if self._has_health else _OPTIONS
+        # A hung program still completes handshakes, but fails health checks. The checks are used
+        # only if the service offers them, since gRPC logs an error for each connection otherwise.
+        options = [*_OPTIONS, _HEALTHY_ONLY] if self._has_health_checks else _OPTIONS
         return grpc.aio.insecure_channel(self._target, options)
 
     def _use(self, channel: grpc.aio.Channel) -> None:
         self._channel = channel
         self.stub: bot_pb2_grpc.BotServiceAsyncStub = bot_pb2_grpc.BotServiceStub(channel)
 
-    async def _renew(self, longest_call: float) -> None:
+    async def _renew(self, call_timeout: float) -> None:
         while True:
             await asyncio.sleep(_RENEWAL_SECONDS)
-            if self._has_health is None:
-                self._has_health = await self._offers_health_checks()
+            if self._has_health_checks is None:
+                self._has_health_checks = await self._offers_health_checks()
             spare = self._open()
             try:
                 async with asyncio.timeout(_CONNECT_SECONDS):
@@ -70,7 +70,7 @@ class BotChannel:
                 # If it is DNS that is down, the old connections still work.
                 await spare.close()
             else:
-                self._background.start(self._channel.close(grace=longest_call))
+                self._background.start(self._channel.close(grace=call_timeout))
                 self._use(spare)
 
     async def _offers_health_checks(self) -> bool | None:

@@ -58,8 +58,8 @@ def updated_turn(table: Table, at: Moment) -> Turn:
         return turn
     # The delay is fixed, because a delay that depended on the hand would reveal it. A table of only
     # house bots has no delay, since other tables may be waiting for its result.
-    watched = any(state.player_id for state in table.seats)
-    moves_at = now + millis(at.settings.house_delay if watched else 0)
+    has_players = any(state.player_id for state in table.seats)
+    moves_at = now + millis(at.settings.house_delay if has_players else 0)
     return turn._replace(house_moves_at=min(moves_at, turn.deadline or moves_at) if house else 0)
 
 

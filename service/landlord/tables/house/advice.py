@@ -50,17 +50,17 @@ class Advisor:
         mode: Mode,
         seconds: float,
         *,
-        exact: bool,
-        watched: bool,
+        exact_level: bool,
+        has_players: bool,
     ) -> Move:
-        """Returns a house bot's move. With `exact`, no other level may stand in.
+        """Returns a house bot's move. With `exact_level`, no other level may stand in.
 
-        With `watched`, a forced pass takes as long as a real choice, and can fail like one.
+        With `has_players`, a forced pass takes as long as a real choice, and can fail like one.
         """
-        request = bot_pb2.RankMovesRequest(level=level, max_moves=1, exact_level=exact)
+        request = bot_pb2.RankMovesRequest(level=level, max_moves=1, exact_level=exact_level)
         if seconds:
             request.time_budget.FromMilliseconds(round(seconds * 1000))
-        if watched and (decoy := decoy_for(game.view(seat))):
+        if has_players and (decoy := decoy_for(game.view(seat))):
             await self._rank(decoy, mode, request)
             return Choice.PASS
         return (await self._ask(game, seat, mode, request))[0].move
@@ -73,12 +73,16 @@ class Advisor:
         mode: Mode,
         *,
         max_moves: int = 0,
-        exact: bool = False,
+        exact_level: bool = False,
         also: Step | None = None,
     ) -> list[Advice]:
         """Returns the moves, best first, for a hint or a review. `max_moves` 0 asks for all."""
         request = bot_pb2.RankMovesRequest(
-            level=level, max_moves=max_moves, win_chances=True, exact_level=exact, advisory=True
+            level=level,
+            max_moves=max_moves,
+            win_chances=True,
+            exact_level=exact_level,
+            advisory=True,
         )
         if also:
             request.also.CopyFrom(convert.move_to_proto(also.exactly))

@@ -25,7 +25,7 @@ _WARNING_INTERVAL_MS = 10_000
 
 
 class House:
-    """Plays house bots' turns. If a move is lost, the table stays due and a timer retries it."""
+    """Plays house bots' turns. If a move is not committed, the table's timer starts it again."""
 
     def __init__(
         self, infra: Infrastructure, advisor: Advisor, change: Callable[..., Awaitable[object]]
@@ -64,7 +64,7 @@ class House:
             self._thinking.discard((table_id, turn.number, seat))
 
     async def _think(self, table: Table, game: Game, seat: Seat) -> Move | None:
-        # A puzzle is played face up, so a quick move gives nothing away.
+        # A quick move would normally reveal that there was no choice, but a puzzle is face up.
         if table.terms.mode == table_pb2.MODE_PUZZLE and len(moves := game.legal_moves()) == 1:
             return moves[0]
         turn, counts = table.turn, table.terms.counts
@@ -72,19 +72,19 @@ class House:
         seconds = min(self._delay, clock) * _THINKING_SHARE
         try:
             level, mode = _level(table, seat), table.terms.mode
-            watched = any(state.player_id for state in table.seats)
+            has_players = any(state.player_id for state in table.seats)
             return await self._advisor.move(
-                game, seat, level, mode, seconds, exact=counts, watched=watched
+                game, seat, level, mode, seconds, exact_level=counts, has_players=has_players
             )
         except RefusedError as error:
             if self._clock() - self._warned_at > _WARNING_INTERVAL_MS:
                 self._warned_at = self._clock()
-                log.warning("games that count wait, and others get timeout moves: %s", error)
+                log.warning("a house bot failed, so its game waits or times out: %s", error)
             return None
 
 
 def _level(table: Table, seat: Seat) -> bot_pb2.BotLevel.ValueType:
-    """Returns the seat's bot level. Where results count, a stand-in is a novice."""
+    """Returns the seat's bot level. A stand-in is skilled in Leisure, and a novice elsewhere."""
     leisure = table.terms.mode == table_pb2.MODE_LEISURE
     stand_in = bot_pb2.BOT_LEVEL_SKILLED if leisure else bot_pb2.BOT_LEVEL_NOVICE
     return table.seats[seat].house_level or stand_in

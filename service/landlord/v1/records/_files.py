@@ -38,7 +38,7 @@ def read_records(
 ) -> Iterator[GameRecord]:
     """Yields each record of a file, checked as by `read_record`, in constant memory.
 
-    The file is JSON Lines, a JSON array, or one record in either format, and may be compressed with
+    The file is JSON Lines, a JSON array, or one record as text or JSON, and may be compressed with
     gzip. The first `skip` records are skipped without being checked. Raises `RecordError` at a bad
     record, with its line.
     """
