@@ -15,6 +15,7 @@ from landlord.tables import Runtime
 from landlord_clients.ai.cores import limit_blas_threads
 from tests.support.chance import fix_chance
 from tests.support.engine import ADMIN_KEY, FakeClock, Rig, skilled_bots
+from tests.support.stores import DEFAULT_STORE
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -64,9 +65,9 @@ def redis_url(shared_redis):
     return shared_redis.url
 
 
-@pytest.fixture(params=["sqlite", "redis"])
+@pytest.fixture(params=[DEFAULT_STORE])
 def store_kind(request):
-    """To use one store only: `@pytest.mark.parametrize("store_kind", ["redis"])`."""
+    """The name of the engine's store. The marks in tests/support/stores.py override it."""
     return request.param
 
 

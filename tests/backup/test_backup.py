@@ -19,6 +19,7 @@ from tests.formats.test_samples import SAMPLES, narrowed
 from tests.formats.test_samples import restore as unpack_sample
 from tests.support.games import make_move, on_turn, play_out, seat_three, view_of
 from tests.support.scenes import hasty
+from tests.support.stores import on_both_stores
 
 
 @pytest.fixture(autouse=True)
@@ -84,6 +85,7 @@ async def test_a_game_in_play_moves_to_redis_and_back_with_a_new_clock(redis_url
             assert ended.ending == game_pb2.ENDING_PLAYED_OUT
 
 
+@on_both_stores
 async def test_what_the_first_release_stored_moves_to_the_other_store(
     store_kind, store_url, redis_url, tmp_path
 ):
@@ -125,6 +127,7 @@ def beating(engine, sleep):
     return wait
 
 
+@on_both_stores
 async def test_a_store_that_holds_anything_is_refused_and_left_alone(empty, tmp_path):
     await restore(made_up(tmp_path / "first", 2), empty)
     with pytest.raises(BackupError, match="not empty"):
@@ -164,6 +167,7 @@ async def test_a_later_format_a_missing_store_and_another_file_are_named(tmp_pat
     assert [(one, one.read_text()) for one in tmp_path.iterdir()] == [(path, "my notes")]
 
 
+@on_both_stores
 async def test_an_empty_store_does_not_replace_a_good_backup(empty, tmp_path):
     good = made_up(path := tmp_path / "nightly", 3).read_bytes()
     for _ in ("never used", "used only by an idle engine"):

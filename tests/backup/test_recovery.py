@@ -12,6 +12,7 @@ from tests.formats.samples import running
 from tests.support.engine import refused
 from tests.support.games import play_out, say, seat_three, view_of
 from tests.support.scenes import guests, hasty, read_feed, seat
+from tests.support.stores import on_both_stores
 from tests.support.tournaments import (
     deal_results,
     play_to_the_end,
@@ -47,6 +48,7 @@ async def play_series(engine, table_id, players):
     return zip(*games, strict=True)
 
 
+@on_both_stores
 async def test_a_match_that_is_played_again_has_the_same_game_ids_and_new_seeds(
     restored, tmp_path, caplog
 ):
@@ -84,6 +86,7 @@ async def test_a_copy_of_the_file_that_is_put_back_by_hand_deals_from_new_seeds_
     assert len({*seeds, *seeds_again}) == 4
 
 
+@on_both_stores
 async def test_a_game_that_was_being_bid_goes_on_but_its_seed_deals_no_more(restored, tmp_path):
     declines = [Choice.DECLINE] * 3
     async with running(data=tmp_path / "old") as engine:
@@ -100,6 +103,7 @@ async def test_a_game_that_was_being_bid_goes_on_but_its_seed_deals_no_more(rest
         assert (await say(table_id, players, *declines)).game.redeals == 1
 
 
+@on_both_stores
 async def test_no_table_of_a_tournament_opens_with_a_deal_that_has_been_seen(restored, tmp_path):
     async with running(data=tmp_path / "old") as engine:
         cup, players = await started(engine, deals_per_round=3)

@@ -7,10 +7,10 @@ from landlord.v1 import bot_pb2, challenge_pb2, convert, game_pb2, table_pb2
 from tests.support.engine import refused
 from tests.support.games import play_out, view_of
 from tests.support.scenes import crash_points, dying, hasty, run_due, stored_kinds
+from tests.support.stores import on_both_stores
 
 LOCKED, OPEN = challenge_pb2.RUNG_STATUS_LOCKED, challenge_pb2.RUNG_STATUS_OPEN
 CLEARED = challenge_pb2.RUNG_STATUS_CLEARED
-one_store = pytest.mark.parametrize("store_kind", ["sqlite"])
 
 
 class Bots:
@@ -73,7 +73,6 @@ async def test_winning_a_match_opens_the_next_rung_on_every_replica(engine, star
     assert (table.mode, table.contest_id, table.aids) == (table_pb2.MODE_LADDER, "2", False)
 
 
-@one_store
 async def test_a_lost_match_stands_until_the_next_begins_and_takes_away_nothing(engine, play):
     ann = await engine.sign_in()
     for wins in (True, True, False, False):
@@ -83,7 +82,6 @@ async def test_a_lost_match_stands_until_the_next_begins_and_takes_away_nothing(
     assert (await rungs(ann))[0] == (CLEARED, 0, 0)
 
 
-@one_store
 async def test_the_ladder_leads_up_to_two_master_bots(engine, bots, play):
     ann = await engine.sign_in()
     for rung in (await ann.GetLadder()).ladder.rungs:
@@ -104,7 +102,6 @@ async def test_a_game_in_play_is_returned_to_and_cannot_be_swapped(engine, start
     assert len((await ann.ListMyTables()).tables) == 1
 
 
-@one_store
 async def test_a_late_retry_gets_the_first_table_and_starts_no_game(engine, play):
     ann = await engine.sign_in()
     first = await play(ann, True, request_id="r")
@@ -112,7 +109,6 @@ async def test_a_late_retry_gets_the_first_table_and_starts_no_game(engine, play
     assert (await ann.GetLadder()).ladder.table_id == ""
 
 
-@one_store
 async def test_a_game_waits_for_its_player_and_giving_it_up_is_a_loss(engine):
     ann = await engine.sign_in()
     table_id = (await ann.StartLadderGame()).view.table.table_id
@@ -125,7 +121,6 @@ async def test_a_game_waits_for_its_player_and_giving_it_up_is_a_loss(engine):
     assert (await rungs(ann))[0] == (OPEN, 0, 1)
 
 
-@one_store
 async def test_a_game_that_the_operator_voids_counts_for_nothing(engine):
     ann = await engine.sign_in()
     table_id = (await ann.StartLadderGame()).view.table.table_id
@@ -134,6 +129,7 @@ async def test_a_game_that_the_operator_voids_counts_for_nothing(engine):
     assert (await rungs(ann))[0] == (OPEN, 0, 0)
 
 
+@on_both_stores
 async def test_a_result_shows_at_once_and_counts_once_through_a_crash_at_any_write(engine):
     async def house_only():
         while engine.tables._house._thinking:
@@ -152,6 +148,7 @@ async def test_a_result_shows_at_once_and_counts_once_through_a_crash_at_any_wri
         assert (await rungs(ann))[0] == (OPEN, 1, 0)
 
 
+@on_both_stores
 async def test_a_start_that_a_crash_interrupts_leaves_one_game_at_most(engine):
     for crash in crash_points():
         ann = await engine.sign_in()
@@ -162,7 +159,6 @@ async def test_a_start_that_a_crash_interrupts_leaves_one_game_at_most(engine):
         assert [table.table_id for table in (await ann.ListMyTables()).tables] == [table_id]
 
 
-@one_store
 async def test_a_ladder_game_counts_towards_a_players_tables(start_engine):
     ann = await (await start_engine(tables_per_player=1)).sign_in()
     await ann.CreateTable()
@@ -170,7 +166,6 @@ async def test_a_ladder_game_counts_towards_a_players_tables(start_engine):
         await ann.StartLadderGame()
 
 
-@one_store
 async def test_with_players_tables_switched_off_there_is_no_ladder_and_no_puzzle(start_engine):
     ann = await (await start_engine(player_tables=False)).sign_in()
     for start in (ann.StartLadderGame, ann.StartPuzzle):
@@ -178,6 +173,7 @@ async def test_with_players_tables_switched_off_there_is_no_ladder_and_no_puzzle
             await start()
 
 
+@on_both_stores
 async def test_progress_goes_with_the_player_even_in_mid_game(engine, store_url, bots, play):
     ann, bo = await engine.sign_in(), await engine.sign_in()
     await play(ann, True)

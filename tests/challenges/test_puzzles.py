@@ -9,8 +9,6 @@ from landlord.v1.records import read_record
 from tests.support.engine import refused
 from tests.support.games import play_out, view_of
 
-one_store = pytest.mark.parametrize("store_kind", ["sqlite"])
-
 
 @cache
 def landlord_wins(hands, landlord, seat, to_beat, last):
@@ -75,7 +73,6 @@ async def first(player):
     return puzzle.solved, puzzle.attempts
 
 
-@one_store
 async def test_there_are_a_hundred_different_puzzles_in_rising_difficulty(engine):
     puzzles = (await (await engine.sign_in()).ListPuzzles()).puzzles
     assert len({(str(puzzle.hands), puzzle.seat) for puzzle in puzzles}) == len(puzzles) >= 100
@@ -86,7 +83,6 @@ async def test_there_are_a_hundred_different_puzzles_in_rising_difficulty(engine
         Game.from_position([convert.cards_from_proto(hand.cards) for hand in puzzle.hands])
 
 
-@one_store
 async def test_the_player_leads_face_up_against_master_bots_in_either_role(engine):
     ann = await engine.sign_in()
     puzzles = (await ann.ListPuzzles()).puzzles
@@ -128,7 +124,6 @@ async def test_a_fresh_attempt_voids_the_last_but_a_retry_of_the_request_does_no
     assert await first(ann) == (False, 2)
 
 
-@one_store
 async def test_no_bot_finishes_a_puzzle_for_a_player_who_leaves(engine):
     ann = await engine.sign_in()
     table_id = (await ann.StartPuzzle()).view.table.table_id
@@ -138,7 +133,6 @@ async def test_no_bot_finishes_a_puzzle_for_a_player_who_leaves(engine):
     assert await first(ann) == (False, 1)
 
 
-@one_store
 async def test_the_defence_waits_for_the_master_rather_than_let_a_weaker_bot_move(start_engine):
     level = bot_pb2.BOT_LEVEL_SKILLED
 
@@ -159,7 +153,6 @@ async def test_the_defence_waits_for_the_master_rather_than_let_a_weaker_bot_mov
     assert view.game.outcome.scores[view.seat] < 0
 
 
-@one_store
 async def test_there_is_no_win_while_the_bots_are_down(start_engine):
     async def down(_):
         raise RefusedError(errors_pb2.ERROR_REASON_BOTS_UNAVAILABLE, "down")
@@ -175,7 +168,6 @@ async def test_there_is_no_win_while_the_bots_are_down(start_engine):
     assert not any(one.solved for one in (await ann.ListPuzzles()).puzzles)
 
 
-@one_store
 async def test_the_review_of_a_lost_puzzle_shows_the_winning_lead(engine):
     ann = await engine.sign_in()
     opening = convert.view_from_proto((await ann.StartPuzzle()).view.game)

@@ -8,8 +8,6 @@ from tests.support.engine import refused
 from tests.support.games import play_out, say, seat_three
 from tests.support.scenes import hasty, settle, ticket
 
-pytestmark = pytest.mark.parametrize("store_kind", ["sqlite"])
-
 
 class Judge:
     """Thinks well of the first legal move, and less of the others the later in the game."""

@@ -12,11 +12,6 @@ from tests.sdk.network import connect, first_move, serve, target
 __all__ = ["connect", "serve", "target"]
 
 
-@pytest.fixture
-def store_kind():
-    return "sqlite"
-
-
 async def bot(*arguments, **options):
     return await asyncio.to_thread(landlord, "bot", *arguments, **options)
 

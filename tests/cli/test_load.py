@@ -10,7 +10,6 @@ from tests.load.test_run import drop_a_move
 from tests.sdk.network import serve, target
 
 __all__ = ["serve", "target"]
-pytestmark = pytest.mark.parametrize("store_kind", ["sqlite"])
 
 
 async def load(*arguments):

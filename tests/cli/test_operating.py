@@ -22,11 +22,6 @@ KEY = {"LANDLORD_ADMIN_KEY": ADMIN_KEY}
 
 
 @pytest.fixture
-def store_kind():
-    return "sqlite"
-
-
-@pytest.fixture
 async def target(engine):
     return await engine.listen()
 

@@ -4,13 +4,13 @@ import asyncio
 import json
 import re
 
-import pytest
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from harness.redis import RedisServer
 from landlord.rpc.process.metrics import Metrics
 from landlord.store import open_store
+from tests.support.stores import on_redis
 
 
 def reported(metrics):
@@ -39,7 +39,7 @@ async def test_a_metric_says_how_full_redis_is(tmp_path):
     assert values["landlord_redis_used_bytes"] == values["landlord_redis_full_ratio"] * (20 << 20)
 
 
-@pytest.mark.parametrize("store_kind", ["redis"])
+@on_redis
 async def test_alerts_and_panels_ask_only_for_what_is_reported_and_miss_nothing(engine, deploy):
     metrics = engine.services.metrics
     await engine.sign_in()

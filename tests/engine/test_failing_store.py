@@ -1,11 +1,10 @@
 import asyncio
 
-import pytest
-
 from landlord.store import Key, StoreError
+from tests.support.stores import on_redis
 
 
-@pytest.mark.parametrize("store_kind", ["redis"])
+@on_redis
 async def test_an_engine_starts_on_a_full_redis_so_that_retention_can_free_it(
     start_engine, shared_redis
 ):

@@ -5,6 +5,7 @@ import pytest
 from harness.waiting import eventually
 from landlord.cursors import Cursor, read_after
 from landlord.store import Key, StoreError, Write
+from tests.support.stores import on_both_stores
 
 KEY = Key("test", "log")
 
@@ -35,12 +36,14 @@ def log(engine):
     return Log(engine)
 
 
+@on_both_stores
 async def test_a_commit_on_this_replica_reaches_its_subscribers_at_once(log):
     subscription = await log.subscribe()
     document = await log.append(b"a")
     assert (subscription.document, log.heard) == (document, [([b"a"], True)])
 
 
+@on_both_stores
 async def test_a_notice_after_a_lost_one_brings_both_entries(log):
     await log.subscribe()
     await log.append(b"a", notice=False)
@@ -48,6 +51,7 @@ async def test_a_notice_after_a_lost_one_brings_both_entries(log):
     await eventually(lambda: log.heard == [([b"a", b"b"], True)])
 
 
+@on_both_stores
 async def test_a_quiet_document_is_read_again_after_a_failed_read_too(engine, log, monkeypatch):
     await log.subscribe()
     await log.append(b"a", notice=False)
@@ -61,6 +65,7 @@ async def test_a_quiet_document_is_read_again_after_a_failed_read_too(engine, lo
     await eventually(lambda: log.heard == [([b"a"], True)])
 
 
+@on_both_stores
 async def test_a_subscriber_is_told_when_the_log_has_dropped_what_it_missed(log):
     await log.append(b"a")
     subscription = await log.subscribe()
@@ -70,6 +75,7 @@ async def test_a_subscriber_is_told_when_the_log_has_dropped_what_it_missed(log)
     assert log.heard == [([b"c"], False)]
 
 
+@on_both_stores
 async def test_subscribers_who_come_together_share_their_reads(engine, log, monkeypatch):
     reads, load = [], engine.store.load
     monkeypatch.setattr(engine.store, "load", lambda key: reads.append(key) or load(key))
@@ -77,6 +83,7 @@ async def test_subscribers_who_come_together_share_their_reads(engine, log, monk
     assert reads.count(KEY) == 2
 
 
+@on_both_stores
 async def test_a_cursor_of_a_commit_that_was_lost_is_not_in_the_log(log):
     first = await log.append(b"a")
     await log.append(b"b")

@@ -13,6 +13,7 @@ from landlord_clients.sdk import SavedLogin
 from tests.formats.samples import DATABASE, SERVER, answer, read_json, running
 from tests.support.engine import User, refused
 from tests.support.games import play_out, seat_three, view_of
+from tests.support.stores import on_both_stores
 from tests.support.tournaments import play_to_the_end, seeds_by_deal
 
 SAMPLES = [Path(__file__).with_name(f"version-{n}") for n in range(1, FORMAT_VERSION + 1)]
@@ -40,6 +41,7 @@ def restore(sample, url, directory):
     return {"redis": url}
 
 
+@on_both_stores
 @every_sample
 async def test_a_store_gives_the_same_answers_and_its_game_goes_on(
     sample, store_kind, store_url, tmp_path
@@ -56,6 +58,7 @@ async def test_a_store_gives_the_same_answers_and_its_game_goes_on(
         assert (await play_out(engine, table_id, players)).table.games_played == 2
 
 
+@on_both_stores
 @every_sample
 async def test_a_tournament_goes_on_with_the_same_cards_at_every_table(
     sample, store_kind, store_url, tmp_path
@@ -79,6 +82,7 @@ def test_saved_records_and_logins_open(sample):
     assert SavedLogin(SERVER, sample).load() == "a-sample.token"
 
 
+@on_both_stores
 async def test_a_later_releases_document_is_refused_and_left_alone(start_engine):
     engine = await start_engine()
     table_id, (ann, *_) = await seat_three(engine)

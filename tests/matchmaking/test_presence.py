@@ -23,6 +23,7 @@ from tests.support.scenes import (
     ticket,
     wait_in_queue,
 )
+from tests.support.stores import on_both_stores
 
 
 async def join_all(players, queue=QUICK):
@@ -42,6 +43,7 @@ async def last_ticket(stream):
     return [response.ticket async for response in stream][-1]
 
 
+@on_both_stores
 async def test_a_watch_hears_of_a_table_that_another_replica_found(start_engine, monkeypatch):
     recheck_often(monkeypatch)
     one, two = await start_engine(), await start_engine()
@@ -155,6 +157,7 @@ async def test_players_who_come_and_go_do_not_write_the_queues_document(engine):
     assert await engine.store.load(Key("queue", "rated")) == before
 
 
+@on_both_stores
 @pytest.mark.parametrize("queue", [QUICK, RATED])
 async def test_a_queue_longer_than_a_page_is_seated_whole(engine, monkeypatch, queue):
     monkeypatch.setattr(matcher, "_PAGE_SIZE", 4)

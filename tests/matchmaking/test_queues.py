@@ -24,6 +24,7 @@ from tests.support.scenes import (
     ticket,
     wait_in_queue,
 )
+from tests.support.stores import on_both_stores
 
 
 async def rated_at(engine, *values):
@@ -44,6 +45,7 @@ async def join_all(players, queue=RATED, **fields):
         await player.JoinQueue(queue=queue, **fields)
 
 
+@on_both_stores
 async def test_three_who_ask_for_a_quick_match_sit_together_at_once(start_engine):
     engines = [await start_engine() for _ in range(3)]
     players = [await engine.sign_in() for engine in engines]
@@ -111,6 +113,7 @@ async def test_late_retries_neither_rejoin_nor_leave(engine):
     assert (await ann.LeaveQueue(request_id="leave", queue=RATED)).ticket.status == WAITING
 
 
+@on_both_stores
 async def test_a_player_who_joins_from_three_replicas_waits_once(start_engine):
     engines = [await start_engine() for _ in range(3)]
     ann = await engines[0].sign_in()
@@ -163,6 +166,7 @@ async def test_leaving_as_the_table_is_found_ends_one_way_or_the_other(start_eng
             await player.LeaveQueue(queue=RATED)
 
 
+@on_both_stores
 async def test_each_player_is_seated_once_wherever_the_matcher_dies(start_engine):
     one, two = await start_engine(), await start_engine()
     for crash in crash_points():
@@ -179,6 +183,7 @@ async def test_each_player_is_seated_once_wherever_the_matcher_dies(start_engine
         await two.operator.VoidTable(table_id=table_id)
 
 
+@on_both_stores
 async def test_a_departure_is_whole_or_nothing_through_a_crash(start_engine):
     one, two = await start_engine(), await start_engine()
     for crash in crash_points():

@@ -25,7 +25,6 @@ async def play(table_id, bots):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("store_kind", ["sqlite"])
 async def test_a_season_ranks_bots_in_the_order_of_their_strength(engine, monkeypatch):
     chance = random.Random(2026)
     monkeypatch.setattr(secrets, "token_bytes", chance.randbytes)

@@ -1,7 +1,5 @@
 import asyncio
 
-import pytest
-
 from harness.waiting import eventually
 from landlord.errors import RefusedError
 from landlord.players import revocations
@@ -21,6 +19,7 @@ from tests.support.scenes import (
     ticket,
     wait_in_queue,
 )
+from tests.support.stores import on_both_stores, on_redis, on_sqlite
 
 
 async def is_shut_out(player):
@@ -54,6 +53,7 @@ async def test_a_user_id_leads_to_one_player_whose_tokens_all_work(start_engine)
     assert (await account(one, "U1")).player_id != phone.player_id
 
 
+@on_both_stores
 async def test_a_user_id_reaches_no_key_and_no_player(engine, store_url):
     user_id = "ann@example.com {x}.*\n"
     ann = await account(engine, user_id)
@@ -93,7 +93,7 @@ async def test_bad_ids_are_refused_with_their_cause(engine):
                 await call(**unknown)
 
 
-@pytest.mark.parametrize("store_kind", ["redis"])
+@on_redis
 async def test_a_revocation_ends_calls_and_streams_on_another_replica(start_engine):
     one, two = await start_engine(), await start_engine()
     ann = (await account(one, "u1")).on(two)
@@ -105,7 +105,7 @@ async def test_a_revocation_ends_calls_and_streams_on_another_replica(start_engi
     assert await is_shut_out(ann)
 
 
-@pytest.mark.parametrize("store_kind", ["sqlite"])
+@on_sqlite
 async def test_a_revocation_arrives_even_if_its_notice_does_not(start_engine, monkeypatch):
     recheck_often(monkeypatch)
     one, two = await start_engine(), await start_engine()
@@ -115,7 +115,7 @@ async def test_a_revocation_arrives_even_if_its_notice_does_not(start_engine, mo
     await eventually(lambda: is_shut_out(ann))
 
 
-@pytest.mark.parametrize("store_kind", ["sqlite"])
+@on_sqlite
 async def test_a_replica_that_missed_revocations_trusts_no_token(start_engine, monkeypatch):
     monkeypatch.setattr(revocations, "KEPT_ENTRIES", 1)
     one, two = await start_engine(), await start_engine()
@@ -150,6 +150,7 @@ async def test_a_retried_revocation_spares_the_token_issued_since(engine):
     assert [await is_shut_out(old), await is_shut_out(new)] == [True, False]
 
 
+@on_both_stores
 async def test_a_revocation_is_whole_or_nothing_through_a_crash(start_engine):
     one, two = await start_engine(), await start_engine()
     for crash in crash_points():
@@ -162,6 +163,7 @@ async def test_a_revocation_is_whole_or_nothing_through_a_crash(start_engine):
         assert await is_shut_out(ann.on(two)) == (crash.writes > 0)
 
 
+@on_both_stores
 async def test_a_deleted_player_leaves_seats_queues_and_leaderboards(engine):
     ann, (bo, cy) = await account(engine, "u1", name="Ann"), await guests(engine, 2)
     await rated_game(engine, [ann, bo, cy])
@@ -183,6 +185,7 @@ async def test_a_deleted_player_leaves_seats_queues_and_leaderboards(engine):
     assert not (await ticket(bo)).table_id
 
 
+@on_both_stores
 async def test_a_deleted_user_starts_afresh_and_a_late_retry_spares_them(engine):
     old = await account(engine, "u1")
     await rated_game(engine, [old, *await guests(engine, 2)])
@@ -198,6 +201,7 @@ async def test_a_deleted_user_starts_afresh_and_a_late_retry_spares_them(engine)
     assert not (await new.ListGames()).games
 
 
+@on_both_stores
 async def test_an_account_is_made_once_through_a_crash(engine):
     for crash in crash_points():
         request = {"user_id": f"u{crash.writes}", "request_id": "r"}

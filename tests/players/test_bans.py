@@ -15,6 +15,7 @@ from tests.support.scenes import (
     rated_game,
     seat,
 )
+from tests.support.stores import on_both_stores
 
 
 async def ban(engine, player, seconds=None):
@@ -65,6 +66,7 @@ async def test_a_ban_hides_a_rating_until_it_runs_out_or_is_lifted(engine):
         await bo.GetPlayer()
 
 
+@on_both_stores
 async def test_a_ban_reaches_queues_tables_and_tournaments_through_a_crash(engine):
     for crash in crash_points():
         ann, bo = await guests(engine, 2)

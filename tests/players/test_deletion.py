@@ -15,6 +15,7 @@ from tests.support.scenes import (
     stored_bytes,
     void_match,
 )
+from tests.support.stores import on_both_stores
 from tests.support.tournaments import (
     CANCELLED,
     FINISHED,
@@ -37,6 +38,7 @@ async def enter(organiser, others, **fields):
     return made.tournament_id
 
 
+@on_both_stores
 async def test_a_deleted_players_name_is_nowhere_in_the_store(engine, store_url):
     zeb, others = await account(engine, USER_ID, name=NAME), await guests(engine, 5)
     played = await rated_game(engine, [zeb, *others[:2]])
@@ -64,6 +66,7 @@ async def test_a_deleted_players_name_is_nowhere_in_the_store(engine, store_url)
     assert NAME.encode() not in stored_bytes(engine, store_url)
 
 
+@on_both_stores
 async def test_the_operator_can_settle_a_game_that_ends_after_the_deletion(engine, store_url):
     zeb, bo = await account(engine, USER_ID, name=NAME), await engine.sign_in("Bo")
     made = await engine.operator.CreateMatch(seats=[seat(zeb), seat(bo), NOVICE], wait_time={})
@@ -79,6 +82,7 @@ async def test_the_operator_can_settle_a_game_that_ends_after_the_deletion(engin
     assert USER_ID.encode() not in stored_bytes(engine, store_url)
 
 
+@on_both_stores
 async def test_the_operator_can_settle_a_game_that_was_withheld_at_the_deletion(engine):
     zeb, others = await account(engine, USER_ID, name=NAME), await guests(engine, 5)
     tournament_id = await enter(others[0], [zeb, *others[1:]])
@@ -93,6 +97,7 @@ async def test_the_operator_can_settle_a_game_that_was_withheld_at_the_deletion(
     assert [place.user_id for one in results for place in one.seats if place.user_id] == [USER_ID]
 
 
+@on_both_stores
 async def test_a_deleted_organisers_tournament_is_called_off_and_unlisted(engine):
     olga, ann = await guests(engine, 2)
     made = (await olga.CreateTournament()).tournament
@@ -104,6 +109,7 @@ async def test_a_deleted_organisers_tournament_is_called_off_and_unlisted(engine
     assert not (await ann.ListTournaments()).tournaments
 
 
+@on_both_stores
 async def test_a_result_stored_with_its_names_in_format_1_loses_a_deleted_one(
     start_engine, store_url
 ):

@@ -9,8 +9,6 @@ from landlord.v1 import bot_pb2, convert, table_pb2
 from tests.support.games import play_out
 from tests.support.scenes import account, guests, hasty, profile
 
-pytestmark = pytest.mark.parametrize("store_kind", ["sqlite"])
-
 
 @pytest.fixture(autouse=True)
 def established_sooner(monkeypatch):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.games import play_out
 from tests.support.scenes import account, crash_points, dying, hasty, stored_bytes, stored_kinds
+from tests.support.stores import on_both_stores
 from tests.support.tournaments import NO_CLOCKS
 
 NAME = "Zebedee"
@@ -55,6 +56,7 @@ async def plays_a_game_whose_record_expires(engine, zeb):
     await engine.advance(10)
 
 
+@on_both_stores
 @pytest.mark.parametrize(
     "visit",
     [
@@ -88,6 +90,7 @@ async def test_a_watcher_who_resumes_is_told_of_the_visit_without_the_name(engin
     assert not went.HasField("occupant")
 
 
+@on_both_stores
 async def test_a_crash_as_the_player_leaves_does_not_save_the_name(engine, store_url):
     for crash in crash_points():
         zeb = await account(engine, f"u{crash.writes}", name=NAME)
@@ -98,6 +101,7 @@ async def test_a_crash_as_the_player_leaves_does_not_save_the_name(engine, store
         assert NAME.encode() not in stored_bytes(engine, store_url)
 
 
+@on_both_stores
 async def test_the_note_of_a_visit_goes_with_the_table(engine, store_url):
     await makes_a_table_and_leaves(engine, await account(engine, "u"))
     assert stored_kinds(engine, store_url) >= INDEXES

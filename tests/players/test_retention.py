@@ -11,6 +11,7 @@ from tests.support.scenes import (
     stored_kinds,
     void_match,
 )
+from tests.support.stores import on_both_stores
 
 DAY = 86_400
 LASTING = {"pulse", "feed-marks", "revocations"}
@@ -21,6 +22,7 @@ async def pass_days(engine, days):
         await engine.advance(10 * DAY)
 
 
+@on_both_stores
 async def test_an_idle_guest_expires_and_an_active_one_stays(engine):
     idle, active = await guests(engine, 2)
     await profile(idle)
@@ -32,6 +34,7 @@ async def test_an_idle_guest_expires_and_an_active_one_stays(engine):
     assert (await profile(active)).name
 
 
+@on_both_stores
 async def test_a_guest_who_sits_at_a_table_does_not_expire(start_engine):
     engine = await start_engine(guest_retention=10)
     ann = await engine.sign_in()
@@ -41,6 +44,7 @@ async def test_a_guest_who_sits_at_a_table_does_not_expire(start_engine):
     assert (await profile(ann)).name == "Ann"
 
 
+@on_both_stores
 async def test_an_operators_account_outlasts_every_retention(engine):
     ann = await account(engine, "u1")
     await rated_game(engine, [ann, *await guests(engine, 2)])
@@ -50,6 +54,7 @@ async def test_an_operators_account_outlasts_every_retention(engine):
     assert (await ann.ListLeaders()).total_size == 1
 
 
+@on_both_stores
 async def test_nothing_is_left_once_retention_has_passed(engine, store_url):
     players = [await account(engine, "u1"), *await guests(engine, 2)]
     await rated_game(engine, players)
@@ -62,6 +67,7 @@ async def test_nothing_is_left_once_retention_has_passed(engine, store_url):
     assert stored_kinds(engine, store_url) == LASTING
 
 
+@on_both_stores
 async def test_a_deletion_that_a_crash_interrupts_is_finished(engine, store_url):
     for crash in crash_points():
         ann = await account(engine, f"u{crash.writes}")

@@ -1,12 +1,11 @@
 import asyncio
 import uuid
 
-import pytest
-
 from harness.waiting import eventually
 from landlord.players import tokens
 from tests.support.engine import User, refused
 from tests.support.scenes import account, profile, recheck_often, stored_bytes
+from tests.support.stores import on_both_stores
 
 
 async def test_a_guest_gets_a_token_that_works_on_any_replica(start_engine):
@@ -21,6 +20,7 @@ async def test_a_guest_without_a_name_is_given_one(engine):
     assert (await profile(await engine.sign_in(""))).name.startswith("Guest ")
 
 
+@on_both_stores
 async def test_neither_a_token_nor_its_request_id_is_stored(engine, store_url):
     request_id = str(uuid.uuid4())
     guest = await engine.anyone.SignIn(request_id=request_id, name="Findable")
@@ -46,6 +46,7 @@ async def test_only_the_whole_token_opens_a_player(engine):
             await profile(User(engine, token))
 
 
+@on_both_stores
 async def test_a_sign_in_repeated_on_two_replicas_at_once_makes_one_guest(start_engine):
     engines, request_id = [await start_engine(), await start_engine()], str(uuid.uuid4())
     first, second = await asyncio.gather(*(e.anyone.SignIn(request_id=request_id) for e in engines))
@@ -115,7 +116,6 @@ async def test_a_token_that_was_checked_costs_no_round_trip(engine, monkeypatch)
         assert (await players.authenticate(ann.token)).player_id == ann.player_id
 
 
-@pytest.mark.parametrize("store_kind", ["sqlite"])
 async def test_the_cache_of_tokens_is_bounded(start_engine, monkeypatch):
     monkeypatch.setattr(tokens, "MAX_CACHED", 6)
     engine = await start_engine()
@@ -125,6 +125,7 @@ async def test_the_cache_of_tokens_is_bounded(start_engine, monkeypatch):
     assert 0 < len(cache._newer) + len(cache._older) <= 6
 
 
+@on_both_stores
 async def test_a_new_name_reaches_the_tables_made_on_every_replica(start_engine, monkeypatch):
     recheck_often(monkeypatch)
     one, two = await start_engine(), await start_engine()

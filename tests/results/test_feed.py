@@ -13,12 +13,14 @@ from tests.support.scenes import (
     recheck_often,
     void_match,
 )
+from tests.support.stores import on_both_stores
 
 
 def match_ids(results):
     return sorted(int(result.match_id) for result in results)
 
 
+@on_both_stores
 async def test_the_feed_resumes_on_any_replica_without_gap_or_repeat(start_engine):
     engines = [await start_engine(), await start_engine()]
     ann, seen, cursor = await engines[0].sign_in(), [], ""
@@ -32,6 +34,7 @@ async def test_the_feed_resumes_on_any_replica_without_gap_or_repeat(start_engin
     assert [int(result.match_id) for result in seen] == list(range(24))
 
 
+@on_both_stores
 async def test_a_watch_gives_each_result_once_from_its_cursor(start_engine, store_url, monkeypatch):
     if not store_url:
         recheck_often(monkeypatch)
@@ -54,6 +57,7 @@ async def test_a_watch_gives_each_result_once_from_its_cursor(start_engine, stor
         await anext(one.operator.WatchResults(cursor="x"))
 
 
+@on_both_stores
 async def test_the_feed_keeps_its_order_when_one_table_has_most_of_the_games(engine):
     log = feed.ResultFeed(engine.runtime)
     for number in range(60):
@@ -63,6 +67,7 @@ async def test_the_feed_keeps_its_order_when_one_table_has_most_of_the_games(eng
     assert [int(result.game_id) for result in (await read_feed(engine))[0]] == list(range(60))
 
 
+@on_both_stores
 async def test_a_cursor_past_retention_is_an_error_and_never_a_gap(start_engine):
     engine = await start_engine(record_retention=100)
     ann = await engine.sign_in()
@@ -85,6 +90,7 @@ async def test_a_cursor_past_retention_is_an_error_and_never_a_gap(start_engine)
     assert (await read_feed(engine, latest))[0] == (await read_feed(engine))[0] == []
 
 
+@on_both_stores
 async def test_a_cursor_knows_what_it_missed_in_a_log_that_emptied_and_began_again(start_engine):
     engine = await start_engine(record_retention=100)
     log, cursors = feed.ResultFeed(engine.runtime), []
@@ -99,6 +105,7 @@ async def test_a_cursor_knows_what_it_missed_in_a_log_that_emptied_and_began_aga
     assert match_ids((await read_feed(engine, cursors[2]))[0]) == []
 
 
+@on_both_stores
 async def test_a_crash_while_trimming_leaves_no_silent_gap(start_engine):
     engine = await start_engine(record_retention=100)
     log = feed.ResultFeed(engine.runtime)
@@ -117,6 +124,7 @@ async def test_a_crash_while_trimming_leaves_no_silent_gap(start_engine):
         assert await engine.store.load(Key("feed", "a")) is None
 
 
+@on_both_stores
 async def test_a_long_feed_is_trimmed_in_steps_and_keeps_what_is_young(start_engine, monkeypatch):
     monkeypatch.setattr(feed, "_DROPPED_AT_ONCE", 2)
     engine = await start_engine(record_retention=100)
@@ -129,6 +137,7 @@ async def test_a_long_feed_is_trimmed_in_steps_and_keeps_what_is_young(start_eng
     assert match_ids((await read_feed(engine))[0]) == [7, 8]
 
 
+@on_both_stores
 @pytest.mark.parametrize("rewritten", [False, True])
 async def test_a_cursor_into_writes_that_the_store_lost_is_an_error(engine, rewritten):
     log, key = feed.ResultFeed(engine.runtime), Key("feed", "a")
@@ -141,6 +150,7 @@ async def test_a_cursor_into_writes_that_the_store_lost_is_an_error(engine, rewr
         await read_feed(engine, cursor)
 
 
+@on_both_stores
 async def test_a_cursor_that_the_feed_never_gave_is_refused(engine):
     _, cursor = await read_feed(engine)
     for wrong in ("x", "名", "AAAA", cursor[:-8], "/" * 4000):

@@ -7,6 +7,7 @@ from landlord.v1 import game_pb2
 from tests.support.engine import refused
 from tests.support.games import on_turn, play_out, say, seat_three, view_of
 from tests.support.scenes import account, gathered, hasty, stored_bytes
+from tests.support.stores import on_both_stores
 
 
 async def noted(engine):
@@ -109,6 +110,7 @@ async def test_every_change_is_logged_without_a_name_or_a_token(engine, caplog):
     assert [line.result for line in lines] == ["OK"] * 7 + ["NOT_FOUND"]
 
 
+@on_both_stores
 async def test_a_deleted_players_name_leaves_the_logs_and_closed_tables(engine, store_url):
     zeb, bo = await account(engine, "u", name="Zebedee"), await engine.sign_in()
     closed = await gathered(engine, [zeb, bo], games=1)

@@ -13,6 +13,7 @@ from tests.support.scenes import (
     read_feed,
     seat,
 )
+from tests.support.stores import on_both_stores
 
 
 def user(user_id):
@@ -64,6 +65,7 @@ async def test_without_a_match_id_the_request_id_makes_a_retry_safe(engine):
     assert len({one.table_id for one in made}) == 3
 
 
+@on_both_stores
 async def test_a_match_opens_one_table_through_a_crash(engine):
     for crash in crash_points():
         players = await guests(engine)

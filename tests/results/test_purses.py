@@ -20,6 +20,7 @@ from tests.support.scenes import (
     hasty,
     read_feed,
 )
+from tests.support.stores import on_both_stores
 
 
 def won(amounts):
@@ -98,6 +99,7 @@ async def test_a_purse_is_in_one_match_until_that_table_closes(engine):
     await engine.operator.CreateMatch(match_id="third", seats=staked(ann))
 
 
+@on_both_stores
 async def test_of_matches_that_race_for_the_same_purses_exactly_one_opens(start_engine):
     replicas = [await start_engine() for _ in range(3)]
     for _ in range(5):
@@ -113,6 +115,7 @@ async def test_of_matches_that_race_for_the_same_purses_exactly_one_opens(start_
         assert [t.table_id for t in (await players[0].ListMyTables()).tables] == [made.table_id]
 
 
+@on_both_stores
 async def test_a_crash_neither_doubles_a_purse_nor_leaves_it_taken(engine):
     for crash in crash_points():
         players = await guests(engine, 2)
@@ -142,6 +145,7 @@ async def test_the_next_purse_is_accepted_only_with_the_last_result_in_the_feed(
     assert [series.match_id for series in page.series] == ["first"] * bool(games)
 
 
+@on_both_stores
 async def test_a_table_is_not_deleted_before_its_result_is_in_the_feed(engine):
     made = await engine.operator.CreateMatch(seats=staked(await engine.sign_in()))
     await engine.operator.VoidTable(table_id=made.table_id)
@@ -153,6 +157,7 @@ async def test_a_table_is_not_deleted_before_its_result_is_in_the_feed(engine):
     assert len((await engine.operator.ListResults()).results) == 1
 
 
+@on_both_stores
 async def test_a_user_who_is_deleted_and_comes_back_still_has_one_purse(engine):
     ann, bo = await account(engine, "ann"), await account(engine, "bo")
     first = await gathered(engine, [ann, bo], (100, 100, None))

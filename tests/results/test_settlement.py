@@ -20,6 +20,7 @@ from tests.support.scenes import (
     run_due,
     void_match,
 )
+from tests.support.stores import on_both_stores
 
 
 async def finish_unsettled(table_id, players):
@@ -78,6 +79,7 @@ async def test_a_void_rated_game_is_listed_and_counts_for_nothing(engine):
     assert me.as_landlord.games == me.as_peasant.games == me.rating.games == 0
 
 
+@on_both_stores
 async def test_a_history_pages_newest_first_without_gap_or_repeat(engine):
     ann = await engine.sign_in()
     for number in range(7):
@@ -92,6 +94,7 @@ async def test_a_history_pages_newest_first_without_gap_or_repeat(engine):
     assert times == sorted(times, reverse=True)
 
 
+@on_both_stores
 async def test_a_bad_page_is_refused(engine):
     ann = await engine.sign_in()
     for call in (ann.ListGames, ann.ListLeaders):
@@ -125,6 +128,7 @@ async def test_a_withheld_game_shows_nowhere_until_it_is_released(engine):
     assert await traces() == (1, 2, 2)
 
 
+@on_both_stores
 async def test_a_result_counts_once_wherever_its_replica_dies(start_engine):
     one, two = await start_engine(), await start_engine()
     for crash in crash_points():
@@ -137,6 +141,7 @@ async def test_a_result_counts_once_wherever_its_replica_dies(start_engine):
         await assert_counted_once(two, players, view.game_id)
 
 
+@on_both_stores
 async def test_a_result_counts_once_when_replicas_settle_it_together_and_again(start_engine):
     engines = [await start_engine() for _ in range(3)]
     players = await guests(engines[0])
@@ -177,6 +182,7 @@ async def test_a_rated_game_against_house_bots_moves_only_the_player(engine):
     assert (await ann.ListLeaders()).total_size == 1
 
 
+@on_both_stores
 async def test_leaderboards_page_by_rating_and_mark_bots(engine):
     people, bots = await guests(engine, 4), await guests(engine, 2, bot=True)
     for table in ([*people[:2], bots[0]], [*people[2:], bots[1]], people[:3]):

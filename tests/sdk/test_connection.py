@@ -9,6 +9,7 @@ from landlord.rules import Choice
 from landlord.v1 import game_pb2
 from landlord_clients.sdk import Client, Connection, LandlordError
 from tests.sdk.network import Line, first_move, play_out, seat_three, until
+from tests.support.stores import on_redis
 
 
 def after(moves, fault):
@@ -24,7 +25,7 @@ def after(moves, fault):
 
 
 @pytest.mark.parametrize("unary", [False, True])
-@pytest.mark.parametrize("store_kind", ["redis"])
+@on_redis
 @pytest.mark.parametrize("fault", ["die", "freeze", "drain"])
 async def test_a_game_goes_on_at_another_replica_without_gap_or_repeat(
     serve, connect, monkeypatch, fault, unary

@@ -6,7 +6,6 @@ from landlord_clients.sdk import Client
 from landlord_clients.sdk._replica import _is_local
 
 
-@pytest.mark.parametrize("store_kind", ["sqlite"])
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
 async def test_a_call_to_this_machine_does_not_go_to_the_proxy(engine, monkeypatch, host):
     port = (await engine.listen()).partition(":")[2]

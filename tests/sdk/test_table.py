@@ -9,6 +9,7 @@ from landlord.v1 import game_pb2, table_pb2
 from landlord_clients.sdk import LandlordError
 from tests.sdk.network import first_move, play_out, seat_three, until
 from tests.support.scenes import snapshot
+from tests.support.stores import on_redis
 
 
 async def first_to_move(tables):
@@ -32,7 +33,7 @@ async def test_three_bots_play_two_games_with_their_nonces_and_check_each_deal(
     assert [len(nonce) for nonce in nonces] == [16] * 6
 
 
-@pytest.mark.parametrize("store_kind", ["redis"])
+@on_redis
 async def test_a_game_whose_ending_the_store_lost_is_played_again_under_its_id(
     connect, target, store_url
 ):

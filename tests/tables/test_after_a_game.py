@@ -1,6 +1,7 @@
 from tests.support.engine import User, refused
 from tests.support.games import play_out, seat_three, view_of
 from tests.support.scenes import hasty
+from tests.support.stores import on_both_stores
 
 BOTS = ["BOT_LEVEL_NOVICE"] * 2
 
@@ -39,6 +40,7 @@ async def test_only_its_players_share_a_game(engine):
         await (await engine.sign_in()).ShareGame(game_id=view.game_id)
 
 
+@on_both_stores
 async def test_a_game_keeps_its_players_names_until_one_of_them_is_deleted(start_engine):
     engine, other = await start_engine(), await start_engine()
     host, leaver = await engine.sign_in("Host"), await engine.sign_in("Leaver")

@@ -7,6 +7,7 @@ from landlord.store import StoreError
 from landlord.v1 import bot_pb2, convert, errors_pb2, game_pb2, table_pb2
 from tests.support.engine import refused
 from tests.support.games import make_move, on_turn, play_out, say, seat_three, view_of
+from tests.support.stores import on_both_stores
 
 NO_CLOCKS = convert.rules_to_proto(Rules(bid_time=None, double_time=None, play_time=None))
 TWO_BOTS = [bot_pb2.BOT_LEVEL_SKILLED] * 2
@@ -16,6 +17,7 @@ def choices(view):
     return [convert.step_from_proto(step).move for step in view.game.history]
 
 
+@on_both_stores
 async def test_a_timeout_fires_once_at_its_deadline_whichever_replicas_look(start_engine):
     one, two = await start_engine(), await start_engine()
     table_id, players = await seat_three(one)
@@ -106,6 +108,7 @@ async def test_a_clock_that_was_once_ahead_excuses_no_later_timeout(engine):
     assert choices(await view_of(players[0], table_id)) == [Choice.DECLINE]
 
 
+@on_both_stores
 async def test_another_replica_makes_the_house_move_of_one_that_died(start_engine):
     dying, survivor = await start_engine(house_delay=3), await start_engine()
     table_id, players = await seat_three(dying)
@@ -196,6 +199,7 @@ async def test_one_persons_game_without_a_clock_waits_as_long_as_their_account(s
     assert await engine.tables.find(table_id) is None
 
 
+@on_both_stores
 async def test_tables_and_then_records_expire(start_engine):
     engine = await start_engine(table_retention=100, record_retention=1000)
     table_id, players = await seat_three(engine, private=True, rules=NO_CLOCKS)

@@ -73,7 +73,6 @@ class Stopwatch:
                 self.times[view.legal_moves() == [Choice.PASS]].append(took)
 
 
-@pytest.mark.parametrize("store_kind", ["sqlite"])
 @pytest.mark.parametrize("delay", [0, 0.01])
 @pytest.mark.parametrize("counts", [False, True], ids=["leisure", "ladder"])
 async def test_a_forced_pass_takes_as_long_as_a_chosen_one(start_engine, counts, delay):

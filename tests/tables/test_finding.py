@@ -4,12 +4,14 @@ from landlord.rules import Rules
 from landlord.store import Key, Ranking
 from landlord.v1 import convert
 from tests.support.games import play_out, seat_three, view_of
+from tests.support.stores import on_both_stores
 
 
 async def open_ids(player):
     return [table.table_id for table in (await player.ListOpenTables()).tables]
 
 
+@on_both_stores
 async def test_those_who_look_for_a_table_at_once_are_seated_in_threes(start_engine):
     engines = [await start_engine(), await start_engine()]
     players = [await engines[number % 2].sign_in() for number in range(9)]

@@ -24,8 +24,7 @@ from tests.support.scenes import (
     seat,
     snapshot,
 )
-
-on_redis = pytest.mark.parametrize("store_kind", ["redis"])
+from tests.support.stores import on_both_stores, on_redis
 
 
 def rollbacks(engine):
@@ -135,6 +134,7 @@ async def test_a_reconnection_to_redis_renews_the_seed_before_any_call_fails(eng
     assert rollbacks(engine) == 0
 
 
+@on_both_stores
 async def test_after_an_outage_the_next_deal_has_a_new_commitment_and_takes_new_nonces(
     start_engine,
 ):
@@ -163,6 +163,7 @@ async def test_after_an_outage_the_next_deal_has_a_new_commitment_and_takes_new_
     assert (commitment(proof.seed), proof.nonces) == (new.commitment, [b"", b"new", b""])
 
 
+@on_both_stores
 async def test_a_commit_that_the_store_refuses_renews_no_seed(engine):
     players = await guests(engine)
     table_id = (await engine.operator.CreateMatch(seats=map(seat, players))).table_id
@@ -177,6 +178,7 @@ async def test_a_commit_that_the_store_refuses_renews_no_seed(engine):
     assert (bool(dealt.game.to_act), dealt.commitment) == (True, before.commitment)
 
 
+@on_both_stores
 async def test_a_table_with_a_deleted_ones_code_has_new_game_ids_and_is_no_rollback(start_engine):
     engine, other = await start_engine(table_retention=60), await start_engine()
     ann, games = await engine.sign_in(), []

@@ -1,12 +1,11 @@
 import asyncio
 
-import pytest
-
 from landlord.rules import Choice, commitment, deal_cards
 from landlord.store import StoreError
 from landlord.v1 import convert, game_pb2, table_pb2
 from tests.support.engine import refused
 from tests.support.games import eager, make_move, on_turn, play_out, say, seat_three, view_of
+from tests.support.stores import on_redis
 
 TO_DOUBLING = (Choice.CALL, Choice.DECLINE, Choice.DECLINE, Choice.NO_DOUBLE)
 
@@ -151,7 +150,7 @@ async def test_a_nonce_cannot_be_changed_and_the_deal_does_not_wait_for_ever(sta
     assert (await play_out(engine, table_id, players)).proof.nonces == [b"", b"first", b""]
 
 
-@pytest.mark.parametrize("store_kind", ["redis"])
+@on_redis
 async def test_a_move_takes_one_round_trip(engine, monkeypatch):
     table_id, players = await seat_three(engine)
     player, view = await on_turn(table_id, players)

@@ -6,6 +6,7 @@ from harness.waiting import eventually
 from landlord.v1 import game_pb2, table_pb2
 from tests.support.engine import refused
 from tests.support.games import play_out, seat_three, view_of
+from tests.support.stores import on_both_stores
 
 
 async def seen(engine, table_id):
@@ -84,6 +85,7 @@ async def test_a_client_that_polls_or_streams_is_present_and_one_that_stops_is_n
         assert (event.seat_changed.seat, event.seat_changed.state.away) == (0, True)
 
 
+@on_both_stores
 async def test_a_stream_on_another_replica_keeps_the_seat_when_an_old_one_dies(start_engine):
     one, two = await start_engine(), await start_engine()
     ann = await one.sign_in()

@@ -5,6 +5,7 @@ from landlord.store import StoreError
 from landlord.v1 import bot_pb2, convert, game_pb2, table_pb2
 from tests.support.engine import refused
 from tests.support.games import play_out, say, seat_three, view_of
+from tests.support.stores import on_both_stores
 
 SKILLED = bot_pb2.BOT_LEVEL_SKILLED
 
@@ -64,6 +65,7 @@ async def test_a_table_is_listed_as_open_while_it_has_a_free_seat(engine):
         await players[0].JoinTable(table_id=table_id)
 
 
+@on_both_stores
 async def test_open_tables_come_in_pages_newest_first(engine):
     ann, made = await engine.sign_in(), []
     for _ in range(5):
@@ -125,6 +127,7 @@ async def test_a_leavers_seat_is_played_by_the_house_and_kept_for_them(engine):
     assert (view.seat, view.table.seats[2].score, view.game.HasField("seat")) == (2, 0, False)
 
 
+@on_both_stores
 async def test_of_many_who_join_at_once_two_get_seats(start_engine):
     engines = [await start_engine(), await start_engine()]
     table_id = (await (await engines[0].sign_in()).CreateTable()).view.table.table_id

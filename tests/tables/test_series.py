@@ -14,6 +14,7 @@ from tests.support.scenes import (
     run_due,
     stored_kinds,
 )
+from tests.support.stores import on_both_stores
 
 
 async def again(table_id, players):
@@ -139,6 +140,7 @@ async def test_a_series_that_everyone_has_left_deals_no_more(engine):
     assert end.series.ending == table_pb2.SERIES_ENDING_ABANDONED
 
 
+@on_both_stores
 async def test_a_series_reaches_the_feed_once_and_in_order_through_a_crash(start_engine):
     engine, cursor = await start_engine(), ""
     players = [await account(engine, name) for name in ("u0", "u1", "u2")]
@@ -162,6 +164,7 @@ async def test_a_series_reaches_the_feed_once_and_in_order_through_a_crash(start
         ]
 
 
+@on_both_stores
 async def test_a_series_leaves_nothing_behind_its_retention(start_engine, store_url):
     engine = await start_engine(record_retention=100, table_retention=100)
     ann = await account(engine, "ann")

@@ -12,8 +12,6 @@ from landlord_clients.sdk import Client, LandlordError
 from tests.support.engine import refused
 from tests.support.games import on_turn, play_out, say, seat_three, view_of
 
-pytestmark = pytest.mark.parametrize("store_kind", ["sqlite"])
-
 EVERYTHING = dict.fromkeys(VARIANTS, True)
 CALLED = Choice.CALL, Choice.DECLINE, Choice.DECLINE
 SKILLED, EXPERT = "BOT_LEVEL_SKILLED", "BOT_LEVEL_EXPERT"

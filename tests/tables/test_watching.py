@@ -9,6 +9,7 @@ from landlord.tables.watching import watcher
 from landlord.v1 import table_pb2
 from tests.support.engine import refused
 from tests.support.games import play_out, say, seat_three, view_of
+from tests.support.stores import on_both_stores, on_redis
 
 
 async def read_until(stream, cursor):
@@ -29,6 +30,7 @@ async def toggle(player, table_id, times):
     return view
 
 
+@on_both_stores
 async def test_a_stream_resumes_on_another_replica_without_gap_or_repeat(start_engine):
     one, two = await start_engine(), await start_engine()
     table_id, players = await seat_three(one)
@@ -48,7 +50,7 @@ async def test_a_stream_resumes_on_another_replica_without_gap_or_repeat(start_e
     assert not any(update.resync for update in (start, *updates))
 
 
-@pytest.mark.parametrize("store_kind", ["redis"])
+@on_redis
 async def test_a_spectator_follows_a_game_that_is_played_on_another_replica(start_engine):
     one, two = await start_engine(), await start_engine()
     table_id, players = await seat_three(one)

@@ -2,13 +2,12 @@
 
 import asyncio
 
-import pytest
-
 from harness.waiting import PATIENCE
 from landlord_clients.terminal.plain.table import PlainTable
 from landlord_clients.terminal.table_session import TableSession
 from tests.sdk.network import connect, play_out, seat_three, serve, target, until
 from tests.support.scenes import snapshot
+from tests.support.stores import on_redis
 
 __all__ = ["connect", "serve", "target"]
 
@@ -29,7 +28,7 @@ class SilentConsole:
         await asyncio.Event().wait()
 
 
-@pytest.mark.parametrize("store_kind", ["redis"])
+@on_redis
 async def test_a_game_that_ends_twice_under_one_id_shows_its_result_twice(
     connect, target, store_url
 ):

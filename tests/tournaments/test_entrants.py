@@ -1,5 +1,3 @@
-import pytest
-
 from landlord.players.profiles import Profiles
 from landlord.store import Key
 from landlord.v1 import tournament_pb2 as api
@@ -18,7 +16,6 @@ from tests.support.tournaments import (
     terms,
 )
 
-pytestmark = pytest.mark.parametrize("store_kind", ["sqlite"])
 DAY = 86_400
 
 

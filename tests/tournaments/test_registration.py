@@ -1,10 +1,9 @@
 import asyncio
 
-import pytest
-
 from landlord.v1 import bot_pb2, convert
 from tests.support.engine import refused
 from tests.support.scenes import guests
+from tests.support.stores import on_both_stores
 from tests.support.tournaments import (
     CANCELLED,
     NO_CLOCKS,
@@ -37,7 +36,6 @@ async def test_a_new_tournament_has_the_default_terms_and_its_organisers_name(en
     assert not made.HasField("entry")
 
 
-@pytest.mark.parametrize("store_kind", ["sqlite"])
 async def test_terms_out_of_range_are_refused_by_name_and_make_nothing(engine):
     ann = await engine.sign_in()
     for fields, cause in [
@@ -61,7 +59,6 @@ async def test_terms_out_of_range_are_refused_by_name_and_make_nothing(engine):
     assert await listed(ann, mine=True) == await listed(ann) == []
 
 
-@pytest.mark.parametrize("store_kind", ["sqlite"])
 async def test_an_id_or_token_that_names_nothing_is_refused(engine):
     ann, made = await organise(engine)
     for call in ("Get", "Join", "Leave", "Start", "Cancel"):
@@ -158,6 +155,7 @@ async def test_a_repeated_request_is_applied_once_on_any_replica(start_engine):
     assert await listed(ann, mine=True) == []
 
 
+@on_both_stores
 async def test_of_many_who_register_at_once_on_two_replicas_only_enough_get_in(start_engine):
     replicas = await start_engine(), await start_engine()
     olga, made = await organise(replicas[0], terms=terms(max_players=9), open_to_all=True)

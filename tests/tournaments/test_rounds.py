@@ -1,7 +1,5 @@
 from collections import Counter
 
-import pytest
-
 from landlord.rules import Choice
 from landlord.v1 import game_pb2
 from tests.support.engine import refused
@@ -20,8 +18,6 @@ from tests.support.tournaments import (
     terms,
     totals,
 )
-
-one_store = pytest.mark.parametrize("store_kind", ["sqlite"])
 
 
 async def all_records(player, tournament_id):
@@ -86,7 +82,6 @@ async def test_nothing_of_a_deal_shows_anywhere_until_every_table_has_finished_i
     assert len((await read_feed(engine))[0]) == 2
 
 
-@one_store
 async def test_a_table_goes_at_its_own_pace_within_a_round_and_then_waits(engine):
     pause = {"seconds": 3}
     tournament_id, players = await started(engine, rounds=2, deals_per_round=2, break_time=pause)
@@ -106,7 +101,6 @@ async def test_a_table_goes_at_its_own_pace_within_a_round_and_then_waits(engine
     assert not waiting.entry.HasField("deal_time")
 
 
-@one_store
 async def test_an_entry_never_names_a_table_whose_game_has_ended(engine):
     tournament_id, players = await started(engine)
     table_id, (ann, *_) = (await tables_now(players, tournament_id)).popitem()
@@ -115,7 +109,6 @@ async def test_an_entry_never_names_a_table_whose_game_has_ended(engine):
     assert (entry.table_id, entry.deal_number) == ("", 0)
 
 
-@one_store
 async def test_a_deal_that_all_decline_is_not_dealt_again_and_scores_nothing(engine):
     tournament_id, players = await started(engine)
     (first, timid), (second, bold) = (await tables_now(players, tournament_id)).items()
@@ -129,7 +122,6 @@ async def test_a_deal_that_all_decline_is_not_dealt_again_and_scores_nothing(eng
     assert [seat.matchpoints for seat in declined.seats] == expected
 
 
-@one_store
 async def test_a_no_show_holds_up_the_table_for_two_timeouts_and_no_later_deal_at_all(engine):
     tournament_id, players = await started(engine, deals_per_round=2)
     table_id, (ann, *others) = (await tables_now(players, tournament_id)).popitem()
@@ -146,7 +138,6 @@ async def test_a_no_show_holds_up_the_table_for_two_timeouts_and_no_later_deal_a
     assert [row.deals_missed for row in rows if row.entrant.player_id == ann.player_id] == [2]
 
 
-@one_store
 async def test_one_who_left_a_table_starts_the_next_away_until_they_come_back(engine):
     tournament_id, players = await started(engine, deals_per_round=3)
     table_id, (ann, *others) = (await tables_now(players, tournament_id)).popitem()
@@ -179,7 +170,6 @@ async def test_a_withdrawn_entrants_cards_are_played_and_count_until_they_return
     assert [row.entrant.player_id for row in final.standings if row.deals_missed] == [ann.player_id]
 
 
-@one_store
 async def test_bots_do_not_play_on_past_the_round_once_every_player_has_withdrawn(engine):
     tournament_id, (ann,) = await started(engine, 1, rounds=100)
     await ann.LeaveTournament(tournament_id=tournament_id)
@@ -188,7 +178,6 @@ async def test_bots_do_not_play_on_past_the_round_once_every_player_has_withdraw
     assert (final.status, final.deals_scored) == (FINISHED, 1)
 
 
-@one_store
 async def test_one_call_starts_a_set_of_deals_against_the_bots_results_with_your_cards(engine):
     ann = await engine.sign_in()
     asked = terms(max_players=1, deals_per_round=2, rules=NO_CLOCKS, break_time=None)
@@ -200,7 +189,6 @@ async def test_one_call_starts_a_set_of_deals_against_the_bots_results_with_your
     assert totals(final.standings) == recount(await all_records(ann, made.tournament_id))
 
 
-@one_store
 async def test_without_clocks_leaving_one_game_does_not_give_up_the_next(engine):
     tournament_id, (ann,) = await started(engine, 1, True, deals_per_round=2, rules=NO_CLOCKS)
     await ann.LeaveTable(table_id=(await state(ann, tournament_id)).entry.table_id)
@@ -210,14 +198,12 @@ async def test_without_clocks_leaving_one_game_does_not_give_up_the_next(engine)
     assert (await view_of(ann, entry.table_id)).my_turn
 
 
-@one_store
 async def test_without_clocks_one_persons_deal_waits_for_them(engine):
     tournament_id, (ann,) = await started(engine, 1, True, deals_per_round=3, rules=NO_CLOCKS)
     await engine.advance(engine.runtime.settings.table_retention)
     assert (await view_of(ann, (await state(ann, tournament_id)).entry.table_id)).my_turn
 
 
-@one_store
 async def test_without_clocks_a_tournament_that_all_have_abandoned_still_finishes(engine):
     tournament_id, (ann, _) = await started(engine, 2, True, deals_per_round=3, rules=NO_CLOCKS)
     for _ in range(2):

@@ -1,11 +1,10 @@
-import pytest
-
 from landlord.store import Key, Write
 from landlord.tournaments import rounds
 from landlord.tournaments.repository import TournamentRepository
 from tests.support.engine import refused
 from tests.support.games import view_of
 from tests.support.scenes import crash_points, dying, guests, run_due, stored_kinds
+from tests.support.stores import on_both_stores
 from tests.support.tournaments import FINISHED, deal_results, started, state, tables_now, terms
 
 DAY = 86_400
@@ -18,6 +17,7 @@ async def void_tables(engine, players, tournament_id):
     return [(await engine.tables.void(table_id)).stored.game.game_id for table_id in tables]
 
 
+@on_both_stores
 async def test_a_crash_at_any_write_between_two_rounds_loses_and_doubles_nothing(start_engine):
     doomed, survivor = await start_engine(), await start_engine()
     players = await guests(doomed, 6)
@@ -44,6 +44,7 @@ async def test_a_crash_at_any_write_between_two_rounds_loses_and_doubles_nothing
             await players[0].GetRecord(game_id=game_id)
 
 
+@on_both_stores
 async def test_a_crash_at_any_write_of_the_start_is_made_good_by_the_timers(engine):
     for crash in crash_points():
         ann = await engine.sign_in()
@@ -88,7 +89,6 @@ async def test_a_result_whose_note_a_failover_lost_is_taken_again(engine):
     assert (await state(players[0], tournament_id)).status == FINISHED
 
 
-@pytest.mark.parametrize("store_kind", ["sqlite"])
 async def test_a_table_that_a_frozen_replica_opens_again_neither_counts_nor_leaks(engine):
     tournament_id, players = await started(engine)
     stale = await TournamentRepository(engine.runtime).find(tournament_id)
@@ -110,6 +110,7 @@ async def test_a_table_that_a_frozen_replica_opens_again_neither_counts_nor_leak
         await players[0].GetRecord(game_id=game_id)
 
 
+@on_both_stores
 async def test_nothing_of_a_tournament_is_left_once_retention_has_passed(engine, store_url):
     tournament_id, players = await started(engine)
     await void_tables(engine, players, tournament_id)
@@ -121,6 +122,7 @@ async def test_nothing_of_a_tournament_is_left_once_retention_has_passed(engine,
     assert not stored_kinds(engine, store_url) & OWN_KINDS
 
 
+@on_both_stores
 async def test_a_deleted_player_is_withdrawn_or_struck_off(engine):
     running, (ann, *others) = await started(engine)
     waiting = (await others[0].CreateTournament(open_to_all=True)).tournament.tournament_id

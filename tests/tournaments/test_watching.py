@@ -8,6 +8,7 @@ from landlord.tournaments import watching
 from tests.support.engine import refused
 from tests.support.games import play_out
 from tests.support.scenes import guests, hasty, recheck_often
+from tests.support.stores import on_both_stores, on_redis
 from tests.support.tournaments import (
     CANCELLED,
     FINISHED,
@@ -42,6 +43,7 @@ class Watch:
         return self.heard[-1]
 
 
+@on_both_stores
 async def test_a_watch_on_another_replica_leads_to_each_table(start_engine, store_url, monkeypatch):
     if not store_url:
         recheck_often(monkeypatch)
@@ -93,7 +95,7 @@ async def test_another_tables_game_is_no_news_until_the_deal_is_scored(engine):
     assert watch.heard[-1].standings == final.standings
 
 
-@pytest.mark.parametrize("store_kind", ["redis"])
+@on_redis
 async def test_a_replica_reads_a_change_once_for_all_its_watchers(start_engine, monkeypatch):
     one, two = await start_engine(), await start_engine()
     olga, *others = await guests(one, 20)

@@ -14,8 +14,6 @@ from landlord.v1 import errors_pb2
 from tests.support.games import on_turn, say, seat_three, view_of
 from tests.support.wire import Remote, fails
 
-pytestmark = pytest.mark.parametrize("store_kind", ["sqlite"])
-
 TO_PLAY = (Choice.CALL, *[Choice.DECLINE] * 2, *[Choice.NO_DOUBLE] * 3)
 THREE = {"rank": 3, "suit": 1}
 
@@ -152,7 +150,7 @@ async def test_no_request_to_any_method_is_a_fault_of_the_server(engine):
     assert len(reasons) > 10
 
 
-def test_every_reason_has_the_status_code_that_its_comment_names(store_kind):
+def test_every_reason_has_the_status_code_that_its_comment_names():
     proto = Path(__file__).parents[3] / "protos/landlord/v1/errors.proto"
     documented = re.findall(r"// (\w+): .*\n(?: +//.*\n)* +(ERROR_REASON_\w+)", proto.read_text())
     assert len(documented) == len(errors_pb2.ErrorReason.keys()) - 1

@@ -28,7 +28,6 @@ def fill(message):
     return message
 
 
-@pytest.mark.parametrize("store_kind", ["sqlite"])
 async def test_the_fullest_request_to_each_method_is_read(engine):
     for method in engine.services.dispatcher.methods:
         request = fill(method.request_type())

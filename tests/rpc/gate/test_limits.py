@@ -10,6 +10,7 @@ from landlord.rules import Choice
 from landlord.settings import Settings
 from tests.support.engine import FakeClock, User, refused
 from tests.support.games import make_move, on_turn, seat_three
+from tests.support.stores import on_both_stores
 
 
 async def test_a_flood_is_refused_for_that_player_alone_and_for_a_moment(start_engine):
@@ -73,6 +74,7 @@ async def test_moves_that_land_do_not_count_as_calls(start_engine):
     assert view.game.redeals == 10
 
 
+@on_both_stores
 async def test_a_player_sits_at_so_many_tables_even_by_asking_at_once(start_engine):
     engine = await start_engine(tables_per_player=2)
     ann, bo = await engine.sign_in(), await engine.sign_in()

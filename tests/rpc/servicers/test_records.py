@@ -1,11 +1,7 @@
-import pytest
-
 from landlord.v1 import record_pb2
 from landlord.v1.records import read_record
 from tests.support.engine import refused
 from tests.support.games import play_out, seat_three
-
-pytestmark = pytest.mark.parametrize("store_kind", ["sqlite"])
 
 
 async def test_a_game_exports_as_text_and_as_json_that_read_back(engine):

@@ -1,9 +1,5 @@
-import pytest
-
 from landlord.v1 import cards_pb2, rules_pb2
 from tests.support.engine import refused
-
-pytestmark = pytest.mark.parametrize("store_kind", ["sqlite"])
 
 
 async def test_anyone_may_ask_what_cards_are_and_whether_they_beat_a_play(engine):

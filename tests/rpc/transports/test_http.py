@@ -18,8 +18,6 @@ from landlord.rpc.transports.http import connect, serve_http
 from landlord.settings import Settings
 from landlord.v1 import player_pb2, table_pb2
 
-pytestmark = pytest.mark.parametrize("store_kind", ["sqlite"])
-
 SIGN_IN = "/landlord.v1.PlayerService/SignIn"
 CREATE = "/landlord.v1.TableService/CreateTable"
 WATCH = "/landlord.v1.TableService/Watch"
@@ -387,7 +385,7 @@ async def test_an_idle_connection_outlasts_a_proxys(http, monkeypatch):
     assert min(await eventually(lambda: delays)) > 3600
 
 
-async def test_a_connection_is_probed_so_that_a_peer_who_vanishes_is_noticed(store_kind):
+async def test_a_connection_is_probed_so_that_a_peer_who_vanishes_is_noticed():
     async with AsyncExitStack() as stack:
         listener = listeners.listen_for_http(Settings(port=0), stack).players
         stack.enter_context(socket.create_connection(listener.getsockname()))

@@ -14,8 +14,6 @@ from landlord_clients.load import Plan, run_load
 from landlord_clients.sdk import Client, Connection, LandlordError
 from tests.support.games import seat_three
 
-pytestmark = pytest.mark.parametrize("store_kind", ["sqlite"])
-
 SESSION = "/landlord.v1.GameService/Session"
 WATCH = "/landlord.v1.TableService/Watch"
 
