@@ -101,7 +101,7 @@ async def test_through_rollbacks_each_game_is_settled_once_and_no_seed_deals_twi
             for _ in range(scale.ROUNDS):
                 await games_are_paid(1)
                 redis.run("SAVE")
-                # The sleep loses several beats of the pulse too, however quick the games are.
+                # The sleep loses several heartbeats too, however quick the games are.
                 await asyncio.gather(games_are_paid(USERS // 2), asyncio.sleep(1))
                 redis.kill()
                 await asyncio.to_thread(redis.start)
@@ -127,17 +127,18 @@ def test_a_backup_of_the_wrong_database_is_refused_and_keeps_last_nights(redis, 
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
-def test_a_backup_that_is_stopped_leaves_no_draft_beyond_the_next(redis, tmp_path, stop):
+def test_a_backup_that_is_stopped_leaves_no_partial_file_after_the_next(redis, tmp_path, stop):
     asyncio.run(restore(made_up(tmp_path / "seed", 3), redis.url))
     (backups := tmp_path / "backups").mkdir()
     # A Redis that answers nobody holds the backup in the middle of its work.
     redis.freeze()
     with Process(tmp_path, LANDLORD, "backup", backups / "monday", "--redis", redis.url) as backup:
         wait_until(lambda: list(backups.iterdir()) or not backup.running)
+        assert backup.running, backup.log
         backup.send(stop)
         backup.wait()
     redis.resume()
-    assert stop == signal.SIGKILL or not list(backups.iterdir())
+    assert len(list(backups.iterdir())) == (1 if stop == signal.SIGKILL else 0)
 
     assert landlord("backup", backups / "tuesday", "--redis", redis.url).returncode == 0
     assert list(backups.iterdir()) == [backups / "tuesday"]

@@ -1,4 +1,4 @@
-"""One bad client slows nobody else. The long form compares latency with and without it."""
+"""Others play on despite a bad client. The long form also compares latency with and without it."""
 
 import asyncio
 import sys
@@ -22,24 +22,24 @@ SMALL_WINDOW = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024
 MEASURED_SECONDS = 15
 
 
-async def latency(load):
-    """The p50 and p99 of a typical second from now on, in milliseconds."""
+async def latency_in_the_long_form(load):
+    """Returns the p50 and p99 of a typical second from now on, in milliseconds, or else `None`."""
     if not scale.LONG:
-        return await load.plays_on()
+        return None
     start = len(load.progress.timeline)
     await load.until(lambda: len(load.progress.timeline) > start + MEASURED_SECONDS, "the measure")
     seconds = [second for second in load.progress.timeline[start:] if second.p50_ms]
     return median(each.p50_ms for each in seconds), median(each.p99_ms for each in seconds)
 
 
-def check_no_slower(calm, troubled):
+def compare_latency_in_the_long_form(calm, troubled):
     if scale.LONG:
         print(f"p50 and p99 in ms: {calm} when calm, {troubled} with the bad client")
         for before, after in zip(calm, troubled, strict=True):
             assert after < 2 * before + 5
 
 
-async def test_watchers_that_never_read_are_dropped_and_slow_nobody(redis, start_replicas):
+async def test_watchers_that_never_read_are_dropped_while_others_play_on(redis, start_replicas):
     [server] = await start_replicas("--redis", redis.url, count=1)
     async with under_load(server, think=2 * scale.THINK_SECONDS) as load, AsyncExitStack() as stack:
         *players, spectator = [
@@ -55,7 +55,7 @@ async def test_watchers_that_never_read_are_dropped_and_slow_nobody(redis, start
 
         for seat in seats:
             stack.callback(asyncio.create_task(play_on(seat)).cancel)
-        calm = await latency(load)
+        calm = await latency_in_the_long_form(load)
 
         channel = grpc.aio.insecure_channel(server.target, SMALL_WINDOW)
         watch = table_pb2_grpc.TableServiceStub(await stack.enter_async_context(channel)).Watch
@@ -70,7 +70,8 @@ async def test_watchers_that_never_read_are_dropped_and_slow_nobody(redis, start
             return int.from_bytes(redis.client.getrange(document, 1, 8))
 
         enough = version() + 2 * MOST_UNSENT
-        troubled = await latency(load)
+        await load.plays_on()
+        troubled = await latency_in_the_long_form(load)
         await load.until(lambda: version() > enough, "the backlog")
 
         for stream in unread:
@@ -80,19 +81,23 @@ async def test_watchers_that_never_read_are_dropped_and_slow_nobody(redis, start
             assert dropped.value.code() == grpc.StatusCode.UNAVAILABLE
         resumed = watch(table_pb2.WatchRequest(table_id=host.id, cursor=cursors[0]), metadata=token)
         assert (await resumed.read()).update.view.table.table_id == host.id
-    check_no_slower(calm, troubled)
+    compare_latency_in_the_long_form(calm, troubled)
 
 
-async def test_a_client_that_floods_is_refused_and_slows_nobody(redis, start_replicas, tmp_path):
+async def test_a_client_that_floods_is_refused_while_others_play_on(
+    redis, start_replicas, tmp_path
+):
     limit = () if scale.LONG else ("--calls-per-second", 50)
     [server] = await start_replicas("--redis", redis.url, *limit, count=1)
     async with under_load(server, think=2 * scale.THINK_SECONDS) as load:
-        calm = await latency(load)
+        calm = await latency_in_the_long_form(load)
         script = Path(__file__).with_name("flood.py")
         with Process(tmp_path, sys.executable, "-P", script, server.port, 120) as flood:
             await asyncio.to_thread(flood.await_output, "RESOURCE_EXHAUSTED .* calls a second")
-            troubled = await latency(load)
-    check_no_slower(calm, troubled)
+            await load.plays_on()
+            troubled = await latency_in_the_long_form(load)
+            assert flood.running, "the flood ended before the others had played on"
+    compare_latency_in_the_long_form(calm, troubled)
 
 
 async def test_a_stream_that_floods_is_stopped_and_not_buffered(start_replicas):

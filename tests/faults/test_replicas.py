@@ -1,4 +1,4 @@
-"""Any replica can die at any moment, and players hardly notice."""
+"""Any replica can die at any moment, and play goes on. The long form also limits each stall."""
 
 import asyncio
 
@@ -10,9 +10,8 @@ FREEZE_NOTICED_MS = 1400
 """A death closes the sockets at once. A freeze shows only as silence."""
 
 
-def check_that_play_resumed_promptly(load, noticed_ms=0):
-    assert load.report.retries, "no client was on the replica"
-    # Speed is judged only by the long form, which has the machine to itself.
+def check_longest_stall_in_the_long_form(load, noticed_ms=0):
+    """Only the long form judges speed, because it has the machine to itself."""
     if scale.LONG:
         assert load.report.longest_stall_ms < noticed_ms + LONGEST_STALL_MS
 
@@ -26,7 +25,8 @@ async def test_replicas_are_killed_again_and_again(deployment):
             await load.plays_on()
             await asyncio.to_thread(victim.start)
             await load.plays_on()
-    check_that_play_resumed_promptly(load)
+    assert load.report.retries, "no client was on the replica"
+    check_longest_stall_in_the_long_form(load)
 
 
 async def test_replicas_restart_in_turn_under_unary_calls(deployment):
@@ -37,7 +37,7 @@ async def test_replicas_restart_in_turn_under_unary_calls(deployment):
             await asyncio.to_thread(replica.start)
             await load.plays_on()
     assert load.report.retries["DRAINING"]
-    check_that_play_resumed_promptly(load)
+    check_longest_stall_in_the_long_form(load)
 
 
 async def test_a_replica_is_frozen_and_wakes_with_stale_work(deployment):
@@ -50,7 +50,8 @@ async def test_a_replica_is_frozen_and_wakes_with_stale_work(deployment):
             await load.plays_on(8)
             victim.resume()
             await load.plays_on(8)
-    check_that_play_resumed_promptly(load, FREEZE_NOTICED_MS)
+    assert load.report.retries, "no client was on the replica"
+    check_longest_stall_in_the_long_form(load, FREEZE_NOTICED_MS)
 
 
 async def test_the_embedded_server_is_killed(start_replicas):

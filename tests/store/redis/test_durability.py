@@ -133,7 +133,9 @@ async def test_aof_needs_no_waitaof_where_every_write_is_synced(tmp_path, opened
         await put(await opened(server.url, durability="aof"), key)
 
 
-async def test_aof_when_asked_for_waits_even_for_a_slow_sync(tmp_path, opened, caplog, key):
+async def test_aof_waits_for_a_slow_sync_or_is_refused_by_a_redis_that_cannot(
+    tmp_path, opened, caplog, key
+):
     with RedisServer(tmp_path, "appendfsync everysec") as server:
         if not has_waitaof():
             assert "appendfsync always" in await refusal(server.url, durability="aof")
