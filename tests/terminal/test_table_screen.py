@@ -5,7 +5,7 @@ from rich.cells import cell_len
 from textual import events
 from textual.drivers.headless_driver import HeadlessDriver
 
-from landlord.rules import Rules
+from landlord.rules import Choice, Rules
 from landlord.v1 import game_pb2, records
 from landlord_clients.sdk import Client
 from landlord_clients.terminal.pages import NO_CLOCKS
@@ -248,5 +248,15 @@ async def test_a_forced_pass_is_made_for_a_player_who_asked(server, monkeypatch)
         await player.has_turn()
         player.types("autopass")
         await player.sees("legal: on")
-        await player.plays_on(unless_forced)
-        assert player.view.ending == game_pb2.ENDING_PLAYED_OUT
+        # A few games have no forced pass, and those show nothing.
+        for _game in range(20):
+            await player.plays_on(unless_forced)
+            view = player.view
+            assert view.ending == game_pb2.ENDING_PLAYED_OUT
+            games = records.replay(await player.client.record(view.game_id))
+            own_turns = (game.view(view.seat) for game in games if game.to_act == (view.seat,))
+            if any(turn.legal_moves() == [Choice.PASS] for turn in own_turns):
+                return
+            player.types("again")
+            await player.until(lambda ended=view: player.view.game_id != ended.game_id)
+    raise AssertionError("no game had a forced pass")
