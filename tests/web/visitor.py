@@ -28,6 +28,10 @@ def chromium():
         "--no-proxy-server",
         "--disable-gpu",
         "--disable-quic",
+        # A test's page is too short-lived to repay more processes, threads or optimised code.
+        "--in-process-gpu",
+        "--enable-features=NetworkServiceInProcess2",
+        "--js-flags=--no-opt --no-maglev --single-threaded",
     ]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=flags)
