@@ -8,6 +8,7 @@ from landlord.v1 import game_pb2, lobby_pb2, table_pb2, tournament_pb2
 from landlord_clients.sdk import Admin, LandlordError
 from tests.sdk.network import first_move, play_out, until
 from tests.support.engine import ADMIN_KEY, skilled_bots
+from tests.support.stores import on_redis
 
 
 async def as_time_passes(engine, work):
@@ -81,6 +82,7 @@ async def test_three_players_meet_in_the_rated_queue_and_on_the_leaderboard(serv
         await tables[0].play_game(first_move)
 
 
+@on_redis
 async def test_a_watch_of_the_feed_goes_on_at_another_replica_without_gap_or_repeat(serve):
     one, two = await serve(), await serve()
     async with Admin([one.target, two.target], key=ADMIN_KEY) as admin:
