@@ -15,6 +15,7 @@ from landlord.tables import Runtime
 from landlord_clients.ai.cores import limit_blas_threads
 from tests.support.chance import fix_chance
 from tests.support.engine import ADMIN_KEY, FakeClock, Rig, skilled_bots
+from tests.support.folder_scope import leave_folder
 from tests.support.stores import DEFAULT_STORE
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -28,14 +29,28 @@ gc.set_threshold(20_000)
 _SLOWEST = ("web", "examples", "faults", "packaging", "deploy", "matchmaking", "cli", "ai")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Long files go first, so that no worker is left finishing one alone."""
+    """Marks the tests that use Redis, and puts slow folders first so that workers end together."""
+    for item in items:
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        if "shared_redis" in item.fixturenames or parameters.get("store_kind") == "redis":
+            item.add_marker("redis")
     items.sort(key=lambda item: item.path.parent.name not in _SLOWEST)
 
 
 def pytest_collection_finish():
     """What the tests import stays for good, and the collector need not walk it again."""
     gc.freeze()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item, nextitem):
+    try:
+        return (yield)
+    finally:
+        if nextitem is None or nextitem.path.parent != item.path.parent:
+            leave_folder()
 
 
 def pytest_xdist_setupnodes():

@@ -4,13 +4,17 @@ import pytest
 
 from harness.processes import Serve
 from landlord_clients.terminal.words import language
+from tests.support.folder_scope import shared_in_folder
 
 
-@pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def _serve(tmp_path_factory):
     flags = ("--house-delay", 0, "--quick-match-wait", 0, "--bot-timeout", 60)
-    with Serve(tmp_path_factory.mktemp("server"), *flags) as serving:
-        yield serving.target
+    return Serve(tmp_path_factory.mktemp("server"), *flags)
+
+
+@pytest.fixture
+def server(tmp_path_factory):
+    return shared_in_folder(_serve, tmp_path_factory).target
 
 
 @pytest.fixture(scope="module", autouse=True)
