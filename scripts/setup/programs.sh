@@ -16,11 +16,14 @@ PROGRAMS=(
   "npm              conda:nodejs          brew:node            apt:npm"
   "git              apt:git               brew:git             conda:git"
   "jq               apt:jq                brew:jq              conda:jq"
+  "chromium-headless-shell,chromium,chromium-browser  apt:chromium-headless-shell  brew:chromium"
+)
+# Only the C++ example needs these, and its test is marked `long`.
+CPP_PROGRAMS=(
   "c++              apt:g++"
   "make             apt:make"
   "pkg-config       apt:pkg-config        brew:pkg-config"
   "grpc_cpp_plugin  apt:protobuf-compiler-grpc,libgrpc++-dev,libprotobuf-dev  brew:grpc"
-  "chromium-headless-shell,chromium,chromium-browser  apt:chromium-headless-shell  brew:chromium"
 )
 
 # Succeeds if any of the comma-separated names is on PATH.
@@ -74,6 +77,8 @@ wanted_from() {
     done
   done | sort -u
 }
+
+include_cpp_programs() { PROGRAMS+=("${CPP_PROGRAMS[@]}"); }
 
 set_up_programs() {
   local failed="" installer packages program

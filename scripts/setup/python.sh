@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by scripts/run and scripts/test, which set $root.
+# Sourced by scripts/run, scripts/test and scripts/bench, which set $root.
 
 venv="${root:?}/.venv"
 
@@ -17,9 +17,26 @@ find_python() {
   return 1
 }
 
+install_with_pip() {
+  "$venv/bin/python" -m pip install --quiet --no-compile --disable-pip-version-check \
+    --constraint constraints.txt "$@"
+}
+
+# uv is several times faster than pip, but ignores pip's settings. So pip does the work if those
+# name another package index, and also if uv fails.
+install_with_uv() {
+  if ! "$venv/bin/python" -m pip config list | grep -E '\.(index-url|no-index)=' >/dev/null; then
+    install_with_pip uv &&
+      "$venv/bin/uv" pip install --quiet --python "$venv" --constraint constraints.txt "$@" &&
+      return
+  fi
+  install_with_pip "$@"
+}
+
 # Installs the project in .venv with the given extras, such as "[dev]", unless it is up to date.
+# The second argument names the installer: pip, which is the default, or uv.
 set_up_python() {
-  local extras="${1:-}" stamp="$venv/installed" inputs python
+  local extras="${1:-}" installer="${2:-pip}" stamp="$venv/installed" inputs python
   # A venv holds absolute paths, so one that has moved is out of date too.
   inputs="$(cat "$root/pyproject.toml" "$root/constraints.txt" | cksum) $root"
   is_installed() { [[ -x $venv/bin/python ]] && grep -qsxF "$inputs $extras" "$stamp"; }
@@ -39,8 +56,8 @@ set_up_python() {
       }
     fi
     cd "$root" || exit
-    "$venv/bin/python" -m pip install --quiet --no-compile --disable-pip-version-check \
-      --constraint constraints.txt --editable ".$extras" || exit
-    printf '%s\n' "$inputs " "$inputs $extras" >"$stamp"
+    "install_with_$installer" --editable ".$extras" || exit
+    grep -qsxF "$inputs " "$stamp" || echo "$inputs " >"$stamp"
+    echo "$inputs $extras" >>"$stamp"
   ) 9>"$root/.tools/install.lock" </dev/null >&2
 }
