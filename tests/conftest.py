@@ -13,9 +13,9 @@ from landlord.settings import Settings
 from landlord.store import open_store
 from landlord.tables import Runtime
 from landlord_clients.ai.cores import limit_blas_threads
-from tests.support.chance import fix_chance
-from tests.support.engine import ADMIN_KEY, FakeClock, Rig, skilled_bots
+from tests.support.engine import ADMIN_KEY, FakeClock, InProcessEngine, skilled_bots
 from tests.support.folder_scope import leave_folder
+from tests.support.randomness import seed_randomness
 from tests.support.stores import DEFAULT_STORE
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -26,7 +26,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 limit_blas_threads()
 gc.set_threshold(20_000)
 
-_SLOWEST = ("web", "examples", "faults", "packaging", "deploy", "matchmaking", "cli", "ai")
+_SLOW_FOLDERS = ("web", "examples", "faults", "packaging", "deploy", "matchmaking", "cli", "ai")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -36,7 +36,7 @@ def pytest_collection_modifyitems(items):
         parameters = item.callspec.params if hasattr(item, "callspec") else {}
         if "shared_redis" in item.fixturenames or parameters.get("store_kind") == "redis":
             item.add_marker("redis")
-    items.sort(key=lambda item: item.path.parent.name not in _SLOWEST)
+    items.sort(key=lambda item: item.path.parent.name not in _SLOW_FOLDERS)
 
 
 def pytest_collection_finish():
@@ -59,10 +59,10 @@ def pytest_xdist_setupnodes():
 
 
 @pytest.fixture(autouse=True)
-def fixed_chance(request):
+def seeded_randomness(request):
     # Not the `monkeypatch` fixture, which a test may undo.
     with pytest.MonkeyPatch.context() as patch:
-        fix_chance(patch, request.node.nodeid)
+        seed_randomness(patch, request.node.nodeid)
         yield
 
 
@@ -108,9 +108,9 @@ async def start_engine(store_url):
                 "calls_per_second": 1_000_000,
             }
             runtime = Runtime(embedded[0], Settings(**defaults | settings), clock, rank_moves)
-            rig = Rig(runtime, await wire_services(runtime))
-            stack.push_async_callback(rig.close)
-            return rig
+            engine = InProcessEngine(runtime, await wire_services(runtime))
+            stack.push_async_callback(engine.close)
+            return engine
 
         yield start
 

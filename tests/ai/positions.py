@@ -6,13 +6,13 @@ from landlord.rules import DECK, Game, Phase, Rules
 from landlord_clients.ai import load_bot
 
 
-def any_rules(chance):
+def any_rules(rng):
     return Rules(
-        bidding=chance.choice(["call_and_rob", "points"]),
-        caller_may_rob_back=chance.random() < 0.5,
-        doubling=chance.random() < 0.7,
-        four_with_pair=chance.random() < 0.5,
-        max_multiplier=chance.choice([None, None, 1, 6]),
+        bidding=rng.choice(["call_and_rob", "points"]),
+        caller_may_rob_back=rng.random() < 0.5,
+        doubling=rng.random() < 0.7,
+        four_with_pair=rng.random() < 0.5,
+        max_multiplier=rng.choice([None, None, 1, 6]),
     )
 
 
@@ -36,17 +36,17 @@ def view_to_act(game):
     return game.view(game.to_act[0])
 
 
-def small_ending(chance, most_cards):
+def small_ending(rng, most_cards):
     """Cards from a few neighbouring ranks, so that pairs, chains and bombs are common."""
-    lowest = chance.randrange(3, 13)
-    pool = [card for card in DECK if lowest <= card.rank < lowest + chance.choice([4, 6, 9])]
-    chance.shuffle(pool)
-    sizes = [chance.randint(1, min(most_cards, len(pool) // 3)) for _ in range(3)]
+    lowest = rng.randrange(3, 13)
+    pool = [card for card in DECK if lowest <= card.rank < lowest + rng.choice([4, 6, 9])]
+    rng.shuffle(pool)
+    sizes = [rng.randint(1, min(most_cards, len(pool) // 3)) for _ in range(3)]
     return Game.from_position(
         [[pool.pop() for _ in range(size)] for size in sizes],
-        landlord=chance.randrange(3),
-        leader=chance.randrange(3),
-        rules=Rules(four_with_pair=chance.random() < 0.5),
+        landlord=rng.randrange(3),
+        leader=rng.randrange(3),
+        rules=Rules(four_with_pair=rng.random() < 0.5),
     )
 
 

@@ -18,7 +18,7 @@ from tests.formats.samples import answer, read_json, running
 from tests.formats.test_samples import SAMPLES, narrowed
 from tests.formats.test_samples import restore as unpack_sample
 from tests.support.games import make_move, on_turn, play_out, seat_three, view_of
-from tests.support.scenes import hasty
+from tests.support.scenarios import passing_bot
 from tests.support.stores import on_both_stores
 
 
@@ -64,7 +64,7 @@ async def test_a_game_in_play_moves_to_redis_and_back_with_a_new_clock(redis_url
         caller, view = await on_turn(table_id, players)
         called = await make_move(caller, view, Choice.CALL, request_id="once")
         await back_up(first, tmp_path / "old")
-        await play_out(engine, table_id, players, hasty)
+        await play_out(engine, table_id, players, passing_bot)
     await restore(first, redis_url)
     await back_up(second, redis_url)
     await restore(second, tmp_path / "new")
@@ -81,7 +81,7 @@ async def test_a_game_in_play_moves_to_redis_and_back_with_a_new_clock(redis_url
             assert now.deadline.seconds - now.view_time.seconds == 15
             again = await make_move(caller.on(engine), view, Choice.CALL, request_id="once")
             assert again.receipt == called.receipt
-            ended = await play_out(engine, table_id, there, hasty)
+            ended = await play_out(engine, table_id, there, passing_bot)
             assert ended.ending == game_pb2.ENDING_PLAYED_OUT
 
 

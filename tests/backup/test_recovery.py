@@ -10,14 +10,14 @@ from landlord.rules import Choice
 from landlord.v1 import game_pb2
 from tests.formats.samples import running
 from tests.support.engine import refused
-from tests.support.games import play_out, say, seat_three, view_of
-from tests.support.scenes import guests, hasty, read_feed, seat
+from tests.support.games import make_moves, play_out, seat_three, view_of
+from tests.support.scenarios import guests, passing_bot, read_feed, seat
 from tests.support.stores import on_both_stores
 from tests.support.tournaments import (
     deal_results,
     play_to_the_end,
     seeds_by_deal,
-    started,
+    start_tournament,
     tables_now,
 )
 
@@ -42,7 +42,7 @@ async def play_series(engine, table_id, players):
     for player in players:
         await view_of(player, table_id)
     for _ in range(2):
-        view = await play_out(engine, table_id, players, hasty)
+        view = await play_out(engine, table_id, players, passing_bot)
         games.append((view.game_id, view.proof.seed))
         await engine.advance(10)
     return zip(*games, strict=True)
@@ -93,25 +93,27 @@ async def test_a_game_that_was_being_bid_goes_on_but_its_seed_deals_no_more(rest
         table_id, players = await seat_three(engine)
         await back_up(tmp_path / "backup", tmp_path / "old")
         await engine.outage(5)
-        assert (await say(table_id, players, *declines)).game.redeals == 1
+        assert (await make_moves(table_id, players, *declines)).game.redeals == 1
 
     async with restored() as engine:
         players = [player.on(engine) for player in players]
-        assert (await say(table_id, players, *declines)).ending == game_pb2.ENDING_NOBODY_CALLED
+        assert (
+            await make_moves(table_id, players, *declines)
+        ).ending == game_pb2.ENDING_NOBODY_CALLED
         for player in players:
             await player.PlayAgain(table_id=table_id)
-        assert (await say(table_id, players, *declines)).game.redeals == 1
+        assert (await make_moves(table_id, players, *declines)).game.redeals == 1
 
 
 @on_both_stores
 async def test_no_table_of_a_tournament_opens_with_a_deal_that_has_been_seen(restored, tmp_path):
     async with running(data=tmp_path / "old") as engine:
-        cup, players = await started(engine, deals_per_round=3)
+        cup, players = await start_tournament(engine, deals_per_round=3)
         # One table has played the second deal, and the other is still on the first.
         ahead = next(iter((await tables_now(players, cup)).values()))
         for _ in range(2):
             (table_id,) = await tables_now(ahead, cup)
-            await play_out(engine, table_id, ahead, hasty)
+            await play_out(engine, table_id, ahead, passing_bot)
         await back_up(tmp_path / "backup", tmp_path / "old")
         await play_to_the_end(engine, players, cup)
         first, second, third = await seeds_by_deal(players[0], cup)
@@ -132,7 +134,7 @@ async def test_no_table_of_a_tournament_opens_with_a_deal_that_has_been_seen(res
 
 async def test_a_copy_of_a_tournament_holds_no_seed_of_a_deal_to_come(tmp_path):
     async with running(data=tmp_path / "old") as engine:
-        cup, players = await started(engine, rounds=2)
+        cup, players = await start_tournament(engine, rounds=2)
     shutil.copytree(tmp_path / "old", tmp_path / "copy")
     seeds = []
     for directory in ("old", "copy"):

@@ -4,9 +4,11 @@ import pytest
 
 from landlord.rules import Choice, Phase
 from landlord.v1 import bot_pb2, challenge_pb2, convert, game_pb2, table_pb2
+from tests.support.crashes import crash_points, crashing, poll_timers_once
 from tests.support.engine import refused
 from tests.support.games import play_out, view_of
-from tests.support.scenes import crash_points, dying, hasty, run_due, stored_kinds
+from tests.support.scenarios import passing_bot
+from tests.support.store_contents import stored_kinds
 from tests.support.stores import on_both_stores
 
 LOCKED, OPEN = challenge_pb2.RUNG_STATUS_LOCKED, challenge_pb2.RUNG_STATUS_OPEN
@@ -24,14 +26,14 @@ class Bots:
         assert request.objective == bot_pb2.OBJECTIVE_WIN
         self.levels.add(request.level)
         view = convert.view_from_proto(request.view)
-        move = hasty(view)
+        move = passing_bot(view)
         if view.phase is Phase.BIDDING:
             move = view.choices()[-1] if self.ambitious else Choice.DECLINE
         return bot_pb2.RankMovesResponse(suggestions=[{"move": convert.move_to_proto(move)}])
 
 
 def meek(view):
-    return Choice.DECLINE if view.phase is Phase.BIDDING else hasty(view)
+    return Choice.DECLINE if view.phase is Phase.BIDDING else passing_bot(view)
 
 
 @pytest.fixture
@@ -49,7 +51,7 @@ def play(engine, bots):
     async def play(player, wins, **fields):
         bots.ambitious = not wins
         view = (await player.StartLadderGame(**fields)).view
-        return await play_out(engine, view.table.table_id, [player], hasty if wins else meek)
+        return await play_out(engine, view.table.table_id, [player], passing_bot if wins else meek)
 
     return play
 
@@ -139,11 +141,11 @@ async def test_a_result_shows_at_once_and_counts_once_through_a_crash_at_any_wri
         ann = await engine.sign_in()
         table_id = (await ann.StartLadderGame()).view.table.table_id
         engine.settle = house_only
-        await play_out(engine, table_id, [ann], hasty)
+        await play_out(engine, table_id, [ann], passing_bot)
         del engine.settle
         assert (await rungs(ann))[0] == (OPEN, 1, 0)
-        with dying(engine, crash):
-            await run_due(engine)
+        with crashing(engine, crash):
+            await poll_timers_once(engine)
         await engine.advance(3)
         assert (await rungs(ann))[0] == (OPEN, 1, 0)
 
@@ -152,7 +154,7 @@ async def test_a_result_shows_at_once_and_counts_once_through_a_crash_at_any_wri
 async def test_a_start_that_a_crash_interrupts_leaves_one_game_at_most(engine):
     for crash in crash_points():
         ann = await engine.sign_in()
-        with dying(engine, crash):
+        with crashing(engine, crash):
             await ann.StartLadderGame(request_id="r")
         table_id = (await ann.StartLadderGame(request_id="r")).view.table.table_id
         assert (await ann.GetLadder()).ladder.table_id == table_id

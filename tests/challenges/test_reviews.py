@@ -5,8 +5,8 @@ from landlord.v1 import bot_pb2, convert, game_pb2, table_pb2
 from landlord.v1.records import replay
 from landlord_clients.ai.answers import as_move
 from tests.support.engine import refused
-from tests.support.games import play_out, say, seat_three
-from tests.support.scenes import hasty, settle, ticket
+from tests.support.games import make_moves, play_out, seat_three
+from tests.support.scenarios import passing_bot, settle_queues, ticket
 
 
 class Judge:
@@ -28,8 +28,8 @@ class Judge:
 async def finished_game(engine):
     """The first deal is thrown in."""
     table_id, players = await seat_three(engine)
-    await say(table_id, players, *[Choice.DECLINE] * 3)
-    return (await play_out(engine, table_id, players, hasty)).game_id, players
+    await make_moves(table_id, players, *[Choice.DECLINE] * 3)
+    return (await play_out(engine, table_id, players, passing_bot)).game_id, players
 
 
 async def test_a_review_gives_each_moves_chance_and_the_costliest_with_what_was_better(
@@ -115,7 +115,7 @@ async def test_a_move_that_the_clock_made_is_not_held_against_the_player(start_e
 
     engine = await start_engine(scorning_the_clock)
     table_id, players = await seat_three(engine)
-    await say(table_id, players, Choice.CALL, *[Choice.DECLINE] * 2, *[Choice.NO_DOUBLE] * 3)
+    await make_moves(table_id, players, Choice.CALL, *[Choice.DECLINE] * 2, *[Choice.NO_DOUBLE] * 3)
     await engine.advance(31)
     game_id = (await play_out(engine, table_id, players)).game_id
     record = (await players[0].GetRecord(game_id=game_id)).record
@@ -148,12 +148,12 @@ async def test_bids_are_judged_by_points_and_card_play_by_what_the_table_pays(st
         players = [await engine.sign_in(name) for name in ("Ann", "Bo", "Cy")]
         for player in players:
             await player.JoinQueue(queue="QUEUE_RATED")
-        await settle(engine)
+        await settle_queues(engine)
         await engine.advance(5)
         table_id = (await ticket(players[0], "QUEUE_RATED")).table_id
     else:
         table_id, players = await seat_three(engine)
-    game_id = (await play_out(engine, table_id, players, hasty)).game_id
+    game_id = (await play_out(engine, table_id, players, passing_bot)).game_id
     reviews = [(await player.ReviewGame(game_id=game_id)).review for player in players]
 
     staked = mode == table_pb2.MODE_LEISURE

@@ -16,7 +16,7 @@ from landlord_clients.sdk import Admin, Client, LandlordError
 from tests.formats.samples import running
 from tests.support.engine import ADMIN_KEY
 from tests.support.games import play_out
-from tests.support.scenes import account, gathered, hasty, void_match
+from tests.support.scenarios import account, passing_bot, start_match, void_match
 
 KEY = {"LANDLORD_ADMIN_KEY": ADMIN_KEY}
 
@@ -53,7 +53,7 @@ async def test_a_support_desk_follows_a_complaint_from_the_user_to_the_move(engi
     assert f"0 安 {ann.player_id} 0 500" in await shown(desk.table, table_id)
     await engine.advance(0)
     await engine.advance(15)
-    game_id = (await play_out(engine, table_id, [ann], hasty)).game_id
+    game_id = (await play_out(engine, table_id, [ann], passing_bot)).game_id
 
     assert f"{game_id} 2027-01-15" in await shown(desk.games, ann.player_id, player=True)
     record = await shown(desk.record, game_id)
@@ -83,7 +83,9 @@ async def test_an_export_that_dies_in_any_page_misses_and_doubles_nothing(
     engine, admin, tmp_path, name
 ):
     ann, path = await account(engine, "ann"), tmp_path / name
-    await play_out(engine, await gathered(engine, [ann], match_id="0", private=True), [ann], hasty)
+    await play_out(
+        engine, await start_match(engine, [ann], match_id="0", private=True), [ann], passing_bot
+    )
     await export(admin, path)
     for number, share in enumerate((0, 0.5, 1), 1):
         await void_match(engine, ann, str(number))

@@ -7,8 +7,8 @@ import pytest
 
 from harness.processes import LANDLORD, Process, Serve, landlord
 from landlord.v1 import records
+from tests.support.bot_service import shared_bots
 from tests.support.conversation import Conversation
-from tests.support.house import shared_bots
 
 
 @pytest.fixture

@@ -122,7 +122,7 @@ async def test_one_connection_carries_more_streams_than_nginx_allows_by_default(
     async with AsyncExitStack() as opened, asyncio.timeout(PATIENCE):
         channel, streams = await opened.enter_async_context(wire.connect(stack.target)), []
         for _ in range(5):
-            player = await wire.Remote.signed_in(channel)
+            player = await wire.RemoteUser.signed_in(channel)
             table_id = (await player.CreateTable(private=True)).view.table.table_id
             streams += [(player.Watch(table_id=table_id), table_id) for _ in range(27)]
         for stream, table_id in streams:

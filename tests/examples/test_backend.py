@@ -4,7 +4,7 @@ import sys
 from clients.examples.backend import drill
 
 from harness.processes import Serve
-from tests.support.house import shared_bots
+from tests.support.bot_service import shared_bots
 
 
 def test_the_back_end_keeps_every_coin_while_it_and_a_replica_are_killed(

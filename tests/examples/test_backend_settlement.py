@@ -9,7 +9,8 @@ from clients.examples.backend import backend
 from landlord_clients.sdk import Admin
 from tests.support.engine import ADMIN_KEY
 from tests.support.games import play_out, view_of
-from tests.support.scenes import account, hasty, snapshot
+from tests.support.scenarios import account, passing_bot
+from tests.support.store_contents import save_redis_keys
 
 COINS = {"ann": 100, "bo": 100, "cy": 100}
 
@@ -44,7 +45,7 @@ class Studio:
             await view_of(player, table_id)
 
         def bot(view):
-            return hasty(view) if view.seat == winner else view.timeout_move()
+            return passing_bot(view) if view.seat == winner else view.timeout_move()
 
         return await play_out(self.engine, table_id, self.players, bot)
 
@@ -65,7 +66,7 @@ async def studio(engine):
 
 
 async def test_a_match_that_a_rollback_brings_back_is_not_paid_again(studio, store_url):
-    table_id, roll_back = await studio.open_match(games=1), snapshot(store_url)
+    table_id, roll_back = await studio.open_match(games=1), save_redis_keys(store_url)
     await studio.play(table_id, winner=0)
     await studio.read_feed()
     settled = {"ann": 180, "bo": 60, "cy": 60}
@@ -80,7 +81,7 @@ async def test_a_match_that_a_rollback_brings_back_is_not_paid_again(studio, sto
 async def test_a_series_whose_purses_differ_after_a_replay_is_voided(studio, store_url):
     table_id = await studio.open_match(games=6)
     # Only the table's own shard is rolled back, so no cursor expires.
-    roll_back = snapshot(store_url, f"*:{table_id}*")
+    roll_back = save_redis_keys(store_url, f"*:{table_id}*")
     await studio.play(table_id, winner=0)
     await studio.read_feed()
     roll_back()
@@ -95,7 +96,7 @@ async def test_a_series_whose_purses_differ_after_a_replay_is_voided(studio, sto
 async def test_an_expired_cursor_voids_the_open_matches_and_pays_what_is_left(studio, store_url):
     table_id = await studio.open_match(games=6)
     await studio.play(table_id, winner=0)
-    roll_back = snapshot(store_url)
+    roll_back = save_redis_keys(store_url)
     await studio.play(table_id, winner=1)
     await studio.read_feed()
     settled = studio.coins()
@@ -108,7 +109,7 @@ async def test_an_expired_cursor_voids_the_open_matches_and_pays_what_is_left(st
 
 
 async def test_a_match_that_came_back_gives_way_to_the_next(studio, store_url):
-    table_id, roll_back = await studio.open_match(games=1), snapshot(store_url)
+    table_id, roll_back = await studio.open_match(games=1), save_redis_keys(store_url)
     await studio.play(table_id, winner=0)
     await studio.read_feed()
     roll_back()
@@ -118,7 +119,7 @@ async def test_a_match_that_came_back_gives_way_to_the_next(studio, store_url):
 
 
 async def test_a_match_that_was_lost_frees_its_coins(studio, store_url):
-    roll_back = snapshot(store_url)
+    roll_back = save_redis_keys(store_url)
     await studio.open_match(games=1)
     await backend.reconcile(studio.db, studio.admin)
     assert not studio.is_free()

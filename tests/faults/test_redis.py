@@ -8,7 +8,7 @@ from harness.processes import LANDLORD, Process
 from harness.waiting import eventually
 from tests.faults import scale
 from tests.faults.load import under_load
-from tests.support.relay import Relay
+from tests.support.relay import RedisRelay
 
 
 def errors(redis, code):
@@ -74,7 +74,7 @@ async def test_redis_runs_out_of_memory(deployment):
 
 
 async def test_the_replies_to_commits_are_lost(redis, start_replicas):
-    async with Relay(redis) as relay:
+    async with RedisRelay(redis) as relay:
         replicas = await start_replicas("--redis", relay.url)
         async with under_load(*replicas) as load:
             for losses in range(1, scale.LOST_REPLIES + 1):

@@ -16,8 +16,8 @@ from landlord_clients.sdk import Admin, Client
 from tests.faults import scale
 from tests.support.counting import might_have_a_play
 from tests.support.engine import ADMIN_KEY, skilled_bots
-from tests.support.games import eager
-from tests.support.scenes import stored_bytes
+from tests.support.games import calling_bot
+from tests.support.store_contents import stored_bytes
 
 THINKING_MS = 50
 FORCED_PASSES = 100 if scale.LONG else 3
@@ -57,7 +57,7 @@ async def test_busy_bots_take_as_long_over_a_forced_pass_as_over_a_choice(redis,
         client = await stack.enter_async_context(Client(server.target))
         table, times = await client.create_table(bots=["skilled", "skilled"]), []
         while len(times) < FORCED_PASSES:
-            view = await table.play_game(eager)
+            view = await table.play_game(calling_bot)
             times += await forced_pass_times(store, await client.record(view.game_id))
     assert min(times) >= THINKING_MS
 

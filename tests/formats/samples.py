@@ -25,8 +25,8 @@ from landlord.store import open_store
 from landlord.tables import Runtime
 from landlord.v1 import records
 from landlord_clients.sdk import SavedLogin
-from tests.support.engine import ADMIN_KEY, FakeClock, Rig, User, skilled_bots
-from tests.support.games import play_out, say, seat_three
+from tests.support.engine import ADMIN_KEY, FakeClock, InProcessEngine, User, skilled_bots
+from tests.support.games import make_moves, play_out, seat_three
 
 DATABASE = "landlord.sqlite3"
 SERVER = "localhost:50051"
@@ -40,7 +40,7 @@ async def running(later=0, **where):
     store = await open_store(**where)
     settings = Settings(house_delay=0, nonce_time=0, quick_match_wait=0, admin_key=ADMIN_KEY)
     runtime = Runtime(store, settings, clock, skilled_bots)
-    engine = Rig(runtime, await wire_services(runtime))
+    engine = InProcessEngine(runtime, await wire_services(runtime))
     try:
         yield engine
     finally:
@@ -84,7 +84,9 @@ async def live_a_little(engine):
     ended = await play_out(engine, table_id, players)
     for player in players:
         await player.PlayAgain(table_id=table_id)
-    await say(table_id, players, Choice.CALL, Choice.ROB, Choice.DECLINE, *[Choice.DOUBLE] * 2)
+    await make_moves(
+        table_id, players, Choice.CALL, Choice.ROB, Choice.DECLINE, *[Choice.DOUBLE] * 2
+    )
 
     await ann.JoinQueue(queue="QUEUE_RATED", allow_house_bots=True)
 

@@ -8,7 +8,7 @@ from landlord.store import Committed, Document
 from landlord.v1 import game_pb2
 from landlord_clients.load import Plan, run_load
 from landlord_clients.sdk import Table
-from tests.sdk.network import Line
+from tests.sdk.network import EngineRelay
 
 
 def drop_a_move(engine):
@@ -76,7 +76,7 @@ async def test_a_stream_with_a_gap_or_a_repeat_fails_the_run(serve, monkeypatch,
 
 async def test_a_server_that_never_comes_back_leaves_the_run_unproven(serve):
     stop = asyncio.Event()
-    async with Line((await serve()).target) as line:
+    async with EngineRelay((await serve()).target) as line:
 
         def strike(progress):
             if progress.acknowledged_moves:

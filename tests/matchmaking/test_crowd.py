@@ -11,7 +11,7 @@ from harness.processes import Serve
 from harness.waiting import eventually
 from landlord_clients.sdk import Admin, Client, Connection
 from tests.support.engine import ADMIN_KEY
-from tests.support.scenes import hasty
+from tests.support.scenarios import passing_bot
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ async def test_bots_are_seated_once_and_counted_once_while_replicas_die(replicas
             table = await client.rated_match()
             # Or every game could be over before the second death.
             await restarted.wait()
-            view = table.view if table.view.ending else await table.play_game(hasty)
+            view = table.view if table.view.ending else await table.play_game(passing_bot)
             return view.game_id
 
         playing = asyncio.gather(*map(play, clients))

@@ -9,17 +9,17 @@ from landlord.matchmaking import matcher
 from landlord.store import Key, Ranking, Write
 from tests.support.engine import refused
 from tests.support.games import play_out
-from tests.support.scenes import (
+from tests.support.scenarios import (
     LEFT,
     MATCHED,
     QUICK,
     RATED,
     WAITING,
     guests,
-    hasty,
+    passing_bot,
+    poll_subscriptions_often,
     rated_game,
-    recheck_often,
-    settle,
+    settle_queues,
     ticket,
     wait_in_queue,
 )
@@ -45,7 +45,7 @@ async def last_ticket(stream):
 
 @on_both_stores
 async def test_a_watch_hears_of_a_table_that_another_replica_found(start_engine, monkeypatch):
-    recheck_often(monkeypatch)
+    poll_subscriptions_often(monkeypatch)
     one, two = await start_engine(), await start_engine()
     ann, *others = await guests(one)
     await ann.JoinQueue(queue=QUICK)
@@ -79,7 +79,7 @@ async def test_a_watch_keeps_its_player_present_without_any_call(engine):
     stream = ann.WatchTicket(queue=QUICK)
     await anext(stream)
     await engine.advance(3)
-    await settle(engine)
+    await settle_queues(engine)
     assert (await last_ticket(stream)).status == MATCHED
 
 
@@ -87,10 +87,10 @@ async def test_house_bots_do_not_deal_in_a_player_whose_polls_have_stopped(engin
     ann = await engine.sign_in()
     await ann.JoinQueue(queue=QUICK)
     await engine.advance(10)
-    await settle(engine)
+    await settle_queues(engine)
     assert not await is_seated(ann)
     await ticket(ann, QUICK)
-    await settle(engine)
+    await settle_queues(engine)
     assert await is_seated(ann)
 
 
@@ -99,7 +99,7 @@ async def test_those_who_are_there_sit_together_past_one_who_has_vanished(engine
     await ghost.JoinQueue(queue=RATED)
     await engine.advance(4)
     await join_all(others, RATED)
-    await settle(engine)
+    await settle_queues(engine)
     assert [await is_seated(player) for player in (ghost, *others)] == [False, True, True, True]
 
 
@@ -114,7 +114,7 @@ async def test_a_dropped_watch_gives_up_the_seat_at_once_but_not_the_place(engin
 
     await eventually(has_stepped_out)
     await join_all(others, RATED)
-    await settle(engine)
+    await settle_queues(engine)
     assert not await is_seated(ann)
     found = await last_ticket(ann.WatchTicket(queue=RATED))
     assert (found.status, found.create_time) == (MATCHED, joined.create_time)
@@ -149,7 +149,7 @@ async def test_the_same_three_play_on_when_nobody_else_waits(engine):
 async def test_players_who_come_and_go_do_not_write_the_queues_document(engine):
     ann, bo = await guests(engine, 2)
     await ann.JoinQueue(queue=RATED)
-    await settle(engine)
+    await settle_queues(engine)
     before = await engine.store.load(Key("queue", "rated"))
     for _ in range(5):
         await bo.JoinQueue(queue=RATED)
@@ -163,7 +163,7 @@ async def test_a_queue_longer_than_a_page_is_seated_whole(engine, monkeypatch, q
     monkeypatch.setattr(matcher, "_PAGE_SIZE", 4)
     players = await guests(engine, 21)
     await asyncio.gather(*(player.JoinQueue(queue=queue) for player in players))
-    await settle(engine)
+    await settle_queues(engine)
     tables = [(await ticket(player, queue)).table_id for player in players]
     assert all(tables)
     assert len(set(tables)) == 7
@@ -180,9 +180,9 @@ async def test_tickets_that_were_queued_in_format_1_carry_on(engine):
         place = Ranking(Key("waiting", "rated"), member, 1500)
         key, body = Key("ticket", f"rated.{player.player_id}"), stored.SerializeToString()
         await engine.store.commit(Write(key, None, body, now + 35_000, rankings=(place,)))
-    await settle(engine)
+    await settle_queues(engine)
     await wait_in_queue(engine, players, 2)
-    await settle(engine)
+    await settle_queues(engine)
     table_id = (await ticket(players[0])).table_id
-    assert (await play_out(engine, table_id, players, hasty)).ending
+    assert (await play_out(engine, table_id, players, passing_bot)).ending
     assert not await waiting(engine, "rated")

@@ -6,21 +6,20 @@ from landlord.formats.v1.lobby_pb2 import Skill
 from landlord.players.profiles import Profiles
 from landlord.rules import Rules
 from landlord.v1 import bot_pb2, convert, table_pb2
+from tests.support.crashes import crash_points, crashing
 from tests.support.engine import refused
 from tests.support.games import on_turn, play_out, view_of
-from tests.support.scenes import (
+from tests.support.scenarios import (
     LAPSED,
     LEFT,
     MATCHED,
     QUICK,
     RATED,
     WAITING,
-    crash_points,
-    dying,
     guests,
-    hasty,
+    passing_bot,
     rated_table,
-    settle,
+    settle_queues,
     ticket,
     wait_in_queue,
 )
@@ -50,11 +49,11 @@ async def test_three_who_ask_for_a_quick_match_sit_together_at_once(start_engine
     engines = [await start_engine() for _ in range(3)]
     players = [await engine.sign_in() for engine in engines]
     await join_all(players, QUICK)
-    await settle(engines[0])
+    await settle_queues(engines[0])
     (table_id,) = {(await ticket(player, QUICK)).table_id for player in players}
     view = await view_of(players[0], table_id)
     assert (view.table.mode, view.table.aids) == (table_pb2.MODE_LEISURE, True)
-    assert (await play_out(engines[0], table_id, players, hasty)).may_play_again
+    assert (await play_out(engines[0], table_id, players, passing_bot)).may_play_again
 
 
 @pytest.mark.parametrize("people", [1, 2])
@@ -65,7 +64,7 @@ async def test_house_bots_of_the_chosen_level_fill_a_quick_match(engine, people)
     await engine.advance(1)
     await join_all(players[1:], QUICK)
     await wait_in_queue(engine, players, 3, QUICK)
-    await settle(engine)
+    await settle_queues(engine)
     assert (await ticket(players[0], QUICK)).status == WAITING
     await engine.advance(1)
     view = await view_of(players[-1], (await ticket(players[0], QUICK)).table_id)
@@ -87,7 +86,7 @@ async def test_distant_ratings_meet_only_once_the_window_has_widened(engine):
     players = await rated_at(engine, 1300, 1500, 1700)
     await join_all(players)
     await wait_in_queue(engine, players, 14)
-    await settle(engine)
+    await settle_queues(engine)
     waiting = await ticket(players[0])
     assert (waiting.status, waiting.rating_window) == (WAITING, 390)
     assert not waiting.HasField("fill_time")
@@ -100,7 +99,7 @@ async def test_a_player_who_left_the_queue_is_not_seated(engine):
     await ann.JoinQueue(queue=RATED)
     assert (await ann.LeaveQueue(queue=RATED)).ticket.status == LEFT
     await join_all(others)
-    await settle(engine)
+    await settle_queues(engine)
     assert [(await ticket(player)).status for player in (ann, *others)] == [LEFT, WAITING, WAITING]
 
 
@@ -118,10 +117,10 @@ async def test_a_player_who_joins_from_three_replicas_waits_once(start_engine):
     engines = [await start_engine() for _ in range(3)]
     ann = await engines[0].sign_in()
     await asyncio.gather(*(ann.on(engine).JoinQueue(queue=RATED) for engine in engines))
-    await settle(engines[0])
+    await settle_queues(engines[0])
     assert (await ticket(ann)).status == WAITING
     await join_all(await guests(engines[0], 4))
-    await settle(engines[0])
+    await settle_queues(engines[0])
     assert len(await tables_of(ann)) == 1
 
 
@@ -131,7 +130,7 @@ async def test_there_is_no_second_rated_game_until_the_first_has_ended(engine):
     assert (await players[0].LeaveQueue(queue=RATED)).ticket.status == MATCHED
     await players[0].LeaveTable(table_id=table_id)
     assert (await players[0].JoinQueue(queue=RATED)).ticket.table_id == table_id
-    await play_out(engine, table_id, players[1:], hasty)
+    await play_out(engine, table_id, players[1:], passing_bot)
     assert (await players[0].JoinQueue(queue=RATED)).ticket.status == WAITING
 
 
@@ -159,7 +158,7 @@ async def test_leaving_as_the_table_is_found_ends_one_way_or_the_other(start_eng
         for _ in range(delay):
             await asyncio.sleep(0)
         left = (await players[0].on(two).LeaveQueue(queue=RATED)).ticket
-        await settle(one)
+        await settle_queues(one)
         assert left.status in (LEFT, MATCHED)
         for player in players:
             assert await tables_of(player) == ([left.table_id] if left.status == MATCHED else [])
@@ -172,10 +171,10 @@ async def test_each_player_is_seated_once_wherever_the_matcher_dies(start_engine
     for crash in crash_points():
         players = await rated_at(one, 1000, 1100, 1200)
         await join_all(players)
-        await settle(one)
+        await settle_queues(one)
         await wait_in_queue(one, players, 4)
         one.clock.now += 500
-        with dying(one, crash):
+        with crashing(one, crash):
             await one.runtime.timers._handlers["queue"]("rated")
         await wait_in_queue(two, players, 3)
         (table_id,) = {(await ticket(player)).table_id for player in players}
@@ -189,12 +188,12 @@ async def test_a_departure_is_whole_or_nothing_through_a_crash(start_engine):
     for crash in crash_points():
         ann, *others = await guests(one)
         await ann.JoinQueue(queue=RATED)
-        await settle(one)
-        with dying(one, crash):
+        await settle_queues(one)
+        with crashing(one, crash):
             await ann.LeaveQueue(queue=RATED)
         await wait_in_queue(two, [ann], 3)
         await join_all(others)
-        await settle(two)
+        await settle_queues(two)
         assert (await ticket(ann)).status == (LEFT if crash.writes else MATCHED)
         assert len(await tables_of(ann)) == (not crash.writes)
         for player in others:

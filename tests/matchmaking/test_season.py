@@ -7,7 +7,7 @@ import pytest
 from landlord.v1 import convert
 from landlord_clients.ai import load_bot
 from tests.support.games import make_move, view_of
-from tests.support.scenes import RATED, settle, ticket
+from tests.support.scenarios import RATED, settle_queues, ticket
 
 LEVELS = ("skilled", "novice", "random")
 ROUNDS = 110
@@ -37,7 +37,7 @@ async def test_a_season_ranks_bots_in_the_order_of_their_strength(engine, monkey
             await player.JoinQueue(queue=RATED)
         while sum(map(len, tables.values())) < len(present):
             await engine.advance(3)
-            await settle(engine)
+            await settle_queues(engine)
             for player in present:
                 if table_id := (await ticket(player)).table_id:
                     tables.setdefault(table_id, {})[player] = bots[player]

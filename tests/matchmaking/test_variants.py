@@ -3,7 +3,7 @@ import pytest
 from landlord.v1 import convert
 from tests.support.engine import refused
 from tests.support.games import view_of
-from tests.support.scenes import QUICK, WAITING, guests, settle, ticket
+from tests.support.scenarios import QUICK, WAITING, guests, settle_queues, ticket
 
 
 @pytest.mark.parametrize("variant", ["wild_cards", "no_shuffle", "show_hands", "super_double"])
@@ -13,7 +13,7 @@ async def test_a_variant_has_its_own_queue_which_deals_in_nobody_else(engine, va
     await classic.JoinQueue(queue=QUICK)
     for player in keen:
         await player.JoinQueue(queue=queue)
-    await settle(engine)
+    await settle_queues(engine)
     (table_id,) = {(await ticket(player, queue)).table_id for player in keen}
     rules = convert.rules_from_proto((await view_of(keen[0], table_id)).table.rules)
     assert list(rules.variants) == [variant]
@@ -24,7 +24,7 @@ async def test_one_who_queues_to_show_a_hand_plays_the_first_game_face_up(engine
     players, queue = await guests(engine), "QUEUE_SHOW_HANDS"
     for player in players:
         await player.JoinQueue(queue=queue, show_hand=player is players[1])
-    await settle(engine)
+    await settle_queues(engine)
     await engine.advance(5)
     view = await view_of(players[1], (await ticket(players[1], queue)).table_id)
     assert [(hand.seat, hand.factor) for hand in view.game.shown_hands] == [(view.seat, 5)]

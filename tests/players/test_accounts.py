@@ -4,21 +4,20 @@ from harness.waiting import eventually
 from landlord.errors import RefusedError
 from landlord.players import revocations
 from landlord.v1 import admin_pb2
+from tests.support.crashes import crash_points, crashing
 from tests.support.engine import User, refused
-from tests.support.scenes import (
+from tests.support.scenarios import (
     RATED,
     account,
-    crash_points,
-    dying,
     guests,
+    poll_subscriptions_often,
     profile,
     rated_game,
-    recheck_often,
-    settle,
-    stored_bytes,
+    settle_queues,
     ticket,
     wait_in_queue,
 )
+from tests.support.store_contents import stored_bytes
 from tests.support.stores import on_both_stores, on_redis, on_sqlite
 
 
@@ -107,7 +106,7 @@ async def test_a_revocation_ends_calls_and_streams_on_another_replica(start_engi
 
 @on_sqlite
 async def test_a_revocation_arrives_even_if_its_notice_does_not(start_engine, monkeypatch):
-    recheck_often(monkeypatch)
+    poll_subscriptions_often(monkeypatch)
     one, two = await start_engine(), await start_engine()
     ann = (await account(one, "u1")).on(two)
     await profile(ann)
@@ -156,7 +155,7 @@ async def test_a_revocation_is_whole_or_nothing_through_a_crash(start_engine):
     for crash in crash_points():
         ann = await one.sign_in()
         await profile(ann.on(two))
-        with dying(one, crash):
+        with crashing(one, crash):
             await one.operator.RevokeTokens(player_id=ann.player_id)
         await two.advance(3)
         await revocations_of(two).catch_up()
@@ -181,7 +180,7 @@ async def test_a_deleted_player_leaves_seats_queues_and_leaderboards(engine):
     for player in (bo, cy):
         await player.JoinQueue(queue=RATED)
     await wait_in_queue(engine, [bo, cy], 20)
-    await settle(engine)
+    await settle_queues(engine)
     assert not (await ticket(bo)).table_id
 
 
@@ -205,7 +204,7 @@ async def test_a_deleted_user_starts_afresh_and_a_late_retry_spares_them(engine)
 async def test_an_account_is_made_once_through_a_crash(engine):
     for crash in crash_points():
         request = {"user_id": f"u{crash.writes}", "request_id": "r"}
-        with dying(engine, crash):
+        with crashing(engine, crash):
             await engine.operator.IssueToken(**request)
         issued = await engine.operator.IssueToken(**request)
         assert await profile(User(engine, issued.token)) == issued.player

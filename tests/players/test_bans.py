@@ -1,19 +1,18 @@
 from contextlib import aclosing
 
 from landlord.v1 import table_pb2, tournament_pb2
+from tests.support.crashes import crash_points, crashing
 from tests.support.engine import refused
 from tests.support.games import play_out, view_of
-from tests.support.scenes import (
+from tests.support.scenarios import (
     NOVICE,
     RATED,
     account,
-    crash_points,
-    dying,
-    gathered,
     guests,
-    hasty,
+    passing_bot,
     rated_game,
     seat,
+    start_match,
 )
 from tests.support.stores import on_both_stores
 
@@ -76,7 +75,7 @@ async def test_a_ban_reaches_queues_tables_and_tournaments_through_a_crash(engin
         await ann.JoinTournament(invite_code=contest.invite_code)
         own = (await ann.CreateTournament()).tournament
         await ann.JoinQueue(queue=RATED)
-        with dying(engine, crash):
+        with crashing(engine, crash):
             await ban(engine, ann)
         if not crash.writes:
             continue
@@ -94,14 +93,14 @@ async def test_a_ban_reaches_queues_tables_and_tournaments_through_a_crash(engin
 
 async def test_the_house_finishes_a_banned_players_game_and_their_series_ends(engine):
     ann, *others = await guests(engine)
-    table_id = await gathered(engine, [ann, *others], games=9)
+    table_id = await start_match(engine, [ann, *others], games=9)
     await ban(engine, ann)
     await engine.operator.UnbanPlayer(player_id=ann.player_id)
     for retake in (ann.JoinTable, ann.SetAutoplay):
         with refused("NOT_PERMITTED", "removed"):
             await retake(table_id=table_id)
 
-    view = await play_out(engine, table_id, others, hasty)
+    view = await play_out(engine, table_id, others, passing_bot)
     assert view.game.HasField("outcome")
     assert view.table.series.ending == table_pb2.SERIES_ENDING_PLAYER_REMOVED
 

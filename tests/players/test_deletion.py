@@ -3,18 +3,18 @@ from landlord.formats.v1.lobby_pb2 import FeedEntry, StoredFeed
 from landlord.store import Key, Write
 from landlord.v1 import records
 from tests.support.games import play_out
-from tests.support.scenes import (
+from tests.support.scenarios import (
     NOVICE,
     RATED,
     account,
     guests,
-    hasty,
+    passing_bot,
     rated_game,
     read_feed,
     seat,
-    stored_bytes,
     void_match,
 )
+from tests.support.store_contents import stored_bytes
 from tests.support.stores import on_both_stores
 from tests.support.tournaments import (
     CANCELLED,
@@ -47,7 +47,9 @@ async def test_a_deleted_players_name_is_nowhere_in_the_store(engine, store_url)
     running = await enter(zeb, others, deals_per_round=2, break_time={"seconds": 600})
     await engine.advance(600)
     (table_id,) = await tables_now([zeb], running)
-    await play_out(engine, table_id, (await tables_now([zeb, *others], running))[table_id], hasty)
+    await play_out(
+        engine, table_id, (await tables_now([zeb, *others], running))[table_id], passing_bot
+    )
     await zeb.CreateTournament(name=f"{NAME}'s cup")
     await zeb.JoinQueue(queue=RATED)
     await zeb.CreateTable(private=True, bots=[1, 1], rules=NO_CLOCKS)
@@ -71,7 +73,7 @@ async def test_the_operator_can_settle_a_game_that_ends_after_the_deletion(engin
     zeb, bo = await account(engine, USER_ID, name=NAME), await engine.sign_in("Bo")
     made = await engine.operator.CreateMatch(seats=[seat(zeb), seat(bo), NOVICE], wait_time={})
     await engine.operator.DeletePlayer(user_id=USER_ID)
-    await play_out(engine, made.table_id, [bo], hasty)
+    await play_out(engine, made.table_id, [bo], passing_bot)
     (result,), _ = await read_feed(engine)
     seats = [(place.occupant.name, place.user_id) for place in result.seats]
     assert seats == [("", USER_ID), ("Bo", ""), ("Novice bot", "")]
@@ -88,7 +90,7 @@ async def test_the_operator_can_settle_a_game_that_was_withheld_at_the_deletion(
     tournament_id = await enter(others[0], [zeb, *others[1:]])
     (table_id,) = await tables_now([zeb], tournament_id)
     seated = (await tables_now([zeb, *others], tournament_id))[table_id]
-    await play_out(engine, table_id, seated, hasty)
+    await play_out(engine, table_id, seated, passing_bot)
     await engine.operator.DeletePlayer(user_id=USER_ID)
     await engine.advance(1000)
     final = await play_to_the_end(engine, others, tournament_id)

@@ -7,7 +7,7 @@ from landlord.store import Key, Ranking, Write
 from landlord.tables import EndedGame, TablePlan, house_bot
 from landlord.v1 import bot_pb2, convert, table_pb2
 from tests.support.games import play_out
-from tests.support.scenes import account, guests, hasty, profile
+from tests.support.scenarios import account, guests, passing_bot, profile
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +31,7 @@ async def play(engine, players, games=1, winner=None):
 
         def bot(view):
             throws = winner and players[view.seat] is not winner
-            return view.timeout_move() if throws else hasty(view)
+            return view.timeout_move() if throws else passing_bot(view)
 
         await play_out(engine, (await engine.tables.open(plan)).id, players, bot)
 
@@ -87,7 +87,7 @@ async def test_accounts_and_established_guests_establish_a_newcomer(engine):
 async def test_a_game_that_was_left_is_rated_but_establishes_nobody(start_engine):
     # With nobody there, a deal that all decline would be void.
     async def bots_that_call(request):
-        move = convert.move_to_proto(hasty(convert.view_from_proto(request.view)))
+        move = convert.move_to_proto(passing_bot(convert.view_from_proto(request.view)))
         return bot_pb2.RankMovesResponse(suggestions=[{"move": move}])
 
     engine = await start_engine(bots_that_call)

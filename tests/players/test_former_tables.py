@@ -2,8 +2,10 @@
 
 import pytest
 
+from tests.support.crashes import crash_points, crashing
 from tests.support.games import play_out
-from tests.support.scenes import account, crash_points, dying, hasty, stored_bytes, stored_kinds
+from tests.support.scenarios import account, passing_bot
+from tests.support.store_contents import stored_bytes, stored_kinds
 from tests.support.stores import on_both_stores
 from tests.support.tournaments import NO_CLOCKS
 
@@ -51,7 +53,7 @@ async def waits_until_the_table_closes(engine, zeb):
 
 async def plays_a_game_whose_record_expires(engine, zeb):
     host, view = await joins(engine, zeb, private=True, bots=[1], rules=NO_CLOCKS)
-    await play_out(engine, view.table.table_id, [host, zeb], hasty)
+    await play_out(engine, view.table.table_id, [host, zeb], passing_bot)
     await zeb.LeaveTable(table_id=view.table.table_id)
     await engine.advance(10)
 
@@ -95,7 +97,7 @@ async def test_a_crash_as_the_player_leaves_does_not_save_the_name(engine, store
     for crash in crash_points():
         zeb = await account(engine, f"u{crash.writes}", name=NAME)
         _, view = await joins(engine, zeb)
-        with dying(engine, crash):
+        with crashing(engine, crash):
             await zeb.LeaveTable(table_id=view.table.table_id)
         await engine.operator.DeletePlayer(player_id=zeb.player_id)
         assert NAME.encode() not in stored_bytes(engine, store_url)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from landlord.errors import RefusedError
 from landlord.players.names import clean_name, random_name, repaired_name
 from tests.support.engine import refused
-from tests.support.scenes import account, profile
+from tests.support.scenarios import account, profile
 
 
 @pytest.mark.parametrize(

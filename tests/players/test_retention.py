@@ -1,16 +1,7 @@
+from tests.support.crashes import crash_points, crashing
 from tests.support.engine import refused
-from tests.support.scenes import (
-    QUICK,
-    RATED,
-    account,
-    crash_points,
-    dying,
-    guests,
-    profile,
-    rated_game,
-    stored_kinds,
-    void_match,
-)
+from tests.support.scenarios import QUICK, RATED, account, guests, profile, rated_game, void_match
+from tests.support.store_contents import stored_kinds
 from tests.support.stores import on_both_stores
 
 DAY = 86_400
@@ -72,7 +63,7 @@ async def test_a_deletion_that_a_crash_interrupts_is_finished(engine, store_url)
     for crash in crash_points():
         ann = await account(engine, f"u{crash.writes}")
         await void_match(engine, ann)
-        with dying(engine, crash):
+        with crashing(engine, crash):
             await engine.operator.DeletePlayer(player_id=ann.player_id)
         if not crash.writes:
             await engine.operator.DeletePlayer(player_id=ann.player_id)

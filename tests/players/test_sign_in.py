@@ -4,7 +4,8 @@ import uuid
 from harness.waiting import eventually
 from landlord.players import tokens
 from tests.support.engine import User, refused
-from tests.support.scenes import account, profile, recheck_often, stored_bytes
+from tests.support.scenarios import account, poll_subscriptions_often, profile
+from tests.support.store_contents import stored_bytes
 from tests.support.stores import on_both_stores
 
 
@@ -127,7 +128,7 @@ async def test_the_cache_of_tokens_is_bounded(start_engine, monkeypatch):
 
 @on_both_stores
 async def test_a_new_name_reaches_the_tables_made_on_every_replica(start_engine, monkeypatch):
-    recheck_often(monkeypatch)
+    poll_subscriptions_often(monkeypatch)
     one, two = await start_engine(), await start_engine()
     ann = await one.sign_in("Ann")
     await profile(ann.on(two))

@@ -5,14 +5,9 @@ import pytest
 from landlord.results import feed
 from landlord.store import Key, Write
 from landlord.v1 import admin_pb2
+from tests.support.crashes import crash_points, crashing
 from tests.support.engine import refused
-from tests.support.scenes import (
-    crash_points,
-    dying,
-    read_feed,
-    recheck_often,
-    void_match,
-)
+from tests.support.scenarios import poll_subscriptions_often, read_feed, void_match
 from tests.support.stores import on_both_stores
 
 
@@ -37,7 +32,7 @@ async def test_the_feed_resumes_on_any_replica_without_gap_or_repeat(start_engin
 @on_both_stores
 async def test_a_watch_gives_each_result_once_from_its_cursor(start_engine, store_url, monkeypatch):
     if not store_url:
-        recheck_often(monkeypatch)
+        poll_subscriptions_often(monkeypatch)
     one, two = await start_engine(), await start_engine()
     ann = await one.sign_in()
     async with aclosing(one.operator.WatchResults()) as stream:
@@ -113,7 +108,7 @@ async def test_a_crash_while_trimming_leaves_no_silent_gap(start_engine):
         _, cursor = await read_feed(engine)
         await log.add(admin_pb2.GameResult(table_id="a", game_id="old", match_id="0"))
         engine.clock.now += 200_000
-        with dying(engine, crash):
+        with crashing(engine, crash):
             await engine.runtime.timers._handlers["feed"]("a")
         if crash.writes:
             with refused("CURSOR_EXPIRED"):

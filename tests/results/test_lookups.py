@@ -5,8 +5,9 @@ from contextlib import aclosing
 from landlord.rules import Choice
 from landlord.v1 import game_pb2
 from tests.support.engine import refused
-from tests.support.games import on_turn, play_out, say, seat_three, view_of
-from tests.support.scenes import account, gathered, hasty, stored_bytes
+from tests.support.games import make_moves, on_turn, play_out, seat_three, view_of
+from tests.support.scenarios import account, passing_bot, start_match
+from tests.support.store_contents import stored_bytes
 from tests.support.stores import on_both_stores
 
 
@@ -18,7 +19,7 @@ async def noted(engine):
 
 async def test_an_operator_follows_a_user_to_a_live_table_and_sees_no_hand(engine):
     ann = await account(engine, "ann", name="Ann")
-    table_id = await gathered(engine, [ann], private=True, match_id="m", games=2)
+    table_id = await start_match(engine, [ann], private=True, match_id="m", games=2)
 
     found = await engine.operator.LookUpPlayer(user_id="ann")
     assert (found.player.name, [table.table_id for table in found.tables]) == ("Ann", [table_id])
@@ -33,9 +34,9 @@ async def test_an_operator_follows_a_user_to_a_live_table_and_sees_no_hand(engin
 
 async def test_a_match_and_its_private_records_are_found_after_the_table_has_gone(engine):
     ann, bo = await account(engine, "ann", name="Ann"), await engine.sign_in()
-    table_id = await gathered(engine, [ann], private=True, match_id="m", games=2)
+    table_id = await start_match(engine, [ann], private=True, match_id="m", games=2)
     for _ in range(2):
-        await play_out(engine, table_id, [ann], hasty)
+        await play_out(engine, table_id, [ann], passing_bot)
         await engine.advance(10)
     await engine.advance(3600)
 
@@ -72,7 +73,7 @@ async def test_a_record_shows_that_the_clock_moved_while_a_seat_was_cut_off(star
         await noted(one)
     await one.advance(14)
     await one.advance(1.5)
-    await say(table_id, players, Choice.CALL)
+    await make_moves(table_id, players, Choice.CALL)
     await one.operator.VoidTable(table_id=table_id)
     await later.aclose()
 
@@ -88,7 +89,7 @@ async def test_a_record_shows_that_the_clock_moved_while_a_seat_was_cut_off(star
 async def test_every_change_is_logged_without_a_name_or_a_token(engine, caplog):
     caplog.set_level(logging.INFO, "landlord.admin")
     ann = await account(engine, "ann", name="Zebedee", request_id="secret")
-    await gathered(engine, [ann], match_id="m")
+    await start_match(engine, [ann], match_id="m")
     await engine.operator.LookUpMatch(match_id="m")
     await engine.operator.VoidTable(match_id="m")
     await engine.operator.BanPlayer(user_id="ann", ban={"reason": "why"})
@@ -113,8 +114,8 @@ async def test_every_change_is_logged_without_a_name_or_a_token(engine, caplog):
 @on_both_stores
 async def test_a_deleted_players_name_leaves_the_logs_and_closed_tables(engine, store_url):
     zeb, bo = await account(engine, "u", name="Zebedee"), await engine.sign_in()
-    closed = await gathered(engine, [zeb, bo], games=1)
-    await play_out(engine, closed, [zeb, bo], hasty)
+    closed = await start_match(engine, [zeb, bo], games=1)
+    await play_out(engine, closed, [zeb, bo], passing_bot)
     await zeb.JoinTable(invite_code=(await bo.CreateTable()).view.invite_code)
     assert b"Zebedee" in stored_bytes(engine, store_url)
 

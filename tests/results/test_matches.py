@@ -1,18 +1,10 @@
 import asyncio
 
 from landlord.v1 import admin_pb2, game_pb2, rules_pb2, table_pb2
+from tests.support.crashes import crash_points, crashing
 from tests.support.engine import refused
 from tests.support.games import play_out, view_of
-from tests.support.scenes import (
-    NOVICE,
-    account,
-    crash_points,
-    dying,
-    guests,
-    hasty,
-    read_feed,
-    seat,
-)
+from tests.support.scenarios import NOVICE, account, guests, passing_bot, read_feed, seat
 from tests.support.stores import on_both_stores
 
 
@@ -32,7 +24,7 @@ async def test_an_operator_seats_its_users_and_settles_their_result(start_engine
     assert (await players[1].ListMyTables()).tables[0].table_id == made.table_id
     for player in players:
         await view_of(player, made.table_id)
-    view = await play_out(engine, made.table_id, players, hasty)
+    view = await play_out(engine, made.table_id, players, passing_bot)
     assert "桌".encode() not in view.SerializeToString()
     (result,), _ = await read_feed(engine)
     assert (result.match_id, result.table_id) == ("桌 {7}", made.table_id)
@@ -70,7 +62,7 @@ async def test_a_match_opens_one_table_through_a_crash(engine):
     for crash in crash_points():
         players = await guests(engine)
         request = {"match_id": str(crash.writes), "seats": list(map(seat, players))}
-        with dying(engine, crash):
+        with crashing(engine, crash):
             await engine.operator.CreateMatch(**request)
         await engine.advance(3)
         assert len((await players[0].ListMyTables()).tables) == (crash.writes > 0)
@@ -111,7 +103,7 @@ async def test_voiding_ends_a_game_without_scores_and_is_too_late_afterwards(eng
     voided, played = [
         await engine.operator.CreateMatch(match_id=m, seats=seats, wait_time={}) for m in "vp"
     ]
-    await play_out(engine, played.table_id, players, hasty)
+    await play_out(engine, played.table_id, players, passing_bot)
     assert (await engine.operator.VoidTable(match_id="v")).ending == game_pb2.ENDING_VOIDED
     assert (await engine.operator.VoidTable(match_id="p")).ending == game_pb2.ENDING_PLAYED_OUT
     assert (await view_of(players[0], voided.table_id)).game.phase == game_pb2.PHASE_VOID

@@ -8,18 +8,10 @@ from landlord.errors import RefusedError
 from landlord.rules import Cap, Outcome, Payment
 from landlord.rules.score import within_purses
 from landlord.v1 import admin_pb2, record_pb2, records, table_pb2
+from tests.support.crashes import crash_points, crashing
 from tests.support.engine import refused
 from tests.support.games import play_out
-from tests.support.scenes import (
-    NOVICE,
-    account,
-    crash_points,
-    dying,
-    gathered,
-    guests,
-    hasty,
-    read_feed,
-)
+from tests.support.scenarios import NOVICE, account, guests, passing_bot, read_feed, start_match
 from tests.support.stores import on_both_stores
 
 
@@ -60,11 +52,11 @@ def test_nobody_wins_or_loses_more_than_their_purse(amounts, purses):
 async def test_an_empty_purse_ends_a_series_and_every_report_agrees(start_engine):
     engine, other = await start_engine(), await start_engine()
     players = await guests(engine)
-    table_id = await gathered(engine, players, (50, 50, 50), games=9, rules={"base_stake": 100})
+    table_id = await start_match(engine, players, (50, 50, 50), games=9, rules={"base_stake": 100})
 
     # A landlord who wins twice takes all, whereas turns at winning could last all nine games.
     def only_seat_0_calls(view):
-        return hasty(view) if view.seat == 0 else view.timeout_move()
+        return passing_bot(view) if view.seat == 0 else view.timeout_move()
 
     for _ in range(2):
         view = await play_out(engine, table_id, players, only_seat_0_calls)
@@ -93,7 +85,7 @@ async def test_a_purse_is_in_one_match_until_that_table_closes(engine):
     with refused("PURSE_IN_USE", "seat 2"):
         await engine.operator.CreateMatch(match_id="second", seats=staked(bo, cy, ann))
     assert await engine.operator.CreateMatch(match_id="first", seats=staked(ann)) == first
-    await gathered(engine, [ann])
+    await start_match(engine, [ann])
     await engine.operator.CreateMatch(match_id="second", seats=staked(bo, cy))
     await engine.operator.VoidTable(match_id="first")
     await engine.operator.CreateMatch(match_id="third", seats=staked(ann))
@@ -119,7 +111,7 @@ async def test_of_matches_that_race_for_the_same_purses_exactly_one_opens(start_
 async def test_a_crash_neither_doubles_a_purse_nor_leaves_it_taken(engine):
     for crash in crash_points():
         players = await guests(engine, 2)
-        with dying(engine, crash):
+        with crashing(engine, crash):
             await engine.operator.CreateMatch(seats=staked(*players))
         await asyncio.gather(
             engine.operator.CreateMatch(seats=staked(*players)), return_exceptions=True
@@ -160,7 +152,7 @@ async def test_a_table_is_not_deleted_before_its_result_is_in_the_feed(engine):
 @on_both_stores
 async def test_a_user_who_is_deleted_and_comes_back_still_has_one_purse(engine):
     ann, bo = await account(engine, "ann"), await account(engine, "bo")
-    first = await gathered(engine, [ann, bo], (100, 100, None))
+    first = await start_match(engine, [ann, bo], (100, 100, None))
     await engine.operator.DeletePlayer(user_id="ann")
     again = await account(engine, "ann")
     by_user_id = [admin_pb2.SeatAssignment(user_id="ann", purse=100), NOVICE, NOVICE]
@@ -168,7 +160,7 @@ async def test_a_user_who_is_deleted_and_comes_back_still_has_one_purse(engine):
         with refused("PURSE_IN_USE", first):
             await engine.operator.CreateMatch(seats=seats)
 
-    await play_out(engine, first, [bo], hasty)
+    await play_out(engine, first, [bo], passing_bot)
     await engine.operator.CreateMatch(seats=by_user_id)
     (result,), _ = await read_feed(engine)
     assert result.seats[0].user_id == "ann"

@@ -6,18 +6,16 @@ from landlord.errors import RefusedError
 from landlord.players.ratings import HOUSE_RATINGS
 from landlord.tables import TablePlan
 from landlord.v1 import convert, errors_pb2, game_pb2, lobby_pb2, table_pb2
+from tests.support.crashes import crash_points, crashing, poll_timers_once
 from tests.support.engine import refused
 from tests.support.games import make_move, on_turn, play_out, seat_three, view_of
-from tests.support.scenes import (
-    crash_points,
-    dying,
+from tests.support.scenarios import (
     guests,
-    hasty,
+    passing_bot,
     profile,
     rated_game,
     rated_table,
     read_feed,
-    run_due,
     void_match,
 )
 from tests.support.stores import on_both_stores
@@ -26,7 +24,7 @@ from tests.support.stores import on_both_stores
 async def finish_unsettled(table_id, players):
     """Play to the end, and leave the effects due."""
     while (turn := await on_turn(table_id, players))[0]:
-        await make_move(*turn, hasty(convert.view_from_proto(turn[1].game)))
+        await make_move(*turn, passing_bot(convert.view_from_proto(turn[1].game)))
     return turn[1]
 
 
@@ -45,7 +43,7 @@ async def assert_counted_once(engine, players, game_id):
 
 async def test_a_game_counts_by_role_and_joins_each_history(engine):
     table_id, players = await seat_three(engine)
-    view = await play_out(engine, table_id, players, hasty)
+    view = await play_out(engine, table_id, players, passing_bot)
     for seat, player in enumerate(players):
         me, (game,) = await profile(player), (await player.ListGames()).games
         is_landlord = seat == view.game.landlord
@@ -64,7 +62,7 @@ async def test_a_win_over_house_bots_that_were_down_is_not_in_the_win_rate(start
     engine = await start_engine(down)
     ann = await engine.sign_in()
     table_id = (await ann.CreateTable(bots=[2, 2])).view.table.table_id
-    await play_out(engine, table_id, [ann], hasty)
+    await play_out(engine, table_id, [ann], passing_bot)
     me, (game,) = await profile(ann), (await ann.ListGames()).games
     assert game.won
     assert me.as_landlord.games == 0
@@ -113,7 +111,7 @@ async def test_a_withheld_game_shows_nowhere_until_it_is_released(engine):
         counts=True,
         withheld=True,
     )
-    view = await play_out(engine, (await engine.tables.open(plan)).id, players, hasty)
+    view = await play_out(engine, (await engine.tables.open(plan)).id, players, passing_bot)
 
     async def traces():
         me = await profile(players[0])
@@ -134,8 +132,8 @@ async def test_a_result_counts_once_wherever_its_replica_dies(start_engine):
     for crash in crash_points():
         players = await guests(one)
         view = await finish_unsettled(await rated_table(one, players), players)
-        with dying(one, crash):
-            await run_due(one)
+        with crashing(one, crash):
+            await poll_timers_once(one)
             await asyncio.sleep(0.02 * crash.happened)
         await two.advance(3)
         await assert_counted_once(two, players, view.game_id)
@@ -161,14 +159,14 @@ async def test_leaving_a_rated_game_does_not_dodge_the_loss(engine):
         player, turn = await on_turn(table_id, players)
         seen = convert.view_from_proto(turn.game)
         is_lead = turn.game.phase == game_pb2.PHASE_PLAYING and player is landlord
-        await make_move(player, turn, seen.timeout_move() if is_lead else hasty(seen))
+        await make_move(player, turn, seen.timeout_move() if is_lead else passing_bot(seen))
         view = await view_of(landlord, table_id)
     quitters = [player for player in players if player is not landlord]
     for _ in quitters:
         player, turn = await on_turn(table_id, quitters)
-        await make_move(player, turn, hasty(convert.view_from_proto(turn.game)))
+        await make_move(player, turn, passing_bot(convert.view_from_proto(turn.game)))
     await quitters[0].LeaveTable(table_id=table_id)
-    await play_out(engine, table_id, players, hasty)
+    await play_out(engine, table_id, players, passing_bot)
     left, stayed = [(await profile(player)).rating.value for player in quitters]
     assert left == stayed < 1500
 

@@ -7,14 +7,14 @@ from landlord.rpc import SERVER_OPTIONS, Engine, Server, Settings
 from landlord.rpc.process.logs import JsonFormatter
 from landlord.v1 import convert, game_pb2
 from landlord_clients.sdk import _replica
-from tests.support.games import eager, make_move
-from tests.support.wire import Remote, connect
+from tests.support.games import calling_bot, make_move
+from tests.support.wire import RemoteUser, connect
 
 
 async def test_a_server_in_this_process_plays_a_game_with_its_own_bots():
     settings = Settings(port=0, house_delay=0, nonce_time=0, bot_timeout=60)
     async with Server(settings) as server, connect(server.target) as channel:
-        ann, actors = await Remote.signed_in(channel), set()
+        ann, actors = await RemoteUser.signed_in(channel), set()
         table = (await ann.CreateTable(bots=["BOT_LEVEL_NOVICE"] * 2)).view.table
         answered = 0
         async for response in ann.Watch(table_id=table.table_id):
@@ -24,7 +24,7 @@ async def test_a_server_in_this_process_plays_a_game_with_its_own_bots():
                 break
             if view.my_turn and view.turn > answered:
                 answered = view.turn
-                await make_move(ann, view, eager(convert.view_from_proto(view.game)))
+                await make_move(ann, view, calling_bot(convert.view_from_proto(view.game)))
     assert actors == {game_pb2.ACTOR_PLAYER, game_pb2.ACTOR_HOUSE}
 
 
@@ -41,7 +41,7 @@ async def test_the_services_join_a_server_of_ones_own():
         await server.start()
         async with connect(f"127.0.0.1:{port}") as channel:
             assert await channel.unary_unary("/mine.Mine/Echo")(b"hello") == b"hello"
-            assert (await (await Remote.signed_in(channel)).CreateTable()).view.seat == 0
+            assert (await (await RemoteUser.signed_in(channel)).CreateTable()).view.seat == 0
         await server.stop(0)
 
 

@@ -69,7 +69,7 @@ async def connect(serve):
         yield sign_in
 
 
-class Line:
+class EngineRelay:
     """A TCP relay to one of the test's own engines."""
 
     def __init__(self, target):

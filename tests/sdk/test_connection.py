@@ -8,7 +8,7 @@ from harness.waiting import eventually
 from landlord.rules import Choice
 from landlord.v1 import game_pb2
 from landlord_clients.sdk import Client, Connection, LandlordError
-from tests.sdk.network import Line, first_move, play_out, seat_three, until
+from tests.sdk.network import EngineRelay, first_move, play_out, seat_three, until
 from tests.support.stores import on_redis
 
 
@@ -34,7 +34,10 @@ async def test_a_game_goes_on_at_another_replica_without_gap_or_repeat(
     for module in "_connection", "_table_stream":
         monkeypatch.setattr(f"landlord_clients.sdk.{module}.ANSWER_TIMEOUT", 10_000)
     doomed, spare = await serve(), await serve()
-    async with Line(doomed.target) as line, Connection([line.target, spare.target]) as connection:
+    async with (
+        EngineRelay(doomed.target) as line,
+        Connection([line.target, spare.target]) as connection,
+    ):
         spectator = await connect(connection)
         tables = await seat_three(connect, connection, unary=unary)
         watched = await spectator.watch_table(table_id=tables[0].id)
@@ -53,7 +56,7 @@ async def test_a_game_goes_on_at_another_replica_without_gap_or_repeat(
 @pytest.mark.parametrize("unary", [False, True])
 async def test_a_move_whose_answer_is_lost_is_made_once(serve, connect, unary):
     engine = await serve()
-    async with Line(engine.target) as line:
+    async with EngineRelay(engine.target) as line:
         tables = await seat_three(connect, line.target, unary=unary)
         for table in tables:
             await until(table, lambda view: view.game.to_act)
@@ -113,7 +116,10 @@ async def test_a_rate_limit_is_waited_out(serve, connect):
 
 async def test_an_outage_longer_than_the_patience_is_an_error(serve, connect):
     engine = await serve()
-    async with Line(engine.target) as line, Connection(line.target, patience=0.1) as connection:
+    async with (
+        EngineRelay(engine.target) as line,
+        Connection(line.target, patience=0.1) as connection,
+    ):
         table = await (await connect(connection)).create_table()
         line.die()
         with pytest.raises(LandlordError, match=f"cannot reach {line.target}") as failed:

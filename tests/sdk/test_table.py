@@ -8,7 +8,7 @@ from landlord.rules import Choice, Rules
 from landlord.v1 import game_pb2, table_pb2
 from landlord_clients.sdk import LandlordError
 from tests.sdk.network import first_move, play_out, seat_three, until
-from tests.support.scenes import snapshot
+from tests.support.store_contents import save_redis_keys
 from tests.support.stores import on_redis
 
 
@@ -39,7 +39,7 @@ async def test_a_game_whose_ending_the_store_lost_is_played_again_under_its_id(
 ):
     tables = await seat_three(connect, target)
     await first_to_move(tables)
-    roll_back = snapshot(store_url)
+    roll_back = save_redis_keys(store_url)
     ended, *_ = await play_out(tables)
 
     roll_back()

@@ -65,7 +65,7 @@ async def test_of_racing_changes_exactly_one_lands(store, key):
     assert await logged(store, key) == [b"start", winner.body]
 
 
-async def test_a_repeated_receipt_gets_its_first_version_whatever_the_base(store, key):
+async def test_a_repeated_idempotency_key_gets_its_first_version_whatever_the_base(store, key):
     first, _, third = await history(store, key, 3)
     for base in (None, first, third):
         outcome = await store.commit(
@@ -99,7 +99,7 @@ async def test_an_empty_entry_is_logged_and_none_is_not(store, key):
     assert (await logged(store, key), await logged(store, unlogged)) == ([b""], [])
 
 
-async def test_trimming_drops_earlier_entries_and_receipts(store, key):
+async def test_trimming_drops_earlier_entries_and_idempotency_keys(store, key):
     *_, last = await history(store, key, 5)
     last = await put(store, key, last, entry=b"6", idempotency_key=b"6", keep_from=4)
     last = await put(store, key, last, entry=b"7", keep_from=2)
@@ -113,7 +113,7 @@ async def test_trimming_drops_earlier_entries_and_receipts(store, key):
     assert [(each.version, each.body) for each in await store.read_log(key, 0, 9)] == [(9, b"9")]
 
 
-async def test_a_deletion_takes_the_log_the_receipts_and_the_due_time(store, key):
+async def test_a_deletion_takes_the_log_the_idempotency_keys_and_the_due_time(store, key):
     *_, last = await history(store, key, 2)
     last = await put(store, key, last, entry=b"3", due=5)
     assert await put(store, key, last, None) is None

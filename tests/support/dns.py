@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 _A, _NO_SUCH_NAME, _HEADER = 1, 3, 12
 
 
-class Dns(asyncio.DatagramProtocol):
+class DnsServer(asyncio.DatagramProtocol):
     def __init__(self, addresses):
         self.addresses = addresses
 
@@ -33,7 +33,7 @@ class Dns(asyncio.DatagramProtocol):
 @asynccontextmanager
 async def serve_dns(*addresses):
     transport, dns = await asyncio.get_running_loop().create_datagram_endpoint(
-        lambda: Dns(list(addresses)), local_addr=("127.0.0.1", 0)
+        lambda: DnsServer(list(addresses)), local_addr=("127.0.0.1", 0)
     )
     try:
         yield dns

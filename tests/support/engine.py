@@ -84,7 +84,7 @@ class User:
         return call
 
 
-class Rig:
+class InProcessEngine:
     """One replica. Its timers fire only in `settle`, `advance` and `outage`."""
 
     def __init__(self, runtime, services):

@@ -40,19 +40,19 @@ async def make_move(player, view, move, **fields):
     return await call(choice=convert.choice_to_proto(move), **fields)
 
 
-async def say(table_id, players, *moves):
+async def make_moves(table_id, players, *moves):
     """Make these moves in turn, and return the last mover's view."""
     for move in moves:
         view = (await make_move(*await on_turn(table_id, players), move)).view
     return view
 
 
-def eager(view):
+def calling_bot(view):
     """Plays as `skilled` does, but always calls, so that no deal is thrown in."""
     return Choice.CALL if Choice.CALL in view.choices() else load_bot("skilled")(view)
 
 
-async def play_out(engine, table_id, players, bot=eager):
+async def play_out(engine, table_id, players, bot=calling_bot):
     """Play the game to its end, with house seats too, and return the last player's view."""
     while True:
         await engine.settle()

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 
-class Relay:
+class RedisRelay:
     def __init__(self, server):
         self.server = server
         self._losses = []

@@ -30,11 +30,11 @@ seeds = st.binary(min_size=32, max_size=32)
 nonces = st.tuples(*[st.binary(max_size=32)] * 3)
 
 
-def play_randomly(game, chance):
+def play_randomly(game, rng):
     """Every state from this one to the end."""
     states = [game]
     while not game.is_over:
-        game = game.apply(chance.choice(game.to_act), chance.choice(game.legal_moves()))
+        game = game.apply(rng.choice(game.to_act), rng.choice(game.legal_moves()))
         states.append(game)
     return states
 

@@ -7,7 +7,7 @@ from landlord.rules import Rules
 from landlord.v1 import convert, records
 from landlord.v1 import tournament_pb2 as api
 from tests.support.games import play_out
-from tests.support.scenes import guests, hasty
+from tests.support.scenarios import guests, passing_bot
 
 REGISTERING, RUNNING = api.TOURNAMENT_STATUS_REGISTERING, api.TOURNAMENT_STATUS_RUNNING
 FINISHED, CANCELLED = api.TOURNAMENT_STATUS_FINISHED, api.TOURNAMENT_STATUS_CANCELLED
@@ -18,7 +18,7 @@ def terms(**fields):
     return api.TournamentTerms(**{"rounds": 1, "deals_per_round": 1, "break_time": {}} | fields)
 
 
-async def started(engine, count=6, private=False, **fields):
+async def start_tournament(engine, count=6, private=False, **fields):
     """A running tournament's id, and its players by entrant number, from 1 at index 0."""
     players = await guests(engine, count)
     asked = terms(max_players=count, **fields)
@@ -42,7 +42,7 @@ async def tables_now(players, tournament_id):
     return dict(tables)
 
 
-async def play_to_the_end(engine, players, tournament_id, bot=hasty):
+async def play_to_the_end(engine, players, tournament_id, bot=passing_bot):
     while tables := await tables_now(players, tournament_id):
         for table_id, seated in tables.items():
             await play_out(engine, table_id, seated, bot)

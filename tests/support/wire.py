@@ -29,7 +29,7 @@ def connect(target):
     return grpc.aio.insecure_channel(target, [("grpc.use_local_subchannel_pool", 1)])
 
 
-class Remote:
+class RemoteUser:
     """Like `tests.support.engine.User`, over a real channel."""
 
     def __init__(self, channel, token=""):

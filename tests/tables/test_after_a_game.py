@@ -1,6 +1,6 @@
 from tests.support.engine import User, refused
 from tests.support.games import play_out, seat_three, view_of
-from tests.support.scenes import hasty
+from tests.support.scenarios import passing_bot
 from tests.support.stores import on_both_stores
 
 BOTS = ["BOT_LEVEL_NOVICE"] * 2
@@ -9,7 +9,7 @@ BOTS = ["BOT_LEVEL_NOVICE"] * 2
 async def private_game(engine):
     ann = await engine.sign_in("Ann")
     table_id = (await ann.CreateTable(private=True, bots=BOTS)).view.table.table_id
-    return ann, await play_out(engine, table_id, [ann], hasty)
+    return ann, await play_out(engine, table_id, [ann], passing_bot)
 
 
 async def test_a_shared_game_opens_without_a_token_and_its_code_opens_nothing_else(engine):
@@ -35,7 +35,7 @@ async def test_a_shared_game_opens_without_a_token_and_its_code_opens_nothing_el
 
 async def test_only_its_players_share_a_game(engine):
     table_id, players = await seat_three(engine)
-    view = await play_out(engine, table_id, players, hasty)
+    view = await play_out(engine, table_id, players, passing_bot)
     with refused("NOT_PERMITTED"):
         await (await engine.sign_in()).ShareGame(game_id=view.game_id)
 
@@ -46,7 +46,7 @@ async def test_a_game_keeps_its_players_names_until_one_of_them_is_deleted(start
     host, leaver = await engine.sign_in("Host"), await engine.sign_in("Leaver")
     table_id = (await host.CreateTable(bots=BOTS[:1])).view.table.table_id
     await leaver.JoinTable(table_id=table_id)
-    await play_out(engine, table_id, [host, leaver], hasty)
+    await play_out(engine, table_id, [host, leaver], passing_bot)
     await leaver.LeaveTable(table_id=table_id)
     newcomer = await other.sign_in("Newcomer")
     view = (await newcomer.JoinTable(table_id=table_id)).view
@@ -61,7 +61,7 @@ async def test_a_game_keeps_its_players_names_until_one_of_them_is_deleted(start
 
 async def test_the_multiplier_of_a_finished_game_counts_its_spring(engine):
     table_id, players = await seat_three(engine)
-    game = (await play_out(engine, table_id, players, hasty)).game
+    game = (await play_out(engine, table_id, players, passing_bot)).game
     assert game.outcome.spring
     assert game.multiplier == game.outcome.payments[0].multiplier
 

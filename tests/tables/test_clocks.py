@@ -6,7 +6,7 @@ from landlord.rules import Choice, Rules
 from landlord.store import StoreError
 from landlord.v1 import bot_pb2, convert, errors_pb2, game_pb2, table_pb2
 from tests.support.engine import refused
-from tests.support.games import make_move, on_turn, play_out, say, seat_three, view_of
+from tests.support.games import make_move, make_moves, on_turn, play_out, seat_three, view_of
 from tests.support.stores import on_both_stores
 
 NO_CLOCKS = convert.rules_to_proto(Rules(bid_time=None, double_time=None, play_time=None))
@@ -34,9 +34,9 @@ async def test_a_timeout_fires_once_at_its_deadline_whichever_replicas_look(star
 
 async def test_the_peasants_share_one_time_limit_for_doubling(engine):
     table_id, players = await seat_three(engine)
-    await say(table_id, players, Choice.CALL, Choice.DECLINE, Choice.DECLINE, Choice.DOUBLE)
+    await make_moves(table_id, players, Choice.CALL, Choice.DECLINE, Choice.DECLINE, Choice.DOUBLE)
     await engine.advance(6)
-    await say(table_id, players, Choice.DOUBLE)
+    await make_moves(table_id, players, Choice.DOUBLE)
     await engine.advance(4)
     view = await view_of(players[0], table_id)
     assert choices(view)[-2:] == [Choice.DOUBLE, Choice.NO_DOUBLE]
@@ -45,16 +45,16 @@ async def test_the_peasants_share_one_time_limit_for_doubling(engine):
 
 async def test_after_two_timeouts_in_a_row_the_house_plays_until_the_player_returns(engine):
     table_id, players = await seat_three(engine)
-    seat = (await say(table_id, players, Choice.CALL)).seat
-    await say(table_id, players, Choice.DECLINE, Choice.DECLINE)
+    seat = (await make_moves(table_id, players, Choice.CALL)).seat
+    await make_moves(table_id, players, Choice.DECLINE, Choice.DECLINE)
     await engine.advance(10)
-    view = await say(table_id, players, Choice.NO_DOUBLE, Choice.NO_DOUBLE)
+    view = await make_moves(table_id, players, Choice.NO_DOUBLE, Choice.NO_DOUBLE)
     assert not view.table.seats[seat].away
     await engine.advance(30)
     view = await view_of(players[seat], table_id)
     assert view.table.seats[seat].away
     assert len(view.game.history[-1].play.cards) == 1
-    view = await say(table_id, players, Choice.PASS, Choice.PASS)
+    view = await make_moves(table_id, players, Choice.PASS, Choice.PASS)
     await engine.settle()
     assert len((await view_of(players[seat], table_id)).game.history) > len(view.game.history)
     back = await players[seat].SetAutoplay(table_id=table_id, enabled=False)
@@ -74,7 +74,7 @@ async def test_a_table_of_absent_players_voids_a_deal_that_nobody_called(engine)
 
 async def test_a_table_of_absent_players_finishes_the_game_in_hand_and_closes(engine):
     table_id, players = await seat_three(engine)
-    await say(table_id, players, Choice.CALL)
+    await make_moves(table_id, players, Choice.CALL)
     for player in players:
         await player.LeaveTable(table_id=table_id)
     await engine.settle()
@@ -165,7 +165,7 @@ async def test_an_outage_in_the_last_two_seconds_of_a_turn_costs_nobody_the_turn
     await engine.advance(13)
     await engine.outage(2)
     await engine.advance(1)
-    assert choices(await say(table_id, players, Choice.CALL)) == [Choice.CALL]
+    assert choices(await make_moves(table_id, players, Choice.CALL)) == [Choice.CALL]
 
 
 async def test_a_store_that_is_always_slow_does_not_stop_the_clocks(engine, monkeypatch):
@@ -204,7 +204,7 @@ async def test_tables_and_then_records_expire(start_engine):
     engine = await start_engine(table_retention=100, record_retention=1000)
     table_id, players = await seat_three(engine, private=True, rules=NO_CLOCKS)
     await engine.advance(99)
-    view = await say(table_id, players, Choice.CALL)
+    view = await make_moves(table_id, players, Choice.CALL)
     await engine.advance(99)
     assert not (await view_of(players[0], table_id)).ending
     await engine.advance(1)

@@ -10,7 +10,7 @@ from landlord.v1 import convert
 from landlord_clients.ai.views import check_view
 from tests.support.counting import might_have_a_play
 from tests.support.engine import skilled_bots
-from tests.support.games import eager, play_out
+from tests.support.games import calling_bot, play_out
 
 VARIANTS = [
     Rules(),
@@ -29,7 +29,7 @@ def replies(rules):
             view = game.view(game.to_act[0])
             if view.to_beat:
                 yield view
-            game = game.apply(view.seat, eager(view))
+            game = game.apply(view.seat, calling_bot(view))
 
 
 @pytest.mark.parametrize("rules", VARIANTS, ids=["classic", "wild", "no shuffle", "shown"])

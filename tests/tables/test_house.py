@@ -5,14 +5,14 @@ import pytest
 from landlord.errors import RefusedError
 from landlord.v1 import bot_pb2, errors_pb2, game_pb2
 from tests.support.engine import refused, skilled_bots
-from tests.support.games import on_turn, play_out, say, view_of
-from tests.support.scenes import (
-    gathered,
+from tests.support.games import make_moves, on_turn, play_out, view_of
+from tests.support.scenarios import (
     guests,
-    hasty,
+    passing_bot,
     profile,
     rated_game,
     rated_table,
+    start_match,
 )
 
 
@@ -39,7 +39,7 @@ async def rated_with_bots(engine, ann):
 
 
 async def operators_match(engine, ann):
-    return await gathered(engine, [ann])
+    return await start_match(engine, [ann])
 
 
 @pytest.mark.parametrize("trouble", ["down", "standing in"])
@@ -83,7 +83,7 @@ async def test_people_play_on_without_bots_and_take_back_a_seat_with_a_whole_clo
     await engine.advance(60)
     back = (await player.SetAutoplay(table_id=table_id, enabled=False)).view
     assert back.deadline.ToMilliseconds() == engine.clock.now + 15_000
-    assert (await play_out(engine, table_id, players, hasty)).game.HasField("outcome")
+    assert (await play_out(engine, table_id, players, passing_bot)).game.HasField("outcome")
 
 
 async def test_a_puzzle_is_won_by_its_player_against_the_solver_or_not_at_all(start_engine):
@@ -93,7 +93,7 @@ async def test_a_puzzle_is_won_by_its_player_against_the_solver_or_not_at_all(st
     with refused("AIDS_OFF", "no autoplay"):
         await ann.SetAutoplay(table_id=table_id, enabled=True)
     hand = (await view_of(ann, table_id, options={"legal_plays": True})).game.legal_plays
-    await say(table_id, [ann], hand[0].text)
+    await make_moves(table_id, [ann], hand[0].text)
     await play_out(engine, table_id, [ann])
     await engine.advance(121)
     assert (await view_of(ann, table_id)).ending == game_pb2.ENDING_BOTS_UNAVAILABLE

@@ -12,18 +12,10 @@ from landlord.rules import Choice, commitment
 from landlord.store.redis import layout
 from landlord.v1 import table_pb2
 from tests.formats.samples import running
-from tests.support.games import play_out, say, seat_three, view_of
-from tests.support.scenes import (
-    Crash,
-    dying,
-    gathered,
-    guests,
-    hasty,
-    profile,
-    read_feed,
-    seat,
-    snapshot,
-)
+from tests.support.crashes import Crash, crashing
+from tests.support.games import make_moves, play_out, seat_three, view_of
+from tests.support.scenarios import guests, passing_bot, profile, read_feed, seat, start_match
+from tests.support.store_contents import save_redis_keys
 from tests.support.stores import on_both_stores, on_redis
 
 
@@ -43,7 +35,7 @@ async def test_every_replica_reports_a_rollback_once_and_a_later_one_does_not(
     start_engine, store_url, caplog
 ):
     replicas = await start_engine(), await start_engine()
-    roll_back = snapshot(store_url)
+    roll_back = save_redis_keys(store_url)
     await beat(*replicas)
     assert [*map(rollbacks, replicas)] == [0, 0]
 
@@ -69,7 +61,7 @@ async def test_any_master_of_a_cluster_that_is_emptied_is_reported(tmp_path, cap
     assert "the store has been emptied" in caplog.text
 
 
-async def test_a_further_master_that_is_full_does_not_stop_the_pulse(tmp_path):
+async def test_a_further_master_that_is_full_does_not_stop_the_heartbeat(tmp_path):
     with RedisCluster(tmp_path) as cluster:
         async with running(redis=cluster.url) as engine:
             other = engine.store.keys_on_other_masters(HEARTBEAT_KEY)[0]
@@ -86,8 +78,8 @@ async def test_one_lost_move_between_two_beats_is_reported(
 ):
     engine, other = await start_engine(), await start_engine()
     table_id, players = await seat_three(engine)
-    roll_back = snapshot(store_url)
-    await say(table_id, players, Choice.CALL)
+    roll_back = save_redis_keys(store_url)
+    await make_moves(table_id, players, Choice.CALL)
     roll_back()
     if found_by == "a read":
         await view_of(players[0], table_id)
@@ -106,11 +98,11 @@ async def test_a_game_that_only_its_own_shard_forgot_counts_once(start_engine, s
     engine = await start_engine()
     players = await guests(engine)
     table_id = (await engine.operator.CreateMatch(seats=map(seat, players))).table_id
-    roll_back, ids = snapshot(store_url, f"*:{table_id}*"), []
+    roll_back, ids = save_redis_keys(store_url, f"*:{table_id}*"), []
     for _ in range(2):
         for player in players:
             await view_of(player, table_id)
-        ids.append((await play_out(engine, table_id, players, hasty)).game_id)
+        ids.append((await play_out(engine, table_id, players, passing_bot)).game_id)
         await engine.advance(1)
         roll_back()
 
@@ -140,11 +132,11 @@ async def test_after_an_outage_the_next_deal_has_a_new_commitment_and_takes_new_
 ):
     engine = await start_engine(nonce_time=5)
     ann, bo, cy = players = await guests(engine)
-    table_id = await gathered(engine, players, games=2)
+    table_id = await start_match(engine, players, games=2)
     for player in players:
         old = await view_of(player, table_id)
         await player.AddNonce(table_id=table_id, commitment=old.commitment, nonce=b"first")
-    await play_out(engine, table_id, players, hasty)
+    await play_out(engine, table_id, players, passing_bot)
     old = await view_of(ann, table_id)
     await ann.AddNonce(table_id=table_id, commitment=old.commitment, nonce=b"old")
 
@@ -159,7 +151,7 @@ async def test_after_an_outage_the_next_deal_has_a_new_commitment_and_takes_new_
     assert (await view_of(cy, table_id)).table.status == table_pb2.TABLE_STATUS_SHUFFLING
     await bo.AddNonce(table_id=table_id, commitment=new.commitment, nonce=b"new")
     await engine.advance(5)
-    proof = (await play_out(engine, table_id, players, hasty)).proof
+    proof = (await play_out(engine, table_id, players, passing_bot)).proof
     assert (commitment(proof.seed), proof.nonces) == (new.commitment, [b"", b"new", b""])
 
 
@@ -168,7 +160,7 @@ async def test_a_commit_that_the_store_refuses_renews_no_seed(engine):
     players = await guests(engine)
     table_id = (await engine.operator.CreateMatch(seats=map(seat, players))).table_id
     before = await view_of(players[0], table_id)
-    with dying(engine, Crash(0)):
+    with crashing(engine, Crash(0)):
         await view_of(players[1], table_id)
     await beat(engine)
     for player in players:

@@ -4,7 +4,15 @@ from landlord.rules import Choice, commitment, deal_cards
 from landlord.store import StoreError
 from landlord.v1 import convert, game_pb2, table_pb2
 from tests.support.engine import refused
-from tests.support.games import eager, make_move, on_turn, play_out, say, seat_three, view_of
+from tests.support.games import (
+    calling_bot,
+    make_move,
+    make_moves,
+    on_turn,
+    play_out,
+    seat_three,
+    view_of,
+)
 from tests.support.stores import on_redis
 
 TO_DOUBLING = (Choice.CALL, Choice.DECLINE, Choice.DECLINE, Choice.NO_DOUBLE)
@@ -16,7 +24,7 @@ async def test_a_game_whose_calls_alternate_between_replicas_plays_through(start
     receipts = []
     while (turn := await on_turn(table_id, players))[0]:
         player, view = turn
-        move = eager(convert.view_from_proto(view.game))
+        move = calling_bot(convert.view_from_proto(view.game))
         receipts.append((await make_move(player.on(engines[view.turn % 2]), view, move)).receipt)
     record = (await players[0].on(engines[1]).GetRecord(game_id=turn[1].game_id)).record
     assert [receipt.step_number for receipt in receipts] == [*range(1, len(record.steps) + 1)]
@@ -80,7 +88,7 @@ async def test_a_move_whose_reply_is_lost_is_not_made_twice(engine, monkeypatch)
 async def test_both_peasants_may_double_at_the_same_instant(start_engine):
     engines = [await start_engine(), await start_engine()]
     table_id, players = await seat_three(engines[0])
-    view = await say(table_id, players, *TO_DOUBLING)
+    view = await make_moves(table_id, players, *TO_DOUBLING)
     await asyncio.gather(
         *(
             make_move(players[seat].on(engine), view, Choice.DOUBLE)
@@ -111,7 +119,7 @@ async def test_a_token_acts_for_its_own_seat_only(engine):
 
 async def test_a_hint_names_cards_of_the_hand_that_may_be_played(engine):
     table_id, players = await seat_three(engine)
-    await say(table_id, players, *TO_DOUBLING, Choice.NO_DOUBLE, Choice.NO_DOUBLE)
+    await make_moves(table_id, players, *TO_DOUBLING, Choice.NO_DOUBLE, Choice.NO_DOUBLE)
     player, view = await on_turn(table_id, players)
     with refused("NOT_YOUR_TURN"):
         await players[view.seat - 1].GetHint(table_id=table_id)

@@ -4,7 +4,7 @@ from landlord.rules import Choice, Rules
 from landlord.store import StoreError
 from landlord.v1 import bot_pb2, convert, game_pb2, table_pb2
 from tests.support.engine import refused
-from tests.support.games import play_out, say, seat_three, view_of
+from tests.support.games import make_moves, play_out, seat_three, view_of
 from tests.support.stores import on_both_stores
 
 SKILLED = bot_pb2.BOT_LEVEL_SKILLED
@@ -115,7 +115,7 @@ async def test_only_a_private_table_may_have_no_clock(engine):
 
 async def test_a_leavers_seat_is_played_by_the_house_and_kept_for_them(engine):
     table_id, (ann, bo, cy) = await seat_three(engine)
-    await say(table_id, [ann, bo, cy], Choice.CALL)
+    await make_moves(table_id, [ann, bo, cy], Choice.CALL)
     await cy.LeaveTable(table_id=table_id)
     stranger = await engine.sign_in()
     with refused("TABLE_FULL"):
@@ -150,7 +150,7 @@ async def test_a_repeated_request_makes_one_table_and_seats_one_bot(engine):
 
 async def test_autoplay_plays_the_seat_until_the_game_ends(engine):
     table_id, players = await seat_three(engine)
-    await say(table_id, players, Choice.CALL)
+    await make_moves(table_id, players, Choice.CALL)
     for player in players:
         await player.SetAutoplay(table_id=table_id, enabled=True)
     await engine.settle()
@@ -159,7 +159,7 @@ async def test_autoplay_plays_the_seat_until_the_game_ends(engine):
     assert not any(seat.autoplay for seat in view.table.seats)
 
 
-async def test_a_listing_that_the_store_missed_is_made_up_by_the_retry(engine, monkeypatch):
+async def test_an_index_entry_that_the_store_missed_is_added_by_the_retry(engine, monkeypatch):
     table_id, players = await seat_three(engine)
     await play_out(engine, table_id, players)
 

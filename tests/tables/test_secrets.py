@@ -14,23 +14,23 @@ from landlord.tables import Board, TablePlan, games
 from landlord.v1 import table_pb2
 from tests.support import strategies
 from tests.support.engine import refused
-from tests.support.games import play_out, say, seat_three, view_of
-from tests.tables.bench import PLAYERS, Bench
+from tests.support.games import make_moves, play_out, seat_three, view_of
+from tests.tables.table_driver import PLAYERS, TableDriver
 
 
 def received(game, deal, steps, observer):
     """Every view, change, event and refusal that the observer gets, as this deal is played."""
-    bench = Bench(Game.from_deal(deal, game.rules, shown=game.shown_before_deal))
-    watchers, sent = [bench.watch(observer, changes) for changes in (False, True)], []
+    driver = TableDriver(Game.from_deal(deal, game.rules, shown=game.shown_before_deal))
+    watchers, sent = [driver.watch(observer, changes) for changes in (False, True)], []
     for step in (*steps, None):
-        sent += [bench.read(watcher).SerializeToString() for watcher in watchers]
+        sent += [driver.read(watcher).SerializeToString() for watcher in watchers]
         for probe in DECK[len(sent) % 9 :: 9]:
             try:
-                bench.try_move(observer, (probe,))
+                driver.try_move(observer, (probe,))
             except RefusedError as error:
                 sent.append(str(error))
         if step:
-            bench.move(step)
+            driver.move(step)
     return sent
 
 
@@ -82,7 +82,7 @@ def test_a_stored_log_replays_to_the_same_game(states):
 
 async def test_a_game_in_progress_has_no_record_and_shows_no_seed(engine):
     table_id, players = await seat_three(engine)
-    view = await say(table_id, players, Choice.CALL)
+    view = await make_moves(table_id, players, Choice.CALL)
     with refused("RECORD_NOT_FOUND", "has not ended"):
         await players[0].GetRecord(game_id=view.game_id)
     seed = (await play_out(engine, table_id, players)).proof.seed

@@ -2,18 +2,11 @@ from contextlib import aclosing
 
 from landlord.v1 import convert, table_pb2
 from landlord.v1.table_pb2 import TABLE_STATUS_BETWEEN_GAMES, TABLE_STATUS_PLAYING
+from tests.support.crashes import crash_points, crashing, poll_timers_once
 from tests.support.engine import refused
 from tests.support.games import make_move, on_turn, play_out, seat_three, view_of
-from tests.support.scenes import (
-    account,
-    crash_points,
-    dying,
-    gathered,
-    guests,
-    hasty,
-    run_due,
-    stored_kinds,
-)
+from tests.support.scenarios import account, guests, passing_bot, start_match
+from tests.support.store_contents import stored_kinds
 from tests.support.stores import on_both_stores
 
 
@@ -35,9 +28,9 @@ async def feed(engine, cursor=""):
 
 async def test_a_private_series_keeps_a_sheet_and_closes_after_its_last_game(engine):
     table_id, players = await seat_three(engine, private=True, games=2)
-    first = await play_out(engine, table_id, players, hasty)
+    first = await play_out(engine, table_id, players, passing_bot)
     await again(table_id, players)
-    last = await play_out(engine, table_id, players, hasty)
+    last = await play_out(engine, table_id, players, passing_bot)
 
     series = last.table.series
     assert (series.ending, last.may_play_again) == (table_pb2.SERIES_ENDING_COMPLETED, False)
@@ -72,7 +65,7 @@ async def test_agreeing_ends_a_series_but_only_after_the_game_in_hand(engine):
     assert view.table.status == TABLE_STATUS_PLAYING
     await players[0].EndSeries(table_id=table_id, withdraw=True)
 
-    view = await play_out(engine, table_id, players, hasty)
+    view = await play_out(engine, table_id, players, passing_bot)
     assert [place.agrees_to_end for place in view.table.seats] == [False, True, True]
     assert not view.table.series.ending
     view = (await players[0].EndSeries(table_id=table_id)).view
@@ -84,7 +77,7 @@ async def test_agreeing_ends_a_series_but_only_after_the_game_in_hand(engine):
 
 async def test_a_seat_and_its_score_stay_with_a_player_who_leaves(engine):
     table_id, (ann, bo, cy) = await seat_three(engine, private=True, games=6)
-    first = await play_out(engine, table_id, [ann, bo, cy], hasty)
+    first = await play_out(engine, table_id, [ann, bo, cy], passing_bot)
     await cy.LeaveTable(table_id=table_id)
     with refused("TABLE_FULL"):
         await (await engine.sign_in()).JoinTable(invite_code=first.invite_code)
@@ -98,7 +91,7 @@ async def test_a_seat_and_its_score_stay_with_a_player_who_leaves(engine):
 
 async def test_a_vanished_player_is_waited_for_but_cannot_hold_the_others(engine):
     table_id, (ann, bo, cy) = await seat_three(engine, private=True, games=6)
-    await play_out(engine, table_id, [ann, bo, cy], hasty)
+    await play_out(engine, table_id, [ann, bo, cy], passing_bot)
     for _ in range(5):
         await engine.advance(10)
         await again(table_id, [ann, bo])
@@ -109,14 +102,14 @@ async def test_a_vanished_player_is_waited_for_but_cannot_hold_the_others(engine
     assert view.table.seats[2].occupant.player_id == cy.player_id
     for player in (ann, bo):
         await player.EndSeries(table_id=table_id)
-    view = await play_out(engine, table_id, [ann, bo], hasty)
+    view = await play_out(engine, table_id, [ann, bo], passing_bot)
     assert view.table.series.ending == table_pb2.SERIES_ENDING_AGREED
 
 
 async def test_an_operators_series_deals_again_after_a_break_that_a_stream_shows(engine):
     players = await guests(engine)
-    table_id = await gathered(engine, players, (900, 900, None), games=3)
-    await play_out(engine, table_id, players, hasty)
+    table_id = await start_match(engine, players, (900, 900, None), games=3)
+    await play_out(engine, table_id, players, passing_bot)
     async with aclosing(players[1].Watch(table_id=table_id, changes=True)) as stream:
         view = (await anext(stream)).update.view
         assert view.deadline.seconds - view.view_time.seconds == 10
@@ -133,7 +126,7 @@ async def test_an_operators_series_deals_again_after_a_break_that_a_stream_shows
 
 async def test_a_series_that_everyone_has_left_deals_no_more(engine):
     ann = await engine.sign_in()
-    table_id = await gathered(engine, [ann], games=9)
+    table_id = await start_match(engine, [ann], games=9)
     await ann.LeaveTable(table_id=table_id)
 
     (_, end), _ = await feed(engine)
@@ -146,14 +139,14 @@ async def test_a_series_reaches_the_feed_once_and_in_order_through_a_crash(start
     players = [await account(engine, name) for name in ("u0", "u1", "u2")]
     for crash in crash_points():
         match_id = str(crash.writes)
-        table_id = await gathered(engine, players, games=3, match_id=match_id)
+        table_id = await start_match(engine, players, games=3, match_id=match_id)
         while (turn := await on_turn(table_id, players))[0]:
-            await make_move(*turn, hasty(convert.view_from_proto(turn[1].game)))
+            await make_move(*turn, passing_bot(convert.view_from_proto(turn[1].game)))
         await again(table_id, players)
         await engine.operator.VoidTable(match_id=match_id)
         crash.writes_left *= 4
-        with dying(engine, crash):
-            await run_due(engine)
+        with crashing(engine, crash):
+            await poll_timers_once(engine)
         await engine.advance(3)
 
         (played, void, end), cursor = await feed(engine, cursor)
@@ -168,7 +161,7 @@ async def test_a_series_reaches_the_feed_once_and_in_order_through_a_crash(start
 async def test_a_series_leaves_nothing_behind_its_retention(start_engine, store_url):
     engine = await start_engine(record_retention=100, table_retention=100)
     ann = await account(engine, "ann")
-    await gathered(engine, [ann], (5, None, None), games=2, match_id="m")
+    await start_match(engine, [ann], (5, None, None), games=2, match_id="m")
     await engine.operator.VoidTable(match_id="m")
     await engine.settle()
     new = {"series", "purse", "match-games", "feed-games"}

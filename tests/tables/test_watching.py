@@ -8,7 +8,7 @@ from landlord.store import Key, Write
 from landlord.tables.watching import watcher
 from landlord.v1 import table_pb2
 from tests.support.engine import refused
-from tests.support.games import play_out, say, seat_three, view_of
+from tests.support.games import make_moves, play_out, seat_three, view_of
 from tests.support.stores import on_both_stores, on_redis
 
 
@@ -36,7 +36,7 @@ async def test_a_stream_resumes_on_another_replica_without_gap_or_repeat(start_e
     table_id, players = await seat_three(one)
     async with aclosing(players[0].Watch(table_id=table_id)) as stream:
         start = (await anext(stream)).update
-        view = await say(table_id, players, Choice.CALL, Choice.ROB)
+        view = await make_moves(table_id, players, Choice.CALL, Choice.ROB)
         updates = await read_until(stream, view.cursor)
     end = await play_out(one, table_id, players)
     resumed = players[0].on(two).Watch(table_id=table_id, cursor=view.cursor)
@@ -69,7 +69,7 @@ async def test_a_lost_notice_is_made_up_from_the_log(start_engine, monkeypatch):
     table_id, players = await seat_three(one)
     async with aclosing(players[0].on(two).Watch(table_id=table_id)) as stream:
         await anext(stream)
-        view = await say(table_id, players, Choice.CALL, Choice.ROB)
+        view = await make_moves(table_id, players, Choice.CALL, Choice.ROB)
         one.clock.now += 20_000
         assert len(events_of(await read_until(stream, view.cursor))) == 2
 
@@ -88,7 +88,7 @@ async def test_history_goes_back_only_by_an_explicit_resync(engine):
     async with aclosing(players[0].Watch(table_id=table_id)) as stream:
         await anext(stream)
         before = await engine.store.load(key)
-        lost = await say(table_id, players, Choice.CALL)
+        lost = await make_moves(table_id, players, Choice.CALL)
         await read_until(stream, lost.cursor)
         # As after a failover: the store forgets the move, and its version is used again.
         await engine.store.commit(Write(key, await engine.store.load(key), None))
@@ -96,7 +96,7 @@ async def test_history_goes_back_only_by_an_explicit_resync(engine):
             await engine.store.commit(
                 Write(key, await engine.store.load(key), before.body, entry=b"")
             )
-        view = await say(table_id, players, Choice.DECLINE)
+        view = await make_moves(table_id, players, Choice.DECLINE)
         updates = await read_until(stream, view.cursor)
     assert view.cursor.partition("-")[0] == lost.cursor.partition("-")[0]
     assert updates[0].resync
@@ -140,7 +140,7 @@ async def test_a_new_connection_works_beside_a_dead_one_and_a_spectator_may_leav
     async with aclosing(dead), aclosing(new):
         await asyncio.gather(*map(anext, (dead, new, gone)))
         await gone.aclose()
-        view = await say(table_id, players, Choice.CALL)
+        view = await make_moves(table_id, players, Choice.CALL)
         assert (await anext(new)).update.view.cursor == view.cursor
     assert not engine.tables.audiences._by_table
 

@@ -29,7 +29,7 @@ class _Frames:
         compositor._dirty_regions.clear()
 
 
-class Player:
+class ScreenPlayer:
     def __init__(self, pilot, client):
         self.pilot, self.app, self.client = pilot, pilot.app, client
 
@@ -113,7 +113,7 @@ async def at_screen(target, *, size=(80, 24), name="Ann", online=True, **start_o
             async with app.run_test(size=size) as pilot:
                 await pilot.pause(0)
                 try:
-                    yield Player(pilot, client)
+                    yield ScreenPlayer(pilot, client)
                 finally:
                     await app.end_flow()
 

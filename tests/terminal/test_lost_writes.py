@@ -6,7 +6,7 @@ from harness.waiting import PATIENCE
 from landlord_clients.terminal.plain.table import PlainTable
 from landlord_clients.terminal.table_session import TableSession
 from tests.sdk.network import connect, play_out, seat_three, serve, target, until
-from tests.support.scenes import snapshot
+from tests.support.store_contents import save_redis_keys
 from tests.support.stores import on_redis
 
 __all__ = ["connect", "serve", "target"]
@@ -34,7 +34,7 @@ async def test_a_game_that_ends_twice_under_one_id_shows_its_result_twice(
 ):
     tables = await seat_three(connect, target)
     await until(tables[0], lambda view: view.game.to_act)
-    roll_back = snapshot(store_url)
+    roll_back = save_redis_keys(store_url)
     described = []
 
     async def describe_result(view):

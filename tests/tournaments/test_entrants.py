@@ -3,14 +3,14 @@ from landlord.store import Key
 from landlord.v1 import tournament_pb2 as api
 from tests.support.engine import refused
 from tests.support.games import on_turn, play_out, view_of
-from tests.support.scenes import account, guests, hasty, profile
+from tests.support.scenarios import account, guests, passing_bot, profile
 from tests.support.tournaments import (
     FINISHED,
     NO_CLOCKS,
     RUNNING,
     deal_results,
     play_to_the_end,
-    started,
+    start_tournament,
     state,
     tables_now,
     terms,
@@ -84,7 +84,7 @@ async def test_the_organiser_strikes_a_player_off_for_good(engine):
 
 
 async def test_one_who_is_removed_after_the_start_gets_no_more_cards(engine):
-    tournament_id, (olga, ann, *others) = await started(engine, deals_per_round=2)
+    tournament_id, (olga, ann, *others) = await start_tournament(engine, deals_per_round=2)
     (table_id,) = await tables_now([ann], tournament_id)
     await olga.RemoveEntrant(tournament_id=tournament_id, player_id=ann.player_id)
     with refused("NOT_PERMITTED", "removed"):
@@ -98,11 +98,11 @@ async def test_one_who_is_removed_after_the_start_gets_no_more_cards(engine):
 
 
 async def test_those_who_withdrew_or_never_came_rank_last_and_keep_their_win_rate(engine):
-    tournament_id, (ann, quitter, ghost, *others) = await started(engine)
+    tournament_id, (ann, quitter, ghost, *others) = await start_tournament(engine)
     await quitter.LeaveTournament(tournament_id=tournament_id)
     while (await state(ann, tournament_id)).status == RUNNING:
         for table_id, seated in (await tables_now([ann, *others], tournament_id)).items():
-            await play_out(engine, table_id, seated, hasty)
+            await play_out(engine, table_id, seated, passing_bot)
         await engine.advance(30)
     rows = await standings(ann, tournament_id)
     assert {row.entrant.player_id: row.absence for row in rows[4:]} == {
@@ -116,16 +116,16 @@ async def test_those_who_withdrew_or_never_came_rank_last_and_keep_their_win_rat
 
 
 async def test_leaving_after_ones_last_deal_is_no_withdrawal(engine):
-    tournament_id, players = await started(engine)
+    tournament_id, players = await start_tournament(engine)
     table_id, seated = (await tables_now(players, tournament_id)).popitem()
-    await play_out(engine, table_id, seated, hasty)
+    await play_out(engine, table_id, seated, passing_bot)
     await seated[0].LeaveTournament(tournament_id=tournament_id)
     final = await play_to_the_end(engine, players, tournament_id)
     assert not any(row.absence for row in final.standings)
 
 
 async def test_a_table_that_the_operator_voids_gets_the_average(engine):
-    tournament_id, players = await started(engine)
+    tournament_id, players = await start_tournament(engine)
     await engine.operator.VoidTable(
         table_id=(await tables_now(players, tournament_id)).popitem()[0]
     )
@@ -136,7 +136,9 @@ async def test_a_table_that_the_operator_voids_gets_the_average(engine):
 
 
 async def test_the_organiser_sees_who_is_awaited_and_hands_the_seat_to_a_bot(engine):
-    tournament_id, players = await started(engine, 6, True, deals_per_round=2, rules=NO_CLOCKS)
+    tournament_id, players = await start_tournament(
+        engine, 6, True, deals_per_round=2, rules=NO_CLOCKS
+    )
     olga, tables = players[0], await tables_now(players, tournament_id)
     table_id = next(table_id for table_id, seated in tables.items() if olga not in seated)
     ghost, _ = await on_turn(table_id, tables[table_id])
@@ -159,7 +161,7 @@ async def test_the_organiser_sees_who_is_awaited_and_hands_the_seat_to_a_bot(eng
 
 
 async def test_with_clocks_the_organiser_cannot_take_a_seat_away(engine):
-    tournament_id, (olga, *others) = await started(engine)
+    tournament_id, (olga, *others) = await start_tournament(engine)
     await engine.advance(10)
     for player in others:
         with refused("NOT_OPEN"):
@@ -167,10 +169,10 @@ async def test_with_clocks_the_organiser_cannot_take_a_seat_away(engine):
 
 
 async def test_an_organiser_who_never_comes_holds_the_others_up_for_half_an_hour(engine):
-    tournament_id, (olga, *others) = await started(engine, 6, True, rules=NO_CLOCKS)
+    tournament_id, (olga, *others) = await start_tournament(engine, 6, True, rules=NO_CLOCKS)
     for _ in range(2):
         for table_id, seated in (await tables_now(others, tournament_id)).items():
-            await play_out(engine, table_id, seated, hasty)
+            await play_out(engine, table_id, seated, passing_bot)
         await engine.advance(1800)
     rows = await standings(olga, tournament_id)
     assert (await state(olga, tournament_id)).status == FINISHED
@@ -195,7 +197,7 @@ async def test_a_solo_set_waits_for_months_and_is_seldom_looked_at(engine):
 async def test_giving_up_a_solo_set_ends_it_at_once_and_leaves_nothing_withheld(engine):
     ann = await engine.sign_in()
     made = await solo_set(ann, deals_per_round=3)
-    await play_out(engine, made.entry.table_id, [ann], hasty)
+    await play_out(engine, made.entry.table_id, [ann], passing_bot)
     await ann.LeaveTournament(tournament_id=made.tournament_id)
     final = await ann.GetStandings(tournament_id=made.tournament_id)
     assert (final.tournament.status, final.tournament.deals_scored) == (FINISHED, 1)
@@ -217,7 +219,7 @@ async def test_unfinished_solo_sets_count_as_tables_and_not_as_tournaments(start
 
 
 async def test_a_new_name_reaches_a_tournament_that_is_under_way(engine):
-    tournament_id, players = await started(engine)
+    tournament_id, players = await start_tournament(engine)
     await players[0].RenamePlayer(name="安妮")
     found = await players[1].GetStandings(tournament_id=tournament_id)
     assert "安妮" in [row.entrant.name for row in found.standings]

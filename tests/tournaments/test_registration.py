@@ -2,14 +2,14 @@ import asyncio
 
 from landlord.v1 import bot_pb2, convert
 from tests.support.engine import refused
-from tests.support.scenes import guests
+from tests.support.scenarios import guests
 from tests.support.stores import on_both_stores
 from tests.support.tournaments import (
     CANCELLED,
     NO_CLOCKS,
     REGISTERING,
     RUNNING,
-    started,
+    start_tournament,
     state,
     terms,
 )
@@ -77,7 +77,7 @@ async def test_an_id_or_token_that_names_nothing_is_refused(engine):
 async def test_house_bots_fill_the_field_to_its_least_size_and_to_whole_tables(engine):
     for players, least, field in [(1, 9, 9), (7, 6, 9), (6, 6, 6), (2, 7, 9)]:
         level = bot_pb2.BOT_LEVEL_NOVICE
-        tournament_id, (ann, *_) = await started(
+        tournament_id, (ann, *_) = await start_tournament(
             engine, players, min_entrants=least, house_level=level, break_time={"seconds": 9}
         )
         rows = (await ann.GetStandings(tournament_id=tournament_id)).standings

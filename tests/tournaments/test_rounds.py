@@ -3,8 +3,8 @@ from collections import Counter
 from landlord.rules import Choice
 from landlord.v1 import game_pb2
 from tests.support.engine import refused
-from tests.support.games import eager, play_out, view_of
-from tests.support.scenes import hasty, profile, read_feed
+from tests.support.games import calling_bot, play_out, view_of
+from tests.support.scenarios import passing_bot, profile, read_feed
 from tests.support.tournaments import (
     FINISHED,
     NO_CLOCKS,
@@ -12,7 +12,7 @@ from tests.support.tournaments import (
     deal_results,
     play_to_the_end,
     recount,
-    started,
+    start_tournament,
     state,
     tables_now,
     terms,
@@ -29,7 +29,9 @@ async def all_records(player, tournament_id):
 
 
 async def test_all_tables_play_the_same_deals_and_the_standings_match_a_recount(engine):
-    tournament_id, players = await started(engine, 4, min_entrants=9, rounds=2, deals_per_round=2)
+    tournament_id, players = await start_tournament(
+        engine, 4, min_entrants=9, rounds=2, deals_per_round=2
+    )
     final = await play_to_the_end(engine, players, tournament_id)
     assert (final.tournament.status, final.tournament.deals_scored) == (FINISHED, 4)
     games = await all_records(players[0], tournament_id)
@@ -50,13 +52,13 @@ async def test_all_tables_play_the_same_deals_and_the_standings_match_a_recount(
 
 
 async def test_nothing_of_a_deal_shows_anywhere_until_every_table_has_finished_it(engine):
-    tournament_id, players = await started(engine, deals_per_round=2)
+    tournament_id, players = await start_tournament(engine, deals_per_round=2)
     (first, early), (second, late) = (await tables_now(players, tournament_id)).items()
     before = await late[0].GetStandings(tournament_id=tournament_id)
     with refused("WITHHELD"):
         await view_of(late[0], first)
 
-    view = await play_out(engine, first, early, hasty)
+    view = await play_out(engine, first, early, passing_bot)
     assert view.withheld
     assert view.ending == game_pb2.ENDING_PLAYED_OUT
     assert not (view.HasField("proof") or view.game.open_hands or view.game.outcome.scores)
@@ -73,7 +75,7 @@ async def test_nothing_of_a_deal_shows_anywhere_until_every_table_has_finished_i
     stats = await profile(early[0])
     assert (await read_feed(engine))[0] == []
 
-    await play_out(engine, second, late, hasty)
+    await play_out(engine, second, late, passing_bot)
     record = (await late[0].GetRecord(game_id=view.game_id)).record
     assert (await view_of(late[0], first)).game.outcome.scores == record.outcome.scores != []
     assert len(await deal_results(late[0], tournament_id)) == 1
@@ -84,13 +86,15 @@ async def test_nothing_of_a_deal_shows_anywhere_until_every_table_has_finished_i
 
 async def test_a_table_goes_at_its_own_pace_within_a_round_and_then_waits(engine):
     pause = {"seconds": 3}
-    tournament_id, players = await started(engine, rounds=2, deals_per_round=2, break_time=pause)
+    tournament_id, players = await start_tournament(
+        engine, rounds=2, deals_per_round=2, break_time=pause
+    )
     entry = (await state(players[0], tournament_id)).entry
     assert (entry.table_id, entry.deal_number) == ("", 1)
     assert entry.deal_time.ToMilliseconds() == engine.clock.now + 3000
     await engine.advance(3)
     (first, quick), _ = (await tables_now(players, tournament_id)).items()
-    await play_out(engine, first, quick, hasty)
+    await play_out(engine, first, quick, passing_bot)
     assert not await tables_now(quick, tournament_id)
     await engine.advance(3)
     await play_to_the_end(engine, quick, tournament_id)
@@ -102,7 +106,7 @@ async def test_a_table_goes_at_its_own_pace_within_a_round_and_then_waits(engine
 
 
 async def test_an_entry_never_names_a_table_whose_game_has_ended(engine):
-    tournament_id, players = await started(engine)
+    tournament_id, players = await start_tournament(engine)
     table_id, (ann, *_) = (await tables_now(players, tournament_id)).popitem()
     await engine.operator.VoidTable(table_id=table_id)
     entry = (await state(ann, tournament_id)).entry
@@ -110,10 +114,10 @@ async def test_an_entry_never_names_a_table_whose_game_has_ended(engine):
 
 
 async def test_a_deal_that_all_decline_is_not_dealt_again_and_scores_nothing(engine):
-    tournament_id, players = await started(engine)
+    tournament_id, players = await start_tournament(engine)
     (first, timid), (second, bold) = (await tables_now(players, tournament_id)).items()
     await play_out(engine, first, timid, lambda _: Choice.DECLINE)
-    await play_out(engine, second, bold, hasty)
+    await play_out(engine, second, bold, passing_bot)
     (deal,) = await deal_results(players[0], tournament_id)
     declined, played = deal.tables
     assert declined.ending == game_pb2.ENDING_NOBODY_CALLED
@@ -123,15 +127,15 @@ async def test_a_deal_that_all_decline_is_not_dealt_again_and_scores_nothing(eng
 
 
 async def test_a_no_show_holds_up_the_table_for_two_timeouts_and_no_later_deal_at_all(engine):
-    tournament_id, players = await started(engine, deals_per_round=2)
+    tournament_id, players = await start_tournament(engine, deals_per_round=2)
     table_id, (ann, *others) = (await tables_now(players, tournament_id)).popitem()
     timeouts = 0
-    while not (await play_out(engine, table_id, others, hasty)).ending:
+    while not (await play_out(engine, table_id, others, passing_bot)).ending:
         timeouts += 1
         await engine.advance(30)
     assert timeouts == 2
     (table_id,) = await tables_now(others, tournament_id)
-    assert (await play_out(engine, table_id, others, hasty)).ending
+    assert (await play_out(engine, table_id, others, passing_bot)).ending
     while (await state(ann, tournament_id)).status == RUNNING:
         await engine.advance(30)
     rows = (await ann.GetStandings(tournament_id=tournament_id)).standings
@@ -139,10 +143,10 @@ async def test_a_no_show_holds_up_the_table_for_two_timeouts_and_no_later_deal_a
 
 
 async def test_one_who_left_a_table_starts_the_next_away_until_they_come_back(engine):
-    tournament_id, players = await started(engine, deals_per_round=3)
+    tournament_id, players = await start_tournament(engine, deals_per_round=3)
     table_id, (ann, *others) = (await tables_now(players, tournament_id)).popitem()
     await ann.LeaveTable(table_id=table_id)
-    await play_out(engine, table_id, others, hasty)
+    await play_out(engine, table_id, others, passing_bot)
     entry = (await state(ann, tournament_id)).entry
     view = await view_of(ann, entry.table_id)
     assert entry.absent
@@ -156,13 +160,13 @@ async def test_one_who_left_a_table_starts_the_next_away_until_they_come_back(en
 
 
 async def test_a_withdrawn_entrants_cards_are_played_and_count_until_they_return(engine):
-    tournament_id, players = await started(engine, rounds=2)
+    tournament_id, players = await start_tournament(engine, rounds=2)
     ann, *others = players
     await ann.LeaveTournament(tournament_id=tournament_id)
     entry = (await state(ann, tournament_id)).entry
     assert (entry.withdrawn, entry.absent, entry.table_id) == (True, True, "")
     for table_id, seated in (await tables_now(others, tournament_id)).items():
-        await play_out(engine, table_id, seated, hasty)
+        await play_out(engine, table_id, seated, passing_bot)
     back = (await ann.JoinTournament(tournament_id=tournament_id)).tournament
     assert back.deals_scored == 1
     await ann.JoinTable(table_id=back.entry.table_id)
@@ -171,7 +175,7 @@ async def test_a_withdrawn_entrants_cards_are_played_and_count_until_they_return
 
 
 async def test_bots_do_not_play_on_past_the_round_once_every_player_has_withdrawn(engine):
-    tournament_id, (ann,) = await started(engine, 1, rounds=100)
+    tournament_id, (ann,) = await start_tournament(engine, 1, rounds=100)
     await ann.LeaveTournament(tournament_id=tournament_id)
     await engine.settle()
     final = await state(ann, tournament_id)
@@ -184,13 +188,15 @@ async def test_one_call_starts_a_set_of_deals_against_the_bots_results_with_your
     made = (await ann.CreateTournament(terms=asked, private=True, join=True)).tournament
     assert made.entry.table_id
     await engine.advance(1800)
-    final = await play_to_the_end(engine, [ann], made.tournament_id, eager)
+    final = await play_to_the_end(engine, [ann], made.tournament_id, calling_bot)
     assert (final.tournament.status, len(final.standings)) == (FINISHED, 6)
     assert totals(final.standings) == recount(await all_records(ann, made.tournament_id))
 
 
 async def test_without_clocks_leaving_one_game_does_not_give_up_the_next(engine):
-    tournament_id, (ann,) = await started(engine, 1, True, deals_per_round=2, rules=NO_CLOCKS)
+    tournament_id, (ann,) = await start_tournament(
+        engine, 1, True, deals_per_round=2, rules=NO_CLOCKS
+    )
     await ann.LeaveTable(table_id=(await state(ann, tournament_id)).entry.table_id)
     await engine.settle()
     entry = (await state(ann, tournament_id)).entry
@@ -199,13 +205,17 @@ async def test_without_clocks_leaving_one_game_does_not_give_up_the_next(engine)
 
 
 async def test_without_clocks_one_persons_deal_waits_for_them(engine):
-    tournament_id, (ann,) = await started(engine, 1, True, deals_per_round=3, rules=NO_CLOCKS)
+    tournament_id, (ann,) = await start_tournament(
+        engine, 1, True, deals_per_round=3, rules=NO_CLOCKS
+    )
     await engine.advance(engine.runtime.settings.table_retention)
     assert (await view_of(ann, (await state(ann, tournament_id)).entry.table_id)).my_turn
 
 
 async def test_without_clocks_a_tournament_that_all_have_abandoned_still_finishes(engine):
-    tournament_id, (ann, _) = await started(engine, 2, True, deals_per_round=3, rules=NO_CLOCKS)
+    tournament_id, (ann, _) = await start_tournament(
+        engine, 2, True, deals_per_round=3, rules=NO_CLOCKS
+    )
     for _ in range(2):
         await engine.advance(engine.runtime.settings.table_retention / 2)
     assert (await state(ann, tournament_id)).status == FINISHED

@@ -1,11 +1,20 @@
 from landlord.store import Key, Write
 from landlord.tournaments import rounds
 from landlord.tournaments.repository import TournamentRepository
+from tests.support.crashes import crash_points, crashing, poll_timers_once
 from tests.support.engine import refused
 from tests.support.games import view_of
-from tests.support.scenes import crash_points, dying, guests, run_due, stored_kinds
+from tests.support.scenarios import guests
+from tests.support.store_contents import stored_kinds
 from tests.support.stores import on_both_stores
-from tests.support.tournaments import FINISHED, deal_results, started, state, tables_now, terms
+from tests.support.tournaments import (
+    FINISHED,
+    deal_results,
+    start_tournament,
+    state,
+    tables_now,
+    terms,
+)
 
 DAY = 86_400
 OWN_KINDS = {"tournament", "deal-result", "public-tournaments", "tournaments-of", "record", "table"}
@@ -29,9 +38,9 @@ async def test_a_crash_at_any_write_between_two_rounds_loses_and_doubles_nothing
         for player in players:
             await player.JoinTournament(tournament_id=tournament_id)
         games = await void_tables(doomed, players, tournament_id)
-        with dying(doomed, crash):
+        with crashing(doomed, crash):
             for _ in range(3):
-                await run_due(doomed)
+                await poll_timers_once(doomed)
         await survivor.advance(3)
         games += await void_tables(survivor, players, tournament_id)
         await survivor.settle()
@@ -53,7 +62,7 @@ async def test_a_crash_at_any_write_of_the_start_is_made_good_by_the_timers(engi
         players = [ann, *await guests(engine, 5)]
         for player in players:
             await player.JoinTournament(**which)
-        with dying(engine, crash):
+        with crashing(engine, crash):
             await ann.StartTournament(**which)
         if not crash.writes:
             await ann.StartTournament(**which)
@@ -66,7 +75,7 @@ async def test_a_crash_at_any_write_of_the_start_is_made_good_by_the_timers(engi
 
 
 async def test_a_table_that_a_failover_lost_is_opened_again(engine):
-    tournament_id, players = await started(engine)
+    tournament_id, players = await start_tournament(engine)
     table_id, (ann, *_) = (await tables_now(players, tournament_id)).popitem()
     hand = (await view_of(ann, table_id)).game.hand
     await engine.tables.repository.delete(await engine.tables.repository.load(table_id))
@@ -75,7 +84,7 @@ async def test_a_table_that_a_failover_lost_is_opened_again(engine):
 
 
 async def test_a_result_whose_note_a_failover_lost_is_taken_again(engine):
-    tournament_id, players = await started(engine)
+    tournament_id, players = await start_tournament(engine)
     key = Key("tournament", tournament_id)
     earlier = await engine.store.load(key)
     first, second = await tables_now(players, tournament_id)
@@ -90,7 +99,7 @@ async def test_a_result_whose_note_a_failover_lost_is_taken_again(engine):
 
 
 async def test_a_table_that_a_frozen_replica_opens_again_neither_counts_nor_leaks(engine):
-    tournament_id, players = await started(engine)
+    tournament_id, players = await start_tournament(engine)
     stale = await TournamentRepository(engine.runtime).find(tournament_id)
     plans = [rounds.plan_table(stale, trio) for trio in stale.trios]
 
@@ -112,7 +121,7 @@ async def test_a_table_that_a_frozen_replica_opens_again_neither_counts_nor_leak
 
 @on_both_stores
 async def test_nothing_of_a_tournament_is_left_once_retention_has_passed(engine, store_url):
-    tournament_id, players = await started(engine)
+    tournament_id, players = await start_tournament(engine)
     await void_tables(engine, players, tournament_id)
     await players[0].CreateTournament(join=True)
     await engine.settle()
@@ -124,7 +133,7 @@ async def test_nothing_of_a_tournament_is_left_once_retention_has_passed(engine,
 
 @on_both_stores
 async def test_a_deleted_player_is_withdrawn_or_struck_off(engine):
-    running, (ann, *others) = await started(engine)
+    running, (ann, *others) = await start_tournament(engine)
     waiting = (await others[0].CreateTournament(open_to_all=True)).tournament.tournament_id
     await ann.JoinTournament(tournament_id=waiting)
     await engine.operator.DeletePlayer(player_id=ann.player_id)

@@ -7,14 +7,14 @@ from harness.waiting import eventually
 from landlord.tournaments import watching
 from tests.support.engine import refused
 from tests.support.games import play_out
-from tests.support.scenes import guests, hasty, recheck_often
+from tests.support.scenarios import guests, passing_bot, poll_subscriptions_often
 from tests.support.stores import on_both_stores, on_redis
 from tests.support.tournaments import (
     CANCELLED,
     FINISHED,
     NO_CLOCKS,
     play_to_the_end,
-    started,
+    start_tournament,
     tables_now,
     terms,
 )
@@ -46,9 +46,9 @@ class Watch:
 @on_both_stores
 async def test_a_watch_on_another_replica_leads_to_each_table(start_engine, store_url, monkeypatch):
     if not store_url:
-        recheck_often(monkeypatch)
+        poll_subscriptions_often(monkeypatch)
     one, two = await start_engine(), await start_engine()
-    tournament_id, players = await started(one, rounds=2)
+    tournament_id, players = await start_tournament(one, rounds=2)
     watch = Watch(players[0].on(two), tournament_id=tournament_id)
     for deal in (1, 2):
         news = await watch.until(
@@ -59,7 +59,7 @@ async def test_a_watch_on_another_replica_leads_to_each_table(start_engine, stor
         tables = await tables_now(players, tournament_id)
         assert players[0] in tables[news.tournament.entry.table_id]
         for table_id, seated in tables.items():
-            await play_out(one, table_id, seated, hasty)
+            await play_out(one, table_id, seated, passing_bot)
     await watch.ended
     assert watch.heard[-1].tournament.status == FINISHED
     assert not any(news.standings for news in watch.heard)
@@ -82,12 +82,12 @@ async def test_others_registering_is_news_only_to_those_who_watch_the_standings(
 
 
 async def test_another_tables_game_is_no_news_until_the_deal_is_scored(engine):
-    tournament_id, players = await started(engine, 9)
+    tournament_id, players = await start_tournament(engine, 9)
     (_, mine), (other, theirs), _ = (await tables_now(players, tournament_id)).items()
     watch = Watch(mine[0], tournament_id=tournament_id, standings=True)
     witness = Watch(theirs[0], tournament_id=tournament_id)
     await watch.until()
-    await play_out(engine, other, theirs, hasty)
+    await play_out(engine, other, theirs, passing_bot)
     await witness.until(lambda news: not news.tournament.entry.table_id)
     assert len(watch.heard) == 1
     final = await play_to_the_end(engine, players, tournament_id)
@@ -125,7 +125,7 @@ async def test_a_private_tournament_is_watched_only_with_its_code_or_a_part_in_i
 
 
 async def test_the_organisers_watch_tells_of_a_no_show_and_ends_when_the_replica_stops(engine):
-    tournament_id, players = await started(engine, 6, True, rules=NO_CLOCKS)
+    tournament_id, players = await start_tournament(engine, 6, True, rules=NO_CLOCKS)
     watch = Watch(players[0], tournament_id=tournament_id)
     assert not (await watch.until()).tournament.awaited
     await engine.advance(10)

@@ -13,7 +13,7 @@ from harness.waiting import wait_until
 from landlord.heartbeat import OUTAGE_MS
 from tests.deploy.test_proxy import is_listening
 from tests.support.engine import ADMIN_KEY
-from tests.web.scenes import NO_CLOCKS, sit
+from tests.web.scenarios import NO_CLOCKS, sit
 from tests.web.test_records import check_deal
 
 PROXY = """

@@ -5,7 +5,7 @@ from google.rpc.error_details_pb2 import ErrorInfo
 from playwright.sync_api import expect
 
 from landlord.v1.errors_pb2 import ErrorReason
-from tests.web.scenes import sit
+from tests.web.scenarios import sit
 
 
 def test_a_wrong_number_under_the_folded_house_rules_is_pointed_out(ann):

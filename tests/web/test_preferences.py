@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from landlord.v1 import game_pb2
-from tests.web.scenes import game_in_play, sit, stage
+from tests.web.scenarios import game_in_play, sit, stage
 from tests.web.visitor import PHONE
 
 _COUNT_NOTES = """window.notes = 0; OscillatorNode.prototype.start = () => { window.notes++ };

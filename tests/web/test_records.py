@@ -7,7 +7,7 @@ from landlord.v1 import convert, records
 from landlord.v1.game_pb2 import PHASE_BIDDING
 from landlord.v1.player_pb2 import ListGamesRequest, ListGamesResponse
 from landlord.v1.record_pb2 import GetRecordResponse, ReviewGameResponse
-from tests.web.scenes import sit
+from tests.web.scenarios import sit
 from tests.web.wire import tap_sessions
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.scenes import CHAIN, CHAINS, NO_CLOCKS, ended_game, game_in_play, stage
+from tests.web.scenarios import CHAIN, CHAINS, NO_CLOCKS, ended_game, game_in_play, stage
 from tests.web.tour import tour
 
 SOURCE = Path(__file__).parents[2] / "clients" / "web"

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.web.scenes import NOVICES, game_in_play, sit, stage
+from tests.web.scenarios import NOVICES, game_in_play, sit, stage
 from tests.web.visitor import PHONE
 
 

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.web.scenes import ambiguous_cards, deal_until
+from tests.web.scenarios import ambiguous_cards, deal_until
 
 
 def pick(visitor, variant):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.scenes import (
+from tests.web.scenarios import (
     CHAIN,
     CHAINS,
     ambiguous_cards,

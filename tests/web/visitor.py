@@ -50,7 +50,7 @@ class Visitor:
         self.page = page = self.context.new_page()
         self.faults = []
         self.staged = None
-        """What `scenes.stage` last put up."""
+        """What `scenarios.stage` last put up."""
         page.on("pageerror", lambda error: self.faults.append(f"threw {error}"))
         page.on("dialog", lambda dialog: (self.faults.append("ran a script"), dialog.dismiss()))
         page.on("console", self._check_message)

@@ -11,8 +11,8 @@ from landlord.rpc.gate import status
 from landlord.rpc.gate.methods import Access
 from landlord.rules import Choice
 from landlord.v1 import errors_pb2
-from tests.support.games import on_turn, say, seat_three, view_of
-from tests.support.wire import Remote, fails
+from tests.support.games import make_moves, on_turn, seat_three, view_of
+from tests.support.wire import RemoteUser, fails
 
 TO_PLAY = (Choice.CALL, *[Choice.DECLINE] * 2, *[Choice.NO_DOUBLE] * 3)
 THREE = {"rank": 3, "suit": 1}
@@ -49,9 +49,9 @@ async def test_a_malformed_move_is_explained_and_changes_nothing(
     engine, channel, method, fields, reason, words
 ):
     table_id, players = await seat_three(engine)
-    await say(table_id, players, *TO_PLAY)
+    await make_moves(table_id, players, *TO_PLAY)
     player, view = await on_turn(table_id, players)
-    call = getattr(Remote(channel, player.token), method)
+    call = getattr(RemoteUser(channel, player.token), method)
     with fails("INVALID_ARGUMENT", reason, words):
         await call(**{"table_id": table_id, "turn": view.turn} | fields)
     assert await view_of(player, table_id) == view
@@ -70,7 +70,7 @@ async def test_a_malformed_move_is_explained_and_changes_nothing(
     ],
 )
 async def test_a_malformed_table_is_explained_and_not_made(channel, fields, words):
-    ann = await Remote.signed_in(channel)
+    ann = await RemoteUser.signed_in(channel)
     with fails("INVALID_ARGUMENT", "INVALID_ARGUMENT", words):
         await ann.CreateTable(**fields)
     assert not (await ann.ListMyTables()).tables
@@ -79,10 +79,10 @@ async def test_a_malformed_table_is_explained_and_not_made(channel, fields, word
 async def test_only_the_secret_token_opens_anything(engine, channel):
     ann = await engine.sign_in()
     with fails("UNAUTHENTICATED", "TOKEN_MISSING", "authorization: Bearer"):
-        await Remote(channel).ListMyTables()
+        await RemoteUser(channel).ListMyTables()
     for forged in (ann.player_id, f"{ann.player_id}.", ann.token[:-1], "x" * 4000):
         with fails("UNAUTHENTICATED", "TOKEN_INVALID"):
-            await Remote(channel, forged).ListMyTables()
+            await RemoteUser(channel, forged).ListMyTables()
 
 
 async def test_bytes_that_are_no_request_are_an_invalid_argument(channel):
@@ -105,7 +105,7 @@ async def test_a_call_that_ends_without_a_request_is_an_invalid_argument(channel
 async def test_a_fault_of_the_server_is_logged_and_not_shown(engine, channel, monkeypatch, caplog):
     monkeypatch.setattr(engine.tables.indexes, "tables_of", lambda _: {}["a secret"])
     with fails("INTERNAL", "INTERNAL", "^the server failed; its log says why$"):
-        await (await Remote.signed_in(channel)).ListMyTables()
+        await (await RemoteUser.signed_in(channel)).ListMyTables()
     assert caplog.records[-1].exc_info[0] is KeyError
 
 

@@ -17,8 +17,8 @@ from harness.waiting import eventually, wait_until
 from landlord.rules import Choice
 from landlord.v1 import convert
 from tests.support.certificates import make_certificates
-from tests.support.games import eager, make_move, on_turn, view_of
-from tests.support.wire import Remote, connect, fails
+from tests.support.games import calling_bot, make_move, on_turn, view_of
+from tests.support.wire import RemoteUser, connect, fails
 
 QUICK = ("--nonce-time", 0, "--house-delay", 0)
 NO_BOTS = ("--bot-service", "unix:no-bots.sock")
@@ -30,7 +30,7 @@ def fetch(url):
 
 
 async def seat_three(channel):
-    players = [await Remote.signed_in(channel) for _ in range(3)]
+    players = [await RemoteUser.signed_in(channel) for _ in range(3)]
     slow = {name: {"duration": {"seconds": 600}} for name in ("bid_time", "double_time")}
     table_id = (await players[0].CreateTable(rules=slow)).view.table.table_id
     for player in players[1:]:
@@ -50,17 +50,17 @@ async def test_a_game_alternates_between_two_processes(tmp_path, redis_url):
         async with connect(one.target) as first, connect(two.target) as second:
             table_id, players = await seat_three(first)
             player, view = await on_turn(table_id, players)
-            twins = (player, Remote(second, player.token))
+            twins = (player, RemoteUser(second, player.token))
             racing = (make_move(twin, view, Choice.CALL) for twin in twins)
             results = await asyncio.gather(*racing, return_exceptions=True)
             assert sum(isinstance(result, Exception) for result in results) == 1
             while (turn := await on_turn(table_id, players))[0]:
                 player, view = turn
                 move, fields = (
-                    eager(convert.view_from_proto(view.game)),
+                    calling_bot(convert.view_from_proto(view.game)),
                     {"request_id": str(view.turn)},
                 )
-                twins = [player, Remote(second, player.token)][:: 1 if view.turn % 2 else -1]
+                twins = [player, RemoteUser(second, player.token)][:: 1 if view.turn % 2 else -1]
                 made, repeated = [await make_move(twin, view, move, **fields) for twin in twins]
                 assert made.receipt == repeated.receipt
         assert made.receipt.step_number == len(turn[1].game.history)
@@ -84,7 +84,7 @@ async def test_sigterm_drains_and_the_embedded_store_keeps_the_game(tmp_path):
         assert server.wait() == 0
         server.start()
         async with connect(server.target) as channel:
-            after = await view_of(Remote(channel, players[0].token), table_id)
+            after = await view_of(RemoteUser(channel, players[0].token), table_id)
         assert (after.game, after.turn) == (before.game, before.turn)
 
         taken = landlord("serve", "--port", server.port)
@@ -128,7 +128,7 @@ async def test_workers_share_a_port_and_their_metrics_and_are_replaced(tmp_path,
 
         for _ in range(12):
             async with connect(server.target) as channel:
-                await Remote.signed_in(channel)
+                await RemoteUser.signed_in(channel)
         assert 'calls_total{code="OK",method="SignIn"} 12.0' in fetch(server.metrics_url)
         second = landlord("serve", "--redis", redis_url, "--workers", 2, "--port", server.port)
         assert "port in use" in second.stderr
@@ -148,7 +148,7 @@ async def test_tls_and_the_message_limit_are_set_by_variables_too(tmp_path):
         async with grpc.aio.secure_channel(server.target, trust) as channel:
             assert await is_serving(channel)
             with pytest.raises(grpc.aio.AioRpcError, match="RESOURCE_EXHAUSTED"):
-                await Remote.signed_in(channel, "x" * 2000)
+                await RemoteUser.signed_in(channel, "x" * 2000)
         async with connect(server.target) as channel:
             with pytest.raises(grpc.aio.AioRpcError, match="UNAVAILABLE"):
                 await is_serving(channel)

@@ -6,12 +6,12 @@ from harness.waiting import eventually
 from landlord.rules import Choice
 from landlord.v1 import convert, errors_pb2
 from landlord.v1.play_pb2 import SessionRequest
-from tests.support.games import eager, on_turn, seat_three
-from tests.support.wire import Remote, fails
+from tests.support.games import calling_bot, on_turn, seat_three
+from tests.support.wire import RemoteUser, fails
 
 
 async def open_session(channel, player, table_id):
-    call = Remote(channel, player.token).Session()
+    call = RemoteUser(channel, player.token).Session()
     await call.write(SessionRequest(watch={"table_id": table_id}))
     return call
 
@@ -36,7 +36,9 @@ async def test_three_sessions_play_two_games_with_nonces(start_engine):
             elif view.may_play_again:
                 request = SessionRequest(request_id=view.game_id, play_again={})
             elif view.my_turn:
-                request = moving(view, eager(convert.view_from_proto(view.game)), str(view.turn))
+                request = moving(
+                    view, calling_bot(convert.view_from_proto(view.game)), str(view.turn)
+                )
             else:
                 continue
             if request.request_id not in sent:
@@ -78,7 +80,7 @@ async def test_a_refusal_does_not_end_the_stream_and_answers_keep_their_order(en
 
 
 async def test_a_session_must_begin_by_naming_its_table(channel):
-    call = (await Remote.signed_in(channel)).Session()
+    call = (await RemoteUser.signed_in(channel)).Session()
     await call.write(SessionRequest(play_again={}))
     with fails("INVALID_ARGUMENT", "INVALID_ARGUMENT", "first request must be watch"):
         await call.read()
@@ -87,8 +89,8 @@ async def test_a_session_must_begin_by_naming_its_table(channel):
 async def test_draining_sends_streams_elsewhere(engine, channel):
     table_id, players = await seat_three(engine)
     session = await open_session(channel, players[0], table_id)
-    watch = Remote(channel, players[1].token).Watch(table_id=table_id)
-    silent = Remote(channel, players[2].token).Session()
+    watch = RemoteUser(channel, players[1].token).Watch(table_id=table_id)
+    silent = RemoteUser(channel, players[2].token).Session()
     await session.read(), await watch.read()
     await eventually(lambda: len(engine.services.streams._open) == 3)
     engine.services.streams.drain()
@@ -96,7 +98,7 @@ async def test_draining_sends_streams_elsewhere(engine, channel):
         session,
         watch,
         silent,
-        Remote(channel, players[2].token).Watch(table_id=table_id),
+        RemoteUser(channel, players[2].token).Watch(table_id=table_id),
     ):
         with fails("UNAVAILABLE", "DRAINING"):
             await call.read()
@@ -104,7 +106,7 @@ async def test_draining_sends_streams_elsewhere(engine, channel):
 
 async def test_a_session_opened_before_a_revocation_cannot_begin_after_it(engine, channel):
     ann = await engine.sign_in()
-    call = Remote(channel, ann.token).Session()
+    call = RemoteUser(channel, ann.token).Session()
     await eventually(lambda: engine.services.streams._open, "the stream to be admitted")
     await engine.operator.RevokeTokens(player_id=ann.player_id)
     with fails("UNAUTHENTICATED", "TOKEN_INVALID"):

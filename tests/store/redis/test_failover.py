@@ -9,7 +9,7 @@ from harness.waiting import eventually
 from landlord.store import Key, StoreError
 from landlord.store.redis import layout
 from tests.store.writes import history, listening, logged, once_back, put
-from tests.support.relay import Relay
+from tests.support.relay import RedisRelay
 
 
 def slot_of(key):
@@ -43,7 +43,7 @@ async def test_the_store_follows_a_name_that_has_moved_to_a_new_master(
     server, opened, tmp_path, key
 ):
     with RedisServer(tmp_path) as successor:
-        async with Relay(server) as name:
+        async with RedisRelay(server) as name:
             here, there = await opened(name.url), await opened(successor.url)
             heard = await listening(here, key)
             name.server = successor

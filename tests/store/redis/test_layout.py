@@ -15,13 +15,13 @@ async def test_data_in_the_first_format_is_read(server, opened):
     prefix = "lw:{113}:"
     server.client.set(f"{prefix}doc:table:abc.1", b"\1" + (7).to_bytes(8) + b"commitidbody")
     server.client.rpush(f"{prefix}log:table:abc.1", b"earlier!six", b"commitidseven")
-    server.client.hset(f"{prefix}receipts:table:abc.1", b"receipt", 7)
+    server.client.hset(f"{prefix}receipts:table:abc.1", b"request", 7)
     server.client.zadd(f"{prefix}due", {"table:abc.1": 5})
     server.client.zadd(f"{prefix}ranked:table:abc.1", {"ann": 2})
     store, key = await opened(server.url), Key("table", "abc.1")
     assert await store.load(key) == Document(7, b"commitid", b"body")
     assert await store.read_log(key, 0, 1) == [Entry(6, b"earlier!", b"six")]
-    assert await store.find_request(key, b"receipt") == 7
+    assert await store.find_request(key, b"request") == 7
     assert await store.lease_due(5, 6, 1) == [key]
     assert await store.ranked(key, 1) == [("ann", 2)]
 

@@ -10,12 +10,12 @@ from harness.waiting import eventually, wait_until
 from landlord.store import Conflict, Creation, Key, Ranking, Repeated, StoreError, Write
 from landlord.store.redis.url import TIMEOUT_SECONDS
 from tests.store.writes import history, listening, logged, once_back, put
-from tests.support.relay import Relay
+from tests.support.relay import RedisRelay
 
 
 @pytest.fixture
 async def relay(server):
-    async with Relay(server) as relay:
+    async with RedisRelay(server) as relay:
         yield relay
 
 

@@ -17,7 +17,7 @@ EVERYTHING = Extras(legal_plays=True, unseen=True)
 _SETTINGS = Settings(nonce_time=0)
 
 
-class Bench:
+class TableDriver:
     def __init__(self, game):
         self.now, self.snapshot, self._watchers = 1_800_000_000_000, None, []
         occupants = [table_pb2.Occupant(player_id=name) for name in PLAYERS]

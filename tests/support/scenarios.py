@@ -1,16 +1,7 @@
 """Scenes for tests of the engine: quick games, a look inside the store, and crashes on demand."""
 
-import asyncio
-from contextlib import contextmanager, suppress
-from itertools import count
-
-import redis
-
 from landlord import subscriptions
-from landlord.errors import RefusedError
-from landlord.rpc.gate import status
 from landlord.rules import Choice
-from landlord.store import StoreError
 from landlord.v1 import admin_pb2, bot_pb2, lobby_pb2
 from tests.support.engine import User
 from tests.support.games import play_out
@@ -21,7 +12,7 @@ LEFT, LAPSED = lobby_pb2.TICKET_STATUS_LEFT, lobby_pb2.TICKET_STATUS_LAPSED
 NOVICE = admin_pb2.SeatAssignment(bot_level=bot_pb2.BOT_LEVEL_NOVICE)
 
 
-def hasty(view):
+def passing_bot(view):
     """Calls, and never beats a play, so the landlord wins in few moves."""
     if Choice.CALL in view.choices():
         return Choice.CALL
@@ -52,7 +43,7 @@ async def ticket(player, queue=RATED):
     return (await player.GetTicket(queue=queue)).ticket
 
 
-async def settle(engine):
+async def settle_queues(engine):
     """Also lets the matching that a join began come to its end."""
     await engine.advance(0.5)
     for queue in ("quick", "rated"):
@@ -72,7 +63,7 @@ async def rated_table(engine, players):
     for player in players:
         await player.JoinQueue(queue=RATED, allow_house_bots=len(players) < 3)
     for _ in range(60):
-        await settle(engine)
+        await settle_queues(engine)
         if table_id := (await ticket(players[0])).table_id:
             return table_id
         await wait_in_queue(engine, players, 1)
@@ -80,10 +71,10 @@ async def rated_table(engine, players):
 
 
 async def rated_game(engine, players):
-    return await play_out(engine, await rated_table(engine, players), players, hasty)
+    return await play_out(engine, await rated_table(engine, players), players, passing_bot)
 
 
-async def gathered(engine, players, purses=(None, None, None), **fields):
+async def start_match(engine, players, purses=(None, None, None), **fields):
     """The table of a match to which these players have come, with novices in the other seats."""
     seats = [*map(seat, players), *[NOVICE] * (3 - len(players))]
     seats = [admin_pb2.SeatAssignment.FromString(one.SerializeToString()) for one in seats]
@@ -111,88 +102,7 @@ async def read_feed(engine, cursor="", page_size=0):
             return results, cursor
 
 
-def stored_kinds(engine, url):
-    """The kinds of document and ranked set that the store holds."""
-    if url:
-        with redis.Redis.from_url(url, decode_responses=True) as client:
-            return {key.split(":")[3] for key in client.scan_iter() if not key.endswith(":due")}
-    query = "SELECT kind FROM documents UNION SELECT kind FROM rankings"
-    return {kind for (kind,) in engine.store._database.execute(query)}
-
-
-def stored_bytes(engine, url):
-    """Every key, and every value."""
-    if not url:
-        tables = ("documents", "entries", "rankings")
-        rows = [engine.store._database.execute(f"SELECT * FROM {name}") for name in tables]
-        return repr([table.fetchall() for table in rows]).encode()
-    with redis.Redis.from_url(url) as client:
-        keys = list(client.scan_iter())
-        logs = [entry for key in keys if b":log:" in key for entry in client.lrange(key, 0, -1)]
-        return b" ".join(keys + logs + [client.get(key) for key in keys if b":doc:" in key])
-
-
-def snapshot(url, pattern="*"):
-    """Returns a function that puts the matching keys back as they are now."""
-    with redis.Redis.from_url(url) as client:
-        dumps = {key: client.dump(key) for key in client.keys(pattern)}
-
-    def roll_back():
-        with redis.Redis.from_url(url) as client:
-            client.delete(*client.keys(pattern))
-            for key, dump in dumps.items():
-                client.restore(key, 0, dump)
-
-    return roll_back
-
-
-def recheck_often(monkeypatch):
+def poll_subscriptions_often(monkeypatch):
     """Makes subscriptions poll, as two replicas on one embedded store get no notices."""
     monkeypatch.setattr(subscriptions, "_SWEEP_SECONDS", 0.02)
     monkeypatch.setattr(subscriptions.Subscription, "is_due", lambda *_: True)
-
-
-class Crash:
-    """From the chosen write on, nothing reaches the store, as if the replica had died."""
-
-    def __init__(self, writes):
-        self.writes = self.writes_left = writes
-        self.happened = False
-
-    def guard(self, write):
-        async def guarded(*arguments):
-            self.writes_left -= 1
-            if self.writes_left < 0:
-                self.happened = True
-                raise StoreError("the replica has died")
-            return await write(*arguments)
-
-        return guarded
-
-
-def crash_points():
-    """A crash before each write in turn, until the work gets through untouched."""
-    for writes in count():
-        crash = Crash(writes)
-        yield crash
-        if not crash.happened:
-            assert writes, "the work wrote nothing"
-            return
-
-
-@contextmanager
-def dying(engine, crash):
-    store = engine.store
-    store.commit, store.rank = crash.guard(store.commit), crash.guard(store.rank)
-    try:
-        with suppress(StoreError):
-            yield
-    except RefusedError as error:
-        assert status.reason_of(error) == "STORE_UNAVAILABLE"
-    finally:
-        del store.commit, store.rank
-
-
-async def run_due(engine):
-    """One poll of the timers, whose handlers may die."""
-    await asyncio.gather(*await engine.runtime.timers.poll(), return_exceptions=True)

@@ -12,14 +12,16 @@ from functools import cache
 from random import Random
 
 
-def fix_chance(monkeypatch, test):
+def seed_randomness(monkeypatch, test):
     @cache
     def source(module, purpose):
         return Random(f"{os.environ.get('DEALS', '')} {test} {module} {purpose}")
 
-    def of_the_caller(purpose):
+    def source_of_caller(purpose):
         # Apart, so that a sign-in or a request id that comes sooner or later changes no deal.
         return source(sys._getframe(2).f_globals["__name__"], purpose)
 
-    monkeypatch.setattr(secrets, "token_bytes", lambda n=None: of_the_caller(n).randbytes(n or 32))
-    monkeypatch.setattr(secrets, "SystemRandom", lambda: of_the_caller("order"))
+    monkeypatch.setattr(
+        secrets, "token_bytes", lambda n=None: source_of_caller(n).randbytes(n or 32)
+    )
+    monkeypatch.setattr(secrets, "SystemRandom", lambda: source_of_caller("order"))
