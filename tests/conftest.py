@@ -1,3 +1,5 @@
+"""Settings for the whole test run, and the fixtures that start an engine in the test's process."""
+
 import gc
 import importlib
 import signal
@@ -21,7 +23,7 @@ from tests.support.stores import DEFAULT_STORE
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
-# A shell's background job ignores SIGINT, and so would the processes that the tests interrupt.
+# A shell's background job ignores SIGINT. Its children would too, but some tests interrupt them.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 limit_blas_threads()
 gc.set_threshold(20_000)
@@ -40,7 +42,7 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    """What the tests import stays for good, and the collector need not walk it again."""
+    """Excludes the imported modules from garbage collection, because they are never freed."""
     gc.freeze()
 
 
@@ -54,13 +56,13 @@ def pytest_runtest_teardown(item, nextitem):
 
 
 def pytest_xdist_setupnodes():
-    """RLCard unpacks its tables when first imported, and workers that do so together collide."""
+    """Imports RLCard first. It unpacks files on its first import, and workers would collide."""
     importlib.import_module("rlcard.games.doudizhu.utils")
 
 
 @pytest.fixture(autouse=True)
 def seeded_randomness(request):
-    # Not the `monkeypatch` fixture, which a test may undo.
+    # This avoids the `monkeypatch` fixture, because a test may undo that fixture's patches.
     with pytest.MonkeyPatch.context() as patch:
         seed_randomness(patch, request.node.nodeid)
         yield
@@ -74,7 +76,7 @@ def shared_redis(tmp_path_factory):
 
 @pytest.fixture
 def redis_url(shared_redis):
-    """An empty Redis."""
+    """The URL of the shared Redis, which is emptied first."""
     with redis.Redis.from_url(shared_redis.url) as client:
         client.flushall()
     return shared_redis.url
@@ -88,12 +90,16 @@ def store_kind(request):
 
 @pytest.fixture
 def store_url(store_kind, request):
+    """The URL of the engine's Redis, or `None` if the store is SQLite."""
     return request.getfixturevalue("redis_url") if store_kind == "redis" else None
 
 
 @pytest.fixture
 async def start_engine(store_url):
-    """Starts replicas that share a store and a fake clock. Keywords are `Settings`."""
+    """A function that starts a replica, and takes `Settings` as keywords.
+
+    All the replicas of a test share one store and one fake clock.
+    """
     clock, embedded = FakeClock(), []
     async with AsyncExitStack() as stack:
 

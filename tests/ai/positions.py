@@ -17,7 +17,7 @@ def any_rules(rng):
 
 
 def turns(game, bot):
-    """The game before each move, to its end, with one bot in every seat."""
+    """Yields the game before each move, with one bot playing every seat to the end."""
     while not game.is_over:
         yield game
         game = game.apply(game.to_act[0], bot(game.view(game.to_act[0])))
@@ -37,7 +37,7 @@ def view_to_act(game):
 
 
 def small_ending(rng, most_cards):
-    """Cards from a few neighbouring ranks, so that pairs, chains and bombs are common."""
+    """Returns an endgame of a few neighbouring ranks, so pairs, chains and bombs are common."""
     lowest = rng.randrange(3, 13)
     pool = [card for card in DECK if lowest <= card.rank < lowest + rng.choice([4, 6, 9])]
     rng.shuffle(pool)

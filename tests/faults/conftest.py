@@ -32,7 +32,7 @@ def launch(running, directory, flags, count):
 
 @pytest.fixture(scope="module")
 def deployment(tmp_path_factory, no_bots):
-    """A Redis and its two replicas, for the scenarios that mend all that they break."""
+    """A Redis and two replicas, shared by the scenarios that restart everything that they stop."""
     directory = tmp_path_factory.mktemp("deployment")
     with RedisServer(directory) as redis, ExitStack() as running:
         replicas = launch(running, directory, (*no_bots, "--redis", redis.url), 2)

@@ -1,4 +1,4 @@
-"""Keeps tables in play while a scenario does its harm, and then holds the audit to account."""
+"""Keeps tables in play while a scenario causes faults, and then checks the audit of their moves."""
 
 import asyncio
 import re
@@ -23,8 +23,9 @@ class Load:
         ]
 
     async def plays_on(self, moves_a_table=2 if scale.LONG else 4):
-        """Wait until the tables have made this many more moves."""
-        # Counted from the next report, since the last leaves out moves made before the harm.
+        """Waits until the tables have made this many more moves each, on average."""
+        # The count starts at the next report, because the last one omits some moves from before the
+        # fault.
         stale = self.progress
         await self.until(
             lambda: self.progress is not stale and self.progress.phase == "playing", "a report"
@@ -47,7 +48,7 @@ class Load:
 
 @asynccontextmanager
 async def under_load(*servers, targets=None, **plan):
-    """Games are in play throughout the block. After it they all finish, and must pass the audit."""
+    """Keeps games in play during the block. Afterwards, they must all finish and pass the audit."""
     targets = targets or ",".join(server.target for server in servers)
     load = Load(targets, {"tables": scale.TABLES, "think": scale.THINK_SECONDS} | plan)
     try:

@@ -1,4 +1,4 @@
-"""How hard the scenarios are: short by default, or as FAULTS=long or FAULTS=soak says."""
+"""The sizes of the fault scenarios: short by default, or larger with FAULTS=long or FAULTS=soak."""
 
 import os
 

@@ -14,7 +14,7 @@ async def put(store, key, base=None, body=b"body", **rest):
 
 
 async def history(store, key, commits):
-    """Make logged commits, whose entries and receipts are their versions, and return them all."""
+    """Returns the documents of new commits, whose entries and idempotency keys are versions."""
     documents = [None]
     for version in range(1, commits + 1):
         mark = b"%d" % version

@@ -1,4 +1,4 @@
-"""One bot service for several servers. Each would otherwise start its own, which takes seconds."""
+"""One bot service for several servers, which would each spend seconds starting their own."""
 
 from contextlib import contextmanager
 
@@ -7,6 +7,6 @@ from harness.processes import LANDLORD, Process
 
 @contextmanager
 def shared_bots(directory):
-    """Gives the flags by which a server finds it."""
+    """Starts a bot service, and yields the flags that make a server use it."""
     with Process(directory, LANDLORD, "bot-service", "--port", 0) as bots:
         yield "--bot-service", bots.await_output(r"listening on (\S+)\n")[1]

@@ -1,4 +1,4 @@
-"""A throwaway authority, and a certificate from it for loopback."""
+"""Makes a temporary certificate authority, and a certificate from it for loopback."""
 
 from pathlib import Path
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Talks to `landlord play` as a person would."""
+"""Types commands into `landlord play` and reads its output, as a person would."""
 
 import os
 import pty
@@ -14,7 +14,7 @@ PROMPT = r"Your turn: .*\n|Game over.*\n"
 
 
 class Conversation:
-    """A command behind pipes, or with `terminal` behind a pseudo-terminal."""
+    """A running command, connected by pipes, or by a pseudo-terminal if `terminal` is set."""
 
     def __init__(self, home, *command, terminal=False, **variables):
         self._in, child_in = pty.openpty() if terminal else os.pipe()[::-1]
@@ -39,6 +39,8 @@ class Conversation:
         return self._heard.decode(errors="replace")
 
     def hears(self, pattern):
+        """Waits for `pattern` in the output after the previous match, and returns the match."""
+
         def found():
             listening = self._listener.is_alive()
             match = re.compile(pattern).search(self.text, self._read_to)
@@ -59,6 +61,7 @@ class Conversation:
         self.types("".join(f"{line}\n" for line in lines))
 
     def opens(self, *labels):
+        """Chooses the menu row with each label, by its number."""
         for label in labels:
             self.says(self.hears(rf"(\d+)\.  {label}\b")[1])
 
@@ -68,6 +71,7 @@ class Conversation:
             self.says(self.hears(r"Hint: ([^(\n]+).*\n(Or: .*\n)?Your turn.*\n")[1])
 
     def ends(self):
+        """Waits for the command to end without a traceback, and returns its exit code."""
         code = self.process.wait(PATIENCE)
         self._listener.join(PATIENCE)
         assert "Traceback" not in self.text

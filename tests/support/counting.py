@@ -4,7 +4,7 @@ from landlord.rules import legal_plays
 
 
 def might_have_a_play(view):
-    """Whether the seat could hold a play that beats the last, for all that a spectator knows."""
+    """Returns whether, as far as a spectator knows, the seat could beat the last play."""
     if any(shown.seat == view.seat for shown in view.shown_hands):
         return bool(legal_plays(view.hand, view.to_beat, view.rules, view.wild))
     placed = {*view.kitty_held(), *(card for shown in view.shown_hands for card in shown.cards)}
@@ -17,6 +17,7 @@ def might_have_a_play(view):
 
 
 def without(cards, ranks):
+    """Returns the ranks of the cards that remain after one card of each given rank is removed."""
     left = [card.rank for card in cards]
     for rank in ranks:
         if rank in left:

@@ -10,7 +10,7 @@ from landlord.store import StoreError
 
 
 class Crash:
-    """From the chosen write on, nothing reaches the store, as if the replica had died."""
+    """Lets `writes` writes reach the store and fails the rest, as if the replica had died."""
 
     def __init__(self, writes):
         self.writes = self.writes_left = writes
@@ -28,7 +28,7 @@ class Crash:
 
 
 def crash_points():
-    """A crash before each write in turn, until the work gets through untouched."""
+    """Yields a `Crash` after 0 writes, then 1, and so on, until the work finishes first."""
     for writes in count():
         crash = Crash(writes)
         yield crash
@@ -39,6 +39,7 @@ def crash_points():
 
 @contextmanager
 def crashing(engine, crash):
+    """Applies `crash` to the engine's writes in the block, and suppresses the resulting error."""
     store = engine.store
     store.commit, store.rank = crash.guard(store.commit), crash.guard(store.rank)
     try:
@@ -51,5 +52,5 @@ def crashing(engine, crash):
 
 
 async def poll_timers_once(engine):
-    """One poll of the timers, whose handlers may die."""
+    """Runs the timers that are due, and ignores errors in their handlers."""
     await asyncio.gather(*await engine.runtime.timers.poll(), return_exceptions=True)

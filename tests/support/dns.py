@@ -13,7 +13,7 @@ class DnsServer(asyncio.DatagramProtocol):
         self.addresses = addresses
 
     def target(self, port):
-        """A gRPC target that is looked up here, and not by the machine's resolver."""
+        """Returns a gRPC target that this server resolves, instead of the machine's resolver."""
         return f"dns://127.0.0.1:{self._transport.get_extra_info('sockname')[1]}/bots.test.:{port}"
 
     def connection_made(self, transport):

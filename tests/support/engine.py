@@ -37,7 +37,7 @@ class FakeClock:
 
 
 async def skilled_bots(request):
-    """Stands in for the bot service: every level plays as `skilled`, and gives no win chance."""
+    """Replaces the bot service. Every level plays as `skilled`, and gives no win chance."""
     view = convert.view_from_proto(request.view)
     best = load_bot("skilled")(view)
     moves = [best, *(move for move in view.legal_moves() if move != best)]
@@ -52,13 +52,17 @@ async def skilled_bots(request):
 
 @contextmanager
 def refused(reason, match=None):
+    """Expects the block to raise a `RefusedError` with this reason."""
     with pytest.raises(RefusedError, match=match) as caught:
         yield caught
     assert status.reason_of(caught.value) == reason, str(caught.value)
 
 
 class User:
-    """Calls any method by its name, with a request or its fields, and raises `RefusedError`."""
+    """A caller of the API, with an attribute for each method.
+
+    A call takes a request or the request's fields, and raises `RefusedError` if it is refused.
+    """
 
     def __init__(self, engine, token="", player_id="", address="127.0.0.1", headers=None):
         self.engine, self.token, self.player_id = engine, token, player_id
@@ -66,7 +70,7 @@ class User:
         self.origin = Origin(headers, lambda: address)
 
     def on(self, engine):
-        """The same player, calling another replica."""
+        """Returns the same player as a caller of another replica."""
         return User(engine, self.token, self.player_id)
 
     def __getattr__(self, name):
@@ -99,7 +103,7 @@ class InProcessEngine:
         return User(self, response.token, response.player.player_id)
 
     async def settle(self):
-        """Run all that is due, and the house's moves, until nothing is left."""
+        """Runs due timers and house bots' moves, until none is left."""
         thinking = self.tables._house._thinking
         while (started := await self.runtime.timers.poll()) or thinking:
             await asyncio.gather(*started)
@@ -107,7 +111,7 @@ class InProcessEngine:
                 await asyncio.sleep(0.001)
 
     async def advance(self, seconds):
-        """Let time pass while the service is up."""
+        """Moves the clock forward with no gap in the heartbeat, and runs what is due."""
         self.clock.now += millis(seconds)
         key = Key("pulse", "pulse")
         document = await self.store.load(key)
@@ -117,13 +121,13 @@ class InProcessEngine:
         await self.settle()
 
     async def outage(self, seconds):
-        """Let time pass while no replica runs."""
+        """Moves the clock forward as if no replica had been running, and runs what is due."""
         await self.advance(0)
         self.clock.now += millis(seconds)
         await self.settle()
 
     async def listen(self):
-        """Serve over real gRPC too, and return the target."""
+        """Starts serving real gRPC too, and returns the target."""
         self._server = grpc.aio.server(options=[*SERVER_OPTIONS, ("grpc.so_reuseport", 0)])
         add_handlers(self._server, self.services.dispatcher)
         port = self._server.add_insecure_port("127.0.0.1:0")

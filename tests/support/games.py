@@ -1,4 +1,4 @@
-"""Setting up tables, and playing at them, through the API of an in-process engine."""
+"""Sets up tables and plays at them, through the API of an in-process engine."""
 
 from collections import Counter
 
@@ -8,7 +8,7 @@ from landlord_clients.ai import load_bot
 
 
 async def seat_three(engine, **table):
-    """A full table's id, and its players by seat."""
+    """Fills a new table. Returns its id, and its players in the order of their seats."""
     players = [await engine.sign_in(name) for name in ("Ann", "Bo", "Cy")]
     view = (await players[0].CreateTable(**table)).view
     for player in players[1:]:
@@ -21,7 +21,7 @@ async def view_of(player, table_id, **fields):
 
 
 async def on_turn(table_id, players):
-    """The first of these players who must move, and their view. `(None, view)` if none must."""
+    """Returns the first of these players who must move, and their view, or else `(None, view)`."""
     for player in players:
         view = await view_of(player, table_id)
         if view.my_turn:
@@ -30,7 +30,7 @@ async def on_turn(table_id, players):
 
 
 async def make_move(player, view, move, **fields):
-    """Make any move by the unary call that suits it."""
+    """Makes a move with the unary call for its kind."""
     fields = {"table_id": view.table.table_id, "turn": view.turn} | fields
     if move is Choice.PASS:
         return await player.Pass(**fields)
@@ -41,7 +41,7 @@ async def make_move(player, view, move, **fields):
 
 
 async def make_moves(table_id, players, *moves):
-    """Make these moves in turn, and return the last mover's view."""
+    """Makes these moves in turn, and returns the view of the player who moved last."""
     for move in moves:
         view = (await make_move(*await on_turn(table_id, players), move)).view
     return view
@@ -53,7 +53,7 @@ def calling_bot(view):
 
 
 async def play_out(engine, table_id, players, bot=calling_bot):
-    """Play the game to its end, with house seats too, and return the last player's view."""
+    """Plays the game to its end, including house seats, and returns the last player's view."""
     while True:
         await engine.settle()
         player, view = await on_turn(table_id, players)
@@ -63,6 +63,6 @@ async def play_out(engine, table_id, players, bot=calling_bot):
 
 
 def listed_twice(texts):
-    """Of the texts of some plays, the fewest cards that are more than one play, in any order."""
+    """Returns the fewest cards that make more than one of these plays, or `None`."""
     counts = Counter("".join(sorted(text)) for text in texts)
     return min((text for text, count in counts.items() if count > 1), key=len, default=None)

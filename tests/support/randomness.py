@@ -1,8 +1,8 @@
-"""The same deals, seats and ids on every run, for an engine in the test's own process.
+"""Gives an engine in the test's own process the same deals, seats and ids on every run.
 
-Each test has its own, which follow from its name. `DEALS=anything` gives every test others, to show
-whether one leans on its cards. A server in another process still deals at random, and so does a
-table whose clients race to add nonces: a test of those must hold for every deal.
+The seed is the test's name. `DEALS=anything` changes every seed, to show whether a test depends on
+its cards. Deals are still random on a server in another process, and at a table whose clients race
+to add nonces. A test of either must pass for every deal.
 """
 
 import os
@@ -13,12 +13,15 @@ from random import Random
 
 
 def seed_randomness(monkeypatch, test):
+    """Replaces the random sources in `secrets` with sources that are seeded by the test's name."""
+
     @cache
     def source(module, purpose):
         return Random(f"{os.environ.get('DEALS', '')} {test} {module} {purpose}")
 
     def source_of_caller(purpose):
-        # Apart, so that a sign-in or a request id that comes sooner or later changes no deal.
+        # Each module and purpose has its own source, so that the timing of a sign-in or a request
+        # id does not change a deal.
         return source(sys._getframe(2).f_globals["__name__"], purpose)
 
     monkeypatch.setattr(

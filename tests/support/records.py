@@ -38,7 +38,7 @@ def record_of(game, seed=SEED, nonces=NONCES, names=NAMES, **fields):
 
 
 def sample_game():
-    """One deal is thrown in, and the next is called at once and played by the novice bot."""
+    """Returns a finished game. All decline the first deal, and `novice` plays the second."""
     game = Game.from_seed(SEED, NONCES, Rules(base_stake=5))
     for choice in (*[Choice.DECLINE] * 3, Choice.CALL):
         game = game.apply(game.to_act[0], choice)

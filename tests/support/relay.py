@@ -12,9 +12,10 @@ class RedisRelay:
         self.replies_lost = 0
 
     def lose_reply(self, marker, meanwhile=None):
-        """Pass on the next request that holds `marker`, and hang up in place of its reply.
+        """Forwards the next request that contains `marker`, and disconnects instead of replying.
 
-        `meanwhile` is awaited in between: after Redis has run the request, before the caller knows.
+        `meanwhile` is awaited after Redis has run the request, and before the caller is
+        disconnected.
         """
         self._losses.append((marker, meanwhile))
 

@@ -1,4 +1,4 @@
-"""Scenes for tests of the engine: quick games, a look inside the store, and crashes on demand."""
+"""Common steps in tests of the engine: signing in, queueing, and playing short games."""
 
 from landlord import subscriptions
 from landlord.rules import Choice
@@ -27,6 +27,7 @@ async def guests(engine, number=3, **fields):
 
 
 async def account(engine, user_id, **fields):
+    """Returns a user who has signed in with an operator's account."""
     issued = await engine.operator.IssueToken(user_id=user_id, **fields)
     return User(engine, issued.token, issued.player.player_id)
 
@@ -44,7 +45,7 @@ async def ticket(player, queue=RATED):
 
 
 async def settle_queues(engine):
-    """Also lets the matching that a join began come to its end."""
+    """Runs all due work, including the matching that a player's joining has started."""
     await engine.advance(0.5)
     for queue in ("quick", "rated"):
         await engine.runtime.timers._handlers["queue"](queue)
@@ -52,7 +53,7 @@ async def settle_queues(engine):
 
 
 async def wait_in_queue(engine, players, seconds, queue=RATED):
-    """Let time pass while the players keep asking after their tickets."""
+    """Moves the clock forward while the players poll their tickets, to stay in the queue."""
     for _ in range(seconds):
         await engine.advance(1)
         for player in players:
@@ -60,6 +61,7 @@ async def wait_in_queue(engine, players, seconds, queue=RATED):
 
 
 async def rated_table(engine, players):
+    """Queues the players for a rated game, and returns the id of their table."""
     for player in players:
         await player.JoinQueue(queue=RATED, allow_house_bots=len(players) < 3)
     for _ in range(60):
@@ -75,7 +77,10 @@ async def rated_game(engine, players):
 
 
 async def start_match(engine, players, purses=(None, None, None), **fields):
-    """The table of a match to which these players have come, with novices in the other seats."""
+    """Opens a match, brings these players to it, and returns its table's id.
+
+    `novice` bots take the other seats.
+    """
     seats = [*map(seat, players), *[NOVICE] * (3 - len(players))]
     seats = [admin_pb2.SeatAssignment.FromString(one.SerializeToString()) for one in seats]
     for one, purse in zip(seats, purses, strict=True):
@@ -87,13 +92,14 @@ async def start_match(engine, players, purses=(None, None, None), **fields):
 
 
 async def void_match(engine, player, match_id=""):
-    """The quickest way to a result."""
+    """Opens a match and voids it, which is the quickest way to add a result to the feed."""
     made = await engine.operator.CreateMatch(match_id=match_id, seats=[seat(player)] + [NOVICE] * 2)
     await engine.operator.VoidTable(table_id=made.table_id)
     await engine.settle()
 
 
 async def read_feed(engine, cursor="", page_size=0):
+    """Returns every result after `cursor`, and the cursor at the end of the feed."""
     results = []
     while True:
         page = await engine.operator.ListResults(cursor=cursor, page_size=page_size)
@@ -103,6 +109,6 @@ async def read_feed(engine, cursor="", page_size=0):
 
 
 def poll_subscriptions_often(monkeypatch):
-    """Makes subscriptions poll, as two replicas on one embedded store get no notices."""
+    """Makes subscriptions poll, because two replicas on one SQLite store get no notices."""
     monkeypatch.setattr(subscriptions, "_SWEEP_SECONDS", 0.02)
     monkeypatch.setattr(subscriptions.Subscription, "is_due", lambda *_: True)

@@ -46,7 +46,7 @@ async def open_to(stack, port, first=b"", tls=None):
 
 
 async def stall(port, first, again=b"", tls=None):
-    """Returns when the server hangs up."""
+    """Sends `first`, and then `again` every half second. Returns when the server disconnects."""
     async with AsyncExitStack() as stack:
         reader, writer = await open_to(stack, port, first, tls)
         with suppress(OSError):

@@ -4,7 +4,7 @@ import redis
 
 
 def stored_kinds(engine, url):
-    """The kinds of document and ranked set that the store holds."""
+    """Returns the kinds of document and ranked set in the store. `url` is `None` for SQLite."""
     if url:
         with redis.Redis.from_url(url, decode_responses=True) as client:
             return {key.split(":")[3] for key in client.scan_iter() if not key.endswith(":due")}
@@ -13,7 +13,7 @@ def stored_kinds(engine, url):
 
 
 def stored_bytes(engine, url):
-    """Every key, and every value."""
+    """Returns the store's keys, documents and logs as one string of bytes, for searching."""
     if not url:
         tables = ("documents", "entries", "rankings")
         rows = [engine.store._database.execute(f"SELECT * FROM {name}") for name in tables]

@@ -1,4 +1,4 @@
-"""Hypothesis strategies, written once for every property test."""
+"""Hypothesis strategies that the property tests share."""
 
 import random
 
@@ -31,7 +31,7 @@ nonces = st.tuples(*[st.binary(max_size=32)] * 3)
 
 
 def play_randomly(game, rng):
-    """Every state from this one to the end."""
+    """Plays random moves to the end of the game, and returns every state, starting with `game`."""
     states = [game]
     while not game.is_over:
         game = game.apply(rng.choice(game.to_act), rng.choice(game.legal_moves()))

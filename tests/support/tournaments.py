@@ -1,4 +1,4 @@
-"""Running a tournament on an in-process engine, and recounting one from its records alone."""
+"""Runs a tournament on an in-process engine, and recounts a tournament from its records."""
 
 from collections import Counter, defaultdict
 from fractions import Fraction
@@ -19,7 +19,7 @@ def terms(**fields):
 
 
 async def start_tournament(engine, count=6, private=False, **fields):
-    """A running tournament's id, and its players by entrant number, from 1 at index 0."""
+    """Starts a tournament. Returns its id, and its players in the order of entry."""
     players = await guests(engine, count)
     asked = terms(max_players=count, **fields)
     made = (await players[0].CreateTournament(terms=asked, private=private, join=True)).tournament
@@ -34,7 +34,7 @@ async def state(player, tournament_id):
 
 
 async def tables_now(players, tournament_id):
-    """Who should sit at each table."""
+    """Returns the players who should now sit at each table, by the table's id."""
     tables = defaultdict(list)
     for player in players:
         if table_id := (await state(player, tournament_id)).entry.table_id:
@@ -62,9 +62,9 @@ async def seeds_by_deal(player, tournament_id):
 
 
 def recount(games):
-    """Matchpoints and scores by name, from the cards and moves of these records.
+    """Returns the matchpoints and score of each name, computed from the records' cards and moves.
 
-    It shares no code with the engine's count, and is told nothing of deals, tables or rounds.
+    It shares no code with the engine's scoring, and is told nothing of deals, tables or rounds.
     """
     holders = defaultdict(list)
     for record in games:

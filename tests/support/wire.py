@@ -1,4 +1,4 @@
-"""Calling a server with the plain generated stubs."""
+"""Calls a server through the generated gRPC stubs, without the SDK."""
 
 import re
 from contextlib import contextmanager
@@ -25,7 +25,7 @@ _STUBS = (
 
 
 def connect(target):
-    """A channel with a connection of its own."""
+    """Returns a channel that shares its connection with no other channel."""
     return grpc.aio.insecure_channel(target, [("grpc.use_local_subchannel_pool", 1)])
 
 
@@ -59,6 +59,7 @@ def _request_type(name):
 
 @contextmanager
 def fails(code, reason, words=""):
+    """Expects a gRPC error with this status code and reason, whose message matches `words`."""
     with pytest.raises(grpc.aio.AioRpcError) as caught:
         yield
     error = caught.value

@@ -1,4 +1,4 @@
-"""A table run by the core alone, with no store, for property tests."""
+"""Runs a table with `tables/core` alone, and no store, for property tests."""
 
 from unittest.mock import patch
 
