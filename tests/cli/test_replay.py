@@ -2,17 +2,40 @@ import os
 import pty
 import re
 import subprocess
+import sys
 
 import pytest
 
 from harness.processes import LANDLORD, landlord
 from landlord.rules import Choice, Game
 from landlord.v1.records import to_json, to_json_line, to_record, to_text
+from landlord_clients.cli import main
 from tests.support.records import record_of, sample_game
 
 GAME = sample_game()
 RECORD = record_of(GAME, names=["张三", "\x1b[2J[bold red]x", "Zoë"])
 TEXT = to_text(RECORD)
+
+
+@pytest.fixture
+def replay(tmp_path, monkeypatch, capsys):
+    """Runs `landlord replay` in `tmp_path` and in this process, which saves starting Python."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LANDLORD_LANG", "en")
+
+    def run(*arguments, input=""):
+        monkeypatch.setattr(sys, "argv", ["landlord", "replay", *map(str, arguments)])
+        (tmp_path / "input").write_text(input, "utf-8")
+        with (tmp_path / "input").open() as file:
+            os.dup2(file.fileno(), 0)
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return subprocess.CompletedProcess(sys.argv, ending.value.code, *capsys.readouterr())
+
+    real_input = os.dup(0)
+    yield run
+    os.dup2(real_input, 0)
+    os.close(real_input)
 
 
 def test_a_record_saved_by_notepad_is_checked_and_told_move_by_move(tmp_path):
@@ -28,10 +51,10 @@ def test_a_record_saved_by_notepad_is_checked_and_told_move_by_move(tmp_path):
     assert "?[2J[bold red]x" in done.stdout
 
 
-def test_a_record_in_a_legacy_code_page_needs_its_encoding(tmp_path):
+def test_a_record_in_a_legacy_code_page_needs_its_encoding(replay, tmp_path):
     (tmp_path / "game.ddz").write_bytes(TEXT.encode("gb18030"))
-    assert "--encoding" in landlord("replay", tmp_path / "game.ddz").stderr
-    assert "张三" in landlord("replay", tmp_path / "game.ddz", "--encoding", "gb18030").stdout
+    assert "--encoding" in replay(tmp_path / "game.ddz").stderr
+    assert "张三" in replay(tmp_path / "game.ddz", "--encoding", "gb18030").stdout
 
 
 def test_an_output_that_lacks_a_character_gets_a_question_mark():
@@ -50,9 +73,9 @@ def test_a_record_from_the_input_is_written_in_the_other_format():
     assert landlord("replay", "-", "--to", "json", input=TEXT).stdout == to_json(RECORD)
 
 
-def test_a_wrong_record_gets_its_line_and_cause_and_nothing_else(tmp_path):
+def test_a_wrong_record_gets_its_line_and_cause_and_nothing_else(replay, tmp_path):
     (tmp_path / "bad.ddz").write_text(TEXT + "0: pass\n", "utf-8")
-    done = landlord("replay", "bad.ddz", cwd=tmp_path)
+    done = replay("bad.ddz")
     line, move = TEXT.count("\n") + 1, len(GAME.history) + 1
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr == (
@@ -95,43 +118,39 @@ MANY = [ending("abb", 0), ending("baa", 0), ending("aba", 1)]
 LINES = "".join(map(to_json_line, MANY))
 
 
-def test_many_games_are_listed_and_filtered_to_a_sides_losses():
-    assert landlord("replay", "-", input=LINES).stdout.splitlines() == [
+def test_many_games_are_listed_and_filtered_to_a_sides_losses(replay):
+    assert replay("-", input=LINES).stdout.splitlines() == [
         "     1  a won 2 as the landlord against b, in 4 moves",
         "     2  b won 2 as the landlord against a, in 4 moves",
         "     3  b lost 2 as the landlord against a, in 4 moves",
         "Games: 3, each checked.",
     ]
-    lost = landlord("replay", "-", "--lost-by", "b", input=LINES).stdout
+    lost = replay("-", "--lost-by", "b", input=LINES).stdout
     assert re.findall(r"^ +(\d)", lost, re.MULTILINE) == ["1", "3"]
-    kept = landlord("replay", "-", "--lost-by", "landlord", "--to", "json", input=LINES).stdout
+    kept = replay("-", "--lost-by", "landlord", "--to", "json", input=LINES).stdout
     assert kept == to_json_line(MANY[2])
-    unknown = landlord("replay", "-", "--lost-by", "c", input=LINES).stderr
+    unknown = replay("-", "--lost-by", "c", input=LINES).stderr
     assert unknown == "Error: nobody is called 'c': choose landlord, peasants, or from 'a', 'b'\n"
 
 
-def test_one_of_many_games_is_chosen_by_its_number_and_a_bad_line_is_named():
-    assert landlord("replay", "-", "--game", 2, "--to", "text", input=LINES).stdout == to_text(
-        MANY[1]
-    )
-    assert landlord("replay", "-", "--game", 4, input=LINES).stderr == "Error: - has no game 4\n"
-    assert "line 4: " in landlord("replay", "-", "--check", input=LINES + "{}").stderr
+def test_one_of_many_games_is_chosen_by_its_number_and_a_bad_line_is_named(replay):
+    assert replay("-", "--game", 2, "--to", "text", input=LINES).stdout == to_text(MANY[1])
+    assert replay("-", "--game", 4, input=LINES).stderr == "Error: - has no game 4\n"
+    assert "line 4: " in replay("-", "--check", input=LINES + "{}").stderr
 
 
 @pytest.mark.parametrize("bad", ["{}", '{"formatVersion":', "hello"])
-def test_a_bad_line_ends_a_listing_with_its_error_alone(tmp_path, bad):
+def test_a_bad_line_ends_a_listing_with_its_error_alone(replay, tmp_path, bad):
     (tmp_path / "games.jsonl").write_text(f"{LINES}{bad}\n{LINES}")
-    done = landlord("replay", "games.jsonl", cwd=tmp_path)
+    done = replay("games.jsonl")
     assert (done.returncode, done.stdout.count("\n")) == (1, 3)
     assert re.fullmatch("Error: games.jsonl: line 4: .*\n", done.stderr)
 
 
-def test_an_array_of_records_is_listed_as_its_lines_are():
+def test_an_array_of_records_is_listed_as_its_lines_are(replay):
     array = f"[{','.join(LINES.splitlines())}]"
-    assert (
-        landlord("replay", "-", input=array).stdout == landlord("replay", "-", input=LINES).stdout
-    )
-    assert landlord("replay", "-", input="[]").stderr == "Error: - has no games\n"
+    assert replay("-", input=array).stdout == replay("-", input=LINES).stdout
+    assert replay("-", input="[]").stderr == "Error: - has no games\n"
 
 
 def test_in_a_terminal_a_listed_game_is_stepped_through_in_chinese_with_the_play_to_beat(tmp_path):
@@ -168,6 +187,6 @@ def test_a_review_judges_one_seats_moves_under_their_numbers_in_the_replay():
     assert "第 1 手损失 100% 胜率：A 好于 3。" in chinese
 
 
-def test_a_review_is_of_one_game():
-    refused = landlord("replay", "-", "--review", 0, input=LINES)
+def test_a_review_is_of_one_game(replay):
+    refused = replay("-", "--review", 0, input=LINES)
     assert refused.stderr == "Error: --review takes one game: choose it with --game\n"
