@@ -50,6 +50,7 @@ async def test_every_replica_reports_a_rollback_once_and_a_later_one_does_not(
 
 
 @pytest.mark.parametrize("master", range(3))
+@pytest.mark.redis
 async def test_any_master_of_a_cluster_that_is_emptied_is_reported(tmp_path, caplog, master):
     with RedisCluster(tmp_path) as cluster:
         async with running(redis=cluster.url) as engine:
@@ -61,6 +62,7 @@ async def test_any_master_of_a_cluster_that_is_emptied_is_reported(tmp_path, cap
     assert "the store has been emptied" in caplog.text
 
 
+@pytest.mark.redis
 async def test_a_further_master_that_is_full_does_not_stop_the_heartbeat(tmp_path):
     with RedisCluster(tmp_path) as cluster:
         async with running(redis=cluster.url) as engine:
