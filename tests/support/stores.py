@@ -19,4 +19,4 @@ on_redis = pytest.mark.parametrize("store_kind", ["redis"])
 """For a test that needs notices between replicas, or that rolls the store back."""
 
 on_sqlite = pytest.mark.parametrize("store_kind", ["sqlite"])
-"""For a test that needs replicas which get no notices."""
+"""For a test that needs replicas which get no notices, or that reads SQLite's tables."""

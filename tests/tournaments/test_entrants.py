@@ -4,6 +4,7 @@ from landlord.v1 import tournament_pb2 as api
 from tests.support.engine import refused
 from tests.support.games import on_turn, play_out, view_of
 from tests.support.scenarios import account, guests, passing_bot, profile
+from tests.support.stores import on_sqlite
 from tests.support.tournaments import (
     FINISHED,
     NO_CLOCKS,
@@ -194,6 +195,7 @@ async def test_a_solo_set_waits_for_months_and_is_seldom_looked_at(engine):
     assert not any(row.deals_missed for row in final.standings)
 
 
+@on_sqlite
 async def test_giving_up_a_solo_set_ends_it_at_once_and_leaves_nothing_withheld(engine):
     ann = await engine.sign_in()
     made = await solo_set(ann, deals_per_round=3)

@@ -128,6 +128,7 @@ async def test_only_our_own_page_and_the_listed_origins_may_connect(serve):
 @pytest.mark.parametrize("path", [SESSION, WATCH])
 async def test_a_socket_that_breaks_lets_go_of_its_table_and_marks_the_seat(serve, path, caplog):
     engine = await serve()
+    caplog.clear()  # With STORE=redis, the store warns that it is not durable.
     ann = await engine.sign_in()
     watch = {"tableId": (await ann.CreateTable(private=True)).view.table.table_id}
     socket = await engine.open(path, ann.token)
