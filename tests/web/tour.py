@@ -26,6 +26,8 @@ def tour(ann):
     yield "home"
     yield from _dialog(ann, "How to play")
     ann.follow("Profile")
+    # The home screen also shows "Novice bot", so that text alone does not prove the change.
+    expect(ann.button("Rename")).to_be_visible()
     ann.sees("Novice bot")
     yield "profile"
     ann.open("table/nothing")
