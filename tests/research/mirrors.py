@@ -5,7 +5,7 @@ from collections import Counter
 
 from douzero.env.env import deck
 
-from landlord.rules import Deal, Game, format_cards, parse_cards, share_out
+from landlord.rules import Deal, Game, allocate_cards, format_cards, parse_cards
 from landlord_clients.ai.adapters.external_views import PAPERS_RULES
 from landlord_clients.ai.arena.pairs import skip_bidding, view_without_first
 
@@ -21,7 +21,7 @@ def douzero_deal(seed):
 def mirrored(hands, kitty, landlord=0):
     """A game of these hands by role, and a function that gives the view of the seat to move."""
     dealt = ["".join((Counter(hands[0]) - Counter(kitty)).elements()), *hands[1:], kitty]
-    *by_role, kitty = share_out(list(map(parse_cards, dealt)))
+    *by_role, kitty = allocate_cards(list(map(parse_cards, dealt)))
     deal = Deal(tuple(by_role[(seat - landlord) % 3] for seat in range(3)), kitty, landlord)
     game = skip_bidding(Game.from_deal(deal, PAPERS_RULES))
     return game, lambda game: view_without_first(3, game, game.to_act[0])

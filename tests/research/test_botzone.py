@@ -19,9 +19,9 @@ from landlord.rules import (
     Phase,
     Rules,
     all_plays,
+    allocate_cards,
     deal_cards,
     parse_cards,
-    share_out,
 )
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.adapters import botzone
@@ -152,7 +152,7 @@ def test_our_bot_sees_on_botzone_what_it_would_see_here(bids):
 
 def dealt(landlord, peasant=""):
     """Card play in which seats 0 and 1 hold these cards, and the lowest of the rest."""
-    first, second = share_out([parse_cards(landlord), parse_cards(peasant)])
+    first, second = allocate_cards([parse_cards(landlord), parse_cards(peasant)])
     rest = [card for card in DECK if card not in first + second]
     first += tuple(rest.pop(0) for _ in range(20 - len(first)))
     second += tuple(rest.pop(0) for _ in range(17 - len(second)))
@@ -161,7 +161,7 @@ def dealt(landlord, peasant=""):
 
 
 def numbers(cards):
-    return [DECK.index(card) for card in share_out([parse_cards(cards)])[0]]
+    return [DECK.index(card) for card in allocate_cards([parse_cards(cards)])[0]]
 
 
 def answering(cards):

@@ -13,7 +13,7 @@ from landlord.rules import (
     format_cards,
     parse_cards,
 )
-from landlord.rules.hands import share_out
+from landlord.rules.hands import allocate_cards
 
 DECLINE, CALL, ROB, BID_1, BID_2, BID_3, NO_DOUBLE, DOUBLE, PASS, *_ = Choice
 # Seat 0 with the kitty goes out in a chain, a bomb and a trio with a solo.
@@ -22,7 +22,7 @@ KITTY = "335"
 
 
 def after(*moves, first_bidder=0, **options):
-    *hands, kitty = share_out([parse_cards(cards) for cards in (*HANDS, KITTY)])
+    *hands, kitty = allocate_cards([parse_cards(cards) for cards in (*HANDS, KITTY)])
     game = Game.from_deal(Deal(tuple(hands), kitty, first_bidder), Rules(**options))
     return go_on(game, *moves)
 

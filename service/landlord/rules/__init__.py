@@ -10,7 +10,7 @@ from landlord.rules.cards import DECK, JOKERS, SEATS, Card, Hand, Rank, Seat, Su
 from landlord.rules.counts import count_cards
 from landlord.rules.deal import Deal, commitment, deal_cards
 from landlord.rules.game import Game
-from landlord.rules.hands import resolve_play, share_out, take_cards
+from landlord.rules.hands import allocate_cards, resolve_play, take_cards
 from landlord.rules.legal import all_plays, legal_plays
 from landlord.rules.moves import (
     DOUBLING_CHOICES,
@@ -65,6 +65,7 @@ __all__ = [
     "Tier",
     "View",
     "all_plays",
+    "allocate_cards",
     "classify",
     "commitment",
     "count_cards",
@@ -76,6 +77,5 @@ __all__ = [
     "parse_play",
     "readings",
     "resolve_play",
-    "share_out",
     "take_cards",
 ]

@@ -8,7 +8,7 @@ from landlord.rules.bidding import Auction
 from landlord.rules.cards import DECK, SEATS, Card, Hand, Rank, Seat, next_seat
 from landlord.rules.counts import count_cards, holds
 from landlord.rules.deal import HAND_SIZE, NO_NONCES, Deal, deal_cards
-from landlord.rules.hands import by_rank, share_out, take_play, take_ranks
+from landlord.rules.hands import allocate_cards, by_rank, take_play, take_ranks
 from landlord.rules.legal import plays_from
 from landlord.rules.moves import SHOWS, Choice, Declaration, Move, Phase, Step
 from landlord.rules.options import STANDARD, Rules
@@ -119,7 +119,7 @@ class Game:
         wild = wild_rank(wild)
         if rules.wild_cards != bool(wild):
             raise ValueError("a position has a wild rank exactly when its rules have wild_cards")
-        held = tuple(map(by_rank, share_out(wanted)))
+        held = tuple(map(by_rank, allocate_cards(wanted)))
         deal = Deal(held, (), SEATS[leader], wild)
         auction = Auction((), SEATS[landlord], bid=1)
         terms = _Terms(rules, deal, auction, landlord=SEATS[landlord], face_up=face_up, wild=wild)

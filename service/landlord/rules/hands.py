@@ -107,7 +107,7 @@ def resolve_play(
     return plays[0]
 
 
-def share_out(wanted: Sequence[Hand]) -> tuple[Hand, ...]:
+def allocate_cards(wanted: Sequence[Hand]) -> tuple[Hand, ...]:
     """Returns the hands with exact cards from one deck, so that no card is in two hands.
 
     A card without a suit gets a free card of its rank. Raises `ValueError` if the deck has too few.

@@ -19,9 +19,9 @@ from landlord.rules import (
     Step,
     Tier,
     View,
+    allocate_cards,
     classify,
     count_cards,
-    share_out,
 )
 from landlord_clients.ai.adapters.external_agents import Ranks, card_ranks, move_ranks
 from landlord_clients.ai.answers import Bot, BotError, as_move, describe
@@ -38,7 +38,7 @@ def rebuild_view(
     rules: Rules = PAPERS_RULES,
 ) -> View:
     """Returns the view of the seat that moves after `turns`, which start with the landlord's."""
-    own, *played = share_out([tuple(map(Card, ranks)) for ranks in (hand, *turns)])
+    own, *played = allocate_cards([tuple(map(Card, ranks)) for ranks in (hand, *turns)])
     steps = [Step(SEATS[at % 3], read_move(cards), cards) for at, cards in enumerate(played)]
     seat = SEATS[len(steps) % 3]
     last = next((step for step in reversed(steps[-2:]) if step.cards), None)

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from landlord.rules import SEATS, Card, Deal, Hand, format_cards, parse_cards, share_out
+from landlord.rules import SEATS, Card, Deal, Hand, allocate_cards, format_cards, parse_cards
 from landlord.v1.records import read_records, replay
 from landlord_clients.ai.adapters.douzero_agents import POSITIONS, RANKS
 
@@ -123,5 +123,5 @@ def _make_deal(cards: Sequence[Hand]) -> Deal:
         landlord = tuple((Counter(landlord) - Counter(kitty)).elements())
     if (sizes := [len(hand) for hand in (landlord, *peasants, kitty)]) != [17, 17, 17, 3]:
         raise ValueError(f"a deal has 17, 17, 17 and 3 cards, not {', '.join(map(str, sizes))}")
-    *hands, kitty = share_out([landlord, *peasants, kitty])
+    *hands, kitty = allocate_cards([landlord, *peasants, kitty])
     return Deal(tuple(hands), kitty, SEATS[0])

@@ -18,7 +18,7 @@ from landlord.rules import (
     format_cards,
     parse_cards,
 )
-from landlord.rules.hands import share_out
+from landlord.rules.hands import allocate_cards
 from landlord.v1 import cards_pb2, convert, game_pb2, record_pb2
 from landlord.v1.record_pb2 import GameRecord
 from landlord.v1.records._caches import hand_bytes, outcome_message
@@ -143,7 +143,7 @@ def _given_deal(record: GameRecord, hands: Sequence[Hand], rules: Rules) -> Game
         # If the bidding did not end, no wild rank was chosen, so any rank can be used.
         wild = convert.wild_from_proto(record.wild) if record.HasField("landlord") else Rank.THREE
     with _errors_at("kitty"):
-        *dealt, kitty = share_out([*hands, convert.cards_from_proto(record.kitty)])
+        *dealt, kitty = allocate_cards([*hands, convert.cards_from_proto(record.kitty)])
         deal = Deal(tuple(dealt), kitty, SEATS[record.first_bidder], wild)
         return Game.from_deal(deal, rules, shown=record.shown_seats)
 
