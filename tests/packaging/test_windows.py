@@ -20,7 +20,7 @@ from landlord.rules import Rules
 from landlord.v1.player_pb2 import Player
 from landlord_clients.ai.arena import Match, play_pairs
 from landlord_clients.cli import reports
-from landlord_clients.load._process import CrewProcess
+from landlord_clients.load._process import WorkerProcess
 from landlord_clients.terminal.plain.console import Console
 from landlord_clients.terminal.words import language
 
@@ -72,7 +72,7 @@ BotScheduler.start_loading = report
 
 @pytest.mark.parametrize(
     "start",
-    [lambda: run_bot_service(print), lambda: CrewProcess.start(None, 0)],
+    [lambda: run_bot_service(print), lambda: WorkerProcess.start(None, 0)],
     ids=["bots", "load"],
 )
 async def test_a_child_that_must_outlast_ctrl_c_gets_its_own_process_group(start, monkeypatch):

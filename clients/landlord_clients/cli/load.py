@@ -58,7 +58,7 @@ def command(
 
     from landlord.v1.records import parse_rules
     from landlord_clients.load import Plan
-    from landlord_clients.load.presenting import (
+    from landlord_clients.load.presentation import (
         html_report,
         run_in_console,
         run_on_fastest_loop,

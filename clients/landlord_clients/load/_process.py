@@ -16,7 +16,7 @@ from landlord_clients.sdk import LandlordError
 _CHILD_CODE = f"from {__name__} import serve; serve()"
 
 
-class CrewProcess:
+class WorkerProcess:
     """A `LoadWorker` that runs in a child process. It has the worker's `poll` and `close`."""
 
     def __init__(self, process: asyncio.subprocess.Process) -> None:

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 from time import perf_counter
 
 from landlord_clients.load._plan import Phase, Plan
-from landlord_clients.load._process import CrewProcess
+from landlord_clients.load._process import WorkerProcess
 from landlord_clients.load._report import Progress, Report, TimelinePoint, summarise
 from landlord_clients.load._stats import LoadStats
 from landlord_clients.load._worker import LoadWorker
@@ -26,10 +26,10 @@ async def run_load(
     `LandlordError` if the tables cannot be seated, and `ValueError` for a bad target.
     """
     async with AsyncExitStack() as stack:
-        workers: list[LoadWorker | CrewProcess] = [LoadWorker(plan, 0)]
+        workers: list[LoadWorker | WorkerProcess] = [LoadWorker(plan, 0)]
         stack.push_async_callback(workers[0].close)
         for number in range(1, plan.processes):
-            workers.append(await CrewProcess.start(plan, number))
+            workers.append(await WorkerProcess.start(plan, number))
             stack.push_async_callback(workers[-1].close)
         run = _Run(workers, on_progress)
         await run.complete("seating")
@@ -43,7 +43,7 @@ class _Run:
     """Polls the workers through the phases of a run, and adds up their stats."""
 
     def __init__(
-        self, workers: list[LoadWorker | CrewProcess], on_progress: Callable[[Progress], object]
+        self, workers: list[LoadWorker | WorkerProcess], on_progress: Callable[[Progress], object]
     ) -> None:
         self.total = LoadStats()
         self.seconds = 0.0
