@@ -61,7 +61,7 @@ class Stopwatch:
     def __init__(self):
         self.times = {True: [], False: []}
 
-    def committed(self, base, snapshot, entry):
+    def on_commit(self, base, snapshot, entry):
         game, table = base and base.table.game, snapshot.table
         if game and game.to_beat and table.game is not game:
             view = game.view(game.to_act[0])

@@ -48,7 +48,7 @@ class CommandResult(NamedTuple):
 
 
 class Observer(Protocol):
-    def committed(self, base: Snapshot | None, snapshot: Snapshot, entry: TableEntry) -> None: ...
+    def on_commit(self, base: Snapshot | None, snapshot: Snapshot, entry: TableEntry) -> None: ...
 
 
 class TableRepository:
@@ -164,7 +164,7 @@ class TableRepository:
         # This follows the caching, so that the table's watchers reuse the parsed snapshot.
         self._subscriptions.notify(write.key, Notice.of(write, result.document))
         for observer in self.observers:
-            observer.committed(base, snapshot, entry)
+            observer.on_commit(base, snapshot, entry)
         return CommandResult(snapshot, entry, base)
 
     async def find(self, table_id: TableId) -> Snapshot | None:

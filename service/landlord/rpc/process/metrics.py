@@ -82,7 +82,7 @@ class Metrics:
     def count_bot_call(self, level: str, result: str) -> None:
         self._bot_calls(level, result).inc()
 
-    def committed(self, base: Snapshot | None, snapshot: Snapshot, entry: TableEntry) -> None:
+    def on_commit(self, base: Snapshot | None, snapshot: Snapshot, entry: TableEntry) -> None:
         table, before = snapshot.table, base and base.table
         if not before or table.game is before.game:
             return

@@ -38,7 +38,7 @@ class House:
         self._thinking: set[tuple[TableId, int, Seat]] = set()
         self._warned_at = 0
 
-    def committed(self, base: Snapshot | None, snapshot: Snapshot, entry: TableEntry) -> None:
+    def on_commit(self, base: Snapshot | None, snapshot: Snapshot, entry: TableEntry) -> None:
         if not snapshot.table.turn.stalled_at:
             self.play(snapshot)
 
