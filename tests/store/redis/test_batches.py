@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from landlord.store import Conflict, Key, StoreError, Write
-from landlord.store.redis.connection import Connection
+from landlord.store.redis.connection import MasterConnection
 from tests.store.writes import history
 
 
@@ -20,9 +20,9 @@ async def test_a_connection_that_redis_closed_while_idle_gets_no_commit(server, 
 
 
 async def test_a_burst_is_sent_in_batches_of_a_bounded_count_and_size(server, opened, monkeypatch):
-    store, batches, send = await opened(server.url), [], Connection._send_batch
+    store, batches, send = await opened(server.url), [], MasterConnection._send_batch
     monkeypatch.setattr(
-        Connection,
+        MasterConnection,
         "_send_batch",
         lambda self, batch: batches.append(len(batch)) or send(self, batch),
     )

@@ -38,7 +38,7 @@ class _PinnedPipeline(Pipeline):
         self.command_stack = []
 
 
-class Connection:
+class MasterConnection:
     """One socket, with one batch of commands in flight while the next batch collects.
 
     `prepare` runs after the login and before the first batch, and may raise `StoreError`. With

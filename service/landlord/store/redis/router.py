@@ -11,7 +11,7 @@ from typing import Any
 from redis.exceptions import AskError, MovedError
 
 from landlord.store.protocol import StoreError
-from landlord.store.redis.connection import Connection
+from landlord.store.redis.connection import MasterConnection
 from landlord.store.redis.discovery import Cluster, Sentinels
 from landlord.store.redis.durability import Guarantee
 from landlord.store.redis.errors import NotSentError, UnconfirmedError, command_error
@@ -29,7 +29,7 @@ _REDIRECTS = {"MOVED", "ASK", "NOSCRIPT"}
 _NOT_MASTER = {"READONLY", "MASTERDOWN"}
 _TEMPORARY = {"TRYAGAIN", "CLUSTERDOWN", "BUSY", *_NOT_MASTER, *_REDIRECTS}
 
-Connector = Callable[[Node], Connection]
+Connector = Callable[[Node], MasterConnection]
 """Opens one kind of connection. The router keeps one connection of each kind to each master."""
 
 
@@ -41,9 +41,9 @@ class Router:
         self.masters = [url.nodes[0]] * SHARDS
         self._master_info: dict[Node, MasterInfo] = {}
         self.on_reconnect: list[Callable[[], None]] = []
-        self._connect_plain = partial(Connection, url, self._prepare)
+        self._connect_plain = partial(MasterConnection, url, self._prepare)
         self.set_guarantee(Guarantee())
-        self._connections: dict[tuple[Node, Connector], Connection] = {}
+        self._connections: dict[tuple[Node, Connector], MasterConnection] = {}
         self._masters_are_stale = asyncio.Event()
         self._discovery: Sentinels | Cluster | None = None
         self._is_closed = False
@@ -170,7 +170,7 @@ class Router:
         if self._discovery:
             await self._discovery.close()
 
-    def _connection(self, node: Node, connector: Connector) -> Connection:
+    def _connection(self, node: Node, connector: Connector) -> MasterConnection:
         """Returns the node's connection of this kind, opening a new one if it has closed."""
         connection = self._connections.get((node, connector))
         if not connection or connection.is_closed:

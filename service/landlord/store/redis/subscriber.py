@@ -11,13 +11,13 @@ from typing import Any
 import redis
 from redis.crc import key_slot
 
-from landlord.store.redis.connection import Connection
+from landlord.store.redis.connection import MasterConnection
 from landlord.store.redis.scripts import Command
 
 _END_OF_BATCH = b"end"
 
 
-class Subscriber(Connection):
+class Subscriber(MasterConnection):
     """Reports each message to `on_message`, and each subscription that ends to `on_loss`."""
 
     def __init__(
