@@ -88,7 +88,7 @@ async def test_a_child_that_must_outlast_ctrl_c_gets_its_own_process_group(start
 @pytest.mark.parametrize("platform", ["darwin", "win32"])
 def test_workers_are_refused_where_they_would_not_share_the_calls(platform, tmp_path):
     pretend = f"""
-import types, landlord.rpc.process.workers as workers
+import types, landlord.rpc.workers as workers
 workers.sys = types.SimpleNamespace(platform={platform!r})
 """
     flags = "--workers", "2", "--port", "0", "--redis", f"unix://{tmp_path}/none.sock"

@@ -31,7 +31,7 @@ def command(*, workers: int, **options: Any) -> None:
     with as_command_error(ValueError):
         settings = Settings(**options)
 
-    from landlord.rpc.process.workers import run_server
+    from landlord.rpc.workers import run_server
     from landlord.store import StoreError
 
     with as_command_error(StoreError):

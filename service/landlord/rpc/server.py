@@ -82,7 +82,9 @@ async def serve(
             [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server
         )
         port = _listen(server, settings, tls)
-        await stack.enter_async_context(serve_http(services, settings, http, status.checks))
+        await stack.enter_async_context(
+            serve_http(services.dispatcher, services.metrics, settings, http, status.checks)
+        )
         await server.start()
         stack.push_async_callback(server.stop, settings.drain_time)
         # Streams never end by themselves, so they are told to reconnect before the grace period.

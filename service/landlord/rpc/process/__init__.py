@@ -1,1 +1,1 @@
-"""Runs the engine as a process: ports, workers, logs, metrics and the link to the bot service."""
+"""What a server process needs: ports, logs, metrics and the link to the bot service."""

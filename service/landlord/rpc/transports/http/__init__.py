@@ -7,8 +7,9 @@ from contextlib import asynccontextmanager
 import uvicorn
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from landlord.rpc.engine import Services
+from landlord.rpc.gate.dispatch import Dispatcher
 from landlord.rpc.process.listeners import HttpListeners
+from landlord.rpc.process.metrics import Metrics
 from landlord.rpc.transports.http import cors
 from landlord.rpc.transports.http.asgi import App, Receive, Scope, Send, respond, respond_text
 from landlord.rpc.transports.http.connect import connect_app
@@ -24,10 +25,14 @@ _PING_SECONDS = 10
 
 @asynccontextmanager
 async def serve_http(
-    services: Services, settings: Settings, listeners: HttpListeners, health: Checks
+    dispatcher: Dispatcher,
+    metrics: Metrics,
+    settings: Settings,
+    listeners: HttpListeners,
+    health: Checks,
 ) -> AsyncIterator[None]:
     config = uvicorn.Config(
-        _routes(services, settings, health, listeners.metrics_port),
+        _routes(dispatcher, metrics, settings, health, listeners.metrics_port),
         lifespan="off",
         ws="websockets-sansio",
         ws_max_size=settings.max_message_bytes,
@@ -54,12 +59,14 @@ async def serve_http(
 
 
 def _routes(
-    services: Services, settings: Settings, health: Checks, metrics_port: int | None
+    dispatcher: Dispatcher,
+    metrics: Metrics,
+    settings: Settings,
+    health: Checks,
+    metrics_port: int | None,
 ) -> App:
-    api = cors.with_cors(
-        settings.cors_origins, connect_app(services.dispatcher, settings.max_message_bytes)
-    )
-    sockets = websocket_app(services.dispatcher, settings.cors_origins)
+    api = cors.with_cors(settings.cors_origins, connect_app(dispatcher, settings.max_message_bytes))
+    sockets = websocket_app(dispatcher, settings.cors_origins)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope["path"]
@@ -77,7 +84,7 @@ def _routes(
                 else respond_text(send, 503, "not serving")
             )
         elif is_for_metrics:
-            await _report(services, path, send)
+            await _report(metrics, path, send)
         elif path.startswith("/landlord.v1."):
             await api(scope, receive, send)
         elif path in FILES:
@@ -88,8 +95,8 @@ def _routes(
     return app
 
 
-async def _report(services: Services, path: str, send: Send) -> None:
+async def _report(metrics: Metrics, path: str, send: Send) -> None:
     if path == "/metrics":
-        await respond(send, 200, {"content-type": CONTENT_TYPE_LATEST}, services.metrics.report())
+        await respond(send, 200, {"content-type": CONTENT_TYPE_LATEST}, metrics.report())
     else:
         await respond_text(send, 404, "this port serves /metrics")
