@@ -5,4 +5,4 @@ images:
   # Name the image that you built from deploy/Dockerfile and pushed.
   - name: landlord-war
     newName: registry.example.com/landlord-war
-    newTag: 0.1.0
+    newTag: 0.3.0
