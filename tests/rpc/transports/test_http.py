@@ -70,7 +70,13 @@ async def start_http(start_engine):
             ports = replace(engine.runtime.settings, port=0, metrics_port=0)
             listener = listeners.listen_for_http(ports, stack)
             checks = {"/healthz": is_serving}
-            serving = serve_http(engine.services, engine.runtime.settings, listener, checks)
+            serving = serve_http(
+                engine.services.dispatcher,
+                engine.services.metrics,
+                engine.runtime.settings,
+                listener,
+                checks,
+            )
             await stack.enter_async_context(serving)
             http = Http(engine, listener.players.getsockname()[1], stack)
             http.metrics = Http(engine, listener.metrics_port, stack)

@@ -26,7 +26,13 @@ async def serve(start_engine):
         async def start(**settings):
             engine = await start_engine(**settings)
             listener = listeners.listen_for_http(replace(engine.runtime.settings, port=0), stack)
-            serving = serve_http(engine.services, engine.runtime.settings, listener, {})
+            serving = serve_http(
+                engine.services.dispatcher,
+                engine.services.metrics,
+                engine.runtime.settings,
+                listener,
+                {},
+            )
             await stack.enter_async_context(serving)
             engine.host = f"127.0.0.1:{listener.players.getsockname()[1]}"
 
