@@ -13,7 +13,7 @@ from landlord_clients.ai import Bot, load_bot
 from landlord_clients.ai.adapters.external_agents import as_external_agent
 from landlord_clients.ai.rankings import Objective
 from landlord_clients.cli import bot_games
-from landlord_clients.sdk import Client, Connection, LandlordError
+from landlord_clients.sdk import Client, Connection
 
 _MAX_NAME_STEM = 24
 """The most characters of a bot's name to use in its display name, before any number."""
@@ -68,7 +68,8 @@ async def run_bots(
                 asyncio.get_running_loop().add_signal_handler(
                     signal.SIGTERM, lambda: [task.cancel() for task in tasks]
                 )
-    except* (LandlordError, ValueError, OSError) as failures:
+    except ExceptionGroup as failures:
+        # Not `except*`, which before Python 3.11.4 wraps what it raises in another group.
         raise failures.exceptions[0] from None
 
 

@@ -80,7 +80,8 @@ class LoadTable:
             async with asyncio.TaskGroup() as tasks:
                 for table in self._seats:
                     tasks.create_task(self._play_seat(table, tasks))
-        except* LandlordError as failures:
+        except ExceptionGroup as failures:
+            # Not `except*`, which before Python 3.11.4 wraps what it raises in another group.
             raise failures.exceptions[0] from None
 
     async def leave(self) -> None:

@@ -148,5 +148,6 @@ async def _for_each(work: Callable[[T], Awaitable[object]], items: Iterable[T]) 
         async with asyncio.TaskGroup() as tasks:
             for _ in range(_CONCURRENCY):
                 tasks.create_task(consume())
-    except* LandlordError as failures:
+    except ExceptionGroup as failures:
+        # Not `except*`, which before Python 3.11.4 wraps what it raises in another group.
         raise failures.exceptions[0] from None
