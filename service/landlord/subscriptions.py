@@ -64,9 +64,10 @@ class Subscription:
         """Applies a commit if it is the next one. Otherwise it reads the store soon."""
         if notice and notice.document.commit_id in self._recent_commits:
             return
-        if notice and notice.base_commit_id == Cursor.at(self.document).commit_id:
-            entry = Entry(*Cursor.at(notice.document), notice.entry or b"")
-            self._advance(notice.document, LogTail([entry], True))
+        if notice and notice.base_commit_id == (self.document.commit_id if self.document else b""):
+            document = notice.document
+            entry = Entry(document.version, document.commit_id, notice.entry or b"")
+            self._advance(document, LogTail([entry], True))
         else:
             self.refresh_soon()
 
@@ -131,7 +132,7 @@ class Subscription:
 
     def _advance(self, document: Document | None, tail: LogTail) -> None:
         self.document, self._checked_at = document, self._owner.clock()
-        self._recent_commits.append(Cursor.at(document).commit_id)
+        self._recent_commits.append(document.commit_id if document else b"")
         for subscriber in list(self.subscribers):
             subscriber(document, tail)
 

@@ -186,9 +186,10 @@ class TableRepository:
     def from_document(
         self, table_id: TableId, document: Document, earlier: Snapshot | None = None
     ) -> Snapshot:
-        return self._remember(
-            table_id, Snapshot.read(document, self._cache.get(table_id) or earlier)
-        )
+        cached = self._cache.get(table_id)
+        if cached and cached.document is document:
+            return cached
+        return self._remember(table_id, Snapshot.read(document, cached or earlier))
 
     async def delete(self, snapshot: Snapshot) -> None:
         await self._store.commit(

@@ -31,7 +31,7 @@ async def test_a_burst_is_sent_in_batches_of_a_bounded_count_and_size(server, op
     batches.clear()
     writes = [Write(Key("test", str(n)), None, bytes(100_000)) for n in range(40)]
     await asyncio.gather(*map(store.commit, writes))
-    assert 1 < max(batches) <= 11
+    assert 1 < max(batches) <= 16
 
 
 async def test_a_command_that_cannot_be_sent_fails_with_its_cause(server, opened, key):

@@ -3,7 +3,9 @@
 import asyncio
 import math
 import time
+from bisect import bisect
 from collections.abc import Awaitable, Callable
+from itertools import accumulate
 from typing import Any
 
 import hiredis
@@ -20,6 +22,8 @@ from landlord.store.redis.url import TIMEOUT_SECONDS, Node, RedisUrl
 _TIMEOUT_TICKS = 8
 _MAX_BATCH_COMMANDS, _MAX_BATCH_BYTES = 900, 1 << 20
 """redis-py packs 1,000 commands in a thread, and reads no reply until it has sent them all."""
+_SMALL_BATCH = 16
+"""The bytes of a batch this short are not counted, which saves CPU on most moves."""
 
 Prepare = Callable[[Node, Execute], Awaitable[None]]
 
@@ -116,11 +120,12 @@ class MasterConnection:
             self._in_flight, self._pipeline.silent_ticks = [], 0
 
     def _take_batch(self) -> None:
-        count = size = 0
-        for command, _ in self._queued[:_MAX_BATCH_COMMANDS]:
-            count, size = count + 1, size + sum(len(p) for p in command if type(p) is bytes)
-            if size > _MAX_BATCH_BYTES:
-                break
+        count = min(len(self._queued), _MAX_BATCH_COMMANDS)
+        if count > _SMALL_BATCH:
+            sizes = (
+                sum(len(p) for p in one if type(p) is bytes) for one, _ in self._queued[:count]
+            )
+            count = max(bisect(list(accumulate(sizes)), _MAX_BATCH_BYTES), 1)
         self._in_flight, self._queued = self._queued[:count], self._queued[count:]
         if not self._queued:
             self._has_queued.clear()
