@@ -50,7 +50,7 @@ class Subscription:
         self.subscribers: Counter[Subscriber] = Counter()
         self.is_stale = False
         self.needs_notices = True
-        """If False, the rechecks alone serve while the store refuses to send notices."""
+        """If False, a failure to listen is not an error, and periodic reads keep the copy fresh."""
         self._owner, self._key = owner, key
         self._recheck_ms, self._reads_log = recheck_ms, reads_log
         self._checked_at = owner.clock()
@@ -204,7 +204,6 @@ class Subscriptions:
         while True:
             await asyncio.sleep(_SWEEP_SECONDS)
             now = self.clock()
-            for subscription in [one for one in self._open.values() if one.is_due(now)][
-                :_MAX_REFRESHES_PER_SWEEP
-            ]:
+            due = [one for one in self._open.values() if one.is_due(now)]
+            for subscription in due[:_MAX_REFRESHES_PER_SWEEP]:
                 subscription.refresh_soon()

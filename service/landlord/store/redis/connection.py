@@ -21,7 +21,11 @@ from landlord.store.redis.url import TIMEOUT_SECONDS, Node, RedisUrl
 
 _TIMEOUT_TICKS = 8
 _MAX_BATCH_COMMANDS, _MAX_BATCH_BYTES = 900, 1 << 20
-"""redis-py packs 1,000 commands in a thread, and reads no reply until it has sent them all."""
+"""The limits of one batch.
+
+redis-py needs a free thread to pack 1,000 commands or more. It also reads no reply until it has
+sent the whole batch, so a huge batch could look like a timeout.
+"""
 _SMALL_BATCH = 16
 """The bytes of a batch this short are not counted, which saves CPU on most moves."""
 
