@@ -177,7 +177,7 @@ def test_a_position_is_played_face_up_from_its_leader():
     game = Game.from_position(["3A", "4", "22"], landlord=0, leader=2)
     assert [format_cards(hand) for hand in game.view(None).open_hands] == ["3A", "4", "22"]
     assert game.apply(2, "22").outcome.scores == (-2, 1, 1)
-    with pytest.raises(ValueError, match="one deck"):
+    with pytest.raises(ValueError, match="the deck does not have"):
         Game.from_position(["333", "33", "4"])
 
 

@@ -90,7 +90,7 @@ def test_only_the_largest_factor_for_showing_counts():
 
 @pytest.mark.parametrize(("rules", "shown"), [(Rules(), [0]), (SHOWING, [3])])
 def test_only_a_seat_can_be_shown_and_only_where_the_rules_allow(rules, shown):
-    with pytest.raises(ValueError, match="show_hands"):
+    with pytest.raises(ValueError, match=r"show_hands|seats are 0, 1 and 2"):
         Game.from_seed(b"", rules=rules, shown=shown)
 
 

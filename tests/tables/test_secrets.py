@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import StoredGame
 from landlord.rules import DECK, SEATS, Choice, Game
-from landlord.rules.wild import WILD_RANKS
 from landlord.tables import Board, TablePlan, games
 from landlord.v1 import table_pb2
 from tests.support import strategies
@@ -41,7 +40,7 @@ def rearranged(game, seat, chance):
     if game.landlord is not None:
         hidden -= set(deal.kitty)
     if not game.wild:
-        deal = replace(deal, wild=chance.choice(WILD_RANKS))
+        deal = replace(deal, wild=chance.choice(game.rules.layout.wild_ranks))
     swap = dict(zip(sorted(hidden), chance.sample(sorted(hidden), len(hidden)), strict=True))
     *hands, kitty = (tuple(swap.get(c, c) for c in cards) for cards in (*deal.hands, deal.kitty))
     return replace(deal, hands=tuple(hands), kitty=kitty)

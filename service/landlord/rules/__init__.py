@@ -6,11 +6,13 @@
 ['99', 'BR']
 """
 
-from landlord.rules.cards import DECK, JOKERS, SEATS, Card, Hand, Rank, Seat, Suit, next_seat
+from landlord.rules.cards import DECK, JOKERS, Card, Hand, Rank, Seat, Suit, without
 from landlord.rules.counts import count_cards
 from landlord.rules.deal import Deal, commitment, deal_cards
 from landlord.rules.game import Game
 from landlord.rules.hands import allocate_cards, resolve_play, take_cards
+from landlord.rules.kinds import Kind
+from landlord.rules.layout import LARGEST, LAYOUTS, SEATS, Layout, next_seat
 from landlord.rules.legal import all_plays, legal_plays
 from landlord.rules.moves import (
     DOUBLING_CHOICES,
@@ -25,15 +27,17 @@ from landlord.rules.moves import (
 )
 from landlord.rules.notation import format_cards, parse_cards
 from landlord.rules.options import MAX_MULTIPLIER, MAX_STAKE, STANDARD, VARIANTS, Rules
-from landlord.rules.plays import Kind, Play, Tier, classify
+from landlord.rules.plays import Play, Tier, classify
 from landlord.rules.score import Cap, Cause, Factor, Outcome, Payment
-from landlord.rules.view import ShownHand, View
+from landlord.rules.view import ShownHand, View, trick_starts
 from landlord.rules.wild import readings
 
 __all__ = [
     "DECK",
     "DOUBLING_CHOICES",
     "JOKERS",
+    "LARGEST",
+    "LAYOUTS",
     "MAX_MULTIPLIER",
     "MAX_STAKE",
     "SEATS",
@@ -50,6 +54,7 @@ __all__ = [
     "Hand",
     "IllegalMoveError",
     "Kind",
+    "Layout",
     "Move",
     "Outcome",
     "Payment",
@@ -78,4 +83,6 @@ __all__ = [
     "readings",
     "resolve_play",
     "take_cards",
+    "trick_starts",
+    "without",
 ]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from landlord.rules.cards import Seat, next_seat
+from landlord.rules.cards import Seat
 from landlord.rules.moves import Choice
 from landlord.rules.options import Rules
 
@@ -20,9 +20,9 @@ class Auction(NamedTuple):
     robs: int = 0
 
     @classmethod
-    def opened_by(cls, seat: Seat) -> "Auction":
+    def opened_by(cls, seat: Seat, rules: Rules) -> "Auction":
         """Returns a new auction in which `seat` speaks first."""
-        return cls((seat, next_seat(seat), next_seat(next_seat(seat))))
+        return cls(rules.layout.seats_from(seat))
 
     def after(self, choice: Choice, rules: Rules) -> "Auction":
         """Returns the auction after the next waiting seat has made `choice`."""
@@ -30,7 +30,9 @@ class Auction(NamedTuple):
         if choice is Choice.DECLINE:
             return Auction(waiting, self.leader, self.bid, self.robs)
         if choice is Choice.ROB:
-            if rules.caller_may_rob_back and not self.robs and self.leader is not None:
+            robs_back = rules.caller_may_rob_back and not self.robs
+            robs_in_turn = self.robs + 1 < rules.layout.max_handicap
+            if (robs_back or robs_in_turn) and self.leader is not None:
                 waiting += (self.leader,)
             return Auction(waiting, seat, self.bid, self.robs + 1)
         bid = 1 if choice is Choice.CALL else _BIDS.index(choice) + 1

@@ -1,15 +1,10 @@
 """Seats, ranks, suits, cards and the deck."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple, NewType
 
 Seat = NewType("Seat", int)
-SEATS = (Seat(0), Seat(1), Seat(2))
-
-
-def next_seat(seat: Seat) -> Seat:
-    """Returns the seat that plays after `seat`."""
-    return SEATS[seat - 2]
 
 
 class Rank(IntEnum):
@@ -66,3 +61,16 @@ DECK: Hand = (
     *(Card(rank, suit) for rank in Rank if rank not in JOKERS for suit in Suit),
     *(Card(rank) for rank in JOKERS),
 )
+"""One deck of 54 cards."""
+
+
+def without(cards: Iterable[Card], removed: Iterable[Card]) -> Hand:
+    """Returns `cards` less one copy of each removed card. Two decks have each card twice.
+
+    A removed card that is not among `cards` is ignored.
+    """
+    left = list(cards)
+    for card in removed:
+        if card in left:
+            left.remove(card)
+    return tuple(left)

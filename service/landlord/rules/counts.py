@@ -1,42 +1,40 @@
 """Arithmetic on *counts*: a set of cards packed into one int, without their suits.
 
-Each rank has four bits, with the 3s lowest, so `3355` is 0x202. No rank has eight cards, so its top
-bit is a spare *guard bit* that catches a borrow or a carry. A *unit* is the counts of a single
-card. A *mask* has at most one card of each rank.
+Each rank has four bits, with the 3s lowest, so `3355` is 0x202. No rank has more than eight cards.
+A *unit* is the counts of a single card. A *mask* has at most one card of each rank.
 """
 
 from collections.abc import Iterable
 
-from landlord.rules.cards import DECK, Card, Rank
+from landlord.rules.cards import Card, Rank
 
 UNIT = {rank: 1 << 4 * (rank - 3) for rank in Rank}
 """The counts of a single card, by its rank."""
 EVERY_RANK = sum(UNIT.values())
 """The counts of one card of each rank."""
-_GUARDS = 8 * EVERY_RANK
-"""The guard bit of each rank."""
+MAX_OF_A_RANK = 8
+_BORROWS = EVERY_RANK << 4
+"""The bit above each rank, from which a subtraction borrows if the rank has too few cards."""
 _EVEN_RANKS = 0x0F0F0F0F0F0F0F0F
-DECK_COUNTS = sum(UNIT[card.rank] for card in DECK)
-"""The counts of a whole deck."""
-_OVERFLOW_BIAS = 7 * EVERY_RANK - DECK_COUNTS
-"""When this is added to counts, a rank with more cards than a deck has gets its guard bit set."""
 
 
 def holds(counts: int, part: int) -> bool:
     """Returns whether every card in `part` is also in `counts`."""
-    return ((counts | _GUARDS) - part) & _GUARDS == _GUARDS
+    return not (counts - part ^ counts ^ part) & _BORROWS
 
 
 def count_cards(cards: Iterable[Card]) -> int:
     """Packs cards into one int, with four bits for each rank and the 3s lowest.
 
-    Raises `ValueError` if a deck does not have that many cards of some rank.
+    Raises `ValueError` for more than eight cards of a rank. `Layout.count` also checks the cards
+    against one game's deck.
     """
-    counts = 0
+    counts, full = 0, MAX_OF_A_RANK
     for rank, _ in cards:
-        counts += UNIT[rank]
-        if (counts + _OVERFLOW_BIAS) & _GUARDS:
-            raise ValueError(f"a deck does not have that many cards of rank {Rank(rank).letter}")
+        unit = UNIT[rank]
+        if counts & full * unit:
+            raise ValueError(f"no deck has that many cards of rank {Rank(rank).letter}")
+        counts += unit
     return counts
 
 
@@ -46,7 +44,7 @@ def ranks_of(counts: int) -> tuple[Rank, ...]:
 
 
 def ranks_with(counts: int, at_least: int) -> int:
-    """Returns a mask of the ranks of which `counts` has at least `at_least` cards."""
+    """Returns a mask of the ranks of which `counts` has at least `at_least` (1 to 8) cards."""
     return (counts + (8 - at_least) * EVERY_RANK) >> 3 & EVERY_RANK
 
 

@@ -5,26 +5,24 @@ from dataclasses import dataclass
 from hashlib import sha256
 from itertools import chain, count
 
-from landlord.rules.cards import DECK, SEATS, Card, Hand, Rank, Seat
+from landlord.rules.cards import Card, Hand, Rank, Seat
+from landlord.rules.layout import Layout
 from landlord.rules.options import STANDARD, Rules
-from landlord.rules.wild import WILD_RANKS
 
-HAND_SIZE = 17
 MAX_NONCE_BYTES = 32
-NO_NONCES = (b"", b"", b"")
-_NO_SHUFFLE_SWAPS = 10
-"""How many random swaps a `no_shuffle` deck gets. After ten, a deal has about four bombs."""
 
 
 @dataclass(frozen=True, slots=True)
 class Deal:
-    """The three hands, each in the order dealt, the kitty and the first bidder."""
+    """The hands, each in the order dealt, the kitty and the first bidder."""
 
     hands: tuple[Hand, ...]
     kitty: Hand
     first_bidder: Seat
     wild: Rank | None = None
     """The wild rank. It is used only if the rules have wild cards."""
+    aside: Hand = ()
+    """The cards that nobody gets, in the game for two."""
 
 
 def commitment(seed: bytes) -> bytes:
@@ -33,38 +31,55 @@ def commitment(seed: bytes) -> bytes:
 
 
 def deal_cards(
-    seed: bytes, nonces: Sequence[bytes] = NO_NONCES, redeals: int = 0, rules: Rules = STANDARD
+    seed: bytes, nonces: Sequence[bytes] | None = None, redeals: int = 0, rules: Rules = STANDARD
 ) -> Deal:
-    """Shuffles and deals. Raises `ValueError` unless there are three nonces of at most 32 bytes."""
-    if len(nonces) != len(SEATS) or any(len(nonce) > MAX_NONCE_BYTES for nonce in nonces):
-        raise ValueError(f"a deal takes three nonces, each of at most {MAX_NONCE_BYTES} bytes")
+    """Shuffles and deals. Without `nonces`, every seat's nonce is empty.
+
+    Raises `ValueError` unless each seat has one nonce, of at most 32 bytes.
+    """
+    layout = rules.layout
+    if nonces is None:
+        nonces = no_nonces(rules)
+    if len(nonces) != layout.players or any(len(nonce) > MAX_NONCE_BYTES for nonce in nonces):
+        raise ValueError(
+            f"a deal takes {layout.players} nonces, each of at most {MAX_NONCE_BYTES} bytes"
+        )
     framed = b"".join(bytes([len(nonce)]) + nonce for nonce in nonces)
     stream = _byte_stream(sha256(seed + framed + redeals.to_bytes(4)).digest())
-    deck = list(DECK)
+    deck = list(layout.deck)
     for last in range(len(deck) - 1, 0, -1):
         other = _random_below(last + 1, stream)
         deck[last], deck[other] = deck[other], deck[last]
     if rules.no_shuffle:
-        deck = _clumped(deck, stream)
-    hands = tuple(tuple(deck[seat * HAND_SIZE : (seat + 1) * HAND_SIZE]) for seat in SEATS)
-    first_bidder, wild = SEATS[_random_below(3, stream)], WILD_RANKS[_random_below(13, stream)]
-    return Deal(hands, tuple(deck[3 * HAND_SIZE :]), first_bidder, wild)
+        deck = _clumped(deck, layout, stream)
+    size = layout.hand_size
+    hands = tuple(tuple(deck[seat * size : (seat + 1) * size]) for seat in layout.seats)
+    rest = tuple(deck[layout.players * size :])
+    first_bidder = layout.seats[_random_below(layout.players, stream)]
+    wild = layout.wild_ranks[_random_below(len(layout.wild_ranks), stream)]
+    return Deal(hands, rest[: layout.kitty_size], first_bidder, wild, rest[layout.kitty_size :])
 
 
-def _clumped(deck: list[Card], stream: Iterator[int]) -> list[Card]:
+def no_nonces(rules: Rules) -> tuple[bytes, ...]:
+    """Returns the nonces of a deal for which no seat sent one."""
+    return (b"",) * rules.players
+
+
+def _clumped(deck: list[Card], layout: Layout, stream: Iterator[int]) -> list[Card]:
     """Returns a `no_shuffle` deck. It groups the cards by rank, swaps a few, and cuts the deck."""
     clumps: dict[Rank, list[Card]] = {}
     for card in deck:
         clumps.setdefault(min(card.rank, Rank.BLACK_JOKER), []).append(card)
     deck = list(chain.from_iterable(clumps.values()))
-    for _ in range(_NO_SHUFFLE_SWAPS):
+    for _ in range(layout.no_shuffle_swaps):
         one, other = _random_below(len(deck), stream), _random_below(len(deck), stream)
         deck[one], deck[other] = deck[other], deck[one]
     cut = _random_below(len(deck), stream)
     deck = deck[cut:] + deck[:cut]
-    # The kitty tends to complete the groups in the two hands dealt next to it. The hands are
-    # therefore rotated at random, so that no seat has an advantage.
-    shift, dealt = HAND_SIZE * _random_below(3, stream), 3 * HAND_SIZE
+    # The kitty tends to complete the groups in the hands dealt next to it. The hands are therefore
+    # rotated at random, so that no seat has an advantage.
+    shift = layout.hand_size * _random_below(layout.players, stream)
+    dealt = layout.hand_size * layout.players
     return deck[shift:dealt] + deck[:shift] + deck[dealt:]
 
 

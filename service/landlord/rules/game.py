@@ -1,18 +1,20 @@
 """A whole game as an immutable value. A move returns a new game or raises `IllegalMoveError`."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from landlord.rules.bidding import Auction
-from landlord.rules.cards import DECK, SEATS, Card, Hand, Rank, Seat, next_seat
+from landlord.rules.cards import Card, Hand, Rank, Seat, without
 from landlord.rules.counts import count_cards, holds
-from landlord.rules.deal import HAND_SIZE, NO_NONCES, Deal, deal_cards
+from landlord.rules.deal import Deal, deal_cards, no_nonces
 from landlord.rules.hands import allocate_cards, by_rank, take_play, take_ranks
+from landlord.rules.layout import LARGEST, LAYOUTS
 from landlord.rules.legal import plays_from
 from landlord.rules.moves import SHOWS, Choice, Declaration, Move, Phase, Step
 from landlord.rules.options import STANDARD, Rules
-from landlord.rules.plays import MAX_PLAY_SIZE, Play, allows, as_cards
+from landlord.rules.plays import Play, allows, as_cards
 from landlord.rules.refusals import cannot_beat, out_of_turn, wrong_choice
 from landlord.rules.score import Cause, Outcome, settle, wild_bomb_factors, within_purses
 from landlord.rules.view import ShownHand, View, choices_in, doubling_choices, with_secrets
@@ -32,15 +34,34 @@ class _Terms(NamedTuple):
     rules: Rules
     deal: Deal
     auction: Auction
+    shown: tuple[int, ...]
+    """Each seat's stake factor for showing its hand: 5 or 2, or 0 if the hand is hidden."""
+    doubles: tuple[bool | None, ...]
+    super_doubles: tuple[bool, ...]
+    handicaps: tuple[int, ...]
+    """How many cards each seat may have left when it wins."""
+    next_to_act: tuple[tuple[Seat], ...]
+    """For each seat, `Game.to_act` after that seat has played or passed."""
     shuffle: tuple[bytes, tuple[bytes, ...]] | None = None
     redeals: int = 0
     landlord: Seat | None = None
-    doubles: tuple[bool | None, ...] = (None, None, None)
     face_up: bool = False
     wild: Rank | None = None
-    shown: tuple[int, ...] = (0, 0, 0)
-    """Each seat's stake factor for showing its hand: 5 or 2, or 0 if the hand is hidden."""
-    super_doubles: tuple[bool, ...] = (False, False, False)
+
+    @classmethod
+    def before_bidding(cls, rules: Rules, deal: Deal, shown: tuple[int, ...]) -> "_Terms":
+        auction, players = Auction.opened_by(deal.first_bidder, rules), rules.players
+        undecided = (None,) * players, (False,) * players, (0,) * players
+        return cls(rules, deal, auction, shown, *undecided, _NEXT_TO_ACT[players])
+
+    def after_bidding(self, landlord: Seat) -> "_Terms":
+        layout = self.rules.layout
+        handicaps = (min(self.auction.robs, layout.max_handicap),) * layout.players
+        return self._replace(
+            landlord=landlord,
+            handicaps=_with_item(handicaps, landlord, 0),
+            wild=self.deal.wild if self.rules.wild_cards else None,
+        )
 
 
 # A frozen dataclass is five times slower to construct, so read-only properties are used instead.
@@ -68,33 +89,42 @@ class Game:
     def from_seed(
         cls,
         seed: bytes,
-        nonces: Sequence[bytes] = NO_NONCES,
+        nonces: Sequence[bytes] | None = None,
         rules: Rules = STANDARD,
         *,
         shown: Collection[int] = (),
     ) -> "Game":
-        """Starts a game with cards from `deal_cards`. If all three seats decline, it deals again.
+        """Starts a game with cards from `deal_cards`. If every seat declines, it deals again.
 
         `shown` lists the seats that asked to play face up. Showing needs the rule `show_hands`.
         """
-        deal = deal_cards(seed, nonces, 0, rules)
-        return _start_game(rules, deal, _shown_from_the_start(shown, rules), (seed, tuple(nonces)))
+        shuffle = seed, no_nonces(rules) if nonces is None else tuple(nonces)
+        deal = deal_cards(*shuffle, 0, rules)
+        return _start_game(rules, deal, _shown_from_the_start(shown, rules), shuffle)
 
     @classmethod
     def from_deal(
         cls, deal: Deal, rules: Rules = STANDARD, *, shown: Collection[int] = ()
     ) -> "Game":
-        """Starts a game with the given cards. The game is void if all three seats decline.
+        """Starts a game with the given cards. The game is void if every seat declines.
 
-        Raises `ValueError` unless the deal consists of exactly one deck.
+        Raises `ValueError` unless the deal consists of exactly the deck. The cards set aside may be
+        left out.
         """
-        sizes = [len(hand) for hand in deal.hands]
-        cards = [*deal.kitty, *(card for hand in deal.hands for card in hand)]
-        if sizes != [HAND_SIZE] * 3 or len(cards) != len(DECK) or set(cards) != set(DECK):
-            raise ValueError("a deal shares one deck into three hands of 17 and a kitty of 3")
-        if rules.wild_cards and not wild_rank(deal.wild):
+        layout = rules.layout
+        dealt = [*deal.kitty, *(card for hand in deal.hands for card in hand)]
+        aside = deal.aside or without(layout.deck, dealt)
+        sizes = [*map(len, deal.hands), len(deal.kitty)]
+        expected = [layout.hand_size] * layout.players + [layout.kitty_size]
+        if sizes != expected or Counter([*dealt, *aside]) != Counter(layout.deck):
+            raise ValueError(
+                f"a deal shares the deck into {layout.players} hands of {layout.hand_size} "
+                f"and a kitty of {layout.kitty_size}"
+            )
+        if rules.wild_cards and not wild_rank(deal.wild, rules):
             raise ValueError("a deal with wild cards needs its wild rank")
-        return _start_game(rules, deal, _shown_from_the_start(shown, rules), None)
+        shown = _shown_from_the_start(shown, rules)
+        return _start_game(rules, replace(deal, aside=aside), shown, None)
 
     @classmethod
     def from_position(
@@ -106,24 +136,29 @@ class Game:
         rules: Rules = STANDARD,
         face_up: bool = True,
         wild: Rank | str | None = None,
+        handicap: int = 0,
     ) -> "Game":
         """Starts an endgame in which `leader` plays first.
 
-        Raises `ValueError` if the hands cannot come from one deck.
+        In the game for two, a `handicap` counts as that many robs. Raises `ValueError` if the hands
+        cannot come from the deck.
         """
-        wanted = [as_cards(hand) for hand in hands]
-        if len(wanted) != 3 or not all(0 < len(hand) <= MAX_PLAY_SIZE for hand in wanted):
-            raise ValueError("a position has three hands, each of 1 to 20 cards")
-        if landlord not in SEATS or leader not in SEATS:
-            raise ValueError("seats are 0, 1 and 2")
-        wild = wild_rank(wild)
+        layout, wanted = rules.layout, [as_cards(hand) for hand in hands]
+        most = layout.max_hand_size
+        if len(wanted) != layout.players or not all(0 < len(hand) <= most for hand in wanted):
+            raise ValueError(f"a position has {layout.players} hands, each of 1 to {most} cards")
+        landlord, leader, wild = layout.seat(landlord), layout.seat(leader), wild_rank(wild, rules)
         if rules.wild_cards != bool(wild):
             raise ValueError("a position has a wild rank exactly when its rules have wild_cards")
-        held = tuple(map(by_rank, allocate_cards(wanted)))
-        deal = Deal(held, (), SEATS[leader], wild)
-        auction = Auction((), SEATS[landlord], bid=1)
-        terms = _Terms(rules, deal, auction, landlord=SEATS[landlord], face_up=face_up, wild=wild)
-        return cls(terms, Phase.PLAYING, (SEATS[leader],), held, tuple(map(count_cards, held)))
+        if handicap not in range(layout.max_handicap + 1):
+            raise ValueError(f"the handicap is at most {layout.max_handicap}, not {handicap}")
+        if len(wanted[layout.next_seat(landlord)]) <= handicap:
+            raise ValueError("the peasant needs more cards than the handicap")
+        held = tuple(map(by_rank, allocate_cards(wanted, rules)))
+        terms = _Terms.before_bidding(rules, Deal(held, (), leader, wild), (0,) * layout.players)
+        terms = terms._replace(auction=Auction((), landlord, 1, handicap), face_up=face_up)
+        counts = tuple(map(count_cards, held))
+        return cls(terms.after_bidding(landlord), Phase.PLAYING, (leader,), held, counts)
 
     @property
     def phase(self) -> Phase:
@@ -131,7 +166,7 @@ class Game:
 
     @property
     def to_act(self) -> tuple[Seat, ...]:
-        """The seats that must move. Both peasants double at once, and a finished game has none."""
+        """The seats that must move. All peasants double at once, and a finished game has none."""
         return self._to_act
 
     @property
@@ -180,7 +215,8 @@ class Game:
 
     @property
     def shown_before_deal(self) -> tuple[Seat, ...]:
-        return tuple(seat for seat in SEATS if self._terms.shown[seat] == _SHOWN_BEFORE_DEAL)
+        shown = self._terms.shown
+        return tuple(seat for seat in self.rules.layout.seats if shown[seat] == _SHOWN_BEFORE_DEAL)
 
     @property
     def is_over(self) -> bool:
@@ -201,13 +237,13 @@ class Game:
 
         If the cards can be read as several legal plays, say which play is meant: give a `Play`, a
         `Declaration`, or text such as `45677 as 45678`. If `redeal` is false, the game is void when
-        all three seats decline.
+        every seat declines.
 
         Raises `IllegalMoveError` with the reason, or `ValueError` for text that is not cards.
         """
         if seat not in self._to_act:
             raise out_of_turn(self._to_act)
-        seat = SEATS[seat]
+        seat = _SEATS[seat]
         if self._phase is _PLAYING:
             if move is _PASS and self._to_beat:
                 return self._after_pass(seat)
@@ -239,28 +275,33 @@ class Game:
 
     def _fast_forward_plays(self, steps: Sequence[Step]) -> "Game | None":
         """Fast-forwards through card play without wild cards. It builds only the final game."""
-        hands, counts = list(map(dict.fromkeys, self._hands)), list(self._counts)
+        hands, counts = list(map(list, self._hands)), list(self._counts)
         turn, to_beat, last_player = self._to_act, self._to_beat, self._last_player
         terms, bombs = self._terms, self._bombs
         for seat, move, cards in steps:
             if seat not in turn:
                 return None
-            turn = _NEXT_TO_ACT[seat]
+            turn = terms.next_to_act[seat]
             if move is _PASS and to_beat and not cards:
                 if last_player in turn:
                     to_beat = last_player = None
                 continue
-            if type(move) is not Play or len(cards) != move.size or not allows(terms.rules, move):
+            if type(move) is not Play or not allows(terms.rules, move):
                 return None
             hand = hands[seat]
-            for at, card in enumerate(cards):
-                if card[0] is not move.ranks[at] or hand.pop(card, "missing"):
-                    return None
+            try:
+                for card, rank in zip(cards, move.ranks, strict=True):
+                    if card[0] is not rank:
+                        return None
+                    hand.remove(card)
+            except ValueError:
+                return None
             if to_beat and not move.beats(to_beat):
                 return None
             counts[seat] -= move.counts
-            to_beat, last_player, bombs = move, seat, bombs + 1 if move.tier else bombs
-            turn = turn if hand else ()
+            to_beat, last_player = move, seat
+            bombs += bool(move.tier) and move.raises_stake(terms.rules)
+            turn = turn if len(hand) > terms.handicaps[seat] else ()
         left, history = tuple(map(tuple, hands)), (*self._history, *steps)
         game = Game(
             terms, _PLAYING, turn, left, tuple(counts), history, to_beat, last_player, bombs
@@ -283,22 +324,26 @@ class Game:
             self._public = self._spectators_view()
         if seat is None:
             return self._public
-        if seat not in SEATS:
-            raise ValueError(f"seats are 0, 1 and 2, not {seat}")
         view, terms = self._public, self._terms
+        seat = terms.rules.layout.seat(seat)
         if view.doubles[seat] is None and terms.doubles[seat] is not None:
-            view = with_secrets(view, doubles=terms.doubles, super_doubles=terms.super_doubles)
-        return with_secrets(view, seat=SEATS[seat], hand=tuple(sorted(self._hands[seat])))
+            view = with_secrets(
+                view,
+                doubles=_with_item(view.doubles, seat, terms.doubles[seat]),
+                super_doubles=_with_item(view.super_doubles, seat, terms.super_doubles[seat]),
+            )
+        return with_secrets(view, seat=seat, hand=tuple(sorted(self._hands[seat])))
 
     def _spectators_view(self) -> View:
         terms = self._terms
         history, doubles, super_doubles = self._history, terms.doubles, terms.super_doubles
-        if doubles.count(None) == 1:
-            # One peasant has chosen whether to double. That choice stays secret until the other
-            # peasant has chosen too.
-            history, chooser = history[:-1], history[-1].seat
-            doubles = _with_item(doubles, chooser, None)
-            super_doubles = _with_item(super_doubles, chooser, False)
+        if waiting := doubles.count(None):
+            # The peasants' doubles stay secret until all of them have chosen. They are the last
+            # steps, because the landlord chooses first.
+            for _ in range(len(doubles) - waiting - 1):
+                history, chooser = history[:-1], history[-1].seat
+                doubles = _with_item(doubles, chooser, None)
+                super_doubles = _with_item(super_doubles, chooser, False)
         return View(
             rules=terms.rules,
             seat=None,
@@ -327,7 +372,7 @@ class Game:
     def _shown_hands(self) -> tuple[ShownHand, ...]:
         return tuple(
             ShownHand(seat, factor, tuple(sorted(self._hands[seat])))
-            for seat, factor in zip(SEATS, self._terms.shown, strict=True)
+            for seat, factor in zip(self.rules.layout.seats, self._terms.shown, strict=True)
             if factor
         )
 
@@ -353,9 +398,7 @@ class Game:
             rules = terms.rules
             may_show = rules.show_hands and not terms.shown[landlord]
             return Game(
-                terms._replace(
-                    landlord=landlord, wild=terms.deal.wild if rules.wild_cards else None
-                ),
+                terms.after_bidding(landlord),
                 _DOUBLING if rules.doubling or may_show else _PLAYING,
                 (landlord,),
                 _with_item(self._hands, landlord, hand),
@@ -386,18 +429,19 @@ class Game:
         if choice is Choice.SUPER_DOUBLE:
             terms = terms._replace(super_doubles=_with_item(terms.super_doubles, seat, True))
         doubles = _with_item(terms.doubles, seat, choice is not Choice.NO_DOUBLE)
-        waiting = tuple(other for other in SEATS if doubles[other] is None)
+        seats = terms.rules.layout.seats
+        waiting = tuple(other for other in seats if doubles[other] is None)
         return Game(
             terms._replace(doubles=doubles),
             _DOUBLING if waiting else _PLAYING,
-            waiting or tuple(other for other in SEATS if other == self.landlord),
+            waiting or tuple(other for other in seats if other == self.landlord),
             self._hands,
             self._counts,
             (*self._history, Step(seat, choice)),
         )
 
     def _after_pass(self, seat: Seat) -> "Game":
-        following = _NEXT_TO_ACT[seat]
+        following = self._terms.next_to_act[seat]
         trick_over = self._last_player in following
         return Game(
             self._terms,
@@ -431,18 +475,18 @@ class Game:
         game = Game(
             terms,
             _PLAYING,
-            _NEXT_TO_ACT[seat],
+            terms.next_to_act[seat],
             tuple(hands),
             tuple(counts),
             (*self._history, Step(seat, play, cards)),
             play,
             seat,
-            self._bombs + 1 if play.tier else self._bombs,
+            self._bombs + 1 if play.tier and play.raises_stake(terms.rules) else self._bombs,
         )
-        return game if counts[seat] else game._won_by(seat)
+        return game if len(hands[seat]) > terms.handicaps[seat] else game._won_by(seat)
 
     def _won_by(self, seat: Seat) -> "Game":
-        """Returns the finished and scored game in which `seat` has played its last card."""
+        """Returns the finished and scored game that `seat` has just won."""
         terms = self._terms
         assert terms.landlord is not None
         players = [step.seat for step in self._history if step.cards]
@@ -472,8 +516,12 @@ class Game:
         return Game(self._terms, phase, (), *table, self._bombs, outcome)
 
 
-_NEXT_TO_ACT = tuple((next_seat(seat),) for seat in SEATS)
-_PASSES = tuple(Step(seat, Choice.PASS) for seat in SEATS)
+_SEATS = LARGEST.seats
+_NEXT_TO_ACT = {
+    players: tuple((layout.next_seat(seat),) for seat in layout.seats)
+    for players, layout in LAYOUTS.items()
+}
+_PASSES = tuple(Step(seat, Choice.PASS) for seat in _SEATS)
 
 
 def _start_game(
@@ -484,16 +532,17 @@ def _start_game(
     redeals: int = 0,
     history: tuple[Step, ...] = (),
 ) -> Game:
-    terms = _Terms(rules, deal, Auction.opened_by(deal.first_bidder), shuffle, redeals, shown=shown)
+    terms = _Terms.before_bidding(rules, deal, shown)._replace(shuffle=shuffle, redeals=redeals)
     hands, counts = tuple(map(by_rank, deal.hands)), tuple(map(count_cards, deal.hands))
     return Game(terms, Phase.BIDDING, (deal.first_bidder,), hands, counts, history)
 
 
 def _shown_from_the_start(seats: Collection[int], rules: Rules) -> tuple[int, ...]:
     """Returns `_Terms.shown` when these seats show. Raises `ValueError` if that is not allowed."""
-    if seats and not (rules.show_hands and set(seats) <= set(SEATS)):
-        raise ValueError("only seats 0, 1 and 2 can be shown, and only under show_hands")
-    return tuple([_SHOWN_BEFORE_DEAL if seat in seats else 0 for seat in SEATS])
+    if seats and not rules.show_hands:
+        raise ValueError("a seat can be shown only under show_hands")
+    shown = [rules.layout.seat(seat) for seat in seats]
+    return tuple([_SHOWN_BEFORE_DEAL if seat in shown else 0 for seat in rules.layout.seats])
 
 
 def _with_item(values: tuple[T, ...], seat: Seat, value: T) -> tuple[T, ...]:

@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
-from landlord.rules.cards import DECK, Card, Hand, Rank
+from landlord.rules.cards import Card, Hand, Rank
 from landlord.rules.moves import Declaration, parse_play
-from landlord.rules.options import Rules
+from landlord.rules.options import STANDARD, Rules
 from landlord.rules.plays import Play
 from landlord.rules.refusals import ambiguous, not_a_play, not_held, not_that_reading
 from landlord.rules.wild import readings
@@ -94,7 +94,7 @@ def resolve_play(
     cards = move.cards if isinstance(move, Declaration) else move
     plays = readings(cards, rules, wild)
     if not plays:
-        raise not_a_play(cards)
+        raise not_a_play(cards, rules)
     if isinstance(move, Declaration):
         plays = [play for play in plays if (play.kind, play.rank) == (move.kind, move.rank)]
         if not plays:
@@ -107,12 +107,12 @@ def resolve_play(
     return plays[0]
 
 
-def allocate_cards(wanted: Sequence[Hand]) -> tuple[Hand, ...]:
-    """Returns the hands with exact cards from one deck, so that no card is in two hands.
+def allocate_cards(wanted: Sequence[Hand], rules: Rules = STANDARD) -> tuple[Hand, ...]:
+    """Returns the hands with exact cards from the deck, each of which goes to one hand.
 
     A card without a suit gets a free card of its rank. Raises `ValueError` if the deck has too few.
     """
-    left = DECK
+    left = rules.layout.deck
     hands: list[Hand] = [() for _ in wanted]
     try:
         for exact in (True, False):
@@ -120,5 +120,5 @@ def allocate_cards(wanted: Sequence[Hand]) -> tuple[Hand, ...]:
                 taken, left = take_cards(left, (c for c in cards if bool(c.suit) is exact))
                 hands[index] += taken
     except LookupError as missing:
-        raise ValueError(f"one deck does not have that many of {missing.args[0]}") from None
+        raise ValueError(f"the deck does not have that many of {missing.args[0]}") from None
     return tuple(hands)

@@ -7,22 +7,21 @@ the terms *unit* and *mask*.
 from collections.abc import Iterable
 from functools import cache
 
-from landlord.rules.cards import JOKERS, Card, Rank
-from landlord.rules.counts import (
-    DECK_COUNTS,
-    EVERY_RANK,
-    UNIT,
-    count_cards,
-    ranks_with,
-    subsets,
-    units,
-)
+from landlord.rules.cards import Card, Rank
+from landlord.rules.counts import EVERY_RANK, MAX_OF_A_RANK, UNIT, ranks_with, subsets, units
+from landlord.rules.kinds import SHAPES, Kind, Shape
+from landlord.rules.layout import LAYOUTS, Layout
 from landlord.rules.options import STANDARD, Rules
-from landlord.rules.plays import READINGS, SHAPES, Kind, Play, Shape, allows, as_cards
+from landlord.rules.plays import READINGS, Play, allows, as_cards
 from landlord.rules.wild import wild_plays, wild_rank
 
 _CHAINABLE = UNIT[Rank.TWO] - 1
-_ROCKET = sum(UNIT[joker] for joker in JOKERS)
+_BOTH_JOKERS = UNIT[Rank.BLACK_JOKER] + UNIT[Rank.RED_JOKER]
+_BOMB_BITS = (4 | 8) * EVERY_RANK
+"""The bits that are set only in a rank with four cards or more."""
+_TRIO_KICKERS = (Kind.TRIO_SOLO, 1), (Kind.TRIO_PAIR, 2)
+_AIRPLANES_WITH_KICKERS = Kind.AIRPLANE_SOLOS, Kind.AIRPLANE_PAIRS
+_FOURS_WITH_KICKERS = Kind.FOUR_SOLOS, Kind.FOUR_PAIRS
 _RUN_OF = [EVERY_RANK & (1 << 4 * length) - 1 for length in range(13)]
 """`_RUN_OF[n]` is the mask of `n` consecutive ranks, starting at the 3."""
 _LOW_RANKS = UNIT[Rank.TEN] - 1
@@ -40,18 +39,18 @@ def legal_plays(
     """Returns every play of `hand` that beats `to_beat`, or every lead. Passing is not listed.
 
     Plays are ordered by kind, then size, then rank, with bombs last. Raises `ValueError` if the
-    hand cannot come from one deck.
+    hand cannot come from the deck of these rules.
 
     With a `wild` rank, a play is listed once for each set of natural cards that can make it. A play
     that uses a wild card in place of a natural card in the hand is legal, but is not listed.
     """
-    wild = wild_rank(wild) or (to_beat.wild if to_beat else None)
-    return plays_from(count_cards(as_cards(hand)), to_beat, rules, wild)
+    wild = wild_rank(wild, rules) or (to_beat.wild if to_beat else None)
+    return plays_from(rules.layout.count(as_cards(hand)), to_beat, rules, wild)
 
 
 def all_plays(rules: Rules = STANDARD) -> list[Play]:
     """Returns every distinct play in the game."""
-    return plays_from(DECK_COUNTS, None, rules)
+    return plays_from(rules.layout.deck_counts, None, rules)
 
 
 def plays_from(
@@ -72,15 +71,27 @@ def plays_from(
             plays = _plays_at(starts, _RUN_OF[length] * shape.width)
             if shape.kickers:
                 plays = _with_kickers(plays, counts, to_beat.kind, rules)
-    if fours := counts >> 2 & EVERY_RANK:
-        plays += [bomb for bomb in _plays_at(fours, 4) if to_beat is None or bomb.beats(to_beat)]
+    if counts & _BOMB_BITS:
+        plays += [bomb for bomb in _bombs(counts) if to_beat is None or bomb.beats(to_beat)]
+    # The jokers are the highest ranks, so a comparison finds whether the hand has them all.
     if (
-        counts >= _ROCKET
-        and (rocket := READINGS[_ROCKET])
+        counts >= _BOTH_JOKERS
+        and counts >= (jokers := rules.layout.rocket_counts)
+        and (rocket := READINGS[jokers])
         and (to_beat is None or rocket.beats(to_beat))
     ):
         plays.append(rocket)
     return plays
+
+
+def _bombs(counts: int) -> list[Play]:
+    """Returns every bomb in the hand, weakest first."""
+    bombs: list[Play] = []
+    for size in range(4, MAX_OF_A_RANK + 1):
+        if not (ranks := ranks_with(counts, size)):
+            break
+        bombs += _plays_at(ranks, size)
+    return bombs
 
 
 def _describe_replies(to_beat: Play) -> tuple[Shape, int, int]:
@@ -93,26 +104,31 @@ def _describe_replies(to_beat: Play) -> tuple[Shape, int, int]:
 
 
 def _leads(counts: int, rules: Rules) -> list[Play]:
+    layout = LAYOUTS[rules.players]
     ones, twos, threes = ranks_with(counts, 1), ranks_with(counts, 2), ranks_with(counts, 3)
     plays = _plays_at(ones, 1)
     if twos:
         plays += _plays_at(twos, 2)
     if threes:
         plays += (trios := _plays_at(threes, 3))
-        for kickers, width in (ones, 1), (twos, 2):
-            for trio in trios:
-                plays += _plays_at(kickers & ~(trio.counts // 3), width, trio.counts)
+        for kind, width in _TRIO_KICKERS:
+            if kind in layout.kinds:
+                kickers = ones if width == 1 else twos
+                for trio in trios:
+                    plays += _plays_at(kickers & ~(trio.counts // 3), width, trio.counts)
     if ones & ones >> 4 & ones >> 8 & ones >> 12 & ones >> 16:
-        plays += _runs(ones, Kind.CHAIN)
+        plays += _runs(ones, Kind.CHAIN, layout)
     if twos & twos >> 4 & twos >> 8:
-        plays += _runs(twos, Kind.PAIR_CHAIN)
+        plays += _runs(twos, Kind.PAIR_CHAIN, layout)
     if threes & threes >> 4:
-        plays += _runs(threes, Kind.AIRPLANE)
-        for kind in Kind.AIRPLANE_SOLOS, Kind.AIRPLANE_PAIRS:
-            plays += _with_kickers(_runs(threes, kind), counts, kind, rules)
-    if fours := counts >> 2 & EVERY_RANK:
-        for kind in Kind.FOUR_SOLOS, Kind.FOUR_PAIRS:
-            plays += _with_kickers(_plays_at(fours, 4), counts, kind, rules)
+        plays += _runs(threes, Kind.AIRPLANE, layout)
+        for kind in _AIRPLANES_WITH_KICKERS:
+            if kind in layout.kinds:
+                plays += _with_kickers(_runs(threes, kind, layout), counts, kind, rules)
+    if counts & _BOMB_BITS:
+        for kind in _FOURS_WITH_KICKERS:
+            if kind in layout.kinds:
+                plays += _with_kickers(_plays_at(ranks_with(counts, 4), 4), counts, kind, rules)
     return plays
 
 
@@ -135,13 +151,13 @@ def _with_kickers(mains: list[Play], counts: int, kind: Kind, rules: Rules) -> l
     return plays
 
 
-def _runs(mask: int, kind: Kind) -> list[Play]:
+def _runs(mask: int, kind: Kind, layout: Layout) -> list[Play]:
     """Returns the runs within `mask` of every length that the kind allows, without kickers."""
     shape = SHAPES[kind]
     starts = _run_starts(mask, shape.lengths[0])
     plays = []
     for length in shape.lengths:
-        if not starts:
+        if not starts or length * shape.cards_per_rank > layout.max_hand_size:
             break
         plays += _plays_at(starts, _RUN_OF[length] * shape.width)
         starts &= starts >> 4

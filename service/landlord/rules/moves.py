@@ -6,9 +6,10 @@ from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 from landlord.rules.cards import Hand, Rank, Seat
+from landlord.rules.kinds import Kind
 from landlord.rules.notation import parse_cards
-from landlord.rules.options import Rules
-from landlord.rules.plays import Kind, Play, classify
+from landlord.rules.plays import Play
+from landlord.rules.wild import readings_in_any_game
 
 _AS = re.compile(r"\sas\s|[=＝]", re.IGNORECASE)
 
@@ -61,7 +62,7 @@ def parse_play(text: str) -> Hand | Declaration:
     cards, *meant = _AS.split(text, maxsplit=1)
     if not meant:
         return parse_cards(cards)
-    if not (play := classify(meant[0], Rules(four_with_pair=True))):
+    if not (play := next(readings_in_any_game(meant[0]), None)):
         raise ValueError("what the cards stand for must be a play, as in 45677 as 45678")
     if len(hand := parse_cards(cards)) != play.size:
         raise ValueError(f"{len(hand)} cards cannot stand for {play}")

@@ -3,19 +3,22 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from landlord.rules.layout import LAYOUTS, Layout, layout_for
+
 MAX_STAKE = 1_000_000
 MAX_MULTIPLIER = 1_000_000_000
 SHORTEST_CLOCK = 0.1
 LONGEST_CLOCK = 3600.0
 VARIANTS = ("wild_cards", "no_shuffle", "show_hands", "super_double")
-"""The names of the fields of `Rules` that enable a variant of the classic game."""
+"""The names of the fields of `Rules` that enable a variant."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
     """A table's options. `Rules()` is the standard game.
 
-    Clocks are in seconds, and `None` means no clock. Raises `ValueError` for a value out of range.
+    Clocks are in seconds, and `None` means no clock. Raises `ValueError` for a value out of range,
+    and for an option that the game for this many players does not have.
     """
 
     bidding: Literal["call_and_rob", "points"] = "call_and_rob"
@@ -32,6 +35,12 @@ class Rules:
     no_shuffle: bool = False
     show_hands: bool = False
     super_double: bool = False
+    players: int = 3
+
+    @property
+    def layout(self) -> Layout:
+        """The seats, cards and kinds of play of the game for this many players."""
+        return LAYOUTS[self.players]
 
     @property
     def variants(self) -> tuple[str, ...]:
@@ -39,6 +48,9 @@ class Rules:
         return tuple(name for name in VARIANTS if getattr(self, name))
 
     def __post_init__(self) -> None:
+        for name in layout_for(self.players).refused_options:
+            if getattr(self, name):
+                raise ValueError(f"{name} cannot be combined with players={self.players}")
         if self.bidding not in ("call_and_rob", "points"):
             raise ValueError(f"bidding must be call_and_rob or points, not {self.bidding!r}")
         _check_integer("base_stake", self.base_stake, MAX_STAKE)

@@ -2,6 +2,7 @@
 
 `count_cards` packs cards into one int, called *counts*, with four bits for each rank and the 3s
 lowest. Adding and subtracting counts adds and removes cards, and every `Play` has its `counts`.
+The whole deck is `rules.layout.deck_counts`.
 
 >>> from landlord.rules import STANDARD, classify, parse_cards
 >>> hand = count_cards(parse_cards("3355"))
@@ -14,7 +15,6 @@ lowest. Adding and subtracting counts adds and removes cards, and every `Play` h
 """
 
 from landlord.rules.counts import (
-    DECK_COUNTS,
     EVERY_RANK,
     UNIT,
     count_cards,
@@ -23,16 +23,17 @@ from landlord.rules.counts import (
     ranks_with,
     units,
 )
+from landlord.rules.kinds import SHAPES
 from landlord.rules.legal import plays_from
-from landlord.rules.plays import READINGS, SHAPES
+from landlord.rules.plays import READINGS, allows
 from landlord.rules.wild import wild_play
 
 __all__ = [
-    "DECK_COUNTS",
     "EVERY_RANK",
     "READINGS",
     "SHAPES",
     "UNIT",
+    "allows",
     "count_cards",
     "holds",
     "plays_from",

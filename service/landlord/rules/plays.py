@@ -5,31 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from landlord.rules.cards import JOKERS, Card, Hand, Rank
-from landlord.rules.counts import count_cards, ranks_of
+from landlord.rules.cards import Card, Hand, Rank
+from landlord.rules.counts import count_cards, holds, ranks_of
+from landlord.rules.kinds import SHAPES, Kind, Shape
+from landlord.rules.layout import LAYOUTS, Layout
 from landlord.rules.notation import parse_cards
 from landlord.rules.options import STANDARD, Rules
 
-MAX_PLAY_SIZE = 20
-
-
-class Kind(IntEnum):
-    """The kinds of play."""
-
-    SOLO = 1
-    PAIR = 2
-    TRIO = 3
-    TRIO_SOLO = 4
-    TRIO_PAIR = 5
-    CHAIN = 6
-    PAIR_CHAIN = 7
-    AIRPLANE = 8
-    AIRPLANE_SOLOS = 9
-    AIRPLANE_PAIRS = 10
-    FOUR_SOLOS = 11
-    FOUR_PAIRS = 12
-    BOMB = 13
-    ROCKET = 14
+_BOMB = Kind.BOMB
 
 
 class Tier(IntEnum):
@@ -45,43 +28,6 @@ class Tier(IntEnum):
     ROCKET = 4
 
 
-@dataclass(frozen=True, slots=True)
-class Shape:
-    """The structure of a kind of play: consecutive main ranks, with `width` cards of each.
-
-    `lengths` counts the main ranks. Each comes with `kickers` extra groups of `kicker_width` cards.
-    """
-
-    width: int
-    lengths: range
-    kickers: int = 0
-    kicker_width: int = 0
-
-    @property
-    def cards_per_rank(self) -> int:
-        return self.width + self.kickers * self.kicker_width
-
-
-_BOMB = Kind.BOMB
-_ONE = range(1, 2)
-SHAPES = {
-    Kind.SOLO: Shape(1, _ONE),
-    Kind.PAIR: Shape(2, _ONE),
-    Kind.TRIO: Shape(3, _ONE),
-    Kind.TRIO_SOLO: Shape(3, _ONE, 1, 1),
-    Kind.TRIO_PAIR: Shape(3, _ONE, 1, 2),
-    Kind.CHAIN: Shape(1, range(5, 13)),
-    Kind.PAIR_CHAIN: Shape(2, range(3, 11)),
-    Kind.AIRPLANE: Shape(3, range(2, 7)),
-    Kind.AIRPLANE_SOLOS: Shape(3, range(2, 6), 1, 1),
-    Kind.AIRPLANE_PAIRS: Shape(3, range(2, 5), 1, 2),
-    Kind.FOUR_SOLOS: Shape(4, _ONE, 2, 1),
-    Kind.FOUR_PAIRS: Shape(4, _ONE, 2, 2),
-    Kind.BOMB: Shape(4, _ONE),
-}
-"""The shape of every kind of play except the rocket."""
-
-
 @dataclass(frozen=True, slots=True, repr=False)
 class Play:
     """A set of ranks, read as a play. Get one from `classify`, `readings` or `legal_plays`."""
@@ -95,6 +41,8 @@ class Play:
     """The main part and then the kickers, each lowest first."""
     size: int = field(compare=False)
     tier: Tier
+    players: tuple[int, ...] = field(compare=False)
+    """The numbers of players whose games have this play."""
 
     @property
     def wild(self) -> Rank | None:
@@ -108,13 +56,21 @@ class Play:
 
     @property
     def is_bomb(self) -> bool:
-        """Whether this is a bomb or the rocket, and so raises the stake."""
+        """Whether this is a bomb or the rocket."""
         return self.kind >= _BOMB
+
+    def raises_stake(self, rules: Rules) -> bool:
+        """Returns whether this is the rocket, or a bomb that is large enough to raise the stake."""
+        return self.tier is Tier.ROCKET or (
+            self.is_bomb and self.size >= rules.layout.min_doubling_bomb
+        )
 
     def beats(self, other: "Play") -> bool:
         if self.tier is not other.tier:
             return self.tier > other.tier
-        return self.kind is other.kind and self.size == other.size and self.rank > other.rank
+        if self.size != other.size:
+            return self.kind is _BOMB and self.size > other.size
+        return self.kind is other.kind and self.rank > other.rank
 
     @property
     def declared(self) -> str:
@@ -143,13 +99,16 @@ class _Readings(dict[int, Play | None]):
 READINGS = _Readings()
 """`READINGS[counts]` is the play that these cards make when none is wild, or `None`.
 
-It includes a four with a pair, which only some rules allow.
+It has the plays of every layout and option, so check a play with `allows`. Cards never make one
+play in one layout and a different play in another.
 """
 
 
 def allows(rules: Rules, play: Play) -> bool:
-    """Returns whether the rules allow a play. Only a four with a pair depends on them."""
-    return play.size != 6 or rules.four_with_pair or not _is_four_with_pair(play)
+    """Returns whether the rules allow a play that has no wild card."""
+    return rules.players in play.players and (
+        play.size != 6 or rules.four_with_pair or not _is_four_with_pair(play)
+    )
 
 
 def _is_four_with_pair(play: Play) -> bool:
@@ -165,15 +124,14 @@ def classify(cards: Iterable[Card] | str, rules: Rules = STANDARD) -> Play | Non
 
     Text is read by `parse_cards`, which may raise `ValueError`.
     """
-    return read_counts(counts_of(cards), rules)
+    return read_counts(counts_of(cards, rules.layout), rules)
 
 
-def counts_of(cards: Iterable[Card] | str) -> int:
-    """Returns the cards' counts, or 0 if the cards cannot come from one deck."""
+def counts_of(cards: Iterable[Card] | str, layout: Layout) -> int:
+    """Returns the cards' counts, or 0 if the cards cannot come from the layout's deck."""
     cards = as_cards(cards)
-    exact = [card for card in cards if card.suit]
     try:
-        return count_cards(cards) if len(set(exact)) == len(exact) else 0
+        return count_cards(layout.check(cards))
     except ValueError:
         return 0
 
@@ -186,21 +144,38 @@ def read_counts(counts: int, rules: Rules) -> Play | None:
 
 def _classify_counts(counts: int) -> Play | None:
     ranks = ranks_of(counts)
-    if ranks == JOKERS:
-        return Play(counts, Kind.ROCKET, Rank.RED_JOKER, ranks, 2, Tier.ROCKET)
-    held = Counter(ranks)
-    if not 0 < len(ranks) <= MAX_PLAY_SIZE or all(joker in held for joker in JOKERS):
+    if not ranks:
         return None
+    if players := tuple(n for n, layout in LAYOUTS.items() if counts == layout.rocket_counts):
+        return Play(counts, Kind.ROCKET, Rank.RED_JOKER, ranks, len(ranks), Tier.ROCKET, players)
+    if not (found := _find_main_ranks(ranks)):
+        return None
+    kind, run = found
+    players = tuple(
+        number
+        for number, layout in LAYOUTS.items()
+        if kind in layout.kinds
+        and len(ranks) <= layout.max_hand_size
+        and holds(layout.deck_counts, counts)
+        and not holds(counts, layout.rocket_counts)
+    )
+    main_first = tuple(sorted(ranks, key=lambda rank: rank not in run))
+    tier = Tier.BOMB if kind is Kind.BOMB else Tier.PLAIN
+    return Play(counts, kind, run[-1], main_first, len(ranks), tier, players) if players else None
+
+
+def _find_main_ranks(ranks: tuple[Rank, ...]) -> tuple[Kind, list[Rank]] | None:
+    """Returns the kind whose shape these cards have, and the ranks that are not kickers."""
+    held = Counter(ranks)
+    if len(held) == 1 and len(ranks) >= SHAPES[Kind.BOMB].width:
+        return Kind.BOMB, [ranks[0]]
     for kind, shape in SHAPES.items():
         length, spare = divmod(len(ranks), shape.cards_per_rank)
         if spare or length not in shape.lengths:
             continue
         for run in _runs([rank for rank in held if held[rank] == shape.width], length):
-            kickers = [rank for rank in ranks if rank not in run]
-            if _may_be_kickers(Counter(kickers).values(), shape):
-                main = [rank for rank in ranks if rank in run]
-                tier = Tier.BOMB if kind is Kind.BOMB else Tier.PLAIN
-                return Play(counts, kind, run[-1], (*main, *kickers), len(ranks), tier)
+            if _may_be_kickers((held[rank] for rank in held if rank not in run), shape):
+                return kind, run
     return None
 
 

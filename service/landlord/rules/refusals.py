@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from landlord.rules.cards import Card, Hand, Seat
+from landlord.rules.kinds import Kind
 from landlord.rules.moves import (
     DOUBLING_CHOICES,
     Choice,
@@ -13,7 +14,7 @@ from landlord.rules.moves import (
 )
 from landlord.rules.notation import format_cards
 from landlord.rules.options import Rules
-from landlord.rules.plays import Kind, Play, classify
+from landlord.rules.plays import Play, classify
 
 
 def out_of_turn(to_act: Sequence[Seat]) -> IllegalMoveError:
@@ -43,10 +44,13 @@ def not_held(card: Card, hand: Hand) -> IllegalMoveError:
     return IllegalMoveError(Reason.CARDS_NOT_HELD, message)
 
 
-def not_a_play(cards: Hand) -> IllegalMoveError:
+def not_a_play(cards: Hand, rules: Rules) -> IllegalMoveError:
     message = f"{format_cards(cards)} is not a play" if cards else "a play needs at least one card"
-    if classify(cards, Rules(four_with_pair=True)):
-        message += ": a four carries a pair only under the rule four_with_pair"
+    if play := classify(cards, Rules(four_with_pair=True)):
+        if rules.players in play.players:
+            message += ": a four carries a pair only under the rule four_with_pair"
+        else:
+            message += f" in the game for {rules.players} players"
     return IllegalMoveError(Reason.NOT_A_PLAY, message)
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
-from landlord.rules.cards import SEATS, Seat
+from landlord.rules.cards import Seat
 from landlord.rules.moves import Step
 from landlord.rules.options import Rules
 from landlord.rules.plays import Play, Tier
@@ -102,7 +102,7 @@ def settle(
 
     shared = dict(common) | doubled(landlord, Cause.LANDLORD_DOUBLED, Cause.LANDLORD_SUPER_DOUBLED)
     payments = []
-    for peasant in SEATS:
+    for peasant in rules.layout.seats:
         if peasant == landlord:
             continue
         values = shared | doubled(peasant, Cause.PEASANT_DOUBLED, Cause.PEASANT_SUPER_DOUBLED)
@@ -131,7 +131,7 @@ def within_purses(outcome: Outcome, purses: Sequence[int]) -> Outcome:
 
 def _with_payments(outcome: Outcome, payments: Sequence[Payment]) -> Outcome:
     """Returns the outcome with these payments, and with the scores that follow from them."""
-    scores = [0, 0, 0]
+    scores = [0] * (len(payments) + 1)
     for payment in payments:
         scores[payment.peasant] = -payment.amount if outcome.landlord_won else payment.amount
     scores[outcome.landlord] = -sum(scores)

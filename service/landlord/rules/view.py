@@ -1,12 +1,13 @@
 """What one seat, or a spectator, can see of a game."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
 from typing import NamedTuple
 
 from landlord.rules.bidding import bidding_choices
-from landlord.rules.cards import DECK, Hand, Rank, Seat
+from landlord.rules.cards import Hand, Rank, Seat, without
 from landlord.rules.legal import legal_plays
 from landlord.rules.moves import DOUBLES, SHOWS, Choice, Move, Phase, Step
 from landlord.rules.options import Rules
@@ -37,9 +38,9 @@ class View:
     first_bidder: Seat
     redeals: int
     history: tuple[Step, ...]
-    """Every public step. After a redeal, it starts with the three declines of each earlier deal."""
+    """Every public step. After a redeal, it starts with the declines of each earlier deal."""
     to_act: tuple[Seat, ...]
-    """The seats that must move: both peasants at once while they double."""
+    """The seats that must move: all the peasants at once while they double."""
     landlord: Seat | None
     kitty: Hand
     """Empty until the landlord is known."""
@@ -49,6 +50,7 @@ class View:
     doubles: tuple[bool | None, ...]
     """Whether each seat doubled. An entry is `None` if the choice is not made yet, or is secret."""
     bombs: int
+    """How many bombs and rockets have raised the stake."""
     to_beat: Play | None
     last_player: Seat | None
     """The seat that played `to_beat`."""
@@ -60,10 +62,37 @@ class View:
     shown_hands: tuple[ShownHand, ...] = ()
     super_doubles: tuple[bool, ...] = (False, False, False)
     """Whether each seat's double in `doubles` is a super double."""
+    aside: Hand = ()
+    """The cards set aside in the game for two. A table shows them once the game has ended."""
+
+    @property
+    def handicap(self) -> int:
+        """The peasant wins on having this many cards left, or fewer. Only two players have one."""
+        return min(self.robs, self.rules.layout.max_handicap)
+
+    @property
+    def cards_to_win(self) -> tuple[int, ...]:
+        """How many cards each seat must still play to win. The handicap needs a landlord."""
+        if self.landlord is None or not self.handicap:
+            return self.cards_left
+        return tuple(
+            left if seat == self.landlord else max(left - self.handicap, 0)
+            for seat, left in enumerate(self.cards_left)
+        )
+
+    @property
+    def deal_start(self) -> int:
+        """The index in `history` at which the current deal starts."""
+        return self.redeals * self.rules.players
+
+    @property
+    def trick_starts(self) -> tuple[int, ...]:
+        """The index in `history` of each play that opened a trick."""
+        return trick_starts(self.history)
 
     @property
     def multiplier(self) -> int:
-        """The product of the factors so far that apply to both peasants."""
+        """The product of the factors so far that apply to every peasant."""
         stake = max(self.bid, 1) << self.robs
         stake *= prod(wild_bomb_factors(self.history).values()) if self.wild else 1 << self.bombs
         if self.shown_hands:
@@ -98,15 +127,34 @@ class View:
         return choices[0] if choices else self.legal_moves()[0]
 
     def unseen(self) -> Hand:
-        """Returns the unplayed cards that are not in this hand. They include a hidden kitty."""
-        held = DECK if self.open_hands is None else sorted(sum(self.open_hands, ()))
-        gone = {*self.hand, *(card for step in self.history for card in step.cards)}
-        return tuple(card for card in held if card not in gone)
+        """Returns the unplayed cards that are not in this hand.
+
+        They include a hidden kitty, and the cards set aside.
+        """
+        if self.open_hands is not None:
+            return without(sorted(sum(self.open_hands, ())), self.hand)
+        left = Counter(self.rules.layout.deck)
+        left.subtract([*self.hand, *(card for step in self.history for card in step.cards)])
+        return tuple(left.elements())
 
     def kitty_held(self) -> Hand:
         """Returns the kitty's cards that everyone knows are still in the landlord's hand."""
-        played = {card for step in self.history for card in step.cards}
-        return tuple(card for card in self.kitty if card not in played)
+        played = [card for s in self.history if s.seat == self.landlord for card in s.cards]
+        return without(self.kitty, played)
+
+
+def trick_starts(steps: Sequence[Step]) -> tuple[int, ...]:
+    """Returns the index of each step that opens a trick.
+
+    That is the first play, and each play by the seat that also made the play before it.
+    """
+    starts, last_player = [], None
+    for index, (seat, _, cards) in enumerate(steps):
+        if cards:
+            if last_player is None or last_player == seat:
+                starts.append(index)
+            last_player = seat
+    return tuple(starts)
 
 
 def with_secrets(public: View, **secrets: object) -> View:

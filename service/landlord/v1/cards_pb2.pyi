@@ -160,9 +160,9 @@ class _PlayKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PlayKind.Val
     PLAY_KIND_FOUR_PAIRS: _PlayKind.ValueType  # 12
     """Four of a rank with two pairs. Not a bomb."""
     PLAY_KIND_BOMB: _PlayKind.ValueType  # 13
-    """Four of a rank."""
+    """Four of a rank. In the game for four, up to eight, and more cards beat fewer."""
     PLAY_KIND_ROCKET: _PlayKind.ValueType  # 14
-    """Both jokers."""
+    """Both jokers, or all four in the game for four."""
 
 class PlayKind(_PlayKind, metaclass=_PlayKindEnumTypeWrapper):
     """The kinds of play."""
@@ -194,9 +194,9 @@ PLAY_KIND_FOUR_SOLOS: PlayKind.ValueType  # 11
 PLAY_KIND_FOUR_PAIRS: PlayKind.ValueType  # 12
 """Four of a rank with two pairs. Not a bomb."""
 PLAY_KIND_BOMB: PlayKind.ValueType  # 13
-"""Four of a rank."""
+"""Four of a rank. In the game for four, up to eight, and more cards beat fewer."""
 PLAY_KIND_ROCKET: PlayKind.ValueType  # 14
-"""Both jokers."""
+"""Both jokers, or all four in the game for four."""
 Global___PlayKind: _TypeAlias = PlayKind  # noqa: Y015
 
 class _Tier:
@@ -260,7 +260,7 @@ class Cards(_message.Message):
     CARDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def cards(self) -> _containers.RepeatedCompositeFieldContainer[Global___Card]:
-        """At most 54."""
+        """At most 108."""
 
     def __init__(
         self,

@@ -128,13 +128,13 @@ class _PhaseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Phase.ValueType
     PHASE_BIDDING: _Phase.ValueType  # 1
     """The seats bid to be the landlord."""
     PHASE_DOUBLING: _Phase.ValueType  # 2
-    """The landlord may double, and then both peasants at once. With `show_hands`, the landlord is
+    """The landlord may double, and then all peasants at once. With `show_hands`, the landlord is
     first asked whether to play face up.
     """
     PHASE_PLAYING: _Phase.ValueType  # 3
     """Cards are played."""
     PHASE_FINISHED: _Phase.ValueType  # 4
-    """A seat has played its last card, so the game is over."""
+    """A seat has played all the cards that it needed to win, so the game is over."""
     PHASE_VOID: _Phase.ValueType  # 5
     """The game ended without a result."""
 
@@ -146,13 +146,13 @@ PHASE_UNSPECIFIED: Phase.ValueType  # 0
 PHASE_BIDDING: Phase.ValueType  # 1
 """The seats bid to be the landlord."""
 PHASE_DOUBLING: Phase.ValueType  # 2
-"""The landlord may double, and then both peasants at once. With `show_hands`, the landlord is
+"""The landlord may double, and then all peasants at once. With `show_hands`, the landlord is
 first asked whether to play face up.
 """
 PHASE_PLAYING: Phase.ValueType  # 3
 """Cards are played."""
 PHASE_FINISHED: Phase.ValueType  # 4
-"""A seat has played its last card, so the game is over."""
+"""A seat has played all the cards that it needed to win, so the game is over."""
 PHASE_VOID: Phase.ValueType  # 5
 """The game ended without a result."""
 Global___Phase: _TypeAlias = Phase  # noqa: Y015
@@ -166,9 +166,9 @@ class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueTy
     ENDING_UNSPECIFIED: _Ending.ValueType  # 0
     """The game has not ended."""
     ENDING_PLAYED_OUT: _Ending.ValueType  # 1
-    """A seat played its last card."""
+    """A seat played all the cards that it needed to win."""
     ENDING_NOBODY_CALLED: _Ending.ValueType  # 2
-    """Void (no result): all three seats declined to bid, and the cards could not be dealt again."""
+    """Void (no result): every seat declined to bid, and the cards could not be dealt again."""
     ENDING_VOIDED: _Ending.ValueType  # 3
     """Void: the operator voided the table."""
     ENDING_ABANDONED: _Ending.ValueType  # 4
@@ -186,9 +186,9 @@ class Ending(_Ending, metaclass=_EndingEnumTypeWrapper):
 ENDING_UNSPECIFIED: Ending.ValueType  # 0
 """The game has not ended."""
 ENDING_PLAYED_OUT: Ending.ValueType  # 1
-"""A seat played its last card."""
+"""A seat played all the cards that it needed to win."""
 ENDING_NOBODY_CALLED: Ending.ValueType  # 2
-"""Void (no result): all three seats declined to bid, and the cards could not be dealt again."""
+"""Void (no result): every seat declined to bid, and the cards could not be dealt again."""
 ENDING_VOIDED: Ending.ValueType  # 3
 """Void: the operator voided the table."""
 ENDING_ABANDONED: Ending.ValueType  # 4
@@ -214,7 +214,9 @@ class _CauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cause.ValueType
     CAUSE_ROBS: _Cause.ValueType  # 2
     """×2 for each rob."""
     CAUSE_BOMBS: _Cause.ValueType  # 3
-    """×2 for each bomb or rocket, at a table without `wild_cards`."""
+    """×2 for each bomb or rocket, at a table without `wild_cards`. In the game for four, only bombs
+    of six or more cards count.
+    """
     CAUSE_SPRING: _Cause.ValueType  # 4
     """A spring: the peasants played no cards, or the landlord played only the first lead."""
     CAUSE_LANDLORD_DOUBLED: _Cause.ValueType  # 5
@@ -244,7 +246,9 @@ CAUSE_BID: Cause.ValueType  # 1
 CAUSE_ROBS: Cause.ValueType  # 2
 """×2 for each rob."""
 CAUSE_BOMBS: Cause.ValueType  # 3
-"""×2 for each bomb or rocket, at a table without `wild_cards`."""
+"""×2 for each bomb or rocket, at a table without `wild_cards`. In the game for four, only bombs
+of six or more cards count.
+"""
 CAUSE_SPRING: Cause.ValueType  # 4
 """A spring: the peasants played no cards, or the landlord played only the first lead."""
 CAUSE_LANDLORD_DOUBLED: Cause.ValueType  # 5
@@ -315,7 +319,7 @@ class Step(_message.Message):
     CHOICE_FIELD_NUMBER: _builtins.int
     PLAY_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """The seat that moved: 0, 1 or 2."""
+    """The seat that moved, counting from 0."""
     choice: Global___Choice.ValueType
     """A bid, a double or a pass."""
     @_builtins.property
@@ -558,6 +562,11 @@ class GameView(_message.Message):
     WILD_FIELD_NUMBER: _builtins.int
     SHOWN_HANDS_FIELD_NUMBER: _builtins.int
     OMITTED_PLAYS_FIELD_NUMBER: _builtins.int
+    DEAL_START_FIELD_NUMBER: _builtins.int
+    TRICK_STARTS_FIELD_NUMBER: _builtins.int
+    CARDS_TO_WIN_FIELD_NUMBER: _builtins.int
+    HANDICAP_FIELD_NUMBER: _builtins.int
+    ASIDE_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat whose view this is. Absent for a spectator."""
     phase: Global___Phase.ValueType
@@ -567,7 +576,7 @@ class GameView(_message.Message):
     as a puzzle, the seat that led.
     """
     redeals: _builtins.int
-    """How many times the cards were dealt again because all three seats declined to bid."""
+    """How many times the cards were dealt again because every seat declined to bid."""
     landlord: _builtins.int
     """The landlord's seat. Absent until the bidding ends."""
     bid: _builtins.int
@@ -575,9 +584,11 @@ class GameView(_message.Message):
     robs: _builtins.int
     """How many times the landlord's seat was robbed."""
     bombs: _builtins.int
-    """How many bombs and rockets were played."""
+    """How many bombs and rockets have raised the stake. In the game for four, bombs of four or five
+    cards do not.
+    """
     multiplier: _builtins.int
-    """The multiplier so far, counting only the factors that apply to both peasants."""
+    """The multiplier so far, counting only the factors that apply to every peasant."""
     last_player: _builtins.int
     """The seat that made `to_beat`."""
     wild: _cards_pb2.Rank.ValueType
@@ -585,6 +596,12 @@ class GameView(_message.Message):
     omitted_plays: _builtins.int
     """How many plays were cut from the end of `legal_plays`, because of `ViewOptions.small_messages`.
     If it is not 0, check a selection with `Classify`, or get the whole list from `ListPlays`.
+    """
+    deal_start: _builtins.int
+    """The index in `history` at which the current deal starts."""
+    handicap: _builtins.int
+    """In the game for two, the peasant wins on having this many cards left, or fewer. Each rob adds
+    one.
     """
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
@@ -600,17 +617,17 @@ class GameView(_message.Message):
 
     @_builtins.property
     def history(self) -> _containers.RepeatedCompositeFieldContainer[Global___Step]:
-        """Every public move, starting with the three declines of each earlier deal. A peasant's doubling
-        choice appears only once both peasants have chosen.
+        """Every public move, starting with the declines of each earlier deal. A peasant's doubling
+        choice appears only once every peasant has chosen.
         """
 
     @_builtins.property
     def to_act(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The seats that must move now. During doubling, both peasants move at the same time."""
+        """The seats that must move now. During doubling, all peasants move at the same time."""
 
     @_builtins.property
     def kitty(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Card]:
-        """The three extra cards that the landlord takes. Empty until the bidding ends."""
+        """The extra cards that the landlord takes. Empty until the bidding ends."""
 
     @_builtins.property
     def doubles(self) -> _containers.RepeatedScalarFieldContainer[Global___Choice.ValueType]:
@@ -646,12 +663,31 @@ class GameView(_message.Message):
     @_builtins.property
     def unseen(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Card]:
         """The card counter: the cards that are not in this hand and have not been played, including the
-        kitty while it is hidden. Sent if `ViewOptions.unseen` asked for it and the table has `aids`.
+        kitty while it is hidden, and the cards set aside. Sent if `ViewOptions.unseen` asked for it and
+        the table has `aids`.
         """
 
     @_builtins.property
     def shown_hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___ShownHand]:
         """The hands that are shown, by seat."""
+
+    @_builtins.property
+    def trick_starts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The index in `history` of each play that opened a trick. While there is a `to_beat`, the last
+        of them opened the trick that is on the table.
+        """
+
+    @_builtins.property
+    def cards_to_win(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """How many cards each seat must still play to win. It is `cards_left`, less the handicap for a
+        peasant.
+        """
+
+    @_builtins.property
+    def aside(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Card]:
+        """The nine cards that the game for two sets aside. Empty until the game is over and `open_hands`
+        is shown.
+        """
 
     def __init__(
         self,
@@ -682,10 +718,15 @@ class GameView(_message.Message):
         wild: _cards_pb2.Rank.ValueType = ...,
         shown_hands: _abc.Iterable[Global___ShownHand] | None = ...,
         omitted_plays: _builtins.int = ...,
+        deal_start: _builtins.int = ...,
+        trick_starts: _abc.Iterable[_builtins.int] | None = ...,
+        cards_to_win: _abc.Iterable[_builtins.int] | None = ...,
+        handicap: _builtins.int = ...,
+        aside: _abc.Iterable[_cards_pb2.Card] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "_last_player", b"_last_player", "_seat", b"_seat", "first_bidder", b"first_bidder", "landlord", b"landlord", "last_player", b"last_player", "outcome", b"outcome", "rules", b"rules", "seat", b"seat", "to_beat", b"to_beat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "_last_player", b"_last_player", "_seat", b"_seat", "bid", b"bid", "bombs", b"bombs", "cards_left", b"cards_left", "choices", b"choices", "doubles", b"doubles", "first_bidder", b"first_bidder", "hand", b"hand", "history", b"history", "kitty", b"kitty", "landlord", b"landlord", "last_player", b"last_player", "legal_plays", b"legal_plays", "multiplier", b"multiplier", "omitted_plays", b"omitted_plays", "open_hands", b"open_hands", "outcome", b"outcome", "phase", b"phase", "redeals", b"redeals", "robs", b"robs", "rules", b"rules", "seat", b"seat", "shown_hands", b"shown_hands", "to_act", b"to_act", "to_beat", b"to_beat", "unseen", b"unseen", "wild", b"wild"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "_last_player", b"_last_player", "_seat", b"_seat", "aside", b"aside", "bid", b"bid", "bombs", b"bombs", "cards_left", b"cards_left", "cards_to_win", b"cards_to_win", "choices", b"choices", "deal_start", b"deal_start", "doubles", b"doubles", "first_bidder", b"first_bidder", "hand", b"hand", "handicap", b"handicap", "history", b"history", "kitty", b"kitty", "landlord", b"landlord", "last_player", b"last_player", "legal_plays", b"legal_plays", "multiplier", b"multiplier", "omitted_plays", b"omitted_plays", "open_hands", b"open_hands", "outcome", b"outcome", "phase", b"phase", "redeals", b"redeals", "robs", b"robs", "rules", b"rules", "seat", b"seat", "shown_hands", b"shown_hands", "to_act", b"to_act", "to_beat", b"to_beat", "trick_starts", b"trick_starts", "unseen", b"unseen", "wild", b"wild"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first_bidder: _TypeAlias = _typing.Literal["first_bidder"]  # noqa: Y015
     _WhichOneofArgType__first_bidder: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder"]  # noqa: Y015
@@ -721,7 +762,7 @@ class DealProof(_message.Message):
     seed: _builtins.bytes
     """The server's random seed, which was secret until the game ended."""
     redeals: _builtins.int
-    """How many times the cards were dealt again because all three seats declined to bid."""
+    """How many times the cards were dealt again because every seat declined to bid."""
     @_builtins.property
     def nonces(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """The random bytes that each seat added to the shuffle. Empty for a seat that sent none."""

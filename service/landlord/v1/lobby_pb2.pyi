@@ -44,6 +44,10 @@ class _QueueEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Queue.ValueType
     """A quick match with `show_hands`."""
     QUEUE_SUPER_DOUBLE: _Queue.ValueType  # 6
     """A quick match with `super_double`."""
+    QUEUE_TWO_PLAYERS: _Queue.ValueType  # 7
+    """A quick match of the game for two."""
+    QUEUE_FOUR_PLAYERS: _Queue.ValueType  # 8
+    """A quick match of the game for four."""
 
 class Queue(_Queue, metaclass=_QueueEnumTypeWrapper):
     """The kind of game that a player waits for."""
@@ -64,6 +68,10 @@ QUEUE_SHOW_HANDS: Queue.ValueType  # 5
 """A quick match with `show_hands`."""
 QUEUE_SUPER_DOUBLE: Queue.ValueType  # 6
 """A quick match with `super_double`."""
+QUEUE_TWO_PLAYERS: Queue.ValueType  # 7
+"""A quick match of the game for two."""
+QUEUE_FOUR_PLAYERS: Queue.ValueType  # 8
+"""A quick match of the game for four."""
 Global___Queue: _TypeAlias = Queue  # noqa: Y015
 
 class _TicketStatus:

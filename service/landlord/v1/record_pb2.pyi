@@ -58,12 +58,12 @@ class _OriginEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Origin.ValueTy
     ORIGIN_UNSPECIFIED: _Origin.ValueType  # 0
     """Not set."""
     ORIGIN_SEED: _Origin.ValueType  # 1
-    """A shuffle from the server's seed and the players' nonces. The cards are dealt again if all
-    three seats decline to bid.
+    """A shuffle from the server's seed and the players' nonces. The cards are dealt again if every
+    seat declines to bid.
     """
     ORIGIN_BOARD: _Origin.ValueType  # 2
-    """A shuffle from a seed that a tournament's tables share, without nonces. The game is void if all
-    three seats decline to bid.
+    """A shuffle from a seed that a tournament's tables share, without nonces. The game is void if
+    every seat declines to bid.
     """
     ORIGIN_POSITION: _Origin.ValueType  # 3
     """A given endgame, played face up and never rated."""
@@ -78,12 +78,12 @@ class Origin(_Origin, metaclass=_OriginEnumTypeWrapper):
 ORIGIN_UNSPECIFIED: Origin.ValueType  # 0
 """Not set."""
 ORIGIN_SEED: Origin.ValueType  # 1
-"""A shuffle from the server's seed and the players' nonces. The cards are dealt again if all
-three seats decline to bid.
+"""A shuffle from the server's seed and the players' nonces. The cards are dealt again if every
+seat declines to bid.
 """
 ORIGIN_BOARD: Origin.ValueType  # 2
-"""A shuffle from a seed that a tournament's tables share, without nonces. The game is void if all
-three seats decline to bid.
+"""A shuffle from a seed that a tournament's tables share, without nonces. The game is void if
+every seat declines to bid.
 """
 ORIGIN_POSITION: Origin.ValueType  # 3
 """A given endgame, played face up and never rated."""
@@ -165,6 +165,7 @@ class GameRecord(_message.Message):
     CONNECTIONS_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
     USER_IDS_FIELD_NUMBER: _builtins.int
+    ASIDE_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format: 1."""
     game_id: _builtins.str
@@ -219,7 +220,7 @@ class GameRecord(_message.Message):
 
     @_builtins.property
     def steps(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Step]:
-        """Every move, starting with the three declines of each earlier deal."""
+        """Every move, starting with the declines of each earlier deal."""
 
     @_builtins.property
     def actors(self) -> _containers.RepeatedScalarFieldContainer[_game_pb2.Actor.ValueType]:
@@ -251,6 +252,10 @@ class GameRecord(_message.Message):
     def user_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Each seat's `user_id`, which is empty for a guest or a house bot. Sent only with the admin key."""
 
+    @_builtins.property
+    def aside(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Card]:
+        """The cards that the last deal set aside, in the game for two."""
+
     def __init__(
         self,
         *,
@@ -280,10 +285,11 @@ class GameRecord(_message.Message):
         connections: _abc.Iterable[Global___ConnectionEvent] | None = ...,
         match_id: _builtins.str = ...,
         user_ids: _abc.Iterable[_builtins.str] | None = ...,
+        aside: _abc.Iterable[_cards_pb2.Card] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "end_time", b"end_time", "first_bidder", b"first_bidder", "landlord", b"landlord", "outcome", b"outcome", "proof", b"proof", "rules", b"rules", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "actors", b"actors", "connections", b"connections", "contest_id", b"contest_id", "end_time", b"end_time", "ending", b"ending", "first_bidder", b"first_bidder", "format_version", b"format_version", "game_id", b"game_id", "hands", b"hands", "kitty", b"kitty", "landlord", b"landlord", "match_id", b"match_id", "mode", b"mode", "origin", b"origin", "outcome", b"outcome", "players", b"players", "proof", b"proof", "purses", b"purses", "rules", b"rules", "shown_seats", b"shown_seats", "start_time", b"start_time", "step_seconds", b"step_seconds", "steps", b"steps", "table_id", b"table_id", "user_ids", b"user_ids", "wild", b"wild"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "actors", b"actors", "aside", b"aside", "connections", b"connections", "contest_id", b"contest_id", "end_time", b"end_time", "ending", b"ending", "first_bidder", b"first_bidder", "format_version", b"format_version", "game_id", b"game_id", "hands", b"hands", "kitty", b"kitty", "landlord", b"landlord", "match_id", b"match_id", "mode", b"mode", "origin", b"origin", "outcome", b"outcome", "players", b"players", "proof", b"proof", "purses", b"purses", "rules", b"rules", "shown_seats", b"shown_seats", "start_time", b"start_time", "step_seconds", b"step_seconds", "steps", b"steps", "table_id", b"table_id", "user_ids", b"user_ids", "wild", b"wild"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first_bidder: _TypeAlias = _typing.Literal["first_bidder"]  # noqa: Y015
     _WhichOneofArgType__first_bidder: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder"]  # noqa: Y015
@@ -295,6 +301,38 @@ class GameRecord(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__landlord) -> _WhichOneofReturnType__landlord | None: ...
 
 Global___GameRecord: _TypeAlias = GameRecord  # noqa: Y015
+
+@_typing.final
+class RecordOutline(_message.Message):
+    """What the rules say about a record's steps, so that a front end can replay it without the rules."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DEAL_START_FIELD_NUMBER: _builtins.int
+    TRICK_STARTS_FIELD_NUMBER: _builtins.int
+    HANDICAP_FIELD_NUMBER: _builtins.int
+    deal_start: _builtins.int
+    """The index in `steps` at which the last deal starts."""
+    handicap: _builtins.int
+    """In the game for two, the peasant won or would have won with this many cards left."""
+    @_builtins.property
+    def trick_starts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The index in `steps` of each play that opened a trick."""
+
+    def __init__(
+        self,
+        *,
+        deal_start: _builtins.int = ...,
+        trick_starts: _abc.Iterable[_builtins.int] | None = ...,
+        handicap: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal_start", b"deal_start", "handicap", b"handicap", "trick_starts", b"trick_starts"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecordOutline: _TypeAlias = RecordOutline  # noqa: Y015
 
 @_typing.final
 class GetRecordRequest(_message.Message):
@@ -336,21 +374,27 @@ class GetRecordResponse(_message.Message):
 
     RECORD_FIELD_NUMBER: _builtins.int
     CONTENT_FIELD_NUMBER: _builtins.int
+    OUTLINE_FIELD_NUMBER: _builtins.int
     content: _builtins.str
     """The file that `format` asked for, which `landlord replay` reads."""
     @_builtins.property
     def record(self) -> Global___GameRecord:
         """The game's record."""
 
+    @_builtins.property
+    def outline(self) -> Global___RecordOutline:
+        """Where the record's last deal and its tricks start."""
+
     def __init__(
         self,
         *,
         record: Global___GameRecord | None = ...,
         content: _builtins.str = ...,
+        outline: Global___RecordOutline | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["record", b"record"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["outline", b"outline", "record", b"record"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "record", b"record"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "outline", b"outline", "record", b"record"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -434,21 +478,27 @@ class GetSharedRecordResponse(_message.Message):
 
     RECORD_FIELD_NUMBER: _builtins.int
     CONTENT_FIELD_NUMBER: _builtins.int
+    OUTLINE_FIELD_NUMBER: _builtins.int
     content: _builtins.str
     """The file that `format` asked for."""
     @_builtins.property
     def record(self) -> Global___GameRecord:
         """The game's record."""
 
+    @_builtins.property
+    def outline(self) -> Global___RecordOutline:
+        """Where the record's last deal and its tricks start."""
+
     def __init__(
         self,
         *,
         record: Global___GameRecord | None = ...,
         content: _builtins.str = ...,
+        outline: Global___RecordOutline | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["record", b"record"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["outline", b"outline", "record", b"record"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "record", b"record"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "outline", b"outline", "record", b"record"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -26,7 +26,7 @@ from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb
 from landlord.v1 import cards_pb2 as landlord_dot_v1_dot_cards__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17landlord/v1/rules.proto\x12\x0blandlord.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x17landlord/v1/cards.proto\"X\n\tTimeLimit\x12-\n\x08\x64uration\x18\x01 \x01(\x0b\x32\x19.google.protobuf.DurationH\x00\x12\x13\n\tunlimited\x18\x02 \x01(\x08H\x00\x42\x07\n\x05limit\"\xeb\x04\n\x05Rules\x12*\n\x07\x62idding\x18\x01 \x01(\x0e\x32\x14.landlord.v1.BiddingH\x00\x88\x01\x01\x12 \n\x13\x63\x61ller_may_rob_back\x18\x02 \x01(\x08H\x01\x88\x01\x01\x12\x15\n\x08\x64oubling\x18\x03 \x01(\x08H\x02\x88\x01\x01\x12\x1b\n\x0e\x66our_with_pair\x18\x04 \x01(\x08H\x03\x88\x01\x01\x12\x17\n\nbase_stake\x18\x05 \x01(\x05H\x04\x88\x01\x01\x12\x13\n\x06spring\x18\x06 \x01(\x08H\x05\x88\x01\x01\x12\x1b\n\x0emax_multiplier\x18\x07 \x01(\x05H\x06\x88\x01\x01\x12(\n\x08\x62id_time\x18\x08 \x01(\x0b\x32\x16.landlord.v1.TimeLimit\x12+\n\x0b\x64ouble_time\x18\t \x01(\x0b\x32\x16.landlord.v1.TimeLimit\x12)\n\tplay_time\x18\n \x01(\x0b\x32\x16.landlord.v1.TimeLimit\x12\x17\n\nwild_cards\x18\x0b \x01(\x08H\x07\x88\x01\x01\x12\x17\n\nno_shuffle\x18\x0c \x01(\x08H\x08\x88\x01\x01\x12\x17\n\nshow_hands\x18\r \x01(\x08H\t\x88\x01\x01\x12\x19\n\x0csuper_double\x18\x0e \x01(\x08H\n\x88\x01\x01\x42\n\n\x08_biddingB\x16\n\x14_caller_may_rob_backB\x0b\n\t_doublingB\x11\n\x0f_four_with_pairB\r\n\x0b_base_stakeB\t\n\x07_springB\x11\n\x0f_max_multiplierB\r\n\x0b_wild_cardsB\r\n\x0b_no_shuffleB\r\n\x0b_show_handsB\x0f\n\r_super_double\"p\n\nCardsInput\x12#\n\x05\x63\x61rds\x18\x01 \x01(\x0b\x32\x12.landlord.v1.CardsH\x00\x12\x0e\n\x04text\x18\x02 \x01(\tH\x00\x12%\n\x07reading\x18\x03 \x01(\x0b\x32\x14.landlord.v1.ReadingB\x06\n\x04\x66orm\"\xa7\x01\n\x0f\x43lassifyRequest\x12&\n\x05\x63\x61rds\x18\x01 \x01(\x0b\x32\x17.landlord.v1.CardsInput\x12!\n\x05rules\x18\x02 \x01(\x0b\x32\x12.landlord.v1.Rules\x12(\n\x07to_beat\x18\x03 \x01(\x0b\x32\x17.landlord.v1.CardsInput\x12\x1f\n\x04wild\x18\x04 \x01(\x0e\x32\x11.landlord.v1.Rank\"\x98\x01\n\x10\x43lassifyResponse\x12\x1f\n\x04play\x18\x01 \x01(\x0b\x32\x11.landlord.v1.Play\x12\x10\n\x08playable\x18\x02 \x01(\x08\x12#\n\x08readings\x18\x03 \x03(\x0b\x32\x11.landlord.v1.Play\x12,\n\x11playable_readings\x18\x04 \x03(\x0b\x32\x11.landlord.v1.Play\"\xce\x01\n\x10ListPlaysRequest\x12%\n\x04hand\x18\x01 \x01(\x0b\x32\x17.landlord.v1.CardsInput\x12(\n\x07to_beat\x18\x02 \x01(\x0b\x32\x17.landlord.v1.CardsInput\x12!\n\x05rules\x18\x03 \x01(\x0b\x32\x12.landlord.v1.Rules\x12\x1f\n\x04wild\x18\x04 \x01(\x0e\x32\x11.landlord.v1.Rank\x12\x11\n\tpage_size\x18\x05 \x01(\x05\x12\x12\n\npage_token\x18\x06 \x01(\t\"N\n\x11ListPlaysResponse\x12 \n\x05plays\x18\x01 \x03(\x0b\x32\x11.landlord.v1.Play\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*P\n\x07\x42idding\x12\x17\n\x13\x42IDDING_UNSPECIFIED\x10\x00\x12\x18\n\x14\x42IDDING_CALL_AND_ROB\x10\x01\x12\x12\n\x0e\x42IDDING_POINTS\x10\x02\x32\xad\x01\n\x0cRulesService\x12L\n\x08\x43lassify\x12\x1c.landlord.v1.ClassifyRequest\x1a\x1d.landlord.v1.ClassifyResponse\"\x03\x90\x02\x01\x12O\n\tListPlays\x12\x1d.landlord.v1.ListPlaysRequest\x1a\x1e.landlord.v1.ListPlaysResponse\"\x03\x90\x02\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17landlord/v1/rules.proto\x12\x0blandlord.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x17landlord/v1/cards.proto\"X\n\tTimeLimit\x12-\n\x08\x64uration\x18\x01 \x01(\x0b\x32\x19.google.protobuf.DurationH\x00\x12\x13\n\tunlimited\x18\x02 \x01(\x08H\x00\x42\x07\n\x05limit\"\x8d\x05\n\x05Rules\x12*\n\x07\x62idding\x18\x01 \x01(\x0e\x32\x14.landlord.v1.BiddingH\x00\x88\x01\x01\x12 \n\x13\x63\x61ller_may_rob_back\x18\x02 \x01(\x08H\x01\x88\x01\x01\x12\x15\n\x08\x64oubling\x18\x03 \x01(\x08H\x02\x88\x01\x01\x12\x1b\n\x0e\x66our_with_pair\x18\x04 \x01(\x08H\x03\x88\x01\x01\x12\x17\n\nbase_stake\x18\x05 \x01(\x05H\x04\x88\x01\x01\x12\x13\n\x06spring\x18\x06 \x01(\x08H\x05\x88\x01\x01\x12\x1b\n\x0emax_multiplier\x18\x07 \x01(\x05H\x06\x88\x01\x01\x12(\n\x08\x62id_time\x18\x08 \x01(\x0b\x32\x16.landlord.v1.TimeLimit\x12+\n\x0b\x64ouble_time\x18\t \x01(\x0b\x32\x16.landlord.v1.TimeLimit\x12)\n\tplay_time\x18\n \x01(\x0b\x32\x16.landlord.v1.TimeLimit\x12\x17\n\nwild_cards\x18\x0b \x01(\x08H\x07\x88\x01\x01\x12\x17\n\nno_shuffle\x18\x0c \x01(\x08H\x08\x88\x01\x01\x12\x17\n\nshow_hands\x18\r \x01(\x08H\t\x88\x01\x01\x12\x19\n\x0csuper_double\x18\x0e \x01(\x08H\n\x88\x01\x01\x12\x14\n\x07players\x18\x0f \x01(\x05H\x0b\x88\x01\x01\x42\n\n\x08_biddingB\x16\n\x14_caller_may_rob_backB\x0b\n\t_doublingB\x11\n\x0f_four_with_pairB\r\n\x0b_base_stakeB\t\n\x07_springB\x11\n\x0f_max_multiplierB\r\n\x0b_wild_cardsB\r\n\x0b_no_shuffleB\r\n\x0b_show_handsB\x0f\n\r_super_doubleB\n\n\x08_players\"p\n\nCardsInput\x12#\n\x05\x63\x61rds\x18\x01 \x01(\x0b\x32\x12.landlord.v1.CardsH\x00\x12\x0e\n\x04text\x18\x02 \x01(\tH\x00\x12%\n\x07reading\x18\x03 \x01(\x0b\x32\x14.landlord.v1.ReadingB\x06\n\x04\x66orm\"\xa7\x01\n\x0f\x43lassifyRequest\x12&\n\x05\x63\x61rds\x18\x01 \x01(\x0b\x32\x17.landlord.v1.CardsInput\x12!\n\x05rules\x18\x02 \x01(\x0b\x32\x12.landlord.v1.Rules\x12(\n\x07to_beat\x18\x03 \x01(\x0b\x32\x17.landlord.v1.CardsInput\x12\x1f\n\x04wild\x18\x04 \x01(\x0e\x32\x11.landlord.v1.Rank\"\x98\x01\n\x10\x43lassifyResponse\x12\x1f\n\x04play\x18\x01 \x01(\x0b\x32\x11.landlord.v1.Play\x12\x10\n\x08playable\x18\x02 \x01(\x08\x12#\n\x08readings\x18\x03 \x03(\x0b\x32\x11.landlord.v1.Play\x12,\n\x11playable_readings\x18\x04 \x03(\x0b\x32\x11.landlord.v1.Play\"\xce\x01\n\x10ListPlaysRequest\x12%\n\x04hand\x18\x01 \x01(\x0b\x32\x17.landlord.v1.CardsInput\x12(\n\x07to_beat\x18\x02 \x01(\x0b\x32\x17.landlord.v1.CardsInput\x12!\n\x05rules\x18\x03 \x01(\x0b\x32\x12.landlord.v1.Rules\x12\x1f\n\x04wild\x18\x04 \x01(\x0e\x32\x11.landlord.v1.Rank\x12\x11\n\tpage_size\x18\x05 \x01(\x05\x12\x12\n\npage_token\x18\x06 \x01(\t\"N\n\x11ListPlaysResponse\x12 \n\x05plays\x18\x01 \x03(\x0b\x32\x11.landlord.v1.Play\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*P\n\x07\x42idding\x12\x17\n\x13\x42IDDING_UNSPECIFIED\x10\x00\x12\x18\n\x14\x42IDDING_CALL_AND_ROB\x10\x01\x12\x12\n\x0e\x42IDDING_POINTS\x10\x02\x32\xad\x01\n\x0cRulesService\x12L\n\x08\x43lassify\x12\x1c.landlord.v1.ClassifyRequest\x1a\x1d.landlord.v1.ClassifyResponse\"\x03\x90\x02\x01\x12O\n\tListPlays\x12\x1d.landlord.v1.ListPlaysRequest\x1a\x1e.landlord.v1.ListPlaysResponse\"\x03\x90\x02\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,22 +37,22 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RULESSERVICE'].methods_by_name['Classify']._serialized_options = b'\220\002\001'
   _globals['_RULESSERVICE'].methods_by_name['ListPlays']._loaded_options = None
   _globals['_RULESSERVICE'].methods_by_name['ListPlays']._serialized_options = b'\220\002\001'
-  _globals['_BIDDING']._serialized_start=1537
-  _globals['_BIDDING']._serialized_end=1617
+  _globals['_BIDDING']._serialized_start=1571
+  _globals['_BIDDING']._serialized_end=1651
   _globals['_TIMELIMIT']._serialized_start=97
   _globals['_TIMELIMIT']._serialized_end=185
   _globals['_RULES']._serialized_start=188
-  _globals['_RULES']._serialized_end=807
-  _globals['_CARDSINPUT']._serialized_start=809
-  _globals['_CARDSINPUT']._serialized_end=921
-  _globals['_CLASSIFYREQUEST']._serialized_start=924
-  _globals['_CLASSIFYREQUEST']._serialized_end=1091
-  _globals['_CLASSIFYRESPONSE']._serialized_start=1094
-  _globals['_CLASSIFYRESPONSE']._serialized_end=1246
-  _globals['_LISTPLAYSREQUEST']._serialized_start=1249
-  _globals['_LISTPLAYSREQUEST']._serialized_end=1455
-  _globals['_LISTPLAYSRESPONSE']._serialized_start=1457
-  _globals['_LISTPLAYSRESPONSE']._serialized_end=1535
-  _globals['_RULESSERVICE']._serialized_start=1620
-  _globals['_RULESSERVICE']._serialized_end=1793
+  _globals['_RULES']._serialized_end=841
+  _globals['_CARDSINPUT']._serialized_start=843
+  _globals['_CARDSINPUT']._serialized_end=955
+  _globals['_CLASSIFYREQUEST']._serialized_start=958
+  _globals['_CLASSIFYREQUEST']._serialized_end=1125
+  _globals['_CLASSIFYRESPONSE']._serialized_start=1128
+  _globals['_CLASSIFYRESPONSE']._serialized_end=1280
+  _globals['_LISTPLAYSREQUEST']._serialized_start=1283
+  _globals['_LISTPLAYSREQUEST']._serialized_end=1489
+  _globals['_LISTPLAYSRESPONSE']._serialized_start=1491
+  _globals['_LISTPLAYSRESPONSE']._serialized_end=1569
+  _globals['_RULESSERVICE']._serialized_start=1654
+  _globals['_RULESSERVICE']._serialized_end=1827
 # @@protoc_insertion_point(module_scope)

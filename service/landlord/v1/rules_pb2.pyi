@@ -82,8 +82,8 @@ Global___TimeLimit: _TypeAlias = TimeLimit  # noqa: Y015
 @_typing.final
 class Rules(_message.Message):
     """A table's options. In a request, an absent field means its default. In a response, every field is
-    present, except `max_multiplier` if there is no cap and the variants that are off. The server
-    refuses an option that it does not know.
+    present, except `max_multiplier` if there is no cap, the variants that are off, and `players` if
+    it is 3. The server refuses an option that it does not know.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -102,6 +102,7 @@ class Rules(_message.Message):
     NO_SHUFFLE_FIELD_NUMBER: _builtins.int
     SHOW_HANDS_FIELD_NUMBER: _builtins.int
     SUPER_DOUBLE_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
     bidding: Global___Bidding.ValueType
     """Default: call and rob."""
     caller_may_rob_back: _builtins.bool
@@ -130,6 +131,11 @@ class Rules(_message.Message):
     """A variant: a player may play face up, for a higher stake. Default: false."""
     super_double: _builtins.bool
     """A variant: a seat that may double may multiply the stake by four instead. Default: false."""
+    players: _builtins.int
+    """The number of seats, which selects the game: 2, 3 or 4. See docs/rules.md. The game for two
+    refuses `caller_may_rob_back`, and the game for four refuses `wild_cards` and `four_with_pair`.
+    Default: 3.
+    """
     @_builtins.property
     def bid_time(self) -> Global___TimeLimit:
         """The time for a bid. Default: 15 s."""
@@ -159,10 +165,11 @@ class Rules(_message.Message):
         no_shuffle: _builtins.bool | None = ...,
         show_hands: _builtins.bool | None = ...,
         super_double: _builtins.bool | None = ...,
+        players: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_base_stake", b"_base_stake", "_bidding", b"_bidding", "_caller_may_rob_back", b"_caller_may_rob_back", "_doubling", b"_doubling", "_four_with_pair", b"_four_with_pair", "_max_multiplier", b"_max_multiplier", "_no_shuffle", b"_no_shuffle", "_show_hands", b"_show_hands", "_spring", b"_spring", "_super_double", b"_super_double", "_wild_cards", b"_wild_cards", "base_stake", b"base_stake", "bid_time", b"bid_time", "bidding", b"bidding", "caller_may_rob_back", b"caller_may_rob_back", "double_time", b"double_time", "doubling", b"doubling", "four_with_pair", b"four_with_pair", "max_multiplier", b"max_multiplier", "no_shuffle", b"no_shuffle", "play_time", b"play_time", "show_hands", b"show_hands", "spring", b"spring", "super_double", b"super_double", "wild_cards", b"wild_cards"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_base_stake", b"_base_stake", "_bidding", b"_bidding", "_caller_may_rob_back", b"_caller_may_rob_back", "_doubling", b"_doubling", "_four_with_pair", b"_four_with_pair", "_max_multiplier", b"_max_multiplier", "_no_shuffle", b"_no_shuffle", "_players", b"_players", "_show_hands", b"_show_hands", "_spring", b"_spring", "_super_double", b"_super_double", "_wild_cards", b"_wild_cards", "base_stake", b"base_stake", "bid_time", b"bid_time", "bidding", b"bidding", "caller_may_rob_back", b"caller_may_rob_back", "double_time", b"double_time", "doubling", b"doubling", "four_with_pair", b"four_with_pair", "max_multiplier", b"max_multiplier", "no_shuffle", b"no_shuffle", "play_time", b"play_time", "players", b"players", "show_hands", b"show_hands", "spring", b"spring", "super_double", b"super_double", "wild_cards", b"wild_cards"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base_stake", b"_base_stake", "_bidding", b"_bidding", "_caller_may_rob_back", b"_caller_may_rob_back", "_doubling", b"_doubling", "_four_with_pair", b"_four_with_pair", "_max_multiplier", b"_max_multiplier", "_no_shuffle", b"_no_shuffle", "_show_hands", b"_show_hands", "_spring", b"_spring", "_super_double", b"_super_double", "_wild_cards", b"_wild_cards", "base_stake", b"base_stake", "bid_time", b"bid_time", "bidding", b"bidding", "caller_may_rob_back", b"caller_may_rob_back", "double_time", b"double_time", "doubling", b"doubling", "four_with_pair", b"four_with_pair", "max_multiplier", b"max_multiplier", "no_shuffle", b"no_shuffle", "play_time", b"play_time", "show_hands", b"show_hands", "spring", b"spring", "super_double", b"super_double", "wild_cards", b"wild_cards"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base_stake", b"_base_stake", "_bidding", b"_bidding", "_caller_may_rob_back", b"_caller_may_rob_back", "_doubling", b"_doubling", "_four_with_pair", b"_four_with_pair", "_max_multiplier", b"_max_multiplier", "_no_shuffle", b"_no_shuffle", "_players", b"_players", "_show_hands", b"_show_hands", "_spring", b"_spring", "_super_double", b"_super_double", "_wild_cards", b"_wild_cards", "base_stake", b"base_stake", "bid_time", b"bid_time", "bidding", b"bidding", "caller_may_rob_back", b"caller_may_rob_back", "double_time", b"double_time", "doubling", b"doubling", "four_with_pair", b"four_with_pair", "max_multiplier", b"max_multiplier", "no_shuffle", b"no_shuffle", "play_time", b"play_time", "players", b"players", "show_hands", b"show_hands", "spring", b"spring", "super_double", b"super_double", "wild_cards", b"wild_cards"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__base_stake: _TypeAlias = _typing.Literal["base_stake"]  # noqa: Y015
     _WhichOneofArgType__base_stake: _TypeAlias = _typing.Literal["_base_stake", b"_base_stake"]  # noqa: Y015
@@ -178,6 +185,8 @@ class Rules(_message.Message):
     _WhichOneofArgType__max_multiplier: _TypeAlias = _typing.Literal["_max_multiplier", b"_max_multiplier"]  # noqa: Y015
     _WhichOneofReturnType__no_shuffle: _TypeAlias = _typing.Literal["no_shuffle"]  # noqa: Y015
     _WhichOneofArgType__no_shuffle: _TypeAlias = _typing.Literal["_no_shuffle", b"_no_shuffle"]  # noqa: Y015
+    _WhichOneofReturnType__players: _TypeAlias = _typing.Literal["players"]  # noqa: Y015
+    _WhichOneofArgType__players: _TypeAlias = _typing.Literal["_players", b"_players"]  # noqa: Y015
     _WhichOneofReturnType__show_hands: _TypeAlias = _typing.Literal["show_hands"]  # noqa: Y015
     _WhichOneofArgType__show_hands: _TypeAlias = _typing.Literal["_show_hands", b"_show_hands"]  # noqa: Y015
     _WhichOneofReturnType__spring: _TypeAlias = _typing.Literal["spring"]  # noqa: Y015
@@ -200,6 +209,8 @@ class Rules(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_multiplier) -> _WhichOneofReturnType__max_multiplier | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__no_shuffle) -> _WhichOneofReturnType__no_shuffle | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__players) -> _WhichOneofReturnType__players | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__show_hands) -> _WhichOneofReturnType__show_hands | None: ...
     @_typing.overload
@@ -265,7 +276,7 @@ class ClassifyRequest(_message.Message):
 
     @_builtins.property
     def rules(self) -> Global___Rules:
-        """Only `four_with_pair` matters here."""
+        """Only `players` and `four_with_pair` matter here."""
 
     @_builtins.property
     def to_beat(self) -> Global___CardsInput:
@@ -351,7 +362,7 @@ class ListPlaysRequest(_message.Message):
     """The previous response's `next_page_token`. Empty for the first page."""
     @_builtins.property
     def hand(self) -> Global___CardsInput:
-        """Required. At most 20 cards."""
+        """Required. At most 20 cards, or 33 in the game for four."""
 
     @_builtins.property
     def to_beat(self) -> Global___CardsInput:
@@ -359,7 +370,7 @@ class ListPlaysRequest(_message.Message):
 
     @_builtins.property
     def rules(self) -> Global___Rules:
-        """Only `four_with_pair` matters here."""
+        """Only `players` and `four_with_pair` matter here."""
 
     def __init__(
         self,

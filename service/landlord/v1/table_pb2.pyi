@@ -236,7 +236,7 @@ Global___Occupant: _TypeAlias = Occupant  # noqa: Y015
 
 @_typing.final
 class Seat(_message.Message):
-    """One of a table's three seats."""
+    """One of a table's seats."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -299,7 +299,7 @@ Global___Seat: _TypeAlias = Seat  # noqa: Y015
 
 @_typing.final
 class Series(_message.Message):
-    """A fixed number of games among the same three seats. Each seat's `score` is its total for the
+    """A fixed number of games among the same seats. Each seat's `score` is its total for the
     series.
     """
 
@@ -400,7 +400,7 @@ class Table(_message.Message):
 
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]:
-        """Seats 0, 1 and 2, in the order of play."""
+        """The seats in the order of play, from seat 0. There is one for each of the rules' `players`."""
 
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
@@ -637,7 +637,7 @@ class Event(_message.Message):
 
     @_typing.final
     class Dealt(_message.Message):
-        """Cards were dealt, for a new game or because all three seats declined to bid."""
+        """Cards were dealt, for a new game or because every seat declined to bid."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -667,7 +667,7 @@ class Event(_message.Message):
 
     @_typing.final
     class Moved(_message.Message):
-        """A move was made. The two peasants' doubling choices are sent together, once both have chosen."""
+        """A move was made. The peasants' doubling choices are sent together, once all have chosen."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -930,13 +930,14 @@ Global___Update: _TypeAlias = Update  # noqa: Y015
 class Change(_message.Message):
     """How the view differs from the previous one. To build the new view:
 
-    1. For each `moved` event, append its step to `game.history`. If the step is a play, remove its
-       cards from `game.hand`, `game.unseen`, `game.open_hands` and `game.shown_hands`, and subtract
-       their number from that seat's `game.cards_left`.
+    1. For each `moved` event, append its step to `game.history`. If the step is a play, remove one
+       copy of each of its cards from the mover's hand, in `game.hand`, `game.open_hands` and
+       `game.shown_hands`. If the mover is not `seat`, also remove them from `game.unseen`. Subtract
+       their number from the mover's `game.cards_left` and `game.cards_to_win`, down to 0.
     2. For each `seat_changed` event, put its state in `table.seats`.
     3. Set `sequence` to the last event's `sequence`.
     4. Copy the fields below. An absent or empty field clears the view's field, except that an
-       absent `stage` changes nothing.
+       absent `stage` changes nothing, and `trick_starts` is appended.
     5. Set `my_turn` to whether `seat` is in `to_act`. If it is not, clear `game.choices`.
     6. If there is a `last_player`, set `game.to_beat` to the last play in the history, without its
        suits. Otherwise clear `game.to_beat`.
@@ -996,6 +997,8 @@ class Change(_message.Message):
     LEGAL_PLAYS_FIELD_NUMBER: _builtins.int
     STAGE_FIELD_NUMBER: _builtins.int
     OMITTED_PLAYS_FIELD_NUMBER: _builtins.int
+    TRICK_STARTS_FIELD_NUMBER: _builtins.int
+    HANDICAP_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
     """The view's `cursor`."""
     turn: _builtins.int
@@ -1016,6 +1019,8 @@ class Change(_message.Message):
     """The game's `multiplier`."""
     omitted_plays: _builtins.int
     """The game's `omitted_plays`."""
+    handicap: _builtins.int
+    """The game's `handicap`."""
     @_builtins.property
     def to_act(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The game's `to_act`."""
@@ -1031,6 +1036,10 @@ class Change(_message.Message):
     @_builtins.property
     def stage(self) -> Global___Change.Stage:
         """Absent if none of its fields has changed."""
+
+    @_builtins.property
+    def trick_starts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The new entries of the game's `trick_starts`."""
 
     def __init__(
         self,
@@ -1049,10 +1058,12 @@ class Change(_message.Message):
         legal_plays: _abc.Iterable[_cards_pb2.Play] | None = ...,
         stage: Global___Change.Stage | None = ...,
         omitted_plays: _builtins.int = ...,
+        trick_starts: _abc.Iterable[_builtins.int] | None = ...,
+        handicap: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_last_player", b"_last_player", "_time_left_ms", b"_time_left_ms", "last_player", b"last_player", "stage", b"stage", "time_left_ms", b"time_left_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_last_player", b"_last_player", "_time_left_ms", b"_time_left_ms", "bid", b"bid", "bombs", b"bombs", "choices", b"choices", "cursor", b"cursor", "last_player", b"last_player", "legal_plays", b"legal_plays", "multiplier", b"multiplier", "omitted_plays", b"omitted_plays", "robs", b"robs", "stage", b"stage", "time_left_ms", b"time_left_ms", "to_act", b"to_act", "turn", b"turn", "view_time_ms", b"view_time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_last_player", b"_last_player", "_time_left_ms", b"_time_left_ms", "bid", b"bid", "bombs", b"bombs", "choices", b"choices", "cursor", b"cursor", "handicap", b"handicap", "last_player", b"last_player", "legal_plays", b"legal_plays", "multiplier", b"multiplier", "omitted_plays", b"omitted_plays", "robs", b"robs", "stage", b"stage", "time_left_ms", b"time_left_ms", "to_act", b"to_act", "trick_starts", b"trick_starts", "turn", b"turn", "view_time_ms", b"view_time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__last_player: _TypeAlias = _typing.Literal["last_player"]  # noqa: Y015
     _WhichOneofArgType__last_player: _TypeAlias = _typing.Literal["_last_player", b"_last_player"]  # noqa: Y015
@@ -1094,7 +1105,9 @@ class CreateTableRequest(_message.Message):
 
     @_builtins.property
     def bots(self) -> _containers.RepeatedScalarFieldContainer[_bot_pb2.BotLevel.ValueType]:
-        """The levels of up to two house bots to seat at once. Every level plays every variant."""
+        """The levels of the house bots to seat at once, at most one for each other seat. Every level plays
+        every game and variant.
+        """
 
     @_builtins.property
     def options(self) -> Global___ViewOptions:
@@ -1223,8 +1236,8 @@ class FindTableRequest(_message.Message):
     """Asks to play the first game with the caller's hand face up, as `ShowHand` does."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
-        """If present, the table must have exactly these rules. If absent, any table without variants is
-        accepted.
+        """If present, the table must have exactly these rules. If absent, any table for three players
+        without variants is accepted.
         """
 
     @_builtins.property
@@ -1441,6 +1454,7 @@ class ListOpenTablesRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     VARIANTS_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
     """The page size. Default: 20. At most 100 items are returned."""
     page_token: _builtins.str
@@ -1449,16 +1463,21 @@ class ListOpenTablesRequest(_message.Message):
     """Also lists the tables that play a variant. Otherwise they are left out, so a page may be
     shorter than `page_size`.
     """
+    @_builtins.property
+    def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The numbers of players whose tables to list. Default: only 3."""
+
     def __init__(
         self,
         *,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
         variants: _builtins.bool = ...,
+        players: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "variants", b"variants"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "players", b"players", "variants", b"variants"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from landlord.rules import SEATS, Play, Rank, Seat, View, count_cards
-from landlord.rules.packed import DECK_COUNTS, READINGS, SHAPES, UNIT, plays_from, ranks_with
+from landlord.rules.packed import READINGS, SHAPES, UNIT, plays_from, ranks_with
 from landlord_clients.ai.views import are_partners
 
 _HIGHEST_SOLO = READINGS[UNIT[Rank.RED_JOKER]]
@@ -58,7 +58,7 @@ class OtherHand(NamedTuple):
 def other_hands(view: View) -> tuple[list[OtherHand], OtherHand | None]:
     """Returns the hands of the seat's opponents, and its partner's hand if it has a partner."""
     played = sum(step.move.counts for step in view.history if isinstance(step.move, Play))
-    unseen = DECK_COUNTS - count_cards(view.hand) - played
+    unseen = view.rules.layout.deck_counts - count_cards(view.hand) - played
     if view.open_hands:
         unseen = count_cards(view.unseen())
     shown = {

@@ -3,7 +3,7 @@
 import numpy as np
 
 from landlord.rules import Choice, Kind, Move, Play, Rank, Tier, View, count_cards
-from landlord.rules.packed import DECK_COUNTS, READINGS, SHAPES, UNIT, ranks_of, wild_play
+from landlord.rules.packed import READINGS, SHAPES, UNIT, ranks_of, wild_play
 from landlord_clients.ai.views import card_play_steps, check_view
 
 from . import games as sim
@@ -46,7 +46,9 @@ def known_hands(view: View) -> list[int] | None:
     for shown in view.shown_hands:
         if view.seat is not None and view.seat != shown.seat:
             played = [card for step in view.history for card in step.cards]
-            hands = [DECK_COUNTS - count_cards([*view.hand, *shown.cards, *played])] * 3
+            hands = [
+                view.rules.layout.deck_counts - count_cards([*view.hand, *shown.cards, *played])
+            ] * 3
             hands[view.seat] = count_cards(view.hand)
             hands[shown.seat] = count_cards(shown.cards)
             return hands
@@ -113,7 +115,7 @@ def game_of(view: View) -> Ints:
 def _placeholder_hands(view: View, seat: int, played: int) -> list[int]:
     """Returns the hands by seat, with the unseen cards divided arbitrarily between the others."""
     hands = [count_cards(view.hand)] * 3
-    unseen = [UNIT[rank] for rank in ranks_of(DECK_COUNTS - hands[seat] - played)]
+    unseen = [UNIT[rank] for rank in ranks_of(view.rules.layout.deck_counts - hands[seat] - played)]
     following, held = view.cards_left[seat - 2], sum(view.cards_left) - len(view.hand)
     # A game from `Game.from_position` may use only part of the deck, so there can be too many
     # unseen cards. Take an evenly spaced selection of the right size.

@@ -73,9 +73,9 @@ export type PlayKind =
   | "four_solos"
   /** Four of a rank with two pairs. Not a bomb. */
   | "four_pairs"
-  /** Four of a rank. */
+  /** Four of a rank. In the game for four, up to eight, and more cards beat fewer. */
   | "bomb"
-  /** Both jokers. */
+  /** Both jokers, or all four in the game for four. */
   | "rocket";
 
 /** The strength of a bomb that contains wild cards. */
@@ -100,7 +100,7 @@ export interface Card {
 
 /** A list of cards. */
 export interface Cards {
-  /** At most 54. */
+  /** At most 108. */
   cards: Card[];
 }
 
@@ -158,8 +158,8 @@ export interface TimeLimit {
 
 /**
  * A table's options. In a request, an absent field means its default. In a response, every field is
- * present, except `maxMultiplier` if there is no cap and the variants that are off. The server
- * refuses an option that it does not know.
+ * present, except `maxMultiplier` if there is no cap, the variants that are off, and `players` if
+ * it is 3. The server refuses an option that it does not know.
  */
 export interface Rules {
   /** Default: call and rob. */
@@ -199,6 +199,12 @@ export interface Rules {
   showHands?: boolean;
   /** A variant: a seat that may double may multiply the stake by four instead. Default: false. */
   superDouble?: boolean;
+  /**
+   * The number of seats, which selects the game: 2, 3 or 4. See docs/rules.md. The game for two
+   * refuses `callerMayRobBack`, and the game for four refuses `wildCards` and `fourWithPair`.
+   * Default: 3.
+   */
+  players?: number;
 }
 
 /** Cards, as values or as text. */
@@ -215,7 +221,7 @@ export interface CardsInput {
 export interface ClassifyRequest {
   /** Required. */
   cards?: CardsInput;
-  /** Only `fourWithPair` matters here. */
+  /** Only `players` and `fourWithPair` matter here. */
   rules?: Rules;
   /** A play to compare the cards with. */
   toBeat?: CardsInput;
@@ -243,11 +249,11 @@ export interface ClassifyResponse {
 
 /** The request of `ListPlays`. */
 export interface ListPlaysRequest {
-  /** Required. At most 20 cards. */
+  /** Required. At most 20 cards, or 33 in the game for four. */
   hand?: CardsInput;
   /** The play to beat. Absent for a lead. */
   toBeat?: CardsInput;
-  /** Only `fourWithPair` matters here. */
+  /** Only `players` and `fourWithPair` matter here. */
   rules?: Rules;
   /** The wild rank, which may be any rank except a joker. Absent if no card is wild. */
   wild: Rank;
@@ -318,13 +324,13 @@ export type Phase =
   /** The seats bid to be the landlord. */
   | "bidding"
   /**
-   * The landlord may double, and then both peasants at once. With `showHands`, the landlord is
+   * The landlord may double, and then all peasants at once. With `showHands`, the landlord is
    * first asked whether to play face up.
    */
   | "doubling"
   /** Cards are played. */
   | "playing"
-  /** A seat has played its last card, so the game is over. */
+  /** A seat has played all the cards that it needed to win, so the game is over. */
   | "finished"
   /** The game ended without a result. */
   | "void";
@@ -333,9 +339,9 @@ export type Phase =
 export type Ending =
   /** The game has not ended. */
   | ""
-  /** A seat played its last card. */
+  /** A seat played all the cards that it needed to win. */
   | "played_out"
-  /** Void (no result): all three seats declined to bid, and the cards could not be dealt again. */
+  /** Void (no result): every seat declined to bid, and the cards could not be dealt again. */
   | "nobody_called"
   /** Void: the operator voided the table. */
   | "voided"
@@ -357,7 +363,10 @@ export type Cause =
   | "bid"
   /** ×2 for each rob. */
   | "robs"
-  /** ×2 for each bomb or rocket, at a table without `wildCards`. */
+  /**
+   * ×2 for each bomb or rocket, at a table without `wildCards`. In the game for four, only bombs
+   * of six or more cards count.
+   */
   | "bombs"
   /** A spring: the peasants played no cards, or the landlord played only the first lead. */
   | "spring"
@@ -393,7 +402,7 @@ export interface Move {
 
 /** A move that was made. */
 export interface Step {
-  /** The seat that moved: 0, 1 or 2. */
+  /** The seat that moved, counting from 0. */
   seat?: number;
   /** A bid, a double or a pass. */
   choice?: Choice;
@@ -477,18 +486,18 @@ export interface GameView {
    * as a puzzle, the seat that led.
    */
   firstBidder?: number;
-  /** How many times the cards were dealt again because all three seats declined to bid. */
+  /** How many times the cards were dealt again because every seat declined to bid. */
   redeals: number;
   /**
-   * Every public move, starting with the three declines of each earlier deal. A peasant's doubling
-   * choice appears only once both peasants have chosen.
+   * Every public move, starting with the declines of each earlier deal. A peasant's doubling
+   * choice appears only once every peasant has chosen.
    */
   history: Step[];
-  /** The seats that must move now. During doubling, both peasants move at the same time. */
+  /** The seats that must move now. During doubling, all peasants move at the same time. */
   toAct: number[];
   /** The landlord's seat. Absent until the bidding ends. */
   landlord?: number;
-  /** The three extra cards that the landlord takes. Empty until the bidding ends. */
+  /** The extra cards that the landlord takes. Empty until the bidding ends. */
   kitty: Card[];
   /** The highest bid: 0 before any, and 1 after a call. */
   bid: number;
@@ -499,9 +508,12 @@ export interface GameView {
    * is unspecified until the seat has chosen, and while the choice is secret.
    */
   doubles: Choice[];
-  /** How many bombs and rockets were played. */
+  /**
+   * How many bombs and rockets have raised the stake. In the game for four, bombs of four or five
+   * cards do not.
+   */
   bombs: number;
-  /** The multiplier so far, counting only the factors that apply to both peasants. */
+  /** The multiplier so far, counting only the factors that apply to every peasant. */
   multiplier: number;
   /** The play to beat. Absent when a seat leads, and so may make any play. */
   toBeat?: Play;
@@ -524,7 +536,8 @@ export interface GameView {
   legalPlays: Play[];
   /**
    * The card counter: the cards that are not in this hand and have not been played, including the
-   * kitty while it is hidden. Sent if `ViewOptions.unseen` asked for it and the table has `aids`.
+   * kitty while it is hidden, and the cards set aside. Sent if `ViewOptions.unseen` asked for it and
+   * the table has `aids`.
    */
   unseen: Card[];
   /** The wild rank, under `wildCards`. Absent until the bidding ends. */
@@ -536,6 +549,28 @@ export interface GameView {
    * If it is not 0, check a selection with `Classify`, or get the whole list from `ListPlays`.
    */
   omittedPlays: number;
+  /** The index in `history` at which the current deal starts. */
+  dealStart: number;
+  /**
+   * The index in `history` of each play that opened a trick. While there is a `toBeat`, the last
+   * of them opened the trick that is on the table.
+   */
+  trickStarts: number[];
+  /**
+   * How many cards each seat must still play to win. It is `cardsLeft`, less the handicap for a
+   * peasant.
+   */
+  cardsToWin: number[];
+  /**
+   * In the game for two, the peasant wins on having this many cards left, or fewer. Each rob adds
+   * one.
+   */
+  handicap: number;
+  /**
+   * The nine cards that the game for two sets aside. Empty until the game is over and `openHands`
+   * is shown.
+   */
+  aside: Card[];
 }
 
 /** The data with which anyone can check that a deal was fair. See docs/fair-deal.md. */
@@ -546,7 +581,7 @@ export interface DealProof {
   seed: Hex;
   /** The random bytes that each seat added to the shuffle. Empty for a seat that sent none. */
   nonces: Hex[];
-  /** How many times the cards were dealt again because all three seats declined to bid. */
+  /** How many times the cards were dealt again because every seat declined to bid. */
   redeals: number;
 }
 
@@ -810,7 +845,7 @@ export interface Occupant {
   houseLevel: BotLevel;
 }
 
-/** One of a table's three seats. */
+/** One of a table's seats. */
 export interface Seat {
   /** Absent while nobody sits here. */
   occupant?: Occupant;
@@ -842,7 +877,7 @@ export interface Seat {
 }
 
 /**
- * A fixed number of games among the same three seats. Each seat's `score` is its total for the
+ * A fixed number of games among the same seats. Each seat's `score` is its total for the
  * series.
  */
 export interface Series {
@@ -876,7 +911,7 @@ export interface TableInfo {
   rules?: Rules;
   /** Whether the table is unlisted, and needs the invite code to join or watch. */
   private: boolean;
-  /** Seats 0, 1 and 2, in the order of play. */
+  /** The seats in the order of play, from seat 0. There is one for each of the rules' `players`. */
   seats: Seat[];
   /** How many games were played to the end at this table. */
   gamesPlayed: number;
@@ -1009,7 +1044,7 @@ export interface EventSeatChanged {
   state?: Seat;
 }
 
-/** Cards were dealt, for a new game or because all three seats declined to bid. */
+/** Cards were dealt, for a new game or because every seat declined to bid. */
 export interface EventDealt {
   /** The game's id. */
   gameId: string;
@@ -1019,7 +1054,7 @@ export interface EventDealt {
   redeals: number;
 }
 
-/** A move was made. The two peasants' doubling choices are sent together, once both have chosen. */
+/** A move was made. The peasants' doubling choices are sent together, once all have chosen. */
 export interface EventMoved {
   /** The move. */
   step?: Step;
@@ -1088,13 +1123,14 @@ export interface Update {
 /**
  * How the view differs from the previous one. To build the new view:
  *
- * 1. For each `moved` event, append its step to `game.history`. If the step is a play, remove its
- *    cards from `game.hand`, `game.unseen`, `game.openHands` and `game.shownHands`, and subtract
- *    their number from that seat's `game.cardsLeft`.
+ * 1. For each `moved` event, append its step to `game.history`. If the step is a play, remove one
+ *    copy of each of its cards from the mover's hand, in `game.hand`, `game.openHands` and
+ *    `game.shownHands`. If the mover is not `seat`, also remove them from `game.unseen`. Subtract
+ *    their number from the mover's `game.cardsLeft` and `game.cardsToWin`, down to 0.
  * 2. For each `seatChanged` event, put its state in `table.seats`.
  * 3. Set `sequence` to the last event's `sequence`.
  * 4. Copy the fields below. An absent or empty field clears the view's field, except that an
- *    absent `stage` changes nothing.
+ *    absent `stage` changes nothing, and `trickStarts` is appended.
  * 5. Set `myTurn` to whether `seat` is in `toAct`. If it is not, clear `game.choices`.
  * 6. If there is a `lastPlayer`, set `game.toBeat` to the last play in the history, without its
  *    suits. Otherwise clear `game.toBeat`.
@@ -1128,6 +1164,10 @@ export interface Change {
   stage?: ChangeStage;
   /** The game's `omittedPlays`. */
   omittedPlays: number;
+  /** The new entries of the game's `trickStarts`. */
+  trickStarts: number[];
+  /** The game's `handicap`. */
+  handicap: number;
 }
 
 /** The fields that an ordinary bid, play or pass does not change. */
@@ -1152,7 +1192,10 @@ export interface CreateTableRequest {
   rules?: Rules;
   /** Whether the table is unlisted, and needs the invite code to join or watch. */
   private: boolean;
-  /** The levels of up to two house bots to seat at once. Every level plays every variant. */
+  /**
+   * The levels of the house bots to seat at once, at most one for each other seat. Every level plays
+   * every game and variant.
+   */
   bots: BotLevel[];
   /** Optional fields to fill in the returned view. */
   options?: ViewOptions;
@@ -1196,8 +1239,8 @@ export interface FindTableRequest {
   /** An idempotency key: a retry with the same value is applied only once. */
   requestId: string;
   /**
-   * If present, the table must have exactly these rules. If absent, any table without variants is
-   * accepted.
+   * If present, the table must have exactly these rules. If absent, any table for three players
+   * without variants is accepted.
    */
   rules?: Rules;
   /** Optional fields to fill in the returned view. */
@@ -1271,6 +1314,8 @@ export interface ListOpenTablesRequest {
    * shorter than `pageSize`.
    */
   variants: boolean;
+  /** The numbers of players whose tables to list. Default: only 3. */
+  players: number[];
 }
 
 /** The response of `ListOpenTables`. */
@@ -2021,7 +2066,11 @@ export type Queue =
   /** A quick match with `showHands`. */
   | "show_hands"
   /** A quick match with `superDouble`. */
-  | "super_double";
+  | "super_double"
+  /** A quick match of the game for two. */
+  | "two_players"
+  /** A quick match of the game for four. */
+  | "four_players";
 
 /** The state of a ticket. */
 export type TicketStatus =
@@ -2365,13 +2414,13 @@ export type Origin =
   /** Not set. */
   | ""
   /**
-   * A shuffle from the server's seed and the players' nonces. The cards are dealt again if all
-   * three seats decline to bid.
+   * A shuffle from the server's seed and the players' nonces. The cards are dealt again if every
+   * seat declines to bid.
    */
   | "seed"
   /**
-   * A shuffle from a seed that a tournament's tables share, without nonces. The game is void if all
-   * three seats decline to bid.
+   * A shuffle from a seed that a tournament's tables share, without nonces. The game is void if
+   * every seat declines to bid.
    */
   | "board"
   /** A given endgame, played face up and never rated. */
@@ -2436,7 +2485,7 @@ export interface GameRecord {
   firstBidder?: number;
   /** The landlord's seat. Absent if the bidding did not end. */
   landlord?: number;
-  /** Every move, starting with the three declines of each earlier deal. */
+  /** Every move, starting with the declines of each earlier deal. */
   steps: Step[];
   /** Who made each of `steps`. */
   actors: Actor[];
@@ -2461,6 +2510,18 @@ export interface GameRecord {
   matchId: string;
   /** Each seat's `userId`, which is empty for a guest or a house bot. Sent only with the admin key. */
   userIds: string[];
+  /** The cards that the last deal set aside, in the game for two. */
+  aside: Card[];
+}
+
+/** What the rules say about a record's steps, so that a front end can replay it without the rules. */
+export interface RecordOutline {
+  /** The index in `steps` at which the last deal starts. */
+  dealStart: number;
+  /** The index in `steps` of each play that opened a trick. */
+  trickStarts: number[];
+  /** In the game for two, the peasant won or would have won with this many cards left. */
+  handicap: number;
 }
 
 /** The request of `GetRecord`. */
@@ -2482,6 +2543,8 @@ export interface GetRecordResponse {
   record: GameRecord;
   /** The file that `format` asked for, which `landlord replay` reads. */
   content: string;
+  /** Where the record's last deal and its tricks start. */
+  outline?: RecordOutline;
 }
 
 /** The request of `ShareGame`. */
@@ -2510,6 +2573,8 @@ export interface GetSharedRecordResponse {
   record: GameRecord;
   /** The file that `format` asked for. */
   content: string;
+  /** Where the record's last deal and its tricks start. */
+  outline?: RecordOutline;
 }
 
 /** The evaluation of one of a player's moves. */

@@ -9,7 +9,6 @@ from landlord.rpc.gate.methods import Access, open_to
 from landlord.rpc.servicers.fields import read_cards, read_play, read_rules
 from landlord.rules import IllegalMoveError, Play, Rank, Rules, legal_plays, readings
 from landlord.rules.hands import resolve_play
-from landlord.rules.plays import MAX_PLAY_SIZE
 from landlord.v1 import convert
 from landlord.v1 import rules_pb2 as api
 
@@ -36,8 +35,8 @@ class RulesServicer:
     @open_to(Access.ANYONE)
     async def ListPlays(self, request: api.ListPlaysRequest, _: str) -> api.ListPlaysResponse:
         (rules, wild, to_beat), hand = _read_context(request), read_cards(request.hand)
-        if len(hand) > MAX_PLAY_SIZE:
-            raise invalid(f"a hand has at most {MAX_PLAY_SIZE} cards, not {len(hand)}")
+        if len(hand) > 20:
+            raise invalid(f"a hand has at most {20} cards, not {len(hand)}")
         plays, token = _cached_plays(hand, to_beat, rules, wild), request.page_token or "0"
         if not (token.isascii() and token.isdigit() and len(token) <= _MAX_TOKEN_LENGTH):
             raise invalid("page_token is not one that this call returned")

@@ -1,6 +1,6 @@
 """Rebuilds a table's view from the changes that a stream sends."""
 
-from collections.abc import MutableSequence
+from collections.abc import Iterable, MutableSequence
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
@@ -37,7 +37,8 @@ def apply_change(view: TableView, update: Update) -> None:
     game.to_act[:] = change.to_act
     game.choices[:] = change.choices if view.my_turn else ()
     game.bid, game.robs, game.bombs = change.bid, change.robs, change.bombs
-    game.multiplier = change.multiplier
+    game.multiplier, game.handicap = change.multiplier, change.handicap
+    game.trick_starts.extend(change.trick_starts)
     del game.legal_plays[:]
     game.legal_plays.extend(change.legal_plays)
     game.omitted_plays = change.omitted_plays
@@ -53,19 +54,23 @@ def _add_step(game: GameView, step: Step) -> None:
     if not (cards := step.play.cards):
         return
     game.cards_left[step.seat] -= len(cards)
-    played: set[tuple[int, int]] = {(card.rank, card.suit) for card in cards}
-    _remove(game.unseen, played)
-    if game.seat == step.seat:
-        _remove(game.hand, played)
+    game.cards_to_win[step.seat] = max(game.cards_to_win[step.seat] - len(cards), 0)
+    is_own = game.HasField("seat") and game.seat == step.seat
+    _remove(game.hand if is_own else game.unseen, cards)
     if game.open_hands:
-        _remove(game.open_hands[step.seat].cards, played)
+        _remove(game.open_hands[step.seat].cards, cards)
     for shown in game.shown_hands:
-        _remove(shown.cards, played)
+        if shown.seat == step.seat:
+            _remove(shown.cards, cards)
     game.to_beat.CopyFrom(step.play)
     for card in game.to_beat.cards:
         card.suit = SUIT_UNSPECIFIED
 
 
-def _remove(cards: MutableSequence[Card], played: set[tuple[int, int]]) -> None:
-    for index in reversed([i for i, card in enumerate(cards) if (card.rank, card.suit) in played]):
-        del cards[index]
+def _remove(cards: MutableSequence[Card], played: Iterable[Card]) -> None:
+    """Removes one copy of each played card. With two decks, the other copy stays."""
+    held = [(card.rank, card.suit) for card in cards]
+    for card in played if held else ():
+        if (key := (card.rank, card.suit)) in held:
+            index = held.index(key)
+            del held[index], cards[index]

@@ -5,26 +5,23 @@ from typing import cast
 
 from landlord.rules import (
     DECK,
-    SEATS,
+    LARGEST,
     Card,
     Choice,
     Declaration,
     Hand,
     IllegalMoveError,
     Kind,
+    Layout,
     Move,
     Play,
     Rank,
-    Rules,
-    Seat,
     Step,
     Suit,
-    count_cards,
     parse_cards,
     parse_play,
-    readings,
 )
-from landlord.rules.wild import wild_rank
+from landlord.rules.wild import readings_in_any_game, wild_rank
 from landlord.v1 import cards_pb2, errors_pb2, game_pb2
 
 _CARDS = {(int(c.rank), int(c.suit or 0)): c for c in (*DECK, *(Card(rank) for rank in Rank))}
@@ -39,7 +36,6 @@ _LETTERS = {rank: rank.letter for rank in Rank}
 _CHOICE_NUMBERS = {choice: game_pb2.Choice.Value(f"CHOICE_{choice.name}") for choice in Choice}
 _CHOICES = {int(number): choice for choice, number in _CHOICE_NUMBERS.items()}
 _MAX_TEXT_LENGTH = 256
-_MOST_PERMISSIVE_RULES = Rules(four_with_pair=True)
 
 
 def cards_to_proto(cards: Iterable[Card]) -> list[cards_pb2.Card]:
@@ -47,25 +43,26 @@ def cards_to_proto(cards: Iterable[Card]) -> list[cards_pb2.Card]:
     return [_CARD_MESSAGES[card] for card in cards]
 
 
-def cards_from_proto(messages: Sequence[cards_pb2.Card]) -> Hand:
-    if len(messages) > len(DECK):
-        raise ValueError(f"a deck has {len(DECK)} cards, not {len(messages):,}")
+def cards_from_proto(messages: Sequence[cards_pb2.Card], layout: Layout = LARGEST) -> Hand:
+    """Returns the cards, which must all be in the layout's deck."""
+    if len(messages) > len(layout.deck):
+        raise ValueError(f"the deck has {len(layout.deck)} cards, not {len(messages):,}")
     try:
         cards = tuple([_CARDS[message.rank, message.suit] for message in messages])
     except KeyError as unknown:
         raise ValueError(_invalid_card_message(*unknown.args[0])) from None
-    return _check_one_deck(cards)
+    return layout.check(cards)
 
 
-def cards_from_text(text: str) -> Hand:
-    """Like `parse_cards`, but also checks the text's length and that one deck has the cards."""
-    return _check_one_deck(parse_cards(_check_length(text)))
+def cards_from_text(text: str, layout: Layout = LARGEST) -> Hand:
+    """Like `parse_cards`, but also checks the text's length and that the deck has the cards."""
+    return layout.check(parse_cards(_check_length(text)))
 
 
-def play_from_text(text: str) -> Hand | Declaration:
+def play_from_text(text: str, layout: Layout = LARGEST) -> Hand | Declaration:
     """Parses a play as `parse_play` does, with the same checks as `cards_from_text`."""
     move = parse_play(_check_length(text))
-    _check_one_deck(move.cards if isinstance(move, Declaration) else move)
+    layout.check(move.cards if isinstance(move, Declaration) else move)
     return move
 
 
@@ -73,14 +70,6 @@ def _check_length(text: str) -> str:
     if len(text) > _MAX_TEXT_LENGTH:
         raise ValueError(f"cards as text take at most {_MAX_TEXT_LENGTH} characters")
     return text
-
-
-def _check_one_deck(cards: Hand) -> Hand:
-    if len(set(cards)) < len(cards):
-        if twice := [card for card in cards if card.suit and cards.count(card) > 1]:
-            raise ValueError(f"{twice[0]} is named twice")
-        count_cards(cards)
-    return cards
 
 
 def _invalid_card_message(rank: int, suit: int) -> str:
@@ -125,14 +114,18 @@ def play_to_proto(play: Play, cards: Hand = ()) -> cards_pb2.Play:
 
 def play_from_proto(message: cards_pb2.Play) -> Play:
     cards, wild = cards_from_proto(message.cards), wild_from_proto(message.wild)
-    plays = [
+    plays = (
         play
-        for play in readings(cards, _MOST_PERMISSIVE_RULES, wild)
+        for play in readings_in_any_game(cards, wild)
         if message.kind in (0, play.kind) and message.rank in (0, play.rank)
-    ]
-    if len(plays) != 1:
+    )
+    if (play := next(plays, None)) and not play.wild:
+        return play
+    others = list(plays)
+    if not play or any((other.kind, other.rank) != (play.kind, play.rank) for other in others):
         raise ValueError("the cards of a play are not one play of its kind and rank")
-    return plays[0]
+    # What a wild kicker stands for depends on the layout, which the message does not name.
+    return next((other for other in others if list(other.stands_for) == message.stands_for), play)
 
 
 def move_to_proto(move: Move | Declaration | Iterable[Card] | str) -> game_pb2.Move:
@@ -151,15 +144,17 @@ def move_to_proto(move: Move | Declaration | Iterable[Card] | str) -> game_pb2.M
     return message
 
 
-def move_from_proto(message: game_pb2.Move) -> Choice | Hand | Declaration:
+def move_from_proto(
+    message: game_pb2.Move, layout: Layout = LARGEST
+) -> Choice | Hand | Declaration:
     """Returns a move for `Game.apply`. It does not check that the cards form a play."""
     match message.WhichOneof("move"):
         case "choice":
             return choice_from_proto(message.choice)
         case "cards":
-            return read_as(cards_from_proto(message.cards.cards), message.reading)
+            return read_as(cards_from_proto(message.cards.cards, layout), message.reading)
         case "text":
-            return read_as(play_from_text(message.text), message.reading)
+            return read_as(play_from_text(message.text, layout), message.reading)
     raise ValueError("a move needs a choice, cards or text")
 
 
@@ -185,16 +180,10 @@ def step_to_proto(step: Step) -> game_pb2.Step:
 
 
 def step_from_proto(message: game_pb2.Step) -> Step:
-    seat = seat_from_proto(message.seat)
+    seat = LARGEST.seat(message.seat)
     if message.HasField("play"):
         return Step(seat, play_from_proto(message.play), cards_from_proto(message.play.cards))
     return Step(seat, choice_from_proto(message.choice))
-
-
-def seat_from_proto(number: int) -> Seat:
-    if number not in SEATS:
-        raise ValueError(f"seats are 0, 1 and 2, not {number}")
-    return SEATS[number]
 
 
 def refusal_of(

@@ -2,9 +2,8 @@
 
 from typing import cast
 
-from landlord.rules import Cap, Cause, Factor, Outcome, Payment
+from landlord.rules import LARGEST, Cap, Cause, Factor, Outcome, Payment
 from landlord.v1 import game_pb2
-from landlord.v1.convert._moves import seat_from_proto
 
 
 def outcome_to_proto(outcome: Outcome) -> game_pb2.Outcome:
@@ -28,13 +27,13 @@ def outcome_to_proto(outcome: Outcome) -> game_pb2.Outcome:
 def outcome_from_proto(message: game_pb2.Outcome) -> Outcome:
     payments = tuple(
         Payment(
-            seat_from_proto(payment.peasant),
+            LARGEST.seat(payment.peasant),
             tuple(Factor(Cause(factor.cause), factor.value) for factor in payment.factors),
             payment.multiplier,
             payment.amount,
-            tuple(Cap(seat_from_proto(c.seat), c.purse, c.uncapped) for c in payment.caps),
+            tuple(Cap(LARGEST.seat(c.seat), c.purse, c.uncapped) for c in payment.caps),
         )
         for payment in message.payments
     )
-    landlord = seat_from_proto(message.landlord)
+    landlord = LARGEST.seat(message.landlord)
     return Outcome(landlord, message.landlord_won, message.spring, payments, tuple(message.scores))

@@ -6,7 +6,7 @@ from typing import Any
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from landlord.rules import Rules
+from landlord.rules import STANDARD, Rules
 from landlord.v1 import rules_pb2
 
 _SIMPLE_OPTIONS = ("caller_may_rob_back", "doubling", "four_with_pair", "base_stake", "spring")
@@ -18,6 +18,7 @@ def rules_to_proto(rules: Rules) -> rules_pb2.Rules:
     return rules_pb2.Rules(
         bidding=rules_pb2.Bidding.Value(f"BIDDING_{rules.bidding.upper()}"),
         max_multiplier=rules.max_multiplier,
+        players=None if rules.players == STANDARD.players else rules.players,
         bid_time=_limit_to_proto(rules.bid_time),
         double_time=_limit_to_proto(rules.double_time),
         play_time=_limit_to_proto(rules.play_time),

@@ -12,7 +12,6 @@ from landlord.v1.convert._moves import (
     play_from_proto,
     play_to_proto,
     rank_to_proto,
-    seat_from_proto,
     step_from_proto,
     step_to_proto,
     wild_from_proto,
@@ -49,7 +48,10 @@ def add_shared_fields(message: GameView, view: View) -> None:
     message.first_bidder, message.redeals = view.first_bidder, view.redeals
     message.bid, message.robs, message.bombs = view.bid, view.robs, view.bombs
     message.multiplier = view.multiplier
+    message.deal_start, message.handicap = view.deal_start, view.handicap
     message.cards_left.extend(view.cards_left)
+    message.cards_to_win.extend(view.cards_to_win)
+    message.trick_starts.extend(view.trick_starts)
     message.to_act.extend(view.to_act)
     message.history.extend(map(shared_step, view.history))
     message.kitty.extend(cards_to_proto(view.kitty))
@@ -62,6 +64,8 @@ def add_shared_fields(message: GameView, view: View) -> None:
         message.outcome.CopyFrom(outcome_to_proto(view.outcome))
     for hand in view.open_hands or ():
         message.open_hands.add(cards=cards_to_proto(hand))
+    if view.aside:
+        message.aside.extend(cards_to_proto(view.aside))
     if view.wild:
         message.wild = rank_to_proto(view.wild)
     for seat, factor, cards in view.shown_hands:
@@ -93,21 +97,24 @@ def plays_of(view: View) -> list[Play]:
 def view_from_proto(message: GameView) -> View:
     if not min(Phase) <= message.phase <= max(Phase):
         raise ValueError("a view needs a phase")
-    if len(message.cards_left) != 3 or len(message.doubles) != 3:
+    rules = rules_from_bytes(message.rules.SerializeToString())
+    if not len(message.cards_left) == len(message.doubles) == rules.players:
         raise ValueError("a view's cards_left and doubles each have one value for each seat")
-    has = message.HasField
+    has, layout = message.HasField, rules.layout
+    history = tuple([_parse_step(step.SerializeToString()) for step in message.history])
+    layout.seat(max((step.seat for step in history), default=0))
     return View(
-        rules=rules_from_bytes(message.rules.SerializeToString()),
-        seat=seat_from_proto(message.seat) if has("seat") else None,
+        rules=rules,
+        seat=layout.seat(message.seat) if has("seat") else None,
         phase=Phase(message.phase),
-        hand=cards_from_proto(message.hand),
+        hand=cards_from_proto(message.hand, layout),
         cards_left=tuple(message.cards_left),
-        first_bidder=seat_from_proto(message.first_bidder),
+        first_bidder=layout.seat(message.first_bidder),
         redeals=message.redeals,
-        history=tuple([_parse_step(step.SerializeToString()) for step in message.history]),
-        to_act=tuple(map(seat_from_proto, message.to_act)),
-        landlord=seat_from_proto(message.landlord) if has("landlord") else None,
-        kitty=cards_from_proto(message.kitty),
+        history=history,
+        to_act=tuple(map(layout.seat, message.to_act)),
+        landlord=layout.seat(message.landlord) if has("landlord") else None,
+        kitty=cards_from_proto(message.kitty, layout),
         bid=message.bid,
         robs=message.robs,
         doubles=tuple(
@@ -115,15 +122,17 @@ def view_from_proto(message: GameView) -> View:
         ),
         bombs=message.bombs,
         to_beat=play_from_proto(message.to_beat) if has("to_beat") else None,
-        last_player=seat_from_proto(message.last_player) if has("last_player") else None,
-        open_hands=tuple(cards_from_proto(hand.cards) for hand in message.open_hands) or None,
+        last_player=layout.seat(message.last_player) if has("last_player") else None,
+        open_hands=tuple(cards_from_proto(hand.cards, layout) for hand in message.open_hands)
+        or None,
         outcome=outcome_from_proto(message.outcome) if has("outcome") else None,
         wild=wild_from_proto(message.wild),
         shown_hands=tuple(
-            ShownHand(seat_from_proto(shown.seat), shown.factor, cards_from_proto(shown.cards))
+            ShownHand(layout.seat(shown.seat), shown.factor, cards_from_proto(shown.cards, layout))
             for shown in message.shown_hands
         ),
         super_doubles=tuple(made == game_pb2.CHOICE_SUPER_DOUBLE for made in message.doubles),
+        aside=cards_from_proto(message.aside, layout),
     )
 
 
