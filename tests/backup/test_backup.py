@@ -17,7 +17,7 @@ from landlord.v1 import game_pb2
 from tests.formats.samples import answer, read_json, running
 from tests.formats.test_samples import SAMPLES, narrowed
 from tests.formats.test_samples import restore as unpack_sample
-from tests.support.games import make_move, on_turn, play_out, seat_three, view_of
+from tests.support.games import fill_table, make_move, on_turn, play_out, view_of
 from tests.support.scenarios import passing_bot
 from tests.support.stores import on_both_stores
 
@@ -60,7 +60,7 @@ def contents(path):
 async def test_a_game_in_play_moves_to_redis_and_back_with_a_new_clock(redis_url, tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
     async with running(data=tmp_path / "old") as engine:
-        table_id, players = await seat_three(engine)
+        table_id, players = await fill_table(engine)
         caller, view = await on_turn(table_id, players)
         called = await make_move(caller, view, Choice.CALL, request_id="once")
         await back_up(first, tmp_path / "old")

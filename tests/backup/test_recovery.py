@@ -10,7 +10,7 @@ from landlord.rules import Choice
 from landlord.v1 import game_pb2
 from tests.formats.samples import running
 from tests.support.engine import refused
-from tests.support.games import make_moves, play_out, seat_three, view_of
+from tests.support.games import fill_table, make_moves, play_out, view_of
 from tests.support.scenarios import guests, passing_bot, read_feed, seat
 from tests.support.stores import on_both_stores
 from tests.support.tournaments import (
@@ -90,7 +90,7 @@ async def test_a_copy_of_the_file_that_is_put_back_by_hand_deals_from_new_seeds_
 async def test_a_game_that_was_being_bid_goes_on_but_its_seed_deals_no_more(restored, tmp_path):
     declines = [Choice.DECLINE] * 3
     async with running(data=tmp_path / "old") as engine:
-        table_id, players = await seat_three(engine)
+        table_id, players = await fill_table(engine)
         await back_up(tmp_path / "backup", tmp_path / "old")
         await engine.outage(5)
         assert (await make_moves(table_id, players, *declines)).game.redeals == 1

@@ -8,7 +8,7 @@ from landlord.v1 import bot_pb2, convert, game_pb2, table_pb2
 from landlord.v1.records import replay
 from landlord_clients.ai.answers import as_move
 from tests.support.engine import refused
-from tests.support.games import make_moves, play_out, seat_three
+from tests.support.games import fill_table, make_moves, play_out
 from tests.support.scenarios import passing_bot, settle_queues, ticket
 
 
@@ -30,7 +30,7 @@ class Judge:
 
 async def finished_game(engine):
     """The first deal is thrown in."""
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     await make_moves(table_id, players, *[Choice.DECLINE] * 3)
     return (await play_out(engine, table_id, players, passing_bot)).game_id, players
 
@@ -80,7 +80,7 @@ async def test_a_review_asks_for_every_move_only_if_two_leave_out_the_move_made(
         return response
 
     engine = await start_engine(judge_briefly)
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     await make_moves(table_id, players, Choice.CALL)
     game_id = (await play_out(engine, table_id, players, last_move)).game_id
     whole = [await player.ReviewGame(game_id=game_id) for player in players]
@@ -131,7 +131,7 @@ async def test_only_a_player_of_a_game_that_has_ended_may_review_it(start_engine
     game_id, _ = await finished_game(engine)
     with refused("NOT_PERMITTED"):
         await (await engine.sign_in()).ReviewGame(game_id=game_id)
-    table_id, (ann, *_) = await seat_three(engine)
+    table_id, (ann, *_) = await fill_table(engine)
     with refused("RECORD_NOT_FOUND"):
         await ann.ReviewGame(game_id=(await ann.GetView(table_id=table_id)).view.game_id)
     with refused("INVALID_ARGUMENT"):
@@ -168,7 +168,7 @@ async def test_a_move_that_the_clock_made_is_not_held_against_the_player(start_e
         )
 
     engine = await start_engine(scorning_the_clock)
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     await make_moves(table_id, players, Choice.CALL, *[Choice.DECLINE] * 2, *[Choice.NO_DOUBLE] * 3)
     await engine.advance(31)
     game_id = (await play_out(engine, table_id, players)).game_id
@@ -206,7 +206,7 @@ async def test_bids_are_judged_by_points_and_card_play_by_what_the_table_pays(st
         await engine.advance(5)
         table_id = (await ticket(players[0], "QUEUE_RATED")).table_id
     else:
-        table_id, players = await seat_three(engine)
+        table_id, players = await fill_table(engine)
     game_id = (await play_out(engine, table_id, players, passing_bot)).game_id
     reviews = [(await player.ReviewGame(game_id=game_id)).review for player in players]
 

@@ -26,7 +26,7 @@ from landlord.tables import Runtime
 from landlord.v1 import records
 from landlord_clients.sdk import SavedLogin
 from tests.support.engine import ADMIN_KEY, FakeClock, InProcessEngine, User, skilled_bots
-from tests.support.games import make_moves, play_out, seat_three
+from tests.support.games import fill_table, make_moves, play_out
 
 DATABASE = "landlord.sqlite3"
 SERVER = "localhost:50051"
@@ -79,7 +79,7 @@ async def answer(engine, token, method, fields):
 
 async def live_a_little(engine):
     """Use every kind of document. Returns what was answered then, and a record."""
-    table_id, players = await seat_three(engine, private=True)
+    table_id, players = await fill_table(engine, private=True)
     ann = players[0]
     ended = await play_out(engine, table_id, players)
     for player in players:

@@ -12,7 +12,7 @@ from landlord.v1 import records
 from landlord_clients.sdk import SavedLogin
 from tests.formats.samples import DATABASE, SERVER, answer, read_json, running
 from tests.support.engine import User, refused
-from tests.support.games import play_out, seat_three, view_of
+from tests.support.games import fill_table, play_out, view_of
 from tests.support.stores import on_both_stores
 from tests.support.tournaments import play_to_the_end, seeds_by_deal
 
@@ -85,7 +85,7 @@ def test_saved_records_and_logins_open(sample):
 @on_both_stores
 async def test_a_later_releases_document_is_refused_and_left_alone(start_engine):
     engine = await start_engine()
-    table_id, (ann, *_) = await seat_three(engine)
+    table_id, (ann, *_) = await fill_table(engine)
     key = Key("table", table_id)
     document = await engine.store.load(key)
     stored = StoredTable.FromString(document.body)

@@ -9,7 +9,7 @@ def entry(name, rating=0, joined_at=0, bot_level=0):
 
 
 def names(entries, now):
-    groups = form_groups(entries, now, fill_after=5000)
+    groups = form_groups(entries, 3, now, fill_after=5000)
     return ["".join(sorted(one.player_id for one in group)) for group in groups]
 
 
@@ -39,11 +39,11 @@ def test_house_bots_sit_only_with_those_who_allowed_them():
 )
 def test_nobody_is_grouped_twice_or_outside_the_longest_waits_window(fields):
     entries = [entry(str(number), *values) for number, values in enumerate(fields)]
-    groups = list(form_groups(entries, 9000, fill_after=5000))
+    groups = list(form_groups(entries, 3, 9000, fill_after=5000))
     seated = [one for group in groups for one in group]
     assert len(set(seated)) == len(seated)
     for group in groups:
         ratings = [one.rating for one in group]
         assert max(ratings) - min(ratings) <= group[0].window(9000)
         assert len(group) == 3 or all(one.bot_level for one in group)
-    assert not list(form_groups(set(entries) - set(seated), 9000, fill_after=10**9))
+    assert not list(form_groups(set(entries) - set(seated), 3, 9000, fill_after=10**9))

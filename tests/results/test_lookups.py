@@ -5,7 +5,7 @@ from contextlib import aclosing
 from landlord.rules import Choice
 from landlord.v1 import game_pb2
 from tests.support.engine import refused
-from tests.support.games import make_moves, on_turn, play_out, seat_three, view_of
+from tests.support.games import fill_table, make_moves, on_turn, play_out, view_of
 from tests.support.scenarios import account, passing_bot, start_match
 from tests.support.store_contents import stored_bytes
 from tests.support.stores import on_both_stores
@@ -64,7 +64,7 @@ async def test_a_match_and_its_private_records_are_found_after_the_table_has_gon
 
 async def test_a_record_shows_that_the_clock_moved_while_a_seat_was_cut_off(start_engine):
     one, two = await start_engine(), await start_engine()
-    table_id, players = await seat_three(one)
+    table_id, players = await fill_table(one)
     player, view = await on_turn(table_id, players)
     for seconds in (1, 2):
         await one.advance(seconds)

@@ -8,7 +8,7 @@ from landlord.tables import TablePlan
 from landlord.v1 import convert, errors_pb2, game_pb2, lobby_pb2, table_pb2
 from tests.support.crashes import crash_points, crashing, poll_timers_once
 from tests.support.engine import refused
-from tests.support.games import make_move, on_turn, play_out, seat_three, view_of
+from tests.support.games import fill_table, make_move, on_turn, play_out, view_of
 from tests.support.scenarios import (
     guests,
     passing_bot,
@@ -42,7 +42,7 @@ async def assert_counted_once(engine, players, game_id):
 
 
 async def test_a_game_counts_by_role_and_joins_each_history(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     view = await play_out(engine, table_id, players, passing_bot)
     for seat, player in enumerate(players):
         me, (game,) = await profile(player), (await player.ListGames()).games

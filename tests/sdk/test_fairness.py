@@ -116,7 +116,7 @@ def test_a_game_that_is_played_again_after_lost_writes_is_checked_again():
 
 
 def test_a_proof_without_three_nonces_fails():
-    with pytest.raises(LandlordError, match="three nonces"):
+    with pytest.raises(LandlordError, match="3 nonces"):
         check_game(Game.from_seed(SEED, NONCES), DealProof(seed=SEED))
 
 

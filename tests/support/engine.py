@@ -37,10 +37,10 @@ class FakeClock:
         return self.now
 
 
-async def skilled_bots(request):
-    """Replaces the bot service. Every level plays as `skilled`, and gives no win chance."""
+async def skilled_bots(request, bot=None):
+    """Replaces the bot service. Every level plays as `skilled` or `bot`, and gives no estimates."""
     view = convert.view_from_proto(request.view)
-    best = load_bot("skilled")(view)
+    best = (bot or load_bot("skilled"))(view)
     moves = [best, *(move for move in view.legal_moves() if move != best)]
     return bot_pb2.RankMovesResponse(
         suggestions=[

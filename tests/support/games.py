@@ -7,12 +7,13 @@ from landlord.v1 import convert, game_pb2
 from landlord_clients.ai import load_bot
 
 
-async def seat_three(engine, **table):
+async def fill_table(engine, **table):
     """Fills a new table. Returns its id, and its players in the order of their seats."""
-    players = [await engine.sign_in(name) for name in ("Ann", "Bo", "Cy")]
+    players = [await engine.sign_in("Ann")]
     view = (await players[0].CreateTable(**table)).view
-    for player in players[1:]:
-        await player.JoinTable(invite_code=view.invite_code)
+    for name in ("Bo", "Cy", "Di")[: len(view.table.seats) - 1]:
+        players.append(await engine.sign_in(name))
+        await players[-1].JoinTable(invite_code=view.invite_code)
     return view.table.table_id, players
 
 

@@ -21,6 +21,7 @@ def record_of(game, seed=SEED, nonces=NONCES, names=NAMES, **fields):
         origin=record_pb2.ORIGIN_SEED,
         hands=[{"cards": convert.cards_to_proto(sorted(hand))} for hand in game.deal.hands],
         kitty=convert.cards_to_proto(sorted(game.deal.kitty)),
+        aside=convert.cards_to_proto(sorted(game.deal.aside)),
         first_bidder=game.deal.first_bidder,
         landlord=game.landlord,
         wild=game.wild,

@@ -79,9 +79,9 @@ async def rated_game(engine, players):
 async def start_match(engine, players, purses=(None, None, None), **fields):
     """Opens a match, brings these players to it, and returns its table's id.
 
-    `novice` bots take the other seats.
+    `novice` bots take the other seats, of which there is one for each of `purses`.
     """
-    seats = [*map(seat, players), *[NOVICE] * (3 - len(players))]
+    seats = [*map(seat, players), *[NOVICE] * (len(purses) - len(players))]
     seats = [admin_pb2.SeatAssignment.FromString(one.SerializeToString()) for one in seats]
     for one, purse in zip(seats, purses, strict=True):
         one.MergeFrom(admin_pb2.SeatAssignment(purse=purse))

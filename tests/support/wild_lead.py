@@ -5,7 +5,7 @@ from unittest.mock import patch
 from landlord.rules import Game, Rules, legal_plays
 from landlord.tables import games
 from landlord.v1 import convert
-from tests.support.games import seat_three
+from tests.support.games import fill_table
 
 HAND, WILD = "345677889TTJJQKA2222", "2"
 RULES = Rules(wild_cards=True, four_with_pair=True)
@@ -19,5 +19,5 @@ def wild_deals(hands=(HAND, "3334445556", "QQQKKKAAA")):
 
 
 async def seat_wild_lead(engine):
-    """Fills a new table, as `seat_three` does. Call it under `wild_deals`."""
-    return await seat_three(engine, rules=convert.rules_to_proto(RULES))
+    """Fills a new table, as `fill_table` does. Call it under `wild_deals`."""
+    return await fill_table(engine, rules=convert.rules_to_proto(RULES))

@@ -12,7 +12,7 @@ from landlord.tables.watching.views import Extras
 from landlord.tables.watching.watcher import Watcher
 from landlord.v1 import table_pb2
 
-PLAYERS = ("ann", "bo", "cy")
+PLAYERS = ("ann", "bo", "cy", "di")
 EVERYTHING = Extras(legal_plays=True, unseen=True)
 _SETTINGS = Settings(nonce_time=0)
 
@@ -20,7 +20,8 @@ _SETTINGS = Settings(nonce_time=0)
 class TableDriver:
     def __init__(self, game):
         self.now, self.snapshot, self._watchers = 1_800_000_000_000, None, []
-        occupants = [table_pb2.Occupant(player_id=name) for name in PLAYERS]
+        self.players = PLAYERS[: game.rules.players]
+        occupants = [table_pb2.Occupant(player_id=name) for name in self.players]
         plan = TablePlan(
             invite_code="CODE", occupants=occupants, rules=game.rules, private=True, aids=True
         )

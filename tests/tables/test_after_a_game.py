@@ -1,5 +1,5 @@
 from tests.support.engine import User, refused
-from tests.support.games import play_out, seat_three, view_of
+from tests.support.games import fill_table, play_out, view_of
 from tests.support.scenarios import passing_bot
 from tests.support.stores import on_both_stores
 
@@ -34,7 +34,7 @@ async def test_a_shared_game_opens_without_a_token_and_its_code_opens_nothing_el
 
 
 async def test_only_its_players_share_a_game(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     view = await play_out(engine, table_id, players, passing_bot)
     with refused("NOT_PERMITTED"):
         await (await engine.sign_in()).ShareGame(game_id=view.game_id)
@@ -60,7 +60,7 @@ async def test_a_game_keeps_its_players_names_until_one_of_them_is_deleted(start
 
 
 async def test_the_multiplier_of_a_finished_game_counts_its_spring(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     game = (await play_out(engine, table_id, players, passing_bot)).game
     assert game.outcome.spring
     assert game.multiplier == game.outcome.payments[0].multiplier
@@ -85,7 +85,7 @@ async def test_a_bot_makes_room_for_a_friend_between_games_but_not_during_one(en
 
 
 async def test_a_players_list_marks_a_game_that_they_have_left(engine):
-    table_id, (ann, bob, _) = await seat_three(engine)
+    table_id, (ann, bob, _) = await fill_table(engine)
     await ann.LeaveTable(table_id=table_id)
     assert (await ann.ListMyTables()).left_table_ids == [table_id]
     assert (await bob.ListMyTables()).left_table_ids == []

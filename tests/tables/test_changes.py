@@ -18,8 +18,8 @@ from landlord.tables import Snapshot
 from landlord.tables.core import lifecycle, presence, seating
 from landlord.v1 import convert, table_pb2
 from tests.support import strategies
-from tests.support.games import calling_bot, make_move, make_moves, on_turn, seat_three, view_of
-from tests.tables.table_driver import PLAYERS, TableDriver
+from tests.support.games import calling_bot, fill_table, make_move, make_moves, on_turn, view_of
+from tests.tables.table_driver import TableDriver
 
 ROOT = Path(__file__).parents[2]
 ESBUILD = ROOT / "clients/typescript/node_modules/.bin/esbuild"
@@ -53,20 +53,22 @@ def rebuilt_in_typescript(node, updates):
     return [ParseDict(view, table_pb2.TableView()) for view in json.loads(node.stdout.readline())]
 
 
-@settings(max_examples=25)
-@given(strategies.whole_games(), st.integers(0, 2**32))
-def test_changes_rebuild_every_view_however_they_are_bunched_and_resumed(node, states, seed):
+@strategies.every_layout
+@settings(max_examples=7)
+@given(st.data(), st.integers(0, 2**32))
+def test_changes_rebuild_every_view_however_they_are_bunched_and_resumed(node, players, data, seed):
+    states = data.draw(strategies.whole_games(players))
     chance, driver, changes = random.Random(seed), TableDriver(states[0]), 0
-    viewers = (*PLAYERS, "spectator")
+    viewers = (*driver.players, "spectator")
     whole = {name: driver.watch(name, changes=False) for name in viewers}
     lean = {name: driver.watch(name, changes=True) for name in viewers}
     views = dict.fromkeys(viewers)
     streams, whole_views = {name: [] for name in viewers}, {name: [] for name in viewers}
-    between_games = [partial(driver.run, seating.play_again, name) for name in PLAYERS[:2]]
+    between_games = [partial(driver.run, seating.play_again, name) for name in driver.players[1:]]
     between_games += [
-        partial(driver.run, presence.record_disconnection, "cy", 0),
+        partial(driver.run, presence.record_disconnection, "ann", 0),
         lambda: driver.run(lifecycle.add_nonce, "bo", commitment(bytes(32)), b"nonce"),
-        partial(driver.run, seating.play_again, "cy"),
+        partial(driver.run, seating.play_again, "ann"),
     ]
     for act in [*(partial(driver.move, step) for step in states[-1].history), *between_games]:
         if chance.random() < 0.1:
@@ -94,9 +96,11 @@ def test_changes_rebuild_every_view_however_they_are_bunched_and_resumed(node, s
             assert view == whole_view
 
 
-@settings(max_examples=25)
-@given(strategies.whole_games())
-def test_a_table_reads_back_as_it_was_stored_whatever_the_reader_last_saw(states):
+@strategies.every_layout
+@settings(max_examples=8)
+@given(st.data())
+def test_a_table_reads_back_as_it_was_stored_whatever_the_reader_last_saw(players, data):
+    states = data.draw(strategies.whole_games(players))
     driver = TableDriver(states[0])
     follower = Snapshot(driver.snapshot.table, driver.snapshot.stored, driver.snapshot.document)
     for number, step in enumerate(states[-1].history):
@@ -108,7 +112,7 @@ def test_a_table_reads_back_as_it_was_stored_whatever_the_reader_last_saw(states
 
 async def test_a_move_reaches_a_stream_on_another_replica_as_a_small_change(start_engine):
     one, two = await start_engine(), await start_engine()
-    table_id, players = await seat_three(one)
+    table_id, players = await fill_table(one)
     await make_moves(table_id, players, Choice.CALL, *[Choice.DECLINE] * 2, *[Choice.NO_DOUBLE] * 3)
     async with aclosing(players[0].on(two).Watch(table_id=table_id, changes=True)) as stream:
         view = (await anext(stream)).update.view

@@ -6,7 +6,7 @@ from landlord.rules import Choice, Rules
 from landlord.store import StoreError
 from landlord.v1 import bot_pb2, convert, errors_pb2, game_pb2, table_pb2
 from tests.support.engine import refused
-from tests.support.games import make_move, make_moves, on_turn, play_out, seat_three, view_of
+from tests.support.games import fill_table, make_move, make_moves, on_turn, play_out, view_of
 from tests.support.stores import on_both_stores
 
 NO_CLOCKS = convert.rules_to_proto(Rules(bid_time=None, double_time=None, play_time=None))
@@ -20,7 +20,7 @@ def choices(view):
 @on_both_stores
 async def test_a_timeout_fires_once_at_its_deadline_whichever_replicas_look(start_engine):
     one, two = await start_engine(), await start_engine()
-    table_id, players = await seat_three(one)
+    table_id, players = await fill_table(one)
     player, view = await on_turn(table_id, players)
     assert view.deadline.ToMilliseconds() - view.view_time.ToMilliseconds() == 15_000
     await one.advance(14.999)
@@ -33,7 +33,7 @@ async def test_a_timeout_fires_once_at_its_deadline_whichever_replicas_look(star
 
 
 async def test_the_peasants_share_one_time_limit_for_doubling(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     await make_moves(table_id, players, Choice.CALL, Choice.DECLINE, Choice.DECLINE, Choice.DOUBLE)
     await engine.advance(6)
     await make_moves(table_id, players, Choice.DOUBLE)
@@ -44,7 +44,7 @@ async def test_the_peasants_share_one_time_limit_for_doubling(engine):
 
 
 async def test_after_two_timeouts_in_a_row_the_house_plays_until_the_player_returns(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     seat = (await make_moves(table_id, players, Choice.CALL)).seat
     await make_moves(table_id, players, Choice.DECLINE, Choice.DECLINE)
     await engine.advance(10)
@@ -62,7 +62,7 @@ async def test_after_two_timeouts_in_a_row_the_house_plays_until_the_player_retu
 
 
 async def test_a_table_of_absent_players_voids_a_deal_that_nobody_called(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     for _ in range(6):
         await engine.advance(15)
     view = await view_of(players[0], table_id)
@@ -73,7 +73,7 @@ async def test_a_table_of_absent_players_voids_a_deal_that_nobody_called(engine)
 
 
 async def test_a_table_of_absent_players_finishes_the_game_in_hand_and_closes(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     await make_moves(table_id, players, Choice.CALL)
     for player in players:
         await player.LeaveTable(table_id=table_id)
@@ -84,7 +84,7 @@ async def test_a_table_of_absent_players_finishes_the_game_in_hand_and_closes(en
 
 
 async def test_an_outage_gives_the_thinking_time_back(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     await engine.outage(60)
     view = await view_of(players[0], table_id)
     assert (choices(view), view.deadline.ToMilliseconds()) == ([], engine.clock.now + 15_000)
@@ -93,7 +93,7 @@ async def test_an_outage_gives_the_thinking_time_back(engine):
 
 
 async def test_an_outage_that_ends_just_before_the_deadline_gives_the_time_back_too(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     await engine.outage(14)
     await engine.advance(1)
     assert choices(await view_of(players[0], table_id)) == []
@@ -103,7 +103,7 @@ async def test_a_clock_that_was_once_ahead_excuses_no_later_timeout(engine):
     await engine.outage(3600)
     engine.clock.now -= 3_600_000
     await engine.settle()
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     await engine.advance(15)
     assert choices(await view_of(players[0], table_id)) == [Choice.DECLINE]
 
@@ -111,7 +111,7 @@ async def test_a_clock_that_was_once_ahead_excuses_no_later_timeout(engine):
 @on_both_stores
 async def test_another_replica_makes_the_house_move_of_one_that_died(start_engine):
     dying, survivor = await start_engine(house_delay=3), await start_engine()
-    table_id, players = await seat_three(dying)
+    table_id, players = await fill_table(dying)
     player, _ = await on_turn(table_id, players)
     await player.SetAutoplay(table_id=table_id, enabled=True)
     await dying.close()
@@ -145,7 +145,7 @@ async def test_games_go_on_when_the_bot_service_is_down_or_wrong(start_engine):
 
 async def test_a_store_that_fails_for_a_moment_costs_nobody_a_turn(start_engine, monkeypatch):
     one, two = await start_engine(), await start_engine()
-    table_id, players = await seat_three(one)
+    table_id, players = await fill_table(one)
     await one.advance(14.9)
     player, view = await on_turn(table_id, players)
 
@@ -161,7 +161,7 @@ async def test_a_store_that_fails_for_a_moment_costs_nobody_a_turn(start_engine,
 
 
 async def test_an_outage_in_the_last_two_seconds_of_a_turn_costs_nobody_the_turn(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     await engine.advance(13)
     await engine.outage(2)
     await engine.advance(1)
@@ -169,7 +169,7 @@ async def test_an_outage_in_the_last_two_seconds_of_a_turn_costs_nobody_the_turn
 
 
 async def test_a_store_that_is_always_slow_does_not_stop_the_clocks(engine, monkeypatch):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     commit = engine.store.commit
 
     async def slow(change):
@@ -202,7 +202,7 @@ async def test_one_persons_game_without_a_clock_waits_as_long_as_their_account(s
 @on_both_stores
 async def test_tables_and_then_records_expire(start_engine):
     engine = await start_engine(table_retention=100, record_retention=1000)
-    table_id, players = await seat_three(engine, private=True, rules=NO_CLOCKS)
+    table_id, players = await fill_table(engine, private=True, rules=NO_CLOCKS)
     await engine.advance(99)
     view = await make_moves(table_id, players, Choice.CALL)
     await engine.advance(99)

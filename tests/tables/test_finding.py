@@ -3,7 +3,7 @@ import asyncio
 from landlord.rules import Rules
 from landlord.store import Key, Ranking
 from landlord.v1 import convert
-from tests.support.games import play_out, seat_three, view_of
+from tests.support.games import fill_table, play_out, view_of
 from tests.support.stores import on_both_stores
 
 
@@ -56,7 +56,7 @@ async def test_a_removal_that_lands_late_does_not_hide_an_open_table(start_engin
 
 
 async def test_a_waiting_table_that_the_list_has_lost_puts_itself_back(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     await play_out(engine, table_id, players)
     await players[2].LeaveTable(table_id=table_id)
     await engine.store.rank([Ranking(Key("open-tables", "all"), table_id, None)])

@@ -13,7 +13,7 @@ from landlord.store.redis import layout
 from landlord.v1 import table_pb2
 from tests.formats.samples import running
 from tests.support.crashes import Crash, crashing
-from tests.support.games import make_moves, play_out, seat_three, view_of
+from tests.support.games import fill_table, make_moves, play_out, view_of
 from tests.support.scenarios import guests, passing_bot, profile, read_feed, seat, start_match
 from tests.support.store_contents import save_redis_keys
 from tests.support.stores import on_both_stores, on_redis
@@ -79,7 +79,7 @@ async def test_one_lost_move_between_two_beats_is_reported(
     start_engine, store_url, caplog, found_by
 ):
     engine, other = await start_engine(), await start_engine()
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     roll_back = save_redis_keys(store_url)
     await make_moves(table_id, players, Choice.CALL)
     roll_back()

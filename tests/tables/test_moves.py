@@ -6,11 +6,11 @@ from landlord.v1 import convert, game_pb2, table_pb2
 from tests.support.engine import refused
 from tests.support.games import (
     calling_bot,
+    fill_table,
     make_move,
     make_moves,
     on_turn,
     play_out,
-    seat_three,
     view_of,
 )
 from tests.support.stores import on_redis
@@ -20,7 +20,7 @@ TO_DOUBLING = (Choice.CALL, Choice.DECLINE, Choice.DECLINE, Choice.NO_DOUBLE)
 
 async def test_a_game_whose_calls_alternate_between_replicas_plays_through(start_engine):
     engines = [await start_engine(), await start_engine()]
-    table_id, players = await seat_three(engines[0])
+    table_id, players = await fill_table(engines[0])
     receipts = []
     while (turn := await on_turn(table_id, players))[0]:
         player, view = turn
@@ -33,7 +33,7 @@ async def test_a_game_whose_calls_alternate_between_replicas_plays_through(start
 
 async def test_of_two_racing_moves_exactly_one_lands(start_engine):
     one, two = await start_engine(), await start_engine()
-    table_id, players = await seat_three(one)
+    table_id, players = await fill_table(one)
     player, view = await on_turn(table_id, players)
     results = await asyncio.gather(
         make_move(player, view, Choice.CALL),
@@ -48,7 +48,7 @@ async def test_of_two_racing_moves_exactly_one_lands(start_engine):
 
 async def test_a_repeated_move_gets_its_first_receipt_even_in_the_next_game(start_engine):
     one, two = await start_engine(), await start_engine()
-    table_id, players = await seat_three(one)
+    table_id, players = await fill_table(one)
     player, view = await on_turn(table_id, players)
     first, second = await asyncio.gather(
         *(make_move(player.on(e), view, Choice.CALL, request_id="a") for e in (one, two))
@@ -63,14 +63,14 @@ async def test_a_repeated_move_gets_its_first_receipt_even_in_the_next_game(star
 
 
 async def test_a_request_id_belongs_to_its_caller(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     for _ in range(2):
         moved = await make_move(*await on_turn(table_id, players), Choice.DECLINE, request_id="a")
     assert len(moved.view.game.history) == 2
 
 
 async def test_a_move_whose_reply_is_lost_is_not_made_twice(engine, monkeypatch):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     player, view = await on_turn(table_id, players)
     commit = engine.store.commit
 
@@ -87,7 +87,7 @@ async def test_a_move_whose_reply_is_lost_is_not_made_twice(engine, monkeypatch)
 
 async def test_both_peasants_may_double_at_the_same_instant(start_engine):
     engines = [await start_engine(), await start_engine()]
-    table_id, players = await seat_three(engines[0])
+    table_id, players = await fill_table(engines[0])
     view = await make_moves(table_id, players, *TO_DOUBLING)
     await asyncio.gather(
         *(
@@ -101,14 +101,14 @@ async def test_both_peasants_may_double_at_the_same_instant(start_engine):
 
 
 async def test_an_emote_does_not_make_a_turn_stale(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     player, view = await on_turn(table_id, players)
     await players[0].SendEmote(table_id=table_id, emote=table_pb2.EMOTE_HELLO)
     assert (await make_move(player, view, Choice.CALL)).receipt.step_number == 1
 
 
 async def test_a_token_acts_for_its_own_seat_only(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     player, view = await on_turn(table_id, players)
     with refused("NOT_YOUR_TURN"):
         await make_move(players[view.seat - 1], view, Choice.CALL)
@@ -118,7 +118,7 @@ async def test_a_token_acts_for_its_own_seat_only(engine):
 
 
 async def test_a_hint_names_cards_of_the_hand_that_may_be_played(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     await make_moves(table_id, players, *TO_DOUBLING, Choice.NO_DOUBLE, Choice.NO_DOUBLE)
     player, view = await on_turn(table_id, players)
     with refused("NOT_YOUR_TURN"):
@@ -131,7 +131,7 @@ async def test_a_hint_names_cards_of_the_hand_that_may_be_played(engine):
 
 async def test_the_deal_follows_from_the_committed_seed_and_the_nonces(start_engine):
     engine = await start_engine(nonce_time=2)
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     before = await view_of(players[0], table_id)
     assert (before.table.status, before.nonce_wanted) == (table_pb2.TABLE_STATUS_SHUFFLING, True)
     nonces = [b"ann", b"bo", b"cy"]
@@ -149,7 +149,7 @@ async def test_the_deal_follows_from_the_committed_seed_and_the_nonces(start_eng
 
 async def test_a_nonce_cannot_be_changed_and_the_deal_does_not_wait_for_ever(start_engine):
     engine = await start_engine(nonce_time=2)
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     promise = (await view_of(players[1], table_id)).commitment
     await players[1].AddNonce(table_id=table_id, commitment=promise, nonce=b"first")
     with refused("NONCE_NOT_WANTED"):
@@ -160,7 +160,7 @@ async def test_a_nonce_cannot_be_changed_and_the_deal_does_not_wait_for_ever(sta
 
 @on_redis
 async def test_a_move_takes_one_round_trip(engine, monkeypatch):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     player, view = await on_turn(table_id, players)
     used = []
     for name in ("load", "commit", "read_log", "find_request", "rank", "ranked", "count"):

@@ -5,7 +5,7 @@ from contextlib import aclosing
 from harness.waiting import eventually
 from landlord.v1 import game_pb2, table_pb2
 from tests.support.engine import refused
-from tests.support.games import play_out, seat_three, view_of
+from tests.support.games import fill_table, play_out, view_of
 from tests.support.stores import on_both_stores
 
 
@@ -102,7 +102,7 @@ async def test_a_stream_on_another_replica_keeps_the_seat_when_an_old_one_dies(s
 
 
 async def test_one_who_vanishes_between_games_does_not_block_the_rematch(engine):
-    table_id, (ann, bo, _) = await seat_three(engine)
+    table_id, (ann, bo, _) = await fill_table(engine)
     await play_out(engine, table_id, [ann, bo, _])
     for player in (ann, bo):
         await player.PlayAgain(table_id=table_id)

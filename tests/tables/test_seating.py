@@ -4,7 +4,7 @@ from landlord.rules import Choice, Rules
 from landlord.store import StoreError
 from landlord.v1 import bot_pb2, convert, game_pb2, table_pb2
 from tests.support.engine import refused
-from tests.support.games import make_moves, play_out, seat_three, view_of
+from tests.support.games import fill_table, make_moves, play_out, view_of
 from tests.support.stores import on_both_stores
 
 SKILLED = bot_pb2.BOT_LEVEL_SKILLED
@@ -19,7 +19,7 @@ async def my_ids(player):
 
 
 async def test_three_players_finish_a_game_and_play_again_with_a_running_score(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     first = await play_out(engine, table_id, players)
     assert (first.table.status, first.may_play_again) == (
         table_pb2.TABLE_STATUS_BETWEEN_GAMES,
@@ -52,7 +52,7 @@ async def test_house_bots_fill_a_table_and_play(engine):
 
 
 async def test_a_table_is_listed_as_open_while_it_has_a_free_seat(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     assert await open_ids(players[0]) == []
     await play_out(engine, table_id, players)
     await players[2].LeaveTable(table_id=table_id)
@@ -98,7 +98,7 @@ async def test_a_private_table_looks_like_no_table_without_its_code(engine):
 
 
 async def test_a_private_games_record_needs_a_seat_or_the_code(engine):
-    table_id, players = await seat_three(engine, private=True)
+    table_id, players = await fill_table(engine, private=True)
     view, stranger = await play_out(engine, table_id, players), await engine.sign_in()
     with refused("RECORD_NOT_FOUND"):
         await stranger.GetRecord(game_id=view.game_id)
@@ -114,7 +114,7 @@ async def test_only_a_private_table_may_have_no_clock(engine):
 
 
 async def test_a_leavers_seat_is_played_by_the_house_and_kept_for_them(engine):
-    table_id, (ann, bo, cy) = await seat_three(engine)
+    table_id, (ann, bo, cy) = await fill_table(engine)
     await make_moves(table_id, [ann, bo, cy], Choice.CALL)
     await cy.LeaveTable(table_id=table_id)
     stranger = await engine.sign_in()
@@ -149,7 +149,7 @@ async def test_a_repeated_request_makes_one_table_and_seats_one_bot(engine):
 
 
 async def test_autoplay_plays_the_seat_until_the_game_ends(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     await make_moves(table_id, players, Choice.CALL)
     for player in players:
         await player.SetAutoplay(table_id=table_id, enabled=True)
@@ -160,7 +160,7 @@ async def test_autoplay_plays_the_seat_until_the_game_ends(engine):
 
 
 async def test_an_index_entry_that_the_store_missed_is_added_by_the_retry(engine, monkeypatch):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     await play_out(engine, table_id, players)
 
     async def fail(_):

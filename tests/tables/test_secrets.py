@@ -13,7 +13,7 @@ from landlord.tables import Board, TablePlan, games
 from landlord.v1 import table_pb2
 from tests.support import strategies
 from tests.support.engine import refused
-from tests.support.games import make_moves, play_out, seat_three, view_of
+from tests.support.games import fill_table, make_moves, play_out, view_of
 from tests.tables.table_driver import PLAYERS, TableDriver
 
 
@@ -58,7 +58,7 @@ def test_changing_the_hidden_cards_changes_no_byte_that_anyone_receives(states, 
 
 
 @settings(max_examples=20)
-@given(strategies.seeds, strategies.rules, st.sampled_from([0, 1, None]))
+@given(strategies.seeds, strategies.rules(), st.sampled_from([0, 1, None]))
 def test_a_peasants_double_changes_no_byte_until_the_other_has_chosen(seed, rules, offset):
     game = Game.from_seed(seed, rules=replace(rules, doubling=True))
     while len(game.to_act) == 1:
@@ -80,7 +80,7 @@ def test_a_stored_log_replays_to_the_same_game(states):
 
 
 async def test_a_game_in_progress_has_no_record_and_shows_no_seed(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     view = await make_moves(table_id, players, Choice.CALL)
     with refused("RECORD_NOT_FOUND", "has not ended"):
         await players[0].GetRecord(game_id=view.game_id)

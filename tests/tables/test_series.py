@@ -4,7 +4,7 @@ from landlord.v1 import convert, table_pb2
 from landlord.v1.table_pb2 import TABLE_STATUS_BETWEEN_GAMES, TABLE_STATUS_PLAYING
 from tests.support.crashes import crash_points, crashing, poll_timers_once
 from tests.support.engine import refused
-from tests.support.games import make_move, on_turn, play_out, seat_three, view_of
+from tests.support.games import fill_table, make_move, on_turn, play_out, view_of
 from tests.support.scenarios import account, guests, passing_bot, start_match
 from tests.support.store_contents import stored_kinds
 from tests.support.stores import on_both_stores
@@ -27,7 +27,7 @@ async def feed(engine, cursor=""):
 
 
 async def test_a_private_series_keeps_a_sheet_and_closes_after_its_last_game(engine):
-    table_id, players = await seat_three(engine, private=True, games=2)
+    table_id, players = await fill_table(engine, private=True, games=2)
     first = await play_out(engine, table_id, players, passing_bot)
     await again(table_id, players)
     last = await play_out(engine, table_id, players, passing_bot)
@@ -59,7 +59,7 @@ async def test_only_a_private_table_is_a_series_and_only_a_begun_series_is_ended
 
 
 async def test_agreeing_ends_a_series_but_only_after_the_game_in_hand(engine):
-    table_id, players = await seat_three(engine, private=True, games=6)
+    table_id, players = await fill_table(engine, private=True, games=6)
     for player in players:
         view = (await player.EndSeries(table_id=table_id)).view
     assert view.table.status == TABLE_STATUS_PLAYING
@@ -76,7 +76,7 @@ async def test_agreeing_ends_a_series_but_only_after_the_game_in_hand(engine):
 
 
 async def test_a_seat_and_its_score_stay_with_a_player_who_leaves(engine):
-    table_id, (ann, bo, cy) = await seat_three(engine, private=True, games=6)
+    table_id, (ann, bo, cy) = await fill_table(engine, private=True, games=6)
     first = await play_out(engine, table_id, [ann, bo, cy], passing_bot)
     await cy.LeaveTable(table_id=table_id)
     with refused("TABLE_FULL"):
@@ -90,7 +90,7 @@ async def test_a_seat_and_its_score_stay_with_a_player_who_leaves(engine):
 
 
 async def test_a_vanished_player_is_waited_for_but_cannot_hold_the_others(engine):
-    table_id, (ann, bo, cy) = await seat_three(engine, private=True, games=6)
+    table_id, (ann, bo, cy) = await fill_table(engine, private=True, games=6)
     await play_out(engine, table_id, [ann, bo, cy], passing_bot)
     for _ in range(5):
         await engine.advance(10)

@@ -7,7 +7,7 @@ from landlord.tables.core import turns
 from landlord.v1 import convert, table_pb2
 from landlord.v1.json_codec import to_json
 from tests.support import strategies
-from tests.support.games import make_move, on_turn, seat_three, view_of
+from tests.support.games import fill_table, make_move, on_turn, view_of
 from tests.support.wild_lead import PLAYS, seat_wild_lead, wild_deals
 from tests.tables.table_driver import PLAYERS, TableDriver
 
@@ -47,9 +47,9 @@ async def test_a_change_has_the_same_plays_as_a_view_whether_or_not_they_are_cut
 
 
 async def test_a_long_backlog_comes_whole_in_small_parts_and_then_the_view(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     first = view = await view_of(players[0], table_id)
-    for _ in range(3 * (turns.MAX_DEALS - 1)):
+    for _ in range(3 * (turns.MAX_DEALS[1] - 1)):
         view = (await make_move(players[view.game.to_act[0]], view, Choice.DECLINE)).view
     updates = []
     watch = {"table_id": table_id, "cursor": first.cursor, "options": SMALL, "changes": True}

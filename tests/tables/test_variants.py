@@ -10,7 +10,7 @@ from landlord.tables import games
 from landlord.v1 import convert, game_pb2, records
 from landlord_clients.sdk import Client, LandlordError
 from tests.support.engine import refused
-from tests.support.games import make_moves, on_turn, play_out, seat_three, view_of
+from tests.support.games import fill_table, make_moves, on_turn, play_out, view_of
 
 EVERYTHING = dict.fromkeys(VARIANTS, True)
 CALLED = Choice.CALL, Choice.DECLINE, Choice.DECLINE
@@ -38,7 +38,7 @@ async def test_a_game_of_every_variant_against_bots_leaves_a_true_record(engine)
 
 
 async def test_showing_is_asked_before_the_deal_and_holds_for_one_game(engine):
-    table_id, players = await seat_three(engine, rules={"show_hands": True})
+    table_id, players = await fill_table(engine, rules={"show_hands": True})
     with refused("GAME_IN_PROGRESS"):
         await players[0].ShowHand(table_id=table_id, enabled=True)
     for shown in [1], []:
@@ -63,7 +63,7 @@ async def test_the_last_to_sit_down_can_ask_to_show_too(engine):
 
 
 async def test_the_landlord_shows_and_super_doubles_by_the_call_for_doubles(engine):
-    table_id, players = await seat_three(engine, rules=EVERYTHING)
+    table_id, players = await fill_table(engine, rules=EVERYTHING)
     view = await make_moves(table_id, players, *CALLED, Choice.SHOW, Choice.SUPER_DOUBLE)
     assert (view.game.multiplier, len(view.game.shown_hands[0].cards)) == (8, 20)
     player, view = await on_turn(table_id, players)

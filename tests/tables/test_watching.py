@@ -8,7 +8,7 @@ from landlord.store import Key, Write
 from landlord.tables.watching import watcher
 from landlord.v1 import table_pb2
 from tests.support.engine import refused
-from tests.support.games import make_moves, play_out, seat_three, view_of
+from tests.support.games import fill_table, make_moves, play_out, view_of
 from tests.support.stores import on_both_stores, on_redis
 
 
@@ -33,7 +33,7 @@ async def toggle(player, table_id, times):
 @on_both_stores
 async def test_a_stream_resumes_on_another_replica_without_gap_or_repeat(start_engine):
     one, two = await start_engine(), await start_engine()
-    table_id, players = await seat_three(one)
+    table_id, players = await fill_table(one)
     async with aclosing(players[0].Watch(table_id=table_id)) as stream:
         start = (await anext(stream)).update
         view = await make_moves(table_id, players, Choice.CALL, Choice.ROB)
@@ -53,7 +53,7 @@ async def test_a_stream_resumes_on_another_replica_without_gap_or_repeat(start_e
 @on_redis
 async def test_a_spectator_follows_a_game_that_is_played_on_another_replica(start_engine):
     one, two = await start_engine(), await start_engine()
-    table_id, players = await seat_three(one)
+    table_id, players = await fill_table(one)
     async with aclosing((await two.sign_in()).Watch(table_id=table_id)) as stream:
         await anext(stream)
         end = await play_out(one, table_id, players)
@@ -66,7 +66,7 @@ async def test_a_lost_notice_is_made_up_from_the_log(start_engine, monkeypatch):
     one, two = await start_engine(), await start_engine()
     listen = two.store.listen
     monkeypatch.setattr(two.store, "listen", lambda key, _: listen(key, lambda _: None))
-    table_id, players = await seat_three(one)
+    table_id, players = await fill_table(one)
     async with aclosing(players[0].on(two).Watch(table_id=table_id)) as stream:
         await anext(stream)
         view = await make_moves(table_id, players, Choice.CALL, Choice.ROB)
@@ -76,14 +76,14 @@ async def test_a_lost_notice_is_made_up_from_the_log(start_engine, monkeypatch):
 
 @pytest.mark.parametrize("cursor", ["0", "1-00", "-1-00", "ffff-0011223344556677", "💣", "1" * 999])
 async def test_a_cursor_that_is_not_in_the_log_gets_a_resync(engine, cursor):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     async with aclosing(players[0].Watch(table_id=table_id, cursor=cursor)) as stream:
         update = (await anext(stream)).update
     assert (update.resync, len(update.events), len(update.view.game.hand)) == (True, 0, 17)
 
 
 async def test_history_goes_back_only_by_an_explicit_resync(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     key = Key("table", table_id)
     async with aclosing(players[0].Watch(table_id=table_id)) as stream:
         await anext(stream)
@@ -120,7 +120,7 @@ async def test_the_log_is_trimmed_but_keeps_the_last_two_minutes(engine):
 
 async def test_a_watcher_that_never_reads_is_dropped_and_can_resume(engine, monkeypatch):
     monkeypatch.setattr(watcher, "MOST_UNSENT", 5)
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     stream = players[0].Watch(table_id=table_id)
     first = (await anext(stream)).update.view
     end = await play_out(engine, table_id, players)
@@ -134,7 +134,7 @@ async def test_a_watcher_that_never_reads_is_dropped_and_can_resume(engine, monk
 
 
 async def test_a_new_connection_works_beside_a_dead_one_and_a_spectator_may_leave(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     spectator = await engine.sign_in()
     dead, new, gone = (one.Watch(table_id=table_id) for one in (players[0], players[0], spectator))
     async with aclosing(dead), aclosing(new):
@@ -146,7 +146,7 @@ async def test_a_new_connection_works_beside_a_dead_one_and_a_spectator_may_leav
 
 
 async def test_a_stream_ends_when_its_table_closes(engine):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     stream = players[0].Watch(table_id=table_id)
     await anext(stream)
     await engine.tables.void(table_id)

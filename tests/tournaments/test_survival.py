@@ -101,7 +101,7 @@ async def test_a_result_whose_note_a_failover_lost_is_taken_again(engine):
 async def test_a_table_that_a_frozen_replica_opens_again_neither_counts_nor_leaks(engine):
     tournament_id, players = await start_tournament(engine)
     stale = await TournamentRepository(engine.runtime).find(tournament_id)
-    plans = [rounds.plan_table(stale, trio) for trio in stale.trios]
+    plans = [rounds.plan_table(stale, group) for group in stale.groups]
 
     async def play(plan):
         table = await engine.tables.void((await engine.tables.open(plan)).id)

@@ -6,10 +6,20 @@ from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from landlord.rules import Choice, Game, Rules, deal_cards
 from landlord.v1 import game_pb2, record_pb2
-from landlord.v1.records import MAX_RECORD_BYTES, RecordError, read_record, replay, to_json, to_text
+from landlord.v1.records import (
+    MAX_RECORD_BYTES,
+    RecordError,
+    read_record,
+    replay,
+    to_json,
+    to_json_line,
+    to_record,
+    to_text,
+)
 from tests.support import strategies
 from tests.support.records import NAMES, NONCES, SEED, record_of, sample_game
 
@@ -29,13 +39,14 @@ def refusal(content):
     return caught.value.line, str(caught.value)
 
 
-@settings(max_examples=25)
-@given(strategies.seeds, strategies.nonces, strategies.rules)
-def test_any_game_reads_back_as_it_was_written(seed, nonces, rules):
-    game = Game.from_seed(seed, nonces, rules, shown=[seed[0] % 3] * (rules.show_hands & seed[1]))
-    states = strategies.play_randomly(game, random.Random(seed))
-    record = record_of(states[-1], seed, nonces)
-    assert read_record(to_text(record).encode()) == read_record(to_json(record).encode()) == record
+@strategies.every_layout
+@settings(max_examples=10)
+@given(st.data())
+def test_any_game_reads_back_as_it_was_written(players, data):
+    states = data.draw(strategies.whole_games(players))
+    record = record_of(states[-1], *states[0].shuffle, names=[*NAMES, "Di"][:players])
+    for write in to_text, to_json, to_json_line:
+        assert read_record(write(record).encode()) == record
     assert replay(record) == states
 
 
@@ -142,7 +153,7 @@ def test_a_name_stays_text(write):
     [
         ("[Format", '[Format "2"]', "format 2.*upgrade"),
         ("[Scores", '[Scores "+1 +1 -2"]', r"the scores are .*, not \+1 \+1 -2"),
-        ("[Scores", '[Scores "many"]', "not three scores"),
+        ("[Scores", '[Scores "many"]', "not a score for each of 3 seats"),
         ("[Seed", f'[Seed "{"00" * 32}"]', "SHA-256 is not the commitment"),
         ("[Seed", '[Seed "xyz"]', "hexadecimal"),
         ("[Hand1", '[Hand1 "3333444455556666B"]', "deal seat 1 .*, not 3333"),
@@ -189,6 +200,79 @@ def test_a_record_of_the_variants_is_held_to_its_wild_rank_readings_and_shown_ha
         (r" as \w+", "", "ambiguous"),
     ]:
         assert re.search(cause, refusal(re.sub(old, new, text))[1])
+
+
+def finished_game(players):
+    """A game in which everyone declines the first deal, and then moves at random."""
+    game = Game.from_seed(SEED, rules=Rules(players=players))
+    for choice in (*[Choice.DECLINE] * players, Choice.CALL, Choice.ROB):
+        game = game.apply(game.to_act[0], choice)
+    return strategies.play_randomly(game, random.Random(1))[-1]
+
+
+@pytest.mark.parametrize(
+    ("players", "old", "new", "start", "cause"),
+    [
+        (2, r'\[Aside "\w+', '[Aside "555566667', "[Aside", "deal aside .*, not 555566667"),
+        (2, r'\[Aside "\w', '[Aside "3', "[Aside", "the deck for 2 players has no 3s"),
+        (2, "\n1: pass", "\n2: pass", "2: pass", "seats are 0 and 1, not 2"),
+        (2, r'\[Scores "', '[Scores "+0 ', "[Scores", "not a score for each of 2 seats"),
+        (2, "players=2", "players=5", "[Rules", "players must be 2, 3 or 4"),
+        (4, "players=4", "players=4 wild_cards=on", "[Rules", "wild_cards cannot be combined"),
+        (4, "players=4", "standard", "[Hand3", "no seat 3: the Rules tag means players=3"),
+        (4, r"\[First", '[Aside "5"]\n[First', "[Aside", "sets no cards aside"),
+        (4, r"\[First", '[Purses "1 2 3"]\n[First', "[Purses", "a purse for each seat"),
+    ],
+)
+def test_a_record_is_held_to_its_number_of_players(players, old, new, start, cause):
+    text = re.sub(old, new, to_text(to_record(finished_game(players))), count=1)
+    line, message = refusal(text)
+    assert line == line_of(text, start) and re.search(cause, message)
+
+
+def test_the_cards_aside_may_be_left_out_since_they_follow_from_the_rest():
+    record = to_record(finished_game(2))
+    assert len(record.aside) == 9
+    assert read_record(re.sub(r"\[Aside.*\n", "", to_text(record))) == record
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_given_deals_and_positions_read_back_in_every_game(players):
+    rules = Rules(players=players)
+    dealt = Game.from_deal(deal_cards(SEED, rules=rules), rules)
+    dealt = dealt.apply(dealt.to_act[0], Choice.CALL)
+    position = Game.from_position(["55K", "66", "777", "777"][:players], rules=rules)
+    for start in dealt, position:
+        record = to_record(strategies.play_randomly(start, random.Random(1))[-1])
+        assert read_record(to_json(record)) == record
+        assert to_text(read_record(to_text(record))) == to_text(record)
+
+
+def test_a_hand_cannot_claim_a_second_copy_of_a_card_in_place_of_another():
+    record = to_record(finished_game(4))
+    cards = record.hands[0].cards
+    at = next(
+        n
+        for n in range(2, 25)
+        if cards[n - 2] != cards[n - 1] != cards[n] and cards[n - 1].rank == cards[n].rank
+    )
+    cards[at].CopyFrom(cards[at - 1])
+    assert "do not deal seat 0" in refusal(to_json(record))[1]
+
+
+def test_a_blank_line_comes_before_each_lead_in_every_game():
+    for players in 2, 3, 4:
+        game = finished_game(players)
+        _, _, *tricks = to_text(to_record(game)).split("\n\n")
+        assert len(tricks) == len(game.view(None).trick_starts)
+        assert all(
+            trick.split()[1::2][1 - players :] == ["pass"] * (players - 1) for trick in tricks[:-1]
+        )
+
+
+def test_a_position_with_a_handicap_has_no_record():
+    with pytest.raises(ValueError, match="handicap"):
+        to_record(Game.from_position(["5", "67"], rules=Rules(players=2), handicap=1))
 
 
 def test_a_changed_nonce_or_stake_is_found_out():

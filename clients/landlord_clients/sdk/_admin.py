@@ -115,6 +115,8 @@ class Admin(BaseClient):
     ) -> api.CreateMatchResponse:
         """Creates a table for these users. House bots of the levels in `bots` take the other seats.
 
+        There must be as many users and bots as `rules` has `players`, which is 3 by default.
+
         The match is one game, or a series of `games`. `purses` gives the most that each seat can
         lose, in seat order, with `None` for no limit. The match waits `wait` seconds for its
         players (by default, the server's setting) and is void if they do not come. `aids` switches

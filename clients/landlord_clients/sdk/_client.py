@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from landlord.rules import VARIANTS, Rules
+from landlord.rules import Rules
 from landlord.v1 import (
     bot_pb2,
     challenge_pb2,
@@ -22,7 +22,7 @@ from landlord_clients.sdk._enums import enum_number
 from landlord_clients.sdk._errors import LandlordError
 from landlord_clients.sdk._logins import SavedLogin
 from landlord_clients.sdk._queries import QueryClient
-from landlord_clients.sdk._queues import wait_in_queue
+from landlord_clients.sdk._queues import quick_queue, wait_in_queue
 from landlord_clients.sdk._table import Table
 from landlord_clients.sdk._tournament import Tournament
 
@@ -131,8 +131,8 @@ class Client(QueryClient):
     async def find_table(self, rules: Rules | None = None, *, show_hand: bool = False) -> Table:
         """Joins the open table where a game is most likely to start, or creates a table.
 
-        With `rules`, the table must have exactly those rules. Without them, tables that play a
-        variant are skipped.
+        With `rules`, the table must have exactly those rules. Without them, it is a table for three
+        players that plays no variant.
         """
         request = table_pb2.FindTableRequest(
             rules=rules_to_proto(rules) if rules else None,
@@ -142,17 +142,20 @@ class Client(QueryClient):
         return self._open_table((await self.call(request, table_pb2.FindTableResponse)).view)
 
     async def quick_match(
-        self, level: str = "skilled", *, variant: str = "", show_hand: bool = False
+        self,
+        level: str = "skilled",
+        *,
+        variant: str = "",
+        players: int = 3,
+        show_hand: bool = False,
     ) -> Table:
         """Waits in a queue for a leisure table. House bots of this `level` fill the empty seats.
 
         `variant` is the name of an option of `Rules`, such as `"wild_cards"`. Each variant has its
-        own queue. Cancel the call to leave the queue.
+        own queue, and so have the games for 2 and 4 `players`. Cancel the call to leave the queue.
         """
-        if variant and variant not in VARIANTS:
-            raise ValueError(f"variant is one of {', '.join(VARIANTS)}, not {variant!r}")
         request = lobby_pb2.JoinQueueRequest(
-            queue=enum_number(lobby_pb2.Queue, variant or "quick"),
+            queue=quick_queue(variant, players),
             bot_level=enum_number(bot_pb2.BotLevel, level),
             show_hand=show_hand,
         )

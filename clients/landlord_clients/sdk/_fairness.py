@@ -6,9 +6,10 @@ reveals the *proof*, which is the seed and the nonces. The proof must give the c
 """
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from landlord.rules import Card, commitment, deal_cards
+from landlord.rules import Card, Deal, Hand, commitment, deal_cards, without
 from landlord.v1.convert import cards_from_proto, rules_from_proto
 from landlord.v1.game_pb2 import CHOICE_DECLINE, DealProof, GameView
 from landlord.v1.table_pb2 import TableView
@@ -105,10 +106,11 @@ def _check(
         raise ValueError("the seed does not match the commitment")
     views = [*seen.views.values(), last]
     # With redeals that no bidding caused, a server could try deals until it liked one.
-    declines = [step for step in last.history[: 3 * last.redeals] if step.choice == CHOICE_DECLINE]
-    if len(declines) != 3 * max(view.redeals for view in views):
-        raise ValueError("the cards were dealt again though not everyone had declined")
     rules = rules_from_proto(views[0].rules)
+    earlier = [step.choice for step in last.history[: last.deal_start]]
+    declines = rules.players * max(view.redeals for view in views)
+    if not len(earlier) == earlier.count(CHOICE_DECLINE) == declines:
+        raise ValueError("the cards were dealt again though not everyone had declined")
     deals = {n: deal_cards(proof.seed, proof.nonces, n, rules) for n in {v.redeals for v in views}}
     if nonce and proof.nonces[nonce[0]] != nonce[1]:
         raise ValueError("this seat's nonce was left out")
@@ -116,22 +118,39 @@ def _check(
         deal = deals[view.redeals]
         if view.first_bidder != deal.first_bidder:
             raise ValueError("the seed gives another first bidder")
-        if view.kitty and set(cards_from_proto(view.kitty)) != set(deal.kitty):
+        if view.kitty and sorted(cards_from_proto(view.kitty)) != sorted(deal.kitty):
             raise ValueError("the seed gives another kitty")
+        if view.aside and sorted(cards_from_proto(view.aside)) != sorted(deal.aside):
+            raise ValueError("the seed sets other cards aside")
         if view.wild != (deal.wild if rules.wild_cards and view.HasField("landlord") else 0):
             raise ValueError("the seed gives another wild rank")
-        for seat, card in [*_cards_shown(view), *(seen.played if view is last else ())]:
-            won = deal.kitty if view.HasField("landlord") and view.landlord == seat else ()
-            if card not in deal.hands[seat] and card not in won:
-                raise ValueError(f"the seed gives seat {seat} other cards")
+        played = [(s.seat, card) for s in view.history for card in cards_from_proto(s.play.cards)]
+        _check_hands(view, deal, played)
+    _check_hands(last, deals[last.redeals], seen.played)
 
 
-def _cards_shown(view: GameView) -> list[tuple[int, Card]]:
-    """Returns each card that, according to the view, a seat held or played, with that seat."""
-    hands = [
+def _check_hands(view: GameView, deal: Deal, played: list[tuple[int, Card]]) -> None:
+    """Raises `ValueError` unless each seat was dealt what it played, and what the view shows.
+
+    Copies count: with two decks, a seat that was dealt one 5♠ cannot play it and still hold one.
+    """
+    left = {
+        seat: (*hand, *(deal.kitty if view.HasField("landlord") and view.landlord == seat else ()))
+        for seat, hand in enumerate(deal.hands)
+    }
+    for seat, card in played:
+        left[seat] = _take(left, seat, [card])
+    for seat, cards in (
         *([(view.seat, view.hand)] if view.HasField("seat") else []),
         *((seat, hand.cards) for seat, hand in enumerate(view.open_hands)),
         *((shown.seat, shown.cards) for shown in view.shown_hands),
-        *((step.seat, step.play.cards) for step in view.history),
-    ]
-    return [(seat, card) for seat, cards in hands for card in cards_from_proto(cards)]
+    ):
+        _take(left, seat, cards_from_proto(cards))
+
+
+def _take(hands: dict[int, Hand], seat: int, cards: Sequence[Card]) -> Hand:
+    """Returns the seat's hand without these cards. Raises `ValueError` if it lacks any."""
+    hand = hands.get(seat, ())
+    if without(cards, hand):
+        raise ValueError(f"the seed gives seat {seat} other cards")
+    return without(hand, cards)

@@ -1,5 +1,6 @@
 """The read-only calls of a player's client."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from landlord.v1 import challenge_pb2, lobby_pb2, player_pb2, record_pb2, table_pb2, tournament_pb2
@@ -11,13 +12,14 @@ class QueryClient(BaseClient):
     """The read-only calls of `Client`, which inherits them."""
 
     async def open_tables(
-        self, limit: int = 100, *, variants: bool = False
+        self, limit: int = 100, *, variants: bool = False, players: Iterable[int] = ()
     ) -> list[table_pb2.Table]:
         """Returns the public tables that have a free seat, newest first.
 
-        Tables that play a variant are included only if `variants` is true.
+        Tables that play a variant are included only if `variants` is true. `players` lists the
+        numbers of players whose tables are wanted: by default, only 3.
         """
-        request = table_pb2.ListOpenTablesRequest(variants=variants)
+        request = table_pb2.ListOpenTablesRequest(variants=variants, players=players)
         return await self._list(request, table_pb2.ListOpenTablesResponse, "tables", limit)
 
     async def my_tables(self) -> list[table_pb2.Table]:
@@ -75,13 +77,14 @@ class QueryClient(BaseClient):
         return await self._list(request, lobby_pb2.ListLeadersResponse, "leaders", limit)
 
     async def tournaments(
-        self, limit: int = 20, *, mine: bool = False
+        self, limit: int = 20, *, mine: bool = False, players: Iterable[int] = ()
     ) -> list[tournament_pb2.Tournament]:
         """Returns the public tournaments, with unfinished tournaments first.
 
-        With `mine`, returns this player's tournaments instead.
+        `players` lists the numbers of players at a table that are wanted: by default, only 3. With
+        `mine`, returns this player's tournaments instead, by default of every game.
         """
-        request = tournament_pb2.ListTournamentsRequest(mine=mine)
+        request = tournament_pb2.ListTournamentsRequest(mine=mine, players=players)
         response_type = tournament_pb2.ListTournamentsResponse
         return await self._list(request, response_type, "tournaments", limit)
 

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import aclosing, suppress
 
+from landlord.rules import STANDARD, VARIANTS, Rules
 from landlord.v1 import lobby_pb2
 from landlord_clients.sdk._base_client import BaseClient
 from landlord_clients.sdk._errors import LandlordError
@@ -11,6 +12,18 @@ NOT_JOINABLE = {"TABLE_FULL", "TABLE_CLOSED", "TABLE_NOT_FOUND"}
 """The reasons why a table that was listed a moment ago can no longer be joined."""
 
 _LEAVE_TIMEOUT = 3.0
+_QUEUES_BY_PLAYERS = {2: lobby_pb2.QUEUE_TWO_PLAYERS, 4: lobby_pb2.QUEUE_FOUR_PLAYERS}
+
+
+def quick_queue(variant: str, players: int) -> lobby_pb2.Queue.ValueType:
+    """Returns the queue for a quick match of this game. Raises `ValueError` if there is none."""
+    if variant and variant not in VARIANTS:
+        raise ValueError(f"variant is one of {', '.join(VARIANTS)}, not {variant!r}")
+    if Rules(players=players) == STANDARD:
+        return lobby_pb2.Queue.Value(f"QUEUE_{variant.upper() or 'QUICK'}")
+    if variant:
+        raise ValueError(f"no queue has {variant} with players={players}: use find_table")
+    return _QUEUES_BY_PLAYERS[players]
 
 
 async def wait_in_queue(client: BaseClient, request: lobby_pb2.JoinQueueRequest) -> str:

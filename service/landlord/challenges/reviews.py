@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from landlord.errors import bots_unavailable, not_permitted
-from landlord.rules import SEATS, Game, Phase, Seat, Step
+from landlord.rules import Game, Phase, Seat, Step
 from landlord.tables import Advisor, EndedGame, games
 from landlord.tables.house.advice import objective_of
 from landlord.v1 import bot_pb2, convert, game_pb2, record_pb2, table_pb2
@@ -21,14 +21,14 @@ class _Decision(NamedTuple):
 
 
 async def review_game(advisor: Advisor, ended: EndedGame, player_id: str) -> record_pb2.Review:
-    seats = [seat for seat in SEATS if ended.stored.players[seat].player_id == player_id]
+    seats = [Seat(n) for n, one in enumerate(ended.stored.players) if one.player_id == player_id]
     if not seats:
         raise not_permitted("only those who played a game can review it")
     # One move is judged at a time, so that other calls run in between.
     mode = ended.stored.mode
     moves = [await _judge(advisor, mode, decision) for decision in _decisions(ended, seats[0])]
-    outcome = ended.game.outcome
-    stake = abs(outcome.scores[seats[0]]) if outcome else 2 * ended.game.rules.base_stake
+    outcome, rules = ended.game.outcome, ended.game.rules
+    stake = abs(outcome.scores[seats[0]]) if outcome else (rules.players - 1) * rules.base_stake
     for move in moves:
         move.harm = move.points_cost / (2 * stake) if move.by_points else move.cost
     players_moves = [move for move in moves if move.actor == game_pb2.ACTOR_PLAYER]

@@ -15,7 +15,7 @@ def upgrade(stored: object) -> None:
 
 def _store_seeds(stored: StoredTournament) -> None:
     """Stores the seeds of the deals under way, which formats 1 and 2 derived from the secret."""
-    furthest = max((trio.deal_number for trio in stored.trios), default=0)
+    furthest = max((group.deal_number for group in stored.groups), default=0)
     for number in range(stored.tournament.deals_scored + 1, furthest + 1):
         seed = hmac.digest(stored.secret, b"deal %d" % number, "sha256")
         stored.seeds.add(deal_number=number, seed=seed)

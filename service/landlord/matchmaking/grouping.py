@@ -40,24 +40,23 @@ class QueueEntry(NamedTuple):
 
 
 def form_groups(
-    entries: Iterable[QueueEntry], now: int, fill_after: float
+    entries: Iterable[QueueEntry], seats: int, now: int, fill_after: float
 ) -> Iterator[list[QueueEntry]]:
-    """Yields groups of three, and smaller groups for house bots to fill, longest wait first.
+    """Yields groups of `seats`, and smaller groups for house bots to fill, longest wait first.
 
-    The player who has waited longest gets the nearest ratings within their window. Three players
-    who have just played together are not grouped again while anyone else waits.
+    The player who has waited longest gets the nearest ratings within their window. Players who
+    have just played together are not grouped again while anyone else waits.
     """
     free = sorted(entries)
     for entry in sorted(free, key=lambda entry: entry.joined_at):
         at = bisect_left(free, entry)
         if free[at : at + 1] != [entry]:
             continue
-        groups = _candidate_groups(free, at, 3, entry.window(now))
-        if len(free) > 3:
+        groups = _candidate_groups(free, at, seats, entry.window(now))
+        if len(free) > seats:
             groups = [group for group in groups if not _is_rematch(group)]
         if not groups and entry.bot_level and now - entry.joined_at >= fill_after:
-            pairs = _candidate_groups(free, at, 2, entry.window(now))
-            groups = [pair for pair in pairs if all(one.bot_level for one in pair)] or [[entry]]
+            groups = _groups_for_bots(free, at, seats, entry.window(now))
         if groups:
             group = min(groups, key=_spread)
             start = bisect_left(free, group[0])
@@ -70,6 +69,17 @@ def _candidate_groups(
 ) -> list[list[QueueEntry]]:
     runs = (free[start : start + size] for start in range(max(at - size + 1, 0), at + 1))
     return [run for run in runs if len(run) == size and _spread(run) <= window]
+
+
+def _groups_for_bots(
+    free: list[QueueEntry], at: int, seats: int, window: float
+) -> list[list[QueueEntry]]:
+    """Returns the largest groups short of a table in which everyone accepts house bots."""
+    for size in range(seats - 1, 1, -1):
+        runs = _candidate_groups(free, at, size, window)
+        if groups := [run for run in runs if all(one.bot_level for one in run)]:
+            return groups
+    return [[free[at]]]
 
 
 def _is_rematch(run: list[QueueEntry]) -> bool:

@@ -24,6 +24,8 @@ QUEUES = {
         Queue("no-shuffle", lobby_pb2.QUEUE_NO_SHUFFLE, rules=Rules(no_shuffle=True)),
         Queue("show-hands", lobby_pb2.QUEUE_SHOW_HANDS, rules=Rules(show_hands=True)),
         Queue("super-double", lobby_pb2.QUEUE_SUPER_DOUBLE, rules=Rules(super_double=True)),
+        Queue("two-players", lobby_pb2.QUEUE_TWO_PLAYERS, rules=Rules(players=2)),
+        Queue("four-players", lobby_pb2.QUEUE_FOUR_PLAYERS, rules=Rules(players=4)),
     )
 }
 

@@ -16,7 +16,6 @@ from landlord.formats.v1.lobby_pb2 import StoredQueue
 from landlord.matchmaking.grouping import QueueEntry, form_groups
 from landlord.matchmaking.kinds import QUEUES, Queue
 from landlord.matchmaking.tickets import QUEUE, Ticket, Tickets, waiting_key
-from landlord.rules import SEATS
 from landlord.store import Ranking
 from landlord.tables import Runtime, TableId, TablePlan, house_bot, invite_code, table_id_of
 from landlord.timers import LEASE_MS
@@ -83,7 +82,7 @@ class Matcher:
             # House bots fill seats only if this page is the whole queue.
             fill_after = self.fill_after if is_last and not after else inf
             entries = [QueueEntry.of(member, score * queue.rated) for member, score in page]
-            groups = list(form_groups(entries, self._clock(), fill_after))
+            groups = list(form_groups(entries, queue.rules.players, self._clock(), fill_after))
             if (groups or pairings) and not await self._commit(queue, draft, groups):
                 return None
             if is_last and not (groups or has_seated):
@@ -101,7 +100,7 @@ class Matcher:
         self, queue: Queue, draft: Draft[StoredQueue], groups: list[list[QueueEntry]]
     ) -> bool:
         """Replaces the pairings with these groups, and takes their members out of the queue."""
-        draft.stored = StoredQueue(pairings=map(_pairing, groups))
+        draft.stored = StoredQueue(pairings=[_pairing(queue, group) for group in groups])
         members = [one.member for group in groups for one in group]
         return await draft.save(*(Ranking(waiting_key(queue), one, None) for one in members))
 
@@ -144,8 +143,8 @@ class Matcher:
             ticket = await self._tickets.read(ticket.queue, ticket.stored.occupant.player_id)
 
 
-def _pairing(group: list[QueueEntry]) -> StoredQueue.Pairing:
-    members = [entry.member for entry in group] + [""] * (len(SEATS) - len(group))
+def _pairing(queue: Queue, group: list[QueueEntry]) -> StoredQueue.Pairing:
+    members = [entry.member for entry in group] + [""] * (queue.rules.players - len(group))
     secrets.SystemRandom().shuffle(members)
     return StoredQueue.Pairing(
         invite_code=invite_code(secrets.token_bytes(32), b"queue"),

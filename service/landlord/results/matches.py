@@ -15,7 +15,7 @@ from landlord.players.accounts import Accounts, hash_operator_id
 from landlord.players.idempotency import operator_request_key
 from landlord.players.profiles import Profiles, as_caller
 from landlord.results.purses import MATCH, MAX_PURSE, Purses
-from landlord.rules import SEATS, Rules
+from landlord.rules import Rules
 from landlord.settings import HOUR
 from landlord.store import Key
 from landlord.tables import Runtime, TableId, TablePlan, house_bot, invite_code, table_id_of
@@ -56,7 +56,7 @@ class Matches:
                     match_id=request.match_id,
                     fingerprint=fingerprint,
                     invite_code=invite_code(secrets.token_bytes(32), b"match"),
-                    occupants=await self._occupants(request.seats),
+                    occupants=await self._occupants(request.seats, rules),
                     rules=convert.rules_to_proto(rules),
                     private=request.private,
                     aids=request.aids,
@@ -135,11 +135,11 @@ class Matches:
         return millis(seconds)
 
     async def _occupants(
-        self, seats: Sequence[admin_pb2.SeatAssignment]
+        self, seats: Sequence[admin_pb2.SeatAssignment], rules: Rules
     ) -> list[table_pb2.Occupant]:
-        if len(seats) != len(SEATS):
-            raise invalid(f"a match has {len(SEATS)} seats, not {len(seats)}")
-        occupants = await asyncio.gather(*map(self._occupant, SEATS, seats))
+        if len(seats) != rules.players:
+            raise invalid(f"with these rules, a match has {rules.players} seats, not {len(seats)}")
+        occupants = await asyncio.gather(*map(self._occupant, rules.layout.seats, seats))
         players = [occupant.player_id for occupant in occupants if occupant.player_id]
         if not players:
             raise invalid("a match needs at least one player beside its house bots")

@@ -6,7 +6,7 @@ from hashlib import sha256
 from landlord.documents import Documents
 from landlord.errors import RefusedError, invalid
 from landlord.formats.v1.table_pb2 import StoredNextTable
-from landlord.rules import Rules
+from landlord.rules import STANDARD, Rules
 from landlord.tables.core.plan import TablePlan
 from landlord.tables.identity import Caller, TableId, invite_code, table_id_of
 from landlord.tables.runtime import Runtime
@@ -60,7 +60,7 @@ class TableFinder:
                 ):
                     return seated
             return await self._sit_at_next_table(
-                caller, idempotency_key, rules or Rules(), show_hand
+                caller, idempotency_key, rules or STANDARD, show_hand
             )
 
     async def _sit_at_next_table(
@@ -98,5 +98,5 @@ class TableFinder:
 
 
 def _rules_match(rules: Rules, wanted: Rules | None) -> bool:
-    """Returns whether a table suits. A client that names no rules gets no variants."""
-    return rules == wanted if wanted else not rules.variants
+    """Returns whether a table suits. A client that names no rules gets the classic game."""
+    return rules == wanted if wanted else rules.players == STANDARD.players and not rules.variants

@@ -61,6 +61,12 @@ class EndedGame:
         never_came = game_pb2.ACTOR_TIMEOUT in actors and game_pb2.ACTOR_PLAYER not in actors
         return self.stored.away[seat] or never_came
 
+    def outline(self) -> record_pb2.RecordOutline:
+        view = self.game.view(None)
+        return record_pb2.RecordOutline(
+            deal_start=view.deal_start, trick_starts=view.trick_starts, handicap=view.handicap
+        )
+
     def to_proto(self) -> record_pb2.GameRecord:
         stored, game = self.stored, self.game
         record = record_pb2.GameRecord(
@@ -74,6 +80,7 @@ class EndedGame:
             origin=stored.game.origin,
             proof=games.proof(stored.game, game),
             kitty=convert.cards_to_proto(sorted(game.deal.kitty)),
+            aside=convert.cards_to_proto(sorted(game.deal.aside)),
             first_bidder=game.deal.first_bidder,
             landlord=game.landlord,
             wild=convert.rank_to_proto(game.wild),

@@ -145,8 +145,10 @@ class Tables:
         games: int,
     ) -> Snapshot:
         self.require_player_tables()
-        if len(bots) > 2:
-            raise invalid(f"a table has room for two bots beside you, not {len(bots)}")
+        if len(bots) >= rules.players:
+            raise invalid(
+                f"a table for {rules.players} players has no room for {len(bots)} bots beside you"
+            )
         plan = TablePlan(
             invite_code=caller.new_code("create", request_id),
             occupants=[caller.occupant(), *map(house_bot, bots)],

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from landlord.clock import millis
 from landlord.errors import RefusedError
-from landlord.formats.v1.modes_pb2 import StoredTournament, Trio
+from landlord.formats.v1.modes_pb2 import Group, StoredTournament
 from landlord.tables import EndedGame, Runtime
 from landlord.tournaments import entrants, rounds, seeds
 from landlord.tournaments.indexes import TournamentIndexes
@@ -57,7 +57,7 @@ class Director:
         released = await self._release_deals(seen)
         if not (is_unlisted or opened or released):
             await asyncio.gather(
-                *(self._recover_table(seen, trio) for trio in rounds.busy_trios(seen))
+                *(self._recover_table(seen, group) for group in rounds.busy_groups(seen))
             )
             if not rounds.is_solo(seen):
                 for awaited in await self._views.awaited(seen, self._max_wait):
@@ -65,9 +65,9 @@ class Director:
 
         def note(stored: StoredTournament) -> list[DealResult]:
             stored.listed_as = seen.tournament.status
-            for trio in stored.trios:
-                if trio.opens_at and rounds.table_of(stored, trio) in opened:
-                    trio.opens_at = 0
+            for group in stored.groups:
+                if group.opens_at and rounds.table_of(stored, group) in opened:
+                    group.opens_at = 0
             _close_registration(stored, self._clock())
             return rounds.score_deals(stored, released, self._clock())
 
@@ -84,23 +84,23 @@ class Director:
 
     async def leave_for_player(self, stored: StoredTournament, player_id: str) -> None:
         """Makes the player leave their table. A table that opens later has them as away."""
-        if trio := rounds.trio_of(stored, number := entrants.number_of(stored, player_id)):
+        if group := rounds.group_of(stored, number := entrants.number_of(stored, player_id)):
             removed = stored.entrants[number - 1].removed
             await self._tables.leave_for_player(
-                rounds.table_of(stored, trio), player_id, permanently=removed
+                rounds.table_of(stored, group), player_id, permanently=removed
             )
 
     async def _clean_up(self, seen: StoredTournament) -> None:
         """Voids the tables and releases the games that an abandoned tournament left behind."""
-        for trio in rounds.busy_trios(seen):
+        for group in rounds.busy_groups(seen):
             with suppress(RefusedError):
-                await self._tables.void(rounds.table_of(seen, trio))
+                await self._tables.void(rounds.table_of(seen, group))
         games = [game for deal in seen.pending for game in rounds.game_ids(deal)]
         await asyncio.gather(*map(self._tables.release, games))
 
         def note(stored: StoredTournament) -> None:
             stored.listed_as = stored.tournament.status
-            del stored.trios[:], stored.pending[:]
+            del stored.groups[:], stored.pending[:]
 
         await self._repository.change(seen.tournament.tournament_id, note)
 
@@ -119,7 +119,7 @@ class Director:
         return await self._repository.change(tournament_id, draw)
 
     async def _open_tables(self, stored: StoredTournament, now: int) -> set[str]:
-        plans = [rounds.plan_table(stored, t) for t in stored.trios if 0 < t.opens_at <= now]
+        plans = [rounds.plan_table(stored, t) for t in stored.groups if 0 < t.opens_at <= now]
         return {table.id for table in await asyncio.gather(*map(self._tables.open, plans))}
 
     async def _release_deals(self, stored: StoredTournament) -> set[str]:
@@ -128,15 +128,15 @@ class Director:
         await asyncio.gather(*map(self._tables.release, games))
         return games
 
-    async def _recover_table(self, stored: StoredTournament, trio: Trio) -> None:
+    async def _recover_table(self, stored: StoredTournament, group: Group) -> None:
         """Reopens a table or collects its result again, in case a failover lost either."""
-        if trio.opens_at:
+        if group.opens_at:
             return
-        table = await self._tables.find(rounds.table_of(stored, trio))
+        table = await self._tables.find(rounds.table_of(stored, group))
         if table is None:
             latest = await self._repository.find(stored.tournament.tournament_id)
-            if latest and trio in latest.trios:
-                await self._tables.open(rounds.plan_table(stored, trio))
+            if latest and group in latest.groups:
+                await self._tables.open(rounds.plan_table(stored, group))
         elif table.is_closed and (
             ended := await self._tables.records.find(table.stored.game.game_id)
         ):

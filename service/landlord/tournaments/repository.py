@@ -83,7 +83,8 @@ class TournamentRepository:
         return [stored.result for stored in found if stored]
 
     def is_expired(self, stored: StoredTournament) -> bool:
-        return rounds.is_over(stored) and not stored.trios and self._expiry(stored) <= self._clock()
+        is_cleaned_up = rounds.is_over(stored) and not stored.groups
+        return is_cleaned_up and self._expiry(stored) <= self._clock()
 
     async def delete(self, stored: StoredTournament) -> None:
         """Deletes the deals, and last the tournament, whose timer retries this after a crash."""
@@ -109,8 +110,8 @@ class TournamentRepository:
                 # A solo tournament may wait for months, so the checks become rarer.
                 started_at = stored.tournament.start_time.ToMilliseconds()
                 pause = max(pause, now - max(stored.played_at, started_at))
-            return min([trio.opens_at or now + pause for trio in stored.trios])
-        return now if stored.trios else self._expiry(stored)
+            return min([group.opens_at or now + pause for group in stored.groups])
+        return now if stored.groups else self._expiry(stored)
 
     def _expiry(self, stored: StoredTournament) -> int:
         return stored.tournament.end_time.ToMilliseconds() + self._retention

@@ -1,15 +1,14 @@
 """The rounds of a tournament: seating, results and moving on. It does no I/O.
 
-A trio is three entrants who sit together for a round, and play its deals at their own pace. A deal
-is scored once every trio has played it. The next round is drawn once the last deal is scored.
+A group is the entrants who sit at one table for a round, and play its deals at their own pace. A
+deal is scored once every group has played it. The next round is drawn once the last deal is scored.
 """
 
 import hmac
 from collections.abc import Iterator
 from functools import lru_cache
 
-from landlord.formats.v1.modes_pb2 import PendingDeal, StoredEntrant, StoredTournament, Trio
-from landlord.rules import SEATS
+from landlord.formats.v1.modes_pb2 import Group, PendingDeal, StoredEntrant, StoredTournament
 from landlord.tables import (
     Board,
     EndedGame,
@@ -21,6 +20,7 @@ from landlord.tables import (
 )
 from landlord.tournaments import seeds
 from landlord.tournaments.scoring import award_matchpoints
+from landlord.tournaments.terms import table_size
 from landlord.v1 import bot_pb2, convert, game_pb2, table_pb2, tournament_pb2
 from landlord.v1.tournament_pb2 import DealResult, SeatResult, TableResult
 
@@ -30,7 +30,7 @@ _STAND_IN = house_bot(bot_pb2.BOT_LEVEL_NOVICE)
 def start(stored: StoredTournament, now: int) -> None:
     tournament = stored.tournament
     size = max(tournament.terms.min_entrants, len(stored.entrants))
-    size += -size % len(SEATS)
+    size += -size % table_size(stored)
     for number in range(1, size - len(stored.entrants) + 1):
         bot = house_bot(tournament.terms.house_level)
         bot.name += f" {number}"
@@ -68,40 +68,40 @@ def last_deal(stored: StoredTournament) -> int:
 
 def has_deals_left(stored: StoredTournament, number: int) -> bool:
     has_rounds_left = last_deal_of_round(stored) < last_deal(stored)
-    return not is_over(stored) and (has_rounds_left or trio_of(stored, number) is not None)
+    return not is_over(stored) and (has_rounds_left or group_of(stored, number) is not None)
 
 
 def last_deal_of_round(stored: StoredTournament) -> int:
     return stored.tournament.round * stored.tournament.terms.deals_per_round
 
 
-def busy_trios(stored: StoredTournament) -> Iterator[Trio]:
-    """Yields the trios that have a deal of this round still to finish."""
+def busy_groups(stored: StoredTournament) -> Iterator[Group]:
+    """Yields the groups that have a deal of this round still to finish."""
     last = last_deal_of_round(stored)
-    return (trio for trio in stored.trios if trio.deal_number <= last)
+    return (group for group in stored.groups if group.deal_number <= last)
 
 
 def deals_reached(stored: StoredTournament, now: int) -> set[int]:
     """Returns the numbers of the deals whose tables are open, or are due to open."""
-    return {trio.deal_number for trio in busy_trios(stored) if trio.opens_at <= now}
+    return {group.deal_number for group in busy_groups(stored) if group.opens_at <= now}
 
 
-def trio_of(stored: StoredTournament, number: int) -> Trio | None:
-    """Returns the entrant's trio, or `None` if it has finished this round."""
-    if not (number and stored.trios):
+def group_of(stored: StoredTournament, number: int) -> Group | None:
+    """Returns the entrant's group, or `None` if it has finished this round."""
+    if not (number and stored.groups):
         return None
-    trio = stored.trios[_seating_order(stored).index(number) // len(SEATS)]
-    return trio if trio.deal_number <= last_deal_of_round(stored) else None
+    group = stored.groups[_seating_order(stored).index(number) // table_size(stored)]
+    return group if group.deal_number <= last_deal_of_round(stored) else None
 
 
-def table_of(stored: StoredTournament, trio: Trio) -> TableId:
-    return _table(stored.secret, trio.deal_number, trio.entrant_numbers[0])[1]
+def table_of(stored: StoredTournament, group: Group) -> TableId:
+    return _table(stored.secret, group.deal_number, group.entrant_numbers[0])[1]
 
 
-def plan_table(stored: StoredTournament, trio: Trio) -> TablePlan:
-    entrants = [stored.entrants[number - 1] for number in trio.entrant_numbers]
+def plan_table(stored: StoredTournament, group: Group) -> TablePlan:
+    entrants = [stored.entrants[number - 1] for number in group.entrant_numbers]
     return TablePlan(
-        invite_code=_table_code(stored, trio),
+        invite_code=_table_code(stored, group),
         occupants=[_STAND_IN if _is_gone(one) else one.occupant for one in entrants],
         away=[
             seat
@@ -114,7 +114,7 @@ def plan_table(stored: StoredTournament, trio: Trio) -> TablePlan:
         counts=True,
         withheld=True,
         contest_id=stored.tournament.tournament_id,
-        start=Board(seeds.of_deal(stored, trio.deal_number)[-1]),
+        start=Board(seeds.of_deal(stored, group.deal_number)[-1]),
     )
 
 
@@ -123,10 +123,10 @@ def record_game(stored: StoredTournament, ended: EndedGame, now: int) -> None:
     if is_over(stored):
         return
     stored.played_at = now
-    for trio in busy_trios(stored):
-        if table_of(stored, trio) == ended.table_id:
-            _record_result(stored, trio, ended)
-            _schedule(stored, trio, trio.deal_number + 1, now)
+    for group in busy_groups(stored):
+        if table_of(stored, group) == ended.table_id:
+            _record_result(stored, group, ended)
+            _schedule(stored, group, group.deal_number + 1, now)
             return
     # A replica that was frozen can reopen a table that has already been played and deleted.
     for deal in stored.pending:
@@ -148,7 +148,7 @@ def game_ids(deal: PendingDeal) -> list[str]:
 
 def finished_deals(stored: StoredTournament) -> list[PendingDeal]:
     pending = () if is_over(stored) else stored.pending
-    return [deal for deal in pending if len(deal.result.tables) == len(stored.trios)]
+    return [deal for deal in pending if len(deal.result.tables) == len(stored.groups)]
 
 
 def score_deals(stored: StoredTournament, released: set[str], now: int) -> list[DealResult]:
@@ -164,7 +164,7 @@ def score_deals(stored: StoredTournament, released: set[str], now: int) -> list[
         players = [entrant for entrant in stored.entrants if entrant.occupant.player_id]
         if tournament.round == tournament.terms.rounds or all(p.withdrawn for p in players):
             end(stored, tournament_pb2.TOURNAMENT_STATUS_FINISHED, now)
-            del stored.trios[:]
+            del stored.groups[:]
         else:
             _draw_round(stored, now)
     return results
@@ -185,11 +185,11 @@ def _draw_round(stored: StoredTournament, now: int) -> None:
     """Starts the next round with a random seating, so that opponents and rivals change."""
     first_deal = last_deal_of_round(stored) + 1
     stored.tournament.round += 1
-    numbers = _seating_order(stored)
-    del stored.trios[:], stored.seeds[:]
-    for first in range(0, len(numbers), len(SEATS)):
-        trio = stored.trios.add(entrant_numbers=numbers[first : first + len(SEATS)])
-        _schedule(stored, trio, first_deal, now)
+    numbers, size = _seating_order(stored), table_size(stored)
+    del stored.groups[:], stored.seeds[:]
+    for first in range(0, len(numbers), size):
+        group = stored.groups.add(entrant_numbers=numbers[first : first + size])
+        _schedule(stored, group, first_deal, now)
 
 
 def _seating_order(stored: StoredTournament) -> tuple[int, ...]:
@@ -203,38 +203,38 @@ def _shuffle_entrants(secret: bytes, round_number: int, size: int) -> tuple[int,
     return tuple(sorted(numbers, key=lambda n: _derive(secret, f"lot {round_number} {n}")))
 
 
-def _schedule(stored: StoredTournament, trio: Trio, deal_number: int, now: int) -> None:
-    has_player = any(stored.entrants[n - 1].occupant.player_id for n in trio.entrant_numbers)
+def _schedule(stored: StoredTournament, group: Group, deal_number: int, now: int) -> None:
+    has_player = any(stored.entrants[n - 1].occupant.player_id for n in group.entrant_numbers)
     pause = stored.tournament.terms.break_time.ToMilliseconds() if has_player else 0
-    trio.deal_number = deal_number
-    trio.opens_at = now + pause if deal_number <= last_deal_of_round(stored) else 0
+    group.deal_number = deal_number
+    group.opens_at = now + pause if deal_number <= last_deal_of_round(stored) else 0
 
 
-def _record_result(stored: StoredTournament, trio: Trio, ended: EndedGame) -> None:
-    index = trio.deal_number - stored.tournament.deals_scored - 1
+def _record_result(stored: StoredTournament, group: Group, ended: EndedGame) -> None:
+    index = group.deal_number - stored.tournament.deals_scored - 1
     if index == len(stored.pending):
-        result = DealResult(deal_number=trio.deal_number, round=stored.tournament.round)
+        result = DealResult(deal_number=group.deal_number, round=stored.tournament.round)
         stored.pending.add(result=result)
     deal, outcome, ending = stored.pending[index], ended.game.outcome, ended.stored.game.ending
-    scores = outcome.scores if outcome else (0, 0, 0)
+    scores = outcome.scores if outcome else (0,) * table_size(stored)
     # In a Cluster, the table may have outlived a rollback that lost its seed from the tournament.
-    known, seed = seeds.of_deal(stored, trio.deal_number), ended.stored.game.seed
+    known, seed = seeds.of_deal(stored, group.deal_number), ended.stored.game.seed
     deal.seed_numbers.append(known.index(seed) if seed in known else -len(deal.result.tables) - 1)
     deal.result.tables.append(
         TableResult(
             game_id=ended.game_id,
-            invite_code=_table_code(stored, trio) if stored.tournament.private else "",
+            invite_code=_table_code(stored, group) if stored.tournament.private else "",
             ending=ending,
             averaged=ended.bots_failed,
             landlord=outcome.landlord if outcome else None,
             seats=[
                 SeatResult(entrant_number=number, score=score)
-                for number, score in zip(trio.entrant_numbers, scores, strict=True)
+                for number, score in zip(group.entrant_numbers, scores, strict=True)
             ],
         )
     )
     abandoned = ending == game_pb2.ENDING_ABANDONED
-    for seat, number in enumerate(trio.entrant_numbers):
+    for seat, number in enumerate(group.entrant_numbers):
         entrant, away = stored.entrants[number - 1], ended.stored.away[seat]
         if not entrant.occupant.player_id:
             continue
@@ -253,8 +253,8 @@ def _is_of_deal(stored: StoredTournament, ended: EndedGame, deal_number: int) ->
     return ended.stored.game.seed in seeds.of_deal(stored, deal_number)
 
 
-def _table_code(stored: StoredTournament, trio: Trio) -> str:
-    return _table(stored.secret, trio.deal_number, trio.entrant_numbers[0])[0]
+def _table_code(stored: StoredTournament, group: Group) -> str:
+    return _table(stored.secret, group.deal_number, group.entrant_numbers[0])[0]
 
 
 @lru_cache(maxsize=4096)

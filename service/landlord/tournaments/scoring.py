@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from landlord.formats.v1.modes_pb2 import StoredEntrant, StoredTournament
-from landlord.rules import SEATS
+from landlord.tournaments.terms import table_size
 from landlord.v1 import game_pb2
 from landlord.v1 import tournament_pb2 as api
 
@@ -27,7 +27,8 @@ def award_matchpoints(scores: api.DealResult, seeds: Sequence[int] = ()) -> api.
     by_seed = defaultdict(list)
     for table, seed in zip(result.tables, seeds or [0] * len(result.tables), strict=True):
         by_seed[seed].append(table)
-    for tables, seat in product(by_seed.values(), SEATS):
+    seats = range(len(result.tables[0].seats))
+    for tables, seat in product(by_seed.values(), seats):
         rivals = sorted(table.seats[seat].score for table in tables if not table.averaged)
         for table in tables:
             holder = table.seats[seat]
@@ -39,7 +40,7 @@ def award_matchpoints(scores: api.DealResult, seeds: Sequence[int] = ()) -> api.
 
 def standings(stored: StoredTournament) -> list[api.Standing]:
     scored = stored.tournament.deals_scored
-    top = scored * (len(stored.entrants) // len(SEATS) - 1)
+    top = scored * (len(stored.entrants) // table_size(stored) - 1)
     rows = [
         api.Standing(
             entrant_number=number,

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from landlord.formats.v1.modes_pb2 import StoredTournament, Trio
+from landlord.formats.v1.modes_pb2 import Group, StoredTournament
 from landlord.tables import Runtime, Snapshot
 from landlord.tournaments import entrants, rounds
 from landlord.v1 import tournament_pb2 as api
@@ -35,7 +35,7 @@ class TournamentViews:
         """Returns the players who have kept a table without clocks waiting for `for_ms`."""
         if rounds.has_clocks(stored):
             return []
-        ids = [rounds.table_of(stored, trio) for trio in rounds.busy_trios(stored)]
+        ids = [rounds.table_of(stored, group) for group in rounds.busy_groups(stored)]
         tables = await asyncio.gather(*map(self._tables.find, ids))
         since = self._clock() - for_ms
         return [one for table in tables if table for one in _on_turn(table, since)]
@@ -51,22 +51,22 @@ class TournamentViews:
         if stored.tournament.status != api.TOURNAMENT_STATUS_RUNNING:
             return entry
         deal_number = rounds.last_deal_of_round(stored) + 1
-        if trio := rounds.trio_of(stored, number):
-            deal_number = await self._locate(stored, trio, entry)
+        if group := rounds.group_of(stored, number):
+            deal_number = await self._locate(stored, group, entry)
         if deal_number <= rounds.last_deal(stored):
             entry.deal_number = deal_number
         return entry
 
     async def _locate(
-        self, stored: StoredTournament, trio: Trio, entry: api.TournamentEntry
+        self, stored: StoredTournament, group: Group, entry: api.TournamentEntry
     ) -> int:
         """Fills in the entry's table, and returns its deal number. The table knows both first."""
-        table = await self._tables.find(rounds.table_of(stored, trio))
-        if table is None and trio.opens_at:
-            entry.deal_time.FromMilliseconds(trio.opens_at)
+        table = await self._tables.find(rounds.table_of(stored, group))
+        if table is None and group.opens_at:
+            entry.deal_time.FromMilliseconds(group.opens_at)
         elif table and not (table.is_closed or entry.withdrawn):
             entry.table_id = table.id
-        return trio.deal_number + bool(table and table.is_closed)
+        return group.deal_number + bool(table and table.is_closed)
 
 
 def _on_turn(table: Snapshot, since: int) -> list[api.AwaitedEntrant]:

@@ -105,9 +105,9 @@ def _players_concerned(before: StoredTournament, after: StoredTournament) -> lis
     old, new = before.entrants, after.entrants
     changed = [one for pair in zip(old, new, strict=False) if pair[0] != pair[1] for one in pair]
     changed += [*old[len(new) :], *new[len(old) :]]
-    for was, trio in zip(before.trios, after.trios, strict=False):
-        if was != trio:
-            changed += [new[number - 1] for number in trio.entrant_numbers]
+    for was, group in zip(before.groups, after.groups, strict=False):
+        if was != group:
+            changed += [new[number - 1] for number in group.entrant_numbers]
     return [entrant.occupant.player_id for entrant in changed]
 
 

@@ -504,7 +504,9 @@ class CreateMatchRequest(_message.Message):
     """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatAssignment]:
-        """Required. Seats 0, 1 and 2. At least one must be a player, and no player may have two seats."""
+        """Required. One for each of the rules' `players`, from seat 0. At least one must be a player, and
+        no player may have two seats.
+        """
 
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
@@ -708,7 +710,7 @@ class GameResult(_message.Message):
 
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___ResultSeat]:
-        """Seats 0, 1 and 2."""
+        """Every seat, from seat 0."""
 
     def __init__(
         self,
@@ -759,7 +761,7 @@ class SeriesResult(_message.Message):
 
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___ResultSeat]:
-        """Seats 0, 1 and 2, each with its total as `score`."""
+        """Every seat, from seat 0, each with its total as `score`."""
 
     def __init__(
         self,

@@ -109,8 +109,9 @@ class TournamentTerms(_message.Message):
     deals_per_round: _builtins.int
     """The number of deals in a round, from 1 to 10. Default: 2."""
     min_entrants: _builtins.int
-    """The smallest number of entrants, from 6 to 30. House bots are added to reach this number, and
-    then to reach a multiple of three. Default: `max_players`, but at least 6 and at most 9.
+    """The smallest number of entrants, from two full tables to 30. House bots are added to reach this
+    number, and then to fill the last table. Default: `max_players`, but at least two tables and at
+    most three, which is from 6 to 9 in the game for three.
     """
     max_players: _builtins.int
     """The tournament starts automatically once this many players have registered. From 1 to 300.
@@ -120,7 +121,9 @@ class TournamentTerms(_message.Message):
     """The level of the house bots that fill the empty places. Default: skilled."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
-        """The rules at every table. Only a private tournament may have no clock."""
+        """The rules at every table, which may be for any number of `players`. Only a private tournament
+        may have no clock.
+        """
 
     @_builtins.property
     def break_time(self) -> _duration_pb2.Duration:
@@ -1035,22 +1038,30 @@ class ListTournamentsRequest(_message.Message):
     MINE_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
     mine: _builtins.bool
     """Lists the tournaments that the caller organises or has entered, instead of the public ones."""
     page_size: _builtins.int
     """The page size. Default: 20. At most 100 items are returned."""
     page_token: _builtins.str
     """The previous response's `next_page_token`. Empty for the first page."""
+    @_builtins.property
+    def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The numbers of players at a table whose tournaments to list. Others are left out, so a page may
+        be shorter than `page_size`. Default: only 3, or every number with `mine`.
+        """
+
     def __init__(
         self,
         *,
         mine: _builtins.bool = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        players: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["mine", b"mine", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["mine", b"mine", "page_size", b"page_size", "page_token", b"page_token", "players", b"players"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -11,7 +11,7 @@ from landlord.rpc.gate import status
 from landlord.rpc.gate.methods import Access
 from landlord.rules import Choice
 from landlord.v1 import errors_pb2
-from tests.support.games import make_moves, on_turn, seat_three, view_of
+from tests.support.games import fill_table, make_moves, on_turn, view_of
 from tests.support.wire import RemoteUser, fails
 
 TO_PLAY = (Choice.CALL, *[Choice.DECLINE] * 2, *[Choice.NO_DOUBLE] * 3)
@@ -48,7 +48,7 @@ def cards(*listed):
 async def test_a_malformed_move_is_explained_and_changes_nothing(
     engine, channel, method, fields, reason, words
 ):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     await make_moves(table_id, players, *TO_PLAY)
     player, view = await on_turn(table_id, players)
     call = getattr(RemoteUser(channel, player.token), method)
@@ -66,7 +66,7 @@ async def test_a_malformed_move_is_explained_and_changes_nothing(
         ({"rules": {"play_time": {}}}, "play_time needs"),
         ({"rules": {"bid_time": {"duration": {"seconds": -5}}}}, "bid_time"),
         ({"bots": [9]}, "9 is not a bot level"),
-        ({"bots": [1, 1, 1]}, "two bots"),
+        ({"bots": [1, 1, 1]}, "no room for 3 bots"),
     ],
 )
 async def test_a_malformed_table_is_explained_and_not_made(channel, fields, words):
@@ -137,7 +137,7 @@ async def test_no_request_to_any_method_is_a_fault_of_the_server(engine):
     for method in engine.services.dispatcher.methods:
         if method.descriptor.server_streaming:
             continue
-        table_id, players = await seat_three(engine)
+        table_id, players = await fill_table(engine)
         known = {"table_id": [table_id], "player_id": [players[1].player_id]}
         user = engine.operator if method.access is Access.OPERATOR else players[0]
         for _ in range(40):

@@ -9,7 +9,7 @@ from landlord.rpc.gate.limits import FloodLimit, RateLimit
 from landlord.rules import Choice
 from landlord.settings import Settings
 from tests.support.engine import FakeClock, User, refused
-from tests.support.games import make_move, on_turn, seat_three
+from tests.support.games import fill_table, make_move, on_turn
 from tests.support.stores import on_both_stores
 
 
@@ -67,7 +67,7 @@ async def test_a_token_that_is_revoked_while_its_request_is_on_the_way_opens_not
 
 async def test_moves_that_land_do_not_count_as_calls(start_engine):
     engine = await start_engine(calls_per_second=1)
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     _, view = await on_turn(table_id, players)
     for _ in range(30):
         view = (await make_move(players[view.game.to_act[0]], view, Choice.DECLINE)).view
@@ -91,7 +91,7 @@ async def test_a_player_sits_at_so_many_tables_even_by_asking_at_once(start_engi
 
 async def test_streams_are_limited_for_each_player_and_spectators_for_each_table(start_engine):
     engine = await start_engine(streams_per_player=1, watchers_per_table=1)
-    table_id, (ann, *_) = await seat_three(engine)
+    table_id, (ann, *_) = await fill_table(engine)
     one, two = await engine.sign_in(), await engine.sign_in()
     async with aclosing(one.Watch(table_id=table_id)) as watching:
         await anext(watching)
@@ -107,7 +107,7 @@ async def test_streams_are_limited_for_each_player_and_spectators_for_each_table
 
 async def test_emotes_are_limited(start_engine):
     engine = await start_engine(emotes_per_minute=2)
-    table_id, (ann, *_) = await seat_three(engine)
+    table_id, (ann, *_) = await fill_table(engine)
     for request_id in ("first", "second", "second"):
         await ann.SendEmote(table_id=table_id, emote="EMOTE_HELLO", request_id=request_id)
     with refused("RATE_LIMITED", "2 emotes a minute"):
@@ -116,7 +116,7 @@ async def test_emotes_are_limited(start_engine):
 
 async def test_changes_that_could_be_repeated_without_end_are_limited(start_engine):
     engine = await start_engine(seat_changes_per_minute=2)
-    table_id, (ann, *_) = await seat_three(engine)
+    table_id, (ann, *_) = await fill_table(engine)
     await ann.JoinTable(table_id=table_id)
     await ann.SetAutoplay(table_id=table_id)
     with refused("RATE_LIMITED", "changes to your seats"):
@@ -124,7 +124,7 @@ async def test_changes_that_could_be_repeated_without_end_are_limited(start_engi
 
 
 async def test_refused_calls_that_wait_for_the_store_hold_up_no_move(engine, monkeypatch):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     (player, view), stranger = await on_turn(table_id, players), await engine.sign_in()
     waiting, answer = asyncio.Event(), asyncio.Event()
 

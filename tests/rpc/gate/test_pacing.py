@@ -14,7 +14,7 @@ from landlord.rpc.gate.encoding import encode
 from landlord.rules import Choice
 from landlord.v1 import table_pb2
 from tests.support.engine import User, refused
-from tests.support.games import make_move, on_turn, seat_three
+from tests.support.games import fill_table, make_move, on_turn
 from tests.support.wild_lead import HAND, PLAYS, seat_wild_lead, wild_deals
 
 LONG_LIST = {"hand": {"text": HAND}, "wild": "RANK_TWO"}
@@ -61,7 +61,7 @@ async def test_an_address_pays_for_calls_without_a_token_but_its_players_do_not(
 
 
 async def test_sign_ins_and_accepted_moves_are_free(engine, monkeypatch):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     _, view = await on_turn(table_id, players)
     make_steps_slow(monkeypatch)
     for _ in range(6):

@@ -1,11 +1,11 @@
 from landlord.v1 import record_pb2
 from landlord.v1.records import read_record
 from tests.support.engine import refused
-from tests.support.games import play_out, seat_three
+from tests.support.games import fill_table, play_out
 
 
 async def test_a_game_exports_as_text_and_as_json_that_read_back(engine):
-    table_id, (ann, *others) = await seat_three(engine)
+    table_id, (ann, *others) = await fill_table(engine)
     game_id = (await play_out(engine, table_id, [ann, *others])).game_id
     plain = await ann.GetRecord(game_id=game_id)
     assert plain.content == ""

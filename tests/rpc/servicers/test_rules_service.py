@@ -38,10 +38,10 @@ async def test_with_a_wild_rank_cards_have_readings_that_say_what_stands_for_wha
 
 
 async def test_an_option_from_a_later_release_is_refused_and_not_dropped(engine):
-    later = rules_pb2.Rules.FromString(bytes([15 << 3, 1]))
-    with refused("INVALID_ARGUMENT", "option number 15 is unknown"):
+    later = rules_pb2.Rules.FromString(b"\x98\x06\x01")
+    with refused("INVALID_ARGUMENT", "option number 99 is unknown"):
         await engine.anyone.Classify(cards={"text": "3"}, rules=later)
-    with refused("INVALID_ARGUMENT", "option number 15 is unknown"):
+    with refused("INVALID_ARGUMENT", "option number 99 is unknown"):
         await (await engine.sign_in()).CreateTable(rules=later)
 
 

@@ -6,7 +6,7 @@ from harness.waiting import eventually
 from landlord.rules import Choice
 from landlord.v1 import convert, errors_pb2
 from landlord.v1.play_pb2 import SessionRequest
-from tests.support.games import calling_bot, on_turn, seat_three
+from tests.support.games import calling_bot, fill_table, on_turn
 from tests.support.wire import RemoteUser, fails
 
 
@@ -23,7 +23,7 @@ def moving(view, move, request_id=""):
 
 async def test_three_sessions_play_two_games_with_nonces(start_engine):
     engine = await start_engine(nonce_time=5)
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
 
     async def play(channel, player):
         call, sent, receipts = await open_session(channel, player, table_id), set(), []
@@ -56,7 +56,7 @@ async def test_three_sessions_play_two_games_with_nonces(start_engine):
 
 
 async def test_a_refusal_does_not_end_the_stream_and_answers_keep_their_order(engine, channel):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     player, view = await on_turn(table_id, players)
     call = await open_session(channel, player, table_id)
     await call.write(moving(view, Choice.PASS, "wrong"))
@@ -87,7 +87,7 @@ async def test_a_session_must_begin_by_naming_its_table(channel):
 
 
 async def test_draining_sends_streams_elsewhere(engine, channel):
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     session = await open_session(channel, players[0], table_id)
     watch = RemoteUser(channel, players[1].token).Watch(table_id=table_id)
     silent = RemoteUser(channel, players[2].token).Session()

@@ -20,7 +20,7 @@ from landlord.v1.table_pb2 import WatchResponse
 from landlord_clients.load import Plan, run_load
 from landlord_clients.sdk import Client, Connection, LandlordError
 from tests.support.engine import ADMIN_KEY
-from tests.support.games import make_move, on_turn, seat_three, view_of
+from tests.support.games import fill_table, make_move, on_turn, view_of
 from tests.support.wild_lead import seat_wild_lead, wild_deals
 
 SESSION = "/landlord.v1.GameService/Session"
@@ -93,7 +93,7 @@ async def test_a_whole_game_is_played_with_nothing_but_json(serve):
 
 async def test_binary_requests_get_binary_answers_and_a_header_can_carry_the_token(serve):
     engine = await serve()
-    table_id, (ann, *_) = await seat_three(engine)
+    table_id, (ann, *_) = await fill_table(engine)
     headers = {"authorization": f"Bearer {ann.token}"}
     socket = await engine.open(SESSION, additional_headers=headers)
     await socket.send(SessionRequest(watch={"table_id": table_id}).SerializeToString())
@@ -102,7 +102,7 @@ async def test_binary_requests_get_binary_answers_and_a_header_can_carry_the_tok
 
 async def test_the_gate_refuses_with_a_close_code_and_a_reason(serve):
     engine = await serve(streams_per_player=1)
-    table_id, (ann, bo, _) = await seat_three(engine)
+    table_id, (ann, bo, _) = await fill_table(engine)
     watch = json.dumps({"watch": {"tableId": table_id}})
     with closed(4016, "TOKEN_MISSING"):
         await (await engine.open(f"{SESSION}?token={ann.token}")).recv()
@@ -162,7 +162,7 @@ async def test_any_other_page_is_refused_and_logged_once_with_the_flag(serve, ca
 @pytest.mark.parametrize("as_json", [True, False])
 async def test_every_stream_answers_a_heartbeat_and_goes_on(serve, as_json):
     engine = await serve()
-    table_id, (ann, *_) = await seat_three(engine)
+    table_id, (ann, *_) = await fill_table(engine)
     await ann.JoinQueue(queue="QUEUE_RATED")
     tournament = (await ann.CreateTournament(name="Cup")).tournament
     first_requests = {
@@ -186,7 +186,7 @@ async def test_every_stream_answers_a_heartbeat_and_goes_on(serve, as_json):
 
 async def test_any_other_message_on_a_one_way_stream_is_an_error_and_not_a_normal_end(serve):
     engine = await serve()
-    table_id, (ann, *_) = await seat_three(engine)
+    table_id, (ann, *_) = await fill_table(engine)
     socket = await engine.open(WATCH, ann.token)
     await socket.send(json.dumps({"tableId": table_id}))
     await socket.recv()
@@ -197,7 +197,7 @@ async def test_any_other_message_on_a_one_way_stream_is_an_error_and_not_a_norma
 
 async def test_a_ban_comes_whole_before_the_socket_closes(serve):
     engine = await serve()
-    table_id, (ann, *_) = await seat_three(engine)
+    table_id, (ann, *_) = await fill_table(engine)
     watching = await engine.open(SESSION, ann.token)
     await watching.send(SessionRequest(watch={"table_id": table_id}).SerializeToString())
     await watching.recv()
@@ -215,7 +215,7 @@ async def test_a_ban_comes_whole_before_the_socket_closes(serve):
 
 async def test_a_move_is_one_message_to_each_seat_and_spectators_share_theirs(serve, monkeypatch):
     engine = await serve()
-    table_id, players = await seat_three(engine)
+    table_id, players = await fill_table(engine)
     viewers = [*players, *[await engine.sign_in() for _ in range(5)]]
     sockets = [await engine.open(SESSION, viewer.token) for viewer in viewers]
     for socket in sockets:
@@ -255,7 +255,7 @@ async def test_a_pushed_update_with_thousands_of_plays_comes_whole_and_in_order(
 
 async def test_requests_sent_faster_than_they_are_read_are_all_answered_in_order(serve):
     engine = await serve()
-    table_id, (ann, *_) = await seat_three(engine)
+    table_id, (ann, *_) = await fill_table(engine)
     socket = await engine.open(SESSION, ann.token, max_queue=None)
     await socket.send(json.dumps({"watch": {"tableId": table_id}}))
     await socket.recv()
@@ -279,7 +279,7 @@ async def test_only_a_client_that_stops_answering_pings_is_dropped(serve, monkey
         sockets.WebSocket, "connection_made", lambda *call: (accepted.append(call[0]), note(*call))
     )
     engine = await serve()
-    table_id, (ann, bo, _) = await seat_three(engine)
+    table_id, (ann, bo, _) = await fill_table(engine)
     alive, dead = [await engine.open(WATCH, player.token) for player in (ann, bo)]
     for socket in alive, dead:
         await socket.send(json.dumps({"tableId": table_id}))

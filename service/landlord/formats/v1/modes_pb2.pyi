@@ -77,8 +77,8 @@ class StoredEntrant(_message.Message):
 Global___StoredEntrant: _TypeAlias = StoredEntrant  # noqa: Y015
 
 @_typing.final
-class Trio(_message.Message):
-    """Three entrants who sit together for a round."""
+class Group(_message.Message):
+    """The entrants who sit at one table for a round."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -106,7 +106,7 @@ class Trio(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Trio: _TypeAlias = Trio  # noqa: Y015
+Global___Group: _TypeAlias = Group  # noqa: Y015
 
 @_typing.final
 class PendingDeal(_message.Message):
@@ -193,7 +193,7 @@ class StoredTournament(_message.Message):
     INVITE_CODE_FIELD_NUMBER: _builtins.int
     SECRET_FIELD_NUMBER: _builtins.int
     ENTRANTS_FIELD_NUMBER: _builtins.int
-    TRIOS_FIELD_NUMBER: _builtins.int
+    GROUPS_FIELD_NUMBER: _builtins.int
     PENDING_FIELD_NUMBER: _builtins.int
     LISTED_AS_FIELD_NUMBER: _builtins.int
     BARRED_FIELD_NUMBER: _builtins.int
@@ -218,7 +218,7 @@ class StoredTournament(_message.Message):
         """By entrant number, from 1."""
 
     @_builtins.property
-    def trios(self) -> _containers.RepeatedCompositeFieldContainer[Global___Trio]:
+    def groups(self) -> _containers.RepeatedCompositeFieldContainer[Global___Group]:
         """This round's seating. In a tournament that was abandoned, until its tables are void."""
 
     @_builtins.property
@@ -241,7 +241,7 @@ class StoredTournament(_message.Message):
         invite_code: _builtins.str = ...,
         secret: _builtins.bytes = ...,
         entrants: _abc.Iterable[Global___StoredEntrant] | None = ...,
-        trios: _abc.Iterable[Global___Trio] | None = ...,
+        groups: _abc.Iterable[Global___Group] | None = ...,
         pending: _abc.Iterable[Global___PendingDeal] | None = ...,
         listed_as: _tournament_pb2.TournamentStatus.ValueType = ...,
         barred: _abc.Iterable[_builtins.str] | None = ...,
@@ -250,7 +250,7 @@ class StoredTournament(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["barred", b"barred", "entrants", b"entrants", "format_version", b"format_version", "invite_code", b"invite_code", "listed_as", b"listed_as", "pending", b"pending", "played_at", b"played_at", "secret", b"secret", "seeds", b"seeds", "tournament", b"tournament", "trios", b"trios"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["barred", b"barred", "entrants", b"entrants", "format_version", b"format_version", "groups", b"groups", "invite_code", b"invite_code", "listed_as", b"listed_as", "pending", b"pending", "played_at", b"played_at", "secret", b"secret", "seeds", b"seeds", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -8,10 +8,11 @@ from google.protobuf import json_format
 from google.protobuf.message import DecodeError, Message
 
 from landlord.errors import invalid
+from landlord.rules import LARGEST
 
 M = TypeVar("M", bound=Message)
 
-_MAX_LIST_LENGTH = 20
+_MAX_LIST_LENGTH = LARGEST.max_hand_size
 """No list in a request is longer than the landlord's hand."""
 _SPARE_VALUES = 16
 _SMALLEST_LIMIT, _BYTES_PER_VALUE = 16 * 1024, 64

@@ -45,7 +45,7 @@ class RecordServicer:
         if caller is OPERATOR:
             record.match_id = ended.stored.match_id
             record.user_ids.extend(await self._profiles.user_ids(record.players))
-        return api.GetRecordResponse(record=record, content=write(record))
+        return api.GetRecordResponse(record=record, content=write(record), outline=ended.outline())
 
     async def ShareGame(
         self, request: api.ShareGameRequest, caller: Caller
@@ -58,8 +58,11 @@ class RecordServicer:
         self, request: api.GetSharedRecordRequest, _: str
     ) -> api.GetSharedRecordResponse:
         write = _writer(request.format)
-        record = (await self._records.read_shared(request.share_code)).to_proto()
-        return api.GetSharedRecordResponse(record=record, content=write(record))
+        ended = await self._records.read_shared(request.share_code)
+        record = ended.to_proto()
+        return api.GetSharedRecordResponse(
+            record=record, content=write(record), outline=ended.outline()
+        )
 
     async def ReviewGame(
         self, request: api.ReviewGameRequest, caller: Caller

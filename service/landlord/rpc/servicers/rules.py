@@ -23,7 +23,7 @@ class RulesServicer:
     @open_to(Access.ANYONE)
     async def Classify(self, request: api.ClassifyRequest, _: str) -> api.ClassifyResponse:
         rules, wild, to_beat = _read_context(request)
-        plays = readings(read_cards(request.cards), rules, wild)
+        plays = readings(read_cards(request.cards, rules.layout), rules, wild)
         playable = [play for play in plays if to_beat is None or play.beats(to_beat)]
         return api.ClassifyResponse(
             play=convert.play_to_proto((playable or plays)[0]) if plays else None,
@@ -34,9 +34,10 @@ class RulesServicer:
 
     @open_to(Access.ANYONE)
     async def ListPlays(self, request: api.ListPlaysRequest, _: str) -> api.ListPlaysResponse:
-        (rules, wild, to_beat), hand = _read_context(request), read_cards(request.hand)
-        if len(hand) > 20:
-            raise invalid(f"a hand has at most {20} cards, not {len(hand)}")
+        rules, wild, to_beat = _read_context(request)
+        hand, most = read_cards(request.hand, rules.layout), rules.layout.max_hand_size
+        if len(hand) > most:
+            raise invalid(f"a hand has at most {most} cards, not {len(hand)}")
         plays, token = _cached_plays(hand, to_beat, rules, wild), request.page_token or "0"
         if not (token.isascii() and token.isdigit() and len(token) <= _MAX_TOKEN_LENGTH):
             raise invalid("page_token is not one that this call returned")
@@ -54,10 +55,12 @@ def _read_context(
     """Returns the rules, the wild rank and the play to beat."""
     rules = read_rules(request.rules)
     try:
-        wild = convert.wild_from_proto(request.wild)
+        wild = convert.wild_from_proto(request.wild, rules)
     except ValueError as error:
         raise invalid(f"wild: {error}") from None
-    if not (request.to_beat.WhichOneof("form") and (cards := read_play(request.to_beat))):
+    if not (
+        request.to_beat.WhichOneof("form") and (cards := read_play(request.to_beat, rules.layout))
+    ):
         return rules, wild, None
     try:
         return rules, wild, resolve_play(cards, None, rules, wild)

@@ -7,7 +7,7 @@ from landlord.rpc.gate.admission import Gate
 from landlord.rpc.gate.limits import RateLimit
 from landlord.rpc.gate.methods import Access, open_to
 from landlord.rpc.gate.outbox import Outbox
-from landlord.rpc.servicers.fields import read_rules
+from landlord.rpc.servicers.fields import read_players, read_rules
 from landlord.rpc.servicers.streams import Streams
 from landlord.tables import Caller, Runtime, house_bot
 from landlord.tables.core import seating
@@ -80,11 +80,13 @@ class TableServicer:
     async def ListOpenTables(
         self, request: api.ListOpenTablesRequest, _: Caller
     ) -> api.ListOpenTablesResponse:
+        players = read_players(request.players)
         page, token = await self._tables.indexes.open_tables(request.page_size, request.page_token)
         tables = [
             one.stored.table
             for one in page
-            if request.variants or not one.table.terms.rules.variants
+            if (rules := one.table.terms.rules).players in players
+            and (request.variants or not rules.variants)
         ]
         return api.ListOpenTablesResponse(tables=tables, next_page_token=token)
 

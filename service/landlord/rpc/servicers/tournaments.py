@@ -4,9 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 
+from landlord.rpc.servicers.fields import read_players
 from landlord.rpc.servicers.streams import Streams
 from landlord.tables import Caller
 from landlord.tournaments import Tournaments, entrants, scoring
+from landlord.tournaments.terms import table_size
 from landlord.v1 import tournament_pb2 as api
 
 
@@ -77,7 +79,10 @@ class TournamentServicer:
     async def ListTournaments(
         self, request: api.ListTournamentsRequest, caller: Caller
     ) -> api.ListTournamentsResponse:
+        players = read_players(request.players)
         page, token = await self._tournaments.page(caller.player_id, request)
+        if request.players or not request.mine:
+            page = [stored for stored in page if table_size(stored) in players]
         views = await asyncio.gather(*(self._view(stored, caller.player_id) for stored in page))
         return api.ListTournamentsResponse(tournaments=views, next_page_token=token)
 

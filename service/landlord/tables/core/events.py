@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from landlord.formats.v1.table_pb2 import TableEntry
-from landlord.rules import SEATS, Outcome, View
+from landlord.rules import Outcome, View
 from landlord.tables.core import games
 from landlord.tables.core.table import CLOSED, PLAYING, SeatState, Table, Turn
 from landlord.v1 import convert, game_pb2
@@ -15,7 +15,7 @@ def between(before: Table, after: Table, turn: Turn) -> TableEntry:
     entry = TableEntry()
     add = entry.events.add
     has_ended = bool(after.ending) and after.game is not before.game
-    for seat in SEATS if after.seats is not before.seats else ():
+    for seat in after.seat_numbers if after.seats is not before.seats else ():
         if _visible_state(before.seats[seat], has_ended) != _visible_state(
             after.seats[seat], has_ended
         ):

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from landlord.errors import RefusedError, invalid
 from landlord.formats.v1.table_pb2 import StoredGame
-from landlord.rules import SEATS, Rules, commitment
+from landlord.rules import Rules, commitment
 from landlord.rules.deal import MAX_NONCE_BYTES
 from landlord.tables.core import games, presence, series
 from landlord.tables.core.plan import TablePlan
@@ -49,7 +49,7 @@ def empty_table(table_id: str, watch_code: str, plan: TablePlan, at: Moment) -> 
     )
     return Table(
         terms,
-        (SeatState(),) * len(SEATS),
+        (SeatState(),) * plan.rules.players,
         withheld=plan.withheld,
         series=table_pb2.Series(games=plan.games) if plan.games else None,
         next_start=games.prepare(plan.start, at),
@@ -88,8 +88,8 @@ def free_seats(table: Table) -> list[int]:
     """Returns the seats that anyone may take: empty ones, then those whose players are away."""
     if table.has_fixed_seats or not presence.is_tracked(table):
         return []
-    empty = [seat for seat in SEATS if table.seats[seat].is_empty]
-    return [*empty, *(seat for seat in SEATS if table.seats[seat].away)]
+    empty = [seat for seat in table.seat_numbers if table.seats[seat].is_empty]
+    return [*empty, *(seat for seat in table.seat_numbers if table.seats[seat].away)]
 
 
 def wants_nonce(table: Table, seat: int) -> bool:
@@ -148,7 +148,7 @@ def advance(table: Table, at: Moment) -> Table:
         return _with_status(table, BETWEEN_GAMES)
     turn = (table := _with_status(table, SHUFFLING)).turn
     waited_enough = at.resumed_at < turn.started_at and turn.deadline <= at.now
-    wanted = at.settings.nonce_time and any(wants_nonce(table, seat) for seat in SEATS)
+    wanted = at.settings.nonce_time and any(wants_nonce(table, seat) for seat in table.seat_numbers)
     return table if wanted and not waited_enough else _deal(table, at)
 
 
@@ -165,7 +165,7 @@ def _deal(table: Table, at: Moment) -> Table:
         game_id=_next_game_id(table),
         started_at=at.now,
         nonces=[state.nonce for state in table.seats],
-        shown_seats=[seat for seat in SEATS if table.seats[seat].show_hand],
+        shown_seats=[seat for seat in table.seat_numbers if table.seats[seat].show_hand],
     )
     start.MergeFrom(table.next_start)
     if any(state.purse for state in table.seats):

@@ -27,7 +27,7 @@ class TablePlan:
     invite_code: str = field(repr=False)
     """The table's id is a hash of this, so opening the same plan twice makes one table."""
     occupants: Sequence[table_pb2.Occupant]
-    """By seat, from seat 0. A table that counts needs all three."""
+    """By seat, from seat 0. A table that counts needs every seat filled."""
     away: Collection[int] = ()
     """Seats that a house bot plays from the start, until their players come."""
     showing: Collection[int] = ()

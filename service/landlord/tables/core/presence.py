@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from landlord.errors import not_permitted
-from landlord.rules import SEATS, Seat
+from landlord.rules import Seat
 from landlord.tables.core.table import CLOSED, PLAYING, Moment, SeatState, Table
 
 REFRESH_MS = 5_000
@@ -33,7 +33,7 @@ def renew(table: Table, at: Moment, player_ids: Collection[str]) -> Table | None
     """Marks these players as present. Returns `None` if their marks are still fresh."""
     if not is_tracked(table):
         return None
-    here = [seat for seat in SEATS if table.seats[seat].player_id in player_ids]
+    here = [seat for seat in table.seat_numbers if table.seats[seat].player_id in player_ids]
     here = [seat for seat in here if not table.seats[seat].left]
     if not any(_is_stale(table.seats[seat], at) for seat in here):
         return None
@@ -74,7 +74,7 @@ def _add_connection_time(table: Table, seat: Seat, time: int) -> Table:
 
 def check_absences(table: Table, at: Moment) -> Table:
     """Marks silent players as disconnected, and later frees their seats."""
-    for seat in SEATS if is_tracked(table) else ():
+    for seat in table.seat_numbers if is_tracked(table) else ():
         state = table.seats[seat]
         if 0 < _freed_at(table, state, at) <= at.now:
             table = table.with_seat(seat, SeatState())

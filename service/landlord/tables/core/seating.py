@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from landlord.errors import RefusedError, invalid, not_permitted
-from landlord.rules import SEATS, Seat
+from landlord.rules import Seat
 from landlord.tables.core import lifecycle, presence
 from landlord.tables.core.table import CLOSED, PLAYING, Moment, SeatState, Table, no_such_table
 from landlord.v1 import errors_pb2, game_pb2, table_pb2
@@ -35,7 +35,9 @@ def add_bot(
     # A bot may replace a disconnected player only at a casual private table. A public table frees
     # the seat by itself, and a table that counts never does.
     is_casual = table.terms.private and not table.terms.counts
-    replaceable = [seat for seat in SEATS if is_casual and table.seats[seat].disconnected]
+    replaceable = [
+        seat for seat in table.seat_numbers if is_casual and table.seats[seat].disconnected
+    ]
     seats = [seat for seat in (*lifecycle.free_seats(table), *replaceable) if only in (None, seat)]
     if seats and table.has_fixed_seats:
         # The series' scores belong to that player, so the bot only stands in.
@@ -51,7 +53,7 @@ def remove_bot(table: Table, at: Moment, player_id: str, seat: int | None) -> Ta
         raise not_permitted("the seats of this table are set")
     if own_seat != _host(table):
         raise not_permitted("only the host, the first player at the table, can remove a bot")
-    if seat is None or seat not in SEATS or not table.seats[seat].house_level:
+    if seat is None or seat not in table.seat_numbers or not table.seats[seat].house_level:
         raise invalid("seat must be that of a house bot")
     return table.with_seat(seat, SeatState())
 
@@ -145,7 +147,7 @@ def _mark_acting_seat(table: Table, at: Moment, player_id: str) -> tuple[Table, 
 
 def _host(table: Table) -> Seat:
     """Returns the first seat whose player is present. The table's creator has seat 0."""
-    seats = zip(SEATS, table.seats, strict=True)
+    seats = zip(table.seat_numbers, table.seats, strict=True)
     return next(seat for seat, p in seats if p.player_id and not (p.away or p.disconnected))
 
 

@@ -3,7 +3,6 @@
 from typing import TypeAlias
 
 from landlord.errors import invalid
-from landlord.rules import SEATS
 from landlord.tables.core.table import Table
 from landlord.v1 import table_pb2
 from landlord.v1.table_pb2 import Series
@@ -26,7 +25,7 @@ def with_game(table: Table) -> Table:
     line = Series.Line(
         game_id=table.game_id,
         landlord=outcome.landlord if outcome else None,
-        scores=outcome.scores if outcome else [0] * len(SEATS),
+        scores=outcome.scores if outcome else [0] * len(table.seats),
     )
     return table._replace(
         series=Series(games=table.series.games, sheet=[*table.series.sheet, line])

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import StoredGame
-from landlord.rules import SEATS, Game, Rules, Seat
+from landlord.rules import Game, Rules, Seat
 from landlord.settings import Settings
 from landlord.v1 import bot_pb2, errors_pb2, game_pb2, table_pb2
 
@@ -146,6 +146,10 @@ class Table(NamedTuple):
         return self.start.game_id if self.start else ""
 
     @property
+    def seat_numbers(self) -> tuple[Seat, ...]:
+        return self.terms.rules.layout.seats
+
+    @property
     def has_fixed_seats(self) -> bool:
         """Whether a player who leaves keeps the seat, with a house bot playing it."""
         return self.terms.counts or bool(self.series and self.game)
@@ -156,9 +160,9 @@ class Table(NamedTuple):
         return bool(self.terms.wait) and not self.game and self.status != CLOSED
 
     def seat_of(self, player_id: str) -> Seat | None:
-        for seat in SEATS:
-            if self.seats[seat].player_id == player_id:
-                return seat
+        for seat, state in enumerate(self.seats):
+            if state.player_id == player_id:
+                return Seat(seat)
         return None
 
     def require_seat(self, player_id: str) -> Seat:

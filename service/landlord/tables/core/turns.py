@@ -1,13 +1,16 @@
 """Applies moves at a table, whether a player, a house bot or a timeout makes them."""
 
 from landlord.errors import RefusedError, invalid
-from landlord.rules import Choice, Declaration, Game, Hand, IllegalMoveError, Move, Seat
+from landlord.rules import Choice, Declaration, Game, Hand, IllegalMoveError, Layout, Move, Seat
 from landlord.tables.core import clocks, games, lifecycle, presence
 from landlord.tables.core.table import Moment, Table, Turn
 from landlord.v1 import convert, errors_pb2, game_pb2
 
-MAX_DEALS = 200
-"""Limits redeals, so that a view stays small even if three bots never call."""
+MAX_DEALS = {1: 200, 2: 50}
+"""Limits a game's deals, so that its view stays small even if the seats never call.
+
+The limit is by the number of decks, because a second deck makes the rest of the view longer.
+"""
 
 
 def move(
@@ -26,7 +29,17 @@ def move(
     try:
         return apply(presence.mark_active(table, at, seat), at, seat, made, game_pb2.ACTOR_PLAYER)
     except IllegalMoveError as error:
+        _require_in_deck(made, table.terms.rules.layout)
         raise RefusedError(*convert.refusal_of(error)) from None
+
+
+def _require_in_deck(made: Move | Hand | Declaration, layout: Layout) -> None:
+    """Refuses cards that this table's deck lacks. A request is read before its table is known."""
+    cards = made.cards if isinstance(made, Declaration) else made
+    try:
+        layout.check(cards if isinstance(cards, tuple) else ())
+    except ValueError as error:
+        raise RefusedError(errors_pb2.ERROR_REASON_INVALID_CARDS, str(error)) from None
 
 
 def house_move(
@@ -57,13 +70,13 @@ def apply(
 ) -> Table:
     before = table.game
     assert before
-    redeal = made is Choice.DECLINE and before.redeals + 1 < MAX_DEALS
+    redeal = made is Choice.DECLINE and before.redeals + 1 < MAX_DEALS[before.rules.layout.decks]
     game = before.apply(seat, made, redeal=redeal and lifecycle.may_deal_again(table, at))
     turn, ending = table.turn, game_pb2.ENDING_UNSPECIFIED
     if game.is_over:
         game = game.within(table.start.purses if table.start else ())
         ending = game_pb2.ENDING_PLAYED_OUT if game.outcome else game_pb2.ENDING_NOBODY_CALLED
     elif len(before.to_act) == 1:
-        # While both peasants choose whether to double, they share one turn and one clock.
+        # While the peasants choose whether to double, they share one turn and one clock.
         turn = Turn(turn.number + 1)
     return table._replace(game=game, actors=(*table.actors, actor), turn=turn, ending=ending)

@@ -6,9 +6,10 @@ for that answer. It then takes as long as a real choice, however slow or busy th
 """
 
 from dataclasses import replace
+from itertools import chain
 from random import Random
 
-from landlord.rules import Card, Play, View, legal_plays
+from landlord.rules import Card, Play, View, legal_plays, without
 
 
 def decoy_for(view: View) -> View | None:
@@ -21,20 +22,20 @@ def decoy_for(view: View) -> View | None:
     if not view.to_beat or is_shown:
         return None
     # Cards whose holder is public must stay where they are.
-    public = {*view.kitty_held(), *(card for shown in view.shown_hands for card in shown.cards)}
-    swappable = [card for card in view.hand if card not in public]
-    others = [card for card in view.unseen() if card not in public]
+    public = {view.landlord: view.kitty_held()} | {s.seat: s.cards for s in view.shown_hands}
+    fixed = public.pop(view.seat, ())
+    swappable = list(without(view.hand, fixed))
+    others = list(without(view.unseen(), chain.from_iterable(public.values())))
     random = Random(repr((view.hand, len(view.history))))
     random.shuffle(swappable)
     random.shuffle(others)
-    fixed = [card for card in view.hand if card in public]
     # If no card has to be borrowed, the seat has a real choice. Both cases take the same time.
     for borrowed in range(len(others) + 1):
         cards = [*fixed, *swappable, *others[:borrowed]]
         for play in legal_plays(cards, view.to_beat, view.rules, view.wild):
             if play.size <= len(view.hand):
                 hand = _play_first(play, cards)[: len(view.hand)]
-                if {*fixed} <= {*hand}:
+                if not without(fixed, hand):
                     return replace(view, hand=tuple(sorted(hand))) if borrowed else None
     return None
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self, cast
 
 from landlord import pacing
 from landlord.cursors import format_cursor
-from landlord.rules import DECK, Game, Phase, Play, View, commitment
+from landlord.rules import Game, Phase, Play, View, commitment, trick_starts
 from landlord.tables.core import clocks, events, games, lifecycle
 from landlord.tables.core.table import CLOSED, PLAYING, Moment, Table
 from landlord.tables.snapshot import Snapshot
@@ -22,8 +22,10 @@ from landlord.v1.table_pb2 import Change, TableView, ViewOptions
 _PLAIN_PHASES = (Phase.PLAYING, Phase.BIDDING)
 
 
-_MAX_MOVES_JSON = 34_000
-"""The bytes of JSON for a view's history and legal plays. The rest of a view is under 21,000."""
+_MAX_VIEW_JSON = 55_000
+"""The bytes of JSON for a view with `small_messages`. The rest of 64 KiB is for its events."""
+_TABLE_JSON, _SEAT_JSON, _DECK_CARD_JSON = 9_000, 2_200, 100
+"""The most bytes of JSON for the rest of a view: once, for each seat, and for each card."""
 _STEP_JSON, _PLAYED_CARD_JSON, _PLAY_JSON, _CARD_JSON = 40, 150, 130, 36
 """The most bytes of JSON for a step, for each card in a step, for a legal play and for its card."""
 _PLAYS_PER_SLICE = 40
@@ -72,13 +74,21 @@ def _add_plays(message: GameView | Change, view: View, extras: Extras) -> Sequen
     """Adds the legal plays that fit in a small message. Returns the others, if they are wanted."""
     if not (extras.legal_plays and view.seat in view.to_act and (plays := parts.plays_of(view))):
         return ()
-    cards_played = len(DECK) - sum(view.cards_left)
-    room = _MAX_MOVES_JSON - _STEP_JSON * len(view.history) - _PLAYED_CARD_JSON * cards_played
+    room = _room_for_plays(view)
     sizes = accumulate(_PLAY_JSON + _CARD_JSON * play.size for play in plays)
     count = next((number for number, size in enumerate(sizes) if size > room), len(plays)) or 1
     message.legal_plays.extend(map(parts.shared_play, plays[:count]))
     message.omitted_plays = len(plays) - count
     return () if extras.small_messages else plays[count:]
+
+
+def _room_for_plays(view: View) -> int:
+    """Returns how many bytes of JSON the view's legal plays may take in a small message."""
+    layout = view.rules.layout
+    cards_played = len(layout.deck) - layout.aside_size - sum(view.cards_left)
+    history = _STEP_JSON * len(view.history) + _PLAYED_CARD_JSON * cards_played
+    rest = _TABLE_JSON + _SEAT_JSON * layout.players + _DECK_CARD_JSON * len(layout.deck)
+    return _MAX_VIEW_JSON - history - rest
 
 
 async def add_omitted_plays(message: GameView | Change, plays: Sequence[Play]) -> None:
@@ -118,7 +128,8 @@ def _public_view(snapshot: Snapshot, at: Moment) -> TableView:
         if game.is_over and table.withheld:
             public = replace(public, outcome=events.public_outcome(table))
         elif game.is_over:
-            public = replace(public, open_hands=tuple(tuple(sorted(h)) for h in game.hands))
+            hands = tuple(tuple(sorted(hand)) for hand in game.hands)
+            public = replace(public, open_hands=hands, aside=tuple(sorted(game.deal.aside)))
             if proof := games.proof(snapshot.stored.game, game):
                 view.proof.CopyFrom(proof)
         parts.add_shared_fields(view.game, public)
@@ -161,11 +172,15 @@ def render_change(
     """Does what `render` does, but fills in only the change since `before`."""
     table, now = snapshot.table, at.now
     turn, game = table.turn, table.game
-    assert game
+    assert game and before.game
     public = game.view(None)
     change.cursor, change.turn = format_cursor(snapshot.document), turn.number
     change.view_time_ms, change.multiplier = now, public.multiplier
     change.bid, change.robs, change.bombs = public.bid, public.robs, public.bombs
+    if public.robs:
+        change.handicap = public.handicap
+    if starts := _trick_starts_since(len(before.game.history), public):
+        change.trick_starts.extend(starts)
     if turn.deadline:
         change.time_left_ms = turn.deadline - now
     if public.last_player is not None:
@@ -185,3 +200,10 @@ def render_change(
         if seat is not None and table.status != PLAYING:
             _add_invitations(stage, table, seat)
     return _add_plays(change, view, extras)
+
+
+def _trick_starts_since(known: int, view: View) -> list[int]:
+    """Returns the view's `trick_starts` from step `known` on, without reading its whole history."""
+    # One round of the table always reaches back to the last play, if there was one.
+    first = max(known - view.rules.players, 0)
+    return [first + at for at in trick_starts(view.history[first:]) if first + at >= known]

@@ -6,6 +6,7 @@ from typing import cast
 from landlord.rules import (
     DECK,
     LARGEST,
+    STANDARD,
     Card,
     Choice,
     Declaration,
@@ -16,6 +17,7 @@ from landlord.rules import (
     Move,
     Play,
     Rank,
+    Rules,
     Step,
     Suit,
     parse_cards,
@@ -92,8 +94,8 @@ def rank_to_proto(rank: Rank | None) -> cards_pb2.Rank.ValueType:
     return cast(cards_pb2.Rank.ValueType, rank or 0)
 
 
-def wild_from_proto(number: int) -> Rank | None:
-    return wild_rank(cast(Rank, number) or None)
+def wild_from_proto(number: int, rules: Rules = STANDARD) -> Rank | None:
+    return wild_rank(cast(Rank, number) or None, rules)
 
 
 def play_to_proto(play: Play, cards: Hand = ()) -> cards_pb2.Play:

@@ -2,14 +2,14 @@
 
 from functools import cache, lru_cache
 
-from landlord.rules import SEATS, Card, Hand
+from landlord.rules import LARGEST, Card, Hand
 from landlord.v1 import cards_pb2, convert
 
 rules_message = lru_cache(maxsize=64)(convert.rules_to_proto)
 outcome_message = lru_cache(maxsize=1024)(convert.outcome_to_proto)
 
 
-@lru_cache(maxsize=len(SEATS))
+@lru_cache(maxsize=LARGEST.players)
 def hand_bytes(hand: Hand) -> bytes:
     """Returns a hand as a serialised `Cards` message, lowest card first."""
     return b"".join(map(card_bytes, sorted(hand)))

@@ -98,8 +98,9 @@ def _fill_in_except_steps(record: GameRecord, game: Game) -> None:
     if hands != [hand.SerializeToString() for hand in record.hands]:
         del record.hands[:]
         record.hands.extend(map(cards_pb2.Cards.FromString, hands))
-    del record.kitty[:]
+    del record.kitty[:], record.aside[:]
     record.kitty.extend(convert.cards_to_proto(sorted(game.deal.kitty)))
+    record.aside.extend(convert.cards_to_proto(sorted(game.deal.aside)))
     record.rules.CopyFrom(rules_message(game.rules))
     record.wild = convert.rank_to_proto(game.wild)
     record.shown_seats[:] = game.shown_before_deal

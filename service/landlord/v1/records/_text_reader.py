@@ -6,11 +6,12 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import asdict
 from datetime import datetime
+from functools import partial
 from typing import Any, TypeVar
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from landlord.rules import SEATS, Choice, Rules, parse_cards, parse_play
+from landlord.rules import LARGEST, STANDARD, Choice, Layout, Rules, parse_cards, parse_play
 from landlord.rules.wild import wild_rank
 from landlord.v1 import bot_pb2, cards_pb2, convert, game_pb2, table_pb2
 from landlord.v1.record_pb2 import GameRecord
@@ -20,7 +21,7 @@ from landlord.v1.records._validation import MAX_STEPS, RecordError, check_versio
 T = TypeVar("T")
 
 _TAG = re.compile(r'\[\s*(\w+)\s*["“](.*)["”]\s*\]')
-_MOVE = re.compile(r"([012]) ?: ?([^{}]+)(?:\{([^{}]*)\})?")
+_MOVE = re.compile(r"([0-9]) ?: ?([^{}]+)(?:\{([^{}]*)\})?")
 _CHOICES = {choice.value: choice for choice in Choice}
 _MAX_LINE_LENGTH = 4096
 _FIELD_PATHS = {
@@ -30,6 +31,7 @@ _FIELD_PATHS = {
     "seed": "proof.seed",
     "redeals": "proof.redeals",
     "kitty": "kitty",
+    "aside": "aside",
     "first": "first_bidder",
     "landlord": "landlord",
     "wild": "wild",
@@ -37,8 +39,8 @@ _FIELD_PATHS = {
     "purses": "purses",
     "ending": "ending",
     "scores": "outcome",
-    **{f"hand{seat}": f"hands.{seat}" for seat in SEATS},
-    **{f"nonce{seat}": "proof.nonces" for seat in SEATS},
+    **{f"hand{seat}": f"hands.{seat}" for seat in LARGEST.seats},
+    **{f"nonce{seat}": "proof.nonces" for seat in LARGEST.seats},
 }
 
 
@@ -88,21 +90,31 @@ def parse_text(text: str, lines: dict[str, int]) -> GameRecord:
         check_version(version)
     if len(moves) > MAX_STEPS:
         raise RecordError(f"no game has more than {MAX_STEPS:,} moves", moves[MAX_STEPS][1])
-    steps = []
+    rules, steps = tags.get("Rules", parse_rules), []
+    layout = (rules or STANDARD).layout
+    _check_hand_tags(tags, layout)
     for index, (line, number) in enumerate(moves):
         lines[f"steps.{index}"] = number
         try:
-            steps.append(_step(line))
+            steps.append(_step(line, layout))
         except ValueError as error:
             raise RecordError(str(error), number) from None
-    record = _record_from_tags(tags)
+    record = _record_from_tags(tags, rules)
     for step, actor in steps:
         record.steps.append(step)
         record.actors.append(actor or _text_writer.default_actor(record.players[step.seat]))
     return record
 
 
-def _record_from_tags(tags: _Tags) -> GameRecord:
+def _check_hand_tags(tags: _Tags, layout: Layout) -> None:
+    """Refuses a hand beyond the last seat, which usually means that `Rules` lacks `players`."""
+    if spare := tags.found.get(f"hand{layout.players}"):
+        cause = f"there is no seat {layout.players}: the Rules tag means players={layout.players}"
+        raise RecordError(cause, spare[1])
+
+
+def _record_from_tags(tags: _Tags, rules: Rules | None) -> GameRecord:
+    seats = (rules or STANDARD).layout.seats
     game_id = tags.get("Game", _normalize) or ""
     record = GameRecord(
         format_version=tags.require("Format", _number),
@@ -112,22 +124,23 @@ def _record_from_tags(tags: _Tags) -> GameRecord:
         contest_id=tags.get("Contest", _normalize) or "",
         start_time=tags.get("Start", read_time),
         end_time=tags.get("End", read_time),
-        players=[_player(tags, seat) for seat in SEATS],
-        rules=convert.rules_to_proto(rules) if (rules := tags.get("Rules", parse_rules)) else None,
+        players=[_player(tags, seat) for seat in seats],
+        rules=convert.rules_to_proto(rules) if rules else None,
         origin=tags.require("Origin", _one_of(_text_writer.ORIGINS)),
-        hands=[cards_pb2.Cards(cards=tags.require(f"Hand{seat}", _cards)) for seat in SEATS],
+        hands=[cards_pb2.Cards(cards=tags.require(f"Hand{seat}", _cards)) for seat in seats],
         kitty=tags.get("Kitty", _cards),
+        aside=tags.get("Aside", _cards),
         first_bidder=tags.require("First", _number),
         landlord=tags.get("Landlord", _number),
         wild=convert.rank_to_proto(tags.get("Wild", wild_rank)),
         shown_seats=tags.get("Shown", _numbers),
         purses=tags.get("Purses", _purses),
         ending=tags.require("Ending", _one_of(_text_writer.ENDINGS)),
-        outcome=tags.get("Scores", _outcome),
+        outcome=tags.get("Scores", partial(_outcome, len(seats))),
     )
     if seed := tags.get("Seed", _bytes):
         record.proof.seed, record.proof.commitment = seed, tags.require("Commitment", _bytes)
-        record.proof.nonces.extend(tags.get(f"Nonce{seat}", _bytes) or b"" for seat in SEATS)
+        record.proof.nonces.extend(tags.get(f"Nonce{seat}", _bytes) or b"" for seat in seats)
         record.proof.redeals = tags.get("Redeals", _number) or 0
     return record
 
@@ -142,13 +155,13 @@ def _player(tags: _Tags, seat: int) -> table_pb2.Occupant:
     )
 
 
-def _step(line: str) -> tuple[game_pb2.Step, Any]:
+def _step(line: str, layout: Layout) -> tuple[game_pb2.Step, Any]:
     found = _MOVE.fullmatch(_normalize(line.partition(";")[0]))
     if not found:
         raise ValueError(
             f'{quoted(line)} is neither a tag, such as [First "0"], nor a move, such as 0: 3336'
         )
-    seat, move = int(found[1]), found[2].strip()
+    seat, move = layout.seat(int(found[1])), found[2].strip()
     actor = _one_of(_text_writer.ACTORS)(found[3]) if found[3] else None
     if choice := _CHOICES.get(move):
         return game_pb2.Step(seat=seat, choice=convert.choice_to_proto(choice)), actor
@@ -185,7 +198,7 @@ def _numbers(text: str) -> list[int]:
 def _purses(text: str) -> list[int]:
     purses = _normalize(text).split()
     if not all(re.fullmatch("[0-9]{1,18}", purse) for purse in purses):
-        raise ValueError(f"{quoted(text)} is not three purses, such as 500 0 2000")
+        raise ValueError(f"{quoted(text)} is not a purse for each seat, such as 500 0 2000")
     return [int(purse) for purse in purses]
 
 
@@ -215,10 +228,10 @@ def read_time(text: str) -> Timestamp:
     return time
 
 
-def _outcome(text: str) -> game_pb2.Outcome:
+def _outcome(players: int, text: str) -> game_pb2.Outcome:
     scores = _normalize(text).replace("−", "-").replace(",", " ").split()
-    if len(scores) != len(SEATS) or not all(re.fullmatch("[+-]?[0-9]{1,18}", s) for s in scores):
-        raise ValueError(f"{quoted(text)} is not three scores, such as +4 -2 -2")
+    if len(scores) != players or not all(re.fullmatch("[+-]?[0-9]{1,18}", s) for s in scores):
+        raise ValueError(f"{quoted(text)} is not a score for each of {players} seats")
     return game_pb2.Outcome(scores=map(int, scores))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from itertools import zip_longest
 
-from landlord.rules import Choice, Rules, format_cards
+from landlord.rules import Choice, Rules, format_cards, trick_starts
 from landlord.v1 import bot_pb2, cards_pb2, convert, game_pb2, record_pb2, table_pb2
 from landlord.v1.record_pb2 import GameRecord
 from landlord.v1.records._validation import format_scores
@@ -71,6 +71,7 @@ def _tags(record: GameRecord) -> Iterator[tuple[str, object]]:
     for seat, hand in enumerate(record.hands):
         yield f"Hand{seat}", _ranks(hand.cards)
     yield "Kitty", _ranks(record.kitty)
+    yield "Aside", _ranks(record.aside)
     yield "Shown", " ".join(map(str, record.shown_seats))
     yield "First", record.first_bidder
     yield "Landlord", record.landlord if record.HasField("landlord") else ""
@@ -102,13 +103,13 @@ def _option(value: object) -> str:
 
 def _moves(record: GameRecord) -> Iterator[str]:
     """Yields a line for each move, and a blank line before each lead."""
-    on_lead, passed = record.origin != record_pb2.ORIGIN_POSITION, False
-    for message, actor in zip_longest(record.steps, record.actors[: len(record.steps)]):
-        seat, move, cards = convert.step_from_proto(message)
-        if cards and on_lead:
+    steps = [convert.step_from_proto(step) for step in record.steps]
+    leads = set(trick_starts(steps)) - {0}
+    for index, ((seat, move, _), actor) in enumerate(
+        zip_longest(steps, record.actors[: len(steps)])
+    ):
+        if index in leads:
             yield ""
-        if cards or move is Choice.PASS:
-            on_lead, passed = passed and not cards, not cards
         unusual = actor in ACTORS and actor != default_actor(record.players[seat])
         text = move if isinstance(move, Choice) else move.declared
         yield f"{seat}: {text}" + (f" {{{ACTORS[actor]}}}" if unusual else "")

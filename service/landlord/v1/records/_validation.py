@@ -4,19 +4,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from landlord.rules import (
-    SEATS,
+    LARGEST,
     Deal,
     Game,
     Hand,
     IllegalMoveError,
+    Layout,
     Phase,
-    Rank,
     Rules,
     Step,
     commitment,
     deal_cards,
     format_cards,
     parse_cards,
+    without,
 )
 from landlord.rules.hands import allocate_cards
 from landlord.v1 import cards_pb2, convert, game_pb2, record_pb2
@@ -55,7 +56,6 @@ def replay(record: GameRecord) -> list[Game]:
     Checks the commitment, the deal, every move and the score. Raises `RecordError` at the first
     that is wrong.
     """
-    _check_shape(record)
     games = [_initial_game(record)]
     for index in range(len(record.steps)):
         games.append(_apply_step(games[-1], record, index))
@@ -65,7 +65,6 @@ def replay(record: GameRecord) -> list[Game]:
 def fast_replay(record: GameRecord, steps: Sequence[Step]) -> Game | None:
     """Returns the last state of `replay`, given the parsed steps, or `None` on any error."""
     with suppress(FieldError):
-        _check_shape(record)
         redeal = record.ending != game_pb2.ENDING_NOBODY_CALLED
         if game := _initial_game(record).fast_forward(steps, redeal=redeal):
             return _check_final_game(record, game)
@@ -79,15 +78,14 @@ def _check_final_game(record: GameRecord, game: Game) -> Game:
     return game.void()
 
 
-def _check_shape(record: GameRecord) -> None:
-    check_version(record.format_version)
+def _check_shape(record: GameRecord, players: int) -> None:
     for field in ("players", "hands"):
-        if (count := len(getattr(record, field))) != len(SEATS):
-            raise FieldError(field, f"a game has three {field}, not {count}")
+        if (count := len(getattr(record, field))) != players:
+            raise FieldError(field, f"a game with these rules has {players} {field}, not {count}")
     for field, noun in (("actors", "actors"), ("step_seconds", "times")):
         if (count := len(getattr(record, field))) not in (0, len(record.steps)):
             raise FieldError(field, f"there are {len(record.steps)} moves, but {count} {noun}")
-    if len(record.purses) not in (0, len(SEATS)) or min(record.purses, default=0) < 0:
+    if len(record.purses) not in (0, players) or min(record.purses, default=0) < 0:
         raise FieldError("purses", "there is a purse for each seat, or 0 for no limit")
 
 
@@ -108,43 +106,60 @@ def _errors_at(path: str) -> Iterator[None]:
 
 
 def _initial_game(record: GameRecord) -> Game:
+    check_version(record.format_version)
     with _errors_at("rules"):
         rules = convert.rules_from_bytes(record.rules.SerializeToString())
+    _check_shape(record, rules.players)
+    if record.aside and not rules.layout.aside_size:
+        raise FieldError("aside", f"the game for {rules.players} players sets no cards aside")
     if not record.HasField("first_bidder"):
         raise FieldError("first_bidder", "the record does not say who moves first")
     if record.origin == record_pb2.ORIGIN_POSITION:
-        if record.HasField("proof") or record.kitty or record.shown_seats:
-            raise FieldError("origin", "a given position has no seed, kitty or shown seats")
-        hands = [_hand(record, seat) for seat in SEATS]
+        if record.HasField("proof") or record.kitty or record.aside or record.shown_seats:
+            raise FieldError(
+                "origin", "a given position has no seed, kitty, cards aside or shown seats"
+            )
+        hands = [_hand(record, seat, rules.layout) for seat in rules.layout.seats]
         with _errors_at("wild"):
-            wild = convert.wild_from_proto(record.wild)
+            wild = convert.wild_from_proto(record.wild, rules)
         with _errors_at("hands.0"):
             return Game.from_position(
                 hands, landlord=record.landlord, leader=record.first_bidder, rules=rules, wild=wild
             )
     if record.origin == record_pb2.ORIGIN_DEAL:
-        return _given_deal(record, [_hand(record, seat) for seat in SEATS], rules)
+        return _given_deal(record, rules)
     if record.origin not in (record_pb2.ORIGIN_SEED, record_pb2.ORIGIN_BOARD):
         raise FieldError("origin", "the record does not say where its cards came from")
     return _seeded_deal(record, rules)
 
 
-def _hand(record: GameRecord, seat: int) -> Hand:
+def _hand(record: GameRecord, seat: int, layout: Layout) -> Hand:
     with _errors_at(f"hands.{seat}"):
-        return convert.cards_from_proto(record.hands[seat].cards)
+        return convert.cards_from_proto(record.hands[seat].cards, layout)
 
 
-def _given_deal(record: GameRecord, hands: Sequence[Hand], rules: Rules) -> Game:
+def _given_deal(record: GameRecord, rules: Rules) -> Game:
+    layout = rules.layout
+    hands = [_hand(record, seat, layout) for seat in layout.seats]
     if record.HasField("proof"):
         raise FieldError("origin", "a given deal has no seed")
-    if record.first_bidder not in SEATS:
-        raise FieldError("first_bidder", "seats are 0, 1 and 2")
+    with _errors_at("first_bidder"):
+        first_bidder = layout.seat(record.first_bidder)
     with _errors_at("wild"):
         # If the bidding did not end, no wild rank was chosen, so any rank can be used.
-        wild = convert.wild_from_proto(record.wild) if record.HasField("landlord") else Rank.THREE
+        wild = (
+            convert.wild_from_proto(record.wild, rules)
+            if record.HasField("landlord")
+            else layout.lowest_rank
+        )
+    with _errors_at("aside"):
+        aside = convert.cards_from_proto(record.aside, layout)
+        if len(aside) not in (0, layout.aside_size):
+            raise ValueError(f"{layout.aside_size} cards are set aside, not {len(aside)}")
     with _errors_at("kitty"):
-        *dealt, kitty = allocate_cards([*hands, convert.cards_from_proto(record.kitty)])
-        deal = Deal(tuple(dealt), kitty, SEATS[record.first_bidder], wild)
+        kitty = convert.cards_from_proto(record.kitty, layout)
+        *dealt, kitty, aside = allocate_cards([*hands, kitty, aside], rules)
+        deal = Deal(tuple(dealt), kitty, first_bidder, wild, aside)
         return Game.from_deal(deal, rules, shown=record.shown_seats)
 
 
@@ -159,9 +174,8 @@ def _seeded_deal(record: GameRecord, rules: Rules) -> Game:
     seed, nonces = proof.seed, tuple(proof.nonces)
     with _errors_at("proof.nonces"):
         game = Game.from_seed(seed, nonces, rules)
-    _check_deal(
-        record, deal_cards(seed, nonces, proof.redeals, rules) if proof.redeals else game.deal
-    )
+    deal = deal_cards(seed, nonces, proof.redeals, rules) if proof.redeals else game.deal
+    _check_deal(record, deal, rules.layout)
     with _errors_at("shown_seats"):
         if record.origin == record_pb2.ORIGIN_SEED:
             shown = record.shown_seats
@@ -171,13 +185,17 @@ def _seeded_deal(record: GameRecord, rules: Rules) -> Game:
     raise FieldError("proof.nonces", "a board takes no nonces")
 
 
-def _check_deal(record: GameRecord, deal: Deal) -> None:
+def _check_deal(record: GameRecord, deal: Deal, layout: Layout) -> None:
     for seat, dealt in enumerate(deal.hands):
         if record.hands[seat].SerializeToString() != hand_bytes(dealt):
-            _check_cards(f"hands.{seat}", f"seat {seat}", _hand(record, seat), dealt)
+            _check_cards(f"hands.{seat}", f"seat {seat}", _hand(record, seat, layout), dealt)
     with _errors_at("kitty"):
-        kitty = convert.cards_from_proto(record.kitty)
+        kitty = convert.cards_from_proto(record.kitty, layout)
     _check_cards("kitty", "the kitty", kitty, deal.kitty)
+    if record.aside:
+        with _errors_at("aside"):
+            aside = convert.cards_from_proto(record.aside, layout)
+        _check_cards("aside", "aside", aside, deal.aside)
     if record.first_bidder != deal.first_bidder:
         raise FieldError(
             "first_bidder",
@@ -186,7 +204,7 @@ def _check_deal(record: GameRecord, deal: Deal) -> None:
 
 
 def _check_cards(path: str, holder: str, claimed: Hand, dealt: Hand) -> None:
-    if len(claimed) == len(dealt) and set(claimed) == set(dealt):
+    if len(claimed) == len(dealt) and not without(claimed, dealt):
         return
     if format_cards(claimed) != format_cards(dealt):
         raise FieldError(
@@ -194,8 +212,8 @@ def _check_cards(path: str, holder: str, claimed: Hand, dealt: Hand) -> None:
             f"the seed and nonces deal {holder} {format_cards(dealt)}, "
             f"not {format_cards(claimed) or 'nothing'}",
         )
-    for card in claimed:
-        if card.suit and card not in dealt:
+    for card in without(claimed, dealt):
+        if card.suit:
             raise FieldError(path, f"the seed and nonces do not deal {holder} {card}")
 
 
@@ -207,7 +225,7 @@ def _apply_step(game: Game, record: GameRecord, index: int) -> Game:
             raise ValueError("it names no seat")
         if not step.HasField("play"):
             return game.apply(step.seat, convert.choice_from_proto(step.choice), redeal=redeal)
-        cards = _cards_of(step.play)
+        cards = _cards_of(step.play, game.rules.layout)
         # The kind and rank select a play only with wild cards. Otherwise they are just checked.
         is_declared = game.wild and step.play.kind and step.play.rank
         after = game.apply(step.seat, convert.read_as(cards, step.play) if is_declared else cards)
@@ -220,8 +238,8 @@ def _apply_step(game: Game, record: GameRecord, index: int) -> Game:
     return after
 
 
-def _cards_of(play: cards_pb2.Play) -> Hand:
-    cards, typed = convert.cards_from_proto(play.cards), parse_cards(play.text)
+def _cards_of(play: cards_pb2.Play, layout: Layout) -> Hand:
+    cards, typed = convert.cards_from_proto(play.cards, layout), parse_cards(play.text)
     if cards and typed and format_cards(cards) != format_cards(typed):
         raise ValueError(f"its cards are {format_cards(cards)}, but its text {quoted(play.text)}")
     return cards or typed
@@ -278,4 +296,4 @@ def _check_result(record: GameRecord, game: Game) -> None:
 
 
 def format_scores(scores: Sequence[int]) -> str:
-    return " ".join(f"{score:+}" for score in scores[:4])
+    return " ".join(f"{score:+}" for score in scores[: LARGEST.players + 1])
