@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from landlord.rules import SEATS, Play, Rank, Seat, View, count_cards
+from landlord.rules import Play, Rank, Seat, View, count_cards
 from landlord.rules.packed import READINGS, SHAPES, UNIT, plays_from, ranks_with
-from landlord_clients.ai.views import are_partners
+from landlord_clients.ai.views import acting_seat, are_partners
 
 _HIGHEST_SOLO = READINGS[UNIT[Rank.RED_JOKER]]
 """Only bombs beat this play, so its replies are a list of a hand's bombs."""
@@ -13,15 +13,21 @@ _HIGHEST_SOLO = READINGS[UNIT[Rank.RED_JOKER]]
 class OtherHand(NamedTuple):
     """What is known of another seat's hand: it has `size` cards, which are all among `cards`.
 
-    `cards` is packed counts.
+    `cards` is packed counts. For a hidden hand, it includes any cards that are set aside.
     """
 
     view: View
     seat: Seat
     cards: int
     size: int
+    to_win: int
+    """How many cards the seat must still play to win. A handicap makes this less than `size`."""
     known: bool
     """Whether shown hands prove that the hand is exactly `cards`."""
+
+    @property
+    def is_partner(self) -> bool:
+        return are_partners(self.view, self.view.seat, self.seat)
 
     def can_beat_in_kind(self, play: Play) -> bool:
         """Returns whether the hand may hold a higher play of the same kind."""
@@ -46,19 +52,25 @@ class OtherHand(NamedTuple):
         bombs = plays_from(self.cards, _HIGHEST_SOLO, self.view.rules, self.view.wild)
         return any(bomb.size <= self.size and bomb.beats(play) for bomb in bombs)
 
+    def wins_with(self, size: int) -> bool:
+        """Returns whether the seat has this many cards, and would win by playing them."""
+        return self.to_win <= size <= self.size
+
     def goes_out_on(self, play: Play) -> bool:
-        """Returns whether the seat is known to win by beating this play with its whole hand."""
-        fits = self.known and self.size in (2, 4, play.size)
-        return fits and any(reply.counts == self.cards for reply in self.replies(play))
+        """Returns whether the seat is known to win by beating this play."""
+        largest_bomb = 4 * self.view.rules.layout.decks
+        fits = self.known and self.to_win <= max(play.size, largest_bomb)
+        return fits and any(self.wins_with(reply.size) for reply in self.replies(play))
 
     def replies(self, play: Play) -> list[Play]:
         return plays_from(self.cards, play, self.view.rules, self.view.wild)
 
 
-def other_hands(view: View) -> tuple[list[OtherHand], OtherHand | None]:
-    """Returns the hands of the seat's opponents, and its partner's hand if it has a partner."""
+def other_hands(view: View) -> list[OtherHand]:
+    """Returns the hands of the other seats, in the order in which they play after this seat."""
+    layout, to_win = view.rules.layout, view.cards_to_win
     played = sum(step.move.counts for step in view.history if isinstance(step.move, Play))
-    unseen = view.rules.layout.deck_counts - count_cards(view.hand) - played
+    unseen = layout.deck_counts - count_cards(view.hand) - played
     if view.open_hands:
         unseen = count_cards(view.unseen())
     shown = {
@@ -66,15 +78,25 @@ def other_hands(view: View) -> tuple[list[OtherHand], OtherHand | None]:
         for other in view.shown_hands
         if other.seat != view.seat
     }
-    # If one of the other two hands is shown, the remaining cards are the third hand.
     hidden = unseen - sum(shown.values())
-    others = [
-        OtherHand(view, seat, shown.get(seat, hidden), view.cards_left[seat], bool(shown))
-        for seat in SEATS
-        if seat != view.seat
+    # If only one hand is hidden and no cards are set aside, the remaining cards are that hand.
+    all_known = len(shown) >= layout.players - 2 and not layout.aside_size
+    return [
+        OtherHand(
+            view,
+            seat,
+            shown.get(seat, hidden),
+            view.cards_left[seat],
+            to_win[seat],
+            all_known or seat in shown,
+        )
+        for seat in layout.seats_from(acting_seat(view))[1:]
     ]
-    partner = next((other for other in others if are_partners(view, view.seat, other.seat)), None)
-    return [other for other in others if other is not partner], partner
+
+
+def rival_hands(view: View) -> list[OtherHand]:
+    """Returns the hands of the seat's opponents."""
+    return [other for other in other_hands(view) if not other.is_partner]
 
 
 def _can_fill_run(naturals: int, wilds: int, above: Rank, width: int, length: int) -> bool:
