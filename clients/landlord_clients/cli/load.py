@@ -13,7 +13,7 @@ _DEFAULT_SECONDS = 10
 
 def command(
     target: Target = DEFAULT_TARGET,
-    tables: Annotated[int, typer.Option(help="Tables in play, each with three clients.")] = 10,
+    tables: Annotated[int, typer.Option(help="Tables in play, with a client in each seat.")] = 10,
     seconds: Annotated[
         float | None,
         typer.Option(help="How long to measure.", show_default="10, unless you give --games"),
@@ -45,7 +45,7 @@ def command(
         bool, typer.Option("--unary", help="Send moves by unary calls, not streams.")
     ] = False,
     rules: Annotated[
-        str, typer.Option(help='As in a record\'s Rules tag: "wild_cards=on no_shuffle=on".')
+        str, typer.Option(help='As in a record\'s Rules tag: "players=4 no_shuffle=on".')
     ] = "standard",
     processes: Annotated[int, typer.Option(max=256, help="Processes that share the tables.")] = 1,
     patience: Annotated[float, typer.Option(help="Seconds of outage to wait through.")] = 60,

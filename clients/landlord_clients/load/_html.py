@@ -21,7 +21,7 @@ def html_report(plan: Plan, report: Report) -> str:
     nines = [(_nines(percent), f"{percent:g}%") for percent in (50, 90, 99, 99.9, 99.99)]
     plots = [
         _plot(
-            "Latency until all three seats saw a move, ms",
+            "Latency until every seat saw a move, ms",
             {
                 "p50": [(s.end, s.p50_ms) for s in seconds],
                 "p99": [(s.end, s.p99_ms) for s in seconds],

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from landlord.rules import Rules
+from landlord.rules import STANDARD, Rules
 
 Phase = Literal["seating", "playing", "finishing", "auditing"]
 
@@ -83,6 +83,8 @@ class Plan:
         elif self.think:
             pace = f"thinking for {self.think:g} s"
         tables = f"{self.tables:,} table{'s' * (self.tables != 1)}"
+        if self.rules.players != STANDARD.players:
+            tables += f" for {self.rules.players}"
         way = "WebSocket" if self.transport == "websocket" else "stream"
         way = "unary calls" if self.unary else way + " in JSON" * self.json
         extras = ", with whole views" * self.whole_views

@@ -37,7 +37,7 @@ class LoadStats:
     errors: Counter[str] = field(default_factory=Counter)
     retries: Counter[str] = field(default_factory=Counter)
     seen: Histogram = field(default_factory=Histogram)
-    """The latency from when a move was due until all three seats had seen it."""
+    """The latency from when a move was due until every seat had seen it."""
     acknowledged: Histogram = field(default_factory=Histogram)
     """The latency from when a move was due until its receipt arrived."""
     longest_stall: float = 0.0

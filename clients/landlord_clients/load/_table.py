@@ -1,4 +1,4 @@
-"""Plays game after game with three clients at one table, and measures their latency."""
+"""Plays game after game with a client in each seat of one table, and measures their latency."""
 
 import asyncio
 from collections.abc import Awaitable, Sequence
@@ -40,7 +40,7 @@ class WorkerState:
 
 @dataclass(slots=True, eq=False)
 class _PendingMove:
-    """A sent move. It is kept until it is acknowledged and all three seats have seen it."""
+    """A sent move. It is kept until it is acknowledged and every seat has seen it."""
 
     seat: int
     turn: int
@@ -166,7 +166,7 @@ class LoadTable:
     def _record_game_end(self, game_id: str) -> bool:
         """Counts a finished game once, and returns whether it is this table's last game.
 
-        The first seat that sees the game end decides that for all three seats.
+        The first seat that sees the game end decides that for every seat.
         """
         game = self._receipts_of(game_id)
         if not game.ended:
@@ -197,7 +197,9 @@ class LoadTable:
         due: float,
     ) -> None:
         shared, period = self._shared, self._shared.period
-        pending = _PendingMove(seat_move.seat, turn, due, perf_counter(), {0, 1, 2})
+        pending = _PendingMove(
+            seat_move.seat, turn, due, perf_counter(), {*shared.plan.rules.layout.seats}
+        )
         self._pending_moves.add(pending)
         game.unanswered += 1
         try:

@@ -19,9 +19,9 @@ from landlord_clients.sdk import Client, Connection, LandlordError
 T = TypeVar("T")
 
 _CONCURRENCY = 32
-# Each group of three players sits at several tables, to stay within a server's default limits.
+# Each group of players sits at several tables, to stay within a server's default limits.
 # Those are 600 sign-ins a minute from one address, and 20 tables for one player.
-_MAX_PLAYER_GROUPS = 190
+_MAX_PLAYERS = 570
 _TABLES_PER_GROUP = 16
 
 
@@ -82,8 +82,10 @@ class LoadWorker:
 
     async def _seat(self) -> None:
         plan, tables = self._shared.plan, len(self._table_numbers)
+        seats = plan.rules.players
         groups = max(
-            min(tables, _MAX_PLAYER_GROUPS // plan.processes), math.ceil(tables / _TABLES_PER_GROUP)
+            min(tables, _MAX_PLAYERS // seats // plan.processes),
+            math.ceil(tables / _TABLES_PER_GROUP),
         )
         self._clients = [
             Client(
@@ -94,12 +96,12 @@ class LoadWorker:
                 legal_plays=plan.whole_views,
                 whole_views=plan.whole_views,
             )
-            for number in range(3 * groups)
+            for number in range(seats * groups)
         ]
         await _for_each(Client.__aenter__, self._clients)
 
         async def seat(index: int) -> None:
-            players = self._clients[index % groups * 3 :][:3]
+            players = self._clients[index % groups * seats :][:seats]
             random = Random(f"{plan.seed}/{self._table_numbers[index]}")
             pacer = Pacer(plan, self._shared.period, random)
             table = LoadTable(self._shared, players, pacer, random)
