@@ -45,8 +45,8 @@ class Trap:
     [
         (b"", "deals holds no deals"),
         (f"{LINE}\n\n{LINE[1:]}".encode(), "deals: line 3: a deal has 17, 17, 17 and 3 cards"),
-        (LINE.replace("TQA", "3QA").encode(), "line 1: one deck does not have that many of 3"),
-        (LINE[:-4].encode(), "line 1: a deal is three hands"),
+        (LINE.replace("TQA", "3QA").encode(), "line 1: the deck does not have that many of 3"),
+        (LINE[:-4].encode(), "line 1: with players=3, a deal is 3 hands"),
         (pickle.dumps([THEIRS, Trap()]), r"holds more than lists.*\(STACK_GLOBAL\)"),
         (pickle.dumps([THEIRS, THEIRS | {"landlord": [15]}]), "deal 2: a deal has landlord, "),
         (pickle.dumps([THEIRS])[:-9], "deals: .*"),

@@ -17,6 +17,8 @@ KINDS = [
     {"rules": "spring=off four_with_pair=on", "reward": "points"},
     {"full": True, "bots": {0: "novice", 2: "random"}},
     {"rules": EVERYTHING, "full": True},
+    {"rules": "players=2 wild_cards=on", "full": True},
+    {"rules": "players=4", "bots": {3: "novice"}},
 ]
 
 
@@ -41,7 +43,9 @@ def test_it_passes_pettingzoos_test_of_rendering():
     render_test(lambda render_mode: env(render_mode=render_mode))
 
 
-@pytest.mark.parametrize("rules", [Rules(), EVERYTHING])
+@pytest.mark.parametrize(
+    "rules", [Rules(), EVERYTHING, replace(EVERYTHING, players=2), Rules(players=4)]
+)
 def test_the_mask_is_the_legal_moves_and_an_action_makes_its_move(rules):
     table, chance, made = env(rules, full=True), random.Random(0), []
 
@@ -99,6 +103,16 @@ def test_an_observation_is_laid_out_as_documented():
     assert observation[258:].tolist() == [0, 0, 1, 1, 0, 0, 0]
 
 
+@pytest.mark.parametrize(
+    ("players", "sizes"), [(2, (9806, 204)), (3, (27483, 265)), (4, (7963, 326))]
+)
+def test_each_game_has_the_documented_spaces(players, sizes):
+    table = env(Rules(players=players))
+    table.reset(seed=0)
+    assert len(table.agents) == players
+    assert (len(table.moves), len(table.observe("player_0")["observation"])) == sizes
+
+
 def test_a_masked_action_is_refused_with_its_cause_and_changes_nothing():
     table = env(render_mode="ansi")
     table.reset(seed=0)
@@ -120,7 +134,8 @@ def test_agents_that_never_bid_draw_rather_than_redeal_for_ever():
     ("options", "cause"),
     [
         ({"reward": "glory"}, "reward is win or points"),
-        ({"bots": dict.fromkeys(range(3), "novice")}, "one or two of seats"),
+        ({"bots": dict.fromkeys(range(3), "novice")}, "all but one of seats 0 to 2"),
+        ({"rules": "players=2", "bots": {1: "botzone:sh"}}, "cannot play players=2"),
         ({"bots": {1: "wizard"}}, "there is no bot"),
         ({"rules": "jokers=off"}, "is not an option"),
     ],

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from landlord.rules import (
-    SEATS,
     Card,
     Choice,
     Declaration,
@@ -70,7 +69,10 @@ def describe(view: View) -> str:
         "to beat": beat,
         "wild": view.wild and view.wild.letter,
         "landlord": view.kitty and f"seat {view.landlord}, with {format_cards(view.kitty)}",
-        "cards left": ", ".join(f"{view.cards_left[seat]} for seat {seat}" for seat in SEATS),
+        "cards left": ", ".join(
+            f"{left} for seat {seat}" for seat, left in enumerate(view.cards_left)
+        ),
+        "handicap": view.handicap,
         **{f"seat {shown.seat} shows": format_cards(shown.cards) for shown in view.shown_hands},
         "moves": ", ".join(f"{step.seat}: {_move_text(step.move)}" for step in view.history),
     }

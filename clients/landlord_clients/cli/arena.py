@@ -19,7 +19,11 @@ _PROGRESS_LINE_SECONDS = 30
 def command(
     bots: Annotated[
         list[str],
-        typer.Argument(metavar="A B [C]...", help=f"A is measured against B. Each is {BOT_NAMES}"),
+        typer.Argument(
+            metavar="A B [C]...",
+            help=f"A is measured against B. Each is {BOT_NAMES} "
+            "Write expert+skilled for two bots that play as partners.",
+        ),
     ],
     deals: Annotated[
         int | None,
@@ -48,10 +52,13 @@ def command(
     rules: Annotated[
         str,
         typer.Option(
-            help='As in a record\'s Rules tag: "spring=off wild_cards=on". '
+            help='As in a record\'s Rules tag: "players=2 wild_cards=on". '
             "A bot that takes longer than play_time, 30 s, ends the match."
         ),
     ] = "standard",
+    handicap: Annotated[
+        int, typer.Option(help="With players=2 and no --full: the peasant's handicap, up to 4.")
+    ] = 0,
     records: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write every game here as JSON Lines; .gz compresses."),
@@ -96,14 +103,15 @@ def command(
         raise typer.BadParameter(str(error), param_hint="--rules") from None
     options = replace(options, bidding=bidding or options.bidding)
     with as_command_error(ValueError):
-        given = read_deals(deals_from) if deals_from else []
+        given = read_deals(deals_from, options) if deals_from else []
     count = deals or len(given) or _DEFAULT_DEALS
     if given and count > len(given):
         raise CommandError(f"{deals_from} holds {len(given):,} deals, not {count:,}")
-    matches = [
-        Match(a, b, seed, full, options, given[:count], bidder, bool(records))
-        for a, b in combinations(bots, 2)
-    ]
+    with as_command_error(ValueError):
+        matches = [
+            Match(a, b, seed, full, options, given[:count], bidder, bool(records), handicap)
+            for a, b in combinations(bots, 2)
+        ]
 
     rounds: list[list[Pair]] = []
     pending = play_round_robin(matches, count, min(workers or usable_cores(), count))

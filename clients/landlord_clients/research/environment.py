@@ -2,10 +2,13 @@
 
 | | |
 |---|---|
-| agents | `player_0` to `player_2`, except the seats that bots play |
-| actions | `Discrete(27483)`: every possible play, and then each `Choice`; see `MOVES` |
+| agents | `player_0`, `player_1` and so on, except the seats that bots play |
+| actions | `Discrete(27483)`: every possible play, and then each `Choice`; see `moves` |
 | observation | `{"observation": 265 counts, "action_mask": a flag per action}`; see `encode` |
 | rewards | at the end: +1 and -1, or each seat's points |
+
+Those sizes are the classic game's. Two players have 9,806 actions and 204 counts, and four players
+have 7,963 actions and 326 counts.
 """
 
 import operator
@@ -13,7 +16,8 @@ import random
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any, ClassVar, Literal, Self
+from functools import cache
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,16 +31,18 @@ except ModuleNotFoundError as error:
     ) from error
 
 from landlord.rules import (
-    SEATS,
+    LARGEST,
     STANDARD,
     Card,
     Choice,
     Game,
+    Layout,
     Move,
     Phase,
     Play,
     Rank,
     Rules,
+    Seat,
     View,
     all_plays,
     deal_cards,
@@ -44,6 +50,7 @@ from landlord.rules import (
 )
 from landlord.rules.packed import UNIT
 from landlord.v1.records import parse_rules
+from landlord_clients.ai.adapters.external_agents import check_can_play
 from landlord_clients.ai.answers import Bot, as_move
 from landlord_clients.ai.arena.pairs import MAX_REDEALS, skip_bidding, view_without_first
 from landlord_clients.ai.loader import as_bot
@@ -51,12 +58,9 @@ from landlord_clients.ai.views import card_play_steps
 
 Counts = NDArray[np.int8]
 
-MOVES: tuple[Move, ...] = (*all_plays(Rules(four_with_pair=True)), *Choice)
-"""`MOVES[action]` is the action's move. The list is the same under all rules."""
-
-_ACTIONS = {getattr(move, "counts", move): action for action, move in enumerate(MOVES)}
-_AGENTS = tuple(f"player_{seat}" for seat in SEATS)
-_CARD_ROWS, _OBSERVATION_SIZE, _MAX_COUNT = 14, 265, 20
+_AGENTS = tuple(f"player_{seat}" for seat in LARGEST.seats)
+_SHARED_SIZE, _SIZE_PER_SEAT = 5 * len(Rank) + 7, 3 * len(Rank) + 16
+"""The parts of an observation, which `encode` describes."""
 
 
 def env(
@@ -78,9 +82,13 @@ def env(
         raise ValueError(f"reward is win or points, not {reward!r}")
     if render_mode not in (None, *Environment.metadata["render_modes"]):
         raise ValueError(f"render_mode is ansi or human, not {render_mode!r}")
-    if not isinstance(bots, Mapping) or not set(bots) < set(SEATS):
-        raise ValueError('bots may take one or two of seats 0, 1 and 2, as in {1: "skilled"}')
+    if not isinstance(bots, Mapping) or not set(bots) < set(rules.layout.seats):
+        raise ValueError(
+            f'bots may take all but one of seats 0 to {rules.players - 1}, as in {{1: "skilled"}}'
+        )
     seated = {seat: as_bot(bot) for seat, bot in bots.items()}
+    for bot in seated.values():
+        check_can_play(bot, rules)
     return Environment(rules, full, reward, seated, render_mode)
 
 
@@ -92,7 +100,6 @@ class Environment(AECEnv[str, Any, Any]):
         "render_modes": ["ansi", "human"],
         "is_parallelizable": False,
     }
-    moves: ClassVar = MOVES
     game: Game
     """The game with all its secrets, for a critic or for `to_record`."""
 
@@ -103,9 +110,15 @@ class Environment(AECEnv[str, Any, Any]):
         self._full, self._reward, self._bots = full, reward, bots
         self._rng = random.Random()
         self.render_mode = render_mode
-        self.possible_agents = [_AGENTS[seat] for seat in SEATS if seat not in bots]
-        self.action_spaces = {agent: spaces.Discrete(len(MOVES)) for agent in self.possible_agents}
-        self.observation_spaces = {agent: _observation_space() for agent in self.possible_agents}
+        self.possible_agents = [_AGENTS[seat] for seat in rules.layout.seats if seat not in bots]
+        agents = self.possible_agents
+        self.action_spaces = {agent: spaces.Discrete(len(self.moves)) for agent in agents}
+        self.observation_spaces = {agent: _observation_space(rules.layout) for agent in agents}
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """`moves[action]` is the action's move. The list depends only on the number of players."""
+        return _moves(self._rules.layout)
 
     def __copy__(self) -> Self:
         # A shallow copy would share the random generator, the rewards and the list of agents.
@@ -136,7 +149,7 @@ class Environment(AECEnv[str, Any, Any]):
         if self._full:
             self.game = Game.from_seed(seed, rules=self._rules)
         else:
-            deal = replace(deal_cards(seed, rules=self._rules), first_bidder=SEATS[0])
+            deal = replace(deal_cards(seed, rules=self._rules), first_bidder=Seat(0))
             self.game = skip_bidding(Game.from_deal(deal, self._rules))
         self._forced_steps = len(self.game.history)
         self._let_bots_play()
@@ -147,9 +160,8 @@ class Environment(AECEnv[str, Any, Any]):
 
     def action_of(self, move: Move) -> int:
         """Returns the action for this move. Wild cards count as the ranks that they stand for."""
-        if isinstance(move, Choice):
-            return _ACTIONS[move]
-        return _ACTIONS[sum(UNIT[rank] for rank in move.stands_for)]
+        key = move if isinstance(move, Choice) else sum(UNIT[rank] for rank in move.stands_for)
+        return _actions(self._rules.layout)[key]
 
     def _legal(self, view: View) -> dict[int, Move]:
         """Maps each legal action to a move. If several moves fit, it uses the fewest wild cards."""
@@ -159,7 +171,7 @@ class Environment(AECEnv[str, Any, Any]):
         return {self.action_of(move): move for move in moves}
 
     def observe(self, agent: str) -> dict[str, Counts]:
-        view, mask = self.view(agent), np.zeros(len(MOVES), np.int8)
+        view, mask = self.view(agent), np.zeros(len(self.moves), np.int8)
         mask[list(self._legal(view))] = 1
         return {"observation": encode(view), "action_mask": mask}
 
@@ -169,9 +181,9 @@ class Environment(AECEnv[str, Any, Any]):
         if self.terminations[agent]:
             self._was_dead_step(action)
             return
-        if action is None or not 0 <= (number := operator.index(action)) < len(MOVES):
-            raise ValueError(f"an action is from 0 to {len(MOVES) - 1}, not {action}")
-        self._apply(self._legal(self.view(agent)).get(number, MOVES[number]))
+        if action is None or not 0 <= (number := operator.index(action)) < len(self.moves):
+            raise ValueError(f"an action is from 0 to {len(self.moves) - 1}, not {action}")
+        self._apply(self._legal(self.view(agent)).get(number, self.moves[number]))
         self._let_bots_play()
         if self.game.is_over:
             self.terminations = dict.fromkeys(self.agents, True)
@@ -192,7 +204,7 @@ class Environment(AECEnv[str, Any, Any]):
             self._apply(as_move(bot(view), view))
 
     def _reward_of(self, agent: str) -> float:
-        seat, outcome = SEATS[_AGENTS.index(agent)], self.game.outcome
+        seat, outcome = Seat(_AGENTS.index(agent)), self.game.outcome
         if outcome is None:
             return 0.0
         return float(
@@ -200,15 +212,18 @@ class Environment(AECEnv[str, Any, Any]):
         )
 
     def render(self) -> str | None:
-        """Returns all three hands and their last moves as text. The mode "human" prints instead."""
+        """Returns all the hands and their last moves as text. The mode "human" prints instead."""
         game = self.game
         last = {step.seat: step.move for step in game.history[self._forced_steps :]}
-        lines = []
-        for seat in SEATS:
+        layout, lines = game.rules.layout, []
+        for seat in layout.seats:
             role = "" if game.landlord is None else ("peasant", "landlord")[seat == game.landlord]
             said = getattr(last.get(seat), "declared", last.get(seat, ""))
             hand, mark = format_cards(game.hands[seat]), ">" if seat in game.to_act else " "
-            lines.append(f"{mark} {_AGENTS[seat]}  {role:<8}  {hand:<20}  {said}".rstrip())
+            hand = hand.ljust(layout.max_hand_size)
+            lines.append(f"{mark} {_AGENTS[seat]}  {role:<8}  {hand}  {said}".rstrip())
+        if handicap := game.view(None).handicap:
+            lines.append(f"  handicap: {handicap}")
         if game.wild:
             lines.append(f"  wild: {game.wild.letter}")
         if game.outcome:
@@ -222,30 +237,43 @@ class Environment(AECEnv[str, Any, Any]):
         """Does nothing, because there is nothing to release."""
 
 
-def _observation_space() -> spaces.Dict:
+@cache
+def _moves(layout: Layout) -> tuple[Move, ...]:
+    four_with_pair = "four_with_pair" not in layout.refused_options
+    return (*all_plays(Rules(players=layout.players, four_with_pair=four_with_pair)), *Choice)
+
+
+@cache
+def _actions(layout: Layout) -> dict[int | Move, int]:
+    """Returns the action for each choice, and for the counts of each play."""
+    return {getattr(move, "counts", move): action for action, move in enumerate(_moves(layout))}
+
+
+def _observation_space(layout: Layout) -> spaces.Dict:
+    size = _SHARED_SIZE + layout.players * _SIZE_PER_SEAT
     counts, mask = (
-        spaces.Box(0, _MAX_COUNT, (_OBSERVATION_SIZE,), np.int8),
-        spaces.Box(0, 1, (len(MOVES),), np.int8),
+        spaces.Box(0, max(layout.max_hand_size, MAX_REDEALS), (size,), np.int8),
+        spaces.Box(0, 1, (len(_moves(layout)),), np.int8),
     )
     return spaces.Dict({"observation": counts, "action_mask": mask})
 
 
 def encode(view: View) -> Counts:
-    """Returns the observation: 14 rows with a count for each rank, and then 55 more numbers.
+    """Returns the observation: rows with a count for each rank, and then more numbers.
 
     Seats are in the order of play, starting with the view's seat.
 
     | rows | cards |
     |---|---|
     | 0 to 4 | the hand, the unseen, the play to beat, the kitty still held, the wild rank |
-    | 5 to 13 | for each seat: all that it has played, its last move, its hand if that is shown |
+    | 5 and up | for each seat: all that it has played, its last move, its hand if that is shown |
 
     Each seat then has 16 numbers. The first is how many cards it has left. Three flags say whether
     it is the landlord, whether it made the play to beat, and whether it bid first. Twelve flags say
     which choices it has made on this deal. A pass counts only if it is the seat's last move.
 
     The last 7 numbers are a flag for each of three phases, the bid, the robs, the bombs and the
-    redeals.
+    redeals. In the game for two, the robs are also the handicap.
     """
     assert view.seat is not None
     rows: list[Iterable[Rank]] = [
@@ -257,10 +285,10 @@ def encode(view: View) -> Counts:
     ]
     rest: list[int] = []
     shown = {hand.seat: hand.cards for hand in view.shown_hands}
-    for seat in (*SEATS[view.seat :], *SEATS[: view.seat]):
+    for seat in view.rules.layout.seats_from(view.seat):
         turns = [step.cards for step in card_play_steps(view) if step.seat == seat]
         rows += map(_ranks, (sum(turns, ()), turns[-1] if turns else (), shown.get(seat, ())))
-        said = {step.move for step in view.history[3 * view.redeals :] if step.seat == seat}
+        said = {step.move for step in view.history[view.deal_start :] if step.seat == seat}
         if turns and turns[-1]:
             said.discard(Choice.PASS)
         rest.append(view.cards_left[seat])
@@ -269,7 +297,7 @@ def encode(view: View) -> Counts:
     rest += [view.phase is phase for phase in (Phase.BIDDING, Phase.DOUBLING, Phase.PLAYING)]
     rest += [view.bid, view.robs, view.bombs, view.redeals]
     places = [len(Rank) * row + rank - 3 for row, ranks in enumerate(rows) for rank in ranks]
-    counts = np.bincount(places, minlength=_CARD_ROWS * len(Rank))
+    counts = np.bincount(places, minlength=len(rows) * len(Rank))
     return np.concatenate([counts, rest]).astype(np.int8)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from types import ModuleType
 from typing import NamedTuple
 
-from landlord.rules import Card, Move, Phase, Play, Rank, Rules, View
+from landlord.rules import STANDARD, Card, Move, Phase, Play, Rank, Rules, View
 from landlord_clients.ai.answers import Bot, Chooser, as_move
 from landlord_clients.ai.views import acting_seat, card_play_steps
 
@@ -30,11 +30,11 @@ class ExternalAgent:
 
     def __call__(self, view: View) -> Move:
         acting_seat(view)
+        if option := _refused_option(view.rules):
+            raise ValueError(f"an agent for RLCard, DouZero or Botzone cannot play {option}")
         own_bid = view.phase is Phase.BIDDING and self.bids_under(view.rules)
         if view.phase is not Phase.PLAYING and not own_bid:
             return self._bidder(view)
-        if view.rules.wild_cards:
-            raise ValueError("an agent for RLCard, DouZero or Botzone cannot play wild_cards")
         return as_move(self._choose(view), view)
 
 
@@ -42,6 +42,20 @@ def as_external_agent(bot: Bot) -> ExternalAgent | None:
     """Returns the `ExternalAgent` inside a loaded bot, or `None` if it is another kind of bot."""
     inner = inspect.unwrap(bot)
     return inner if isinstance(inner, ExternalAgent) else None
+
+
+def check_can_play(bot: Bot, rules: Rules) -> None:
+    """Raises `ValueError`, with the option, if the bot is an external agent that cannot play."""
+    if as_external_agent(bot) and (option := _refused_option(rules)):
+        name = getattr(bot, "__name__", "an agent for RLCard, DouZero or Botzone")
+        raise ValueError(f"{name} cannot play {option}")
+
+
+def _refused_option(rules: Rules) -> str | None:
+    """Returns an option of these rules that the other engines do not have, if there is one."""
+    if rules.players != STANDARD.players:
+        return f"players={rules.players}"
+    return "wild_cards" if rules.wild_cards else None
 
 
 class RoleView(NamedTuple):

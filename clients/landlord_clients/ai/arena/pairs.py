@@ -1,5 +1,6 @@
 """Plays a *pair* of games: one deal played twice, with the sides swapped."""
 
+import os
 import random
 import signal
 import sys
@@ -15,7 +16,6 @@ from typing import NamedTuple
 import numpy as np
 
 from landlord.rules import (
-    SEATS,
     STANDARD,
     Choice,
     Deal,
@@ -41,7 +41,11 @@ _GRACE_SECONDS = 0.5
 
 @dataclass(frozen=True)
 class Match:
-    """The settings of a match between the bots named `a` and `b`."""
+    """The settings of a match between the sides `a` and `b`.
+
+    A side is a bot's name, or several names joined by `+`, as `side_bots` explains. Raises
+    `ValueError` for settings that do not fit the rules.
+    """
 
     a: str
     b: str
@@ -55,10 +59,43 @@ class Match:
     bidder: str = DEFAULT_BIDDER
     recorded: bool = False
     """Whether to keep a record of each game."""
+    handicap: int = 0
+    """In card play alone for two players, the number of robs that the arena makes."""
+
+    def __post_init__(self) -> None:
+        layout = self.rules.layout
+        for side in self.a, self.b:
+            if len(side_bots(side)) >= layout.players:
+                raise ValueError(
+                    f"{side} is {len(side_bots(side))} bots, but with players={layout.players} "
+                    f"a side has at most {layout.players - 1}"
+                )
+        if self.handicap and not (layout.max_handicap and self.rules.bidding == "call_and_rob"):
+            raise ValueError("a handicap needs players=2 and bidding=call_and_rob")
+        if self.handicap and self.full:
+            raise ValueError("in whole games, the bots' own robs decide the handicap")
+        if not 0 <= self.handicap <= layout.max_handicap:
+            raise ValueError(f"a handicap is from 0 to {layout.max_handicap}, not {self.handicap}")
+
+    @property
+    def bots(self) -> list[str]:
+        """The names of both sides' bots."""
+        return [*side_bots(self.a), *side_bots(self.b)]
+
+
+def side_bots(side: str) -> list[str]:
+    """Returns the names of a side's bots: `expert+skilled` is two bots that play as partners.
+
+    A `+` in a Botzone command, or in the name of an existing folder, is part of that name.
+    """
+    first, plus, rest = side.partition("+")
+    if not plus or first.startswith(("botzone:", "botzone2:")) or os.path.isdir(side):
+        return [side]
+    return [first, *side_bots(rest)]
 
 
 class Pair(NamedTuple):
-    """Bot A's results on one deal. A plays one seat in the first game, and two in the second."""
+    """Bot A's results on one deal. A has one seat in the first game, and then the others."""
 
     wins: tuple[float, float]
     points: tuple[int, int]
@@ -88,9 +125,11 @@ def _seed_generators(key: str) -> None:
     np.random.seed(zlib.crc32(key.encode()))
 
 
-def skip_bidding(game: Game) -> Game:
-    """Returns the game after its first bidder has become the landlord with the lowest bid."""
+def skip_bidding(game: Game, robs: int = 0) -> Game:
+    """Returns the game after its first bidder has made the lowest bid, and `robs` robs followed."""
     game = game.apply(game.to_act[0], game.legal_moves()[1])
+    for _ in range(robs):
+        game = game.apply(game.to_act[0], Choice.ROB)
     while game.landlord is None:
         game = game.apply(game.to_act[0], Choice.DECLINE)
     return game
@@ -114,8 +153,11 @@ def start_game(match: Match, deal: int) -> Game:
         game = Game.from_seed(seed, rules=rules)
     else:
         given = match.given[deal]
-        game = Game.from_deal(replace(given, wild=given.wild or deal_cards(seed).wild), rules)
-    return game if match.full else skip_bidding(game)
+        wild = given.wild or deal_cards(seed, rules=Rules(players=rules.players)).wild
+        # The last rob must fall to the deal's landlord.
+        caller = rules.layout.seats[(given.first_bidder - match.handicap) % rules.players]
+        game = Game.from_deal(replace(given, first_bidder=caller, wild=wild), rules)
+    return game if match.full else skip_bidding(game, match.handicap)
 
 
 def play_pair(match: Match, deal: int, on_ask: OnAsk) -> Pair:
@@ -125,14 +167,15 @@ def play_pair(match: Match, deal: int, on_ask: OnAsk) -> Pair:
     illegally.
     """
     start = start_game(match, deal)
-    single_seat = Seat(deal % 3) if start.landlord is None else start.landlord
+    players = match.rules.players
+    single_seat = Seat(deal % players) if start.landlord is None else start.landlord
     seconds: list[float] = []
     outcomes, records = [], []
     for a_is_alone in True, False:
-        is_a = [(seat == single_seat) == a_is_alone for seat in SEATS]
-        names = [match.a if is_a[seat] else match.b for seat in SEATS]
+        alone, team = (match.a, match.b) if a_is_alone else (match.b, match.a)
+        names = _seating(alone, team, single_seat, players, deal)
         game, timings = _play(match, deal, start, names, on_ask)
-        seconds += [spent for seat, spent in timings if is_a[seat]]
+        seconds += [spent for seat, spent in timings if (seat == single_seat) == a_is_alone]
         outcomes.append(game.outcome)
         if match.recorded:
             records.append(record := to_record(game, names))
@@ -147,6 +190,19 @@ def play_pair(match: Match, deal: int, on_ask: OnAsk) -> Pair:
         seconds,
         records,
     )
+
+
+def _seating(alone: str, team: str, single_seat: Seat, players: int, deal: int) -> list[str]:
+    """Returns the name of the bot in each seat.
+
+    A side's first bot plays the single seat, and its last bot fills any seats that are left over.
+    The partners change places every few deals, so that each plays from every position.
+    """
+    partners = side_bots(team)
+    partners += partners[-1:] * (players - 1 - len(partners))
+    shift = deal // players % len(partners)
+    in_order = [side_bots(alone)[0], *partners[shift:], *partners[:shift]]
+    return [in_order[(seat - single_seat) % players] for seat in range(players)]
 
 
 def _play(

@@ -3,11 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from landlord.rules import STANDARD
 from landlord.v1.records import format_rules
 from landlord_clients.ai.adapters.external_agents import as_external_agent
-from landlord_clients.ai.arena.pairs import Match, Pair, load_cached
+from landlord_clients.ai.arena.pairs import Match, Pair, load_cached, side_bots
 from landlord_clients.ai.arena.plot import draw_ratings, text_bars
 from landlord_clients.ai.arena.stats import BotRating, fit_ratings, summarise
+
+_OTHER_SEATS = {
+    2: ("in the other", "as peasant"),
+    3: ("in two", "as peasants"),
+    4: ("in three", "as peasants"),
+}
+"""By the number of players: the label of A's second game, in whole games and in card play alone."""
 
 
 class ArenaReport:
@@ -22,6 +30,8 @@ class ArenaReport:
     def as_json(self) -> dict[str, Any]:
         match = self._first_match
         terms = {"deals": self._deals, "seed": match.seed, "full": match.full}
+        if match.rules.layout.max_handicap and not match.full:
+            terms["handicap"] = match.handicap
         about = {**terms, "rules": format_rules(match.rules), "bidders": self._bidders()}
         matches = [{"a": a, "b": b, **summarise(pairs)} for (a, b), pairs in self._results.items()]
         if len(matches) == 1:
@@ -42,7 +52,8 @@ class ArenaReport:
     def _bidders(self) -> dict[str, str]:
         """Returns the bidder's name for each external agent that does not make its own bids."""
         match = self._first_match
-        bots = [bot for pairing in self._results for bot in pairing] if match.full else []
+        sides = [side for pairing in self._results for side in pairing] if match.full else []
+        bots = [bot for side in sides for bot in side_bots(side)]
         agents = {
             bot: as_external_agent(load_cached(bot, match.bidder, match.seed)) for bot in bots
         }
@@ -54,13 +65,19 @@ class ArenaReport:
 
     def _describe_deals(self) -> str:
         deals = f"{self._deals:,} paired {'deal' if self._deals == 1 else 'deals'}"
-        return f"{deals}, {'whole games' if self._first_match.full else 'card play only'}"
+        match = self._first_match
+        if match.rules.players != STANDARD.players:
+            deals += f" for {match.rules.players} players"
+        handicap = f", with a handicap of {match.handicap}" if match.handicap else ""
+        return f"{deals}, {'whole games' if match.full else 'card play only'}{handicap}"
 
     def _match_lines(self) -> list[str]:
         (((a, b), pairs),) = self._results.items()
         result = summarise(pairs)
-        full = self._first_match.full
-        alone, as_two = ("in one seat", "in two") if full else ("as landlord", "as peasants")
+        seats, peasants = _OTHER_SEATS[self._first_match.rules.players]
+        alone, as_two = (
+            ("in one seat", seats) if self._first_match.full else ("as landlord", peasants)
+        )
         spread = "" if result["points_ci95"] is None else f" ± {result['points_ci95']:.2f}"
         return [
             f"{a} against {b}, {self._describe_deals()}",

@@ -9,7 +9,7 @@ from multiprocessing import get_context
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from landlord_clients.ai.adapters.external_agents import as_external_agent
+from landlord_clients.ai.adapters.external_agents import check_can_play
 from landlord_clients.ai.adapters.programs import describe_exit
 from landlord_clients.ai.arena.job_object import end_children_with_this_process
 from landlord_clients.ai.arena.pairs import Match, Pair, load_cached, play_pair
@@ -35,12 +35,8 @@ def play_round_robin(
     """
     # Loading here first reports a bad name at once, and compiles once for all the workers.
     for match in matches:
-        for name in match.a, match.b:
-            if (
-                as_external_agent(load_cached(name, match.bidder, match.seed))
-                and match.rules.wild_cards
-            ):
-                raise ValueError(f"{name} cannot play wild_cards")
+        for name in match.bots:
+            check_can_play(load_cached(name, match.bidder, match.seed), match.rules)
     if workers == 1 and (hasattr(signal, "SIGALRM") or matches[0].rules.play_time is None):
         for deal in range(deals):
             yield [play_pair(match, deal, lambda name: None) for match in matches]
@@ -55,7 +51,7 @@ def play_round_robin(
 
 
 def _names(matches: Sequence[Match]) -> list[str]:
-    return [name for match in matches for name in (match.a, match.b)]
+    return [name for match in matches for name in match.bots]
 
 
 class _Worker:
@@ -119,7 +115,7 @@ def _run_worker(matches: Sequence[Match], deals: range, asked: Any, results: Con
     with suppress(ConnectionError):
         try:
             for match in matches:
-                for name in match.a, match.b:
+                for name in match.bots:
                     load_cached(name, match.bidder, match.seed)
             for deal in deals:
                 results.send([play_pair(match, deal, on_ask) for match in matches])
