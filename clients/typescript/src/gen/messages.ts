@@ -1766,7 +1766,10 @@ export interface CreateMatchRequest {
    * fails with `ALREADY_EXISTS`.
    */
   matchId: string;
-  /** Required. Seats 0, 1 and 2. At least one must be a player, and no player may have two seats. */
+  /**
+   * Required. One for each of the rules' `players`, from seat 0. At least one must be a player, and
+   * no player may have two seats.
+   */
   seats: SeatAssignment[];
   /** The table's rules. Leave them out for the standard game. */
   rules?: Rules;
@@ -1854,7 +1857,7 @@ export interface GameResult {
   ending: Ending;
   /** Who won, and the scores. Absent for a void game. */
   outcome?: Outcome;
-  /** Seats 0, 1 and 2. */
+  /** Every seat, from seat 0. */
   seats: ResultSeat[];
   /**
    * The game's number in its series, counting from 1, or 0 outside a series. The feed has a series'
@@ -1876,7 +1879,7 @@ export interface SeriesResult {
   endTime?: Time;
   /** The final score sheet, and why the series ended. */
   series?: Series;
-  /** Seats 0, 1 and 2, each with its total as `score`. */
+  /** Every seat, from seat 0, each with its total as `score`. */
   seats: ResultSeat[];
 }
 
@@ -2681,15 +2684,19 @@ export type Absence =
  * defaults filled in.
  */
 export interface TournamentTerms {
-  /** The rules at every table. Only a private tournament may have no clock. */
+  /**
+   * The rules at every table, which may be for any number of `players`. Only a private tournament
+   * may have no clock.
+   */
   rules?: Rules;
   /** The number of rounds, from 1 to 100. Seats are drawn again for each round. Default: 3. */
   rounds?: number;
   /** The number of deals in a round, from 1 to 10. Default: 2. */
   dealsPerRound?: number;
   /**
-   * The smallest number of entrants, from 6 to 30. House bots are added to reach this number, and
-   * then to reach a multiple of three. Default: `maxPlayers`, but at least 6 and at most 9.
+   * The smallest number of entrants, from two full tables to 30. House bots are added to reach this
+   * number, and then to fill the last table. Default: `maxPlayers`, but at least two tables and at
+   * most three, which is from 6 to 9 in the game for three.
    */
   minEntrants?: number;
   /**
@@ -3019,6 +3026,11 @@ export interface ListTournamentsRequest {
   pageSize: number;
   /** The previous response's `nextPageToken`. Empty for the first page. */
   pageToken: string;
+  /**
+   * The numbers of players at a table whose tournaments to list. Others are left out, so a page may
+   * be shorter than `pageSize`. Default: only 3, or every number with `mine`.
+   */
+  players: number[];
 }
 
 /** The response of `ListTournaments`. */

@@ -197,7 +197,7 @@ export const messages: Record<string, Record<string, string>> = {
   WatchTournamentResponse: {"tournament":"TournamentInfo","standings":"Standing[]","standingsChanged":"boolean"},
   GetTournamentRequest: {"tournamentId":"string","inviteCode":"string"},
   GetTournamentResponse: {"tournament":"TournamentInfo"},
-  ListTournamentsRequest: {"mine":"boolean","pageSize":"number","pageToken":"string"},
+  ListTournamentsRequest: {"mine":"boolean","pageSize":"number","pageToken":"string","players":"number[]"},
   ListTournamentsResponse: {"tournaments":"TournamentInfo[]","nextPageToken":"string"},
   GetStandingsRequest: {"tournamentId":"string","inviteCode":"string"},
   GetStandingsResponse: {"tournament":"TournamentInfo","standings":"Standing[]"},
