@@ -11,9 +11,10 @@ import pytest
 
 from harness.processes import LANDLORD, landlord
 from harness.waiting import wait_until
-from landlord.rules import Choice, Rules
+from landlord.rules import Choice, Rules, deal_cards
 from landlord.v1.records import read_records
 from landlord_clients.ai.arena import Match, Pair, play_pairs, summarise
+from landlord_clients.ai.arena.pairs import play_pair, start_game
 from landlord_clients.ai.arena.stats import fit_ratings
 
 
@@ -21,9 +22,10 @@ def measure(a, b, deals, **options):
     return summarise(list(play_pairs(Match(a, b, **options), deals)))
 
 
+@pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize("full", [False, True])
-def test_a_bot_draws_with_itself_exactly_because_deals_are_paired(full):
-    result = measure("skilled", "skilled", 10, full=full)
+def test_a_bot_draws_with_itself_exactly_because_deals_are_paired(full, players):
+    result = measure("skilled", "skilled", 4, full=full, rules=Rules(players=players))
     assert (result["win_rate"], result["points_per_game"]) == (0.5, 0)
 
 
@@ -33,6 +35,53 @@ def test_a_bot_draws_with_itself_exactly_because_deals_are_paired(full):
 def test_each_level_beats_the_one_below_by_more_than_the_interval(better, worse):
     result = measure(better, worse, 80)
     assert result["win_rate"] - result["ci95"] > 0.5
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("players", [2, 4])
+def test_skilled_beats_novice_in_the_games_for_two_and_four(players):
+    assert measure("skilled", "novice", 1000, rules=Rules(players=players))["win_rate"] >= 0.58
+
+
+def test_a_side_of_two_bots_takes_every_peasants_seat_in_turn():
+    match = Match("skilled+random", "novice", rules=Rules(players=4), full=True, recorded=True)
+    pairs = [play_pair(match, deal, lambda name: None) for deal in (1, 5, 9)]
+    assert [[one.name[0] for one in record.players] for record in pairs[0].records] == [
+        [*"nsnn"],
+        [*"rnsr"],
+    ]
+    assert [[one.name for one in pair.records[1].players].index("skilled") for pair in pairs] == [
+        2,
+        0,
+        3,
+    ]
+    assert Match("novice+botzone:./c++ -x", "expert").bots == [
+        "novice",
+        "botzone:./c++ -x",
+        "expert",
+    ]
+
+
+@pytest.mark.parametrize("handicap", range(5))
+def test_a_given_landlord_plays_against_the_handicap_that_is_asked_for(handicap):
+    deal = deal_cards(b"", rules=(rules := Rules(players=2)))
+    view = start_game(Match("a", "b", rules=rules, given=[deal], handicap=handicap), 0).view(None)
+    assert (view.to_act, view.handicap) == ((deal.first_bidder,), handicap)
+
+
+@pytest.mark.parametrize(
+    ("a", "options", "cause"),
+    [
+        ("skilled+novice", {"rules": Rules(players=2)}, "is 2 bots, but with players=2"),
+        ("skilled", {"handicap": 1}, "a handicap needs players=2"),
+        ("skilled", {"rules": Rules(players=2), "handicap": 5}, "from 0 to 4, not 5"),
+        ("skilled", {"rules": Rules(players=2), "handicap": 1, "full": True}, "own robs"),
+        ("novice+botzone:sh", {"rules": Rules(players=4)}, "botzone:sh cannot play players=4"),
+    ],
+)
+def test_a_match_that_does_not_fit_its_game_is_refused_by_name(a, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        measure(a, "novice", 1, **options)
 
 
 def test_the_interval_takes_a_pair_of_games_as_one_sample():

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from harness.processes import landlord
-from landlord.rules import format_cards
-from landlord.v1.records import read_records
+from landlord.rules import Rules, deal_cards, format_cards
+from landlord.v1.records import read_records, to_json_line
+from landlord_clients.ai.arena import Match, play_pairs
 from landlord_clients.ai.arena.deals import read_deals
 
 HANDS = "33334444555566667", "777888899992222BR", "TTTJJJJQQQKKKKAAA"
@@ -33,6 +34,19 @@ def test_a_deal_is_read_from_a_line_or_from_douzeros_pickle(tmp_path, content):
     (deal,) = read_deals(tmp_path / "deals")
     assert (*map(format_cards, deal.hands), format_cards(deal.kitty)) == (*HANDS, "TQA")
     assert deal.first_bidder == 0
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_deals_for_two_and_four_come_from_lines_and_records_of_that_game_alone(tmp_path, players):
+    rules, lines, games = Rules(players=players), tmp_path / "deals", tmp_path / "games.jsonl"
+    dealt = deal_cards(b"", rules=rules)
+    lines.write_text(line := " ".join(map(format_cards, (*dealt.hands, dealt.kitty))))
+    match = Match("novice", "random", rules=rules, given=read_deals(lines, rules), recorded=True)
+    games.write_text("".join(map(to_json_line, next(play_pairs(match, 1)).records)), "utf-8")
+    (deal,) = read_deals(games, rules)
+    assert " ".join(map(format_cards, (*deal.hands, deal.kitty))) == line
+    with pytest.raises(ValueError, match=f"game 1 is for players={players}, but the match has"):
+        read_deals(games)
 
 
 class Trap:

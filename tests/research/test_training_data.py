@@ -1,6 +1,6 @@
 import pytest
 
-from landlord.rules import Game
+from landlord.rules import Game, Rules
 from landlord.v1 import game_pb2
 from landlord.v1.records import RecordError, to_json_line, to_record, writing_records
 from landlord_clients.ai import load_bot
@@ -16,11 +16,19 @@ def watched(view):
     return move
 
 
-@pytest.mark.parametrize("full", [False, True])
-def test_the_decisions_in_an_arenas_file_are_those_that_the_bot_was_asked_for(tmp_path, full):
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"full": True},
+        {"rules": Rules(players=2), "handicap": 3},
+        {"rules": Rules(players=4), "full": True},
+    ],
+)
+def test_the_decisions_in_an_arenas_file_are_those_that_the_bot_was_asked_for(tmp_path, options):
     name = f"{__name__}:watched"
     ASKED.clear()
-    pairs = list(play_pairs(Match(name, "skilled", full=full, recorded=True), 2))
+    pairs = list(play_pairs(Match(name, "skilled", recorded=True, **options), 2))
     with writing_records(tmp_path / "games.jsonl.gz") as write:
         for record in (record for pair in pairs for record in pair.records):
             write(record)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from landlord.rules import Play, Rank, Seat, View, count_cards
 from landlord.rules.packed import READINGS, SHAPES, UNIT, plays_from, ranks_with
+from landlord_clients.ai.heuristics.decomposition import hand_size
 from landlord_clients.ai.views import acting_seat, are_partners
 
 _HIGHEST_SOLO = READINGS[UNIT[Rank.RED_JOKER]]
@@ -59,8 +60,10 @@ class OtherHand(NamedTuple):
     def goes_out_on(self, play: Play) -> bool:
         """Returns whether the seat is known to win by beating this play."""
         largest_bomb = 4 * self.view.rules.layout.decks
-        fits = self.known and self.to_win <= max(play.size, largest_bomb)
-        return fits and any(self.wins_with(reply.size) for reply in self.replies(play))
+        if not self.known or self.to_win > max(play.size, largest_bomb):
+            return False
+        spare = self.size - self.to_win
+        return any(hand_size(self.cards - reply.counts) <= spare for reply in self.replies(play))
 
     def replies(self, play: Play) -> list[Play]:
         return plays_from(self.cards, play, self.view.rules, self.view.wild)
