@@ -9,7 +9,7 @@ from landlord.v1.records import replay
 from landlord_clients.ai.answers import as_move
 from tests.support.engine import refused
 from tests.support.games import fill_table, make_moves, play_out
-from tests.support.scenarios import passing_bot, settle_queues, ticket
+from tests.support.scenarios import guests, passing_bot, settle_queues, start_match, ticket
 
 
 class Judge:
@@ -33,6 +33,24 @@ async def finished_game(engine):
     table_id, players = await fill_table(engine)
     await make_moves(table_id, players, *[Choice.DECLINE] * 3)
     return (await play_out(engine, table_id, players, passing_bot)).game_id, players
+
+
+@pytest.mark.parametrize("players", [2, 4])
+async def test_the_last_seat_of_any_game_gets_a_review_whatever_it_scored(start_engine, players):
+    async def judge_by_points(request):
+        response = await Judge()(request)
+        for suggestion in response.suggestions:
+            suggestion.expected_points = suggestion.win_chance
+        return response
+
+    engine = await start_engine(judge_by_points)
+    seated = await guests(engine, players)
+    # With four players, a landlord's purse of 1 rounds every payment down to 0.
+    table_id = await start_match(engine, seated, [1] * players, rules={"players": players})
+    view = await play_out(engine, table_id, seated, passing_bot)
+    review = (await seated[-1].ReviewGame(game_id=view.game_id)).review
+    own = [step for step in view.game.history if step.seat == players - 1]
+    assert (review.seat, [move.step for move in review.moves]) == (players - 1, own)
 
 
 async def test_a_review_gives_each_moves_chance_and_the_costliest_with_what_was_better(

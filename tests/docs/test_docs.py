@@ -47,14 +47,18 @@ def test_the_rules_pages_examples_are_right():
     assert sum(map(len, rows)) == 28
 
 
-def test_the_documented_deal_is_the_engines():
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_documented_deal_is_the_engines(players):
     exec(blocks("docs/fair-deal.md", "python")[0], page := {})
+    nonces = [b"one", b"", b"three", b"four"][:players]
     for redeals in range(50):
-        key, clumped = (b"s" * 32, [b"one", b"", b"three"], redeals), redeals % 2 == 1
-        real = deal_cards(*key, Rules(no_shuffle=clumped))
-        *hands, kitty = ([str(card) for card in cards] for cards in (*real.hands, real.kitty))
+        key, clumped = (b"s" * 32, nonces, redeals), redeals % 2 == 1
+        real = deal_cards(*key, Rules(players=players, no_shuffle=clumped))
+        piles = *real.hands, real.kitty, real.aside
+        *hands, kitty, aside = ([str(card) for card in cards] for cards in piles)
         expected = (hands, kitty, real.first_bidder, real.wild.letter)
         assert page["deal"](*key, clumped) == expected
+        assert page["set_aside"](hands, kitty) == sorted(aside)
 
 
 def test_the_api_reference_is_fresh():

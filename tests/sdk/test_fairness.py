@@ -4,7 +4,7 @@ import pytest
 
 from landlord.rules import Choice, Game, Rank, Rules, commitment, deal_cards
 from landlord.tables import games
-from landlord.v1.convert import view_to_proto
+from landlord.v1.convert import cards_to_proto, view_to_proto
 from landlord.v1.game_pb2 import DealProof
 from landlord.v1.table_pb2 import TableView
 from landlord_clients.sdk import LandlordError
@@ -31,8 +31,44 @@ def check_game(game, proof, checker=None, falsify=lambda view: None):
         game = game.apply(game.to_act[0], first_move(game.view(game.to_act[0])))
 
 
-def test_an_honest_deal_passes():
-    assert check_game(Game.from_seed(SEED, NONCES), DealProof(seed=SEED, nonces=NONCES)) == "g"
+def honest_game(players):
+    """Returns a game in which everyone has declined the first deal, and its proof."""
+    nonces = (*NONCES, b"")[:players]
+    game = Game.from_seed(SEED, nonces, Rules(players=players))
+    for _ in range(players):
+        game = game.apply(game.to_act[0], Choice.DECLINE)
+    return game, DealProof(seed=SEED, nonces=nonces)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_an_honest_deal_passes(players):
+    assert check_game(*honest_game(players)) == "g"
+
+
+def test_the_cards_aside_must_follow_from_the_proof():
+    game, proof = honest_game(2)
+
+    def showing(cards):
+        return lambda view: view.aside.extend(cards_to_proto(() if view.to_act else cards))
+
+    assert check_game(game, proof, falsify=showing(game.deal.aside)) == "g"
+    with pytest.raises(LandlordError, match="other cards aside"):
+        check_game(game, proof, falsify=showing(game.deal.hands[1][:9]))
+
+
+def test_a_seat_cannot_hold_two_copies_of_a_card_that_it_was_dealt_once():
+    game, proof = honest_game(4)
+    dealt = [*game.deal.hands[0], *game.deal.kitty]
+    single, replaced, *_ = (card for card in game.deal.hands[0] if dealt.count(card) == 1)
+    hand = cards_to_proto(single if card == replaced else card for card in game.deal.hands[0])
+
+    def falsify(view):
+        if not view.HasField("landlord"):
+            del view.hand[:]
+            view.hand.extend(hand)
+
+    with pytest.raises(LandlordError, match="seat 0 other cards"):
+        check_game(game, proof, falsify=falsify)
 
 
 @pytest.mark.parametrize(
@@ -75,11 +111,8 @@ def test_the_wild_rank_the_clumped_deck_and_shown_hands_must_follow_from_the_pro
             check_game(Game.from_deal(rigged, rules), proof)
 
 
-def test_a_redeal_passes_only_after_three_declines():
-    proof, game = DealProof(seed=SEED, nonces=NONCES), Game.from_seed(SEED, NONCES)
-    for _ in range(3):
-        game = game.apply(game.to_act[0], Choice.DECLINE)
-    assert check_game(game, proof) == "g"
+def test_a_redeal_fails_unless_everyone_declined():
+    proof = DealProof(seed=SEED, nonces=NONCES)
     chosen = Game.from_deal(deal_cards(SEED, NONCES, redeals=1))
     with pytest.raises(LandlordError, match="not everyone had declined"):
         check_game(chosen, proof, falsify=lambda view: setattr(view, "redeals", 1))

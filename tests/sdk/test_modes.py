@@ -8,6 +8,7 @@ from landlord.v1 import game_pb2, lobby_pb2, table_pb2, tournament_pb2
 from landlord_clients.sdk import Admin, LandlordError
 from tests.sdk.network import first_move, play_out, until
 from tests.support.engine import ADMIN_KEY, skilled_bots
+from tests.support.scenarios import passing_bot
 from tests.support.stores import on_redis
 
 
@@ -39,6 +40,25 @@ async def test_a_quick_match_of_a_variant_has_its_rules_and_a_shown_hand(serve, 
     view = await until(table, lambda view: view.game.hand)
     assert view.table.rules.show_hands
     assert view.seat in [hand.seat for hand in view.game.shown_hands]
+
+
+@pytest.mark.parametrize("players", [2, 4])
+async def test_a_quick_match_for_two_or_four_is_played_and_its_deal_checked(
+    serve, connect, players
+):
+    engine = await serve(nonce_time=60)
+    clients = [await connect(engine.target) for _ in range(players)]
+    with pytest.raises(ValueError, match=f"no queue has no_shuffle with players={players}"):
+        await clients[0].quick_match(variant="no_shuffle", players=players)
+    tables = await asyncio.gather(*(client.quick_match(players=players) for client in clients))
+    view, *_ = await play_out(tables, passing_bot)
+    assert len(view.proof.nonces) == players and all(view.proof.nonces)
+    assert all(table.deal_checked for table in tables)
+    await tables[0].leave()
+    assert not await clients[0].open_tables()
+    assert [table.table_id for table in await clients[0].open_tables(players=[players])] == [
+        tables[0].id
+    ]
 
 
 async def test_a_shared_game_opens_for_a_stranger_who_could_not_read_or_share_it(connect, target):

@@ -18,12 +18,17 @@ _SETTINGS = Settings(nonce_time=0)
 
 
 class TableDriver:
-    def __init__(self, game):
+    def __init__(self, game, **plan):
         self.now, self.snapshot, self._watchers = 1_800_000_000_000, None, []
         self.players = PLAYERS[: game.rules.players]
         occupants = [table_pb2.Occupant(player_id=name) for name in self.players]
         plan = TablePlan(
-            invite_code="CODE", occupants=occupants, rules=game.rules, private=True, aids=True
+            invite_code="CODE",
+            occupants=occupants,
+            rules=game.rules,
+            private=True,
+            aids=True,
+            **plan,
         )
         empty = lifecycle.empty_table("table", "WATCH", plan, self.moment())
         with patch.object(games, "opening", lambda *_: game):

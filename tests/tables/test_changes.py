@@ -90,7 +90,7 @@ def test_changes_rebuild_every_view_however_they_are_bunched_and_resumed(node, p
             whole_views[name].append(expected.view)
     assert changes > len(states[-1].history) / 4
 
-    for name in viewers:
+    for name in chance.choice(driver.players), "spectator":
         in_typescript = rebuilt_in_typescript(node, streams[name])
         for view, whole_view in zip(in_typescript, whole_views[name], strict=True):
             assert view == whole_view

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from landlord.rules import Choice, Game, Rules
+from landlord.rules import Choice, Game, Rules, without
 from landlord.tables.house.decoys import decoy_for
 from landlord.v1 import convert
 from landlord_clients.ai.views import check_view
-from tests.support.counting import might_have_a_play
+from tests.support.counting import might_have_a_play, unplaced_cards
 from tests.support.engine import skilled_bots
 from tests.support.games import calling_bot, play_out
 
@@ -17,13 +17,15 @@ VARIANTS = [
     Rules(wild_cards=True),
     Rules(no_shuffle=True, four_with_pair=True),
     Rules(show_hands=True),
+    Rules(players=2, wild_cards=True),
+    Rules(players=4, show_hands=True),
 ]
 
 
 def replies(rules):
     """The view of each seat that follows a play, through some games."""
-    for seed in range(12):
-        shown = [seed % 3] if rules.show_hands else []
+    for seed in range(12 // rules.layout.decks**2):
+        shown = [seed % rules.players] if rules.show_hands else []
         game = Game.from_seed(bytes([seed]), rules=rules, shown=shown)
         while not game.is_over:
             view = game.view(game.to_act[0])
@@ -32,7 +34,9 @@ def replies(rules):
             game = game.apply(view.seat, calling_bot(view))
 
 
-@pytest.mark.parametrize("rules", VARIANTS, ids=["classic", "wild", "no shuffle", "shown"])
+@pytest.mark.parametrize(
+    "rules", VARIANTS, ids=["classic", "wild", "no shuffle", "shown", "two", "four"]
+)
 def test_every_pass_that_looks_like_a_choice_has_a_decoy_that_a_game_could_give(rules):
     decoys = 0
     for view in replies(rules):
@@ -43,8 +47,8 @@ def test_every_pass_that_looks_like_a_choice_has_a_decoy_that_a_game_could_give(
             check_view(decoy)
             assert len(decoy.legal_moves()) > 1
             assert replace(decoy, hand=view.hand) == view
-            kitty = {*view.kitty_held()}
-            assert kitty & {*decoy.hand} == kitty & {*view.hand}
+            assert not without(decoy.hand, [*view.hand, *unplaced_cards(view)])
+            assert view.seat != view.landlord or not without(view.kitty_held(), decoy.hand)
             assert decoy_for(view) == decoy
     assert decoys > 10
 

@@ -2,81 +2,145 @@
 
 import random
 from dataclasses import replace
+from functools import partial
+from itertools import chain, product
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import StoredGame
-from landlord.rules import DECK, SEATS, Choice, Game
-from landlord.tables import Board, TablePlan, games
-from landlord.v1 import table_pb2
+from landlord.rules import DECK, Choice, Game, Rules, Step, deal_cards, without
+from landlord.tables import Advisor, Board, TablePlan, games
+from landlord.tables.core import lifecycle
+from landlord.tables.house.decoys import decoy_for
+from landlord.v1 import game_pb2, table_pb2
 from tests.support import strategies
-from tests.support.engine import refused
+from tests.support.engine import refused, skilled_bots
 from tests.support.games import fill_table, make_moves, play_out, view_of
 from tests.tables.table_driver import PLAYERS, TableDriver
 
 
-def received(game, deal, steps, observer):
-    """Every view, change, event and refusal that the observer gets, as this deal is played."""
-    driver = TableDriver(Game.from_deal(deal, game.rules, shown=game.shown_before_deal))
+def received(game, deal, steps, seat, *, then_void=False, **plan):
+    """Every view, change, event and refusal that a viewer gets as this deal is played."""
+    driver = TableDriver(Game.from_deal(deal, game.rules, shown=game.shown_before_deal), **plan)
+    observer = "spectator" if seat is None else PLAYERS[seat]
     watchers, sent = [driver.watch(observer, changes) for changes in (False, True)], []
-    for step in (*steps, None):
+    acts = [partial(driver.move, step) for step in steps]
+    acts += [partial(driver.run, lifecycle.void, game_pb2.ENDING_VOIDED)] * then_void
+    for act in (*acts, None):
         sent += [driver.read(watcher).SerializeToString() for watcher in watchers]
         for probe in DECK[len(sent) % 9 :: 9]:
             try:
                 driver.try_move(observer, (probe,))
             except RefusedError as error:
                 sent.append(str(error))
-        if step:
-            driver.move(step)
+        if act:
+            act()
     return sent
 
 
 def rearranged(game, seat, chance):
     """The game's deal, changed wherever this seat has not seen the cards or the wild rank."""
-    deal, hidden = game.deal, set(game.view(seat).unseen())
-    hidden -= {card for shown in game.view(seat).shown_hands for card in shown.cards}
-    if game.landlord is not None:
-        hidden -= set(deal.kitty)
-    if not game.wild:
-        deal = replace(deal, wild=chance.choice(game.rules.layout.wild_ranks))
-    swap = dict(zip(sorted(hidden), chance.sample(sorted(hidden), len(hidden)), strict=True))
-    *hands, kitty = (tuple(swap.get(c, c) for c in cards) for cards in (*deal.hands, deal.kitty))
-    return replace(deal, hands=tuple(hands), kitty=kitty)
+    deal, view = game.deal, game.view(seat)
+    face_up = {seat, *(shown.seat for shown in view.shown_hands)}
+    seen = []
+    for holder, hand in enumerate(deal.hands):
+        played = [card for step in game.history if step.seat == holder for card in step.cards]
+        from_hand = without(played, deal.kitty if holder == game.landlord else ())
+        seen.append(hand if holder in face_up else from_hand)
+    seen += [view.kitty, ()]
+    piles = *deal.hands, deal.kitty, deal.aside
+    hidden = list(without(game.rules.layout.deck, chain(*seen)))
+    chance.shuffle(hidden)
+    *hands, kitty, aside = (
+        (*known, *(hidden.pop() for _ in pile[len(known) :]))
+        for known, pile in zip(seen, piles, strict=True)
+    )
+    wild = game.wild or chance.choice(game.rules.layout.wild_ranks)
+    return replace(deal, hands=tuple(hands), kitty=kitty, aside=aside, wild=wild)
 
 
-@settings(max_examples=30)
-@given(strategies.whole_games(), st.sampled_from([*SEATS, None]), st.integers(0, 2**32))
-def test_changing_the_hidden_cards_changes_no_byte_that_anyone_receives(states, seat, seed):
-    chance = random.Random(seed)
-    last_deal = [game for game in states[:-1] if game.redeals == states[-1].redeals]
-    observer = "spectator" if seat is None else PLAYERS[seat]
-    for game in (last_deal[1], chance.choice(last_deal), last_deal[-1]):
-        steps, other = game.history[3 * game.redeals :], rearranged(game, seat, chance)
-        assert received(game, game.deal, steps, observer) == received(game, other, steps, observer)
+def draw_game_and_viewer(data, players):
+    """Returns the states of a game's last deal, a seat or `None`, and a source of randomness."""
+    states = data.draw(strategies.whole_games(players))
+    seat = data.draw(st.sampled_from([*range(players), None]))
+    chance = random.Random(data.draw(st.integers(0, 2**32)))
+    return [game for game in states if game.redeals == states[-1].redeals], seat, chance
 
 
-@settings(max_examples=20)
-@given(strategies.seeds, strategies.rules(), st.sampled_from([0, 1, None]))
-def test_a_peasants_double_changes_no_byte_until_the_other_has_chosen(seed, rules, offset):
-    game = Game.from_seed(seed, rules=replace(rules, doubling=True))
+def assert_no_leak(game, seat, chance, **plan):
+    steps, other = game.history[game.view(None).deal_start :], rearranged(game, seat, chance)
+    real, changed = (received(game, deal, steps, seat, **plan) for deal in (game.deal, other))
+    assert real == changed
+
+
+@strategies.every_layout
+@settings(max_examples=10)
+@given(st.data())
+def test_changing_the_hidden_cards_changes_no_byte_that_anyone_receives(players, data):
+    (*states, _), seat, chance = draw_game_and_viewer(data, players)
+    for game in (states[1], chance.choice(states), states[-1]):
+        assert_no_leak(game, seat, chance)
+
+
+@strategies.every_layout
+@settings(max_examples=3)
+@given(st.data())
+def test_the_end_of_a_withheld_game_reveals_no_hidden_card(players, data):
+    states, seat, chance = draw_game_and_viewer(data, players)
+    assert_no_leak(states[-1], seat, chance, withheld=True, counts=True)
+    assert_no_leak(states[1], seat, chance, withheld=True, counts=True, then_void=True)
+
+
+@pytest.mark.parametrize("players", [3, 4])
+@settings(max_examples=4)
+@given(strategies.seeds, st.data())
+def test_a_peasants_double_changes_no_byte_until_all_have_chosen(players, seed, data):
+    game = Game.from_seed(seed, rules=replace(data.draw(strategies.rules(players)), doubling=True))
     while len(game.to_act) == 1:
         game = game.apply(game.to_act[0], game.legal_moves()[-1])
-    doubler = game.to_act[0]
-    observer = "spectator" if offset is None else PLAYERS[doubler - 1 - offset]
-    one, *others = (
-        received(game, game.deal, game.apply(doubler, choice).history, observer)
-        for choice in game.legal_moves()
-    )
-    assert others == [one] * len(others)
+    *early, _ = data.draw(st.permutations(game.to_act))
+    for seat, varied in product([*range(players), None], early):
+        if seat == varied:
+            continue
+        sent = []
+        for choice in game.legal_moves():
+            steps = [Step(one, choice if one == varied else Choice.DOUBLE) for one in early]
+            sent.append(received(game, game.deal, (*game.history, *steps), seat, then_void=True))
+        assert sent == [sent[0]] * len(sent)
 
 
-@settings(max_examples=30)
-@given(strategies.whole_games())
-def test_a_stored_log_replays_to_the_same_game(states):
+@strategies.every_layout
+@settings(max_examples=10)
+@given(st.data())
+def test_a_stored_log_replays_to_the_same_game(players, data):
+    states = data.draw(strategies.whole_games(players))
     log = b"".join(games.encode(step, actor=1) for step in states[-1].history)
     assert games.replay(list(games.decode(log)), states[0], StoredGame()) == states[-1]
+
+
+async def test_the_bots_are_asked_the_same_whichever_cards_are_aside():
+    async def requests(game):
+        asked = []
+
+        async def bots(request):
+            asked.append(request.SerializeToString())
+            return await skilled_bots(request)
+
+        seat, advisor, terms = game.to_act[0], Advisor(bots), (1, table_pb2.MODE_LEISURE)
+        await advisor.move(game, seat, *terms, 0, exact_level=False, has_players=True)
+        await advisor.advise(game, seat, *terms, max_moves=5)
+        return asked
+
+    chance, rules = random.Random(1), Rules(players=2)
+    start = Game.from_deal(deal_cards(b"seed", rules=rules), rules)
+    *states, _ = strategies.play_randomly(start.apply(start.to_act[0], Choice.CALL), chance)
+    assert any(decoy_for(game.view(game.to_act[0])) for game in states)
+    for game in states:
+        other = Game.from_deal(rearranged(game, game.to_act[0], chance), rules)
+        assert await requests(game) == await requests(other.fast_forward(game.history))
 
 
 async def test_a_game_in_progress_has_no_record_and_shows_no_seed(engine):
@@ -89,11 +153,13 @@ async def test_a_game_in_progress_has_no_record_and_shows_no_seed(engine):
     assert seed not in view.SerializeToString()
 
 
-async def test_a_withheld_game_shows_only_its_winner_until_it_is_released(engine):
-    players = [await engine.sign_in() for _ in SEATS]
+@pytest.mark.parametrize("rules", [Rules(), Rules(players=2)], ids=["classic", "two"])
+async def test_a_withheld_game_shows_only_its_winner_until_it_is_released(engine, rules):
+    players = [await engine.sign_in() for _ in rules.layout.seats]
     plan = TablePlan(
         invite_code="CODE",
         occupants=[table_pb2.Occupant(player_id=player.player_id) for player in players],
+        rules=rules,
         counts=True,
         withheld=True,
         start=Board(b"a shared seed"),
@@ -104,7 +170,7 @@ async def test_a_withheld_game_shows_only_its_winner_until_it_is_released(engine
     (response,) = [one async for one in players[0].Watch(table_id=table_id, cursor=start.cursor)]
     for outcome in (view.game.outcome, response.update.events[-2].game_ended.outcome):
         assert (outcome.HasField("landlord"), outcome.scores, outcome.payments) == (True, [], [])
-    assert not (view.HasField("proof") or view.game.open_hands)
+    assert not (view.HasField("proof") or view.game.open_hands or view.game.aside)
     assert not any(seat.score for seat in view.table.seats)
     with refused("WITHHELD"):
         await players[0].GetRecord(game_id=view.game_id)
@@ -114,5 +180,6 @@ async def test_a_withheld_game_shows_only_its_winner_until_it_is_released(engine
         await engine.tables.release(view.game_id)
     opened = await view_of(spectator, table_id)
     assert opened.proof.seed == b"a shared seed"
+    assert len(opened.game.aside) == rules.layout.aside_size
     assert [seat.score for seat in opened.table.seats] == opened.game.outcome.scores
     assert (await spectator.GetRecord(game_id=view.game_id)).record.outcome == opened.game.outcome

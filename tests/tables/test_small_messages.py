@@ -1,15 +1,16 @@
 from contextlib import aclosing
 
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from landlord.rules import Choice
+from landlord.rules import Choice, Game, Phase, Rules
 from landlord.tables.core import turns
 from landlord.v1 import convert, table_pb2
 from landlord.v1.json_codec import to_json
 from tests.support import strategies
 from tests.support.games import fill_table, make_move, on_turn, view_of
 from tests.support.wild_lead import PLAYS, seat_wild_lead, wild_deals
-from tests.tables.table_driver import PLAYERS, TableDriver
+from tests.tables.table_driver import TableDriver
 
 LIMIT = 64 * 1024
 SMALL = {"legal_plays": True, "unseen": True, "small_messages": True}
@@ -67,15 +68,51 @@ async def test_a_long_backlog_comes_whole_in_small_parts_and_then_the_view(engin
     assert last.events[-1].HasField("emoted")
 
 
-@settings(max_examples=15)
-@given(strategies.whole_games())
-def test_no_update_of_a_game_is_too_large_even_in_the_longest_series(states):
+def assert_room_for_events(update):
+    """Checks the update's size as if it came late in the longest series, with the longest names."""
+    view = update.view
+    scores = [-(10**12)] * len(view.table.seats)
+    line = table_pb2.Series.Line(game_id="g" * 29, landlord=1, scores=scores)
+    view.table.series.sheet.extend([line] * 100)
+    for occupant in (*view.played_by, *(seat.occupant for seat in view.table.seats)):
+        occupant.player_id, occupant.name = "p" * 20, "🀄" * 32
+    del update.events[:]
+    assert len(to_json(update)) < LIMIT - 8 * 800
+
+
+@strategies.every_layout
+@settings(max_examples=4)
+@given(st.data())
+def test_no_update_of_a_game_is_too_large_even_in_the_longest_series(players, data):
+    states = data.draw(strategies.whole_games(players))
     driver = TableDriver(states[0])
-    watchers = [driver.watch(name, changes=False) for name in PLAYERS]
-    line = table_pb2.Series.Line(game_id="g" * 33, landlord=1, scores=[-(10**12)] * 3)
-    for step in states[-1].history:
-        driver.move(step)
-        for watcher in watchers:
-            update = driver.read(watcher)
-            update.view.table.series.sheet.extend([line] * 100)
-            assert len(to_json(update)) < LIMIT - 8000, "no room is left for events"
+    watchers = [driver.watch(name, changes=False) for name in driver.players]
+    for game in states[1:]:
+        driver.move(game.history[-1])
+        assert_room_for_events(driver.read(watchers[game.to_act[0] if game.to_act else 0]))
+
+
+def slowest_move(game):
+    """Makes the history long: every allowed redeal, then solos, each after the most passes."""
+    seat, layout = game.to_act[0], game.rules.layout
+    if game.redeals + 1 < turns.MAX_DEALS[layout.decks]:
+        return Choice.DECLINE
+    if game.phase is not Phase.PLAYING:
+        return Choice.CALL if Choice.CALL in game.choices() else game.choices()[0]
+    is_last_to_answer = layout.next_seat(seat) == game.view(None).last_player
+    may_play = not game.to_beat or (is_last_to_answer and len(game.hands[seat]) > 1)
+    first = game.legal_moves()[0]
+    return first if may_play and getattr(first, "size", 0) == 1 else Choice.PASS
+
+
+@strategies.every_layout
+def test_no_update_is_too_large_in_the_longest_game_with_every_hand_shown(players):
+    rules = Rules(players=players, show_hands=True)
+    driver = TableDriver(game := Game.from_seed(b"seed", rules=rules, shown=range(players)))
+    while not game.is_over:
+        game = game.apply(seat := game.to_act[0], slowest_move(game))
+        driver.move(game.history[-1])
+        if game.is_over or (game.phase is Phase.PLAYING and not game.to_beat):
+            viewer = driver.players[game.to_act[0] if game.to_act else seat]
+            assert_room_for_events(driver.read(driver.watch(viewer, changes=False)))
+    assert sum(map(len, game.hands)) < len(rules.layout.deck) / 3

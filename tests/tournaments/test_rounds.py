@@ -1,8 +1,11 @@
 from collections import Counter
+from functools import partial
+
+import pytest
 
 from landlord.rules import Choice
 from landlord.v1 import game_pb2
-from tests.support.engine import refused
+from tests.support.engine import refused, skilled_bots
 from tests.support.games import calling_bot, play_out, view_of
 from tests.support.scenarios import passing_bot, profile, read_feed
 from tests.support.tournaments import (
@@ -49,6 +52,36 @@ async def test_all_tables_play_the_same_deals_and_the_standings_match_a_recount(
     )
     numbers = [(deal.round, deal.deal_number) for deal in (*page.deals, *rest.deals)]
     assert (numbers, rest.next_page_token) == ([(1, 1), (1, 2), (2, 3), (2, 4)], "")
+
+
+@pytest.mark.parametrize(("seats", "people", "field"), [(2, 1, 4), (2, 5, 6), (4, 9, 12)])
+async def test_the_games_for_two_and_four_fill_their_tables_and_match_a_recount(
+    start_engine, seats, people, field
+):
+    engine = await start_engine(partial(skilled_bots, bot=passing_bot))
+    tournament_id, players = await start_tournament(
+        engine, people, rules={"players": seats}, rounds=2
+    )
+    final = await play_to_the_end(engine, players, tournament_id)
+    games, tables = await all_records(players[0], tournament_id), field // seats
+    assert (final.tournament.status, len(final.standings)) == (FINISHED, field)
+    assert [len(game.players) for game in games] == [seats] * tables * 2
+    assert totals(final.standings) == recount(games)
+    assert sum(row.percentage for row in final.standings) == pytest.approx(50 * field)
+
+
+async def test_a_tournament_for_four_needs_two_tables_and_is_listed_only_on_request(engine):
+    ann, bo = await engine.sign_in(), await engine.sign_in()
+    with refused("INVALID_ARGUMENT", "min_entrants must be from 8 to 30"):
+        await ann.CreateTournament(terms=terms(rules={"players": 4}, min_entrants=6))
+    await ann.CreateTournament(terms=terms(rules={"players": 4}))
+    for player, asked, count in [
+        (bo, {}, 0),
+        (bo, {"players": [2, 4]}, 1),
+        (ann, {"mine": True}, 1),
+        (ann, {"mine": True, "players": [3]}, 0),
+    ]:
+        assert len((await player.ListTournaments(**asked)).tournaments) == count
 
 
 async def test_nothing_of_a_deal_shows_anywhere_until_every_table_has_finished_it(engine):

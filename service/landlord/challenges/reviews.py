@@ -28,7 +28,9 @@ async def review_game(advisor: Advisor, ended: EndedGame, player_id: str) -> rec
     mode = ended.stored.mode
     moves = [await _judge(advisor, mode, decision) for decision in _decisions(ended, seats[0])]
     outcome, rules = ended.game.outcome, ended.game.rules
-    stake = abs(outcome.scores[seats[0]]) if outcome else (rules.players - 1) * rules.base_stake
+    # A void game has no score, and a small purse can round a score down to 0.
+    score = outcome.scores[seats[0]] if outcome else 0
+    stake = abs(score) or (rules.players - 1) * rules.base_stake
     for move in moves:
         move.harm = move.points_cost / (2 * stake) if move.by_points else move.cost
     players_moves = [move for move in moves if move.actor == game_pb2.ACTOR_PLAYER]

@@ -11,9 +11,9 @@ from tests.support.engine import refused
 
 
 def fill(message):
-    """Every field set, and every list as long as a hand."""
+    """Every field set, and every list as long as the largest hand."""
     for field in message.DESCRIPTOR.fields:
-        target, count = getattr(message, field.name), 20 if field.is_repeated else 1
+        target, count = getattr(message, field.name), 33 if field.is_repeated else 1
         value = {field.TYPE_STRING: "字" * 32, field.TYPE_BYTES: bytes(32)}.get(field.type, 1)
         # Of a oneof, the first is the list, and the others are text.
         if field.containing_oneof and message.WhichOneof(field.containing_oneof.name):
