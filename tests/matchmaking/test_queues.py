@@ -204,7 +204,7 @@ async def test_a_bad_request_for_a_queue_is_refused(start_engine):
     engine = await start_engine(tables_per_player=1)
     ann = await engine.sign_in()
     for call in (ann.JoinQueue, ann.GetTicket, ann.LeaveQueue):
-        for queue in (0, 7):
+        for queue in (0, 99):
             with refused("INVALID_ARGUMENT", match="queue"):
                 await call(queue=queue)
     with refused("INVALID_ARGUMENT", match="bot level"):

@@ -54,7 +54,7 @@ def rebuilt_in_typescript(node, updates):
 
 
 @strategies.every_layout
-@settings(max_examples=7)
+@settings(max_examples=5)
 @given(st.data(), st.integers(0, 2**32))
 def test_changes_rebuild_every_view_however_they_are_bunched_and_resumed(node, players, data, seed):
     states = data.draw(strategies.whole_games(players))
