@@ -20,18 +20,24 @@ def check_view(view: View) -> None:
     seat = acting_seat(view)
     if view.phase > Phase.PLAYING:
         raise ValueError("the view's game is over")
-    if not all(0 < left <= 20 for left in view.cards_left):
-        raise ValueError("each of a view's cards_left is from 1 to 20")
+    layout = view.rules.layout
+    if not all(0 < left <= layout.max_hand_size for left in view.cards_left):
+        raise ValueError(f"each of a view's cards_left is from 1 to {layout.max_hand_size}")
     if len(view.hand) != view.cards_left[seat]:
         raise ValueError("the view's hand is not of the size that cards_left gives")
-    if not (0 <= view.bid <= 3 and 0 <= view.robs <= 3 and 0 <= view.bombs <= 14):
+    max_robs = max(layout.players, layout.max_handicap)
+    if not (0 <= view.bid <= 3 and 0 <= view.robs <= max_robs and 0 <= view.bombs <= 14):
         raise ValueError("the view's bid, robs or bombs are out of range")
+    if not all(view.cards_to_win):
+        raise ValueError("the view's peasant has reached the handicap, so the game is over")
     if (view.landlord is None) != (view.phase is Phase.BIDDING):
         raise ValueError("a view has a landlord exactly when the bidding is over")
     if (view.to_beat is None) != (view.last_player is None) or view.last_player == seat:
         raise ValueError("a view's to_beat and last_player go together, and are another seat's")
-    if len(view.kitty) not in (0, 3):
-        raise ValueError("a kitty has three cards")
+    if len(view.kitty) not in (0, layout.kitty_size):
+        raise ValueError(f"a kitty has {layout.kitty_size} cards")
+    if view.wild not in (None, *layout.wild_ranks):
+        raise ValueError("the view's wild rank is not in the deck")
     if bool(view.wild) != (view.rules.wild_cards and view.landlord is not None):
         raise ValueError("a view has a wild rank exactly when wild_cards is on and the bids are in")
     plays = [
@@ -39,6 +45,8 @@ def check_view(view: View) -> None:
     ]
     if any(play.wild not in (None, view.wild) for play in plays):
         raise ValueError("a play's wild rank is not the view's")
+    if any(not play.wild and layout.players not in play.players for play in plays):
+        raise ValueError(f"the view has a play that the game for {layout.players} does not have")
     if len({one.seat for one in view.shown_hands}) < len(view.shown_hands):
         raise ValueError("a seat is in the view's shown_hands twice")
     if any(one.factor not in (2, 5) for one in view.shown_hands):
@@ -55,10 +63,12 @@ def check_view(view: View) -> None:
             raise ValueError("the view's open_hands do not match its hand and cards_left")
         held = sum(view.open_hands, ())
     played = [card for step in view.history for card in step.cards]
-    count_cards([*held, *played])
-    if len(played) + sum(view.cards_left) > 54:
+    layout.count([*held, *played])
+    missing = len(layout.deck) - layout.aside_size - len(played) - sum(view.cards_left)
+    # A position with hidden hands may use the cards that a deal would set aside.
+    if missing < (0 if view.kitty else -layout.aside_size):
         raise ValueError("the view has more cards, held and played, than a deck")
-    if len(shown) > 1 and view.landlord is not None and len(played) + sum(view.cards_left) < 54:
+    if len(shown) > 1 and view.landlord is not None and missing:
         raise ValueError("a view with shown_hands has a whole deck, held and played")
 
 
