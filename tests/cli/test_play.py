@@ -114,6 +114,18 @@ def test_a_person_and_two_bots_end_up_in_one_game_whoever_starts_first(
         assert len(re.findall(r"  .*\(bot\).*: [+-]\d+", person.text)) == 2
 
 
+@pytest.mark.parametrize(("players", "primer"), [(2, "One against one"), (4, "One against three")])
+def test_a_game_for_two_or_four_is_introduced_played_and_settled(play, server, players, primer):
+    player = play(
+        "--target", server, "--name", f"For {players}", "--bots", "novice", "--players", players
+    )
+    player.says("auto", "quit")
+    player.hears(f"(?s){primer}.*Seat {players}: Novice bot.*Game over")
+    assert player.ends() == 0
+    assert player.text.count(" = stake 1") == players - 1
+    assert ("Set aside: " in player.text) == (players == 2)
+
+
 def test_online_the_login_is_remembered_and_each_name_is_its_own_player(play, server):
     ann = play("--target", server, "--name", "<img src=x onerror=alert(1)>")
     code = ann.hears(r"share the code (\w+)")[1]

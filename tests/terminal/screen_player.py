@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from unittest.mock import patch
 
 from textual import events
@@ -120,12 +120,14 @@ async def at_screen(target, *, size=(80, 24), name="Ann", online=True, **start_o
 
 @asynccontextmanager
 async def with_friends(target, first="Bo", second="Cy", rules=NO_CLOCKS, **options):
-    """Yields a player at a table, and the SDK tables of the other two seats."""
-    async with Client(target, name=first) as one, Client(target, name=second) as other:
-        table = await one.create_table(rules, private=True)
-        tables = [table, await other.join_table(table.view.invite_code)]
+    """Yields a player at a table, and the SDK tables of the other seats."""
+    async with AsyncExitStack() as stack:
+        names = [first, second, "Di"][: rules.players - 1]
+        host, *guests = [await stack.enter_async_context(Client(target, name=n)) for n in names]
+        table = await host.create_table(rules, private=True)
+        tables = [table, *[await guest.join_table(table.view.invite_code) for guest in guests]]
         async with at_screen(target, join=table.view.invite_code, **options) as player:
-            await player.sees("17 cards")
+            await player.sees(f"{rules.layout.hand_size} cards")
             yield player, tables
 
 
@@ -147,7 +149,7 @@ def timeout_move(view):
 
 @asynccontextmanager
 async def on_the_lead(target, **options):
-    """Yields a player who is the landlord and must lead, against two seats that always pass."""
+    """Yields a player who is the landlord and must lead, against seats that always pass."""
     async with (
         with_friends(target, **options) as (player, friends),
         answering(friends, timeout_move),

@@ -170,7 +170,9 @@ def test_a_game_that_waits_for_the_bots_says_so_once():
     (line,) = narration.narrate(table_pb2.Update(view=stalled), before)
     assert "The game waits" in line
     assert not list(narration.narrate(table_pb2.Update(view=stalled), stalled))
-    assert "void" in narration.result_line(game_pb2.ENDING_BOTS_UNAVAILABLE, game_pb2.Outcome(), 0)
+    assert "void" in narration.result_line(
+        game_pb2.ENDING_BOTS_UNAVAILABLE, game_pb2.Outcome(), 0, 3
+    )
 
 
 def test_a_player_whose_seat_has_gone_to_a_bot_is_told():

@@ -34,7 +34,11 @@ def command(
     ] = "",
     bots: Annotated[
         Literal["novice", "skilled", "expert", "master"] | None,
-        typer.Option(help="Start a new game against two house bots of this level."),
+        typer.Option(help="Start a new game against house bots of this level."),
+    ] = None,
+    players: Annotated[
+        int | None,
+        typer.Option(min=2, max=4, metavar="N", help="Start a new game for 2, 3 or 4 players."),
     ] = None,
     menu: Annotated[bool, typer.Option("--menu", help="Start at the menu of modes.")] = False,
     name: Annotated[str, typer.Option(help="Play under this name. Each has its own login.")] = "",
@@ -69,6 +73,8 @@ def command(
     """
     if sum(map(bool, (join, watch, bots, menu))) > 1:
         raise CommandError("choose one of --join, --watch, --bots and --menu")
+    if players and (join or watch or menu):
+        raise CommandError("--players starts a new game, so not with --join, --watch or --menu")
     if target is None and (join or watch or tls or tls_ca):
         raise CommandError("--join, --watch and --tls need a server: add --target HOST:PORT")
     if target is not None and (data or house_delay is not None):
@@ -105,9 +111,8 @@ def command(
                 client = await stack.enter_async_context(
                     sign_in(address, tls_ca or tls, name, token if target else "", home)
                 )
-            await run(
-                await prepare_flow(client, target, StartOptions(join, watch, bots, menu), notice)
-            )
+            start = StartOptions(join, watch, bots, menu, players)
+            await run(await prepare_flow(client, target, start, notice))
 
     try:
         asyncio.run(play())

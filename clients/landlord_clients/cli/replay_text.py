@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rich.cells import cell_len, set_cell_size
 
-from landlord.rules import SEATS, Game, Play, format_cards
+from landlord.rules import STANDARD, Game, Play, format_cards
 from landlord.v1 import game_pb2, record_pb2, records
 from landlord_clients.terminal.words import narration, reviews, terms
 from landlord_clients.terminal.words.language import _
@@ -42,7 +42,9 @@ class ReplayText:
 
     def heading(self) -> str:
         record = self._record
+        players = len(record.players)
         facts = [
+            terms.game(players) if players != STANDARD.players else "",
             terms.mode(record.mode) if record.mode else "",
             f"{record.start_time.ToDatetime():%Y-%m-%d %H:%M} UTC" * record.HasField("start_time"),
             _("{count} moves", count=self.moves),
@@ -100,10 +102,16 @@ class ReplayText:
         lines = [
             f"{_INDENT}{self._seats[seat]}  {_role(game, seat)}{format_cards(game.hands[seat])}"
             + shown.get(seat, "")
-            for seat in SEATS
+            for seat in game.rules.layout.seats
         ]
         if game.landlord is None:
             lines.append(_INDENT + narration.labelled(_("Kitty"), format_cards(game.deal.kitty)))
+        if game.deal.aside and (game.landlord is None or game.is_over):
+            lines.append(
+                _INDENT + narration.labelled(_("Set aside"), format_cards(game.deal.aside))
+            )
+        if handicap := game.view(None).handicap:
+            lines.append(_INDENT + narration.handicap(handicap))
         if game.wild:
             lines.append(_INDENT + _("Wild: {rank}", rank=game.wild.letter))
         if game.to_beat and not game.is_over:
@@ -113,7 +121,7 @@ class ReplayText:
 
     def result(self) -> str:
         outcome = self._record.outcome
-        lines = [narration.result_line(self._record.ending, outcome, None)]
+        lines = [narration.result_line(self._record.ending, outcome, None, len(self._seats))]
         if not outcome.scores:
             return lines[0]
         factors = {
@@ -123,7 +131,7 @@ class ReplayText:
             for payment in outcome.payments
         }
         width = max(len(f"{score:+,}") for score in outcome.scores)
-        for seat, score in zip(SEATS, outcome.scores, strict=True):
+        for seat, score in enumerate(outcome.scores):
             lines.append(
                 f"{_INDENT}{self._seats[seat]}  {score:>+{width},}  {factors.get(seat, '')}"
             )

@@ -2,9 +2,11 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from landlord.rules import STANDARD, Rules
 from landlord.v1 import bot_pb2
 from landlord_clients.sdk import Client, Connection, LandlordError, SavedLogin, Table
 from landlord_clients.terminal.commands import extract_code
@@ -12,7 +14,7 @@ from landlord_clients.terminal.modes import home
 from landlord_clients.terminal.modes.leisure import create_bot_table
 from landlord_clients.terminal.modes.standings import open_tournament
 from landlord_clients.terminal.modes.table import is_in_play
-from landlord_clients.terminal.pages import Context, Flow, FrontEnd, show_refusals
+from landlord_clients.terminal.pages import NO_CLOCKS, Context, Flow, FrontEnd, show_refusals
 from landlord_clients.terminal.words.language import _
 
 
@@ -23,6 +25,7 @@ class StartOptions(NamedTuple):
     watch: str = ""
     bots: str | None = None
     menu: bool = False
+    players: int | None = None
 
     @property
     def level(self) -> bot_pb2.BotLevel.ValueType:
@@ -113,5 +116,6 @@ async def _first_table(client: Client, server: str | None, start: StartOptions) 
     if start.watch:
         return await client.watch_table(extract_code(start.watch))
     if start.bots or not server:
-        return await create_bot_table(client, start.level)
-    return await client.find_table()
+        rules = replace(NO_CLOCKS, players=start.players or STANDARD.players)
+        return await create_bot_table(client, start.level, rules)
+    return await client.find_table(Rules(players=start.players) if start.players else None)

@@ -160,15 +160,19 @@ class TableSession:
         return [part for part in parts if part]
 
     def result(self) -> list[str]:
-        """Returns the lines of the result: who won, then each payment."""
+        """Returns the lines of the result: who won, each payment, and any cards set aside."""
         view, game = self.view, self.view.game
         seat = game.seat if game.HasField("seat") else None
-        lines = [narration.result_line(view.ending, game.outcome, seat)]
+        lines = [narration.result_line(view.ending, game.outcome, seat, len(view.table.seats))]
         if view.withheld:
             lines.append(_("The scores wait until every table has played this deal."))
         elif view.table.mode != table_pb2.MODE_PUZZLE:
             names = narration.players_of(view)
             lines += narration.payments(game.outcome, game.rules.base_stake, names)
+        if game.handicap:
+            lines.append(narration.handicap(game.handicap))
+        if game.aside:
+            lines.append(narration.set_aside(game.aside, game.wild))
         return lines
 
     async def run(

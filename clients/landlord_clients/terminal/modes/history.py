@@ -1,9 +1,12 @@
 """The pages for the player's profile and past games."""
 
 import time
+from collections.abc import Sequence
 from functools import partial
 
-from landlord.v1 import game_pb2, player_pb2
+from landlord.rules import STANDARD
+from landlord.v1 import cards_pb2, game_pb2, player_pb2, table_pb2
+from landlord.v1.records import replay
 from landlord_clients.terminal.modes.puzzles import play_puzzle
 from landlord_clients.terminal.modes.reviews import review
 from landlord_clients.terminal.pages import PAGE_SIZE, Action, Context, Page, Pager, Row, browse
@@ -11,6 +14,8 @@ from landlord_clients.terminal.records import save_record, share_record
 from landlord_clients.terminal.words import narration, terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
+
+_MAX_SPACED_CARDS = 20
 
 
 async def profile(context: Context) -> None:
@@ -53,7 +58,7 @@ async def history(context: Context) -> None:
     def row(game: player_pb2.GameSummary) -> Row:
         cells = [
             time.strftime("%m-%d %H:%M", time.localtime(game.end_time.seconds)),
-            terms.mode(game.mode),
+            _mode_label(game.mode, len(game.players)),
             terms.join_list(
                 terms.name(one) for s, one in enumerate(game.players) if s != game.seat
             ),
@@ -91,6 +96,19 @@ async def history(context: Context) -> None:
     await browse(context, build)
 
 
+def _mode_label(mode: table_pb2.Mode.ValueType, players: int) -> str:
+    if players == STANDARD.players:
+        return terms.mode(mode)
+    return _("{mode} for {players}", mode=terms.mode(mode), players=players)
+
+
+def _dealt_text(cards: Sequence[cards_pb2.Card]) -> str:
+    """Returns a dealt hand. Equal cards are joined if the hand would be too long for its row."""
+    if len(cards) <= _MAX_SPACED_CARDS:
+        return terms.cards(cards)
+    return " ".join(terms.rank_groups(terms.hand_faces(cards, 0)))
+
+
 async def show_game(context: Context, game_id: str, invite_code: str = "") -> None:
     """Shows a game's record, from which the player can review, save or share it."""
     client = context.client
@@ -98,7 +116,7 @@ async def show_game(context: Context, game_id: str, invite_code: str = "") -> No
     ids = [player.player_id for player in record.players]
     seat = ids.index(client.player.player_id) if client.player.player_id in ids else None
 
-    is_mine = seat is not None
+    is_mine, handicap = seat is not None, replay(record)[-1].view(None).handicap
 
     async def open_review() -> None:
         if await review(context, game_id):
@@ -113,11 +131,13 @@ async def show_game(context: Context, game_id: str, invite_code: str = "") -> No
     async def build() -> Page:
         names = terms.names(record.players, seat)
         dealt = [
-            Row(["", name, _("dealt {cards}", cards=terms.cards(hand.cards))])
+            Row(["", name, _("dealt {cards}", cards=_dealt_text(hand.cards))])
             for name, hand in zip(names, record.hands, strict=False)
         ]
         if record.kitty:
             dealt.append(Row(["", _("Kitty"), terms.cards(record.kitty)]))
+        if record.aside:
+            dealt.append(Row(["", _("Set aside"), terms.cards(record.aside)]))
         steps = [
             Row(
                 [Number(index + 1), names[step.seat], terms.step(step, record.steps[:index])],
@@ -128,13 +148,14 @@ async def show_game(context: Context, game_id: str, invite_code: str = "") -> No
         offered = [
             (is_mine, Action("r", _("Review"), open_review)),
             (True, Action("s", _("Save"), save)),
-            (is_mine and context.server, Action("h", _("Share"), share)),
+            (is_mine and context.server, Action("h", _("Share a link"), share)),
         ]
         return Page(
-            title=f"{_('Record')} · {terms.mode(record.mode)}",
+            title=f"{_('Record')} · {_mode_label(record.mode, len(names))}",
             notes=[
-                narration.result_line(record.ending, record.outcome, seat),
+                narration.result_line(record.ending, record.outcome, seat, len(names)),
                 *narration.payments(record.outcome, record.rules.base_stake, names),
+                *([narration.handicap(handicap)] if handicap else []),
             ],
             columns=["", _("Player"), _("Move")],
             rows=dealt + steps,

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from landlord.rules import VARIANTS, Rules
+from landlord.rules import LAYOUTS, STANDARD, VARIANTS, Rules
 from landlord.v1 import bot_pb2, lobby_pb2
 from landlord.v1.convert import rules_from_proto
 from landlord_clients.sdk import Client, Table
@@ -20,6 +20,7 @@ from landlord_clients.terminal.words.refusals import Refused
 
 _SERIES_LENGTHS = (0, 3, 6, 9, 12)
 _VARIANT_KEYS = dict(zip(VARIANTS, "wnsd", strict=True))
+_QUEUES_BY_PLAYERS = {2: lobby_pb2.QUEUE_TWO_PLAYERS, 4: lobby_pb2.QUEUE_FOUR_PLAYERS}
 
 
 async def leisure_menu(context: Context) -> None:
@@ -27,20 +28,15 @@ async def leisure_menu(context: Context) -> None:
 
 
 class _LeisurePage:
-    """The Leisure menu, with the variant that the player has chosen."""
+    """The Leisure menu, with the game and the variant that the player has chosen."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self.variant = ""
+        self.rules = NO_CLOCKS
         self.show_hand = False
 
-    @property
-    def _rules(self) -> Rules:
-        options: dict[str, Any] = {self.variant: True} if self.variant else {}
-        return replace(NO_CLOCKS, **options)
-
     async def build(self) -> Page:
-        context, rules = self._context, self._rules
+        context, rules = self._context, self.rules
         rows = [
             Row([_("Play the bots"), _("Start at once, with no clock")], self._bots),
             Row([_("New table"), _("Choose the house rules")], self._new_table),
@@ -55,34 +51,43 @@ class _LeisurePage:
                 ),
             ]
         rows.append(settings.bot_level_row(context))
+        rows.append(settings.game_row(rules, partial(setattr, self, "rules")))
         if rules.show_hands:
             save = partial(setattr, self, "show_hand")
             rows.append(settings.switch_row(_("Show my hand, ×5"), self.show_hand, save))
-        games = [(key, terms.variant(name), name) for name, key in _VARIANT_KEYS.items()]
+        variants = [(key, terms.variant(name), name) for name, key in _VARIANT_KEYS.items()]
+        chosen = next(iter(rules.variants), "")
+        is_classic = rules.players == STANDARD.players
+        game = [] if is_classic else [terms.game(rules.players)]
+        no_variant = "c", _("Classic") if is_classic else _("No variant"), ""
         return Page(
-            title=" · ".join([_("Leisure"), *map(terms.variant, rules.variants)]),
-            notes=[*map(rules_summary.describe_variant, rules.variants)],
+            title=" · ".join([_("Leisure"), *game, *map(terms.variant, rules.variants)]),
+            notes=[
+                *rules_summary.describe_game(rules.players),
+                *map(rules_summary.describe_variant, rules.variants),
+            ],
             rows=rows,
             actions=[
                 Action(key, label, partial(self._choose, name))
-                for key, label, name in [("c", _("Classic"), ""), *games]
-                if name != self.variant
+                for key, label, name in [no_variant, *variants]
+                if name not in (chosen, *rules.layout.refused_options)
             ],
         )
 
     async def _choose(self, variant: str) -> None:
-        self.variant, self.show_hand = variant, False
+        options: dict[str, Any] = {name: name == variant for name in VARIANTS}
+        self.rules, self.show_hand = replace(self.rules, **options), False
 
     async def _bots(self) -> None:
-        context, rules = self._context, self._rules
-        table = await create_bot_table(context.client, context.level, rules, self.show_hand)
+        context = self._context
+        table = await create_bot_table(context.client, context.level, self.rules, self.show_hand)
         await play(context, table)
 
     async def _quick(self) -> None:
-        await _quick(self._context, self._rules, self.show_hand)
+        await _quick(self._context, self.rules, self.show_hand)
 
     async def _new_table(self) -> None:
-        await browse(self._context, _NewTable(self._context, self._rules, self.show_hand).build)
+        await browse(self._context, _NewTable(self._context, self.rules, self.show_hand).build)
 
 
 async def create_bot_table(
@@ -91,7 +96,7 @@ async def create_bot_table(
     rules: Rules = NO_CLOCKS,
     show_hand: bool = False,
 ) -> Table:
-    bots = [terms.level_key(level)] * 2
+    bots = [terms.level_key(level)] * (rules.players - 1)
     return await client.create_table(rules, private=True, bots=bots, show_hand=show_hand)
 
 
@@ -116,10 +121,25 @@ async def play(context: Context, table: Table, invite_code: str = "") -> None:
 
 
 async def _quick(context: Context, rules: Rules, show_hand: bool = False) -> None:
-    queue = lobby_pb2.Queue.Value("QUEUE_" + next(iter(rules.variants), "quick").upper())
-    request = lobby_pb2.JoinQueueRequest(queue=queue, bot_level=context.level, show_hand=show_hand)
-    if table := await queue_for_table(context, request, _("Quick match")):
+    table: Table | None
+    queue = _QUEUES_BY_PLAYERS.get(rules.players)
+    if queue and rules.variants:
+        # No queue has both, so the player waits at an open table with these rules.
+        table = await context.client.find_table(_with_standard_options(rules), show_hand=show_hand)
+    else:
+        by_variant = lobby_pb2.Queue.Value("QUEUE_" + next(iter(rules.variants), "quick").upper())
+        request = lobby_pb2.JoinQueueRequest(
+            queue=queue or by_variant, bot_level=context.level, show_hand=show_hand
+        )
+        table = await queue_for_table(context, request, _("Quick match"))
+    if table:
         await play(context, table)
+
+
+def _with_standard_options(rules: Rules) -> Rules:
+    """Returns the rules' game and variants, with the standard clocks and house rules."""
+    variants: dict[str, Any] = dict.fromkeys(rules.variants, True)
+    return Rules(players=rules.players, **variants)
 
 
 async def _join_by_code(context: Context) -> None:
@@ -152,7 +172,7 @@ async def _open_tables(context: Context) -> None:
                 ],
                 partial(enter, table.table_id),
             )
-            for table in await context.client.open_tables(limit=40, variants=True)
+            for table in await context.client.open_tables(limit=40, variants=True, players=LAYOUTS)
         ]
         invitation = _("Choose a table to watch.") if watching else _("Choose a table to join.")
         return Page(
@@ -173,18 +193,21 @@ class _NewTable:
     def __init__(self, context: Context, rules: Rules, show_hand: bool) -> None:
         self._context = context
         self._show_hand = show_hand
-        variants: dict[str, Any] = dict.fromkeys(rules.variants, True)
-        self.rules = Rules(**variants) if context.server else rules
+        self.rules = _with_standard_options(rules) if context.server else rules
         self.private = True
         self.games = 0
-        self.bots = 0 if context.server else 2
+        self.bots = 0 if context.server else rules.players - 1
+
+    def _save_rules(self, rules: Rules) -> None:
+        self.rules, other_seats = rules, rules.players - 1
+        self.bots = min(self.bots, other_seats) if self._context.server else other_seats
 
     async def build(self) -> Page:
         context = self._context
-        rows = settings.house_rule_rows(context, self.rules, partial(setattr, self, "rules"))
+        rows = settings.house_rule_rows(context, self.rules, self._save_rules)
         rows.append(settings.bot_level_row(context))
         if context.server:
-            counts = [(count, str(count)) for count in range(3)]
+            counts = [(count, str(count)) for count in range(self.rules.players)]
             rows += [
                 settings.cycle_row(
                     _("House bots"), self.bots, counts, partial(setattr, self, "bots")

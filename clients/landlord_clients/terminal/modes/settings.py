@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from landlord.rules import MAX_MULTIPLIER, MAX_STAKE, VARIANTS, Rules
+from landlord.rules import LAYOUTS, MAX_MULTIPLIER, MAX_STAKE, VARIANTS, Rules
 from landlord.v1.bot_pb2 import BotLevel
 from landlord_clients.terminal.commands import normalise
 from landlord_clients.terminal.pages import Context, Row
@@ -63,18 +63,30 @@ def bot_level_row(context: Context) -> Row:
     return cycle_row(_("Level of the bots"), context.level, levels, save)
 
 
+def game_row(rules: Rules, save: Callable[[Rules], None]) -> Row:
+    """Returns the row for the number of players. A change turns off what the new game refuses."""
+
+    def change(players: int) -> None:
+        refused: dict[str, Any] = dict.fromkeys(LAYOUTS[players].refused_options, False)
+        save(replace(rules, players=players, **refused))
+
+    return cycle_row(_("Game"), rules.players, [(n, terms.game(n)) for n in LAYOUTS], change)
+
+
 def house_rule_rows(context: Context, rules: Rules, save: Callable[[Rules], None]) -> list[Row]:
     setter = partial(_setter, rules, save)
     biddings = [("call_and_rob", _("call and rob")), ("points", _("points: 1, 2 or 3"))]
     cap = f"×{rules.max_multiplier:,}" if rules.max_multiplier else _("none")
+    switches = {
+        "caller_may_rob_back": _("The caller may rob back"),
+        "doubling": _("Doubling"),
+        "four_with_pair": _("A four may carry a pair"),
+        "spring": _("A spring doubles"),
+    }
     return [
+        game_row(rules, save),
         cycle_row(_("Bidding"), rules.bidding, biddings, setter("bidding")),
-        switch_row(
-            _("The caller may rob back"), rules.caller_may_rob_back, setter("caller_may_rob_back")
-        ),
-        switch_row(_("Doubling"), rules.doubling, setter("doubling")),
-        switch_row(_("A four may carry a pair"), rules.four_with_pair, setter("four_with_pair")),
-        switch_row(_("A spring doubles"), rules.spring, setter("spring")),
+        *_option_rows(rules, save, switches),
         number_row(
             context, _("Base stake"), f"{rules.base_stake:,}", (1, MAX_STAKE), setter("base_stake")
         ),
@@ -96,9 +108,15 @@ def house_rule_rows(context: Context, rules: Rules, save: Callable[[Rules], None
 
 
 def variant_rows(rules: Rules, save: Callable[[Rules], None]) -> list[Row]:
+    return _option_rows(rules, save, {name: terms.variant(name) for name in VARIANTS})
+
+
+def _option_rows(rules: Rules, save: Callable[[Rules], None], labels: dict[str, str]) -> list[Row]:
+    """Returns a switch for each of these options, unless the rules' game refuses it."""
     return [
-        switch_row(terms.variant(name), getattr(rules, name), _setter(rules, save, name))
-        for name in VARIANTS
+        switch_row(label, getattr(rules, name), _setter(rules, save, name))
+        for name, label in labels.items()
+        if name not in rules.layout.refused_options
     ]
 
 

@@ -203,6 +203,7 @@ class _TournamentPage:
 
     async def _results(self, me: int) -> None:
         context, pager = self._context, Pager()
+        layout = terms.layout_of(self._handle.state.terms.rules)
 
         def row(table: api.TableResult) -> Row:
             cells = [
@@ -228,7 +229,7 @@ class _TournamentPage:
             return Page(
                 title=_("Deal {number}", number=deal.deal_number),
                 notes=notes,
-                columns=[_("Seat {number}", number=seat) for seat in (1, 2, 3)],
+                columns=[_("Seat {number}", number=seat + 1) for seat in layout.seats],
                 rows=[row(table) for table in deal.tables],
                 actions=pager.actions(listed.next_page_token),
             )

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from landlord.rules import Rules
+from landlord.rules import LAYOUTS, Rules
 from landlord.v1 import tournament_pb2 as api
 from landlord.v1.convert import rules_to_proto
 from landlord_clients.terminal.commands import extract_code
@@ -18,11 +18,12 @@ from landlord_clients.terminal.pages import (
     Row,
     browse,
 )
+from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
-_MIN_ENTRANTS = 9
-"""Nine entrants fill three tables, so each score is compared with two others."""
+_MIN_TABLES = 3
+"""With three tables, each score is compared with two others."""
 
 
 async def tournaments(context: Context) -> None:
@@ -38,7 +39,9 @@ async def tournaments(context: Context) -> None:
             await open_tournament(context, found.id, code)
 
     async def build() -> Page:
-        request = api.ListTournamentsRequest(mine=mine, page_size=PAGE_SIZE, page_token=pager.token)
+        request = api.ListTournamentsRequest(
+            mine=mine, page_size=PAGE_SIZE, page_token=pager.token, players=LAYOUTS
+        )
         listed = await context.client.call(request, api.ListTournamentsResponse)
         actions = pager.actions(listed.next_page_token)
         if context.server:
@@ -56,10 +59,10 @@ async def tournaments(context: Context) -> None:
         return Page(
             title=_("Your tournaments") if mine else _("Tournaments"),
             notes=[] if listed.tournaments else [_("There are none yet.")],
-            columns=[_("Name"), _("Entrants"), _("Status")],
+            columns=[_("Name"), _("Entrants"), _("Status"), _("Game")],
             rows=[
                 Row(
-                    [title_of(each), Number(each.entrant_count), status_of(each)],
+                    [title_of(each), Number(each.entrant_count), status_of(each), _game_of(each)],
                     partial(open_tournament, context, each.tournament_id),
                 )
                 for each in listed.tournaments
@@ -68,6 +71,10 @@ async def tournaments(context: Context) -> None:
         )
 
     await browse(context, build)
+
+
+def _game_of(tournament: api.Tournament) -> str:
+    return terms.game(terms.layout_of(tournament.terms.rules).players)
 
 
 async def set_of_deals(context: Context) -> None:
@@ -106,7 +113,9 @@ class _NewTournament:
         if not self.private:
             save_open = partial(setattr, self, "open_to_all")
             rows.append(settings.switch_row(_("Open to new guests"), self.open_to_all, save_open))
-        rows += settings.variant_rows(self.rules, partial(setattr, self, "rules"))
+        save_rules = partial(setattr, self, "rules")
+        rows.append(settings.game_row(self.rules, save_rules))
+        rows += settings.variant_rows(self.rules, save_rules)
         return Page(
             title=_("A set of deals") if self._solo else _("New tournament"),
             notes=[
@@ -121,17 +130,17 @@ class _NewTournament:
         self.name = await self._context.front_end.ask(_("Name:")) or self.name
 
     async def _create(self) -> None:
-        terms = api.TournamentTerms(
+        chosen = api.TournamentTerms(
             rules=rules_to_proto(self.rules),
             rounds=self.rounds,
             deals_per_round=self.deals,
-            min_entrants=_MIN_ENTRANTS,
+            min_entrants=_MIN_TABLES * self.rules.players,
             max_players=1 if self._solo else None,
             house_level=self._context.level,
         )
         name = _("A set of deals") if self._solo else self.name
         client = self._context.client
         made = await client.create_tournament(
-            name, terms, private=self.private, join=True, open_to_all=self.open_to_all
+            name, chosen, private=self.private, join=True, open_to_all=self.open_to_all
         )
         await open_tournament(self._context, made.id)

@@ -12,7 +12,7 @@ from landlord_clients.terminal.words.columns import GAP, align
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.narration import labelled
 from landlord_clients.terminal.words.refusals import Refused
-from landlord_clients.terminal.words.rules_summary import summarise_rules
+from landlord_clients.terminal.words.rules_summary import describe_game, summarise_rules
 
 _VERBS_THAT_NEVER_WAIT = {
     Verb.AUTO,
@@ -188,6 +188,7 @@ class PlainTable:
 
     def _introduction(self) -> Iterator[str]:
         yield " · ".join([_("Landlord War"), *self._session.heading()])
+        yield from describe_game(len(self._session.view.table.seats))
         yield _("Type help for the commands, or menu for the other modes.")
         yield from self._seats()
 
@@ -204,9 +205,11 @@ class PlainTable:
             yield labelled(_("Kitty"), terms.cards(game.kitty, game.wild))
         if game.to_act and game.wild:
             yield narration.wild_rank(game)
+        if game.to_act and game.handicap:
+            yield narration.handicap(game.handicap)
 
     def _overview(self) -> Iterator[str]:
-        """Yields a line with the other seats' numbers of cards, and the stake."""
+        """Yields a line with the other seats' numbers of cards and the stake, then any handicap."""
         view, game = self._session.view, self._session.view.game
         if game.HasField("landlord") and not game.open_hands:
             counts = [
@@ -215,6 +218,11 @@ class PlainTable:
                 if seat != view.seat
             ]
             yield f"{labelled(_('Cards left'), terms.join_list(counts))} · {narration.stake(game)}"
+        if handicap := narration.handicap_status(game):
+            if game.HasField("landlord") and game.handicap:
+                needed = min(n for s, n in enumerate(game.cards_to_win) if s != game.landlord)
+                handicap += " " + _("Still to play: {count}.", count=needed)
+            yield handicap
 
     def _hands(self) -> Iterator[str]:
         view, game = self._session.view, self._session.view.game

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import groupby
 
 from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 from rich.text import Text
 
+from landlord.rules import Rank
 from landlord.v1 import cards_pb2
 from landlord.v1.cards_pb2 import Card
 from landlord_clients.terminal.screen import palette
@@ -15,9 +17,12 @@ from landlord_clients.terminal.words.terms import Face
 
 PITCH = 3
 """The number of columns between the left edges of two overlapping cards."""
+NARROW_PITCH = 2
+"""The pitch for cards that would not fit otherwise."""
 OVERHANG = 2
 """How many columns wider the last card is, because no other card covers it."""
 
+_MAX_SMALL_CARDS = 3
 _SUITS = {
     cards_pb2.SUIT_CLUBS: "♣",
     cards_pb2.SUIT_DIAMONDS: "♦",
@@ -35,8 +40,7 @@ def fan(
     If `raised` is given, there is an extra line on top, and the cards at those indexes move up.
     """
     lines = [Text() for _line in range(height + (raised is not None))]
-    for index, face in enumerate(cards):
-        width = pitch + OVERHANG * (index == len(cards) - 1)
+    for index, (face, width) in enumerate(zip(cards, widths(cards, pitch), strict=True)):
         is_up = raised is not None and index in raised
         style = _card_style(face) + (palette.PICKED if is_up else Style.null())
         marks = [*_corner(face), *[""] * (height - 2)]
@@ -50,37 +54,65 @@ def fan(
     return lines
 
 
+def widths(cards: Sequence[Face], pitch: int) -> list[int]:
+    """Returns the columns that each card of a fan takes. A card such as the 10 needs at least 3."""
+    found = [max(pitch, 1 + max(map(cell_len, _corner(face)))) for face in cards]
+    return [*found[:-1], found[-1] + OVERHANG] if found else []
+
+
 def played(cards: Sequence[Face], width: int, height: int = 2) -> list[Text]:
     """Returns the lines of a play: overlapping cards if they fit, or else only their ranks."""
-    if len(cards) * PITCH + OVERHANG <= width:
-        return fan(cards, height)
-    half = (len(cards) + 1) // 2
-    halves = [terms.faces_text(cards[:half]), terms.faces_text(cards[half:]), *[""] * (height - 2)]
-    size = max(map(cell_len, halves))
-    return [Text.assemble((f" {set_cell_size(text, size)} ", palette.FACE)) for text in halves]
+    for pitch in PITCH, NARROW_PITCH:
+        if sum(widths(cards, pitch)) <= width:
+            return fan(cards, height, pitch)
+    lines = rank_lines(cards, width - 2, height)
+    size = max(map(cell_len, lines))
+    return [Text.assemble((f" {set_cell_size(text, size)} ", palette.FACE)) for text in lines]
 
 
 def one_line(cards: Sequence[Face]) -> Text:
-    """Returns small cards on a single line."""
+    """Returns small cards on a single line. Of more than a few, it shows only the ranks."""
+    if len(cards) > _MAX_SMALL_CARDS:
+        ranks = (Text(f" {terms.faces_text([card])}", _card_style(card)) for card in cards)
+        return Text.assemble(*ranks, (" ", palette.FACE))
     return Text(" ").join(Text(f" {''.join(_corner(card))} ", _card_style(card)) for card in cards)
 
 
-def ranks_line(cards: Sequence[Face], width: int) -> str:
-    """Returns the cards' ranks on one line, with fewer spaces if needed to fit in `width`."""
-    counts = Counter(terms.faces_text([face]) for face in cards)
-    grouped = [rank * count for rank, count in counts.items()]
-    forms = (terms.faces_text(cards), " ".join(grouped))
-    return next((form for form in forms if cell_len(form) <= width), "".join(grouped))
+def rank_lines(cards: Sequence[Face], width: int, height: int) -> list[str]:
+    """Returns the cards' ranks on `height` lines, in the most readable form that fits.
+
+    The shortest form has no spaces and one letter for each card, so the 10 is T.
+    """
+    groups = terms.rank_groups(cards)
+    letters = [
+        "".join(Rank(face.card.rank).letter + terms.WILD_MARK * face.is_wild for face in group)
+        for _rank, group in groupby(cards, lambda face: face.card.rank)
+    ]
+    singles = [terms.faces_text([face]) for face in cards]
+    for words, gap in (singles, " "), (groups, " "), (groups, ""), (letters, " "), (letters, ""):
+        if len(lines := _wrapped(words, gap, width)) <= height:
+            break
+    return [*lines, *[""] * height][:height]
 
 
-def counter(unseen: Sequence[Card], wild: int) -> list[Text]:
+def _wrapped(words: Sequence[str], gap: str, width: int) -> list[str]:
+    lines: list[str] = []
+    for word in words:
+        if lines and cell_len(lines[-1] + gap + word) <= width:
+            lines[-1] += gap + word
+        else:
+            lines.append(word)
+    return lines
+
+
+def counter(unseen: Sequence[Card], wild: int, lowest_rank: int) -> list[Text]:
     """Returns the card counter's two lines: the ranks, and how many of each are unseen."""
     counts, ranks, numbers = Counter(card.rank for card in unseen), Text(), Text()
-    for rank in terms.RANKS:
+    for rank in (rank for rank in terms.RANKS if rank >= lowest_rank):
         label, count = terms.cards([Card(rank=rank)], wild), counts[rank]
         width = max(cell_len(label), 2) + 2
         ranks.append(" " * (width - cell_len(label)) + label, palette.DIM)
-        style = {0: palette.DIM, 4: palette.ACCENT}.get(count, palette.BOLD)
+        style = {0: palette.DIM, 4: palette.ACCENT}.get(min(count, 4), palette.BOLD)
         numbers.append(f"{count or '·':>{width}}", style)
     return [ranks, numbers]
 

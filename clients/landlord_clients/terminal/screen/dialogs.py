@@ -82,6 +82,7 @@ class TextDialog(Dialog):
 def help_dialog(rules: rules_pb2.Rules) -> TextDialog:
     keys = [
         (_("← → Space ↓"), _("Move, pick a card, drop all. Or click and drag.")),
+        ("Shift+← →", _("Move by a whole rank.")),
         ("Enter", _("Do what you typed, or press the lit button.")),
         ("Ctrl+C", _("Quit. A game in play resumes next time.")),
     ]

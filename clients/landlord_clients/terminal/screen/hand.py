@@ -1,6 +1,8 @@
 """The widget that shows the player's cards, and lets the player pick some."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import accumulate
 
 from rich.text import Text
 from textual import events
@@ -38,10 +40,12 @@ class Hand(Lines):
         """Replaces the cards. A picked card stays picked if it is still in the hand."""
         if faces != self._faces:
             held = [face.card for face in faces]
-            picked, self.cards, self._faces, self._drag = self.picked, held, faces, None
+            # Of two identical cards, the picked one is taken to be the one that has gone.
+            picked = _without(self.picked, _without(self.cards, held))
+            self.cards, self._faces, self._drag = held, faces, None
             if self._cursor is not None:
                 self._cursor = min(self._cursor, len(held) - 1) if held else None
-            self.pick(card for card in picked if card in held)
+            self.pick(picked)
 
     def pick(self, wanted: Iterable[Card]) -> None:
         """Picks the `wanted` cards that are in the hand, and no others.
@@ -67,6 +71,13 @@ class Hand(Lines):
             self._cursor = start % len(self.cards)
             self._draw()
 
+    def step_rank(self, by: int) -> None:
+        """Moves the cursor to the first card of the next rank, to the right or to the left."""
+        ranks = [card.rank for card in self.cards]
+        self.step(by)
+        while self._cursor and ranks[self._cursor - 1] == ranks[self._cursor]:
+            self.step(by)
+
     def toggle(self) -> None:
         """Picks or unpicks the card at the cursor."""
         if self.cards:
@@ -75,8 +86,9 @@ class Hand(Lines):
             self._draw()
 
     def column_of(self, index: int) -> int:
-        width = len(self.cards) * self._pitch + cards.OVERHANG
-        return max(self.size.width - width, 0) // 2 + index * self._pitch
+        """Returns the column of a card's left edge."""
+        widths = cards.widths(self._faces, self._pitch)
+        return max(self.size.width - sum(widths), 0) // 2 + sum(widths[:index])
 
     def on_resize(self) -> None:
         self._draw()
@@ -99,15 +111,15 @@ class Hand(Lines):
 
     @property
     def _pitch(self) -> int:
-        # The pitch is the distance between cards. It is chosen for 20 cards, so that the cards do
-        # not change size as the hand shrinks.
-        return max(2, min((self.size.width - cards.OVERHANG) // 20, _WIDEST_PITCH))
+        # The pitch is the distance between cards. It is chosen for at least 20 cards, so that the
+        # cards seldom change size as the hand shrinks.
+        fitting = (self.size.width - cards.OVERHANG) // max(len(self.cards), 20)
+        return max(cards.NARROW_PITCH, min(fitting, _WIDEST_PITCH))
 
     def _index_at(self, event: events.MouseEvent) -> int | None:
         across = event.get_content_offset_capture(self).x - self.column_of(0)
-        if self.cards and 0 <= across < len(self.cards) * self._pitch + cards.OVERHANG:
-            return min(across // self._pitch, len(self.cards) - 1)
-        return None
+        index = bisect_right([*accumulate(cards.widths(self._faces, self._pitch))], across)
+        return index if across >= 0 and index < len(self.cards) else None
 
     def _drag_to(self, index: int) -> None:
         if self._drag:
@@ -128,3 +140,12 @@ class Hand(Lines):
         if self._cursor is not None:
             lines.append(Text(" " * (self.column_of(self._cursor) + 1) + "▲", palette.ACCENT))
         self.set(*lines)
+
+
+def _without(some: Iterable[Card], removed: Iterable[Card]) -> list[Card]:
+    """Returns the cards less one copy of each removed card."""
+    left = list(some)
+    for card in removed:
+        if card in left:
+            left.remove(card)
+    return left

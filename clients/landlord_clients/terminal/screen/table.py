@@ -27,6 +27,7 @@ from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
 
 _OPENING_NOTICE_SECONDS = 3
+_HAND_KEYS = "left", "right", "shift+left", "shift+right", "up", "down", "space"
 
 
 class _TypingLine(Input):
@@ -39,8 +40,7 @@ class _TypingLine(Input):
 class TableScreen(Screen[None]):
     # The input line always has the focus, so these keys need priority over it.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(key, f"take('{key}')", priority=True)
-        for key in ("left", "right", "up", "down", "space", "enter", *SHORTCUTS)
+        Binding(key, f"take('{key}')", priority=True) for key in (*_HAND_KEYS, "enter", *SHORTCUTS)
     ]
 
     def __init__(
@@ -122,6 +122,8 @@ class TableScreen(Screen[None]):
                 self.on_hand_picked()
             case "left" | "right" if picking:
                 self._hand.step(-1 if key == "left" else 1)
+            case "shift+left" | "shift+right" if picking:
+                self._hand.step_rank(-1 if key == "shift+left" else 1)
             case "left" | "right" if options:
                 self._highlighted = (self._highlighted + (-1 if key == "left" else 1)) % len(
                     options

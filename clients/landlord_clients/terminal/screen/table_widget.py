@@ -3,6 +3,7 @@
 import math
 import time
 from collections import deque
+from collections.abc import Sequence
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -25,12 +26,14 @@ _MIN_HEIGHT_FOR_LOG = 7
 
 class TableWidget(Vertical):
     def __init__(self, session: TableSession) -> None:
-        super().__init__()
+        players = len(session.view.table.seats)
+        super().__init__(classes=f"players-{players}")
         self.hand = Hand("hand")
         self.show_counter = True
         self._session = session
         self._heading = Lines(id="heading")
-        self._left, self._right = Lines(id="left"), Lines(id="right")
+        self._panels = [Lines() for _seat in range(players - 1)]
+        """The other seats' panels in the order of play, which is from right to left."""
         self._middle, self._counter = Lines(id="middle"), Lines(id="counter")
         self._log_lines: deque[str] = deque(maxlen=40)
         self._emotes: dict[int, tuple[table_pb2.Emote.ValueType, float]] = {}
@@ -40,7 +43,7 @@ class TableWidget(Vertical):
 
     def compose(self) -> ComposeResult:
         yield self._heading
-        yield Horizontal(self._left, self._right, id="opponents")
+        yield Horizontal(*reversed(self._panels), id="opponents")
         yield from (self._middle, self._counter, self.hand)
 
     def on_mount(self) -> None:
@@ -74,11 +77,8 @@ class TableWidget(Vertical):
         if not self._heading.size:
             return
         self._draw_heading()
-        for panel, seat in (
-            (self._right, self._bottom_seat + 1),
-            (self._left, self._bottom_seat + 2),
-        ):
-            panel.set(*seats.opponent(view, seat % 3, *panel.size))
+        for panel, seat in zip(self._panels, self._seats[1:], strict=True):
+            panel.set(*seats.opponent(view, seat, *panel.size))
         self._middle.set(*(self._result() if over else self._play_or_lobby()))
         self._counter.set(*centred(self._counter_lines(), self._counter.size.width))
         shown = narration.face_up(game).get(self._bottom_seat, game.hand)
@@ -86,7 +86,7 @@ class TableWidget(Vertical):
         width, height = self.hand.size
         if not shown and game.to_act:
             self.hand.set(
-                *centred(["", "", seats.hand_line(view, self._bottom_seat, width)], width)
+                *centred(["", "", *seats.hand_lines(view, self._bottom_seat, width, 1)], width)
             )
         elif not shown:
             self.hand.set(*seats.last_move(view, self._bottom_seat, width, max(height - 1, 2)))
@@ -97,6 +97,11 @@ class TableWidget(Vertical):
         """The seat drawn at the bottom: the player's own, or seat 0 for a spectator."""
         return self._session.view.seat
 
+    @property
+    def _seats(self) -> Sequence[int]:
+        """Every seat in the order of play, starting at the bottom."""
+        return terms.layout_of(self._session.view.table.rules).seats_from(self._bottom_seat)
+
     def _draw_heading(self) -> None:
         view, game = self._session.view, self._session.view.game
         mode, *details = self._session.heading()
@@ -106,7 +111,7 @@ class TableWidget(Vertical):
         stakes = Text()
         if seats.shows_game(view) and view.table.mode != table_pb2.MODE_PUZZLE:
             kitty = cards.one_line(terms.hand_faces(game.kitty, game.wild)) or Text(
-                "▊▊▊", palette.BACKS
+                "▊" * terms.layout_of(game.rules).kitty_size, palette.BACKS
             )
             stakes = Text.assemble(
                 (narration.wild_rank(game) + "   " if game.wild else "", palette.ACCENT),
@@ -124,16 +129,18 @@ class TableWidget(Vertical):
         """
         view, now = self._session.view, time.monotonic()
         names = (narration.players_of if seats.shows_game(view) else narration.names_at)(view)
-        for offset, panel in enumerate((self.hand, self._right, self._left)):
-            seat = (self._bottom_seat + offset) % 3
+        for seat, panel in zip(self._seats, (self.hand, *self._panels), strict=True):
+            narrow = seats.is_narrow(panel.size.width)
             title = Text()
             if view.table.seats[seat].HasField("purse"):
-                purse = _("purse {coins:,}", coins=view.table.seats[seat].purse)
+                coins = view.table.seats[seat].purse
+                purse = f"{coins:,}" if narrow else _("purse {coins:,}", coins=coins)
                 title.append(f" · {purse}", palette.DIM)
             elif view.table.games_played and view.table.mode == table_pb2.MODE_LEISURE:
-                total = _("total {score}", score=terms.score(view.table.seats[seat].score))
+                score = terms.score(view.table.seats[seat].score)
+                total = score if narrow else _("total {score}", score=score)
                 title.append(f" · {total}", palette.DIM)
-            room = max(min(panel.size.width - 4 - title.cell_len, 32), 4)
+            room = max(min(panel.size.width - 2 - 2 * (not narrow) - title.cell_len, 32), 4)
             title = Text.assemble((clip(names[seat], room), palette.BOLD), title)
             if panel is self.hand:
                 parts = (title, seats.status(view, seat), seats.cards_left(view, seat))
@@ -142,17 +149,24 @@ class TableWidget(Vertical):
             emote, until = self._emotes.get(seat, (None, 0))
             if emote and now < until:
                 notes.append(Text(f" {terms.emote(emote)} ", palette.HIGHLIGHT))
+            elif narrow:
+                notes.append(seats.cards_left(view, seat))
             if seat in view.game.to_act and self._deadline:
                 seconds = max(math.ceil(self._deadline - now), 0)
                 style = palette.ALARM if seconds <= _HURRY_SECONDS else palette.ACCENT
                 notes.append(Text(_("{seconds:g} s", seconds=seconds), style))
             panel.set_class(seat in view.game.to_act, "acting")
-            panel.frame(title, Text(" ").join(notes))
+            panel.frame(title, Text(" · " if narrow else " ").join(filter(None, notes)))
 
     def _counter_lines(self) -> list[Text]:
         label = Text(_("Unseen"), palette.DIM)
         game = self._session.view.game
-        ranks, counts = cards.counter(game.unseen, game.wild)
+        ranks, counts = cards.counter(
+            game.unseen, game.wild, terms.layout_of(game.rules).lowest_rank
+        )
+        if aside := narration.aside_count(game):
+            counts.append(f"  {aside}", palette.DIM)
+            ranks.pad_right(counts.cell_len - ranks.cell_len)
         return [Text.assemble(" " * label.cell_len, ranks), Text.assemble(label, counts)]
 
     def _play_or_lobby(self) -> list[Text]:
@@ -162,12 +176,16 @@ class TableWidget(Vertical):
             how = _("Friends type it under Leisure, or after `landlord play --join`.")
             notes = [Text(note, palette.DIM) for note in (how, narration.watch_code(view))]
             return centred([*[""] * (height // 2 - 1), code, *notes], width)
+        status = narration.handicap_status(view.game) if view.game.to_act else ""
+        style = palette.ACCENT if view.game.handicap else palette.DIM
+        handicap = centred([Text(status, style)], width) if status else []
         if height < _MIN_HEIGHT_FOR_LOG:
-            return [*[Text()] * (height - 3), *seats.last_move(view, self._bottom_seat, width, 2)]
+            gap = [Text()] * (height - 3 - len(handicap))
+            return [*handicap, *gap, *seats.last_move(view, self._bottom_seat, width, 2)]
         room = height - 5
         log_lines = [Text(clip(line, width), palette.DIM) for line in self._log_lines][-room:]
         gap = [Text()] * (room - len(log_lines))
-        return [*log_lines, *gap, *seats.last_move(view, self._bottom_seat, width, 3)]
+        return [*log_lines, *gap, *handicap, *seats.last_move(view, self._bottom_seat, width, 3)]
 
     def _result(self) -> list[Text]:
         session, (width, height) = self._session, self._middle.size

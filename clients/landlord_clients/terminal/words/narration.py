@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from landlord.v1 import bot_pb2, cards_pb2, game_pb2, table_pb2
+from landlord.v1 import bot_pb2, cards_pb2, game_pb2, rules_pb2, table_pb2
 from landlord.v1.table_pb2 import TableView
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.language import _
@@ -69,9 +69,8 @@ def narrate(update: table_pb2.Update, before: TableView) -> Iterator[str]:
                 earlier.append(step)
                 if event.moved.actor == game_pb2.ACTOR_TIMEOUT:
                     line = _("{move}, out of time", move=line)
-                left = view.game.cards_left[step.seat]
-                if last_plays.get(step.seat) == event and 0 < left <= _FEW_CARDS:
-                    line = _("{move}, only {count} left!", move=line, count=left)
+                if last_plays.get(step.seat) == event:
+                    line = _with_warning(line, view.game, step.seat)
                 yield line
             case "landlord_chosen":
                 chosen = event.landlord_chosen
@@ -82,6 +81,8 @@ def narrate(update: table_pb2.Update, before: TableView) -> Iterator[str]:
                 )
                 if chosen.wild:
                     yield wild_rank(view.game)
+                if view.game.handicap:
+                    yield handicap(view.game.handicap)
             case "emoted":
                 yield labelled(names[event.emoted.seat], f"“{terms.emote(event.emoted.emote)}”")
             case "clock_restored":
@@ -90,6 +91,16 @@ def narrate(update: table_pb2.Update, before: TableView) -> Iterator[str]:
                 yield _("The table has closed.")
     if view.HasField("void_time") and not before.HasField("void_time"):
         yield waiting(view)
+
+
+def _with_warning(move: str, game: game_pb2.GameView, seat: int) -> str:
+    """Returns a move's line, with a warning if the seat is now close to winning."""
+    needed = game.cards_to_win[seat]
+    if not 0 < needed <= _FEW_CARDS:
+        return move
+    if needed < game.cards_left[seat]:
+        return _("{move}, only {count} more to win!", move=move, count=needed)
+    return _("{move}, only {count} left!", move=move, count=needed)
 
 
 def seat_lost() -> str:
@@ -101,11 +112,7 @@ def trick_log(view: TableView) -> list[str]:
     names, history = players_of(view), view.game.history
     tricks: list[list[str]] = [[]]
     for index, step in enumerate(history):
-        passes = [
-            each.choice == game_pb2.CHOICE_PASS for each in history[max(index - 2, 0) : index]
-        ]
-        opens = not any(each.HasField("play") for each in history[:index])
-        if step.HasField("play") and (opens or passes == [True, True]):
+        if index in view.game.trick_starts:
             tricks.append([])
         tricks[-1].append(labelled(names[step.seat], terms.step(step, history[:index])))
     return [" · ".join(trick) for trick in tricks if trick]
@@ -126,7 +133,7 @@ def _seat_change(was: table_pb2.Seat, now: table_pb2.Seat, view: TableView) -> s
     return _("ready") if now.ready and not was.ready and view.ending else ""
 
 
-def result_line(ending: int, outcome: game_pb2.Outcome, seat: int | None) -> str:
+def result_line(ending: int, outcome: game_pb2.Outcome, seat: int | None, players: int) -> str:
     """Returns the sentence that says how a game ended. `seat` is `None` for a spectator."""
     if ending == game_pb2.ENDING_NOBODY_CALLED:
         return _("Game over: nobody called, so it is void.")
@@ -138,7 +145,8 @@ def result_line(ending: int, outcome: game_pb2.Outcome, seat: int | None) -> str
         return _("Game over: it was left unfinished.")
     if ending != game_pb2.ENDING_PLAYED_OUT:
         return _("Game over: it was voided.")
-    side = _("the landlord wins") if outcome.landlord_won else _("the peasants win")
+    peasants = _("the peasants win") if players > 2 else _("the peasant wins")
+    side = _("the landlord wins") if outcome.landlord_won else peasants
     if seat is None:
         return _("Game over: {side}.", side=side)
     if has_won(outcome, seat):
@@ -174,6 +182,43 @@ def stake(game: game_pb2.GameView) -> str:
     return _("Stake {stake:,} ×{times:,}", stake=game.rules.base_stake, times=game.multiplier)
 
 
+def handicap(cards: int) -> str:
+    if cards == 1:
+        return _("Handicap 1: the peasant wins with 1 card left.")
+    return _("Handicap {count}: the peasant wins with {count} cards left.", count=cards)
+
+
+def handicap_status(game: game_pb2.GameView) -> str:
+    """Returns a sentence about the handicap so far, or `""` if these rules can have none."""
+    if (
+        not terms.layout_of(game.rules).max_handicap
+        or game.rules.bidding == rules_pb2.BIDDING_POINTS
+    ):
+        return ""
+    if game.handicap:
+        return handicap(game.handicap)
+    if game.phase == game_pb2.PHASE_BIDDING:
+        return _("No handicap yet. Each rob lets the peasant win with one more card left.")
+    return _("No handicap: the peasant must play every card.")
+
+
+def cards_left(game: game_pb2.GameView, seat: int) -> str:
+    """Returns how many cards a seat holds, and how many it must play if that is fewer."""
+    count, needed = game.cards_left[seat], game.cards_to_win[seat]
+    held = _("1 card") if count == 1 else _("{count} cards", count=count)
+    return _("{cards}, {count} to win", cards=held, count=needed) if 0 < needed < count else held
+
+
+def set_aside(cards: Sequence[cards_pb2.Card], wild: int = 0) -> str:
+    return labelled(_("Set aside"), terms.cards(sorted(cards, key=lambda card: card.rank), wild))
+
+
+def aside_count(game: game_pb2.GameView) -> str:
+    """Returns the card counter's note that some unseen cards are in no hand, or `""`."""
+    count = terms.layout_of(game.rules).aside_size
+    return _("{count} are set aside", count=count) if count else ""
+
+
 def watch_code(view: TableView) -> str:
     return _("Spectators use the watch code {code}.", code=view.watch_code)
 
@@ -188,7 +233,7 @@ def counter(game: game_pb2.GameView) -> str:
         f"{terms.rank(rank)}{terms.WILD_MARK * (rank == game.wild)}×{count}"
         for rank, count in counts
     )
-    return labelled(_("Not yet seen"), unseen)
+    return " · ".join(filter(None, [labelled(_("Not yet seen"), unseen), aside_count(game)]))
 
 
 def suggestion(advice: bot_pb2.Suggestion, earlier: Sequence[game_pb2.Step] = ()) -> str:
@@ -210,7 +255,11 @@ def waiting(view: TableView) -> str:
     match view.table.status:
         case table_pb2.TABLE_STATUS_WAITING:
             taken = sum(seat.HasField("occupant") and not seat.away for seat in seats)
-            return _("Waiting for players: {taken} of 3 seats are taken.", taken=taken)
+            return _(
+                "Waiting for players: {taken} of {seats} seats are taken.",
+                taken=taken,
+                seats=len(seats),
+            )
         case table_pb2.TABLE_STATUS_SHUFFLING:
             return _("Shuffling…")
         case table_pb2.TABLE_STATUS_CLOSED:

@@ -2,6 +2,7 @@
 
 import re
 
+from landlord.rules import Kind
 from landlord.v1 import game_pb2
 from landlord_clients.sdk import LandlordError
 from landlord_clients.terminal.words import terms
@@ -36,8 +37,11 @@ def explain_move(error: LandlordError, cards: str, game: game_pb2.GameView) -> s
         not_now = _("The bidding and doubling are over: play cards.")
     else:
         not_now = _("That is not a move now. Choose from: {choices}.", choices=offer)
+    not_a_play = _("{cards} is not a play.", cards=cards)
+    if Kind.TRIO_SOLO not in terms.layout_of(game.rules).kinds:
+        not_a_play += " " + _("In this game a trio carries no solo, and a four carries nothing.")
     return {
-        "NOT_A_PLAY": _("{cards} is not a play.", cards=cards),
+        "NOT_A_PLAY": not_a_play,
         "CARDS_NOT_HELD": _("You do not hold {cards}.", cards=cards),
         "TOO_LOW": _("{cards} is too low to beat {play}.", cards=cards, play=to_beat),
         "WRONG_KIND": _(
@@ -66,7 +70,7 @@ def explain_parse_error(error: ValueError) -> str:
 def _by_reason() -> dict[str, str]:
     return {
         "INVALID_ARGUMENT": _("A value is missing or out of range."),
-        "INVALID_CARDS": _("One deck does not have those cards."),
+        "INVALID_CARDS": _("The deck does not have those cards."),
         "INVALID_NAME": _("The name is too long, or has a character that names may not have."),
         "TOKEN_MISSING": _("You are not signed in."),
         "TOKEN_INVALID": _("Your login has expired or was revoked."),

@@ -23,9 +23,10 @@ def ending(series: table_pb2.Series) -> str:
 def sheet(view: TableView) -> list[str]:
     """Returns the lines of the score sheet: each game's scores, then the totals."""
     games = [line.scores for line in view.table.series.sheet]
+    seats = range(len(view.table.seats))
     rows = [
         ["", *narration.players_of(view)],
         *([str(number), *map(terms.score, scores)] for number, scores in enumerate(games, 1)),
-        [_("Total"), *(terms.score(sum(scores[seat] for scores in games)) for seat in range(3))],
+        [_("Total"), *(terms.score(sum(scores[seat] for scores in games)) for seat in seats)],
     ]
     return [GAP.join(cells).rstrip() for cells in align(rows, 72)]

@@ -1,9 +1,10 @@
 """The display names of the API's values. An unknown value, from a newer server, shows as `?`."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from landlord.rules import VARIANTS
+from landlord.rules import LAYOUTS, STANDARD, VARIANTS, Layout
 from landlord.v1 import bot_pb2, cards_pb2, game_pb2, rules_pb2, table_pb2
 from landlord_clients.terminal.words.columns import Number, printable
 from landlord_clients.terminal.words.language import _
@@ -13,6 +14,7 @@ EMOTES = tuple(emote for emote in table_pb2.Emote.values() if emote)
 RANKS = tuple(rank for rank in cards_pb2.Rank.values() if rank)
 
 _RANK_NAMES = dict(zip(RANKS[:-2], [*"3456789", "10", *"JQKA2"], strict=True))
+_SMALLEST_BOMB = 4
 WILD_MARK = "*"
 
 
@@ -21,6 +23,10 @@ class Face(NamedTuple):
 
     card: cards_pb2.Card
     is_wild: bool = False
+
+
+def layout_of(rules: rules_pb2.Rules) -> Layout:
+    return LAYOUTS[rules.players or STANDARD.players]
 
 
 def rank(value: cards_pb2.Rank.ValueType) -> str:
@@ -38,6 +44,11 @@ def cards(some: Iterable[cards_pb2.Card], wild: int = 0) -> str:
 
 def faces_text(faces: Iterable[Face]) -> str:
     return " ".join(rank(face.card.rank) + WILD_MARK * face.is_wild for face in faces)
+
+
+def rank_groups(faces: Iterable[Face]) -> list[str]:
+    """Returns the text of each run of equal cards, such as `555`, which is short for a big hand."""
+    return ["".join(group) for _text, group in groupby(faces_text([face]) for face in faces)]
 
 
 def hand_faces(some: Iterable[cards_pb2.Card], wild: int) -> list[Face]:
@@ -77,6 +88,8 @@ def kind(value: cards_pb2.PlayKind.ValueType) -> str:
 
 def kind_of(play: cards_pb2.Play) -> str:
     tiers = {cards_pb2.TIER_SOFT_BOMB: _("soft bomb"), cards_pb2.TIER_WILD_BOMB: _("wild bomb")}
+    if play.kind == cards_pb2.PLAY_KIND_BOMB and len(play.cards) > _SMALLEST_BOMB:
+        return _("bomb of {count}", count=len(play.cards))
     return tiers.get(play.tier) or kind(play.kind)
 
 
@@ -176,6 +189,11 @@ def level_key(value: bot_pb2.BotLevel.ValueType) -> str:
     return bot_pb2.BotLevel.Name(value).removeprefix("BOT_LEVEL_").lower()
 
 
+def game(players: int) -> str:
+    """Returns the name of the game for this many players."""
+    return {2: _("Two players"), 3: _("Three players"), 4: _("Four players")}.get(players, "?")
+
+
 def variant(name: str) -> str:
     """Returns a variant's display name. `name` is an option of `Rules`."""
     return {
@@ -189,6 +207,7 @@ def variant(name: str) -> str:
 def rule_differences(rules: rules_pb2.Rules) -> str:
     """Returns a list, as text, of the ways in which these rules differ from the standard ones."""
     differences = [
+        (layout_of(rules) is not STANDARD.layout, game(rules.players)),
         *((getattr(rules, name), variant(name)) for name in VARIANTS),
         (rules.bidding == rules_pb2.BIDDING_POINTS, _("points bidding")),
         (rules.caller_may_rob_back, _("robbing back")),
