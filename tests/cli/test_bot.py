@@ -1,10 +1,12 @@
 import asyncio
+import re
 import signal
 
 import pytest
 
 from harness.processes import LANDLORD, Process, landlord
 from harness.waiting import eventually
+from landlord.rules import Rules
 from landlord.v1 import game_pb2, tournament_pb2
 from landlord_clients.cli.bot_runner import seat_names
 from tests.sdk.network import connect, first_move, serve, target
@@ -52,9 +54,21 @@ async def test_a_users_bot_plays_its_games_at_an_invite_code_as_the_same_player_
     assert (occupants[0].name, occupants[0].bot) == ("mine", True)
 
 
-async def test_several_bots_play_through_the_queue(target):
-    done = await bot("--target", target, "--count", 3, "--games", 1, "--queue", "quick")
-    assert (done.returncode, done.stdout.count(" game ")) == (0, 3)
+@pytest.mark.parametrize(
+    ("count", "where"),
+    [(3, ["--queue", "quick"]), (4, ["--queue", "quick", "--players", 4]), (2, ["--players", 2])],
+)
+async def test_several_bots_meet_in_a_queue_or_at_an_open_table(target, count, where):
+    done = await bot("novice", "--target", target, "--count", count, "--games", 1, *where)
+    assert (done.returncode, done.stdout.count(" game ")) == (0, count)
+    assert len(set(re.findall(r" game (\S+)", done.stdout))) == 1
+
+
+async def test_bots_that_cannot_play_at_a_table_take_no_seat(connect, target):
+    table = await (await connect(target)).create_table(Rules(players=2), private=True)
+    for bots, cause in (["novice"] * 3, "has 2 seats, not 3"), (["botzone:sh"], "play players=2"):
+        done = await bot(*bots, "--target", target, "--join", table.view.invite_code)
+        assert (done.returncode, done.stdout, cause in done.stderr) == (1, "", True)
 
 
 async def test_bots_play_a_tournament_and_say_how_they_ranked(connect, target):

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from harness.processes import LANDLORD, landlord
-from landlord.rules import Choice, Game
+from landlord.rules import Choice, Game, Rules, format_cards
 from landlord.v1.records import to_json, to_json_line, to_record, to_text
 from landlord_clients.cli import main
 from tests.support.records import record_of, sample_game
@@ -36,6 +36,19 @@ def replay(tmp_path, monkeypatch, capsys):
     yield run
     os.dup2(real_input, 0)
     os.close(real_input)
+
+
+def test_a_game_for_two_is_told_with_its_handicap_and_the_cards_set_aside(replay, tmp_path):
+    game = Game.from_seed(b"two", rules=Rules(players=2))
+    for choice in Choice.CALL, Choice.ROB, Choice.ROB, Choice.DECLINE:
+        game = game.apply(game.to_act[0], choice)
+    while not game.is_over:
+        game = game.apply(game.to_act[0], game.legal_moves()[0])
+    (tmp_path / "game.ddz").write_text(to_text(to_record(game)), "utf-8")
+    told = replay("game.ddz").stdout
+    aside = f"Set aside: {format_cards(game.deal.aside)}"
+    assert re.search(f"(?s)Two players.*{aside}.*Handicap 2: .*Game over", told)
+    assert "has seats 0 to 1, not 2" in replay("game.ddz", "--review", 2).stderr
 
 
 def test_a_record_saved_by_notepad_is_checked_and_told_move_by_move(tmp_path):

@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 
 from landlord.formats.v1.table_pb2 import TableEntry
+from landlord.rules import Rules
 from landlord.store import Committed, Document
 from landlord.v1 import game_pb2
 from landlord_clients.load import Plan, run_load
@@ -33,9 +34,10 @@ def drop_a_move(engine):
 
 WAYS = [
     {},
-    {"unary": True},
+    {"unary": True, "rules": Rules(players=2, wild_cards=True)},
     {"processes": 2},
     {"think": 0.002},
+    {"rules": Rules(players=4)},
     {"transport": "websocket", "json": True, "whole_views": True},
 ]
 

@@ -186,18 +186,19 @@ async def create_match(
     bot: Annotated[str, typer.Option(metavar="LEVEL", help="For the other seats.")] = "skilled",
     games: Annotated[int, typer.Option(min=0, max=100, help="Make it a series.")] = 0,
     purse: Annotated[int | None, typer.Option(min=1, max=10**15, help="For each user.")] = None,
-    rules: Annotated[str, typer.Option(help='Such as "base_stake=10 spring=off".')] = "standard",
+    rules: Annotated[str, typer.Option(help='Such as "base_stake=10 players=4".')] = "standard",
     wait: Annotated[float | None, typer.Option(min=0, max=3600, help="Seconds to join.")] = None,
     private: Annotated[bool, typer.Option("--private", help="Keep spectators out.")] = False,
 ) -> "Message":
-    """Seat up to three users."""
+    """Seat users, with house bots in any other seats."""
     from landlord.v1.records import parse_rules
 
+    options = parse_rules(rules)
     return await admin.create_match(
         users,
-        bots=[bot] * (3 - len(users)),
+        bots=[bot] * (options.players - len(users)),
         match_id=match_id,
-        rules=parse_rules(rules),
+        rules=options,
         private=private,
         games=games,
         purses=[purse] * len(users),

@@ -38,6 +38,10 @@ def command(
     tournament: Annotated[
         str | None, typer.Option(metavar="CODE", help="Enter this tournament, by code or id.")
     ] = None,
+    players: Annotated[
+        int | None,
+        typer.Option(min=2, max=4, metavar="N", help="Find games for 2, 3 or 4.", show_default="3"),
+    ] = None,
     name: Annotated[
         str | None, typer.Option(help="The name that others see.", show_default="the bot's")
     ] = None,
@@ -58,6 +62,7 @@ def command(
     silence_grpc_logs()
     import asyncio
 
+    from landlord.rules import STANDARD, Rules
     from landlord_clients.cli.bot_runner import (
         BotPlayer,
         GameSource,
@@ -74,16 +79,16 @@ def command(
         raise CommandError("the code is empty")
     if token and len(kinds) > 1:
         raise CommandError("a token is one player's, so it can seat only one bot")
-    if join is not None and len(kinds) > 3:
-        raise CommandError(f"a table has three seats, not {len(kinds)}")
+    if players and (join or tournament or queue == "rated"):
+        raise CommandError("--players is for open tables and --queue quick")
 
     with as_command_error(ValueError, LandlordError):
         connection = Connection(target, tls=tls_ca or tls)
-        players = []
-        for bot, shown in zip(
-            load_bots(kinds, queue == "rated"), seat_names(kinds, name), strict=True
-        ):
+        source = GameSource(join, queue, tournament, Rules(players=players) if players else None)
+        loaded = load_bots(kinds, source.rules or STANDARD, rated=queue == "rated")
+        seated = []
+        for bot, shown in zip(loaded, seat_names(kinds, name), strict=True):
             login = SavedLogin(f"{target},bot {shown}") if remember else None
             client = Client(connection, name=shown, bot=True, token=token, login=login)
-            players.append(BotPlayer(client, bot))
-        asyncio.run(run_bots(connection, players, GameSource(join, queue, tournament), games))
+            seated.append(BotPlayer(client, bot))
+        asyncio.run(run_bots(connection, seated, source, games))

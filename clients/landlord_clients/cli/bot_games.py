@@ -5,9 +5,12 @@ import random
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress
 
+from landlord.rules import Rules
+from landlord.v1.convert import rules_from_proto
 from landlord.v1.open_tables import best_first
 from landlord.v1.table_pb2 import TABLE_STATUS_WAITING, TableView
 from landlord_clients.ai import Bot
+from landlord_clients.ai.adapters.external_agents import check_can_play
 from landlord_clients.sdk import Client, LandlordError, Table, Tournament
 
 Games = AsyncGenerator[TableView, None]
@@ -28,13 +31,16 @@ async def at_invite(client: Client, bot: Bot, say: Announce, code: str) -> Games
         await _leave(table)
 
 
-async def at_open_tables(client: Client, bot: Bot, say: Announce) -> Games:
-    """Plays at open tables until cancelled, and finds a new table whenever one closes."""
+async def at_open_tables(client: Client, bot: Bot, say: Announce, rules: Rules | None) -> Games:
+    """Plays at open tables until cancelled, and finds a new table whenever one closes.
+
+    With `rules`, a table must have exactly those rules.
+    """
     while True:
-        table = await client.find_table()
+        table = await client.find_table(rules)
         say(f"sits at the table {table.view.invite_code}")
         try:
-            while view := await _play_unless_better_table(client, table, bot):
+            while view := await _play_unless_better_table(client, table, bot, rules):
                 yield view
         finally:
             await _leave(table)
@@ -54,7 +60,7 @@ async def in_queue(bot: Bot, say: Announce, match: Callable[[], Awaitable[Table]
 
 async def in_tournament(client: Client, bot: Bot, say: Announce, code: str) -> Games:
     """Enters a tournament, plays its games, and announces the bot's final rank."""
-    tournament = await _enter(client, code)
+    tournament = await _enter(client, bot, code)
     say("has entered the tournament")
     try:
         while table := await tournament.next_table():
@@ -69,13 +75,18 @@ async def in_tournament(client: Client, bot: Bot, say: Announce, code: str) -> G
             say(f"ranks {line.rank} of {len(standings)}, with {line.matchpoints:g} matchpoints")
 
 
-async def _enter(client: Client, code_or_id: str) -> Tournament:
+async def _enter(client: Client, bot: Bot, code_or_id: str) -> Tournament:
+    """Enters a tournament. Raises `ValueError`, without entering, if the bot cannot play it."""
+    place = {"invite_code": code_or_id}
     try:
-        return await client.join_tournament(code_or_id)
+        found = await client.watch_tournament(**place)
     except LandlordError as error:
         if error.reason not in ("NOT_FOUND", "INVALID_ARGUMENT"):
             raise
-        return await client.join_tournament(tournament_id=code_or_id)
+        place = {"tournament_id": code_or_id}
+        found = await client.watch_tournament(**place)
+    check_can_play(bot, rules_from_proto(found.state.terms.rules))
+    return await client.join_tournament(**place)
 
 
 async def _play(table: Table, bot: Bot) -> TableView | None:
@@ -88,7 +99,9 @@ async def _play(table: Table, bot: Bot) -> TableView | None:
         return None
 
 
-async def _play_unless_better_table(client: Client, table: Table, bot: Bot) -> TableView | None:
+async def _play_unless_better_table(
+    client: Client, table: Table, bot: Bot, rules: Rules | None
+) -> TableView | None:
     """Plays one game, or returns `None` if a better table appears before the game starts.
 
     `best_first` decides which table is better. For example, it prefers a table with a person.
@@ -101,7 +114,9 @@ async def _play_unless_better_table(client: Client, table: Table, bot: Bot) -> T
                 return game.result()
             if _is_waiting(table):
                 listed = [
-                    other for other in await client.open_tables() if other.table_id != table.id
+                    other
+                    for other in await client.open_tables(players=[len(table.view.table.seats)])
+                    if other.table_id != table.id and rules in (None, rules_from_proto(other.rules))
                 ]
                 best = best_first([table.view.table, *listed])[0]
                 if best.table_id != table.id and _is_waiting(table) and not game.done():

@@ -6,11 +6,14 @@ import signal
 import sys
 from collections import Counter
 from contextlib import aclosing, suppress
+from functools import partial
 from typing import NamedTuple
 
-from landlord.v1.table_pb2 import TableView
+from landlord.rules import STANDARD, Rules
+from landlord.v1.convert import rules_from_proto
+from landlord.v1.table_pb2 import GetViewRequest, GetViewResponse, TableView
 from landlord_clients.ai import Bot, load_bot
-from landlord_clients.ai.adapters.external_agents import as_external_agent
+from landlord_clients.ai.adapters.external_agents import as_external_agent, check_can_play
 from landlord_clients.ai.rankings import Objective
 from landlord_clients.cli import bot_games
 from landlord_clients.sdk import Client, Connection
@@ -25,18 +28,24 @@ class BotPlayer(NamedTuple):
 
 
 class GameSource(NamedTuple):
-    """Where the bots play. At most one field is set. If none is set, they play at open tables."""
+    """Where the bots play: at open tables, unless one of the first three fields is set."""
 
     invite_code: str | None
     queue: str | None
     tournament: str | None
+    rules: Rules | None = None
+    """The rules to look for at open tables and in the quick queue. `None` is the classic game."""
 
 
-def load_bots(kinds: list[str], rated: bool = False) -> list[Bot]:
-    """Loads a bot for each name in `kinds`. If an agent cannot bid, prints who bids for it."""
+def load_bots(kinds: list[str], rules: Rules, *, rated: bool = False) -> list[Bot]:
+    """Loads a bot for each name in `kinds`. If an agent cannot bid, prints who bids for it.
+
+    Raises `ValueError` if a bot cannot load, or cannot play by these rules.
+    """
     objective: Objective = "win" if rated else "points"
     bots = [load_bot(kind, objective=objective) for kind in kinds]
     for kind, bot in dict(zip(kinds, bots, strict=True)).items():
+        check_can_play(bot, rules)
         if agent := as_external_agent(bot):
             print(f"{agent.bidder} bids and doubles where {kind} cannot.", file=sys.stderr)
     return bots
@@ -61,9 +70,10 @@ async def run_bots(
     SIGTERM also cancels the bots, so that they leave their seats.
     """
     logging.basicConfig(format="%(message)s")
+    bots = [player.bot for player in players]
     try:
         async with connection, asyncio.TaskGroup() as group:
-            tasks = [group.create_task(_play(player, source, games)) for player in players]
+            tasks = [group.create_task(_play(player, source, games, bots)) for player in players]
             with suppress(NotImplementedError):
                 asyncio.get_running_loop().add_signal_handler(
                     signal.SIGTERM, lambda: [task.cancel() for task in tasks]
@@ -73,17 +83,29 @@ async def run_bots(
         raise failures.exceptions[0] from None
 
 
-async def _play(player: BotPlayer, source: GameSource, games: int | None) -> None:
+async def _play(player: BotPlayer, source: GameSource, games: int | None, bots: list[Bot]) -> None:
     def say(news: str) -> None:
         print(player.client.player.name, news, flush=True)
 
     async with player.client, aclosing(_games(player, source, say)) as results:
+        if source.invite_code is not None:
+            await _check_table(player.client, source.invite_code, bots)
         played = 0
         async for view in results:
             say(_result(view))
             played += 1
             if played == games:
                 break
+
+
+async def _check_table(client: Client, code: str, bots: list[Bot]) -> None:
+    """Raises `ValueError` unless all the bots can play at the table. It takes no seat."""
+    view = (await client.call(GetViewRequest(invite_code=code), GetViewResponse)).view
+    rules = rules_from_proto(view.table.rules)
+    if len(bots) > rules.players:
+        raise ValueError(f"the table has {rules.players} seats, not {len(bots)}")
+    for bot in bots:
+        check_can_play(bot, rules)
 
 
 def _games(player: BotPlayer, source: GameSource, say: bot_games.Announce) -> bot_games.Games:
@@ -93,9 +115,11 @@ def _games(player: BotPlayer, source: GameSource, say: bot_games.Announce) -> bo
     if source.tournament is not None:
         return bot_games.in_tournament(client, bot, say, source.tournament)
     if source.queue:
-        match = client.rated_match if source.queue == "rated" else client.quick_match
-        return bot_games.in_queue(bot, say, match)
-    return bot_games.at_open_tables(client, bot, say)
+        quick = partial(client.quick_match, players=(source.rules or STANDARD).players)
+        return bot_games.in_queue(
+            bot, say, client.rated_match if source.queue == "rated" else quick
+        )
+    return bot_games.at_open_tables(client, bot, say, source.rules)
 
 
 def _result(view: TableView) -> str:

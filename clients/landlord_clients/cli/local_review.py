@@ -6,7 +6,6 @@ from landlord.challenges import review_game
 from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import StoredRecord
 from landlord.rpc.process.bot_client import BotClient
-from landlord.rules import SEATS
 from landlord.tables import Advisor, EndedGame, games
 from landlord.v1 import game_pb2, records
 from landlord.v1.record_pb2 import GameRecord, Review
@@ -44,7 +43,7 @@ def _as_ended(record: GameRecord) -> EndedGame:
     positions = records.replay(record)
     actors = record.actors or [game_pb2.ACTOR_PLAYER] * len(record.steps)
     stored = StoredRecord(rules=record.rules, mode=record.mode)
-    for seat in SEATS:
+    for seat in range(len(record.players)):
         stored.players.add(player_id=str(seat))
     stored.game.game_id, stored.game.origin = record.game_id, record.origin
     stored.game.moves = b"".join(map(games.encode, positions[-1].history, actors))

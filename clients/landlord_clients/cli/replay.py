@@ -38,7 +38,7 @@ def command(
     ] = False,
     review: Annotated[
         int | None,
-        typer.Option(min=0, max=2, metavar="SEAT", help="Judge the moves of seat 0, 1 or 2."),
+        typer.Option(min=0, max=3, metavar="SEAT", help="Judge the moves of this seat, from 0."),
     ] = None,
     to: Annotated[
         Literal["text", "json"] | None, typer.Option(help="Print the record in this format.")
@@ -122,6 +122,8 @@ def _show_one(
         write = records.to_text if to == "text" else records.to_json
         sys.stdout.buffer.write(write(record).encode())
         return
+    if review is not None and review >= (players := len(record.players)):
+        raise CommandError(f"--review: this game has seats 0 to {players - 1}, not {review}")
     replay = ReplayText(record, sys.stdout.encoding)
     print(replay.check_summary())
     if check:

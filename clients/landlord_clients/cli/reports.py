@@ -100,7 +100,7 @@ def _table(table: table_pb2.Table) -> Iterator[Rows]:
         series=f"{len(series.sheet)} of {series.games} games" if series.games else "",
     )
     yield _with_headings(
-        "seat name player score purse state", map(_seat_row, range(3), table.seats)
+        "seat name player score purse state", map(_seat_row, range(len(table.seats)), table.seats)
     )
 
 
@@ -113,11 +113,13 @@ def _record(record: record_pb2.GameRecord) -> Iterator[Rows]:
         ending=_enum_text(game_pb2.Ending, record.ending),
         landlord=record.landlord if record.HasField("landlord") else "",
         kitty=format_cards(convert.cards_from_proto(record.kitty)),
+        aside=format_cards(convert.cards_from_proto(record.aside)),
         purses=_joined(purse or "none" for purse in record.purses),
     )
     hands = [format_cards(convert.cards_from_proto(hand.cards)) for hand in record.hands]
-    names, scores = [one.name for one in record.players], record.outcome.scores or [0] * 3
-    seats = zip(range(3), record.user_ids, names, scores, hands, strict=True)
+    names = [one.name for one in record.players]
+    scores = record.outcome.scores or [0] * len(names)
+    seats = zip(range(len(names)), record.user_ids, names, scores, hands, strict=True)
     yield _with_headings("seat user name score dealt", seats)
     start = record.start_time.ToDatetime()
     times = [start + timedelta(seconds=seconds) for seconds in record.step_seconds]

@@ -20,11 +20,12 @@ def command(
         ),
     ],
     count: Annotated[int, typer.Option(min=1, help="Entrants for each BOT.")] = 1,
+    players: Annotated[int, typer.Option(min=2, max=4, help="At a table: 2, 3 or 4.")] = 3,
     rounds: Annotated[int, typer.Option(min=1, max=100, help="Seats are drawn for each.")] = 10,
     deals_per_round: Annotated[int, typer.Option(min=1, max=10, help="At one table.")] = 2,
     house_level: Annotated[
         Literal["novice", "skilled", "expert", "master"],
-        typer.Option(help="The bots that fill the field to six, or a multiple of three."),
+        typer.Option(help="The bots that fill two tables, and then the last table."),
     ] = "skilled",
     seconds: Annotated[float, typer.Option(min=0.1, max=3600, help="The time for a move.")] = 30,
     records: Annotated[
@@ -56,14 +57,14 @@ def command(
         raise CommandError(f"a tournament takes {_MAX_PLAYERS} bots, not {len(bots) * count:,}")
     limit_blas_threads()
     with as_command_error(ValueError, LandlordError):
-        rules = Rules(bid_time=seconds, double_time=seconds, play_time=seconds)
+        rules = Rules(players=players, bid_time=seconds, double_time=seconds, play_time=seconds)
         kinds = [kind for kind in bots for _ in range(count)]
-        entrants = list(zip(kinds, load_bots(kinds), strict=True))
+        entrants = list(zip(kinds, load_bots(kinds, rules), strict=True))
         terms = tournament_pb2.TournamentTerms(
             rules=convert.rules_to_proto(rules),
             rounds=rounds,
             deals_per_round=deals_per_round,
-            min_entrants=6,
+            min_entrants=2 * players,
             max_players=len(entrants),
             house_level=bot_pb2.BotLevel.Value(f"BOT_LEVEL_{house_level.upper()}"),
         )
