@@ -4,8 +4,10 @@ The tests are in one file, so that one worker packs the package once. Each progr
 itself, which shows that a closed client leaves no timer or socket.
 """
 
+import itertools
 import json
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -18,6 +20,7 @@ import pytest
 from harness.ports import free_port
 from harness.processes import Process, Serve
 from harness.waiting import PATIENCE
+from landlord.rules import LAYOUTS, Rules, deal_cards
 from tests.docs.test_docs import blocks
 from tests.support.folder_scope import shared_in_folder
 
@@ -87,6 +90,35 @@ def test_the_example_plays_a_game_even_without_the_web_globals(node):
     removed = "data:text/javascript,for (const name of ['TextEncoder', 'TextDecoder', 'crypto'])"
     scores = scores_in(node("--import", f"{removed} delete globalThis[name]", "examples/play.mjs"))
     assert (len(scores), sum(scores)) == (3, 0)
+
+
+def test_the_example_plays_the_game_for_two(project, node):
+    scores = scores_in(run(project, "node", "examples/play.mjs", node.url, "2"))
+    assert (len(scores), sum(scores)) == (2, 0)
+
+
+def test_the_layouts_and_their_deals_are_those_of_the_rules(project):
+    def cards(hand):
+        return [f"{card.rank:d} {card.suit.name.lower() if card.suit else ''}" for card in hand]
+
+    chance, inputs, deals = random.Random(0), [], []
+    for players, no_shuffle, redeals in itertools.product(LAYOUTS, (False, True), range(20)):
+        seed = chance.randbytes(32)
+        nonces = [chance.randbytes(chance.choice((0, 16, 32))) for _ in range(players)]
+        rules = {"players": players, "noShuffle": no_shuffle}
+        inputs.append([seed.hex(), [nonce.hex() for nonce in nonces], redeals, rules])
+        deal = deal_cards(seed, nonces, redeals, Rules(players=players, no_shuffle=no_shuffle))
+        piles = [*deal.hands, deal.kitty, deal.aside]
+        deals.append([[cards(pile) for pile in piles], deal.first_bidder, deal.wild])
+    result = json.loads(run(project, "node", "deals.mjs", json.dumps(inputs)))
+    assert result["deals"] == deals
+
+    def snake_case(name):
+        return re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", name)
+
+    for ours, layout in zip(result["layouts"], LAYOUTS.values(), strict=True):
+        assert tuple(map(snake_case, ours.pop("refusedOptions"))) == layout.refused_options
+        assert ours == {name: getattr(layout, snake_case(name)) for name in ours}
 
 
 def test_the_back_end_example_settles_its_match(node):

@@ -2,6 +2,7 @@
 
 from google.protobuf.json_format import MessageToJson, Parse
 
+from landlord.rules import Rules, deal_cards
 from landlord.v1 import play_pb2
 from tests.support.games import listed_twice
 from tests.web.wire import SESSION
@@ -55,6 +56,7 @@ def stage(visitor, view, events=()):
                 return
             requests.append(Parse(text, play_pb2.SessionRequest()))
             if requests[-1].HasField("watch"):
+                visitor.staged_socket = socket
                 socket.send(MessageToJson(message))
 
         socket.on_message(hear)
@@ -69,6 +71,11 @@ def stage(visitor, view, events=()):
         visitor.open("table/staged")
     visitor.page.wait_for_selector(".board")
     return requests
+
+
+def update_stage(visitor, view):
+    """Sends the next view to the table that `stage` put up."""
+    visitor.staged_socket.send(MessageToJson(play_pb2.SessionResponse(update={"view": view})))
 
 
 def game_in_play(history=(), **game):
@@ -88,17 +95,59 @@ def game_in_play(history=(), **game):
     return {"table": table, "game": game, "seat": 0, "my_turn": True, "turn": 9}
 
 
-def ended_game(stake, multiplier):
+def crowded_game(landlord=0, plays=(), shown=False, **game):
+    """The view of seat 0, on turn, in the game for four. `plays` has the size of each seat's play.
+
+    The plays are only for drawing, and need not be legal.
+    """
+    deal = deal_cards(bytes(32), rules=Rules(players=4))
+    hands = [sorted(hand + deal.kitty * (seat == landlord)) for seat, hand in enumerate(deal.hands)]
+    hands = [[{"rank": card.rank, "suit": card.suit or 0} for card in hand] for hand in hands]
+    history = []
+    for seat, size in enumerate(plays):
+        if size:
+            play = {"kind": "PLAY_KIND_AIRPLANE_PAIRS", "cards": hands[seat][:size]}
+            history.append({"seat": seat, "play": play})
+            del hands[seat][:size]
+    counts = [len(hand) for hand in hands]
+    cards = {
+        "hand": hands[0],
+        "kitty": [{"rank": card.rank, "suit": card.suit or 0} for card in deal.kitty],
+        "shown_hands": [{"seat": seat, "cards": hands[seat]} for seat in (1, 2, 3) if shown],
+        "unseen": [card for hand in hands[1:] for card in hand],
+        "cards_left": counts,
+        "cards_to_win": counts,
+        "to_beat": CHAIN,
+        "legal_plays": [CHAIN],
+        "doubles": ["CHOICE_DOUBLE"] * 4,
+    }
+    view = game_in_play(history, landlord=landlord, rules={"players": 4}, **cards | game)
+    bots = [{"occupant": {"house_level": "BOT_LEVEL_SKILLED", "bot": True}, "score": -128}] * 3
+    seats = view["table"]["seats"][:1] + bots
+    view["table"] |= {"seats": seats, "rules": {"players": 4}, "games_played": 1}
+    return view
+
+
+def handicapped_game(**game):
+    """The view of the landlord, on turn, in the game for two after three robs."""
+    counts = {"cards_left": [18, 11], "cards_to_win": [18, 8], "handicap": 3, "shown_hands": []}
+    view = game_in_play(CHAINS[:1], to_beat=CHAIN, legal_plays=[CHAIN], **counts | game)
+    view["table"] |= {"seats": view["table"]["seats"][:2], "rules": {"players": 2}}
+    return view
+
+
+def ended_game(stake, multiplier, seat_count=3):
     """The view of a landlord who has won with every kind of factor."""
+    peasants = range(1, seat_count)
     causes = ["ROBS", "SPRING", "SOFT_BOMBS", "SHOWN_HAND", "LANDLORD_SUPER_DOUBLED"]
     factors = [{"cause": f"CAUSE_{cause}", "value": 2} for cause in causes]
-    payments = [{"peasant": seat, "factors": factors, "multiplier": 32} for seat in (1, 2)]
+    payments = [{"peasant": seat, "factors": factors, "multiplier": 32} for seat in peasants]
     amount = stake * multiplier
-    scores = [2 * amount, -amount, -amount]
+    scores = [len(peasants) * amount] + [-amount] * len(peasants)
     outcome = {"landlord": 0, "landlord_won": True, "payments": payments, "scores": scores}
     players = [{"player_id": "1", "name": "Ann"}] + [
         {"house_level": "BOT_LEVEL_SKILLED", "bot": True}
-    ] * 2
+    ] * len(peasants)
     seats = [{"occupant": who, "score": score} for who, score in zip(players, scores, strict=True)]
     table = {"mode": "MODE_LEISURE", "status": "TABLE_STATUS_BETWEEN_GAMES", "aids": True}
     game = {"seat": 0, "landlord": 0, "rules": {"base_stake": stake}, "multiplier": multiplier}

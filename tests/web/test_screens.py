@@ -68,8 +68,8 @@ def test_the_advice_and_the_buttons_clear_the_plays_of_opponents_who_are_face_up
 
 
 def test_a_result_keeps_its_figures_and_names_whole_on_a_phone(ann):
-    for stake, multiplier in (1000, 6), (1_000_000, 4), (1_000_000, 1280):
-        stage(ann, ended_game(stake, multiplier))
+    for result in (1000, 6), (1_000_000, 4), (1_000_000, 1280), (1_000_000, 4, 4):
+        stage(ann, ended_game(*result))
         _check_result(ann)
 
 

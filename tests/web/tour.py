@@ -6,9 +6,11 @@ from tests.web.scenarios import (
     CHAIN,
     CHAINS,
     ambiguous_cards,
+    crowded_game,
     deal_until,
     ended_game,
     game_in_play,
+    handicapped_game,
     sit,
     stage,
 )
@@ -35,6 +37,10 @@ def tour(ann):
     yield "error"
     stage(ann, ended_game(1_000_000, 1280))
     yield "high stakes"
+    stage(ann, handicapped_game())
+    yield "two players"
+    stage(ann, crowded_game(0, (0, 5, 20, 0), shown=True))
+    yield "four players"
     view = game_in_play([*CHAINS], wild="RANK_SIX")
     stage(ann, view)
     yield "shown hands"

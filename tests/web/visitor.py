@@ -51,6 +51,7 @@ class Visitor:
         self.faults = []
         self.staged = None
         """What `scenarios.stage` last put up."""
+        self.staged_socket = None
         page.on("pageerror", lambda error: self.faults.append(f"threw {error}"))
         page.on("dialog", lambda dialog: (self.faults.append("ran a script"), dialog.dismiss()))
         page.on("console", self._check_message)

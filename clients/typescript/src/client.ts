@@ -12,6 +12,7 @@ import type {
   TableView,
   TournamentInfo,
 } from "./gen/messages";
+import { layoutOf } from "./layout";
 import { type LoginStorage, loadToken, loginKey, saveToken } from "./login";
 import { QueryClient } from "./queries";
 import { QueueWait, type WaitOptions } from "./queue";
@@ -35,9 +36,21 @@ export interface SignInOptions {
 export interface QuickMatchOptions extends WaitOptions {
   /** The level of the house bots that take the free seats. Default: skilled. */
   level?: BotLevel | undefined;
-  /** Each variant has its own queue. */
-  variant?: Exclude<Queue, "" | "quick" | "rated"> | undefined;
+  /** Selects the game for 2, 3 or 4 players. Default: 3. */
+  players?: number | undefined;
+  /** Each variant of the game for three has its own queue. */
+  variant?: Exclude<Queue, "" | "quick" | "rated" | "two_players" | "four_players"> | undefined;
   showHand?: boolean | undefined;
+}
+
+const LAYOUT_QUEUES: Record<number, Queue> = { 2: "two_players", 4: "four_players" };
+
+function queueFor({ players, variant }: QuickMatchOptions): Queue {
+  const queue = LAYOUT_QUEUES[layoutOf({ players }).players];
+  if (queue && variant) {
+    throw new TypeError(`no queue has ${variant} for ${players} players: use findTable`);
+  }
+  return queue ?? variant ?? "quick";
 }
 
 /** A method's request, without the fields that the SDK fills in. */
@@ -109,8 +122,9 @@ export class Client extends QueryClient {
   }
 
   /** Waits in a queue for a leisure table. `leaveQueue` ends the wait. */
-  quickMatch({ level, variant, showHand, onTicket }: QuickMatchOptions = {}): Promise<Table> {
-    return this.wait({ queue: variant ?? "quick", botLevel: level, showHand }, { onTicket });
+  async quickMatch(options: QuickMatchOptions = {}): Promise<Table> {
+    const { level, showHand } = options;
+    return this.wait({ queue: queueFor(options), botLevel: level, showHand }, options);
   }
 
   /** Waits in the queue for one rated game, or returns to the rated game in progress. */

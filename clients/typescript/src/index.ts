@@ -1,7 +1,7 @@
 // The TypeScript SDK of Landlord War, which signs in, reconnects, resumes streams and retries calls.
 export { Admin, type AdminOptions, type Who } from "./admin";
 export type { RequestOf, ResponseOf, Servers, StreamMethod } from "./baseClient";
-export { cardId, withoutCards } from "./cards";
+export { cardId, playedBy, withoutCards } from "./cards";
 export {
   Client,
   type ClientOptions,
@@ -16,6 +16,7 @@ export type { DealStore, ObservedDeal } from "./deal/observations";
 export { type Deal, dealCards } from "./deal/shuffle";
 export { type Code, LandlordError, type Reason } from "./errors";
 export * from "./gen/messages";
+export { LAYOUTS, type Layout, layoutOf } from "./layout";
 export type { LoginStorage } from "./login";
 export type { AnyCards, AnyMove } from "./moves";
 export type { WaitOptions } from "./queue";

@@ -15,9 +15,12 @@ import type {
 
 /** The read-only calls of `Client`, which inherits them. */
 export class QueryClient extends BaseClient {
-  /** Returns the public tables that have a free seat, newest first. `variants` includes those too. */
-  openTables({ limit = 100, variants = false } = {}): Promise<TableInfo[]> {
-    return this.list("ListOpenTables", { variants }, ({ tables }) => tables, limit);
+  /**
+   * Returns the public tables that have a free seat, newest first. By default they are those of the
+   * classic game. `variants` adds the variants, and `players` lists the games to include: `[2, 4]`.
+   */
+  openTables({ limit = 100, variants = false, players = [3] } = {}): Promise<TableInfo[]> {
+    return this.list("ListOpenTables", { variants, players }, ({ tables }) => tables, limit);
   }
 
   /** Returns the tables at which this player sits, newest first. */
@@ -63,9 +66,16 @@ export class QueryClient extends BaseClient {
     return this.list("ListLeaders", { leaderboard: only }, ({ leaders }) => leaders, limit);
   }
 
-  /** Returns the public tournaments, or with `mine` this player's. Unfinished ones come first. */
-  tournaments({ limit = 20, mine = false } = {}): Promise<TournamentInfo[]> {
-    return this.list("ListTournaments", { mine }, ({ tournaments }) => tournaments, limit);
+  /**
+   * Returns the public tournaments, or with `mine` this player's. Unfinished ones come first.
+   * `players` lists the games to include: by default the game for three, or with `mine` every game.
+   */
+  tournaments({
+    limit = 20,
+    mine = false,
+    players = [] as number[],
+  } = {}): Promise<TournamentInfo[]> {
+    return this.list("ListTournaments", { mine, players }, ({ tournaments }) => tournaments, limit);
   }
 
   /** Returns the ladder, with this player's progress. */

@@ -45,7 +45,7 @@ const TOO_LATE: Reason[] = [
   "GAME_IN_PROGRESS",
   "NOT_SEATED",
 ];
-/** A page of this many plays is under 64 KiB. */
+/** A page of this many plays is under 64 KiB, because even a play of 33 cards is under 900 bytes. */
 const PLAYS_PER_PAGE = 70;
 
 const turnKey = ({ gameId, turn }: Pick<TableView, "gameId" | "turn">) => `${gameId}/${turn}`;

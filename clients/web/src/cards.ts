@@ -6,6 +6,26 @@ export interface Face extends Card {
   standsFor?: Rank;
 }
 
+/** A card in a hand, which may also hold an identical card. */
+export interface HeldCard extends Face {
+  /** Which of the hand's identical cards this is, counting from 0. */
+  copy: number;
+  /**
+   * Identifies the card in a selection. The key changes when an identical card is played, so the
+   * card that stays behind is not taken for the one that was selected.
+   */
+  key: string;
+}
+
+/** Returns a hand's cards, each with a key that tells it from an identical card. */
+export function heldCards(hand: readonly Face[]): HeldCard[] {
+  return hand.map((card) => {
+    const same = hand.filter((other) => cardId(other) === cardId(card));
+    const copy = same.indexOf(card);
+    return { ...card, copy, key: `${cardId(card)}/${copy}/${same.length}` };
+  });
+}
+
 export const RANKS: Rank[] = Array.from({ length: 15 }, (_, index) => Rank.THREE + index);
 
 export const isJoker = (rank: Rank) => rank >= Rank.BLACK_JOKER;
@@ -13,7 +33,7 @@ export const isJoker = (rank: Rank) => rank >= Rank.BLACK_JOKER;
 export const rankLabel = (rank: Rank) => "JQKA2BR"[rank - Rank.JACK] ?? String(rank);
 
 /** Returns the cards sorted from high to low, with wild cards first, even before the jokers. */
-export const highestFirst = (cards: readonly Face[], wild?: Rank) =>
+export const highestFirst = <T extends Face>(cards: readonly T[], wild?: Rank) =>
   cards.toSorted(
     (a, b) => Number(b.rank === wild) - Number(a.rank === wild) || cardId(b) - cardId(a),
   );

@@ -12,6 +12,31 @@ test("a quick match seats the player in the variant's queue", async (t) => {
   assert.deepEqual(await client.myTables(), []);
 });
 
+for (const players of [2, 4]) {
+  test(`the game for ${players} is matched, played, checked and listed`, async (t) => {
+    const client = await guest(t, { unseen: true });
+    await assert.rejects(client.quickMatch({ players, variant: "no_shuffle" }), /no queue has/);
+    await assert.rejects(client.quickMatch({ players: 5 }), /must be 2, 3 or 4, not 5/);
+    const table = await client.quickMatch({ level: "novice", players });
+    const { game } = await table.playGame(firstMove);
+    assert.equal(game.outcome.scores.length, players);
+    const passed = { commitment: true, seen: true, nonce: true, cards: true, hand: true };
+    assert.deepEqual(table.dealFindings, passed);
+    await table.leave();
+
+    const { id } = await client.findTable({ rules: { players } });
+    const isOpen = async (filter) => (await client.openTables(filter)).some((one) => one.tableId === id);
+    assert.deepEqual([await isOpen(), await isOpen({ players: [players] })], [false, true]);
+
+    const cup = await client.createTournament({ terms: { rules: { players } } });
+    const isListed = async (filter) =>
+      (await client.tournaments(filter)).some((one) => one.tournamentId === cup.id);
+    assert.deepEqual([await isListed(), await isListed({ players: [players] })], [false, true]);
+    assert(await isListed({ mine: true }));
+    await cup.cancel();
+  });
+}
+
 test("leaving a queue ends the wait, even before the server has answered", async (t) => {
   const client = await guest(t);
   const waiting = client.ratedMatch({

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Client, checkDeal, dealCards, LandlordError, Rank } from "landlord-war";
+import { Client, cardId, checkDeal, dealCards, LandlordError, Rank } from "landlord-war";
 import {
   AGAINST_BOTS,
   firstMove,
@@ -151,17 +151,48 @@ test("a card or wild rank is checked even if the last view no longer shows it", 
   }
 });
 
+/** Returns the record of an honest deal, before any move. */
+function recordOf(players, nonces, redeals) {
+  const { hands, ...rest } = dealCards("00", nonces, redeals, { players });
+  const proof = { seed: "00", nonces, redeals };
+  const piles = hands.map((cards) => ({ cards }));
+  return { ...rest, hands: piles, wild: 0, steps: [], rules: { players }, proof };
+}
+
 test("a server cannot choose a deal with an extra nonce or a skipped deal", () => {
-  const passes = (nonces, redeals, declines) => {
-    const { hands, kitty, firstBidder } = dealCards("00", nonces, redeals);
-    const steps = Array(declines).fill({ choice: "decline" });
-    const record = { hands: hands.map((cards) => ({ cards })), kitty, firstBidder, wild: 0, steps };
-    return checkDeal(record, { seed: "00", nonces, redeals }).cards;
+  for (const players of [2, 3, 4]) {
+    const passes = (nonces, redeals, declines) => {
+      const record = recordOf(players, nonces, redeals);
+      const steps = Array(declines).fill({ choice: "decline" });
+      return checkDeal({ ...record, steps }, record.proof).cards;
+    };
+    const nonces = ["01", "02", "", "04"].slice(0, players);
+    assert.equal(passes(nonces, 1, players), true);
+    assert.equal(passes(nonces, 1, players - 1), false);
+    assert.equal(passes([...nonces, "05"], 0, 0), false);
+    assert.equal(passes(["03".repeat(33), ...nonces.slice(1)], 0, 0), false);
+  }
+});
+
+test("the deal check counts identical cards, and covers the cards set aside", () => {
+  const four = recordOf(4, ["", "", "", ""], 0);
+  const ids = four.hands[0].cards.map(cardId);
+  const [single, twin] = [1, 2].map((copies) =>
+    four.hands[0].cards.find((card) => ids.filter((id) => id === cardId(card)).length === copies),
+  );
+  const playedTwice = (card) => {
+    const steps = Array(2).fill({ seat: 0, play: { cards: [card] } });
+    const seen = { hands: [{ seat: 0, redeals: 0, cards: [card, card].map(cardId) }] };
+    const { cards, hand } = checkDeal({ ...four, steps }, four.proof, seen);
+    return [cards, hand];
   };
-  assert.equal(passes(["01", "02", ""], 1, 3), true);
-  assert.equal(passes(["01", "02", ""], 1, 2), false);
-  assert.equal(passes(["01", "02", "", "04"], 0, 0), false);
-  assert.equal(passes(["01", "02", "03".repeat(33)], 0, 0), false);
+  assert.deepEqual(playedTwice(twin), [true, true]);
+  assert.deepEqual(playedTwice(single), [false, false]);
+
+  const two = recordOf(2, ["", ""], 0);
+  assert.equal(checkDeal(two, two.proof).cards, true);
+  const aside = [two.kitty[0], ...two.aside.slice(1)];
+  assert.equal(checkDeal({ ...two, aside }, two.proof).cards, false);
 });
 
 test("three people redeal, pass the deal check, and agree to end their series", async (t) => {

@@ -1,5 +1,5 @@
 // Checks that a deal follows from its revealed seed, and matches what this client saw.
-import { cardId, withoutCards } from "../cards";
+import { cardId, playedBy, without, withoutCards } from "../cards";
 import type { Card, DealProof, GameRecord, GameView, Step } from "../gen/messages";
 import type { ObservedDeal } from "./observations";
 import { commitmentTo, dealCards } from "./shuffle";
@@ -12,7 +12,7 @@ export interface DealFindings {
   seen: boolean | undefined;
   /** The client's nonce is in the proof. Undefined too if the nonce was not securely random. */
   nonce: boolean | undefined;
-  /** The seed gives the game's hands, kitty, first bidder, wild rank and plays, by the protocol. */
+  /** The seed gives the game's cards, first bidder, wild rank and plays, by the protocol. */
   cards: boolean;
   /** The seed gives the cards and the wild rank that the client was shown during the game. */
   hand: boolean | undefined;
@@ -38,17 +38,17 @@ const MAX_NONCE_BYTES = 32;
  * Returns whether the shuffle has only the inputs that the protocol allows. With an extra nonce, or
  * with a redeal that no bidding caused, a server could try deals until it found one that it liked.
  */
-function followsProtocol({ nonces }: DealProof, redeals: number, steps: Step[]): boolean {
-  const declines = steps.slice(0, 3 * redeals).filter(({ choice }) => choice === "decline");
+function followsProtocol({ nonces }: DealProof, players: number, redeals: number, steps: Step[]) {
+  const declines = steps.slice(0, players * redeals).filter(({ choice }) => choice === "decline");
   return (
-    nonces.length === 3 &&
+    nonces.length === players &&
     nonces.every((hex) => hex.length <= 2 * MAX_NONCE_BYTES) &&
-    declines.length === 3 * redeals
+    declines.length === players * redeals
   );
 }
 
 const isWithin = (cards: Card[], all: Card[]) => !withoutCards(cards, all).length;
-const isSame = (a: Card[], b: Card[]) => a.length === b.length && isWithin(a, b) && isWithin(b, a);
+const isSame = (a: Card[], b: Card[]) => a.length === b.length && isWithin(a, b);
 
 /** Checks a game's record or final view against its proof, and against what was `seen` of it. */
 export function checkDeal(
@@ -57,8 +57,7 @@ export function checkDeal(
   seen?: ObservedDeal,
 ): DealFindings {
   const hash = commitmentTo(proof.seed);
-  const dealNumber = (redeals: number) =>
-    dealCards(proof.seed, proof.nonces, redeals, game.rules?.noShuffle);
+  const dealNumber = (redeals: number) => dealCards(proof.seed, proof.nonces, redeals, game.rules);
   const lastDeal = "history" in game ? game.redeals : proof.redeals;
   const deal = dealNumber(lastDeal);
   const hasLandlord = game.landlord !== undefined;
@@ -70,26 +69,30 @@ export function checkDeal(
     const then = dealNumber(redeals);
     const dealt = held(seat, then).map(cardId);
     const sameBidder = firstBidder === undefined || firstBidder === then.firstBidder;
-    return redeals <= lastDeal && sameBidder && cards.every((id) => dealt.includes(id));
+    return redeals <= lastDeal && sameBidder && !without(cards, dealt, (id) => id).length;
   };
+  const steps = "history" in game ? game.history : game.steps;
+  const holds = (seat: number, cards: Card[] = []) =>
+    isWithin([...cards, ...playedBy(seat, steps)], held(seat));
   // A record has the hands as they were dealt. A view has what is left of them.
   const handsMatch =
     "history" in game
       ? (!hasLandlord || isSame(deal.kitty, game.kitty)) &&
-        game.openHands.every(({ cards }, seat) => isWithin(cards, held(seat)))
+        (!game.aside.length || isSame(deal.aside, game.aside)) &&
+        game.openHands.every(({ cards }, seat) => holds(seat, cards))
       : isSame(deal.kitty, game.kitty) &&
+        isSame(deal.aside, game.aside) &&
         deal.hands.every((hand, seat) => isSame(hand, game.hands[seat]?.cards ?? []));
-  const steps = "history" in game ? game.history : game.steps;
   return {
     commitment: hash === proof.commitment,
     seen: seen?.commitment ? hash === seen.commitment : undefined,
     nonce: seen?.nonce && seen.nonce.hex === proof.nonces[seen.nonce.seat],
     cards:
-      followsProtocol(proof, lastDeal, steps) &&
+      followsProtocol(proof, deal.hands.length, lastDeal, steps) &&
       handsMatch &&
       deal.firstBidder === game.firstBidder &&
       game.wild === (game.rules?.wildCards && hasLandlord ? deal.wild : 0) &&
-      steps.every(({ seat = 0, play }) => isWithin(play?.cards ?? [], held(seat))),
+      steps.every(({ seat = 0 }) => holds(seat)),
     hand: seen?.hands.length
       ? seen.hands.every(wasDealt) && (!seen.wild || seen.wild === deal.wild)
       : undefined,

@@ -1,8 +1,8 @@
 // Keeps what a client saw of each deal before the seed was revealed. The fairness check relies on
 // this, and not on what the server says afterwards. docs/fair-deal.md explains the seed, the
 // commitment and the nonce.
-import { cardId } from "../cards";
-import type { Card, GameView, Hex, Rank, TableView } from "../gen/messages";
+import { cardId, playedBy, without } from "../cards";
+import type { GameView, Hex, Rank, TableView } from "../gen/messages";
 
 const DEALS_KEPT = 100;
 
@@ -44,24 +44,30 @@ function memoryStore(): DealStore {
 const releaseSlot = (deal: ObservedDeal) =>
   deal.gameId ? { ...deal, slot: deal.gameId } : undefined;
 
-/** Returns the cards that, according to a game's view, a seat holds or has played. */
-function visibleCards(game: GameView, seat: number, ownSeat: number | undefined): Card[] {
-  return ([] as Card[]).concat(
-    seat === ownSeat ? game.hand : [],
+/** Returns the ids of both lists, each as often as the list that has it more often. */
+const union = (one: number[], other: number[]) => [...one, ...without(other, one, (id) => id)];
+
+/** Returns the ids of the cards that, according to a game's view, a seat holds or has played. */
+function visibleCards(game: GameView, seat: number, ownSeat: number | undefined): number[] {
+  const played = playedBy(seat, game.history);
+  const shown = game.shownHands.find((hand) => (hand.seat ?? 0) === seat)?.cards ?? [];
+  // These lists may show the same card, so they are not added up.
+  return [
+    [...played, ...(seat === ownSeat ? game.hand : [])],
+    [...played, ...shown],
     seat === game.landlord ? game.kitty : [],
-    ...game.shownHands.map((shown) => ((shown.seat ?? 0) === seat ? shown.cards : [])),
-    ...game.history.map((step) => ((step.seat ?? 0) === seat ? (step.play?.cards ?? []) : [])),
-  );
+  ]
+    .map((cards) => cards.map(cardId))
+    .reduce(union);
 }
 
 /** Returns `hands` with the view's cards added. A later view cannot take back what was shown. */
 function withVisibleCards(hands: ObservedDeal["hands"], game: GameView, ownSeat?: number) {
   const { redeals, firstBidder } = game;
   const all = hands.filter((hand) => hand.redeals !== redeals);
-  for (const seat of [0, 1, 2]) {
+  for (const seat of game.cardsLeft.keys()) {
     const old = hands.find((hand) => hand.redeals === redeals && hand.seat === seat);
-    const visible = visibleCards(game, seat, ownSeat).map(cardId);
-    const cards = Array.from(new Set([...(old?.cards ?? []), ...visible]));
+    const cards = union(old?.cards ?? [], visibleCards(game, seat, ownSeat));
     if (cards.length) all.push({ seat, redeals, firstBidder, ...old, cards });
   }
   return all;

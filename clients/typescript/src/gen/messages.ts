@@ -2547,7 +2547,7 @@ export interface GetRecordResponse {
   /** The file that `format` asked for, which `landlord replay` reads. */
   content: string;
   /** Where the record's last deal and its tricks start. */
-  outline?: RecordOutline;
+  outline: RecordOutline;
 }
 
 /** The request of `ShareGame`. */
@@ -2577,7 +2577,7 @@ export interface GetSharedRecordResponse {
   /** The file that `format` asked for. */
   content: string;
   /** Where the record's last deal and its tricks start. */
-  outline?: RecordOutline;
+  outline: RecordOutline;
 }
 
 /** The evaluation of one of a player's moves. */

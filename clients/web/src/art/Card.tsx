@@ -55,7 +55,7 @@ function Pips({ card }: { card: Face }) {
 function Joker() {
   return (
     <>
-      <b class="joker" data-art={[..."JOKER"].join("\n")} />
+      <b class="joker" data-art={[..."JOKER"].join("\n")} data-mark={t().jokerMark} />
       <svg class="emblem" viewBox="0 -40 100 140" aria-hidden="true">
         <path d="M22 52Q22 22 4 26 22 0 40 26q0-26 10-40 10 14 10 40Q78 0 96 26 78 22 78 52Z" />
         <path d="M24 56h52c0 24-12 38-26 38S24 80 24 56Z" fill="#f8dfc0" />
@@ -75,12 +75,23 @@ export function CardBack() {
   return <span class="card back" aria-hidden="true" />;
 }
 
+export function CardBacks({ count }: { count: number }) {
+  return (
+    <span class="cards">
+      {Array.from({ length: count }, (_, index) => (
+        <CardBack key={index} />
+      ))}
+    </span>
+  );
+}
+
 /** Draws overlapping cards in the given order. They wrap if there is no room. */
 export function CardRow({ cards, size = "" }: { cards: readonly Face[]; size?: string }) {
   const wild = useContext(WildRank);
   return (
     <span
       class={`cards ${size}`}
+      style={{ "--count": `${cards.length}` }}
       role="img"
       aria-label={cards.map((card) => cardName(card, wild)).join(t().comma)}
     >

@@ -60,7 +60,12 @@ function Report({
   const seen = dealStore.load().find((deal) => deal.gameId === gameId);
   const results = checkDeal(record, proof, seen);
   const fair = !Object.values(results).includes(false);
-  const deal = dealCards(proof.seed, proof.nonces, proof.redeals, record.rules?.noShuffle);
+  const deal = dealCards(proof.seed, proof.nonces, proof.redeals, record.rules);
+  const piles = [
+    ...deal.hands.map((cards, seat) => ({ cards, name: seatName(record.players[seat], seat) })),
+    { cards: deal.kitty, name: t().kitty },
+    { cards: deal.aside, name: t().aside },
+  ].filter(({ cards }) => cards.length);
   return (
     <>
       <p class={`verdict ${fair ? "gain" : "loss"}`}>{fair ? t().dealFair : t().dealUnfair}</p>
@@ -77,9 +82,9 @@ function Report({
       </ul>
       <h3>{t().shuffledHere}</h3>
       <div class="redealt">
-        {[...deal.hands, deal.kitty].map((cards, seat) => (
-          <div key={seat}>
-            <Name text={seat < 3 ? seatName(record.players[seat], seat) : t().kitty} />
+        {piles.map(({ cards, name }, index) => (
+          <div key={index}>
+            <Name text={name} />
             <CardRow cards={highestFirst(cards)} size="small" />
           </div>
         ))}

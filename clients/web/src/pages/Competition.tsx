@@ -5,10 +5,10 @@ import { useState } from "preact/hooks";
 import { call } from "../api";
 import { usePages, useQuery } from "../api/hooks";
 import { login } from "../api/login";
+import { gamesOf, PLAYER_COUNTS } from "../games";
 import { link, navigate } from "../routes";
 import { Form, Segments, Switch } from "../ui/controls";
 import { List, Loaded, Name, Panel, PlayerLabel } from "../ui/layout";
-import { variantsOf } from "../variants";
 import { formatNumber, gameName, t } from "../words";
 import { CodeForm } from "./Join";
 import { NewTournament } from "./NewTournament";
@@ -120,7 +120,12 @@ function Tournaments() {
   const [mine, setMine] = useState(false);
   const query = usePages(
     async (pageToken) => {
-      const page = await call("ListTournaments", { mine, pageToken, pageSize: 10 });
+      const page = await call("ListTournaments", {
+        mine,
+        players: PLAYER_COUNTS,
+        pageToken,
+        pageSize: 10,
+      });
       return { ...page, items: page.tournaments };
     },
     mine,
@@ -160,7 +165,7 @@ export function TournamentLine({ tournament }: { tournament: TournamentInfo }) {
         <Name text={name || t().tournament} />
         <small>
           {t().tournamentStatus[status]} · {t().entrants(entrantCount)}
-          {variantsOf(terms?.rules).length > 0 && ` · ${gameName(terms?.rules)}`}
+          {gamesOf(terms?.rules).length > 0 && ` · ${gameName(terms?.rules)}`}
         </small>
       </div>
       <a class="button small" href={link("tournament", tournamentId)}>

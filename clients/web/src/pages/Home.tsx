@@ -1,5 +1,4 @@
 import type { TableInfo } from "landlord-war";
-import { useState } from "preact/hooks";
 import { call } from "../api";
 import { useQuery } from "../api/hooks";
 import { Fan } from "../art/Fan";
@@ -10,14 +9,13 @@ import { HowToPlay } from "../rules/HowToPlay";
 import { askToLeave, waitsForItsPlayer } from "../table/leave";
 import { isOver } from "../table/tournament";
 import { Button } from "../ui/controls";
-import { Dialog, Panel } from "../ui/layout";
+import { Panel } from "../ui/layout";
 import { t } from "../words";
 import { TournamentLine } from "./Competition";
 import { TableLine } from "./Leisure";
 import { MODES, Page } from "./Page";
 
 export function Home() {
-  const [showRules, setShowRules] = useState(false);
   const playNow = async () => {
     const bots = ["skilled", "skilled"] as const;
     const { view } = await call("CreateTable", { private: true, bots, rules: NO_CLOCKS });
@@ -33,9 +31,7 @@ export function Home() {
             <Button look="large primary" icon="play" action={playNow}>
               {t().playNow}
             </Button>
-            <Button look="large" action={() => setShowRules(true)}>
-              {t().howToPlay}
-            </Button>
+            <HowToPlay look="large" />
           </div>
         </div>
         <Fan />
@@ -50,11 +46,6 @@ export function Home() {
           </a>
         ))}
       </div>
-      {showRules && (
-        <Dialog title={t().howToPlay} close={() => setShowRules(false)}>
-          <HowToPlay />
-        </Dialog>
-      )}
     </Page>
   );
 }

@@ -1,30 +1,37 @@
 // The Leisure mode's page: quick matches, open tables and new tables.
 import { signal } from "@preact/signals";
-import type { RequestOf, Rules, TableInfo } from "landlord-war";
+import { layoutOf, type RequestOf, type Rules, type TableInfo } from "landlord-war";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { call } from "../api";
 import { usePages } from "../api/hooks";
+import {
+  baseGame,
+  GAMES,
+  type Game,
+  gamesOf,
+  PLAYER_COUNTS,
+  VARIANTS,
+  withoutRefused,
+} from "../games";
 import { link, navigate } from "../routes";
 import { HouseRules, NO_CLOCKS, withRequiredClocks } from "../rules/HouseRules";
+import { HowToPlay } from "../rules/HowToPlay";
 import { SeriesLength } from "../table/Series";
 import { Button, Form, Segments, Switch } from "../ui/controls";
 import { LevelPicker, useLevel } from "../ui/LevelPicker";
 import { List, Loaded, Panel, PlayerLabel } from "../ui/layout";
-import { QUEUES, VARIANTS, type Variant, type Variants, variantsOf } from "../variants";
 import { formatNumber, gameName, t } from "../words";
 import { CodeForm } from "./Join";
 import { Page } from "./Page";
 
 /**
- * The chosen variant. It is kept outside the component, so that the player's choice is still there
+ * The chosen game. It is kept outside the component, so that the player's choice is still there
  * when they come back to this page.
  */
-const chosen = signal<Variant | undefined>(undefined);
+const chosen = signal<Game>("classic");
 
-const rulesOf = (variant: Variant | undefined): Variants => (variant ? { [variant]: true } : {});
-
-const wordsFor = (variant: Variant | undefined) => (variant ? t().variant[variant] : t().classic);
+const rulesOf = (game: Game): Rules => GAMES[game].rules;
 
 async function open(request: RequestOf<"CreateTable">): Promise<void> {
   const { view } = await call("CreateTable", request);
@@ -32,50 +39,50 @@ async function open(request: RequestOf<"CreateTable">): Promise<void> {
 }
 
 export function Leisure() {
-  const variant = chosen.value;
-  const choose = (variant: Variant | undefined) => {
-    chosen.value = variant;
+  const game = chosen.value;
+  const choose = (game: Game) => {
+    chosen.value = game;
   };
   return (
     <Page title={t().modes.leisure.name} about={t().modes.leisure.about}>
-      <div class="variants">
+      <div class="games">
         <Segments
           label={t().game}
-          value={variant}
+          value={game}
           set={choose}
-          options={[undefined, ...VARIANTS].map((variant) => [variant, wordsFor(variant).name])}
+          options={(Object.keys(GAMES) as Game[]).map((game) => [game, t().gameInfo[game].name])}
         />
-        <p class="soft">{wordsFor(variant).about}</p>
+        <p class="soft">{t().gameInfo[game].about}</p>
+        <HowToPlay look="small" players={rulesOf(game).players} />
       </div>
       <div class="columns">
         <div>
-          <QuickMatch variant={variant} />
+          <QuickMatch game={game} />
           <Panel title={t().joinFriend}>
             <CodeForm />
           </Panel>
           <OpenTables />
         </div>
-        <NewTable variant={variant} />
+        <NewTable game={game} />
       </div>
     </Page>
   );
 }
 
-function QuickMatch({ variant }: { variant?: Variant }) {
-  const rules = rulesOf(variant);
+function QuickMatch({ game }: { game: Game }) {
+  const rules = rulesOf(game);
   const bots = useLevel();
   const [showing, setShowing] = useState(false);
   const showHand = showing && rules.showHands;
   const find = async () => {
-    const name = variant ?? "quick";
-    await call("JoinQueue", { queue: QUEUES[name], botLevel: bots.level, showHand });
-    navigate("queue", name);
+    await call("JoinQueue", { queue: GAMES[game].queue, botLevel: bots.level, showHand });
+    navigate("queue", game);
   };
   const playBots = () =>
     open({
       rules: { ...rules, ...NO_CLOCKS },
       private: true,
-      bots: [bots.level, bots.level],
+      bots: Array(layoutOf(rules).players - 1).fill(bots.level),
       showHand,
     });
   return (
@@ -86,24 +93,24 @@ function QuickMatch({ variant }: { variant?: Variant }) {
         <Button look="primary" action={find}>
           {t().findGame}
         </Button>
-        <Button action={playBots}>{t().playBots}</Button>
+        <Button action={playBots}>{t().playBots[baseGame(rules)]}</Button>
       </div>
     </Panel>
   );
 }
 
-function NewTable({ variant }: { variant?: Variant }) {
-  const [edited, setEdited] = useState({ variant, rules: rulesOf(variant) as Rules });
+function NewTable({ game }: { game: Game }) {
+  const [edited, setEdited] = useState({ game, rules: rulesOf(game) });
   const [isPrivate, setPrivate] = useState(true);
-  const [botCount, setBotCount] = useState(0);
+  const [wantedBots, setBotCount] = useState(0);
   const [length, setLength] = useState(0);
   const [showing, setShowing] = useState(false);
-  // Choosing another variant changes only the variant, and keeps the other house rules.
-  const picked = Object.fromEntries(VARIANTS.map((name) => [name, name === variant]));
-  const rules = withRequiredClocks(
-    { ...edited.rules, ...(edited.variant === variant ? {} : picked) },
-    isPrivate,
-  );
+  // Choosing another game changes the players and the variant, and keeps the other house rules.
+  const unset = Object.fromEntries(["players", ...VARIANTS].map((name) => [name, undefined]));
+  const picked = edited.game === game ? {} : { ...unset, ...rulesOf(game) };
+  const rules = withRequiredClocks(withoutRefused({ ...edited.rules, ...picked }), isPrivate);
+  const opponents = layoutOf(rules).players - 1;
+  const botCount = Math.min(wantedBots, opponents);
   const picker = useLevel();
   const make = () => {
     const bots = Array.from({ length: botCount }, () => picker.level);
@@ -117,17 +124,17 @@ function NewTable({ variant }: { variant?: Variant }) {
           label={t().opponents}
           value={botCount}
           set={setBotCount}
-          options={t().company.map((text, count) => [count, text])}
+          options={t().company[baseGame(rules)].map((text, count) => [count, text])}
         />
         {botCount > 0 && <LevelPicker {...picker} />}
-        {botCount === 2 && rules.showHands && (
+        {botCount === opponents && rules.showHands && (
           <Switch label={t().showMyHand} value={showing} set={setShowing} />
         )}
         <Switch label={t().inviteOnly} value={isPrivate} set={setPrivate} />
         {isPrivate && <SeriesLength value={length} set={setLength} />}
         <HouseRules
           rules={rules}
-          set={(rules) => setEdited({ variant, rules })}
+          set={(rules) => setEdited({ game, rules })}
           isPrivate={isPrivate}
         />
       </Form>
@@ -138,7 +145,11 @@ function NewTable({ variant }: { variant?: Variant }) {
 function OpenTables() {
   const query = usePages(
     async (pageToken) => {
-      const page = await call("ListOpenTables", { pageToken, variants: true });
+      const page = await call("ListOpenTables", {
+        pageToken,
+        variants: true,
+        players: PLAYER_COUNTS,
+      });
       return { ...page, items: page.tables };
     },
     "",
@@ -183,7 +194,7 @@ export function TableLine({ table, children }: { table: TableInfo; children: Com
           ))}
         </div>
         <small>
-          {variantsOf(rules).length ? gameName(rules) : t().mode[mode]} ·{" "}
+          {gamesOf(rules).length ? gameName(rules) : t().mode[mode]} ·{" "}
           {t().biddingWay[rules?.bidding ?? ""]} · {t().stake} {formatNumber(rules?.baseStake ?? 1)}
         </small>
       </div>

@@ -3,8 +3,10 @@
 import type { RequestOf, Rules } from "landlord-war";
 import { useState } from "preact/hooks";
 import { call } from "../api";
+import { withoutRefused } from "../games";
 import { navigate } from "../routes";
 import { HouseRules, NO_CLOCKS, withRequiredClocks } from "../rules/HouseRules";
+import { PlayersPicker } from "../rules/PlayersPicker";
 import { Button, Form, NumberField, Switch } from "../ui/controls";
 import { LevelPicker, useLevel } from "../ui/LevelPicker";
 import { Dialog } from "../ui/layout";
@@ -39,6 +41,7 @@ export function NewTournament() {
 }
 
 function Solo() {
+  const [players, setPlayers] = useState(3);
   const [deals, setDeals] = useState<number>();
   const bots = useLevel();
   const terms = {
@@ -46,7 +49,7 @@ function Solo() {
     rounds: 1,
     dealsPerRound: deals ?? SOLO_DEALS,
     houseLevel: bots.level,
-    rules: NO_CLOCKS,
+    rules: { ...NO_CLOCKS, players },
   };
   return (
     <Form
@@ -54,6 +57,7 @@ function Solo() {
       submit={t().start}
     >
       <p class="soft">{t().soloAbout}</p>
+      <PlayersPicker value={players} set={setPlayers} />
       <NumberField label={t().deals} hint={`${SOLO_DEALS}`} max={10} value={deals} set={setDeals} />
       <LevelPicker {...bots} />
     </Form>
@@ -68,7 +72,7 @@ function Hosted() {
   const [dealsPerRound, setDeals] = useState<number>();
   const [maxPlayers, setMaxPlayers] = useState<number>();
   const [edited, setRules] = useState<Rules>({});
-  const rules = withRequiredClocks(edited, isPrivate);
+  const rules = withRequiredClocks(withoutRefused(edited), isPrivate);
   const bots = useLevel();
   const terms = { rounds, dealsPerRound, maxPlayers, houseLevel: bots.level, rules };
   return (
@@ -77,6 +81,10 @@ function Hosted() {
       submit={t().create}
     >
       <NameField label={t().tournamentName} value={name} set={setName} />
+      <PlayersPicker
+        value={rules.players ?? 3}
+        set={(players) => setRules({ ...edited, players })}
+      />
       <div class="fields">
         <NumberField label={t().rounds} hint="3" max={100} value={rounds} set={setRounds} />
         <NumberField

@@ -5,13 +5,14 @@ import { usePages, useQuery } from "../api/hooks";
 import { type Login, login, setLogin } from "../api/login";
 import { Avatar, type Role } from "../art/Avatar";
 import { Icon } from "../art/Icon";
+import { gamesOf } from "../games";
 import { link, navigate, previousRoute } from "../routes";
 import { roleOf } from "../table/seatViews";
 import { confirmAction } from "../ui/confirmation";
 import { Button, Copyable, Form } from "../ui/controls";
 import { List, Loaded, Name, Panel, PlayerLabel, Score, StatusScreen } from "../ui/layout";
 import { notify } from "../ui/notices";
-import { formatPercent, formatSigned, formatTime, seatName, t } from "../words";
+import { formatPercent, formatSigned, formatTime, gameName, seatName, t } from "../words";
 import { RatingFigure } from "./Competition";
 import { NameField } from "./NameField";
 import { Page } from "./Page";
@@ -86,6 +87,7 @@ function History() {
 
 function GameLine({ game, opening }: { game: GameSummary; opening(): void }) {
   const { outcome, seat = 0, won, ratingChange: change } = game;
+  const rules = { players: game.players.length };
   const role = roleOf(seat, outcome?.landlord);
   return (
     <li>
@@ -96,6 +98,7 @@ function GameLine({ game, opening }: { game: GameSummary; opening(): void }) {
       <div class="grow">
         <b>
           {t().mode[game.mode]} {game.mode === "puzzle" && game.contestId}
+          {gamesOf(rules).length > 0 && ` · ${gameName(rules)}`}
           {role && ` · ${t()[role]}`}
         </b>
         <div class="others">

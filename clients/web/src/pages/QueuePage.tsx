@@ -4,16 +4,16 @@ import { call, client } from "../api";
 import { useStream } from "../api/hooks";
 import { useSecondsUntil } from "../api/time";
 import { Fan } from "../art/Fan";
+import { GAMES, type Game } from "../games";
 import { redirect } from "../routes";
 import { Button } from "../ui/controls";
 import { StatusScreen } from "../ui/layout";
 import { notify } from "../ui/notices";
-import { QUEUES } from "../variants";
 import { t } from "../words";
 
 /** The screen shown while the player waits in a matchmaking queue. */
 export function QueuePage({ name }: { name: string }) {
-  const queue = QUEUES[name] ?? "quick";
+  const queue = name === "rated" ? name : (GAMES[name as Game]?.queue ?? "quick");
   const { value, error } = useStream(() => client.stream("WatchTicket", { queue }), queue);
   const ticket = value?.ticket;
   const waiting = useRef(true);

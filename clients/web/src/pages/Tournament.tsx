@@ -4,6 +4,7 @@ import { call, client } from "../api";
 import { useStream } from "../api/hooks";
 import { login } from "../api/login";
 import { useSecondsUntil } from "../api/time";
+import { gamesOf } from "../games";
 import { fullLink, previousRoute, redirect } from "../routes";
 import { RulesSummary } from "../rules/HouseRules";
 import { askToWithdraw } from "../table/leave";
@@ -12,7 +13,6 @@ import { confirmAction } from "../ui/confirmation";
 import { Button, Copyable } from "../ui/controls";
 import { Name, Panel, PlayerLabel, StatusScreen } from "../ui/layout";
 import { runAction } from "../ui/notices";
-import { variantsOf } from "../variants";
 import { formatTime, gameName, t } from "../words";
 import { Page } from "./Page";
 import { DealResults, Standings } from "./Standings";
@@ -43,7 +43,7 @@ export function TournamentPage({ tournamentId, inviteCode }: Address) {
   const { tournament, standings } = value;
   const { rounds = 0, dealsPerRound = 0, rules } = tournament.terms ?? {};
   const about = [
-    ...(variantsOf(rules).length ? [gameName(rules)] : []),
+    ...(gamesOf(rules).length ? [gameName(rules)] : []),
     t().tournamentStatus[tournament.status],
     t().entrants(tournament.entrantCount),
     t().dealsScored(tournament.dealsScored, rounds * dealsPerRound),

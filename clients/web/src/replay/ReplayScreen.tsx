@@ -1,28 +1,30 @@
 // The screen that steps through a recorded game.
 
-import type { GameRecord, RecordFormat } from "landlord-war";
+import { type GameRecord, type GetRecordResponse, layoutOf, type RecordFormat } from "landlord-war";
 import { useEffect, useState } from "preact/hooks";
 import { call } from "../api";
 import { useQuery } from "../api/hooks";
 import { login } from "../api/login";
 import { WildRank } from "../art/Card";
 import { DealCheck } from "../deal/DealCheck";
+import { TableLayout } from "../games";
 import { navigate, previousRoute } from "../routes";
 import { Board, Kitty } from "../table/Board";
 import { Hand } from "../table/Hand";
+import { HandicapAndAside } from "../table/Handicap";
 import { ScoreBreakdown } from "../table/Result";
 import { Share } from "../table/Share";
 import { Button, LanguageButton } from "../ui/controls";
 import { useKeys } from "../ui/keys";
 import { Loaded, StatusScreen } from "../ui/layout";
-import { formatPercent, formatTime, t } from "../words";
-import { firstStep, seatViewsAfter } from "./frames";
+import { formatPercent, formatTime, t, winnerName } from "../words";
+import { seatViewsAfter } from "./frames";
 import { ReviewMoves } from "./Review";
 import { WinChanceChart } from "./WinChanceChart";
 
 const STEP_MS = 1100;
 
-type Read = (format?: RecordFormat) => Promise<{ record: GameRecord; content: string }>;
+type Read = (format?: RecordFormat) => Promise<GetRecordResponse>;
 
 export function ReplayScreen({ gameId, inviteCode }: { gameId: string; inviteCode: string }) {
   const back = () => (previousRoute() ? history.back() : navigate());
@@ -51,13 +53,19 @@ interface Source {
 
 function FetchedReplay(source: Source) {
   const { value, error } = useQuery(source.read);
-  return value ? <Replay record={value.record} {...source} /> : <StatusScreen error={error} />;
+  if (!value) return <StatusScreen error={error} />;
+  return (
+    <TableLayout value={layoutOf(value.record.rules)}>
+      <Replay {...value} {...source} />
+    </TableLayout>
+  );
 }
 
-function Replay({ record, read, back }: Source & { record: GameRecord }) {
+function Replay({ record, outline, read, back }: Source & GetRecordResponse) {
   const { gameId, outcome, contestId } = record;
   const puzzle = record.mode === "puzzle";
-  const [first, last] = [firstStep(record), record.steps.length];
+  // Earlier steps belong to deals in which nobody called. The record does not have their cards.
+  const [first, last] = [outline.dealStart, record.steps.length];
   const [at, setAt] = useState(first);
   const [running, setRunning] = useState(false);
   const show = (step: number) => {
@@ -87,7 +95,7 @@ function Replay({ record, read, back }: Source & { record: GameRecord }) {
 
   const seat = record.players.findIndex(({ playerId }) => playerId === login.value?.playerId);
   const bottomSeat = Math.max(seat, 0);
-  const seatViews = seatViewsAfter(record, at);
+  const seatViews = seatViewsAfter(record, outline, at);
   const download = (format: RecordFormat, extension: string) => async () => {
     const { content } = await read(format);
     const href = URL.createObjectURL(new Blob([content]));
@@ -97,7 +105,9 @@ function Replay({ record, read, back }: Source & { record: GameRecord }) {
     }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
-  const wild = seatViews.some(({ role }) => role) ? record.wild : 0;
+  const hasLandlord = seatViews.some(({ role }) => role);
+  const wild = hasLandlord ? record.wild : 0;
+  const handicap = hasLandlord && record.rules?.bidding !== "points" ? outline.handicap : undefined;
   const tryAgain = async () => {
     const { view } = await call("StartPuzzle", { puzzleId: contestId });
     navigate("table", view.table.tableId);
@@ -123,7 +133,9 @@ function Replay({ record, read, back }: Source & { record: GameRecord }) {
           bottomSeat={bottomSeat}
           top={record.kitty.length > 0 && <Kitty cards={record.kitty} wild={wild} />}
           hand={<Hand cards={seatViews[bottomSeat]?.open ?? []} />}
-        />
+        >
+          <HandicapAndAside handicap={handicap} aside={record.aside} seatViews={seatViews} />
+        </Board>
         <div class="transport">
           <Button
             look="quiet"
@@ -161,13 +173,7 @@ function Replay({ record, read, back }: Source & { record: GameRecord }) {
           {seat >= 0 && last > first && (
             <ReviewPanel record={record} first={first} last={last} at={at} show={show} />
           )}
-          <h2>
-            {outcome
-              ? outcome.landlordWon
-                ? t().landlordWins
-                : t().peasantsWin
-              : t().ending[record.ending]}
-          </h2>
+          <h2>{outcome ? winnerName(outcome) : t().ending[record.ending]}</h2>
           {outcome && !puzzle && (
             <ScoreBreakdown
               outcome={outcome}

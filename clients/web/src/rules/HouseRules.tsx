@@ -1,7 +1,7 @@
 // The form that edits a table's rules, and the summary that shows them.
 import type { Bidding, Rules, TimeLimit } from "landlord-war";
+import { allows, VARIANTS } from "../games";
 import { NumberField, Segments, Switch } from "../ui/controls";
-import { VARIANTS } from "../variants";
 import { formatNumber, gameName, t } from "../words";
 
 const BIDDINGS: Bidding[] = ["call_and_rob", "points"];
@@ -13,6 +13,8 @@ const SWITCHES = [
   ["spring", true],
   ["fourWithPair", false],
 ] as const;
+
+const switchesOf = (rules: Rules) => SWITCHES.filter(([name]) => allows(rules, name));
 
 const UNLIMITED = { unlimited: true };
 export const NO_CLOCKS = { bidTime: UNLIMITED, doubleTime: UNLIMITED, playTime: UNLIMITED };
@@ -52,7 +54,7 @@ export function HouseRules({ rules, set, isPrivate }: Props) {
           set={(bidding) => change({ bidding })}
           options={BIDDINGS.map((way) => [way, t().biddingWay[way]])}
         />
-        {SWITCHES.map(([name, standard]) => (
+        {switchesOf(rules).map(([name, standard]) => (
           <Switch
             key={name}
             label={t().rule[name]}
@@ -60,10 +62,10 @@ export function HouseRules({ rules, set, isPrivate }: Props) {
             set={(on) => change({ [name]: on })}
           />
         ))}
-        {VARIANTS.map((name) => (
+        {VARIANTS.filter((name) => allows(rules, name)).map((name) => (
           <Switch
             key={name}
-            label={t().variant[name].name}
+            label={t().gameInfo[name].name}
             value={!!rules[name]}
             set={(on) => change({ [name]: on })}
           />
@@ -117,7 +119,7 @@ export function RulesSummary({ rules }: { rules: Rules | undefined }) {
   const facts = [
     [t().game, gameName(rules)],
     [t().bidding, t().biddingWay[rules.bidding ?? ""]],
-    ...SWITCHES.map(([name]) => [t().rule[name], rules[name] ? t().on : t().off]),
+    ...switchesOf(rules).map(([name]) => [t().rule[name], rules[name] ? t().on : t().off]),
     [t().baseStake, formatNumber(rules.baseStake ?? 1)],
     [t().maxMultiplier, rules.maxMultiplier ? `×${formatNumber(rules.maxMultiplier)}` : t().none],
     ...CLOCKS.map((name) => {

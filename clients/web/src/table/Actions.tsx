@@ -1,6 +1,8 @@
-import type { Choice, GameView, Play, TableView } from "landlord-war";
+import { type Choice, type GameView, layoutOf, type Play, type TableView } from "landlord-war";
+import { useContext } from "preact/hooks";
 import { CardRow } from "../art/Card";
 import { facesOf } from "../cards";
+import { TableLayout } from "../games";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/layout";
 import { runAction } from "../ui/notices";
@@ -62,6 +64,7 @@ export function Actions({ view, game, turn }: Props) {
 
 /** A dialog that asks which play the player means, when their cards could be several. */
 function WhichPlay({ turn }: { turn: Turn }) {
+  const layout = useContext(TableLayout);
   const kinds = Object.keys(t().kind);
   const pick = (play: Play) => {
     turn.dismissAmbiguity();
@@ -79,7 +82,7 @@ function WhichPlay({ turn }: { turn: Turn }) {
               class="reading"
               onClick={() => pick(play)}
             >
-              <b>{playName(play)}</b>
+              <b>{playName(play, layout)}</b>
               <CardRow cards={facesOf(play)} size="small" />
             </button>
           ))}
@@ -94,6 +97,8 @@ function advice(
   { hint, isHinted, readings, chosen }: Turn,
   stuck: boolean,
 ): string {
+  const layout = layoutOf(game.rules);
+  const name = (play: Play) => playName(play, layout);
   const choice = hint?.move?.choice;
   const { winChance, expectedPoints } = hint ?? {};
   const chance =
@@ -102,13 +107,14 @@ function advice(
   if (choice && !chosen.length)
     return t().suggested(choiceName(choice, hasCall(game.history))) + chance;
   if (game.choices.includes("show")) return t().showQuestion;
+  if (game.choices.includes("rob") && layout.maxHandicap) return t().robQuestion(game.handicap + 1);
   if (game.phase !== "playing" || !readings) return "";
   const { kind, rank } = (isHinted && hint?.move?.reading) || {};
   const meant = readings.find((play) => play.kind === kind && play.rank === rank);
   if (readings.length > 1 && !meant) return t().severalPlays(readings.length);
   const play = meant ?? readings[0];
-  if (play) return isHinted ? t().suggested(playName(play)) + chance : playName(play);
+  if (play) return isHinted ? t().suggested(name(play)) + chance : name(play);
   if (stuck) return t().nothingBeats;
   if (chosen.length) return t().notPlayable;
-  return game.toBeat ? t().beat(playName(game.toBeat)) : t().yourLead;
+  return game.toBeat ? t().beat(name(game.toBeat)) : t().yourLead;
 }

@@ -1,17 +1,25 @@
-// The layout of the three seats, which a live table and a replay share.
+// The seats and their places on the screen, which a live table and a replay share.
 
 import type { Choice, PlayKind, Rank } from "landlord-war";
 import type { ComponentChildren } from "preact";
+import { useContext } from "preact/hooks";
 import { Avatar } from "../art/Avatar";
-import { CardBack, CardRow, HandRow } from "../art/Card";
+import { CardBacks, CardRow, HandRow } from "../art/Card";
 import { Icon } from "../art/Icon";
 import { type Face, facesOf, highestFirst, rankLabel } from "../cards";
+import { TableLayout } from "../games";
 import { Name, Score } from "../ui/layout";
 import { choiceName, playName, seatName, t } from "../words";
 import type { SeatView } from "./seatViews";
 
-/** Play runs counter-clockwise, so the next seat is on the right. */
-const SIDES = ["near", "right", "left"];
+/**
+ * The CSS class of each place, in the order of play from the bottom seat. Play runs
+ * counter-clockwise, so the next seat is on the right.
+ */
+const placesFor = (seats: number) =>
+  seats > 3
+    ? ["near", "opponent next", "opponent across", "opponent previous"]
+    : ["near", "right", "left"];
 
 const UNNAMED_KINDS: PlayKind[] = ["", "solo", "pair", "trio"];
 
@@ -47,15 +55,16 @@ export function Board({
   hand,
   children,
 }: Props) {
+  const seats = seatViews.length;
   return (
     <div class="stage">
-      <div class="board">
+      <div class="board" data-seats={seats}>
         <div class="felt" aria-hidden="true">
           <span>斗地主</span>
         </div>
         <div class="top">{top}</div>
         {seatViews.map((seatView) => {
-          const side = SIDES[(seatView.seat - bottomSeat + 3) % 3];
+          const side = placesFor(seats)[(seatView.seat - bottomSeat + seats) % seats];
           return (
             <section
               key={seatView.seat}
@@ -80,7 +89,7 @@ export function Board({
 }
 
 function NamePlate({ seatView, children }: { seatView: SeatView; children?: ComponentChildren }) {
-  const { occupant, role, cardsLeft, score } = seatView;
+  const { occupant, role, cardsLeft, cardsToWin = 0, score } = seatView;
   return (
     <div class={`plate ${seatView.acting ? "acting" : ""}`}>
       <div class="portrait">
@@ -94,7 +103,7 @@ function NamePlate({ seatView, children }: { seatView: SeatView; children?: Comp
         {role && <span class={`role ${role}`}>{t()[role]}</span>}
         {cardsLeft !== undefined && (
           <span
-            class={`count ${cardsLeft > 0 && cardsLeft <= 2 ? "few" : ""}`}
+            class={`count ${cardsToWin > 0 && cardsToWin <= 2 ? "few" : ""}`}
             role="img"
             aria-label={t().cardsLeft(cardsLeft)}
           >
@@ -106,7 +115,7 @@ function NamePlate({ seatView, children }: { seatView: SeatView; children?: Comp
       <div class="tags">
         {score !== undefined && <Score value={score} />}
         {occupant?.bot && !occupant.houseLevel && <span class="tag">{t().bot}</span>}
-        {seatView.shown && <span class="tag gold">{t().shown}</span>}
+        {seatView.shown && <span class="tag gold face-up">{t().shown}</span>}
         {seatView.double === "double" && <span class="tag gold">{t().doubled}</span>}
         {seatView.double === "super_double" && <span class="tag gold">{t().superDoubled}</span>}
         {seatView.status && <span class="tag">{t().seatStatus[seatView.status]}</span>}
@@ -117,6 +126,7 @@ function NamePlate({ seatView, children }: { seatView: SeatView; children?: Comp
 }
 
 export function LastMove({ seatView: { last } }: { seatView: SeatView }) {
+  const layout = useContext(TableLayout);
   if (!last) return null;
   const { choice = "", play } = last.step;
   if (!play) {
@@ -129,23 +139,16 @@ export function LastMove({ seatView: { last } }: { seatView: SeatView }) {
   return (
     <span key={last.number} class="laid">
       <CardRow cards={facesOf(play)} />
-      {!UNNAMED_KINDS.includes(play.kind) && <span class="kind">{playName(play)}</span>}
+      {!UNNAMED_KINDS.includes(play.kind) && <span class="kind">{playName(play, layout)}</span>}
     </span>
   );
 }
 
 export function Kitty({ cards, wild }: { cards: Face[]; wild: Rank }) {
+  const { kittySize } = useContext(TableLayout);
   return (
     <div class="kitty" title={t().kitty}>
-      {cards.length ? (
-        <CardRow cards={highestFirst(cards)} />
-      ) : (
-        <span class="cards">
-          <CardBack />
-          <CardBack />
-          <CardBack />
-        </span>
-      )}
+      {cards.length ? <CardRow cards={highestFirst(cards)} /> : <CardBacks count={kittySize} />}
       {wild > 0 && (
         <p class="wild-rank">
           <small>{t().wild}</small>

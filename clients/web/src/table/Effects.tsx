@@ -4,6 +4,7 @@ import type { Event, PlayKind, TableView } from "landlord-war";
 import { useContext } from "preact/hooks";
 import { WildRank } from "../art/Card";
 import { rankLabel } from "../cards";
+import { TableLayout } from "../games";
 import { playName, seatName, stepName, t } from "../words";
 import { hasCall } from "./seatViews";
 
@@ -22,6 +23,7 @@ export function Effects({ events }: { events: Event[] }) {
 
 function Effect({ event: { landlordChosen, dealt, moved } }: { event: Event }) {
   const wild = useContext(WildRank);
+  const layout = useContext(TableLayout);
   if (landlordChosen?.wild)
     return <b class="banner">{t().wildIs(rankLabel(landlordChosen.wild))}</b>;
   if (dealt?.redeals) return <b class="banner">{t().redealt}</b>;
@@ -35,30 +37,35 @@ function Effect({ event: { landlordChosen, dealt, moved } }: { event: Event }) {
     );
   }
   if (play.kind !== "bomb" && play.kind !== "rocket") return null;
+  const raisesStake = play.kind === "rocket" || play.cards.length >= layout.minDoublingBomb;
   return (
     <div class={`blast ${play.kind === "rocket" ? "rocket" : ""}`}>
       {SPARKS.map((spark) => (
         <i key={spark} style={{ "--turn": `${spark / SPARKS.length}turn` }} />
       ))}
       <b>
-        {playName(play)} ×{wild && play.tier !== "soft_bomb" ? 4 : 2}
+        {playName(play, layout)}
+        {raisesStake && ` ×${wild && play.tier !== "soft_bomb" ? 4 : 2}`}
       </b>
     </div>
   );
 }
 
 export function ScreenReaderLog({ view, events }: { view: TableView; events: Event[] }) {
+  const layout = useContext(TableLayout);
   const name = (seat = 0) => seatName(view.table.seats[seat]?.occupant, seat);
   const stepsOf = (events: Event[]) => events.flatMap(({ moved }) => moved?.step ?? []);
   const line = ({ landlordChosen, emoted, moved }: Event, index: number) => {
     if (landlordChosen) {
       const { seat, wild } = landlordChosen;
-      return `${name(seat)}: ${t().landlord} ${wild ? t().wildIs(rankLabel(wild)) : ""}`;
+      const handicap = view.game?.handicap;
+      const facts = [wild && t().wildIs(rankLabel(wild)), handicap && t().winsWith(handicap)];
+      return `${name(seat)}: ${[t().landlord, ...facts].filter(Boolean).join(t().comma)}`;
     }
     if (emoted) return `${name(emoted.seat)}: ${t().emote[emoted.emote]}`;
     const step = moved?.step;
     const called = hasCall(view.game?.history ?? []) && !hasCall(stepsOf(events.slice(index)));
-    return step ? `${name(step.seat)}: ${stepName(step, called)}` : "";
+    return step ? `${name(step.seat)}: ${stepName(step, called, layout)}` : "";
   };
   return (
     <div class="unseen" role="log">

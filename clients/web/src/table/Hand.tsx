@@ -1,23 +1,22 @@
 import { cardId } from "landlord-war";
 import { useContext, useRef, useState } from "preact/hooks";
 import { CardBack, CardFace, WildRank } from "../art/Card";
-import { type Face, highestFirst } from "../cards";
+import { type Face, type HeldCard, heldCards, highestFirst } from "../cards";
 import { cardName, t } from "../words";
-
-/** On a phone in portrait, a hand with more cards than this is split into two rows. */
-const LONGEST_ROW = 10;
+import { placesOf } from "./handRows";
 
 interface Props {
   cards: readonly Face[];
-  chosen?: readonly Face[];
+  chosen?: readonly HeldCard[];
   /** Selects or deselects cards. It is absent when the hand is only for display. */
-  toggle?(cards: Face[]): void;
+  toggle?(cards: HeldCard[]): void;
 }
 
 /** Draws a hand. The player selects cards by clicking them, or by dragging across them. */
 export function Hand({ cards, chosen = [], toggle }: Props) {
   const wild = useContext(WildRank);
-  const fan = highestFirst(cards, wild);
+  const fan = highestFirst(heldCards(cards).toReversed(), wild);
+  const places = placesOf(fan.map(({ rank }) => rank));
   const [drag, setDrag] = useState<{ from: number; to: number }>();
   // Pointer events can come faster than the hand is redrawn.
   const latest = useRef(drag);
@@ -43,7 +42,7 @@ export function Hand({ cards, chosen = [], toggle }: Props) {
     track(undefined);
   };
 
-  const raised = new Set(chosen.map(cardId));
+  const raised = new Set(chosen.map(({ key }) => key));
   const dragged = within(drag);
   return (
     <fieldset
@@ -58,13 +57,13 @@ export function Hand({ cards, chosen = [], toggle }: Props) {
     >
       {fan.map((card, index) => (
         <button
-          key={cardId(card)}
+          key={`${cardId(card)}/${card.copy}`}
           type="button"
           class={dragged.includes(card) ? "swept" : ""}
-          style={placeInFan(index, fan.length)}
+          style={places[index]}
           data-index={index}
           aria-label={cardName(card, wild)}
-          aria-pressed={raised.has(cardId(card))}
+          aria-pressed={raised.has(card.key)}
           // A click that no pointer made comes from the keyboard or a screen reader.
           onClick={(event) => event.detail === 0 && toggle?.([card])}
         >
@@ -79,26 +78,13 @@ export function Hand({ cards, chosen = [], toggle }: Props) {
 export function HiddenHand({ count }: { count: number }) {
   return (
     <div class="hand">
-      {Array.from({ length: count }, (_, index) => (
-        <span key={index} style={placeInFan(index, count)}>
+      {placesOf(Array(count).fill(0)).map((place, index) => (
+        <span key={index} style={place}>
           <CardBack />
         </span>
       ))}
     </div>
   );
-}
-
-/** Returns a card's CSS variables. The style sheet uses them to form one arc or two rows. */
-function placeInFan(index: number, count: number) {
-  const upper = count > LONGEST_ROW ? Math.floor(count / 2) : 0;
-  const above = index < upper;
-  return {
-    "--index": `${index}`,
-    "--count": `${count}`,
-    "--row": above ? "1" : "0",
-    "--row-index": `${above ? index : index - upper}`,
-    "--row-count": `${above ? upper : count - upper}`,
-  };
 }
 
 function indexAt({ clientX, clientY }: PointerEvent): number | undefined {

@@ -6,7 +6,7 @@ import { DealCheck } from "../deal/DealCheck";
 import { link } from "../routes";
 import { Button } from "../ui/controls";
 import { Name, Score } from "../ui/layout";
-import { formatCompact, formatSigned, seatName, t } from "../words";
+import { formatCompact, formatSigned, seatName, t, winnerName } from "../words";
 import { NextGame } from "./NextGame";
 import { ShowHand, TakeSeat } from "./SeatControls";
 import { Countdown, EndSeriesVote } from "./Series";
@@ -24,10 +24,10 @@ interface Props {
 export function Result({ view, table, live, inviteCode }: Props) {
   const [folded, setFolded] = useState(false);
   const { gameId } = view;
-  const { outcome, seat, rules } = view.game ?? {};
+  const { outcome, seat, rules, handicap } = view.game ?? {};
   const won =
     outcome && seat !== undefined ? outcome.landlordWon === (seat === outcome.landlord) : undefined;
-  const side = outcome && (outcome.landlordWon ? t().landlordWins : t().peasantsWin);
+  const side = outcome && winnerName(outcome);
   const watchCode = seat === undefined ? view.watchCode : "";
   const puzzle = table.mode === "puzzle";
   const verdict = puzzle ? (won ? t().solved : t().notSolved) : won ? t().youWin : t().youLose;
@@ -47,6 +47,7 @@ export function Result({ view, table, live, inviteCode }: Props) {
         <p>
           {won !== undefined && side}
           {outcome?.spring && !puzzle && <span class="tag gold">{t().spring}</span>}
+          {outcome && !!handicap && <span class="tag">{t().handicapOf(handicap)}</span>}
         </p>
         <Button look="quiet" icon="close" label={t().seeTable} action={() => setFolded(true)} />
       </header>
@@ -96,7 +97,7 @@ const digitsStyle = (figures: string[]) => ({
 
 /**
  * Draws how a game was scored, with a column for each seat. The multipliers are in the peasants'
- * columns, because the two peasants' payments can have different multipliers.
+ * columns, because the peasants' payments can have different multipliers.
  */
 export function ScoreBreakdown({
   outcome: { payments, scores, landlord },
@@ -119,7 +120,7 @@ export function ScoreBreakdown({
   );
   const seats = [...payments.map(({ peasant }) => peasant ?? 0), landlord ?? 0];
   return (
-    <div class="account">
+    <div class="account" data-seats={seats.length}>
       <table>
         <thead>
           <tr>

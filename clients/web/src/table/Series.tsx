@@ -59,7 +59,7 @@ export function SeriesButton({ view, table, series }: Props & { series: Series }
 function Sheet({ table: { seats }, series }: { table: TableInfo; series: Series }) {
   const digits = Math.max(...seats.map(({ score }) => formatSigned(score, formatCompact).length));
   return (
-    <div class="account" style={{ "--digits": `${digits}` }}>
+    <div class="account" data-seats={seats.length} style={{ "--digits": `${digits}` }}>
       <table>
         <thead>
           <tr>

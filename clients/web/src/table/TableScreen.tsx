@@ -1,10 +1,11 @@
 // The screen for playing or watching at a live table.
 
-import type { GameView, Table, TableInfo, TableView } from "landlord-war";
+import { type GameView, layoutOf, type Table, type TableInfo, type TableView } from "landlord-war";
 import { useEffect } from "preact/hooks";
 import { call } from "../api";
 import { useSecondsUntil } from "../api/time";
 import { WildRank } from "../art/Card";
+import { TableLayout } from "../games";
 import { Button } from "../ui/controls";
 import { StatusScreen } from "../ui/layout";
 import { formatNumber, t } from "../words";
@@ -15,6 +16,7 @@ import { Counter } from "./Counter";
 import { Effects, ScreenReaderLog } from "./Effects";
 import { Bubble } from "./Emotes";
 import { Hand, HiddenHand } from "./Hand";
+import { HandicapAndAside } from "./Handicap";
 import { useTableKeys } from "./keys";
 import { openTable } from "./NextGame";
 import { showCounter, useForcedPass } from "./preferences";
@@ -33,7 +35,9 @@ export function TableScreen({ tableId, inviteCode }: { tableId: string; inviteCo
   if (!live || !view) return <StatusScreen error={error} />;
   return (
     <WildRank value={view.game?.wild ?? 0}>
-      <LiveTable {...state} live={live} view={view} table={view.table} inviteCode={inviteCode} />
+      <TableLayout value={layoutOf(view.table.rules)}>
+        <LiveTable {...state} live={live} view={view} table={view.table} inviteCode={inviteCode} />
+      </TableLayout>
     </WildRank>
   );
 }
@@ -109,6 +113,13 @@ function LiveTable({ view, table, events, live, inviteCode }: Props) {
         )}
         hand={hand}
       >
+        {game && (
+          <HandicapAndAside
+            handicap={game.rules?.bidding === "points" ? undefined : game.handicap}
+            aside={game.aside}
+            seatViews={seatViews}
+          />
+        )}
         <Effects events={events} />
         {!game && <WaitingPanel view={view} table={table} inviteCode={inviteCode} />}
         {game && !inPlay && (

@@ -4,12 +4,12 @@ import type { TableInfo, TableView } from "landlord-war";
 import { useState } from "preact/hooks";
 import { call } from "../api";
 import { useQuery } from "../api/hooks";
+import { baseGame, gamesOf, variantsOf } from "../games";
 import { fullLink, navigate } from "../routes";
 import { RulesSummary } from "../rules/HouseRules";
-import { VariantRules } from "../rules/HowToPlay";
+import { Primer, VariantRules } from "../rules/HowToPlay";
 import { Button, Copyable, LanguageButton, Switch } from "../ui/controls";
 import { Dialog } from "../ui/layout";
-import { variantsOf } from "../variants";
 import { gameName, t } from "../words";
 import { EmoteButton } from "./Emotes";
 import { askToLeave, askToWithdraw, isMasterMode, leave, pageOf, waitsForItsPlayer } from "./leave";
@@ -53,7 +53,7 @@ export function Toolbar({ view, table }: Props) {
       )}
       <h1>
         <span class="name">
-          {variantsOf(table.rules).length ? gameName(table.rules) : t().mode[mode]}{" "}
+          {gamesOf(table.rules).length ? gameName(table.rules) : t().mode[mode]}{" "}
           {mode === "puzzle" && table.contestId}
         </span>
         {mode === "ladder" && view.seat !== undefined && <Rung view={view} table={table} />}
@@ -121,6 +121,7 @@ function About({ view, table }: Props) {
       {view.watchCode && table.mode !== "tournament" && (
         <Copyable label={t().watchLink} text={fullLink("watch", view.watchCode)} />
       )}
+      {baseGame(table.rules) !== "classic" && <Primer rules={table.rules ?? {}} />}
       <VariantRules variants={variantsOf(table.rules)} />
       <h3>{t().houseRules}</h3>
       <RulesSummary rules={table.rules} />

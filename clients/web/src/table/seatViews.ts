@@ -1,6 +1,6 @@
 // Works out what the board draws for each seat, for both a live table and a replay.
 
-import type { Choice, Occupant, Step, TableView } from "landlord-war";
+import type { Choice, Occupant, RecordOutline, Step, TableView } from "landlord-war";
 import type { Role } from "../art/Avatar";
 import type { Face } from "../cards";
 
@@ -10,6 +10,8 @@ export interface SeatView {
   role?: Role;
   score?: number;
   cardsLeft?: number;
+  /** How many of those cards the seat must still play to win. */
+  cardsToWin?: number;
   /** The seat's cards, if the viewer may see them. */
   open?: Face[];
   last?: { step: Step; number: number; called: boolean };
@@ -34,14 +36,15 @@ export const hasCall = (steps: Step[]) => steps.some((step) => step.choice === "
  * Returns each seat's latest step in the current trick. Before card play begins, returns its latest
  * step in the current phase.
  */
-export function lastSteps(steps: Step[], dealStart: number): SeatView["last"][] {
+export function lastSteps(
+  steps: Step[],
+  { dealStart, trickStarts }: Pick<RecordOutline, "dealStart" | "trickStarts">,
+): SeatView["last"][] {
   let shown: SeatView["last"][] = [];
   steps.forEach((step, index) => {
     if (index < dealStart) return;
     const before = steps[index - 1];
-    const clearsTable = step.play
-      ? before?.choice && (before.choice !== "pass" || steps[index - 2]?.choice === "pass")
-      : before && isBid(before) && !isBid(step);
+    const clearsTable = trickStarts.includes(index) || (before && isBid(before) && !isBid(step));
     if (clearsTable) shown = [];
     shown[step.seat ?? 0] = { step, number: index, called: hasCall(steps.slice(0, index)) };
   });
@@ -57,7 +60,7 @@ export function showsGame({ table, game, seat, mayPlayAgain }: TableView): boole
 
 export function seatViewsOf(view: TableView): SeatView[] {
   const game = showsGame(view) ? view.game : undefined;
-  const last = game ? lastSteps(game.history, 3 * game.redeals) : [];
+  const last = game ? lastSteps(game.history, game) : [];
   const scored = view.table.gamesPlayed && !view.withheld && view.table.mode !== "puzzle";
   const playing = view.table.status === "playing";
   return view.table.seats.map(
@@ -75,6 +78,7 @@ export function seatViewsOf(view: TableView): SeatView[] {
         role: roleOf(seat, game?.landlord),
         score: scored && occupant && !left ? score : undefined,
         cardsLeft: game?.cardsLeft[seat],
+        cardsToWin: game?.cardsToWin[seat],
         open: (game?.openHands[seat] ?? shown)?.cards,
         shown: game ? !!shown : showHand,
         last: acting ? undefined : last[seat],

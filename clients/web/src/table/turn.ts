@@ -3,7 +3,6 @@
 import {
   type AnyMove,
   type Choice,
-  cardId,
   type GameView,
   LandlordError,
   type Play,
@@ -17,27 +16,30 @@ import {
 import { useRef, useState } from "preact/hooks";
 import { asPlayer } from "../api";
 import { useQuery } from "../api/hooks";
-import { type Face, ranksOf } from "../cards";
+import { type Face, type HeldCard, heldCards, ranksOf } from "../cards";
 
 export type Turn = ReturnType<typeof useTurn>;
 
+const except = (cards: HeldCard[], others: HeldCard[]) =>
+  cards.filter(({ key }) => !others.some((other) => other.key === key));
+
 export function useTurn(view: TableView, live: Table) {
   const { game, turn } = view;
-  const hand = game?.hand ?? [];
+  const hand = heldCards(game?.hand ?? []);
   const deal = `${view.gameId}/${game?.redeals}`;
   const thisTurn = `${deal}/${turn}`;
 
-  const [picked, setPicked] = useState({ deal, ids: [] as number[] });
+  const [picked, setPicked] = useState({ deal, keys: [] as string[] });
   const [sent, setSent] = useState("");
   const [hints, setHints] = useState({ turn: "", all: [] as Suggestion[], shown: 0 });
   const [ambiguity, setAmbiguity] = useState({ turn: "", readings: [] as Play[] });
   const current = useRef(thisTurn);
   current.current = thisTurn;
 
-  const among = (state: typeof picked): Face[] =>
-    state.deal === deal ? hand.filter((card) => state.ids.includes(cardId(card))) : [];
-  const choose = (change: (chosen: Face[]) => Face[]) =>
-    setPicked((state) => ({ deal, ids: change(among(state)).map(cardId) }));
+  const among = (state: typeof picked) =>
+    state.deal === deal ? hand.filter(({ key }) => state.keys.includes(key)) : [];
+  const choose = (change: (chosen: HeldCard[]) => HeldCard[]) =>
+    setPicked((state) => ({ deal, keys: change(among(state)).map(({ key }) => key) }));
   const chosen = among(picked);
   const sending = view.myTurn && sent === thisTurn;
   const mine = view.myTurn && !sending;
@@ -76,17 +78,15 @@ export function useTurn(view: TableView, live: Table) {
     clear: () => choose(() => []),
 
     /** Deselects the cards if all of them are selected. Otherwise selects all of them. */
-    toggle: (cards: Face[]) =>
-      choose((now) =>
-        withoutCards(cards, now).length ? [...now, ...cards] : withoutCards(now, cards),
-      ),
+    toggle: (cards: HeldCard[]) =>
+      choose((now) => (except(cards, now).length ? [...now, ...cards] : except(now, cards))),
 
     /** Selects one more card of the rank. If all are already selected, deselects them. */
     addRank(rank: Rank) {
       const cards = hand.filter((card) => card.rank === rank);
       choose((now) => {
-        const [next] = withoutCards(cards, now);
-        return next ? [...now, next] : withoutCards(now, cards);
+        const [next] = except(cards, now);
+        return next ? [...now, next] : except(now, cards);
       });
     },
 
@@ -105,7 +105,7 @@ export function useTurn(view: TableView, live: Table) {
       if (current.current !== thisTurn) return;
       const shown = again ? (hints.shown + 1) % all.length : 0;
       setHints({ turn: thisTurn, all, shown });
-      choose(() => all[shown]?.move?.cards?.cards ?? []);
+      choose(() => except(hand, withoutCards(hand, all[shown]?.move?.cards?.cards ?? [])));
     },
   };
 }

@@ -4,15 +4,18 @@ import {
   type Choice,
   type ErrorReason,
   LandlordError,
+  type Layout,
   type Occupant,
+  type Outcome,
   type Play,
   Rank,
+  type Rules,
   type Step,
   type Time,
 } from "landlord-war";
 import { type Face, isJoker, rankLabel } from "../cards";
+import { gamesOf } from "../games";
 import { load, save } from "../storage";
-import { type Variants, variantsOf } from "../variants";
 import { en } from "./en";
 import { zh } from "./zh";
 
@@ -62,7 +65,7 @@ export function nameOf(occupant: Named | undefined, mark: string | number = ""):
 }
 
 export const seatName = (occupant: Named | undefined, seat: number) =>
-  nameOf(occupant, "ABC"[seat]);
+  nameOf(occupant, "ABCD"[seat]);
 
 /** Returns a choice's name. Chinese has different words for declining to call and to rob. */
 export const choiceName = (choice: Choice, called: boolean) =>
@@ -74,23 +77,28 @@ export function cardName({ rank, suit, standsFor = rank }: Face, wild?: Rank): s
   return rank === wild ? t().wildCard(name, standsFor === rank ? "" : rankLabel(standsFor)) : name;
 }
 
-export const gameName = (rules: Variants | undefined) =>
-  variantsOf(rules)
-    .map((variant) => t().variant[variant].name)
-    .join(" + ") || t().classic.name;
+export const gameName = (rules: Rules | undefined) =>
+  gamesOf(rules)
+    .map((game) => t().gameInfo[game].name)
+    .join(" + ") || t().gameInfo.classic.name;
 
-export function playName({ kind, tier }: Play): string {
+export const winnerName = ({ landlordWon, payments }: Outcome) =>
+  landlordWon ? t().landlordWins : t().peasantsWin(payments.length);
+
+/** Returns a play's name. With two decks bombs differ in size, so a bomb's name has its size. */
+export function playName({ kind, tier, cards }: Play, { decks }: Layout): string {
+  if (kind === "bomb" && decks > 1) return t().bombOf(cards.length);
   if (!tier) return t().kind[kind];
   return tier === "soft_bomb" ? t().softBomb : t().wildBomb;
 }
 
-export function stepName({ choice = "", play }: Step, called: boolean): string {
+export function stepName({ choice = "", play }: Step, called: boolean, layout: Layout): string {
   if (!play) return choiceName(choice, called);
   const { cards, standsFor } = play;
   const ranks = cards.map(({ rank }, index) =>
     cardName({ rank: standsFor[index] ?? rank, suit: "" }),
   );
-  return `${playName(play)} ${ranks.join(" ")}`;
+  return `${playName(play, layout)} ${ranks.join(" ")}`;
 }
 
 export const formatNumber = (value: number) => value.toLocaleString(language.value);

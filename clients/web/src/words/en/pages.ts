@@ -27,54 +27,6 @@ export const pages = {
 
   playNow: "Play now",
   howToPlay: "How to play",
-  primer: [
-    [
-      "The game",
-      "One landlord plays against two peasants. The first to empty a hand wins for that side.",
-    ],
-    [
-      "Calling and robbing",
-      "In turn, each player calls to be the landlord, or declines. After a call, those who have not declined may rob, once each, and every rob doubles the stake. The last to call or rob is the landlord, and takes the three cards of the kitty. If all decline, the cards are dealt again.",
-    ],
-    ["Doubling", "The landlord may then double the stake, and each peasant may double their own."],
-    [
-      "The play",
-      "The landlord leads. In turn, beat the last play with a higher one of the same kind and length, or pass. After two passes, whoever played last leads again. Ranks rise from 3 to K, A, 2 and the jokers; chains stop at A. A bomb beats any other kind, and the rocket beats everything. Each doubles the stake.",
-    ],
-    [
-      "The spring",
-      "The stake doubles again if the landlord wins before either peasant has played a card, or the peasants win after the landlord has played only once.",
-    ],
-    [
-      "Settling",
-      "Each peasant settles with the landlord separately: the base stake, times every factor that both share, times their own double. So the two can win or lose different amounts, and the landlord pays or collects both.",
-    ],
-  ],
-  game: "Game",
-  classic: { name: "Classic", about: "The standard game." },
-  variant: {
-    wildCards: {
-      name: "Wild cards",
-      about: "Once the landlord is known, one rank is wild, and stands for any card but a joker.",
-      more: "Played alone, wild cards are their own rank. A bomb made with them is soft: it doubles the stake, and every natural bomb beats it. Natural bombs, the rocket and the bomb of all four wild cards, which only the rocket beats, multiply it by four.",
-    },
-    noShuffle: {
-      name: "No shuffle",
-      about: "The deck is clumped, so hands are full of bombs.",
-      more: "No seat is favoured, and the deal can be checked like any other.",
-    },
-    showHands: {
-      name: "Shown hands",
-      about:
-        "Play face up for a higher stake: ×5 before the deal, or ×2 for a landlord who has seen the kitty.",
-      more: "Only the largest such factor counts, and it applies to both peasants.",
-    },
-    superDouble: {
-      name: "Super double",
-      about: "Whoever may double may multiply by four instead.",
-      more: "",
-    },
-  },
   modes: {
     leisure: {
       name: "Leisure",
@@ -96,7 +48,7 @@ export const pages = {
   quickMatch: "Quick match",
   quickMatchAbout: "Play whoever is waiting. Bots fill the free seats after a few seconds.",
   findGame: "Find a game",
-  playBots: "Play two bots",
+  playBots: { classic: "Play two bots", twoPlayers: "Play a bot", fourPlayers: "Play three bots" },
   botLevel: "Bots' level",
   searching: "Finding players…",
   botsJoinIn: (seconds: number) => `Bots fill in after ${seconds} s`,
@@ -111,7 +63,11 @@ export const pages = {
   newTableAbout: "Choose the company and the rules, then send the invite link.",
   createTable: "Create the table",
   opponents: "Play with",
-  company: ["Two friends", "Friend and bot", "Two bots"],
+  company: {
+    classic: ["Two friends", "Friend and bot", "Two bots"],
+    twoPlayers: ["A friend", "A bot"],
+    fourPlayers: ["Three friends", "One bot", "Two bots", "Three bots"],
+  },
   inviteOnly: "By invitation only",
   houseRules: "House rules",
   bidding: "Bidding",

@@ -1,3 +1,5 @@
+const cards = (count: number) => (count === 1 ? "1 card" : `${count} cards`);
+
 export const table = {
   landlord: "Landlord",
   peasant: "Peasant",
@@ -9,6 +11,14 @@ export const table = {
   jokerMark: "★",
   comma: ", ",
   kitty: "Kitty",
+  aside: "Set aside",
+  includesAside: (count: number) => `with ${count} aside`,
+  handicap: "Handicap",
+  handicapOf: (count: number) => (count ? `Handicap ${count}` : "No handicap"),
+  handicapPerRob: "Each rob gives the peasant a card of handicap",
+  winsWith: (count: number) => `The peasant wins with ${cards(count)} left`,
+  stillToPlay: (count: number) => `Peasant: ${count} to go`,
+  robQuestion: (handicap: number) => `Rob for ×2, and give a handicap of ${handicap}?`,
   stake: "Stake",
   multiplier: "Multiplier",
   doubled: "Doubled",
@@ -20,6 +30,7 @@ export const table = {
   wildMark: "W",
   wildIs: (rank: string) => `The wild rank is ${rank}`,
   wildCard: (card: string, as: string) => `${card}, wild${as && `, as ${as}`}`,
+  bombOf: (size: number) => `${size}-card bomb`,
   softBomb: "Soft bomb",
   wildBomb: "Wild bomb",
   whichPlay: "Which play do you mean?",
@@ -101,7 +112,7 @@ export const table = {
   solved: "Solved!",
   notSolved: "Not this time",
   landlordWins: "The landlord wins",
-  peasantsWin: "The peasants win",
+  peasantsWin: (count: number): string => (count === 1 ? "The peasant wins" : "The peasants win"),
   spring: "Spring",
   score: "Score",
   cappedAt: "Capped at",

@@ -1,7 +1,8 @@
+import { games } from "./games";
 import { pages } from "./pages";
 import { refusals } from "./refusals";
 import { series } from "./series";
 import { table } from "./table";
 import { terms } from "./terms";
 
-export const zh = { ...pages, ...refusals, ...table, ...terms, series };
+export const zh = { ...games, ...pages, ...refusals, ...table, ...terms, series };

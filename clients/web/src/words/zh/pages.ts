@@ -29,43 +29,6 @@ export const pages: typeof english = {
 
   playNow: "立即开始",
   howToPlay: "玩法介绍",
-  primer: [
-    ["玩法", "一个地主对抗两个农民。谁先出完手牌，谁的一方获胜。"],
-    [
-      "叫地主与抢地主",
-      "三人依次叫地主或不叫。有人叫后，尚未表态的人各有一次抢地主的机会，每抢一次倍数翻番。最后叫或抢的人成为地主，并拿走三张底牌。三人都不叫则重新发牌。",
-    ],
-    ["加倍", "随后地主可以加倍；每个农民也可以加倍，只影响自己的输赢。"],
-    [
-      "出牌",
-      "地主先出。轮到你时，用牌型和张数相同、点数更大的牌压过上家，或者不出。两家都不出，最后出牌的人重新先出。点数从小到大为 3 到 K、A、2、小王、大王；顺子最大到 A。炸弹能压其他牌型，王炸最大。每出一次，倍数翻番。",
-    ],
-    ["春天", "地主获胜时农民一张未出，或农民获胜时地主只出过一手，倍数再翻一番。"],
-    [
-      "结算",
-      "两个农民分别与地主结算：底分乘以公共倍数，再乘以自己的加倍。因此两人的输赢可能不同，地主的输赢是两者之和。",
-    ],
-  ],
-  game: "玩法",
-  classic: { name: "经典", about: "标准玩法。" },
-  variant: {
-    wildCards: {
-      name: "癞子",
-      about: "确定地主后翻出一个点数作癞子，可代替大小王以外的任何牌。",
-      more: "癞子单独出时按本身点数计。用癞子凑成的炸弹是软炸弹，倍数 ×2，小于任何硬炸弹。硬炸弹、王炸和四张癞子组成的癞子炸弹都是 ×4，癞子炸弹仅次于王炸。",
-    },
-    noShuffle: {
-      name: "不洗牌",
-      about: "牌不洗开，人人炸弹多。",
-      more: "各座位机会均等，发牌同样可以验证。",
-    },
-    showHands: {
-      name: "明牌",
-      about: "亮出手牌以提高倍数：发牌前明牌 ×5，地主拿到底牌后明牌 ×2。",
-      more: "只计其中最大的倍数，对两个农民都有效。",
-    },
-    superDouble: { name: "超级加倍", about: "可以加倍时，也可以选择 ×4。", more: "" },
-  },
   modes: {
     leisure: { name: "休闲", about: "快速匹配，或自定规则和好友开一桌。" },
     competition: { name: "竞技", about: "排位赛，以及各桌打同一副牌的复式赛。" },
@@ -78,7 +41,7 @@ export const pages: typeof english = {
   quickMatch: "快速匹配",
   quickMatchAbout: "与正在等待的玩家同桌，几秒后由机器人补位。",
   findGame: "开始匹配",
-  playBots: "人机对战",
+  playBots: { classic: "人机对战", twoPlayers: "人机对战", fourPlayers: "人机对战" },
   botLevel: "机器人水平",
   searching: "正在匹配…",
   botsJoinIn: (seconds) => `${seconds} 秒后机器人补位`,
@@ -93,7 +56,11 @@ export const pages: typeof english = {
   newTableAbout: "选好对手和规则，再把邀请链接发给好友。",
   createTable: "创建牌桌",
   opponents: "对手",
-  company: ["两位好友", "好友和机器人", "两个机器人"],
+  company: {
+    classic: ["两位好友", "好友和机器人", "两个机器人"],
+    twoPlayers: ["一位好友", "一个机器人"],
+    fourPlayers: ["三位好友", "一个机器人", "两个机器人", "三个机器人"],
+  },
   inviteOnly: "仅限邀请",
   houseRules: "规则",
   bidding: "叫牌方式",

@@ -1,0 +1,157 @@
+"""The games for two and for four players."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.scenarios import crowded_game, handicapped_game, stage, update_stage
+from tests.web.visitor import PHONE
+
+PHONES = [(320, 568), (360, 640), (390, 844), (640, 360), (844, 390)]
+
+# Parts of one name plate may touch each other, and so may the cards of one hand or play.
+_COLLISIONS = """() => {
+  const parts = [...document.querySelectorAll(`.toolbar > .button, .stakes, .counter, .advice,
+    .actions .button, .board .card, .plate :is(.avatar, .count, .role, .name, .tag, .score),
+    .kind, .handicap, .aside small`)]
+    .filter(part => part.checkVisibility())
+    .map(part => ({
+      group: part.closest(".plate, .hand, .laid, .open, .stakes, .aside") ?? part,
+      name: `${part.getAttribute("class")} ${part.textContent}`,
+      box: part.getBoundingClientRect(),
+    }));
+  const overlap = (a, b, from, to) => Math.min(a[to], b[to]) - Math.max(a[from], b[from]) > 1;
+  return parts.flatMap(({ group, name, box }, index) => {
+    if (box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > innerHeight) {
+      return `${name} leaves the screen`;
+    }
+    return parts.slice(index).filter(other => other.group !== group
+      && overlap(box, other.box, "left", "right") && overlap(box, other.box, "top", "bottom"))
+      .map(other => `${name} overlaps ${other.name}`);
+  });
+}"""
+
+_TOO_SMALL_TO_TAP = """() => [...document.querySelectorAll(".hand button")].filter(card => {
+  const { left, top } = card.getBoundingClientRect();
+  const corners = [[2, 2], [24, 2], [2, 24], [24, 24]];
+  return !corners.every(([x, y]) => card.contains(document.elementFromPoint(left + x, top + y)));
+}).map(card => card.ariaLabel)"""
+
+
+def test_on_any_phone_every_card_is_in_view_and_can_be_tapped(ann):
+    views = {
+        "33 cards against long plays": crowded_game(0, (0, 10, 24, 21)),
+        "shown hands": crowded_game(2, (0, 5, 11, 0), shown=True),
+        "a play of 33 cards": crowded_game(3, (0, 6, 0, 33)),
+        "a handicap": handicapped_game(),
+    }
+    for name, view in views.items():
+        stage(ann, view)
+        expect(ann.cards).to_have_count(len(view["game"]["hand"]))
+        for width, height in PHONES:
+            ann.page.set_viewport_size({"width": width, "height": height})
+            assert ann.page.evaluate(_COLLISIONS) == [], (name, width)
+            if len(view["game"]["hand"]) > 20:
+                assert ann.page.evaluate(_TOO_SMALL_TO_TAP) == [], (name, width)
+
+
+def test_identical_cards_are_chosen_one_by_one_and_the_one_left_is_not_chosen(ann):
+    five, seven = {"rank": 5, "suit": 4}, {"rank": 7, "suit": 1}
+    requests = stage(ann, crowded_game(hand=[five, five, seven]))
+    ann.cards.nth(2).click()
+    expect(ann.chosen).to_have_attribute("data-index", "2")
+    ann.page.keyboard.press("5")
+    expect(ann.chosen).to_have_count(2)
+    ann.cards.nth(2).click()
+    expect(ann.chosen).to_have_attribute("data-index", "1")
+    ann.press("Play")
+    ann.until(lambda: requests[-1].HasField("move"))
+    assert [card.rank for card in requests[-1].move.move.cards.cards] == [5]
+
+    for index in (0, 1):
+        update_stage(ann, crowded_game(hand=[five, five]))
+        expect(ann.cards).to_have_count(2)
+        ann.page.keyboard.press("Escape")
+        ann.cards.nth(index).click(position={"x": 10, "y": 10})
+        expect(ann.chosen).to_have_count(1)
+        update_stage(ann, crowded_game(hand=[five]))
+        expect(ann.cards).to_have_count(1)
+        expect(ann.chosen).to_have_count(0)
+
+
+@pytest.mark.parametrize(("size", "announced"), [(5, "5-card bomb"), (6, "6-card bomb ×2")])
+def test_with_two_decks_only_a_large_bomb_is_announced_as_doubling(ann, size, announced):
+    cards = [{"rank": 9, "suit": 1 + index // 2} for index in range(size)]
+    step = {"seat": 3, "play": {"kind": "PLAY_KIND_BOMB", "cards": cards}}
+    stage(ann, crowded_game(), [{"moved": {"step": step}}])
+    expect(ann.page.locator(".blast")).to_have_text(announced)
+
+
+def test_two_friends_rob_in_turn_and_the_peasant_wins_with_the_handicap(ann, visit):
+    ann.open("leisure")
+    ann.page.get_by_role("radio", name="Two players").check()
+    ann.page.get_by_text("House rules").click()
+    expect(ann.page.get_by_label("The caller may rob back")).to_have_count(0)
+    for option in ("Doubling", "Clocks"):
+        ann.page.get_by_label(option).uncheck()
+    ann.press("Create the table")
+    expect(ann.page.locator(".place")).to_have_count(2)
+    invitation = ann.page.get_by_label("Invite link").input_value()
+    bo = visit(invitation, locale="zh-CN", **PHONE).sign_in("Bo")
+    expect(bo.page.locator("h1")).to_have_text("二人斗地主")
+    ann.until(lambda: ann.state()["keys"] or bo.state()["keys"])
+    landlord, peasant = (ann, bo) if ann.state()["keys"] else (bo, ann)
+    for bidder in (landlord, peasant, landlord, peasant, landlord):
+        bidder.await_turn()
+        bidder.move()
+    expect(ann.page.locator(".handicap")).to_contain_text("wins with 4 cards leftPeasant: 13 to go")
+    expect(bo.page.locator(".handicap")).to_contain_text("让牌 4 张")
+    expect(ann.page.locator(".counter li[data-count]")).to_have_count(13)
+    expect(ann.page.locator(".aside .back")).to_have_count(9)
+
+    # The landlord leads its lowest card, which the peasant can beat, and then always passes.
+    landlord.await_turn()
+    landlord.move()
+    for _ in range(13):
+        peasant.await_turn()
+        highest = peasant.cards.first
+        highest.focus()
+        peasant.answer(peasant.state(), "Space", "Enter")
+        if landlord.await_turn():
+            landlord.move()
+    expect(peasant.cards).to_have_count(4)
+    expect(ann.result).to_contain_text("The peasant wins")
+    assert len(ann.scores()) == 2
+    # The last play opened a trick, which cleared the landlord's pass from the table.
+    expect(ann.page.locator(".spot > *")).to_have_class("laid")
+    expect(ann.page.locator(".aside .card:not(.back)")).to_have_count(9)
+    ann.press("Check this deal")
+    ann.sees("This deal checks out")
+    ann.page.keyboard.press("Escape")
+    ann.follow("Review")
+    expect(ann.page.locator(".transport")).to_be_visible()
+    ann.page.keyboard.press("End")
+    expect(ann.page.locator(".handicap h2")).to_have_text("Handicap 4")
+    expect(ann.page.locator(".spot > *")).to_have_class("laid")
+
+
+def test_an_open_table_for_four_is_joined_played_checked_and_replayed(ann, visit):
+    bo = visit().sign_in("Bo")
+    rules = {"players": 4, "bidding": "BIDDING_POINTS", "noShuffle": True}
+    made = bo.call("TableService/CreateTable", bots=["BOT_LEVEL_NOVICE"] * 2, rules=rules)
+    table_id = made["view"]["table"]["tableId"]
+    bo.open(f"table/{table_id}")
+    ann.open("leisure")
+    listed = ann.page.locator("li", has_text="Four players + No shuffle")
+    listed.get_by_role("button", name="Join").click()
+    expect(ann.cards).to_have_count(25)
+    bo.press("Autoplay")
+    ann.finish_on_autoplay()
+    scores = [score for _, score in ann.scores()]
+    assert (len(scores), sum(scores)) == (4, 0)
+    ann.press("Check this deal")
+    ann.sees("This deal checks out")
+    ann.page.keyboard.press("Escape")
+    ann.follow("Review")
+    expect(ann.page.locator(".open .card")).to_have_count(75)
+    ann.page.keyboard.press("End")
+    expect(ann.page.locator(".count").get_by_text("0", exact=True)).to_have_count(1)
