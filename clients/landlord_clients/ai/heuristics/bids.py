@@ -29,6 +29,8 @@ class _Models(NamedTuple):
 
     Without this bonus, every seat would decline most deals.
     """
+    per_decline: float = 0
+    """Log-odds added for the first bid for each seat that has declined, and so has a weak hand."""
 
 
 _MODELS = {
@@ -58,12 +60,14 @@ _MODELS = {
         _LogOddsModel(-0.41, -0.32),
         _LogOddsModel(1.22, -0.23),
         call_bonus=0.3,
+        per_decline=0.08,
     ),
     (4, True): _Models(
         _LogOddsModel(-0.37, -0.2),
         _LogOddsModel(-0.9, -0.28),
         _LogOddsModel(0.53, -0.13),
         call_bonus=0.15,
+        per_decline=0.14,
     ),
 }
 """By the number of players, and by `no_shuffle`, where all hands look strong."""
@@ -109,5 +113,5 @@ def _log_odds(view: View) -> float:
     odds = model.base + model.per_cost * cost + model.per_control * control
     odds += model.per_handicap * handicap
     if view.phase is Phase.BIDDING and not view.bid:
-        odds += models.call_bonus
+        odds += models.call_bonus + models.per_decline * (len(view.history) - view.deal_start)
     return odds - _PENALTY_PER_RAISE * raises

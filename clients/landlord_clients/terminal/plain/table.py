@@ -221,7 +221,7 @@ class PlainTable:
         if handicap := narration.handicap_status(game):
             if game.HasField("landlord") and game.handicap:
                 needed = min(n for s, n in enumerate(game.cards_to_win) if s != game.landlord)
-                handicap += " " + _("Still to play: {count}.", count=needed)
+                handicap += " " + _("That is {count} more to play.", count=needed)
             yield handicap
 
     def _hands(self) -> Iterator[str]:

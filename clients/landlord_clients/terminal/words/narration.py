@@ -206,7 +206,9 @@ def cards_left(game: game_pb2.GameView, seat: int) -> str:
     """Returns how many cards a seat holds, and how many it must play if that is fewer."""
     count, needed = game.cards_left[seat], game.cards_to_win[seat]
     held = _("1 card") if count == 1 else _("{count} cards", count=count)
-    return _("{cards}, {count} to win", cards=held, count=needed) if 0 < needed < count else held
+    if game.to_act and needed < count:
+        return _("{cards}, {count} to win", cards=held, count=needed)
+    return held
 
 
 def set_aside(cards: Sequence[cards_pb2.Card], wild: int = 0) -> str:
