@@ -44,7 +44,7 @@ def test_every_example_runs(tmp_path, monkeypatch, capsys):
         else:
             list(map(run, code.splitlines()))
         printed.append(capsys.readouterr().out)
-    assert len(printed) == 10
+    assert len(printed) == 12
     assert all(printed)
     assert re.search(r"win rate +[\d.]+ ± [\d.]+", printed[0])
     assert "Game over" in printed[1]

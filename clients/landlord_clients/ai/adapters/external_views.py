@@ -83,7 +83,7 @@ def read_move(cards: Hand) -> Play | Choice:
             in_order = *(rank for rank in play.ranks if rank != spare), Rank.RED_JOKER
             return replace(play, counts=counts, ranks=in_order)
     # Any other play, such as consecutive fours, is read as a play that only a bomb can beat.
-    return Play(counts, Kind.FOUR_SOLOS, Rank.TWO, ranks, len(cards), Tier.PLAIN)
+    return Play(counts, Kind.FOUR_SOLOS, Rank.TWO, ranks, len(cards), Tier.PLAIN, (len(SEATS),))
 
 
 def _rebuild_kitty(held: Counter[Rank], played: Hand, with_landlord: list[Card]) -> Hand:
