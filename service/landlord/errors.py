@@ -14,11 +14,13 @@ class RefusedError(Exception):
         message: str,
         ambiguity: errors_pb2.Ambiguity | None = None,
         ban: errors_pb2.Ban | None = None,
+        shortfall: errors_pb2.Shortfall | None = None,
     ) -> None:
         super().__init__(message)
         self.reason = reason
         self.ambiguity = ambiguity
         self.ban = ban
+        self.shortfall = shortfall
 
 
 invalid = partial(RefusedError, errors_pb2.ERROR_REASON_INVALID_ARGUMENT)

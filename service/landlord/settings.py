@@ -13,6 +13,18 @@ HOUR = 3600.0
 DAY = 24 * HOUR
 MIN_ADMIN_KEY_LENGTH = 16
 
+KindOfPlay = Literal[
+    "public_tables",
+    "friend_rooms",
+    "quick_matches",
+    "rated_games",
+    "play_rooms",
+    "tournaments",
+    "ladder",
+    "puzzles",
+]
+"""The names of the settings that each switch one kind of play."""
+
 
 def _setting(default: T, group: str, text: str, *, between: tuple[float, float] | None = None) -> T:
     return field(default=default, metadata={"group": group, "help": text, "between": between})
@@ -28,6 +40,14 @@ def _seconds(default: float, group: str, text: str, least: float = 0) -> float:
 
 def _limit(default: int, text: str, least: int = 1) -> int:
     return _setting(default, "Limits", text, between=(least, 1_000_000_000))
+
+
+def _switch(text: str) -> bool | None:
+    return _setting(None, "Kinds of play", text)
+
+
+def _coins(default: int, text: str) -> int:
+    return _setting(default, "Play coins", text, between=(0, 10**12))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -77,9 +97,19 @@ class Settings:
 
     admin_key: str | None = _secret("Access", "Secret that opens AdminService.")
     guests: bool = _setting(True, "Access", "Let anyone sign in as a guest.")
-    player_tables: bool = _setting(
-        True, "Access", "Let players make tables, queue and hold tournaments."
-    )
+    player_tables: bool = _setting(True, "Kinds of play", "The default for each of the following.")
+    public_tables: bool | None = _switch("Let players make public tables.")
+    friend_rooms: bool | None = _switch("Let players make private tables.")
+    quick_matches: bool | None = _switch("Let players join the unrated queues.")
+    rated_games: bool | None = _switch("Let players join the rated queue.")
+    play_rooms: bool | None = _switch("Offer guests the three rooms of play coins.")
+    tournaments: bool | None = _switch("Let players hold tournaments.")
+    ladder: bool | None = _switch("Let players play the ladder.")
+    puzzles: bool | None = _switch("Let players play the puzzles.")
+
+    starting_coins: int = _coins(5000, "Play coins that a new guest gets.")
+    top_up_coins: int = _coins(2000, "Play coins that a guest who is broke gets, once a day.")
+    top_up_below: int = _coins(500, "A guest with fewer play coins than this is broke.")
 
     max_message_bytes: int = _limit(256 * 1024, "Largest request.", 1024)
     max_name_length: int = _limit(32, "Most characters in a name.")
@@ -93,6 +123,9 @@ class Settings:
     emotes_per_minute: int = _limit(12, "Emotes for each player, on each replica.")
     hints_per_minute: int = _limit(120, "Hints for each player, on each replica.")
     reviews_per_minute: int = _limit(12, "Reviews for each player, on each replica.")
+    wrong_numbers_per_hour: int = _limit(
+        20, "Wrong room numbers for each player, on each replica. An address gets five times this."
+    )
     tables_per_player: int = _limit(20, "Tables at which one player may sit.")
     tournaments_per_player: int = _limit(5, "Unfinished tournaments for each player.")
     streams_per_player: int = _limit(40, "Streams for each player, on each replica.")
@@ -126,6 +159,12 @@ class Settings:
                 "make one with `openssl rand -hex 32`"
             )
         self.proxy_networks()
+
+    def allows(self, kind: KindOfPlay) -> bool:
+        """Returns whether players may start this kind of play by themselves."""
+        switch: bool | None = getattr(self, kind)
+        is_on = self.player_tables if switch is None else switch
+        return is_on and (self.guests or kind != "play_rooms")
 
     def proxy_networks(self) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
         names = [name.strip() for name in self.trusted_proxies.split(",") if name.strip()]

@@ -5,7 +5,7 @@ import pytest
 
 from harness.waiting import eventually
 from landlord.formats.v1.lobby_pb2 import StoredTicket
-from landlord.matchmaking import matcher
+from landlord.matchmaking import draws, matcher
 from landlord.store import Key, Ranking, Write
 from tests.support.engine import refused
 from tests.support.games import play_out
@@ -15,6 +15,7 @@ from tests.support.scenarios import (
     QUICK,
     RATED,
     WAITING,
+    draw_tables,
     guests,
     passing_bot,
     poll_subscriptions_often,
@@ -99,7 +100,7 @@ async def test_those_who_are_there_sit_together_past_one_who_has_vanished(engine
     await ghost.JoinQueue(queue=RATED)
     await engine.advance(4)
     await join_all(others, RATED)
-    await settle_queues(engine)
+    await draw_tables(engine)
     assert [await is_seated(player) for player in (ghost, *others)] == [False, True, True, True]
 
 
@@ -114,7 +115,7 @@ async def test_a_dropped_watch_gives_up_the_seat_at_once_but_not_the_place(engin
 
     await eventually(has_stepped_out)
     await join_all(others, RATED)
-    await settle_queues(engine)
+    await draw_tables(engine)
     assert not await is_seated(ann)
     found = await last_ticket(ann.WatchTicket(queue=RATED))
     assert (found.status, found.create_time) == (MATCHED, joined.create_time)
@@ -127,6 +128,7 @@ async def test_closing_one_of_two_watches_leaves_the_player_present(engine):
     async with aclosing(ann.WatchTicket(queue=RATED)) as stream:
         await anext(stream)
     await join_all(others, RATED)
+    await draw_tables(engine)
     assert (await kept).status == MATCHED
 
 
@@ -161,9 +163,11 @@ async def test_players_who_come_and_go_do_not_write_the_queues_document(engine):
 @pytest.mark.parametrize("queue", [QUICK, RATED])
 async def test_a_queue_longer_than_a_page_is_seated_whole(engine, monkeypatch, queue):
     monkeypatch.setattr(matcher, "_PAGE_SIZE", 4)
+    monkeypatch.setattr(draws, "CROWD_TABLES", 1)
     players = await guests(engine, 21)
     await asyncio.gather(*(player.JoinQueue(queue=queue) for player in players))
     await settle_queues(engine)
+    await draw_tables(engine)
     tables = [(await ticket(player, queue)).table_id for player in players]
     assert all(tables)
     assert len(set(tables)) == 7

@@ -16,6 +16,7 @@ from tests.support.scenarios import (
     QUICK,
     RATED,
     WAITING,
+    draw_tables,
     guests,
     passing_bot,
     rated_table,
@@ -120,7 +121,7 @@ async def test_a_player_who_joins_from_three_replicas_waits_once(start_engine):
     await settle_queues(engines[0])
     assert (await ticket(ann)).status == WAITING
     await join_all(await guests(engines[0], 4))
-    await settle_queues(engines[0])
+    await draw_tables(engines[0])
     assert len(await tables_of(ann)) == 1
 
 

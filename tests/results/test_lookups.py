@@ -99,6 +99,10 @@ async def test_every_change_is_logged_without_a_name_or_a_token(engine, caplog):
     await engine.operator.LookUpMatch(match_id="m")
     await engine.operator.VoidTable(match_id="m")
     await engine.operator.BanPlayer(user_id="ann", ban={"reason": "why"})
+    await engine.operator.UpdateAccount(user_id="ann", data="Zebedee")
+    await engine.operator.AddCoins(user_id="ann", amount=1, transfer_id="t")
+    await engine.operator.SetRoom(room={"room_id": "r"})
+    await engine.operator.DeleteRoom(room_id="r")
     for call in ("UnbanPlayer", "RevokeTokens", "DeletePlayer"):
         await getattr(engine.operator, call)(user_id="ann")
     with refused("NOT_FOUND"):
@@ -110,11 +114,12 @@ async def test_every_change_is_logged_without_a_name_or_a_token(engine, caplog):
         one.name
         for one in methods
         if one.containing_service.name == "AdminService"
-        and "request_id" in one.input_type.fields_by_name
+        and {"request_id", "transfer_id"} & {*one.input_type.fields_by_name}
     }
     assert {line.message for line in lines} == changes
     assert (lines[0].request, lines[0].address) == ({"user_id": "ann"}, "127.0.0.1")
-    assert [line.result for line in lines] == ["OK"] * 7 + ["NOT_FOUND"]
+    assert [line.result for line in lines] == ["OK"] * 11 + ["NOT_FOUND"]
+    assert not any("Zebedee" in str(line.request) for line in lines)
 
 
 @on_both_stores

@@ -52,6 +52,13 @@ async def settle_queues(engine):
     await engine.settle()
 
 
+async def draw_tables(engine):
+    """Lets a rated or coin room collect its players, and draw their tables."""
+    await engine.advance(0)
+    await engine.advance(1.5)
+    await settle_queues(engine)
+
+
 async def wait_in_queue(engine, players, seconds, queue=RATED):
     """Moves the clock forward while the players poll their tickets, to stay in the queue."""
     for _ in range(seconds):

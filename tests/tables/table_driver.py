@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 from landlord.settings import Settings
 from landlord.store import Document
-from landlord.tables import Snapshot, TablePlan, core, games
+from landlord.tables import ALL_AIDS, Snapshot, TablePlan, core, games
 from landlord.tables.core import lifecycle, turns
 from landlord.tables.core.table import Moment
 from landlord.tables.snapshot import to_stored
@@ -27,7 +27,7 @@ class TableDriver:
             occupants=occupants,
             rules=game.rules,
             private=True,
-            aids=True,
+            aids=ALL_AIDS,
             **plan,
         )
         empty = lifecycle.empty_table("table", "WATCH", plan, self.moment())

@@ -23,13 +23,20 @@ if TYPE_CHECKING:
 
     from landlord_clients.sdk import Admin
 
-command = typer.Typer(help="Look up and manage players and matches.", no_args_is_help=True)
+command = typer.Typer(
+    help="Look up and manage players, coins, rooms and matches.", no_args_is_help=True
+)
 
 User = Annotated[str, typer.Argument(metavar="USER_ID")]
 ByPlayerId = Annotated[
     bool, typer.Option("--player", help="USER_ID is a player's public id, such as a guest's.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Limit = Annotated[int, typer.Option(min=1, help="How many, from the newest.")]
+InRoom = Annotated[str, typer.Option(metavar="ROOM_ID", help="Only those in this room.")]
+AidNames = Annotated[str, typer.Option(help='Any of "hints,card_counter,emotes", or "all".')]
+BotNames = Annotated[list[str] | None, typer.Option(help="A house bot's name. Repeat it for more.")]
+Coins = Annotated[int, typer.Option(min=0, max=10**15)]
 Action = Callable[..., Awaitable["Message | str"]]
 
 _UNITS = {"m": "minutes", "h": "hours", "d": "days"}
@@ -62,6 +69,8 @@ def _run(
     except LandlordError as error:
         raise CommandError(reports.plain(str(error))) from None
     (reports.print_json if as_json else reports.print_tables)(answer)
+    if not getattr(answer, "adds_up", True):
+        raise CommandError("the coins do not add up")
 
 
 def _subcommand(action: Action) -> Action:
@@ -84,9 +93,14 @@ def _player_argument(user: str, by_player_id: bool) -> dict[str, Any]:
     return {"player_id" if by_player_id else "user_id": user}
 
 
+def _aid_names(text: str) -> bool | list[str]:
+    names = text.lower().replace("-", "_").replace(",", " ").split()
+    return names == ["all"] or names
+
+
 @_subcommand
 async def user(admin: "Admin", user: User, player: ByPlayerId = False) -> "Message":
-    """Show a user, with any ban and their live tables."""
+    """Show a user, with their coins, any ban and their live tables."""
     return await admin.player(**_player_argument(user, player))
 
 
@@ -95,12 +109,132 @@ async def games(
     admin: "Admin",
     user: User,
     player: ByPlayerId = False,
-    limit: Annotated[int, typer.Option(min=1, help="How many, from the newest.")] = 20,
+    limit: Limit = 20,
 ) -> "Message":
     """List a user's games."""
     from landlord.v1.player_pb2 import ListGamesResponse
 
     return ListGamesResponse(games=await admin.games(**_player_argument(user, player), limit=limit))
+
+
+@_subcommand
+async def add_coins(
+    admin: "Admin",
+    user: User,
+    amount: Annotated[int, typer.Argument(min=1, max=10**15)],
+    transfer_id: Annotated[str, typer.Option(help="Applied once, however often it is sent.")],
+    take: Annotated[bool, typer.Option("--take", help="Take the coins instead.")] = False,
+    note: Annotated[str, typer.Option(help="For the player's ledger.")] = "",
+    player: ByPlayerId = False,
+) -> "Message":
+    """Add coins to a user's balance, or take them."""
+    from landlord.v1.admin_pb2 import AddCoinsRequest, AddCoinsResponse
+
+    request = AddCoinsRequest(
+        transfer_id=transfer_id,
+        amount=-amount if take else amount,
+        note=note,
+        **_player_argument(user, player),
+    )
+    return await admin.call(request, AddCoinsResponse)
+
+
+@_subcommand
+async def ledger(
+    admin: "Admin", user: User, player: ByPlayerId = False, limit: Limit = 20
+) -> "Message":
+    """List the changes of a user's balance."""
+    from landlord.v1.player_pb2 import ListLedgerResponse
+
+    entries = await admin.ledger(**_player_argument(user, player), limit=limit)
+    return ListLedgerResponse(entries=entries)
+
+
+@_subcommand
+async def audit(admin: "Admin") -> "Message":
+    """Check that all the coins add up. The exit status is 1 if they do not."""
+    return await admin.audit()
+
+
+@_subcommand
+async def rooms(admin: "Admin") -> "Message":
+    """List the rooms, with how many players are in each."""
+    from landlord.v1.lobby_pb2 import ListRoomsRequest, ListRoomsResponse
+
+    return await admin.call(ListRoomsRequest(), ListRoomsResponse)
+
+
+@_subcommand
+async def set_room(
+    admin: "Admin",
+    room_id: str,
+    name: Annotated[str, typer.Option(help="Shown to players.")] = "",
+    rules: Annotated[str, typer.Option(help='Such as "base_stake=10 players=4".')] = "standard",
+    min_coins: Coins = 0,
+    max_coins: Coins = 0,
+    fee: Coins = 0,
+    aids: AidNames = "",
+    bots: Annotated[str, typer.Option(metavar="LEVEL", help="Let house bots fill in.")] = "",
+    bot_name: BotNames = None,
+    play_coins: Annotated[bool, typer.Option("--play-coins", help="For guests.")] = False,
+) -> "Message":
+    """Create a coin room, or replace one."""
+    from landlord.v1.records import parse_rules
+
+    return await admin.set_room(
+        room_id,
+        name=name,
+        rules=parse_rules(rules),
+        min_coins=min_coins,
+        max_coins=max_coins,
+        fee=fee,
+        aids=_aid_names(aids),
+        bots=bots,
+        bot_names=bot_name or (),
+        play_coins=play_coins,
+    )
+
+
+@_subcommand
+async def delete_room(admin: "Admin", room_id: str) -> str:
+    """Delete a coin room. Its games in progress go on."""
+    await admin.delete_room(room_id)
+    return "deleted"
+
+
+@_subcommand
+async def tables(admin: "Admin", room: InRoom = "", limit: Limit = 100) -> "Message":
+    """List the live tables."""
+    from landlord.v1.admin_pb2 import ListLiveTablesRequest, ListLiveTablesResponse
+
+    listed = await admin.call(
+        ListLiveTablesRequest(room_id=room, page_size=1), ListLiveTablesResponse
+    )
+    found = await admin.live_tables(room, limit=limit)
+    return ListLiveTablesResponse(tables=found, total_size=listed.total_size)
+
+
+@_subcommand
+async def online(admin: "Admin", room: InRoom = "", limit: Limit = 100) -> "Message":
+    """List the players who are online."""
+    from landlord.v1.admin_pb2 import ListOnlinePlayersRequest, ListOnlinePlayersResponse
+
+    request = ListOnlinePlayersRequest(room_id=room, page_size=1)
+    listed = await admin.call(request, ListOnlinePlayersResponse)
+    found = await admin.online_players(room, limit=limit)
+    return ListOnlinePlayersResponse(players=found, total_size=listed.total_size)
+
+
+@_subcommand
+async def update_account(
+    admin: "Admin",
+    user: User,
+    data: Annotated[str | None, typer.Option(help="Your own text, such as an avatar.")] = None,
+    card_counter: Annotated[bool | None, typer.Option(help="At tables that lack it.")] = None,
+) -> "Message":
+    """Change a user's data, or give them the card counter."""
+    await admin.update_account(user, data=data, card_counter=card_counter)
+    return await admin.player(user)
 
 
 @_subcommand
@@ -189,6 +323,8 @@ async def create_match(
     rules: Annotated[str, typer.Option(help='Such as "base_stake=10 players=4".')] = "standard",
     wait: Annotated[float | None, typer.Option(min=0, max=3600, help="Seconds to join.")] = None,
     private: Annotated[bool, typer.Option("--private", help="Keep spectators out.")] = False,
+    aids: AidNames = "",
+    bot_name: BotNames = None,
 ) -> "Message":
     """Seat users, with house bots in any other seats."""
     from landlord.v1.records import parse_rules
@@ -200,6 +336,8 @@ async def create_match(
         match_id=match_id,
         rules=options,
         private=private,
+        aids=_aid_names(aids),
+        bot_names=bot_name or (),
         games=games,
         purses=[purse] * len(users),
         wait=wait,

@@ -11,9 +11,22 @@ from google.protobuf.message import Message
 from rich.cells import cell_len
 
 from landlord.rules import format_cards
-from landlord.v1 import admin_pb2, convert, game_pb2, player_pb2, record_pb2, table_pb2
+from landlord.v1 import (
+    admin_pb2,
+    bot_pb2,
+    coins_pb2,
+    convert,
+    game_pb2,
+    lobby_pb2,
+    player_pb2,
+    record_pb2,
+    table_pb2,
+)
 
 Rows = Sequence[Sequence[object]]
+
+_TABLE_HEADINGS = "table mode status players room"
+_ROOM_HEADINGS = "room name coins seats stake min max fee aids bots"
 
 
 def plain(text: str) -> str:
@@ -52,9 +65,42 @@ def _tables(answer: Message | str) -> Iterator[Rows]:
                 since=_time(player.create_time),
                 games=f"{sum(t.games for t in tallies)}, won {sum(t.wins for t in tallies)}",
                 rating=round(player.rating.value),
+                coins=_balance(answer.wallet),
+                data=player.data,
+                card_counter="yes" if answer.card_counter else "",
                 banned=ban.reason and f"until {until}: {ban.reason}",
             )
-            yield _with_headings("table mode status players", map(_table_row, answer.tables))
+            yield _with_headings(_TABLE_HEADINGS, map(_table_row, answer.tables))
+        case admin_pb2.AddCoinsResponse():
+            made = "was made before" if answer.repeated else "made"
+            yield _key_value_rows(transfer=made, coins=_balance(answer.wallet))
+        case player_pb2.ListLedgerResponse():
+            rows = _with_headings("time cause amount balance for", map(_ledger_row, answer.entries))
+            yield rows or [["The balance has not changed."]]
+        case admin_pb2.AuditCoinsResponse():
+            yield from _audit(answer)
+        case lobby_pb2.Room():
+            yield _with_headings(_ROOM_HEADINGS, [_room_row(answer)])
+        case lobby_pb2.ListRoomsResponse():
+            yield _with_headings(
+                f"{_ROOM_HEADINGS} waiting playing",
+                (
+                    (*_room_row(one.room), one.waiting, one.playing)
+                    for one in (*answer.rooms, *answer.queues)
+                ),
+            )
+        case admin_pb2.ListLiveTablesResponse():
+            yield _with_headings(_TABLE_HEADINGS, map(_table_row, answer.tables))
+            yield _key_value_rows(live_tables=answer.total_size)
+        case admin_pb2.ListOnlinePlayersResponse():
+            yield _with_headings(
+                "user player name room table",
+                (
+                    (one.user_id, one.player.player_id, one.player.name, one.room_id, one.table_id)
+                    for one in answer.players
+                ),
+            )
+            yield _key_value_rows(online=answer.total_size)
         case player_pb2.ListGamesResponse():
             rows = _with_headings(
                 "game ended mode ending score players", map(_game_row, answer.games)
@@ -104,10 +150,59 @@ def _table(table: table_pb2.Table) -> Iterator[Rows]:
     )
 
 
+def _audit(audit: admin_pb2.AuditCoinsResponse) -> Iterator[Rows]:
+    names = [
+        "put_in",
+        "balances",
+        "fees",
+        "house_net",
+        "discrepancy",
+        "held",
+        "prizes",
+        "deleted",
+        "players",
+    ]
+    both = audit.coins, audit.play_coins
+    yield [
+        ("", "COINS", "PLAY COINS"),
+        *((name.replace("_", " "), *(f"{getattr(one, name):,}" for one in both)) for name in names),
+    ]
+    yield _key_value_rows(
+        overdrawn=_joined(audit.overdrawn_player_ids), adds_up="yes" if audit.adds_up else "no"
+    )
+
+
+def _balance(wallet: coins_pb2.Wallet) -> str:
+    play = " play coins" if wallet.currency == coins_pb2.CURRENCY_PLAY_COINS else ""
+    return f"{wallet.balance:,}{play}" + (f", {wallet.held:,} held" if wallet.held else "")
+
+
+def _ledger_row(entry: coins_pb2.LedgerEntry) -> Sequence[object]:
+    what = entry.transfer_id, entry.note, entry.room_id, entry.game_id, entry.tournament_id
+    cause = _enum_text(coins_pb2.LedgerCause, entry.cause)
+    return _time(entry.time), cause, f"{entry.amount:+,}", f"{entry.balance:,}", _joined(what)
+
+
+def _room_row(room: lobby_pb2.Room) -> Sequence[object]:
+    rules = convert.rules_from_proto(room.rules)
+    return (
+        room.room_id,
+        room.name,
+        _enum_text(coins_pb2.Currency, room.currency),
+        rules.players,
+        rules.base_stake,
+        *(f"{coins:,}" if coins else "" for coins in (room.min_coins, room.max_coins, room.fee)),
+        _joined(aid.name for aid, _ in room.aids.ListFields()),
+        _enum_text(bot_pb2.BotLevel, room.bot_level),
+    )
+
+
 def _record(record: record_pb2.GameRecord) -> Iterator[Rows]:
     yield _key_value_rows(
         game=record.game_id,
         match=record.match_id,
+        room=record.room_id,
+        fee=record.fee or "",
         dealt=_time(record.start_time),
         ended=_time(record.end_time),
         ending=_enum_text(game_pb2.Ending, record.ending),
@@ -163,7 +258,8 @@ def _table_row(table: table_pb2.Table) -> Sequence[object]:
         _enum_text(table_pb2.Mode, table.mode),
         _enum_text(table_pb2.TableStatus, table.status),
     )
-    return table.table_id, mode, status, _joined(seat.occupant.name for seat in table.seats)
+    names = _joined(seat.occupant.name for seat in table.seats)
+    return table.table_id, mode, status, names, table.room_id
 
 
 def _seat_row(number: int, seat: table_pb2.Seat) -> Sequence[object]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from landlord.rules import Rules
 from landlord.v1 import admin_pb2 as api
-from landlord.v1 import bot_pb2, game_pb2, player_pb2, record_pb2, table_pb2
+from landlord.v1 import bot_pb2, coins_pb2, game_pb2, lobby_pb2, player_pb2, record_pb2, table_pb2
 from landlord.v1.convert import rules_to_proto
 from landlord_clients.sdk._base_client import BaseClient, Server
 from landlord_clients.sdk._connection import DEFAULT_TARGET, bearer
@@ -28,11 +28,120 @@ class Admin(BaseClient):
         self._metadata = bearer(key)
 
     async def issue_token(
-        self, user_id: str, *, name: str = "", bot: bool = False
+        self, user_id: str, *, name: str = "", bot: bool = False, data: str | None = None
     ) -> api.IssueTokenResponse:
-        """Returns a new `token` for one of the operator's users, and that user's `player`."""
-        request = api.IssueTokenRequest(user_id=user_id, name=name, bot=bot)
+        """Returns a new `token` for one of the operator's users, and that user's `player`.
+
+        `data`, if given, replaces the account's data, as in `update_account`.
+        """
+        request = api.IssueTokenRequest(user_id=user_id, name=name, bot=bot, data=data)
         return await self.call(request, api.IssueTokenResponse)
+
+    async def update_account(
+        self, user_id: str, *, data: str | None = None, card_counter: bool | None = None
+    ) -> player_pb2.Player:
+        """Changes what is given, and returns the user's profile.
+
+        `data` is up to 512 bytes of text that other players' views pass on, such as the address of
+        an avatar. `card_counter` gives the user the card counter at tables that lack it.
+        """
+        request = api.UpdateAccountRequest(user_id=user_id, data=data, card_counter=card_counter)
+        return (await self.call(request, api.UpdateAccountResponse)).player
+
+    async def add_coins(
+        self,
+        user_id: str | None = None,
+        amount: int = 0,
+        *,
+        transfer_id: str,
+        note: str = "",
+        player_id: str | None = None,
+    ) -> int:
+        """Adds coins, or with a negative `amount` takes them. Returns the balance.
+
+        A `transfer_id` is applied once, however often it is sent. The player's ledger shows the
+        `note`. Taking too much raises `LandlordError` with `NOT_ENOUGH_COINS`, or with
+        `PURSE_IN_USE` if a table holds the coins.
+        """
+        player = _exactly_one(user_id=user_id, player_id=player_id)
+        request = api.AddCoinsRequest(transfer_id=transfer_id, amount=amount, note=note, **player)
+        return (await self.call(request, api.AddCoinsResponse)).wallet.balance
+
+    async def coins(self, user_id: str | None = None, *, player_id: str | None = None) -> int:
+        """Returns a player's balance, including what a table or a tournament holds."""
+        request = player_pb2.GetWalletRequest(player_id=await self._player_id(user_id, player_id))
+        return (await self.call(request, player_pb2.GetWalletResponse)).wallet.balance
+
+    async def ledger(
+        self, user_id: str | None = None, *, player_id: str | None = None, limit: int | None = 20
+    ) -> list[coins_pb2.LedgerEntry]:
+        """Returns the changes of a player's balance, newest first. `None` is no `limit`."""
+        request = player_pb2.ListLedgerRequest(player_id=await self._player_id(user_id, player_id))
+        return await self._list(request, player_pb2.ListLedgerResponse, "entries", limit)
+
+    async def audit(self) -> api.AuditCoinsResponse:
+        """Adds up every player's coins. The result has `adds_up`, and the totals by currency."""
+        return await self.call(api.AuditCoinsRequest(), api.AuditCoinsResponse)
+
+    async def set_room(
+        self,
+        room_id: str,
+        *,
+        name: str = "",
+        rules: Rules | None = None,
+        min_coins: int = 0,
+        max_coins: int | None = None,
+        fee: int = 0,
+        aids: bool | Iterable[str] = False,
+        bots: str | None = None,
+        bot_names: Iterable[str] = (),
+        play_coins: bool = False,
+    ) -> lobby_pb2.Room:
+        """Creates a coin room, or replaces the whole room that has this id. Returns the room.
+
+        A point is worth the `base_stake` of `rules`, and each player pays `fee` for a game. `aids`
+        is true for all, or names some of `"hints"`, `"card_counter"` and `"emotes"`. With `bots`,
+        house bots of that level take the free seats after a short wait, under `bot_names`. With
+        `play_coins`, the room is for guests in place of accounts.
+        """
+        room = lobby_pb2.Room(
+            room_id=room_id,
+            name=name,
+            rules=rules_to_proto(rules) if rules else None,
+            currency=coins_pb2.CURRENCY_PLAY_COINS if play_coins else coins_pb2.CURRENCY_COINS,
+            min_coins=min_coins,
+            max_coins=max_coins or 0,
+            fee=fee,
+            aids=_aids(aids),
+            bot_level=enum_number(bot_pb2.BotLevel, bots)
+            if bots
+            else bot_pb2.BOT_LEVEL_UNSPECIFIED,
+            bot_names=bot_names,
+        )
+        return (await self.call(api.SetRoomRequest(room=room), api.SetRoomResponse)).room
+
+    async def delete_room(self, room_id: str) -> None:
+        """Deletes a coin room. Its games in progress are played to their end."""
+        await self.call(api.DeleteRoomRequest(room_id=room_id), api.DeleteRoomResponse)
+
+    async def rooms(self, *, queues: bool = False) -> list[lobby_pb2.RoomStatus]:
+        """Returns every coin room with its counts, or with `queues` the other queues."""
+        listed = await self.call(lobby_pb2.ListRoomsRequest(), lobby_pb2.ListRoomsResponse)
+        return list(listed.queues if queues else listed.rooms)
+
+    async def live_tables(
+        self, room_id: str = "", *, limit: int | None = 100
+    ) -> list[table_pb2.Table]:
+        """Returns the tables that have not closed, newest first: all, or one room's."""
+        request = api.ListLiveTablesRequest(room_id=room_id)
+        return await self._list(request, api.ListLiveTablesResponse, "tables", limit)
+
+    async def online_players(
+        self, room_id: str = "", *, limit: int | None = 100
+    ) -> list[api.OnlinePlayer]:
+        """Returns the players who are online, or those who wait or sit in one room."""
+        request = api.ListOnlinePlayersRequest(room_id=room_id)
+        return (await self._list(request, api.ListOnlinePlayersResponse, "players", limit))[:limit]
 
     async def revoke_tokens(
         self, user_id: str | None = None, *, player_id: str | None = None
@@ -44,7 +153,7 @@ class Admin(BaseClient):
     async def delete_player(
         self, user_id: str | None = None, *, player_id: str | None = None
     ) -> None:
-        """Deletes a player's tokens, profile, history, rating, seats and name."""
+        """Deletes a player's tokens, profile, history, rating, coins, seats and name."""
         request = api.DeletePlayerRequest(**_exactly_one(user_id=user_id, player_id=player_id))
         await self.call(request, api.DeletePlayerResponse)
 
@@ -71,7 +180,7 @@ class Admin(BaseClient):
     async def player(
         self, user_id: str | None = None, *, player_id: str | None = None
     ) -> api.LookUpPlayerResponse:
-        """Returns a `player` with their `user_id`, any `ban`, and the `tables` where they sit."""
+        """Returns a `player` with their `user_id`, `wallet`, any `ban`, and their `tables`."""
         request = api.LookUpPlayerRequest(**_exactly_one(user_id=user_id, player_id=player_id))
         return await self.call(request, api.LookUpPlayerResponse)
 
@@ -79,8 +188,7 @@ class Admin(BaseClient):
         self, user_id: str | None = None, *, player_id: str | None = None, limit: int | None = 20
     ) -> list[player_pb2.GameSummary]:
         """Returns a player's games, newest first. A `limit` of `None` returns them all."""
-        found = await self.player(user_id, player_id=player_id)
-        request = player_pb2.ListGamesRequest(player_id=found.player.player_id)
+        request = player_pb2.ListGamesRequest(player_id=await self._player_id(user_id, player_id))
         return await self._list(request, player_pb2.ListGamesResponse, "games", limit)
 
     async def match(self, match_id: str) -> api.LookUpMatchResponse:
@@ -108,7 +216,8 @@ class Admin(BaseClient):
         match_id: str = "",
         rules: Rules | None = None,
         private: bool = False,
-        aids: bool = False,
+        aids: bool | Iterable[str] = False,
+        bot_names: Iterable[str] = (),
         games: int = 0,
         purses: Sequence[int | None] = (),
         wait: float | None = None,
@@ -119,11 +228,14 @@ class Admin(BaseClient):
 
         The match is one game, or a series of `games`. `purses` gives the most that each seat can
         lose, in seat order, with `None` for no limit. The match waits `wait` seconds for its
-        players (by default, the server's setting) and is void if they do not come. `aids` switches
-        on hints, the card counter and emotes.
+        players (by default, the server's setting) and is void if they do not come. `aids` is as for
+        `set_room`. `bot_names` names the house bots, in order.
         """
         seats = [api.SeatAssignment(user_id=user_id) for user_id in user_ids]
-        seats += [api.SeatAssignment(bot_level=enum_number(bot_pb2.BotLevel, b)) for b in bots]
+        names = iter(bot_names)
+        for level in bots:
+            number = enum_number(bot_pb2.BotLevel, level)
+            seats.append(api.SeatAssignment(bot_level=number, bot_name=next(names, "")))
         if len(purses) > len(seats):
             raise ValueError(f"there are {len(purses)} purses for {len(seats)} seats")
         for seat, purse in zip(seats, purses, strict=False):
@@ -133,7 +245,8 @@ class Admin(BaseClient):
             seats=seats,
             rules=rules_to_proto(rules) if rules else None,
             private=private,
-            aids=aids,
+            aids=aids is True,
+            chosen_aids=None if isinstance(aids, bool) else _aids(aids),
             games=games,
         )
         if wait is not None:
@@ -158,6 +271,21 @@ class Admin(BaseClient):
     def watch_results(self, cursor: str = "") -> AsyncGenerator[api.WatchResultsResponse, None]:
         """Yields pages of the results feed without end: one at once, then more as games end."""
         return self.stream(api.WatchResultsRequest(cursor=cursor), api.WatchResultsResponse)
+
+    async def _player_id(self, user_id: str | None, player_id: str | None) -> str:
+        return (await self.player(user_id, player_id=player_id)).player.player_id
+
+
+def _aids(chosen: bool | Iterable[str]) -> table_pb2.Aids:
+    """Returns all the aids, none, or those named. Raises `ValueError` for an unknown name."""
+    known = list(table_pb2.Aids.DESCRIPTOR.fields_by_name)
+    if isinstance(chosen, bool):
+        chosen = known if chosen else []
+    names = [chosen] if isinstance(chosen, str) else list(chosen)
+    for name in names:
+        if name not in known:
+            raise ValueError(f"there is no aid {name!r}: choose {', '.join(known)}")
+    return table_pb2.Aids(**dict.fromkeys(names, True))
 
 
 def _exactly_one(**ids: str | None) -> dict[str, Any]:

@@ -91,14 +91,17 @@ class Client(QueryClient):
         bots: Iterable[str] = (),
         show_hand: bool = False,
         games: int = 0,
+        room_number: bool = False,
     ) -> Table:
         """Creates a table and seats the player there, with house bots of the levels in `bots`.
 
-        If `games` is given, a private table plays a series of that many games.
+        If `games` is given, a private table plays a series of that many games. `room_number` makes
+        a private table that friends can also join by the six digits in `view.room_number`.
         """
         request = table_pb2.CreateTableRequest(
             rules=rules_to_proto(rules) if rules else None,
-            private=private,
+            private=private or room_number,
+            room_number=room_number,
             bots=[enum_number(bot_pb2.BotLevel, level) for level in bots],
             show_hand=show_hand,
             games=games,
@@ -109,7 +112,10 @@ class Client(QueryClient):
     async def join_table(
         self, invite_code: str = "", *, table_id: str = "", show_hand: bool = False
     ) -> Table:
-        """Takes a free seat at a table, or returns to the seat that the player already has."""
+        """Takes a free seat at a table, or returns to the seat that the player already has.
+
+        `invite_code` may also be a room number.
+        """
         request = table_pb2.JoinTableRequest(
             show_hand=show_hand, table_id=table_id, invite_code=invite_code, options=self._options
         )
@@ -169,6 +175,15 @@ class Client(QueryClient):
         request = lobby_pb2.JoinQueueRequest(
             queue=lobby_pb2.QUEUE_RATED, allow_house_bots=allow_house_bots
         )
+        return await self.watch_table(table_id=await wait_in_queue(self, request))
+
+    async def room_match(self, room_id: str, *, show_hand: bool = False) -> Table:
+        """Waits in a room's queue for one game, or returns to the room's game in progress.
+
+        Call it again for the next game, and cancel the call to leave the queue. Raises
+        `LandlordError` with `NOT_ENOUGH_COINS` if the player cannot afford the room.
+        """
+        request = lobby_pb2.JoinQueueRequest(room_id=room_id, show_hand=show_hand)
         return await self.watch_table(table_id=await wait_in_queue(self, request))
 
     async def start_ladder_game(self, rung_id: str = "") -> Table:
@@ -240,6 +255,17 @@ class Client(QueryClient):
         """Changes a guest's name."""
         request = player_pb2.RenamePlayerRequest(name=name)
         self.player = (await self.call(request, player_pb2.RenamePlayerResponse)).player
+
+    async def delete_guest(self) -> None:
+        """Deletes this guest permanently, with their history and coins. The token stops working."""
+        for table in list(self._tables):
+            await table.close()
+        try:
+            await self.call(player_pb2.DeleteGuestRequest(), player_pb2.DeleteGuestResponse)
+        except LandlordError as error:
+            # That is the answer to a retry, if the first attempt succeeded.
+            if error.reason != "TOKEN_INVALID":
+                raise
 
     async def _sign_in(self) -> None:
         if self.token:

@@ -38,7 +38,8 @@ class LandlordError(Exception):
     - the name of the gRPC status `code`, if the failure has no reason, as from a proxy.
 
     With `"AMBIGUOUS"`, `readings` has the plays that the move could mean, and any of them can be
-    sent as the move. With `"BANNED"`, `ban` has the operator's reason and any end time.
+    sent as the move. With `"BANNED"`, `ban` has the operator's reason and any end time. With
+    `"NOT_ENOUGH_COINS"`, `shortfall` has the coins that are `needed` and `available`.
     """
 
     def __init__(
@@ -48,12 +49,14 @@ class LandlordError(Exception):
         code: StatusCode = StatusCode.UNKNOWN,
         readings: Sequence[Play] = (),
         ban: errors_pb2.Ban | None = None,
+        shortfall: errors_pb2.Shortfall | None = None,
     ) -> None:
         super().__init__(reason, message, code)
         self.reason = reason
         self.code = code
         self.readings = tuple(readings)
         self.ban = ban if reason == "BANNED" else None
+        self.shortfall = shortfall if reason == "NOT_ENOUGH_COINS" else None
 
     def __str__(self) -> str:
         return str(self.args[1])
@@ -77,15 +80,17 @@ def from_refusal(refusal: errors_pb2.Refusal) -> LandlordError:
     code = _CODES.get(refusal.code, StatusCode.UNKNOWN)
     known = errors_pb2.ErrorReason.DESCRIPTOR.values_by_number.get(refusal.reason)
     reason = known.name.removeprefix("ERROR_REASON_") if known and known.number else code.name
-    return LandlordError(reason, refusal.message, code, _readings(refusal.ambiguity), refusal.ban)
+    return LandlordError(
+        reason, refusal.message, code, _readings(refusal.ambiguity), refusal.ban, refusal.shortfall
+    )
 
 
 def from_rpc(error: grpc.aio.AioRpcError, target: str) -> LandlordError:
     code, details = error.code(), error.details() or error.code().name
     info, ambiguity, ban = error_details_pb2.ErrorInfo(), errors_pb2.Ambiguity(), errors_pb2.Ban()
-    _unpack(error.trailing_metadata(), info, ambiguity, ban)
+    _unpack(error.trailing_metadata(), info, ambiguity, ban, shortfall := errors_pb2.Shortfall())
     if info.reason:
-        return LandlordError(info.reason, details, code, _readings(ambiguity), ban)
+        return LandlordError(info.reason, details, code, _readings(ambiguity), ban, shortfall)
     if code in _CONNECTION_LOST:
         return unreachable(target, _describe_failure(details))
     return LandlordError(code.name, details, code)

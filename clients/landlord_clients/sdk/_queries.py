@@ -3,7 +3,15 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from landlord.v1 import challenge_pb2, lobby_pb2, player_pb2, record_pb2, table_pb2, tournament_pb2
+from landlord.v1 import (
+    challenge_pb2,
+    coins_pb2,
+    lobby_pb2,
+    player_pb2,
+    record_pb2,
+    table_pb2,
+    tournament_pb2,
+)
 from landlord_clients.sdk._base_client import BaseClient
 from landlord_clients.sdk._enums import enum_number
 
@@ -21,6 +29,33 @@ class QueryClient(BaseClient):
         """
         request = table_pb2.ListOpenTablesRequest(variants=variants, players=players)
         return await self._list(request, table_pb2.ListOpenTablesResponse, "tables", limit)
+
+    async def rooms(self, *, queues: bool = False) -> list[lobby_pb2.RoomStatus]:
+        """Returns the coin rooms for this player's kind of coins, from the cheapest.
+
+        Each has its `room`, how many are `waiting` and `playing`, and the `coins_needed` to enter.
+        With `queues`, returns the queues that are not played for coins instead.
+        """
+        listed = await self.call(lobby_pb2.ListRoomsRequest(), lobby_pb2.ListRoomsResponse)
+        return list(listed.queues if queues else listed.rooms)
+
+    async def wallet(self) -> coins_pb2.Wallet:
+        """Returns this player's `balance`, its `currency`, and how much of it is `held`."""
+        return (await self.call(player_pb2.GetWalletRequest(), player_pb2.GetWalletResponse)).wallet
+
+    async def coins(self) -> int:
+        """Returns this player's balance."""
+        return (await self.wallet()).balance
+
+    async def ledger(self, limit: int | None = 20) -> list[coins_pb2.LedgerEntry]:
+        """Returns the changes of this player's balance, newest first."""
+        request = player_pb2.ListLedgerRequest()
+        return await self._list(request, player_pb2.ListLedgerResponse, "entries", limit)
+
+    async def allowed(self) -> player_pb2.KindsOfPlay:
+        """Returns the kinds of play that this server lets players start."""
+        request = player_pb2.GetSignInTermsRequest()
+        return (await self.call(request, player_pb2.GetSignInTermsResponse)).allowed
 
     async def my_tables(self) -> list[table_pb2.Table]:
         """Returns the tables at which this player sits, newest first."""

@@ -35,21 +35,21 @@ async def wait_in_queue(client: BaseClient, request: lobby_pb2.JoinQueueRequest)
         while True:
             ticket = (await client.call(request, lobby_pb2.JoinQueueResponse)).ticket
             while ticket.status == lobby_pb2.TICKET_STATUS_WAITING:
-                ticket = await _final_ticket(client, request.queue)
+                ticket = await _final_ticket(client, request)
             if ticket.status == lobby_pb2.TICKET_STATUS_MATCHED:
                 return ticket.table_id
             if ticket.status == lobby_pb2.TICKET_STATUS_LEFT:
                 raise LandlordError("NOT_OPEN", "another client took this player out of the queue")
     except asyncio.CancelledError:
-        leave = lobby_pb2.LeaveQueueRequest(queue=request.queue)
+        leave = lobby_pb2.LeaveQueueRequest(queue=request.queue, room_id=request.room_id)
         with suppress(LandlordError, TimeoutError):
             await asyncio.wait_for(client.call(leave, lobby_pb2.LeaveQueueResponse), _LEAVE_TIMEOUT)
         raise
 
 
-async def _final_ticket(client: BaseClient, queue: lobby_pb2.Queue.ValueType) -> lobby_pb2.Ticket:
+async def _final_ticket(client: BaseClient, joined: lobby_pb2.JoinQueueRequest) -> lobby_pb2.Ticket:
     """Watches the player's ticket until its stream ends, and returns its last state."""
-    request = lobby_pb2.WatchTicketRequest(queue=queue)
+    request = lobby_pb2.WatchTicketRequest(queue=joined.queue, room_id=joined.room_id)
     try:
         async with aclosing(client.stream(request, lobby_pb2.WatchTicketResponse)) as responses:
             async for response in responses:

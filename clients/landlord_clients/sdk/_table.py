@@ -164,6 +164,11 @@ class Table:
         request = table_pb2.RemoveBotRequest(table_id=self.id, seat=seat)
         await self._connection._call(request, table_pb2.RemoveBotResponse, self._metadata)
 
+    async def remove_player(self, player_id: str) -> None:
+        """As the host of a private table, removes another player before or between games."""
+        request = table_pb2.RemovePlayerRequest(table_id=self.id, player_id=player_id)
+        await self._connection._call(request, table_pb2.RemovePlayerResponse, self._metadata)
+
     async def set_autoplay(self, enabled: bool) -> None:
         """Lets a house bot play for this player, or takes the seat back if not `enabled`."""
         request = table_pb2.SetAutoplayRequest(table_id=self.id, enabled=enabled)

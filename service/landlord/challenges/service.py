@@ -39,7 +39,7 @@ class Challenges:
         return puzzles.describe(draft.stored), table.id if table else ""
 
     async def start_ladder_game(self, caller: Caller, request_id: str, rung_id: str) -> Snapshot:
-        self._tables.require_player_tables()
+        self._tables.require_allowed("ladder")
         code = caller.new_code("ladder", request_id)
         while not (repeated := await self._tables.find(table_id_of(code))):
             draft, table, _ = await self._current(caller.player_id)
@@ -59,7 +59,7 @@ class Challenges:
     async def start_puzzle(
         self, caller: Caller, request_id: str, puzzle_id: str, go_on: bool
     ) -> Snapshot:
-        self._tables.require_player_tables()
+        self._tables.require_allowed("puzzles")
         code = caller.new_code("puzzle", request_id)
         while not (repeated := await self._tables.find(table_id_of(code))):
             draft, _, table = await self._current(caller.player_id)

@@ -1,1 +1,1 @@
-"""Matchmaking: players join a queue, get a ticket, and are seated with strangers."""
+"""Matchmaking: players join a room's queue, get a ticket, and are seated with strangers."""

@@ -7,7 +7,6 @@ from landlord.documents import Documents, Draft
 from landlord.formats import FORMAT_VERSION
 from landlord.formats.v1.lobby_pb2 import StoredQueue, StoredTicket
 from landlord.matchmaking.grouping import QueueEntry
-from landlord.matchmaking.kinds import QUEUES, Queue
 from landlord.store import Creation, Key, Ranking
 from landlord.tables import Runtime
 from landlord.timers import LEASE_MS
@@ -20,20 +19,21 @@ LAPSE_MS = 30_000
 _MAX_KEEP_MS = 300_000
 
 
-def waiting_key(queue: Queue) -> Key:
-    return Key("waiting", queue.name)
+def waiting_key(queue: str) -> Key:
+    """Returns the key of a queue's ranked set. A queue is named by its room's `key`."""
+    return Key("waiting", queue)
 
 
-def ticket_id(queue: Queue, player_id: str) -> str:
-    return f"{queue.name}.{player_id}"
+def ticket_id(queue: str, player_id: str) -> str:
+    return f"{queue}.{player_id}"
 
 
 class Ticket(Draft[StoredTicket]):
     """A draft of a player's ticket, which is blank if the player has none."""
 
     @property
-    def queue(self) -> Queue:
-        return QUEUES[self.id.partition(".")[0]]
+    def queue(self) -> str:
+        return self.id.partition(".")[0]
 
     @property
     def is_waiting(self) -> bool:
@@ -53,7 +53,7 @@ class Tickets:
         )
         self._keep = min(max(millis(runtime.settings.table_retention), LEASE_MS), _MAX_KEEP_MS)
 
-    async def read(self, queue: Queue, player_id: str) -> Ticket:
+    async def read(self, queue: str, player_id: str) -> Ticket:
         key = self.documents.key(ticket_id(queue, player_id))
         return Ticket(self.documents, key.id, await self.documents.store.load(key))
 
@@ -69,7 +69,7 @@ class Tickets:
         if not present_until:
             return await ticket.save(removal)
         # While anyone waits, the queue's document must exist: its due time drives the matching.
-        queue = Creation(Key(QUEUE, ticket.queue.name), _EMPTY_QUEUE, self._clock())
+        queue = Creation(Key(QUEUE, ticket.queue), _EMPTY_QUEUE, self._clock())
         return await ticket.save(
             removal, Ranking(key, stored.member, stored.score), creations=[queue]
         )

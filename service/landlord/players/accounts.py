@@ -7,13 +7,15 @@ from landlord.documents import attempts
 from landlord.errors import invalid, not_found
 from landlord.formats.v1.lobby_pb2 import StoredPlayer
 from landlord.players.idempotency import note_request, operator_request_key
-from landlord.players.names import random_name, repaired_name
+from landlord.players.names import random_name, repaired_name, require_one_line
 from landlord.players.profiles import Profile, new_player_id
 from landlord.players.service import Players
 from landlord.players.tokens import MAX_TOKENS, derive_token, has_token, hash_token
 from landlord.tables import Runtime
+from landlord.v1 import admin_pb2
 
 MAX_OPERATOR_ID_BYTES = 256
+MAX_DATA_BYTES = 512
 
 
 def hash_operator_id(field: str, text: str) -> str:
@@ -36,8 +38,9 @@ class Accounts:
         return link.player_id
 
     async def issue_token(
-        self, request_id: str, user_id: str, name: str, bot: bool
+        self, request_id: str, user_id: str, name: str, bot: bool, data: str | None = None
     ) -> tuple[str, StoredPlayer]:
+        _check_data(data or "")
         name = repaired_name(name, self._settings.max_name_length)
         idempotency_key = operator_request_key("issue", request_id)
         # The admin key is mixed in, so a copy of the store and a request id cannot make a token.
@@ -56,11 +59,26 @@ class Accounts:
                 stored.pending_invalidation.player_id = stored.player_id
             if is_new and name not in ("", stored.name):
                 stored.name, stored.pending_invalidation.player_id = name, stored.player_id
+            if is_new and data is not None and data != stored.data:
+                stored.data, stored.needs_perks_sent = data, True
             if await profile.save():
                 break
-        if stored.HasField("pending_invalidation"):
+        if stored.HasField("pending_invalidation") or stored.needs_perks_sent:
             await self._players.apply_pending(stored.player_id)
         return token, stored
+
+    async def update(self, request: admin_pb2.UpdateAccountRequest) -> StoredPlayer:
+        def set_perks(stored: StoredPlayer) -> None:
+            if request.HasField("data"):
+                stored.data = request.data
+            if request.HasField("card_counter"):
+                stored.card_counter = request.card_counter
+            stored.needs_perks_sent = True
+
+        _check_data(request.data)
+        idempotency_key = operator_request_key("update", request.request_id)
+        player_id = await self.player_id_of(request.user_id)
+        return await self._players.edit(player_id, idempotency_key, set_perks)
 
     async def _find_or_start(self, user_id: str, name: str, bot: bool) -> Profile:
         """Returns the user's player, or a new unsaved player to which the account now points.
@@ -83,3 +101,9 @@ class Accounts:
             # Copying these stops a late retry of the old deletion from deleting the new player.
             profile.stored.idempotency_keys.extend(existing.stored.idempotency_keys)
         return profile
+
+
+def _check_data(data: str) -> None:
+    if (size := len(data.encode())) > MAX_DATA_BYTES:
+        raise invalid(f"data has at most {MAX_DATA_BYTES} bytes, not {size}")
+    require_one_line(data, "data")

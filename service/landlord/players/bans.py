@@ -1,9 +1,8 @@
 """Validates a ban, says whether it is in force, and words the refusal."""
 
-import unicodedata
-
 from landlord.errors import RefusedError, invalid
 from landlord.formats.v1.lobby_pb2 import StoredPlayer
+from landlord.players.names import require_one_line
 from landlord.v1 import errors_pb2
 from landlord.v1.errors_pb2 import Ban
 
@@ -14,8 +13,7 @@ def check(ban: Ban, now: int) -> None:
     reason = ban.reason
     if not reason.strip() or len(reason) > MAX_REASON_LENGTH:
         raise invalid(f"a ban needs a reason of up to {MAX_REASON_LENGTH} characters")
-    if any(unicodedata.category(char) in ("Cc", "Zl", "Zp") for char in reason):
-        raise invalid("a ban's reason is one line, without control characters")
+    require_one_line(reason, "a ban's reason")
     try:
         is_over = ban.HasField("end_time") and ban.end_time.ToMilliseconds() <= now
     except ValueError:

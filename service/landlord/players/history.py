@@ -62,8 +62,11 @@ class History:
             ending=stored.game.ending,
             outcome=outcome,
             won=outcome is not None and has_won(outcome, seat),
+            room_id=stored.room_id,
         )
         summary.end_time.FromMilliseconds(stored.ended_at)
+        if stored.currency:
+            summary.coin_change = outcome.scores[seat] - stored.fee if outcome else 0
         is_rated = stored.mode == table_pb2.MODE_RATED
         if is_rated and (rated := await rated_games(self._store).get(game_id)):
             summary.rating_change.before = rated.before[seat].mu

@@ -5,7 +5,7 @@ import secrets
 import unicodedata
 from typing import NamedTuple
 
-from landlord.errors import RefusedError
+from landlord.errors import RefusedError, invalid
 from landlord.v1 import errors_pb2
 
 _MAX_MARKS_IN_A_ROW = 6
@@ -46,6 +46,12 @@ def repaired_name(text: str, max_length: int) -> str:
     visible = "".join(char for char in text if char.isspace() or _is_visible("字", char, "字"))
     name = _without_problems(" ".join(visible.split())[: max_length * _MAX_CODE_POINTS_PER_LETTER])
     return _without_problems(name[:max_length])
+
+
+def require_one_line(text: str, what: str) -> None:
+    """Refuses an operator's text that has a control character or a line break."""
+    if any(unicodedata.category(char) in ("Cc", "Zl", "Zp") for char in text):
+        raise invalid(f"{what} is one line, without control characters")
 
 
 def random_name(kind: str, max_length: int) -> str:

@@ -10,7 +10,7 @@ from landlord.documents import Documents, Draft
 from landlord.errors import RefusedError, not_found
 from landlord.formats.v1.lobby_pb2 import StoredAccount, StoredPlayer
 from landlord.players import bans, ratings
-from landlord.tables import Caller, Runtime
+from landlord.tables import Caller, Perks, Runtime
 from landlord.timers import LEASE_MS
 from landlord.v1 import player_pb2, table_pb2
 
@@ -59,6 +59,10 @@ class Profiles(Documents[StoredPlayer]):
             raise no_such_player()
         return profile
 
+    async def perks(self, player_id: str) -> Perks:
+        profile = await self.read(player_id)
+        return perks_of(profile.stored) if profile else Perks()
+
     async def user_ids(self, occupants: Iterable[table_pb2.Occupant]) -> list[str]:
         """Returns the operator's user ids, even of deleted players. Guests and bots have ""."""
         found = await asyncio.gather(*(self.read(one.player_id) for one in occupants))
@@ -81,7 +85,7 @@ class Profiles(Documents[StoredPlayer]):
 
     def _due(self, stored: StoredPlayer) -> int | None:
         is_half_deleted = stored.deleted_at and not stored.erased
-        has_flag = stored.needs_ranking or stored.needs_expulsion
+        has_flag = stored.needs_ranking or stored.needs_expulsion or stored.needs_perks_sent
         if is_half_deleted or has_flag or stored.HasField("pending_invalidation"):
             return self._clock() + LEASE_MS
         return min(filter(None, (self.expiry(stored), bans.end_of(stored))), default=None)
@@ -99,6 +103,10 @@ def as_caller(stored: StoredPlayer) -> Caller:
     return Caller(stored.player_id, stored.name, stored.bot, stored.secret)
 
 
+def perks_of(stored: StoredPlayer) -> Perks:
+    return Perks(stored.data, stored.card_counter)
+
+
 def to_proto(stored: StoredPlayer) -> player_pb2.Player:
     player = player_pb2.Player(
         player_id=stored.player_id,
@@ -108,6 +116,7 @@ def to_proto(stored: StoredPlayer) -> player_pb2.Player:
         as_landlord=_role_stats(stored.as_landlord),
         as_peasant=_role_stats(stored.as_peasant),
         rating=ratings.to_proto(stored),
+        data=stored.data,
     )
     player.create_time.FromMilliseconds(stored.created_at)
     return player

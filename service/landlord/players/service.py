@@ -19,6 +19,7 @@ from landlord.players.profiles import (
     as_caller,
     new_player_id,
     no_such_player,
+    perks_of,
 )
 from landlord.players.revocations import Revocations
 from landlord.players.tokens import TokenCache, derive_token, has_token, hash_token
@@ -47,6 +48,7 @@ class Players:
         """Hooks that erase the data of a deleted or expired player. They must be idempotent."""
         self.on_renamed: list[Callable[[str, str], Awaitable[None]]] = []
         """Hooks that get the id and name of a player whose name may have changed."""
+        runtime.tables.perks_of = self.profiles.perks
         runtime.timers.handle(PLAYER, self.apply_pending)
 
     async def sign_in(self, request_id: str, name: str, bot: bool) -> tuple[str, StoredPlayer]:
@@ -110,12 +112,12 @@ class Players:
                 raise not_permitted("the operator sets this account's name")
             stored.name, stored.pending_invalidation.player_id = name, stored.player_id
 
-        return await self._edit(
+        return await self.edit(
             caller.player_id, caller.idempotency_key("rename", request_id), set_name
         )
 
     async def revoke(self, player_id: str, idempotency_key: bytes) -> None:
-        await self._edit(player_id, idempotency_key, _revoke_tokens)
+        await self.edit(player_id, idempotency_key, _revoke_tokens)
 
     async def set_ban(
         self, player_id: str, idempotency_key: bytes, ban: errors_pb2.Ban | None
@@ -130,7 +132,7 @@ class Players:
                 stored.ban.CopyFrom(ban)
                 _end_streams(stored, ban)
 
-        await self._edit(player_id, idempotency_key, replace_ban)
+        await self.edit(player_id, idempotency_key, replace_ban)
 
     async def delete(self, player_id: str, idempotency_key: bytes) -> None:
         def delete_once(stored: StoredPlayer) -> None:
@@ -144,7 +146,12 @@ class Players:
             raise no_such_player()
         await self.apply_pending(player_id)
 
-    async def _edit(
+    async def delete_guest(self, player_id: str) -> None:
+        if (await self.profiles.load(player_id)).stored.user_id:
+            raise not_permitted("only the operator can delete this account")
+        await self.delete(player_id, b"")
+
+    async def edit(
         self, player_id: str, idempotency_key: bytes, edit: Callable[[StoredPlayer], None]
     ) -> StoredPlayer:
         """Edits a player who is not deleted, once for each request, and runs the pending work."""
@@ -175,6 +182,9 @@ class Players:
             for rename in () if stored.deleted_at else self.on_renamed:
                 await rename(stored.player_id, stored.name)
             stored.ClearField("pending_invalidation")
+        if stored.needs_perks_sent:
+            await self._runtime.tables.set_perks(stored.player_id, perks_of(stored))
+            stored.needs_perks_sent = False
         if stored.needs_expulsion:
             for expel in self.on_banned:
                 await expel(stored.player_id)

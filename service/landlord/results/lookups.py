@@ -2,6 +2,7 @@
 
 import asyncio
 
+from landlord.coins import Coins
 from landlord.players import bans
 from landlord.players.profiles import Profiles, to_proto
 from landlord.results.feed_reader import FeedReader
@@ -15,13 +16,19 @@ from landlord.v1 import admin_pb2
 
 class Lookups:
     def __init__(
-        self, runtime: Runtime, profiles: Profiles, series: EndedSeries, feed: FeedReader
+        self,
+        runtime: Runtime,
+        profiles: Profiles,
+        series: EndedSeries,
+        feed: FeedReader,
+        coins: Coins,
     ) -> None:
         self._runtime = runtime
         self._tables = runtime.tables
         self._profiles = profiles
         self._series = series
         self._feed = feed
+        self._coins = coins
 
     async def player(self, player_id: str) -> admin_pb2.LookUpPlayerResponse:
         stored = (await self._profiles.load(player_id)).stored
@@ -30,6 +37,8 @@ class Lookups:
             user_id=stored.user_id,
             ban=bans.in_force(stored, self._runtime.clock()),
             tables=[one.stored.table for one in await self._tables.indexes.tables_of(player_id)],
+            wallet=await self._coins.peek(player_id),
+            card_counter=stored.card_counter,
         )
 
     async def match(self, table_id: TableId) -> admin_pb2.LookUpMatchResponse:

@@ -13,12 +13,22 @@ from landlord.formats.v1.lobby_pb2 import StoredMatch
 from landlord.players import bans
 from landlord.players.accounts import Accounts, hash_operator_id
 from landlord.players.idempotency import operator_request_key
+from landlord.players.names import clean_name
 from landlord.players.profiles import Profiles, as_caller
 from landlord.results.purses import MATCH, MAX_PURSE, Purses
 from landlord.rules import Rules
 from landlord.settings import HOUR
 from landlord.store import Key
-from landlord.tables import Runtime, TableId, TablePlan, house_bot, invite_code, table_id_of
+from landlord.tables import (
+    ALL_AIDS,
+    Aids,
+    Runtime,
+    TableId,
+    TablePlan,
+    house_bot,
+    invite_code,
+    table_id_of,
+)
 from landlord.tables.core import lifecycle, series
 from landlord.timers import LEASE_MS
 from landlord.v1 import admin_pb2, convert, errors_pb2, table_pb2
@@ -41,6 +51,7 @@ class Matches:
         self._profiles = profiles
         self._accounts = accounts
         self._wait = millis(runtime.settings.match_wait)
+        self._name_length = runtime.settings.max_name_length
         self._purses = purses
         runtime.timers.handle(MATCH, self._on_due)
 
@@ -60,6 +71,7 @@ class Matches:
                     rules=convert.rules_to_proto(rules),
                     private=request.private,
                     aids=request.aids,
+                    chosen_aids=request.chosen_aids,
                     games=request.games,
                     purses=purses,
                     wait=wait,
@@ -149,9 +161,11 @@ class Matches:
 
     async def _occupant(self, number: int, seat: admin_pb2.SeatAssignment) -> table_pb2.Occupant:
         try:
+            if seat.bot_name and not seat.HasField("bot_level"):
+                raise invalid("bot_name is for a seat with a bot_level")
             match seat.WhichOneof("occupant"):
                 case "bot_level":
-                    return house_bot(seat.bot_level)
+                    return house_bot(seat.bot_level, clean_name(seat.bot_name, self._name_length))
                 case "user_id":
                     player_id = await self._accounts.player_id_of(seat.user_id)
                 case "player_id":
@@ -188,6 +202,7 @@ def _fingerprint(request: admin_pb2.CreateMatchRequest, rules: Rules) -> bytes:
         aids=request.aids,
         games=request.games,
         wait_time=request.wait_time if request.HasField("wait_time") else None,
+        chosen_aids=request.chosen_aids if request.chosen_aids.ByteSize() else None,
     )
     return sha256(asked.SerializeToString(deterministic=True)).digest()[:16]
 
@@ -198,7 +213,7 @@ def _plan(stored: StoredMatch) -> TablePlan:
         occupants=stored.occupants,
         rules=convert.rules_from_proto(stored.rules),
         private=stored.private,
-        aids=stored.aids,
+        aids=ALL_AIDS if stored.aids else Aids.of(stored.chosen_aids),
         counts=True,
         games=stored.games,
         purses=stored.purses,

@@ -117,6 +117,9 @@ def result_of_game(ended: EndedGame, user_ids: Sequence[str]) -> admin_pb2.GameR
         ending=stored.game.ending,
         outcome=outcome,
         game_number=stored.game_number,
+        room_id=stored.room_id,
+        currency=stored.currency,
+        fee=stored.fee,
     )
     result.end_time.FromMilliseconds(stored.ended_at)
     for seat, purse in enumerate(stored.game.purses or [0] * len(user_ids)):

@@ -1,7 +1,8 @@
 """Assembles the engine: every service over one store, without a network listener."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import NamedTuple, Self
 
 import grpc
@@ -9,10 +10,14 @@ import grpc
 from landlord.background import Background
 from landlord.challenges import Challenges
 from landlord.clock import wall_clock
+from landlord.coins import Coins
+from landlord.matchmaking.census import Census
 from landlord.matchmaking.queues import Queues
+from landlord.matchmaking.rooms import Rooms
 from landlord.migrations import v1_feed_names, v1_ratings
 from landlord.players.accounts import Accounts
 from landlord.players.history import History
+from landlord.players.online import Online
 from landlord.players.service import Players
 from landlord.results.feed import ResultFeed
 from landlord.results.feed_reader import FeedReader
@@ -43,6 +48,8 @@ from landlord.store import StoreError, open_store
 from landlord.tables import Runtime
 from landlord.tournaments import Tournaments
 
+_CENSUS_SECONDS = 3
+
 
 class Services(NamedTuple):
     """The assembled API, which a transport can serve."""
@@ -50,35 +57,48 @@ class Services(NamedTuple):
     dispatcher: Dispatcher
     streams: Streams
     metrics: Metrics
+    online: Online
+    census: Census
+
+    async def take_census(self) -> None:
+        """Reports this replica's players as online, and updates the metrics that count them."""
+        await self.online.publish()
+        self.metrics.set_census(await self.census.totals())
 
 
 async def wire_services(runtime: Runtime) -> Services:
     tables, settings, clock = runtime.tables, runtime.settings, runtime.clock
     players, history, metrics = Players(runtime), History(runtime), Metrics()
-    accounts, queues = Accounts(runtime, players), Queues(runtime, players.profiles)
+    coins, rooms = Coins(runtime, players.profiles), Rooms(runtime)
+    accounts, queues = Accounts(runtime, players), Queues(runtime, rooms, players.profiles, coins)
     feed = ResultFeed(runtime)
     series = EndedSeries(runtime, players.profiles, feed)
     matches = Matches(
         runtime, players.profiles, accounts, Purses(runtime, players.profiles, series)
     )
     settlement, reader = Settlement(runtime, players, feed), FeedReader(runtime)
-    lookups = Lookups(runtime, players.profiles, series, reader)
+    lookups = Lookups(runtime, players.profiles, series, reader, coins)
     tables.records.on_ended.append(settlement.settle)
     tables.records.on_expired.append(settlement.expire)
     tournaments, challenges = Tournaments(runtime, players.profiles), Challenges(runtime)
-    gate = Gate(players, settings, clock)
     streams = Streams(settings.streams_per_player, metrics)
+    online = Online(runtime, streams.players)
+    gate = Gate(players, online, settings, clock)
+    census = Census(runtime, rooms, players.profiles, coins, online)
     players.on_deleted += [queues.erase, history.erase, tournaments.forget, challenges.forget]
+    players.on_deleted += [coins.close, online.forget]
     players.on_renamed.append(tournaments.rename)
     players.on_banned += [queues.erase, tournaments.expel, tables.expel]
     players.on_revoked.append(streams.revoke)
     tables.repository.observers.append(metrics)
     servicers = {
-        "AdminService": AdminServicer(players, accounts, matches, tables, reader, lookups, streams),
+        "AdminService": AdminServicer(
+            players, accounts, matches, tables, reader, lookups, streams, coins, rooms, census
+        ),
         "ChallengeService": ChallengeServicer(challenges, tables),
         "GameService": GameServicer(tables, streams, gate, metrics, settings, clock),
-        "LobbyService": LobbyServicer(queues, players.leaderboards, streams),
-        "PlayerService": PlayerServicer(runtime, players, history),
+        "LobbyService": LobbyServicer(queues, census, players.leaderboards, streams),
+        "PlayerService": PlayerServicer(runtime, players, history, coins),
         "RecordService": RecordServicer(runtime, players.profiles),
         "RulesService": RulesServicer(),
         "TableService": TableServicer(runtime, streams, gate),
@@ -94,7 +114,14 @@ async def wire_services(runtime: Runtime) -> Services:
         await runtime.timers.heartbeat.beat()
     except StoreError:
         runtime.timers.heartbeat.note_reconnection()
-    return Services(Dispatcher(methods, gate, metrics), streams, metrics)
+    return Services(Dispatcher(methods, gate, metrics), streams, metrics, online, census)
+
+
+async def _keep_census(services: Services) -> None:
+    while True:
+        await asyncio.sleep(_CENSUS_SECONDS)
+        with suppress(StoreError):
+            await services.take_census()
 
 
 @asynccontextmanager
@@ -132,6 +159,7 @@ async def run_engine(
         bots.on_call.append(services.metrics.count_bot_call)
         runtime.background.start(bots.watch(bots_are))
         runtime.background.start(services.metrics.watch_memory(store))
+        runtime.background.start(_keep_census(services))
         store_is(True)
         runtime.background.start(runtime.timers.run(store_is))
         yield services

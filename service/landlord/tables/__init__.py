@@ -6,6 +6,7 @@ commits it, `house` moves for bots, and `watching` makes each viewer's view.
 
 from landlord.tables.core import games
 from landlord.tables.core.plan import Board, Position, TablePlan
+from landlord.tables.core.table import ALL_AIDS, Aids, Perks
 from landlord.tables.house.advice import Advisor, RankMoves
 from landlord.tables.identity import (
     Caller,
@@ -20,10 +21,13 @@ from landlord.tables.service import Tables
 from landlord.tables.snapshot import Snapshot
 
 __all__ = [
+    "ALL_AIDS",
     "Advisor",
+    "Aids",
     "Board",
     "Caller",
     "EndedGame",
+    "Perks",
     "Position",
     "RankMoves",
     "Records",

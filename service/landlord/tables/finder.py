@@ -8,6 +8,7 @@ from landlord.errors import RefusedError, invalid
 from landlord.formats.v1.table_pb2 import StoredNextTable
 from landlord.rules import STANDARD, Rules
 from landlord.tables.core.plan import TablePlan
+from landlord.tables.core.table import ALL_AIDS
 from landlord.tables.identity import Caller, TableId, invite_code, table_id_of
 from landlord.tables.runtime import Runtime
 from landlord.tables.snapshot import Snapshot
@@ -66,7 +67,7 @@ class TableFinder:
     async def _sit_at_next_table(
         self, caller: Caller, idempotency_key: bytes, rules: Rules, show_hand: bool
     ) -> Snapshot:
-        self._tables.require_player_tables()
+        self._tables.require_allowed("public_tables")
         terms = convert.rules_to_proto(rules).SerializeToString(deterministic=True)
         while True:
             next_table = await self._next_tables.read_or_blank(sha256(terms).hexdigest()[:20])
@@ -74,7 +75,7 @@ class TableFinder:
                 table = await self._tables.find(table_id_of(code))
                 if table is None or caller.player_id not in table.players:
                     plan = TablePlan(
-                        invite_code=code, occupants=[caller.occupant()], rules=rules, aids=True
+                        invite_code=code, occupants=[caller.occupant()], rules=rules, aids=ALL_AIDS
                     )
                     table = table or await self._tables.open(plan)
                     if seated := await self._sit(caller, idempotency_key, table.id, show_hand):

@@ -20,6 +20,7 @@ _ALPHABET = bytes.maketrans(
     b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", b"0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 )
 _TYPO_FIXES = str.maketrans("OIL", "011", " -")
+_PLAIN_ROOM_ID = re.compile("[a-z0-9-]{1,32}")
 _TABLE_ID = re.compile("[0-9a-f]{20}")
 _WATCH_CODE = re.compile("[0-9A-F]{20}[0-9A-Z]{12}")
 _GAME_ID = re.compile(r"[0-9a-f]{20}\.[0-9a-f]{8}")
@@ -33,6 +34,8 @@ class Caller(NamedTuple):
     bot: bool
     secret: bytes
     """Known only to the server. Invite codes are derived from it, so a retry gets the same code."""
+    address: str = ""
+    """Where the call came from, for the methods that ask."""
 
     def occupant(self) -> table_pb2.Occupant:
         return table_pb2.Occupant(player_id=self.player_id, name=self.name, bot=self.bot)
@@ -60,12 +63,12 @@ def check_request_id(request_id: str) -> None:
         raise invalid(f"request_id takes at most {MAX_REQUEST_ID_BYTES} bytes")
 
 
-def house_bot(level: int) -> table_pb2.Occupant:
+def house_bot(level: int, name: str = "") -> table_pb2.Occupant:
     """Returns a house bot of this level. Refuses a number that is not a level."""
-    for name, value in bot_pb2.BotLevel.items():
+    for label, value in bot_pb2.BotLevel.items():
         if level and level == value:
-            title = name.removeprefix("BOT_LEVEL_").title()
-            return table_pb2.Occupant(name=f"{title} bot", bot=True, house_level=value)
+            title = label.removeprefix("BOT_LEVEL_").title()
+            return table_pb2.Occupant(name=name or f"{title} bot", bot=True, house_level=value)
     raise invalid(f"{level} is not a bot level")
 
 
@@ -78,6 +81,12 @@ def invite_code(secret: bytes, purpose: bytes) -> str:
 def table_id_of(code: str) -> TableId:
     """Returns the table id, which is a hash of the invite code, so no index is needed."""
     return TableId(sha256(_normalise(code).encode()).hexdigest()[:20])
+
+
+def room_key(room_id: str) -> str:
+    """Returns what stands for a room in the store's keys: its id if that is plain, or a hash."""
+    is_plain = _PLAIN_ROOM_ID.fullmatch(room_id)
+    return room_id if is_plain else "_" + sha256(room_id.encode()).hexdigest()[:20]
 
 
 def watch_code(table_id: str, code: str) -> str:

@@ -1,4 +1,4 @@
-"""Indexes of tables: the open ones, and those at which each player sits.
+"""Indexes of tables: the live ones, each room's, the open ones, and each player's.
 
 An index is in another shard than the table, so it is written after the commit, and that write can
 be lost or reordered. Three things repair it: a reader removes wrong entries, whoever removes an
@@ -13,9 +13,10 @@ import asyncio
 from collections.abc import Iterable
 
 from landlord.pagination import read_all, read_page
+from landlord.rules import LARGEST
 from landlord.store import Key, Ranking, Store
 from landlord.tables.core import lifecycle
-from landlord.tables.identity import TableId
+from landlord.tables.identity import TableId, room_key
 from landlord.tables.repository import TableRepository
 from landlord.tables.snapshot import Snapshot
 
@@ -39,6 +40,7 @@ class TableIndexes:
 
     async def remove(self, snapshot: Snapshot) -> None:
         keys = [_OPEN_TABLES_KEY, *(_seated_key(player) for player in snapshot.players if player)]
+        keys += _live_keys(snapshot, len(snapshot.players))
         await self._store.rank([Ranking(key, snapshot.id, None) for key in keys])
         former = await read_all(self._store, _former_players_key(snapshot.id))
         await self.forget(snapshot.id, [player for player, _ in former])
@@ -62,6 +64,19 @@ class TableIndexes:
     async def open_tables(self, page_size: int, page_token: str) -> tuple[list[Snapshot], str]:
         page, token = await read_page(self._store, _OPEN_TABLES_KEY, page_size, page_token)
         return await self._load_and_repair(_OPEN_TABLES_KEY, page), token
+
+    async def live(self, room_id: str, size: int, token: str) -> tuple[list[Snapshot], str]:
+        """Returns a page of the tables that have not closed: a room's, or with "" all."""
+        page, token = await read_page(self._store, _live_key(room_id), size, token)
+        return await self._load_and_repair(_live_key(room_id), page), token
+
+    async def count_live(self, room_id: str) -> int:
+        return await self._store.count(_live_key(room_id))
+
+    async def count_players(self, room_id: str) -> int:
+        """Returns how many players sit at the room's tables."""
+        keys = (_player_count_key(room_id, count) for count in range(1, LARGEST.players + 1))
+        return sum(await asyncio.gather(*map(self._store.count, keys)))
 
     async def tables_of(self, player_id: str) -> list[Snapshot]:
         key = _seated_key(player_id)
@@ -102,6 +117,24 @@ def _seated_key(player_id: str) -> Key:
     return Key(_SEATED, player_id)
 
 
+def _live_key(room_id: str) -> Key:
+    return Key("room-tables", room_key(room_id)) if room_id else Key("live-tables", "all")
+
+
+def _player_count_key(room_id: str, count: int) -> Key:
+    """Returns the index of the room's tables that have at least `count` players.
+
+    A table with two players is in two of these, so their sizes add up to the room's players.
+    """
+    return Key("room-players", f"{room_key(room_id)}.{count}")
+
+
+def _live_keys(snapshot: Snapshot, players: int) -> set[Key]:
+    room_id = snapshot.table.terms.room_id
+    counts = range(1, players + 1) if room_id else ()
+    return {_live_key(""), _live_key(room_id), *(_player_count_key(room_id, n) for n in counts)}
+
+
 def _former_tables_key(player_id: str) -> Key:
     return Key("former-tables", player_id)
 
@@ -118,6 +151,7 @@ def _indexes_of(snapshot: Snapshot) -> set[Key]:
     keeps_seats = snapshot.is_playing or table.has_fixed_seats
     players = [state.player_id for state in table.seats if keeps_seats or not state.left]
     keys = {_seated_key(player) for player in players if player}
+    keys |= _live_keys(snapshot, len(keys))
     return (
         keys | {_OPEN_TABLES_KEY}
         if not table.terms.private and lifecycle.free_seats(table)

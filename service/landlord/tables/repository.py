@@ -198,14 +198,14 @@ class TableRepository:
         self._mark_stale(snapshot.id)
 
     async def remove_name(self, table_id: TableId, player_id: str) -> None:
-        """Removes a deleted player's name from the table's log."""
+        """Removes a deleted player's name and data from the table's log."""
         key, start = table_key(table_id), 1
         while entries := await self._store.read_log(key, start, 4 * MIN_LOG_ENTRIES):
             for logged in entries:
                 entry = TableEntry.FromString(logged.body)
                 for event in entry.events:
-                    if (who := event.seat_changed.state.occupant).player_id == player_id:
-                        who.name = ""
+                    if (seat := event.seat_changed.state).occupant.player_id == player_id:
+                        seat.occupant.name = seat.data = ""
                 if (body := entry.SerializeToString()) != logged.body:
                     await self._store.amend_log(key, logged._replace(body=body))
             start = entries[-1].version + 1

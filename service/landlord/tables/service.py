@@ -1,8 +1,9 @@
 """The operations on tables that the rest of the engine calls."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
@@ -10,6 +11,7 @@ from landlord.errors import RefusedError, invalid, limit_reached, not_permitted,
 from landlord.infrastructure import Infrastructure
 from landlord.rules import Declaration, Hand, Move, Rules
 from landlord.rules.refusals import out_of_turn
+from landlord.settings import KindOfPlay
 from landlord.store import StoreError
 from landlord.tables.core import (
     Command,
@@ -22,7 +24,7 @@ from landlord.tables.core import (
     turns,
 )
 from landlord.tables.core.plan import TablePlan
-from landlord.tables.core.table import no_such_table
+from landlord.tables.core.table import ALL_AIDS, Perks, no_such_table
 from landlord.tables.house.advice import Advice, Advisor
 from landlord.tables.house.moves import House
 from landlord.tables.identity import (
@@ -39,6 +41,7 @@ from landlord.tables.identity import (
 from landlord.tables.indexes import TableIndexes
 from landlord.tables.records import Records
 from landlord.tables.repository import TABLE, CommandResult, TableRepository
+from landlord.tables.room_numbers import RoomNumbers
 from landlord.tables.snapshot import Snapshot
 from landlord.tables.watching import views
 from landlord.tables.watching.audiences import Audiences
@@ -61,6 +64,10 @@ class Moved(NamedTuple):
     is_new: bool
 
 
+async def _no_perks(_: str) -> Perks:
+    return Perks()
+
+
 class Tables:
     """Any method may raise `StoreError`, or `RefusedError` after changing nothing."""
 
@@ -73,6 +80,9 @@ class Tables:
         self.indexes = TableIndexes(infra.store, self.repository)
         self.records = Records(infra, self._remove_name)
         self.audiences = Audiences(infra, self.repository)
+        self._room_numbers = RoomNumbers(infra, self.repository)
+        self.perks_of: Callable[[str], Awaitable[Perks]] = _no_perks
+        """Looks up a player who is sitting down."""
         self._house = House(infra, advisor, self._change)
         self.repository.observers.append(self._house)
         infra.background.start(self.audiences.keep_present(self._renew_presence))
@@ -130,7 +140,8 @@ class Tables:
 
     async def open(self, plan: TablePlan) -> Snapshot:
         """Creates the planned table, or returns it if it exists. No player's limit applies."""
-        snapshot = await self.repository.create(plan)
+        perks = await asyncio.gather(*(self.perks_of(one.player_id) for one in plan.occupants))
+        snapshot = await self.repository.create(replace(plan, perks=perks))
         await self.indexes.update(None, snapshot)
         return snapshot
 
@@ -143,8 +154,11 @@ class Tables:
         bots: Sequence[int],
         show_hand: bool,
         games: int,
+        has_number: bool,
     ) -> Snapshot:
-        self.require_player_tables()
+        self.require_allowed("friend_rooms" if private else "public_tables")
+        if has_number and not private:
+            raise invalid("only a private table can have a room_number")
         if len(bots) >= rules.players:
             raise invalid(
                 f"a table for {rules.players} players has no room for {len(bots)} bots beside you"
@@ -155,10 +169,12 @@ class Tables:
             rules=rules,
             showing=[0] if show_hand else [],
             private=private,
-            aids=True,
+            aids=ALL_AIDS,
             games=games,
         )
         async with self.within_table_limit(caller.player_id, table_id_of(plan.invite_code)):
+            if has_number:
+                plan = replace(plan, room_number=await self._room_numbers.reserve(plan.invite_code))
             return await self.open(plan)
 
     async def join(
@@ -174,6 +190,14 @@ class Tables:
                 caller, caller.idempotency_key("join", request_id), found, bool(code), show_hand
             )
 
+    async def find_by_number(self, player_id: str, number: str) -> Snapshot | None:
+        """Returns the table with this room number, if it has a free seat or the player's own."""
+        table_id = await self._room_numbers.table_of(number)
+        found = await self.find(table_id) if table_id else None
+        if not found or found.is_closed or found.table.terms.room_number != number:
+            return None
+        return found if player_id in found.players or lifecycle.free_seats(found.table) else None
+
     async def sit(
         self,
         caller: Caller,
@@ -183,15 +207,16 @@ class Tables:
         show_hand: bool,
     ) -> Snapshot:
         """Seats the caller at the table. Call it inside `within_table_limit`."""
+        perks = await self.perks_of(caller.player_id)
         snapshot, _, base = await self.repository.change(
-            table_id, idempotency_key, seating.join, caller.occupant(), has_code, show_hand
+            table_id, idempotency_key, seating.join, caller.occupant(), has_code, show_hand, perks
         )
         await self.indexes.update(base, snapshot, rewrite=True)
         return snapshot
 
-    def require_player_tables(self) -> None:
-        if not self._settings.player_tables:
-            raise switched_off("players may not make tables on this server")
+    def require_allowed(self, kind: KindOfPlay) -> None:
+        if not self._settings.allows(kind):
+            raise switched_off(f"this server's operator has switched off {kind.replace('_', ' ')}")
 
     @asynccontextmanager
     async def within_table_limit(self, player_id: str, table_id: TableId) -> AsyncIterator[None]:
@@ -210,7 +235,7 @@ class Tables:
         """Returns the best moves, and the number of the turn that they are for."""
         table = (await self.repository.load(table_id)).table
         seat, game = table.require_seat(caller.player_id), table.game
-        if not table.terms.aids:
+        if not table.terms.aids.hints:
             raise RefusedError(errors_pb2.ERROR_REASON_AIDS_OFF, "this table has no hints")
         if game is None or seat not in game.to_act:
             why = out_of_turn(game.to_act) if game else "the cards have not been dealt yet"
@@ -303,6 +328,10 @@ class Tables:
     async def _remove_name(self, table_id: TableId, player_id: str) -> None:
         await self._try(table_id, seating.remove_name, player_id)
         await self.repository.remove_name(table_id, player_id)
+
+    async def set_perks(self, player_id: str, perks: Perks) -> None:
+        for snapshot in await self.indexes.tables_of(player_id):
+            await self._try(snapshot.id, seating.set_perks, player_id, perks)
 
     async def expel(self, player_id: str) -> None:
         """Removes a banned player from every table."""

@@ -14,7 +14,18 @@ from landlord.formats.v1.table_pb2 import (
 from landlord.rules import Game
 from landlord.store import Document
 from landlord.tables.core import clocks, games
-from landlord.tables.core.table import CLOSED, PLAYING, SeatState, Table, Terms, Turn
+from landlord.tables.core.table import (
+    ALL_AIDS,
+    CLOSED,
+    NO_AIDS,
+    PLAYING,
+    Aids,
+    Perks,
+    SeatState,
+    Table,
+    Terms,
+    Turn,
+)
 from landlord.tables.identity import TableId, watch_code
 from landlord.v1 import convert, game_pb2, table_pb2
 
@@ -108,6 +119,9 @@ def to_record(table: Table, stored: StoredTable) -> StoredRecord:
         watch_code=terms.watch_code if terms.private else "",
         game_number=len(sheet),
         previous_game_id=sheet[-2].game_id if len(sheet) > 1 else "",
+        room_id=terms.room_id,
+        currency=terms.currency,
+        fee=terms.fee if outcome else 0,
     )
     for state in table.seats if any(state.connections for state in table.seats) else ():
         record.seats.add(connections=state.connections)
@@ -122,7 +136,7 @@ def to_series(table: Table) -> StoredSeries:
         series=table.series,
         ended_at=table.changed_at,
         seats=[
-            (state._replace(name="") if state.player_id else state).to_proto()
+            (state._replace(name="", perks=Perks()) if state.player_id else state).to_proto()
             for state in table.seats
         ],
     )
@@ -131,11 +145,14 @@ def to_series(table: Table) -> StoredSeries:
 def _write_terms(stored: StoredTable, terms: Terms) -> None:
     public = stored.table
     public.table_id, public.mode, public.contest_id = terms.table_id, terms.mode, terms.contest_id
-    public.private, public.aids = terms.private, terms.aids
+    public.private, public.aids = terms.private, terms.aids == ALL_AIDS
+    if terms.aids not in (ALL_AIDS, NO_AIDS):
+        stored.aids.CopyFrom(terms.aids.to_proto())
+    public.room_id, public.currency, public.fee = terms.room_id, terms.currency, terms.fee
     public.rules.CopyFrom(convert.rules_to_proto(terms.rules))
     public.create_time.FromMilliseconds(terms.made_at)
     stored.invite_code, stored.match_id = terms.invite_code, terms.match_id
-    stored.counts, stored.wait = terms.counts, terms.wait
+    stored.counts, stored.wait, stored.room_number = terms.counts, terms.wait, terms.room_number
 
 
 def _write_non_move_state(stored: StoredTable, table: Table, *, is_same_game: bool) -> None:
@@ -145,6 +162,7 @@ def _write_non_move_state(stored: StoredTable, table: Table, *, is_same_game: bo
         stored.table.series.CopyFrom(table.series)
     del stored.table.seats[:], stored.secrets[:], stored.played_by[:]
     stored.played_by.extend(table.played_by)
+    stored.removed[:] = table.removed
     for state in table.seats:
         stored.table.seats.append(state.to_proto())
         stored.secrets.add(
@@ -156,6 +174,7 @@ def _write_non_move_state(stored: StoredTable, table: Table, *, is_same_game: bo
             disconnected=state.disconnected,
             barred=state.barred,
             connections=state.connections,
+            card_counter=state.perks.card_counter,
         )
     stored.ClearField("next_game")
     if table.next_start:
@@ -216,12 +235,16 @@ def _terms(stored: StoredTable) -> Terms:
         mode=public.mode,
         rules=convert.rules_from_proto(public.rules),
         private=public.private,
-        aids=public.aids,
+        aids=ALL_AIDS if public.aids else Aids.of(stored.aids),
         counts=stored.counts,
         contest_id=public.contest_id,
         match_id=stored.match_id,
         made_at=public.create_time.ToMilliseconds(),
         wait=stored.wait,
+        room_id=public.room_id,
+        currency=public.currency,
+        fee=public.fee,
+        room_number=stored.room_number,
     )
 
 
@@ -254,6 +277,7 @@ def _read_non_move_state(table: Table, stored: StoredTable) -> Table:
             agrees_to_end=seat.agrees_to_end,
             barred=secrets.barred,
             connections=tuple(secrets.connections),
+            perks=Perks(seat.data, secrets.card_counter),
         )
         for seat, secrets in zip(stored.table.seats, stored.secrets, strict=True)
     ]
@@ -265,6 +289,7 @@ def _read_non_move_state(table: Table, stored: StoredTable) -> Table:
     return table._replace(
         seats=tuple(seats),
         played_by=tuple(stored.played_by or dealt_in),
+        removed=tuple(stored.removed),
         status=stored.table.status,
         withheld=stored.withheld,
         games_played=stored.table.games_played,

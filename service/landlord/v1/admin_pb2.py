@@ -25,78 +25,116 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from landlord.v1 import bot_pb2 as landlord_dot_v1_dot_bot__pb2
+from landlord.v1 import coins_pb2 as landlord_dot_v1_dot_coins__pb2
 from landlord.v1 import errors_pb2 as landlord_dot_v1_dot_errors__pb2
 from landlord.v1 import game_pb2 as landlord_dot_v1_dot_game__pb2
+from landlord.v1 import lobby_pb2 as landlord_dot_v1_dot_lobby__pb2
 from landlord.v1 import player_pb2 as landlord_dot_v1_dot_player__pb2
 from landlord.v1 import rules_pb2 as landlord_dot_v1_dot_rules__pb2
 from landlord.v1 import table_pb2 as landlord_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17landlord/v1/admin.proto\x12\x0blandlord.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15landlord/v1/bot.proto\x1a\x18landlord/v1/errors.proto\x1a\x16landlord/v1/game.proto\x1a\x18landlord/v1/player.proto\x1a\x17landlord/v1/rules.proto\x1a\x17landlord/v1/table.proto\"S\n\x11IssueTokenRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07user_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\x08\"H\n\x12IssueTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12#\n\x06player\x18\x02 \x01(\x0b\x32\x13.landlord.v1.Player\"[\n\x13RevokeTokensRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x03 \x01(\tH\x00\x42\x08\n\x06player\"\x16\n\x14RevokeTokensResponse\"[\n\x13\x44\x65letePlayerRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x03 \x01(\tH\x00\x42\x08\n\x06player\"\x16\n\x14\x44\x65letePlayerResponse\"w\n\x10\x42\x61nPlayerRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x03 \x01(\tH\x00\x12\x1d\n\x03\x62\x61n\x18\x04 \x01(\x0b\x32\x10.landlord.v1.BanB\x08\n\x06player\"\x13\n\x11\x42\x61nPlayerResponse\"Z\n\x12UnbanPlayerRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x03 \x01(\tH\x00\x42\x08\n\x06player\"\x15\n\x13UnbanPlayerResponse\"G\n\x13LookUpPlayerRequest\x12\x11\n\x07user_id\x18\x01 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x02 \x01(\tH\x00\x42\x08\n\x06player\"\x8f\x01\n\x14LookUpPlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Player\x12\x0f\n\x07user_id\x18\x02 \x01(\t\x12\x1d\n\x03\x62\x61n\x18\x03 \x01(\x0b\x32\x10.landlord.v1.Ban\x12\"\n\x06tables\x18\x04 \x03(\x0b\x32\x12.landlord.v1.Table\"&\n\x12LookUpMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x9f\x01\n\x13LookUpMatchResponse\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12!\n\x05table\x18\x02 \x01(\x0b\x32\x12.landlord.v1.Table\x12(\n\x07results\x18\x03 \x03(\x0b\x32\x17.landlord.v1.GameResult\x12)\n\x06series\x18\x04 \x01(\x0b\x32\x19.landlord.v1.SeriesResult\"\x8e\x01\n\x0eSeatAssignment\x12\x11\n\x07user_id\x18\x01 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x02 \x01(\tH\x00\x12*\n\tbot_level\x18\x03 \x01(\x0e\x32\x15.landlord.v1.BotLevelH\x00\x12\x12\n\x05purse\x18\x04 \x01(\x03H\x01\x88\x01\x01\x42\n\n\x08occupantB\x08\n\x06_purse\"\xe5\x01\n\x12\x43reateMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12*\n\x05seats\x18\x03 \x03(\x0b\x32\x1b.landlord.v1.SeatAssignment\x12!\n\x05rules\x18\x04 \x01(\x0b\x32\x12.landlord.v1.Rules\x12\x0f\n\x07private\x18\x05 \x01(\x08\x12\x0c\n\x04\x61ids\x18\x06 \x01(\x08\x12\r\n\x05games\x18\x07 \x01(\x05\x12,\n\twait_time\x18\x08 \x01(\x0b\x32\x19.google.protobuf.Duration\"<\n\x13\x43reateMatchResponse\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\"W\n\x10VoidTableRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x12\n\x08table_id\x18\x02 \x01(\tH\x00\x12\x12\n\x08match_id\x18\x03 \x01(\tH\x00\x42\x07\n\x05table\"8\n\x11VoidTableResponse\x12#\n\x06\x65nding\x18\x01 \x01(\x0e\x32\x13.landlord.v1.Ending\"\x81\x01\n\nResultSeat\x12\'\n\x08occupant\x18\x01 \x01(\x0b\x32\x15.landlord.v1.Occupant\x12\x0f\n\x07user_id\x18\x02 \x01(\t\x12\r\n\x05score\x18\x03 \x01(\x03\x12\x0c\n\x04\x61way\x18\x04 \x01(\x08\x12\x12\n\x05purse\x18\x05 \x01(\x03H\x00\x88\x01\x01\x42\x08\n\x06_purse\"\xad\x02\n\nGameResult\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x1f\n\x04mode\x18\x04 \x01(\x0e\x32\x11.landlord.v1.Mode\x12\x12\n\ncontest_id\x18\x05 \x01(\t\x12,\n\x08\x65nd_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12#\n\x06\x65nding\x18\x07 \x01(\x0e\x32\x13.landlord.v1.Ending\x12%\n\x07outcome\x18\x08 \x01(\x0b\x32\x14.landlord.v1.Outcome\x12&\n\x05seats\x18\t \x03(\x0b\x32\x17.landlord.v1.ResultSeat\x12\x13\n\x0bgame_number\x18\n \x01(\x05\"\xad\x01\n\x0cSeriesResult\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12,\n\x08\x65nd_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12#\n\x06series\x18\x04 \x01(\x0b\x32\x13.landlord.v1.Series\x12&\n\x05seats\x18\x05 \x03(\x0b\x32\x17.landlord.v1.ResultSeat\"7\n\x12ListResultsRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\"z\n\x13ListResultsResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.landlord.v1.GameResult\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12)\n\x06series\x18\x03 \x03(\x0b\x32\x19.landlord.v1.SeriesResult\"%\n\x13WatchResultsRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\"{\n\x14WatchResultsResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.landlord.v1.GameResult\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12)\n\x06series\x18\x03 \x03(\x0b\x32\x19.landlord.v1.SeriesResult2\xa2\x07\n\x0c\x41\x64minService\x12M\n\nIssueToken\x12\x1e.landlord.v1.IssueTokenRequest\x1a\x1f.landlord.v1.IssueTokenResponse\x12S\n\x0cRevokeTokens\x12 .landlord.v1.RevokeTokensRequest\x1a!.landlord.v1.RevokeTokensResponse\x12S\n\x0c\x44\x65letePlayer\x12 .landlord.v1.DeletePlayerRequest\x1a!.landlord.v1.DeletePlayerResponse\x12J\n\tBanPlayer\x12\x1d.landlord.v1.BanPlayerRequest\x1a\x1e.landlord.v1.BanPlayerResponse\x12P\n\x0bUnbanPlayer\x12\x1f.landlord.v1.UnbanPlayerRequest\x1a .landlord.v1.UnbanPlayerResponse\x12X\n\x0cLookUpPlayer\x12 .landlord.v1.LookUpPlayerRequest\x1a!.landlord.v1.LookUpPlayerResponse\"\x03\x90\x02\x01\x12U\n\x0bLookUpMatch\x12\x1f.landlord.v1.LookUpMatchRequest\x1a .landlord.v1.LookUpMatchResponse\"\x03\x90\x02\x01\x12P\n\x0b\x43reateMatch\x12\x1f.landlord.v1.CreateMatchRequest\x1a .landlord.v1.CreateMatchResponse\x12J\n\tVoidTable\x12\x1d.landlord.v1.VoidTableRequest\x1a\x1e.landlord.v1.VoidTableResponse\x12U\n\x0bListResults\x12\x1f.landlord.v1.ListResultsRequest\x1a .landlord.v1.ListResultsResponse\"\x03\x90\x02\x01\x12U\n\x0cWatchResults\x12 .landlord.v1.WatchResultsRequest\x1a!.landlord.v1.WatchResultsResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17landlord/v1/admin.proto\x12\x0blandlord.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15landlord/v1/bot.proto\x1a\x17landlord/v1/coins.proto\x1a\x18landlord/v1/errors.proto\x1a\x16landlord/v1/game.proto\x1a\x17landlord/v1/lobby.proto\x1a\x18landlord/v1/player.proto\x1a\x17landlord/v1/rules.proto\x1a\x17landlord/v1/table.proto\"o\n\x11IssueTokenRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07user_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\x08\x12\x11\n\x04\x64\x61ta\x18\x05 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_data\"H\n\x12IssueTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12#\n\x06player\x18\x02 \x01(\x0b\x32\x13.landlord.v1.Player\"[\n\x13RevokeTokensRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x03 \x01(\tH\x00\x42\x08\n\x06player\"\x16\n\x14RevokeTokensResponse\"[\n\x13\x44\x65letePlayerRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x03 \x01(\tH\x00\x42\x08\n\x06player\"\x16\n\x14\x44\x65letePlayerResponse\"w\n\x10\x42\x61nPlayerRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x03 \x01(\tH\x00\x12\x1d\n\x03\x62\x61n\x18\x04 \x01(\x0b\x32\x10.landlord.v1.BanB\x08\n\x06player\"\x13\n\x11\x42\x61nPlayerResponse\"Z\n\x12UnbanPlayerRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x03 \x01(\tH\x00\x42\x08\n\x06player\"\x15\n\x13UnbanPlayerResponse\"G\n\x13LookUpPlayerRequest\x12\x11\n\x07user_id\x18\x01 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x02 \x01(\tH\x00\x42\x08\n\x06player\"\xca\x01\n\x14LookUpPlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Player\x12\x0f\n\x07user_id\x18\x02 \x01(\t\x12\x1d\n\x03\x62\x61n\x18\x03 \x01(\x0b\x32\x10.landlord.v1.Ban\x12\"\n\x06tables\x18\x04 \x03(\x0b\x32\x12.landlord.v1.Table\x12#\n\x06wallet\x18\x05 \x01(\x0b\x32\x13.landlord.v1.Wallet\x12\x14\n\x0c\x63\x61rd_counter\x18\x06 \x01(\x08\"&\n\x12LookUpMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x9f\x01\n\x13LookUpMatchResponse\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12!\n\x05table\x18\x02 \x01(\x0b\x32\x12.landlord.v1.Table\x12(\n\x07results\x18\x03 \x03(\x0b\x32\x17.landlord.v1.GameResult\x12)\n\x06series\x18\x04 \x01(\x0b\x32\x19.landlord.v1.SeriesResult\"\xa0\x01\n\x0eSeatAssignment\x12\x11\n\x07user_id\x18\x01 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x02 \x01(\tH\x00\x12*\n\tbot_level\x18\x03 \x01(\x0e\x32\x15.landlord.v1.BotLevelH\x00\x12\x12\n\x05purse\x18\x04 \x01(\x03H\x01\x88\x01\x01\x12\x10\n\x08\x62ot_name\x18\x05 \x01(\tB\n\n\x08occupantB\x08\n\x06_purse\"\x8d\x02\n\x12\x43reateMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12*\n\x05seats\x18\x03 \x03(\x0b\x32\x1b.landlord.v1.SeatAssignment\x12!\n\x05rules\x18\x04 \x01(\x0b\x32\x12.landlord.v1.Rules\x12\x0f\n\x07private\x18\x05 \x01(\x08\x12\x0c\n\x04\x61ids\x18\x06 \x01(\x08\x12\r\n\x05games\x18\x07 \x01(\x05\x12,\n\twait_time\x18\x08 \x01(\x0b\x32\x19.google.protobuf.Duration\x12&\n\x0b\x63hosen_aids\x18\t \x01(\x0b\x32\x11.landlord.v1.Aids\"<\n\x13\x43reateMatchResponse\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\"W\n\x10VoidTableRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x12\n\x08table_id\x18\x02 \x01(\tH\x00\x12\x12\n\x08match_id\x18\x03 \x01(\tH\x00\x42\x07\n\x05table\"8\n\x11VoidTableResponse\x12#\n\x06\x65nding\x18\x01 \x01(\x0e\x32\x13.landlord.v1.Ending\"\x81\x01\n\nResultSeat\x12\'\n\x08occupant\x18\x01 \x01(\x0b\x32\x15.landlord.v1.Occupant\x12\x0f\n\x07user_id\x18\x02 \x01(\t\x12\r\n\x05score\x18\x03 \x01(\x03\x12\x0c\n\x04\x61way\x18\x04 \x01(\x08\x12\x12\n\x05purse\x18\x05 \x01(\x03H\x00\x88\x01\x01\x42\x08\n\x06_purse\"\xf4\x02\n\nGameResult\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x1f\n\x04mode\x18\x04 \x01(\x0e\x32\x11.landlord.v1.Mode\x12\x12\n\ncontest_id\x18\x05 \x01(\t\x12,\n\x08\x65nd_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12#\n\x06\x65nding\x18\x07 \x01(\x0e\x32\x13.landlord.v1.Ending\x12%\n\x07outcome\x18\x08 \x01(\x0b\x32\x14.landlord.v1.Outcome\x12&\n\x05seats\x18\t \x03(\x0b\x32\x17.landlord.v1.ResultSeat\x12\x13\n\x0bgame_number\x18\n \x01(\x05\x12\x0f\n\x07room_id\x18\x0b \x01(\t\x12\'\n\x08\x63urrency\x18\x0c \x01(\x0e\x32\x15.landlord.v1.Currency\x12\x0b\n\x03\x66\x65\x65\x18\r \x01(\x03\"\xad\x01\n\x0cSeriesResult\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12,\n\x08\x65nd_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12#\n\x06series\x18\x04 \x01(\x0b\x32\x13.landlord.v1.Series\x12&\n\x05seats\x18\x05 \x03(\x0b\x32\x17.landlord.v1.ResultSeat\"7\n\x12ListResultsRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\"z\n\x13ListResultsResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.landlord.v1.GameResult\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12)\n\x06series\x18\x03 \x03(\x0b\x32\x19.landlord.v1.SeriesResult\"%\n\x13WatchResultsRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\"{\n\x14WatchResultsResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.landlord.v1.GameResult\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12)\n\x06series\x18\x03 \x03(\x0b\x32\x19.landlord.v1.SeriesResult\"\x83\x01\n\x14UpdateAccountRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07user_id\x18\x02 \x01(\t\x12\x11\n\x04\x64\x61ta\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x19\n\x0c\x63\x61rd_counter\x18\x04 \x01(\x08H\x01\x88\x01\x01\x42\x07\n\x05_dataB\x0f\n\r_card_counter\"<\n\x15UpdateAccountResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Player\"v\n\x0f\x41\x64\x64\x43oinsRequest\x12\x13\n\x0btransfer_id\x18\x01 \x01(\t\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x03 \x01(\tH\x00\x12\x0e\n\x06\x61mount\x18\x04 \x01(\x03\x12\x0c\n\x04note\x18\x05 \x01(\tB\x08\n\x06player\"I\n\x10\x41\x64\x64\x43oinsResponse\x12#\n\x06wallet\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Wallet\x12\x10\n\x08repeated\x18\x02 \x01(\x08\"\x13\n\x11\x41uditCoinsRequest\"\x98\x01\n\x12\x41uditCoinsResponse\x12\x0f\n\x07\x61\x64\x64s_up\x18\x01 \x01(\x08\x12&\n\x05\x63oins\x18\x02 \x01(\x0b\x32\x17.landlord.v1.CoinTotals\x12+\n\nplay_coins\x18\x03 \x01(\x0b\x32\x17.landlord.v1.CoinTotals\x12\x1c\n\x14overdrawn_player_ids\x18\x04 \x03(\t\"E\n\x0eSetRoomRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x1f\n\x04room\x18\x02 \x01(\x0b\x32\x11.landlord.v1.Room\"2\n\x0fSetRoomResponse\x12\x1f\n\x04room\x18\x01 \x01(\x0b\x32\x11.landlord.v1.Room\"8\n\x11\x44\x65leteRoomRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07room_id\x18\x02 \x01(\t\"\x14\n\x12\x44\x65leteRoomResponse\"O\n\x15ListLiveTablesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x0f\n\x07room_id\x18\x03 \x01(\t\"i\n\x16ListLiveTablesResponse\x12\"\n\x06tables\x18\x01 \x03(\x0b\x32\x12.landlord.v1.Table\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\"g\n\x0cOnlinePlayer\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Player\x12\x0f\n\x07user_id\x18\x02 \x01(\t\x12\x0f\n\x07room_id\x18\x03 \x01(\t\x12\x10\n\x08table_id\x18\x04 \x01(\t\"R\n\x18ListOnlinePlayersRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x0f\n\x07room_id\x18\x03 \x01(\t\"t\n\x19ListOnlinePlayersResponse\x12*\n\x07players\x18\x01 \x03(\x0b\x32\x19.landlord.v1.OnlinePlayer\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\x32\xf5\x0b\n\x0c\x41\x64minService\x12M\n\nIssueToken\x12\x1e.landlord.v1.IssueTokenRequest\x1a\x1f.landlord.v1.IssueTokenResponse\x12V\n\rUpdateAccount\x12!.landlord.v1.UpdateAccountRequest\x1a\".landlord.v1.UpdateAccountResponse\x12G\n\x08\x41\x64\x64\x43oins\x12\x1c.landlord.v1.AddCoinsRequest\x1a\x1d.landlord.v1.AddCoinsResponse\x12R\n\nAuditCoins\x12\x1e.landlord.v1.AuditCoinsRequest\x1a\x1f.landlord.v1.AuditCoinsResponse\"\x03\x90\x02\x01\x12\x44\n\x07SetRoom\x12\x1b.landlord.v1.SetRoomRequest\x1a\x1c.landlord.v1.SetRoomResponse\x12M\n\nDeleteRoom\x12\x1e.landlord.v1.DeleteRoomRequest\x1a\x1f.landlord.v1.DeleteRoomResponse\x12^\n\x0eListLiveTables\x12\".landlord.v1.ListLiveTablesRequest\x1a#.landlord.v1.ListLiveTablesResponse\"\x03\x90\x02\x01\x12g\n\x11ListOnlinePlayers\x12%.landlord.v1.ListOnlinePlayersRequest\x1a&.landlord.v1.ListOnlinePlayersResponse\"\x03\x90\x02\x01\x12S\n\x0cRevokeTokens\x12 .landlord.v1.RevokeTokensRequest\x1a!.landlord.v1.RevokeTokensResponse\x12S\n\x0c\x44\x65letePlayer\x12 .landlord.v1.DeletePlayerRequest\x1a!.landlord.v1.DeletePlayerResponse\x12J\n\tBanPlayer\x12\x1d.landlord.v1.BanPlayerRequest\x1a\x1e.landlord.v1.BanPlayerResponse\x12P\n\x0bUnbanPlayer\x12\x1f.landlord.v1.UnbanPlayerRequest\x1a .landlord.v1.UnbanPlayerResponse\x12X\n\x0cLookUpPlayer\x12 .landlord.v1.LookUpPlayerRequest\x1a!.landlord.v1.LookUpPlayerResponse\"\x03\x90\x02\x01\x12U\n\x0bLookUpMatch\x12\x1f.landlord.v1.LookUpMatchRequest\x1a .landlord.v1.LookUpMatchResponse\"\x03\x90\x02\x01\x12P\n\x0b\x43reateMatch\x12\x1f.landlord.v1.CreateMatchRequest\x1a .landlord.v1.CreateMatchResponse\x12J\n\tVoidTable\x12\x1d.landlord.v1.VoidTableRequest\x1a\x1e.landlord.v1.VoidTableResponse\x12U\n\x0bListResults\x12\x1f.landlord.v1.ListResultsRequest\x1a .landlord.v1.ListResultsResponse\"\x03\x90\x02\x01\x12U\n\x0cWatchResults\x12 .landlord.v1.WatchResultsRequest\x1a!.landlord.v1.WatchResultsResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'landlord.v1.admin_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_ADMINSERVICE'].methods_by_name['AuditCoins']._loaded_options = None
+  _globals['_ADMINSERVICE'].methods_by_name['AuditCoins']._serialized_options = b'\220\002\001'
+  _globals['_ADMINSERVICE'].methods_by_name['ListLiveTables']._loaded_options = None
+  _globals['_ADMINSERVICE'].methods_by_name['ListLiveTables']._serialized_options = b'\220\002\001'
+  _globals['_ADMINSERVICE'].methods_by_name['ListOnlinePlayers']._loaded_options = None
+  _globals['_ADMINSERVICE'].methods_by_name['ListOnlinePlayers']._serialized_options = b'\220\002\001'
   _globals['_ADMINSERVICE'].methods_by_name['LookUpPlayer']._loaded_options = None
   _globals['_ADMINSERVICE'].methods_by_name['LookUpPlayer']._serialized_options = b'\220\002\001'
   _globals['_ADMINSERVICE'].methods_by_name['LookUpMatch']._loaded_options = None
   _globals['_ADMINSERVICE'].methods_by_name['LookUpMatch']._serialized_options = b'\220\002\001'
   _globals['_ADMINSERVICE'].methods_by_name['ListResults']._loaded_options = None
   _globals['_ADMINSERVICE'].methods_by_name['ListResults']._serialized_options = b'\220\002\001'
-  _globals['_ISSUETOKENREQUEST']._serialized_start=254
-  _globals['_ISSUETOKENREQUEST']._serialized_end=337
-  _globals['_ISSUETOKENRESPONSE']._serialized_start=339
-  _globals['_ISSUETOKENRESPONSE']._serialized_end=411
-  _globals['_REVOKETOKENSREQUEST']._serialized_start=413
-  _globals['_REVOKETOKENSREQUEST']._serialized_end=504
-  _globals['_REVOKETOKENSRESPONSE']._serialized_start=506
-  _globals['_REVOKETOKENSRESPONSE']._serialized_end=528
-  _globals['_DELETEPLAYERREQUEST']._serialized_start=530
-  _globals['_DELETEPLAYERREQUEST']._serialized_end=621
-  _globals['_DELETEPLAYERRESPONSE']._serialized_start=623
-  _globals['_DELETEPLAYERRESPONSE']._serialized_end=645
-  _globals['_BANPLAYERREQUEST']._serialized_start=647
-  _globals['_BANPLAYERREQUEST']._serialized_end=766
-  _globals['_BANPLAYERRESPONSE']._serialized_start=768
-  _globals['_BANPLAYERRESPONSE']._serialized_end=787
-  _globals['_UNBANPLAYERREQUEST']._serialized_start=789
-  _globals['_UNBANPLAYERREQUEST']._serialized_end=879
-  _globals['_UNBANPLAYERRESPONSE']._serialized_start=881
-  _globals['_UNBANPLAYERRESPONSE']._serialized_end=902
-  _globals['_LOOKUPPLAYERREQUEST']._serialized_start=904
-  _globals['_LOOKUPPLAYERREQUEST']._serialized_end=975
-  _globals['_LOOKUPPLAYERRESPONSE']._serialized_start=978
-  _globals['_LOOKUPPLAYERRESPONSE']._serialized_end=1121
-  _globals['_LOOKUPMATCHREQUEST']._serialized_start=1123
-  _globals['_LOOKUPMATCHREQUEST']._serialized_end=1161
-  _globals['_LOOKUPMATCHRESPONSE']._serialized_start=1164
-  _globals['_LOOKUPMATCHRESPONSE']._serialized_end=1323
-  _globals['_SEATASSIGNMENT']._serialized_start=1326
-  _globals['_SEATASSIGNMENT']._serialized_end=1468
-  _globals['_CREATEMATCHREQUEST']._serialized_start=1471
-  _globals['_CREATEMATCHREQUEST']._serialized_end=1700
-  _globals['_CREATEMATCHRESPONSE']._serialized_start=1702
-  _globals['_CREATEMATCHRESPONSE']._serialized_end=1762
-  _globals['_VOIDTABLEREQUEST']._serialized_start=1764
-  _globals['_VOIDTABLEREQUEST']._serialized_end=1851
-  _globals['_VOIDTABLERESPONSE']._serialized_start=1853
-  _globals['_VOIDTABLERESPONSE']._serialized_end=1909
-  _globals['_RESULTSEAT']._serialized_start=1912
-  _globals['_RESULTSEAT']._serialized_end=2041
-  _globals['_GAMERESULT']._serialized_start=2044
-  _globals['_GAMERESULT']._serialized_end=2345
-  _globals['_SERIESRESULT']._serialized_start=2348
-  _globals['_SERIESRESULT']._serialized_end=2521
-  _globals['_LISTRESULTSREQUEST']._serialized_start=2523
-  _globals['_LISTRESULTSREQUEST']._serialized_end=2578
-  _globals['_LISTRESULTSRESPONSE']._serialized_start=2580
-  _globals['_LISTRESULTSRESPONSE']._serialized_end=2702
-  _globals['_WATCHRESULTSREQUEST']._serialized_start=2704
-  _globals['_WATCHRESULTSREQUEST']._serialized_end=2741
-  _globals['_WATCHRESULTSRESPONSE']._serialized_start=2743
-  _globals['_WATCHRESULTSRESPONSE']._serialized_end=2866
-  _globals['_ADMINSERVICE']._serialized_start=2869
-  _globals['_ADMINSERVICE']._serialized_end=3799
+  _globals['_ISSUETOKENREQUEST']._serialized_start=304
+  _globals['_ISSUETOKENREQUEST']._serialized_end=415
+  _globals['_ISSUETOKENRESPONSE']._serialized_start=417
+  _globals['_ISSUETOKENRESPONSE']._serialized_end=489
+  _globals['_REVOKETOKENSREQUEST']._serialized_start=491
+  _globals['_REVOKETOKENSREQUEST']._serialized_end=582
+  _globals['_REVOKETOKENSRESPONSE']._serialized_start=584
+  _globals['_REVOKETOKENSRESPONSE']._serialized_end=606
+  _globals['_DELETEPLAYERREQUEST']._serialized_start=608
+  _globals['_DELETEPLAYERREQUEST']._serialized_end=699
+  _globals['_DELETEPLAYERRESPONSE']._serialized_start=701
+  _globals['_DELETEPLAYERRESPONSE']._serialized_end=723
+  _globals['_BANPLAYERREQUEST']._serialized_start=725
+  _globals['_BANPLAYERREQUEST']._serialized_end=844
+  _globals['_BANPLAYERRESPONSE']._serialized_start=846
+  _globals['_BANPLAYERRESPONSE']._serialized_end=865
+  _globals['_UNBANPLAYERREQUEST']._serialized_start=867
+  _globals['_UNBANPLAYERREQUEST']._serialized_end=957
+  _globals['_UNBANPLAYERRESPONSE']._serialized_start=959
+  _globals['_UNBANPLAYERRESPONSE']._serialized_end=980
+  _globals['_LOOKUPPLAYERREQUEST']._serialized_start=982
+  _globals['_LOOKUPPLAYERREQUEST']._serialized_end=1053
+  _globals['_LOOKUPPLAYERRESPONSE']._serialized_start=1056
+  _globals['_LOOKUPPLAYERRESPONSE']._serialized_end=1258
+  _globals['_LOOKUPMATCHREQUEST']._serialized_start=1260
+  _globals['_LOOKUPMATCHREQUEST']._serialized_end=1298
+  _globals['_LOOKUPMATCHRESPONSE']._serialized_start=1301
+  _globals['_LOOKUPMATCHRESPONSE']._serialized_end=1460
+  _globals['_SEATASSIGNMENT']._serialized_start=1463
+  _globals['_SEATASSIGNMENT']._serialized_end=1623
+  _globals['_CREATEMATCHREQUEST']._serialized_start=1626
+  _globals['_CREATEMATCHREQUEST']._serialized_end=1895
+  _globals['_CREATEMATCHRESPONSE']._serialized_start=1897
+  _globals['_CREATEMATCHRESPONSE']._serialized_end=1957
+  _globals['_VOIDTABLEREQUEST']._serialized_start=1959
+  _globals['_VOIDTABLEREQUEST']._serialized_end=2046
+  _globals['_VOIDTABLERESPONSE']._serialized_start=2048
+  _globals['_VOIDTABLERESPONSE']._serialized_end=2104
+  _globals['_RESULTSEAT']._serialized_start=2107
+  _globals['_RESULTSEAT']._serialized_end=2236
+  _globals['_GAMERESULT']._serialized_start=2239
+  _globals['_GAMERESULT']._serialized_end=2611
+  _globals['_SERIESRESULT']._serialized_start=2614
+  _globals['_SERIESRESULT']._serialized_end=2787
+  _globals['_LISTRESULTSREQUEST']._serialized_start=2789
+  _globals['_LISTRESULTSREQUEST']._serialized_end=2844
+  _globals['_LISTRESULTSRESPONSE']._serialized_start=2846
+  _globals['_LISTRESULTSRESPONSE']._serialized_end=2968
+  _globals['_WATCHRESULTSREQUEST']._serialized_start=2970
+  _globals['_WATCHRESULTSREQUEST']._serialized_end=3007
+  _globals['_WATCHRESULTSRESPONSE']._serialized_start=3009
+  _globals['_WATCHRESULTSRESPONSE']._serialized_end=3132
+  _globals['_UPDATEACCOUNTREQUEST']._serialized_start=3135
+  _globals['_UPDATEACCOUNTREQUEST']._serialized_end=3266
+  _globals['_UPDATEACCOUNTRESPONSE']._serialized_start=3268
+  _globals['_UPDATEACCOUNTRESPONSE']._serialized_end=3328
+  _globals['_ADDCOINSREQUEST']._serialized_start=3330
+  _globals['_ADDCOINSREQUEST']._serialized_end=3448
+  _globals['_ADDCOINSRESPONSE']._serialized_start=3450
+  _globals['_ADDCOINSRESPONSE']._serialized_end=3523
+  _globals['_AUDITCOINSREQUEST']._serialized_start=3525
+  _globals['_AUDITCOINSREQUEST']._serialized_end=3544
+  _globals['_AUDITCOINSRESPONSE']._serialized_start=3547
+  _globals['_AUDITCOINSRESPONSE']._serialized_end=3699
+  _globals['_SETROOMREQUEST']._serialized_start=3701
+  _globals['_SETROOMREQUEST']._serialized_end=3770
+  _globals['_SETROOMRESPONSE']._serialized_start=3772
+  _globals['_SETROOMRESPONSE']._serialized_end=3822
+  _globals['_DELETEROOMREQUEST']._serialized_start=3824
+  _globals['_DELETEROOMREQUEST']._serialized_end=3880
+  _globals['_DELETEROOMRESPONSE']._serialized_start=3882
+  _globals['_DELETEROOMRESPONSE']._serialized_end=3902
+  _globals['_LISTLIVETABLESREQUEST']._serialized_start=3904
+  _globals['_LISTLIVETABLESREQUEST']._serialized_end=3983
+  _globals['_LISTLIVETABLESRESPONSE']._serialized_start=3985
+  _globals['_LISTLIVETABLESRESPONSE']._serialized_end=4090
+  _globals['_ONLINEPLAYER']._serialized_start=4092
+  _globals['_ONLINEPLAYER']._serialized_end=4195
+  _globals['_LISTONLINEPLAYERSREQUEST']._serialized_start=4197
+  _globals['_LISTONLINEPLAYERSREQUEST']._serialized_end=4279
+  _globals['_LISTONLINEPLAYERSRESPONSE']._serialized_start=4281
+  _globals['_LISTONLINEPLAYERSRESPONSE']._serialized_end=4397
+  _globals['_ADMINSERVICE']._serialized_start=4400
+  _globals['_ADMINSERVICE']._serialized_end=5925
 # @@protoc_insertion_point(module_scope)

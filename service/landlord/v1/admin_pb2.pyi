@@ -10,8 +10,10 @@ from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from landlord.v1 import bot_pb2 as _bot_pb2
+from landlord.v1 import coins_pb2 as _coins_pb2
 from landlord.v1 import errors_pb2 as _errors_pb2
 from landlord.v1 import game_pb2 as _game_pb2
+from landlord.v1 import lobby_pb2 as _lobby_pb2
 from landlord.v1 import player_pb2 as _player_pb2
 from landlord.v1 import rules_pb2 as _rules_pb2
 from landlord.v1 import table_pb2 as _table_pb2
@@ -36,6 +38,7 @@ class IssueTokenRequest(_message.Message):
     USER_ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """An idempotency key: a retry with the same value returns the same token."""
     user_id: _builtins.str
@@ -47,6 +50,8 @@ class IssueTokenRequest(_message.Message):
     """
     bot: _builtins.bool
     """Marks the player as a program. It is used only when the account is created."""
+    data: _builtins.str
+    """If present, replaces the account's data, as `UpdateAccount` does."""
     def __init__(
         self,
         *,
@@ -54,12 +59,15 @@ class IssueTokenRequest(_message.Message):
         user_id: _builtins.str = ...,
         name: _builtins.str = ...,
         bot: _builtins.bool = ...,
+        data: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_data", b"_data", "data", b"data"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "name", b"name", "request_id", b"request_id", "user_id", b"user_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_data", b"_data", "bot", b"bot", "data", b"data", "name", b"name", "request_id", b"request_id", "user_id", b"user_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__data: _TypeAlias = _typing.Literal["data"]  # noqa: Y015
+    _WhichOneofArgType__data: _TypeAlias = _typing.Literal["_data", b"_data"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__data) -> _WhichOneofReturnType__data | None: ...
 
 Global___IssueTokenRequest: _TypeAlias = IssueTokenRequest  # noqa: Y015
 
@@ -335,8 +343,12 @@ class LookUpPlayerResponse(_message.Message):
     USER_ID_FIELD_NUMBER: _builtins.int
     BAN_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
+    WALLET_FIELD_NUMBER: _builtins.int
+    CARD_COUNTER_FIELD_NUMBER: _builtins.int
     user_id: _builtins.str
     """The operator's id for this user. Empty for a guest."""
+    card_counter: _builtins.bool
+    """Whether the operator has given the player the card counter."""
     @_builtins.property
     def player(self) -> _player_pb2.Player:
         """The profile."""
@@ -349,6 +361,10 @@ class LookUpPlayerResponse(_message.Message):
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Table]:
         """The tables at which the player sits, newest first."""
 
+    @_builtins.property
+    def wallet(self) -> _coins_pb2.Wallet:
+        """The player's coins."""
+
     def __init__(
         self,
         *,
@@ -356,10 +372,12 @@ class LookUpPlayerResponse(_message.Message):
         user_id: _builtins.str = ...,
         ban: _errors_pb2.Ban | None = ...,
         tables: _abc.Iterable[_table_pb2.Table] | None = ...,
+        wallet: _coins_pb2.Wallet | None = ...,
+        card_counter: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ban", b"ban", "player", b"player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ban", b"ban", "player", b"player", "wallet", b"wallet"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ban", b"ban", "player", b"player", "tables", b"tables", "user_id", b"user_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ban", b"ban", "card_counter", b"card_counter", "player", b"player", "tables", b"tables", "user_id", b"user_id", "wallet", b"wallet"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -437,6 +455,7 @@ class SeatAssignment(_message.Message):
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     BOT_LEVEL_FIELD_NUMBER: _builtins.int
     PURSE_FIELD_NUMBER: _builtins.int
+    BOT_NAME_FIELD_NUMBER: _builtins.int
     user_id: _builtins.str
     """One of the operator's users, who has been issued a token."""
     player_id: _builtins.str
@@ -450,6 +469,8 @@ class SeatAssignment(_message.Message):
     A user can have a purse in only one match at a time. A second match fails with `PURSE_IN_USE`
     until the first table has closed and its results are in the feed.
     """
+    bot_name: _builtins.str
+    """A name for a house bot, in place of its level's. It is still marked as a bot."""
     def __init__(
         self,
         *,
@@ -457,10 +478,11 @@ class SeatAssignment(_message.Message):
         player_id: _builtins.str = ...,
         bot_level: _bot_pb2.BotLevel.ValueType = ...,
         purse: _builtins.int | None = ...,
+        bot_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_purse", b"_purse", "bot_level", b"bot_level", "occupant", b"occupant", "player_id", b"player_id", "purse", b"purse", "user_id", b"user_id"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_purse", b"_purse", "bot_level", b"bot_level", "occupant", b"occupant", "player_id", b"player_id", "purse", b"purse", "user_id", b"user_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_purse", b"_purse", "bot_level", b"bot_level", "bot_name", b"bot_name", "occupant", b"occupant", "player_id", b"player_id", "purse", b"purse", "user_id", b"user_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__purse: _TypeAlias = _typing.Literal["purse"]  # noqa: Y015
     _WhichOneofArgType__purse: _TypeAlias = _typing.Literal["_purse", b"_purse"]  # noqa: Y015
@@ -487,6 +509,7 @@ class CreateMatchRequest(_message.Message):
     AIDS_FIELD_NUMBER: _builtins.int
     GAMES_FIELD_NUMBER: _builtins.int
     WAIT_TIME_FIELD_NUMBER: _builtins.int
+    CHOSEN_AIDS_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """An idempotency key. It is needed only without a `match_id`, which also makes a retry safe."""
     match_id: _builtins.str
@@ -497,7 +520,7 @@ class CreateMatchRequest(_message.Message):
     private: _builtins.bool
     """Whether spectators need the invite code."""
     aids: _builtins.bool
-    """Whether hints, the card counter and emotes are on."""
+    """Switches on hints, the card counter and emotes together."""
     games: _builtins.int
     """Makes the match a series of this many games, up to 100. The feed then also reports the end of
     the series. 0 means a single game.
@@ -518,6 +541,10 @@ class CreateMatchRequest(_message.Message):
         Default: the server's `--match-wait`. Zero deals at once, even if a player has not arrived.
         """
 
+    @_builtins.property
+    def chosen_aids(self) -> _table_pb2.Aids:
+        """Switches on single aids, in place of `aids`."""
+
     def __init__(
         self,
         *,
@@ -529,10 +556,11 @@ class CreateMatchRequest(_message.Message):
         aids: _builtins.bool = ...,
         games: _builtins.int = ...,
         wait_time: _duration_pb2.Duration | None = ...,
+        chosen_aids: _table_pb2.Aids | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "wait_time", b"wait_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chosen_aids", b"chosen_aids", "rules", b"rules", "wait_time", b"wait_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "games", b"games", "match_id", b"match_id", "private", b"private", "request_id", b"request_id", "rules", b"rules", "seats", b"seats", "wait_time", b"wait_time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "chosen_aids", b"chosen_aids", "games", b"games", "match_id", b"match_id", "private", b"private", "request_id", b"request_id", "rules", b"rules", "seats", b"seats", "wait_time", b"wait_time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -680,6 +708,9 @@ class GameResult(_message.Message):
     OUTCOME_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
     GAME_NUMBER_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    CURRENCY_FIELD_NUMBER: _builtins.int
+    FEE_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id, which is unique in the feed. A game that is played again after a restore or lost
     writes keeps its id, so settle each id only once.
@@ -700,6 +731,12 @@ class GameResult(_message.Message):
     """The game's number in its series, counting from 1, or 0 outside a series. The feed has a series'
     games in order.
     """
+    room_id: _builtins.str
+    """The game's room or queue, if it had one."""
+    currency: _coins_pb2.Currency.ValueType
+    """The coins that a game in a coin room was played for. The server has settled such a game."""
+    fee: _builtins.int
+    """The fee that each player paid in a coin room. 0 for a void game."""
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
         """When the game ended."""
@@ -725,10 +762,13 @@ class GameResult(_message.Message):
         outcome: _game_pb2.Outcome | None = ...,
         seats: _abc.Iterable[Global___ResultSeat] | None = ...,
         game_number: _builtins.int = ...,
+        room_id: _builtins.str = ...,
+        currency: _coins_pb2.Currency.ValueType = ...,
+        fee: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "outcome", b"outcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["contest_id", b"contest_id", "end_time", b"end_time", "ending", b"ending", "game_id", b"game_id", "game_number", b"game_number", "match_id", b"match_id", "mode", b"mode", "outcome", b"outcome", "seats", b"seats", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["contest_id", b"contest_id", "currency", b"currency", "end_time", b"end_time", "ending", b"ending", "fee", b"fee", "game_id", b"game_id", "game_number", b"game_number", "match_id", b"match_id", "mode", b"mode", "outcome", b"outcome", "room_id", b"room_id", "seats", b"seats", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -909,3 +949,457 @@ class WatchResultsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___WatchResultsResponse: _TypeAlias = WatchResultsResponse  # noqa: Y015
+
+@_typing.final
+class UpdateAccountRequest(_message.Message):
+    """The request of `UpdateAccount`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    USER_ID_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
+    CARD_COUNTER_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """An idempotency key: a retry with the same value is applied only once."""
+    user_id: _builtins.str
+    """Required."""
+    data: _builtins.str
+    """If present, replaces the account's data: any text of up to 512 bytes, without control
+    characters. Everyone can read it, in the player's profile and seat.
+    """
+    card_counter: _builtins.bool
+    """If present, gives the player the card counter or takes it away. It works at every table, except
+    in rated games and tournaments.
+    """
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        user_id: _builtins.str = ...,
+        data: _builtins.str | None = ...,
+        card_counter: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_card_counter", b"_card_counter", "_data", b"_data", "card_counter", b"card_counter", "data", b"data"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_card_counter", b"_card_counter", "_data", b"_data", "card_counter", b"card_counter", "data", b"data", "request_id", b"request_id", "user_id", b"user_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__card_counter: _TypeAlias = _typing.Literal["card_counter"]  # noqa: Y015
+    _WhichOneofArgType__card_counter: _TypeAlias = _typing.Literal["_card_counter", b"_card_counter"]  # noqa: Y015
+    _WhichOneofReturnType__data: _TypeAlias = _typing.Literal["data"]  # noqa: Y015
+    _WhichOneofArgType__data: _TypeAlias = _typing.Literal["_data", b"_data"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__card_counter) -> _WhichOneofReturnType__card_counter | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__data) -> _WhichOneofReturnType__data | None: ...
+
+Global___UpdateAccountRequest: _TypeAlias = UpdateAccountRequest  # noqa: Y015
+
+@_typing.final
+class UpdateAccountResponse(_message.Message):
+    """The response of `UpdateAccount`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def player(self) -> _player_pb2.Player:
+        """The user's profile."""
+
+    def __init__(
+        self,
+        *,
+        player: _player_pb2.Player | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpdateAccountResponse: _TypeAlias = UpdateAccountResponse  # noqa: Y015
+
+@_typing.final
+class AddCoinsRequest(_message.Message):
+    """The request of `AddCoins`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TRANSFER_ID_FIELD_NUMBER: _builtins.int
+    USER_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    transfer_id: _builtins.str
+    """Required. The operator's id for the transfer, such as an order's number. It is never forgotten:
+    the same request changes nothing more, and the same id with another player or amount fails with
+    `ALREADY_EXISTS`.
+    """
+    user_id: _builtins.str
+    """One of the operator's users."""
+    player_id: _builtins.str
+    """Any player's public id. A guest gets play coins."""
+    amount: _builtins.int
+    """Required. The coins to add, or if negative to take. It cannot raise a balance above 10^15."""
+    note: _builtins.str
+    """Up to 200 characters for the player's ledger, such as "Daily bonus"."""
+    def __init__(
+        self,
+        *,
+        transfer_id: _builtins.str = ...,
+        user_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+        amount: _builtins.int = ...,
+        note: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "player_id", b"player_id", "user_id", b"user_id"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "note", b"note", "player", b"player", "player_id", b"player_id", "transfer_id", b"transfer_id", "user_id", b"user_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_player: _TypeAlias = _typing.Literal["user_id", "player_id"]  # noqa: Y015
+    _WhichOneofArgType_player: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_player) -> _WhichOneofReturnType_player | None: ...
+
+Global___AddCoinsRequest: _TypeAlias = AddCoinsRequest  # noqa: Y015
+
+@_typing.final
+class AddCoinsResponse(_message.Message):
+    """The response of `AddCoins`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WALLET_FIELD_NUMBER: _builtins.int
+    REPEATED_FIELD_NUMBER: _builtins.int
+    repeated: _builtins.bool
+    """Whether the transfer had been made before this call."""
+    @_builtins.property
+    def wallet(self) -> _coins_pb2.Wallet:
+        """The player's coins now."""
+
+    def __init__(
+        self,
+        *,
+        wallet: _coins_pb2.Wallet | None = ...,
+        repeated: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["wallet", b"wallet"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["repeated", b"repeated", "wallet", b"wallet"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddCoinsResponse: _TypeAlias = AddCoinsResponse  # noqa: Y015
+
+@_typing.final
+class AuditCoinsRequest(_message.Message):
+    """The request of `AuditCoins`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AuditCoinsRequest: _TypeAlias = AuditCoinsRequest  # noqa: Y015
+
+@_typing.final
+class AuditCoinsResponse(_message.Message):
+    """The response of `AuditCoins`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ADDS_UP_FIELD_NUMBER: _builtins.int
+    COINS_FIELD_NUMBER: _builtins.int
+    PLAY_COINS_FIELD_NUMBER: _builtins.int
+    OVERDRAWN_PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    adds_up: _builtins.bool
+    """Whether both currencies add up, and no player is overdrawn."""
+    @_builtins.property
+    def coins(self) -> _coins_pb2.CoinTotals:
+        """The coins of the operator's accounts."""
+
+    @_builtins.property
+    def play_coins(self) -> _coins_pb2.CoinTotals:
+        """Guests' coins."""
+
+    @_builtins.property
+    def overdrawn_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 100 players whose balance is less than what is held, or below zero."""
+
+    def __init__(
+        self,
+        *,
+        adds_up: _builtins.bool = ...,
+        coins: _coins_pb2.CoinTotals | None = ...,
+        play_coins: _coins_pb2.CoinTotals | None = ...,
+        overdrawn_player_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["coins", b"coins", "play_coins", b"play_coins"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["adds_up", b"adds_up", "coins", b"coins", "overdrawn_player_ids", b"overdrawn_player_ids", "play_coins", b"play_coins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AuditCoinsResponse: _TypeAlias = AuditCoinsResponse  # noqa: Y015
+
+@_typing.final
+class SetRoomRequest(_message.Message):
+    """The request of `SetRoom`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ROOM_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """An idempotency key: a late retry with the same value does not undo a later change."""
+    @_builtins.property
+    def room(self) -> _lobby_pb2.Room:
+        """Required. Its id cannot be that of a room of `Queue`, such as `quick` or `rated`."""
+
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        room: _lobby_pb2.Room | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "room", b"room"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetRoomRequest: _TypeAlias = SetRoomRequest  # noqa: Y015
+
+@_typing.final
+class SetRoomResponse(_message.Message):
+    """The response of `SetRoom`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def room(self) -> _lobby_pb2.Room:
+        """The room, with the defaults filled in."""
+
+    def __init__(
+        self,
+        *,
+        room: _lobby_pb2.Room | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetRoomResponse: _TypeAlias = SetRoomResponse  # noqa: Y015
+
+@_typing.final
+class DeleteRoomRequest(_message.Message):
+    """The request of `DeleteRoom`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """An idempotency key: a late retry with the same value does not undo a later change."""
+    room_id: _builtins.str
+    """Required."""
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        room_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteRoomRequest: _TypeAlias = DeleteRoomRequest  # noqa: Y015
+
+@_typing.final
+class DeleteRoomResponse(_message.Message):
+    """The response of `DeleteRoom`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteRoomResponse: _TypeAlias = DeleteRoomResponse  # noqa: Y015
+
+@_typing.final
+class ListLiveTablesRequest(_message.Message):
+    """The request of `ListLiveTables`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """The page size. Default: 20. At most 100 items are returned."""
+    page_token: _builtins.str
+    """The previous response's `next_page_token`. Empty for the first page."""
+    room_id: _builtins.str
+    """Lists only this room's tables."""
+    def __init__(
+        self,
+        *,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+        room_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLiveTablesRequest: _TypeAlias = ListLiveTablesRequest  # noqa: Y015
+
+@_typing.final
+class ListLiveTablesResponse(_message.Message):
+    """The response of `ListLiveTables`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    TOTAL_SIZE_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """The `page_token` for the next page. Empty on the last page."""
+    total_size: _builtins.int
+    """How many tables the whole list has."""
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Table]:
+        """One page of the list."""
+
+    def __init__(
+        self,
+        *,
+        tables: _abc.Iterable[_table_pb2.Table] | None = ...,
+        next_page_token: _builtins.str = ...,
+        total_size: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "tables", b"tables", "total_size", b"total_size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLiveTablesResponse: _TypeAlias = ListLiveTablesResponse  # noqa: Y015
+
+@_typing.final
+class OnlinePlayer(_message.Message):
+    """A player who is online."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    USER_ID_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    user_id: _builtins.str
+    """The operator's id for this user. Empty for a guest."""
+    room_id: _builtins.str
+    """The room in which the player waits, or that of `table_id`. The list of all players has only the
+    latter.
+    """
+    table_id: _builtins.str
+    """The table at which the player sits, or the newest of several."""
+    @_builtins.property
+    def player(self) -> _player_pb2.Player:
+        """The profile."""
+
+    def __init__(
+        self,
+        *,
+        player: _player_pb2.Player | None = ...,
+        user_id: _builtins.str = ...,
+        room_id: _builtins.str = ...,
+        table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "room_id", b"room_id", "table_id", b"table_id", "user_id", b"user_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OnlinePlayer: _TypeAlias = OnlinePlayer  # noqa: Y015
+
+@_typing.final
+class ListOnlinePlayersRequest(_message.Message):
+    """The request of `ListOnlinePlayers`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """The page size. Default: 20. At most 100 items are returned."""
+    page_token: _builtins.str
+    """The previous response's `next_page_token`. Empty for the first page."""
+    room_id: _builtins.str
+    """Lists only the players in this room."""
+    def __init__(
+        self,
+        *,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+        room_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListOnlinePlayersRequest: _TypeAlias = ListOnlinePlayersRequest  # noqa: Y015
+
+@_typing.final
+class ListOnlinePlayersResponse(_message.Message):
+    """The response of `ListOnlinePlayers`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    TOTAL_SIZE_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """The `page_token` for the next page. Empty on the last page."""
+    total_size: _builtins.int
+    """How many players the whole list has."""
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___OnlinePlayer]:
+        """One page of the list. A room's page ends with a whole table, so it can exceed the page size."""
+
+    def __init__(
+        self,
+        *,
+        players: _abc.Iterable[Global___OnlinePlayer] | None = ...,
+        next_page_token: _builtins.str = ...,
+        total_size: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "players", b"players", "total_size", b"total_size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListOnlinePlayersResponse: _TypeAlias = ListOnlinePlayersResponse  # noqa: Y015

@@ -26,13 +26,16 @@ if _version_not_supported:
 
 
 class AdminServiceStub:
-    """Lets an operator's backend use its own accounts, run its own lobby and settle its own points.
+    """Lets an operator's backend sign in its own users, give them coins and define rooms. A backend
+    that keeps its own coins can seat players itself, and read the results.
+
     Every call needs the admin key, sent as the metadata `authorization: Bearer KEY`.
 
-    The operator chooses each `user_id` and `match_id`: any text of 1 to 256 bytes, compared exactly.
-    Players never see these ids.
+    The operator chooses each `user_id`, `match_id` and `transfer_id`: any text of 1 to 256 bytes,
+    compared exactly. Players never see these ids.
 
-    `GetPlayer`, `ListGames`, `GetView` and `GetRecord` also accept the admin key.
+    `GetPlayer`, `ListGames`, `GetWallet`, `ListLedger`, `ListRooms`, `GetView` and `GetRecord` also
+    accept the admin key.
     """
 
     def __init__(self, channel):
@@ -45,6 +48,41 @@ class AdminServiceStub:
                 '/landlord.v1.AdminService/IssueToken',
                 request_serializer=landlord_dot_v1_dot_admin__pb2.IssueTokenRequest.SerializeToString,
                 response_deserializer=landlord_dot_v1_dot_admin__pb2.IssueTokenResponse.FromString,
+                _registered_method=True)
+        self.UpdateAccount = channel.unary_unary(
+                '/landlord.v1.AdminService/UpdateAccount',
+                request_serializer=landlord_dot_v1_dot_admin__pb2.UpdateAccountRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_admin__pb2.UpdateAccountResponse.FromString,
+                _registered_method=True)
+        self.AddCoins = channel.unary_unary(
+                '/landlord.v1.AdminService/AddCoins',
+                request_serializer=landlord_dot_v1_dot_admin__pb2.AddCoinsRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_admin__pb2.AddCoinsResponse.FromString,
+                _registered_method=True)
+        self.AuditCoins = channel.unary_unary(
+                '/landlord.v1.AdminService/AuditCoins',
+                request_serializer=landlord_dot_v1_dot_admin__pb2.AuditCoinsRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_admin__pb2.AuditCoinsResponse.FromString,
+                _registered_method=True)
+        self.SetRoom = channel.unary_unary(
+                '/landlord.v1.AdminService/SetRoom',
+                request_serializer=landlord_dot_v1_dot_admin__pb2.SetRoomRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_admin__pb2.SetRoomResponse.FromString,
+                _registered_method=True)
+        self.DeleteRoom = channel.unary_unary(
+                '/landlord.v1.AdminService/DeleteRoom',
+                request_serializer=landlord_dot_v1_dot_admin__pb2.DeleteRoomRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_admin__pb2.DeleteRoomResponse.FromString,
+                _registered_method=True)
+        self.ListLiveTables = channel.unary_unary(
+                '/landlord.v1.AdminService/ListLiveTables',
+                request_serializer=landlord_dot_v1_dot_admin__pb2.ListLiveTablesRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_admin__pb2.ListLiveTablesResponse.FromString,
+                _registered_method=True)
+        self.ListOnlinePlayers = channel.unary_unary(
+                '/landlord.v1.AdminService/ListOnlinePlayers',
+                request_serializer=landlord_dot_v1_dot_admin__pb2.ListOnlinePlayersRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_admin__pb2.ListOnlinePlayersResponse.FromString,
                 _registered_method=True)
         self.RevokeTokens = channel.unary_unary(
                 '/landlord.v1.AdminService/RevokeTokens',
@@ -99,18 +137,74 @@ class AdminServiceStub:
 
 
 class AdminServiceServicer:
-    """Lets an operator's backend use its own accounts, run its own lobby and settle its own points.
+    """Lets an operator's backend sign in its own users, give them coins and define rooms. A backend
+    that keeps its own coins can seat players itself, and read the results.
+
     Every call needs the admin key, sent as the metadata `authorization: Bearer KEY`.
 
-    The operator chooses each `user_id` and `match_id`: any text of 1 to 256 bytes, compared exactly.
-    Players never see these ids.
+    The operator chooses each `user_id`, `match_id` and `transfer_id`: any text of 1 to 256 bytes,
+    compared exactly. Players never see these ids.
 
-    `GetPlayer`, `ListGames`, `GetView` and `GetRecord` also accept the admin key.
+    `GetPlayer`, `ListGames`, `GetWallet`, `ListLedger`, `ListRooms`, `GetView` and `GetRecord` also
+    accept the admin key.
     """
 
     def IssueToken(self, request, context):
         """Returns a token for one of the operator's users, and creates the account on the first call. An
         account never expires, and its 20 newest tokens work until they are revoked.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateAccount(self, request, context):
+        """Changes an account's data, or its card counter, including at the tables where the user sits.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AddCoins(self, request, context):
+        """Adds coins to a player's balance, or takes them, once for each `transfer_id`. Taking more than
+        the player has fails with `NOT_ENOUGH_COINS`. Taking what a table holds fails with
+        `PURSE_IN_USE`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AuditCoins(self, request, context):
+        """Adds up every player's coins, while games go on. Its time grows with the number of players.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetRoom(self, request, context):
+        """Creates a coin room, or replaces the room that has its id. Games in progress keep their terms.
+        A server has at most 100 coin rooms.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteRoom(self, request, context):
+        """Deletes a coin room, if there is one with this id. Games in progress are played to their end.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListLiveTables(self, request, context):
+        """Lists the tables that have not closed, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListOnlinePlayers(self, request, context):
+        """Lists the players who have a stream open, or have made a call in the last 30 s. For one room, it
+        lists the players who wait in its queue, and then those who sit at its tables.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -124,7 +218,7 @@ class AdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DeletePlayer(self, request, context):
-        """Deletes a player's tokens, profile, history, rating and seats, and removes their name
+        """Deletes a player's tokens, profile, history, rating, coins and seats, and removes their name
         everywhere. Results keep the `user_id` until they expire. The same `user_id` can be used again
         at once, as a new player.
         """
@@ -203,6 +297,41 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     request_deserializer=landlord_dot_v1_dot_admin__pb2.IssueTokenRequest.FromString,
                     response_serializer=landlord_dot_v1_dot_admin__pb2.IssueTokenResponse.SerializeToString,
             ),
+            'UpdateAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateAccount,
+                    request_deserializer=landlord_dot_v1_dot_admin__pb2.UpdateAccountRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_admin__pb2.UpdateAccountResponse.SerializeToString,
+            ),
+            'AddCoins': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddCoins,
+                    request_deserializer=landlord_dot_v1_dot_admin__pb2.AddCoinsRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_admin__pb2.AddCoinsResponse.SerializeToString,
+            ),
+            'AuditCoins': grpc.unary_unary_rpc_method_handler(
+                    servicer.AuditCoins,
+                    request_deserializer=landlord_dot_v1_dot_admin__pb2.AuditCoinsRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_admin__pb2.AuditCoinsResponse.SerializeToString,
+            ),
+            'SetRoom': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetRoom,
+                    request_deserializer=landlord_dot_v1_dot_admin__pb2.SetRoomRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_admin__pb2.SetRoomResponse.SerializeToString,
+            ),
+            'DeleteRoom': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteRoom,
+                    request_deserializer=landlord_dot_v1_dot_admin__pb2.DeleteRoomRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_admin__pb2.DeleteRoomResponse.SerializeToString,
+            ),
+            'ListLiveTables': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLiveTables,
+                    request_deserializer=landlord_dot_v1_dot_admin__pb2.ListLiveTablesRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_admin__pb2.ListLiveTablesResponse.SerializeToString,
+            ),
+            'ListOnlinePlayers': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListOnlinePlayers,
+                    request_deserializer=landlord_dot_v1_dot_admin__pb2.ListOnlinePlayersRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_admin__pb2.ListOnlinePlayersResponse.SerializeToString,
+            ),
             'RevokeTokens': grpc.unary_unary_rpc_method_handler(
                     servicer.RevokeTokens,
                     request_deserializer=landlord_dot_v1_dot_admin__pb2.RevokeTokensRequest.FromString,
@@ -262,13 +391,16 @@ def add_AdminServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AdminService:
-    """Lets an operator's backend use its own accounts, run its own lobby and settle its own points.
+    """Lets an operator's backend sign in its own users, give them coins and define rooms. A backend
+    that keeps its own coins can seat players itself, and read the results.
+
     Every call needs the admin key, sent as the metadata `authorization: Bearer KEY`.
 
-    The operator chooses each `user_id` and `match_id`: any text of 1 to 256 bytes, compared exactly.
-    Players never see these ids.
+    The operator chooses each `user_id`, `match_id` and `transfer_id`: any text of 1 to 256 bytes,
+    compared exactly. Players never see these ids.
 
-    `GetPlayer`, `ListGames`, `GetView` and `GetRecord` also accept the admin key.
+    `GetPlayer`, `ListGames`, `GetWallet`, `ListLedger`, `ListRooms`, `GetView` and `GetRecord` also
+    accept the admin key.
     """
 
     @staticmethod
@@ -288,6 +420,195 @@ class AdminService:
             '/landlord.v1.AdminService/IssueToken',
             landlord_dot_v1_dot_admin__pb2.IssueTokenRequest.SerializeToString,
             landlord_dot_v1_dot_admin__pb2.IssueTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.AdminService/UpdateAccount',
+            landlord_dot_v1_dot_admin__pb2.UpdateAccountRequest.SerializeToString,
+            landlord_dot_v1_dot_admin__pb2.UpdateAccountResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddCoins(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.AdminService/AddCoins',
+            landlord_dot_v1_dot_admin__pb2.AddCoinsRequest.SerializeToString,
+            landlord_dot_v1_dot_admin__pb2.AddCoinsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AuditCoins(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.AdminService/AuditCoins',
+            landlord_dot_v1_dot_admin__pb2.AuditCoinsRequest.SerializeToString,
+            landlord_dot_v1_dot_admin__pb2.AuditCoinsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetRoom(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.AdminService/SetRoom',
+            landlord_dot_v1_dot_admin__pb2.SetRoomRequest.SerializeToString,
+            landlord_dot_v1_dot_admin__pb2.SetRoomResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteRoom(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.AdminService/DeleteRoom',
+            landlord_dot_v1_dot_admin__pb2.DeleteRoomRequest.SerializeToString,
+            landlord_dot_v1_dot_admin__pb2.DeleteRoomResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLiveTables(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.AdminService/ListLiveTables',
+            landlord_dot_v1_dot_admin__pb2.ListLiveTablesRequest.SerializeToString,
+            landlord_dot_v1_dot_admin__pb2.ListLiveTablesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListOnlinePlayers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.AdminService/ListOnlinePlayers',
+            landlord_dot_v1_dot_admin__pb2.ListOnlinePlayersRequest.SerializeToString,
+            landlord_dot_v1_dot_admin__pb2.ListOnlinePlayersResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -27,13 +27,16 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AdminServiceStub:
-    """Lets an operator's backend use its own accounts, run its own lobby and settle its own points.
+    """Lets an operator's backend sign in its own users, give them coins and define rooms. A backend
+    that keeps its own coins can seat players itself, and read the results.
+
     Every call needs the admin key, sent as the metadata `authorization: Bearer KEY`.
 
-    The operator chooses each `user_id` and `match_id`: any text of 1 to 256 bytes, compared exactly.
-    Players never see these ids.
+    The operator chooses each `user_id`, `match_id` and `transfer_id`: any text of 1 to 256 bytes,
+    compared exactly. Players never see these ids.
 
-    `GetPlayer`, `ListGames`, `GetView` and `GetRecord` also accept the admin key.
+    `GetPlayer`, `ListGames`, `GetWallet`, `ListLedger`, `ListRooms`, `GetView` and `GetRecord` also
+    accept the admin key.
     """
 
     @_typing.overload
@@ -44,10 +47,31 @@ class AdminServiceStub:
     """Returns a token for one of the operator's users, and creates the account on the first call. An
     account never expires, and its 20 newest tokens work until they are revoked.
     """
+    UpdateAccount: _grpc.UnaryUnaryMultiCallable[_admin_pb2.UpdateAccountRequest, _admin_pb2.UpdateAccountResponse]
+    """Changes an account's data, or its card counter, including at the tables where the user sits."""
+    AddCoins: _grpc.UnaryUnaryMultiCallable[_admin_pb2.AddCoinsRequest, _admin_pb2.AddCoinsResponse]
+    """Adds coins to a player's balance, or takes them, once for each `transfer_id`. Taking more than
+    the player has fails with `NOT_ENOUGH_COINS`. Taking what a table holds fails with
+    `PURSE_IN_USE`.
+    """
+    AuditCoins: _grpc.UnaryUnaryMultiCallable[_admin_pb2.AuditCoinsRequest, _admin_pb2.AuditCoinsResponse]
+    """Adds up every player's coins, while games go on. Its time grows with the number of players."""
+    SetRoom: _grpc.UnaryUnaryMultiCallable[_admin_pb2.SetRoomRequest, _admin_pb2.SetRoomResponse]
+    """Creates a coin room, or replaces the room that has its id. Games in progress keep their terms.
+    A server has at most 100 coin rooms.
+    """
+    DeleteRoom: _grpc.UnaryUnaryMultiCallable[_admin_pb2.DeleteRoomRequest, _admin_pb2.DeleteRoomResponse]
+    """Deletes a coin room, if there is one with this id. Games in progress are played to their end."""
+    ListLiveTables: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListLiveTablesRequest, _admin_pb2.ListLiveTablesResponse]
+    """Lists the tables that have not closed, newest first."""
+    ListOnlinePlayers: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListOnlinePlayersRequest, _admin_pb2.ListOnlinePlayersResponse]
+    """Lists the players who have a stream open, or have made a call in the last 30 s. For one room, it
+    lists the players who wait in its queue, and then those who sit at its tables.
+    """
     RevokeTokens: _grpc.UnaryUnaryMultiCallable[_admin_pb2.RevokeTokensRequest, _admin_pb2.RevokeTokensResponse]
     """Makes all of a player's tokens invalid, and ends the player's streams, on every replica."""
     DeletePlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.DeletePlayerRequest, _admin_pb2.DeletePlayerResponse]
-    """Deletes a player's tokens, profile, history, rating and seats, and removes their name
+    """Deletes a player's tokens, profile, history, rating, coins and seats, and removes their name
     everywhere. Results keep the `user_id` until they expire. The same `user_id` can be used again
     at once, as a new player.
     """
@@ -83,13 +107,16 @@ class AdminServiceStub:
 
 @_typing.type_check_only
 class AdminServiceAsyncStub(AdminServiceStub):
-    """Lets an operator's backend use its own accounts, run its own lobby and settle its own points.
+    """Lets an operator's backend sign in its own users, give them coins and define rooms. A backend
+    that keeps its own coins can seat players itself, and read the results.
+
     Every call needs the admin key, sent as the metadata `authorization: Bearer KEY`.
 
-    The operator chooses each `user_id` and `match_id`: any text of 1 to 256 bytes, compared exactly.
-    Players never see these ids.
+    The operator chooses each `user_id`, `match_id` and `transfer_id`: any text of 1 to 256 bytes,
+    compared exactly. Players never see these ids.
 
-    `GetPlayer`, `ListGames`, `GetView` and `GetRecord` also accept the admin key.
+    `GetPlayer`, `ListGames`, `GetWallet`, `ListLedger`, `ListRooms`, `GetView` and `GetRecord` also
+    accept the admin key.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -97,10 +124,31 @@ class AdminServiceAsyncStub(AdminServiceStub):
     """Returns a token for one of the operator's users, and creates the account on the first call. An
     account never expires, and its 20 newest tokens work until they are revoked.
     """
+    UpdateAccount: _aio.UnaryUnaryMultiCallable[_admin_pb2.UpdateAccountRequest, _admin_pb2.UpdateAccountResponse]  # type: ignore[assignment]
+    """Changes an account's data, or its card counter, including at the tables where the user sits."""
+    AddCoins: _aio.UnaryUnaryMultiCallable[_admin_pb2.AddCoinsRequest, _admin_pb2.AddCoinsResponse]  # type: ignore[assignment]
+    """Adds coins to a player's balance, or takes them, once for each `transfer_id`. Taking more than
+    the player has fails with `NOT_ENOUGH_COINS`. Taking what a table holds fails with
+    `PURSE_IN_USE`.
+    """
+    AuditCoins: _aio.UnaryUnaryMultiCallable[_admin_pb2.AuditCoinsRequest, _admin_pb2.AuditCoinsResponse]  # type: ignore[assignment]
+    """Adds up every player's coins, while games go on. Its time grows with the number of players."""
+    SetRoom: _aio.UnaryUnaryMultiCallable[_admin_pb2.SetRoomRequest, _admin_pb2.SetRoomResponse]  # type: ignore[assignment]
+    """Creates a coin room, or replaces the room that has its id. Games in progress keep their terms.
+    A server has at most 100 coin rooms.
+    """
+    DeleteRoom: _aio.UnaryUnaryMultiCallable[_admin_pb2.DeleteRoomRequest, _admin_pb2.DeleteRoomResponse]  # type: ignore[assignment]
+    """Deletes a coin room, if there is one with this id. Games in progress are played to their end."""
+    ListLiveTables: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListLiveTablesRequest, _admin_pb2.ListLiveTablesResponse]  # type: ignore[assignment]
+    """Lists the tables that have not closed, newest first."""
+    ListOnlinePlayers: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListOnlinePlayersRequest, _admin_pb2.ListOnlinePlayersResponse]  # type: ignore[assignment]
+    """Lists the players who have a stream open, or have made a call in the last 30 s. For one room, it
+    lists the players who wait in its queue, and then those who sit at its tables.
+    """
     RevokeTokens: _aio.UnaryUnaryMultiCallable[_admin_pb2.RevokeTokensRequest, _admin_pb2.RevokeTokensResponse]  # type: ignore[assignment]
     """Makes all of a player's tokens invalid, and ends the player's streams, on every replica."""
     DeletePlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.DeletePlayerRequest, _admin_pb2.DeletePlayerResponse]  # type: ignore[assignment]
-    """Deletes a player's tokens, profile, history, rating and seats, and removes their name
+    """Deletes a player's tokens, profile, history, rating, coins and seats, and removes their name
     everywhere. Results keep the `user_id` until they expire. The same `user_id` can be used again
     at once, as a new player.
     """
@@ -135,13 +183,16 @@ class AdminServiceAsyncStub(AdminServiceStub):
     """
 
 class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Lets an operator's backend use its own accounts, run its own lobby and settle its own points.
+    """Lets an operator's backend sign in its own users, give them coins and define rooms. A backend
+    that keeps its own coins can seat players itself, and read the results.
+
     Every call needs the admin key, sent as the metadata `authorization: Bearer KEY`.
 
-    The operator chooses each `user_id` and `match_id`: any text of 1 to 256 bytes, compared exactly.
-    Players never see these ids.
+    The operator chooses each `user_id`, `match_id` and `transfer_id`: any text of 1 to 256 bytes,
+    compared exactly. Players never see these ids.
 
-    `GetPlayer`, `ListGames`, `GetView` and `GetRecord` also accept the admin key.
+    `GetPlayer`, `ListGames`, `GetWallet`, `ListLedger`, `ListRooms`, `GetView` and `GetRecord` also
+    accept the admin key.
     """
 
     @_abc_1.abstractmethod
@@ -152,6 +203,69 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_admin_pb2.IssueTokenResponse, _abc.Awaitable[_admin_pb2.IssueTokenResponse]]:
         """Returns a token for one of the operator's users, and creates the account on the first call. An
         account never expires, and its 20 newest tokens work until they are revoked.
+        """
+
+    @_abc_1.abstractmethod
+    def UpdateAccount(
+        self,
+        request: _admin_pb2.UpdateAccountRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.UpdateAccountResponse, _abc.Awaitable[_admin_pb2.UpdateAccountResponse]]:
+        """Changes an account's data, or its card counter, including at the tables where the user sits."""
+
+    @_abc_1.abstractmethod
+    def AddCoins(
+        self,
+        request: _admin_pb2.AddCoinsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.AddCoinsResponse, _abc.Awaitable[_admin_pb2.AddCoinsResponse]]:
+        """Adds coins to a player's balance, or takes them, once for each `transfer_id`. Taking more than
+        the player has fails with `NOT_ENOUGH_COINS`. Taking what a table holds fails with
+        `PURSE_IN_USE`.
+        """
+
+    @_abc_1.abstractmethod
+    def AuditCoins(
+        self,
+        request: _admin_pb2.AuditCoinsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.AuditCoinsResponse, _abc.Awaitable[_admin_pb2.AuditCoinsResponse]]:
+        """Adds up every player's coins, while games go on. Its time grows with the number of players."""
+
+    @_abc_1.abstractmethod
+    def SetRoom(
+        self,
+        request: _admin_pb2.SetRoomRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.SetRoomResponse, _abc.Awaitable[_admin_pb2.SetRoomResponse]]:
+        """Creates a coin room, or replaces the room that has its id. Games in progress keep their terms.
+        A server has at most 100 coin rooms.
+        """
+
+    @_abc_1.abstractmethod
+    def DeleteRoom(
+        self,
+        request: _admin_pb2.DeleteRoomRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.DeleteRoomResponse, _abc.Awaitable[_admin_pb2.DeleteRoomResponse]]:
+        """Deletes a coin room, if there is one with this id. Games in progress are played to their end."""
+
+    @_abc_1.abstractmethod
+    def ListLiveTables(
+        self,
+        request: _admin_pb2.ListLiveTablesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.ListLiveTablesResponse, _abc.Awaitable[_admin_pb2.ListLiveTablesResponse]]:
+        """Lists the tables that have not closed, newest first."""
+
+    @_abc_1.abstractmethod
+    def ListOnlinePlayers(
+        self,
+        request: _admin_pb2.ListOnlinePlayersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.ListOnlinePlayersResponse, _abc.Awaitable[_admin_pb2.ListOnlinePlayersResponse]]:
+        """Lists the players who have a stream open, or have made a call in the last 30 s. For one room, it
+        lists the players who wait in its queue, and then those who sit at its tables.
         """
 
     @_abc_1.abstractmethod
@@ -168,7 +282,7 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.DeletePlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.DeletePlayerResponse, _abc.Awaitable[_admin_pb2.DeletePlayerResponse]]:
-        """Deletes a player's tokens, profile, history, rating and seats, and removes their name
+        """Deletes a player's tokens, profile, history, rating, coins and seats, and removes their name
         everywhere. Results keep the `user_id` until they expire. The same `user_id` can be used again
         at once, as a new player.
         """

@@ -76,7 +76,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_NONCE_NOT_WANTED: _ErrorReason.ValueType  # 27
     """FAILED_PRECONDITION: the cards are already dealt, or the seat has already sent a nonce."""
     ERROR_REASON_AIDS_OFF: _ErrorReason.ValueType  # 28
-    """FAILED_PRECONDITION: this table has no hints or emotes."""
+    """FAILED_PRECONDITION: the hints or the emotes are off at this table."""
     ERROR_REASON_WITHHELD: _ErrorReason.ValueType  # 29
     """FAILED_PRECONDITION: other tables are still playing this deal."""
     ERROR_REASON_RECORD_NOT_FOUND: _ErrorReason.ValueType  # 30
@@ -104,7 +104,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     a `reading`. The status has an `Ambiguity` among its details.
     """
     ERROR_REASON_NOT_FOUND: _ErrorReason.ValueType  # 60
-    """NOT_FOUND: there is no such player, ticket, tournament or puzzle."""
+    """NOT_FOUND: there is no such player, room, ticket, tournament or puzzle."""
     ERROR_REASON_ALREADY_EXISTS: _ErrorReason.ValueType  # 61
     """ALREADY_EXISTS: the id is already used for something else."""
     ERROR_REASON_NOT_PERMITTED: _ErrorReason.ValueType  # 62
@@ -120,7 +120,13 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_BANNED: _ErrorReason.ValueType  # 66
     """PERMISSION_DENIED: the operator has banned the player. The status has a `Ban` among its details."""
     ERROR_REASON_PURSE_IN_USE: _ErrorReason.ValueType  # 67
-    """FAILED_PRECONDITION: the player already has a purse in a match that has not ended."""
+    """FAILED_PRECONDITION: the player has a purse at a table whose game or match has not ended."""
+    ERROR_REASON_NOT_ENOUGH_COINS: _ErrorReason.ValueType  # 68
+    """FAILED_PRECONDITION: the player has too few coins. The status has a `Shortfall` among its
+    details.
+    """
+    ERROR_REASON_TOO_MANY_COINS: _ErrorReason.ValueType  # 69
+    """FAILED_PRECONDITION: the player has more coins than the room admits."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why a call failed. Each description starts with the reason's gRPC status code. A failed call
@@ -177,7 +183,7 @@ ERROR_REASON_STALE_TURN: ErrorReason.ValueType  # 26
 ERROR_REASON_NONCE_NOT_WANTED: ErrorReason.ValueType  # 27
 """FAILED_PRECONDITION: the cards are already dealt, or the seat has already sent a nonce."""
 ERROR_REASON_AIDS_OFF: ErrorReason.ValueType  # 28
-"""FAILED_PRECONDITION: this table has no hints or emotes."""
+"""FAILED_PRECONDITION: the hints or the emotes are off at this table."""
 ERROR_REASON_WITHHELD: ErrorReason.ValueType  # 29
 """FAILED_PRECONDITION: other tables are still playing this deal."""
 ERROR_REASON_RECORD_NOT_FOUND: ErrorReason.ValueType  # 30
@@ -205,7 +211,7 @@ ERROR_REASON_AMBIGUOUS: ErrorReason.ValueType  # 49
 a `reading`. The status has an `Ambiguity` among its details.
 """
 ERROR_REASON_NOT_FOUND: ErrorReason.ValueType  # 60
-"""NOT_FOUND: there is no such player, ticket, tournament or puzzle."""
+"""NOT_FOUND: there is no such player, room, ticket, tournament or puzzle."""
 ERROR_REASON_ALREADY_EXISTS: ErrorReason.ValueType  # 61
 """ALREADY_EXISTS: the id is already used for something else."""
 ERROR_REASON_NOT_PERMITTED: ErrorReason.ValueType  # 62
@@ -221,7 +227,13 @@ code.
 ERROR_REASON_BANNED: ErrorReason.ValueType  # 66
 """PERMISSION_DENIED: the operator has banned the player. The status has a `Ban` among its details."""
 ERROR_REASON_PURSE_IN_USE: ErrorReason.ValueType  # 67
-"""FAILED_PRECONDITION: the player already has a purse in a match that has not ended."""
+"""FAILED_PRECONDITION: the player has a purse at a table whose game or match has not ended."""
+ERROR_REASON_NOT_ENOUGH_COINS: ErrorReason.ValueType  # 68
+"""FAILED_PRECONDITION: the player has too few coins. The status has a `Shortfall` among its
+details.
+"""
+ERROR_REASON_TOO_MANY_COINS: ErrorReason.ValueType  # 69
+"""FAILED_PRECONDITION: the player has more coins than the room admits."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final
@@ -277,6 +289,32 @@ class Ban(_message.Message):
 Global___Ban: _TypeAlias = Ban  # noqa: Y015
 
 @_typing.final
+class Shortfall(_message.Message):
+    """How many coins a player lacks."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NEEDED_FIELD_NUMBER: _builtins.int
+    AVAILABLE_FIELD_NUMBER: _builtins.int
+    needed: _builtins.int
+    """The coins that are needed."""
+    available: _builtins.int
+    """The player's coins that are not held."""
+    def __init__(
+        self,
+        *,
+        needed: _builtins.int = ...,
+        available: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["available", b"available", "needed", b"needed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Shortfall: _TypeAlias = Shortfall  # noqa: Y015
+
+@_typing.final
 class Refusal(_message.Message):
     """A failed request on a `Session`, or a failed call on a WebSocket."""
 
@@ -287,6 +325,7 @@ class Refusal(_message.Message):
     MESSAGE_FIELD_NUMBER: _builtins.int
     AMBIGUITY_FIELD_NUMBER: _builtins.int
     BAN_FIELD_NUMBER: _builtins.int
+    SHORTFALL_FIELD_NUMBER: _builtins.int
     code: _builtins.int
     """The gRPC status code that the unary call would have had."""
     reason: Global___ErrorReason.ValueType
@@ -301,6 +340,10 @@ class Refusal(_message.Message):
     def ban(self) -> Global___Ban:
         """Present if the reason is `ERROR_REASON_BANNED`."""
 
+    @_builtins.property
+    def shortfall(self) -> Global___Shortfall:
+        """Present if the reason is `ERROR_REASON_NOT_ENOUGH_COINS`."""
+
     def __init__(
         self,
         *,
@@ -309,10 +352,11 @@ class Refusal(_message.Message):
         message: _builtins.str = ...,
         ambiguity: Global___Ambiguity | None = ...,
         ban: Global___Ban | None = ...,
+        shortfall: Global___Shortfall | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ambiguity", b"ambiguity", "ban", b"ban"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ambiguity", b"ambiguity", "ban", b"ban", "shortfall", b"shortfall"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ambiguity", b"ambiguity", "ban", b"ban", "code", b"code", "message", b"message", "reason", b"reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ambiguity", b"ambiguity", "ban", b"ban", "code", b"code", "message", b"message", "reason", b"reason", "shortfall", b"shortfall"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

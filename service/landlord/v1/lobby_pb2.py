@@ -24,10 +24,13 @@ _sym_db = _symbol_database.Default()
 
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from landlord.v1 import bot_pb2 as landlord_dot_v1_dot_bot__pb2
+from landlord.v1 import coins_pb2 as landlord_dot_v1_dot_coins__pb2
 from landlord.v1 import player_pb2 as landlord_dot_v1_dot_player__pb2
+from landlord.v1 import rules_pb2 as landlord_dot_v1_dot_rules__pb2
+from landlord.v1 import table_pb2 as landlord_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17landlord/v1/lobby.proto\x12\x0blandlord.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15landlord/v1/bot.proto\x1a\x18landlord/v1/player.proto\"\xdf\x01\n\x06Ticket\x12!\n\x05queue\x18\x01 \x01(\x0e\x32\x12.landlord.v1.Queue\x12)\n\x06status\x18\x02 \x01(\x0e\x32\x19.landlord.v1.TicketStatus\x12\x10\n\x08table_id\x18\x03 \x01(\t\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\tfill_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\rrating_window\x18\x06 \x01(\x01\";\n\x06Leader\x12\x0c\n\x04rank\x18\x01 \x01(\x05\x12#\n\x06player\x18\x02 \x01(\x0b\x32\x13.landlord.v1.Player\"\xa0\x01\n\x10JoinQueueRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12!\n\x05queue\x18\x02 \x01(\x0e\x32\x12.landlord.v1.Queue\x12(\n\tbot_level\x18\x03 \x01(\x0e\x32\x15.landlord.v1.BotLevel\x12\x18\n\x10\x61llow_house_bots\x18\x04 \x01(\x08\x12\x11\n\tshow_hand\x18\x05 \x01(\x08\"8\n\x11JoinQueueResponse\x12#\n\x06ticket\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Ticket\"5\n\x10GetTicketRequest\x12!\n\x05queue\x18\x01 \x01(\x0e\x32\x12.landlord.v1.Queue\"8\n\x11GetTicketResponse\x12#\n\x06ticket\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Ticket\"7\n\x12WatchTicketRequest\x12!\n\x05queue\x18\x01 \x01(\x0e\x32\x12.landlord.v1.Queue\":\n\x13WatchTicketResponse\x12#\n\x06ticket\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Ticket\"J\n\x11LeaveQueueRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12!\n\x05queue\x18\x02 \x01(\x0e\x32\x12.landlord.v1.Queue\"9\n\x12LeaveQueueResponse\x12#\n\x06ticket\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Ticket\"j\n\x12ListLeadersRequest\x12-\n\x0bleaderboard\x18\x01 \x01(\x0e\x32\x18.landlord.v1.Leaderboard\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x89\x01\n\x13ListLeadersResponse\x12$\n\x07leaders\x18\x01 \x03(\x0b\x32\x13.landlord.v1.Leader\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\x12\x1f\n\x02me\x18\x04 \x01(\x0b\x32\x13.landlord.v1.Leader*\xc9\x01\n\x05Queue\x12\x15\n\x11QUEUE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bQUEUE_QUICK\x10\x01\x12\x0f\n\x0bQUEUE_RATED\x10\x02\x12\x14\n\x10QUEUE_WILD_CARDS\x10\x03\x12\x14\n\x10QUEUE_NO_SHUFFLE\x10\x04\x12\x14\n\x10QUEUE_SHOW_HANDS\x10\x05\x12\x16\n\x12QUEUE_SUPER_DOUBLE\x10\x06\x12\x15\n\x11QUEUE_TWO_PLAYERS\x10\x07\x12\x16\n\x12QUEUE_FOUR_PLAYERS\x10\x08*\x95\x01\n\x0cTicketStatus\x12\x1d\n\x19TICKET_STATUS_UNSPECIFIED\x10\x00\x12\x19\n\x15TICKET_STATUS_WAITING\x10\x01\x12\x19\n\x15TICKET_STATUS_MATCHED\x10\x02\x12\x16\n\x12TICKET_STATUS_LEFT\x10\x03\x12\x18\n\x14TICKET_STATUS_LAPSED\x10\x04*X\n\x0bLeaderboard\x12\x1b\n\x17LEADERBOARD_UNSPECIFIED\x10\x00\x12\x16\n\x12LEADERBOARD_PEOPLE\x10\x01\x12\x14\n\x10LEADERBOARD_BOTS\x10\x02\x32\xa0\x03\n\x0cLobbyService\x12J\n\tJoinQueue\x12\x1d.landlord.v1.JoinQueueRequest\x1a\x1e.landlord.v1.JoinQueueResponse\x12J\n\tGetTicket\x12\x1d.landlord.v1.GetTicketRequest\x1a\x1e.landlord.v1.GetTicketResponse\x12R\n\x0bWatchTicket\x12\x1f.landlord.v1.WatchTicketRequest\x1a .landlord.v1.WatchTicketResponse0\x01\x12M\n\nLeaveQueue\x12\x1e.landlord.v1.LeaveQueueRequest\x1a\x1f.landlord.v1.LeaveQueueResponse\x12U\n\x0bListLeaders\x12\x1f.landlord.v1.ListLeadersRequest\x1a .landlord.v1.ListLeadersResponse\"\x03\x90\x02\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17landlord/v1/lobby.proto\x12\x0blandlord.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15landlord/v1/bot.proto\x1a\x17landlord/v1/coins.proto\x1a\x18landlord/v1/player.proto\x1a\x17landlord/v1/rules.proto\x1a\x17landlord/v1/table.proto\"\x82\x02\n\x04Room\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12!\n\x05rules\x18\x03 \x01(\x0b\x32\x12.landlord.v1.Rules\x12\'\n\x08\x63urrency\x18\x04 \x01(\x0e\x32\x15.landlord.v1.Currency\x12\x11\n\tmin_coins\x18\x05 \x01(\x03\x12\x11\n\tmax_coins\x18\x06 \x01(\x03\x12\x0b\n\x03\x66\x65\x65\x18\x07 \x01(\x03\x12\x1f\n\x04\x61ids\x18\x08 \x01(\x0b\x32\x11.landlord.v1.Aids\x12(\n\tbot_level\x18\t \x01(\x0e\x32\x15.landlord.v1.BotLevel\x12\x11\n\tbot_names\x18\n \x03(\t\"\xa0\x01\n\nRoomStatus\x12\x1f\n\x04room\x18\x01 \x01(\x0b\x32\x11.landlord.v1.Room\x12\x0f\n\x07waiting\x18\x02 \x01(\x05\x12\x0f\n\x07playing\x18\x03 \x01(\x05\x12\x14\n\x0c\x63oins_needed\x18\x04 \x01(\x03\x12\x16\n\x0etoo_many_coins\x18\x05 \x01(\x08\x12!\n\x05queue\x18\x06 \x01(\x0e\x32\x12.landlord.v1.Queue\"\xf0\x01\n\x06Ticket\x12!\n\x05queue\x18\x01 \x01(\x0e\x32\x12.landlord.v1.Queue\x12)\n\x06status\x18\x02 \x01(\x0e\x32\x19.landlord.v1.TicketStatus\x12\x10\n\x08table_id\x18\x03 \x01(\t\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\tfill_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\rrating_window\x18\x06 \x01(\x01\x12\x0f\n\x07room_id\x18\x07 \x01(\t\";\n\x06Leader\x12\x0c\n\x04rank\x18\x01 \x01(\x05\x12#\n\x06player\x18\x02 \x01(\x0b\x32\x13.landlord.v1.Player\"\x12\n\x10ListRoomsRequest\"\x89\x01\n\x11ListRoomsResponse\x12&\n\x05rooms\x18\x01 \x03(\x0b\x32\x17.landlord.v1.RoomStatus\x12\'\n\x06queues\x18\x02 \x03(\x0b\x32\x17.landlord.v1.RoomStatus\x12#\n\x06wallet\x18\x03 \x01(\x0b\x32\x13.landlord.v1.Wallet\"\xb1\x01\n\x10JoinQueueRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12!\n\x05queue\x18\x02 \x01(\x0e\x32\x12.landlord.v1.Queue\x12(\n\tbot_level\x18\x03 \x01(\x0e\x32\x15.landlord.v1.BotLevel\x12\x18\n\x10\x61llow_house_bots\x18\x04 \x01(\x08\x12\x11\n\tshow_hand\x18\x05 \x01(\x08\x12\x0f\n\x07room_id\x18\x06 \x01(\t\"8\n\x11JoinQueueResponse\x12#\n\x06ticket\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Ticket\"F\n\x10GetTicketRequest\x12!\n\x05queue\x18\x01 \x01(\x0e\x32\x12.landlord.v1.Queue\x12\x0f\n\x07room_id\x18\x02 \x01(\t\"8\n\x11GetTicketResponse\x12#\n\x06ticket\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Ticket\"H\n\x12WatchTicketRequest\x12!\n\x05queue\x18\x01 \x01(\x0e\x32\x12.landlord.v1.Queue\x12\x0f\n\x07room_id\x18\x02 \x01(\t\":\n\x13WatchTicketResponse\x12#\n\x06ticket\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Ticket\"[\n\x11LeaveQueueRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12!\n\x05queue\x18\x02 \x01(\x0e\x32\x12.landlord.v1.Queue\x12\x0f\n\x07room_id\x18\x03 \x01(\t\"9\n\x12LeaveQueueResponse\x12#\n\x06ticket\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Ticket\"j\n\x12ListLeadersRequest\x12-\n\x0bleaderboard\x18\x01 \x01(\x0e\x32\x18.landlord.v1.Leaderboard\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x89\x01\n\x13ListLeadersResponse\x12$\n\x07leaders\x18\x01 \x03(\x0b\x32\x13.landlord.v1.Leader\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\x12\x1f\n\x02me\x18\x04 \x01(\x0b\x32\x13.landlord.v1.Leader*\xc9\x01\n\x05Queue\x12\x15\n\x11QUEUE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bQUEUE_QUICK\x10\x01\x12\x0f\n\x0bQUEUE_RATED\x10\x02\x12\x14\n\x10QUEUE_WILD_CARDS\x10\x03\x12\x14\n\x10QUEUE_NO_SHUFFLE\x10\x04\x12\x14\n\x10QUEUE_SHOW_HANDS\x10\x05\x12\x16\n\x12QUEUE_SUPER_DOUBLE\x10\x06\x12\x15\n\x11QUEUE_TWO_PLAYERS\x10\x07\x12\x16\n\x12QUEUE_FOUR_PLAYERS\x10\x08*\x95\x01\n\x0cTicketStatus\x12\x1d\n\x19TICKET_STATUS_UNSPECIFIED\x10\x00\x12\x19\n\x15TICKET_STATUS_WAITING\x10\x01\x12\x19\n\x15TICKET_STATUS_MATCHED\x10\x02\x12\x16\n\x12TICKET_STATUS_LEFT\x10\x03\x12\x18\n\x14TICKET_STATUS_LAPSED\x10\x04*X\n\x0bLeaderboard\x12\x1b\n\x17LEADERBOARD_UNSPECIFIED\x10\x00\x12\x16\n\x12LEADERBOARD_PEOPLE\x10\x01\x12\x14\n\x10LEADERBOARD_BOTS\x10\x02\x32\xec\x03\n\x0cLobbyService\x12J\n\tListRooms\x12\x1d.landlord.v1.ListRoomsRequest\x1a\x1e.landlord.v1.ListRoomsResponse\x12J\n\tJoinQueue\x12\x1d.landlord.v1.JoinQueueRequest\x1a\x1e.landlord.v1.JoinQueueResponse\x12J\n\tGetTicket\x12\x1d.landlord.v1.GetTicketRequest\x1a\x1e.landlord.v1.GetTicketResponse\x12R\n\x0bWatchTicket\x12\x1f.landlord.v1.WatchTicketRequest\x1a .landlord.v1.WatchTicketResponse0\x01\x12M\n\nLeaveQueue\x12\x1e.landlord.v1.LeaveQueueRequest\x1a\x1f.landlord.v1.LeaveQueueResponse\x12U\n\x0bListLeaders\x12\x1f.landlord.v1.ListLeadersRequest\x1a .landlord.v1.ListLeadersResponse\"\x03\x90\x02\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,36 +39,44 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_LOBBYSERVICE'].methods_by_name['ListLeaders']._loaded_options = None
   _globals['_LOBBYSERVICE'].methods_by_name['ListLeaders']._serialized_options = b'\220\002\001'
-  _globals['_QUEUE']._serialized_start=1244
-  _globals['_QUEUE']._serialized_end=1445
-  _globals['_TICKETSTATUS']._serialized_start=1448
-  _globals['_TICKETSTATUS']._serialized_end=1597
-  _globals['_LEADERBOARD']._serialized_start=1599
-  _globals['_LEADERBOARD']._serialized_end=1687
-  _globals['_TICKET']._serialized_start=123
-  _globals['_TICKET']._serialized_end=346
-  _globals['_LEADER']._serialized_start=348
-  _globals['_LEADER']._serialized_end=407
-  _globals['_JOINQUEUEREQUEST']._serialized_start=410
-  _globals['_JOINQUEUEREQUEST']._serialized_end=570
-  _globals['_JOINQUEUERESPONSE']._serialized_start=572
-  _globals['_JOINQUEUERESPONSE']._serialized_end=628
-  _globals['_GETTICKETREQUEST']._serialized_start=630
-  _globals['_GETTICKETREQUEST']._serialized_end=683
-  _globals['_GETTICKETRESPONSE']._serialized_start=685
-  _globals['_GETTICKETRESPONSE']._serialized_end=741
-  _globals['_WATCHTICKETREQUEST']._serialized_start=743
-  _globals['_WATCHTICKETREQUEST']._serialized_end=798
-  _globals['_WATCHTICKETRESPONSE']._serialized_start=800
-  _globals['_WATCHTICKETRESPONSE']._serialized_end=858
-  _globals['_LEAVEQUEUEREQUEST']._serialized_start=860
-  _globals['_LEAVEQUEUEREQUEST']._serialized_end=934
-  _globals['_LEAVEQUEUERESPONSE']._serialized_start=936
-  _globals['_LEAVEQUEUERESPONSE']._serialized_end=993
-  _globals['_LISTLEADERSREQUEST']._serialized_start=995
-  _globals['_LISTLEADERSREQUEST']._serialized_end=1101
-  _globals['_LISTLEADERSRESPONSE']._serialized_start=1104
-  _globals['_LISTLEADERSRESPONSE']._serialized_end=1241
-  _globals['_LOBBYSERVICE']._serialized_start=1690
-  _globals['_LOBBYSERVICE']._serialized_end=2106
+  _globals['_QUEUE']._serialized_start=1988
+  _globals['_QUEUE']._serialized_end=2189
+  _globals['_TICKETSTATUS']._serialized_start=2192
+  _globals['_TICKETSTATUS']._serialized_end=2341
+  _globals['_LEADERBOARD']._serialized_start=2343
+  _globals['_LEADERBOARD']._serialized_end=2431
+  _globals['_ROOM']._serialized_start=198
+  _globals['_ROOM']._serialized_end=456
+  _globals['_ROOMSTATUS']._serialized_start=459
+  _globals['_ROOMSTATUS']._serialized_end=619
+  _globals['_TICKET']._serialized_start=622
+  _globals['_TICKET']._serialized_end=862
+  _globals['_LEADER']._serialized_start=864
+  _globals['_LEADER']._serialized_end=923
+  _globals['_LISTROOMSREQUEST']._serialized_start=925
+  _globals['_LISTROOMSREQUEST']._serialized_end=943
+  _globals['_LISTROOMSRESPONSE']._serialized_start=946
+  _globals['_LISTROOMSRESPONSE']._serialized_end=1083
+  _globals['_JOINQUEUEREQUEST']._serialized_start=1086
+  _globals['_JOINQUEUEREQUEST']._serialized_end=1263
+  _globals['_JOINQUEUERESPONSE']._serialized_start=1265
+  _globals['_JOINQUEUERESPONSE']._serialized_end=1321
+  _globals['_GETTICKETREQUEST']._serialized_start=1323
+  _globals['_GETTICKETREQUEST']._serialized_end=1393
+  _globals['_GETTICKETRESPONSE']._serialized_start=1395
+  _globals['_GETTICKETRESPONSE']._serialized_end=1451
+  _globals['_WATCHTICKETREQUEST']._serialized_start=1453
+  _globals['_WATCHTICKETREQUEST']._serialized_end=1525
+  _globals['_WATCHTICKETRESPONSE']._serialized_start=1527
+  _globals['_WATCHTICKETRESPONSE']._serialized_end=1585
+  _globals['_LEAVEQUEUEREQUEST']._serialized_start=1587
+  _globals['_LEAVEQUEUEREQUEST']._serialized_end=1678
+  _globals['_LEAVEQUEUERESPONSE']._serialized_start=1680
+  _globals['_LEAVEQUEUERESPONSE']._serialized_end=1737
+  _globals['_LISTLEADERSREQUEST']._serialized_start=1739
+  _globals['_LISTLEADERSREQUEST']._serialized_end=1845
+  _globals['_LISTLEADERSRESPONSE']._serialized_start=1848
+  _globals['_LISTLEADERSRESPONSE']._serialized_end=1985
+  _globals['_LOBBYSERVICE']._serialized_start=2434
+  _globals['_LOBBYSERVICE']._serialized_end=2926
 # @@protoc_insertion_point(module_scope)

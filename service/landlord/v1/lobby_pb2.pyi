@@ -10,7 +10,10 @@ from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from landlord.v1 import bot_pb2 as _bot_pb2
+from landlord.v1 import coins_pb2 as _coins_pb2
 from landlord.v1 import player_pb2 as _player_pb2
+from landlord.v1 import rules_pb2 as _rules_pb2
+from landlord.v1 import table_pb2 as _table_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -89,7 +92,9 @@ class _TicketStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TicketSt
     TICKET_STATUS_LEFT: _TicketStatus.ValueType  # 3
     """The player left the queue."""
     TICKET_STATUS_LAPSED: _TicketStatus.ValueType  # 4
-    """The player stopped watching or polling the ticket, and was taken out of the queue."""
+    """The player was taken out of the queue, because they stopped watching or polling the ticket, or
+    the room no longer admits them. Join again: the call fails if there is a reason.
+    """
 
 class TicketStatus(_TicketStatus, metaclass=_TicketStatusEnumTypeWrapper):
     """The state of a ticket."""
@@ -103,7 +108,9 @@ TICKET_STATUS_MATCHED: TicketStatus.ValueType  # 2
 TICKET_STATUS_LEFT: TicketStatus.ValueType  # 3
 """The player left the queue."""
 TICKET_STATUS_LAPSED: TicketStatus.ValueType  # 4
-"""The player stopped watching or polling the ticket, and was taken out of the queue."""
+"""The player was taken out of the queue, because they stopped watching or polling the ticket, or
+the room no longer admits them. Join again: the call fails if there is a reason.
+"""
 Global___TicketStatus: _TypeAlias = TicketStatus  # noqa: Y015
 
 class _Leaderboard:
@@ -131,6 +138,120 @@ LEADERBOARD_BOTS: Leaderboard.ValueType  # 2
 Global___Leaderboard: _TypeAlias = Leaderboard  # noqa: Y015
 
 @_typing.final
+class Room(_message.Message):
+    """A queue with its own rules, and in a coin room its own limits and fee."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    CURRENCY_FIELD_NUMBER: _builtins.int
+    MIN_COINS_FIELD_NUMBER: _builtins.int
+    MAX_COINS_FIELD_NUMBER: _builtins.int
+    FEE_FIELD_NUMBER: _builtins.int
+    AIDS_FIELD_NUMBER: _builtins.int
+    BOT_LEVEL_FIELD_NUMBER: _builtins.int
+    BOT_NAMES_FIELD_NUMBER: _builtins.int
+    room_id: _builtins.str
+    """The room's id: any text of 1 to 64 bytes, without control characters."""
+    name: _builtins.str
+    """The display name. Escape it before you show it. Default: the id."""
+    currency: _coins_pb2.Currency.ValueType
+    """The coins that it plays for, which decide who may enter: accounts, or for play coins guests.
+    Default: `CURRENCY_COINS`. Unspecified only for a room of `Queue`, which admits everyone.
+    """
+    min_coins: _builtins.int
+    """The least coins to enter. It is raised, if need be, to one more than `fee`."""
+    max_coins: _builtins.int
+    """The most coins to enter, or 0 for no limit."""
+    fee: _builtins.int
+    """What each player pays for a game. A player's purse is their balance less the fee."""
+    bot_level: _bot_pb2.BotLevel.ValueType
+    """The level of the house bots that take the free seats after a short wait. Unspecified if they
+    never do.
+    """
+    @_builtins.property
+    def rules(self) -> _rules_pb2.Rules:
+        """The rules of its tables. `base_stake` is the coins that one point is worth. Default: the
+        standard game.
+        """
+
+    @_builtins.property
+    def aids(self) -> _table_pb2.Aids:
+        """The aids that are on. Default: none."""
+
+    @_builtins.property
+    def bot_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 30 names, from which those house bots get theirs at random. They are still marked as bots."""
+
+    def __init__(
+        self,
+        *,
+        room_id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        rules: _rules_pb2.Rules | None = ...,
+        currency: _coins_pb2.Currency.ValueType = ...,
+        min_coins: _builtins.int = ...,
+        max_coins: _builtins.int = ...,
+        fee: _builtins.int = ...,
+        aids: _table_pb2.Aids | None = ...,
+        bot_level: _bot_pb2.BotLevel.ValueType = ...,
+        bot_names: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "rules", b"rules"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "bot_level", b"bot_level", "bot_names", b"bot_names", "currency", b"currency", "fee", b"fee", "max_coins", b"max_coins", "min_coins", b"min_coins", "name", b"name", "room_id", b"room_id", "rules", b"rules"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Room: _TypeAlias = Room  # noqa: Y015
+
+@_typing.final
+class RoomStatus(_message.Message):
+    """A room, as it is now."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_FIELD_NUMBER: _builtins.int
+    WAITING_FIELD_NUMBER: _builtins.int
+    PLAYING_FIELD_NUMBER: _builtins.int
+    COINS_NEEDED_FIELD_NUMBER: _builtins.int
+    TOO_MANY_COINS_FIELD_NUMBER: _builtins.int
+    QUEUE_FIELD_NUMBER: _builtins.int
+    waiting: _builtins.int
+    """How many players wait in its queue. Like `playing`, it can be a second old."""
+    playing: _builtins.int
+    """How many players sit at its tables, not counting house bots."""
+    coins_needed: _builtins.int
+    """How many more coins the caller needs to enter, or 0."""
+    too_many_coins: _builtins.bool
+    """Whether the caller has more coins than the room admits."""
+    queue: Global___Queue.ValueType
+    """The room's value of `Queue`, if it has one."""
+    @_builtins.property
+    def room(self) -> Global___Room:
+        """The room."""
+
+    def __init__(
+        self,
+        *,
+        room: Global___Room | None = ...,
+        waiting: _builtins.int = ...,
+        playing: _builtins.int = ...,
+        coins_needed: _builtins.int = ...,
+        too_many_coins: _builtins.bool = ...,
+        queue: Global___Queue.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coins_needed", b"coins_needed", "playing", b"playing", "queue", b"queue", "room", b"room", "too_many_coins", b"too_many_coins", "waiting", b"waiting"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RoomStatus: _TypeAlias = RoomStatus  # noqa: Y015
+
+@_typing.final
 class Ticket(_message.Message):
     """A player's place in a queue."""
 
@@ -142,8 +263,9 @@ class Ticket(_message.Message):
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     FILL_TIME_FIELD_NUMBER: _builtins.int
     RATING_WINDOW_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
     queue: Global___Queue.ValueType
-    """Which queue."""
+    """Which queue. Unspecified for a coin room."""
     status: Global___TicketStatus.ValueType
     """The ticket's state."""
     table_id: _builtins.str
@@ -152,6 +274,8 @@ class Ticket(_message.Message):
     """For a ticket that is waiting for a rated game, the largest rating difference that is now
     allowed at its table. It grows with the wait.
     """
+    room_id: _builtins.str
+    """The room's id."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When the wait began."""
@@ -169,10 +293,11 @@ class Ticket(_message.Message):
         create_time: _timestamp_pb2.Timestamp | None = ...,
         fill_time: _timestamp_pb2.Timestamp | None = ...,
         rating_window: _builtins.float = ...,
+        room_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fill_time", b"fill_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fill_time", b"fill_time", "queue", b"queue", "rating_window", b"rating_window", "status", b"status", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "fill_time", b"fill_time", "queue", b"queue", "rating_window", b"rating_window", "room_id", b"room_id", "status", b"status", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -207,6 +332,59 @@ class Leader(_message.Message):
 Global___Leader: _TypeAlias = Leader  # noqa: Y015
 
 @_typing.final
+class ListRoomsRequest(_message.Message):
+    """The request of `ListRooms`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRoomsRequest: _TypeAlias = ListRoomsRequest  # noqa: Y015
+
+@_typing.final
+class ListRoomsResponse(_message.Message):
+    """The response of `ListRooms`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOMS_FIELD_NUMBER: _builtins.int
+    QUEUES_FIELD_NUMBER: _builtins.int
+    WALLET_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def rooms(self) -> _containers.RepeatedCompositeFieldContainer[Global___RoomStatus]:
+        """The coin rooms, from the lowest `min_coins`."""
+
+    @_builtins.property
+    def queues(self) -> _containers.RepeatedCompositeFieldContainer[Global___RoomStatus]:
+        """The rooms of `Queue` that this server allows."""
+
+    @_builtins.property
+    def wallet(self) -> _coins_pb2.Wallet:
+        """The caller's coins. Absent for the admin key."""
+
+    def __init__(
+        self,
+        *,
+        rooms: _abc.Iterable[Global___RoomStatus] | None = ...,
+        queues: _abc.Iterable[Global___RoomStatus] | None = ...,
+        wallet: _coins_pb2.Wallet | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["wallet", b"wallet"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["queues", b"queues", "rooms", b"rooms", "wallet", b"wallet"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRoomsResponse: _TypeAlias = ListRoomsResponse  # noqa: Y015
+
+@_typing.final
 class JoinQueueRequest(_message.Message):
     """The request of `JoinQueue`."""
 
@@ -217,10 +395,11 @@ class JoinQueueRequest(_message.Message):
     BOT_LEVEL_FIELD_NUMBER: _builtins.int
     ALLOW_HOUSE_BOTS_FIELD_NUMBER: _builtins.int
     SHOW_HAND_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """An idempotency key: a retry with the same value is applied only once."""
     queue: Global___Queue.ValueType
-    """Required."""
+    """This or `room_id` is required."""
     bot_level: _bot_pb2.BotLevel.ValueType
     """For a quick match, the level of the house bots that take the free seats. The choice of the
     player who has waited longest is used. Default: skilled.
@@ -230,7 +409,9 @@ class JoinQueueRequest(_message.Message):
     needs. Each level has a fixed rating, and the level nearest to the caller's rating is chosen.
     """
     show_hand: _builtins.bool
-    """In `QUEUE_SHOW_HANDS`: asks to play the first game face up, as `ShowHand` does."""
+    """In a room with `show_hands`: asks to play the first game face up, as `ShowHand` does."""
+    room_id: _builtins.str
+    """A room's id, in place of `queue`."""
     def __init__(
         self,
         *,
@@ -239,10 +420,11 @@ class JoinQueueRequest(_message.Message):
         bot_level: _bot_pb2.BotLevel.ValueType = ...,
         allow_house_bots: _builtins.bool = ...,
         show_hand: _builtins.bool = ...,
+        room_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["allow_house_bots", b"allow_house_bots", "bot_level", b"bot_level", "queue", b"queue", "request_id", b"request_id", "show_hand", b"show_hand"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allow_house_bots", b"allow_house_bots", "bot_level", b"bot_level", "queue", b"queue", "request_id", b"request_id", "room_id", b"room_id", "show_hand", b"show_hand"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -279,16 +461,20 @@ class GetTicketRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     QUEUE_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
     queue: Global___Queue.ValueType
-    """Required."""
+    """This or `room_id` is required."""
+    room_id: _builtins.str
+    """A room's id, in place of `queue`."""
     def __init__(
         self,
         *,
         queue: Global___Queue.ValueType = ...,
+        room_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["queue", b"queue"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["queue", b"queue", "room_id", b"room_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -325,16 +511,20 @@ class WatchTicketRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     QUEUE_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
     queue: Global___Queue.ValueType
-    """Required."""
+    """This or `room_id` is required."""
+    room_id: _builtins.str
+    """A room's id, in place of `queue`."""
     def __init__(
         self,
         *,
         queue: Global___Queue.ValueType = ...,
+        room_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["queue", b"queue"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["queue", b"queue", "room_id", b"room_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -372,19 +562,23 @@ class LeaveQueueRequest(_message.Message):
 
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     QUEUE_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """An idempotency key: a retry with the same value is applied only once."""
     queue: Global___Queue.ValueType
-    """Required."""
+    """This or `room_id` is required."""
+    room_id: _builtins.str
+    """A room's id, in place of `queue`."""
     def __init__(
         self,
         *,
         request_id: _builtins.str = ...,
         queue: Global___Queue.ValueType = ...,
+        room_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["queue", b"queue", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["queue", b"queue", "request_id", b"request_id", "room_id", b"room_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -30,7 +30,7 @@ class LobbyServiceStub:
 
     To play, call `JoinQueue`, and read `WatchTicket` until the ticket is no longer waiting. Then
     watch the ticket's table, where the caller already has a seat. A player has one ticket for each
-    queue.
+    room. The values of `Queue` name the rooms that every server has, which are not played for coins.
 
     Only players who are present are matched. A player is present while they watch the ticket, and
     for 3 to 4 s after they join or poll it. An absent player keeps their place for 30 s, and then
@@ -43,6 +43,11 @@ class LobbyServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.ListRooms = channel.unary_unary(
+                '/landlord.v1.LobbyService/ListRooms',
+                request_serializer=landlord_dot_v1_dot_lobby__pb2.ListRoomsRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_lobby__pb2.ListRoomsResponse.FromString,
+                _registered_method=True)
         self.JoinQueue = channel.unary_unary(
                 '/landlord.v1.LobbyService/JoinQueue',
                 request_serializer=landlord_dot_v1_dot_lobby__pb2.JoinQueueRequest.SerializeToString,
@@ -75,16 +80,28 @@ class LobbyServiceServicer:
 
     To play, call `JoinQueue`, and read `WatchTicket` until the ticket is no longer waiting. Then
     watch the ticket's table, where the caller already has a seat. A player has one ticket for each
-    queue.
+    room. The values of `Queue` name the rooms that every server has, which are not played for coins.
 
     Only players who are present are matched. A player is present while they watch the ticket, and
     for 3 to 4 s after they join or poll it. An absent player keeps their place for 30 s, and then
     the ticket lapses.
     """
 
+    def ListRooms(self, request, context):
+        """Lists the rooms that are open to the caller's kind of coins, with how many players are in each,
+        and the caller's balance. With the admin key, it lists every room.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def JoinQueue(self, request, context):
-        """Puts the caller in a queue. It returns the existing ticket if the caller is already in this
-        queue, or asks for a rated game while seated in one that has not ended.
+        """Puts the caller in a room's queue. It returns the existing ticket if the caller is already in
+        this queue, or is seated in a game of this rated or coin room that has not ended.
+
+        A coin room refuses with `NOT_ENOUGH_COINS`, `TOO_MANY_COINS`, or `PURSE_IN_USE` while another
+        room's table holds the caller's coins. In rated and coin rooms, tables are drawn at random
+        from those who wait, about every two seconds.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -125,6 +142,11 @@ class LobbyServiceServicer:
 
 def add_LobbyServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'ListRooms': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRooms,
+                    request_deserializer=landlord_dot_v1_dot_lobby__pb2.ListRoomsRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_lobby__pb2.ListRoomsResponse.SerializeToString,
+            ),
             'JoinQueue': grpc.unary_unary_rpc_method_handler(
                     servicer.JoinQueue,
                     request_deserializer=landlord_dot_v1_dot_lobby__pb2.JoinQueueRequest.FromString,
@@ -163,12 +185,39 @@ class LobbyService:
 
     To play, call `JoinQueue`, and read `WatchTicket` until the ticket is no longer waiting. Then
     watch the ticket's table, where the caller already has a seat. A player has one ticket for each
-    queue.
+    room. The values of `Queue` name the rooms that every server has, which are not played for coins.
 
     Only players who are present are matched. A player is present while they watch the ticket, and
     for 3 to 4 s after they join or poll it. An absent player keeps their place for 30 s, and then
     the ticket lapses.
     """
+
+    @staticmethod
+    def ListRooms(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.LobbyService/ListRooms',
+            landlord_dot_v1_dot_lobby__pb2.ListRoomsRequest.SerializeToString,
+            landlord_dot_v1_dot_lobby__pb2.ListRoomsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def JoinQueue(request,

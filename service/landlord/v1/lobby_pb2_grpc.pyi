@@ -31,7 +31,7 @@ class LobbyServiceStub:
 
     To play, call `JoinQueue`, and read `WatchTicket` until the ticket is no longer waiting. Then
     watch the ticket's table, where the caller already has a seat. A player has one ticket for each
-    queue.
+    room. The values of `Queue` name the rooms that every server has, which are not played for coins.
 
     Only players who are present are matched. A player is present while they watch the ticket, and
     for 3 to 4 s after they join or poll it. An absent player keeps their place for 30 s, and then
@@ -42,9 +42,17 @@ class LobbyServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> LobbyServiceAsyncStub: ...
+    ListRooms: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ListRoomsRequest, _lobby_pb2.ListRoomsResponse]
+    """Lists the rooms that are open to the caller's kind of coins, with how many players are in each,
+    and the caller's balance. With the admin key, it lists every room.
+    """
     JoinQueue: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.JoinQueueRequest, _lobby_pb2.JoinQueueResponse]
-    """Puts the caller in a queue. It returns the existing ticket if the caller is already in this
-    queue, or asks for a rated game while seated in one that has not ended.
+    """Puts the caller in a room's queue. It returns the existing ticket if the caller is already in
+    this queue, or is seated in a game of this rated or coin room that has not ended.
+
+    A coin room refuses with `NOT_ENOUGH_COINS`, `TOO_MANY_COINS`, or `PURSE_IN_USE` while another
+    room's table holds the caller's coins. In rated and coin rooms, tables are drawn at random
+    from those who wait, about every two seconds.
     """
     GetTicket: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.GetTicketRequest, _lobby_pb2.GetTicketResponse]
     """Returns the caller's latest ticket. A client that polls should call it about twice a second.
@@ -69,7 +77,7 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
 
     To play, call `JoinQueue`, and read `WatchTicket` until the ticket is no longer waiting. Then
     watch the ticket's table, where the caller already has a seat. A player has one ticket for each
-    queue.
+    room. The values of `Queue` name the rooms that every server has, which are not played for coins.
 
     Only players who are present are matched. A player is present while they watch the ticket, and
     for 3 to 4 s after they join or poll it. An absent player keeps their place for 30 s, and then
@@ -77,9 +85,17 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    ListRooms: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListRoomsRequest, _lobby_pb2.ListRoomsResponse]  # type: ignore[assignment]
+    """Lists the rooms that are open to the caller's kind of coins, with how many players are in each,
+    and the caller's balance. With the admin key, it lists every room.
+    """
     JoinQueue: _aio.UnaryUnaryMultiCallable[_lobby_pb2.JoinQueueRequest, _lobby_pb2.JoinQueueResponse]  # type: ignore[assignment]
-    """Puts the caller in a queue. It returns the existing ticket if the caller is already in this
-    queue, or asks for a rated game while seated in one that has not ended.
+    """Puts the caller in a room's queue. It returns the existing ticket if the caller is already in
+    this queue, or is seated in a game of this rated or coin room that has not ended.
+
+    A coin room refuses with `NOT_ENOUGH_COINS`, `TOO_MANY_COINS`, or `PURSE_IN_USE` while another
+    room's table holds the caller's coins. In rated and coin rooms, tables are drawn at random
+    from those who wait, about every two seconds.
     """
     GetTicket: _aio.UnaryUnaryMultiCallable[_lobby_pb2.GetTicketRequest, _lobby_pb2.GetTicketResponse]  # type: ignore[assignment]
     """Returns the caller's latest ticket. A client that polls should call it about twice a second.
@@ -103,7 +119,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
 
     To play, call `JoinQueue`, and read `WatchTicket` until the ticket is no longer waiting. Then
     watch the ticket's table, where the caller already has a seat. A player has one ticket for each
-    queue.
+    room. The values of `Queue` name the rooms that every server has, which are not played for coins.
 
     Only players who are present are matched. A player is present while they watch the ticket, and
     for 3 to 4 s after they join or poll it. An absent player keeps their place for 30 s, and then
@@ -111,13 +127,27 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     """
 
     @_abc_1.abstractmethod
+    def ListRooms(
+        self,
+        request: _lobby_pb2.ListRoomsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.ListRoomsResponse, _abc.Awaitable[_lobby_pb2.ListRoomsResponse]]:
+        """Lists the rooms that are open to the caller's kind of coins, with how many players are in each,
+        and the caller's balance. With the admin key, it lists every room.
+        """
+
+    @_abc_1.abstractmethod
     def JoinQueue(
         self,
         request: _lobby_pb2.JoinQueueRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.JoinQueueResponse, _abc.Awaitable[_lobby_pb2.JoinQueueResponse]]:
-        """Puts the caller in a queue. It returns the existing ticket if the caller is already in this
-        queue, or asks for a rated game while seated in one that has not ended.
+        """Puts the caller in a room's queue. It returns the existing ticket if the caller is already in
+        this queue, or is seated in a game of this rated or coin room that has not ended.
+
+        A coin room refuses with `NOT_ENOUGH_COINS`, `TOO_MANY_COINS`, or `PURSE_IN_USE` while another
+        room's table holds the caller's coins. In rated and coin rooms, tables are drawn at random
+        from those who wait, about every two seconds.
         """
 
     @_abc_1.abstractmethod

@@ -121,7 +121,7 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetHint(self, request, context):
-        """Suggests moves on the caller's turn, at a table with `aids`.
+        """Suggests moves on the caller's turn, if the view's `aids` have `hints`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -51,7 +51,7 @@ class GameServiceStub:
     Pass: _grpc.UnaryUnaryMultiCallable[_play_pb2.PassRequest, _play_pb2.PassResponse]
     """Passes instead of beating the last play."""
     GetHint: _grpc.UnaryUnaryMultiCallable[_play_pb2.GetHintRequest, _play_pb2.GetHintResponse]
-    """Suggests moves on the caller's turn, at a table with `aids`."""
+    """Suggests moves on the caller's turn, if the view's `aids` have `hints`."""
     Session: _grpc.StreamStreamMultiCallable[_play_pb2.SessionRequest, _play_pb2.SessionResponse]
     """Sends moves and receives updates on one stream, until the table closes. This is the fastest way
     to play. The first request must be `watch`, sent within 10 s. Later requests are answered in
@@ -82,7 +82,7 @@ class GameServiceAsyncStub(GameServiceStub):
     Pass: _aio.UnaryUnaryMultiCallable[_play_pb2.PassRequest, _play_pb2.PassResponse]  # type: ignore[assignment]
     """Passes instead of beating the last play."""
     GetHint: _aio.UnaryUnaryMultiCallable[_play_pb2.GetHintRequest, _play_pb2.GetHintResponse]  # type: ignore[assignment]
-    """Suggests moves on the caller's turn, at a table with `aids`."""
+    """Suggests moves on the caller's turn, if the view's `aids` have `hints`."""
     Session: _aio.StreamStreamMultiCallable[_play_pb2.SessionRequest, _play_pb2.SessionResponse]  # type: ignore[assignment]
     """Sends moves and receives updates on one stream, until the table closes. This is the fastest way
     to play. The first request must be `watch`, sent within 10 s. Later requests are answered in
@@ -146,7 +146,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _play_pb2.GetHintRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_play_pb2.GetHintResponse, _abc.Awaitable[_play_pb2.GetHintResponse]]:
-        """Suggests moves on the caller's turn, at a table with `aids`."""
+        """Suggests moves on the caller's turn, if the view's `aids` have `hints`."""
 
     @_abc_1.abstractmethod
     def Session(

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from landlord.v1 import coins_pb2 as _coins_pb2
 from landlord.v1 import game_pb2 as _game_pb2
 from landlord.v1 import table_pb2 as _table_pb2
 import builtins as _builtins
@@ -35,6 +36,7 @@ class Player(_message.Message):
     AS_LANDLORD_FIELD_NUMBER: _builtins.int
     AS_PEASANT_FIELD_NUMBER: _builtins.int
     RATING_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """The player's public id, which is not a secret."""
     name: _builtins.str
@@ -43,6 +45,8 @@ class Player(_message.Message):
     """Whether the player is a program."""
     guest: _builtins.bool
     """True for a guest, false for an operator's account."""
+    data: _builtins.str
+    """The operator's own data on the account, such as the address of an avatar."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When the player was created."""
@@ -70,10 +74,11 @@ class Player(_message.Message):
         as_landlord: Global___RoleStats | None = ...,
         as_peasant: Global___RoleStats | None = ...,
         rating: Global___Rating | None = ...,
+        data: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["as_landlord", b"as_landlord", "as_peasant", b"as_peasant", "create_time", b"create_time", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_landlord", b"as_landlord", "as_peasant", b"as_peasant", "bot", b"bot", "create_time", b"create_time", "guest", b"guest", "name", b"name", "player_id", b"player_id", "rating", b"rating"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_landlord", b"as_landlord", "as_peasant", b"as_peasant", "bot", b"bot", "create_time", b"create_time", "data", b"data", "guest", b"guest", "name", b"name", "player_id", b"player_id", "rating", b"rating"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -195,6 +200,8 @@ class GameSummary(_message.Message):
     OUTCOME_FIELD_NUMBER: _builtins.int
     WON_FIELD_NUMBER: _builtins.int
     RATING_CHANGE_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    COIN_CHANGE_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id."""
     mode: _table_pb2.Mode.ValueType
@@ -207,6 +214,10 @@ class GameSummary(_message.Message):
     """Why the game ended."""
     won: _builtins.bool
     """Whether the caller's side won."""
+    room_id: _builtins.str
+    """The game's room or queue, if it had one."""
+    coin_change: _builtins.int
+    """How the game changed the caller's balance. Present only for a game in a coin room."""
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
         """When the game ended."""
@@ -236,16 +247,75 @@ class GameSummary(_message.Message):
         outcome: _game_pb2.Outcome | None = ...,
         won: _builtins.bool = ...,
         rating_change: Global___RatingChange | None = ...,
+        room_id: _builtins.str = ...,
+        coin_change: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "end_time", b"end_time", "outcome", b"outcome", "rating_change", b"rating_change", "seat", b"seat"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "coin_change", b"coin_change", "end_time", b"end_time", "outcome", b"outcome", "rating_change", b"rating_change", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "contest_id", b"contest_id", "end_time", b"end_time", "ending", b"ending", "game_id", b"game_id", "mode", b"mode", "outcome", b"outcome", "players", b"players", "rating_change", b"rating_change", "seat", b"seat", "won", b"won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "coin_change", b"coin_change", "contest_id", b"contest_id", "end_time", b"end_time", "ending", b"ending", "game_id", b"game_id", "mode", b"mode", "outcome", b"outcome", "players", b"players", "rating_change", b"rating_change", "room_id", b"room_id", "seat", b"seat", "won", b"won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__coin_change: _TypeAlias = _typing.Literal["coin_change"]  # noqa: Y015
+    _WhichOneofArgType__coin_change: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change"]  # noqa: Y015
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__coin_change) -> _WhichOneofReturnType__coin_change | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___GameSummary: _TypeAlias = GameSummary  # noqa: Y015
+
+@_typing.final
+class KindsOfPlay(_message.Message):
+    """The kinds of play that players may start by themselves. A call for a kind that is off fails with
+    `SWITCHED_OFF`. The operator's own rooms, matches and tournaments are always allowed.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PUBLIC_TABLES_FIELD_NUMBER: _builtins.int
+    FRIEND_ROOMS_FIELD_NUMBER: _builtins.int
+    QUICK_MATCHES_FIELD_NUMBER: _builtins.int
+    RATED_GAMES_FIELD_NUMBER: _builtins.int
+    PLAY_ROOMS_FIELD_NUMBER: _builtins.int
+    TOURNAMENTS_FIELD_NUMBER: _builtins.int
+    LADDER_FIELD_NUMBER: _builtins.int
+    PUZZLES_FIELD_NUMBER: _builtins.int
+    public_tables: _builtins.bool
+    """Creating public tables, with `CreateTable` or `FindTable`."""
+    friend_rooms: _builtins.bool
+    """Creating private tables."""
+    quick_matches: _builtins.bool
+    """The unrated queues of `Queue`."""
+    rated_games: _builtins.bool
+    """The rated queue."""
+    play_rooms: _builtins.bool
+    """The three rooms of play coins that a server starts with."""
+    tournaments: _builtins.bool
+    """Creating tournaments."""
+    ladder: _builtins.bool
+    """The ladder."""
+    puzzles: _builtins.bool
+    """The puzzles."""
+    def __init__(
+        self,
+        *,
+        public_tables: _builtins.bool = ...,
+        friend_rooms: _builtins.bool = ...,
+        quick_matches: _builtins.bool = ...,
+        rated_games: _builtins.bool = ...,
+        play_rooms: _builtins.bool = ...,
+        tournaments: _builtins.bool = ...,
+        ladder: _builtins.bool = ...,
+        puzzles: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["friend_rooms", b"friend_rooms", "ladder", b"ladder", "play_rooms", b"play_rooms", "public_tables", b"public_tables", "puzzles", b"puzzles", "quick_matches", b"quick_matches", "rated_games", b"rated_games", "tournaments", b"tournaments"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___KindsOfPlay: _TypeAlias = KindsOfPlay  # noqa: Y015
 
 @_typing.final
 class GetSignInTermsRequest(_message.Message):
@@ -272,19 +342,25 @@ class GetSignInTermsResponse(_message.Message):
 
     GUESTS_FIELD_NUMBER: _builtins.int
     MAX_NAME_LENGTH_FIELD_NUMBER: _builtins.int
+    ALLOWED_FIELD_NUMBER: _builtins.int
     guests: _builtins.bool
     """Whether guests may use `SignIn`. If not, a player needs a token from the operator."""
     max_name_length: _builtins.int
     """The most characters in a player's or a tournament's name."""
+    @_builtins.property
+    def allowed(self) -> Global___KindsOfPlay:
+        """What players may start on this server."""
+
     def __init__(
         self,
         *,
         guests: _builtins.bool = ...,
         max_name_length: _builtins.int = ...,
+        allowed: Global___KindsOfPlay | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["allowed", b"allowed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["guests", b"guests", "max_name_length", b"max_name_length"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allowed", b"allowed", "guests", b"guests", "max_name_length", b"max_name_length"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -506,3 +582,141 @@ class ListGamesResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListGamesResponse: _TypeAlias = ListGamesResponse  # noqa: Y015
+
+@_typing.final
+class GetWalletRequest(_message.Message):
+    """The request of `GetWallet`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """The player whose coins to return. Required with the admin key, and used only with it."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetWalletRequest: _TypeAlias = GetWalletRequest  # noqa: Y015
+
+@_typing.final
+class GetWalletResponse(_message.Message):
+    """The response of `GetWallet`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WALLET_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def wallet(self) -> _coins_pb2.Wallet:
+        """The player's coins."""
+
+    def __init__(
+        self,
+        *,
+        wallet: _coins_pb2.Wallet | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["wallet", b"wallet"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["wallet", b"wallet"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetWalletResponse: _TypeAlias = GetWalletResponse  # noqa: Y015
+
+@_typing.final
+class ListLedgerRequest(_message.Message):
+    """The request of `ListLedger`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """The page size. Default: 20. At most 100 items are returned."""
+    page_token: _builtins.str
+    """The previous response's `next_page_token`. Empty for the first page."""
+    player_id: _builtins.str
+    """The player whose ledger to list. Required with the admin key, and used only with it."""
+    def __init__(
+        self,
+        *,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLedgerRequest: _TypeAlias = ListLedgerRequest  # noqa: Y015
+
+@_typing.final
+class ListLedgerResponse(_message.Message):
+    """The response of `ListLedger`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """The `page_token` for the next page. Empty on the last page."""
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[_coins_pb2.LedgerEntry]:
+        """One page of the list."""
+
+    def __init__(
+        self,
+        *,
+        entries: _abc.Iterable[_coins_pb2.LedgerEntry] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLedgerResponse: _TypeAlias = ListLedgerResponse  # noqa: Y015
+
+@_typing.final
+class DeleteGuestRequest(_message.Message):
+    """The request of `DeleteGuest`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteGuestRequest: _TypeAlias = DeleteGuestRequest  # noqa: Y015
+
+@_typing.final
+class DeleteGuestResponse(_message.Message):
+    """The response of `DeleteGuest`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteGuestResponse: _TypeAlias = DeleteGuestResponse  # noqa: Y015

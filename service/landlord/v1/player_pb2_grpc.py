@@ -61,6 +61,21 @@ class PlayerServiceStub:
                 request_serializer=landlord_dot_v1_dot_player__pb2.ListGamesRequest.SerializeToString,
                 response_deserializer=landlord_dot_v1_dot_player__pb2.ListGamesResponse.FromString,
                 _registered_method=True)
+        self.GetWallet = channel.unary_unary(
+                '/landlord.v1.PlayerService/GetWallet',
+                request_serializer=landlord_dot_v1_dot_player__pb2.GetWalletRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_player__pb2.GetWalletResponse.FromString,
+                _registered_method=True)
+        self.ListLedger = channel.unary_unary(
+                '/landlord.v1.PlayerService/ListLedger',
+                request_serializer=landlord_dot_v1_dot_player__pb2.ListLedgerRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_player__pb2.ListLedgerResponse.FromString,
+                _registered_method=True)
+        self.DeleteGuest = channel.unary_unary(
+                '/landlord.v1.PlayerService/DeleteGuest',
+                request_serializer=landlord_dot_v1_dot_player__pb2.DeleteGuestRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_player__pb2.DeleteGuestResponse.FromString,
+                _registered_method=True)
 
 
 class PlayerServiceServicer:
@@ -106,6 +121,30 @@ class PlayerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetWallet(self, request, context):
+        """Returns the caller's coins, or with the admin key any player's. They include every game that
+        has ended. A guest gets the starting sum, or a top-up that is due, by this call.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListLedger(self, request, context):
+        """Lists the changes of the caller's balance, or with the admin key any player's, newest first.
+        Changes are kept at least as long as records.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteGuest(self, request, context):
+        """Deletes the caller, who must be a guest, as the operator's `DeletePlayer` does. The token stops
+        working, so a retry fails with `TOKEN_INVALID`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_PlayerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -133,6 +172,21 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.ListGames,
                     request_deserializer=landlord_dot_v1_dot_player__pb2.ListGamesRequest.FromString,
                     response_serializer=landlord_dot_v1_dot_player__pb2.ListGamesResponse.SerializeToString,
+            ),
+            'GetWallet': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetWallet,
+                    request_deserializer=landlord_dot_v1_dot_player__pb2.GetWalletRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_player__pb2.GetWalletResponse.SerializeToString,
+            ),
+            'ListLedger': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLedger,
+                    request_deserializer=landlord_dot_v1_dot_player__pb2.ListLedgerRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_player__pb2.ListLedgerResponse.SerializeToString,
+            ),
+            'DeleteGuest': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteGuest,
+                    request_deserializer=landlord_dot_v1_dot_player__pb2.DeleteGuestRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_player__pb2.DeleteGuestResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -272,6 +326,87 @@ class PlayerService:
             '/landlord.v1.PlayerService/ListGames',
             landlord_dot_v1_dot_player__pb2.ListGamesRequest.SerializeToString,
             landlord_dot_v1_dot_player__pb2.ListGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetWallet(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.PlayerService/GetWallet',
+            landlord_dot_v1_dot_player__pb2.GetWalletRequest.SerializeToString,
+            landlord_dot_v1_dot_player__pb2.GetWalletResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLedger(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.PlayerService/ListLedger',
+            landlord_dot_v1_dot_player__pb2.ListLedgerRequest.SerializeToString,
+            landlord_dot_v1_dot_player__pb2.ListLedgerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteGuest(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.PlayerService/DeleteGuest',
+            landlord_dot_v1_dot_player__pb2.DeleteGuestRequest.SerializeToString,
+            landlord_dot_v1_dot_player__pb2.DeleteGuestResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -50,6 +50,18 @@ class PlayerServiceStub:
     after it ends. A tournament game appears once every table has finished its deal. With the admin
     key, the call lists any player's games.
     """
+    GetWallet: _grpc.UnaryUnaryMultiCallable[_player_pb2.GetWalletRequest, _player_pb2.GetWalletResponse]
+    """Returns the caller's coins, or with the admin key any player's. They include every game that
+    has ended. A guest gets the starting sum, or a top-up that is due, by this call.
+    """
+    ListLedger: _grpc.UnaryUnaryMultiCallable[_player_pb2.ListLedgerRequest, _player_pb2.ListLedgerResponse]
+    """Lists the changes of the caller's balance, or with the admin key any player's, newest first.
+    Changes are kept at least as long as records.
+    """
+    DeleteGuest: _grpc.UnaryUnaryMultiCallable[_player_pb2.DeleteGuestRequest, _player_pb2.DeleteGuestResponse]
+    """Deletes the caller, who must be a guest, as the operator's `DeletePlayer` does. The token stops
+    working, so a retry fails with `TOKEN_INVALID`.
+    """
 
 @_typing.type_check_only
 class PlayerServiceAsyncStub(PlayerServiceStub):
@@ -72,6 +84,18 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     """Lists the caller's games whose records are still kept, newest first. A game appears shortly
     after it ends. A tournament game appears once every table has finished its deal. With the admin
     key, the call lists any player's games.
+    """
+    GetWallet: _aio.UnaryUnaryMultiCallable[_player_pb2.GetWalletRequest, _player_pb2.GetWalletResponse]  # type: ignore[assignment]
+    """Returns the caller's coins, or with the admin key any player's. They include every game that
+    has ended. A guest gets the starting sum, or a top-up that is due, by this call.
+    """
+    ListLedger: _aio.UnaryUnaryMultiCallable[_player_pb2.ListLedgerRequest, _player_pb2.ListLedgerResponse]  # type: ignore[assignment]
+    """Lists the changes of the caller's balance, or with the admin key any player's, newest first.
+    Changes are kept at least as long as records.
+    """
+    DeleteGuest: _aio.UnaryUnaryMultiCallable[_player_pb2.DeleteGuestRequest, _player_pb2.DeleteGuestResponse]  # type: ignore[assignment]
+    """Deletes the caller, who must be a guest, as the operator's `DeletePlayer` does. The token stops
+    working, so a retry fails with `TOKEN_INVALID`.
     """
 
 class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -122,6 +146,36 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         """Lists the caller's games whose records are still kept, newest first. A game appears shortly
         after it ends. A tournament game appears once every table has finished its deal. With the admin
         key, the call lists any player's games.
+        """
+
+    @_abc_1.abstractmethod
+    def GetWallet(
+        self,
+        request: _player_pb2.GetWalletRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.GetWalletResponse, _abc.Awaitable[_player_pb2.GetWalletResponse]]:
+        """Returns the caller's coins, or with the admin key any player's. They include every game that
+        has ended. A guest gets the starting sum, or a top-up that is due, by this call.
+        """
+
+    @_abc_1.abstractmethod
+    def ListLedger(
+        self,
+        request: _player_pb2.ListLedgerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.ListLedgerResponse, _abc.Awaitable[_player_pb2.ListLedgerResponse]]:
+        """Lists the changes of the caller's balance, or with the admin key any player's, newest first.
+        Changes are kept at least as long as records.
+        """
+
+    @_abc_1.abstractmethod
+    def DeleteGuest(
+        self,
+        request: _player_pb2.DeleteGuestRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.DeleteGuestResponse, _abc.Awaitable[_player_pb2.DeleteGuestResponse]]:
+        """Deletes the caller, who must be a guest, as the operator's `DeletePlayer` does. The token stops
+        working, so a retry fails with `TOKEN_INVALID`.
         """
 
 def add_PlayerServiceServicer_to_server(servicer: PlayerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

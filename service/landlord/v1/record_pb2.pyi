@@ -166,6 +166,8 @@ class GameRecord(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     USER_IDS_FIELD_NUMBER: _builtins.int
     ASIDE_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    FEE_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format: 1."""
     game_id: _builtins.str
@@ -188,6 +190,10 @@ class GameRecord(_message.Message):
     """The wild rank, under `wild_cards`. Absent if the bidding did not end."""
     match_id: _builtins.str
     """The id given to `CreateMatch`. Sent only with the admin key."""
+    room_id: _builtins.str
+    """The game's coin room. Sent only to the operator."""
+    fee: _builtins.int
+    """The fee that each player paid in that room. Sent only to the operator."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
         """The rules, with the defaults filled in."""
@@ -286,10 +292,12 @@ class GameRecord(_message.Message):
         match_id: _builtins.str = ...,
         user_ids: _abc.Iterable[_builtins.str] | None = ...,
         aside: _abc.Iterable[_cards_pb2.Card] | None = ...,
+        room_id: _builtins.str = ...,
+        fee: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "end_time", b"end_time", "first_bidder", b"first_bidder", "landlord", b"landlord", "outcome", b"outcome", "proof", b"proof", "rules", b"rules", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "actors", b"actors", "aside", b"aside", "connections", b"connections", "contest_id", b"contest_id", "end_time", b"end_time", "ending", b"ending", "first_bidder", b"first_bidder", "format_version", b"format_version", "game_id", b"game_id", "hands", b"hands", "kitty", b"kitty", "landlord", b"landlord", "match_id", b"match_id", "mode", b"mode", "origin", b"origin", "outcome", b"outcome", "players", b"players", "proof", b"proof", "purses", b"purses", "rules", b"rules", "shown_seats", b"shown_seats", "start_time", b"start_time", "step_seconds", b"step_seconds", "steps", b"steps", "table_id", b"table_id", "user_ids", b"user_ids", "wild", b"wild"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "actors", b"actors", "aside", b"aside", "connections", b"connections", "contest_id", b"contest_id", "end_time", b"end_time", "ending", b"ending", "fee", b"fee", "first_bidder", b"first_bidder", "format_version", b"format_version", "game_id", b"game_id", "hands", b"hands", "kitty", b"kitty", "landlord", b"landlord", "match_id", b"match_id", "mode", b"mode", "origin", b"origin", "outcome", b"outcome", "players", b"players", "proof", b"proof", "purses", b"purses", "room_id", b"room_id", "rules", b"rules", "shown_seats", b"shown_seats", "start_time", b"start_time", "step_seconds", b"step_seconds", "steps", b"steps", "table_id", b"table_id", "user_ids", b"user_ids", "wild", b"wild"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first_bidder: _TypeAlias = _typing.Literal["first_bidder"]  # noqa: Y015
     _WhichOneofArgType__first_bidder: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder"]  # noqa: Y015

@@ -11,6 +11,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from landlord.v1 import bot_pb2 as _bot_pb2
 from landlord.v1 import cards_pb2 as _cards_pb2
+from landlord.v1 import coins_pb2 as _coins_pb2
 from landlord.v1 import game_pb2 as _game_pb2
 from landlord.v1 import rules_pb2 as _rules_pb2
 import builtins as _builtins
@@ -248,6 +249,7 @@ class Seat(_message.Message):
     SHOW_HAND_FIELD_NUMBER: _builtins.int
     PURSE_FIELD_NUMBER: _builtins.int
     AGREES_TO_END_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
     autoplay: _builtins.bool
     """Whether the player switched autoplay on."""
     away: _builtins.bool
@@ -266,11 +268,13 @@ class Seat(_message.Message):
     show_hand: _builtins.bool
     """Whether the player has asked to play the next deal face up."""
     purse: _builtins.int
-    """In an operator's match, the most that the seat can win or lose in one game. It rises and falls
-    with `score`. Absent if there is no limit.
+    """In a coin room or an operator's match, the most that the seat can win or lose in one game. It
+    rises and falls with `score`. Absent if there is no limit.
     """
     agrees_to_end: _builtins.bool
     """Whether the player has agreed to end the series early."""
+    data: _builtins.str
+    """The operator's own data on the player's account, such as the address of an avatar."""
     @_builtins.property
     def occupant(self) -> Global___Occupant:
         """Absent while nobody sits here."""
@@ -286,16 +290,47 @@ class Seat(_message.Message):
         show_hand: _builtins.bool = ...,
         purse: _builtins.int | None = ...,
         agrees_to_end: _builtins.bool = ...,
+        data: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_purse", b"_purse", "occupant", b"occupant", "purse", b"purse"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_purse", b"_purse", "agrees_to_end", b"agrees_to_end", "autoplay", b"autoplay", "away", b"away", "occupant", b"occupant", "purse", b"purse", "ready", b"ready", "score", b"score", "show_hand", b"show_hand"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_purse", b"_purse", "agrees_to_end", b"agrees_to_end", "autoplay", b"autoplay", "away", b"away", "data", b"data", "occupant", b"occupant", "purse", b"purse", "ready", b"ready", "score", b"score", "show_hand", b"show_hand"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__purse: _TypeAlias = _typing.Literal["purse"]  # noqa: Y015
     _WhichOneofArgType__purse: _TypeAlias = _typing.Literal["_purse", b"_purse"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__purse) -> _WhichOneofReturnType__purse | None: ...
 
 Global___Seat: _TypeAlias = Seat  # noqa: Y015
+
+@_typing.final
+class Aids(_message.Message):
+    """The aids, each of which is on or off by itself."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HINTS_FIELD_NUMBER: _builtins.int
+    CARD_COUNTER_FIELD_NUMBER: _builtins.int
+    EMOTES_FIELD_NUMBER: _builtins.int
+    hints: _builtins.bool
+    """Whether `GetHint` works."""
+    card_counter: _builtins.bool
+    """Whether the card counter, `GameView.unseen`, is filled in."""
+    emotes: _builtins.bool
+    """Whether `SendEmote` works."""
+    def __init__(
+        self,
+        *,
+        hints: _builtins.bool = ...,
+        card_counter: _builtins.bool = ...,
+        emotes: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card_counter", b"card_counter", "emotes", b"emotes", "hints", b"hints"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Aids: _TypeAlias = Aids  # noqa: Y015
 
 @_typing.final
 class Series(_message.Message):
@@ -380,6 +415,9 @@ class Table(_message.Message):
     CONTEST_ID_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     SERIES_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    CURRENCY_FIELD_NUMBER: _builtins.int
+    FEE_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The table's id."""
     mode: Global___Mode.ValueType
@@ -391,9 +429,17 @@ class Table(_message.Message):
     games_played: _builtins.int
     """How many games were played to the end at this table."""
     aids: _builtins.bool
-    """Whether hints, the card counter and emotes are on."""
+    """Whether hints, the card counter and emotes are all on. `TableView.aids` has each by itself."""
     contest_id: _builtins.str
     """The id of the tournament, ladder rung or puzzle that the table belongs to."""
+    room_id: _builtins.str
+    """The room or the queue that seated the players, if one did."""
+    currency: _coins_pb2.Currency.ValueType
+    """The coins that the table plays for, if it is in a coin room. Such a table plays one game. To
+    play again, join the room's queue again.
+    """
+    fee: _builtins.int
+    """The coins that each player pays when the game is played to its end. A void game costs nothing."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
         """The rules, with the defaults filled in."""
@@ -424,10 +470,13 @@ class Table(_message.Message):
         contest_id: _builtins.str = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         series: Global___Series | None = ...,
+        room_id: _builtins.str = ...,
+        currency: _coins_pb2.Currency.ValueType = ...,
+        fee: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "rules", b"rules", "series", b"series"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "contest_id", b"contest_id", "create_time", b"create_time", "games_played", b"games_played", "mode", b"mode", "private", b"private", "rules", b"rules", "seats", b"seats", "series", b"series", "status", b"status", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "contest_id", b"contest_id", "create_time", b"create_time", "currency", b"currency", "fee", b"fee", "games_played", b"games_played", "mode", b"mode", "private", b"private", "room_id", b"room_id", "rules", b"rules", "seats", b"seats", "series", b"series", "status", b"status", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -459,6 +508,9 @@ class TableView(_message.Message):
     WATCH_CODE_FIELD_NUMBER: _builtins.int
     VOID_TIME_FIELD_NUMBER: _builtins.int
     PLAYED_BY_FIELD_NUMBER: _builtins.int
+    AIDS_FIELD_NUMBER: _builtins.int
+    ROOM_NUMBER_FIELD_NUMBER: _builtins.int
+    COIN_CHANGE_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The caller's seat. Absent for a spectator."""
     invite_code: _builtins.str
@@ -495,6 +547,12 @@ class TableView(_message.Message):
     watch_code: _builtins.str
     """A code that lets others watch, but not take a seat. They send it as the `invite_code` of
     `GetView`, `Watch` and `GetRecord`.
+    """
+    room_number: _builtins.str
+    """The six digits with which others join, if the host asked for them. Sent to seated players only."""
+    coin_change: _builtins.int
+    """In a coin room, how the game changed the caller's balance: the score less the fee, or 0 for a
+    void game. Present once the game has ended.
     """
     @_builtins.property
     def table(self) -> Global___Table:
@@ -535,6 +593,10 @@ class TableView(_message.Message):
         seat may have a new occupant by now.
         """
 
+    @_builtins.property
+    def aids(self) -> Global___Aids:
+        """The aids that the caller may use. The operator can give one player the card counter."""
+
     def __init__(
         self,
         *,
@@ -558,13 +620,21 @@ class TableView(_message.Message):
         watch_code: _builtins.str = ...,
         void_time: _timestamp_pb2.Timestamp | None = ...,
         played_by: _abc.Iterable[Global___Occupant] | None = ...,
+        aids: Global___Aids | None = ...,
+        room_number: _builtins.str = ...,
+        coin_change: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "deadline", b"deadline", "game", b"game", "proof", b"proof", "seat", b"seat", "table", b"table", "view_time", b"view_time", "void_time", b"void_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "aids", b"aids", "coin_change", b"coin_change", "deadline", b"deadline", "game", b"game", "proof", b"proof", "seat", b"seat", "table", b"table", "view_time", b"view_time", "void_time", b"void_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "commitment", b"commitment", "cursor", b"cursor", "deadline", b"deadline", "ending", b"ending", "game", b"game", "game_id", b"game_id", "invite_code", b"invite_code", "may_play_again", b"may_play_again", "my_turn", b"my_turn", "nonce_wanted", b"nonce_wanted", "played_by", b"played_by", "proof", b"proof", "seat", b"seat", "sequence", b"sequence", "table", b"table", "turn", b"turn", "view_time", b"view_time", "void_time", b"void_time", "watch_code", b"watch_code", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "aids", b"aids", "coin_change", b"coin_change", "commitment", b"commitment", "cursor", b"cursor", "deadline", b"deadline", "ending", b"ending", "game", b"game", "game_id", b"game_id", "invite_code", b"invite_code", "may_play_again", b"may_play_again", "my_turn", b"my_turn", "nonce_wanted", b"nonce_wanted", "played_by", b"played_by", "proof", b"proof", "room_number", b"room_number", "seat", b"seat", "sequence", b"sequence", "table", b"table", "turn", b"turn", "view_time", b"view_time", "void_time", b"void_time", "watch_code", b"watch_code", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__coin_change: _TypeAlias = _typing.Literal["coin_change"]  # noqa: Y015
+    _WhichOneofArgType__coin_change: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change"]  # noqa: Y015
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__coin_change) -> _WhichOneofReturnType__coin_change | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___TableView: _TypeAlias = TableView  # noqa: Y015
@@ -1089,6 +1159,7 @@ class CreateTableRequest(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     SHOW_HAND_FIELD_NUMBER: _builtins.int
     GAMES_FIELD_NUMBER: _builtins.int
+    ROOM_NUMBER_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """An idempotency key: a retry with the same value is applied only once."""
     private: _builtins.bool
@@ -1098,6 +1169,10 @@ class CreateTableRequest(_message.Message):
     games: _builtins.int
     """Makes a private table a series of this many games, up to 100. With 0, the number of games is
     not limited.
+    """
+    room_number: _builtins.bool
+    """Gives a private table a six-digit room number, which is easy to read out. The number works
+    like the invite code in `JoinTable`, but only while a seat is free.
     """
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
@@ -1123,10 +1198,11 @@ class CreateTableRequest(_message.Message):
         options: Global___ViewOptions | None = ...,
         show_hand: _builtins.bool = ...,
         games: _builtins.int = ...,
+        room_number: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "games", b"games", "options", b"options", "private", b"private", "request_id", b"request_id", "rules", b"rules", "show_hand", b"show_hand"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "games", b"games", "options", b"options", "private", b"private", "request_id", b"request_id", "room_number", b"room_number", "rules", b"rules", "show_hand", b"show_hand"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1172,7 +1248,10 @@ class JoinTableRequest(_message.Message):
     table_id: _builtins.str
     """Identifies a public table, or a table at which the caller already has a seat."""
     invite_code: _builtins.str
-    """Identifies any table, without `table_id`. Case, spaces and dashes are ignored."""
+    """Identifies any table, without `table_id`: its invite code, or its room number. Case, spaces and
+    dashes are ignored. After many wrong numbers from a player or an address, numbers are refused
+    with `LIMIT_REACHED` for a while.
+    """
     show_hand: _builtins.bool
     """Asks to play the first game with the caller's hand face up, as `ShowHand` does."""
     @_builtins.property
@@ -1444,6 +1523,60 @@ class RemoveBotResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RemoveBotResponse: _TypeAlias = RemoveBotResponse  # noqa: Y015
+
+@_typing.final
+class RemovePlayerRequest(_message.Message):
+    """The request of `RemovePlayer`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """An idempotency key: a retry with the same value is applied only once."""
+    table_id: _builtins.str
+    """Required."""
+    player_id: _builtins.str
+    """Required. The player to remove."""
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        table_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "request_id", b"request_id", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RemovePlayerRequest: _TypeAlias = RemovePlayerRequest  # noqa: Y015
+
+@_typing.final
+class RemovePlayerResponse(_message.Message):
+    """The response of `RemovePlayer`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VIEW_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def view(self) -> Global___TableView:
+        """The table with the seat free."""
+
+    def __init__(
+        self,
+        *,
+        view: Global___TableView | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RemovePlayerResponse: _TypeAlias = RemovePlayerResponse  # noqa: Y015
 
 @_typing.final
 class ListOpenTablesRequest(_message.Message):

@@ -70,6 +70,11 @@ class TableServiceStub:
                 request_serializer=landlord_dot_v1_dot_table__pb2.RemoveBotRequest.SerializeToString,
                 response_deserializer=landlord_dot_v1_dot_table__pb2.RemoveBotResponse.FromString,
                 _registered_method=True)
+        self.RemovePlayer = channel.unary_unary(
+                '/landlord.v1.TableService/RemovePlayer',
+                request_serializer=landlord_dot_v1_dot_table__pb2.RemovePlayerRequest.SerializeToString,
+                response_deserializer=landlord_dot_v1_dot_table__pb2.RemovePlayerResponse.FromString,
+                _registered_method=True)
         self.ListOpenTables = channel.unary_unary(
                 '/landlord.v1.TableService/ListOpenTables',
                 request_serializer=landlord_dot_v1_dot_table__pb2.ListOpenTablesRequest.SerializeToString,
@@ -174,6 +179,15 @@ class TableServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RemovePlayer(self, request, context):
+        """Removes another player from the caller's private table, before or between games, and keeps them
+        from sitting down again. Only the host may call it, and only for a player in a higher seat. The
+        seats of a series are set once it has begun.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListOpenTables(self, request, context):
         """Lists the public tables that have a free seat, newest first.
         """
@@ -240,7 +254,7 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SendEmote(self, request, context):
-        """Sends a fixed phrase or an emote. The table must have `aids`.
+        """Sends a fixed phrase or an emote. The view's `aids` must have `emotes`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -278,6 +292,11 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.RemoveBot,
                     request_deserializer=landlord_dot_v1_dot_table__pb2.RemoveBotRequest.FromString,
                     response_serializer=landlord_dot_v1_dot_table__pb2.RemoveBotResponse.SerializeToString,
+            ),
+            'RemovePlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemovePlayer,
+                    request_deserializer=landlord_dot_v1_dot_table__pb2.RemovePlayerRequest.FromString,
+                    response_serializer=landlord_dot_v1_dot_table__pb2.RemovePlayerResponse.SerializeToString,
             ),
             'ListOpenTables': grpc.unary_unary_rpc_method_handler(
                     servicer.ListOpenTables,
@@ -493,6 +512,33 @@ class TableService:
             '/landlord.v1.TableService/RemoveBot',
             landlord_dot_v1_dot_table__pb2.RemoveBotRequest.SerializeToString,
             landlord_dot_v1_dot_table__pb2.RemoveBotResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemovePlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/landlord.v1.TableService/RemovePlayer',
+            landlord_dot_v1_dot_table__pb2.RemovePlayerRequest.SerializeToString,
+            landlord_dot_v1_dot_table__pb2.RemovePlayerResponse.FromString,
             options,
             channel_credentials,
             insecure,

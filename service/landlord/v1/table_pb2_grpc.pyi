@@ -62,6 +62,11 @@ class TableServiceStub:
     it. The host is the player in the lowest seat who is not away, which at first is the table's
     creator.
     """
+    RemovePlayer: _grpc.UnaryUnaryMultiCallable[_table_pb2.RemovePlayerRequest, _table_pb2.RemovePlayerResponse]
+    """Removes another player from the caller's private table, before or between games, and keeps them
+    from sitting down again. Only the host may call it, and only for a player in a higher seat. The
+    seats of a series are set once it has begun.
+    """
     ListOpenTables: _grpc.UnaryUnaryMultiCallable[_table_pb2.ListOpenTablesRequest, _table_pb2.ListOpenTablesResponse]
     """Lists the public tables that have a free seat, newest first."""
     ListMyTables: _grpc.UnaryUnaryMultiCallable[_table_pb2.ListMyTablesRequest, _table_pb2.ListMyTablesResponse]
@@ -93,7 +98,7 @@ class TableServiceStub:
     who is not away has agreed. A game in progress is finished first.
     """
     SendEmote: _grpc.UnaryUnaryMultiCallable[_table_pb2.SendEmoteRequest, _table_pb2.SendEmoteResponse]
-    """Sends a fixed phrase or an emote. The table must have `aids`."""
+    """Sends a fixed phrase or an emote. The view's `aids` must have `emotes`."""
 
 @_typing.type_check_only
 class TableServiceAsyncStub(TableServiceStub):
@@ -129,6 +134,11 @@ class TableServiceAsyncStub(TableServiceStub):
     it. The host is the player in the lowest seat who is not away, which at first is the table's
     creator.
     """
+    RemovePlayer: _aio.UnaryUnaryMultiCallable[_table_pb2.RemovePlayerRequest, _table_pb2.RemovePlayerResponse]  # type: ignore[assignment]
+    """Removes another player from the caller's private table, before or between games, and keeps them
+    from sitting down again. Only the host may call it, and only for a player in a higher seat. The
+    seats of a series are set once it has begun.
+    """
     ListOpenTables: _aio.UnaryUnaryMultiCallable[_table_pb2.ListOpenTablesRequest, _table_pb2.ListOpenTablesResponse]  # type: ignore[assignment]
     """Lists the public tables that have a free seat, newest first."""
     ListMyTables: _aio.UnaryUnaryMultiCallable[_table_pb2.ListMyTablesRequest, _table_pb2.ListMyTablesResponse]  # type: ignore[assignment]
@@ -160,7 +170,7 @@ class TableServiceAsyncStub(TableServiceStub):
     who is not away has agreed. A game in progress is finished first.
     """
     SendEmote: _aio.UnaryUnaryMultiCallable[_table_pb2.SendEmoteRequest, _table_pb2.SendEmoteResponse]  # type: ignore[assignment]
-    """Sends a fixed phrase or an emote. The table must have `aids`."""
+    """Sends a fixed phrase or an emote. The view's `aids` must have `emotes`."""
 
 class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     """Creates, finds, joins and watches tables. Every call needs a player's token, sent as the metadata
@@ -228,6 +238,17 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         """Removes a house bot from the caller's table, before or between games. Only the host may call
         it. The host is the player in the lowest seat who is not away, which at first is the table's
         creator.
+        """
+
+    @_abc_1.abstractmethod
+    def RemovePlayer(
+        self,
+        request: _table_pb2.RemovePlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.RemovePlayerResponse, _abc.Awaitable[_table_pb2.RemovePlayerResponse]]:
+        """Removes another player from the caller's private table, before or between games, and keeps them
+        from sitting down again. Only the host may call it, and only for a player in a higher seat. The
+        seats of a series are set once it has begun.
         """
 
     @_abc_1.abstractmethod
@@ -314,6 +335,6 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.SendEmoteRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.SendEmoteResponse, _abc.Awaitable[_table_pb2.SendEmoteResponse]]:
-        """Sends a fixed phrase or an emote. The table must have `aids`."""
+        """Sends a fixed phrase or an emote. The view's `aids` must have `emotes`."""
 
 def add_TableServiceServicer_to_server(servicer: TableServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

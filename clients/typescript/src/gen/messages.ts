@@ -623,6 +623,94 @@ export interface Suggestion {
   expectedPoints?: number;
 }
 
+/** A kind of coins. Each player has one kind, and the two kinds never meet at a table. */
+export type Currency =
+  /** Not played for coins. */
+  | ""
+  /** The coins of the operator's accounts, which only the operator puts in. */
+  | "coins"
+  /** Guests' free coins. */
+  | "play_coins";
+
+/** Why a balance changed. */
+export type LedgerCause =
+  /** Not set. */
+  | ""
+  /** The operator added or took coins. */
+  | "transfer"
+  /** A guest got the starting sum. */
+  | "starting_coins"
+  /** A guest who was broke got the daily top-up. */
+  | "top_up"
+  /** The player won or lost a game. */
+  | "game"
+  /** The player paid a room's fee for a game. */
+  | "fee"
+  /** The player paid a tournament's entry fee. */
+  | "entry_fee"
+  /** The player won a tournament's prize. */
+  | "prize"
+  /** The player was deleted, and the coins with them. */
+  | "deletion";
+
+/** A player's coins. */
+export interface Wallet {
+  /** Which kind they are. */
+  currency: Currency;
+  /** All the player's coins, including those that are held. It is never negative. */
+  balance: number;
+  /** The part of `balance` that a table or a tournament holds, and that cannot be spent or taken. */
+  held: number;
+  /** When a guest who is broke gets the next top-up. Present only while the guest waits for it. */
+  topUpTime?: Time;
+}
+
+/** One change of a balance. */
+export interface LedgerEntry {
+  /** When the balance changed. */
+  time?: Time;
+  /** Why it changed. */
+  cause: LedgerCause;
+  /** The coins gained, or if negative the coins lost. */
+  amount: number;
+  /** The balance after the change. */
+  balance: number;
+  /** The game, for a win, a loss or a fee. */
+  gameId: string;
+  /** That game's room. */
+  roomId: string;
+  /** The tournament, for an entry fee or a prize. */
+  tournamentId: string;
+  /** The operator's id for a transfer. Sent only to the operator. */
+  transferId: string;
+  /** The operator's note on a transfer. Escape it before you show it. */
+  note: string;
+}
+
+/** Where all the coins of one currency are. `balances`, `fees` and `houseNet` add up to `putIn`. */
+export interface CoinTotals {
+  /** The currency. */
+  currency: Currency;
+  /** The coins that were added or given, less those that were taken or `deleted`. */
+  putIn: number;
+  /** The sum of all balances. */
+  balances: number;
+  /** The rooms' fees and the tournaments' entry fees, less `prizes`. */
+  fees: number;
+  /** What the house bots have won, less what they have lost. */
+  houseNet: number;
+  /** The part of `balances` that is held. */
+  held: number;
+  /** The tournaments' prizes. */
+  prizes: number;
+  /** The coins that were deleted with their players. */
+  deleted: number;
+  /** How many players have a balance. */
+  players: number;
+  /** `balances` + `fees` + `houseNet` - `putIn`. It is 0 unless the store has been damaged. */
+  discrepancy: number;
+}
+
 /**
  * Why a call failed. Each description starts with the reason's gRPC status code. A failed call
  * carries a `google.rpc.ErrorInfo` whose domain is `landlord.v1` and whose reason is one of these
@@ -678,7 +766,7 @@ export type ErrorReason =
   | "STALE_TURN"
   /** FAILED_PRECONDITION: the cards are already dealt, or the seat has already sent a nonce. */
   | "NONCE_NOT_WANTED"
-  /** FAILED_PRECONDITION: this table has no hints or emotes. */
+  /** FAILED_PRECONDITION: the hints or the emotes are off at this table. */
   | "AIDS_OFF"
   /** FAILED_PRECONDITION: other tables are still playing this deal. */
   | "WITHHELD"
@@ -707,7 +795,7 @@ export type ErrorReason =
    * a `reading`. The status has an `Ambiguity` among its details.
    */
   | "AMBIGUOUS"
-  /** NOT_FOUND: there is no such player, ticket, tournament or puzzle. */
+  /** NOT_FOUND: there is no such player, room, ticket, tournament or puzzle. */
   | "NOT_FOUND"
   /** ALREADY_EXISTS: the id is already used for something else. */
   | "ALREADY_EXISTS"
@@ -724,8 +812,15 @@ export type ErrorReason =
   | "INVITATION_NEEDED"
   /** PERMISSION_DENIED: the operator has banned the player. The status has a `Ban` among its details. */
   | "BANNED"
-  /** FAILED_PRECONDITION: the player already has a purse in a match that has not ended. */
-  | "PURSE_IN_USE";
+  /** FAILED_PRECONDITION: the player has a purse at a table whose game or match has not ended. */
+  | "PURSE_IN_USE"
+  /**
+   * FAILED_PRECONDITION: the player has too few coins. The status has a `Shortfall` among its
+   * details.
+   */
+  | "NOT_ENOUGH_COINS"
+  /** FAILED_PRECONDITION: the player has more coins than the room admits. */
+  | "TOO_MANY_COINS";
 
 /** The possible meanings of a move that was refused as ambiguous. */
 export interface Ambiguity {
@@ -741,6 +836,14 @@ export interface Ban {
   endTime?: Time;
 }
 
+/** How many coins a player lacks. */
+export interface Shortfall {
+  /** The coins that are needed. */
+  needed: number;
+  /** The player's coins that are not held. */
+  available: number;
+}
+
 /** A failed request on a `Session`, or a failed call on a WebSocket. */
 export interface Refusal {
   /** The gRPC status code that the unary call would have had. */
@@ -753,6 +856,8 @@ export interface Refusal {
   ambiguity?: Ambiguity;
   /** Present if the reason is `ERROR_REASON_BANNED`. */
   ban?: Ban;
+  /** Present if the reason is `ERROR_REASON_NOT_ENOUGH_COINS`. */
+  shortfall?: Shortfall;
 }
 
 /** The kind of game that a table is for. */
@@ -868,12 +973,24 @@ export interface Seat {
   /** Whether the player has asked to play the next deal face up. */
   showHand: boolean;
   /**
-   * In an operator's match, the most that the seat can win or lose in one game. It rises and falls
-   * with `score`. Absent if there is no limit.
+   * In a coin room or an operator's match, the most that the seat can win or lose in one game. It
+   * rises and falls with `score`. Absent if there is no limit.
    */
   purse?: number;
   /** Whether the player has agreed to end the series early. */
   agreesToEnd: boolean;
+  /** The operator's own data on the player's account, such as the address of an avatar. */
+  data: string;
+}
+
+/** The aids, each of which is on or off by itself. */
+export interface Aids {
+  /** Whether `GetHint` works. */
+  hints: boolean;
+  /** Whether the card counter, `GameView.unseen`, is filled in. */
+  cardCounter: boolean;
+  /** Whether `SendEmote` works. */
+  emotes: boolean;
 }
 
 /**
@@ -915,7 +1032,7 @@ export interface TableInfo {
   seats: Seat[];
   /** How many games were played to the end at this table. */
   gamesPlayed: number;
-  /** Whether hints, the card counter and emotes are on. */
+  /** Whether hints, the card counter and emotes are all on. `TableView.aids` has each by itself. */
   aids: boolean;
   /** The id of the tournament, ladder rung or puzzle that the table belongs to. */
   contestId: string;
@@ -923,6 +1040,15 @@ export interface TableInfo {
   createTime?: Time;
   /** Present if the table plays a fixed number of games. */
   series?: Series;
+  /** The room or the queue that seated the players, if one did. */
+  roomId: string;
+  /**
+   * The coins that the table plays for, if it is in a coin room. Such a table plays one game. To
+   * play again, join the room's queue again.
+   */
+  currency: Currency;
+  /** The coins that each player pays when the game is played to its end. A void game costs nothing. */
+  fee: number;
 }
 
 /** Everything that the caller can see of a table. It is enough to draw the table and to make a move. */
@@ -999,6 +1125,15 @@ export interface TableView {
    * seat may have a new occupant by now.
    */
   playedBy: Occupant[];
+  /** The aids that the caller may use. The operator can give one player the card counter. */
+  aids?: Aids;
+  /** The six digits with which others join, if the host asked for them. Sent to seated players only. */
+  roomNumber: string;
+  /**
+   * In a coin room, how the game changed the caller's balance: the score less the fee, or 0 for a
+   * void game. Present once the game has ended.
+   */
+  coinChange?: number;
 }
 
 /** Optional fields to fill in a view. */
@@ -1206,6 +1341,11 @@ export interface CreateTableRequest {
    * not limited.
    */
   games: number;
+  /**
+   * Gives a private table a six-digit room number, which is easy to read out. The number works
+   * like the invite code in `JoinTable`, but only while a seat is free.
+   */
+  roomNumber: boolean;
 }
 
 /** The response of `CreateTable`. */
@@ -1220,7 +1360,11 @@ export interface JoinTableRequest {
   requestId: string;
   /** Identifies a public table, or a table at which the caller already has a seat. */
   tableId: string;
-  /** Identifies any table, without `tableId`. Case, spaces and dashes are ignored. */
+  /**
+   * Identifies any table, without `tableId`: its invite code, or its room number. Case, spaces and
+   * dashes are ignored. After many wrong numbers from a player or an address, numbers are refused
+   * with `LIMIT_REACHED` for a while.
+   */
   inviteCode: string;
   /** Optional fields to fill in the returned view. */
   options?: ViewOptions;
@@ -1299,6 +1443,22 @@ export interface RemoveBotRequest {
 
 /** The response of `RemoveBot`. */
 export interface RemoveBotResponse {
+  /** The table with the seat free. */
+  view: TableView;
+}
+
+/** The request of `RemovePlayer`. */
+export interface RemovePlayerRequest {
+  /** An idempotency key: a retry with the same value is applied only once. */
+  requestId: string;
+  /** Required. */
+  tableId: string;
+  /** Required. The player to remove. */
+  playerId: string;
+}
+
+/** The response of `RemovePlayer`. */
+export interface RemovePlayerResponse {
   /** The table with the seat free. */
   view: TableView;
 }
@@ -1469,6 +1629,8 @@ export interface Player {
   asPeasant?: RoleStats;
   /** The player's rating. It is the starting rating until the player's first rated game. */
   rating?: Rating;
+  /** The operator's own data on the account, such as the address of an avatar. */
+  data: string;
 }
 
 /** A player's results in one role. */
@@ -1534,6 +1696,33 @@ export interface GameSummary {
   won: boolean;
   /** The change to the caller's rating. Present only for a rated game that was played to the end. */
   ratingChange?: RatingChange;
+  /** The game's room or queue, if it had one. */
+  roomId: string;
+  /** How the game changed the caller's balance. Present only for a game in a coin room. */
+  coinChange?: number;
+}
+
+/**
+ * The kinds of play that players may start by themselves. A call for a kind that is off fails with
+ * `SWITCHED_OFF`. The operator's own rooms, matches and tournaments are always allowed.
+ */
+export interface KindsOfPlay {
+  /** Creating public tables, with `CreateTable` or `FindTable`. */
+  publicTables: boolean;
+  /** Creating private tables. */
+  friendRooms: boolean;
+  /** The unrated queues of `Queue`. */
+  quickMatches: boolean;
+  /** The rated queue. */
+  ratedGames: boolean;
+  /** The three rooms of play coins that a server starts with. */
+  playRooms: boolean;
+  /** Creating tournaments. */
+  tournaments: boolean;
+  /** The ladder. */
+  ladder: boolean;
+  /** The puzzles. */
+  puzzles: boolean;
 }
 
 /** The request of `GetSignInTerms`. */
@@ -1545,6 +1734,8 @@ export interface GetSignInTermsResponse {
   guests: boolean;
   /** The most characters in a player's or a tournament's name. */
   maxNameLength: number;
+  /** What players may start on this server. */
+  allowed?: KindsOfPlay;
 }
 
 /** The request of `SignIn`. */
@@ -1616,6 +1807,279 @@ export interface ListGamesResponse {
   nextPageToken: string;
 }
 
+/** The request of `GetWallet`. */
+export interface GetWalletRequest {
+  /** The player whose coins to return. Required with the admin key, and used only with it. */
+  playerId: string;
+}
+
+/** The response of `GetWallet`. */
+export interface GetWalletResponse {
+  /** The player's coins. */
+  wallet?: Wallet;
+}
+
+/** The request of `ListLedger`. */
+export interface ListLedgerRequest {
+  /** The page size. Default: 20. At most 100 items are returned. */
+  pageSize: number;
+  /** The previous response's `nextPageToken`. Empty for the first page. */
+  pageToken: string;
+  /** The player whose ledger to list. Required with the admin key, and used only with it. */
+  playerId: string;
+}
+
+/** The response of `ListLedger`. */
+export interface ListLedgerResponse {
+  /** One page of the list. */
+  entries: LedgerEntry[];
+  /** The `pageToken` for the next page. Empty on the last page. */
+  nextPageToken: string;
+}
+
+/** The request of `DeleteGuest`. */
+export type DeleteGuestRequest = Record<string, never>;
+
+/** The response of `DeleteGuest`. */
+export type DeleteGuestResponse = Record<string, never>;
+
+/** The kind of game that a player waits for. */
+export type Queue =
+  /** Not set. */
+  | ""
+  /**
+   * A quick match: an unrated table with any other waiting players. House bots take the free seats
+   * after a short wait.
+   */
+  | "quick"
+  /** One rated game against players with similar ratings, with the standard rules and no aids. */
+  | "rated"
+  /** A quick match with `wildCards`. */
+  | "wild_cards"
+  /** A quick match with `noShuffle`. */
+  | "no_shuffle"
+  /** A quick match with `showHands`. */
+  | "show_hands"
+  /** A quick match with `superDouble`. */
+  | "super_double"
+  /** A quick match of the game for two. */
+  | "two_players"
+  /** A quick match of the game for four. */
+  | "four_players";
+
+/** The state of a ticket. */
+export type TicketStatus =
+  /** Not set. */
+  | ""
+  /** No table yet. */
+  | "waiting"
+  /** The player is seated at `Ticket.table_id`. */
+  | "matched"
+  /** The player left the queue. */
+  | "left"
+  /**
+   * The player was taken out of the queue, because they stopped watching or polling the ticket, or
+   * the room no longer admits them. Join again: the call fails if there is a reason.
+   */
+  | "lapsed";
+
+/** Which players a leaderboard lists. */
+export type Leaderboard =
+  /** People and bots together. */
+  | ""
+  /** Only people. */
+  | "people"
+  /** Only the players who are marked as bots. */
+  | "bots";
+
+/** A queue with its own rules, and in a coin room its own limits and fee. */
+export interface Room {
+  /** The room's id: any text of 1 to 64 bytes, without control characters. */
+  roomId: string;
+  /** The display name. Escape it before you show it. Default: the id. */
+  name: string;
+  /**
+   * The rules of its tables. `baseStake` is the coins that one point is worth. Default: the
+   * standard game.
+   */
+  rules?: Rules;
+  /**
+   * The coins that it plays for, which decide who may enter: accounts, or for play coins guests.
+   * Default: `CURRENCY_COINS`. Unspecified only for a room of `Queue`, which admits everyone.
+   */
+  currency: Currency;
+  /** The least coins to enter. It is raised, if need be, to one more than `fee`. */
+  minCoins: number;
+  /** The most coins to enter, or 0 for no limit. */
+  maxCoins: number;
+  /** What each player pays for a game. A player's purse is their balance less the fee. */
+  fee: number;
+  /** The aids that are on. Default: none. */
+  aids?: Aids;
+  /**
+   * The level of the house bots that take the free seats after a short wait. Unspecified if they
+   * never do.
+   */
+  botLevel: BotLevel;
+  /** Up to 30 names, from which those house bots get theirs at random. They are still marked as bots. */
+  botNames: string[];
+}
+
+/** A room, as it is now. */
+export interface RoomStatus {
+  /** The room. */
+  room?: Room;
+  /** How many players wait in its queue. Like `playing`, it can be a second old. */
+  waiting: number;
+  /** How many players sit at its tables, not counting house bots. */
+  playing: number;
+  /** How many more coins the caller needs to enter, or 0. */
+  coinsNeeded: number;
+  /** Whether the caller has more coins than the room admits. */
+  tooManyCoins: boolean;
+  /** The room's value of `Queue`, if it has one. */
+  queue: Queue;
+}
+
+/** A player's place in a queue. */
+export interface Ticket {
+  /** Which queue. Unspecified for a coin room. */
+  queue: Queue;
+  /** The ticket's state. */
+  status: TicketStatus;
+  /** The player's table. Set once the ticket is matched. */
+  tableId: string;
+  /** When the wait began. */
+  createTime?: Time;
+  /** When house bots take the seats that are still free. Absent if they never will. */
+  fillTime?: Time;
+  /**
+   * For a ticket that is waiting for a rated game, the largest rating difference that is now
+   * allowed at its table. It grows with the wait.
+   */
+  ratingWindow: number;
+  /** The room's id. */
+  roomId: string;
+}
+
+/** One line of a leaderboard. */
+export interface Leader {
+  /** The player's place, counting from 1. */
+  rank: number;
+  /** The profile, with its rating and whether it is a bot. */
+  player?: Player;
+}
+
+/** The request of `ListRooms`. */
+export type ListRoomsRequest = Record<string, never>;
+
+/** The response of `ListRooms`. */
+export interface ListRoomsResponse {
+  /** The coin rooms, from the lowest `minCoins`. */
+  rooms: RoomStatus[];
+  /** The rooms of `Queue` that this server allows. */
+  queues: RoomStatus[];
+  /** The caller's coins. Absent for the admin key. */
+  wallet?: Wallet;
+}
+
+/** The request of `JoinQueue`. */
+export interface JoinQueueRequest {
+  /** An idempotency key: a retry with the same value is applied only once. */
+  requestId: string;
+  /** This or `roomId` is required. */
+  queue: Queue;
+  /**
+   * For a quick match, the level of the house bots that take the free seats. The choice of the
+   * player who has waited longest is used. Default: skilled.
+   */
+  botLevel: BotLevel;
+  /**
+   * For a rated game, lets house bots take the free seats after a short wait, which offline play
+   * needs. Each level has a fixed rating, and the level nearest to the caller's rating is chosen.
+   */
+  allowHouseBots: boolean;
+  /** In a room with `showHands`: asks to play the first game face up, as `ShowHand` does. */
+  showHand: boolean;
+  /** A room's id, in place of `queue`. */
+  roomId: string;
+}
+
+/** The response of `JoinQueue`. */
+export interface JoinQueueResponse {
+  /** The caller's ticket. */
+  ticket: Ticket;
+}
+
+/** The request of `GetTicket`. */
+export interface GetTicketRequest {
+  /** This or `roomId` is required. */
+  queue: Queue;
+  /** A room's id, in place of `queue`. */
+  roomId: string;
+}
+
+/** The response of `GetTicket`. */
+export interface GetTicketResponse {
+  /** The caller's ticket. */
+  ticket: Ticket;
+}
+
+/** The request of `WatchTicket`. */
+export interface WatchTicketRequest {
+  /** This or `roomId` is required. */
+  queue: Queue;
+  /** A room's id, in place of `queue`. */
+  roomId: string;
+}
+
+/** One message of `WatchTicket`. */
+export interface WatchTicketResponse {
+  /** The caller's ticket. */
+  ticket: Ticket;
+}
+
+/** The request of `LeaveQueue`. */
+export interface LeaveQueueRequest {
+  /** An idempotency key: a retry with the same value is applied only once. */
+  requestId: string;
+  /** This or `roomId` is required. */
+  queue: Queue;
+  /** A room's id, in place of `queue`. */
+  roomId: string;
+}
+
+/** The response of `LeaveQueue`. */
+export interface LeaveQueueResponse {
+  /** The ticket's final state: left, or matched if a table was found first. */
+  ticket: Ticket;
+}
+
+/** The request of `ListLeaders`. */
+export interface ListLeadersRequest {
+  /** Default: people and bots together. */
+  leaderboard: Leaderboard;
+  /** The page size. Default: 20. At most 100 items are returned. */
+  pageSize: number;
+  /** The previous response's `nextPageToken`. Empty for the first page. */
+  pageToken: string;
+}
+
+/** The response of `ListLeaders`. */
+export interface ListLeadersResponse {
+  /** One page of the list. */
+  leaders: Leader[];
+  /** The `pageToken` for the next page. Empty on the last page. */
+  nextPageToken: string;
+  /** How many players the leaderboard has. */
+  totalSize: number;
+  /**
+   * The caller's own entry, even if it is on another page. Absent if the caller is not on this
+   * leaderboard.
+   */
+  me?: Leader;
+}
+
 /** The request of `IssueToken`. */
 export interface IssueTokenRequest {
   /** An idempotency key: a retry with the same value returns the same token. */
@@ -1630,6 +2094,8 @@ export interface IssueTokenRequest {
   name: string;
   /** Marks the player as a program. It is used only when the account is created. */
   bot: boolean;
+  /** If present, replaces the account's data, as `UpdateAccount` does. */
+  data?: string;
 }
 
 /** The response of `IssueToken`. */
@@ -1718,6 +2184,10 @@ export interface LookUpPlayerResponse {
   ban?: Ban;
   /** The tables at which the player sits, newest first. */
   tables: TableInfo[];
+  /** The player's coins. */
+  wallet?: Wallet;
+  /** Whether the operator has given the player the card counter. */
+  cardCounter: boolean;
 }
 
 /** The request of `LookUpMatch`. */
@@ -1754,6 +2224,8 @@ export interface SeatAssignment {
    * until the first table has closed and its results are in the feed.
    */
   purse?: number;
+  /** A name for a house bot, in place of its level's. It is still marked as a bot. */
+  botName: string;
 }
 
 /** The request of `CreateMatch`. */
@@ -1775,7 +2247,7 @@ export interface CreateMatchRequest {
   rules?: Rules;
   /** Whether spectators need the invite code. */
   private: boolean;
-  /** Whether hints, the card counter and emotes are on. */
+  /** Switches on hints, the card counter and emotes together. */
   aids: boolean;
   /**
    * Makes the match a series of this many games, up to 100. The feed then also reports the end of
@@ -1787,6 +2259,8 @@ export interface CreateMatchRequest {
    * Default: the server's `--match-wait`. Zero deals at once, even if a player has not arrived.
    */
   waitTime?: Milliseconds;
+  /** Switches on single aids, in place of `aids`. */
+  chosenAids?: Aids;
 }
 
 /** The response of `CreateMatch`. */
@@ -1864,6 +2338,12 @@ export interface GameResult {
    * games in order.
    */
   gameNumber: number;
+  /** The game's room or queue, if it had one. */
+  roomId: string;
+  /** The coins that a game in a coin room was played for. The server has settled such a game. */
+  currency: Currency;
+  /** The fee that each player paid in a coin room. 0 for a void game. */
+  fee: number;
 }
 
 /**
@@ -1936,6 +2416,151 @@ export interface WatchResultsResponse {
    * is empty.
    */
   series: SeriesResult[];
+}
+
+/** The request of `UpdateAccount`. */
+export interface UpdateAccountRequest {
+  /** An idempotency key: a retry with the same value is applied only once. */
+  requestId: string;
+  /** Required. */
+  userId: string;
+  /**
+   * If present, replaces the account's data: any text of up to 512 bytes, without control
+   * characters. Everyone can read it, in the player's profile and seat.
+   */
+  data?: string;
+  /**
+   * If present, gives the player the card counter or takes it away. It works at every table, except
+   * in rated games and tournaments.
+   */
+  cardCounter?: boolean;
+}
+
+/** The response of `UpdateAccount`. */
+export interface UpdateAccountResponse {
+  /** The user's profile. */
+  player: Player;
+}
+
+/** The request of `AddCoins`. */
+export interface AddCoinsRequest {
+  /**
+   * Required. The operator's id for the transfer, such as an order's number. It is never forgotten:
+   * the same request changes nothing more, and the same id with another player or amount fails with
+   * `ALREADY_EXISTS`.
+   */
+  transferId: string;
+  /** One of the operator's users. */
+  userId?: string;
+  /** Any player's public id. A guest gets play coins. */
+  playerId?: string;
+  /** Required. The coins to add, or if negative to take. It cannot raise a balance above 10^15. */
+  amount: number;
+  /** Up to 200 characters for the player's ledger, such as "Daily bonus". */
+  note: string;
+}
+
+/** The response of `AddCoins`. */
+export interface AddCoinsResponse {
+  /** The player's coins now. */
+  wallet?: Wallet;
+  /** Whether the transfer had been made before this call. */
+  repeated: boolean;
+}
+
+/** The request of `AuditCoins`. */
+export type AuditCoinsRequest = Record<string, never>;
+
+/** The response of `AuditCoins`. */
+export interface AuditCoinsResponse {
+  /** Whether both currencies add up, and no player is overdrawn. */
+  addsUp: boolean;
+  /** The coins of the operator's accounts. */
+  coins?: CoinTotals;
+  /** Guests' coins. */
+  playCoins?: CoinTotals;
+  /** Up to 100 players whose balance is less than what is held, or below zero. */
+  overdrawnPlayerIds: string[];
+}
+
+/** The request of `SetRoom`. */
+export interface SetRoomRequest {
+  /** An idempotency key: a late retry with the same value does not undo a later change. */
+  requestId: string;
+  /** Required. Its id cannot be that of a room of `Queue`, such as `quick` or `rated`. */
+  room?: Room;
+}
+
+/** The response of `SetRoom`. */
+export interface SetRoomResponse {
+  /** The room, with the defaults filled in. */
+  room?: Room;
+}
+
+/** The request of `DeleteRoom`. */
+export interface DeleteRoomRequest {
+  /** An idempotency key: a late retry with the same value does not undo a later change. */
+  requestId: string;
+  /** Required. */
+  roomId: string;
+}
+
+/** The response of `DeleteRoom`. */
+export type DeleteRoomResponse = Record<string, never>;
+
+/** The request of `ListLiveTables`. */
+export interface ListLiveTablesRequest {
+  /** The page size. Default: 20. At most 100 items are returned. */
+  pageSize: number;
+  /** The previous response's `nextPageToken`. Empty for the first page. */
+  pageToken: string;
+  /** Lists only this room's tables. */
+  roomId: string;
+}
+
+/** The response of `ListLiveTables`. */
+export interface ListLiveTablesResponse {
+  /** One page of the list. */
+  tables: TableInfo[];
+  /** The `pageToken` for the next page. Empty on the last page. */
+  nextPageToken: string;
+  /** How many tables the whole list has. */
+  totalSize: number;
+}
+
+/** A player who is online. */
+export interface OnlinePlayer {
+  /** The profile. */
+  player?: Player;
+  /** The operator's id for this user. Empty for a guest. */
+  userId: string;
+  /**
+   * The room in which the player waits, or that of `tableId`. The list of all players has only the
+   * latter.
+   */
+  roomId: string;
+  /** The table at which the player sits, or the newest of several. */
+  tableId: string;
+}
+
+/** The request of `ListOnlinePlayers`. */
+export interface ListOnlinePlayersRequest {
+  /** The page size. Default: 20. At most 100 items are returned. */
+  pageSize: number;
+  /** The previous response's `nextPageToken`. Empty for the first page. */
+  pageToken: string;
+  /** Lists only the players in this room. */
+  roomId: string;
+}
+
+/** The response of `ListOnlinePlayers`. */
+export interface ListOnlinePlayersResponse {
+  /** One page of the list. A room's page ends with a whole table, so it can exceed the page size. */
+  players: OnlinePlayer[];
+  /** The `pageToken` for the next page. Empty on the last page. */
+  nextPageToken: string;
+  /** How many players the whole list has. */
+  totalSize: number;
 }
 
 /** A player's progress on a rung. */
@@ -2049,168 +2674,6 @@ export interface StartPuzzleRequest {
 export interface StartPuzzleResponse {
   /** The table, as seen from the caller's seat. */
   view: TableView;
-}
-
-/** The kind of game that a player waits for. */
-export type Queue =
-  /** Not set. */
-  | ""
-  /**
-   * A quick match: an unrated table with any other waiting players. House bots take the free seats
-   * after a short wait.
-   */
-  | "quick"
-  /** One rated game against players with similar ratings, with the standard rules and no aids. */
-  | "rated"
-  /** A quick match with `wildCards`. */
-  | "wild_cards"
-  /** A quick match with `noShuffle`. */
-  | "no_shuffle"
-  /** A quick match with `showHands`. */
-  | "show_hands"
-  /** A quick match with `superDouble`. */
-  | "super_double"
-  /** A quick match of the game for two. */
-  | "two_players"
-  /** A quick match of the game for four. */
-  | "four_players";
-
-/** The state of a ticket. */
-export type TicketStatus =
-  /** Not set. */
-  | ""
-  /** No table yet. */
-  | "waiting"
-  /** The player is seated at `Ticket.table_id`. */
-  | "matched"
-  /** The player left the queue. */
-  | "left"
-  /** The player stopped watching or polling the ticket, and was taken out of the queue. */
-  | "lapsed";
-
-/** Which players a leaderboard lists. */
-export type Leaderboard =
-  /** People and bots together. */
-  | ""
-  /** Only people. */
-  | "people"
-  /** Only the players who are marked as bots. */
-  | "bots";
-
-/** A player's place in a queue. */
-export interface Ticket {
-  /** Which queue. */
-  queue: Queue;
-  /** The ticket's state. */
-  status: TicketStatus;
-  /** The player's table. Set once the ticket is matched. */
-  tableId: string;
-  /** When the wait began. */
-  createTime?: Time;
-  /** When house bots take the seats that are still free. Absent if they never will. */
-  fillTime?: Time;
-  /**
-   * For a ticket that is waiting for a rated game, the largest rating difference that is now
-   * allowed at its table. It grows with the wait.
-   */
-  ratingWindow: number;
-}
-
-/** One line of a leaderboard. */
-export interface Leader {
-  /** The player's place, counting from 1. */
-  rank: number;
-  /** The profile, with its rating and whether it is a bot. */
-  player?: Player;
-}
-
-/** The request of `JoinQueue`. */
-export interface JoinQueueRequest {
-  /** An idempotency key: a retry with the same value is applied only once. */
-  requestId: string;
-  /** Required. */
-  queue: Queue;
-  /**
-   * For a quick match, the level of the house bots that take the free seats. The choice of the
-   * player who has waited longest is used. Default: skilled.
-   */
-  botLevel: BotLevel;
-  /**
-   * For a rated game, lets house bots take the free seats after a short wait, which offline play
-   * needs. Each level has a fixed rating, and the level nearest to the caller's rating is chosen.
-   */
-  allowHouseBots: boolean;
-  /** In `QUEUE_SHOW_HANDS`: asks to play the first game face up, as `ShowHand` does. */
-  showHand: boolean;
-}
-
-/** The response of `JoinQueue`. */
-export interface JoinQueueResponse {
-  /** The caller's ticket. */
-  ticket: Ticket;
-}
-
-/** The request of `GetTicket`. */
-export interface GetTicketRequest {
-  /** Required. */
-  queue: Queue;
-}
-
-/** The response of `GetTicket`. */
-export interface GetTicketResponse {
-  /** The caller's ticket. */
-  ticket: Ticket;
-}
-
-/** The request of `WatchTicket`. */
-export interface WatchTicketRequest {
-  /** Required. */
-  queue: Queue;
-}
-
-/** One message of `WatchTicket`. */
-export interface WatchTicketResponse {
-  /** The caller's ticket. */
-  ticket: Ticket;
-}
-
-/** The request of `LeaveQueue`. */
-export interface LeaveQueueRequest {
-  /** An idempotency key: a retry with the same value is applied only once. */
-  requestId: string;
-  /** Required. */
-  queue: Queue;
-}
-
-/** The response of `LeaveQueue`. */
-export interface LeaveQueueResponse {
-  /** The ticket's final state: left, or matched if a table was found first. */
-  ticket: Ticket;
-}
-
-/** The request of `ListLeaders`. */
-export interface ListLeadersRequest {
-  /** Default: people and bots together. */
-  leaderboard: Leaderboard;
-  /** The page size. Default: 20. At most 100 items are returned. */
-  pageSize: number;
-  /** The previous response's `nextPageToken`. Empty for the first page. */
-  pageToken: string;
-}
-
-/** The response of `ListLeaders`. */
-export interface ListLeadersResponse {
-  /** One page of the list. */
-  leaders: Leader[];
-  /** The `pageToken` for the next page. Empty on the last page. */
-  nextPageToken: string;
-  /** How many players the leaderboard has. */
-  totalSize: number;
-  /**
-   * The caller's own entry, even if it is on another page. Absent if the caller is not on this
-   * leaderboard.
-   */
-  me?: Leader;
 }
 
 /** Confirms that a move is stored, and gives its position in the game's record. */
@@ -2515,6 +2978,10 @@ export interface GameRecord {
   userIds: string[];
   /** The cards that the last deal set aside, in the game for two. */
   aside: Card[];
+  /** The game's coin room. Sent only to the operator. */
+  roomId: string;
+  /** The fee that each player paid in that room. Sent only to the operator. */
+  fee: number;
 }
 
 /** What the rules say about a record's steps, so that a front end can replay it without the rules. */
@@ -3111,6 +3578,12 @@ export interface Calls {
    * creator.
    */
   RemoveBot: { request: RemoveBotRequest; response: RemoveBotResponse };
+  /**
+   * Removes another player from the caller's private table, before or between games, and keeps them
+   * from sitting down again. Only the host may call it, and only for a player in a higher seat. The
+   * seats of a series are set once it has begun.
+   */
+  RemovePlayer: { request: RemovePlayerRequest; response: RemovePlayerResponse };
   /** Lists the public tables that have a free seat, newest first. */
   ListOpenTables: { request: ListOpenTablesRequest; response: ListOpenTablesResponse };
   /** Lists the tables at which the caller sits, newest first. */
@@ -3139,7 +3612,7 @@ export interface Calls {
    * who is not away has agreed. A game in progress is finished first.
    */
   EndSeries: { request: EndSeriesRequest; response: EndSeriesResponse };
-  /** Sends a fixed phrase or an emote. The table must have `aids`. */
+  /** Sends a fixed phrase or an emote. The view's `aids` must have `emotes`. */
   SendEmote: { request: SendEmoteRequest; response: SendEmoteResponse };
   /** Returns what a sign-in form needs to know about this server. Needs no token. */
   GetSignInTerms: { request: GetSignInTermsRequest; response: GetSignInTermsResponse };
@@ -3159,14 +3632,82 @@ export interface Calls {
    */
   ListGames: { request: ListGamesRequest; response: ListGamesResponse };
   /**
+   * Returns the caller's coins, or with the admin key any player's. They include every game that
+   * has ended. A guest gets the starting sum, or a top-up that is due, by this call.
+   */
+  GetWallet: { request: GetWalletRequest; response: GetWalletResponse };
+  /**
+   * Lists the changes of the caller's balance, or with the admin key any player's, newest first.
+   * Changes are kept at least as long as records.
+   */
+  ListLedger: { request: ListLedgerRequest; response: ListLedgerResponse };
+  /**
+   * Deletes the caller, who must be a guest, as the operator's `DeletePlayer` does. The token stops
+   * working, so a retry fails with `TOKEN_INVALID`.
+   */
+  DeleteGuest: { request: DeleteGuestRequest; response: DeleteGuestResponse };
+  /**
+   * Lists the rooms that are open to the caller's kind of coins, with how many players are in each,
+   * and the caller's balance. With the admin key, it lists every room.
+   */
+  ListRooms: { request: ListRoomsRequest; response: ListRoomsResponse };
+  /**
+   * Puts the caller in a room's queue. It returns the existing ticket if the caller is already in
+   * this queue, or is seated in a game of this rated or coin room that has not ended.
+   *
+   * A coin room refuses with `NOT_ENOUGH_COINS`, `TOO_MANY_COINS`, or `PURSE_IN_USE` while another
+   * room's table holds the caller's coins. In rated and coin rooms, tables are drawn at random
+   * from those who wait, about every two seconds.
+   */
+  JoinQueue: { request: JoinQueueRequest; response: JoinQueueResponse };
+  /**
+   * Returns the caller's latest ticket. A client that polls should call it about twice a second.
+   * The server deletes a ticket a few minutes after the ticket ends or its table closes.
+   */
+  GetTicket: { request: GetTicketRequest; response: GetTicketResponse };
+  /**
+   * Takes the caller out of a queue. If a table was found first, the ticket is returned as matched,
+   * and the game counts.
+   */
+  LeaveQueue: { request: LeaveQueueRequest; response: LeaveQueueResponse };
+  /**
+   * Lists the players who have finished a rated game, highest rating first. Players with a
+   * provisional rating come after all the others.
+   */
+  ListLeaders: { request: ListLeadersRequest; response: ListLeadersResponse };
+  /**
    * Returns a token for one of the operator's users, and creates the account on the first call. An
    * account never expires, and its 20 newest tokens work until they are revoked.
    */
   IssueToken: { request: IssueTokenRequest; response: IssueTokenResponse };
+  /** Changes an account's data, or its card counter, including at the tables where the user sits. */
+  UpdateAccount: { request: UpdateAccountRequest; response: UpdateAccountResponse };
+  /**
+   * Adds coins to a player's balance, or takes them, once for each `transferId`. Taking more than
+   * the player has fails with `NOT_ENOUGH_COINS`. Taking what a table holds fails with
+   * `PURSE_IN_USE`.
+   */
+  AddCoins: { request: AddCoinsRequest; response: AddCoinsResponse };
+  /** Adds up every player's coins, while games go on. Its time grows with the number of players. */
+  AuditCoins: { request: AuditCoinsRequest; response: AuditCoinsResponse };
+  /**
+   * Creates a coin room, or replaces the room that has its id. Games in progress keep their terms.
+   * A server has at most 100 coin rooms.
+   */
+  SetRoom: { request: SetRoomRequest; response: SetRoomResponse };
+  /** Deletes a coin room, if there is one with this id. Games in progress are played to their end. */
+  DeleteRoom: { request: DeleteRoomRequest; response: DeleteRoomResponse };
+  /** Lists the tables that have not closed, newest first. */
+  ListLiveTables: { request: ListLiveTablesRequest; response: ListLiveTablesResponse };
+  /**
+   * Lists the players who have a stream open, or have made a call in the last 30 s. For one room, it
+   * lists the players who wait in its queue, and then those who sit at its tables.
+   */
+  ListOnlinePlayers: { request: ListOnlinePlayersRequest; response: ListOnlinePlayersResponse };
   /** Makes all of a player's tokens invalid, and ends the player's streams, on every replica. */
   RevokeTokens: { request: RevokeTokensRequest; response: RevokeTokensResponse };
   /**
-   * Deletes a player's tokens, profile, history, rating and seats, and removes their name
+   * Deletes a player's tokens, profile, history, rating, coins and seats, and removes their name
    * everywhere. Results keep the `userId` until they expire. The same `userId` can be used again
    * at once, as a new player.
    */
@@ -3216,26 +3757,6 @@ export interface Calls {
   /** Starts a new attempt at a puzzle, and voids any attempt that is still in progress. */
   StartPuzzle: { request: StartPuzzleRequest; response: StartPuzzleResponse };
   /**
-   * Puts the caller in a queue. It returns the existing ticket if the caller is already in this
-   * queue, or asks for a rated game while seated in one that has not ended.
-   */
-  JoinQueue: { request: JoinQueueRequest; response: JoinQueueResponse };
-  /**
-   * Returns the caller's latest ticket. A client that polls should call it about twice a second.
-   * The server deletes a ticket a few minutes after the ticket ends or its table closes.
-   */
-  GetTicket: { request: GetTicketRequest; response: GetTicketResponse };
-  /**
-   * Takes the caller out of a queue. If a table was found first, the ticket is returned as matched,
-   * and the game counts.
-   */
-  LeaveQueue: { request: LeaveQueueRequest; response: LeaveQueueResponse };
-  /**
-   * Lists the players who have finished a rated game, highest rating first. Players with a
-   * provisional rating come after all the others.
-   */
-  ListLeaders: { request: ListLeadersRequest; response: ListLeadersResponse };
-  /**
    * Adds a nonce (the caller's own random bytes) to the next shuffle, so that the server alone
    * cannot choose the deal. This is optional.
    */
@@ -3248,7 +3769,7 @@ export interface Calls {
   Play: { request: PlayRequest; response: PlayResponse };
   /** Passes instead of beating the last play. */
   Pass: { request: PassRequest; response: PassResponse };
-  /** Suggests moves on the caller's turn, at a table with `aids`. */
+  /** Suggests moves on the caller's turn, if the view's `aids` have `hints`. */
   GetHint: { request: GetHintRequest; response: GetHintResponse };
   /**
    * Returns a game's record, which is kept after its table has closed. The admin key can also read
@@ -3320,15 +3841,15 @@ export interface Streams {
    */
   Watch: { request: WatchRequest; response: WatchResponse };
   /**
-   * Streams the results feed. The first page is sent at once and may be empty; later results are
-   * sent as games end. If the stream breaks, call again on any replica with the last cursor.
-   */
-  WatchResults: { request: WatchResultsRequest; response: WatchResultsResponse };
-  /**
    * Streams the caller's latest ticket, at once and then whenever it changes. The stream ends when
    * the ticket is no longer waiting. If it breaks, call again on any replica.
    */
   WatchTicket: { request: WatchTicketRequest; response: WatchTicketResponse };
+  /**
+   * Streams the results feed. The first page is sent at once and may be empty; later results are
+   * sent as games end. If the stream breaks, call again on any replica with the last cursor.
+   */
+  WatchResults: { request: WatchResultsRequest; response: WatchResultsResponse };
   /**
    * Streams a tournament's state, at once and then whenever a change concerns the caller. The
    * stream ends when the tournament does. If it breaks, call again on any replica.

@@ -30,45 +30,51 @@ from landlord.v1 import rules_pb2 as landlord_dot_v1_dot_rules__pb2
 from landlord.v1 import table_pb2 as landlord_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1flandlord/formats/v1/lobby.proto\x12\x13landlord.formats.v1\x1a\x17landlord/v1/admin.proto\x1a\x15landlord/v1/bot.proto\x1a\x18landlord/v1/errors.proto\x1a\x17landlord/v1/lobby.proto\x1a\x17landlord/v1/rules.proto\x1a\x17landlord/v1/table.proto\"\xd3\x05\n\x0cStoredPlayer\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\x08\x12\x0f\n\x07user_id\x18\x05 \x01(\t\x12\x0e\n\x06secret\x18\x06 \x01(\x0c\x12\x14\n\x0ctoken_hashes\x18\x07 \x03(\x0c\x12\x13\n\x0brevocations\x18\x08 \x01(\x05\x12\x12\n\ncreated_at\x18\t \x01(\x03\x12\x0f\n\x07seen_at\x18\n \x01(\x03\x12<\n\x0b\x61s_landlord\x18\x0b \x01(\x0b\x32\'.landlord.formats.v1.StoredPlayer.Tally\x12;\n\nas_peasant\x18\x0c \x01(\x0b\x32\'.landlord.formats.v1.StoredPlayer.Tally\x12)\n\x05skill\x18\r \x01(\x0b\x32\x1a.landlord.formats.v1.Skill\x12\x13\n\x0brated_games\x18\x0e \x01(\x05\x12\x18\n\x10idempotency_keys\x18\x10 \x03(\x0c\x12?\n\x14pending_invalidation\x18\x11 \x01(\x0b\x32!.landlord.formats.v1.Invalidation\x12\x15\n\rneeds_ranking\x18\x12 \x01(\x08\x12\x12\n\ndeleted_at\x18\x13 \x01(\x03\x12\x0e\n\x06\x65rased\x18\x14 \x01(\x08\x12\x0f\n\x07\x61\x63\x63ount\x18\x15 \x01(\t\x12\x30\n\x0cproven_skill\x18\x16 \x01(\x0b\x32\x1a.landlord.formats.v1.Skill\x12\x14\n\x0cproven_games\x18\x17 \x01(\x05\x12\x1d\n\x03\x62\x61n\x18\x18 \x01(\x0b\x32\x10.landlord.v1.Ban\x12\x17\n\x0fneeds_expulsion\x18\x19 \x01(\x08\x1a$\n\x05Tally\x12\r\n\x05games\x18\x01 \x01(\x05\x12\x0c\n\x04wins\x18\x02 \x01(\x05J\x04\x08\x0f\x10\x10\"\"\n\x05Skill\x12\n\n\x02mu\x18\x01 \x01(\x01\x12\r\n\x05sigma\x18\x02 \x01(\x01\"Q\n\x0cInvalidation\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07revoked\x18\x02 \x01(\x08\x12\x1d\n\x03\x62\x61n\x18\x03 \x01(\x0b\x32\x10.landlord.v1.Ban\"+\n\x11StoredRevocations\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\":\n\rStoredAccount\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"\xf5\x01\n\x0fStoredRatedGame\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12*\n\x06\x62\x65\x66ore\x18\x02 \x03(\x0b\x32\x1a.landlord.formats.v1.Skill\x12)\n\x05\x61\x66ter\x18\x03 \x03(\x0b\x32\x1a.landlord.formats.v1.Skill\x12\x0e\n\x06proven\x18\x04 \x03(\x08\x12\x31\n\rproven_before\x18\x05 \x03(\x0b\x32\x1a.landlord.formats.v1.Skill\x12\x30\n\x0cproven_after\x18\x06 \x03(\x0b\x32\x1a.landlord.formats.v1.Skill\"\x94\x02\n\x0cStoredTicket\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\'\n\x08occupant\x18\x02 \x01(\x0b\x32\x15.landlord.v1.Occupant\x12)\n\x06status\x18\x03 \x01(\x0e\x32\x19.landlord.v1.TicketStatus\x12\x0e\n\x06member\x18\x04 \x01(\t\x12\x0f\n\x07seen_at\x18\x05 \x01(\x03\x12\x10\n\x08table_id\x18\x07 \x01(\t\x12\x18\n\x10idempotency_keys\x18\x08 \x03(\x0c\x12\x15\n\rpresent_until\x18\t \x01(\x03\x12\x0c\n\x04held\x18\n \x01(\x08\x12\r\n\x05score\x18\x0b \x01(\x01\x12\x11\n\tshow_hand\x18\x0c \x01(\x08J\x04\x08\x06\x10\x07\"\xbc\x01\n\x0bStoredQueue\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12:\n\x08pairings\x18\x02 \x03(\x0b\x32(.landlord.formats.v1.StoredQueue.Pairing\x1aY\n\x07Pairing\x12\x13\n\x0binvite_code\x18\x01 \x01(\t\x12\x0f\n\x07members\x18\x02 \x03(\t\x12(\n\tbot_level\x18\x03 \x01(\x0e\x32\x15.landlord.v1.BotLevel\"\xb6\x02\n\x0bStoredMatch\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x13\n\x0b\x66ingerprint\x18\x03 \x01(\x0c\x12\x13\n\x0binvite_code\x18\x04 \x01(\t\x12(\n\toccupants\x18\x05 \x03(\x0b\x32\x15.landlord.v1.Occupant\x12!\n\x05rules\x18\x06 \x01(\x0b\x32\x12.landlord.v1.Rules\x12\x0f\n\x07private\x18\x07 \x01(\x08\x12\x0c\n\x04\x61ids\x18\x08 \x01(\x08\x12\x11\n\topened_at\x18\t \x01(\x03\x12\x11\n\tclosed_by\x18\n \x01(\x03\x12\r\n\x05games\x18\x0b \x01(\x05\x12\x0e\n\x06purses\x18\x0c \x03(\x03\x12\x0c\n\x04wait\x18\r \x01(\x03\x12\x14\n\x0cneeds_purses\x18\x0e \x01(\x08\"F\n\x0bStoredPurse\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\r\n\x05match\x18\x02 \x01(\t\x12\x10\n\x08table_id\x18\x03 \x01(\t\"k\n\nStoredFeed\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x13\n\x0b\x66irst_stamp\x18\x02 \x01(\x03\x12\x14\n\x0coldest_stamp\x18\x03 \x01(\x03\x12\x14\n\x0cnewest_stamp\x18\x04 \x01(\x03J\x04\x08\x05\x10\x06\"n\n\tFeedEntry\x12\r\n\x05stamp\x18\x01 \x01(\x03\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.landlord.v1.GameResult\x12)\n\x06series\x18\x03 \x01(\x0b\x32\x19.landlord.v1.SeriesResult\"Y\n\x0fStoredFeedMarks\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x17\n\x0f\x64ropped_through\x18\x02 \x03(\x03\x12\x15\n\rnames_removed\x18\x03 \x01(\x08\"\xa6\x01\n\nFeedCursor\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12>\n\tpositions\x18\x02 \x03(\x0b\x32+.landlord.formats.v1.FeedCursor.LogPosition\x1a@\n\x0bLogPosition\x12\x0f\n\x07version\x18\x01 \x01(\x04\x12\x11\n\tcommit_id\x18\x02 \x01(\x0c\x12\r\n\x05stamp\x18\x03 \x01(\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1flandlord/formats/v1/lobby.proto\x12\x13landlord.formats.v1\x1a\x17landlord/v1/admin.proto\x1a\x15landlord/v1/bot.proto\x1a\x18landlord/v1/errors.proto\x1a\x17landlord/v1/lobby.proto\x1a\x17landlord/v1/rules.proto\x1a\x17landlord/v1/table.proto\"\x91\x06\n\x0cStoredPlayer\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\x08\x12\x0f\n\x07user_id\x18\x05 \x01(\t\x12\x0e\n\x06secret\x18\x06 \x01(\x0c\x12\x14\n\x0ctoken_hashes\x18\x07 \x03(\x0c\x12\x13\n\x0brevocations\x18\x08 \x01(\x05\x12\x12\n\ncreated_at\x18\t \x01(\x03\x12\x0f\n\x07seen_at\x18\n \x01(\x03\x12<\n\x0b\x61s_landlord\x18\x0b \x01(\x0b\x32\'.landlord.formats.v1.StoredPlayer.Tally\x12;\n\nas_peasant\x18\x0c \x01(\x0b\x32\'.landlord.formats.v1.StoredPlayer.Tally\x12)\n\x05skill\x18\r \x01(\x0b\x32\x1a.landlord.formats.v1.Skill\x12\x13\n\x0brated_games\x18\x0e \x01(\x05\x12\x18\n\x10idempotency_keys\x18\x10 \x03(\x0c\x12?\n\x14pending_invalidation\x18\x11 \x01(\x0b\x32!.landlord.formats.v1.Invalidation\x12\x15\n\rneeds_ranking\x18\x12 \x01(\x08\x12\x12\n\ndeleted_at\x18\x13 \x01(\x03\x12\x0e\n\x06\x65rased\x18\x14 \x01(\x08\x12\x0f\n\x07\x61\x63\x63ount\x18\x15 \x01(\t\x12\x30\n\x0cproven_skill\x18\x16 \x01(\x0b\x32\x1a.landlord.formats.v1.Skill\x12\x14\n\x0cproven_games\x18\x17 \x01(\x05\x12\x1d\n\x03\x62\x61n\x18\x18 \x01(\x0b\x32\x10.landlord.v1.Ban\x12\x17\n\x0fneeds_expulsion\x18\x19 \x01(\x08\x12\x0c\n\x04\x64\x61ta\x18\x1a \x01(\t\x12\x14\n\x0c\x63\x61rd_counter\x18\x1b \x01(\x08\x12\x18\n\x10needs_perks_sent\x18\x1c \x01(\x08\x1a$\n\x05Tally\x12\r\n\x05games\x18\x01 \x01(\x05\x12\x0c\n\x04wins\x18\x02 \x01(\x05J\x04\x08\x0f\x10\x10\"\"\n\x05Skill\x12\n\n\x02mu\x18\x01 \x01(\x01\x12\r\n\x05sigma\x18\x02 \x01(\x01\"Q\n\x0cInvalidation\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07revoked\x18\x02 \x01(\x08\x12\x1d\n\x03\x62\x61n\x18\x03 \x01(\x0b\x32\x10.landlord.v1.Ban\"+\n\x11StoredRevocations\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\":\n\rStoredAccount\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"\xf5\x01\n\x0fStoredRatedGame\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12*\n\x06\x62\x65\x66ore\x18\x02 \x03(\x0b\x32\x1a.landlord.formats.v1.Skill\x12)\n\x05\x61\x66ter\x18\x03 \x03(\x0b\x32\x1a.landlord.formats.v1.Skill\x12\x0e\n\x06proven\x18\x04 \x03(\x08\x12\x31\n\rproven_before\x18\x05 \x03(\x0b\x32\x1a.landlord.formats.v1.Skill\x12\x30\n\x0cproven_after\x18\x06 \x03(\x0b\x32\x1a.landlord.formats.v1.Skill\"\xa3\x02\n\x0cStoredTicket\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\'\n\x08occupant\x18\x02 \x01(\x0b\x32\x15.landlord.v1.Occupant\x12)\n\x06status\x18\x03 \x01(\x0e\x32\x19.landlord.v1.TicketStatus\x12\x0e\n\x06member\x18\x04 \x01(\t\x12\x0f\n\x07seen_at\x18\x05 \x01(\x03\x12\x10\n\x08table_id\x18\x07 \x01(\t\x12\x18\n\x10idempotency_keys\x18\x08 \x03(\x0c\x12\x15\n\rpresent_until\x18\t \x01(\x03\x12\x0c\n\x04held\x18\n \x01(\x08\x12\r\n\x05score\x18\x0b \x01(\x01\x12\x11\n\tshow_hand\x18\x0c \x01(\x08\x12\r\n\x05purse\x18\r \x01(\x03J\x04\x08\x06\x10\x07\"\xef\x01\n\x0bStoredQueue\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12:\n\x08pairings\x18\x02 \x03(\x0b\x32(.landlord.formats.v1.StoredQueue.Pairing\x12\x10\n\x08\x64rawn_at\x18\x03 \x01(\x03\x1az\n\x07Pairing\x12\x13\n\x0binvite_code\x18\x01 \x01(\t\x12\x0f\n\x07members\x18\x02 \x03(\t\x12(\n\tbot_level\x18\x03 \x01(\x0e\x32\x15.landlord.v1.BotLevel\x12\x1f\n\x04room\x18\x04 \x01(\x0b\x32\x11.landlord.v1.Room\"\xcd\x01\n\x0bStoredRooms\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12:\n\x05rooms\x18\x02 \x03(\x0b\x32+.landlord.formats.v1.StoredRooms.RoomsEntry\x12\x0f\n\x07\x64\x65leted\x18\x03 \x03(\t\x12\x18\n\x10idempotency_keys\x18\x04 \x03(\x0c\x1a?\n\nRoomsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.landlord.v1.Room:\x02\x38\x01\"\xde\x02\n\x0bStoredMatch\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x13\n\x0b\x66ingerprint\x18\x03 \x01(\x0c\x12\x13\n\x0binvite_code\x18\x04 \x01(\t\x12(\n\toccupants\x18\x05 \x03(\x0b\x32\x15.landlord.v1.Occupant\x12!\n\x05rules\x18\x06 \x01(\x0b\x32\x12.landlord.v1.Rules\x12\x0f\n\x07private\x18\x07 \x01(\x08\x12\x0c\n\x04\x61ids\x18\x08 \x01(\x08\x12\x11\n\topened_at\x18\t \x01(\x03\x12\x11\n\tclosed_by\x18\n \x01(\x03\x12\r\n\x05games\x18\x0b \x01(\x05\x12\x0e\n\x06purses\x18\x0c \x03(\x03\x12\x0c\n\x04wait\x18\r \x01(\x03\x12\x14\n\x0cneeds_purses\x18\x0e \x01(\x08\x12&\n\x0b\x63hosen_aids\x18\x0f \x01(\x0b\x32\x11.landlord.v1.Aids\"F\n\x0bStoredPurse\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\r\n\x05match\x18\x02 \x01(\t\x12\x10\n\x08table_id\x18\x03 \x01(\t\"k\n\nStoredFeed\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x13\n\x0b\x66irst_stamp\x18\x02 \x01(\x03\x12\x14\n\x0coldest_stamp\x18\x03 \x01(\x03\x12\x14\n\x0cnewest_stamp\x18\x04 \x01(\x03J\x04\x08\x05\x10\x06\"n\n\tFeedEntry\x12\r\n\x05stamp\x18\x01 \x01(\x03\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.landlord.v1.GameResult\x12)\n\x06series\x18\x03 \x01(\x0b\x32\x19.landlord.v1.SeriesResult\"Y\n\x0fStoredFeedMarks\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x17\n\x0f\x64ropped_through\x18\x02 \x03(\x03\x12\x15\n\rnames_removed\x18\x03 \x01(\x08\"\xa6\x01\n\nFeedCursor\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12>\n\tpositions\x18\x02 \x03(\x0b\x32+.landlord.formats.v1.FeedCursor.LogPosition\x1a@\n\x0bLogPosition\x12\x0f\n\x07version\x18\x01 \x01(\x04\x12\x11\n\tcommit_id\x18\x02 \x01(\x0c\x12\r\n\x05stamp\x18\x03 \x01(\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'landlord.formats.v1.lobby_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_STOREDROOMS_ROOMSENTRY']._loaded_options = None
+  _globals['_STOREDROOMS_ROOMSENTRY']._serialized_options = b'8\001'
   _globals['_STOREDPLAYER']._serialized_start=206
-  _globals['_STOREDPLAYER']._serialized_end=929
-  _globals['_STOREDPLAYER_TALLY']._serialized_start=887
-  _globals['_STOREDPLAYER_TALLY']._serialized_end=923
-  _globals['_SKILL']._serialized_start=931
-  _globals['_SKILL']._serialized_end=965
-  _globals['_INVALIDATION']._serialized_start=967
-  _globals['_INVALIDATION']._serialized_end=1048
-  _globals['_STOREDREVOCATIONS']._serialized_start=1050
-  _globals['_STOREDREVOCATIONS']._serialized_end=1093
-  _globals['_STOREDACCOUNT']._serialized_start=1095
-  _globals['_STOREDACCOUNT']._serialized_end=1153
-  _globals['_STOREDRATEDGAME']._serialized_start=1156
-  _globals['_STOREDRATEDGAME']._serialized_end=1401
-  _globals['_STOREDTICKET']._serialized_start=1404
-  _globals['_STOREDTICKET']._serialized_end=1680
-  _globals['_STOREDQUEUE']._serialized_start=1683
-  _globals['_STOREDQUEUE']._serialized_end=1871
-  _globals['_STOREDQUEUE_PAIRING']._serialized_start=1782
-  _globals['_STOREDQUEUE_PAIRING']._serialized_end=1871
-  _globals['_STOREDMATCH']._serialized_start=1874
-  _globals['_STOREDMATCH']._serialized_end=2184
-  _globals['_STOREDPURSE']._serialized_start=2186
-  _globals['_STOREDPURSE']._serialized_end=2256
-  _globals['_STOREDFEED']._serialized_start=2258
-  _globals['_STOREDFEED']._serialized_end=2365
-  _globals['_FEEDENTRY']._serialized_start=2367
-  _globals['_FEEDENTRY']._serialized_end=2477
-  _globals['_STOREDFEEDMARKS']._serialized_start=2479
-  _globals['_STOREDFEEDMARKS']._serialized_end=2568
-  _globals['_FEEDCURSOR']._serialized_start=2571
-  _globals['_FEEDCURSOR']._serialized_end=2737
-  _globals['_FEEDCURSOR_LOGPOSITION']._serialized_start=2673
-  _globals['_FEEDCURSOR_LOGPOSITION']._serialized_end=2737
+  _globals['_STOREDPLAYER']._serialized_end=991
+  _globals['_STOREDPLAYER_TALLY']._serialized_start=949
+  _globals['_STOREDPLAYER_TALLY']._serialized_end=985
+  _globals['_SKILL']._serialized_start=993
+  _globals['_SKILL']._serialized_end=1027
+  _globals['_INVALIDATION']._serialized_start=1029
+  _globals['_INVALIDATION']._serialized_end=1110
+  _globals['_STOREDREVOCATIONS']._serialized_start=1112
+  _globals['_STOREDREVOCATIONS']._serialized_end=1155
+  _globals['_STOREDACCOUNT']._serialized_start=1157
+  _globals['_STOREDACCOUNT']._serialized_end=1215
+  _globals['_STOREDRATEDGAME']._serialized_start=1218
+  _globals['_STOREDRATEDGAME']._serialized_end=1463
+  _globals['_STOREDTICKET']._serialized_start=1466
+  _globals['_STOREDTICKET']._serialized_end=1757
+  _globals['_STOREDQUEUE']._serialized_start=1760
+  _globals['_STOREDQUEUE']._serialized_end=1999
+  _globals['_STOREDQUEUE_PAIRING']._serialized_start=1877
+  _globals['_STOREDQUEUE_PAIRING']._serialized_end=1999
+  _globals['_STOREDROOMS']._serialized_start=2002
+  _globals['_STOREDROOMS']._serialized_end=2207
+  _globals['_STOREDROOMS_ROOMSENTRY']._serialized_start=2144
+  _globals['_STOREDROOMS_ROOMSENTRY']._serialized_end=2207
+  _globals['_STOREDMATCH']._serialized_start=2210
+  _globals['_STOREDMATCH']._serialized_end=2560
+  _globals['_STOREDPURSE']._serialized_start=2562
+  _globals['_STOREDPURSE']._serialized_end=2632
+  _globals['_STOREDFEED']._serialized_start=2634
+  _globals['_STOREDFEED']._serialized_end=2741
+  _globals['_FEEDENTRY']._serialized_start=2743
+  _globals['_FEEDENTRY']._serialized_end=2853
+  _globals['_STOREDFEEDMARKS']._serialized_start=2855
+  _globals['_STOREDFEEDMARKS']._serialized_end=2944
+  _globals['_FEEDCURSOR']._serialized_start=2947
+  _globals['_FEEDCURSOR']._serialized_end=3113
+  _globals['_FEEDCURSOR_LOGPOSITION']._serialized_start=3049
+  _globals['_FEEDCURSOR_LOGPOSITION']._serialized_end=3113
 # @@protoc_insertion_point(module_scope)

@@ -81,6 +81,9 @@ class StoredPlayer(_message.Message):
     PROVEN_GAMES_FIELD_NUMBER: _builtins.int
     BAN_FIELD_NUMBER: _builtins.int
     NEEDS_EXPULSION_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
+    CARD_COUNTER_FIELD_NUMBER: _builtins.int
+    NEEDS_PERKS_SENT_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format."""
     player_id: _builtins.str
@@ -113,6 +116,12 @@ class StoredPlayer(_message.Message):
     """Proven games played to the end."""
     needs_expulsion: _builtins.bool
     """Whether the ban has yet to reach the player's tickets, seats, tournaments and leaderboards."""
+    data: _builtins.str
+    """The operator's own data."""
+    card_counter: _builtins.bool
+    """Whether the operator has given the player the card counter."""
+    needs_perks_sent: _builtins.bool
+    """Whether `data` and `card_counter` have yet to reach the player's tables."""
     @_builtins.property
     def token_hashes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """The SHA-256 of each valid token, oldest first."""
@@ -174,10 +183,13 @@ class StoredPlayer(_message.Message):
         proven_games: _builtins.int = ...,
         ban: _errors_pb2.Ban | None = ...,
         needs_expulsion: _builtins.bool = ...,
+        data: _builtins.str = ...,
+        card_counter: _builtins.bool = ...,
+        needs_perks_sent: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["as_landlord", b"as_landlord", "as_peasant", b"as_peasant", "ban", b"ban", "pending_invalidation", b"pending_invalidation", "proven_skill", b"proven_skill", "skill", b"skill"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "as_landlord", b"as_landlord", "as_peasant", b"as_peasant", "ban", b"ban", "bot", b"bot", "created_at", b"created_at", "deleted_at", b"deleted_at", "erased", b"erased", "format_version", b"format_version", "idempotency_keys", b"idempotency_keys", "name", b"name", "needs_expulsion", b"needs_expulsion", "needs_ranking", b"needs_ranking", "pending_invalidation", b"pending_invalidation", "player_id", b"player_id", "proven_games", b"proven_games", "proven_skill", b"proven_skill", "rated_games", b"rated_games", "revocations", b"revocations", "secret", b"secret", "seen_at", b"seen_at", "skill", b"skill", "token_hashes", b"token_hashes", "user_id", b"user_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "as_landlord", b"as_landlord", "as_peasant", b"as_peasant", "ban", b"ban", "bot", b"bot", "card_counter", b"card_counter", "created_at", b"created_at", "data", b"data", "deleted_at", b"deleted_at", "erased", b"erased", "format_version", b"format_version", "idempotency_keys", b"idempotency_keys", "name", b"name", "needs_expulsion", b"needs_expulsion", "needs_perks_sent", b"needs_perks_sent", "needs_ranking", b"needs_ranking", "pending_invalidation", b"pending_invalidation", "player_id", b"player_id", "proven_games", b"proven_games", "proven_skill", b"proven_skill", "rated_games", b"rated_games", "revocations", b"revocations", "secret", b"secret", "seen_at", b"seen_at", "skill", b"skill", "token_hashes", b"token_hashes", "user_id", b"user_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -358,6 +370,7 @@ class StoredTicket(_message.Message):
     HELD_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     SHOW_HAND_FIELD_NUMBER: _builtins.int
+    PURSE_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format."""
     status: _lobby_pb2.TicketStatus.ValueType
@@ -378,6 +391,8 @@ class StoredTicket(_message.Message):
     """The member's score."""
     show_hand: _builtins.bool
     """Whether the player is to play the first game face up."""
+    purse: _builtins.int
+    """In a coin room, while the ticket is held: the purse that the player's wallet holds for it."""
     @_builtins.property
     def occupant(self) -> _table_pb2.Occupant:
         """Who waits."""
@@ -400,10 +415,11 @@ class StoredTicket(_message.Message):
         held: _builtins.bool = ...,
         score: _builtins.float = ...,
         show_hand: _builtins.bool = ...,
+        purse: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["occupant", b"occupant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["format_version", b"format_version", "held", b"held", "idempotency_keys", b"idempotency_keys", "member", b"member", "occupant", b"occupant", "present_until", b"present_until", "score", b"score", "seen_at", b"seen_at", "show_hand", b"show_hand", "status", b"status", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format_version", b"format_version", "held", b"held", "idempotency_keys", b"idempotency_keys", "member", b"member", "occupant", b"occupant", "present_until", b"present_until", "purse", b"purse", "score", b"score", "seen_at", b"seen_at", "show_hand", b"show_hand", "status", b"status", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -424,6 +440,7 @@ class StoredQueue(_message.Message):
         INVITE_CODE_FIELD_NUMBER: _builtins.int
         MEMBERS_FIELD_NUMBER: _builtins.int
         BOT_LEVEL_FIELD_NUMBER: _builtins.int
+        ROOM_FIELD_NUMBER: _builtins.int
         invite_code: _builtins.str
         """Their table's invite code."""
         bot_level: _bot_pb2.BotLevel.ValueType
@@ -432,23 +449,31 @@ class StoredQueue(_message.Message):
         def members(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
             """By seat: a ticket's member, or empty for a house bot."""
 
+        @_builtins.property
+        def room(self) -> _lobby_pb2.Room:
+            """The coin room as it was then, with only the names that this table's house bots get."""
+
         def __init__(
             self,
             *,
             invite_code: _builtins.str = ...,
             members: _abc.Iterable[_builtins.str] | None = ...,
             bot_level: _bot_pb2.BotLevel.ValueType = ...,
+            room: _lobby_pb2.Room | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_level", b"bot_level", "invite_code", b"invite_code", "members", b"members"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_level", b"bot_level", "invite_code", b"invite_code", "members", b"members", "room", b"room"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     FORMAT_VERSION_FIELD_NUMBER: _builtins.int
     PAIRINGS_FIELD_NUMBER: _builtins.int
+    DRAWN_AT_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format."""
+    drawn_at: _builtins.int
+    """In a rated or coin room: when tables were last drawn."""
     @_builtins.property
     def pairings(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredQueue.Pairing]:
         """The pairings that are not finished: their table or their tickets may not be ready yet."""
@@ -458,14 +483,76 @@ class StoredQueue(_message.Message):
         *,
         format_version: _builtins.int = ...,
         pairings: _abc.Iterable[Global___StoredQueue.Pairing] | None = ...,
+        drawn_at: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["format_version", b"format_version", "pairings", b"pairings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["drawn_at", b"drawn_at", "format_version", b"format_version", "pairings", b"pairings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___StoredQueue: _TypeAlias = StoredQueue  # noqa: Y015
+
+@_typing.final
+class StoredRooms(_message.Message):
+    """The document of kind `rooms`: what the operator has changed of the rooms that a server starts with."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class RoomsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> _lobby_pb2.Room: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _lobby_pb2.Room | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    FORMAT_VERSION_FIELD_NUMBER: _builtins.int
+    ROOMS_FIELD_NUMBER: _builtins.int
+    DELETED_FIELD_NUMBER: _builtins.int
+    IDEMPOTENCY_KEYS_FIELD_NUMBER: _builtins.int
+    format_version: _builtins.int
+    """The version of this format."""
+    @_builtins.property
+    def rooms(self) -> _containers.MessageMap[_builtins.str, _lobby_pb2.Room]:
+        """The operator's rooms, by id."""
+
+    @_builtins.property
+    def deleted(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the starting rooms that the operator has deleted."""
+
+    @_builtins.property
+    def idempotency_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """The idempotency keys of the latest requests."""
+
+    def __init__(
+        self,
+        *,
+        format_version: _builtins.int = ...,
+        rooms: _abc.Mapping[_builtins.str, _lobby_pb2.Room] | None = ...,
+        deleted: _abc.Iterable[_builtins.str] | None = ...,
+        idempotency_keys: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deleted", b"deleted", "format_version", b"format_version", "idempotency_keys", b"idempotency_keys", "rooms", b"rooms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredRooms: _TypeAlias = StoredRooms  # noqa: Y015
 
 @_typing.final
 class StoredMatch(_message.Message):
@@ -487,6 +574,7 @@ class StoredMatch(_message.Message):
     PURSES_FIELD_NUMBER: _builtins.int
     WAIT_FIELD_NUMBER: _builtins.int
     NEEDS_PURSES_FIELD_NUMBER: _builtins.int
+    CHOSEN_AIDS_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format."""
     match_id: _builtins.str
@@ -521,6 +609,10 @@ class StoredMatch(_message.Message):
     def purses(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """By seat, with 0 for no limit. Empty without purses."""
 
+    @_builtins.property
+    def chosen_aids(self) -> _table_pb2.Aids:
+        """The aids that are on even without `aids`."""
+
     def __init__(
         self,
         *,
@@ -538,10 +630,11 @@ class StoredMatch(_message.Message):
         purses: _abc.Iterable[_builtins.int] | None = ...,
         wait: _builtins.int = ...,
         needs_purses: _builtins.bool = ...,
+        chosen_aids: _table_pb2.Aids | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chosen_aids", b"chosen_aids", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "closed_by", b"closed_by", "fingerprint", b"fingerprint", "format_version", b"format_version", "games", b"games", "invite_code", b"invite_code", "match_id", b"match_id", "needs_purses", b"needs_purses", "occupants", b"occupants", "opened_at", b"opened_at", "private", b"private", "purses", b"purses", "rules", b"rules", "wait", b"wait"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "chosen_aids", b"chosen_aids", "closed_by", b"closed_by", "fingerprint", b"fingerprint", "format_version", b"format_version", "games", b"games", "invite_code", b"invite_code", "match_id", b"match_id", "needs_purses", b"needs_purses", "occupants", b"occupants", "opened_at", b"opened_at", "private", b"private", "purses", b"purses", "rules", b"rules", "wait", b"wait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

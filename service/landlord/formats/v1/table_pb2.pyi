@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from landlord.v1 import cards_pb2 as _cards_pb2
+from landlord.v1 import coins_pb2 as _coins_pb2
 from landlord.v1 import game_pb2 as _game_pb2
 from landlord.v1 import record_pb2 as _record_pb2
 from landlord.v1 import rules_pb2 as _rules_pb2
@@ -155,6 +156,7 @@ class SeatSecrets(_message.Message):
     DISCONNECTED_FIELD_NUMBER: _builtins.int
     BARRED_FIELD_NUMBER: _builtins.int
     CONNECTIONS_FIELD_NUMBER: _builtins.int
+    CARD_COUNTER_FIELD_NUMBER: _builtins.int
     nonce: _builtins.bytes
     """The nonce for the next deal."""
     timeouts: _builtins.int
@@ -169,6 +171,8 @@ class SeatSecrets(_message.Message):
     """Whether the seat shows as away only because its player is out of touch."""
     barred: _builtins.bool
     """Whether the player may not take the seat back."""
+    card_counter: _builtins.bool
+    """Whether the operator has given the player the card counter."""
     @_builtins.property
     def connections(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The times at which a stream of the player's began and, negated, at which their last one ended."""
@@ -184,10 +188,11 @@ class SeatSecrets(_message.Message):
         disconnected: _builtins.bool = ...,
         barred: _builtins.bool = ...,
         connections: _abc.Iterable[_builtins.int] | None = ...,
+        card_counter: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["barred", b"barred", "connections", b"connections", "dealt_in", b"dealt_in", "disconnected", b"disconnected", "left", b"left", "nonce", b"nonce", "seen_at", b"seen_at", "timeouts", b"timeouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["barred", b"barred", "card_counter", b"card_counter", "connections", b"connections", "dealt_in", b"dealt_in", "disconnected", b"disconnected", "left", b"left", "nonce", b"nonce", "seen_at", b"seen_at", "timeouts", b"timeouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -219,6 +224,9 @@ class StoredTable(_message.Message):
     STALLED_AT_FIELD_NUMBER: _builtins.int
     PLAYED_BY_FIELD_NUMBER: _builtins.int
     WAIT_FIELD_NUMBER: _builtins.int
+    AIDS_FIELD_NUMBER: _builtins.int
+    ROOM_NUMBER_FIELD_NUMBER: _builtins.int
+    REMOVED_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format."""
     invite_code: _builtins.str
@@ -249,6 +257,8 @@ class StoredTable(_message.Message):
     """Since when the pending move has waited for the bot service; 0 if it has not."""
     wait: _builtins.int
     """How many milliseconds the first deal waits for every player; 0 if it does not."""
+    room_number: _builtins.str
+    """The table's six-digit number, if it has one."""
     @_builtins.property
     def table(self) -> _table_pb2.Table:
         """The public part."""
@@ -268,6 +278,14 @@ class StoredTable(_message.Message):
     @_builtins.property
     def played_by(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Occupant]:
         """By seat: who played `game`, once it has ended. If empty, those who are `dealt_in` did."""
+
+    @_builtins.property
+    def aids(self) -> _table_pb2.Aids:
+        """The aids that are on. Absent if `table.aids` says that all are, or if none is."""
+
+    @_builtins.property
+    def removed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the latest players whom the host removed."""
 
     def __init__(
         self,
@@ -292,14 +310,43 @@ class StoredTable(_message.Message):
         stalled_at: _builtins.int = ...,
         played_by: _abc.Iterable[_table_pb2.Occupant] | None = ...,
         wait: _builtins.int = ...,
+        aids: _table_pb2.Aids | None = ...,
+        room_number: _builtins.str = ...,
+        removed: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "next_game", b"next_game", "table", b"table"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "game", b"game", "next_game", b"next_game", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_at", b"changed_at", "counts", b"counts", "deadline", b"deadline", "format_version", b"format_version", "game", b"game", "house_moves_at", b"house_moves_at", "invite_code", b"invite_code", "match_id", b"match_id", "next_game", b"next_game", "played_by", b"played_by", "secrets", b"secrets", "sequence", b"sequence", "stalled_at", b"stalled_at", "table", b"table", "trim_marked_at", b"trim_marked_at", "trim_version", b"trim_version", "turn", b"turn", "turn_started_at", b"turn_started_at", "wait", b"wait", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "changed_at", b"changed_at", "counts", b"counts", "deadline", b"deadline", "format_version", b"format_version", "game", b"game", "house_moves_at", b"house_moves_at", "invite_code", b"invite_code", "match_id", b"match_id", "next_game", b"next_game", "played_by", b"played_by", "removed", b"removed", "room_number", b"room_number", "secrets", b"secrets", "sequence", b"sequence", "stalled_at", b"stalled_at", "table", b"table", "trim_marked_at", b"trim_marked_at", "trim_version", b"trim_version", "turn", b"turn", "turn_started_at", b"turn_started_at", "wait", b"wait", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___StoredTable: _TypeAlias = StoredTable  # noqa: Y015
+
+@_typing.final
+class StoredRoomNumber(_message.Message):
+    """The document of kind `room-number`, whose id is the number."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FORMAT_VERSION_FIELD_NUMBER: _builtins.int
+    INVITE_CODE_FIELD_NUMBER: _builtins.int
+    format_version: _builtins.int
+    """The version of this format."""
+    invite_code: _builtins.str
+    """The table's code."""
+    def __init__(
+        self,
+        *,
+        format_version: _builtins.int = ...,
+        invite_code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format_version", b"format_version", "invite_code", b"invite_code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredRoomNumber: _TypeAlias = StoredRoomNumber  # noqa: Y015
 
 @_typing.final
 class TableEntry(_message.Message):
@@ -387,6 +434,9 @@ class StoredRecord(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     WATCH_CODE_FIELD_NUMBER: _builtins.int
     SHARE_CODE_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    CURRENCY_FIELD_NUMBER: _builtins.int
+    FEE_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format."""
     mode: _table_pb2.Mode.ValueType
@@ -411,6 +461,12 @@ class StoredRecord(_message.Message):
     """The table's watch code, which opens the record too."""
     share_code: _builtins.str
     """The code that opens the record to anyone. Empty until one of its players shares it."""
+    room_id: _builtins.str
+    """The game's room or queue."""
+    currency: _coins_pb2.Currency.ValueType
+    """The coins that it was played for."""
+    fee: _builtins.int
+    """The fee that each player pays for it."""
     @_builtins.property
     def game(self) -> Global___StoredGame:
         """The game."""
@@ -456,10 +512,13 @@ class StoredRecord(_message.Message):
         seats: _abc.Iterable[Global___SeatSecrets] | None = ...,
         watch_code: _builtins.str = ...,
         share_code: _builtins.str = ...,
+        room_id: _builtins.str = ...,
+        currency: _coins_pb2.Currency.ValueType = ...,
+        fee: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "outcome", b"outcome", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "contest_id", b"contest_id", "ended_at", b"ended_at", "format_version", b"format_version", "game", b"game", "game_number", b"game_number", "match_id", b"match_id", "mode", b"mode", "outcome", b"outcome", "players", b"players", "previous_game_id", b"previous_game_id", "private", b"private", "rules", b"rules", "seats", b"seats", "settled", b"settled", "share_code", b"share_code", "watch_code", b"watch_code", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "contest_id", b"contest_id", "currency", b"currency", "ended_at", b"ended_at", "fee", b"fee", "format_version", b"format_version", "game", b"game", "game_number", b"game_number", "match_id", b"match_id", "mode", b"mode", "outcome", b"outcome", "players", b"players", "previous_game_id", b"previous_game_id", "private", b"private", "room_id", b"room_id", "rules", b"rules", "seats", b"seats", "settled", b"settled", "share_code", b"share_code", "watch_code", b"watch_code", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

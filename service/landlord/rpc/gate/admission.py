@@ -9,6 +9,7 @@ from typing import NamedTuple
 from landlord.clock import Clock
 from landlord.errors import RefusedError, not_permitted, switched_off
 from landlord.pacing import Budgets
+from landlord.players.online import Online
 from landlord.players.service import Players
 from landlord.rpc.gate.limits import FloodLimit, RateLimit
 from landlord.rpc.gate.methods import Access
@@ -38,8 +39,9 @@ class Origin(NamedTuple):
 
 
 class Gate:
-    def __init__(self, players: Players, settings: Settings, clock: Clock) -> None:
+    def __init__(self, players: Players, online: Online, settings: Settings, clock: Clock) -> None:
         self._players = players
+        self._online = online
         self._admin_key = settings.admin_key
         self._proxies = settings.proxy_networks()
         rate = settings.calls_per_second
@@ -57,6 +59,7 @@ class Gate:
         if access is Access.OPERATOR or caller is OPERATOR:
             return origin
         if isinstance(caller, Caller):
+            self._online.note_call(caller.player_id)
             await self.charge(caller)
             return origin._replace(payer=caller.player_id)
         await self._anonymous.take(caller)
@@ -82,7 +85,10 @@ class Gate:
                 self._check_admin_key(token)
                 return self.address(origin)
             if not self._is_admin_key(token):
-                return await self._players.authenticate(token)
+                player = await self._players.authenticate(token)
+                if access is Access.PLAYER_WITH_ADDRESS:
+                    return player._replace(address=self.address(origin))
+                return player
             if access is Access.PLAYER_OR_OPERATOR:
                 return OPERATOR
             raise not_permitted(

@@ -20,6 +20,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 class Access(Enum):
     PLAYER = auto()
     """The default. The handler gets a `Caller`."""
+    PLAYER_WITH_ADDRESS = auto()
+    """The handler gets a `Caller` whose `address` is set."""
     PLAYER_OR_OPERATOR = auto()
     """The handler gets a `Caller`, which for the admin key is `OPERATOR`."""
     ANYONE = auto()

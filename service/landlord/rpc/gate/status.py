@@ -63,6 +63,8 @@ _REASONS = {
         reasons.ERROR_REASON_AMBIGUOUS,
         reasons.ERROR_REASON_NOT_OPEN,
         reasons.ERROR_REASON_PURSE_IN_USE,
+        reasons.ERROR_REASON_NOT_ENOUGH_COINS,
+        reasons.ERROR_REASON_TOO_MANY_COINS,
     ),
     StatusCode.NOT_FOUND: (
         reasons.ERROR_REASON_TABLE_NOT_FOUND,
@@ -104,7 +106,7 @@ def message_of(error: RefusedError) -> str:
 
 def details_of(error: RefusedError) -> list[Message]:
     info = error_details_pb2.ErrorInfo(reason=reason_of(error), domain=DOMAIN)
-    return [detail for detail in (info, error.ambiguity, error.ban) if detail]
+    return [detail for detail in (info, error.ambiguity, error.ban, error.shortfall) if detail]
 
 
 def status_details(error: RefusedError) -> bytes:
@@ -123,4 +125,5 @@ def stream_refusal(error: RefusedError) -> reasons.Refusal:
         message=message_of(error),
         ambiguity=error.ambiguity,
         ban=error.ban,
+        shortfall=error.shortfall,
     )

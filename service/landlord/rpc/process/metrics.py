@@ -68,6 +68,16 @@ class Metrics:
             ("level", "result"),
             registry=registry,
         )
+        self._live_tables, self._online_players, self._room_tables, self._room_players = (
+            Gauge(name, text, labels, multiprocess_mode="livemostrecent", registry=registry)
+            for name, text, labels in (
+                ("landlord_live_tables", "Tables that have not closed, on all replicas.", ()),
+                ("landlord_online_players", "Players who are online, on all replicas.", ()),
+                ("landlord_room_tables", "A room's live tables, on all replicas.", ("room",)),
+                ("landlord_room_players", "Players who wait or sit in a room.", ("room",)),
+            )
+        )
+        self._rooms: set[str] = set()
         self._bot_calls = cache(bot_calls.labels)
         # Finding a child by its labels costs more than counting does.
         self._calls, self._seconds = cache(calls.labels), cache(seconds.labels)
@@ -90,6 +100,16 @@ class Metrics:
             self._moves[actor or game_pb2.ACTOR_TIMEOUT].inc()
         if table.ending:
             self._games[table.ending].inc()
+
+    def set_census(self, totals: dict[str, tuple[int, int]]) -> None:
+        """Takes the live tables and the players by room id, and under "" those of the server."""
+        self._live_tables.set(totals[""][0])
+        self._online_players.set(totals[""][1])
+        self._rooms |= totals.keys() - {""}
+        for room in self._rooms:
+            tables, players = totals.get(room, (0, 0))
+            self._room_tables.labels(room).set(tables)
+            self._room_players.labels(room).set(players)
 
     async def watch_memory(self, store: Store) -> None:
         """Tracks Redis's memory until cancelled. Other stores have no such metrics."""

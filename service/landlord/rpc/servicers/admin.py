@@ -1,4 +1,4 @@
-"""Implements AdminService: an operator's accounts, bans, matches and results."""
+"""Implements AdminService: an operator's accounts, coins, rooms, bans, matches and results."""
 
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -8,7 +8,10 @@ from typing import Any, TypeVar
 
 from google.protobuf import json_format
 
+from landlord.coins import Coins
 from landlord.errors import RefusedError, invalid
+from landlord.matchmaking.census import Census
+from landlord.matchmaking.rooms import Rooms
 from landlord.players.accounts import Accounts
 from landlord.players.idempotency import operator_request_key
 from landlord.players.profiles import to_proto
@@ -35,6 +38,7 @@ PlayerRequest = (
     | pb.BanPlayerRequest
     | pb.UnbanPlayerRequest
     | pb.LookUpPlayerRequest
+    | pb.AddCoinsRequest
 )
 
 
@@ -64,8 +68,8 @@ def _loggable(request: Any) -> object:
         fields = json_format.MessageToDict(request, preserving_proto_field_name=True)
     except (ValueError, json_format.Error):
         return "not shown, because a time in the request is out of range"
-    # A logged name would outlive the player's deletion, and a request id helps to make a token.
-    return {key: value for key, value in fields.items() if key not in ("name", "request_id")}
+    # A name or data would outlive the player's deletion, and a request id helps to make a token.
+    return {key: fields[key] for key in fields if key not in ("name", "data", "request_id")}
 
 
 def _page(results: list[Result], cursor: str) -> dict[str, Any]:
@@ -86,6 +90,9 @@ class AdminServicer:
         feed: FeedReader,
         lookups: Lookups,
         streams: Streams,
+        coins: Coins,
+        rooms: Rooms,
+        census: Census,
     ) -> None:
         self._players = players
         self._accounts = accounts
@@ -94,13 +101,55 @@ class AdminServicer:
         self._feed = feed
         self._lookups = lookups
         self._streams = streams
+        self._coins = coins
+        self._rooms = rooms
+        self._census = census
 
     @_operator_change
     async def IssueToken(self, request: pb.IssueTokenRequest, _: str) -> pb.IssueTokenResponse:
+        data = request.data if request.HasField("data") else None
         token, player = await self._accounts.issue_token(
-            request.request_id, request.user_id, request.name, request.bot
+            request.request_id, request.user_id, request.name, request.bot, data
         )
         return pb.IssueTokenResponse(token=token, player=to_proto(player))
+
+    @_operator_change
+    async def UpdateAccount(
+        self, request: pb.UpdateAccountRequest, _: str
+    ) -> pb.UpdateAccountResponse:
+        return pb.UpdateAccountResponse(player=to_proto(await self._accounts.update(request)))
+
+    @_operator_change
+    async def AddCoins(self, request: pb.AddCoinsRequest, _: str) -> pb.AddCoinsResponse:
+        return await self._coins.transfer(await self._player_id(request), request)
+
+    @open_to(Access.OPERATOR)
+    async def AuditCoins(self, _: pb.AuditCoinsRequest, address: str) -> pb.AuditCoinsResponse:
+        return await self._coins.audit()
+
+    @_operator_change
+    async def SetRoom(self, request: pb.SetRoomRequest, _: str) -> pb.SetRoomResponse:
+        rules = read_rules(request.room.rules)
+        return pb.SetRoomResponse(
+            room=await self._rooms.set(request.request_id, request.room, rules)
+        )
+
+    @_operator_change
+    async def DeleteRoom(self, request: pb.DeleteRoomRequest, _: str) -> pb.DeleteRoomResponse:
+        await self._rooms.delete(request.request_id, request.room_id)
+        return pb.DeleteRoomResponse()
+
+    @open_to(Access.OPERATOR)
+    async def ListLiveTables(
+        self, request: pb.ListLiveTablesRequest, _: str
+    ) -> pb.ListLiveTablesResponse:
+        return await self._census.live_tables(request)
+
+    @open_to(Access.OPERATOR)
+    async def ListOnlinePlayers(
+        self, request: pb.ListOnlinePlayersRequest, _: str
+    ) -> pb.ListOnlinePlayersResponse:
+        return await self._census.online_players(request)
 
     @_operator_change
     async def RevokeTokens(

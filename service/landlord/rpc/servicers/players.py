@@ -1,11 +1,15 @@
-"""Implements PlayerService: sign-in, names and histories."""
+"""Implements PlayerService: sign-in, names, histories and coins."""
 
+from typing import get_args
+
+from landlord.coins import Coins
 from landlord.errors import invalid, not_permitted
 from landlord.players.history import History
 from landlord.players.profiles import to_proto
 from landlord.players.service import Players
 from landlord.rpc.gate.limits import RateLimit
 from landlord.rpc.gate.methods import Access, open_to, unmetered
+from landlord.settings import KindOfPlay
 from landlord.tables import Caller, Runtime
 from landlord.tables.identity import OPERATOR
 from landlord.v1 import player_pb2 as pb
@@ -14,10 +18,11 @@ RENAMES_PER_MINUTE = 10
 
 
 class PlayerServicer:
-    def __init__(self, runtime: Runtime, players: Players, history: History) -> None:
+    def __init__(self, runtime: Runtime, players: Players, history: History, coins: Coins) -> None:
         self._settings = runtime.settings
         self._history = history
         self._players = players
+        self._coins = coins
         sign_ins = runtime.settings.sign_ins_per_minute
         self._sign_ins = RateLimit.per_minute(sign_ins, "sign-ins", runtime.clock)
         self._renames = RateLimit.per_minute(RENAMES_PER_MINUTE, "changes of name", runtime.clock)
@@ -28,7 +33,11 @@ class PlayerServicer:
     ) -> pb.GetSignInTermsResponse:
         settings = self._settings
         return pb.GetSignInTermsResponse(
-            guests=settings.guests, max_name_length=settings.max_name_length
+            guests=settings.guests,
+            max_name_length=settings.max_name_length,
+            allowed=pb.KindsOfPlay(
+                **{kind: settings.allows(kind) for kind in get_args(KindOfPlay)}
+            ),
         )
 
     # Thousands of players may sign in from one address, so only their number is limited.
@@ -53,13 +62,38 @@ class PlayerServicer:
 
     @open_to(Access.PLAYER_OR_OPERATOR)
     async def ListGames(self, request: pb.ListGamesRequest, caller: Caller) -> pb.ListGamesResponse:
-        player_id = _player_asked_about(request.player_id, caller)
+        player_id = _owner(request.player_id, caller, "games")
         if caller is OPERATOR:
             await self._players.profiles.load(player_id)
-        elif player_id != caller.player_id:
-            raise not_permitted("those are not your games")
         games, token = await self._history.page(player_id, request.page_size, request.page_token)
         return pb.ListGamesResponse(games=games, next_page_token=token)
+
+    @open_to(Access.PLAYER_OR_OPERATOR)
+    async def GetWallet(self, request: pb.GetWalletRequest, caller: Caller) -> pb.GetWalletResponse:
+        wallet = await self._coins.wallet(_owner(request.player_id, caller, "coins"))
+        return pb.GetWalletResponse(wallet=self._coins.to_proto(wallet))
+
+    @open_to(Access.PLAYER_OR_OPERATOR)
+    async def ListLedger(
+        self, request: pb.ListLedgerRequest, caller: Caller
+    ) -> pb.ListLedgerResponse:
+        player_id = _owner(request.player_id, caller, "coins")
+        entries, token = await self._coins.ledger(player_id, request.page_size, request.page_token)
+        for entry in () if caller is OPERATOR else entries:
+            entry.transfer_id = ""
+        return pb.ListLedgerResponse(entries=entries, next_page_token=token)
+
+    async def DeleteGuest(self, _: pb.DeleteGuestRequest, caller: Caller) -> pb.DeleteGuestResponse:
+        await self._players.delete_guest(caller.player_id)
+        return pb.DeleteGuestResponse()
+
+
+def _owner(player_id: str, caller: Caller, what: str) -> str:
+    """Returns the player whose private data is asked for. Only the operator may name another."""
+    player_id = _player_asked_about(player_id, caller)
+    if caller is not OPERATOR and player_id != caller.player_id:
+        raise not_permitted(f"those are not your {what}")
+    return player_id
 
 
 def _player_asked_about(player_id: str, caller: Caller) -> str:

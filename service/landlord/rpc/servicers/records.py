@@ -44,6 +44,8 @@ class RecordServicer:
         record = ended.to_proto()
         if caller is OPERATOR:
             record.match_id = ended.stored.match_id
+            if ended.stored.currency:
+                record.room_id, record.fee = ended.stored.room_id, ended.stored.fee
             record.user_ids.extend(await self._profiles.user_ids(record.players))
         return api.GetRecordResponse(record=record, content=write(record), outline=ended.outline())
 

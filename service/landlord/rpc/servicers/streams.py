@@ -1,13 +1,14 @@
 """Tracks the streams that are open on this replica."""
 
 import asyncio
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from landlord.errors import RefusedError, limit_reached
 from landlord.rpc.process.metrics import Metrics
 from landlord.tables import Caller
+from landlord.tables.identity import OPERATOR
 from landlord.tables.watching.watcher import Watcher
 from landlord.v1 import errors_pb2
 
@@ -83,6 +84,10 @@ class Streams:
             streams.remove(stream)
             if not streams:
                 del self._open[caller.player_id]
+
+    def players(self) -> Iterable[str]:
+        """Returns the ids of the players who have a stream open."""
+        return self._open.keys() - {OPERATOR.player_id}
 
     def revoke(self, player_id: str, why: RefusedError) -> None:
         for stream in self._open.get(player_id, ()):

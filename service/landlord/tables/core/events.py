@@ -53,6 +53,7 @@ def _visible_state(state: SeatState, has_ended: bool) -> tuple[object, ...]:
     return (
         state.player_id,
         state.name,
+        state.perks.data,
         state.away or state.disconnected,
         state.agrees_to_end,
         *flags,

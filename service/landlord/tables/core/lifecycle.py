@@ -15,6 +15,7 @@ from landlord.tables.core.table import (
     SHUFFLING,
     WAITING,
     Moment,
+    Perks,
     SeatState,
     Table,
     Terms,
@@ -46,6 +47,10 @@ def empty_table(table_id: str, watch_code: str, plan: TablePlan, at: Moment) -> 
         match_id=plan.match_id,
         made_at=at.now,
         wait=plan.wait,
+        room_id=plan.room_id,
+        currency=plan.currency,
+        fee=plan.fee,
+        room_number=plan.room_number,
     )
     return Table(
         terms,
@@ -65,6 +70,7 @@ def seat_as_planned(table: Table, at: Moment, plan: TablePlan) -> Table:
             disconnected=bool(plan.wait and occupant.player_id),
             seen_at=at.now,
             purse=(plan.purses[seat] or None) if plan.purses else None,
+            perks=plan.perks[seat] if plan.perks else Perks(),
         )
         table = table.with_seat(seat, state)
     for seat in plan.showing:
@@ -190,14 +196,21 @@ def _next_game_id(table: Table) -> str:
     """
     terms = table.terms
     if table.game_id:
-        number = int(table.game_id.partition(".")[2], 16) + 1
-    else:
-        # A reused request id gives a new table the code of a deleted one, so the time is added. A
-        # match never reuses a code, and must get the same id if it reopens after lost writes.
-        made_at = 0 if terms.match_id else terms.made_at
-        number = int.from_bytes(sha256(f"{terms.invite_code} {made_at}".encode()).digest()[:4])
+        return _game_id(terms.table_id, int(table.game_id.partition(".")[2], 16) + 1)
+    # A reused request id gives a new table the code of a deleted one, so the time is added. A match
+    # or a coin room never reuses a code, and must get the same id if it reopens after lost writes.
+    made_at = 0 if terms.match_id or terms.currency else terms.made_at
+    return first_game_id(terms.table_id, terms.invite_code, made_at)
+
+
+def first_game_id(table_id: str, invite_code: str, made_at: int = 0) -> str:
+    digest = sha256(f"{invite_code} {made_at}".encode()).digest()
+    return _game_id(table_id, int.from_bytes(digest[:4]))
+
+
+def _game_id(table_id: str, number: int) -> str:
     # The table's id comes first, which puts the record in the table's shard.
-    return f"{terms.table_id}.{number % 2**32:08x}"
+    return f"{table_id}.{number % 2**32:08x}"
 
 
 def _dealt_in(state: SeatState, is_fixed: bool) -> SeatState:

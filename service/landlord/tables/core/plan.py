@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from landlord.rules import Hand, Rules
-from landlord.v1 import table_pb2
+from landlord.tables.core.table import NO_AIDS, Aids, Perks
+from landlord.v1 import coins_pb2, table_pb2
 
 
 class Board(NamedTuple):
@@ -35,7 +36,7 @@ class TablePlan:
     mode: table_pb2.Mode.ValueType = table_pb2.MODE_LEISURE
     rules: Rules = field(default_factory=Rules)
     private: bool = False
-    aids: bool = False
+    aids: Aids = NO_AIDS
     counts: bool = False
     """Whether the result counts. Then seats are fixed, and no weaker bot may stand in."""
     games: int = 0
@@ -48,5 +49,11 @@ class TablePlan:
     """Whether to hide the game from spectators, and its scores, until `Tables.release`."""
     contest_id: str = ""
     match_id: str = ""
+    room_id: str = ""
+    currency: coins_pb2.Currency.ValueType = coins_pb2.CURRENCY_UNSPECIFIED
+    fee: int = 0
+    room_number: str = ""
+    perks: Sequence[Perks] = ()
+    """By seat. `Tables.open` fills this in."""
     start: Board | Position | None = field(default=None, repr=False)
     """The cards of a single game. With `None`, each game is dealt from a new seed."""

@@ -5,14 +5,28 @@ from collections.abc import Callable
 from landlord.errors import RefusedError, invalid, not_permitted
 from landlord.rules import Seat
 from landlord.tables.core import lifecycle, presence
-from landlord.tables.core.table import CLOSED, PLAYING, Moment, SeatState, Table, no_such_table
+from landlord.tables.core.table import (
+    CLOSED,
+    PLAYING,
+    Moment,
+    Perks,
+    SeatState,
+    Table,
+    no_such_table,
+)
 from landlord.v1 import errors_pb2, game_pb2, table_pb2
 
 _SOLO_MODES = (table_pb2.MODE_LADDER, table_pb2.MODE_PUZZLE)
+_KEPT_REMOVED = 50
 
 
 def join(
-    table: Table, at: Moment, occupant: table_pb2.Occupant, has_code: bool, shows: bool = False
+    table: Table,
+    at: Moment,
+    occupant: table_pb2.Occupant,
+    has_code: bool,
+    shows: bool = False,
+    perks: Perks | None = None,
 ) -> Table:
     seat = table.seat_of(occupant.player_id)
     if table.terms.private and seat is None and not has_code:
@@ -20,8 +34,11 @@ def join(
     table.require_open()
     if seat is not None:
         table = presence.mark_active(table, at, seat)
+    elif occupant.player_id in table.removed:
+        raise not_permitted("the host has removed you from this table")
     else:
         table = _take_seat(table, at, lifecycle.free_seats(table), occupant)
+        table = set_perks(table, at, occupant.player_id, perks or Perks()) or table
     # A player who returns to a game in play may ask again to show their hand: it is ignored.
     if shows and table.status != PLAYING:
         return lifecycle.with_hand_shown(table, table.require_seat(occupant.player_id), True)
@@ -46,16 +63,24 @@ def add_bot(
 
 
 def remove_bot(table: Table, at: Moment, player_id: str, seat: int | None) -> Table:
-    table, own_seat = _mark_acting_seat(table, at, player_id)
-    if not presence.is_tracked(table):
-        raise RefusedError(errors_pb2.ERROR_REASON_GAME_IN_PROGRESS, "this game has not ended")
-    if table.has_fixed_seats:
-        raise not_permitted("the seats of this table are set")
-    if own_seat != _host(table):
-        raise not_permitted("only the host, the first player at the table, can remove a bot")
+    table, _ = _mark_acting_host(table, at, player_id, "a bot")
     if seat is None or seat not in table.seat_numbers or not table.seats[seat].house_level:
         raise invalid("seat must be that of a house bot")
     return table.with_seat(seat, SeatState())
+
+
+def remove_player(table: Table, at: Moment, player_id: str, unwanted: str) -> Table:
+    table, own_seat = _mark_acting_host(table, at, player_id, "a player")
+    if not table.terms.private:
+        raise not_permitted("a player can be removed only from a private table")
+    seat = table.seat_of(unwanted) if unwanted else None
+    if seat is None or seat == own_seat:
+        raise invalid("player_id must be that of another player at this table")
+    # A host on a phone leaves the page to send the invite, and must not lose the table by that.
+    if seat < own_seat:
+        raise not_permitted("that player is the host when they are back")
+    removed = (*table.removed, unwanted)[-_KEPT_REMOVED:]
+    return table.with_seat(seat, SeatState())._replace(removed=removed)
 
 
 def leave(table: Table, at: Moment, player_id: str) -> Table | None:
@@ -89,9 +114,16 @@ def remove_name(table: Table, at: Moment, player_id: str) -> Table | None:
         table_pb2.Occupant(player_id=player_id, bot=one.bot) if one.player_id == player_id else one
         for one in table.played_by
     )
-    seats = tuple(p._replace(name="") if p.player_id == player_id else p for p in table.seats)
+    seats = tuple(
+        p._replace(name="", perks=Perks()) if p.player_id == player_id else p for p in table.seats
+    )
     unnamed = table._replace(played_by=played_by, seats=seats)
     return None if unnamed == table else unnamed
+
+
+def set_perks(table: Table, at: Moment, player_id: str, perks: Perks) -> Table | None:
+    seat = table.require_seat(player_id)
+    return None if table.seats[seat].perks == perks else table.update_seat(seat, perks=perks)
 
 
 def set_autoplay(table: Table, at: Moment, player_id: str, enabled: bool) -> Table:
@@ -133,7 +165,7 @@ def send_emote(
     if not emote or emote not in table_pb2.Emote.values():
         raise invalid(f"{emote} is not an emote")
     table.require_open()
-    if not table.terms.aids:
+    if not table.terms.aids.emotes:
         raise RefusedError(errors_pb2.ERROR_REASON_AIDS_OFF, "this table has no emotes")
     charge(player_id)
     return table._replace(emote=table_pb2.Event.Emoted(seat=seat, emote=emote))
@@ -143,6 +175,18 @@ def _mark_acting_seat(table: Table, at: Moment, player_id: str) -> tuple[Table, 
     seat = table.require_seat(player_id)
     table.require_open()
     return presence.mark_active(table, at, seat), seat
+
+
+def _mark_acting_host(table: Table, at: Moment, player_id: str, whom: str) -> tuple[Table, Seat]:
+    """Refuses unless the player is the host, and may remove someone now."""
+    table, seat = _mark_acting_seat(table, at, player_id)
+    if not presence.is_tracked(table):
+        raise RefusedError(errors_pb2.ERROR_REASON_GAME_IN_PROGRESS, "this game has not ended")
+    if table.has_fixed_seats:
+        raise not_permitted("the seats of this table are set")
+    if seat != _host(table):
+        raise not_permitted(f"only the host, the first player at the table, can remove {whom}")
+    return table, seat
 
 
 def _host(table: Table) -> Seat:

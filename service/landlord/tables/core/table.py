@@ -7,7 +7,7 @@ from landlord.errors import RefusedError
 from landlord.formats.v1.table_pb2 import StoredGame
 from landlord.rules import Game, Rules, Seat
 from landlord.settings import Settings
-from landlord.v1 import bot_pb2, errors_pb2, game_pb2, table_pb2
+from landlord.v1 import bot_pb2, coins_pb2, errors_pb2, game_pb2, table_pb2
 
 WAITING = table_pb2.TABLE_STATUS_WAITING
 SHUFFLING = table_pb2.TABLE_STATUS_SHUFFLING
@@ -30,6 +30,29 @@ class Moment(NamedTuple):
     random_bytes: Callable[[int], bytes]
 
 
+class Aids(NamedTuple):
+    hints: bool = False
+    card_counter: bool = False
+    emotes: bool = False
+
+    @classmethod
+    def of(cls, message: table_pb2.Aids) -> Self:
+        return cls(message.hints, message.card_counter, message.emotes)
+
+    def to_proto(self) -> table_pb2.Aids:
+        return table_pb2.Aids(**self._asdict())
+
+
+ALL_AIDS, NO_AIDS = Aids(True, True, True), Aids()
+
+
+class Perks(NamedTuple):
+    """What the operator has attached to a player's account, which goes with them to a table."""
+
+    data: str = ""
+    card_counter: bool = False
+
+
 class Terms(NamedTuple):
     """The settings that are fixed when a table is created."""
 
@@ -39,7 +62,7 @@ class Terms(NamedTuple):
     mode: table_pb2.Mode.ValueType
     rules: Rules
     private: bool
-    aids: bool
+    aids: Aids
     counts: bool
     """Whether the result counts for a rating, the ladder, a tournament or a stake."""
     contest_id: str
@@ -47,6 +70,10 @@ class Terms(NamedTuple):
     made_at: int
     wait: int
     """How many milliseconds the first deal waits for every player; 0 if it does not."""
+    room_id: str
+    currency: coins_pb2.Currency.ValueType
+    fee: int
+    room_number: str
 
 
 class SeatState(NamedTuple):
@@ -76,6 +103,7 @@ class SeatState(NamedTuple):
     """The player was removed, and may not take the seat back."""
     connections: tuple[int, ...] = ()
     """The times at which the player connected (positive) and disconnected (negative)."""
+    perks: Perks = Perks()
 
     @classmethod
     def of(cls, occupant: table_pb2.Occupant, **fields: Any) -> Self:
@@ -95,6 +123,7 @@ class SeatState(NamedTuple):
             show_hand=self.show_hand,
             purse=self.purse,
             agrees_to_end=self.agrees_to_end,
+            data=self.perks.data,
         )
         if not self.is_empty:
             who = seat.occupant
@@ -126,6 +155,8 @@ class Table(NamedTuple):
     ending: game_pb2.Ending.ValueType = game_pb2.ENDING_UNSPECIFIED
     played_by: tuple[table_pb2.Occupant, ...] = ()
     """Who played `game`, once it has ended."""
+    removed: tuple[str, ...] = ()
+    """The ids of the latest players whom the host removed."""
     game: Game | None = None
     """The game in play, or the last one."""
     actors: tuple[game_pb2.Actor.ValueType, ...] = ()
@@ -171,6 +202,13 @@ class Table(NamedTuple):
         if self.terms.private:
             raise no_such_table()
         raise RefusedError(errors_pb2.ERROR_REASON_NOT_SEATED, "you have no seat at this table")
+
+    def counts_cards_for(self, seat: Seat | None) -> bool:
+        """Returns whether the seat, or with `None` a spectator, has the card counter."""
+        if self.terms.aids.card_counter:
+            return True
+        is_level = self.terms.mode in (table_pb2.MODE_RATED, table_pb2.MODE_TOURNAMENT)
+        return seat is not None and self.seats[seat].perks.card_counter and not is_level
 
     def require_open(self) -> None:
         if self.status == CLOSED:

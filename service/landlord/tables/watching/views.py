@@ -28,6 +28,9 @@ _TABLE_JSON, _SEAT_JSON, _DECK_CARD_JSON = 9_000, 2_200, 100
 """The most bytes of JSON for the rest of a view: once, for each seat, and for each card."""
 _STEP_JSON, _PLAYED_CARD_JSON, _PLAY_JSON, _CARD_JSON = 40, 150, 130, 36
 """The most bytes of JSON for a step, for each card in a step, for a legal play and for its card."""
+_DATA_JSON = 3
+"""The most bytes of JSON for each byte of a seat's data."""
+
 _PLAYS_PER_SLICE = 40
 
 
@@ -57,6 +60,12 @@ def render(
     parts.set_time(view.view_time, at.now)
     if seat is not None:
         view.seat, view.invite_code = seat, table.terms.invite_code
+        view.room_number, view.aids.card_counter = (
+            table.terms.room_number,
+            table.counts_cards_for(seat),
+        )
+        if table.terms.currency and game and table.ending:
+            view.coin_change = game.outcome.scores[seat] - table.terms.fee if game.outcome else 0
         if game and table.status == PLAYING:
             view.my_turn = seat in game.to_act
         elif table.status != CLOSED:
@@ -66,15 +75,19 @@ def render(
     if not game:
         return ()
     seen = game.view(seat)
-    parts.add_own_fields(view.game, seen, extras.unseen and table.terms.aids)
-    return _add_plays(view.game, seen, extras)
+    parts.add_own_fields(view.game, seen, extras.unseen and view.aids.card_counter)
+    return _add_plays(view.game, table, seen, extras)
 
 
-def _add_plays(message: GameView | Change, view: View, extras: Extras) -> Sequence[Play]:
+def _add_plays(
+    message: GameView | Change, table: Table, view: View, extras: Extras
+) -> Sequence[Play]:
     """Adds the legal plays that fit in a small message. Returns the others, if they are wanted."""
     if not (extras.legal_plays and view.seat in view.to_act and (plays := parts.plays_of(view))):
         return ()
-    room = _room_for_plays(view)
+    room = _room_for_plays(view) - _DATA_JSON * sum(
+        len(one.perks.data.encode()) for one in table.seats
+    )
     sizes = accumulate(_PLAY_JSON + _CARD_JSON * play.size for play in plays)
     count = next((number for number, size in enumerate(sizes) if size > room), len(plays)) or 1
     message.legal_plays.extend(map(parts.shared_play, plays[:count]))
@@ -118,6 +131,7 @@ def _public_view(snapshot: Snapshot, at: Moment) -> TableView:
         sequence=table.sequence,
         watch_code=table.terms.watch_code,
         played_by=table.played_by,
+        aids=table.terms.aids.to_proto(),
     )
     if deadline := _deadline(table):
         parts.set_time(view.deadline, deadline)
@@ -153,7 +167,7 @@ def fits_in_change(before: Table, after: Table) -> bool:
 def _state_needing_view(table: Table, game: Game) -> tuple[object, ...]:
     public = game.view(None)
     return (
-        [state.player_id for state in table.seats],
+        [(state.player_id, state.perks) for state in table.seats],
         (table.game_id, table.ending, table.withheld, table.status == CLOSED, table.played_by),
         table.next_start and table.next_start.seed,
         (public.redeals, public.landlord, len(public.shown_hands)),
@@ -199,7 +213,7 @@ def render_change(
         stage.doubles.extend(parts.doubles_to_proto(view))
         if seat is not None and table.status != PLAYING:
             _add_invitations(stage, table, seat)
-    return _add_plays(change, view, extras)
+    return _add_plays(change, table, view, extras)
 
 
 def _trick_starts_since(known: int, view: View) -> list[int]:

@@ -42,6 +42,8 @@ export const refusals = {
     NOT_PERMITTED: "That is not yours to do or see.",
     NOT_OPEN: "That is not open to you now.",
     BANNED: "You are banned.",
+    NOT_ENOUGH_COINS: "You do not have enough coins.",
+    TOO_MANY_COINS: "You have too many coins for this room. Choose a higher one.",
     PURSE_IN_USE: "That purse is in another match.",
     INVITATION_NEEDED: "That is for established players. Ask for the invite link.",
     CURSOR_EXPIRED: "Those results are no longer kept.",

@@ -44,6 +44,8 @@ export const refusals: typeof english = {
     NOT_PERMITTED: "你没有权限。",
     NOT_OPEN: "目前无法参加。",
     BANNED: "你的账号已被封禁。",
+    NOT_ENOUGH_COINS: "金币不足。",
+    TOO_MANY_COINS: "金币超过本场上限，请去更高的场次。",
     PURSE_IN_USE: "该玩家的筹码正用于另一场对局。",
     INVITATION_NEEDED: "仅限已定级的玩家。请向主办者索要邀请链接。",
     CURSOR_EXPIRED: "这些结果已不再保留。",
