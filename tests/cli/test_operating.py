@@ -143,3 +143,30 @@ async def test_another_process_backs_up_a_store_that_is_serving(tmp_path):
         assert (await ann.on(engine).GetPlayer()).player.name == "Ann"
         refused = landlord("restore", backup, "--data", new)
     assert (refused.returncode, refused.stderr[:22]) == (1, "Error: another process")
+
+
+async def test_a_studio_defines_a_room_and_follows_a_users_coins(engine, admin, target, capsys):
+    async def shown(command, *arguments, **options):
+        reports.print_tables(await command(admin, *arguments, **options))
+        return " ".join(capsys.readouterr().out.split())
+
+    made = await shown(desk.set_room, "r", min_coins=100, fee=5, aids="emotes", bots="novice")
+    assert "r r coins 3 1 100 5 emotes novice" in made
+    async with Client(target, token=(await admin.issue_token("u", name="Ann")).token) as ann:
+        assert await admin.add_coins("u", 90, transfer_id="a") == 90
+        with pytest.raises(LandlordError, match="needs 100") as caught:
+            await ann.room_match("r")
+        assert caught.value.shortfall.available == await ann.coins() == 90
+        assert "made coins 110" in await shown(desk.add_coins, "u", 20, "b")
+        waiting = asyncio.ensure_future(ann.room_match("r"))
+        while not waiting.done():
+            await engine.advance(1)
+            await asyncio.wait([waiting], timeout=0.02)
+        table_id = (await waiting).id
+        assert f"Ann r {table_id} online 1" in await shown(desk.online, "r")
+    assert f"{table_id} leisure playing" in await shown(desk.tables)
+    assert "coins 110, 110 held" in await shown(desk.user, "u")
+    assert "transfer +20 110 b" in await shown(desk.ledger, "u")
+    assert "put in 110 0" in await shown(desk.audit)
+    assert "play-beginner Beginner" in await shown(desk.rooms)
+    assert await admin.coins("u") == 110

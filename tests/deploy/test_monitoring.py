@@ -45,6 +45,7 @@ async def test_alerts_and_panels_ask_only_for_what_is_reported_and_miss_nothing(
     await engine.sign_in()
     metrics.bots_up.labels("novice").set(1)
     metrics.count_bot_call("novice", "answered")
+    await engine.services.take_census()
     await measure(metrics, engine.store)
     labels = {one.name: {"instance", *one.labels} for one in reported(metrics)}
 

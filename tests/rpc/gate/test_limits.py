@@ -159,5 +159,5 @@ async def test_tables_made_by_players_can_be_switched_off(start_engine):
     ],
 )
 def test_a_forwarded_address_is_believed_only_from_a_trusted_proxy(peer, forwarded, address):
-    gate = Gate(None, Settings(trusted_proxies="10.0.0.0/8"), FakeClock())
+    gate = Gate(None, None, Settings(trusted_proxies="10.0.0.0/8"), FakeClock())
     assert gate.address(Origin({"x-forwarded-for": forwarded}, lambda: peer)) == address
