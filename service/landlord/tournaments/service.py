@@ -53,7 +53,7 @@ class Tournaments:
     async def create(
         self, caller: Caller, request: api.CreateTournamentRequest
     ) -> StoredTournament:
-        if not self._settings.player_tables:
+        if not self._settings.allows("tournaments"):
             raise switched_off("players may not make tournaments on this server")
         code = caller.new_code("tournament", request.request_id)
         tournament_id = table_id_of(code)
