@@ -14,7 +14,7 @@ from landlord_clients.cli.archive import Archive, export_feed
 from landlord_clients.cli.errors import CommandError
 from landlord_clients.sdk import Admin, Client, LandlordError
 from tests.formats.samples import running
-from tests.support.engine import ADMIN_KEY
+from tests.support.engine import ADMIN_KEY, User
 from tests.support.games import play_out
 from tests.support.scenarios import account, passing_bot, start_match, void_match
 
@@ -145,7 +145,9 @@ async def test_another_process_backs_up_a_store_that_is_serving(tmp_path):
     assert (refused.returncode, refused.stderr[:22]) == (1, "Error: another process")
 
 
-async def test_a_studio_defines_a_room_and_follows_a_users_coins(engine, admin, target, capsys):
+async def test_a_studio_defines_a_room_and_follows_a_users_coins(
+    engine, admin, target, capsys, tmp_path
+):
     async def shown(command, *arguments, **options):
         reports.print_tables(await command(admin, *arguments, **options))
         return " ".join(capsys.readouterr().out.split())
@@ -169,4 +171,8 @@ async def test_a_studio_defines_a_room_and_follows_a_users_coins(engine, admin, 
     assert "transfer +20 110 b" in await shown(desk.ledger, "u")
     assert "put in 110 0" in await shown(desk.audit)
     assert "play-beginner Beginner" in await shown(desk.rooms)
-    assert await admin.coins("u") == 110
+    await play_out(engine, table_id, [User(engine, ann.token)], passing_bot)
+    await export(admin, tmp_path / "games.jsonl")
+    (record,) = records.read_records(tmp_path / "games.jsonl")
+    score = record.outcome.scores[list(record.user_ids).index("u")]
+    assert (record.room_id, await admin.coins("u")) == ("r", 110 + score - record.fee)

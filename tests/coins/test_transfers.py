@@ -1,5 +1,6 @@
 import asyncio
 
+from landlord.coins import wallets
 from landlord.coins.wallets import Wallets
 from tests.support.crashes import crash_points, crashing
 from tests.support.engine import refused
@@ -79,11 +80,24 @@ async def test_a_deleted_players_coins_stay_accounted_for_after_the_wallet_is_go
     assert not (await Wallets(engine.runtime).read(ann.player_id)).base
 
 
+@on_both_stores
+async def test_old_changes_leave_the_ledger_but_their_transfer_ids_stay(start_engine, monkeypatch):
+    monkeypatch.setattr(wallets, "_MIN_LOG_ENTRIES", 1)
+    engine = await start_engine(record_retention=10)
+    (ann,) = await funded(engine, 1)
+    for amount in range(2, 8):
+        await engine.advance(6)
+        await engine.operator.AddCoins(user_id="u0", amount=amount, transfer_id=str(amount))
+    assert [amount for _, amount in await ledger(ann)] == [4, 5, 6, 7]
+    again = await engine.operator.AddCoins(user_id="u0", amount=1, transfer_id="u0")
+    assert (again.repeated, again.wallet.balance) == (True, 28)
+
+
 async def test_the_audit_finds_a_balance_that_was_tampered_with(engine):
     (ann,) = await funded(engine, 70)
-    damaged = await (wallets := Wallets(engine.runtime)).read(ann.player_id)
+    damaged = await (stored := Wallets(engine.runtime)).read(ann.player_id)
     damaged.stored.totals.balances = -1
-    await wallets.commit(damaged)
+    await stored.commit(damaged)
     audit = await engine.operator.AuditCoins()
     assert (audit.adds_up, audit.coins.discrepancy) == (False, -71)
     assert audit.overdrawn_player_ids == [ann.player_id]

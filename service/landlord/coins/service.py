@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from weakref import WeakValueDictionary
 
 from landlord.clock import millis
 from landlord.coins import closed, games
@@ -37,6 +38,7 @@ class Coins:
         self._profiles = profiles
         self._wallets = Wallets(runtime)
         self._transfers = Transfers(runtime.store, self._wallets, self.wallet)
+        self._transferring: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.is_seated: Check = _always
         """Takes a queue and a game's id, and returns False if that game will never be played."""
         self.is_entered: Check = _always
@@ -76,7 +78,9 @@ class Coins:
         self, player_id: str, request: admin_pb2.AddCoinsRequest
     ) -> admin_pb2.AddCoinsResponse:
         player = (await self._profiles.load(player_id)).stored
-        wallet, repeated = await self._transfers.make(player, request)
+        # One replica's transfers to a player take turns, where they would conflict and retry.
+        async with self._transferring.setdefault(player_id, asyncio.Lock()):
+            wallet, repeated = await self._transfers.make(player, request)
         return admin_pb2.AddCoinsResponse(wallet=self.to_proto(wallet), repeated=repeated)
 
     async def audit(self) -> admin_pb2.AuditCoinsResponse:
