@@ -1,8 +1,11 @@
 """Runs a tournament on an in-process engine, and recounts a tournament from its records."""
 
+import asyncio
 from collections import Counter, defaultdict
+from contextlib import aclosing
 from fractions import Fraction
 
+from harness.waiting import eventually
 from landlord.rules import Rules
 from landlord.v1 import convert, records
 from landlord.v1 import tournament_pb2 as api
@@ -11,11 +14,32 @@ from tests.support.scenarios import guests, passing_bot
 
 REGISTERING, RUNNING = api.TOURNAMENT_STATUS_REGISTERING, api.TOURNAMENT_STATUS_RUNNING
 FINISHED, CANCELLED = api.TOURNAMENT_STATUS_FINISHED, api.TOURNAMENT_STATUS_CANCELLED
+KNOCKOUT = api.TOURNAMENT_FORMAT_KNOCKOUT
 NO_CLOCKS = convert.rules_to_proto(Rules(bid_time=None, double_time=None, play_time=None))
 
 
+class Watch:
+    """Reads a stream in the background."""
+
+    def __init__(self, player, **request):
+        self.heard = []
+        self.ended = asyncio.ensure_future(self._read(player.WatchTournament(**request)))
+
+    async def _read(self, stream):
+        async with aclosing(stream):
+            async for news in stream:
+                self.heard.append(news)
+
+    async def until(self, condition=lambda _: True):
+        await eventually(lambda: self.heard and condition(self.heard[-1]))
+        return self.heard[-1]
+
+
 def terms(**fields):
-    return api.TournamentTerms(**{"rounds": 1, "deals_per_round": 1, "break_time": {}} | fields)
+    rounds = None if fields.get("format") else 1
+    return api.TournamentTerms(
+        **{"rounds": rounds, "deals_per_round": 1, "break_time": {}} | fields
+    )
 
 
 async def start_tournament(engine, count=6, private=False, **fields):
@@ -47,6 +71,21 @@ async def play_to_the_end(engine, players, tournament_id, bot=passing_bot):
         for table_id, seated in tables.items():
             await play_out(engine, table_id, seated, bot)
     return await players[0].GetStandings(tournament_id=tournament_id)
+
+
+async def void_tables(engine, players, tournament_id):
+    """Takes the quickest way through a deal. Returns the games' ids."""
+    tables = await tables_now(players, tournament_id)
+    return [(await engine.tables.void(table_id)).stored.game.game_id for table_id in tables]
+
+
+async def all_pages(call, field, **request):
+    items, token = [], ""
+    while True:
+        page = await call(**request, page_token=token)
+        items, token = [*items, *getattr(page, field)], page.next_page_token
+        if not token:
+            return items
 
 
 async def deal_results(player, tournament_id):
@@ -82,6 +121,30 @@ def recount(games):
                         (score > others_score) + (score >= others_score), 2
                     )
     return {name: (matchpoints[name], scores[name]) for name in scores}
+
+
+def recount_knockout(games, entrants):
+    """Returns each entrant's name, number of games and score, best first, from the records alone.
+
+    `entrants` are the names in the order of entry, and each entrant's `games` must be in the order
+    played. The records tell it only how many went through each cut, and it works out who should.
+    """
+    scores, numbers = {name: [] for name in entrants}, {n: i for i, n in enumerate(entrants)}
+    for record in games:
+        outcome = records.replay(record)[-1].outcome
+        for seat, player in enumerate(record.players):
+            scores[player.name].append(outcome.scores[seat] if outcome else 0)
+    ranking, left = [], list(entrants)
+    for played in sorted({len(own) for own in scores.values()}):
+        left.sort(key=lambda name, n=played: (-sum(scores[name][:n]), numbers[name]))
+        through = sum(len(scores[name]) > played for name in left)
+        ranking[:0] = [(name, played, sum(scores[name][:played])) for name in left[through:]]
+        del left[through:]
+    return ranking
+
+
+def knockout_totals(standings, deals_per_round):
+    return [(row.entrant.name, row.round * deals_per_round, row.score) for row in standings]
 
 
 def totals(standings):

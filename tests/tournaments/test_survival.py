@@ -14,16 +14,11 @@ from tests.support.tournaments import (
     state,
     tables_now,
     terms,
+    void_tables,
 )
 
 DAY = 86_400
 OWN_KINDS = {"tournament", "deal-result", "public-tournaments", "tournaments-of", "record", "table"}
-
-
-async def void_tables(engine, players, tournament_id):
-    """The quickest way through a deal. Gives the games' ids."""
-    tables = await tables_now(players, tournament_id)
-    return [(await engine.tables.void(table_id)).stored.game.game_id for table_id in tables]
 
 
 @on_both_stores

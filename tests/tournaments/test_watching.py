@@ -1,9 +1,7 @@
 import asyncio
-from contextlib import aclosing
 
 import pytest
 
-from harness.waiting import eventually
 from landlord.tournaments import watching
 from tests.support.engine import refused
 from tests.support.games import play_out
@@ -13,6 +11,7 @@ from tests.support.tournaments import (
     CANCELLED,
     FINISHED,
     NO_CLOCKS,
+    Watch,
     play_to_the_end,
     start_tournament,
     tables_now,
@@ -24,23 +23,6 @@ from tests.support.tournaments import (
 def sooner(monkeypatch):
     for name in ("_BATCH_SECONDS", "_REGISTRATION_SECONDS", "AWAITED_SECONDS"):
         monkeypatch.setattr(watching, name, 0.001)
-
-
-class Watch:
-    """Reads a stream in the background."""
-
-    def __init__(self, player, **request):
-        self.heard = []
-        self.ended = asyncio.ensure_future(self._read(player.WatchTournament(**request)))
-
-    async def _read(self, stream):
-        async with aclosing(stream):
-            async for news in stream:
-                self.heard.append(news)
-
-    async def until(self, condition=lambda _: True):
-        await eventually(lambda: self.heard and condition(self.heard[-1]))
-        return self.heard[-1]
 
 
 @on_both_stores

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from landlord_clients.cli import tournament_admin
 from landlord_clients.cli.errors import CommandError, as_command_error
 from landlord_clients.cli.options import (
     DEFAULT_TARGET,
@@ -355,3 +356,7 @@ async def void(
 
     voiding = admin.void_table(match_id) if table else admin.void_table(match_id=match_id)
     return VoidTableResponse(ending=await voiding)
+
+
+for _action in tournament_admin.ACTIONS:
+    _subcommand(_action)

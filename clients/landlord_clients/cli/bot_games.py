@@ -69,6 +69,9 @@ async def in_tournament(client: Client, bot: Bot, say: Announce, code: str) -> G
     except (asyncio.CancelledError, GeneratorExit):
         await _leave(tournament)
         raise
+    if place := tournament.state.entry.place:
+        say(f"ranks {place} of {tournament.state.entrant_count}")
+        return
     standings = await tournament.standings()
     for line in standings:
         if line.entrant.player_id == client.player.player_id and tournament.state.deals_scored:

@@ -21,7 +21,9 @@ from landlord.v1 import (
     player_pb2,
     record_pb2,
     table_pb2,
+    tournament_pb2,
 )
+from landlord_clients.cli import tournament_reports
 
 Rows = Sequence[Sequence[object]]
 
@@ -132,6 +134,8 @@ def _tables(answer: Message | str) -> Iterator[Rows]:
             yield _key_value_rows(token=answer.token, player=answer.player.player_id)
         case admin_pb2.CreateMatchResponse():
             yield _key_value_rows(table=answer.table_id, invite_code=answer.invite_code)
+        case tournament_pb2.GetStandingsResponse() | tournament_pb2.ListTournamentsResponse():
+            yield from tournament_reports.tables(answer)
         case admin_pb2.VoidTableResponse():
             yield _key_value_rows(last_game=_enum_text(game_pb2.Ending, answer.ending) or "none")
         case _:

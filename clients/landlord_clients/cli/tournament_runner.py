@@ -14,9 +14,11 @@ from rich.progress import Progress
 from rich.table import Column, Table
 from rich.text import Text
 
-from landlord.v1.tournament_pb2 import Absence, Standing, TournamentTerms
+from landlord.v1 import tournament_pb2
+from landlord.v1.tournament_pb2 import Standing, TournamentTerms
 from landlord_clients.ai import Bot
 from landlord_clients.cli.bot_runner import seat_names
+from landlord_clients.cli.tournament_reports import absence_of
 from landlord_clients.sdk import Client, Connection, LandlordError, Tournament
 
 
@@ -32,8 +34,8 @@ async def run_tournament(
     target: str | None,
     tls: bool | Path,
     records: Path | None,
-) -> list[BotStanding]:
-    """Plays a tournament to its end, and returns the standings.
+) -> tuple[tournament_pb2.Tournament, list[BotStanding]]:
+    """Plays a tournament to its end, and returns its final state and its standings.
 
     Without a `target`, it starts a server in this process. If `records` names a folder, every game
     is saved there.
@@ -63,7 +65,7 @@ async def run_tournament(
         if records:
             await _save_games(organiser, tournament, records)
     kind_of = {client.player.player_id: kind for client, kind in zip(clients, kinds, strict=True)}
-    return [
+    return tournament.state, [
         BotStanding(kind_of.get(row.entrant.player_id) or row.entrant.name.rpartition(" ")[0], row)
         for row in standings
     ]
@@ -88,11 +90,13 @@ async def _play(entry: Tournament, bot: Bot) -> None:
 
 async def _show_progress(tournament: Tournament) -> list[Standing]:
     """Shows a progress bar until the tournament ends, and returns the final standings."""
-    console, terms = Console(stderr=True), tournament.state.terms
+    console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("Playing", total=terms.rounds * terms.deals_per_round)
+        bar = progress.add_task("Playing", total=None)
         async for _ in tournament.watch():
-            progress.update(bar, completed=tournament.state.deals_scored)
+            state = tournament.state
+            deals = state.terms.rounds * state.terms.deals_per_round
+            progress.update(bar, completed=state.deals_scored, total=deals or None)
     return await tournament.standings()
 
 
@@ -103,37 +107,40 @@ async def _save_games(client: Client, tournament: Tournament, directory: Path) -
             path.write_text(await client.export(table.game_id, table.invite_code), "utf-8")
 
 
-def _absence(row: Standing) -> str | None:
-    return Absence.Name(row.absence).removeprefix("ABSENCE_").lower() if row.absence else None
-
-
-def print_json(ranking: list[BotStanding], deals: int) -> None:
+def print_json(state: tournament_pb2.Tournament, ranking: list[BotStanding]) -> None:
     standings = [
         {
             "rank": row.rank,
             "name": row.entrant.name,
             "bot": kind,
-            "matchpoints": row.matchpoints,
-            "percentage": row.percentage,
+            **(
+                {"round": row.round}
+                if state.terms.format
+                else {"matchpoints": row.matchpoints, "percentage": row.percentage}
+            ),
             "score": row.score,
-            "absence": _absence(row),
+            "absence": absence_of(row),
         }
         for kind, row in ranking
     ]
-    print(json.dumps({"deals": deals, "standings": standings}))
+    print(json.dumps({"deals": state.deals_scored, "standings": standings}))
 
 
-def print_table(ranking: list[BotStanding], deals: int) -> None:
-    numbers = [Column(title, justify="right") for title in ("Matchpoints", "Share", "Score")]
+def print_table(state: tournament_pb2.Tournament, ranking: list[BotStanding]) -> None:
+    is_knockout, deals = bool(state.terms.format), state.deals_scored
+    titles = ("Round", "Score") if is_knockout else ("Matchpoints", "Share", "Score")
+    numbers = [Column(title, justify="right") for title in titles]
     table = Table(Column("Rank", justify="right"), "Entrant", *numbers, box=None)
-    shares = defaultdict(list)
+    results = defaultdict(list)
     for kind, row in ranking:
-        shares[kind].append(row.percentage)
-        figures = f"{row.matchpoints:,.1f}", f"{row.percentage:.1f}%", f"{row.score:+,}"
-        name = f"{row.entrant.name} ({_absence(row)})" if row.absence else row.entrant.name
-        table.add_row(str(row.rank), Text(name), *figures)
+        results[kind].append(row.round if is_knockout else row.percentage)
+        points = f"{row.matchpoints:,.1f}", f"{row.percentage:.1f}%"
+        figures = [str(row.round)] if is_knockout else points
+        name = f"{row.entrant.name} ({absence_of(row)})" if row.absence else row.entrant.name
+        table.add_row(str(row.rank), Text(name), *figures, f"{row.score:+,}")
     print(f"{len(ranking)} entrants, {deals:,} {'deal' if deals == 1 else 'deals'}\n")
     Console().print(table)
-    if len(shares) < len(ranking):
-        means = sorted(((fmean(own), kind) for kind, own in shares.items()), reverse=True)
-        print("\nMean share: " + ", ".join(f"{kind} {mean:.1f}%" for mean, kind in means))
+    if len(results) < len(ranking):
+        means = sorted(((fmean(own), kind) for kind, own in results.items()), reverse=True)
+        what, unit = ("round", "") if is_knockout else ("share", "%")
+        print(f"\nMean {what}: " + ", ".join(f"{kind} {mean:.1f}{unit}" for mean, kind in means))

@@ -9,12 +9,13 @@ from landlord.rules import Rules
 from landlord.v1 import admin_pb2 as api
 from landlord.v1 import bot_pb2, coins_pb2, game_pb2, lobby_pb2, player_pb2, record_pb2, table_pb2
 from landlord.v1.convert import rules_to_proto
-from landlord_clients.sdk._base_client import BaseClient, Server
+from landlord_clients.sdk._base_client import Server
 from landlord_clients.sdk._connection import DEFAULT_TARGET, bearer
 from landlord_clients.sdk._enums import enum_number
+from landlord_clients.sdk._tournament_admin import TournamentAdmin
 
 
-class Admin(BaseClient):
+class Admin(TournamentAdmin):
     """A client that calls the server with its admin `key`.
 
     `server` and `tls` mean the same as for `Client`. Most methods identify a player either by the

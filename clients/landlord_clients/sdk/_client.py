@@ -213,7 +213,7 @@ class Client(QueryClient):
         start_time: datetime | None = None,
         open_to_all: bool = False,
     ) -> Tournament:
-        """Creates a duplicate tournament, which this player organises. `join` also enters it.
+        """Creates a tournament, which this player organises. `join` also enters it.
 
         A guest who is not yet an established player needs the invite code to enter, unless the
         tournament is `open_to_all`.
@@ -291,7 +291,7 @@ class Client(QueryClient):
     def _open_tournament(
         self, state: tournament_pb2.Tournament, invite_code: str = ""
     ) -> Tournament:
-        return Tournament(self, lambda table: self.join_table(table_id=table), state, invite_code)
+        return Tournament(self, state, invite_code, lambda table: self.join_table(table_id=table))
 
     def _open_table(self, view: table_pb2.TableView, invite_code: str = "") -> Table:
         """Returns a `Table` that streams the updates after `view`."""

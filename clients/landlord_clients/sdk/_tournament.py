@@ -16,7 +16,7 @@ _REJOIN_PAUSE = 0.1
 
 
 class Tournament:
-    """A duplicate tournament. Get one from a method of `Client`.
+    """A duplicate tournament or a knockout. Get one from a method of `Client` or `Admin`.
 
     An entrant calls `next_table` and plays the game at that table. The entrant repeats this until
     `next_table` returns `None`.
@@ -25,9 +25,9 @@ class Tournament:
     def __init__(
         self,
         client: BaseClient,
-        join_table: Callable[[str], Awaitable[Table]],
         state: api.Tournament,
         invite_code: str = "",
+        join_table: Callable[[str], Awaitable[Table]] | None = None,
     ) -> None:
         self.state = state
         """The tournament's state, as of the last call or stream message."""
@@ -45,8 +45,11 @@ class Tournament:
     async def next_table(self) -> Table | None:
         """Waits for the entrant's next game, and joins its table.
 
-        Returns `None` once the tournament has finished or been cancelled.
+        Returns `None` once the tournament has finished or been cancelled, or the entrant has been
+        knocked out.
         """
+        if self._join_table is None:
+            raise LandlordError("NOT_SEATED", "the admin key cannot play")
         while table_id := await self._wait_for_table_id():
             try:
                 return await self._join_table(table_id)
@@ -60,7 +63,8 @@ class Tournament:
     async def watch(self) -> AsyncGenerator[list[api.Standing], None]:
         """Yields the standings now, and again whenever the standings or `state` change.
 
-        The iteration stops when the tournament ends.
+        The iteration stops when the tournament ends. A knockout yields only its first 20 entrants,
+        and `state.entry` has this player's place.
         """
         request, standings = api.WatchTournamentRequest(**self._request_fields, standings=True), []
         async with aclosing(self._client.stream(request, api.WatchTournamentResponse)) as responses:
@@ -76,7 +80,10 @@ class Tournament:
         self.state = (await self._client.call(request, api.StartTournamentResponse)).tournament
 
     async def cancel(self) -> None:
-        """Cancels the tournament before it starts. Only the organiser may call it."""
+        """Cancels the tournament, and returns its fees.
+
+        The organiser may call it before the start, and the admin key at any time.
+        """
         request = api.CancelTournamentRequest(tournament_id=self.id)
         self.state = (await self._client.call(request, api.CancelTournamentResponse)).tournament
 
@@ -96,23 +103,31 @@ class Tournament:
     async def leave(self) -> None:
         """Withdraws this player.
 
-        Before the start, this cancels the registration. After it, a house bot plays the remaining
-        deals. A solo set of deals is given up.
+        Before the start, this cancels the registration and returns any fee. After it, a house bot
+        plays the remaining deals. A solo set of deals is given up.
         """
         request = api.LeaveTournamentRequest(tournament_id=self.id)
         await self._client.call(request, api.LeaveTournamentResponse)
 
-    async def standings(self) -> list[api.Standing]:
-        """Returns every entrant's standing, best first."""
-        request = api.GetStandingsRequest(**self._request_fields)
-        response = await self._client.call(request, api.GetStandingsResponse)
-        self.state = response.tournament
-        return list(response.standings)
+    async def standings(self, limit: int | None = None) -> list[api.Standing]:
+        """Returns the standings, best first: those of every entrant, or of the best `limit`."""
+        request = api.GetStandingsRequest(**self._request_fields, page_size=limit or 0)
+        rows: list[api.Standing] = []
+        while True:
+            page = await self._client.call(request, api.GetStandingsResponse)
+            self.state, request.page_token = page.tournament, page.next_page_token
+            rows += page.standings
+            if not page.next_page_token or (limit is not None and len(rows) >= limit):
+                return rows[:limit]
 
     async def results(self) -> list[api.DealResult]:
         """Returns the results of the deals that every table has finished, in order."""
         request = api.ListDealResultsRequest(**self._request_fields)
-        return await self._client._list(request, api.ListDealResultsResponse, "deals", None)
+        deals: dict[int, api.DealResult] = {}
+        # A knockout's deal can span several pages.
+        for part in await self._client._list(request, api.ListDealResultsResponse, "deals", None):
+            deals.setdefault(part.deal_number, api.DealResult()).MergeFrom(part)
+        return list(deals.values())
 
     async def _wait_for_table_id(self) -> str:
         """Waits for the entrant's next table, and returns its id, or `""` if play has ended."""
@@ -120,7 +135,7 @@ class Tournament:
         async with aclosing(self._client.stream(request, api.WatchTournamentResponse)) as responses:
             async for response in responses:
                 state = self.state = response.tournament
-                if state.status in _ENDED:
+                if state.status in _ENDED or state.entry.knocked_out:
                     break
                 if not state.HasField("entry"):
                     raise LandlordError("NOT_SEATED", "this player has not entered the tournament")

@@ -11,9 +11,12 @@ from landlord.clock import millis
 from landlord.errors import RefusedError
 from landlord.formats.v1.modes_pb2 import Group, StoredTournament
 from landlord.tables import EndedGame, Runtime
-from landlord.tournaments import entrants, rounds, seeds
+from landlord.tournaments import cuts, entrants, rounds, seeds
+from landlord.tournaments.fees import Fees
 from landlord.tournaments.indexes import TournamentIndexes
+from landlord.tournaments.knockout.director import KnockoutDirector
 from landlord.tournaments.repository import TOURNAMENT, TournamentRepository, registration_end
+from landlord.tournaments.terms import is_knockout
 from landlord.tournaments.views import TournamentViews
 from landlord.v1 import table_pb2, tournament_pb2
 from landlord.v1.tournament_pb2 import DealResult
@@ -26,6 +29,8 @@ class Director:
         repository: TournamentRepository,
         indexes: TournamentIndexes,
         views: TournamentViews,
+        knockouts: KnockoutDirector,
+        fees: Fees,
     ) -> None:
         self._tables = runtime.tables
         self._clock = runtime.clock
@@ -33,6 +38,8 @@ class Director:
         self._repository = repository
         self._indexes = indexes
         self._views = views
+        self._knockouts = knockouts
+        self._fees = fees
         # Absent players go to bots well before the table expires, which would void its game.
         self._max_wait = millis(runtime.settings.table_retention) // 2
         runtime.timers.handle(TOURNAMENT, self.advance)
@@ -44,8 +51,11 @@ class Director:
         seen = await self._with_seeds(tournament_id, now)
         if seen is None:
             return
+        await self._repository.delete_leavers(seen)
         if self._repository.is_expired(seen):
             await self._indexes.remove(seen)
+            if is_knockout(seen):
+                await self._knockouts.delete(seen)
             await self._repository.delete(seen)
             return
         if is_unlisted := seen.listed_as != seen.tournament.status:
@@ -53,6 +63,8 @@ class Director:
         if rounds.is_over(seen):
             await self._clean_up(seen)
             return
+        if is_knockout(seen) and seen.tournament.status == tournament_pb2.TOURNAMENT_STATUS_RUNNING:
+            await self._knockouts.advance(seen)
         opened = await self._open_tables(seen, now)
         released = await self._release_deals(seen)
         if not (is_unlisted or opened or released):
@@ -84,14 +96,19 @@ class Director:
 
     async def leave_for_player(self, stored: StoredTournament, player_id: str) -> None:
         """Makes the player leave their table. A table that opens later has them as away."""
-        if group := rounds.group_of(stored, number := entrants.number_of(stored, player_id)):
-            removed = stored.entrants[number - 1].removed
-            await self._tables.leave_for_player(
-                rounds.table_of(stored, group), player_id, permanently=removed
-            )
+        if not (number := entrants.number_of(stored, player_id)):
+            return
+        entrant, group = stored.entrants[number - 1], rounds.group_of(stored, number)
+        table_id = rounds.table_of(stored, group) if group else cuts.next_table(stored, entrant)
+        if table_id:
+            await self._tables.leave_for_player(table_id, player_id, permanently=entrant.removed)
 
     async def _clean_up(self, seen: StoredTournament) -> None:
-        """Voids the tables and releases the games that an abandoned tournament left behind."""
+        """Settles an ended tournament's coins, and voids or releases any games that it left."""
+        if seen.listed_as != seen.tournament.status:
+            await self._fees.pay_out(seen)
+        if is_knockout(seen):
+            await self._knockouts.tables.stop(seen.tournament.tournament_id)
         for group in rounds.busy_groups(seen):
             with suppress(RefusedError):
                 await self._tables.void(rounds.table_of(seen, group))
@@ -156,7 +173,7 @@ def _close_registration(stored: StoredTournament, now: int) -> None:
     tournament = stored.tournament
     is_open = tournament.status == tournament_pb2.TOURNAMENT_STATUS_REGISTERING
     if is_open and registration_end(stored) <= now:
-        if tournament.HasField("start_time") and stored.entrants:
-            rounds.start(stored, now)
+        if tournament.HasField("start_time") and entrants.count(stored):
+            entrants.begin(stored, now)
         else:
             rounds.end(stored, tournament_pb2.TOURNAMENT_STATUS_CANCELLED, now)

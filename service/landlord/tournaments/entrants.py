@@ -2,12 +2,19 @@
 
 from landlord.errors import RefusedError, invalid, not_found, not_open, not_permitted
 from landlord.formats.v1.modes_pb2 import StoredEntrant, StoredTournament
-from landlord.tournaments import rounds
-from landlord.v1 import errors_pb2, table_pb2, tournament_pb2
+from landlord.tables import house_bot
+from landlord.tables.identity import OPERATOR
+from landlord.tournaments import cuts, rounds
+from landlord.tournaments.terms import is_knockout, table_size
+from landlord.v1 import errors_pb2, tournament_pb2
+
+
+def count(stored: StoredTournament) -> int:
+    return stored.entrant_count if is_knockout(stored) else len(stored.entrants)
 
 
 def number_of(stored: StoredTournament, player_id: str) -> int:
-    """Returns the player's entrant number, or 0 if they are not an entrant."""
+    """Returns the player's position in `entrants`, from 1, or 0 if they are not an entrant."""
     for number, entrant in enumerate(stored.entrants, 1):
         if entrant.occupant.player_id == player_id:
             return number
@@ -15,7 +22,7 @@ def number_of(stored: StoredTournament, player_id: str) -> int:
 
 
 def is_organiser(stored: StoredTournament, player_id: str) -> bool:
-    return player_id == stored.tournament.organiser.player_id
+    return player_id in (stored.tournament.organiser.player_id, OPERATOR.player_id)
 
 
 def require_access(stored: StoredTournament, player_id: str, has_code: bool = False) -> None:
@@ -34,40 +41,45 @@ def no_such_tournament() -> RefusedError:
     return not_found("there is no such tournament, or it is private and needs its invite code")
 
 
-def join(
-    stored: StoredTournament, player: table_pb2.Occupant, now: int, *, invited: bool, known: bool
-) -> None:
+def join(stored: StoredTournament, new: StoredEntrant, now: int, *, known: bool) -> None:
     """Registers the player. A new guest needs an invitation, as one person could be several."""
-    require_access(stored, player.player_id, invited)
-    number = number_of(stored, player.player_id)
-    if player.player_id in stored.barred or (number and stored.entrants[number - 1].removed):
+    player_id = new.occupant.player_id
+    number = number_of(stored, player_id)
+    if player_id in stored.barred or (number and stored.entrants[number - 1].removed):
         raise not_permitted("you were removed from this tournament")
     if number:
-        if not rounds.is_over(stored):
-            entrant = stored.entrants[number - 1]
+        entrant = stored.entrants[number - 1]
+        if not (rounds.is_over(stored) or (is_knockout(stored) and cuts.is_out(stored, entrant))):
             entrant.away = entrant.withdrawn = False
         return
     _require_registering(stored)
     if not (
-        invited or known or stored.tournament.open_to_all or is_organiser(stored, player.player_id)
+        new.invited or known or stored.tournament.open_to_all or is_organiser(stored, player_id)
     ):
         raise RefusedError(
             errors_pb2.ERROR_REASON_INVITATION_NEEDED,
             "this tournament is for established players: ask its organiser for the invite code",
         )
-    stored.entrants.append(StoredEntrant(occupant=player, invited=invited))
-    if len(stored.entrants) == stored.tournament.terms.max_players:
-        rounds.start(stored, now)
+    _add(stored, new)
+    if count(stored) == stored.tournament.terms.max_players:
+        begin(stored, now)
 
 
 def leave(stored: StoredTournament, player_id: str, now: int) -> None:
-    require_access(stored, player_id)
     if not (number := number_of(stored, player_id)):
         return
-    if _is_registering(stored):
+    entrant = stored.entrants[number - 1]
+    if is_registering(stored):
+        if is_knockout(stored):
+            stored.leaving.append(entrant)
+            stored.entrant_count -= 1
         del stored.entrants[number - 1]
-    elif rounds.has_deals_left(stored, number):
-        stored.entrants[number - 1].withdrawn = True
+    elif (
+        cuts.has_deals_left(stored, entrant)
+        if is_knockout(stored)
+        else rounds.has_deals_left(stored, number)
+    ):
+        entrant.withdrawn = True
         if rounds.is_solo(stored):
             rounds.end(stored, tournament_pb2.TOURNAMENT_STATUS_FINISHED, now)
 
@@ -81,7 +93,7 @@ def remove(stored: StoredTournament, organiser_id: str, now: int, entrant_id: st
         raise invalid("the organiser withdraws with LeaveTournament")
     if rounds.is_over(stored):
         raise not_open("the tournament is over")
-    if _is_registering(stored):
+    if is_registering(stored):
         stored.barred.append(entrant_id)
     else:
         entrant.removed = entrant.withdrawn = True
@@ -107,7 +119,7 @@ def forget(stored: StoredTournament, player_id: str, now: int) -> None:
     """Withdraws a deleted player, removes their name, and cancels what they had yet to start."""
     if is_organiser(stored, player_id):
         stored.tournament.name = stored.tournament.organiser.name = ""
-        if _is_registering(stored):
+        if is_registering(stored):
             rounds.end(stored, tournament_pb2.TOURNAMENT_STATUS_CANCELLED, now)
     if number := number_of(stored, player_id):
         stored.entrants[number - 1].occupant.name = ""
@@ -116,7 +128,7 @@ def forget(stored: StoredTournament, player_id: str, now: int) -> None:
 
 def expel(stored: StoredTournament, player_id: str, now: int) -> None:
     """Removes a banned player, and cancels a tournament that they had yet to start."""
-    if is_organiser(stored, player_id) and _is_registering(stored):
+    if is_organiser(stored, player_id) and is_registering(stored):
         rounds.end(stored, tournament_pb2.TOURNAMENT_STATUS_CANCELLED, now)
     if (number := number_of(stored, player_id)) and not rounds.is_over(stored):
         entrant = stored.entrants[number - 1]
@@ -126,26 +138,59 @@ def expel(stored: StoredTournament, player_id: str, now: int) -> None:
 
 def start(stored: StoredTournament, player_id: str, now: int) -> None:
     require_organiser(stored, player_id)
-    if stored.tournament.round:
+    if _has_started(stored):
         return
     _require_registering(stored)
-    if not stored.entrants:
+    if not count(stored):
         raise not_open("nobody has registered yet")
-    rounds.start(stored, now)
+    begin(stored, now)
+
+
+def begin(stored: StoredTournament, now: int) -> None:
+    """Closes the registration, and fills the empty places with house bots."""
+    tournament = stored.tournament
+    size = max(tournament.terms.min_entrants, count(stored))
+    size += -size % table_size(stored)
+    for number in range(1, size - count(stored) + 1):
+        bot = house_bot(tournament.terms.house_level)
+        bot.name += f" {number}"
+        _add(stored, StoredEntrant(occupant=bot))
+    tournament.status = tournament_pb2.TOURNAMENT_STATUS_RUNNING
+    tournament.start_time.FromMilliseconds(now)
+    if not is_knockout(stored):
+        rounds.draw_round(stored, now)
 
 
 def cancel(stored: StoredTournament, player_id: str, now: int) -> None:
     require_organiser(stored, player_id)
     if stored.tournament.status != tournament_pb2.TOURNAMENT_STATUS_CANCELLED:
-        _require_registering(stored)
+        if player_id != OPERATOR.player_id:
+            _require_registering(stored)
+        elif rounds.is_over(stored):
+            raise not_open("the tournament has finished")
         rounds.end(stored, tournament_pb2.TOURNAMENT_STATUS_CANCELLED, now)
 
 
-def _is_registering(stored: StoredTournament) -> bool:
+def _add(stored: StoredTournament, entrant: StoredEntrant) -> None:
+    stored.entrants.append(entrant)
+    if is_knockout(stored):
+        stored.entrant_count += 1
+        stored.last_number += 1
+        stored.entrants[-1].number = stored.last_number
+
+
+def _has_started(stored: StoredTournament) -> bool:
+    return stored.tournament.status in (
+        tournament_pb2.TOURNAMENT_STATUS_RUNNING,
+        tournament_pb2.TOURNAMENT_STATUS_FINISHED,
+    )
+
+
+def is_registering(stored: StoredTournament) -> bool:
     return stored.tournament.status == tournament_pb2.TOURNAMENT_STATUS_REGISTERING
 
 
 def _require_registering(stored: StoredTournament) -> None:
-    if not _is_registering(stored):
-        why = "has already started" if stored.tournament.round else "was cancelled"
+    if not is_registering(stored):
+        why = "has already started" if _has_started(stored) else "was cancelled"
         raise not_open(f"the tournament {why}")

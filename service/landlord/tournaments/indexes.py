@@ -7,6 +7,7 @@ therefore checks each tournament, and repairs any entry that a crash has left wr
 import asyncio
 from collections.abc import Iterable
 
+from landlord import pacing
 from landlord.formats.v1.modes_pb2 import StoredTournament
 from landlord.pagination import read_all, read_page
 from landlord.store import Key, Ranking, Store
@@ -15,6 +16,7 @@ from landlord.tournaments.repository import TournamentRepository
 
 PUBLIC_INDEX = Key("public-tournaments", "all")
 _FIRST_PAGE = 20
+_BATCH = 400
 _NOT_OVER = 1 << 44
 """Added to the creation time, to rank a tournament before all those that are over."""
 
@@ -30,25 +32,28 @@ class TournamentIndexes:
 
     async def update(self, stored: StoredTournament) -> None:
         """Updates the tournament's entry in every index in which it belongs."""
-        await self._rank(stored, _indexes_of(stored), _score(stored))
+        await self._rank(stored, await self._indexes_of(stored), _score(stored))
 
     async def update_player(self, stored: StoredTournament, player_id: str) -> None:
         key = player_index(player_id)
         await self._rank(stored, [key], _score(stored) if _belongs(stored, key) else None)
 
     async def remove(self, stored: StoredTournament) -> None:
-        await self._rank(stored, {PUBLIC_INDEX, *_indexes_of(stored)}, None)
+        await self._rank(stored, {PUBLIC_INDEX, *await self._indexes_of(stored)}, None)
 
-    async def page(self, key: Key, size: int, token: str) -> tuple[list[StoredTournament], str]:
+    async def page(
+        self, key: Key, player_id: str, size: int, token: str
+    ) -> tuple[list[StoredTournament], str]:
         page, token = await read_page(self._store, key, size, token)
-        return await self._load_and_repair(key, page), token
+        return await self._load_and_repair(key, player_id, page), token
 
     async def unfinished(self, player_id: str) -> list[StoredTournament]:
         key = player_index(player_id)
         page = await self._store.ranked(key, _FIRST_PAGE)
         if len(page) == _FIRST_PAGE and page[-1][1] >= _NOT_OVER:
             page = await read_all(self._store, key)
-        found = await self._load_and_repair(key, [entry for entry in page if entry[1] >= _NOT_OVER])
+        page = [entry for entry in page if entry[1] >= _NOT_OVER]
+        found = await self._load_and_repair(key, player_id, page)
         return [stored for stored in found if not rounds.is_over(stored)]
 
     async def ids_of(self, player_id: str) -> list[str]:
@@ -59,12 +64,23 @@ class TournamentIndexes:
 
     async def _rank(self, stored: StoredTournament, keys: Iterable[Key], score: int | None) -> None:
         member = stored.tournament.tournament_id
-        await self._store.rank([Ranking(key, member, score) for key in keys])
+        async for batch in pacing.slices([Ranking(key, member, score) for key in keys], _BATCH):
+            await self._store.rank(batch)
+
+    async def _indexes_of(self, stored: StoredTournament) -> set[Key]:
+        players = [entrant.occupant for entrant in await self._repository.entrants(stored)]
+        # A deleted player, whose name is empty, has no index.
+        keys = {
+            player_index(one.player_id)
+            for one in (stored.tournament.organiser, *players)
+            if one.player_id and one.name
+        }
+        return keys | {PUBLIC_INDEX} if _belongs(stored, PUBLIC_INDEX) else keys
 
     async def _load_and_repair(
-        self, key: Key, page: list[tuple[str, float]]
+        self, key: Key, player_id: str, page: list[tuple[str, float]]
     ) -> list[StoredTournament]:
-        found = await asyncio.gather(*(self._repository.find(member) for member, _ in page))
+        found = await asyncio.gather(*(self._repository.find(one, player_id) for one, _ in page))
         listed, repairs = [], []
         for (member, score), stored in zip(page, found, strict=True):
             right = _score(stored) if stored and _belongs(stored, key) else None
@@ -75,13 +91,6 @@ class TournamentIndexes:
         if repairs:
             await self._store.rank(repairs)
         return listed
-
-
-def _indexes_of(stored: StoredTournament) -> set[Key]:
-    everyone = [stored.tournament.organiser, *(entrant.occupant for entrant in stored.entrants)]
-    # A deleted player, whose name is empty, has no index.
-    keys = {player_index(one.player_id) for one in everyone if one.player_id and one.name}
-    return keys | {PUBLIC_INDEX} if _belongs(stored, PUBLIC_INDEX) else keys
 
 
 def _belongs(stored: StoredTournament, key: Key) -> bool:

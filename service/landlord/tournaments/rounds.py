@@ -1,11 +1,12 @@
-"""The rounds of a tournament: seating, results and moving on. It does no I/O.
+"""The rounds of a duplicate tournament: seating, results and moving on. It does no I/O.
 
 A group is the entrants who sit at one table for a round, and play its deals at their own pace. A
 deal is scored once every group has played it. The next round is drawn once the last deal is scored.
 """
 
 import hmac
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from landlord.formats.v1.modes_pb2 import Group, PendingDeal, StoredEntrant, StoredTournament
@@ -18,26 +19,13 @@ from landlord.tables import (
     invite_code,
     table_id_of,
 )
-from landlord.tournaments import seeds
-from landlord.tournaments.scoring import award_matchpoints
+from landlord.tournaments import prizes, seeds
+from landlord.tournaments.scoring import award_matchpoints, standings
 from landlord.tournaments.terms import table_size
 from landlord.v1 import bot_pb2, convert, game_pb2, table_pb2, tournament_pb2
 from landlord.v1.tournament_pb2 import DealResult, SeatResult, TableResult
 
 _STAND_IN = house_bot(bot_pb2.BOT_LEVEL_NOVICE)
-
-
-def start(stored: StoredTournament, now: int) -> None:
-    tournament = stored.tournament
-    size = max(tournament.terms.min_entrants, len(stored.entrants))
-    size += -size % table_size(stored)
-    for number in range(1, size - len(stored.entrants) + 1):
-        bot = house_bot(tournament.terms.house_level)
-        bot.name += f" {number}"
-        stored.entrants.append(StoredEntrant(occupant=bot))
-    tournament.status = tournament_pb2.TOURNAMENT_STATUS_RUNNING
-    tournament.start_time.FromMilliseconds(now)
-    _draw_round(stored, now)
 
 
 def end(
@@ -95,13 +83,21 @@ def group_of(stored: StoredTournament, number: int) -> Group | None:
 
 
 def table_of(stored: StoredTournament, group: Group) -> TableId:
-    return _table(stored.secret, group.deal_number, group.entrant_numbers[0])[1]
+    return name_table(stored.secret, group.deal_number, group.entrant_numbers[0])[1]
 
 
 def plan_table(stored: StoredTournament, group: Group) -> TablePlan:
     entrants = [stored.entrants[number - 1] for number in group.entrant_numbers]
+    board = Board(seeds.of_deal(stored, group.deal_number)[-1])
+    return replace(
+        plan_for(stored, _table_code(stored, group), entrants), withheld=True, start=board
+    )
+
+
+def plan_for(stored: StoredTournament, code: str, entrants: Sequence[StoredEntrant]) -> TablePlan:
+    """Returns the plan of a table for these entrants, which deals its own cards."""
     return TablePlan(
-        invite_code=_table_code(stored, group),
+        invite_code=code,
         occupants=[_STAND_IN if _is_gone(one) else one.occupant for one in entrants],
         away=[
             seat
@@ -112,9 +108,7 @@ def plan_table(stored: StoredTournament, group: Group) -> TablePlan:
         rules=convert.rules_from_proto(stored.tournament.terms.rules),
         private=stored.tournament.private,
         counts=True,
-        withheld=True,
         contest_id=stored.tournament.tournament_id,
-        start=Board(seeds.of_deal(stored, group.deal_number)[-1]),
     )
 
 
@@ -164,9 +158,10 @@ def score_deals(stored: StoredTournament, released: set[str], now: int) -> list[
         players = [entrant for entrant in stored.entrants if entrant.occupant.player_id]
         if tournament.round == tournament.terms.rounds or all(p.withdrawn for p in players):
             end(stored, tournament_pb2.TOURNAMENT_STATUS_FINISHED, now)
+            prizes.award(stored, standings(stored))
             del stored.groups[:]
         else:
-            _draw_round(stored, now)
+            draw_round(stored, now)
     return results
 
 
@@ -181,7 +176,7 @@ def _add_to_standings(stored: StoredTournament, deal: PendingDeal) -> DealResult
     return result
 
 
-def _draw_round(stored: StoredTournament, now: int) -> None:
+def draw_round(stored: StoredTournament, now: int) -> None:
     """Starts the next round with a random seating, so that opponents and rivals change."""
     first_deal = last_deal_of_round(stored) + 1
     stored.tournament.round += 1
@@ -200,7 +195,7 @@ def _seating_order(stored: StoredTournament) -> tuple[int, ...]:
 @lru_cache(maxsize=256)
 def _shuffle_entrants(secret: bytes, round_number: int, size: int) -> tuple[int, ...]:
     numbers = range(1, size + 1)
-    return tuple(sorted(numbers, key=lambda n: _derive(secret, f"lot {round_number} {n}")))
+    return tuple(sorted(numbers, key=lambda n: derive(secret, f"lot {round_number} {n}")))
 
 
 def _schedule(stored: StoredTournament, group: Group, deal_number: int, now: int) -> None:
@@ -254,14 +249,15 @@ def _is_of_deal(stored: StoredTournament, ended: EndedGame, deal_number: int) ->
 
 
 def _table_code(stored: StoredTournament, group: Group) -> str:
-    return _table(stored.secret, group.deal_number, group.entrant_numbers[0])[0]
+    return name_table(stored.secret, group.deal_number, group.entrant_numbers[0])[0]
 
 
 @lru_cache(maxsize=4096)
-def _table(secret: bytes, deal_number: int, first_entrant: int) -> tuple[str, TableId]:
-    code = invite_code(secret, f"{deal_number} {first_entrant}".encode())
+def name_table(secret: bytes, deal_number: int, number: int) -> tuple[str, TableId]:
+    """Returns a table's code and id. `number` tells the tables of one deal apart."""
+    code = invite_code(secret, f"{deal_number} {number}".encode())
     return code, table_id_of(code)
 
 
-def _derive(secret: bytes, purpose: str) -> bytes:
+def derive(secret: bytes, purpose: str) -> bytes:
     return hmac.digest(secret, purpose.encode(), "sha256")

@@ -49,7 +49,8 @@ def standings(stored: StoredTournament) -> list[api.Standing]:
             percentage=100 * entrant.matchpoints / top if top else 0,
             score=entrant.score,
             deals_missed=entrant.deals_missed,
-            absence=_absence(entrant, scored),
+            absence=absence(entrant, entrant.deals_missed, scored),
+            prize=stored.prizes.get(entrant.occupant.player_id, 0),
         )
         for number, entrant in enumerate(stored.entrants, 1)
     ]
@@ -60,11 +61,11 @@ def standings(stored: StoredTournament) -> list[api.Standing]:
     return rows
 
 
-def _absence(entrant: StoredEntrant, deals_scored: int) -> api.Absence.ValueType:
+def absence(entrant: StoredEntrant, missed: int, deals: int) -> api.Absence.ValueType:
+    """Returns why a bot earned the results, if it did, when `missed` of `deals` were missed."""
     if entrant.removed:
         return api.ABSENCE_REMOVED
     if entrant.withdrawn:
         return api.ABSENCE_WITHDREW
     # Otherwise a player could come for one deal, and leave the rest to a bot.
-    missed_most = 2 * entrant.deals_missed > deals_scored
-    return api.ABSENCE_MISSED if missed_most else api.ABSENCE_UNSPECIFIED
+    return api.ABSENCE_MISSED if 2 * missed > deals else api.ABSENCE_UNSPECIFIED

@@ -10,9 +10,11 @@ from landlord.settings import DAY
 from landlord.tables import house_bot
 from landlord.tables.core.lifecycle import require_clocks
 from landlord.v1 import bot_pb2, convert
-from landlord.v1.tournament_pb2 import TournamentTerms
+from landlord.v1.tournament_pb2 import TOURNAMENT_FORMAT_KNOCKOUT, Prize, TournamentTerms
 
-MAX_PLAYERS = 300
+_MAX_DUPLICATE_PLAYERS, _MAX_KNOCKOUT_PLAYERS = 300, 3000
+_MAX_COINS = 10**12
+_MAX_PRIZES, _MAX_PRIZE_PLACES = 20, 300
 _MIN_TABLES, _USUAL_TABLES = 2, 3
 """With two tables, every hand has another to be compared with."""
 _BREAK_MS = 10_000
@@ -26,18 +28,33 @@ def resolve_terms(asked: TournamentTerms, private: bool) -> TournamentTerms:
     except ValueError as error:
         raise invalid(f"rules: {error}") from None
     require_clocks(rules, private, "tournament")
-    max_players = _count(asked, "max_players", MAX_PLAYERS, 1, MAX_PLAYERS)
+    most = _MAX_KNOCKOUT_PLAYERS if asked.format else _MAX_DUPLICATE_PLAYERS
+    max_players = _count(asked, "max_players", most, 1, most)
     fewest = _MIN_TABLES * rules.players
     usual_field = min(max(max_players, fewest), _USUAL_TABLES * rules.players)
     level = asked.house_level if asked.HasField("house_level") else bot_pb2.BOT_LEVEL_SKILLED
     terms = TournamentTerms(
         rules=convert.rules_to_proto(rules),
-        rounds=_count(asked, "rounds", 3, 1, 100),
         deals_per_round=_count(asked, "deals_per_round", 2, 1, 10),
         min_entrants=_count(asked, "min_entrants", usual_field, fewest, 30),
         max_players=max_players,
         house_level=house_bot(level).house_level,
+        format=asked.format,
+        entry_fee=_count(asked, "entry_fee", 0, 0, _MAX_COINS),
+        prizes=_prizes(asked),
     )
+    if asked.format == TOURNAMENT_FORMAT_KNOCKOUT:
+        if asked.HasField("rounds"):
+            raise invalid("a knockout's rounds follow from its entrants: leave rounds out")
+        if None in (rules.bid_time, rules.double_time, rules.play_time):
+            raise invalid("a knockout must have clocks")
+        terms.advance_percent = _count(asked, "advance_percent", 50, 10, 75)
+    elif asked.format:
+        raise invalid(f"{asked.format} is not a tournament format")
+    elif asked.HasField("advance_percent"):
+        raise invalid("only a knockout has an advance_percent")
+    else:
+        terms.rounds = _count(asked, "rounds", 3, 1, 100)
     pause = _BREAK_MS if rules.bid_time else 0
     if asked.HasField("break_time"):
         pause = asked.break_time.seconds * 1000 + asked.break_time.nanos // 1_000_000
@@ -45,6 +62,14 @@ def resolve_terms(asked: TournamentTerms, private: bool) -> TournamentTerms:
             raise invalid(f"break_time must be from 0 to 600 seconds, not {pause / 1000:g}")
     terms.break_time.FromMilliseconds(pause)
     return terms
+
+
+def is_knockout(stored: StoredTournament) -> bool:
+    return stored.tournament.terms.format == TOURNAMENT_FORMAT_KNOCKOUT
+
+
+def is_for_coins(terms: TournamentTerms) -> bool:
+    return bool(terms.entry_fee or terms.prizes)
 
 
 def table_size(stored: StoredTournament) -> int:
@@ -59,9 +84,24 @@ def resolve_start(asked: Timestamp, now: int) -> int:
     return at
 
 
-def _count(asked: TournamentTerms, name: str, default: int, least: int, most: int) -> int:
+def _prizes(asked: TournamentTerms) -> list[Prize]:
+    if len(asked.prizes) > _MAX_PRIZES:
+        raise invalid(f"prizes takes up to {_MAX_PRIZES} items, not {len(asked.prizes)}")
+    prizes = [
+        Prize(
+            coins=_count(prize, "coins", 0, 1, _MAX_COINS),
+            places=_count(prize, "places", 1, 1, _MAX_PRIZE_PLACES),
+        )
+        for prize in asked.prizes
+    ]
+    if (places := sum(prize.places for prize in prizes)) > _MAX_PRIZE_PLACES:
+        raise invalid(f"up to {_MAX_PRIZE_PLACES} places can have prizes, not {places}")
+    return prizes
+
+
+def _count(asked: TournamentTerms | Prize, name: str, default: int, least: int, most: int) -> int:
     given = {field.name: value for field, value in asked.ListFields()}
     count: int = given.get(name, default)
     if not least <= count <= most:
-        raise invalid(f"{name} must be from {least} to {most}, not {count}")
+        raise invalid(f"{name} must be from {least} to {most:,}, not {count:,}")
     return count

@@ -3,7 +3,9 @@
 import asyncio
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import AsyncExitStack, contextmanager
+from copy import deepcopy
 from functools import cached_property
+from time import monotonic
 from weakref import WeakValueDictionary
 
 from landlord import pacing
@@ -13,6 +15,8 @@ from landlord.store import Document, Key
 from landlord.subscriptions import Subscription, Subscriptions, Wait, wait_and_clear
 from landlord.tournaments import entrants, rounds, scoring
 from landlord.tournaments.repository import TOURNAMENT, find_tournament_id
+from landlord.tournaments.roster import Roster
+from landlord.tournaments.terms import is_knockout
 from landlord.tournaments.views import TournamentViews
 from landlord.v1 import tournament_pb2 as api
 
@@ -23,6 +27,11 @@ _REGISTRATION_SECONDS = 1.0
 AWAITED_SECONDS = 2.0
 _REFRESH_SECONDS = 20.0
 """How often a view is rebuilt anyway, since a lost table reopens without a new commit."""
+_PLACE_SECONDS = 10.0
+"""How often a knockout's view is rebuilt. Each game moves too many places to wake them all."""
+_LEADERS = 20
+_LEADERS_SECONDS = 1.0
+"""How long the watchers of a knockout share one reading of its leaders."""
 
 
 class _State:
@@ -57,12 +66,27 @@ class _Audience:
         """The events of the watchers who asked for the standings."""
         self._state = self._last_notified = _State(None)
         self._is_pending = False
+        self._leaders: list[api.Standing] = []
+        self._leaders_of, self._leaders_until = (0, 0, 0), 0.0
+        self._reading_leaders = asyncio.Lock()
 
     @property
     def state(self) -> _State:
         if self.subscription and self.subscription.document is not self._state.document:
             self._state = _State(self.subscription.document, self._state)
         return self._state
+
+    async def standings(self, state: _State, roster: Roster) -> list[api.Standing]:
+        """Returns the standings to stream, which for a knockout are only its leaders."""
+        if not is_knockout(stored := state.stored):
+            return state.standings
+        tournament = stored.tournament
+        stage = tournament.status, tournament.round, min(stored.entrant_count, _LEADERS)
+        async with self._reading_leaders:
+            if stage != self._leaders_of or self._leaders_until < monotonic():
+                self._leaders, _ = await roster.standings(stored, _LEADERS, "")
+                self._leaders_of, self._leaders_until = stage, monotonic() + _LEADERS_SECONDS
+        return self._leaders
 
     @contextmanager
     def add(self, player_id: str, standings: bool) -> Iterator[asyncio.Event]:
@@ -95,7 +119,8 @@ class _Audience:
         for player_id in concerned:
             for changed in self._players.get(player_id, ()):
                 changed.set()
-        if self._readers and before.entrants != after.entrants:
+        has_new_count = before.entrant_count != after.entrant_count
+        if self._readers and (has_new_count or before.entrants != after.entrants):
             for changed in self._readers:
                 changed.set()
 
@@ -112,7 +137,11 @@ def _players_concerned(before: StoredTournament, after: StoredTournament) -> lis
 
 
 class TournamentStreams:
-    def __init__(self, subscriptions: Subscriptions, views: TournamentViews) -> None:
+    def __init__(
+        self, subscriptions: Subscriptions, views: TournamentViews, roster: Roster
+    ) -> None:
+        self._roster = roster
+        self._turnstile = asyncio.Lock()
         self._subscriptions = subscriptions
         self._views = views
         self._audiences: WeakValueDictionary[str, _Audience] = WeakValueDictionary()
@@ -127,13 +156,20 @@ class TournamentStreams:
             subscribing = self._subscriptions.subscribe(key, audience.on_change)
             audience.subscription = await stack.enter_async_context(subscribing)
             changed = stack.enter_context(audience.add(player_id, request.standings))
+            if is_knockout(stored := audience.state.stored):
+                own = self._roster.key(stored, player_id)
+                subscribing = self._subscriptions.subscribe(own, lambda *_: changed.set())
+                await stack.enter_async_context(subscribing)
             sent, sent_standings = api.Tournament(), None
             while True:
                 state = audience.state
                 view = await self._view(state, player_id, bool(request.invite_code))
-                sent.entrant_count = view.entrant_count
-                if request.standings and sent_standings != state.standings:
-                    sent_standings = state.standings
+                if request.standings:
+                    standings = await audience.standings(state, self._roster)
+                else:
+                    standings, sent.entrant_count = None, view.entrant_count
+                if standings != sent_standings or sent.entrant_count != view.entrant_count:
+                    sent_standings = standings
                     await pacing.pause()  # Hundreds of streams may each copy a long list.
                     yield api.WatchTournamentResponse(
                         tournament=view, standings=sent_standings, standings_changed=True
@@ -151,13 +187,21 @@ class TournamentStreams:
     async def _view(self, state: _State, player_id: str, has_code: bool) -> api.Tournament:
         if state.document is None:
             raise entrants.no_such_tournament()
-        number = state.number_of(player_id)
-        entrants.require_access(state.stored, player_id, has_code or bool(number))
-        return await self._views.view(state.stored, player_id, number)
+        if is_knockout(stored := state.stored):
+            # A new round wakes thousands of streams, so each pass of the event loop admits one.
+            async with self._turnstile:
+                await asyncio.sleep(0)
+            number = int(bool(await self._roster.attach(stored := deepcopy(stored), player_id)))
+        else:
+            number = state.number_of(player_id)
+        entrants.require_access(stored, player_id, has_code or bool(number))
+        return await self._views.view(stored, player_id, number)
 
 
 def _refresh_seconds(stored: StoredTournament, player_id: str) -> float:
     """Returns how often to rebuild the view. An organiser's view lists slow players."""
+    if is_knockout(stored):
+        return _PLACE_SECONDS
     may_await = not (rounds.has_clocks(stored) or rounds.is_solo(stored))
     is_watchful = may_await and entrants.is_organiser(stored, player_id)
     return AWAITED_SECONDS if is_watchful else _REFRESH_SECONDS

@@ -41,7 +41,7 @@ class _TournamentStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Tour
     """The standings are final."""
     TOURNAMENT_STATUS_CANCELLED: _TournamentStatus.ValueType  # 4
     """The tournament never started: the organiser cancelled it or was deleted, nobody registered, or
-    it had no start time and was not started within a day.
+    it had no start time and was not started within a day. Or else the operator stopped it.
     """
 
 class TournamentStatus(_TournamentStatus, metaclass=_TournamentStatusEnumTypeWrapper):
@@ -57,9 +57,37 @@ TOURNAMENT_STATUS_FINISHED: TournamentStatus.ValueType  # 3
 """The standings are final."""
 TOURNAMENT_STATUS_CANCELLED: TournamentStatus.ValueType  # 4
 """The tournament never started: the organiser cancelled it or was deleted, nobody registered, or
-it had no start time and was not started within a day.
+it had no start time and was not started within a day. Or else the operator stopped it.
 """
 Global___TournamentStatus: _TypeAlias = TournamentStatus  # noqa: Y015
+
+class _TournamentFormat:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _TournamentFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TournamentFormat.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    TOURNAMENT_FORMAT_UNSPECIFIED: _TournamentFormat.ValueType  # 0
+    """A duplicate tournament. Every table plays the same deals, and each entrant earns matchpoints
+    against the entrants who held the same cards.
+    """
+    TOURNAMENT_FORMAT_KNOCKOUT: _TournamentFormat.ValueType  # 1
+    """A knockout. Every table has its own cards, and scores add up from round to round. After each
+    round the lowest scores go out, until one table is left.
+    """
+
+class TournamentFormat(_TournamentFormat, metaclass=_TournamentFormatEnumTypeWrapper):
+    """How a tournament ranks its entrants."""
+
+TOURNAMENT_FORMAT_UNSPECIFIED: TournamentFormat.ValueType  # 0
+"""A duplicate tournament. Every table plays the same deals, and each entrant earns matchpoints
+against the entrants who held the same cards.
+"""
+TOURNAMENT_FORMAT_KNOCKOUT: TournamentFormat.ValueType  # 1
+"""A knockout. Every table has its own cards, and scores add up from round to round. After each
+round the lowest scores go out, until one table is left.
+"""
+Global___TournamentFormat: _TypeAlias = TournamentFormat  # noqa: Y015
 
 class _Absence:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -72,7 +100,9 @@ class _AbsenceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Absence.Value
     ABSENCE_WITHDREW: _Absence.ValueType  # 1
     """The entrant left after the start."""
     ABSENCE_MISSED: _Absence.ValueType  # 2
-    """The entrant never came, or missed most of the scored deals."""
+    """The entrant never came, or missed most of the scored deals. In a knockout, only the deals of
+    the entrant's last round count.
+    """
     ABSENCE_REMOVED: _Absence.ValueType  # 3
     """The organiser removed the entrant."""
 
@@ -84,10 +114,40 @@ ABSENCE_UNSPECIFIED: Absence.ValueType  # 0
 ABSENCE_WITHDREW: Absence.ValueType  # 1
 """The entrant left after the start."""
 ABSENCE_MISSED: Absence.ValueType  # 2
-"""The entrant never came, or missed most of the scored deals."""
+"""The entrant never came, or missed most of the scored deals. In a knockout, only the deals of
+the entrant's last round count.
+"""
 ABSENCE_REMOVED: Absence.ValueType  # 3
 """The organiser removed the entrant."""
 Global___Absence: _TypeAlias = Absence  # noqa: Y015
+
+@_typing.final
+class Prize(_message.Message):
+    """The prize for one place, or for each of several places in a row."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COINS_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
+    coins: _builtins.int
+    """The coins that each of these places wins, from 1 to 10^12."""
+    places: _builtins.int
+    """How many places win this prize. Default: 1."""
+    def __init__(
+        self,
+        *,
+        coins: _builtins.int = ...,
+        places: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_places", b"_places", "places", b"places"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_places", b"_places", "coins", b"coins", "places", b"places"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__places: _TypeAlias = _typing.Literal["places"]  # noqa: Y015
+    _WhichOneofArgType__places: _TypeAlias = _typing.Literal["_places", b"_places"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__places) -> _WhichOneofReturnType__places | None: ...
+
+Global___Prize: _TypeAlias = Prize  # noqa: Y015
 
 @_typing.final
 class TournamentTerms(_message.Message):
@@ -104,8 +164,15 @@ class TournamentTerms(_message.Message):
     MAX_PLAYERS_FIELD_NUMBER: _builtins.int
     HOUSE_LEVEL_FIELD_NUMBER: _builtins.int
     BREAK_TIME_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
+    ADVANCE_PERCENT_FIELD_NUMBER: _builtins.int
+    ENTRY_FEE_FIELD_NUMBER: _builtins.int
+    PRIZES_FIELD_NUMBER: _builtins.int
     rounds: _builtins.int
-    """The number of rounds, from 1 to 100. Seats are drawn again for each round. Default: 3."""
+    """The number of rounds, from 1 to 100. Seats are drawn again for each round. Default: 3. Leave it
+    out for a knockout: the server sets it from the number of entrants once the first round begins,
+    and lowers it if many are absent.
+    """
     deals_per_round: _builtins.int
     """The number of deals in a round, from 1 to 10. Default: 2."""
     min_entrants: _builtins.int
@@ -114,21 +181,38 @@ class TournamentTerms(_message.Message):
     most three, which is from 6 to 9 in the game for three.
     """
     max_players: _builtins.int
-    """The tournament starts automatically once this many players have registered. From 1 to 300.
-    Default: 300.
+    """The tournament starts automatically once this many players have registered. From 1 to 300, or to
+    3,000 in a knockout. Default: the most.
     """
     house_level: _bot_pb2.BotLevel.ValueType
     """The level of the house bots that fill the empty places. Default: skilled."""
+    format: Global___TournamentFormat.ValueType
+    """Default: a duplicate tournament."""
+    advance_percent: _builtins.int
+    """Only for a knockout: the percentage of each round's entrants who go through, from 10 to 75. The
+    number is rounded up to whole tables, but at least one table goes out. Default: 50.
+    """
+    entry_fee: _builtins.int
+    """The coins that entering costs, up to 10^12. Only the admin key may set a fee or prizes, and only
+    the operator's accounts may then enter.
+    """
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
         """The rules at every table, which may be for any number of `players`. Only a private tournament
-        may have no clock.
+        may have no clock, and a knockout must have clocks.
         """
 
     @_builtins.property
     def break_time(self) -> _duration_pb2.Duration:
         """The pause before each deal, up to 10 minutes. A table of house bots alone does not pause.
         Default: 10 s, or no pause if the bidding has no clock.
+        """
+
+    @_builtins.property
+    def prizes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Prize]:
+        """The prizes, from first place down, for up to 300 places in up to 20 items. They are paid when
+        the tournament finishes. The prize of a house bot, or of an entrant with an `absence`, is not
+        paid. Entrants who share a rank share its prizes, rounded down.
         """
 
     def __init__(
@@ -141,11 +225,17 @@ class TournamentTerms(_message.Message):
         max_players: _builtins.int | None = ...,
         house_level: _bot_pb2.BotLevel.ValueType | None = ...,
         break_time: _duration_pb2.Duration | None = ...,
+        format: Global___TournamentFormat.ValueType = ...,
+        advance_percent: _builtins.int | None = ...,
+        entry_fee: _builtins.int = ...,
+        prizes: _abc.Iterable[Global___Prize] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_deals_per_round", b"_deals_per_round", "_house_level", b"_house_level", "_max_players", b"_max_players", "_min_entrants", b"_min_entrants", "_rounds", b"_rounds", "break_time", b"break_time", "deals_per_round", b"deals_per_round", "house_level", b"house_level", "max_players", b"max_players", "min_entrants", b"min_entrants", "rounds", b"rounds", "rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_advance_percent", b"_advance_percent", "_deals_per_round", b"_deals_per_round", "_house_level", b"_house_level", "_max_players", b"_max_players", "_min_entrants", b"_min_entrants", "_rounds", b"_rounds", "advance_percent", b"advance_percent", "break_time", b"break_time", "deals_per_round", b"deals_per_round", "house_level", b"house_level", "max_players", b"max_players", "min_entrants", b"min_entrants", "rounds", b"rounds", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deals_per_round", b"_deals_per_round", "_house_level", b"_house_level", "_max_players", b"_max_players", "_min_entrants", b"_min_entrants", "_rounds", b"_rounds", "break_time", b"break_time", "deals_per_round", b"deals_per_round", "house_level", b"house_level", "max_players", b"max_players", "min_entrants", b"min_entrants", "rounds", b"rounds", "rules", b"rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_advance_percent", b"_advance_percent", "_deals_per_round", b"_deals_per_round", "_house_level", b"_house_level", "_max_players", b"_max_players", "_min_entrants", b"_min_entrants", "_rounds", b"_rounds", "advance_percent", b"advance_percent", "break_time", b"break_time", "deals_per_round", b"deals_per_round", "entry_fee", b"entry_fee", "format", b"format", "house_level", b"house_level", "max_players", b"max_players", "min_entrants", b"min_entrants", "prizes", b"prizes", "rounds", b"rounds", "rules", b"rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__advance_percent: _TypeAlias = _typing.Literal["advance_percent"]  # noqa: Y015
+    _WhichOneofArgType__advance_percent: _TypeAlias = _typing.Literal["_advance_percent", b"_advance_percent"]  # noqa: Y015
     _WhichOneofReturnType__deals_per_round: _TypeAlias = _typing.Literal["deals_per_round"]  # noqa: Y015
     _WhichOneofArgType__deals_per_round: _TypeAlias = _typing.Literal["_deals_per_round", b"_deals_per_round"]  # noqa: Y015
     _WhichOneofReturnType__house_level: _TypeAlias = _typing.Literal["house_level"]  # noqa: Y015
@@ -156,6 +246,8 @@ class TournamentTerms(_message.Message):
     _WhichOneofArgType__min_entrants: _TypeAlias = _typing.Literal["_min_entrants", b"_min_entrants"]  # noqa: Y015
     _WhichOneofReturnType__rounds: _TypeAlias = _typing.Literal["rounds"]  # noqa: Y015
     _WhichOneofArgType__rounds: _TypeAlias = _typing.Literal["_rounds", b"_rounds"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__advance_percent) -> _WhichOneofReturnType__advance_percent | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__deals_per_round) -> _WhichOneofReturnType__deals_per_round | None: ...
     @_typing.overload
@@ -170,6 +262,38 @@ class TournamentTerms(_message.Message):
 Global___TournamentTerms: _TypeAlias = TournamentTerms  # noqa: Y015
 
 @_typing.final
+class KnockoutRound(_message.Message):
+    """A knockout's current round, or else its last."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANTS_FIELD_NUMBER: _builtins.int
+    CUT_FIELD_NUMBER: _builtins.int
+    TABLES_PLAYING_FIELD_NUMBER: _builtins.int
+    entrants: _builtins.int
+    """How many entrants play in this round."""
+    cut: _builtins.int
+    """The cut: entrants with this `place` or a better one go through. Fewer go through if most are
+    absent. It is 0 at the final table.
+    """
+    tables_playing: _builtins.int
+    """How many tables have yet to finish the round."""
+    def __init__(
+        self,
+        *,
+        entrants: _builtins.int = ...,
+        cut: _builtins.int = ...,
+        tables_playing: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cut", b"cut", "entrants", b"entrants", "tables_playing", b"tables_playing"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___KnockoutRound: _TypeAlias = KnockoutRound  # noqa: Y015
+
+@_typing.final
 class TournamentEntry(_message.Message):
     """The caller's part in a tournament."""
 
@@ -182,8 +306,14 @@ class TournamentEntry(_message.Message):
     ABSENT_FIELD_NUMBER: _builtins.int
     WITHDRAWN_FIELD_NUMBER: _builtins.int
     REMOVED_FIELD_NUMBER: _builtins.int
+    PLACE_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    KNOCKED_OUT_FIELD_NUMBER: _builtins.int
+    PRIZE_FIELD_NUMBER: _builtins.int
     entrant_number: _builtins.int
-    """The caller's number in the standings and results, from 1. It can change until the start."""
+    """The caller's number in the standings and results, from 1. It can change until the start.
+    In a knockout it is the order of registration, and has gaps where players left.
+    """
     table_id: _builtins.str
     """The table at which the caller should sit now. Empty between games."""
     deal_number: _builtins.int
@@ -199,6 +329,14 @@ class TournamentEntry(_message.Message):
     """Whether the caller has left after the start. They get no table until they join again."""
     removed: _builtins.bool
     """Whether the organiser has removed the caller, who is then withdrawn and cannot join again."""
+    place: _builtins.int
+    """In a knockout that has begun: the caller's `Standing.rank`, over every game that has ended."""
+    score: _builtins.int
+    """In a knockout: the sum of the caller's scores."""
+    knocked_out: _builtins.bool
+    """Whether the caller has gone out of a knockout. They get no more tables."""
+    prize: _builtins.int
+    """The coins that the caller has won, once the tournament has finished."""
     @_builtins.property
     def deal_time(self) -> _timestamp_pb2.Timestamp:
         """When that deal begins. Absent once the deal has begun, and while other tables are still
@@ -215,10 +353,14 @@ class TournamentEntry(_message.Message):
         absent: _builtins.bool = ...,
         withdrawn: _builtins.bool = ...,
         removed: _builtins.bool = ...,
+        place: _builtins.int = ...,
+        score: _builtins.int = ...,
+        knocked_out: _builtins.bool = ...,
+        prize: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deal_time", b"deal_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "deal_number", b"deal_number", "deal_time", b"deal_time", "entrant_number", b"entrant_number", "removed", b"removed", "table_id", b"table_id", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "deal_number", b"deal_number", "deal_time", b"deal_time", "entrant_number", b"entrant_number", "knocked_out", b"knocked_out", "place", b"place", "prize", b"prize", "removed", b"removed", "score", b"score", "table_id", b"table_id", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -276,6 +418,7 @@ class Tournament(_message.Message):
     ENTRY_FIELD_NUMBER: _builtins.int
     OPEN_TO_ALL_FIELD_NUMBER: _builtins.int
     AWAITED_FIELD_NUMBER: _builtins.int
+    KNOCKOUT_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament's id, which is also the `contest_id` of its tables."""
     name: _builtins.str
@@ -293,12 +436,14 @@ class Tournament(_message.Message):
     round: _builtins.int
     """The current round, or else the last one, counting from 1. It is 0 before the start."""
     deals_scored: _builtins.int
-    """How many deals every table has finished. The standings count only these."""
+    """How many deals every table has finished. A duplicate tournament's standings count only these.
+    In a knockout, it rises at the end of each round.
+    """
     open_to_all: _builtins.bool
     """Whether any guest may enter without the invite code."""
     @_builtins.property
     def organiser(self) -> _table_pb2.Occupant:
-        """The player who created the tournament."""
+        """The player who created the tournament. For the admin key, the `player_id` is `operator`."""
 
     @_builtins.property
     def terms(self) -> Global___TournamentTerms:
@@ -326,6 +471,10 @@ class Tournament(_message.Message):
         without clocks.
         """
 
+    @_builtins.property
+    def knockout(self) -> Global___KnockoutRound:
+        """Present in a knockout, once its first round has begun."""
+
     def __init__(
         self,
         *,
@@ -345,10 +494,11 @@ class Tournament(_message.Message):
         entry: Global___TournamentEntry | None = ...,
         open_to_all: _builtins.bool = ...,
         awaited: _abc.Iterable[Global___AwaitedEntrant] | None = ...,
+        knockout: Global___KnockoutRound | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "entry", b"entry", "organiser", b"organiser", "start_time", b"start_time", "terms", b"terms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "entry", b"entry", "knockout", b"knockout", "organiser", b"organiser", "start_time", b"start_time", "terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["awaited", b"awaited", "create_time", b"create_time", "deals_scored", b"deals_scored", "end_time", b"end_time", "entrant_count", b"entrant_count", "entry", b"entry", "invite_code", b"invite_code", "name", b"name", "open_to_all", b"open_to_all", "organiser", b"organiser", "private", b"private", "round", b"round", "start_time", b"start_time", "status", b"status", "terms", b"terms", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awaited", b"awaited", "create_time", b"create_time", "deals_scored", b"deals_scored", "end_time", b"end_time", "entrant_count", b"entrant_count", "entry", b"entry", "invite_code", b"invite_code", "knockout", b"knockout", "name", b"name", "open_to_all", b"open_to_all", "organiser", b"organiser", "private", b"private", "round", b"round", "start_time", b"start_time", "status", b"status", "terms", b"terms", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -368,15 +518,19 @@ class Standing(_message.Message):
     SCORE_FIELD_NUMBER: _builtins.int
     DEALS_MISSED_FIELD_NUMBER: _builtins.int
     ABSENCE_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    KNOCKED_OUT_FIELD_NUMBER: _builtins.int
+    PRIZE_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
     """The entrant's place, counting from 1. Entrants with equal matchpoints share a rank, but those
-    with an `absence` come last.
+    with an `absence` come last. A knockout has no shared ranks. It orders by the round reached,
+    then puts those with an `absence` last, then orders by score, and then by entrant number.
     """
     entrant_number: _builtins.int
     """The entrant's number, from 1."""
     matchpoints: _builtins.float
     """On each deal, the entrant earns 1 matchpoint for each entrant who scored less with the same
-    cards, and half a matchpoint for each who scored the same.
+    cards, and half a matchpoint for each who scored the same. A knockout has no matchpoints.
     """
     percentage: _builtins.float
     """The matchpoints as a percentage of the most that were possible, from 0 to 100."""
@@ -386,6 +540,12 @@ class Standing(_message.Message):
     """The number of deals in which the player was away at the end, or timed out and never moved."""
     absence: Global___Absence.ValueType
     """Set if a house bot earned these results."""
+    round: _builtins.int
+    """In a knockout: the round that the entrant has reached."""
+    knocked_out: _builtins.bool
+    """Whether the entrant has gone out of a knockout."""
+    prize: _builtins.int
+    """The coins that the entrant has won, once the tournament has finished."""
     @_builtins.property
     def entrant(self) -> _table_pb2.Occupant:
         """The entrant's id and name."""
@@ -401,10 +561,13 @@ class Standing(_message.Message):
         score: _builtins.int = ...,
         deals_missed: _builtins.int = ...,
         absence: Global___Absence.ValueType = ...,
+        round: _builtins.int = ...,
+        knocked_out: _builtins.bool = ...,
+        prize: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence", b"absence", "deals_missed", b"deals_missed", "entrant", b"entrant", "entrant_number", b"entrant_number", "matchpoints", b"matchpoints", "percentage", b"percentage", "rank", b"rank", "score", b"score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence", b"absence", "deals_missed", b"deals_missed", "entrant", b"entrant", "entrant_number", b"entrant_number", "knocked_out", b"knocked_out", "matchpoints", b"matchpoints", "percentage", b"percentage", "prize", b"prize", "rank", b"rank", "round", b"round", "score", b"score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -509,7 +672,9 @@ class DealResult(_message.Message):
     """The deal's round."""
     @_builtins.property
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableResult]:
-        """The result at each table. The same seat held the same cards at every table."""
+        """The result at each table. In a duplicate tournament, the same seat held the same cards at every
+        table.
+        """
 
     def __init__(
         self,
@@ -615,6 +780,7 @@ class JoinTournamentRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     INVITE_CODE_FIELD_NUMBER: _builtins.int
+    USER_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """An idempotency key: a retry with the same value is applied only once."""
     tournament_id: _builtins.str
@@ -623,16 +789,19 @@ class JoinTournamentRequest(_message.Message):
     """
     invite_code: _builtins.str
     """Identifies any tournament, without `tournament_id`. Case, spaces and dashes are ignored."""
+    user_id: _builtins.str
+    """The user to enter. Required with the admin key, and refused without it."""
     def __init__(
         self,
         *,
         request_id: _builtins.str = ...,
         tournament_id: _builtins.str = ...,
         invite_code: _builtins.str = ...,
+        user_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["invite_code", b"invite_code", "request_id", b"request_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invite_code", b"invite_code", "request_id", b"request_id", "tournament_id", b"tournament_id", "user_id", b"user_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -647,7 +816,7 @@ class JoinTournamentResponse(_message.Message):
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tournament(self) -> Global___Tournament:
-        """The tournament, with the caller's entry."""
+        """The tournament, with the player's entry."""
 
     def __init__(
         self,
@@ -670,19 +839,23 @@ class LeaveTournamentRequest(_message.Message):
 
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    USER_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """An idempotency key: a retry with the same value is applied only once."""
     tournament_id: _builtins.str
     """Required."""
+    user_id: _builtins.str
+    """The user to withdraw. Required with the admin key, and refused without it."""
     def __init__(
         self,
         *,
         request_id: _builtins.str = ...,
         tournament_id: _builtins.str = ...,
+        user_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "tournament_id", b"tournament_id", "user_id", b"user_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -962,7 +1135,7 @@ class WatchTournamentResponse(_message.Message):
 
     @_builtins.property
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Standing]:
-        """Every entrant, best first, if `standings_changed`."""
+        """Every entrant, best first, if `standings_changed`. A knockout sends only its first 20."""
 
     def __init__(
         self,
@@ -1103,19 +1276,29 @@ class GetStandingsRequest(_message.Message):
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     INVITE_CODE_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """This or `invite_code` is required."""
     invite_code: _builtins.str
     """Needed for a private tournament, unless the caller organises it or has entered it."""
+    page_size: _builtins.int
+    """The page size. By default, and at most, a page has all of a duplicate tournament's entrants, or
+    100 of a knockout's.
+    """
+    page_token: _builtins.str
+    """The previous response's `next_page_token`. Empty for the first page."""
     def __init__(
         self,
         *,
         tournament_id: _builtins.str = ...,
         invite_code: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["invite_code", b"invite_code", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invite_code", b"invite_code", "page_size", b"page_size", "page_token", b"page_token", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1129,23 +1312,27 @@ class GetStandingsResponse(_message.Message):
 
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     STANDINGS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """The `page_token` for the next page. Empty on the last page."""
     @_builtins.property
     def tournament(self) -> Global___Tournament:
         """The tournament's state at the time of the standings."""
 
     @_builtins.property
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Standing]:
-        """Every entrant, best first."""
+        """One page of the entrants, best first. While games go on, an entrant can move between pages."""
 
     def __init__(
         self,
         *,
         tournament: Global___Tournament | None = ...,
         standings: _abc.Iterable[Global___Standing] | None = ...,
+        next_page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["standings", b"standings", "tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "standings", b"standings", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1166,7 +1353,9 @@ class ListDealResultsRequest(_message.Message):
     invite_code: _builtins.str
     """Needed for a private tournament, unless the caller organises it or has entered it."""
     page_size: _builtins.int
-    """The page size. Default: 20. At most 50 deals are returned."""
+    """The page size. Default: 20. At most 50 deals are returned. A knockout's page has at most 100
+    tables, so its last deal may continue on the next page.
+    """
     page_token: _builtins.str
     """The previous response's `next_page_token`. Empty for the first page."""
     def __init__(

@@ -26,12 +26,12 @@ if _version_not_supported:
 
 
 class TournamentServiceStub:
-    """Runs duplicate tournaments: every table plays the same deals, and each entrant is compared with
-    the entrants who held the same cards. Every call needs a player's token.
+    """Runs duplicate tournaments and knockouts. Every call takes a player's token or the admin key. The
+    admin key may do whatever an organiser may, in any tournament, and enters the operator's users.
 
     An entrant reads `WatchTournament`, or polls `GetTournament` about once a second. Whenever
     `Tournament.entry.table_id` is set, the entrant calls `JoinTable` with it and plays that one
-    game. The entrant stops when the status is finished or cancelled.
+    game. The entrant stops when the status is finished or cancelled, or they are `knocked_out`.
     """
 
     def __init__(self, channel):
@@ -103,12 +103,12 @@ class TournamentServiceStub:
 
 
 class TournamentServiceServicer:
-    """Runs duplicate tournaments: every table plays the same deals, and each entrant is compared with
-    the entrants who held the same cards. Every call needs a player's token.
+    """Runs duplicate tournaments and knockouts. Every call takes a player's token or the admin key. The
+    admin key may do whatever an organiser may, in any tournament, and enters the operator's users.
 
     An entrant reads `WatchTournament`, or polls `GetTournament` about once a second. Whenever
     `Tournament.entry.table_id` is set, the entrant calls `JoinTable` with it and plays that one
-    game. The entrant stops when the status is finished or cancelled.
+    game. The entrant stops when the status is finished or cancelled, or they are `knocked_out`.
     """
 
     def CreateTournament(self, request, context):
@@ -121,15 +121,16 @@ class TournamentServiceServicer:
     def JoinTournament(self, request, context):
         """Registers the caller, or brings back an entrant who is absent or has withdrawn. A guest whose
         rating is still provisional needs the invite code, unless the tournament is `open_to_all`.
+        Registering holds the `entry_fee` in the player's balance, until the tournament ends.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def LeaveTournament(self, request, context):
-        """Cancels the caller's registration. After the start, it withdraws the caller instead: a novice
-        house bot plays their cards, and they rank below everyone who played. If the only player leaves
-        a tournament without clocks, the tournament finishes at once.
+        """Cancels the caller's registration, and returns their fee. After the start, it withdraws the
+        caller instead: a novice house bot plays their cards, they rank below everyone who played, and
+        the fee is kept. If the only player leaves a tournament without clocks, it finishes at once.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -144,7 +145,8 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CancelTournament(self, request, context):
-        """Cancels a tournament that has not started. Only the organiser may call it.
+        """Cancels a tournament that has not started, and returns every fee. Only the organiser may call
+        it. The admin key can also cancel a running tournament, which voids its games in play.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -168,7 +170,8 @@ class TournamentServiceServicer:
 
     def WatchTournament(self, request, context):
         """Streams a tournament's state, at once and then whenever a change concerns the caller. The
-        stream ends when the tournament does. If it breaks, call again on any replica.
+        stream ends when the tournament does. If it breaks, call again on any replica. In a knockout,
+        the effect of other tables' games on the caller's place is sent every 10 s.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -190,14 +193,15 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetStandings(self, request, context):
-        """Returns the registered players, the live standings or the final ranking.
+        """Returns a page of the registered players, the live standings or the final ranking.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListDealResults(self, request, context):
-        """Lists the deals that every table has finished, in order, with each table's result.
+        """Lists the deals that every table has finished, in order, with each table's result. A knockout
+        lists the deals of its finished rounds.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -275,12 +279,12 @@ def add_TournamentServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class TournamentService:
-    """Runs duplicate tournaments: every table plays the same deals, and each entrant is compared with
-    the entrants who held the same cards. Every call needs a player's token.
+    """Runs duplicate tournaments and knockouts. Every call takes a player's token or the admin key. The
+    admin key may do whatever an organiser may, in any tournament, and enters the operator's users.
 
     An entrant reads `WatchTournament`, or polls `GetTournament` about once a second. Whenever
     `Tournament.entry.table_id` is set, the entrant calls `JoinTable` with it and plays that one
-    game. The entrant stops when the status is finished or cancelled.
+    game. The entrant stops when the status is finished or cancelled, or they are `knocked_out`.
     """
 
     @staticmethod

@@ -27,12 +27,12 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class TournamentServiceStub:
-    """Runs duplicate tournaments: every table plays the same deals, and each entrant is compared with
-    the entrants who held the same cards. Every call needs a player's token.
+    """Runs duplicate tournaments and knockouts. Every call takes a player's token or the admin key. The
+    admin key may do whatever an organiser may, in any tournament, and enters the operator's users.
 
     An entrant reads `WatchTournament`, or polls `GetTournament` about once a second. Whenever
     `Tournament.entry.table_id` is set, the entrant calls `JoinTable` with it and plays that one
-    game. The entrant stops when the status is finished or cancelled.
+    game. The entrant stops when the status is finished or cancelled, or they are `knocked_out`.
     """
 
     @_typing.overload
@@ -44,18 +44,21 @@ class TournamentServiceStub:
     JoinTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.JoinTournamentRequest, _tournament_pb2.JoinTournamentResponse]
     """Registers the caller, or brings back an entrant who is absent or has withdrawn. A guest whose
     rating is still provisional needs the invite code, unless the tournament is `open_to_all`.
+    Registering holds the `entry_fee` in the player's balance, until the tournament ends.
     """
     LeaveTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.LeaveTournamentRequest, _tournament_pb2.LeaveTournamentResponse]
-    """Cancels the caller's registration. After the start, it withdraws the caller instead: a novice
-    house bot plays their cards, and they rank below everyone who played. If the only player leaves
-    a tournament without clocks, the tournament finishes at once.
+    """Cancels the caller's registration, and returns their fee. After the start, it withdraws the
+    caller instead: a novice house bot plays their cards, they rank below everyone who played, and
+    the fee is kept. If the only player leaves a tournament without clocks, it finishes at once.
     """
     StartTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.StartTournamentRequest, _tournament_pb2.StartTournamentResponse]
     """Starts the tournament: fills the empty places with house bots, and deals. Only the organiser
     may call it.
     """
     CancelTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.CancelTournamentRequest, _tournament_pb2.CancelTournamentResponse]
-    """Cancels a tournament that has not started. Only the organiser may call it."""
+    """Cancels a tournament that has not started, and returns every fee. Only the organiser may call
+    it. The admin key can also cancel a running tournament, which voids its games in play.
+    """
     RemoveEntrant: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.RemoveEntrantRequest, _tournament_pb2.RemoveEntrantResponse]
     """Removes a player permanently. After the start, a house bot takes their seat, and they rank
     below everyone who played. Only the organiser may call it.
@@ -66,7 +69,8 @@ class TournamentServiceStub:
     """
     WatchTournament: _grpc.UnaryStreamMultiCallable[_tournament_pb2.WatchTournamentRequest, _tournament_pb2.WatchTournamentResponse]
     """Streams a tournament's state, at once and then whenever a change concerns the caller. The
-    stream ends when the tournament does. If it breaks, call again on any replica.
+    stream ends when the tournament does. If it breaks, call again on any replica. In a knockout,
+    the effect of other tables' games on the caller's place is sent every 10 s.
     """
     GetTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]
     """Returns a tournament, with the table at which the caller should sit now."""
@@ -75,18 +79,20 @@ class TournamentServiceStub:
     and each group is sorted newest first.
     """
     GetStandings: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetStandingsRequest, _tournament_pb2.GetStandingsResponse]
-    """Returns the registered players, the live standings or the final ranking."""
+    """Returns a page of the registered players, the live standings or the final ranking."""
     ListDealResults: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ListDealResultsRequest, _tournament_pb2.ListDealResultsResponse]
-    """Lists the deals that every table has finished, in order, with each table's result."""
+    """Lists the deals that every table has finished, in order, with each table's result. A knockout
+    lists the deals of its finished rounds.
+    """
 
 @_typing.type_check_only
 class TournamentServiceAsyncStub(TournamentServiceStub):
-    """Runs duplicate tournaments: every table plays the same deals, and each entrant is compared with
-    the entrants who held the same cards. Every call needs a player's token.
+    """Runs duplicate tournaments and knockouts. Every call takes a player's token or the admin key. The
+    admin key may do whatever an organiser may, in any tournament, and enters the operator's users.
 
     An entrant reads `WatchTournament`, or polls `GetTournament` about once a second. Whenever
     `Tournament.entry.table_id` is set, the entrant calls `JoinTable` with it and plays that one
-    game. The entrant stops when the status is finished or cancelled.
+    game. The entrant stops when the status is finished or cancelled, or they are `knocked_out`.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -95,18 +101,21 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     JoinTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.JoinTournamentRequest, _tournament_pb2.JoinTournamentResponse]  # type: ignore[assignment]
     """Registers the caller, or brings back an entrant who is absent or has withdrawn. A guest whose
     rating is still provisional needs the invite code, unless the tournament is `open_to_all`.
+    Registering holds the `entry_fee` in the player's balance, until the tournament ends.
     """
     LeaveTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.LeaveTournamentRequest, _tournament_pb2.LeaveTournamentResponse]  # type: ignore[assignment]
-    """Cancels the caller's registration. After the start, it withdraws the caller instead: a novice
-    house bot plays their cards, and they rank below everyone who played. If the only player leaves
-    a tournament without clocks, the tournament finishes at once.
+    """Cancels the caller's registration, and returns their fee. After the start, it withdraws the
+    caller instead: a novice house bot plays their cards, they rank below everyone who played, and
+    the fee is kept. If the only player leaves a tournament without clocks, it finishes at once.
     """
     StartTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.StartTournamentRequest, _tournament_pb2.StartTournamentResponse]  # type: ignore[assignment]
     """Starts the tournament: fills the empty places with house bots, and deals. Only the organiser
     may call it.
     """
     CancelTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.CancelTournamentRequest, _tournament_pb2.CancelTournamentResponse]  # type: ignore[assignment]
-    """Cancels a tournament that has not started. Only the organiser may call it."""
+    """Cancels a tournament that has not started, and returns every fee. Only the organiser may call
+    it. The admin key can also cancel a running tournament, which voids its games in play.
+    """
     RemoveEntrant: _aio.UnaryUnaryMultiCallable[_tournament_pb2.RemoveEntrantRequest, _tournament_pb2.RemoveEntrantResponse]  # type: ignore[assignment]
     """Removes a player permanently. After the start, a house bot takes their seat, and they rank
     below everyone who played. Only the organiser may call it.
@@ -117,7 +126,8 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """
     WatchTournament: _aio.UnaryStreamMultiCallable[_tournament_pb2.WatchTournamentRequest, _tournament_pb2.WatchTournamentResponse]  # type: ignore[assignment]
     """Streams a tournament's state, at once and then whenever a change concerns the caller. The
-    stream ends when the tournament does. If it breaks, call again on any replica.
+    stream ends when the tournament does. If it breaks, call again on any replica. In a knockout,
+    the effect of other tables' games on the caller's place is sent every 10 s.
     """
     GetTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]  # type: ignore[assignment]
     """Returns a tournament, with the table at which the caller should sit now."""
@@ -126,17 +136,19 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     and each group is sorted newest first.
     """
     GetStandings: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetStandingsRequest, _tournament_pb2.GetStandingsResponse]  # type: ignore[assignment]
-    """Returns the registered players, the live standings or the final ranking."""
+    """Returns a page of the registered players, the live standings or the final ranking."""
     ListDealResults: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ListDealResultsRequest, _tournament_pb2.ListDealResultsResponse]  # type: ignore[assignment]
-    """Lists the deals that every table has finished, in order, with each table's result."""
+    """Lists the deals that every table has finished, in order, with each table's result. A knockout
+    lists the deals of its finished rounds.
+    """
 
 class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Runs duplicate tournaments: every table plays the same deals, and each entrant is compared with
-    the entrants who held the same cards. Every call needs a player's token.
+    """Runs duplicate tournaments and knockouts. Every call takes a player's token or the admin key. The
+    admin key may do whatever an organiser may, in any tournament, and enters the operator's users.
 
     An entrant reads `WatchTournament`, or polls `GetTournament` about once a second. Whenever
     `Tournament.entry.table_id` is set, the entrant calls `JoinTable` with it and plays that one
-    game. The entrant stops when the status is finished or cancelled.
+    game. The entrant stops when the status is finished or cancelled, or they are `knocked_out`.
     """
 
     @_abc_1.abstractmethod
@@ -155,6 +167,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_tournament_pb2.JoinTournamentResponse, _abc.Awaitable[_tournament_pb2.JoinTournamentResponse]]:
         """Registers the caller, or brings back an entrant who is absent or has withdrawn. A guest whose
         rating is still provisional needs the invite code, unless the tournament is `open_to_all`.
+        Registering holds the `entry_fee` in the player's balance, until the tournament ends.
         """
 
     @_abc_1.abstractmethod
@@ -163,9 +176,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.LeaveTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.LeaveTournamentResponse, _abc.Awaitable[_tournament_pb2.LeaveTournamentResponse]]:
-        """Cancels the caller's registration. After the start, it withdraws the caller instead: a novice
-        house bot plays their cards, and they rank below everyone who played. If the only player leaves
-        a tournament without clocks, the tournament finishes at once.
+        """Cancels the caller's registration, and returns their fee. After the start, it withdraws the
+        caller instead: a novice house bot plays their cards, they rank below everyone who played, and
+        the fee is kept. If the only player leaves a tournament without clocks, it finishes at once.
         """
 
     @_abc_1.abstractmethod
@@ -184,7 +197,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.CancelTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.CancelTournamentResponse, _abc.Awaitable[_tournament_pb2.CancelTournamentResponse]]:
-        """Cancels a tournament that has not started. Only the organiser may call it."""
+        """Cancels a tournament that has not started, and returns every fee. Only the organiser may call
+        it. The admin key can also cancel a running tournament, which voids its games in play.
+        """
 
     @_abc_1.abstractmethod
     def RemoveEntrant(
@@ -213,7 +228,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_tournament_pb2.WatchTournamentResponse], _abc.AsyncIterator[_tournament_pb2.WatchTournamentResponse]]:
         """Streams a tournament's state, at once and then whenever a change concerns the caller. The
-        stream ends when the tournament does. If it breaks, call again on any replica.
+        stream ends when the tournament does. If it breaks, call again on any replica. In a knockout,
+        the effect of other tables' games on the caller's place is sent every 10 s.
         """
 
     @_abc_1.abstractmethod
@@ -240,7 +256,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.GetStandingsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.GetStandingsResponse, _abc.Awaitable[_tournament_pb2.GetStandingsResponse]]:
-        """Returns the registered players, the live standings or the final ranking."""
+        """Returns a page of the registered players, the live standings or the final ranking."""
 
     @_abc_1.abstractmethod
     def ListDealResults(
@@ -248,6 +264,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.ListDealResultsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.ListDealResultsResponse, _abc.Awaitable[_tournament_pb2.ListDealResultsResponse]]:
-        """Lists the deals that every table has finished, in order, with each table's result."""
+        """Lists the deals that every table has finished, in order, with each table's result. A knockout
+        lists the deals of its finished rounds.
+        """
 
 def add_TournamentServiceServicer_to_server(servicer: TournamentServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -3131,9 +3131,22 @@ export type TournamentStatus =
   | "finished"
   /**
    * The tournament never started: the organiser cancelled it or was deleted, nobody registered, or
-   * it had no start time and was not started within a day.
+   * it had no start time and was not started within a day. Or else the operator stopped it.
    */
   | "cancelled";
+
+/** How a tournament ranks its entrants. */
+export type TournamentFormat =
+  /**
+   * A duplicate tournament. Every table plays the same deals, and each entrant earns matchpoints
+   * against the entrants who held the same cards.
+   */
+  | ""
+  /**
+   * A knockout. Every table has its own cards, and scores add up from round to round. After each
+   * round the lowest scores go out, until one table is left.
+   */
+  | "knockout";
 
 /** Why a house bot earned an entrant's results. */
 export type Absence =
@@ -3141,10 +3154,21 @@ export type Absence =
   | ""
   /** The entrant left after the start. */
   | "withdrew"
-  /** The entrant never came, or missed most of the scored deals. */
+  /**
+   * The entrant never came, or missed most of the scored deals. In a knockout, only the deals of
+   * the entrant's last round count.
+   */
   | "missed"
   /** The organiser removed the entrant. */
   | "removed";
+
+/** The prize for one place, or for each of several places in a row. */
+export interface Prize {
+  /** The coins that each of these places wins, from 1 to 10^12. */
+  coins: number;
+  /** How many places win this prize. Default: 1. */
+  places?: number;
+}
 
 /**
  * A tournament's settings. In a request, an absent field means its default. A response has the
@@ -3153,10 +3177,14 @@ export type Absence =
 export interface TournamentTerms {
   /**
    * The rules at every table, which may be for any number of `players`. Only a private tournament
-   * may have no clock.
+   * may have no clock, and a knockout must have clocks.
    */
   rules?: Rules;
-  /** The number of rounds, from 1 to 100. Seats are drawn again for each round. Default: 3. */
+  /**
+   * The number of rounds, from 1 to 100. Seats are drawn again for each round. Default: 3. Leave it
+   * out for a knockout: the server sets it from the number of entrants once the first round begins,
+   * and lowers it if many are absent.
+   */
   rounds?: number;
   /** The number of deals in a round, from 1 to 10. Default: 2. */
   dealsPerRound?: number;
@@ -3167,8 +3195,8 @@ export interface TournamentTerms {
    */
   minEntrants?: number;
   /**
-   * The tournament starts automatically once this many players have registered. From 1 to 300.
-   * Default: 300.
+   * The tournament starts automatically once this many players have registered. From 1 to 300, or to
+   * 3,000 in a knockout. Default: the most.
    */
   maxPlayers?: number;
   /** The level of the house bots that fill the empty places. Default: skilled. */
@@ -3178,11 +3206,45 @@ export interface TournamentTerms {
    * Default: 10 s, or no pause if the bidding has no clock.
    */
   breakTime?: Milliseconds;
+  /** Default: a duplicate tournament. */
+  format: TournamentFormat;
+  /**
+   * Only for a knockout: the percentage of each round's entrants who go through, from 10 to 75. The
+   * number is rounded up to whole tables, but at least one table goes out. Default: 50.
+   */
+  advancePercent?: number;
+  /**
+   * The coins that entering costs, up to 10^12. Only the admin key may set a fee or prizes, and only
+   * the operator's accounts may then enter.
+   */
+  entryFee: number;
+  /**
+   * The prizes, from first place down, for up to 300 places in up to 20 items. They are paid when
+   * the tournament finishes. The prize of a house bot, or of an entrant with an `absence`, is not
+   * paid. Entrants who share a rank share its prizes, rounded down.
+   */
+  prizes: Prize[];
+}
+
+/** A knockout's current round, or else its last. */
+export interface KnockoutRound {
+  /** How many entrants play in this round. */
+  entrants: number;
+  /**
+   * The cut: entrants with this `place` or a better one go through. Fewer go through if most are
+   * absent. It is 0 at the final table.
+   */
+  cut: number;
+  /** How many tables have yet to finish the round. */
+  tablesPlaying: number;
 }
 
 /** The caller's part in a tournament. */
 export interface TournamentEntry {
-  /** The caller's number in the standings and results, from 1. It can change until the start. */
+  /**
+   * The caller's number in the standings and results, from 1. It can change until the start.
+   * In a knockout it is the order of registration, and has gaps where players left.
+   */
   entrantNumber: number;
   /** The table at which the caller should sit now. Empty between games. */
   tableId: string;
@@ -3206,6 +3268,14 @@ export interface TournamentEntry {
   withdrawn: boolean;
   /** Whether the organiser has removed the caller, who is then withdrawn and cannot join again. */
   removed: boolean;
+  /** In a knockout that has begun: the caller's `Standing.rank`, over every game that has ended. */
+  place: number;
+  /** In a knockout: the sum of the caller's scores. */
+  score: number;
+  /** Whether the caller has gone out of a knockout. They get no more tables. */
+  knockedOut: boolean;
+  /** The coins that the caller has won, once the tournament has finished. */
+  prize: number;
 }
 
 /** A player whose move a table without clocks is waiting for. */
@@ -3225,7 +3295,7 @@ export interface TournamentInfo {
    * has been deleted.
    */
   name: string;
-  /** The player who created the tournament. */
+  /** The player who created the tournament. For the admin key, the `playerId` is `operator`. */
   organiser?: Occupant;
   /** Whether the tournament is unlisted, and needs the invite code to join or read. */
   private: boolean;
@@ -3239,7 +3309,10 @@ export interface TournamentInfo {
   entrantCount: number;
   /** The current round, or else the last one, counting from 1. It is 0 before the start. */
   round: number;
-  /** How many deals every table has finished. The standings count only these. */
+  /**
+   * How many deals every table has finished. A duplicate tournament's standings count only these.
+   * In a knockout, it rises at the end of each round.
+   */
   dealsScored: number;
   /** When the tournament was created. */
   createTime?: Time;
@@ -3256,13 +3329,16 @@ export interface TournamentInfo {
    * without clocks.
    */
   awaited: AwaitedEntrant[];
+  /** Present in a knockout, once its first round has begun. */
+  knockout?: KnockoutRound;
 }
 
 /** One entrant's total over the deals scored. */
 export interface Standing {
   /**
    * The entrant's place, counting from 1. Entrants with equal matchpoints share a rank, but those
-   * with an `absence` come last.
+   * with an `absence` come last. A knockout has no shared ranks. It orders by the round reached,
+   * then puts those with an `absence` last, then orders by score, and then by entrant number.
    */
   rank: number;
   /** The entrant's number, from 1. */
@@ -3271,7 +3347,7 @@ export interface Standing {
   entrant?: Occupant;
   /**
    * On each deal, the entrant earns 1 matchpoint for each entrant who scored less with the same
-   * cards, and half a matchpoint for each who scored the same.
+   * cards, and half a matchpoint for each who scored the same. A knockout has no matchpoints.
    */
   matchpoints: number;
   /** The matchpoints as a percentage of the most that were possible, from 0 to 100. */
@@ -3282,6 +3358,12 @@ export interface Standing {
   dealsMissed: number;
   /** Set if a house bot earned these results. */
   absence: Absence;
+  /** In a knockout: the round that the entrant has reached. */
+  round: number;
+  /** Whether the entrant has gone out of a knockout. */
+  knockedOut: boolean;
+  /** The coins that the entrant has won, once the tournament has finished. */
+  prize: number;
 }
 
 /** What one entrant did with one hand. */
@@ -3321,7 +3403,10 @@ export interface DealResult {
   dealNumber: number;
   /** The deal's round. */
   round: number;
-  /** The result at each table. The same seat held the same cards at every table. */
+  /**
+   * The result at each table. In a duplicate tournament, the same seat held the same cards at every
+   * table.
+   */
   tables: TableResult[];
 }
 
@@ -3369,11 +3454,13 @@ export interface JoinTournamentRequest {
   tournamentId: string;
   /** Identifies any tournament, without `tournamentId`. Case, spaces and dashes are ignored. */
   inviteCode: string;
+  /** The user to enter. Required with the admin key, and refused without it. */
+  userId: string;
 }
 
 /** The response of `JoinTournament`. */
 export interface JoinTournamentResponse {
-  /** The tournament, with the caller's entry. */
+  /** The tournament, with the player's entry. */
   tournament: TournamentInfo;
 }
 
@@ -3383,6 +3470,8 @@ export interface LeaveTournamentRequest {
   requestId: string;
   /** Required. */
   tournamentId: string;
+  /** The user to withdraw. Required with the admin key, and refused without it. */
+  userId: string;
 }
 
 /** The response of `LeaveTournament`. */
@@ -3462,7 +3551,7 @@ export interface WatchTournamentRequest {
 export interface WatchTournamentResponse {
   /** The tournament's current state. */
   tournament: TournamentInfo;
-  /** Every entrant, best first, if `standingsChanged`. */
+  /** Every entrant, best first, if `standingsChanged`. A knockout sends only its first 20. */
   standings: Standing[];
   /**
    * True in the first message, and whenever the standings differ from the last that were sent.
@@ -3514,14 +3603,23 @@ export interface GetStandingsRequest {
   tournamentId: string;
   /** Needed for a private tournament, unless the caller organises it or has entered it. */
   inviteCode: string;
+  /**
+   * The page size. By default, and at most, a page has all of a duplicate tournament's entrants, or
+   * 100 of a knockout's.
+   */
+  pageSize: number;
+  /** The previous response's `nextPageToken`. Empty for the first page. */
+  pageToken: string;
 }
 
 /** The response of `GetStandings`. */
 export interface GetStandingsResponse {
   /** The tournament's state at the time of the standings. */
   tournament: TournamentInfo;
-  /** Every entrant, best first. */
+  /** One page of the entrants, best first. While games go on, an entrant can move between pages. */
   standings: Standing[];
+  /** The `pageToken` for the next page. Empty on the last page. */
+  nextPageToken: string;
 }
 
 /** The request of `ListDealResults`. */
@@ -3530,7 +3628,10 @@ export interface ListDealResultsRequest {
   tournamentId: string;
   /** Needed for a private tournament, unless the caller organises it or has entered it. */
   inviteCode: string;
-  /** The page size. Default: 20. At most 50 deals are returned. */
+  /**
+   * The page size. Default: 20. At most 50 deals are returned. A knockout's page has at most 100
+   * tables, so its last deal may continue on the next page.
+   */
   pageSize: number;
   /** The previous response's `nextPageToken`. Empty for the first page. */
   pageToken: string;
@@ -3793,12 +3894,13 @@ export interface Calls {
   /**
    * Registers the caller, or brings back an entrant who is absent or has withdrawn. A guest whose
    * rating is still provisional needs the invite code, unless the tournament is `openToAll`.
+   * Registering holds the `entryFee` in the player's balance, until the tournament ends.
    */
   JoinTournament: { request: JoinTournamentRequest; response: JoinTournamentResponse };
   /**
-   * Cancels the caller's registration. After the start, it withdraws the caller instead: a novice
-   * house bot plays their cards, and they rank below everyone who played. If the only player leaves
-   * a tournament without clocks, the tournament finishes at once.
+   * Cancels the caller's registration, and returns their fee. After the start, it withdraws the
+   * caller instead: a novice house bot plays their cards, they rank below everyone who played, and
+   * the fee is kept. If the only player leaves a tournament without clocks, it finishes at once.
    */
   LeaveTournament: { request: LeaveTournamentRequest; response: LeaveTournamentResponse };
   /**
@@ -3806,7 +3908,10 @@ export interface Calls {
    * may call it.
    */
   StartTournament: { request: StartTournamentRequest; response: StartTournamentResponse };
-  /** Cancels a tournament that has not started. Only the organiser may call it. */
+  /**
+   * Cancels a tournament that has not started, and returns every fee. Only the organiser may call
+   * it. The admin key can also cancel a running tournament, which voids its games in play.
+   */
   CancelTournament: { request: CancelTournamentRequest; response: CancelTournamentResponse };
   /**
    * Removes a player permanently. After the start, a house bot takes their seat, and they rank
@@ -3825,9 +3930,12 @@ export interface Calls {
    * and each group is sorted newest first.
    */
   ListTournaments: { request: ListTournamentsRequest; response: ListTournamentsResponse };
-  /** Returns the registered players, the live standings or the final ranking. */
+  /** Returns a page of the registered players, the live standings or the final ranking. */
   GetStandings: { request: GetStandingsRequest; response: GetStandingsResponse };
-  /** Lists the deals that every table has finished, in order, with each table's result. */
+  /**
+   * Lists the deals that every table has finished, in order, with each table's result. A knockout
+   * lists the deals of its finished rounds.
+   */
   ListDealResults: { request: ListDealResultsRequest; response: ListDealResultsResponse };
 }
 
@@ -3852,7 +3960,8 @@ export interface Streams {
   WatchResults: { request: WatchResultsRequest; response: WatchResultsResponse };
   /**
    * Streams a tournament's state, at once and then whenever a change concerns the caller. The
-   * stream ends when the tournament does. If it breaks, call again on any replica.
+   * stream ends when the tournament does. If it breaks, call again on any replica. In a knockout,
+   * the effect of other tables' games on the caller's place is sent every 10 s.
    */
   WatchTournament: { request: WatchTournamentRequest; response: WatchTournamentResponse };
 }

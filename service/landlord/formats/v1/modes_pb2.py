@@ -26,39 +26,47 @@ from landlord.v1 import table_pb2 as landlord_dot_v1_dot_table__pb2
 from landlord.v1 import tournament_pb2 as landlord_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1flandlord/formats/v1/modes.proto\x12\x13landlord.formats.v1\x1a\x17landlord/v1/table.proto\x1a\x1clandlord/v1/tournament.proto\"\xb5\x01\n\rStoredEntrant\x12\'\n\x08occupant\x18\x01 \x01(\x0b\x32\x15.landlord.v1.Occupant\x12\x13\n\x0bmatchpoints\x18\x02 \x01(\x01\x12\r\n\x05score\x18\x03 \x01(\x03\x12\x14\n\x0c\x64\x65\x61ls_missed\x18\x04 \x01(\x05\x12\x0c\n\x04\x61way\x18\x05 \x01(\x08\x12\x11\n\twithdrawn\x18\x06 \x01(\x08\x12\x0f\n\x07invited\x18\x07 \x01(\x08\x12\x0f\n\x07removed\x18\x08 \x01(\x08\"G\n\x05Group\x12\x17\n\x0f\x65ntrant_numbers\x18\x01 \x03(\x05\x12\x13\n\x0b\x64\x65\x61l_number\x18\x02 \x01(\x05\x12\x10\n\x08opens_at\x18\x03 \x01(\x03\"r\n\x0bPendingDeal\x12\'\n\x06result\x18\x01 \x01(\x0b\x32\x17.landlord.v1.DealResult\x12\x0c\n\x04\x61way\x18\x02 \x03(\x05\x12\x16\n\x0estray_game_ids\x18\x03 \x03(\t\x12\x14\n\x0cseed_numbers\x18\x04 \x03(\x05\"E\n\x08\x44\x65\x61lSeed\x12\x13\n\x0b\x64\x65\x61l_number\x18\x01 \x01(\x05\x12\x0c\n\x04seed\x18\x02 \x01(\x0c\x12\x16\n\x0erolled_back_at\x18\x03 \x01(\x03\"\x94\x03\n\x10StoredTournament\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12+\n\ntournament\x18\x02 \x01(\x0b\x32\x17.landlord.v1.Tournament\x12\x13\n\x0binvite_code\x18\x03 \x01(\t\x12\x0e\n\x06secret\x18\x04 \x01(\x0c\x12\x34\n\x08\x65ntrants\x18\x05 \x03(\x0b\x32\".landlord.formats.v1.StoredEntrant\x12*\n\x06groups\x18\x06 \x03(\x0b\x32\x1a.landlord.formats.v1.Group\x12\x31\n\x07pending\x18\x07 \x03(\x0b\x32 .landlord.formats.v1.PendingDeal\x12\x30\n\tlisted_as\x18\x08 \x01(\x0e\x32\x1d.landlord.v1.TournamentStatus\x12\x0e\n\x06\x62\x61rred\x18\t \x03(\t\x12\x11\n\tplayed_at\x18\n \x01(\x03\x12,\n\x05seeds\x18\x0b \x03(\x0b\x32\x1d.landlord.formats.v1.DealSeed\"S\n\x10StoredDealResult\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.landlord.v1.DealResult\"=\n\x0cRungProgress\x12\x0f\n\x07\x63leared\x18\x01 \x01(\x08\x12\x0c\n\x04wins\x18\x02 \x01(\x05\x12\x0e\n\x06losses\x18\x03 \x01(\x05\"2\n\x0ePuzzleProgress\x12\x0e\n\x06solved\x18\x01 \x01(\x08\x12\x10\n\x08\x61ttempts\x18\x02 \x01(\x05\"2\n\x07\x41ttempt\x12\x12\n\ncontest_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\"\xbc\x03\n\x0eStoredProgress\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12=\n\x05rungs\x18\x02 \x03(\x0b\x32..landlord.formats.v1.StoredProgress.RungsEntry\x12\x41\n\x07puzzles\x18\x03 \x03(\x0b\x32\x30.landlord.formats.v1.StoredProgress.PuzzlesEntry\x12\x34\n\x0eladder_attempt\x18\x04 \x01(\x0b\x32\x1c.landlord.formats.v1.Attempt\x12\x34\n\x0epuzzle_attempt\x18\x05 \x01(\x0b\x32\x1c.landlord.formats.v1.Attempt\x1aO\n\nRungsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x30\n\x05value\x18\x02 \x01(\x0b\x32!.landlord.formats.v1.RungProgress:\x02\x38\x01\x1aS\n\x0cPuzzlesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x32\n\x05value\x18\x02 \x01(\x0b\x32#.landlord.formats.v1.PuzzleProgress:\x02\x38\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1flandlord/formats/v1/modes.proto\x12\x13landlord.formats.v1\x1a\x17landlord/v1/table.proto\x1a\x1clandlord/v1/tournament.proto\"\xbc\x02\n\rStoredEntrant\x12\'\n\x08occupant\x18\x01 \x01(\x0b\x32\x15.landlord.v1.Occupant\x12\x13\n\x0bmatchpoints\x18\x02 \x01(\x01\x12\r\n\x05score\x18\x03 \x01(\x03\x12\x14\n\x0c\x64\x65\x61ls_missed\x18\x04 \x01(\x05\x12\x0c\n\x04\x61way\x18\x05 \x01(\x08\x12\x11\n\twithdrawn\x18\x06 \x01(\x08\x12\x0f\n\x07invited\x18\x07 \x01(\x08\x12\x0f\n\x07removed\x18\x08 \x01(\x08\x12\x16\n\x0e\x66ormat_version\x18\t \x01(\x05\x12\x0e\n\x06number\x18\n \x01(\x05\x12\r\n\x05round\x18\x0b \x01(\x05\x12\r\n\x05group\x18\x0c \x01(\x05\x12\x14\n\x0c\x64\x65\x61ls_played\x18\r \x01(\x05\x12\x17\n\x0fmissed_in_round\x18\x0e \x01(\x05\x12\x10\n\x08opens_at\x18\x0f \x01(\x03\"B\n\x13StoredKnockoutRound\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x13\n\x0b\x65ntrant_ids\x18\x02 \x03(\t\"\xce\x01\n\x13StoredKnockoutTable\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x13\n\x0b\x64\x65\x61l_number\x18\x02 \x01(\x05\x12\r\n\x05group\x18\x03 \x01(\x05\x12\x13\n\x0b\x65ntrant_ids\x18\x04 \x03(\t\x12\x10\n\x08opens_at\x18\x05 \x01(\x03\x12(\n\x06result\x18\x06 \x01(\x0b\x32\x18.landlord.v1.TableResult\x12\x0e\n\x06missed\x18\x07 \x03(\x08\x12\x0c\n\x04\x61way\x18\x08 \x03(\x08\x12\x0c\n\x04\x64one\x18\t \x01(\x08\"G\n\x05Group\x12\x17\n\x0f\x65ntrant_numbers\x18\x01 \x03(\x05\x12\x13\n\x0b\x64\x65\x61l_number\x18\x02 \x01(\x05\x12\x10\n\x08opens_at\x18\x03 \x01(\x03\"r\n\x0bPendingDeal\x12\'\n\x06result\x18\x01 \x01(\x0b\x32\x17.landlord.v1.DealResult\x12\x0c\n\x04\x61way\x18\x02 \x03(\x05\x12\x16\n\x0estray_game_ids\x18\x03 \x03(\t\x12\x14\n\x0cseed_numbers\x18\x04 \x03(\x05\"E\n\x08\x44\x65\x61lSeed\x12\x13\n\x0b\x64\x65\x61l_number\x18\x01 \x01(\x05\x12\x0c\n\x04seed\x18\x02 \x01(\x0c\x12\x16\n\x0erolled_back_at\x18\x03 \x01(\x03\"\x94\x05\n\x10StoredTournament\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12+\n\ntournament\x18\x02 \x01(\x0b\x32\x17.landlord.v1.Tournament\x12\x13\n\x0binvite_code\x18\x03 \x01(\t\x12\x0e\n\x06secret\x18\x04 \x01(\x0c\x12\x34\n\x08\x65ntrants\x18\x05 \x03(\x0b\x32\".landlord.formats.v1.StoredEntrant\x12*\n\x06groups\x18\x06 \x03(\x0b\x32\x1a.landlord.formats.v1.Group\x12\x31\n\x07pending\x18\x07 \x03(\x0b\x32 .landlord.formats.v1.PendingDeal\x12\x30\n\tlisted_as\x18\x08 \x01(\x0e\x32\x1d.landlord.v1.TournamentStatus\x12\x0e\n\x06\x62\x61rred\x18\t \x03(\t\x12\x11\n\tplayed_at\x18\n \x01(\x03\x12,\n\x05seeds\x18\x0b \x03(\x0b\x32\x1d.landlord.formats.v1.DealSeed\x12\x41\n\x06prizes\x18\x0c \x03(\x0b\x32\x31.landlord.formats.v1.StoredTournament.PrizesEntry\x12\x33\n\x07leaving\x18\r \x03(\x0b\x32\".landlord.formats.v1.StoredEntrant\x12\x15\n\rentrant_count\x18\x0e \x01(\x05\x12\x13\n\x0blast_number\x18\x0f \x01(\x05\x12\x13\n\x0bround_sizes\x18\x10 \x03(\x05\x12\x16\n\x0e\x66inished_round\x18\x11 \x01(\x05\x1a-\n\x0bPrizesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"S\n\x10StoredDealResult\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.landlord.v1.DealResult\"=\n\x0cRungProgress\x12\x0f\n\x07\x63leared\x18\x01 \x01(\x08\x12\x0c\n\x04wins\x18\x02 \x01(\x05\x12\x0e\n\x06losses\x18\x03 \x01(\x05\"2\n\x0ePuzzleProgress\x12\x0e\n\x06solved\x18\x01 \x01(\x08\x12\x10\n\x08\x61ttempts\x18\x02 \x01(\x05\"2\n\x07\x41ttempt\x12\x12\n\ncontest_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\"\xbc\x03\n\x0eStoredProgress\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12=\n\x05rungs\x18\x02 \x03(\x0b\x32..landlord.formats.v1.StoredProgress.RungsEntry\x12\x41\n\x07puzzles\x18\x03 \x03(\x0b\x32\x30.landlord.formats.v1.StoredProgress.PuzzlesEntry\x12\x34\n\x0eladder_attempt\x18\x04 \x01(\x0b\x32\x1c.landlord.formats.v1.Attempt\x12\x34\n\x0epuzzle_attempt\x18\x05 \x01(\x0b\x32\x1c.landlord.formats.v1.Attempt\x1aO\n\nRungsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x30\n\x05value\x18\x02 \x01(\x0b\x32!.landlord.formats.v1.RungProgress:\x02\x38\x01\x1aS\n\x0cPuzzlesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x32\n\x05value\x18\x02 \x01(\x0b\x32#.landlord.formats.v1.PuzzleProgress:\x02\x38\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'landlord.formats.v1.modes_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_STOREDTOURNAMENT_PRIZESENTRY']._loaded_options = None
+  _globals['_STOREDTOURNAMENT_PRIZESENTRY']._serialized_options = b'8\001'
   _globals['_STOREDPROGRESS_RUNGSENTRY']._loaded_options = None
   _globals['_STOREDPROGRESS_RUNGSENTRY']._serialized_options = b'8\001'
   _globals['_STOREDPROGRESS_PUZZLESENTRY']._loaded_options = None
   _globals['_STOREDPROGRESS_PUZZLESENTRY']._serialized_options = b'8\001'
   _globals['_STOREDENTRANT']._serialized_start=112
-  _globals['_STOREDENTRANT']._serialized_end=293
-  _globals['_GROUP']._serialized_start=295
-  _globals['_GROUP']._serialized_end=366
-  _globals['_PENDINGDEAL']._serialized_start=368
-  _globals['_PENDINGDEAL']._serialized_end=482
-  _globals['_DEALSEED']._serialized_start=484
-  _globals['_DEALSEED']._serialized_end=553
-  _globals['_STOREDTOURNAMENT']._serialized_start=556
-  _globals['_STOREDTOURNAMENT']._serialized_end=960
-  _globals['_STOREDDEALRESULT']._serialized_start=962
-  _globals['_STOREDDEALRESULT']._serialized_end=1045
-  _globals['_RUNGPROGRESS']._serialized_start=1047
-  _globals['_RUNGPROGRESS']._serialized_end=1108
-  _globals['_PUZZLEPROGRESS']._serialized_start=1110
-  _globals['_PUZZLEPROGRESS']._serialized_end=1160
-  _globals['_ATTEMPT']._serialized_start=1162
-  _globals['_ATTEMPT']._serialized_end=1212
-  _globals['_STOREDPROGRESS']._serialized_start=1215
-  _globals['_STOREDPROGRESS']._serialized_end=1659
-  _globals['_STOREDPROGRESS_RUNGSENTRY']._serialized_start=1495
-  _globals['_STOREDPROGRESS_RUNGSENTRY']._serialized_end=1574
-  _globals['_STOREDPROGRESS_PUZZLESENTRY']._serialized_start=1576
-  _globals['_STOREDPROGRESS_PUZZLESENTRY']._serialized_end=1659
+  _globals['_STOREDENTRANT']._serialized_end=428
+  _globals['_STOREDKNOCKOUTROUND']._serialized_start=430
+  _globals['_STOREDKNOCKOUTROUND']._serialized_end=496
+  _globals['_STOREDKNOCKOUTTABLE']._serialized_start=499
+  _globals['_STOREDKNOCKOUTTABLE']._serialized_end=705
+  _globals['_GROUP']._serialized_start=707
+  _globals['_GROUP']._serialized_end=778
+  _globals['_PENDINGDEAL']._serialized_start=780
+  _globals['_PENDINGDEAL']._serialized_end=894
+  _globals['_DEALSEED']._serialized_start=896
+  _globals['_DEALSEED']._serialized_end=965
+  _globals['_STOREDTOURNAMENT']._serialized_start=968
+  _globals['_STOREDTOURNAMENT']._serialized_end=1628
+  _globals['_STOREDTOURNAMENT_PRIZESENTRY']._serialized_start=1583
+  _globals['_STOREDTOURNAMENT_PRIZESENTRY']._serialized_end=1628
+  _globals['_STOREDDEALRESULT']._serialized_start=1630
+  _globals['_STOREDDEALRESULT']._serialized_end=1713
+  _globals['_RUNGPROGRESS']._serialized_start=1715
+  _globals['_RUNGPROGRESS']._serialized_end=1776
+  _globals['_PUZZLEPROGRESS']._serialized_start=1778
+  _globals['_PUZZLEPROGRESS']._serialized_end=1828
+  _globals['_ATTEMPT']._serialized_start=1830
+  _globals['_ATTEMPT']._serialized_end=1880
+  _globals['_STOREDPROGRESS']._serialized_start=1883
+  _globals['_STOREDPROGRESS']._serialized_end=2327
+  _globals['_STOREDPROGRESS_RUNGSENTRY']._serialized_start=2163
+  _globals['_STOREDPROGRESS_RUNGSENTRY']._serialized_end=2242
+  _globals['_STOREDPROGRESS_PUZZLESENTRY']._serialized_start=2244
+  _globals['_STOREDPROGRESS_PUZZLESENTRY']._serialized_end=2327
 # @@protoc_insertion_point(module_scope)

@@ -25,7 +25,7 @@ class StoredEntrant(_message.Message):
     """What tournaments and the Master mode store, secrets included. Times are milliseconds since the
     Unix epoch.
 
-    One entrant of a tournament.
+    One entrant of a tournament. In a knockout, it is a document of kind `knockout-entrant`.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -38,6 +38,13 @@ class StoredEntrant(_message.Message):
     WITHDRAWN_FIELD_NUMBER: _builtins.int
     INVITED_FIELD_NUMBER: _builtins.int
     REMOVED_FIELD_NUMBER: _builtins.int
+    FORMAT_VERSION_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    GROUP_FIELD_NUMBER: _builtins.int
+    DEALS_PLAYED_FIELD_NUMBER: _builtins.int
+    MISSED_IN_ROUND_FIELD_NUMBER: _builtins.int
+    OPENS_AT_FIELD_NUMBER: _builtins.int
     matchpoints: _builtins.float
     """Over the deals scored."""
     score: _builtins.int
@@ -52,6 +59,20 @@ class StoredEntrant(_message.Message):
     """Whether the player entered with the invite code."""
     removed: _builtins.bool
     """Whether the organiser removed the player after the start. They are withdrawn too."""
+    format_version: _builtins.int
+    """The version of this format. This and the later fields are set only in a knockout."""
+    number: _builtins.int
+    """The entrant number."""
+    round: _builtins.int
+    """The last round for which the entrant was seated."""
+    group: _builtins.int
+    """The entrant's group in that round, counting from 0."""
+    deals_played: _builtins.int
+    """How many deals `score` includes."""
+    missed_in_round: _builtins.int
+    """How many deals of that round the player missed."""
+    opens_at: _builtins.int
+    """When the table of the next deal is to open; 0 once it has."""
     @_builtins.property
     def occupant(self) -> _table_pb2.Occupant:
         """Who it is."""
@@ -67,14 +88,111 @@ class StoredEntrant(_message.Message):
         withdrawn: _builtins.bool = ...,
         invited: _builtins.bool = ...,
         removed: _builtins.bool = ...,
+        format_version: _builtins.int = ...,
+        number: _builtins.int = ...,
+        round: _builtins.int = ...,
+        group: _builtins.int = ...,
+        deals_played: _builtins.int = ...,
+        missed_in_round: _builtins.int = ...,
+        opens_at: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["occupant", b"occupant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "deals_missed", b"deals_missed", "invited", b"invited", "matchpoints", b"matchpoints", "occupant", b"occupant", "removed", b"removed", "score", b"score", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "deals_missed", b"deals_missed", "deals_played", b"deals_played", "format_version", b"format_version", "group", b"group", "invited", b"invited", "matchpoints", b"matchpoints", "missed_in_round", b"missed_in_round", "number", b"number", "occupant", b"occupant", "opens_at", b"opens_at", "removed", b"removed", "round", b"round", "score", b"score", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___StoredEntrant: _TypeAlias = StoredEntrant  # noqa: Y015
+
+@_typing.final
+class StoredKnockoutRound(_message.Message):
+    """The document of kind `knockout-round`: a round's seating."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FORMAT_VERSION_FIELD_NUMBER: _builtins.int
+    ENTRANT_IDS_FIELD_NUMBER: _builtins.int
+    format_version: _builtins.int
+    """The version of this format."""
+    @_builtins.property
+    def entrant_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Each entrant's player id, or a house bot's entrant number, table by table."""
+
+    def __init__(
+        self,
+        *,
+        format_version: _builtins.int = ...,
+        entrant_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant_ids", b"entrant_ids", "format_version", b"format_version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredKnockoutRound: _TypeAlias = StoredKnockoutRound  # noqa: Y015
+
+@_typing.final
+class StoredKnockoutTable(_message.Message):
+    """The document of kind `knockout-table`: one deal at one table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FORMAT_VERSION_FIELD_NUMBER: _builtins.int
+    DEAL_NUMBER_FIELD_NUMBER: _builtins.int
+    GROUP_FIELD_NUMBER: _builtins.int
+    ENTRANT_IDS_FIELD_NUMBER: _builtins.int
+    OPENS_AT_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    MISSED_FIELD_NUMBER: _builtins.int
+    AWAY_FIELD_NUMBER: _builtins.int
+    DONE_FIELD_NUMBER: _builtins.int
+    format_version: _builtins.int
+    """The version of this format."""
+    deal_number: _builtins.int
+    """The deal's number in the tournament."""
+    group: _builtins.int
+    """The group's number in its round, counting from 0."""
+    opens_at: _builtins.int
+    """When the table is to open."""
+    done: _builtins.bool
+    """Whether nothing is left to do: the entrants have the result, or the tournament is over."""
+    @_builtins.property
+    def entrant_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """By seat, as in `StoredKnockoutRound`."""
+
+    @_builtins.property
+    def result(self) -> _tournament_pb2.TableResult:
+        """The game's result, without its entrants. Absent until the game has ended."""
+
+    @_builtins.property
+    def missed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bool]:
+        """By seat: whether the player missed the deal."""
+
+    @_builtins.property
+    def away(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bool]:
+        """By seat: whether the player was away at the end."""
+
+    def __init__(
+        self,
+        *,
+        format_version: _builtins.int = ...,
+        deal_number: _builtins.int = ...,
+        group: _builtins.int = ...,
+        entrant_ids: _abc.Iterable[_builtins.str] | None = ...,
+        opens_at: _builtins.int = ...,
+        result: _tournament_pb2.TableResult | None = ...,
+        missed: _abc.Iterable[_builtins.bool] | None = ...,
+        away: _abc.Iterable[_builtins.bool] | None = ...,
+        done: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "deal_number", b"deal_number", "done", b"done", "entrant_ids", b"entrant_ids", "format_version", b"format_version", "group", b"group", "missed", b"missed", "opens_at", b"opens_at", "result", b"result"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredKnockoutTable: _TypeAlias = StoredKnockoutTable  # noqa: Y015
 
 @_typing.final
 class Group(_message.Message):
@@ -188,6 +306,26 @@ class StoredTournament(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class PrizesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     FORMAT_VERSION_FIELD_NUMBER: _builtins.int
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     INVITE_CODE_FIELD_NUMBER: _builtins.int
@@ -199,6 +337,12 @@ class StoredTournament(_message.Message):
     BARRED_FIELD_NUMBER: _builtins.int
     PLAYED_AT_FIELD_NUMBER: _builtins.int
     SEEDS_FIELD_NUMBER: _builtins.int
+    PRIZES_FIELD_NUMBER: _builtins.int
+    LEAVING_FIELD_NUMBER: _builtins.int
+    ENTRANT_COUNT_FIELD_NUMBER: _builtins.int
+    LAST_NUMBER_FIELD_NUMBER: _builtins.int
+    ROUND_SIZES_FIELD_NUMBER: _builtins.int
+    FINISHED_ROUND_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format."""
     invite_code: _builtins.str
@@ -206,16 +350,24 @@ class StoredTournament(_message.Message):
     secret: _builtins.bytes
     """The seating and the tables' codes are derived from it."""
     listed_as: _tournament_pb2.TournamentStatus.ValueType
-    """The status at which the lists of tournaments were last brought up to date."""
+    """The status at which the lists of tournaments were last brought up to date. Once that
+    status is finished or cancelled, the fees and prizes have been settled too.
+    """
     played_at: _builtins.int
     """When a game last ended; 0 if none has."""
+    entrant_count: _builtins.int
+    """In a knockout: the number of entrants."""
+    last_number: _builtins.int
+    """In a knockout: the last entrant number that was given."""
+    finished_round: _builtins.int
+    """In a knockout: the last round that every table has finished."""
     @_builtins.property
     def tournament(self) -> _tournament_pb2.Tournament:
         """The part that is the same for everyone."""
 
     @_builtins.property
     def entrants(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredEntrant]:
-        """By entrant number, from 1."""
+        """By entrant number, from 1. A knockout stores none here."""
 
     @_builtins.property
     def groups(self) -> _containers.RepeatedCompositeFieldContainer[Global___Group]:
@@ -233,6 +385,18 @@ class StoredTournament(_message.Message):
     def seeds(self) -> _containers.RepeatedCompositeFieldContainer[Global___DealSeed]:
         """Of this round's deals that some table has reached, in the order drawn."""
 
+    @_builtins.property
+    def prizes(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """The coins won, by player id. Set when the tournament finishes."""
+
+    @_builtins.property
+    def leaving(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredEntrant]:
+        """In a knockout: those who left before the start, until their documents are deleted."""
+
+    @_builtins.property
+    def round_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In a knockout: the number of entrants in each round so far."""
+
     def __init__(
         self,
         *,
@@ -247,10 +411,16 @@ class StoredTournament(_message.Message):
         barred: _abc.Iterable[_builtins.str] | None = ...,
         played_at: _builtins.int = ...,
         seeds: _abc.Iterable[Global___DealSeed] | None = ...,
+        prizes: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        leaving: _abc.Iterable[Global___StoredEntrant] | None = ...,
+        entrant_count: _builtins.int = ...,
+        last_number: _builtins.int = ...,
+        round_sizes: _abc.Iterable[_builtins.int] | None = ...,
+        finished_round: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["barred", b"barred", "entrants", b"entrants", "format_version", b"format_version", "groups", b"groups", "invite_code", b"invite_code", "listed_as", b"listed_as", "pending", b"pending", "played_at", b"played_at", "secret", b"secret", "seeds", b"seeds", "tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["barred", b"barred", "entrant_count", b"entrant_count", "entrants", b"entrants", "finished_round", b"finished_round", "format_version", b"format_version", "groups", b"groups", "invite_code", b"invite_code", "last_number", b"last_number", "leaving", b"leaving", "listed_as", b"listed_as", "pending", b"pending", "played_at", b"played_at", "prizes", b"prizes", "round_sizes", b"round_sizes", "secret", b"secret", "seeds", b"seeds", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
