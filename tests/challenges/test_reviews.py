@@ -9,7 +9,7 @@ from landlord.v1.records import replay
 from landlord_clients.ai.answers import as_move
 from tests.support.engine import refused
 from tests.support.games import fill_table, make_moves, play_out
-from tests.support.scenarios import guests, passing_bot, settle_queues, start_match, ticket
+from tests.support.scenarios import draw_tables, guests, passing_bot, start_match, ticket
 
 
 class Judge:
@@ -220,7 +220,7 @@ async def test_bids_are_judged_by_points_and_card_play_by_what_the_table_pays(st
         players = [await engine.sign_in(name) for name in ("Ann", "Bo", "Cy")]
         for player in players:
             await player.JoinQueue(queue="QUEUE_RATED")
-        await settle_queues(engine)
+        await draw_tables(engine)
         await engine.advance(5)
         table_id = (await ticket(players[0], "QUEUE_RATED")).table_id
     else:
