@@ -125,14 +125,21 @@ def test_the_back_end_example_settles_its_match(node):
     assert re.fullmatch(r"user-7 scored -?[1-9]\d*\n", node("examples/backend.mjs"))
 
 
+def test_the_coins_example_pays_for_its_game(node):
+    change, balance = map(int, re.findall(r"-?\d+", node("examples/coins.mjs")))
+    assert balance == 1000 + change != 1000
+
+
 def test_the_documented_programs_run(node, project):
-    game, tournament, _ = blocks("docs/typescript.md", "js")
+    *documented, _ = blocks("docs/typescript.md", "js")
     outputs = []
-    for program in (*blocks(PACKAGE / "README.md", "js"), game, tournament):
-        (project / "doc.mjs").write_text(program.replace("http://localhost:8080/", node.url))
+    for program in (*blocks(PACKAGE / "README.md", "js"), *documented):
+        program = program.replace("http://localhost:8080/", node.url)
+        (project / "doc.mjs").write_text(program.replace("YOUR ADMIN KEY", KEY))
         outputs.append(node("doc.mjs"))
     assert [len(scores_in(output)) for output in outputs[:2]] == [3, 3]
-    assert outputs[2].startswith("1 ")
+    assert outputs[2] == "true\n"
+    assert outputs[3].startswith("1 ")
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,9 @@ export type Servers = string | readonly string[];
 export type RequestOf<Method extends keyof Calls> = Init<Calls[Method]["request"]>;
 export type ResponseOf<Method extends keyof Calls> = Calls[Method]["response"];
 
+/** A method's request, without the fields that the SDK fills in. */
+export type Fields<Method extends keyof Calls> = Omit<RequestOf<Method>, "requestId" | "options">;
+
 /** A table's stream is read through `Table`, which applies its changes and resumes it. */
 export type StreamMethod = Exclude<keyof Streams, "Watch">;
 
@@ -71,6 +74,6 @@ export class BaseClient {
       pageToken = (page as { nextPageToken: string }).nextPageToken;
       if (!pageToken) break;
     }
-    return items;
+    return items.slice(0, limit);
   }
 }

@@ -1,10 +1,9 @@
 // `Client`, which acts as one player.
-import type { RequestOf, Servers } from "./baseClient";
+import type { Fields, RequestOf, Servers } from "./baseClient";
 import type { ConnectionOptions } from "./connection";
 import { hasReason } from "./errors";
 import type {
   BotLevel,
-  Calls,
   GetPlayerResponse,
   Player,
   Queue,
@@ -53,9 +52,6 @@ function queueFor({ players, variant }: QuickMatchOptions): Queue {
   return queue ?? variant ?? "quick";
 }
 
-/** A method's request, without the fields that the SDK fills in. */
-export type Fields<Method extends keyof Calls> = Omit<RequestOf<Method>, "requestId" | "options">;
-
 /** A client that acts as one player. Call `signIn` first, and `close` when you have finished. */
 export class Client extends QueryClient {
   /** The player who signed in. */
@@ -100,12 +96,31 @@ export class Client extends QueryClient {
     this.player = (await this.call("RenamePlayer", { name })).player;
   }
 
-  /** Creates a table and seats the player there, with house bots of the levels in `bots`. */
-  async createTable(request: Fields<"CreateTable"> = {}): Promise<Table> {
-    return this.follow(await this.call("CreateTable", request));
+  /** Deletes this guest permanently, with their history and coins. The token stops working. */
+  async deleteGuest(): Promise<void> {
+    try {
+      await this.call("DeleteGuest");
+    } catch (error) {
+      // That is the answer to a retry, if the first attempt succeeded.
+      if (!hasReason(error, "TOKEN_INVALID")) throw error;
+    }
+    this.player = undefined;
   }
 
-  /** Takes a free seat at a table, or returns to the seat that the player already has. */
+  /**
+   * Creates a table and seats the player there, with house bots of the levels in `bots`.
+   * `roomNumber` makes a private table that friends can also join by `view.roomNumber`.
+   */
+  async createTable(request: Fields<"CreateTable"> = {}): Promise<Table> {
+    return this.follow(
+      await this.call("CreateTable", {
+        ...request,
+        private: request.private ?? request.roomNumber,
+      }),
+    );
+  }
+
+  /** Takes a free seat, or returns to the player's own. `inviteCode` may be a room number. */
   async joinTable(request: Fields<"JoinTable">): Promise<Table> {
     return this.follow(await this.call("JoinTable", request));
   }
@@ -133,8 +148,16 @@ export class Client extends QueryClient {
   }
 
   /**
-   * Ends the wait of `quickMatch` or `ratedMatch`, which then throws `CANCELLED`. If a table was
-   * found first, the game counts, and so the wait returns that table instead.
+   * Waits in a room's queue for one game, or returns to the room's game in progress. Call it again
+   * for the next game. Throws `NOT_ENOUGH_COINS` if the player cannot afford the room.
+   */
+  roomMatch(roomId: string, options: WaitOptions & { showHand?: boolean } = {}): Promise<Table> {
+    return this.wait({ roomId, showHand: options.showHand }, options);
+  }
+
+  /**
+   * Ends the wait of `quickMatch`, `ratedMatch` or `roomMatch`, which then throws `CANCELLED`. If a
+   * table was found first, the game counts, and so the wait returns that table instead.
    */
   async leaveQueue(): Promise<void> {
     await Promise.all(Array.from(this.waits, (wait) => wait.leave()));
@@ -150,7 +173,7 @@ export class Client extends QueryClient {
     return this.follow(await this.call("StartPuzzle", request));
   }
 
-  /** Creates a duplicate tournament, which this player organises. `join` also enters it. */
+  /** Creates a tournament, which this player organises. `join` also enters it. */
   async createTournament(request: Fields<"CreateTournament"> = {}): Promise<Tournament> {
     return this.openTournament(await this.call("CreateTournament", request));
   }
@@ -191,6 +214,6 @@ export class Client extends QueryClient {
   }
 
   private openTournament({ tournament }: { tournament: TournamentInfo }, inviteCode?: string) {
-    return new Tournament(this, (tableId) => this.joinTable({ tableId }), tournament, inviteCode);
+    return new Tournament(this, tournament, inviteCode, (tableId) => this.joinTable({ tableId }));
   }
 }

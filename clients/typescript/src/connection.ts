@@ -27,8 +27,8 @@ const TIMEOUT_MS = 10_000;
 const PATIENCE_MS = 60_000;
 /** A server that has never answered is more likely mistyped than restarting. */
 const FIRST_CONTACT_PATIENCE_MS = 5000;
-/** These calls wait for a bot to think. */
-const SLOW_METHODS = ["GetHint", "ReviewGame"];
+/** These calls wait for a bot to think, or read every wallet. */
+const SLOW_METHODS = ["GetHint", "ReviewGame", "AuditCoins"];
 const SLOW_TIMEOUT_MS = 120_000;
 
 /** @internal */

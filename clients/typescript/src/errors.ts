@@ -1,6 +1,6 @@
 // Defines `LandlordError`, builds it from each kind of failure, and says which to retry.
 import { decode } from "./codec";
-import type { Ambiguity, Ban, ErrorReason, Play, Refusal } from "./gen/messages";
+import type { Ambiguity, Ban, ErrorReason, Play, Refusal, Shortfall } from "./gen/messages";
 
 const CODES = [
   "OK",
@@ -49,15 +49,22 @@ export class LandlordError extends Error {
   readonly ban: Ban | undefined;
   /** With the reason `"AMBIGUOUS"`: the plays that the move could mean. Any of them is a move. */
   readonly readings: Play[];
+  /** With the reason `"NOT_ENOUGH_COINS"`: the coins that are `needed` and `available`. */
+  readonly shortfall: Shortfall | undefined;
 
   constructor(
     readonly reason: Reason,
     message: string,
     readonly code: Code = "UNKNOWN",
-    details: { ban?: Ban | undefined; ambiguity?: Ambiguity | undefined } = {},
+    details: {
+      ban?: Ban | undefined;
+      ambiguity?: Ambiguity | undefined;
+      shortfall?: Shortfall | undefined;
+    } = {},
   ) {
     super(message);
     this.ban = details.ban;
+    this.shortfall = details.shortfall;
     this.readings = details.ambiguity?.readings ?? [];
   }
 }
@@ -114,9 +121,11 @@ export function fromHttp(server: string, status: number, body: ConnectError = {}
   if (code) {
     const detail = (type: string) => body.details?.find((one) => one.type === type)?.debug;
     const ban = detail("landlord.v1.Ban");
+    const shortfall = detail("landlord.v1.Shortfall");
     const reason = detail("google.rpc.ErrorInfo")?.reason ?? "UNKNOWN";
     return new LandlordError(reason, body.message ?? code, code, {
       ban: reason === "BANNED" ? decode<Ban>("Ban", ban) : undefined,
+      shortfall: shortfall && decode<Shortfall>("Shortfall", shortfall),
       ambiguity: decode<Ambiguity>("Ambiguity", detail("landlord.v1.Ambiguity")),
     });
   }

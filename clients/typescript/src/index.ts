@@ -1,11 +1,10 @@
 // The TypeScript SDK of Landlord War, which signs in, reconnects, resumes streams and retries calls.
 export { Admin, type AdminOptions, type Who } from "./admin";
-export type { RequestOf, ResponseOf, Servers, StreamMethod } from "./baseClient";
+export type { Fields, RequestOf, ResponseOf, Servers, StreamMethod } from "./baseClient";
 export { cardId, playedBy, withoutCards } from "./cards";
 export {
   Client,
   type ClientOptions,
-  type Fields,
   type QuickMatchOptions,
   type SignInOptions,
 } from "./client";
@@ -24,4 +23,4 @@ export type { Fetch, Runtime, Socket, SocketClass } from "./runtime";
 export type { Stream } from "./stream";
 export { type Bot, Table, type TableOptions } from "./table";
 export type { TableUpdate } from "./tableStream";
-export { Tournament } from "./tournament";
+export { type StandingsPage, Tournament } from "./tournament";

@@ -3,14 +3,18 @@ import { BaseClient } from "./baseClient";
 import type {
   GameRecord,
   GameSummary,
+  KindsOfPlay,
   Ladder,
   Leader,
   Leaderboard,
+  LedgerEntry,
   Player,
   Puzzle,
   Review,
+  RoomStatus,
   TableInfo,
   TournamentInfo,
+  Wallet,
 } from "./gen/messages";
 
 /** The read-only calls of `Client`, which inherits them. */
@@ -21,6 +25,35 @@ export class QueryClient extends BaseClient {
    */
   openTables({ limit = 100, variants = false, players = [3] } = {}): Promise<TableInfo[]> {
     return this.list("ListOpenTables", { variants, players }, ({ tables }) => tables, limit);
+  }
+
+  /**
+   * Returns the coin rooms for this player's kind of coins, from the cheapest. Each has its `room`,
+   * how many are `waiting` and `playing`, and the `coinsNeeded` to enter. With `queues`, returns the
+   * queues that are not played for coins instead.
+   */
+  async rooms({ queues = false } = {}): Promise<RoomStatus[]> {
+    return (await this.call("ListRooms"))[queues ? "queues" : "rooms"];
+  }
+
+  /** Returns this player's `balance`, its `currency`, and how much of it is `held`. */
+  async wallet(): Promise<Wallet> {
+    return (await this.call("GetWallet")).wallet;
+  }
+
+  /** Returns this player's balance. */
+  async coins(): Promise<number> {
+    return (await this.wallet()).balance;
+  }
+
+  /** Returns the changes of this player's balance, newest first. */
+  ledger({ limit = 20 } = {}): Promise<LedgerEntry[]> {
+    return this.list("ListLedger", {}, ({ entries }) => entries, limit);
+  }
+
+  /** Returns the kinds of play that this server lets players start. It needs no sign-in. */
+  async allowed(): Promise<KindsOfPlay> {
+    return (await this.call("GetSignInTerms")).allowed;
   }
 
   /** Returns the tables at which this player sits, newest first. */

@@ -37,16 +37,20 @@ export class QueueWait {
     // Otherwise the two calls could reach the server in the wrong order.
     await this.joining?.catch(() => {});
     try {
-      await this.client.call("LeaveQueue", { queue: this.request.queue });
+      await this.client.call("LeaveQueue", this.room);
     } catch (error) {
       if (!hasReason(error, "NOT_FOUND")) throw error;
     }
   }
 
+  private get room() {
+    return { queue: this.request.queue, roomId: this.request.roomId };
+  }
+
   /** Watches the ticket until its stream ends. Returns its last state, unless it was deleted. */
   private async finalTicket(): Promise<Ticket | undefined> {
     let last: Ticket | undefined;
-    const tickets = this.client.stream("WatchTicket", { queue: this.request.queue });
+    const tickets = this.client.stream("WatchTicket", this.room);
     try {
       for await (const { ticket } of tickets) {
         last = ticket;

@@ -189,7 +189,10 @@ export class Table implements AsyncIterable<TableUpdate> {
     return (await this.call("GetHint", {})).suggestions;
   }
 
-  /** Asks for another game, which starts when every player has asked. */
+  /**
+   * Asks for another game, which starts when every player has asked. A coin room's table plays only
+   * one game, so call `Client.roomMatch` again instead.
+   */
   async playAgain(): Promise<void> {
     await this.send({ playAgain: {} }, "PlayAgain", {});
   }
@@ -207,6 +210,11 @@ export class Table implements AsyncIterable<TableUpdate> {
   /** Removes a house bot from its seat, before or between games. */
   async removeBot(seat: number): Promise<void> {
     await this.call("RemoveBot", { seat });
+  }
+
+  /** As the host of a private table, removes another player before or between games. */
+  async removePlayer(playerId: string): Promise<void> {
+    await this.call("RemovePlayer", { playerId });
   }
 
   /** Lets a house bot play for this player, or takes the seat back. */

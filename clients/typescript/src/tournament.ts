@@ -1,15 +1,24 @@
 // `Tournament`, through which an entrant, organiser or spectator follows a tournament.
 import type { BaseClient } from "./baseClient";
 import { cancelled, hasReason, LandlordError } from "./errors";
-import type { DealResult, Standing, TournamentInfo } from "./gen/messages";
+import type { DealResult, GetStandingsResponse, Standing, TournamentInfo } from "./gen/messages";
 import { after } from "./runtime";
 import { mapStream, type Stream } from "./stream";
 import type { Table } from "./table";
 
 const REJOIN_PAUSE_MS = 100;
 
+/** The most entrants that a page of standings can have. */
+const LARGEST_PAGE = 300;
+
+export interface StandingsPage {
+  standings: Standing[];
+  /** The `pageToken` of the next page. Empty on the last page. */
+  nextPageToken: string;
+}
+
 /**
- * A duplicate tournament. Get one from a method of `Client`.
+ * A duplicate tournament or a knockout. Get one from a method of `Client` or `Admin`.
  *
  * An entrant calls `nextTable` and plays the game there, until `nextTable` returns undefined.
  */
@@ -17,15 +26,15 @@ export class Tournament {
   /** The tournament's state, as of the last call or stream message. */
   state: TournamentInfo;
   private readonly client: BaseClient;
-  private readonly joinTable: (tableId: string) => Promise<Table>;
+  private readonly joinTable: ((tableId: string) => Promise<Table>) | undefined;
   private readonly address: { tournamentId: string; inviteCode: string };
 
   /** @internal */
   constructor(
     client: BaseClient,
-    joinTable: (tableId: string) => Promise<Table>,
     state: TournamentInfo,
     inviteCode = "",
+    joinTable?: (tableId: string) => Promise<Table>,
   ) {
     this.state = state;
     this.client = client;
@@ -37,8 +46,14 @@ export class Tournament {
     return this.state.tournamentId;
   }
 
-  /** Waits for the entrant's next game, and joins its table. Returns undefined when play has ended. */
+  /**
+   * Waits for the entrant's next game, and joins its table. Returns undefined once the tournament
+   * has ended, or the entrant has been knocked out.
+   */
   async nextTable(): Promise<Table | undefined> {
+    if (!this.joinTable) {
+      throw new LandlordError("NOT_SEATED", "the admin key cannot play", "PERMISSION_DENIED");
+    }
     for (let id = await this.nextTableId(); id; id = await this.nextTableId()) {
       try {
         return await this.joinTable(id);
@@ -51,7 +66,10 @@ export class Tournament {
     return undefined;
   }
 
-  /** Gives the standings now, and again whenever they or `state` change, until the end. */
+  /**
+   * Gives the standings now, and again whenever they or `state` change, until the end. A knockout
+   * gives only its first 20 entrants, and `state.entry` has this player's place.
+   */
   watch(): Stream<Standing[]> {
     let standings: Standing[] = [];
     const responses = this.client.stream("WatchTournament", { ...this.address, standings: true });
@@ -62,19 +80,44 @@ export class Tournament {
     });
   }
 
-  /** Returns every entrant's standing, best first. */
-  async standings(): Promise<Standing[]> {
-    const { tournament, standings } = await this.client.call("GetStandings", this.address);
+  /** Returns the standings, best first: those of every entrant, or of the best `limit`. */
+  standings({ limit = Infinity } = {}): Promise<Standing[]> {
+    const standingsOf = ({ tournament, standings }: GetStandingsResponse) => {
+      this.state = tournament;
+      return standings;
+    };
+    return this.client.list("GetStandings", this.address, standingsOf, limit, LARGEST_PAGE);
+  }
+
+  /** Returns one page of the standings. While games go on, an entrant can move between pages. */
+  async standingsPage(
+    page: { pageSize?: number; pageToken?: string } = {},
+  ): Promise<StandingsPage> {
+    const { tournament, ...rest } = await this.client.call("GetStandings", {
+      ...page,
+      ...this.address,
+    });
     this.state = tournament;
-    return standings;
+    return rest;
   }
 
   /** Returns the results of the deals that every table has finished, in order. */
-  results(): Promise<DealResult[]> {
-    return this.client.list("ListDealResults", this.address, ({ deals }) => deals);
+  async results(): Promise<DealResult[]> {
+    const deals: DealResult[] = [];
+    // A knockout's deal can span several pages.
+    for (const part of await this.client.list(
+      "ListDealResults",
+      this.address,
+      (page) => page.deals,
+    )) {
+      const last = deals[deals.length - 1];
+      if (last?.dealNumber === part.dealNumber) last.tables.push(...part.tables);
+      else deals.push(part);
+    }
+    return deals;
   }
 
-  /** Withdraws this player. After the start, a house bot plays their remaining deals. */
+  /** Withdraws this player. Any fee is returned before the start. After it, a house bot plays. */
   async leave(): Promise<void> {
     await this.client.call("LeaveTournament", { tournamentId: this.id });
   }
@@ -84,7 +127,7 @@ export class Tournament {
     this.state = (await this.client.call("StartTournament", { tournamentId: this.id })).tournament;
   }
 
-  /** Cancels the tournament before it starts. Only the organiser may call it. */
+  /** Cancels, and returns the fees. The organiser may before the start, and `Admin` at any time. */
   async cancel(): Promise<void> {
     this.state = (await this.client.call("CancelTournament", { tournamentId: this.id })).tournament;
   }
@@ -105,7 +148,7 @@ export class Tournament {
     for await (const { tournament } of this.client.stream("WatchTournament", this.address)) {
       this.state = tournament;
       const { status, entry } = tournament;
-      if (status === "finished" || status === "cancelled") return "";
+      if (status === "finished" || status === "cancelled" || entry?.knockedOut) return "";
       if (!entry || entry.removed) {
         const why = entry ? "the organiser removed this player" : "this player has not entered";
         throw new LandlordError("NOT_SEATED", why, "PERMISSION_DENIED");

@@ -1735,7 +1735,7 @@ export interface GetSignInTermsResponse {
   /** The most characters in a player's or a tournament's name. */
   maxNameLength: number;
   /** What players may start on this server. */
-  allowed?: KindsOfPlay;
+  allowed: KindsOfPlay;
 }
 
 /** The request of `SignIn`. */
@@ -1816,7 +1816,7 @@ export interface GetWalletRequest {
 /** The response of `GetWallet`. */
 export interface GetWalletResponse {
   /** The player's coins. */
-  wallet?: Wallet;
+  wallet: Wallet;
 }
 
 /** The request of `ListLedger`. */
@@ -1928,7 +1928,7 @@ export interface Room {
 /** A room, as it is now. */
 export interface RoomStatus {
   /** The room. */
-  room?: Room;
+  room: Room;
   /** How many players wait in its queue. Like `playing`, it can be a second old. */
   waiting: number;
   /** How many players sit at its tables, not counting house bots. */
@@ -2463,7 +2463,7 @@ export interface AddCoinsRequest {
 /** The response of `AddCoins`. */
 export interface AddCoinsResponse {
   /** The player's coins now. */
-  wallet?: Wallet;
+  wallet: Wallet;
   /** Whether the transfer had been made before this call. */
   repeated: boolean;
 }
@@ -2494,7 +2494,7 @@ export interface SetRoomRequest {
 /** The response of `SetRoom`. */
 export interface SetRoomResponse {
   /** The room, with the defaults filled in. */
-  room?: Room;
+  room: Room;
 }
 
 /** The request of `DeleteRoom`. */
