@@ -23,6 +23,7 @@ _COMMANDS = (
     "bot-service",
     "admin",
     "export",
+    "collusion",
     "backup",
     "restore",
 )
