@@ -124,7 +124,7 @@ class Settings:
     hints_per_minute: int = _limit(120, "Hints for each player, on each replica.")
     reviews_per_minute: int = _limit(12, "Reviews for each player, on each replica.")
     wrong_numbers_per_hour: int = _limit(
-        20, "Wrong room numbers for each player, on each replica. An address gets five times this."
+        20, "Wrong room numbers for each player, on all replicas. An address gets five times this."
     )
     tables_per_player: int = _limit(20, "Tables at which one player may sit.")
     tournaments_per_player: int = _limit(5, "Unfinished tournaments for each player.")

@@ -1,6 +1,9 @@
+import asyncio
+
 from tests.support.engine import User, refused
 from tests.support.games import play_out
 from tests.support.scenarios import guests, passing_bot
+from tests.support.store_contents import stored_kinds
 
 
 async def numbered_table(host, **fields):
@@ -26,14 +29,16 @@ async def test_a_room_number_works_on_any_replica_only_while_a_seat_is_free(star
         await ann.CreateTable(room_number=True)
 
 
-async def test_wrong_numbers_are_limited_by_player_and_by_address(start_engine):
-    engine = await start_engine(wrong_numbers_per_hour=2)
+async def test_wrong_numbers_are_limited_by_player_and_by_address_on_all_replicas_together(
+    start_engine, store_url
+):
+    engine, other = [await start_engine(wrong_numbers_per_hour=2) for _ in range(2)]
     host, *guessers, late = await guests(engine, 7)
     view = await numbered_table(host)
     for guesser in guessers:
-        for reason in ("TABLE_NOT_FOUND", "TABLE_NOT_FOUND", "LIMIT_REACHED"):
-            with refused(reason):
-                await guesser.JoinTable(invite_code="000000")
+        burst = [guesser.on(one).JoinTable(invite_code="000000") for one in (engine, other) * 3]
+        errors = await asyncio.gather(*burst, return_exceptions=True)
+        assert sum("free seat" in str(error) for error in errors) == 2
     elsewhere = [User(engine, one.token, address="10.0.0.1") for one in (guessers[0], late)]
     for blocked in (late, elsewhere[0]):
         with refused("LIMIT_REACHED"):
@@ -41,6 +46,14 @@ async def test_wrong_numbers_are_limited_by_player_and_by_address(start_engine):
     for _ in range(3):
         await elsewhere[1].JoinTable(invite_code=view.room_number)
     await guessers[0].JoinTable(invite_code=view.invite_code)
+    await engine.advance(3600)
+    assert "wrong-numbers" not in stored_kinds(engine, store_url)
+
+
+async def test_a_long_code_is_not_read_as_a_room_number(engine):
+    ann, bo = await guests(engine, 2)
+    with refused("TABLE_NOT_FOUND"):
+        await bo.JoinTable(invite_code=(await numbered_table(ann)).room_number + " " * 60)
 
 
 async def test_only_the_host_removes_a_person_between_games_who_cannot_return(engine):

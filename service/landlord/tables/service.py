@@ -184,19 +184,12 @@ class Tables:
             raise not_permitted(
                 "that code is for watching: to take a seat, ask for the invite code"
             )
+        code = await self._room_numbers.resolve(caller, code)
         found = find_table_id(table_id, code)
         async with self.within_table_limit(caller.player_id, found):
             return await self.sit(
                 caller, caller.idempotency_key("join", request_id), found, bool(code), show_hand
             )
-
-    async def find_by_number(self, player_id: str, number: str) -> Snapshot | None:
-        """Returns the table with this room number, if it has a free seat or the player's own."""
-        table_id = await self._room_numbers.table_of(number)
-        found = await self.find(table_id) if table_id else None
-        if not found or found.is_closed or found.table.terms.room_number != number:
-            return None
-        return found if player_id in found.players or lifecycle.free_seats(found.table) else None
 
     async def sit(
         self,

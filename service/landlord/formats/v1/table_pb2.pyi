@@ -349,6 +349,32 @@ class StoredRoomNumber(_message.Message):
 Global___StoredRoomNumber: _TypeAlias = StoredRoomNumber  # noqa: Y015
 
 @_typing.final
+class StoredWrongNumbers(_message.Message):
+    """The document of kind `wrong-numbers`, whose id is a hash of a player's id or of an address."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FORMAT_VERSION_FIELD_NUMBER: _builtins.int
+    CLEAR_AT_FIELD_NUMBER: _builtins.int
+    format_version: _builtins.int
+    """The version of this format."""
+    clear_at: _builtins.int
+    """When every wrong room number so far is forgiven. Each one moves this later."""
+    def __init__(
+        self,
+        *,
+        format_version: _builtins.int = ...,
+        clear_at: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clear_at", b"clear_at", "format_version", b"format_version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredWrongNumbers: _TypeAlias = StoredWrongNumbers  # noqa: Y015
+
+@_typing.final
 class TableEntry(_message.Message):
     """One entry of a table's log."""
 

@@ -1,24 +1,19 @@
 """Implements TableService: creating, joining, watching and leaving tables."""
 
 from collections.abc import AsyncIterator
-from contextlib import ExitStack
 from functools import cache
 
-from landlord.errors import RefusedError, limit_reached
 from landlord.rpc.gate.admission import Gate
 from landlord.rpc.gate.limits import RateLimit
 from landlord.rpc.gate.methods import Access, open_to
 from landlord.rpc.gate.outbox import Outbox
 from landlord.rpc.servicers.fields import read_players, read_rules
 from landlord.rpc.servicers.streams import Streams
-from landlord.settings import HOUR
-from landlord.tables import Caller, Runtime, house_bot, room_numbers
+from landlord.tables import Caller, Runtime, house_bot
 from landlord.tables.core import seating
 from landlord.tables.finder import TableFinder
-from landlord.v1 import bot_pb2, errors_pb2
+from landlord.v1 import bot_pb2
 from landlord.v1 import table_pb2 as api
-
-_GUESSERS_BEHIND_AN_ADDRESS = 5
 
 
 class TableServicer:
@@ -29,11 +24,6 @@ class TableServicer:
         self._streams = streams
         self._emotes = RateLimit.per_minute(
             runtime.settings.emotes_per_minute, "emotes", runtime.clock
-        )
-        guesses = runtime.settings.wrong_numbers_per_hour
-        self._player_guesses, self._address_guesses = (
-            RateLimit(count, HOUR, "", runtime.clock)
-            for count in (guesses, guesses * _GUESSERS_BEHIND_AN_ADDRESS)
         )
 
     async def CreateTable(
@@ -56,10 +46,8 @@ class TableServicer:
         self, request: api.JoinTableRequest, caller: Caller
     ) -> api.JoinTableResponse:
         self._seat_changes.take(caller.player_id)
-        number = room_numbers.parse(request.invite_code)
-        code = await self._invite_code_of(number, caller) if number else request.invite_code
         table = await self._tables.join(
-            caller, request.request_id, request.table_id, code, request.show_hand
+            caller, request.request_id, request.table_id, request.invite_code, request.show_hand
         )
         return api.JoinTableResponse(view=await self._tables.view(table, caller, request.options))
 
@@ -164,24 +152,3 @@ class TableServicer:
         take_once = cache(self._emotes.take)
         await self._tables.act(caller, request, seating.send_emote, request.emote, take_once)
         return api.SendEmoteResponse()
-
-    async def _invite_code_of(self, number: str, caller: Caller) -> str:
-        """Looks up a room number. Each guess is counted first, so many at once gain nothing."""
-        with ExitStack() as refunds:
-            for limit, key in (
-                (self._player_guesses, caller.player_id),
-                (self._address_guesses, caller.address),
-            ):
-                try:
-                    limit.take(key)
-                except RefusedError:
-                    raise limit_reached(
-                        "too many wrong room numbers: wait a few minutes, or use the invite code"
-                    ) from None
-                refunds.callback(limit.refund, key)
-            if table := await self._tables.find_by_number(caller.player_id, number):
-                return table.table.terms.invite_code
-            refunds.pop_all()
-        raise RefusedError(
-            errors_pb2.ERROR_REASON_TABLE_NOT_FOUND, "no table with that number has a free seat"
-        )
