@@ -7,7 +7,7 @@ from landlord.coins.wallets import Wallets
 from landlord.v1 import bot_pb2
 from tests.formats.samples import running
 from tests.support.crashes import crash_points, crashing, poll_timers_once
-from tests.support.engine import refused
+from tests.support.engine import refused, skilled_bots
 from tests.support.games import play_out, view_of
 from tests.support.rooms import audited, funded, ledger, room_table, set_room, wallet
 from tests.support.scenarios import LAPSED, WAITING, draw_tables, guests, passing_bot, read_feed
@@ -134,6 +134,23 @@ async def test_players_who_are_banned_or_deleted_in_a_game_still_pay(engine):
     assert (coins.fees, coins.deleted) == (15, 495 + scores[players[2].player_id])
 
 
+async def test_a_novice_finishes_the_game_of_a_player_who_leaves(start_engine):
+    levels = set()
+
+    def noting_levels(request):
+        levels.add(request.level)
+        return skilled_bots(request, passing_bot)
+
+    engine = await start_engine(noting_levels)
+    await set_room(engine, players=2)
+    ann, bo = await funded(engine, 500, 500)
+    table_id = await room_table(engine, [ann, bo])
+    await bo.LeaveTable(table_id=table_id)
+    await play_out(engine, table_id, [ann], passing_bot)
+    assert levels == {bot_pb2.BOT_LEVEL_NOVICE}
+    assert (await audited(engine)).coins.fees == 10
+
+
 async def test_coins_are_held_once_wherever_the_matcher_dies(start_engine):
     one, two = await start_engine(), await start_engine()
     await set_room(one, players=2)
@@ -199,18 +216,27 @@ async def test_a_hold_without_a_game_is_released_but_one_with_a_game_is_kept(eng
 
 
 @on_both_stores
-async def test_a_backup_keeps_rooms_holds_and_transfer_ids(store_url, tmp_path):
+async def test_after_restoring_an_older_backup_each_game_and_transfer_counts_once(
+    store_url, tmp_path
+):
+    late = {"user_id": "u0", "amount": 50, "transfer_id": "late"}
     async with running(data=tmp_path / "old") as engine:
         await set_room(engine)
         players = await funded(engine, 200, 200, 200)
         table_id = await room_table(engine, players)
         await back_up(tmp_path / "backup", tmp_path / "old")
+        await play_out(engine, table_id, players, passing_bot)
+        await engine.operator.AddCoins(**late)
     await restore(tmp_path / "backup", store_url or tmp_path / "new")
-    async with running(**{"redis": store_url} if store_url else {"data": tmp_path / "new"}) as new:
+    where = {"redis": store_url} if store_url else {"data": tmp_path / "new"}
+    async with running(later=40 * 86400, **where) as new:
+        await new.settle()
+        assert (await audited(new)).coins.held == 600
         assert (await new.operator.AddCoins(user_id="u0", amount=200, transfer_id="u0")).repeated
+        assert not (await new.operator.AddCoins(**late)).repeated
         await play_out(new, table_id, [one.on(new) for one in players], passing_bot)
-        assert (await audited(new)).coins.balances == 585
-        assert len(await ledger(players[0].on(new))) == 3
+        assert (await audited(new)).coins.balances == 635
+        assert len(await ledger(players[0].on(new))) == 4
 
 
 @on_both_stores
