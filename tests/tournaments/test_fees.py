@@ -2,6 +2,7 @@ from itertools import count
 
 import pytest
 
+from landlord.coins import Coins
 from landlord_clients.cli import reports, tournament_admin
 from landlord_clients.sdk import Admin
 from tests.support.crashes import crash_points, crashing, poll_timers_once
@@ -140,6 +141,21 @@ async def test_a_crash_while_entering_or_leaving_holds_the_fee_only_of_an_entran
         assert now.entrant_count == now.HasField("entry")
         assert await wallets(engine, [ann]) == [(1000, 100 * now.entrant_count)]
         await ann.LeaveTournament(**which)
+
+
+async def test_an_entry_that_starts_the_tournament_keeps_its_fee_despite_a_late_refund(
+    engine, monkeypatch
+):
+    users, hold = await accounts(engine, 1), Coins.hold_entry_fee
+
+    async def hold_and_lose(coins, player_id, tournament_id, fee):
+        monkeypatch.undo()
+        await hold(coins, player_id, tournament_id, fee)
+        await coins.release(player_id, tournament_id)
+
+    monkeypatch.setattr(Coins, "hold_entry_fee", hold_and_lose)
+    await paid_tournament(engine, [0], format=KNOCKOUT, max_players=1)
+    assert await wallets(engine, users) == [(1000, 100)]
 
 
 async def test_a_crash_while_paying_out_pays_each_prize_once(engine):

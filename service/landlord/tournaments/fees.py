@@ -50,8 +50,11 @@ class Fees:
         if not await self._is_entered(tournament_id, player_id):
             await self._coins.release(player_id, tournament_id)
         stored = await self._repository.find(tournament_id, player_id)
-        if stored and entrants.number_of(stored, player_id) and entrants.is_registering(stored):
-            await self._hold(stored, player_id)
+        if stored and not rounds.is_over(stored) and (n := entrants.number_of(stored, player_id)):
+            entrant = stored.entrants[n - 1]
+            # A deleted player has no name, and no wallet.
+            if entrant.occupant.name and not entrant.withdrawn:
+                await self._hold(stored, player_id)
 
     async def pay_out(self, stored: StoredTournament) -> None:
         """Takes the fees and pays the prizes of a finished tournament, or else returns the fees."""
