@@ -27,6 +27,8 @@ from landlord.v1 import records
 from landlord_clients.sdk import SavedLogin
 from tests.support.engine import ADMIN_KEY, FakeClock, InProcessEngine, User, skilled_bots
 from tests.support.games import fill_table, make_moves, play_out
+from tests.support.rooms import funded, room_table, set_room
+from tests.support.scenarios import passing_bot
 
 DATABASE = "landlord.sqlite3"
 SERVER = "localhost:50051"
@@ -77,6 +79,38 @@ async def answer(engine, token, method, fields):
     return MessageToDict(await getattr(User(engine, token), method)(**fields))
 
 
+async def play_for_coins(engine):
+    """Plays for two and for four in coin rooms, and in a knockout. Returns questions about it."""
+    await set_room(engine, "初级场", players=2, aids={"emotes": True}, bot_names=["老王"])
+    await set_room(engine, "four", players=4)
+    users = await funded(engine, *[1000] * 5)
+    await engine.operator.UpdateAccount(user_id="u0", data="avatar 7", card_counter=True)
+    await engine.operator.DeletePlayer(player_id=users.pop().player_id)
+    pair = await play_out(engine, await room_table(engine, users[:2], "初级场"), users[:2])
+
+    terms = {"format": "TOURNAMENT_FORMAT_KNOCKOUT", "rules": {"players": 2}, "break_time": {}}
+    terms |= {"deals_per_round": 1, "max_players": 4, "entry_fee": 100, "prizes": [{"coins": 300}]}
+    made = await engine.operator.CreateTournament(terms=terms)
+    cup = {"tournament_id": made.tournament.tournament_id}
+    for user in users:
+        await user.JoinTournament(**cup)
+    await engine.advance(1)
+    first, *others = [(await one.GetTournament(**cup)).tournament.entry.table_id for one in users]
+    rival = users[1 + others.index(first)]
+    await play_out(engine, first, [users[0], rival], passing_bot)
+
+    four_id = await room_table(engine, users, "four")
+    friends = (await users[0].CreateTable(private=True, room_number=True)).view.table.table_id
+    return [
+        *((user.token, "GetView", {"table_id": four_id}) for user in users),
+        *((users[0].token, name, {}) for name in ("GetWallet", "ListLedger", "ListRooms")),
+        (users[0].token, "GetView", {"table_id": friends}),
+        (users[0].token, "GetStandings", cup),
+        (ADMIN_KEY, "GetRecord", {"game_id": pair.game_id}),
+        (ADMIN_KEY, "AuditCoins", {}),
+    ]
+
+
 async def live_a_little(engine):
     """Use every kind of document. Returns what was answered then, and a record."""
     table_id, players = await fill_table(engine, private=True)
@@ -115,6 +149,7 @@ async def live_a_little(engine):
     await engine.operator.VoidTable(match_id="match 1")
     await engine.operator.IssueToken(user_id="user 8")
     await engine.operator.BanPlayer(user_id="user 8", ban={"reason": "作弊"})
+    about_coins = await play_for_coins(engine)
     await engine.advance(1)
 
     questions = [
@@ -130,6 +165,7 @@ async def live_a_little(engine):
         (ADMIN_KEY, "ListResults", {}),
         (ADMIN_KEY, "LookUpMatch", {"match_id": "match 1"}),
         (ADMIN_KEY, "LookUpPlayer", {"user_id": "user 8"}),
+        *about_coins,
     ]
     answers = [[*question, await answer(engine, *question)] for question in questions]
     state = {"now": engine.clock.now, "cursor": ended.cursor, "answers": answers}

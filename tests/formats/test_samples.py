@@ -13,6 +13,7 @@ from landlord_clients.sdk import SavedLogin
 from tests.formats.samples import DATABASE, SERVER, answer, read_json, running
 from tests.support.engine import User, refused
 from tests.support.games import fill_table, play_out, view_of
+from tests.support.rooms import audited
 from tests.support.stores import on_both_stores
 from tests.support.tournaments import play_to_the_end, seeds_by_deal
 
@@ -70,6 +71,27 @@ async def test_a_tournament_goes_on_with_the_same_cards_at_every_table(
         await play_to_the_end(engine, [ann := User(engine, token)], **cup)
         seeds = await seeds_by_deal(ann, **cup)
     assert [(len(deal) > 1, len({*deal})) for deal in seeds] == [(True, 1)] * 2
+
+
+@on_both_stores
+@pytest.mark.parametrize("sample", SAMPLES[2:], ids=lambda sample: sample.name)
+async def test_coins_that_a_table_and_a_knockout_hold_are_settled(
+    sample, store_kind, store_url, tmp_path
+):
+    state = read_json(sample / f"{store_kind}-answers.json.gz")
+    *_, cup = (fields for _, method, fields, _ in state["answers"] if method == "GetStandings")
+    async with running(**restore(sample, store_url, tmp_path)) as engine:
+        engine.clock.now = state["now"]
+        assert (
+            await engine.operator.AddCoins(user_id="u0", amount=1000, transfer_id="u0")
+        ).repeated
+        for _ in range(2):
+            for table in (await engine.operator.ListLiveTables()).tables:
+                await engine.operator.VoidTable(table_id=table.table_id)
+            await engine.settle()
+        coins = (await audited(engine)).coins
+        assert (await engine.operator.GetStandings(**cup)).standings[0].prize == 300
+    assert (coins.held, coins.fees, coins.deleted) == (0, 2 * 5 + 4 * 100 - 300, 1000)
 
 
 @every_sample
