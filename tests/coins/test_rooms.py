@@ -121,6 +121,16 @@ async def test_a_waiting_player_who_can_no_longer_pay_or_whose_room_is_gone_is_t
     assert (await players[1].GetTicket(room_id="r")).ticket.status == LAPSED
 
 
+async def test_a_waiting_player_gets_the_house_bots_that_the_room_has_now(start_engine):
+    engine = await start_engine(quick_match_wait=0)
+    await set_room(engine)
+    (ann,) = await funded(engine, 200)
+    await ann.JoinQueue(room_id="r")
+    await set_room(engine, bot_level=bot_pb2.BOT_LEVEL_NOVICE, fee=7)
+    table = (await view_of(ann, await room_table(engine, [ann]))).table
+    assert (table.fee, sum(seat.occupant.bot for seat in table.seats)) == (7, 2)
+
+
 async def test_players_who_are_banned_or_deleted_in_a_game_still_pay(engine):
     await set_room(engine)
     players = await funded(engine, 500, 500, 500)

@@ -97,11 +97,11 @@ class Matcher:
             page = await self._store.ranked(waiting_key(queue), _PAGE_SIZE, after)
             is_last, new = len(page) < _PAGE_SIZE, []
             if room:
-                entries = [_entry(room, *line) for line in page]
+                members = {_entry(room, member, score): member for member, score in page}
                 # House bots fill seats only if this page is the whole queue.
                 fill_after = self.fill_after if is_last and not after else inf
-                groups = self._group(room, draft.stored, entries, fill_after)
-                new = [_pairing(room, group) for group in groups]
+                groups = self._group(room, draft.stored, list(members), fill_after)
+                new = [_pairing(room, group, members) for group in groups]
             else:
                 await asyncio.gather(*(self._turn_away(queue, member) for member, _ in page))
             if (new or pairings) and not await self._commit(draft, new):
@@ -211,9 +211,10 @@ def _game_id(pairing: Pairing) -> str:
     return first_game_id(table_id_of(pairing.invite_code), pairing.invite_code)
 
 
-def _pairing(room: Room, group: list[QueueEntry]) -> Pairing:
+def _pairing(room: Room, group: list[QueueEntry], member_of: dict[QueueEntry, str]) -> Pairing:
+    """Returns the group's pairing. `member_of` has each entry as the queue stores it."""
     random, bots = secrets.SystemRandom(), room.rules.players - len(group)
-    members = [entry.member for entry in group] + [""] * bots
+    members = [member_of[entry] for entry in group] + [""] * bots
     random.shuffle(members)
     pairing = Pairing(
         invite_code=invite_code(secrets.token_bytes(32), b"queue"),
