@@ -84,10 +84,6 @@ class House:
 
 
 def _level(table: Table, seat: Seat) -> bot_pb2.BotLevel.ValueType:
-    """Returns the seat's bot level. A stand-in is skilled in Leisure, and a novice elsewhere.
-
-    A coin room's is a novice too, or leaving would win coins from novice house bots.
-    """
-    leisure = table.terms.mode == table_pb2.MODE_LEISURE and not table.terms.currency
-    stand_in = bot_pb2.BOT_LEVEL_SKILLED if leisure else bot_pb2.BOT_LEVEL_NOVICE
+    """Returns the seat's bot level. Where results count, leaving must not earn a good stand-in."""
+    stand_in = bot_pb2.BOT_LEVEL_NOVICE if table.terms.counts else bot_pb2.BOT_LEVEL_SKILLED
     return table.seats[seat].house_level or stand_in
