@@ -154,6 +154,7 @@ async def test_a_studio_defines_a_room_and_follows_a_users_coins(
 
     made = await shown(desk.set_room, "r", min_coins=100, fee=5, aids="emotes", bots="novice")
     assert "r r coins 3 1 100 5 emotes novice" in made
+    assert (await admin.set_room("named", bots="novice", bot_names="老王")).bot_names == ["老王"]
     async with Client(target, token=(await admin.issue_token("u", name="Ann")).token) as ann:
         assert await admin.add_coins("u", 90, transfer_id="a") == 90
         with pytest.raises(LandlordError, match="needs 100") as caught:

@@ -117,7 +117,7 @@ class Admin(TournamentAdmin):
             bot_level=enum_number(bot_pb2.BotLevel, bots)
             if bots
             else bot_pb2.BOT_LEVEL_UNSPECIFIED,
-            bot_names=bot_names,
+            bot_names=_listed(bot_names),
         )
         return (await self.call(api.SetRoomRequest(room=room), api.SetRoomResponse)).room
 
@@ -233,7 +233,7 @@ class Admin(TournamentAdmin):
         `set_room`. `bot_names` names the house bots, in order.
         """
         seats = [api.SeatAssignment(user_id=user_id) for user_id in user_ids]
-        names = iter(bot_names)
+        names = iter(_listed(bot_names))
         for level in bots:
             number = enum_number(bot_pb2.BotLevel, level)
             seats.append(api.SeatAssignment(bot_level=number, bot_name=next(names, "")))
@@ -277,12 +277,17 @@ class Admin(TournamentAdmin):
         return (await self.player(user_id, player_id=player_id)).player.player_id
 
 
+def _listed(names: Iterable[str]) -> list[str]:
+    """Returns the names as a list. A single string is one name, not one for each character."""
+    return [names] if isinstance(names, str) else list(names)
+
+
 def _aids(chosen: bool | Iterable[str]) -> table_pb2.Aids:
     """Returns all the aids, none, or those named. Raises `ValueError` for an unknown name."""
     known = list(table_pb2.Aids.DESCRIPTOR.fields_by_name)
     if isinstance(chosen, bool):
         chosen = known if chosen else []
-    names = [chosen] if isinstance(chosen, str) else list(chosen)
+    names = _listed(chosen)
     for name in names:
         if name not in known:
             raise ValueError(f"there is no aid {name!r}: choose {', '.join(known)}")
