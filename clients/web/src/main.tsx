@@ -3,12 +3,17 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { call } from "./api";
+import { useQuery } from "./api/hooks";
 import { login, setLogin } from "./api/login";
+import { ServerTerms } from "./api/terms";
+import { roomIdOf } from "./coins/lobby";
 import { Competition } from "./pages/Competition";
 import { Home } from "./pages/Home";
 import { Join } from "./pages/Join";
+import { Ledger } from "./pages/Ledger";
 import { Leisure } from "./pages/Leisure";
 import { Master } from "./pages/Master";
+import { useModes } from "./pages/Page";
 import { Profile } from "./pages/Profile";
 import { QueuePage } from "./pages/QueuePage";
 import { TournamentPage } from "./pages/Tournament";
@@ -18,6 +23,7 @@ import { route } from "./routes";
 import { TableScreen } from "./table/TableScreen";
 import { ConfirmationDialog } from "./ui/confirmation";
 import { ignoreDoubleClicks } from "./ui/doubleClick";
+import { StatusScreen } from "./ui/layout";
 import { Notice, Reconnecting } from "./ui/notices";
 import { t } from "./words";
 
@@ -26,17 +32,22 @@ function Screen() {
   useLayoutEffect(() => {
     scrollTo(0, 0);
   }, []);
+  const modes = useModes().map(({ mode }) => mode);
   switch (name) {
     case "leisure":
-      return <Leisure />;
+      return modes.includes(name) ? <Leisure /> : <Home />;
     case "competition":
       return <Competition />;
     case "master":
-      return <Master />;
+      return modes.includes(name) ? <Master /> : <Home />;
     case "profile":
       return <Profile playerId={first} />;
     case "queue":
       return <QueuePage name={first} />;
+    case "room":
+      return <QueuePage roomId={roomIdOf(first)} />;
+    case "coins":
+      return <Ledger />;
     case "tournament":
       return <TournamentPage tournamentId={first} inviteCode={second} />;
     case "shared":
@@ -55,9 +66,12 @@ function Screen() {
 }
 
 function App() {
+  const terms = useQuery(() => call("GetSignInTerms"));
   return (
-    <>
-      {login.value || route.value[0] === "shared" ? (
+    <ServerTerms value={terms.value}>
+      {!terms.value && !terms.error ? (
+        <StatusScreen />
+      ) : login.value || route.value[0] === "shared" ? (
         <Screen key={[login.value?.playerId, ...route.value].join("/")} />
       ) : (
         <Welcome />
@@ -65,7 +79,7 @@ function App() {
       <ConfirmationDialog />
       <Reconnecting />
       <Notice />
-    </>
+    </ServerTerms>
   );
 }
 

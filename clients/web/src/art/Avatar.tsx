@@ -1,5 +1,7 @@
 // Draws a player's picture.
 
+import { useMemo } from "preact/hooks";
+
 export type Role = "landlord" | "peasant";
 
 const TINTS = ["#f2c879", "#9fd3c0", "#f0a99a", "#a9c4ee", "#cdb4e6", "#c5da8f"];
@@ -13,6 +15,10 @@ interface Props {
 }
 
 export function Avatar({ id, bot, part }: Props) {
+  return useMemo(() => <Portrait id={id} bot={bot} part={part} />, [id, bot, part]);
+}
+
+function Portrait({ id, bot, part }: Props) {
   const hash = [...id].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 0);
   const coat = part === "landlord" ? "#b8322c" : part ? "#3f6b8f" : "#35504a";
   return (

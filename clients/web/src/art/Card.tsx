@@ -1,6 +1,6 @@
 import { Rank, type Suit } from "landlord-war";
 import { createContext } from "preact";
-import { useContext } from "preact/hooks";
+import { useContext, useMemo } from "preact/hooks";
 import { type Face, highestFirst, isJoker, rankLabel } from "../cards";
 import { cardName, t } from "../words";
 
@@ -27,9 +27,14 @@ export const WildRank = createContext<Rank>(0);
 export function CardFace({ card }: { card: Face }) {
   const wild = card.rank === useContext(WildRank);
   const red = card.suit === "hearts" || card.suit === "diamonds" || card.rank === Rank.RED_JOKER;
+  // Every move redraws the whole table, and most of that work would go to cards that are the same.
+  const art = useMemo(
+    () => (isJoker(card.rank) ? <Joker /> : <Pips card={card} />),
+    [card.rank, card.suit, card.standsFor],
+  );
   return (
     <span class={`card ${red ? "red" : "black"} ${wild ? "wild" : ""}`} aria-hidden="true">
-      {isJoker(card.rank) ? <Joker /> : <Pips card={card} />}
+      {art}
       {wild && <b class="wild-mark" data-art={t().wildMark} />}
     </span>
   );

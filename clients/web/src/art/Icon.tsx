@@ -23,6 +23,7 @@ const STROKES = {
   lock: "M6 11h12v9H6ZM8.5 11V8a3.5 3.5 0 0 1 7 0v3",
   copy: "M9 9h11v11H9ZM5 15H4V4h11v1",
   save: "M12 4v11M7 11l5 5 5-5M5 20h14",
+  coin: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18ZM9.5 9.5h5v5h-5Z",
   tea: "M4 10h13v4a6 6 0 0 1-6 6h-1a6 6 0 0 1-6-6ZM17 11h1a3 3 0 0 1 0 6h-2M8 4v3M13 4v3",
   trophy: "M7 4h10v5a5 5 0 0 1-10 0ZM7 6H4q0 5 3.5 5M17 6h3q0 5-3.5 5M12 14v6M8 20h8",
   peak: "M2 20 9 8l4 7 3-4 6 9ZM9 8V3l4 1.5L9 6",

@@ -5,8 +5,10 @@ import { useState } from "preact/hooks";
 import { call } from "../api";
 import { usePages, useQuery } from "../api/hooks";
 import { login } from "../api/login";
+import { useAllows } from "../api/terms";
 import { gamesOf, PLAYER_COUNTS } from "../games";
 import { link, navigate } from "../routes";
+import { isKnockout } from "../table/tournament";
 import { Form, Segments, Switch } from "../ui/controls";
 import { List, Loaded, Name, Panel, PlayerLabel } from "../ui/layout";
 import { formatNumber, gameName, t } from "../words";
@@ -17,13 +19,16 @@ import { Page } from "./Page";
 const BOARDS: Leaderboard[] = ["", "people", "bots"];
 
 export function Competition() {
+  const allows = useAllows();
   return (
     <Page title={t().modes.competition.name} about={t().modes.competition.about}>
       <div class="columns">
-        <div>
-          <Rated />
-          <Leaders />
-        </div>
+        {allows("ratedGames") && (
+          <div>
+            <Rated />
+            <Leaders />
+          </div>
+        )}
         <Tournaments />
       </div>
     </Page>
@@ -117,6 +122,7 @@ function LeaderLine({ leader: { rank, player } }: { leader: Leader }) {
 }
 
 function Tournaments() {
+  const allows = useAllows();
   const [mine, setMine] = useState(false);
   const query = usePages(
     async (pageToken) => {
@@ -133,7 +139,7 @@ function Tournaments() {
   );
   return (
     <Panel title={t().tournaments} about={t().tournamentsAbout}>
-      <NewTournament />
+      {allows("tournaments") && <NewTournament />}
       <Segments
         label=""
         value={mine}
@@ -165,6 +171,8 @@ export function TournamentLine({ tournament }: { tournament: TournamentInfo }) {
         <Name text={name || t().tournament} />
         <small>
           {t().tournamentStatus[status]} · {t().entrants(entrantCount)}
+          {isKnockout(tournament) && ` · ${t().knockout.name}`}
+          {!!terms?.entryFee && ` · ${t().coins.cause.entry_fee} ${formatNumber(terms.entryFee)}`}
           {gamesOf(terms?.rules).length > 0 && ` · ${gameName(terms?.rules)}`}
         </small>
       </div>

@@ -1,8 +1,10 @@
 import type { TableInfo } from "landlord-war";
 import { call } from "../api";
 import { useQuery } from "../api/hooks";
+import { useAllows } from "../api/terms";
 import { Fan } from "../art/Fan";
 import { Icon } from "../art/Icon";
+import { Rooms } from "../coins/Rooms";
 import { link, navigate } from "../routes";
 import { NO_CLOCKS } from "../rules/HouseRules";
 import { HowToPlay } from "../rules/HowToPlay";
@@ -13,9 +15,10 @@ import { Panel } from "../ui/layout";
 import { t } from "../words";
 import { TournamentLine } from "./Competition";
 import { TableLine } from "./Leisure";
-import { MODES, Page } from "./Page";
+import { Page, useModes } from "./Page";
 
 export function Home() {
+  const allows = useAllows();
   const playNow = async () => {
     const bots = ["skilled", "skilled"] as const;
     const { view } = await call("CreateTable", { private: true, bots, rules: NO_CLOCKS });
@@ -28,17 +31,20 @@ export function Home() {
           <h1 class="wordmark">{t().title}</h1>
           <p>{t().tagline}</p>
           <div class="buttons">
-            <Button look="large primary" icon="play" action={playNow}>
-              {t().playNow}
-            </Button>
+            {allows("friendRooms") && (
+              <Button look="large primary" icon="play" action={playNow}>
+                {t().playNow}
+              </Button>
+            )}
             <HowToPlay look="large" />
           </div>
         </div>
         <Fan />
       </section>
       <Unfinished />
+      <Rooms />
       <div class="modes">
-        {MODES.map(([mode, icon]) => (
+        {useModes().map(({ mode, icon }) => (
           <a key={mode} class={mode} href={link(mode)}>
             <Icon name={icon} />
             <h2>{t().modes[mode].name}</h2>
@@ -64,7 +70,9 @@ function Unfinished() {
     ({ mode, tableId }) => mode !== "tournament" && !leftTableIds.includes(tableId),
   );
   const entered =
-    entries.value?.tournaments.filter((one) => !isOver(one) && !one.entry?.withdrawn) ?? [];
+    entries.value?.tournaments.filter(
+      (one) => !isOver(one) && !one.entry?.withdrawn && !one.entry?.knockedOut,
+    ) ?? [];
   const isIdle = ({ status }: TableInfo) => status !== "playing";
   const line = (table: TableInfo) => (
     <TableLine key={table.tableId} table={table}>

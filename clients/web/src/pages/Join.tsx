@@ -1,29 +1,31 @@
-// Joins a table or opens a tournament from an invite code or link.
+// Joins a table or opens a tournament from an invite code, a link or a room number.
 import { LandlordError } from "landlord-war";
 import { useEffect, useState } from "preact/hooks";
 import { call } from "../api";
 import { reasonOf } from "../api/errors";
 import { useQuery } from "../api/hooks";
 import { navigate, redirect } from "../routes";
+import { takeSeat } from "../table/SeatControls";
 import { Form, TextField } from "../ui/controls";
 import { StatusScreen } from "../ui/layout";
 import { notify } from "../ui/notices";
-import { t } from "../words";
+import { reworded, t } from "../words";
 
 /**
  * Returns the code in a link, a chat message or typed text. An invite code has 12 characters, and a
- * watch code has 32.
+ * watch code has 32. A room number has 6 digits.
  */
 function extractCode(text: string): string {
   const plain = text.normalize("NFKC");
   const linked = plain.match(/#\/(?:join|watch|(?:table|tournament)\/\w+)\/(\w{32}|\w{12})/)?.[1];
   const quoted = plain.match(/\b([0-9A-Z]{32}|[0-9A-Z]{12})\b/)?.[0];
-  return linked ?? quoted ?? plain.replace(/\W/g, "");
+  return linked ?? quoted ?? plain.match(/\b\d{6}\b/)?.[0] ?? plain.replace(/\W/g, "");
 }
 
 /** Opens what a code is for: a seat, a table to watch or a tournament. Returns the route to it. */
 async function resolveCode(inviteCode: string): Promise<string[]> {
   if (!inviteCode) throw new LandlordError("NOT_FOUND", "the code is empty");
+  if (/^\d{6}$/.test(inviteCode)) return enterByNumber(inviteCode);
   try {
     return await enterTable(inviteCode);
   } catch (error) {
@@ -31,6 +33,14 @@ async function resolveCode(inviteCode: string): Promise<string[]> {
     const { tournament } = await call("GetTournament", { inviteCode });
     return ["tournament", tournament.tournamentId, inviteCode];
   }
+}
+
+/** Takes a seat at once, because a room number does not let anyone look at its table first. */
+async function enterByNumber(inviteCode: string): Promise<string[]> {
+  const view = await takeSeat({ inviteCode }).catch((error) => {
+    throw reworded(error, { TABLE_NOT_FOUND: "wrongNumber", LIMIT_REACHED: "tooManyNumbers" });
+  });
+  return ["table", view.table.tableId];
 }
 
 async function enterTable(inviteCode: string): Promise<string[]> {
@@ -42,7 +52,7 @@ async function enterTable(inviteCode: string): Promise<string[]> {
   const hasRoom = seats.some(({ occupant }) => !occupant);
   if (rules?.showHands && hasRoom && view.seat === undefined) return ["table", tableId, inviteCode];
   try {
-    await call("JoinTable", { inviteCode });
+    await takeSeat({ inviteCode });
     return ["table", tableId];
   } catch (error) {
     if (reasonOf(error) !== "TABLE_FULL") throw error;
@@ -68,7 +78,7 @@ export function CodeForm() {
       submit={t().join}
       look="inline"
     >
-      <TextField label={t().inviteCode} value={text} set={setText} required />
+      <TextField label={t().codeOrNumber} value={text} set={setText} required />
     </Form>
   );
 }

@@ -5,6 +5,8 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { call } from "../api";
 import { usePages } from "../api/hooks";
+import { useAllows } from "../api/terms";
+import { roomName } from "../coins/lobby";
 import {
   baseGame,
   GAMES,
@@ -20,7 +22,7 @@ import { HowToPlay } from "../rules/HowToPlay";
 import { SeriesLength } from "../table/Series";
 import { Button, Form, Segments, Switch } from "../ui/controls";
 import { LevelPicker, useLevel } from "../ui/LevelPicker";
-import { List, Loaded, Panel, PlayerLabel } from "../ui/layout";
+import { List, Loaded, Name, Panel, PlayerLabel } from "../ui/layout";
 import { formatNumber, gameName, t } from "../words";
 import { CodeForm } from "./Join";
 import { Page } from "./Page";
@@ -39,6 +41,7 @@ async function open(request: RequestOf<"CreateTable">): Promise<void> {
 }
 
 export function Leisure() {
+  const allows = useAllows();
   const game = chosen.value;
   const choose = (game: Game) => {
     chosen.value = game;
@@ -57,13 +60,13 @@ export function Leisure() {
       </div>
       <div class="columns">
         <div>
-          <QuickMatch game={game} />
+          {allows("quickMatches", "friendRooms") && <QuickMatch game={game} />}
           <Panel title={t().joinFriend}>
             <CodeForm />
           </Panel>
-          <OpenTables />
+          {allows("publicTables", "quickMatches") && <OpenTables />}
         </div>
-        <NewTable game={game} />
+        {allows("publicTables", "friendRooms") && <NewTable game={game} />}
       </div>
     </Page>
   );
@@ -71,9 +74,11 @@ export function Leisure() {
 
 function QuickMatch({ game }: { game: Game }) {
   const rules = rulesOf(game);
+  const allows = useAllows();
   const bots = useLevel();
   const [showing, setShowing] = useState(false);
   const showHand = showing && rules.showHands;
+  const matches = allows("quickMatches");
   const find = async () => {
     await call("JoinQueue", { queue: GAMES[game].queue, botLevel: bots.level, showHand });
     navigate("queue", game);
@@ -86,14 +91,21 @@ function QuickMatch({ game }: { game: Game }) {
       showHand,
     });
   return (
-    <Panel title={t().quickMatch} about={t().quickMatchAbout}>
+    <Panel
+      title={matches ? t().quickMatch : t().soloSet}
+      about={matches ? t().quickMatchAbout : undefined}
+    >
       <LevelPicker {...bots} />
       {rules.showHands && <Switch label={t().showMyHand} value={showing} set={setShowing} />}
       <div class="buttons even">
-        <Button look="primary" action={find}>
-          {t().findGame}
-        </Button>
-        <Button action={playBots}>{t().playBots[baseGame(rules)]}</Button>
+        {matches && (
+          <Button look="primary" action={find}>
+            {t().findGame}
+          </Button>
+        )}
+        {allows("friendRooms") && (
+          <Button action={playBots}>{t().playBots[baseGame(rules)]}</Button>
+        )}
       </div>
     </Panel>
   );
@@ -101,7 +113,9 @@ function QuickMatch({ game }: { game: Game }) {
 
 function NewTable({ game }: { game: Game }) {
   const [edited, setEdited] = useState({ game, rules: rulesOf(game) });
-  const [isPrivate, setPrivate] = useState(true);
+  const allows = useAllows();
+  const [isPrivate, setPrivate] = useState(allows("friendRooms"));
+  const [numbered, setNumbered] = useState(false);
   const [wantedBots, setBotCount] = useState(0);
   const [length, setLength] = useState(0);
   const [showing, setShowing] = useState(false);
@@ -111,11 +125,20 @@ function NewTable({ game }: { game: Game }) {
   const rules = withRequiredClocks(withoutRefused({ ...edited.rules, ...picked }), isPrivate);
   const opponents = layoutOf(rules).players - 1;
   const botCount = Math.min(wantedBots, opponents);
+  const mayHaveNumber = isPrivate && botCount < opponents;
   const picker = useLevel();
   const make = () => {
     const bots = Array.from({ length: botCount }, () => picker.level);
     const games = isPrivate ? length : 0;
-    return open({ rules, private: isPrivate, bots, games, showHand: showing && rules.showHands });
+    const roomNumber = mayHaveNumber && numbered;
+    return open({
+      rules,
+      private: isPrivate,
+      bots,
+      games,
+      roomNumber,
+      showHand: showing && rules.showHands,
+    });
   };
   return (
     <Panel title={t().newTable} about={t().newTableAbout}>
@@ -130,7 +153,10 @@ function NewTable({ game }: { game: Game }) {
         {botCount === opponents && rules.showHands && (
           <Switch label={t().showMyHand} value={showing} set={setShowing} />
         )}
-        <Switch label={t().inviteOnly} value={isPrivate} set={setPrivate} />
+        {allows("friendRooms") && allows("publicTables") && (
+          <Switch label={t().inviteOnly} value={isPrivate} set={setPrivate} />
+        )}
+        {mayHaveNumber && <Switch label={t().askForNumber} value={numbered} set={setNumbered} />}
         {isPrivate && <SeriesLength value={length} set={setLength} />}
         <HouseRules
           rules={rules}
@@ -193,6 +219,7 @@ export function TableLine({ table, children }: { table: TableInfo; children: Com
             <PlayerLabel key={seat} who={occupant} />
           ))}
         </div>
+        {table.currency && <Name text={roomName(table.roomId)} />}
         <small>
           {gamesOf(rules).length ? gameName(rules) : t().mode[mode]} ·{" "}
           {t().biddingWay[rules?.bidding ?? ""]} · {t().stake} {formatNumber(rules?.baseStake ?? 1)}

@@ -3,6 +3,7 @@
 import type { Puzzle, Rung, TableView } from "landlord-war";
 import { call } from "../api";
 import { useQuery } from "../api/hooks";
+import { useAllows } from "../api/terms";
 import { Avatar } from "../art/Avatar";
 import { Icon } from "../art/Icon";
 import { link, navigate } from "../routes";
@@ -15,26 +16,29 @@ import { Page } from "./Page";
 const open = ({ view }: { view: TableView }) => navigate("table", view.table.tableId);
 
 export function Master() {
+  const allows = useAllows();
   const ladder = useQuery(() => call("GetLadder"));
   const puzzles = useQuery(() => call("ListPuzzles"));
   return (
     <Page title={t().modes.master.name} about={t().modes.master.about}>
       <div class="columns">
         <div>
-          <Panel title={t().ladder} about={t().ladderAbout}>
-            <Loaded query={ladder}>
-              {({ ladder }) => (
-                <>
-                  <Resume tableId={ladder.tableId} />
-                  <ol class="list">
-                    {ladder.rungs.map((rung) => (
-                      <RungLine key={rung.rungId} rung={rung} busy={!!ladder.tableId} />
-                    ))}
-                  </ol>
-                </>
-              )}
-            </Loaded>
-          </Panel>
+          {allows("ladder") && (
+            <Panel title={t().ladder} about={t().ladderAbout}>
+              <Loaded query={ladder}>
+                {({ ladder }) => (
+                  <>
+                    <Resume tableId={ladder.tableId} />
+                    <ol class="list">
+                      {ladder.rungs.map((rung) => (
+                        <RungLine key={rung.rungId} rung={rung} busy={!!ladder.tableId} />
+                      ))}
+                    </ol>
+                  </>
+                )}
+              </Loaded>
+            </Panel>
+          )}
           <Panel title={t().reviews} about={t().reviewsAbout}>
             <a class="button" href={link("profile")}>
               <Icon name="chart" />
@@ -42,11 +46,13 @@ export function Master() {
             </a>
           </Panel>
         </div>
-        <Panel title={t().puzzles} about={t().puzzlesAbout}>
-          <Loaded query={puzzles}>
-            {(list) => <Puzzles puzzles={list.puzzles} tableId={list.tableId} />}
-          </Loaded>
-        </Panel>
+        {allows("puzzles") && (
+          <Panel title={t().puzzles} about={t().puzzlesAbout}>
+            <Loaded query={puzzles}>
+              {(list) => <Puzzles puzzles={list.puzzles} tableId={list.tableId} />}
+            </Loaded>
+          </Panel>
+        )}
       </div>
     </Page>
   );

@@ -1,12 +1,10 @@
-import { call } from "../api";
-import { useQuery } from "../api/hooks";
+import { useContext } from "preact/hooks";
+import { ServerTerms } from "../api/terms";
 import { type Text, TextField } from "../ui/controls";
 import { t } from "../words";
 
-export const useSignInTerms = () => useQuery(() => call("GetSignInTerms")).value;
-
 /** A text field for a name, which shows the server's limit on its length. */
 export function NameField(field: Text) {
-  const terms = useSignInTerms();
+  const terms = useContext(ServerTerms);
   return <TextField {...field} note={terms && t().nameLimit(terms.maxNameLength)} />;
 }

@@ -1,13 +1,13 @@
 // The form with which an organiser creates a tournament.
 
-import type { RequestOf, Rules } from "landlord-war";
+import type { RequestOf, Rules, TournamentFormat } from "landlord-war";
 import { useState } from "preact/hooks";
 import { call } from "../api";
 import { withoutRefused } from "../games";
 import { navigate } from "../routes";
 import { HouseRules, NO_CLOCKS, withRequiredClocks } from "../rules/HouseRules";
 import { PlayersPicker } from "../rules/PlayersPicker";
-import { Button, Form, NumberField, Switch } from "../ui/controls";
+import { Button, Form, NumberField, Segments, Switch } from "../ui/controls";
 import { LevelPicker, useLevel } from "../ui/LevelPicker";
 import { Dialog } from "../ui/layout";
 import { t } from "../words";
@@ -68,25 +68,51 @@ function Hosted() {
   const [name, setName] = useState("");
   const [isPrivate, setPrivate] = useState(false);
   const [openToAll, setOpenToAll] = useState(false);
+  const [format, setFormat] = useState<TournamentFormat>("");
+  const [advancePercent, setAdvance] = useState<number>();
   const [rounds, setRounds] = useState<number>();
   const [dealsPerRound, setDeals] = useState<number>();
   const [maxPlayers, setMaxPlayers] = useState<number>();
   const [edited, setRules] = useState<Rules>({});
-  const rules = withRequiredClocks(withoutRefused(edited), isPrivate);
+  const knockout = format === "knockout";
+  const rules = withRequiredClocks(withoutRefused(edited), isPrivate && !knockout);
   const bots = useLevel();
-  const terms = { rounds, dealsPerRound, maxPlayers, houseLevel: bots.level, rules };
+  const length = knockout ? { advancePercent } : { rounds };
+  const mostPlayers = knockout ? 3000 : 300;
+  const terms = { format, ...length, dealsPerRound, maxPlayers, houseLevel: bots.level, rules };
   return (
     <Form
       action={() => open({ name, private: isPrivate, openToAll, join: true, terms })}
       submit={t().create}
     >
       <NameField label={t().tournamentName} value={name} set={setName} />
+      <Segments<TournamentFormat>
+        label={t().format}
+        value={format}
+        set={setFormat}
+        options={[
+          ["", t().duplicate],
+          ["knockout", t().knockout.name],
+        ]}
+      />
+      <p class="soft">{knockout ? t().knockout.about : t().duplicateAbout}</p>
       <PlayersPicker
         value={rules.players ?? 3}
         set={(players) => setRules({ ...edited, players })}
       />
       <div class="fields">
-        <NumberField label={t().rounds} hint="3" max={100} value={rounds} set={setRounds} />
+        {knockout ? (
+          <NumberField
+            label={t().knockout.advancePercent}
+            hint="50"
+            min={10}
+            max={75}
+            value={advancePercent}
+            set={setAdvance}
+          />
+        ) : (
+          <NumberField label={t().rounds} hint="3" max={100} value={rounds} set={setRounds} />
+        )}
         <NumberField
           label={t().dealsPerRound}
           hint="2"
@@ -96,8 +122,8 @@ function Hosted() {
         />
         <NumberField
           label={t().maxPlayers}
-          hint="300"
-          max={300}
+          hint={`${mostPlayers}`}
+          max={mostPlayers}
           value={maxPlayers}
           set={setMaxPlayers}
         />
@@ -105,7 +131,12 @@ function Hosted() {
       <LevelPicker {...bots} />
       <Switch label={t().inviteOnly} value={isPrivate} set={setPrivate} />
       {!isPrivate && <Switch label={t().openToAll} value={openToAll} set={setOpenToAll} />}
-      <HouseRules rules={rules} set={setRules} isPrivate={isPrivate} />
+      <HouseRules
+        rules={rules}
+        set={setRules}
+        isPrivate={isPrivate}
+        clocksNeeded={knockout ? t().knockout.clocksNeeded : undefined}
+      />
     </Form>
   );
 }

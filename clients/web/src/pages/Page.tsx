@@ -1,16 +1,29 @@
 import type { ComponentChildren } from "preact";
+import { useQuery } from "../api/hooks";
 import { login } from "../api/login";
-import { Icon, type IconName } from "../art/Icon";
+import { useAllows } from "../api/terms";
+import { Icon } from "../art/Icon";
+import { Balance } from "../coins/Coins";
+import { refreshLobby } from "../coins/lobby";
 import { link, route } from "../routes";
 import { LanguageButton } from "../ui/controls";
 import { PlayerLabel } from "../ui/layout";
 import { t } from "../words";
 
-export const MODES: ["leisure" | "competition" | "master", IconName][] = [
-  ["leisure", "tea"],
-  ["competition", "trophy"],
-  ["master", "peak"],
-];
+const MODES = [
+  { mode: "leisure", icon: "tea", needs: ["quickMatches", "publicTables", "friendRooms"] },
+  // The operator's own tournaments are listed there, and no switch turns them off.
+  { mode: "competition", icon: "trophy", needs: undefined },
+  { mode: "master", icon: "peak", needs: ["ladder", "puzzles"] },
+] as const;
+
+const LOBBY_POLL_MS = 5000;
+
+/** Returns the modes in which this server allows some kind of play. */
+export function useModes() {
+  const allows = useAllows();
+  return MODES.filter(({ needs }) => !needs || allows(...needs));
+}
 
 interface Props {
   title?: ComponentChildren;
@@ -20,21 +33,27 @@ interface Props {
 
 /** The header and layout that the menu pages share. */
 export function Page({ title, about, children }: Props) {
+  useQuery(
+    async () => document.hidden || refreshLobby(),
+    "",
+    () => LOBBY_POLL_MS,
+  );
   return (
     <>
       <header class="masthead">
-        <a class="brand" href={link()}>
+        <a class="brand" href={link()} aria-label={t().title}>
           <img src="icon.svg" alt="" />
-          {t().title}
+          <span>{t().title}</span>
         </a>
         <nav>
-          {MODES.map(([mode, icon]) => (
+          {useModes().map(({ mode, icon }) => (
             <a key={mode} href={link(mode)} aria-current={route.value[0] === mode && "page"}>
               <Icon name={icon} />
               {t().modes[mode].name}
             </a>
           ))}
         </nav>
+        <Balance />
         <LanguageButton />
         <a class="me" href={link("profile")} aria-label={`${t().profile}: ${login.value?.name}`}>
           <PlayerLabel who={login.value && { ...login.value, bot: false }} />

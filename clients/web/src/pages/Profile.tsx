@@ -1,16 +1,17 @@
 import type { GameSummary, Player, RoleStats } from "landlord-war";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { call } from "../api";
+import { call, client } from "../api";
 import { usePages, useQuery } from "../api/hooks";
 import { type Login, login, setLogin } from "../api/login";
 import { Avatar, type Role } from "../art/Avatar";
 import { Icon } from "../art/Icon";
+import { roomName } from "../coins/lobby";
 import { gamesOf } from "../games";
 import { link, navigate, previousRoute } from "../routes";
 import { roleOf } from "../table/seatViews";
 import { confirmAction } from "../ui/confirmation";
 import { Button, Copyable, Form } from "../ui/controls";
-import { List, Loaded, Name, Panel, PlayerLabel, Score, StatusScreen } from "../ui/layout";
+import { BotTag, List, Loaded, Name, Panel, PlayerLabel, Score, StatusScreen } from "../ui/layout";
 import { notify } from "../ui/notices";
 import { formatPercent, formatSigned, formatTime, gameName, seatName, t } from "../words";
 import { RatingFigure } from "./Competition";
@@ -97,17 +98,25 @@ function GameLine({ game, opening }: { game: GameSummary; opening(): void }) {
       </span>
       <div class="grow">
         <b>
-          {t().mode[game.mode]} {game.mode === "puzzle" && game.contestId}
+          {game.coinChange === undefined ? t().mode[game.mode] : <bdi>{roomName(game.roomId)}</bdi>}{" "}
+          {game.mode === "puzzle" && game.contestId}
           {gamesOf(rules).length > 0 && ` · ${gameName(rules)}`}
           {role && ` · ${t()[role]}`}
         </b>
         <div class="others">
           {game.players.map(
-            (other, at) => at !== seat && <Name key={at} text={seatName(other, at)} />,
+            (other, at) =>
+              at !== seat && (
+                <span key={at} class="who">
+                  <Name text={seatName(other, at)} />
+                  <BotTag who={other} />
+                </span>
+              ),
           )}
         </div>
         <small>
           {formatTime(game.endTime)}
+          {game.coinChange !== undefined && ` · ${t().coins.count(formatSigned(game.coinChange))}`}
           {change &&
             ` · ${t().rating} ${formatSigned(Math.round(change.after) - Math.round(change.before))}`}
         </small>
@@ -142,6 +151,16 @@ function Account({ player, login, refresh }: { player: Player; login: Login; ref
         setLogin(undefined);
       },
     });
+  const deleteGuest = () =>
+    confirmAction({
+      title: t().deleteGuest,
+      warning: t().deleteGuestWarning,
+      async action() {
+        await client.deleteGuest();
+        navigate();
+        setLogin(undefined);
+      },
+    });
   return (
     <Panel title={t().account}>
       {player.guest && (
@@ -159,6 +178,11 @@ function Account({ player, login, refresh }: { player: Player; login: Login; ref
           </Button>
         </div>
       </details>
+      {player.guest && (
+        <Button look="danger" action={deleteGuest}>
+          {t().deleteGuest}
+        </Button>
+      )}
     </Panel>
   );
 }

@@ -4,16 +4,19 @@ import { call, client } from "../api";
 import { useStream } from "../api/hooks";
 import { login } from "../api/login";
 import { useSecondsUntil } from "../api/time";
+import { Coins } from "../coins/Coins";
+import { lobby } from "../coins/lobby";
 import { gamesOf } from "../games";
 import { fullLink, previousRoute, redirect } from "../routes";
 import { RulesSummary } from "../rules/HouseRules";
+import { cutOf, placeOf, roundOf } from "../table/Knockout";
 import { askToWithdraw } from "../table/leave";
-import { isOver, joinAndOpen } from "../table/tournament";
+import { isKnockout, isOver, joinAndOpen } from "../table/tournament";
 import { confirmAction } from "../ui/confirmation";
 import { Button, Copyable } from "../ui/controls";
 import { Name, Panel, PlayerLabel, StatusScreen } from "../ui/layout";
 import { runAction } from "../ui/notices";
-import { formatTime, gameName, t } from "../words";
+import { formatNumber, formatTime, gameName, t } from "../words";
 import { Page } from "./Page";
 import { DealResults, Standings } from "./Standings";
 
@@ -42,19 +45,27 @@ export function TournamentPage({ tournamentId, inviteCode }: Address) {
   if (!value) return <StatusScreen error={error} />;
   const { tournament, standings } = value;
   const { rounds = 0, dealsPerRound = 0, rules } = tournament.terms ?? {};
+  const knockout = isKnockout(tournament);
+  const registering = tournament.status === "registering";
   const about = [
+    ...(knockout ? [t().knockout.name] : []),
     ...(gamesOf(rules).length ? [gameName(rules)] : []),
     t().tournamentStatus[tournament.status],
     t().entrants(tournament.entrantCount),
-    t().dealsScored(tournament.dealsScored, rounds * dealsPerRound),
+    ...(knockout ? [] : [t().dealsScored(tournament.dealsScored, rounds * dealsPerRound)]),
   ];
   return (
     <Page title={<Name text={tournament.name || t().tournament} />} about={about.join(" · ")}>
-      {!isOver(tournament) && <Entry tournament={tournament} inviteCode={inviteCode} />}
+      <Progress tournament={tournament} />
+      {!isOver(tournament) && !tournament.entry?.knockedOut && (
+        <Entry tournament={tournament} inviteCode={inviteCode} />
+      )}
       {tournament.awaited.length > 0 && <Awaited tournament={tournament} />}
+      {registering && <Prizes tournament={tournament} />}
       <div class="columns">
-        <Standings tournament={tournament} standings={standings} />
+        <Standings tournament={tournament} standings={standings} inviteCode={inviteCode} />
         <div>
+          {!registering && <Prizes tournament={tournament} />}
           {tournament.dealsScored > 0 && (
             <DealResults tournament={tournament} inviteCode={inviteCode} />
           )}
@@ -65,6 +76,48 @@ export function TournamentPage({ tournamentId, inviteCode }: Address) {
         </div>
       </div>
     </Page>
+  );
+}
+
+/** Draws a knockout's round and cut, and the player's place and prize. */
+function Progress({ tournament }: { tournament: TournamentInfo }) {
+  const { knockout, status } = tournament;
+  const place = placeOf(tournament);
+  if (!knockout || status !== "running") return place ? <Panel title={place} /> : null;
+  const about = [cutOf(tournament), t().knockout.tablesPlaying(knockout.tablesPlaying)];
+  return (
+    <Panel title={roundOf(tournament)} about={about.filter(Boolean).join(" · ")}>
+      {place && (
+        <p class="progress">
+          <b>{place}</b>
+        </p>
+      )}
+    </Panel>
+  );
+}
+
+function Prizes({ tournament: { terms } }: { tournament: TournamentInfo }) {
+  if (!terms?.entryFee && !terms?.prizes.length) return null;
+  let last = 0;
+  const prizes = terms.prizes.map(({ coins, places = 1 }): [string, number] => {
+    const first = last + 1;
+    last += places;
+    return [t().knockout.places(places > 1 ? `${first}–${last}` : `${first}`), coins];
+  });
+  const rows: typeof prizes = [[t().coins.cause.entry_fee, terms.entryFee], ...prizes];
+  return (
+    <Panel title={t().feeAndPrizes} about={terms.entryFee ? t().feeAbout : undefined}>
+      <dl class="facts">
+        {rows.map(([term, coins]) => (
+          <div key={term}>
+            <dt>{term}</dt>
+            <dd>
+              <Coins value={coins} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </Panel>
   );
 }
 
@@ -110,6 +163,11 @@ function Entry({ tournament, inviteCode }: { tournament: TournamentInfo; inviteC
   }, [tableId]);
   if (!registering && !entry) return <Panel title={t().registrationClosed} />;
   if (entry?.removed) return <Panel title={t().youWereRemoved} />;
+  const fee = terms?.entryFee;
+  if (!entry && (fee || terms?.prizes.length) && lobby.value?.wallet?.currency === "play_coins") {
+    return <Panel title={t().registration} about={t().accountsOnly} />;
+  }
+  const register = fee ? t().registerFor(formatNumber(fee)) : t().register;
 
   const button = (label: string, look: string, action: () => unknown) => (
     <Button look={look} action={action}>
@@ -149,7 +207,7 @@ function Entry({ tournament, inviteCode }: { tournament: TournamentInfo; inviteC
         {organising &&
           button(t().start, "primary", () => call("StartTournament", { tournamentId }))}
         {tableId && button(t().toTheTable, "primary", () => joinAndOpen(tableId))}
-        {(!entry || entry.absent) && button(entry ? t().takeOver : t().register, "primary", join)}
+        {(!entry || entry.absent) && button(entry ? t().takeOver : register, "primary", join)}
         {entry && !entry.withdrawn && button(solo ? t().giveUp : t().withdraw, "", withdraw)}
         {organising && button(t().callOff, "danger", callOff)}
       </div>

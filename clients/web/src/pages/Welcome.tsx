@@ -1,12 +1,13 @@
 import type { SignInOptions } from "landlord-war";
-import { useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import { client } from "../api";
 import { expired, setLogin } from "../api/login";
+import { ServerTerms } from "../api/terms";
 import { Fan } from "../art/Fan";
 import { Form, LanguageButton, TextField } from "../ui/controls";
 import { notify } from "../ui/notices";
 import { t } from "../words";
-import { NameField, useSignInTerms } from "./NameField";
+import { NameField } from "./NameField";
 
 async function signInWith(options: SignInOptions): Promise<void> {
   const { playerId, name } = await client.signIn(options);
@@ -20,7 +21,7 @@ async function signInWith(options: SignInOptions): Promise<void> {
 export function Welcome() {
   const [name, setName] = useState("");
   const [token, setToken] = useState("");
-  const guests = useSignInTerms()?.guests ?? true;
+  const guests = useContext(ServerTerms)?.guests ?? true;
   const signIn = () => signInWith({ name });
   const resume = () =>
     /^[!-~]+$/.test(token.trim()) ? signInWith({ token: token.trim() }) : notify(t().notAToken);

@@ -39,9 +39,11 @@ interface Props {
   rules: Rules;
   set(rules: Rules): void;
   isPrivate: boolean;
+  /** Why the clocks cannot be switched off, if they cannot be even in private. */
+  clocksNeeded?: string;
 }
 
-export function HouseRules({ rules, set, isPrivate }: Props) {
+export function HouseRules({ rules, set, isPrivate, clocksNeeded }: Props) {
   const change = (part: Partial<Rules>) => set({ ...rules, ...part });
   const clocked = rules.playTime !== UNLIMITED;
   return (
@@ -86,14 +88,14 @@ export function HouseRules({ rules, set, isPrivate }: Props) {
             set={(maxMultiplier) => change({ maxMultiplier })}
           />
         </div>
-        {isPrivate ? (
+        {isPrivate && !clocksNeeded ? (
           <Switch
             label={t().clocks}
             value={clocked}
             set={(on) => change(on ? STANDARD_CLOCKS : NO_CLOCKS)}
           />
         ) : (
-          <small>{t().clocksNeeded}</small>
+          <small>{clocksNeeded ?? t().clocksNeeded}</small>
         )}
         {clocked && (
           <div class="fields">

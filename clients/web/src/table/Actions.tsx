@@ -40,7 +40,7 @@ export function Actions({ view, game, turn }: Props) {
               {choiceName(choice, hasCall(game.history))}
             </Button>
           ))}
-          {view.table.aids && !stuck && (
+          {view.aids?.hints && !stuck && (
             <Button look="large" shortcut="h" repeats action={turn.nextHint}>
               {t().hint}
             </Button>

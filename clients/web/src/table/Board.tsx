@@ -7,9 +7,10 @@ import { Avatar } from "../art/Avatar";
 import { CardBacks, CardRow, HandRow } from "../art/Card";
 import { Icon } from "../art/Icon";
 import { type Face, facesOf, highestFirst, rankLabel } from "../cards";
+import { Coins } from "../coins/Coins";
 import { TableLayout } from "../games";
-import { Name, Score } from "../ui/layout";
-import { choiceName, playName, seatName, t } from "../words";
+import { BotTag, Name, Score } from "../ui/layout";
+import { choiceName, formatShort, playName, seatName, t } from "../words";
 import type { SeatView } from "./seatViews";
 
 /**
@@ -114,7 +115,8 @@ function NamePlate({ seatView, children }: { seatView: SeatView; children?: Comp
       <Name text={seatName(occupant, seatView.seat)} />
       <div class="tags">
         {score !== undefined && <Score value={score} />}
-        {occupant?.bot && !occupant.houseLevel && <span class="tag">{t().bot}</span>}
+        {seatView.purse !== undefined && <Coins value={seatView.purse} format={formatShort} />}
+        <BotTag who={occupant} />
         {seatView.shown && <span class="tag gold face-up">{t().shown}</span>}
         {seatView.double === "double" && <span class="tag gold">{t().doubled}</span>}
         {seatView.double === "super_double" && <span class="tag gold">{t().superDoubled}</span>}

@@ -1,16 +1,18 @@
 // The buttons and progress shown after a game, which differ by mode.
 
 import type { Mode, Table, TableInfo, TableView } from "landlord-war";
-import { useEffect } from "preact/hooks";
-import { call, client } from "../api";
-import { useQuery, useStream } from "../api/hooks";
+import { useContext, useEffect } from "preact/hooks";
+import { call } from "../api";
+import { useQuery } from "../api/hooks";
 import { useSecondsUntil } from "../api/time";
+import { AfterCoinGame } from "../coins/AfterCoinGame";
 import { link, redirect } from "../routes";
 import { Button } from "../ui/controls";
 import { Score } from "../ui/layout";
 import { runAction } from "../ui/notices";
 import { formatNumber, t } from "../words";
-import { isOver, joinAndOpen } from "./tournament";
+import { cutOf, placeOf } from "./Knockout";
+import { isOver, joinAndOpen, TableTournament } from "./tournament";
 
 interface Props {
   view: TableView;
@@ -22,7 +24,7 @@ interface Props {
 export const openTable = ({ view }: { view: TableView }) => redirect("table", view.table.tableId);
 
 export function NextGame(props: Props) {
-  const Next = NEXT[props.table.mode] ?? Again;
+  const Next = props.table.currency ? AfterCoinGame : (NEXT[props.table.mode] ?? Again);
   return <Next {...props} />;
 }
 
@@ -64,10 +66,7 @@ function AfterRated({ view: { gameId } }: Props) {
 }
 
 function AfterDeal({ table: { contestId, tableId, rules } }: Props) {
-  const tournament = useStream(
-    () => client.stream("WatchTournament", { tournamentId: contestId }),
-    contestId,
-  ).value?.tournament;
+  const tournament = useContext(TableTournament);
   const entry = tournament?.entry;
   const next = entry?.tableId === tableId ? "" : entry?.tableId;
   const seconds = useSecondsUntil(entry?.dealTime);
@@ -76,9 +75,16 @@ function AfterDeal({ table: { contestId, tableId, rules } }: Props) {
   useEffect(() => {
     if (next && autoJoin) runAction(() => joinAndOpen(next));
   }, [next, autoJoin]);
-  const over = tournament && isOver(tournament);
+  const over = tournament && (isOver(tournament) || entry?.knockedOut);
+  const place = tournament && placeOf(tournament);
   return (
     <>
+      {place && (
+        <p class="progress">
+          <b>{place}</b>
+          {!over && <small>{cutOf(tournament)}</small>}
+        </p>
+      )}
       {next ? (
         <Button look="large primary" action={() => joinAndOpen(next)}>
           {t().nextDeal}

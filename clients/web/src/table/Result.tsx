@@ -5,7 +5,7 @@ import { Icon } from "../art/Icon";
 import { DealCheck } from "../deal/DealCheck";
 import { link } from "../routes";
 import { Button } from "../ui/controls";
-import { Name, Score } from "../ui/layout";
+import { BotTag, Name, Score } from "../ui/layout";
 import { formatCompact, formatSigned, seatName, t, winnerName } from "../words";
 import { NextGame } from "./NextGame";
 import { ShowHand, TakeSeat } from "./SeatControls";
@@ -128,6 +128,7 @@ export function ScoreBreakdown({
             {seats.map((seat) => (
               <th key={seat} scope="col">
                 <Name text={seatName(players[seat], seat)} />
+                <BotTag who={players[seat]} />
                 <small>{seat === landlord ? t().landlord : t().peasant}</small>
               </th>
             ))}

@@ -1,18 +1,26 @@
 // The controls that change who sits at a table, while no game is in progress.
 
-import type { Table, TableInfo, TableView } from "landlord-war";
+import type { Fields, Table, TableInfo, TableView } from "landlord-war";
 import { useState } from "preact/hooks";
 import { call } from "../api";
 import { confirmAction } from "../ui/confirmation";
 import { Button, Switch } from "../ui/controls";
 import { LevelPicker, useLevel } from "../ui/LevelPicker";
 import { runAction } from "../ui/notices";
-import { nameOf, seatName, t } from "../words";
+import { nameOf, reworded, seatName, t } from "../words";
 import { codeFor } from "./seatHistory";
 
 interface Props {
   view: TableView;
   table: TableInfo;
+}
+
+export async function takeSeat(request: Fields<"JoinTable">): Promise<TableView> {
+  try {
+    return (await call("JoinTable", request)).view;
+  } catch (error) {
+    throw reworded(error, { NOT_PERMITTED: "removedFromTable" });
+  }
 }
 
 /**
@@ -30,10 +38,7 @@ export function TakeSeat({ view, table, inviteCode }: Props & { inviteCode: stri
   return (
     <>
       {rules?.showHands && <Switch label={t().showMyHand} value={showHand} set={setShowHand} />}
-      <Button
-        look="primary"
-        action={() => call("JoinTable", { tableId, inviteCode: code, showHand })}
-      >
+      <Button look="primary" action={() => takeSeat({ tableId, inviteCode: code, showHand })}>
         {t().takeSeat}
       </Button>
     </>
@@ -70,23 +75,27 @@ export function AddBot({ view, table }: Props) {
   );
 }
 
-export function RemoveBot({ view, table, seat, live }: Props & { seat: number; live: Table }) {
+/** The host's button that frees a seat: a house bot's, or at a private table a person's. */
+export function RemoveOccupant({ view, table, seat, live }: Props & { seat: number; live: Table }) {
   const { tableId, mode, status, seats } = table;
-  const bot = seats[seat]?.occupant;
+  const occupant = seats[seat]?.occupant;
   const idle = status === "waiting" || status === "between_games";
   const host = seats.findIndex(({ occupant, away }) => occupant?.playerId && !away);
-  if (!(idle && mode === "leisure" && bot?.houseLevel && view.seat === host)) return null;
+  if (!(idle && mode === "leisure" && occupant && view.seat === host)) return null;
   if (table.series?.sheet.length || view.deadline) return null;
+  const { playerId } = occupant;
+  if (playerId && !(table.private && seat > host)) return null;
   const remove = async () => {
-    await call("RemoveBot", { tableId, seat });
+    await (playerId
+      ? call("RemovePlayer", { tableId, playerId })
+      : call("RemoveBot", { tableId, seat }));
     // Asking for another game closes the result and shows the invite code. The player needs that
     // code to invite someone to the free seat.
     if (view.mayPlayAgain) await live.playAgain();
   };
-  const title = t().removeBot(seatName(bot, seat));
-  const askIfScored = () =>
-    table.gamesPlayed
-      ? confirmAction({ title, warning: t().removeBotWarning, yes: t().remove, action: remove })
-      : remove();
-  return <Button look="remove" icon="dash" label={title} action={askIfScored} />;
+  const title = t().removeOccupant(seatName(occupant, seat));
+  const warning = playerId ? t().removePlayerWarning : table.gamesPlayed && t().removeBotWarning;
+  const askIfNeeded = () =>
+    warning ? confirmAction({ title, warning, yes: t().remove, action: remove }) : remove();
+  return <Button look="remove" icon="dash" label={title} action={askIfNeeded} />;
 }

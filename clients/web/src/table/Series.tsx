@@ -5,7 +5,7 @@ import { useEffect, useState } from "preact/hooks";
 import { call } from "../api";
 import { useSecondsUntil } from "../api/time";
 import { Button, Segments } from "../ui/controls";
-import { Dialog, Name, Score } from "../ui/layout";
+import { BotTag, Dialog, Name, Score } from "../ui/layout";
 import { formatCompact, formatSigned, seatName, t } from "../words";
 
 interface Props {
@@ -67,6 +67,7 @@ function Sheet({ table: { seats }, series }: { table: TableInfo; series: Series 
             {seats.map(({ occupant }, seat) => (
               <th key={seat} scope="col">
                 <Name text={seatName(occupant, seat)} />
+                <BotTag who={occupant} />
               </th>
             ))}
           </tr>

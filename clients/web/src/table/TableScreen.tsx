@@ -1,8 +1,10 @@
 // The screen for playing or watching at a live table.
 
 import { type GameView, layoutOf, type Table, type TableInfo, type TableView } from "landlord-war";
+import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
-import { call } from "../api";
+import { call, client } from "../api";
+import { useStream } from "../api/hooks";
 import { useSecondsUntil } from "../api/time";
 import { WildRank } from "../art/Card";
 import { TableLayout } from "../games";
@@ -21,10 +23,11 @@ import { useTableKeys } from "./keys";
 import { openTable } from "./NextGame";
 import { showCounter, useForcedPass } from "./preferences";
 import { Result } from "./Result";
-import { RemoveBot } from "./SeatControls";
+import { RemoveOccupant } from "./SeatControls";
 import { type SeatView, seatViewsOf, showsGame } from "./seatViews";
 import { useSounds } from "./sounds";
 import { Toolbar } from "./Toolbar";
+import { TableTournament } from "./tournament";
 import { useTurn } from "./turn";
 import { type TableState, useTable } from "./useTable";
 import { WaitingPanel } from "./WaitingPanel";
@@ -33,13 +36,32 @@ export function TableScreen({ tableId, inviteCode }: { tableId: string; inviteCo
   const state = useTable(tableId, inviteCode);
   const { live, view, error } = state;
   if (!live || !view) return <StatusScreen error={error} />;
+  const table = (
+    <LiveTable {...state} live={live} view={view} table={view.table} inviteCode={inviteCode} />
+  );
+  const { mode, contestId } = view.table;
   return (
     <WildRank value={view.game?.wild ?? 0}>
       <TableLayout value={layoutOf(view.table.rules)}>
-        <LiveTable {...state} live={live} view={view} table={view.table} inviteCode={inviteCode} />
+        {mode === "tournament" ? (
+          <InTournament tournamentId={contestId}>{table}</InTournament>
+        ) : (
+          table
+        )}
       </TableLayout>
     </WildRank>
   );
+}
+
+function InTournament({
+  tournamentId,
+  children,
+}: {
+  tournamentId: string;
+  children: ComponentChildren;
+}) {
+  const { value } = useStream(() => client.stream("WatchTournament", { tournamentId }));
+  return <TableTournament value={value?.tournament}>{children}</TableTournament>;
 }
 
 type Props = TableState & {
@@ -108,7 +130,7 @@ function LiveTable({ view, table, events, live, inviteCode }: Props) {
         renderBadge={({ seat }) => (
           <>
             <Bubble seat={seat} events={events} />
-            <RemoveBot view={view} table={table} seat={seat} live={live} />
+            <RemoveOccupant view={view} table={table} seat={seat} live={live} />
           </>
         )}
         hand={hand}

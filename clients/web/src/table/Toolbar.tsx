@@ -1,20 +1,23 @@
 // The row of buttons at the top of a table.
 
 import type { TableInfo, TableView } from "landlord-war";
-import { useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import { call } from "../api";
 import { useQuery } from "../api/hooks";
+import { RoomName } from "../coins/Rooms";
 import { baseGame, gamesOf, variantsOf } from "../games";
 import { fullLink, navigate } from "../routes";
 import { RulesSummary } from "../rules/HouseRules";
 import { Primer, VariantRules } from "../rules/HowToPlay";
 import { Button, Copyable, LanguageButton, Switch } from "../ui/controls";
 import { Dialog } from "../ui/layout";
-import { gameName, t } from "../words";
+import { formatNumber, gameName, t } from "../words";
 import { EmoteButton } from "./Emotes";
+import { KnockoutProgress } from "./Knockout";
 import { askToLeave, askToWithdraw, isMasterMode, leave, pageOf, waitsForItsPlayer } from "./leave";
 import { autoPass, showCounter, soundOn } from "./preferences";
 import { SeriesButton } from "./Series";
+import { TableTournament } from "./tournament";
 
 interface Props {
   view: TableView;
@@ -34,6 +37,7 @@ export function Toolbar({ view, table }: Props) {
     if (mine && !playing) await leave(table);
     goToPage();
   };
+  const tournament = useContext(TableTournament);
   const entered = mode === "tournament";
   const giveUp = async () => {
     if (!entered) return askToLeave(table, goToPage);
@@ -52,15 +56,21 @@ export function Toolbar({ view, table }: Props) {
         />
       )}
       <h1>
-        <span class="name">
-          {gamesOf(table.rules).length ? gameName(table.rules) : t().mode[mode]}{" "}
-          {mode === "puzzle" && table.contestId}
-        </span>
+        {table.currency ? (
+          <RoomName roomId={table.roomId} />
+        ) : tournament?.knockout ? (
+          <KnockoutProgress tournament={tournament} />
+        ) : (
+          <span class="name">
+            {gamesOf(table.rules).length ? gameName(table.rules) : t().mode[mode]}{" "}
+            {mode === "puzzle" && table.contestId}
+          </span>
+        )}
         {mode === "ladder" && view.seat !== undefined && <Rung view={view} table={table} />}
         {view.seat === undefined && <span class="tag">{t().watching}</span>}
       </h1>
       {table.series && <SeriesButton view={view} table={table} series={table.series} />}
-      {table.aids && playing && (
+      {view.aids?.cardCounter && playing && (
         <Button
           look="quiet"
           icon="counter"
@@ -78,7 +88,7 @@ export function Toolbar({ view, table }: Props) {
           action={() => call("SetAutoplay", { tableId, enabled: !mine.autoplay })}
         />
       )}
-      {mine && table.aids && <EmoteButton tableId={tableId} />}
+      {mine && view.aids?.emotes && <EmoteButton tableId={tableId} />}
       <Button
         look="quiet roomy"
         icon={soundOn.value ? "sound" : "mute"}
@@ -121,6 +131,7 @@ function About({ view, table }: Props) {
       {view.watchCode && table.mode !== "tournament" && (
         <Copyable label={t().watchLink} text={fullLink("watch", view.watchCode)} />
       )}
+      {table.currency && <p class="soft">{t().coins.tableTerms(formatNumber(table.fee))}</p>}
       {baseGame(table.rules) !== "classic" && <Primer rules={table.rules ?? {}} />}
       <VariantRules variants={variantsOf(table.rules)} />
       <h3>{t().houseRules}</h3>

@@ -45,9 +45,15 @@ export function WaitingPanel({ view, table, inviteCode }: Props) {
         <TakeSeat view={view} table={table} inviteCode={inviteCode} />
       ) : (
         <>
-          <p class="invite-code" title={t().inviteCode}>
-            {view.inviteCode}
-          </p>
+          {view.roomNumber ? (
+            <p class="room-number">
+              <small>{t().roomNumber}</small> <span class="invite-code">{view.roomNumber}</span>
+            </p>
+          ) : (
+            <p class="invite-code" title={t().inviteCode}>
+              {view.inviteCode}
+            </p>
+          )}
           <Copyable label={t().inviteLink} text={fullLink("join", view.inviteCode)} />
           <ShowHand view={view} table={table} />
           <AddBot view={view} table={table} />

@@ -20,7 +20,7 @@ export const CHOICE_KEYS: Partial<Record<Choice, string>> = {
   pass: "p",
 };
 
-export function useTableKeys({ game, table }: TableView, turn: Turn): void {
+export function useTableKeys({ game, aids }: TableView, turn: Turn): void {
   // Returns the key's action, or a falsy value if the key does nothing now.
   useKeys((key) => {
     if (!game?.toAct.length) return;
@@ -33,7 +33,7 @@ export function useTableKeys({ game, table }: TableView, turn: Turn): void {
       case "enter":
         return game.phase === "playing" && turn.chosen.length > 0 && turn.play;
       case "h":
-        return turn.mine && table.aids && turn.nextHint;
+        return turn.mine && aids?.hints && turn.nextHint;
       case "escape":
       case "backspace":
         return turn.clear;

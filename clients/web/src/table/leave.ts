@@ -9,7 +9,8 @@ import { forgetSeat } from "./seatHistory";
 export const isMasterMode = (mode: Mode) => mode === "ladder" || mode === "puzzle";
 
 /** Returns the route of the page that leads to this table, such as its tournament's page. */
-export function pageOf({ mode, contestId }: TableInfo): string[] {
+export function pageOf({ mode, contestId, currency }: TableInfo): string[] {
+  if (currency) return [];
   if (mode === "tournament") return ["tournament", contestId];
   return [isMasterMode(mode) ? "master" : mode === "rated" ? "competition" : "leisure"];
 }

@@ -9,6 +9,8 @@ export interface SeatView {
   occupant?: Occupant;
   role?: Role;
   score?: number;
+  /** In a coin room, the coins that the seat plays with. */
+  purse?: number;
   cardsLeft?: number;
   /** How many of those cards the seat must still play to win. */
   cardsToWin?: number;
@@ -61,10 +63,11 @@ export function showsGame({ table, game, seat, mayPlayAgain }: TableView): boole
 export function seatViewsOf(view: TableView): SeatView[] {
   const game = showsGame(view) ? view.game : undefined;
   const last = game ? lastSteps(game.history, game) : [];
-  const scored = view.table.gamesPlayed && !view.withheld && view.table.mode !== "puzzle";
+  const { currency, gamesPlayed } = view.table;
+  const scored = gamesPlayed && !currency && !view.withheld && view.table.mode !== "puzzle";
   const playing = view.table.status === "playing";
   return view.table.seats.map(
-    ({ occupant: current, score, away, autoplay, ready, showHand }, seat) => {
+    ({ occupant: current, score, purse, away, autoplay, ready, showHand }, seat) => {
       // A finished game shows those who played it, even if others now have their seats.
       const occupant = (game && view.playedBy[seat]) || current;
       const left =
@@ -77,6 +80,7 @@ export function seatViewsOf(view: TableView): SeatView[] {
         occupant,
         role: roleOf(seat, game?.landlord),
         score: scored && occupant && !left ? score : undefined,
+        purse: currency && view.table.status !== "closed" ? purse : undefined,
         cardsLeft: game?.cardsLeft[seat],
         cardsToWin: game?.cardsToWin[seat],
         open: (game?.openHands[seat] ?? shown)?.cards,

@@ -3,7 +3,8 @@ import type { Event, Table, TableView } from "landlord-war";
 import { useEffect, useState } from "preact/hooks";
 import { asPlayer, client, sleep } from "../api";
 import { setServerTime } from "../api/time";
-import { codeFor, recordSeat } from "./seatHistory";
+import { Reworded } from "../words";
+import { codeFor, forgetSeat, recordSeat } from "./seatHistory";
 
 const EVENTS_KEPT = 12;
 const WITHHELD_POLL_MS = 2000;
@@ -17,17 +18,35 @@ export interface TableState {
   error?: unknown;
 }
 
+/** Returns whether the host took the player's seat. Nothing else unseats a player who is present. */
+function wasRemoved(before: TableView | undefined, { seat, table }: TableView): boolean {
+  if (table.status === "closed") return false;
+  const own = before?.table.seats[before.seat ?? -1];
+  const idle = before?.table.status === "waiting" || before?.table.status === "between_games";
+  // If the player left in another tab, that tab has forgotten the table's code.
+  return (
+    !!own && !own.away && idle && table.private && seat === undefined && !!codeFor(table.tableId)
+  );
+}
+
 export function useTable(tableId: string, code: string): TableState {
   const [state, setState] = useState<TableState>({ events: [] });
   useEffect(() => {
     let active = true;
     let live: Table | undefined;
     let events: Event[] = [];
+    let last: TableView | undefined;
     const follow = async () => {
       while (active) {
         live = await client.watchTable({ tableId, inviteCode: code || codeFor(tableId) });
         if (!active) return live.close();
         for await (const { view, resync, events: latest } of live) {
+          if (!resync && wasRemoved(last, view)) {
+            forgetSeat(tableId);
+            live.close();
+            throw new Reworded("removedFromTable");
+          }
+          last = view;
           events = resync ? [] : [...events, ...latest].slice(-EVENTS_KEPT);
           setServerTime(view.viewTime);
           recordSeat(view);

@@ -25,7 +25,7 @@ interface ButtonProps {
   /** Extra CSS classes. */
   look?: string;
   icon?: IconName;
-  /** The accessible name of a button that shows only an icon. */
+  /** The accessible name, if the button's own text does not say enough. */
   label?: string;
   pressed?: boolean;
   disabled?: boolean;
@@ -91,7 +91,11 @@ function reportInvalid(input: HTMLInputElement): void {
   input.closest("details")?.setAttribute("open", "");
   input.focus();
   const label = input.labels?.[0]?.firstChild?.textContent ?? "";
-  notify(input.max ? t().outOfRange(label, formatNumber(Number(input.max))) : t().fillIn(label));
+  notify(
+    input.max
+      ? t().outOfRange(label, input.min, formatNumber(Number(input.max)))
+      : t().fillIn(label),
+  );
 }
 
 interface Field<T> {
@@ -125,13 +129,15 @@ export function TextField(field: Text) {
 }
 
 /** A field for a whole number. An empty field means the server's default, which `hint` shows. */
-export function NumberField(field: Field<number | undefined> & { hint: string; max: number }) {
+export function NumberField(
+  field: Field<number | undefined> & { hint: string; min?: number; max: number },
+) {
   return (
     <label class="field">
       <span>{field.label}</span>
       <input
         type="number"
-        min={1}
+        min={field.min ?? 1}
         max={field.max}
         value={field.value ?? ""}
         placeholder={field.hint}

@@ -6,7 +6,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Query } from "../api/hooks";
 import { Avatar } from "../art/Avatar";
 import { link } from "../routes";
-import { explain, formatCompact, formatSigned, nameOf, t } from "../words";
+import { explain, formatCompact, formatSigned, isNamedByLevel, nameOf, t } from "../words";
 import { Button } from "./controls";
 
 interface Titled {
@@ -125,9 +125,14 @@ export function PlayerLabel({ who, mark }: { who: PlayerIdentity | undefined; ma
     <span class="who">
       <Avatar id={who.playerId || `${mark ?? who.houseLevel}`} bot={who.bot} />
       <Name text={nameOf(who, mark)} />
-      {who.bot && !who.houseLevel && <span class="tag">{t().bot}</span>}
+      <BotTag who={who} />
     </span>
   );
+}
+
+/** Marks a bot, unless its name already says what it is. */
+export function BotTag({ who }: { who: PlayerIdentity | undefined }) {
+  return who?.bot && !isNamedByLevel(who) ? <span class="tag">{t().bot}</span> : null;
 }
 
 export function Score({ value }: { value: number }) {

@@ -9,6 +9,7 @@ import {
   type Outcome,
   type Play,
   Rank,
+  type Reason,
   type Rules,
   type Step,
   type Time,
@@ -46,10 +47,28 @@ export function switchLanguage(): void {
   save("language", language.value);
 }
 
+type Rewording = keyof typeof en.reworded;
+
+/** An error that the page explains better than its reason does, because it knows the request. */
+export class Reworded extends Error {
+  constructor(readonly key: Rewording) {
+    super(key);
+  }
+}
+
+/** Returns the error, or a `Reworded` if `keys` has one for its reason. */
+export function reworded(error: unknown, keys: Partial<Record<Reason, Rewording>>): unknown {
+  const key = error instanceof LandlordError && keys[error.reason];
+  return key ? new Reworded(key) : error;
+}
+
 /** Returns an error's explanation. The server's own message is not used, as it is only English. */
 export function explain(error: unknown): string {
+  if (error instanceof Reworded) return t().reworded[error.key];
   if (!(error instanceof LandlordError)) return t().refusal[""];
-  const { reason, ban } = error;
+  const { reason, ban, shortfall } = error;
+  if (shortfall)
+    return t().coins.shortfall(formatNumber(shortfall.needed), formatNumber(shortfall.available));
   if (ban?.reason) return t().banned(ban.reason, formatTime(ban.endTime));
   if (reason === "UNREACHABLE") return t().unreachable;
   return t().refusal[reason as ErrorReason] ?? t().refusal[""];
@@ -57,11 +76,15 @@ export function explain(error: unknown): string {
 
 type Named = Pick<Occupant, "name"> & Partial<Pick<Occupant, "houseLevel">>;
 
+/** Returns whether this is a house bot to which the operator has not given a name of its own. */
+export const isNamedByLevel = ({ name, houseLevel }: Named) =>
+  !!houseLevel && (!name || name === `${en.level[houseLevel]} bot`);
+
 /** Returns a player's display name. `mark` is added to distinguish house bots of the same level. */
 export function nameOf(occupant: Named | undefined, mark: string | number = ""): string {
   if (!occupant) return t().emptySeat;
-  if (!occupant.houseLevel) return occupant.name || t().deletedPlayer;
-  return `${t().houseBot(t().level[occupant.houseLevel])} ${mark}`.trim();
+  if (!isNamedByLevel(occupant)) return occupant.name || t().deletedPlayer;
+  return `${t().houseBot(t().level[occupant.houseLevel ?? ""])} ${mark}`.trim();
 }
 
 export const seatName = (occupant: Named | undefined, seat: number) =>
@@ -110,6 +133,16 @@ export const formatCompact = (value: number) =>
   value < 1e7
     ? formatNumber(value)
     : value.toLocaleString(language.value, { notation: "compact", maximumSignificantDigits: 5 });
+
+/** Formats a number in at most six characters, rounded down so that it never shows too much. */
+export const formatShort = (value: number) =>
+  value < 1e5
+    ? formatNumber(value)
+    : value.toLocaleString(language.value, {
+        notation: "compact",
+        maximumSignificantDigits: 3,
+        roundingMode: "trunc",
+      });
 
 export const formatSigned = (value: number, format = formatNumber) =>
   value < 0 ? `−${format(-value)}` : `${value > 0 ? "+" : ""}${format(value)}`;

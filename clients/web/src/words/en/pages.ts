@@ -11,9 +11,13 @@ export const pages = {
   loading: "Loading",
   tryAgain: "Try again",
   showMore: "Show more",
+  previousPage: "Previous page",
+  nextPage: "Next page",
+  rangeOf: (range: string, all: string) => `${range} of ${all}`,
   unreachable: "The server cannot be reached.",
   fillIn: (field: string) => `${field}: fill this in.`,
-  outOfRange: (field: string, most: string) => `${field}: enter a whole number from 1 to ${most}.`,
+  outOfRange: (field: string, least: string, most: string) =>
+    `${field}: enter a whole number from ${least} to ${most}.`,
 
   yourName: "Your name",
   nameHint: "Or leave it to us",
@@ -34,7 +38,7 @@ export const pages = {
     },
     competition: {
       name: "Competition",
-      about: "Rated games, and tournaments in which everyone is dealt the same cards.",
+      about: "Rated games, knockouts, and tournaments in which everyone has the same cards.",
     },
     master: {
       name: "Master",
@@ -55,6 +59,7 @@ export const pages = {
   ratingWindow: (points: number) => `Looking within ${points} rating points`,
   lapsed: "You were away, so you left the queue.",
   joinFriend: "Join a friend",
+  codeOrNumber: "Invite code or room number",
   join: "Join",
   watch: "Watch",
   openTables: "Open tables",
@@ -69,6 +74,7 @@ export const pages = {
     fourPlayers: ["Three friends", "One bot", "Two bots", "Three bots"],
   },
   inviteOnly: "By invitation only",
+  askForNumber: "Give it a six-digit room number",
   houseRules: "House rules",
   bidding: "Bidding",
   baseStake: "Base stake",
@@ -105,7 +111,7 @@ export const pages = {
   noLeaders: "Nobody here has finished a rated game yet.",
   tournaments: "Tournaments",
   tournamentsAbout:
-    "Every table plays the same deals, and you are compared with those who held your cards.",
+    "Play the same deals as every other table, or last through the rounds of a knockout.",
   public: "Public",
   mine: "Mine",
   noTournaments: "No tournaments yet.",
@@ -115,6 +121,10 @@ export const pages = {
   soloAbout: "Play a set of deals at your own pace, and see how the bots did with your cards.",
   hostTournament: "Host a tournament",
   tournamentName: "Name",
+  format: "Format",
+  duplicate: "Duplicate",
+  duplicateAbout:
+    "Every table plays the same deals, and you are compared with those who held your cards.",
   deals: "Deals",
   rounds: "Rounds",
   dealsPerRound: "Deals a round",
@@ -123,6 +133,10 @@ export const pages = {
   start: "Start",
   registration: "Registration",
   register: "Register",
+  registerFor: (coins: string) => `Register for ${coins} coins`,
+  accountsOnly: "This tournament is played for coins, so guests cannot enter.",
+  feeAndPrizes: "Fee and prizes",
+  feeAbout: "The fee is returned if you withdraw before the start, or the tournament is cancelled.",
   withdraw: "Withdraw",
   callOff: "Call it off",
   callOffWarning: "The tournament is cancelled for everyone who has registered.",
@@ -193,5 +207,8 @@ export const pages = {
   signOut: "Sign out",
   signOutGuest:
     "You are a guest. Without a copy of your token, your name, rating and games are lost for good.",
+  deleteGuest: "Delete my account",
+  deleteGuestWarning:
+    "Your name, coins, rating and games are deleted for good. A bot finishes any game that you are in.",
   signOutAccount: "You will need a token to sign in again.",
 };

@@ -1,5 +1,11 @@
 export const refusals = {
   banned: (why: string, until: string) => `You are banned${until && ` until ${until}`}: ${why}`,
+  reworded: {
+    removedFromTable: "The host has removed you from this table.",
+    wrongNumber: "No table with that room number has a free seat.",
+    tooManyNumbers:
+      "Too many wrong numbers, or too many tables. Wait a few minutes, or ask for the invite link.",
+  },
   refusal: {
     "": "That did not work.",
     INVALID_ARGUMENT: "The server cannot accept that. Check what you entered.",
@@ -24,7 +30,7 @@ export const refusals = {
     GAME_IN_PROGRESS: "The game has not ended.",
     STALE_TURN: "Too late: that turn has passed.",
     NONCE_NOT_WANTED: "The cards are already dealt.",
-    AIDS_OFF: "This table has no hints or emotes.",
+    AIDS_OFF: "That is switched off at this table.",
     WITHHELD: "Other tables are still playing this deal.",
     RECORD_NOT_FOUND: "There is no such game, or it is private.",
     GAME_OVER: "The game is over.",
@@ -44,7 +50,7 @@ export const refusals = {
     BANNED: "You are banned.",
     NOT_ENOUGH_COINS: "You do not have enough coins.",
     TOO_MANY_COINS: "You have too many coins for this room. Choose a higher one.",
-    PURSE_IN_USE: "That purse is in another match.",
+    PURSE_IN_USE: "Your coins are at another table. Finish that game first.",
     INVITATION_NEEDED: "That is for established players. Ask for the invite link.",
     CURSOR_EXPIRED: "Those results are no longer kept.",
   },

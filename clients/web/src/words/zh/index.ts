@@ -1,8 +1,10 @@
+import { coins } from "./coins";
 import { games } from "./games";
+import { knockout } from "./knockout";
 import { pages } from "./pages";
 import { refusals } from "./refusals";
 import { series } from "./series";
 import { table } from "./table";
 import { terms } from "./terms";
 
-export const zh = { ...games, ...pages, ...refusals, ...table, ...terms, series };
+export const zh = { ...games, ...pages, ...refusals, ...table, ...terms, coins, knockout, series };

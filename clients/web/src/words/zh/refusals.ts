@@ -2,6 +2,11 @@ import type { refusals as english } from "../en/refusals";
 
 export const refusals: typeof english = {
   banned: (why: string, until: string) => `你的账号已被封禁${until && `至 ${until}`}：${why}`,
+  reworded: {
+    removedFromTable: "你已被房主移出本桌。",
+    wrongNumber: "房间不存在，或已坐满。",
+    tooManyNumbers: "房间号输错太多次，或你的牌桌太多。请过几分钟再试，或向房主索要邀请链接。",
+  },
   refusal: {
     "": "操作失败。",
     INVALID_ARGUMENT: "服务器无法接受，请检查所填内容。",
@@ -26,7 +31,7 @@ export const refusals: typeof english = {
     GAME_IN_PROGRESS: "牌局尚未结束。",
     STALE_TURN: "晚了一步，这一轮已经过去。",
     NONCE_NOT_WANTED: "牌已经发好了。",
-    AIDS_OFF: "本桌不能使用提示和表情。",
+    AIDS_OFF: "本桌未开启此功能。",
     WITHHELD: "其他牌桌还在打这副牌。",
     RECORD_NOT_FOUND: "找不到这局牌，或它不公开。",
     GAME_OVER: "本局已结束。",
@@ -46,7 +51,7 @@ export const refusals: typeof english = {
     BANNED: "你的账号已被封禁。",
     NOT_ENOUGH_COINS: "金币不足。",
     TOO_MANY_COINS: "金币超过本场上限，请去更高的场次。",
-    PURSE_IN_USE: "该玩家的筹码正用于另一场对局。",
+    PURSE_IN_USE: "你的金币正用于另一局，请先打完。",
     INVITATION_NEEDED: "仅限已定级的玩家。请向主办者索要邀请链接。",
     CURSOR_EXPIRED: "这些结果已不再保留。",
   },

@@ -1,0 +1,42 @@
+import type { coins as english } from "../en/coins";
+
+export const coins: typeof english = {
+  count: (coins) => `${coins} 金币`,
+  change: (cause, amount) => `${cause}：${amount} 金币`,
+  balance: "余额",
+  held: (coins) => `其中 ${coins} 正用于牌局或比赛。`,
+  ledger: "金币明细",
+  noChanges: "还没有金币记录。",
+  cause: {
+    "": "变动",
+    transfer: "系统调整",
+    starting_coins: "新手金币",
+    top_up: "每日补助",
+    game: "对局输赢",
+    fee: "服务费",
+    entry_fee: "报名费",
+    prize: "比赛奖励",
+    deletion: "账号注销",
+  },
+  rooms: "金币场",
+  playRooms: {
+    "play-beginner": "初级场",
+    "play-intermediate": "中级场",
+    "play-advanced": "高级场",
+  },
+  playCoinsAbout: "金币免费赠送，输光后每天可领一次补助。",
+  nextTopUp: (time) => `下次补助时间：${time}`,
+  fee: "服务费",
+  toEnter: "准入",
+  inRoom: (players) => `${players} 人在玩`,
+  enter: "进入",
+  needMore: (coins) => `还差 ${coins} 金币`,
+  tooMany: "金币超过本场上限",
+  roomGone: "本场已关闭",
+  shortfall: (needed, available) => `金币不足：需要 ${needed}，你有 ${available}。`,
+  lapsed: "已退出匹配：你离开太久，或不再符合本场的条件。",
+  tableTerms: (fee) =>
+    `每局结束时，每人支付服务费 ${fee}。名字下方的金币数是该玩家本局输赢的上限。`,
+  refunded: (fee) => `服务费 ${fee} 已退还。`,
+  otherRooms: "换个场次",
+};
