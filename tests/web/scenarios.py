@@ -3,19 +3,20 @@
 from google.protobuf.json_format import MessageToJson, Parse
 
 from landlord.rules import Rules, deal_cards
-from landlord.v1 import play_pb2
+from landlord.v1 import play_pb2, tournament_pb2
 from tests.support.games import listed_twice
-from tests.web.wire import SESSION
+from tests.web.wire import SESSION, answer_with
 
 NO_CLOCKS = {clock: {"unlimited": True} for clock in ("bidTime", "doubleTime", "playTime")}
 NOVICES = ["BOT_LEVEL_NOVICE"] * 2
+AIDS = {"hints": True, "card_counter": True, "emotes": True}
 CHAIN = {"kind": "PLAY_KIND_CHAIN", "cards": [{"rank": rank, "suit": 1} for rank in range(3, 9)]}
 CHAINS = [{"seat": seat, "play": CHAIN} for seat in (1, 2)]
 
 
-def sit(visitor, bots=NOVICES, **rules):
+def sit(visitor, bots=NOVICES, room_number=False, **rules):
     """Opens a new private table without clocks, and returns its view."""
-    request = {"private": True, "bots": bots, "rules": NO_CLOCKS | rules}
+    request = {"private": True, "bots": bots, "roomNumber": room_number, "rules": NO_CLOCKS | rules}
     view = visitor.call("TableService/CreateTable", **request)["view"]
     visitor.open(f"table/{view['table']['tableId']}")
     visitor.page.wait_for_selector(".board")
@@ -63,8 +64,9 @@ def stage(visitor, view, events=()):
 
     if is_first:
         visitor.page.route_web_socket(SESSION, connect)
+        # A route takes effect on the next load, and a change of the fragment alone is no load.
+        visitor.page.evaluate("history.pushState(null, '', 'elsewhere')")
         visitor.open("table/staged")
-        visitor.page.reload()
     else:
         visitor.open("")
         visitor.page.wait_for_selector(".board", state="detached")
@@ -83,7 +85,7 @@ def game_in_play(history=(), **game):
     deck = [{"rank": rank, "suit": suit} for rank in range(3, 16) for suit in range(1, 5)]
     shown = [{"seat": seat, "factor": 5, "cards": deck[seat::3]} for seat in (1, 2)]
     seats = [{"occupant": {"player_id": name, "name": name}} for name in ("Ann", "Bob", "Cy")]
-    table = {"mode": "MODE_LEISURE", "status": "TABLE_STATUS_PLAYING", "aids": True, "seats": seats}
+    table = {"mode": "MODE_LEISURE", "status": "TABLE_STATUS_PLAYING", "seats": seats}
     standard = {"phase": "PHASE_PLAYING", "seat": 0, "landlord": 0, "to_act": [0], "multiplier": 5}
     cards = {
         "hand": [*deck[3::3], {"rank": 17}],
@@ -92,7 +94,7 @@ def game_in_play(history=(), **game):
         "unseen": deck[1::2],
     }
     game = standard | cards | {"history": history, "choices": ["CHOICE_PASS"]} | game
-    return {"table": table, "game": game, "seat": 0, "my_turn": True, "turn": 9}
+    return {"table": table, "game": game, "aids": AIDS, "seat": 0, "my_turn": True, "turn": 9}
 
 
 def crowded_game(landlord=0, plays=(), shown=False, **game):
@@ -149,13 +151,68 @@ def ended_game(stake, multiplier, seat_count=3):
         {"house_level": "BOT_LEVEL_SKILLED", "bot": True}
     ] * len(peasants)
     seats = [{"occupant": who, "score": score} for who, score in zip(players, scores, strict=True)]
-    table = {"mode": "MODE_LEISURE", "status": "TABLE_STATUS_BETWEEN_GAMES", "aids": True}
+    table = {"mode": "MODE_LEISURE", "status": "TABLE_STATUS_BETWEEN_GAMES"}
     game = {"seat": 0, "landlord": 0, "rules": {"base_stake": stake}, "multiplier": multiplier}
     return {
         "table": table | {"seats": seats, "games_played": 1},
         "game": game | {"outcome": outcome},
         "seat": 0,
+        "aids": AIDS,
         "played_by": players,
         "may_play_again": True,
         "proof": {},
     }
+
+
+def in_coin_room(view):
+    """Returns the view as it would be in a coin room, whose house bots have names."""
+    seats = [dict(seat) for seat in view["table"]["seats"]]
+    seats[0]["purse"] = 4_980
+    seats[1]["occupant"] = {"name": "小美", "house_level": "BOT_LEVEL_NOVICE", "bot": True}
+    room = {"room_id": "play-beginner", "currency": "CURRENCY_PLAY_COINS", "fee": 20}
+    view = view | {"table": view["table"] | room | {"seats": seats}}
+    if outcome := view["game"].get("outcome"):
+        view["table"]["status"] = "TABLE_STATUS_CLOSED"
+        view["coin_change"] = outcome["scores"][0] - 20
+        view["played_by"] = [seat["occupant"] for seat in seats]
+    return view
+
+
+def stage_knockout(visitor, **entry):
+    """Makes up a knockout of 3,000, with the id `staged`. Call it before the first `stage`."""
+    prizes = [{"coins": 5000}, {"coins": 500, "places": 9}]
+    terms = {"format": "TOURNAMENT_FORMAT_KNOCKOUT", "rounds": 11, "entry_fee": 100}
+    tournament = {
+        "tournament_id": "staged",
+        "name": "Friday cup",
+        "status": "TOURNAMENT_STATUS_RUNNING",
+        "terms": terms | {"prizes": prizes},
+        "entrant_count": 3000,
+        "round": 2,
+        "knockout": {"entrants": 1500, "cut": 750, "tables_playing": 412},
+        "entry": {"entrant_number": 2, "place": 1234} | entry,
+    }
+
+    def standings(route):
+        request = route.request.post_data_json
+        first = int(request["pageToken"] or 0)
+        last = first + request["pageSize"]
+        rows = [
+            {"rank": rank, "entrant_number": rank, "entrant": {"name": f"P{rank}"}, "score": -rank}
+            for rank in range(first + 1, last + 1)
+        ]
+        page = {"standings": rows, "next_page_token": str(last) if last < 3000 else ""}
+        answer_with(route, tournament_pb2.GetStandingsResponse(tournament=tournament, **page))
+
+    def connect(socket):
+        state = MessageToJson(tournament_pb2.WatchTournamentResponse(tournament=tournament))
+        socket.on_message(lambda text: socket.send(text if text == "{}" else state))
+
+    visitor.page.route("**/GetStandings", standings)
+    visitor.page.route_web_socket("**/WatchTournament", connect)
+
+
+def in_knockout(view):
+    """Returns the view as it would be at a table of `stage_knockout`."""
+    table = view["table"] | {"mode": "MODE_TOURNAMENT", "contest_id": "staged"}
+    return view | {"table": table, "aids": {}}

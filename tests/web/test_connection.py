@@ -2,11 +2,14 @@ from playwright.sync_api import expect
 
 from harness.ports import free_port
 from harness.processes import Serve
+from tests.web.scenarios import sit
+from tests.web.visitor import UNDRAW
 from tests.web.wire import tap_sessions
 
 
 def test_a_game_goes_on_after_the_server_is_killed_and_restarted(visit, tmp_path):
-    with Serve(tmp_path, "--http-port", free_port(), "--house-delay", 0) as server:
+    no_bots = "--bot-service", f"127.0.0.1:{free_port()}", "--house-delay", 0
+    with Serve(tmp_path, "--http-port", free_port(), *no_bots) as server:
         ann = visit(server.url).sign_in("Ann")
         ann.start_game()
         hand, turn = ann.hand(), ann.state()["turn"]
@@ -15,7 +18,9 @@ def test_a_game_goes_on_after_the_server_is_killed_and_restarted(visit, tmp_path
         server.start()
         expect(ann.notice).to_have_count(0)
         assert (ann.hand(), ann.state()["turn"]) == (hand, turn)
-        ann.finish(ann.move_as_hinted)
+        ann.move()
+        if ann.await_turn():
+            ann.finish_on_autoplay()
         assert sum(score for _, score in ann.scores()) == 0
 
 
@@ -50,13 +55,14 @@ def test_changes_draw_the_same_table_as_whole_views_do(ann):
         lambda request: request.watch.ClearField("changes") if request.HasField("watch") else None,
     )
     ann.page.reload()
-    ann.press("Play now")
+    sit(ann)
     ann.await_turn()
     whole.goto(ann.page.url)
+    whole.evaluate(UNDRAW)
     drawn = "[...document.querySelectorAll('.top, .place, .hand')].map(part => part.textContent)"
 
     def compare_and_move():
-        whole.wait_for_selector(f"[data-turn='{ann.state()['turn']}']")
+        whole.wait_for_selector(f"[data-turn='{ann.state()['turn']}']", state="attached")
         ann.until(lambda: ann.page.evaluate(drawn) == whole.evaluate(drawn))
         ann.move()
 
@@ -67,10 +73,12 @@ def test_changes_draw_the_same_table_as_whole_views_do(ann):
 def test_eight_tabs_follow_a_table_at_once_and_no_address_holds_the_token(ann):
     sockets = []
     ann.page.on("websocket", lambda socket: sockets.append(socket.url))
-    ann.start_game()
+    sit(ann)
+    ann.await_turn()
     tabs = [ann.context.new_page() for _ in range(7)]
     for tab in tabs:
         tab.goto(ann.page.url)
+        tab.evaluate(UNDRAW)
     ann.move()
     ann.await_turn()
     for tab in tabs:

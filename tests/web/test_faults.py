@@ -65,12 +65,16 @@ def test_a_game_under_a_path_prefix_outlives_the_crash_of_one_of_two_replicas(vi
         ann.page.on("websocket", lambda socket: sockets.append(socket))
         ann.start_game()
         first.kill()
-        ann.finish()
+        ann.move()
+        if ann.await_turn():
+            ann.finish_on_autoplay()
         assert sum(score for _, score in ann.scores()) == 0
         assert sockets[0].is_closed() and len(sockets) > 1
 
 
-@pytest.mark.parametrize(("nonce_time", "unchecked"), [(60, 0), (0, 2)])
+@pytest.mark.parametrize(
+    ("nonce_time", "unchecked"), [(60, 0), pytest.param(0, 2, marks=pytest.mark.long)]
+)
 def test_a_deal_checks_out_though_a_restart_has_renewed_its_seed(
     visit, tmp_path, nonce_time, unchecked
 ):
@@ -94,7 +98,8 @@ def test_a_deal_checks_out_though_a_restart_has_renewed_its_seed(
         ann.open(f"table/{table['tableId']}")
         ann.await_turn()
         assert ann.view()["commitment"] != waiting["commitment"]
-        ann.finish()
+        ann.bid_until_play()
+        ann.finish_on_autoplay()
         verdict, failed, not_made = check_deal(ann)
         assert (verdict, failed, len(not_made)) == ("This deal checks out", [], unchecked)
 
@@ -145,7 +150,8 @@ def test_a_login_that_ends_in_mid_game_is_explained_and_a_new_one_returns_to_the
     assert ann.hand() == hand
 
 
-def test_a_move_made_without_a_network_says_so_and_lands_when_it_is_back(ann):
+def test_a_move_made_without_a_network_says_so_and_lands_when_it_is_back(visit):
+    ann = visit(guest="Ann", reusable=False)
     sit(ann)
     ann.bid_until_play()
     state = ann.state()

@@ -63,9 +63,10 @@ def test_no_refusal_reaches_a_chinese_page_in_the_servers_english(visit):
         route.fulfill(status=400, json=refusal)
 
     ann.page.route("**/SignIn", refuse)
+    ann.page.get_by_label("你的昵称").focus()
     for name, _ in ErrorReason.items():
         reason = name.removeprefix("ERROR_REASON_")
-        ann.page.get_by_label("你的昵称").press("Enter")
+        ann.page.keyboard.press("Enter")
         expect(ann.notice).not_to_have_text(re.compile(f"^({'|'.join(said.values())})$"))
         said[reason] = ann.notice.text_content()
         expect(ann.page.locator("[aria-busy=true]")).to_have_count(0)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.scenarios import crowded_game, handicapped_game, stage, update_stage
-from tests.web.visitor import PHONE
+from tests.web.visitor import PHONE, undrawn
 
 PHONES = [(320, 568), (360, 640), (390, 844), (640, 360), (844, 390)]
 
@@ -37,7 +37,8 @@ _TOO_SMALL_TO_TAP = """() => [...document.querySelectorAll(".hand button")].filt
 }).map(card => card.ariaLabel)"""
 
 
-def test_on_any_phone_every_card_is_in_view_and_can_be_tapped(ann):
+def test_on_any_phone_every_card_is_in_view_and_can_be_tapped(visit):
+    ann = visit(guest="Ann", opens=False)
     views = {
         "33 cards against long plays": crowded_game(0, (0, 10, 24, 21)),
         "shown hands": crowded_game(2, (0, 5, 11, 0), shown=True),
@@ -54,7 +55,8 @@ def test_on_any_phone_every_card_is_in_view_and_can_be_tapped(ann):
                 assert ann.page.evaluate(_TOO_SMALL_TO_TAP) == [], (name, width)
 
 
-def test_identical_cards_are_chosen_one_by_one_and_the_one_left_is_not_chosen(ann):
+def test_identical_cards_are_chosen_one_by_one_and_the_one_left_is_not_chosen(visit):
+    ann = visit(guest="Ann", opens=False)
     five, seven = {"rank": 5, "suit": 4}, {"rank": 7, "suit": 1}
     requests = stage(ann, crowded_game(hand=[five, five, seven]))
     ann.cards.nth(2).click()
@@ -79,7 +81,8 @@ def test_identical_cards_are_chosen_one_by_one_and_the_one_left_is_not_chosen(an
 
 
 @pytest.mark.parametrize(("size", "announced"), [(5, "5-card bomb"), (6, "6-card bomb ×2")])
-def test_with_two_decks_only_a_large_bomb_is_announced_as_doubling(ann, size, announced):
+def test_with_two_decks_only_a_large_bomb_is_announced_as_doubling(visit, size, announced):
+    ann = visit(guest="Ann", opens=False)
     cards = [{"rank": 9, "suit": 1 + index // 2} for index in range(size)]
     step = {"seat": 3, "play": {"kind": "PLAY_KIND_BOMB", "cards": cards}}
     stage(ann, crowded_game(), [{"moved": {"step": step}}])
@@ -111,13 +114,13 @@ def test_two_friends_rob_in_turn_and_the_peasant_wins_with_the_handicap(ann, vis
     # The landlord leads its lowest card, which the peasant can beat, and then always passes.
     landlord.await_turn()
     landlord.move()
-    for _ in range(13):
-        peasant.await_turn()
-        highest = peasant.cards.first
-        highest.focus()
-        peasant.answer(peasant.state(), "Space", "Enter")
-        if landlord.await_turn():
-            landlord.move()
+    with undrawn(ann, bo):
+        for _ in range(13):
+            peasant.await_turn()
+            peasant.cards.first.dispatch_event("click")
+            peasant.answer(peasant.state(), "Enter")
+            if landlord.await_turn():
+                landlord.move()
     expect(peasant.cards).to_have_count(4)
     expect(ann.result).to_contain_text("The peasant wins")
     assert len(ann.scores()) == 2
@@ -135,7 +138,7 @@ def test_two_friends_rob_in_turn_and_the_peasant_wins_with_the_handicap(ann, vis
 
 
 def test_an_open_table_for_four_is_joined_played_checked_and_replayed(ann, visit):
-    bo = visit().sign_in("Bo")
+    bo = visit(guest="Bo")
     rules = {"players": 4, "bidding": "BIDDING_POINTS", "noShuffle": True}
     made = bo.call("TableService/CreateTable", bots=["BOT_LEVEL_NOVICE"] * 2, rules=rules)
     table_id = made["view"]["table"]["tableId"]
@@ -145,6 +148,7 @@ def test_an_open_table_for_four_is_joined_played_checked_and_replayed(ann, visit
     listed.get_by_role("button", name="Join").click()
     expect(ann.cards).to_have_count(25)
     bo.press("Autoplay")
+    bo.open("")
     ann.finish_on_autoplay()
     scores = [score for _, score in ann.scores()]
     assert (len(scores), sum(scores)) == (4, 0)

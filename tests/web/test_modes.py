@@ -27,7 +27,7 @@ def test_a_public_table_is_listed_watched_and_joined(ann, visit):
     ann.open("leisure")
     ann.page.get_by_label("By invitation only").uncheck()
     ann.press("Create the table")
-    bob = visit().sign_in("Bob")
+    bob = visit(guest="Bob")
     bob.open("leisure")
     bob.follow("Watch")
     bob.press("Take a seat")
@@ -37,7 +37,7 @@ def test_a_public_table_is_listed_watched_and_joined(ann, visit):
 
 
 def test_a_rated_game_has_no_aids_and_moves_the_rating_the_leaderboard_and_the_history(visit):
-    ann = visit(**PHONE).sign_in(WIDE)
+    ann = visit(guest=WIDE, **PHONE)
     ann.open("competition")
     ann.page.get_by_label("Let bots fill in").uncheck()
     ann.press("Find a rated game")
@@ -45,7 +45,7 @@ def test_a_rated_game_has_no_aids_and_moves_the_rating_the_leaderboard_and_the_h
     ann.press("Find a rated game")
     ann.await_turn()
     assert ann.button("Hint").count() == ann.page.locator(".counter").count() == 0
-    ann.finish()
+    ann.finish_on_autoplay()
     rating = ann.result.locator(".progress b").text_content()
     won = dict(ann.scores())[WIDE] > 0
     assert (int(rating.replace(",", "")) > 1500) == won
@@ -73,16 +73,17 @@ def test_an_invited_player_is_seated_in_a_tournament_and_sees_the_final_standing
     dialog = ann.page.get_by_role("dialog")
     for label, value in {"Name": "<b>Cup</b>", "Rounds": "1", "Deals a round": "1"}.items():
         dialog.get_by_label(label).fill(value)
-    dialog.get_by_label("By invitation only").check()
+    for option in ("Novice", "By invitation only"):
+        dialog.get_by_label(option).check()
     ann.press("Create")
     ann.press("Withdraw")
     expect(ann.button("Register")).to_be_visible()
-    bob = visit(ann.page.get_by_label("Invite link").input_value()).sign_in("Bob")
+    bob = visit(ann.page.get_by_label("Invite link").input_value(), guest="Bob")
     bob.sees("<b>Cup</b>")
     bob.press("Register")
     ann.sees("Bob")
     ann.press("Start")
-    bob.finish()
+    bob.finish_on_autoplay()
     expect(bob.page.get_by_role("link", name="Review")).to_be_visible()
     bob.follow("Standings")
     for visitor in (ann, bob):
@@ -98,7 +99,7 @@ def test_a_new_guest_needs_the_link_to_a_public_tournament_and_can_be_removed(an
     ann.press("Host a tournament")
     ann.press("Create")
     link = ann.page.get_by_label("Invite link").input_value()
-    bob = visit(ann.page.url).sign_in("Bob")
+    bob = visit(ann.page.url, guest="Bob")
     bob.press("Register")
     bob.sees("Ask for the invite link")
     bob.page.goto(link)
@@ -117,7 +118,7 @@ def test_a_tournament_tells_a_visitor_an_entrant_and_one_who_withdrew_where_they
     ann.open(page)
     ann.press("Call it off")
     ann.confirm("Back")
-    bob = visit(f"{ann.url}#/join/{made['inviteCode']}").sign_in("Bob")
+    bob = visit(f"{ann.url}#/join/{made['inviteCode']}", guest="Bob")
     bob.sees("To play, register before then")
     bob.press("Register")
     bob.sees("Keep this page open")
@@ -139,8 +140,9 @@ def test_a_set_of_deals_against_the_bots_goes_from_one_deal_to_the_next(ann):
     ann.open("competition")
     ann.press("Against the bots")
     ann.page.get_by_label("Deals").fill("2")
+    ann.page.get_by_label("Novice").check()
     ann.press("Start")
-    ann.finish()
+    ann.finish_on_autoplay()
     first = ann.page.url
     ann.press("Next deal")
     expect(ann.page).not_to_have_url(first)

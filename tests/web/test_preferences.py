@@ -12,7 +12,8 @@ def moves(requests):
     return [request.move.move.choice for request in requests if request.HasField("move")]
 
 
-def test_a_forced_pass_is_made_after_a_pause_only_for_one_who_has_asked(ann):
+def test_a_forced_pass_is_made_after_a_pause_only_for_one_who_has_asked(visit):
+    ann = visit(guest="Ann", reusable=False)
     ann.page.clock.install()
     requests = stage(ann, game_in_play())
     expect(ann.page).to_have_title("Your turn · Landlord War")
@@ -25,7 +26,7 @@ def test_a_forced_pass_is_made_after_a_pause_only_for_one_who_has_asked(ann):
 
 
 def test_a_tap_on_the_felt_puts_the_cards_back(visit):
-    ann = visit(**PHONE).sign_in("Ann")
+    ann = visit(guest="Ann", opens=False, **PHONE)
     stage(ann, game_in_play())
     ann.page.keyboard.type("45")
     expect(ann.chosen).to_have_count(2)
@@ -50,7 +51,8 @@ def test_a_turn_and_the_result_are_heard_until_the_table_is_muted(ann):
     ann.until(lambda: notes() > before)
 
 
-def test_autoplay_shows_what_was_played_for_you(ann):
+def test_autoplay_shows_what_was_played_for_you(visit):
+    ann = visit(guest="Ann", opens=False)
     solo = {"kind": "PLAY_KIND_SOLO", "cards": [{"rank": 9, "suit": 1}]}
     view = game_in_play([{"seat": 0, "play": solo}], to_act=[1])
     view["table"]["seats"][0]["autoplay"] = True
@@ -60,7 +62,7 @@ def test_autoplay_shows_what_was_played_for_you(ann):
 
 
 def test_declining_to_rob_has_its_own_word_in_chinese(visit):
-    ann = visit(locale="zh-CN").sign_in("安")
+    ann = visit(guest="安", opens=False, locale="zh-CN")
     choices = ("CHOICE_DECLINE", "CHOICE_CALL", "CHOICE_DECLINE")
     steps = [{"seat": seat, "choice": choice} for seat, choice in enumerate(choices)]
     events = [{"sequence": number, "moved": {"step": step}} for number, step in enumerate(steps, 1)]

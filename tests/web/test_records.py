@@ -115,7 +115,7 @@ def test_the_browser_repeats_the_shuffle_and_catches_each_way_of_rigging_it(ann,
 
 def test_a_replay_steps_through_the_game_with_its_win_chances_and_saves_it(ann):
     page = ann.page
-    ann.start_game()
+    sit(ann)
     ann.finish_on_autoplay()
     scores, left_over = ann.scores(), ann.hand()
     ann.follow("Review")
@@ -139,6 +139,40 @@ def test_a_replay_steps_through_the_game_with_its_win_chances_and_saves_it(ann):
     expect(counts).to_have_text([str(len(hand)) for hand in games[-2].hands])
     ann.press("Play the replay")
     expect(counts).to_have_text([str(len(hand)) for hand in games[-1].hands])
+    page.go_back()
+    check_a_costly_move(ann)
+
+
+def check_a_costly_move(ann):
+    """From a result: the move's position comes into view, with figures that add up."""
+
+    def judge(route):
+        solo = {"cards": [{"rank": 9, "suit": 1}]}
+        move = {
+            "step_number": 4,
+            "step": {"choice": "CHOICE_PASS"},
+            "win_chance": 0.1551,
+            "cost": 0.6498,
+        }
+        move |= {"hand": [{"rank": 15, "suit": 2}], "to_beat": solo}
+        move["better"] = {"move": {"cards": {"cards": move["hand"]}}, "win_chance": 0.8049}
+        bid = move | {"by_points": True, "expected_points": -1.26}
+        bid["better"] = move["better"] | {"expected_points": 2.06}
+        review = ReviewGameResponse(review={"moves": [move], "costliest": [bid, move, move]})
+        answer_with(route, review)
+
+    ann.page.route("**/ReviewGame", judge)
+    ann.page.set_viewport_size({"width": 667, "height": 400})
+    ann.follow("Review")
+    ann.page.locator(".lesson").last.click()
+    position = ann.page.locator(".position")
+    expect(position).to_be_in_viewport(ratio=1)
+    expect(position).to_contain_text(
+        re.compile("Your hand2To beat9Played · 16%PassBetter · 80%2−64%")
+    )
+    expect(ann.page.locator(".lesson").first).to_contain_text(
+        "Played · 16% · −1.3 ptsPassBetter · 80% · +2.1 pts2−3.4 pts"
+    )
 
 
 def test_a_private_game_is_shared_with_a_visitor_who_has_no_login_and_a_seat_freed(ann, visit):
@@ -177,38 +211,6 @@ def test_a_server_that_deals_other_cards_than_it_committed_to_is_caught(ann):
     ann.finish_on_autoplay()
     failure = "It does not give the cards that you were shown."
     assert check_deal(ann) == ("This deal does not check out", [failure], [])
-
-
-def test_a_costly_move_brings_its_position_into_view_with_figures_that_add_up(ann):
-    def judge(route):
-        solo = {"cards": [{"rank": 9, "suit": 1}]}
-        move = {
-            "step_number": 4,
-            "step": {"choice": "CHOICE_PASS"},
-            "win_chance": 0.1551,
-            "cost": 0.6498,
-        }
-        move |= {"hand": [{"rank": 15, "suit": 2}], "to_beat": solo}
-        move["better"] = {"move": {"cards": {"cards": move["hand"]}}, "win_chance": 0.8049}
-        bid = move | {"by_points": True, "expected_points": -1.26}
-        bid["better"] = move["better"] | {"expected_points": 2.06}
-        review = ReviewGameResponse(review={"moves": [move], "costliest": [bid, move, move]})
-        answer_with(route, review)
-
-    ann.page.route("**/ReviewGame", judge)
-    sit(ann)
-    ann.finish_on_autoplay()
-    ann.page.set_viewport_size({"width": 667, "height": 400})
-    ann.follow("Review")
-    ann.page.locator(".lesson").last.click()
-    position = ann.page.locator(".position")
-    expect(position).to_be_in_viewport(ratio=1)
-    expect(position).to_contain_text(
-        re.compile("Your hand2To beat9Played · 16%PassBetter · 80%2−64%")
-    )
-    expect(ann.page.locator(".lesson").first).to_contain_text(
-        "Played · 16% · −1.3 ptsPassBetter · 80% · +2.1 pts2−3.4 pts"
-    )
 
 
 def test_the_history_names_opponents_and_keeps_its_place_behind_a_replay(ann):

@@ -10,13 +10,27 @@ from tests.web.tour import tour
 SOURCE = Path(__file__).parents[2] / "clients" / "web"
 SMALL = [{"width": 360, "height": 640}, {"width": 667, "height": 331}]
 
-# Contrast is judged by the colours that a player would see.
-_VIOLATIONS = """async () => {
+# Contrast is judged by the colours that a player would see. Of the parts that repeat, on one screen
+# or on many, axe checks each kind once. Parts of one kind have the same tags, classes and state.
+_VIOLATIONS = """async seen => {
+  const kinds = new Set(seen);
+  const page = document.querySelector("dialog") ?? document;
+  const repeats = `.masthead, .toolbar > .button, .hand > *, .cards > *, .counter li, .plate,
+    .list > li, .rooms > li, .puzzles > *, .facts > div, .avatar`;
+  const exclude = [...page.querySelectorAll(repeats)].filter(part => {
+    const kind = [part.parentElement, part, ...part.querySelectorAll(":not(svg *)")]
+      .map(one => [one.tagName, one.getAttribute("class"), one.ariaPressed, one.ariaCurrent,
+        one.disabled, one.dataset.rank < 4, one.matches(".toolbar *") && one.ariaLabel]).join();
+    return kinds.has(kind) || !kinds.add(kind);
+  });
   unpainted.disabled = true;
-  const { violations } = await axe.run({ resultTypes: ["violations"], selectors: false });
+  const options = { resultTypes: ["violations"], selectors: false, preload: false };
+  const context = page === document ? { exclude } : { include: [page], exclude };
+  const { violations } = await axe.run(context, options);
   unpainted.disabled = false;
-  return violations
+  const found = violations
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 150)}`));
+  return [found, [...kinds]];
 }"""
 
 _COVERED = """() => [...document.querySelectorAll(".place:not(.near) :is(.card, .kind)")]
@@ -44,12 +58,12 @@ def axe():
 
 
 def test_every_screen_passes_axe_and_fits_a_small_phone(visit, axe):
-    ann, faults = visit(), {}
+    ann, faults, kinds = visit(), {}, []
     page, desktop = ann.page, ann.page.viewport_size
     for screen in tour(ann):
         if not page.evaluate("'axe' in window"):
             page.evaluate(axe)
-        found = page.evaluate(_VIOLATIONS)
+        found, kinds = page.evaluate(_VIOLATIONS, kinds)
         for size in SMALL:
             page.set_viewport_size(size)
             found += ann.overflowing()
@@ -59,7 +73,8 @@ def test_every_screen_passes_axe_and_fits_a_small_phone(visit, axe):
     assert not faults, "\n".join(f"{screen}: {found}" for screen, found in faults.items())
 
 
-def test_the_advice_and_the_buttons_clear_the_plays_of_opponents_who_are_face_up(ann):
+def test_the_advice_and_the_buttons_clear_the_plays_of_opponents_who_are_face_up(visit):
+    ann = visit(guest="Ann", opens=False)
     stage(ann, game_in_play(CHAINS, to_beat=CHAIN, legal_plays=[CHAIN]))
     for size in SMALL:
         ann.page.set_viewport_size(size)
@@ -67,7 +82,8 @@ def test_the_advice_and_the_buttons_clear_the_plays_of_opponents_who_are_face_up
         assert ann.page.evaluate(_COVERED) == []
 
 
-def test_a_result_keeps_its_figures_and_names_whole_on_a_phone(ann):
+def test_a_result_keeps_its_figures_and_names_whole_on_a_phone(visit):
+    ann = visit(guest="Ann", opens=False)
     for result in (1000, 6), (1_000_000, 4), (1_000_000, 1280), (1_000_000, 4, 4):
         stage(ann, ended_game(*result))
         _check_result(ann)

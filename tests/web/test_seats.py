@@ -14,7 +14,7 @@ def test_a_spectators_link_leads_to_no_seat_even_through_the_code_form(ann, visi
     invite(ann)
     ann.press("About this table")
     link = ann.page.get_by_label("Link for spectators").input_value()
-    bob = visit(link).sign_in("Bob")
+    bob = visit(link, guest="Bob")
     for _ in ("by the link", "by the form"):
         bob.sees("Waiting for players")
         expect(bob.button("Take a seat")).to_have_count(0)
@@ -26,7 +26,7 @@ def test_a_spectators_link_leads_to_no_seat_even_through_the_code_form(ann, visi
 
 
 def test_a_friend_who_has_gone_is_marked_and_both_are_told_when_a_bot_gets_the_seat(ann, visit):
-    bob = visit(invite(ann)).sign_in("Bob")
+    bob = visit(invite(ann), guest="Bob")
     bob.sees("Waiting for players")
     table = bob.page.url
     bob.page.goto("about:blank")
@@ -69,7 +69,7 @@ def test_a_double_click_adds_one_bot_which_can_make_room_again(ann):
 
 
 def test_a_double_tap_does_not_press_the_button_that_the_first_tap_brought(visit):
-    ann = visit(**PHONE).sign_in("Ann")
+    ann = visit(guest="Ann", opens=False, **PHONE)
     requests = stage(ann, game_in_play())
     ann.page.evaluate(
         """() => {
@@ -89,16 +89,16 @@ def test_a_double_tap_does_not_press_the_button_that_the_first_tap_brought(visit
 def test_a_result_names_who_played_whoever_has_the_seat_by_then(ann, visit):
     view = sit(ann, bots=NOVICES[:1])
     link = f"{ann.url}#/join/{view['inviteCode']}"
-    bob = visit(link).sign_in("Bob")
+    bob = visit(link, guest="Bob")
     expect(bob.cards.first).to_be_attached()
-    cy = visit(link).sign_in("Cy")
+    cy = visit(link, guest="Cy")
     cy.sees("Watching")
 
     bob.open("")
     bob.press("Leave")
     bob.confirm("Leave")
     expect(bob.page.get_by_text("Still in play")).to_have_count(0)
-    ann.finish_on_autoplay()
+    ann.finish_on_autoplay(cy)
     expect(cy.result).to_be_visible()
     scores = ann.scores()
     assert cy.scores() == scores

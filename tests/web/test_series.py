@@ -3,11 +3,12 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.engine import ADMIN_KEY
+from tests.web.scenarios import sit
 from tests.web.visitor import PHONE
 
 
 def test_a_series_keeps_a_sheet_and_ends_early_by_agreement(visit):
-    ann = visit(**PHONE).sign_in("Ann")
+    ann = visit(guest="Ann", **PHONE)
     ann.open("leisure")
     ann.page.get_by_role("radio", name="6", exact=True).check()
     ann.page.get_by_role("radio", name="Two bots").check()
@@ -31,7 +32,7 @@ def test_a_series_keeps_a_sheet_and_ends_early_by_agreement(visit):
 
 
 def test_a_player_who_is_banned_at_the_table_is_told_why_and_until_when(ann):
-    ann.start_game()
+    sit(ann)
     me = ann.call("PlayerService/GetPlayer")["player"]["playerId"]
     ban = {"reason": "see: <b>rule 4 " + "使用外挂" * 45, "endTime": "2099-06-15T12:00:00Z"}
     ann.call("AdminService/BanPlayer", ADMIN_KEY, playerId=me, ban=ban)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from harness.waiting import wait_until
 from landlord.v1 import cards_pb2, game_pb2, play_pb2
-from tests.web.visitor import PHONE
+from tests.web.visitor import PHONE, undrawn
 from tests.web.wire import SESSION
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -21,7 +21,7 @@ def take_turns(players, until):
 
 
 def test_two_browsers_play_a_whole_game_through_a_reload_while_a_third_watches(visit):
-    host = visit().sign_in(MARKUP)
+    host = visit(guest=MARKUP)
     host.open("leisure")
     host.page.get_by_text("House rules").click()
     host.page.get_by_label("Points").check()
@@ -50,7 +50,8 @@ def test_two_browsers_play_a_whole_game_through_a_reload_while_a_third_watches(v
     assert guest.hand() == hand
     assert guest.overflowing() == host.overflowing() == []
 
-    take_turns(players, until=lambda: all(one.state()["over"] for one in players))
+    with undrawn(*players, latecomer):
+        take_turns(players, until=lambda: all(one.state()["over"] for one in players))
     expect(latecomer.result).to_be_visible()
     scores = dict(host.scores())
     assert latecomer.scores() == host.scores()
@@ -111,7 +112,7 @@ def test_cards_are_chosen_by_click_drag_and_keys_and_a_refusal_says_why(ann):
 
 
 def test_a_finger_chooses_any_card_of_a_full_hand_on_a_phone(visit):
-    ann = visit(**PHONE).sign_in("Ann")
+    ann = visit(guest="Ann", **PHONE)
     ann.start_game()
     for index in (0, ann.cards.count() - 1):
         box = ann.cards.nth(index).bounding_box()
@@ -123,7 +124,8 @@ def test_a_finger_chooses_any_card_of_a_full_hand_on_a_phone(visit):
     assert ann.overflowing() == []
 
 
-def test_the_clock_counts_down_in_the_servers_time_whatever_the_device_says(ann):
+def test_the_clock_counts_down_in_the_servers_time_whatever_the_device_says(visit):
+    ann = visit(guest="Ann", reusable=False)
     ann.page.clock.set_system_time("2001-01-01T00:00:00Z")
     ann.open("leisure")
     ann.page.get_by_text("House rules").click()

@@ -47,7 +47,8 @@ def test_wild_cards_come_first_and_an_ambiguous_choice_asks_what_is_meant(ann):
     expect(page.get_by_text("Your chance to win")).to_be_visible()
 
 
-def test_a_legal_selection_is_recognised_though_the_list_of_plays_is_cut_short(ann):
+def test_a_legal_selection_is_recognised_though_the_list_of_plays_is_cut_short(visit):
+    ann = visit(guest="Ann", opens=False)
     three = {"kind": "PLAY_KIND_SOLO", "rank": 3, "cards": [{"rank": 3}], "text": "3"}
     stage(ann, game_in_play(wild=15, legal_plays=[three], omitted_plays=500))
     ann.page.keyboard.press("r")
@@ -59,14 +60,14 @@ def test_a_legal_selection_is_recognised_though_the_list_of_plays_is_cut_short(a
 
 def test_a_landlord_shows_the_hand_and_super_doubles_and_the_result_says_so(ann, visit):
     deal_until(ann, bool, showHands=True, superDouble=True)
-    bob = visit(f"{ann.url}#/watch/{ann.view()['watchCode']}").sign_in("Bob")
+    bob = visit(f"{ann.url}#/watch/{ann.view()['watchCode']}", guest="Bob")
     expect(bob.page.locator(".hand .back")).to_have_count(20)
     ann.press("Show hand")
     expect(bob.cards).to_have_count(20)
     assert bob.hand() == ann.hand()
     ann.press("Super double")
     expect(bob.page.locator(".near .tags")).to_have_text("Face upSuper doubled")
-    ann.finish_on_autoplay()
+    ann.finish_on_autoplay(bob)
     for row in ("Shown hand×2×2", "Landlord super doubled×4×4"):
         expect(ann.result.locator("tbody")).to_contain_text(row)
 
@@ -101,7 +102,7 @@ def test_an_open_table_names_its_variant_and_whoever_joins_may_show_a_hand_first
     ann.page.get_by_label("Friend and bot").check()
     ann.page.get_by_label("By invitation only").uncheck()
     ann.press("Create the table")
-    bob = visit().sign_in("Bob")
+    bob = visit(guest="Bob")
     bob.open("leisure")
     bob.page.locator("li", has_text="Shown hands").get_by_role("button", name="Join").click()
     bob.sees("Watching")

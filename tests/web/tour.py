@@ -11,8 +11,11 @@ from tests.web.scenarios import (
     ended_game,
     game_in_play,
     handicapped_game,
+    in_coin_room,
+    in_knockout,
     sit,
     stage,
+    stage_knockout,
 )
 
 
@@ -32,14 +35,21 @@ def tour(ann):
     expect(ann.button("Rename")).to_be_visible()
     ann.sees("Novice bot")
     yield "profile"
+    ann.follow("Balance")
+    ann.sees("Starting coins")
+    yield "ledger"
     ann.open("table/nothing")
     ann.sees("no such table")
     yield "error"
-    stage(ann, ended_game(1_000_000, 1280))
+    stage_knockout(ann)
+    stage(ann, in_coin_room(ended_game(1_000_000, 1280)))
     yield "high stakes"
-    stage(ann, handicapped_game())
+    ann.open("tournament/staged")
+    ann.sees("P50")
+    yield "knockout"
+    stage(ann, in_knockout(handicapped_game()))
     yield "two players"
-    stage(ann, crowded_game(0, (0, 5, 20, 0), shown=True))
+    stage(ann, in_coin_room(crowded_game(0, (0, 5, 20, 0), shown=True)))
     yield "four players"
     view = game_in_play([*CHAINS], wild="RANK_SIX")
     stage(ann, view)
@@ -60,7 +70,7 @@ def _dialog(ann, button, shows="dialog"):
 
 
 def _tables(ann, page):
-    sit(ann, bots=["BOT_LEVEL_SKILLED"], showHands=True)
+    sit(ann, bots=["BOT_LEVEL_SKILLED"], room_number=True, showHands=True)
     yield "waiting"
     sit(ann)
     ann.await_turn()

@@ -1,5 +1,6 @@
 """A simulated user of the real page, in Chromium."""
 
+import json
 import re
 import shutil
 from contextlib import contextmanager
@@ -30,8 +31,12 @@ def chromium():
         "--disable-quic",
         # A test's page is too short-lived to repay more processes, threads or optimised code.
         "--in-process-gpu",
+        "--process-per-site",
         "--enable-features=NetworkServiceInProcess2",
-        "--js-flags=--no-opt --no-maglev --single-threaded",
+        "--js-flags=--no-opt --no-maglev --single-threaded"
+        # The tests share a few processes, which should seldom collect garbage.
+        " --min-semi-space-size=32 --initial-old-space-size=256 --no-flush-bytecode"
+        " --no-memory-reducer",
     ]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=flags)
@@ -39,30 +44,98 @@ def chromium():
         browser.close()
 
 
-class Visitor:
-    """A user with a separate browser profile. `faults` collects errors that fail the test."""
+@contextmanager
+def undrawn(*visitors):
+    """Stops laying out their pages, which is half a move's cost. Keys and the DOM still work."""
+    for visitor in visitors:
+        visitor.page.evaluate(UNDRAW)
+    yield
+    for visitor in visitors:
+        visitor.page.evaluate("document.body.hidden = false")
 
-    def __init__(self, browser, url, **options):
-        self.url = url
-        self.context = browser.new_context(**DESKTOP | {"reduced_motion": "reduce"} | options)
+
+class Profile:
+    """A browser profile, which one visitor after another can use. Options are Playwright's.
+
+    Its tab stays open between visitors. Starting a tab and its process, and warming the fonts and
+    the compiled scripts, would cost more than most tests do.
+    """
+
+    _LASTING_CHANGES = ("add_init_script", "emulate_media", "route_web_socket")
+
+    def __init__(self, browser, site, **options):
+        options = DESKTOP | {"reduced_motion": "reduce"} | options
+        self.context = browser.new_context(**options)
         self.context.set_default_timeout(PATIENCE * 1000)
         self.context.add_init_script(_UNPAINTED + _SILENT)
-        self.page = page = self.context.new_page()
+        self._viewport, self._idle_url = options["viewport"], f"{site}healthz"
+        self._open_tab()
+
+    def _open_tab(self):
+        self.tab, self._is_changed = self.context.new_page(), False
+
+        def noting(change):
+            def noted(*arguments, **keywords):
+                self._is_changed = True
+                return change(*arguments, **keywords)
+
+            return noted
+
+        for name in self._LASTING_CHANGES:
+            setattr(self.tab, name, noting(getattr(self.tab, name)))
+
+    def save_login(self, token, player):
+        if self.tab.url != self._idle_url:
+            self.tab.goto(self._idle_url)
+        value = {"token": token, "playerId": player["playerId"], "name": player["name"]}
+        text = json.dumps({"version": 1, "value": value})
+        self.tab.evaluate("text => localStorage['landlord.login'] = text", text)
+
+    def clear(self):
+        """Leaves one idle tab, and nothing that the visitor saved or changed."""
+        if self._is_changed or self.tab.is_closed():
+            self._open_tab()
+        self.tab.unroute_all()
+        self.tab.goto(self._idle_url)
+        for page in self.context.pages:
+            if page != self.tab:
+                page.close()
+        if self.tab.viewport_size != self._viewport:
+            self.tab.set_viewport_size(self._viewport)
+        self.tab.evaluate("localStorage.clear()")
+
+
+class Visitor:
+    """A user with a browser profile of their own. `faults` collects errors that fail the test."""
+
+    def __init__(self, profile, url, opens=True):
+        self.url = url
+        self.context = profile.context
+        self.page = page = profile.tab
         self.faults = []
         self.staged = None
         """What `scenarios.stage` last put up."""
         self.staged_socket = None
-        page.on("pageerror", lambda error: self.faults.append(f"threw {error}"))
-        page.on("dialog", lambda dialog: (self.faults.append("ran a script"), dialog.dismiss()))
-        page.on("console", self._check_message)
-        page.on("request", self._check_request)
-        page.on("websocket", self._check_request)
+        self._listeners = {
+            "pageerror": lambda error: self.faults.append(f"threw {error}"),
+            "dialog": lambda dialog: (self.faults.append("ran a script"), dialog.dismiss()),
+            "console": self._check_message,
+            "request": self._check_request,
+            "websocket": self._check_request,
+        }
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
         self.cards = page.locator(".hand button")
         self.chosen = page.locator(".hand [aria-pressed=true]")
         self.choices = page.locator(".actions .buttons")
         self.result = page.locator(".result")
         self.notice = page.locator(".notice:not([hidden])")
-        page.goto(url)
+        if opens:
+            page.goto(url)
+
+    def stop_listening(self):
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
 
     def _check_message(self, message):
         if "Content Security Policy" in message.text:
@@ -120,7 +193,7 @@ class Visitor:
 
     def await_turn(self):
         """Whether a move is wanted, and not the game over."""
-        self.page.wait_for_selector(".actions .buttons, .result", state="attached")
+        self.page.evaluate(_UNTIL, [".actions .buttons, .result", True, PATIENCE])
         return not self.state()["over"]
 
     def move(self):
@@ -143,7 +216,7 @@ class Visitor:
     def answer(self, state, *keys):
         for key in keys:
             self.page.keyboard.press(key)
-        expect(self.page.locator(f"[data-turn='{state['turn']}']")).to_have_count(0)
+        self.page.evaluate(_UNTIL, [f"[data-turn='{state['turn']}']", False, PATIENCE])
 
     def start_game(self):
         """Against two bots without clocks, up to the first turn of the play."""
@@ -155,11 +228,15 @@ class Visitor:
             self.move()
 
     def finish(self, move=None):
-        while self.await_turn():
-            (move or self.move)()
+        with undrawn(self):
+            while self.await_turn():
+                (move or self.move)()
 
-    def finish_on_autoplay(self):
+    def finish_on_autoplay(self, *watchers):
+        """Without a bot service, bid first: the server's own fallback never calls."""
         self.press("Autoplay")
+        with undrawn(self, *watchers):
+            self.page.evaluate(_UNTIL, [".result", True, PATIENCE])
         expect(self.result).to_be_visible()
 
     def scores(self):
@@ -183,6 +260,22 @@ document.adoptedStyleSheets = [unpainted];"""
 _SILENT = """window.AudioContext = class extends OfflineAudioContext {
   constructor() { super(1, 1, 8000) }
 };"""
+
+UNDRAW = "document.body.hidden = true"
+
+# Waits until a selector matches, or does not. Playwright's own waits poll, which costs far more.
+_UNTIL = """([selector, matches, seconds]) => new Promise((resolve, reject) => {
+  const observer = new MutationObserver(check);
+  const timer = setTimeout(reject, seconds * 1000, new Error(`${selector}: never ${matches}`));
+  function check() {
+    if (!!document.querySelector(selector) !== matches) return;
+    observer.disconnect();
+    clearTimeout(timer);
+    resolve();
+  }
+  observer.observe(document, { childList: true, subtree: true, attributeFilter: ["data-turn"] });
+  check();
+})"""
 
 _CALL = """async ([method, request, token]) => {
   token ??= JSON.parse(localStorage["landlord.login"]).value.token;
