@@ -1,12 +1,14 @@
 import os
 import re
 import signal
+import sys
 from contextlib import ExitStack
 
 import pytest
 
-from harness.processes import LANDLORD, Process, Serve, landlord
+from harness.processes import LANDLORD, Process, Serve, environment, landlord
 from landlord.v1 import records
+from landlord_clients import cli
 from tests.support.bot_service import shared_bots
 from tests.support.conversation import Conversation
 
@@ -51,7 +53,7 @@ def test_offline_a_game_begins_at_once_survives_a_kill_and_is_played_out_and_sav
     again = play()
     again.hears("Your game resumes")
     assert again.hears(r"Your cards: .*\n")[0] == hand
-    again.follows_hints()
+    again.follows_hints(3)
     score = int(again.hears(r"  You: ([+-]\d+)")[1])
     again.says("save game.ddz", "save game.ddz", "save nowhere/game.ddz", "again")
     again.hears("(?s)landlord replay game.ddz.*already exists.*Cannot save.*The cards are dealt")
@@ -77,19 +79,24 @@ def test_offline_every_mode_is_played_and_its_progress_is_kept(play):
     player.opens("Puzzles")
     player.says("1")
     player.hears(r"(?s)Master bot \d \(\w+\): \w.*Your cards.*lead any play")
-    player.says("leave", "quit")
+    player.says("leave", "b", "b")
+    player.opens("Coin rooms", "Beginner")
+    player.says("auto", "quit")
+    coins = player.hears(r"(?s)Coin room · Beginner.*fee -20.* · Play coins: (\S+)")[1]
     assert player.ends() == 0
 
     player = play("--menu", LANGUAGE="zh_CN")
-    player.hears("小明 · 离线")
-    player.opens("个人资料")
+    player.says(player.hears(rf"(?s)小明 · 离线.*(\d)\.  个人资料.*体验币：{coins}")[1])
     player.hears(f"等级分 {rating}")
     player.says("lang", "b")
     player.opens("Master", "Ladder")
     player.hears(f"{match} +open")
 
 
-@pytest.mark.parametrize("first", ["person", "bots", "nobody"])
+@pytest.mark.parametrize(
+    "first",
+    ["nobody", *(pytest.param(one, marks=pytest.mark.long) for one in ("person", "bots"))],
+)
 def test_a_person_and_two_bots_end_up_in_one_game_whoever_starts_first(
     play, house, tmp_path, first
 ):
@@ -132,6 +139,8 @@ def test_online_the_login_is_remembered_and_each_name_is_its_own_player(play, se
     bo = play("--target", server, "--name", "[bold red]欧阳锋", "--join", code.lower())
     ann.hears(re.escape("[bold red]欧阳锋: sat down"))
     bo.hears(re.escape("Seat 1: <img src=x onerror=alert(1)>\n"))
+    ann.says("kick")
+    ann.hears("Only a private table's host")
     bo.says("emote well played", "bot novice", "auto", "quit")
     ann.hears("“Well played!”")
     ann.hears("Your turn")
@@ -181,9 +190,14 @@ def test_in_a_terminal_the_full_screen_opens_on_a_game_and_is_put_away_again(pla
         (["--data", os.devnull], "as the data directory"),
     ],
 )
-def test_a_bad_start_gets_one_line_that_names_the_cause(server, arguments, cause):
+def test_a_bad_start_gets_one_line_that_names_the_cause(
+    server, arguments, cause, tmp_path, monkeypatch, capfd
+):
     arguments = [server if each == "SERVER" else each for each in arguments]
-    done = landlord("play", "--lang", "en", *arguments, input="")
-    assert done.returncode == 1
-    assert re.fullmatch(f"Error: .*{cause}.*\n", done.stderr)
-    assert "\x1b" not in done.stderr
+    monkeypatch.setattr(sys, "argv", ["landlord", "play", "--lang", "en", *arguments])
+    monkeypatch.setattr(os, "environ", environment(tmp_path))
+    with pytest.raises(SystemExit, match=r"^1$"):
+        cli.main()
+    error = capfd.readouterr().err
+    assert re.fullmatch(f"Error: .*{cause}.*\n", error)
+    assert "\x1b" not in error

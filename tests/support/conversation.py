@@ -65,10 +65,15 @@ class Conversation:
         for label in labels:
             self.says(self.hears(rf"(\d+)\.  {label}\b")[1])
 
-    def follows_hints(self):
-        while self.hears(PROMPT)[0].startswith("Your turn"):
+    def follows_hints(self, turns):
+        """Types the hint at this many turns, and lets a bot play the rest of the game."""
+        while (prompt := self.hears(PROMPT)[0]).startswith("Your turn") and turns:
             self.says("hint")
             self.says(self.hears(r"Hint: ([^(\n]+).*\n(Or: .*\n)?Your turn.*\n")[1])
+            turns -= 1
+        if prompt.startswith("Your turn"):
+            self.says("auto")
+            self.hears("Game over")
 
     def ends(self):
         """Waits for the command to end without a traceback, and returns its exit code."""

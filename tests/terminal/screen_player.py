@@ -43,14 +43,15 @@ class ScreenPlayer:
 
     @property
     def view(self):
+        """The table's view, once its screen is ready for typing."""
         screen = self.app.screen
-        return screen.session.view if isinstance(screen, TableScreen) else None
+        return screen.session.view if isinstance(screen, TableScreen) and screen.focused else None
 
     async def until(self, condition):
         try:
             async with asyncio.timeout(PATIENCE):
                 while not (found := condition()):
-                    await asyncio.sleep(0.01)
+                    await asyncio.sleep(0.02)
         except TimeoutError:
             raise AssertionError(f"gave up waiting, with the screen at:\n{self.text}") from None
         return found
@@ -95,6 +96,13 @@ class ScreenPlayer:
         await self.until(settled)
         return self.view.my_turn
 
+    async def hands_over(self):
+        """Lets a bot play the rest of the game, and returns the final view."""
+        await self.has_turn()
+        self.press("f3")
+        await self.until(lambda: self.app.screen.session.has_result)
+        return self.view
+
     async def plays_on(self, choose, until=lambda view: False):
         """Types `choose(view)` at each turn."""
         turn = None
@@ -104,11 +112,9 @@ class ScreenPlayer:
 
 
 @asynccontextmanager
-async def at_screen(target, *, size=(80, 24), name="Ann", online=True, **start_options):
-    async with sign_in(target, name=name) as client:
-        app = LandlordApp(
-            await prepare_flow(client, target if online else None, StartOptions(**start_options))
-        )
+async def at_screen(target, *, size=(80, 24), name="Ann", token="", **start_options):
+    async with sign_in(target, name=name, token=token) as client:
+        app = LandlordApp(await prepare_flow(client, target, StartOptions(**start_options)))
         with patch.object(Compositor, "render_update", _Frames.skip):
             async with app.run_test(size=size) as pilot:
                 await pilot.pause(0)

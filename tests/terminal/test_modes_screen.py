@@ -5,14 +5,7 @@ from landlord.v1 import lobby_pb2, rules_pb2, table_pb2, tournament_pb2
 from landlord_clients.sdk import Client
 from landlord_clients.terminal.words import terms
 from tests.terminal.screen_player import at_screen
-from tests.terminal.typed_moves import puzzle_move, skilled_move
-
-
-async def hands_over(player):
-    await player.has_turn()
-    player.press("f3")
-    await player.until(lambda: player.app.screen.session.has_result)
-    return player.view
+from tests.terminal.typed_moves import puzzle_move
 
 
 async def test_house_rules_make_a_private_table_that_a_friend_joins_by_its_code(server):
@@ -38,7 +31,7 @@ async def test_an_open_table_is_joined_from_the_list_and_its_seat_is_given_back(
     async with Client(server, name="Host") as host, at_screen(server, menu=True) as player:
         table = await host.create_table()
         await player.opens("Leisure", "Join")
-        await player.sees("Invite code:")
+        await player.sees("Invite code or room number:")
         player.types("nonsense")
         await player.sees("no such table")
         await player.opens("Open tables", "Host")
@@ -49,11 +42,11 @@ async def test_an_open_table_is_joined_from_the_list_and_its_seat_is_given_back(
 
 
 async def test_a_quick_match_is_filled_with_bots_of_the_chosen_level(server):
-    async with at_screen(server, menu=True) as player:
+    async with at_screen(server, menu=True, bots="master") as player:
         await player.opens("Leisure", "Level of the bots")
-        await player.sees("Level of the bots +Expert")
+        await player.sees("Level of the bots +Novice")
         await player.opens("Quick match")
-        await player.sees("Expert bot 2.*Expert bot 1|Expert bot 1.*Expert bot 2")
+        await player.sees("Novice bot 2.*Novice bot 1|Novice bot 1.*Novice bot 2")
 
 
 async def test_the_rated_queue_can_be_left(server):
@@ -73,7 +66,7 @@ async def test_a_rated_game_reaches_the_leaderboard_the_profile_and_the_history(
         await player.has_turn()
         player.press("tab")
         await player.sees("This table has no hints")
-        await hands_over(player)
+        await player.hands_over()
         rating = f"{(await player.client.profile()).rating.value:.0f}"
         await player.sees(f"Your rating is {rating}")
         player.press("escape")
@@ -99,9 +92,9 @@ async def test_a_set_of_deals_resumes_between_deals_and_ends_in_standings(server
         player.types("2")
         await player.sees("Deals +2")
         player.press("c")
-        first = await hands_over(player)
+        first = await player.hands_over()
     async with at_screen(server) as player:
-        second = await hands_over(player)
+        second = await player.hands_over()
         assert first.game_id != second.game_id
         player.press("enter")
         await player.sees("Finished")
@@ -135,7 +128,7 @@ async def test_an_organiser_sees_who_registers_and_removes_one(server):
         await player.opens("Competition", "Tournaments")
         await player.clicks("Create")
         await player.sees("Open to new guests")
-        await player.opens("Wild cards")
+        await player.clicks("Wild cards")
         await player.sees("Wild cards +yes")
         player.press("c")
         await player.sees("Open for registration · Wild cards")
@@ -157,7 +150,7 @@ async def test_a_ladder_game_counts_towards_the_match(server):
         player.press("2")
         await player.sees("(?m)^ [A-Z].*\\. *$")
         player.press("1")
-        view = await hands_over(player)
+        view = await player.hands_over()
         assert view.table.mode == table_pb2.MODE_LADDER
         score = "1–0" if view.game.outcome.scores[view.seat] > 0 else "0–1"
         await player.sees(f"The match stands at {score}")
@@ -207,7 +200,7 @@ async def test_a_series_keeps_a_sheet_resumes_between_games_and_ends_by_agreemen
             await player.sees(f"{label} +{shown}")
         player.press("c")
         await player.sees("Game 1 of 3")
-        await player.plays_on(skilled_move)
+        await player.hands_over()
         score = terms.score(player.view.game.outcome.scores[player.view.seat])
         await player.sees("Next game")
     async with at_screen(server, name="Sam") as player:

@@ -46,14 +46,16 @@ async def test_a_whole_game_is_typed_itemised_saved_reviewed_and_played_again(se
         await player.sees(re.escape(f"You · total {scores[view.seat]:+,}"))
 
 
-async def test_a_game_that_took_only_the_hint_key_and_enter_is_shared_and_a_bot_removed(server):
+async def test_the_hint_key_and_enter_bid_and_play_and_the_game_is_shared_and_a_bot_removed(server):
     async with at_screen(server, bots="novice") as player, Client(server) as visitor:
         turn = None
-        while await player.has_turn(turn):
+        while await player.has_turn(turn) and len(player.view.game.hand) >= 17:
             turn = player.view.turn
             player.press("tab")
             await player.sees("Hint: ")
             player.press("enter")
+        if not player.view.ending:
+            await player.hands_over()
         await player.sees("Game over")
         player.types("share")
         code = (await player.sees(r"#/shared/(\S+)"))[1]

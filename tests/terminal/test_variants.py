@@ -52,11 +52,11 @@ def test_a_reading_can_be_typed_with_the_cards():
     ],
 )
 async def test_one_key_in_leisure_chooses_a_variant(server, key, option, title, way):
-    async with at_screen(server, menu=True) as player:
+    async with at_screen(server, menu=True, bots="master") as player:
         await player.opens("Leisure", "Level of the bots")
-        await player.sees("Level of the bots +Expert")
+        await player.sees("Level of the bots +Novice")
         player.press(key)
-        await player.sees(f"(?s)Leisure · {title}.*bots +Expert")
+        await player.sees(f"(?s)Leisure · {title}.*bots +Novice")
         await player.opens(way)
         await player.until(lambda: player.view and player.view.game.to_act)
         assert getattr(player.view.table.rules, option)
@@ -91,7 +91,7 @@ async def test_a_hand_shown_before_the_deal_lies_face_up(server):
     rules = replace(NO_CLOCKS, show_hands=True)
     async with with_friends(server, rules=rules) as (player, friends):
         async with answering(friends, timeout_move):
-            await player.plays_on(skilled_move)
+            await player.hands_over()
         await player.clicks("Show ×5")
         await player.sees("You · total.*face up")
         await friends[0].show_hand()

@@ -7,12 +7,21 @@ from rich.cells import cell_len
 
 import landlord_clients
 from landlord.rules import parse_cards
-from landlord.v1 import cards_pb2, errors_pb2, game_pb2, record_pb2, records, table_pb2
+from landlord.v1 import (
+    cards_pb2,
+    coins_pb2,
+    errors_pb2,
+    game_pb2,
+    lobby_pb2,
+    record_pb2,
+    records,
+    table_pb2,
+)
 from landlord.v1.convert import cards_from_proto
 from landlord_clients.sdk import LandlordError
 from landlord_clients.terminal import commands
 from landlord_clients.terminal.commands import Verb, parse_command, resolve_move
-from landlord_clients.terminal.words import language, narration, refusals, reviews, terms
+from landlord_clients.terminal.words import coins, language, narration, refusals, reviews, terms
 from landlord_clients.terminal.words.columns import Number, align
 
 BIDDING = game_pb2.GameView(
@@ -44,7 +53,7 @@ def test_every_reason_that_a_player_can_meet_is_translated():
     language.set_language("zh")
     for name in errors_pb2.ErrorReason.keys()[1:]:
         error = LandlordError(name.removeprefix("ERROR_REASON_"), "only English")
-        if error.reason not in ("CURSOR_EXPIRED", "PURSE_IN_USE"):
+        if error.reason != "CURSOR_EXPIRED":
             assert not refusals.explain_move(error, "3", BIDDING).isascii(), name
 
 
@@ -57,6 +66,7 @@ def test_every_reason_that_a_player_can_meet_is_translated():
         (game_pb2.Cause, terms.cause),
         (table_pb2.Emote, terms.emote),
         (table_pb2.Mode, terms.mode),
+        (coins_pb2.LedgerCause, coins.cause),
     ],
 )
 def test_every_value_of_the_api_has_a_word_and_a_later_one_does_no_harm(enum, word):
@@ -149,9 +159,18 @@ def test_escape_codes_from_a_careless_server_never_reach_the_terminal(hostile):
     shown = [
         terms.name(table_pb2.Occupant(name=hostile)),
         refusals.explain(LandlordError("INTERNAL", hostile)),
+        coins.room_name(lobby_pb2.Room(name=hostile)),
         *align([[hostile]])[0],
     ]
     assert all(text.isprintable() for text in shown)
+
+
+@pytest.mark.parametrize(("spoken", "mark"), [("en", " (bot)"), ("zh", "（机器人）")])
+def test_a_house_bot_with_a_long_name_is_still_marked_in_a_narrow_panel(spoken, mark):
+    language.set_language(spoken)
+    name = terms.name(table_pb2.Occupant(name="欧阳锋" * 10, bot=True, house_level=1))
+    clipped = terms.clip_name(name, 20)
+    assert clipped.startswith("欧阳锋") and clipped.endswith(mark) and cell_len(clipped) <= 20
 
 
 def test_a_name_with_braces_is_not_a_template():

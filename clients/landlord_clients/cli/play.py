@@ -28,7 +28,10 @@ def command(
             help="The server; commas separate replicas. Without one, you play offline.",
         ),
     ] = None,
-    join: Annotated[str, typer.Option(metavar="CODE", help="Join a friend's table.")] = "",
+    join: Annotated[
+        str,
+        typer.Option(metavar="CODE", help="Join a friend's table, by invite code or room number."),
+    ] = "",
     watch: Annotated[
         str, typer.Option(metavar="CODE", help="Watch a table, by its watch code.")
     ] = "",

@@ -18,6 +18,7 @@ class Verb(Enum):
 
     `CLAIM` calls or robs. `AS` picks one reading of an ambiguous play. `FORCED_PASS` switches
     automatic passing on or off, and `AUTO` switches autoplay. `SHEET` and `END` are for a series.
+    `REMOVE` removes a house bot, and `KICK` a person.
     """
 
     CARDS = auto()
@@ -39,6 +40,7 @@ class Verb(Enum):
     EMOTE = auto()
     BOT = auto()
     REMOVE = auto()
+    KICK = auto()
     AGAIN = auto()
     SAVE = auto()
     SHARE = auto()
@@ -86,6 +88,7 @@ _WORDS = {
     Verb.EMOTE: "e emote say 表情",
     Verb.BOT: "bot 机器人",
     Verb.REMOVE: "remove 移除",
+    Verb.KICK: "kick 踢人",
     Verb.AGAIN: "again next 再来 继续",
     Verb.SAVE: "s save 保存",
     Verb.SHARE: "share 分享",
@@ -101,7 +104,16 @@ _WORDS = {
 _VERBS = {word: verb for verb, words in _WORDS.items() for word in words.split()}
 _VERBS |= {"play again": Verb.AGAIN, "no double": Verb.PASS, "": Verb.TABLE}
 _VERBS |= {"super double": Verb.SUPER_DOUBLE, "no show": Verb.PASS, "no rob": Verb.PASS}
-_VERBS_WITH_ARGUMENT = {Verb.CARDS, Verb.AS, Verb.BID, Verb.AUTO, Verb.EMOTE, Verb.BOT, Verb.SAVE}
+_VERBS_WITH_ARGUMENT = {
+    Verb.CARDS,
+    Verb.AS,
+    Verb.BID,
+    Verb.AUTO,
+    Verb.EMOTE,
+    Verb.BOT,
+    Verb.KICK,
+    Verb.SAVE,
+}
 
 _NEGATIVE_CHOICES = (
     game_pb2.CHOICE_PASS,
@@ -169,7 +181,7 @@ def resolve_move(command: Command, game: game_pb2.GameView) -> game_pb2.Move:
 def extract_code(text: str) -> str:
     """Returns the code from a pasted link. Text that has no link is treated as the code itself."""
     link = re.search(r"#/\w+/([A-Za-z0-9]+)", text)
-    return link[1] if link else text.strip(" .。/")
+    return link[1] if link else unicodedata.normalize("NFKC", text).strip(" .。/")
 
 
 def parse_emote(text: str) -> str:
@@ -204,6 +216,7 @@ def command_help() -> list[tuple[str, str]]:
         (_("auto"), _("Let a bot play for you, or take your seat back.")),
         (_("emote [N]"), _("List the set phrases, or say one.")),
         (_("bot [LEVEL], remove"), _("Seat a house bot; take one away between games.")),
+        (_("kick [N]"), _("As a private table's host, remove a person.")),
         (_("again, review"), _("After a game: play on, or see your costliest moves.")),
         (_("save [FILE], share"), _("Keep the game for `landlord replay`; get a link.")),
         (_("sheet, end"), _("In a series: the scores; agree to end it early.")),

@@ -8,16 +8,18 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal, Protocol, TypeVar
 
 from landlord.rules import Rules
-from landlord.v1 import bot_pb2
+from landlord.v1 import bot_pb2, player_pb2
 from landlord_clients.sdk import Client, LandlordError
 from landlord_clients.terminal.preferences import Preferences
 from landlord_clients.terminal.table_session import Destination, TableSession
 from landlord_clients.terminal.words import refusals
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
+
+T = TypeVar("T")
 
 PAGE_SIZE = 12
 NO_CLOCKS = Rules(bid_time=None, double_time=None, play_time=None)
@@ -108,9 +110,16 @@ class Context:
     front_end: FrontEnd
     server: str | None
     """The server's address, or `None` when offline."""
+    allowed: player_pb2.KindsOfPlay
+    """The kinds of play that the server lets players start. No menu offers the others."""
     level: bot_pb2.BotLevel.ValueType = bot_pb2.BOT_LEVEL_SKILLED
     """The level of the house bots in the games that the player starts."""
     preferences: Preferences = field(default_factory=Preferences)
+
+
+def offered(*candidates: tuple[object, T]) -> list[T]:
+    """Returns the rows or actions whose conditions are true."""
+    return [item for condition, item in candidates if condition]
 
 
 async def browse(context: Context, build: Callable[[], Awaitable[Page]]) -> None:

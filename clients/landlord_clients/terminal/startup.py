@@ -71,14 +71,15 @@ async def prepare_flow(
     message. `server` is `None` when offline.
     """
     table, tournament_id = (None, "") if any(start) else await _find_unfinished(client, server)
-    resumed = bool(table or tournament_id)
-    if not resumed:
+    resumed, allowed = bool(table or tournament_id), await client.allowed()
+    # With no option, the player asks for a public table. A server that has none shows its menu.
+    if not resumed and (any(start) or allowed.public_tables):
         table = await _first_table(client, server, start)
 
     async def flow(front_end: FrontEnd) -> None:
         for text in filter(None, (notice, _("Your game resumes.") if resumed else "")):
             front_end.show_notice(text)
-        context = Context(client, front_end, server, start.level)
+        context = Context(client, front_end, server, allowed, start.level)
         with show_refusals(front_end):
             if table:
                 await home.enter(context, table, extract_code(start.watch))

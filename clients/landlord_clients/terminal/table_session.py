@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from enum import Enum, auto
-from typing import Any, NoReturn
+from functools import partial
+from typing import Any, Literal, NoReturn, TypeVar
 
 from landlord.v1 import bot_pb2, cards_pb2, game_pb2, table_pb2
 from landlord.v1.convert import play_to_proto
@@ -17,6 +18,8 @@ from landlord_clients.terminal.records import save_record, share_record
 from landlord_clients.terminal.words import narration, refusals, series, terms
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
+
+T = TypeVar("T")
 
 _VIEW_TIMEOUT = 5
 
@@ -57,11 +60,12 @@ LazyText = Callable[[], str]
 class TableSession:
     """Follows one table's updates, and executes the player's commands there.
 
-    A mode can customise the session with three arguments:
+    A mode can customise the session with these arguments:
 
     - `caption` is added to the heading.
     - `describe_result` returns a note to show with a game's result, such as a new rating.
     - `wait_for_next_game` returns when the player's next game has begun at another table.
+    - `has_next_game` is false if the mode has no game to offer once this table has closed.
     """
 
     def __init__(
@@ -74,6 +78,7 @@ class TableSession:
         bot_level: str = "skilled",
         describe_result: Callable[[TableView], Awaitable[LazyText]] | None = None,
         wait_for_next_game: Callable[[], Awaitable[None]] | None = None,
+        has_next_game: bool = True,
     ) -> None:
         self.table = table
         self.result_note: LazyText = str
@@ -83,10 +88,15 @@ class TableSession:
         self._invite_code = invite_code or table.view.invite_code
         self._describe_result = describe_result
         self._wait_for_next_game = wait_for_next_game
+        self._has_next_game = has_next_game
         self._bot_level = bot_level
+        self._kick_choices: list[str] = []
+        """The ids of the players whom `list_removable` last listed."""
         self._readings: tuple[int, list[game_pb2.Move]] = 0, []
         """The turn of the last ambiguous play, and the moves that its cards could mean."""
         self.preferences = Preferences()
+        self.seat_notice: LazyText = str
+        """Why the player has lost their seat, if they have."""
         self.is_new = True
         """True until the first call of `run` has ended."""
         self.last_ended_game = table.view.game_id if self._joined_after_the_game() else ""
@@ -130,8 +140,26 @@ class TableSession:
     def may_continue(self) -> bool:
         """Whether the `again` command can lead to another game, at this table or a new one."""
         if self.view.table.status == table_pb2.TABLE_STATUS_CLOSED:
-            return self.seat is not None and not self.view.table.series.games
+            return bool(self.seat and self._has_next_game and not self.view.table.series.games)
         return self.view.may_play_again or self.view.table.mode == table_pb2.MODE_PUZZLE
+
+    @property
+    def removable_seats(self) -> list[int]:
+        """The seats of the people whom this player, as a private table's host, may remove now."""
+        view, table = self.view, self.view.table
+        is_open = table.status != table_pb2.TABLE_STATUS_CLOSED and not table.series.sheet
+        if self.in_game or not (self.seat and view.invite_code and table.private and is_open):
+            return []
+        people = [number for number, seat in enumerate(table.seats) if seat.occupant.player_id]
+        is_host = all(table.seats[number].away for number in people if number < view.seat)
+        return [number for number in people if is_host and number > view.seat]
+
+    def list_removable(self) -> list[str]:
+        """Returns the names that `Verb.KICK` picks from, counting from 1. Raises `Refused`."""
+        if not (seats := self.removable_seats):
+            raise Refused(_("Only a private table's host can remove a person, between games."))
+        self._kick_choices = [self.view.table.seats[seat].occupant.player_id for seat in seats]
+        return [narration.names_at(self.view)[seat] for seat in seats]
 
     def continue_label(self) -> str:
         """Returns the label for the `again` command, such as "Next puzzle"."""
@@ -147,15 +175,15 @@ class TableSession:
                 return _("Continue")
         return _("Play again")
 
-    def heading(self) -> list[str]:
+    def heading(self, *, with_caption: bool = True) -> list[str]:
         """Returns the parts of the heading: the mode, then anything special about this table."""
         table = self.view.table
         parts = [
-            terms.mode(table.mode),
+            terms.table_kind(table),
             "" if self.seat else _("Watching"),
             series.progress(self.view),
-            terms.rule_differences(table.rules),
-            self.caption(),
+            terms.rule_differences(table.rules, with_stake=not table.currency),
+            self.caption() if with_caption else "",
         ]
         return [part for part in parts if part]
 
@@ -207,7 +235,7 @@ class TableSession:
         try:
             match verb:
                 case Verb.AS:
-                    await self.move(self._reading_numbered(normalise(argument)))
+                    await self.move(self._reading_numbered(argument))
                 case Verb.SHOW if self.seat and self.may_show_next_hand:
                     await self._call_and_wait(self.table.show_hand(not self.seat.show_hand))
                 case _ if verb in MOVES:
@@ -226,6 +254,7 @@ class TableSession:
                 case Verb.AUTO:
                     await self._switch_autoplay(normalise(argument))
                 case Verb.EMOTE:
+                    self.require_aid("emotes")
                     await self.table.emote(commands.parse_emote(argument))
                 case Verb.BOT:
                     await self._call_and_wait(
@@ -237,6 +266,12 @@ class TableSession:
                     await self._call_and_wait(self.table.end_series(not agrees))
                 case Verb.REMOVE:
                     await self._call_and_wait(self.table.remove_bot(self._last_bot()))
+                case Verb.KICK:
+                    if not self._kick_choices:
+                        self.list_removable()
+                    player_id = _numbered(self._kick_choices, argument)
+                    await self._call_and_wait(self.table.remove_player(player_id))
+                    self._kick_choices = []
                 case Verb.AGAIN if self.may_continue and not self.view.may_play_again:
                     return Destination.NEXT_GAME
                 case Verb.AGAIN if not (self.seat and self.seat.ready and not self.in_game):
@@ -270,17 +305,22 @@ class TableSession:
             raise Refused(refusals.explain_move(error, terms.move(move), game)) from None
 
     async def hint(self) -> list[bot_pb2.Suggestion]:
-        self.require_aids()
+        self.require_aid("hints")
         self._require_turn()
         try:
             return await self.table.hint()
         except LandlordError as error:
             raise Refused(refusals.explain(error)) from None
 
-    def require_aids(self) -> None:
-        """Raises `Refused` unless the table allows hints, the card counter and emotes."""
-        if not self.view.table.aids:
-            raise Refused(_("This table has no hints, counter or emotes."))
+    def require_aid(self, aid: Literal["hints", "card_counter", "emotes"]) -> None:
+        """Raises `Refused` unless the player may use this aid here."""
+        if not getattr(self.view.aids, aid):
+            missing = {
+                "hints": _("This table has no hints."),
+                "card_counter": _("This table has no card counter."),
+                "emotes": _("This table has no emotes."),
+            }
+            raise Refused(missing[aid])
 
     def require_series(self) -> None:
         if not self.view.table.series.games:
@@ -306,11 +346,7 @@ class TableSession:
         turn, moves = self._readings
         if turn != self.view.turn or not moves:
             raise Refused(_("Choose some cards first."))
-        if move := {str(index): move for index, move in enumerate(moves, 1)}.get(number):
-            return move
-        raise Refused(
-            _("Type a whole number from {least:,} to {most:,}.", least=1, most=len(moves))
-        )
+        return _numbered(moves, number)
 
     def _last_bot(self) -> int:
         bots = [n for n, seat in enumerate(self.view.table.seats) if seat.occupant.house_level]
@@ -391,6 +427,8 @@ class TableSession:
         ends = bool(view.ending) and view.game_id != self.last_ended_game
         if ends:
             self.result_note = str
+        if view.HasField("seat") or before.HasField("seat"):
+            self.seat_notice = partial(narration.seat_lost, before, view)
         on_update(update, list(narration.narrate(update, before)))
         self._changed.set()
         if ends:
@@ -399,6 +437,16 @@ class TableSession:
             self.last_ended_game = view.game_id
             on_update(Update(view=view), [])
             self._changed.set()
+
+
+def _numbered(choices: list[T], typed: str) -> T:
+    """Returns the choice with the typed number, counting from 1. Raises `Refused` if none has."""
+    by_number = {str(number): choice for number, choice in enumerate(choices, 1)}
+    if normalise(typed) not in by_number:
+        raise Refused(
+            _("Type a whole number from {least:,} to {most:,}.", least=1, most=len(choices))
+        )
+    return by_number[normalise(typed)]
 
 
 def _describe_switch(what: str, is_on: bool) -> str:

@@ -1,16 +1,26 @@
 """The pages for the player's profile and past games."""
 
-import time
 from collections.abc import Sequence
 from functools import partial
 
-from landlord.rules import STANDARD
-from landlord.v1 import cards_pb2, game_pb2, player_pb2, table_pb2
+from landlord.v1 import cards_pb2, game_pb2, player_pb2
 from landlord.v1.records import replay
 from landlord_clients.terminal.modes.puzzles import play_puzzle
 from landlord_clients.terminal.modes.reviews import review
-from landlord_clients.terminal.pages import PAGE_SIZE, Action, Context, Page, Pager, Row, browse
+from landlord_clients.terminal.pages import (
+    PAGE_SIZE,
+    Action,
+    Context,
+    Page,
+    Pager,
+    Row,
+    browse,
+    choose_once,
+    confirm,
+    offered,
+)
 from landlord_clients.terminal.records import save_record, share_record
+from landlord_clients.terminal.table_session import Quit
 from landlord_clients.terminal.words import narration, terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
@@ -26,6 +36,16 @@ async def profile(context: Context) -> None:
         most = (await client.call(request, player_pb2.GetSignInTermsResponse)).max_name_length
         if name := await context.front_end.ask(_("Name, of up to {most} characters:", most=most)):
             await client.rename(name)
+
+    async def delete() -> None:
+        await client.delete_guest()
+        farewell = _("This player is deleted. The next start signs you in as a new guest.")
+        await choose_once(context.front_end, Page(title=_("Profile"), notes=[farewell]))
+        raise Quit
+
+    async def ask_to_delete() -> None:
+        warning = _("Your name, history, rating and coins are deleted for good.")
+        await confirm(context.front_end, _("Delete this player"), warning, delete)
 
     def row(is_landlord: bool, stats: player_pb2.RoleStats) -> Row:
         rate = terms.percent(stats.win_rate) if stats.games else Number("–")
@@ -43,10 +63,11 @@ async def profile(context: Context) -> None:
             notes=[me.name, f"{rating} · {_('provisional')}" if me.rating.provisional else rating],
             columns=[_("Role"), _("Games"), _("Wins"), _("Win rate")],
             rows=[row(True, me.as_landlord), row(False, me.as_peasant)],
-            actions=[
-                Action("h", _("History"), partial(history, context)),
-                *([Action("r", _("Change your name"), rename)] if me.guest else []),
-            ],
+            actions=offered(
+                (True, Action("h", _("History"), partial(history, context))),
+                (me.guest, Action("r", _("Change your name"), rename)),
+                (me.guest, Action("x", _("Delete this player"), ask_to_delete)),
+            ),
         )
 
     await browse(context, build)
@@ -56,9 +77,10 @@ async def history(context: Context) -> None:
     pager = Pager()
 
     def row(game: player_pb2.GameSummary) -> Row:
+        kind = _("Coin room") if game.HasField("coin_change") else terms.mode(game.mode)
         cells = [
-            time.strftime("%m-%d %H:%M", time.localtime(game.end_time.seconds)),
-            _mode_label(game.mode, len(game.players)),
+            terms.moment(game.end_time),
+            terms.for_players(kind, len(game.players)),
             terms.join_list(
                 terms.name(one) for s, one in enumerate(game.players) if s != game.seat
             ),
@@ -94,12 +116,6 @@ async def history(context: Context) -> None:
         )
 
     await browse(context, build)
-
-
-def _mode_label(mode: table_pb2.Mode.ValueType, players: int) -> str:
-    if players == STANDARD.players:
-        return terms.mode(mode)
-    return _("{mode} for {players}", mode=terms.mode(mode), players=players)
 
 
 def _dealt_text(cards: Sequence[cards_pb2.Card]) -> str:
@@ -145,13 +161,13 @@ async def show_game(context: Context, game_id: str, invite_code: str = "") -> No
             )
             for index, step in enumerate(record.steps)
         ]
-        offered = [
+        actions = offered(
             (is_mine, Action("r", _("Review"), open_review)),
             (True, Action("s", _("Save"), save)),
             (is_mine and context.server, Action("h", _("Share a link"), share)),
-        ]
+        )
         return Page(
-            title=f"{_('Record')} · {_mode_label(record.mode, len(names))}",
+            title=f"{_('Record')} · {terms.for_players(terms.mode(record.mode), len(names))}",
             notes=[
                 narration.result_line(record.ending, record.outcome, seat, len(names)),
                 *narration.payments(record.outcome, record.rules.base_stake, names),
@@ -159,7 +175,7 @@ async def show_game(context: Context, game_id: str, invite_code: str = "") -> No
             ],
             columns=["", _("Player"), _("Move")],
             rows=dealt + steps,
-            actions=[action for is_open, action in offered if is_open],
+            actions=actions,
         )
 
     await browse(context, build)

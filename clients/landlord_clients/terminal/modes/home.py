@@ -4,13 +4,13 @@ from functools import partial
 
 from landlord.v1 import table_pb2
 from landlord_clients.sdk import Table
-from landlord_clients.terminal.modes import leisure, master, rated
+from landlord_clients.terminal.modes import leisure, master, rated, rooms
 from landlord_clients.terminal.modes.history import profile
 from landlord_clients.terminal.modes.puzzles import play_puzzle
 from landlord_clients.terminal.modes.standings import open_tournament
 from landlord_clients.terminal.modes.table import is_in_play
 from landlord_clients.terminal.pages import Context, Page, Row, browse
-from landlord_clients.terminal.words import terms
+from landlord_clients.terminal.words import coins, terms
 from landlord_clients.terminal.words.columns import printable
 from landlord_clients.terminal.words.language import _
 
@@ -37,10 +37,13 @@ async def _page(context: Context) -> Page:
         ),
         Row([_("Profile"), _("Your name, results and history")], partial(profile, context)),
     ]
-    me = context.client.player
+    me, listed = context.client.player, await rooms.list_rooms(context.client)
+    if listed.rooms or listed.wallet.balance:
+        cells = [_("Coin rooms"), coins.balance(listed.wallet)]
+        rows.append(Row(cells, partial(rooms.rooms_menu, context)))
     for table in filter(is_in_play, await context.client.my_tables()):
         others = [seat.occupant for seat in table.seats if seat.occupant.player_id != me.player_id]
-        remark = f"{terms.mode(table.mode)} · {terms.join_list(terms.names(others))}"
+        remark = f"{terms.table_kind(table)} · {terms.join_list(terms.names(others))}"
         rows.append(Row([_("Resume"), remark], partial(_resume, context, table.table_id), True))
     where = context.server or _("offline")
     return Page(
@@ -56,6 +59,8 @@ async def enter(context: Context, table: Table, invite_code: str = "") -> None:
     """Plays or watches at a table, through the mode that the table belongs to."""
     info = table.view.table
     match info.mode if table.view.HasField("seat") else None:
+        case table_pb2.MODE_LEISURE if info.currency:
+            await rooms.resume(context, table)
         case table_pb2.MODE_RATED:
             await rated.play(context, table, any(seat.occupant.house_level for seat in info.seats))
         case table_pb2.MODE_LADDER:

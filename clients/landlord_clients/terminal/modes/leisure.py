@@ -12,9 +12,9 @@ from landlord_clients.terminal.commands import extract_code
 from landlord_clients.terminal.modes import settings
 from landlord_clients.terminal.modes.queues import queue_for_table
 from landlord_clients.terminal.modes.table import play_at_table
-from landlord_clients.terminal.pages import NO_CLOCKS, Action, Context, Page, Row, browse
+from landlord_clients.terminal.pages import NO_CLOCKS, Action, Context, Page, Row, browse, offered
 from landlord_clients.terminal.table_session import TableSession
-from landlord_clients.terminal.words import rules_summary, terms
+from landlord_clients.terminal.words import narration, rules_summary, terms
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
 
@@ -36,20 +36,23 @@ class _LeisurePage:
         self.show_hand = False
 
     async def build(self) -> Page:
-        context, rules = self._context, self.rules
-        rows = [
-            Row([_("Play the bots"), _("Start at once, with no clock")], self._bots),
-            Row([_("New table"), _("Choose the house rules")], self._new_table),
-        ]
-        if context.server:
-            rows += [
-                Row([_("Quick match"), _("Whoever is waiting, or bots")], self._quick),
-                Row([_("Open tables"), _("Join or watch one")], partial(_open_tables, context)),
-                Row([_("Join"), _("With a friend's invite code")], partial(_join_by_code, context)),
-                Row(
-                    [_("Watch"), _("With a friend's watch code")], partial(_watch_by_code, context)
-                ),
-            ]
+        context, rules, allowed = self._context, self.rules, self._context.allowed
+        online, has_tables = context.server, allowed.friend_rooms or allowed.public_tables
+        bots = [_("Play the bots"), _("Start at once, with no clock")]
+        quick = [_("Quick match"), _("Whoever is waiting, or bots")]
+        listed = [_("Open tables"), _("Join or watch one")]
+        join = [_("Join"), _("With a friend's invite code or room number")]
+        watch = [_("Watch"), _("With a friend's watch code")]
+        rows = offered(
+            (allowed.friend_rooms, Row(bots, self._bots)),
+            (has_tables, Row([_("New table"), _("Choose the house rules")], self._new_table)),
+            (online and _has_quick_match(context, rules), Row(quick, self._quick)),
+            (online and allowed.public_tables, Row(listed, partial(_open_tables, context))),
+            (online and has_tables, Row(join, partial(_join_by_code, context))),
+            (online, Row(watch, partial(_watch_by_code, context))),
+        )
+        if not (has_tables or allowed.quick_matches):
+            return Page(title=_("Leisure"), rows=rows)
         rows.append(settings.bot_level_row(context))
         rows.append(settings.game_row(rules, partial(setattr, self, "rules")))
         if rules.show_hands:
@@ -101,14 +104,14 @@ async def create_bot_table(
 
 
 async def play(context: Context, table: Table, invite_code: str = "") -> None:
-    code = table.view.invite_code if context.server else ""
     rules = rules_from_proto(table.view.table.rules)
     session = TableSession(
         context.client,
         table,
-        caption=lambda: code and _("Invite code {code}", code=code),
+        caption=lambda: narration.invitation(table.view) if context.server else "",
         invite_code=invite_code,
         bot_level=terms.level_key(context.level),
+        has_next_game=_has_quick_match(context, rules),
     )
     # A player usually plays again at the same table, inside `play_at_table`. That function returns
     # a destination only if the table has closed and the player wants another game.
@@ -118,6 +121,12 @@ async def play(context: Context, table: Table, invite_code: str = "") -> None:
         await _quick(context, rules)
     else:
         await play(context, await create_bot_table(context.client, context.level, rules))
+
+
+def _has_quick_match(context: Context, rules: Rules) -> bool:
+    """Returns whether the server allows what `_quick` does for these rules."""
+    needs_open_table = rules.players in _QUEUES_BY_PLAYERS and rules.variants
+    return context.allowed.public_tables if needs_open_table else context.allowed.quick_matches
 
 
 async def _quick(context: Context, rules: Rules, show_hand: bool = False) -> None:
@@ -143,7 +152,7 @@ def _with_standard_options(rules: Rules) -> Rules:
 
 
 async def _join_by_code(context: Context) -> None:
-    if code := extract_code(await context.front_end.ask(_("Invite code:"))):
+    if code := extract_code(await context.front_end.ask(_("Invite code or room number:"))):
         await play(context, await context.client.join_table(code))
 
 
@@ -194,7 +203,7 @@ class _NewTable:
         self._context = context
         self._show_hand = show_hand
         self.rules = _with_standard_options(rules) if context.server else rules
-        self.private = True
+        self.private = context.allowed.friend_rooms
         self.games = 0
         self.bots = 0 if context.server else rules.players - 1
 
@@ -208,24 +217,27 @@ class _NewTable:
         rows.append(settings.bot_level_row(context))
         if context.server:
             counts = [(count, str(count)) for count in range(self.rules.players)]
-            rows += [
-                settings.cycle_row(
-                    _("House bots"), self.bots, counts, partial(setattr, self, "bots")
-                ),
-                settings.switch_row(_("Private"), self.private, partial(setattr, self, "private")),
-            ]
+            save_bots = partial(setattr, self, "bots")
+            rows.append(settings.cycle_row(_("House bots"), self.bots, counts, save_bots))
+            if context.allowed.friend_rooms and context.allowed.public_tables:
+                save_private = partial(setattr, self, "private")
+                rows.append(settings.switch_row(_("Private"), self.private, save_private))
         if self.private:
             lengths = [(games, str(games) if games else _("no limit")) for games in _SERIES_LENGTHS]
             save = partial(setattr, self, "games")
             rows.append(settings.cycle_row(_("Games in the series"), self.games, lengths, save))
+        actions = [Action("c", _("Create the table"), self._create)]
+        if self.private and context.server:
+            numbered = partial(self._create, room_number=True)
+            actions.append(Action("n", _("Create it with a room number"), numbered))
         return Page(
             title=_("New table"),
             notes=[_("Choose a line to change it.")],
             rows=rows,
-            actions=[Action("c", _("Create the table"), self._create)],
+            actions=actions,
         )
 
-    async def _create(self) -> None:
+    async def _create(self, room_number: bool = False) -> None:
         context, rules = self._context, self.rules
         if not (self.private or rules.play_time):
             raise Refused(_("A public table needs a clock."))
@@ -235,5 +247,6 @@ class _NewTable:
             games=self.games if self.private else 0,
             bots=[terms.level_key(context.level)] * self.bots,
             show_hand=self._show_hand and rules.show_hands,
+            room_number=room_number,
         )
         await play(context, table)

@@ -8,7 +8,7 @@ from landlord_clients.sdk import Client, Table
 from landlord_clients.terminal.modes.history import history
 from landlord_clients.terminal.modes.puzzles import list_puzzles
 from landlord_clients.terminal.modes.table import play_at_table
-from landlord_clients.terminal.pages import Context, Page, Row, browse
+from landlord_clients.terminal.pages import Context, Page, Row, browse, offered
 from landlord_clients.terminal.table_session import LazyText, TableSession
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import Number
@@ -17,14 +17,14 @@ from landlord_clients.terminal.words.language import _
 
 async def master_menu(context: Context) -> None:
     async def build() -> Page:
-        rows = [
-            Row([_("Ladder"), _("Win matches, up to the master bot")], partial(_ladder, context)),
-            Row([_("Puzzles"), _("Open hands, perfect defence")], partial(list_puzzles, context)),
-            Row(
-                [_("Reviews"), _("Your costliest moves, and better ones")],
-                partial(history, context),
-            ),
-        ]
+        ladder = [_("Ladder"), _("Win matches, up to the master bot")]
+        puzzles = [_("Puzzles"), _("Open hands, perfect defence")]
+        reviews = [_("Reviews"), _("Your costliest moves, and better ones")]
+        rows = offered(
+            (context.allowed.ladder, Row(ladder, partial(_ladder, context))),
+            (context.allowed.puzzles, Row(puzzles, partial(list_puzzles, context))),
+            (True, Row(reviews, partial(history, context))),
+        )
         return Page(title=_("Master"), rows=rows)
 
     await browse(context, build)

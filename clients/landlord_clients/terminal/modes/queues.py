@@ -20,7 +20,7 @@ async def queue_for_table(
     """Joins a queue and returns the table found, or `None` if the player stops waiting."""
     client, since = context.client, time.monotonic()
     ticket = (await client.call(request, lobby_pb2.JoinQueueResponse)).ticket
-    watching = lobby_pb2.WatchTicketRequest(queue=request.queue)
+    watching = lobby_pb2.WatchTicketRequest(queue=request.queue, room_id=request.room_id)
     try:
         async with LatestValue(client.stream(watching, lobby_pb2.WatchTicketResponse)) as updates:
             while (ticket := updates.latest().ticket).status == lobby_pb2.TICKET_STATUS_WAITING:
@@ -31,7 +31,7 @@ async def queue_for_table(
                     break
     finally:
         if ticket.status == lobby_pb2.TICKET_STATUS_WAITING:
-            leaving = lobby_pb2.LeaveQueueRequest(queue=request.queue)
+            leaving = lobby_pb2.LeaveQueueRequest(queue=request.queue, room_id=request.room_id)
             with suppress(LandlordError, TimeoutError):
                 async with asyncio.timeout(_LEAVE_TIMEOUT):
                     ticket = (await client.call(leaving, lobby_pb2.LeaveQueueResponse)).ticket

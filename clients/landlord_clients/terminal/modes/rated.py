@@ -8,7 +8,16 @@ from landlord_clients.sdk import Client, Table
 from landlord_clients.terminal.modes.queues import queue_for_table
 from landlord_clients.terminal.modes.table import play_at_table
 from landlord_clients.terminal.modes.tournaments import set_of_deals, tournaments
-from landlord_clients.terminal.pages import PAGE_SIZE, Action, Context, Page, Pager, Row, browse
+from landlord_clients.terminal.pages import (
+    PAGE_SIZE,
+    Action,
+    Context,
+    Page,
+    Pager,
+    Row,
+    browse,
+    offered,
+)
 from landlord_clients.terminal.table_session import LazyText, TableSession
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import Number
@@ -20,24 +29,19 @@ _POLL_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
 
 async def competition_menu(context: Context) -> None:
     async def build() -> Page:
-        rows = [
-            Row(
-                [_("Rated game against bots"), _("House bots of your strength")],
-                partial(play, context, None, True),
-            ),
-            Row(
-                [_("A set of deals"), _("Beat the bots' results with your cards")],
-                partial(set_of_deals, context),
-            ),
-            Row(
-                [_("Tournaments"), _("Every table plays the same deals")],
-                partial(tournaments, context),
-            ),
-            Row([_("Leaderboard"), _("The highest ratings")], partial(_leaderboard, context)),
-        ]
-        if context.server:
-            people = [_("Rated game"), _("Wait for players of your strength")]
-            rows.insert(0, Row(people, partial(play, context, None, False)))
+        people = [_("Rated game"), _("Wait for players of your strength")]
+        bots = [_("Rated game against bots"), _("House bots of your strength")]
+        alone = [_("A set of deals"), _("Beat the bots' results with your cards")]
+        events = [_("Tournaments"), _("Duplicate deals, and knockouts")]
+        leaders = [_("Leaderboard"), _("The highest ratings")]
+        rated = context.allowed.rated_games
+        rows = offered(
+            (rated and context.server, Row(people, partial(play, context, None, False))),
+            (rated, Row(bots, partial(play, context, None, True))),
+            (context.allowed.tournaments, Row(alone, partial(set_of_deals, context))),
+            (True, Row(events, partial(tournaments, context))),
+            (rated, Row(leaders, partial(_leaderboard, context))),
+        )
         return Page(title=_("Competition"), rows=rows)
 
     await browse(context, build)

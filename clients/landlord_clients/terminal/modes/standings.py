@@ -1,15 +1,18 @@
-"""The page of one tournament. It shows standings and results, and opens the player's tables."""
+"""The page of one tournament. It shows the standings, and opens the player's tables."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from google.protobuf.message import Message
 
 from landlord.v1 import tournament_pb2 as api
-from landlord.v1.table_pb2 import Occupant
-from landlord_clients.sdk import Tournament
-from landlord_clients.terminal.modes.history import show_game
+from landlord.v1.table_pb2 import TableView
+from landlord_clients.sdk import LandlordError, Tournament
+from landlord_clients.terminal.modes import tournament_lists as lists
 from landlord_clients.terminal.modes.latest_value import LatestValue
 from landlord_clients.terminal.modes.table import play_at_table
 from landlord_clients.terminal.pages import (
@@ -17,38 +20,25 @@ from landlord_clients.terminal.pages import (
     Context,
     Handler,
     Page,
-    Pager,
     Row,
     browse,
     choose_once,
     confirm,
 )
-from landlord_clients.terminal.table_session import TableSession
+from landlord_clients.terminal.table_session import LazyText, TableSession
 from landlord_clients.terminal.words import terms
-from landlord_clients.terminal.words.columns import Number
+from landlord_clients.terminal.words import tournaments as words
 from landlord_clients.terminal.words.language import _
+
+_SCORING_TIMEOUT = 3
+LAST_RESULT_SECONDS = 6.0
+"""How long a player's last result in a knockout is shown, before the standings."""
 
 
 async def open_tournament(context: Context, tournament_id: str, invite_code: str = "") -> None:
     handle = await context.client.watch_tournament(invite_code, tournament_id=tournament_id)
     async with LatestValue(handle.watch()) as updates:
         await browse(context, _TournamentPage(context, handle, updates, invite_code).build)
-
-
-def title_of(tournament: api.Tournament) -> str:
-    return tournament.name or _("Tournament")
-
-
-def status_of(tournament: api.Tournament) -> str:
-    deals = tournament.terms.rounds * tournament.terms.deals_per_round
-    return {
-        api.TOURNAMENT_STATUS_REGISTERING: _("Open for registration"),
-        api.TOURNAMENT_STATUS_RUNNING: _(
-            "{scored} of {deals} deals scored", scored=tournament.deals_scored, deals=deals
-        ),
-        api.TOURNAMENT_STATUS_FINISHED: _("Finished"),
-        api.TOURNAMENT_STATUS_CANCELLED: _("Cancelled"),
-    }.get(tournament.status, "?")
 
 
 class _TournamentPage:
@@ -71,30 +61,55 @@ class _TournamentPage:
     async def build(self) -> Page:
         standings, tournament = self._updates.latest(), self._handle.state
         entry = tournament.entry
-        is_active = tournament.status in (
-            api.TOURNAMENT_STATUS_REGISTERING,
-            api.TOURNAMENT_STATUS_RUNNING,
-        )
-        # With clocks, a new deal starts even if the player is not there. So its table opens even if
-        # the player has paused.
-        due = entry.table_id not in ("", self._last_table_id) and not entry.absent
-        should_join = due and (_has_clock(tournament) or not self._paused)
+        is_active = _is_active(tournament)
         wait = max(entry.deal_time.seconds - time.time(), 0)
         return Page(
-            title=title_of(tournament),
-            notes=list(self._notes(tournament, is_active)),
+            title=words.title(tournament),
+            notes=list(self._notes(tournament)),
             timer_text=_("Next deal in {seconds:.0f} s", seconds=wait) if wait else "",
-            columns=[_("Rank"), _("Entrant"), _("Matchpoints"), _("Share"), _("Score")],
-            rows=[_standing_row(each, entry.entrant_number) for each in standings],
+            columns=lists.standing_columns(tournament),
+            rows=[lists.standing_row(tournament, each) for each in standings],
             actions=list(self._actions(tournament, is_active)),
             refresh=1 if wait else None,
             wait_for_change=self._updates.wait_for_change,
-            awaits_table=is_active and tournament.HasField("entry") and not self._paused,
-            redirect=partial(self._play, tournament) if should_join else None,
+            awaits_table=_is_in(tournament) and not self._paused,
+            redirect=self._play if self._is_table_due() else None,
         )
 
-    def _notes(self, tournament: api.Tournament, is_active: bool) -> Iterator[str]:
-        parts = [status_of(tournament), terms.rule_differences(tournament.terms.rules)]
+    def _is_table_due(self) -> bool:
+        """Returns whether to seat the player now.
+
+        With clocks, a new deal starts even if the player is not there. So its table opens even if
+        the player has paused.
+        """
+        tournament, entry = self._handle.state, self._handle.state.entry
+        due = entry.table_id not in ("", self._last_table_id) and not entry.absent
+        return due and (_has_clock(tournament) or not self._paused)
+
+    async def _wait_until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
+            await self._updates.wait_for_change()
+            self._updates.latest()
+
+    async def _browse(self, build: Callable[[], Awaitable[Page]]) -> None:
+        """Shows one of the tournament's lists. A deal that begins meanwhile seats the player."""
+
+        async def build_or_seat() -> Page:
+            self._updates.latest()
+            if self._is_table_due():
+                return Page(title="", redirect=self._play)
+            return replace(await build(), wait_for_change=self._wait_for_table)
+
+        await browse(self._context, build_or_seat)
+
+    async def _wait_for_table(self) -> None:
+        with suppress(LandlordError):  # The next build of the page raises it again.
+            await self._wait_until(self._is_table_due)
+
+    def _notes(self, tournament: api.Tournament) -> Iterator[str]:
+        parts = [words.status(tournament), terms.rule_differences(tournament.terms.rules)]
+        if words.is_knockout(tournament):
+            parts[:1] = [words.format_name(True), words.knockout_progress(tournament)]
         if tournament.status == api.TOURNAMENT_STATUS_REGISTERING:
             if tournament.invite_code:
                 parts.append(_("Invite code {code}", code=tournament.invite_code))
@@ -102,32 +117,52 @@ class _TournamentPage:
                 start = time.localtime(tournament.start_time.seconds)
                 parts.append(_("Starts {time}", time=time.strftime("%Y-%m-%d %H:%M", start)))
         yield " · ".join(filter(None, parts))
-        if self._needs_established_player(tournament):
-            yield _("Without the invite code, only established players may enter.")
+        if coins := " · ".join(words.fee_and_prizes(tournament)):
+            yield coins
+        yield from words.own_result(tournament)
+        entry, playing = tournament.entry, tournament.knockout.tables_playing
+        is_in = _is_in(tournament)
+        if is_in and playing and not (entry.table_id or entry.HasField("deal_time")):
+            yield _("Tables still playing this round: {count:,}", count=playing)
+        if self._context.client.player.guest:
+            yield from self._limits_on_guests(tournament)
         for awaited in tournament.awaited:
             yield _("A table is waiting for {name}.", name=terms.name(awaited.entrant))
-        if tournament.entry.removed:
+        if entry.removed:
             yield _("The organiser removed you.")
-        elif is_active and tournament.entry.absent:
+        elif is_in and entry.absent:
             yield _("You are absent, and a bot plays your cards.")
-        elif is_active and tournament.HasField("entry") and _has_clock(tournament):
+        elif is_in and _has_clock(tournament):
             yield _("Stay on this page, and you are seated when each deal begins.")
 
     def _actions(self, tournament: api.Tournament, is_active: bool) -> Iterator[Action]:
         entry, entered = tournament.entry, tournament.HasField("entry")
         registering = tournament.status == api.TOURNAMENT_STATUS_REGISTERING
         if entry.table_id:
-            yield Action("g", _("Go to your table"), partial(self._play, tournament))
-        if (registering and not entered) or (is_active and entry.absent and not entry.removed):
+            yield Action("g", _("Go to your table"), self._play)
+        if (registering and not entered) or (
+            _is_in(tournament) and entry.absent and not entry.removed
+        ):
             joining = api.JoinTournamentRequest(
                 tournament_id=self._id, invite_code=self._invite_code
             )
-            yield Action("j", _("Join"), self._call_handler(joining, api.JoinTournamentResponse))
+            join = self._call_handler(joining, api.JoinTournamentResponse)
+            if (fee := tournament.terms.entry_fee) and not entered:
+                cost = _(
+                    "It costs {coins:,} coins, unless you withdraw before it starts.", coins=fee
+                )
+                join = partial(confirm, self._context.front_end, _("Join"), cost, join)
+            yield Action("j", _("Join"), join)
+        if tournament.entrant_count > len(self._updates.latest()):
+            everyone = lists.StandingsList(self._context, self._id, self._invite_code)
+            yield Action("f", _("All places"), partial(self._browse, everyone.build))
         organising = tournament.organiser.player_id == self._context.client.player.player_id
         if tournament.awaited:
             yield Action("a", _("Hand a seat to a bot"), self._hand_to_bot)
-        if is_active and organising and self._removable_entrants(self._updates.latest()):
-            yield Action("e", _("Remove an entrant"), self._remove)
+        others = any(lists.is_removable(self._context, row) for row in self._updates.latest())
+        if is_active and organising and others:
+            removal = lists.StandingsList(self._context, self._id, remove=self._handle.remove)
+            yield Action("e", _("Remove an entrant"), partial(self._browse, removal.build))
         if registering and organising:
             start = api.StartTournamentRequest(tournament_id=self._id)
             yield Action("s", _("Start"), self._call_handler(start, api.StartTournamentResponse))
@@ -135,8 +170,9 @@ class _TournamentPage:
             cancelling = self._call_handler(cancel, api.CancelTournamentResponse)
             yield self._confirmed_action("x", _("Call off"), cancelling)
         if tournament.deals_scored:
-            yield Action("r", _("Deal by deal"), partial(self._results, entry.entrant_number))
-        if is_active and entered and not entry.absent:
+            results = lists.DealList(self._context, tournament, self._invite_code)
+            yield Action("r", _("Deal by deal"), partial(self._browse, results.build))
+        if _is_in(tournament) and not entry.absent:
             leaving = api.LeaveTournamentRequest(tournament_id=self._id)
             is_solo = tournament.terms.max_players == 1 and not _has_clock(tournament)
             withdrawing = self._call_handler(leaving, api.LeaveTournamentResponse)
@@ -149,109 +185,82 @@ class _TournamentPage:
         cost = _("This cannot be undone.")
         return Action(key, label, partial(confirm, self._context.front_end, label, cost, handler))
 
-    def _needs_established_player(self, tournament: api.Tournament) -> bool:
-        may_enter = tournament.open_to_all or tournament.invite_code or self._invite_code
-        registering = tournament.status == api.TOURNAMENT_STATUS_REGISTERING
-        return registering and not (may_enter or tournament.HasField("entry"))
-
-    def _removable_entrants(self, standings: list[api.Standing]) -> list[Occupant]:
-        me = self._context.client.player.player_id
-        present = [row.entrant for row in standings if row.absence != api.ABSENCE_REMOVED]
-        return [
-            entrant for entrant in present if entrant.name and entrant.player_id not in ("", me)
-        ]
+    def _limits_on_guests(self, tournament: api.Tournament) -> Iterator[str]:
+        if tournament.status != api.TOURNAMENT_STATUS_REGISTERING or tournament.HasField("entry"):
+            return
+        if tournament.terms.entry_fee or tournament.terms.prizes:
+            yield _("It is played for coins, so guests cannot enter.")
+        elif not (tournament.open_to_all or tournament.invite_code or self._invite_code):
+            yield _("Without the invite code, only established players may enter.")
 
     async def _hand_to_bot(self) -> None:
-        awaited = [one.entrant for one in self._handle.state.awaited]
+        rows = [
+            Row([terms.name(one.entrant)], partial(self._handle.hand_to_bot, one.entrant.player_id))
+            for one in self._handle.state.awaited
+        ]
         note = _("A bot plays for them until they come back.")
-        await self._pick(_("Hand a seat to a bot"), note, awaited, self._handle.hand_to_bot)
-
-    async def _remove(self) -> None:
-        others, note = (
-            self._removable_entrants(self._updates.latest()),
-            _("They cannot enter again."),
-        )
-        await self._pick(_("Remove an entrant"), note, others, self._handle.remove)
-
-    async def _pick(
-        self,
-        title: str,
-        note: str,
-        players: list[Occupant],
-        handler: Callable[[str], Awaitable[None]],
-    ) -> None:
-        rows = [Row([terms.name(one)], partial(handler, one.player_id)) for one in players]
-        await choose_once(self._context.front_end, Page(title=title, notes=[note], rows=rows))
+        page = Page(title=_("Hand a seat to a bot"), notes=[note], rows=rows)
+        await choose_once(self._context.front_end, page)
 
     def _call_handler(self, request: Message, response_type: type[Message]) -> Handler:
         return partial(self._context.client.call, request, response_type)
 
-    async def _play(self, tournament: api.Tournament) -> None:
-        client, self._last_table_id = self._context.client, tournament.entry.table_id
+    async def _play(self) -> None:
+        client, tournament = self._context.client, self._handle.state
+        if not tournament.entry.table_id:
+            return
+        self._last_table_id = tournament.entry.table_id
         table = await client.join_table(table_id=self._last_table_id)
-        wait_for_next_game = self._next_table if _has_clock(tournament) else None
-        caption = partial(_, "Deal {number}", number=tournament.entry.deal_number)
+        knockout = words.is_knockout(tournament)
+        deal = partial(_, "Deal {number}", number=tournament.entry.deal_number)
         session = TableSession(
-            client, table, caption=caption, wait_for_next_game=wait_for_next_game
+            client,
+            table,
+            caption=self._progress if knockout else deal,
+            describe_result=self._describe_result if knockout else None,
+            wait_for_next_game=self._next_table if _has_clock(tournament) else None,
         )
         self._paused = not await play_at_table(self._context, session)
 
+    def _progress(self) -> str:
+        return words.knockout_progress(self._handle.state)
+
+    async def _describe_result(self, view: TableView) -> LazyText:
+        """Returns a note of the player's total in a knockout, once it includes this game."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SCORING_TIMEOUT):
+                table_id = view.table.table_id
+                await self._wait_until(lambda: self._handle.state.entry.table_id != table_id)
+                entry = self._handle.state.entry
+                return lambda: _(
+                    "Your total is {score}, and your place is {place:,}.",
+                    score=terms.score(entry.score),
+                    place=entry.place,
+                )
+        return str
+
     async def _next_table(self) -> None:
-        while self._handle.state.entry.table_id in ("", self._last_table_id):
-            await self._updates.wait_for_change()
-            self._updates.latest()
+        """Waits for the player's next table, or in a knockout until they can have no more."""
 
-    async def _results(self, me: int) -> None:
-        context, pager = self._context, Pager()
-        layout = terms.layout_of(self._handle.state.terms.rules)
+        def is_over() -> bool:
+            return words.is_knockout(self._handle.state) and not _is_in(self._handle.state)
 
-        def row(table: api.TableResult) -> Row:
-            cells = [
-                f"{'–' if table.averaged else terms.score(seat.score)} ({seat.matchpoints:g}) "
-                + (_("You") if seat.entrant_number == me else terms.name(seat.entrant))
-                for seat in table.seats
-            ]
-            mine = any(seat.entrant_number == me for seat in table.seats)
-            return Row(cells, partial(show_game, context, table.game_id, table.invite_code), mine)
-
-        async def build() -> Page:
-            request = api.ListDealResultsRequest(
-                tournament_id=self._id,
-                invite_code=self._invite_code,
-                page_size=1,
-                page_token=pager.token,
-            )
-            listed = await context.client.call(request, api.ListDealResultsResponse)
-            deal = listed.deals[0] if listed.deals else api.DealResult()
-            notes = [_("Score (matchpoints) at each table. A column held the same cards.")]
-            if any(table.averaged for table in deal.tables):
-                notes.append(_("A table with – was void, and its players get the average."))
-            return Page(
-                title=_("Deal {number}", number=deal.deal_number),
-                notes=notes,
-                columns=[_("Seat {number}", number=seat + 1) for seat in layout.seats],
-                rows=[row(table) for table in deal.tables],
-                actions=pager.actions(listed.next_page_token),
-            )
-
-        await browse(context, build)
+        await self._wait_until(
+            lambda: is_over() or self._handle.state.entry.table_id not in ("", self._last_table_id)
+        )
+        if is_over():
+            await asyncio.sleep(LAST_RESULT_SECONDS)
 
 
 def _has_clock(tournament: api.Tournament) -> bool:
     return not tournament.terms.rules.bid_time.unlimited
 
 
-def _standing_row(standing: api.Standing, me: int) -> Row:
-    entrant = standing.entrant
-    name = terms.name(entrant)
-    if standing.absence:
-        why = {api.ABSENCE_WITHDREW: _("withdrew"), api.ABSENCE_REMOVED: _("removed")}
-        name += f" ({why.get(standing.absence, _('absent'))})"
-    cells = [
-        Number(standing.rank),
-        f"{name} {standing.entrant_number}" if entrant.house_level else name,
-        Number(f"{standing.matchpoints:.1f}"),
-        terms.percent(standing.percentage / 100),
-        terms.score(standing.score),
-    ]
-    return Row(cells, marked=standing.entrant_number == me)
+def _is_active(tournament: api.Tournament) -> bool:
+    return tournament.status in (api.TOURNAMENT_STATUS_REGISTERING, api.TOURNAMENT_STATUS_RUNNING)
+
+
+def _is_in(tournament: api.Tournament) -> bool:
+    """Returns whether the player has entered, and may yet get a table."""
+    entered = tournament.HasField("entry") and not tournament.entry.knocked_out
+    return entered and _is_active(tournament)

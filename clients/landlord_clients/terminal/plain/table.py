@@ -108,16 +108,18 @@ class PlainTable:
                     *([labelled(_("Or"), "; ".join(others))] if others else []),
                 )
             case Command(Verb.COUNTER):
-                session.require_aids()
+                session.require_aid("card_counter")
                 say(
                     narration.counter(session.view.game) if session.in_game else _("No game is on.")
                 )
             case Command(Verb.EMOTE, ""):
-                session.require_aids()
+                session.require_aid("emotes")
                 say(*(f"emote {n}: {terms.emote(e)}" for n, e in enumerate(terms.EMOTES, 1)))
+            case Command(Verb.KICK, ""):
+                say(*(f"kick {n}: {name}" for n, name in enumerate(session.list_removable(), 1)))
             case Command(Verb.TABLE):
                 code = [narration.watch_code(session.view)] * bool(session.view.watch_code)
-                say(*self._seats(), *self._hands(), *code)
+                say(*filter(None, [session.caption(), *self._seats(), *self._hands(), *code]))
             case Command(Verb.TRICKS):
                 say(*narration.trick_log(session.view) or [_("No game is on.")])
             case Command(Verb.SHEET):
@@ -180,7 +182,11 @@ class PlainTable:
                 say(_("Type show first to play the next hand face up, for ×5."))
         elif view.invite_code and view.table.status == table_pb2.TABLE_STATUS_WAITING:
             invitation = _("Type bot to add one, or share the code {code}.", code=view.invite_code)
+            if number := view.room_number:
+                invitation = _("Type bot to add one, or share the number {number}.", number=number)
             say(f"{narration.waiting(view)} {invitation}", narration.watch_code(view))
+            if session.removable_seats:
+                say(_("Type kick to remove a person."))
         else:
             say(session.status(), *(series.sheet(view) if view.table.series.ending else ()))
         self._prompt_count += 1
@@ -198,7 +204,9 @@ class PlainTable:
             facts = [name or _("free")]
             if game.to_act and game.HasField("landlord"):
                 facts.append(terms.role(number == game.landlord))
-            if view.table.games_played:
+            if view.table.seats[number].HasField("purse"):
+                facts.append(_("purse {coins:,}", coins=view.table.seats[number].purse))
+            elif view.table.games_played:
                 facts.append(_("total {score}", score=terms.score(view.table.seats[number].score)))
             yield labelled(_("Seat {number}", number=number + 1), terms.join_list(facts))
         if game.to_act and game.kitty:

@@ -62,7 +62,7 @@ def options(session: TableSession, picked: Sequence[cards_pb2.Card]) -> list[Opt
             moves.append(Option(_play_label(view.game, picked), play_input(picked)))
         if session.may_continue:
             moves.append(Option(session.continue_label(), Command(Verb.AGAIN)))
-        return moves + [Option(_("Hint"), Command(Verb.HINT))] * view.table.aids
+        return moves + [Option(_("Hint"), Command(Verb.HINT))] * view.aids.hints
     absent = bool(seat and (seat.autoplay or seat.away))
     over = seats.shows_game(view) and not (session.in_game or view.withheld)
     seat_free = bool(seat) and view.table.status == table_pb2.TABLE_STATUS_WAITING
@@ -75,6 +75,7 @@ def options(session: TableSession, picked: Sequence[cards_pb2.Card]) -> list[Opt
         (bool(view.table.series.sheet) and not session.in_game, _("Sheet"), Verb.SHEET),
         (over and view.game.HasField("seat"), _("Review"), Verb.REVIEW),
         (over, _("Save"), Verb.SAVE),
+        (bool(session.removable_seats), _("Remove player"), Verb.KICK),
     ]
     return [Option(label, Command(verb)) for is_open, label, verb in candidates if is_open]
 
@@ -101,14 +102,14 @@ def _play_label(game: game_pb2.GameView, picked: Sequence[cards_pb2.Card]) -> st
 
 def shortcut_labels(session: TableSession) -> dict[str, str]:
     """Returns the label of each shortcut key that does something at this table."""
-    aids, seated = session.view.table.aids, session.seat is not None
+    aids, seated = session.view.aids, session.seat is not None
     labels = {
         Verb.MENU: _("Menu"),
         Verb.HELP: _("Help"),
-        Verb.HINT: aids and seated and session.in_game and _("Hint"),
-        Verb.COUNTER: aids and _("Count"),
+        Verb.HINT: aids.hints and seated and session.in_game and _("Hint"),
+        Verb.COUNTER: aids.card_counter and _("Count"),
         Verb.AUTO: session.may_autoplay and _("Auto"),
-        Verb.EMOTE: aids and seated and _("Emote"),
+        Verb.EMOTE: aids.emotes and seated and _("Emote"),
         Verb.LANGUAGE: language.other_name(),
         Verb.TRICKS: bool(session.view.game.history) and _("Log"),
     }
@@ -118,4 +119,6 @@ def shortcut_labels(session: TableSession) -> dict[str, str]:
 def status(session: TableSession) -> Text:
     if session.my_move:
         return Text(narration.question(session.view), palette.BOLD)
+    if notice := session.seat_notice():
+        return Text(notice, palette.ACCENT)
     return Text("" if session.may_continue else session.status(), palette.DIM)

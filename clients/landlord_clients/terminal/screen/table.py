@@ -185,15 +185,17 @@ class TableScreen(Screen[None]):
                 await self.session.move(player_input)
                 self._clear_line()
             case Command(Verb.COUNTER):
-                self.session.require_aids()
+                self.session.require_aid("card_counter")
                 self._table_widget.show_counter = not self._table_widget.show_counter
             case Command(Verb.SHEET):
                 self.session.require_series()
                 title = series.progress(self.session.view)
                 self.app.push_screen(TextDialog(title, series.sheet(self.session.view)))
             case Command(Verb.EMOTE, ""):
-                self.session.require_aids()
+                self.session.require_aid("emotes")
                 self._ask_choice(Verb.EMOTE, _("Emote"), [*map(terms.emote, terms.EMOTES)])
+            case Command(Verb.KICK, ""):
+                self._ask_choice(Verb.KICK, _("Remove player"), self.session.list_removable())
             case Command():
                 return await self.session.execute(player_input)
         return ""
@@ -243,8 +245,6 @@ class TableScreen(Screen[None]):
             self._turn_key, self._highlighted, self._hints = turn_key, 0, []
         if any(event.dealt.redeals for event in update.events):
             self._notice = Text(_("Nobody called, so the cards are dealt again."), palette.ACCENT)
-        if narration.seat_lost() in log_lines:
-            self._notice = Text(narration.seat_lost(), palette.ACCENT)
         if self.session.should_ring(update):
             self.app.bell()
         self._table_widget.apply_update(update, log_lines)

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Sequence
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -21,6 +22,7 @@ from landlord_clients.terminal.words.language import _
 _EMOTE_SECONDS = 4
 _HURRY_SECONDS = 5
 """A clock with at most this many seconds left is drawn in the alarm colour."""
+_CLOCK_WIDTH = 12
 _MIN_HEIGHT_FOR_LOG = 7
 
 
@@ -76,7 +78,6 @@ class TableWidget(Vertical):
         self._counter.display = self.show_counter and bool(game.to_act and game.unseen)
         if not self._heading.size:
             return
-        self._draw_heading()
         for panel, seat in zip(self._panels, self._seats[1:], strict=True):
             panel.set(*seats.opponent(view, seat, *panel.size))
         self._middle.set(*(self._result() if over else self._play_or_lobby()))
@@ -102,12 +103,9 @@ class TableWidget(Vertical):
         """Every seat in the order of play, starting at the bottom."""
         return terms.layout_of(self._session.view.table.rules).seats_from(self._bottom_seat)
 
-    def _draw_heading(self) -> None:
+    def _draw_heading(self) -> str:
+        """Draws the heading. Returns the session's caption if the heading has no room for it."""
         view, game = self._session.view, self._session.view.game
-        mode, *details = self._session.heading()
-        title = Text.assemble((mode, palette.ACCENT))
-        for detail in details:
-            title.append(f" · {detail}", palette.DIM)
         stakes = Text()
         if seats.shows_game(view) and view.table.mode != table_pb2.MODE_PUZZLE:
             kitty = cards.one_line(terms.hand_faces(game.kitty, game.wild)) or Text(
@@ -120,14 +118,23 @@ class TableWidget(Vertical):
                 "   ",
                 (narration.stake(game), palette.BOLD),
             )
-        self._heading.set(left_and_right(title, stakes, self._heading.size.width))
+        width = self._heading.size.width
+        fits = cell_len(" · ".join(self._session.heading())) + stakes.cell_len < width
+        mode, *details = self._session.heading(with_caption=fits)
+        title = Text.assemble((mode, palette.ACCENT))
+        for detail in details:
+            title.append(f" · {detail}", palette.DIM)
+        self._heading.set(left_and_right(title, stakes, width))
+        return "" if fits else self._session.caption()
 
     def _draw_frames(self) -> None:
-        """Draws each seat's border, with its name, clock and emote.
+        """Draws the heading, and each seat's border with its name, clock and emote.
 
-        A timer calls this method, because the clock and the emote change without any update.
+        A timer calls this method, because a clock, an emote or a caption changes without an update.
         """
         view, now = self._session.view, time.monotonic()
+        caption = self._draw_heading()
+        keeps_totals = view.table.mode == table_pb2.MODE_LEISURE and not view.table.currency
         names = (narration.players_of if seats.shows_game(view) else narration.names_at)(view)
         for seat, panel in zip(self._seats, (self.hand, *self._panels), strict=True):
             narrow = seats.is_narrow(panel.size.width)
@@ -136,12 +143,12 @@ class TableWidget(Vertical):
                 coins = view.table.seats[seat].purse
                 purse = f"{coins:,}" if narrow else _("purse {coins:,}", coins=coins)
                 title.append(f" · {purse}", palette.DIM)
-            elif view.table.games_played and view.table.mode == table_pb2.MODE_LEISURE:
+            elif view.table.games_played and keeps_totals:
                 score = terms.score(view.table.seats[seat].score)
                 total = score if narrow else _("total {score}", score=score)
                 title.append(f" · {total}", palette.DIM)
             room = max(min(panel.size.width - 2 - 2 * (not narrow) - title.cell_len, 32), 4)
-            title = Text.assemble((clip(names[seat], room), palette.BOLD), title)
+            title = Text.assemble((terms.clip_name(names[seat], room), palette.BOLD), title)
             if panel is self.hand:
                 parts = (title, seats.status(view, seat), seats.cards_left(view, seat))
                 title = Text(" · ").join(filter(None, parts))
@@ -151,12 +158,14 @@ class TableWidget(Vertical):
                 notes.append(Text(f" {terms.emote(emote)} ", palette.HIGHLIGHT))
             elif narrow:
                 notes.append(seats.cards_left(view, seat))
+            elif panel is self.hand:
+                notes.append(Text(clip(caption, panel.size.width - _CLOCK_WIDTH), palette.DIM))
             if seat in view.game.to_act and self._deadline:
                 seconds = max(math.ceil(self._deadline - now), 0)
                 style = palette.ALARM if seconds <= _HURRY_SECONDS else palette.ACCENT
                 notes.append(Text(_("{seconds:g} s", seconds=seconds), style))
             panel.set_class(seat in view.game.to_act, "acting")
-            panel.frame(title, Text(" · " if narrow else " ").join(filter(None, notes)))
+            panel.frame(title, Text(" · ").join(filter(None, notes)))
 
     def _counter_lines(self) -> list[Text]:
         label = Text(_("Unseen"), palette.DIM)
@@ -172,7 +181,7 @@ class TableWidget(Vertical):
     def _play_or_lobby(self) -> list[Text]:
         view, (width, height) = self._session.view, self._middle.size
         if view.table.status == table_pb2.TABLE_STATUS_WAITING and view.invite_code:
-            code = Text(_("Invite code {code}", code=view.invite_code), palette.ACCENT)
+            code = Text(narration.invitation(view), palette.ACCENT)
             how = _("Friends type it under Leisure, or after `landlord play --join`.")
             notes = [Text(note, palette.DIM) for note in (how, narration.watch_code(view))]
             return centred([*[""] * (height // 2 - 1), code, *notes], width)

@@ -47,8 +47,8 @@ def narrate(update: table_pb2.Update, before: TableView) -> Iterator[str]:
     earlier = list(before.game.history) if before.game_id == view.game_id else []
     if update.resync:
         yield _("Some events were missed. This is the table as it is now.")
-    if before.HasField("seat") and not view.HasField("seat"):
-        yield seat_lost()
+    if lost := seat_lost(before, view):
+        yield lost
     last_plays = {
         event.moved.step.seat: event for event in update.events if event.moved.step.HasField("play")
     }
@@ -103,7 +103,13 @@ def _with_warning(move: str, game: game_pb2.GameView, seat: int) -> str:
     return _("{move}, only {count} left!", move=move, count=needed)
 
 
-def seat_lost() -> str:
+def seat_lost(before: TableView, view: TableView) -> str:
+    """Returns what to tell a player who had a seat in `before` and has none now, or else `""`."""
+    if view.HasField("seat") or not before.HasField("seat"):
+        return ""
+    # The view does not say who freed the seat. The server frees only that of a player who is away.
+    if view.table.private and not (before.table.seats[before.seat].away or view.game.to_act):
+        return _("The host has removed you from this table, or you left in another window.")
     return _("You no longer have a seat at this table.")
 
 
@@ -219,6 +225,13 @@ def aside_count(game: game_pb2.GameView) -> str:
     """Returns the card counter's note that some unseen cards are in no hand, or `""`."""
     count = terms.layout_of(game.rules).aside_size
     return _("{count} are set aside", count=count) if count else ""
+
+
+def invitation(view: TableView) -> str:
+    """Returns what a seated player gives to friends: any room number, or else the invite code."""
+    if view.room_number:
+        return _("Room number {number}", number=view.room_number)
+    return view.invite_code and _("Invite code {code}", code=view.invite_code)
 
 
 def watch_code(view: TableView) -> str:

@@ -18,7 +18,14 @@ def explain(error: LandlordError) -> str:
     """Returns an error as a sentence.
 
     In English, the sentence is the server's own message. In Chinese, the error's reason selects it.
+    A lack of coins has a sentence with its numbers in both.
     """
+    if error.shortfall:
+        return _(
+            "That needs {needed:,} coins, and you have {available:,}.",
+            needed=error.shortfall.needed,
+            available=error.shortfall.available,
+        )
     message, translated = printable(str(error)), _by_reason().get(error.reason)
     if current_language() == "en":
         return terms.capitalise(message).removesuffix(".") + "."
@@ -90,7 +97,10 @@ def _by_reason() -> dict[str, str]:
         "NO_GAME": _("No game is on."),
         "GAME_IN_PROGRESS": _("The game has not ended."),
         "NONCE_NOT_WANTED": _("The cards are already dealt."),
-        "AIDS_OFF": _("This table has no hints, counter or emotes."),
+        "AIDS_OFF": _("That is switched off at this table."),
+        "NOT_ENOUGH_COINS": _("You do not have enough coins."),
+        "TOO_MANY_COINS": _("You have too many coins for this room: choose a higher one."),
+        "PURSE_IN_USE": _("Your coins are at another table: finish that game first."),
         "WITHHELD": _("Other tables are still playing this deal."),
         "RECORD_NOT_FOUND": _("There is no such record."),
         "GAME_OVER": _("The game is over."),

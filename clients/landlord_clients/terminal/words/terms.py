@@ -1,12 +1,17 @@
 """The display names of the API's values. An unknown value, from a newer server, shows as `?`."""
 
+import re
+import time
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from google.protobuf.timestamp_pb2 import Timestamp
+from rich.cells import cell_len
+
 from landlord.rules import LAYOUTS, STANDARD, VARIANTS, Layout
 from landlord.v1 import bot_pb2, cards_pb2, game_pb2, rules_pb2, table_pb2
-from landlord_clients.terminal.words.columns import Number, printable
+from landlord_clients.terminal.words.columns import Number, clip, printable
 from landlord_clients.terminal.words.language import _
 
 LEVELS = tuple(level for level in bot_pb2.BotLevel.values() if level)
@@ -175,6 +180,17 @@ def mode(value: table_pb2.Mode.ValueType) -> str:
     }.get(value, "?")
 
 
+def table_kind(table: table_pb2.Table) -> str:
+    return _("Coin room") if table.currency else mode(table.mode)
+
+
+def for_players(kind: str, players: int) -> str:
+    """Returns the name of a kind of play, with its number of players unless that is the usual."""
+    if players == STANDARD.players:
+        return kind
+    return _("{mode} for {players}", mode=kind, players=players)
+
+
 def level(value: bot_pb2.BotLevel.ValueType) -> str:
     return {
         bot_pb2.BOT_LEVEL_NOVICE: _("Novice"),
@@ -204,7 +220,7 @@ def variant(name: str) -> str:
     }[name]
 
 
-def rule_differences(rules: rules_pb2.Rules) -> str:
+def rule_differences(rules: rules_pb2.Rules, *, with_stake: bool = True) -> str:
     """Returns a list, as text, of the ways in which these rules differ from the standard ones."""
     differences = [
         (layout_of(rules) is not STANDARD.layout, game(rules.players)),
@@ -214,7 +230,7 @@ def rule_differences(rules: rules_pb2.Rules) -> str:
         (not rules.doubling, _("no doubling")),
         (rules.four_with_pair, _("four with a pair")),
         (not rules.spring, _("no spring")),
-        (rules.base_stake != 1, _("stake {stake:,}", stake=rules.base_stake)),
+        (with_stake and rules.base_stake != 1, _("stake {stake:,}", stake=rules.base_stake)),
         (rules.max_multiplier, _("cap ×{cap:,}", cap=rules.max_multiplier)),
     ]
     return join_list(text for differs, text in differences if differs)
@@ -225,10 +241,20 @@ def role(is_landlord: bool) -> str:
 
 
 def name(occupant: table_pb2.Occupant) -> str:
-    if occupant.house_level:
-        return _("{level} bot", level=level(occupant.house_level))
+    """Returns a player's name. A bot is always marked, whatever name it has been given."""
+    if occupant.house_level in LEVELS:
+        level_name = f"{level_key(occupant.house_level).title()} bot"
+        if not occupant.name or re.fullmatch(rf"{level_name}( \d+)?", occupant.name):
+            return _("{level} bot", level=level(occupant.house_level))
     text = printable(occupant.name) or (_("Deleted player") if occupant.player_id else "")
-    return _("{name} (bot)", name=text) if occupant.bot else text
+    return _("{name} (bot)", name=text) if occupant.bot or occupant.house_level else text
+
+
+def clip_name(text: str, width: int) -> str:
+    """Shortens a result of `name` to fit in `width`, and keeps a bot's mark."""
+    own, mark, number = text.rpartition(_("{name} (bot)", name=""))
+    room = width - cell_len(mark + number)
+    return clip(own, room) + mark + number if mark and room > 0 else clip(text, width)
 
 
 def names(occupants: Sequence[table_pb2.Occupant], me: int | None = None) -> list[str]:
@@ -249,6 +275,10 @@ def join_list(items: Iterable[str]) -> str:
 
 def capitalise(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def moment(when: Timestamp) -> str:
+    return time.strftime("%m-%d %H:%M", time.localtime(when.seconds))
 
 
 def score(points: float) -> Number:
