@@ -15,7 +15,7 @@ from landlord.rules import Rules, classify, deal_cards
 from landlord.settings import Settings
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("README*.md"), *(ROOT / "docs").rglob("*.md")])
 
 
 def blocks(page, language):
@@ -33,6 +33,20 @@ def test_the_embedding_examples_run():
         run(sys.executable, "-c", one) for one in blocks("docs/front-ends.md", "python")
     )
     assert (whole[:9], added[:6]) == ("scores: [", "port: ")
+
+
+def test_the_chinese_pages_repeat_the_english_programs_and_figures():
+    def code(program):
+        return re.sub(r"(//|#) .*", "", program).split()
+
+    def figures(page, heading):
+        section = (ROOT / page).read_text().partition(heading)[2].partition("\n## ")[0]
+        return sorted(re.findall(r"\d[\d.,]*\d%?", section))
+
+    backend = (ROOT / "clients/examples/coins/backend.ts").read_text()
+    assert code(blocks("docs/zh/guide.md", "ts")[0]) == code(backend)
+    assert code(*blocks("README.zh.md", "python")) == code(*blocks("README.md", "python"))
+    assert figures("README.zh.md", "## 局限与数据") == figures("README.md", "## Limits and figures")
 
 
 def test_the_rules_pages_examples_are_right():

@@ -1,6 +1,7 @@
 """Runs the example programs, and those in the manual, against a real server."""
 
 import asyncio
+import json
 import re
 import subprocess
 import sys
@@ -8,10 +9,13 @@ import sysconfig
 from pathlib import Path
 
 import pytest
+from clients.examples.backend import drill
 
 from harness.processes import Serve, environment
 from landlord.v1.game_pb2 import ACTOR_PLAYER, ACTOR_TIMEOUT
 from landlord_clients.sdk import Client
+from tests.examples import chinese_guide
+from tests.support.bot_service import shared_bots
 from tests.support.engine import ADMIN_KEY
 
 ROOT = Path(__file__).parents[2]
@@ -28,9 +32,17 @@ MANUAL = [program for program in MANUAL if program != TINY_BOT]
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def bots(tmp_path_factory):
+    with shared_bots(tmp_path_factory.mktemp("bots")) as flags:
+        yield flags
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, bots):
     flags = ["--house-delay", 0, "--nonce-time", 0.1, "--bot-timeout", 60, "--admin-key", ADMIN_KEY]
-    with Serve(tmp_path_factory.mktemp("examples"), *flags) as server:
+    with Serve(
+        tmp_path_factory.mktemp("examples"), *flags, "--quick-match-wait", 0, *bots
+    ) as server:
         yield server
 
 
@@ -55,7 +67,7 @@ def assert_played_out(done, server):
 
 def test_the_node_program_finishes_a_game(server):
     if not (EXAMPLES / "node" / "node_modules").is_dir():
-        run("npm", "install", "--no-audit", "--no-fund", cwd=EXAMPLES / "node")
+        run("npm", "install", "--prefer-offline", "--no-audit", "--no-fund", cwd=EXAMPLES / "node")
     assert_played_out(run("node", EXAMPLES / "node" / "play.js", server.target), server)
 
 
@@ -107,3 +119,23 @@ def test_the_manuals_programs_run_as_printed(server, tmp_path, number):
     variables = environment(tmp_path, LANDLORD_ADMIN_KEY=ADMIN_KEY)
     done = run(sys.executable, "-c", program, env=variables)
     assert done.stdout and not done.stderr
+
+
+def test_the_back_end_keeps_every_coin_while_it_and_a_replica_are_killed(bots, monkeypatch, capsys):
+    tiny = "--users", "6", "--series", "3", "--games", "2", "--kills", "1"
+    monkeypatch.setattr(sys, "argv", ["drill", *tiny])
+    monkeypatch.setattr(drill, "Serve", lambda *arguments: Serve(*arguments, *bots))
+    drill.main()
+    tally = json.loads(capsys.readouterr().out)
+    assert tally["coins at the end"] == tally["coins at the start"]
+    assert (tally["kills"], tally["games"] >= 3) == (1, True)
+
+
+def test_the_chinese_guides_programs_play_a_game_for_coins(server, tmp_path):
+    chinese_guide.run_from_sources(server, ADMIN_KEY, tmp_path)
+
+
+@pytest.mark.timeout(600)
+@pytest.mark.long
+def test_the_chinese_guide_works_as_printed_with_the_packed_package(tmp_path):
+    chinese_guide.run_as_printed(tmp_path)
