@@ -38,15 +38,23 @@ def server(tmp_path_factory, house):
         yield serving.target
 
 
+def assert_a_second_window_opens_the_full_screen_and_puts_it_away(play):
+    player = play("--menu", "--house-delay", 0, terminal=True, NO_COLOR="1")
+    player.hears("Another window has your saved games")
+    player.types("11")
+    player.hears("Your turn")
+    player.types("\x1b")
+    player.hears("Play the bots")
+    player.types("\x03")
+    assert player.ends() == 0
+    assert player.text.rindex("\x1b[?1049l") > player.text.rindex("\x1b[?1049h")
+    assert not re.search(r"\x1b\[(\d+;)*([34][0-8]|9\d|10\d)[;m]", player.text)
+
+
 def test_offline_a_game_begins_at_once_survives_a_kill_and_is_played_out_and_saved(play, tmp_path):
     first = play()
     hand = first.hears(r"Your cards: .*\n(?=Your turn)")[0]
-
-    second = play()
-    second.hears("Another window has your saved games")
-    second.hears("Your turn")
-    second.process.send_signal(signal.SIGINT)
-    assert second.ends() == 130
+    assert_a_second_window_opens_the_full_screen_and_puts_it_away(play)
 
     first.process.kill()
     first.process.wait()
@@ -152,6 +160,8 @@ def test_online_the_login_is_remembered_and_each_name_is_its_own_player(play, se
     ann.says("auto")
     bo.hears("Game over")
     assert bo.ends() == 0
+    ann.process.send_signal(signal.SIGINT)
+    assert ann.ends() == 130
 
 
 def test_a_script_s_lines_wait_for_their_prompts_and_its_end_ends_the_program(server):
@@ -166,17 +176,6 @@ def test_a_script_s_lines_wait_for_their_prompts_and_its_end_ends_the_program(se
         done.stdout,
     )
     assert "\x1b" not in done.stdout
-
-
-def test_in_a_terminal_the_full_screen_opens_on_a_game_and_is_put_away_again(play):
-    player = play("--house-delay", 0, terminal=True, NO_COLOR="1")
-    player.hears("Your turn")
-    player.types("\x1b")
-    player.hears("Competition")
-    player.types("\x03")
-    assert player.ends() == 0
-    assert player.text.rindex("\x1b[?1049l") > player.text.rindex("\x1b[?1049h")
-    assert not re.search(r"\x1b\[(\d+;)*([34][0-8]|9\d|10\d)[;m]", player.text)
 
 
 @pytest.mark.parametrize(

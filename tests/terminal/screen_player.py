@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 from textual import events
 from textual._compositor import Compositor
+from textual.css.stylesheet import Stylesheet
 
 from harness.waiting import PATIENCE
 from landlord.v1.game_pb2 import PHASE_PLAYING
@@ -29,6 +30,17 @@ class _Frames:
         compositor._dirty_regions.clear()
 
 
+_parse_rules, _parsed_rules = Stylesheet._parse_rules, {}
+
+
+def _parse_rules_once(stylesheet, *arguments, **options):
+    """Shares parsed style sheets among the tests' apps, which would each parse the same ones."""
+    key = repr((arguments, options, stylesheet._variables))
+    if key not in _parsed_rules:
+        _parsed_rules[key] = _parse_rules(stylesheet, *arguments, **options)
+    return _parsed_rules[key]
+
+
 class ScreenPlayer:
     def __init__(self, pilot, client):
         self.pilot, self.app, self.client = pilot, pilot.app, client
@@ -45,7 +57,8 @@ class ScreenPlayer:
     def view(self):
         """The table's view, once its screen is ready for typing."""
         screen = self.app.screen
-        return screen.session.view if isinstance(screen, TableScreen) and screen.focused else None
+        is_ready = isinstance(screen, TableScreen) and screen.focused and screen._turn_key
+        return screen.session.view if is_ready else None
 
     async def until(self, condition):
         try:
@@ -115,7 +128,10 @@ class ScreenPlayer:
 async def at_screen(target, *, size=(80, 24), name="Ann", token="", **start_options):
     async with sign_in(target, name=name, token=token) as client:
         app = LandlordApp(await prepare_flow(client, target, StartOptions(**start_options)))
-        with patch.object(Compositor, "render_update", _Frames.skip):
+        with (
+            patch.object(Compositor, "render_update", _Frames.skip),
+            patch.object(Stylesheet, "_parse_rules", _parse_rules_once),
+        ):
             async with app.run_test(size=size) as pilot:
                 await pilot.pause(0)
                 try:

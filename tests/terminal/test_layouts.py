@@ -85,7 +85,7 @@ async def test_the_handicap_is_shown_and_the_cards_set_aside_come_with_the_resul
         await player.plays_on(eagerly, until=lambda view: view.game.HasField("landlord"))
         await player.sees("Handicap 4: the peasant wins with 4 cards left")
         await player.sees("17 cards, 13 to win")
-        await player.plays_on(eagerly)
+        await player.hands_over()
         await player.sees(re.escape(narration.set_aside(player.view.game.aside)))
         assert len(player.view.game.aside) == 9
 

@@ -81,7 +81,7 @@ async def test_a_game_of_every_variant_at_once_is_played_and_itemised(server):
         await player.sees("You · ♛ Landlord · ×4 · face up")
         hand = player.app.screen.query_one(Hand).cards
         assert hand == sorted(game.hand, key=lambda card: card.rank != game.wild)
-        await player.plays_on(boldly)
+        await player.hands_over()
         await player.sees(r"shown\s+hand\s+×2")
         await player.sees(r"landlord\s+super\s+doubled\s+×4")
         await player.sees("Review")
