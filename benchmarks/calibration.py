@@ -1,19 +1,22 @@
-"""How well a level's chances and points match what happens when it plays all three seats.
+"""How well a level's chances and points match what happens when it plays every seat.
 
-python -m benchmarks.calibration expert --games 1000
+python -m benchmarks.calibration expert --games 1000 --rules "players=2 wild_cards=on"
 """
 
 import argparse
 import statistics
 import time
 from collections import defaultdict
+from random import Random
 from typing import NamedTuple
 
-from landlord.rules import Game, Phase
+from landlord.rules import Game, Phase, Rules
+from landlord.v1.records import parse_rules
 from landlord_clients.ai.cores import limit_blas_threads
 from landlord_clients.ai.rankings import SEARCH_SECONDS, RankingOptions
 
-_OPTIONS = RankingOptions("points", chances=True)
+_SHARE_OF_MOVES = {2: 1 / 5, 3: 1 / 10, 4: 1 / 25}
+"""A game's moves all share one result, so a few moves of many games tell the most for the time."""
 
 
 class Forecast(NamedTuple):
@@ -26,20 +29,25 @@ class Forecast(NamedTuple):
     is_card_play: bool
 
 
-def forecasts(level: str, seed: str) -> list[Forecast]:
-    """Plays one game with the level in all three seats, and returns a forecast for each move."""
+def forecasts(level: str, seed: str, rules: Rules) -> list[Forecast]:
+    """Plays one game with the level in every seat, and returns forecasts for some of its moves."""
     from landlord_clients.ai.learned import advice, master
 
-    game, predictions = Game.from_seed(seed.encode()), []
+    sampler, predictions = Random(seed), []
+    shown = [0] if rules.show_hands and sampler.random() < 0.5 else []
+    game = Game.from_seed(seed.encode(), rules=rules, shown=shown)
     while not game.outcome:
         view = game.view(seat := game.to_act[0])
+        playing = view.phase is Phase.PLAYING
+        sampled = not playing or sampler.random() < _SHARE_OF_MOVES[rules.players]
+        options = RankingOptions("points", chances=sampled)
         if level == "master":
-            ranking = master.advise(view, _OPTIONS, time.monotonic() + SEARCH_SECONDS)
+            ranking = master.advise(view, options, time.monotonic() + SEARCH_SECONDS)
         else:
-            ranking = advice.advise([view], [_OPTIONS])[0]
+            ranking = advice.advise([view], [options])[0]
         move, chance, points = ranking[0]
-        assert chance is not None and points is not None
-        predictions.append((chance, points, seat, view.phase is Phase.PLAYING))
+        if chance is not None and points is not None:
+            predictions.append((chance, points, seat, playing))
         game = game.apply(seat, move)
     outcome = game.outcome
     return [
@@ -73,10 +81,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("level", choices=["expert", "master"])
     parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--rules", type=parse_rules, default=Rules())
     options = parser.parse_args()
     limit_blas_threads()
     seeds = (f"calibration {number}" for number in range(options.games))
-    rows = [row for seed in seeds for row in forecasts(options.level, seed)]
+    rows = [row for seed in seeds for row in forecasts(options.level, seed, options.rules)]
     report("Card play", [row for row in rows if row.is_card_play])
     report("Bidding and doubling", [row for row in rows if not row.is_card_play])
 

@@ -2,12 +2,19 @@
 
 import random
 
-from landlord.rules import DECK, Game, Phase, Rules
+from landlord.rules import LAYOUTS, Game, Phase, Rules
 from landlord_clients.ai import load_bot
 
 
-def any_rules(rng):
-    return Rules(
+def allowed_rules(players, **options):
+    """Returns rules with those of the options that the game for this many players has."""
+    refused = LAYOUTS[players].refused_options
+    return Rules(players=players, **{k: v for k, v in options.items() if k not in refused})
+
+
+def any_rules(rng, players=3):
+    return allowed_rules(
+        players,
         bidding=rng.choice(["call_and_rob", "points"]),
         caller_may_rob_back=rng.random() < 0.5,
         doubling=rng.random() < 0.7,
@@ -23,30 +30,33 @@ def turns(game, bot):
         game = game.apply(game.to_act[0], bot(game.view(game.to_act[0])))
 
 
-def seeded_turns(seed, level="skilled"):
-    game = Game.from_seed(str(seed).encode(), rules=any_rules(random.Random(seed)))
+def seeded_turns(seed, level="skilled", players=3):
+    game = Game.from_seed(str(seed).encode(), rules=any_rules(random.Random(seed), players))
     return list(turns(game, load_bot(level)))
 
 
-def playing_views(seed, level="skilled"):
-    return [view_to_act(game) for game in seeded_turns(seed, level) if game.phase is Phase.PLAYING]
+def playing_views(seed, level="skilled", players=3):
+    games = seeded_turns(seed, level, players)
+    return [view_to_act(game) for game in games if game.phase is Phase.PLAYING]
 
 
 def view_to_act(game):
     return game.view(game.to_act[0])
 
 
-def small_ending(rng, most_cards):
+def small_ending(rng, most_cards, players=3):
     """Returns an endgame of a few neighbouring ranks, so pairs, chains and bombs are common."""
-    lowest = rng.randrange(3, 13)
-    pool = [card for card in DECK if lowest <= card.rank < lowest + rng.choice([4, 6, 9])]
+    layout = LAYOUTS[players]
+    lowest = rng.randrange(3, 13) + layout.lowest_rank - 3 + layout.decks - 1
+    pool = [card for card in layout.deck if lowest <= card.rank < lowest + rng.choice([4, 6, 9])]
     rng.shuffle(pool)
-    sizes = [rng.randint(1, min(most_cards, len(pool) // 3)) for _ in range(3)]
+    sizes = [rng.randint(1, min(most_cards, len(pool) // players)) for _ in layout.seats]
     return Game.from_position(
         [[pool.pop() for _ in range(size)] for size in sizes],
-        landlord=rng.randrange(3),
-        leader=rng.randrange(3),
-        rules=Rules(four_with_pair=rng.random() < 0.5),
+        landlord=rng.randrange(players),
+        leader=rng.randrange(players),
+        rules=allowed_rules(players, four_with_pair=rng.random() < 0.5),
+        handicap=rng.randrange(min(*sizes, layout.max_handicap + 1)) if layout.max_handicap else 0,
     )
 
 

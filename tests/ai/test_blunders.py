@@ -1,10 +1,11 @@
 """Mistakes that no club player would make. Seat 0 is the landlord, and all hands are hidden."""
 
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
-from landlord.rules import Choice, Game, Play, classify, parse_cards
+from landlord.rules import Choice, Game, Play, Rules, classify, parse_cards
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.heuristics.forced_wins import find_forced_win
 from landlord_clients.ai.learned import master
@@ -19,8 +20,9 @@ def bot(request, monkeypatch):
     return load_bot(request.param)
 
 
-def position(hands, *moves, leader=0):
-    game = Game.from_position(hands, leader=leader, face_up=False)
+def position(hands, *moves, leader=0, handicap=0):
+    rules = Rules(players=len(hands))
+    game = Game.from_position(hands, leader=leader, rules=rules, face_up=False, handicap=handicap)
     for move in moves:
         game = game.apply(game.to_act[0], Choice.PASS if move == "pass" else move)
     return view_to_act(game)
@@ -79,15 +81,80 @@ def test_a_landlord_with_one_card_is_led_a_high_solo_when_there_is_nothing_else(
     assert bot(position(["J", "3456AAQ2", "37K2"], leader=2)) in map(classify, "K2")
 
 
+@pytest.mark.parametrize(
+    ("hands", "moves", "handicap", "winning"),
+    [
+        (["55789TKA2", "66Q"], ["5"], 2, ["6", "Q"]),
+        (["55789TKA2", "6699QK"], ["55"], 4, ["66", "99"]),
+        (["56789KA2", "6789TJ55K"], ["56789"], 4, ["6789T", "789TJ"]),
+        (["5789TKA2", "6666QK"], ["2"], 2, ["6666"]),
+        (["5789TKA2", "689R"], ["2"], 2, ["R"]),
+    ],
+)
+def test_a_peasant_who_can_reach_the_handicap_does_so(bot, hands, moves, handicap, winning):
+    assert bot(position(hands, *moves, handicap=handicap)) in map(classify, winning)
+
+
+def test_a_peasant_leads_the_play_that_reaches_the_handicap(bot):
+    assert bot(position(["57TKAA2", "666899Q"], leader=1, handicap=2)) == classify("66699")
+
+
+@pytest.mark.parametrize(
+    ("hands", "moves", "leader", "guards"),
+    [
+        # The peasant wins with any play at all, so the landlord leads what cannot be beaten.
+        (["5R", "789Q"], [], 0, ["R"]),
+        (["5522", "789Q"], [], 0, ["22"]),
+        (["56789TJ5", "8QKA"], [], 0, ["56789TJ", "6789TJ"]),
+        # For the same reason, the landlord takes the trick with a card that keeps it.
+        (["599R", "6789Q"], ["8"], 1, ["R"]),
+    ],
+)
+def test_a_landlord_guards_against_a_peasant_one_card_from_the_handicap(
+    bot, hands, moves, leader, guards
+):
+    assert bot(position(hands, *moves, leader=leader, handicap=3)) in map(classify, guards)
+
+
+@pytest.mark.parametrize(
+    ("hands", "moves", "winning"),
+    [
+        (["3BBRR", "444445", "67", "89"], [], ["BBRR"]),
+        (["35566", "4", "7", "8"], [], ["55", "66"]),
+        (["22225", "33333", "67", "89"], ["2222"], ["33333"]),
+        (["22569", "BB", "67", "89"], ["22"], ["BB"]),
+    ],
+)
+def test_a_sure_win_is_taken_with_two_decks(bot, hands, moves, winning):
+    assert str(bot(position(hands, *moves))) in winning
+
+
+@pytest.mark.parametrize("passes", [1, 2])
+def test_no_peasant_of_three_overtakes_a_partner_who_has_only_to_lead_a_last_card(bot, passes):
+    hands = ["34568TJQ", "457QK22", "3789TAA", "9KK"]
+    assert bot(position(hands, "KK", *["pass"] * passes, leader=3)) is Choice.PASS
+
+
+def test_the_last_of_three_peasants_leads_no_low_solo_to_a_landlord_with_one_card(bot):
+    assert bot(position(["J", "3456AAQ2", "3789T", "35599"], leader=3)).size > 1
+
+
 def test_the_rocket_and_two_twos_call(bot):
     view = replace(view_to_act(Game.from_seed(b"")), hand=parse_cards("3466788JJJQKA22BR"))
     assert bot(view) is Choice.CALL
 
 
+@cache
+def real_views():
+    """Returns the views of games of every layout, in which `skilled` played every seat."""
+    layouts = enumerate([3, 2, 3, 2, 3, 4] * 5)
+    return [view for seed, players in layouts for view in playing_views(seed, players=players)]
+
+
 @pytest.mark.parametrize("level", LEVELS[1:])
 def test_no_win_that_counting_shows_is_passed_up_in_real_games(level):
     chances, bot = 0, load_bot(level)
-    for view in (view for seed in range(25) for view in playing_views(seed)):
+    for view in real_views():
         if find_forced_win(view, (move for move in view.legal_moves() if isinstance(move, Play))):
             chances += 1
             assert (move := bot(view)) is not Choice.PASS and find_forced_win(view, [move])
@@ -113,6 +180,6 @@ def test_made_up_cards_have_no_say_where_a_position_leaves_cards_out(level, monk
     def refuse(*_):
         raise AssertionError("the critic was asked")
 
-    monkeypatch.setattr(master.network, "evaluate", refuse)
+    monkeypatch.setattr(master.networks[3], "evaluate", refuse)
     view = position(["34588TJQ", "5789TJQ", "4KKA6666"], "789TJQ", leader=1)
     assert load_bot(level)(view) is Choice.PASS

@@ -3,20 +3,22 @@ import statistics
 import numpy as np
 import pytest
 
+from landlord.rules import Rules
 from landlord_clients.ai.calibration import DEFAULT_LINE, calibrated
 from landlord_clients.ai.learned.advice import advise
 from landlord_clients.ai.learned.network import Network
 from landlord_clients.ai.rankings import RankingOptions
-from landlord_clients.ai.training.calibration_fit import fit_calibration, fit_line
-from landlord_clients.ai.weights import Weights
+from landlord_clients.ai.training.calibration_fit import fit_line, fit_lines
+from landlord_clients.ai.weights import SHIPPED, Weights
 from tests.ai.positions import playing_views
 
 
-@pytest.mark.parametrize("line", [*Weights.load().arrays["calibration"], DEFAULT_LINE], ids=str)
-def test_calibration_keeps_the_order_and_what_is_sure(line):
-    chances = calibrated(np.linspace(0, 1, 21, dtype=np.float32), line)
-    assert (chances[0], chances[-1]) == (0, 1)
-    assert (np.diff(chances) > 0).all()
+@pytest.mark.parametrize("players", SHIPPED)
+def test_calibration_keeps_the_order_and_what_is_sure(players):
+    for line in Weights.load(SHIPPED[players]).arrays["calibration"].reshape(-1, 2):
+        chances = calibrated(np.linspace(0, 1, 21, dtype=np.float32), line)
+        assert (chances[0], chances[-1]) == (0, 1)
+        assert (np.diff(chances) > 0).all()
 
 
 @pytest.mark.long
@@ -51,14 +53,22 @@ def test_a_fit_to_no_evidence_or_to_forecasts_that_are_all_wrong_still_keeps_the
 def test_a_fit_corrects_a_critic_that_favours_the_landlord():
     arrays = Weights.load().arrays
     arrays["verdict.bias"][0] += 8
-    _, landlords, _, peasants = fit_calibration(Network(arrays), 80, seed=0)
+    _, landlords, _, peasants = fit_lines(Network(arrays), Rules(), 80, np.random.default_rng(0))
     assert calibrated(0.9, landlords) < 0.7
     assert calibrated(0.1, peasants) > 0.15
 
 
-def test_weights_use_their_own_lines_or_else_the_usual_one(tmp_path):
-    weights = Weights.load()
-    assert (Network(weights.arrays).calibration(3) == weights.arrays.pop("calibration")[3]).all()
-    weights.save(tmp_path / "older.npz")
-    older = Network(Weights.load(tmp_path / "older.npz").arrays)
-    assert (older.calibration(3) == DEFAULT_LINE).all()
+def test_each_kind_of_deal_and_turn_has_its_own_line():
+    lines = np.arange(32, dtype=np.float32).reshape(4, 4, 2)
+    network = Network(Weights.load().arrays | {"calibration": lines})
+    assert (network.calibration(kind_of_deal=1, kind_of_turn=3) == lines[1, 3]).all()
+
+
+def test_weights_of_format_2_use_their_lines_for_every_deal_or_else_the_usual_line(tmp_path):
+    arrays, record = Weights.load().arrays, np.array('{"version": 2, "seed": 3}')
+    lines = arrays.pop("calibration")[0]
+    np.savez(tmp_path / "with.npz", record=record, calibration=lines)
+    np.savez(tmp_path / "without.npz", record=record)
+    for name, expected in ("with", lines[3]), ("without", DEFAULT_LINE):
+        older = Network(arrays | Weights.load(tmp_path / f"{name}.npz").arrays)
+        assert (older.calibration(kind_of_deal=2, kind_of_turn=3) == expected).all()

@@ -6,7 +6,7 @@ from importlib.resources import files
 import pytest
 
 from harness.processes import landlord
-from landlord.rules import Game
+from landlord.rules import Game, Rules
 from landlord_clients.ai import load_bot, puzzles
 from landlord_clients.ai.endgames import is_winning_move, solve
 from landlord_clients.ai.sim.solver import Solver
@@ -18,8 +18,8 @@ PUZZLES = json.loads((files("landlord.challenges") / "puzzles.json").read_text()
 def test_the_solver_agrees_with_brute_force_on_every_move_of_small_endings():
     # One tiny table for all of them, so that any confusion of positions would show.
     chance, solver, verdicts = random.Random(1), Solver(slot_bits=8), set()
-    for _ in range(120):
-        game, known = small_ending(chance, most_cards=5), {}
+    for players, most_cards in [(3, 5), (2, 7), (3, 5), (4, 3)] * 50:
+        game, known = small_ending(chance, most_cards, players), {}
         seat = game.to_act[0]
         for move in game.legal_moves():
             landlord_wins = landlord_wins_by_brute_force(game.apply(seat, move), known)
@@ -43,6 +43,20 @@ def test_a_chain_is_not_confused_with_the_same_order_of_cards_and_a_gap(chained,
         assert solve(game, math.inf, solver).landlord_wins == landlord_wins
 
 
+@pytest.mark.parametrize(
+    ("hands", "landlord_wins"),
+    [
+        (["333334", "2222", "5", "5"], True),
+        (["33334", "2222", "5", "5"], False),
+        (["BBRR4", "22222222", "5", "5"], True),
+        (["BBR4", "2222", "5", "5"], False),
+    ],
+)
+def test_the_solver_ranks_the_bombs_of_two_decks(hands, landlord_wins):
+    game = Game.from_position(hands, rules=Rules(players=4))
+    assert solve(game, math.inf, Solver(slot_bits=8)).landlord_wins == landlord_wins
+
+
 def test_the_winning_line_is_legal_and_ends_as_promised():
     chance, solver = random.Random(2), Solver()
     for _ in range(20):
@@ -61,6 +75,7 @@ def test_solve_prints_the_winner_and_the_line():
     ]
     answer = json.loads(landlord("solve", "32", "TJ", "A", "--leader", 2, "--json").stdout)
     assert answer == {"winner": "peasants", "line": [{"seat": 2, "move": "A"}]}
+    assert landlord("solve", "56", "789", "--handicap", 2).stdout.startswith("The peasant wins,")
 
 
 def test_solve_says_so_when_time_runs_out_and_does_not_guess():

@@ -5,20 +5,21 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from landlord.rules import Game, Phase, Rules, count_cards
+from landlord.rules import LAYOUTS, Game, Phase, Rules, count_cards, parse_cards
 from landlord.rules.packed import holds
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.learned import expert, inference, master
 from landlord_clients.ai.learned.advice import with_estimates
 from landlord_clients.ai.learned.determinization import (
     HandDistribution,
-    all_determinizations,
+    UnseenCards,
     mean_estimates,
 )
 from landlord_clients.ai.learned.inference import infer_determinizations
+from landlord_clients.ai.learned.splits import hidden_hands
 from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.sim import games as sim
-from landlord_clients.ai.sim.conversion import doublings_left
+from landlord_clients.ai.sim.conversion import doublings_left, game_of
 from landlord_clients.ai.sim.hands import rank_counts, size_of
 from tests.ai.positions import playing_views, seeded_turns, turns, view_to_act
 
@@ -35,30 +36,49 @@ def next_hands(determinizations):
 
 def assert_fit(determinizations, view):
     for determinization in determinizations:
-        hands = [int(determinization[sim.HAND + (seat - view.landlord) % 3]) for seat in range(3)]
+        roles = [(seat - view.landlord) % view.rules.players for seat in view.rules.layout.seats]
+        hands = [int(determinization[sim.HAND + role]) for role in roles]
         assert tuple(map(size_of, hands)) == view.cards_left
         assert hands[view.seat] == count_cards(view.hand)
-        assert sum(hands) - hands[view.seat] == count_cards(view.unseen())
+        assert determinization[sim.ALL_HANDS].sum() == count_cards(view.hand + view.unseen())
+        assert all(hands[shown.seat] == count_cards(shown.cards) for shown in view.shown_hands)
         assert holds(hands[view.landlord], count_cards(view.kitty_held()))
+
+
+def few_unseen_cards(players):
+    """Returns a game row in which the landlord cannot see three small hands, or two."""
+    row = game_of(playing_views(0, players=players)[0])
+    small = [count_cards(parse_cards(hand)) for hand in ("557K", "58KB", "5KB")]
+    row[sim.HAND + 1 : sim.ALL_HANDS.stop] = [*small[: max(players - 1, 2)], 0][:3]
+    return row
 
 
 def endings(fewest, most):
     for seed in range(12):
         rankings = (read(v) for v in playing_views(seed) if len(v.unseen()) <= 20)
         for ranking in rankings:
-            if fewest <= len(all_determinizations(ranking.game)) <= most:
+            if fewest <= len(UnseenCards(ranking.game).every_determinization()) <= most:
                 yield ranking
                 break
 
 
-def test_sampled_hands_fit_the_counts_the_unseen_cards_and_the_kitty():
-    for view in playing_views(3) + playing_views(4):
+@pytest.mark.parametrize("players", LAYOUTS)
+def test_sampled_hands_fit_the_counts_the_unseen_cards_and_the_kitty(players):
+    for view in playing_views(3, players=players) + playing_views(4, players=players):
         assert_fit(read(view).determinizations(20, np.random.default_rng(0)), view)
 
 
-@pytest.mark.parametrize("rules", [Rules(), Rules(wild_cards=True), Rules(no_shuffle=True)])
-def test_likely_and_guessed_hands_fit_whatever_is_played(rules):
-    games = turns(Game.from_seed(b"2", rules=rules), load_bot("novice"))
+@pytest.mark.parametrize(
+    "rules",
+    [
+        *(Rules(), Rules(wild_cards=True), Rules(no_shuffle=True), Rules(players=2)),
+        Rules(players=4, show_hands=True),
+    ],
+)
+def test_likely_and_guessed_hands_fit_whatever_is_played(rules, monkeypatch):
+    monkeypatch.setattr(inference, "_NEW_HANDS_BY_ROUND", (10, 20))
+    shown = [1] if rules.show_hands else []
+    games = turns(Game.from_seed(b"2", rules=rules, shown=shown), load_bot("novice"))
     for view in [view_to_act(game) for game in games if game.phase is Phase.PLAYING][::17]:
         ranking, random = read(view), np.random.default_rng(0)
         for determinizations in (
@@ -69,16 +89,16 @@ def test_likely_and_guessed_hands_fit_whatever_is_played(rules):
             assert_fit(determinizations, view)
 
 
-def test_a_guess_draws_each_hand_as_often_as_it_says():
-    ranking, random = next(endings(10, 60)), np.random.default_rng(0)
-    guess = HandDistribution(ranking.game, random.normal(size=(15, 5)))
-    hands, drawn = (
-        next_hands(all_determinizations(ranking.game)),
-        Counter(guess.draw(20_000, random)),
-    )
+@pytest.mark.parametrize("players", LAYOUTS)
+def test_a_guess_draws_each_deal_as_often_as_it_says(players):
+    unseen, random = UnseenCards(few_unseen_cards(players)), np.random.default_rng(0)
+    guess = HandDistribution(unseen, random.normal(size=unseen.possible.shape))
+    hands = hidden_hands(unseen.every_determinization(), players)[:, :-1]
+    drawn = Counter(map(tuple, guess.draw(20_000, random)))
     chances = np.exp(guess.log_chances(hands))
+    assert len(hands) > 10
     assert chances.sum() == pytest.approx(1)
-    assert chances == pytest.approx([drawn[hand] / 20_000 for hand in hands], abs=0.015)
+    assert chances == pytest.approx([drawn[tuple(row)] / 20_000 for row in hands], abs=0.015)
 
 
 def test_trying_a_few_hands_gives_nearly_what_trying_them_all_does(monkeypatch):
@@ -113,7 +133,7 @@ def test_a_chance_from_inferred_determinizations_is_not_calibrated():
     ranking = read(playing_views(1)[3])
     determinizations = infer_determinizations(ranking, 8, np.random.default_rng(0), NO_HURRY)
     determinizations[:, sim.DOUBLINGS_LEFT] = doublings_left(ranking.view)
-    chance = mean_estimates(expert.network, determinizations, ranking.moves[:1])[0, 0]
+    chance = mean_estimates(ranking.network, determinizations, ranking.moves[:1])[0, 0]
     assert 0.01 < chance < 0.99
     advice = with_estimates(ranking, RankingOptions(chances=True), determinizations)
     assert advice[0].win_chance == pytest.approx(chance, abs=1e-4)

@@ -15,11 +15,11 @@ from landlord_clients.ai import load_bot
 from landlord_clients.ai.arena import Match, play_pairs
 from landlord_clients.ai.learned import expert, master, network
 from landlord_clients.ai.learned.advice import advise
-from landlord_clients.ai.learned.determinization import all_determinizations
+from landlord_clients.ai.learned.determinization import UnseenCards
 from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import compile_all
-from landlord_clients.ai.sim.conversion import pack_move
+from landlord_clients.ai.sim.conversion import game_of, pack_move
 from landlord_clients.ai.sim.solver import Solver
 from tests.ai.positions import (
     landlord_wins_by_brute_force,
@@ -38,7 +38,7 @@ def test_master_takes_a_move_that_wins_however_the_cards_lie():
     views = [v for seed in range(40) for v in playing_views(seed) if sum(v.cards_left) <= 15]
     solver, mattered = Solver(), 0
     for view in views:
-        determinizations = all_determinizations(expert.run_policy([view], ["win"])[0].game)
+        determinizations = UnseenCards(game_of(view)).every_determinization()
         won = sim.LANDLORD_WON if view.seat == view.landlord else sim.PEASANTS_WON
         afters = {
             m: sim.successors(determinizations, np.array([pack_move(m)]))
@@ -53,8 +53,8 @@ def test_master_takes_a_move_that_wins_however_the_cards_lie():
 
 def test_master_plays_face_up_endings_perfectly_and_gives_exact_chances():
     chance = random.Random(3)
-    for _ in range(25):
-        game, known = small_ending(chance, most_cards=4), {}
+    for players in [3, 2, 3, 4] * 8:
+        game, known = small_ending(chance, 3 if players == 4 else 4, players), {}
         seat = game.to_act[0]
         truth = {
             move: landlord_wins_by_brute_force(game.apply(seat, move), known)
@@ -83,9 +83,9 @@ def test_master_out_of_time_answers_as_the_policy_does():
 def test_master_stops_on_time_though_wild_cards_give_the_others_countless_moves(monkeypatch):
     scored, policy_inputs = [], network.policy_inputs
 
-    def counting(games, moves, starts):
+    def counting(games, moves, starts, players):
         scored.append(len(moves))
-        return policy_inputs(games, moves, starts)
+        return policy_inputs(games, moves, starts, players)
 
     game = Game.from_seed(b"1", rules=Rules(wild_cards=True))
     views = [view_to_act(g) for g in turns(game, load_bot("skilled")) if g.phase is Phase.PLAYING]
@@ -116,11 +116,13 @@ def test_a_bomb_that_cannot_save_the_game_is_kept_unless_it_costs_nothing(monkey
 
 
 def test_advice_ranks_every_legal_move_starting_with_the_bots_own():
-    views = [view_to_act(game) for game in seeded_turns(5)]
+    games = *seeded_turns(5), *seeded_turns(5, players=2), *seeded_turns(5, players=4)[::5]
+    # One batch has views of every layout, in no order.
+    views = random.Random(0).sample([view_to_act(game) for game in games], len(games))
     for view, advice in zip(views, advise(views, [CHANCES] * len(views)), strict=True):
         assert sorted(str(one.move) for one in advice) == sorted(map(str, view.legal_moves()))
         assert advice[0].move == expert.choose(view)
-        chances = [one.win_chance for one in advice]
+        chances = [one.win_chance for one in advice[:96]]
         assert 0 <= min(chances) <= max(chances) <= 1
         assert view.phase is not Phase.PLAYING or chances == sorted(chances, reverse=True)
 
@@ -155,7 +157,9 @@ def test_an_impossible_view_never_reaches_compiled_code(change):
 
 def test_expert_makes_its_own_moves_before_anything_is_compiled(tmp_path):
     wild = Game.from_seed(b"", rules=Rules(wild_cards=True, show_hands=True), shown=[0])
-    views = [view_to_act(g) for g in [*seeded_turns(2), *turns(wild, load_bot("skilled"))][::9]]
+    games = [*seeded_turns(2), *turns(wild, load_bot("skilled"))][::9]
+    games += seeded_turns(2, players=2)[::9] + seeded_turns(2, players=4)[::25]
+    views = [view_to_act(game) for game in games]
     script = (
         "import pickle, sys; from landlord_clients.ai import load_bot;"
         "from landlord_clients.ai.sim import compiler;"

@@ -20,7 +20,7 @@ def tables(count, *hands, room=0):
 def undecided():
     """Plays every move as often as any other, and calls every game even."""
     torch.manual_seed(0)
-    model = Model()
+    model = Model(3)
     for weight in model.score.weight, *model.verdict.parameters():
         weight.data.zero_()
     return model
@@ -47,7 +47,7 @@ def test_a_bomb_that_was_not_drawn_counts_for_its_doubled_stake(undecided):
 
 
 def test_the_decided_games_that_go_on_stand_for_those_that_are_left(monkeypatch):
-    (model := Model()).set_arrays(Weights.load().arrays)
+    (model := Model(3)).set_arrays(Weights.load().arrays)
 
     def second_decisions(played_out):
         monkeypatch.setattr(selfplay, "_PLAYED_OUT", played_out)

@@ -1,4 +1,5 @@
 import json
+import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -7,13 +8,13 @@ import numpy as np
 import pytest
 import torch
 
-from landlord.rules import Choice, Game, Phase, Rules
+from landlord.rules import LAYOUTS, Choice, Game, Phase, Rules
 from landlord_clients.ai.learned import network
 from landlord_clients.ai.learned.bidding import rank_choices
 from landlord_clients.ai.learned.network import Network
 from landlord_clients.ai.learned.value_estimates import to_estimates
 from landlord_clients.ai.sim import games as sim
-from landlord_clients.ai.sim.features import critic_inputs, policy_inputs
+from landlord_clients.ai.sim.features import policy_inputs
 from landlord_clients.ai.training import matches, selfplay
 from landlord_clients.ai.training.batches import draw_batches
 from landlord_clients.ai.training.deals import fresh_games
@@ -73,10 +74,27 @@ def test_a_run_goes_on_from_the_shipped_weights_and_adds_to_their_effort(tmp_pat
     assert np.allclose(weights.arrays["move.weight"], shipped.arrays["move.weight"], atol=0.01)
 
 
-def test_learning_favours_the_moves_that_did_well_and_sharpens_the_guesses():
+@pytest.mark.parametrize("players", [2, 4])
+def test_a_run_for_another_layout_starts_from_the_classic_weights(tmp_path, players):
+    classic, run = Weights.load(), TrainingRun(tmp_path, 1, Weights.load(), players)
+    run.finish(replace(TINY, calibration_deals=2))
+    weights = Weights.load(tmp_path / "weights.npz")
+    assert weights.players == players
+    assert np.array_equal(weights.arrays["move.weight"][:, :176], classic.arrays["move.weight"])
+    view = view_to_act(Game.from_seed(b"", rules=Rules(players=players)))
+    assert len(rank_choices(Network(weights.arrays, players), view)) == 2
+    with pytest.raises(ValueError, match=f"is a run for {players} players, not 3"):
+        TrainingRun(tmp_path, 1, None)
+    with pytest.raises(ValueError, match=f"the weights are for {players} players, not 3"):
+        TrainingRun(tmp_path / "other", 1, weights)
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_learning_favours_the_moves_that_did_well_and_sharpens_the_guesses(players):
     torch.manual_seed(0)
-    learner, chance = Learner(Model()), np.random.default_rng(0)
-    experience = selfplay.collect_experience(learner.fast, fresh_games(16, chance), 24, chance)
+    learner, chance = Learner(Model(players)), np.random.default_rng(0)
+    games = fresh_games(8, chance, players)
+    experience = selfplay.collect_experience(learner.fast, games, 16 * players, chance)
     with ThreadPoolExecutor(1) as threads:
         before, *_, after = [
             learner.learn([experience], 1, 0.1, np.random.default_rng(0), threads) for _ in range(3)
@@ -103,40 +121,41 @@ def test_a_model_grown_from_smaller_weights_judges_as_they_do():
         for name, array in Weights.load().arrays.items()
         if ".blocks." not in name or ".blocks.0." in name
     }
-    (model := Model()).set_arrays(arrays)
-    games = fresh_games(8, np.random.default_rng(0))
+    (model := Model(3)).set_arrays(arrays)
+    games = fresh_games(8, np.random.default_rng(0), 3)
     grown = Network(model.arrays()).evaluate(games)
     assert np.allclose(grown, Network(arrays).evaluate(games), atol=1e-4)
 
 
 def test_the_shipped_policy_beats_an_untrained_one():
     torch.manual_seed(0)
-    shipped = Model()
+    shipped = Model(3)
     shipped.set_arrays(Weights.load().arrays)
     with ThreadPoolExecutor(1) as threads:
-        assert matches.win_rate(shipped, Model(), 30, threads) > 0.75
+        assert matches.win_rate(shipped, Model(3), 30, threads) > 0.75
 
 
-def test_numpy_runs_the_network_that_torch_trained():
-    arrays, model = Weights.load().arrays, Model()
+@pytest.mark.parametrize("players", LAYOUTS)
+def test_numpy_runs_the_network_that_torch_trained(players):
+    arrays, model = Weights.load(SHIPPED[players]).arrays, Model(players)
     model.set_arrays(arrays)
-    games = fresh_games(8, np.random.default_rng(0))
+    games = fresh_games(8, np.random.default_rng(0), players)
     moves, starts = sim.list_all_moves(games)
-    states, choices = policy_inputs(games, moves, starts)
+    states, choices = policy_inputs(games, moves, starts, players)
     with torch.no_grad():
         log_policy = model.log_policy(model.state(model.tensor(states)), choices, starts)[0]
-        chances = to_estimates(model.run_critic(critic_inputs(games)).numpy(), games)
-    scores = Network(arrays).policy(games).scores
+        chances = to_estimates(model.run_critic(games).numpy(), games)
+    scores = Network(arrays, players).policy(games).scores
     scores -= np.repeat(np.logaddexp.reduceat(scores, starts[:-1]), np.diff(starts))
     # Play rounds the weights to 16-bit steps, which moves a log-probability by about 0.002.
     assert np.allclose(scores, log_policy.numpy(), atol=0.01)
     assert np.allclose(np.exp(scores), log_policy.exp().numpy(), atol=1e-3)
-    assert np.allclose(Network(arrays).evaluate(games), chances, rtol=1e-3, atol=1e-4)
+    assert np.allclose(Network(arrays, players).evaluate(games), chances, rtol=1e-3, atol=1e-4)
 
 
 def test_a_game_judged_alone_is_judged_as_in_a_batch(monkeypatch):
     shipped = Network(Weights.load().arrays)
-    games = fresh_games(8, np.random.default_rng(0))
+    games = fresh_games(8, np.random.default_rng(0), 3)
     scores = np.concatenate([shipped.policy(game[None]).scores for game in games])
     chances = np.concatenate([shipped.evaluate(game[None]) for game in games])
     assert np.allclose(scores, shipped.policy(games).scores, atol=1e-4)
@@ -154,16 +173,33 @@ def test_weights_with_a_part_missing_or_of_another_size_are_refused(tmp_path, mo
     weights.save(tmp_path / "odd.npz")
     monkeypatch.setenv("LANDLORD_WEIGHTS", str(tmp_path / "odd.npz"))
     with pytest.raises(ValueError, match=r"odd\.npz holds a network of another shape"):
-        network.load_network.__wrapped__()
+        network.load_networks.__wrapped__()
 
 
 def test_the_shipped_weights_are_small_and_not_pickled():
-    assert SHIPPED.stat().st_size <= 5_000_000
-    with np.load(SHIPPED, allow_pickle=False) as stored:
-        assert {stored[name].dtype.kind for name in stored} == {"f", "U"}
+    for path in SHIPPED.values():
+        assert path.stat().st_size <= 5_000_000
+        with np.load(path, allow_pickle=False) as stored:
+            assert {stored[name].dtype.kind for name in stored} == {"f", "U"}
 
 
-@pytest.mark.parametrize("content", [b"", b"not weights", SHIPPED.read_bytes()[:5000]], ids=len)
+def test_listed_weights_replace_only_those_of_their_own_game(tmp_path, monkeypatch):
+    weights = Weights.load(SHIPPED[2])
+    weights.arrays["bidder.usual_stakes"][:] = 77
+    weights.save(path := tmp_path / "two.npz")
+    monkeypatch.setenv("LANDLORD_WEIGHTS", str(path))
+    networks = network.load_networks.__wrapped__()
+    assert [(one.players, one.usual_stakes()[0]) for one in networks.values()] == [
+        (2, 77),
+        (3, 1),
+        (4, 1),
+    ]
+    monkeypatch.setenv("LANDLORD_WEIGHTS", f"{path}{os.pathsep}{path}")
+    with pytest.raises(ValueError, match="two files for 2 players"):
+        network.load_networks.__wrapped__()
+
+
+@pytest.mark.parametrize("content", [b"", b"not weights", SHIPPED[3].read_bytes()[:5000]], ids=len)
 def test_a_damaged_file_is_refused_by_name(tmp_path, content):
     for name in "weights.npz", "checkpoint.pt":
         (tmp_path / name).write_bytes(content)
@@ -174,8 +210,8 @@ def test_a_damaged_file_is_refused_by_name(tmp_path, content):
 
 
 def test_weights_of_a_later_format_are_refused(tmp_path):
-    np.savez(tmp_path / "later.npz", record=np.array(json.dumps({"version": 3})))
-    with pytest.raises(ValueError, match="has format 3"):
+    np.savez(tmp_path / "later.npz", record=np.array(json.dumps({"version": 4})))
+    with pytest.raises(ValueError, match="has format 4"):
         Weights.load(tmp_path / "later.npz")
 
 
@@ -189,6 +225,8 @@ def as_format_1(arrays):
             older[name] = array[:, : inputs[layer]]
         elif layer in ("verdict", "outlook"):
             older[name] = array[:1]
+        elif name == "calibration":
+            older[name] = array[0]
         elif layer == "bidder.verdict":
             older[name] = array[[*range(8), *range(11, 19)]]
     return older
@@ -226,15 +264,27 @@ def test_a_checkpoint_of_format_1_is_resumed(tmp_path):
     assert np.allclose(weights.arrays["gate.weight"], shipped.arrays["gate.weight"], atol=0.01)
 
 
+def test_a_checkpoint_of_format_2_is_resumed(tmp_path):
+    shipped = Weights.load()
+    TrainingRun(tmp_path, 1, shipped).save()
+    saved = torch.load(tmp_path / "checkpoint.pt")
+    del saved["players"]
+    saved["bidder"]["calibration"] = saved["bidder"]["calibration"][0]
+    torch.save(saved | {"version": 2, "games": torch.ones(64, 36)}, tmp_path / "checkpoint.pt")
+    weights = trained(tmp_path, replace(TINY, rounds=1))
+    assert weights.effort.rounds == shipped.effort.rounds + 1
+    assert (weights.arrays["calibration"] == shipped.arrays["calibration"][0]).all()
+
+
 def test_the_critic_learns_the_stakes_that_its_games_come_to():
     torch.manual_seed(0)
-    learner, chance = Learner(Model()), np.random.default_rng(0)
-    games = fresh_games(64, chance)
+    learner, chance = Learner(Model(3)), np.random.default_rng(0)
+    games = fresh_games(64, chance, 3)
     games[:, sim.DOUBLINGS_LEFT] = sim.UNCAPPED
     returns = np.tile(np.float32([0.5, 2, 1]), (64, 1))
     seen = replace(selfplay.collect_experience(learner.fast, games, 1, chance), returns=returns)
     with ThreadPoolExecutor(1) as threads:
         for _ in range(6):
             learner.learn([seen], 2, 1, chance, threads)
-    _, if_won, if_lost = learner.fast.run_critic(critic_inputs(seen.games)).mean(dim=0).tolist()
+    _, if_won, if_lost = learner.fast.run_critic(seen.games).mean(dim=0).tolist()
     assert if_won > if_lost > 0.3

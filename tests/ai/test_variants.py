@@ -21,7 +21,7 @@ from landlord_clients.ai.arena import Match, play_pairs
 from landlord_clients.ai.heuristics import novice, skilled
 from landlord_clients.ai.learned.advice import advise
 from landlord_clients.ai.rankings import RankingOptions
-from landlord_clients.ai.sim.conversion import game_of, known_hands
+from landlord_clients.ai.sim.conversion import game_of, sees_all
 from landlord_clients.ai.sim.games import LANDLORD_WON
 from landlord_clients.ai.sim.solver import Solver
 from tests.ai.positions import landlord_wins_by_brute_force, small_ending, turns, view_to_act
@@ -150,4 +150,8 @@ def test_one_shown_hand_tells_a_learned_level_the_third():
     game = Game.from_seed(b"", rules=Rules(show_hands=True), shown=[0])
     game = [one for one in turns(game, skilled.choose) if one.phase is Phase.PLAYING][4]
     truth = list(map(count_cards, game.hands))
-    assert [known_hands(game.view(seat)) for seat in range(3)] == [None, truth, truth]
+    assert [sees_all(game.view(seat)) for seat in range(3)] == [False, True, True]
+    seat = game.to_act[0]
+    assert seat != 0
+    roles = game.rules.layout.seats_from(game.landlord)
+    assert game_of(game.view(seat))[:3].tolist() == [truth[seat] for seat in roles]

@@ -1,10 +1,11 @@
 import importlib
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from landlord.rules import Card, Choice, Game, Rank, Rules, classify
+from landlord.rules import Card, Choice, Declaration, Game, Rank, Rules
 from landlord_clients.ai.arena import Match, play_pairs, summarise
 from landlord_clients.research import BatchEnv, observe
 
@@ -15,36 +16,70 @@ def cards(counts):
     return [Card(rank) for rank, count in zip(Rank, counts, strict=True) for _ in range(count)]
 
 
-@pytest.mark.parametrize(("reward", "four_with_pair"), [("win", False), ("points", True)])
-def test_its_games_are_those_of_the_rules_move_for_move(reward, four_with_pair):
-    rules, chance = Rules(four_with_pair=four_with_pair), np.random.default_rng(0)
-    batch = BatchEnv(16, seed=1, reward=reward, four_with_pair=four_with_pair)
+@pytest.mark.parametrize(
+    ("reward", "options", "handicap"),
+    [
+        ("win", {}, 0),
+        ("points", {"four_with_pair": True}, 0),
+        ("points", {"wild_cards": True}, 0),
+        ("win", {"players": 2, "wild_cards": True}, 3),
+        ("points", {"players": 4}, 0),
+    ],
+)
+def test_its_games_are_those_of_the_rules_move_for_move(reward, options, handicap):
+    rules, chance = Rules(**options), np.random.default_rng(0)
+    batch = BatchEnv(4, seed=1, reward=reward, handicap=handicap, **options)
 
     def dealt(index):
-        return Game.from_position(list(map(cards, batch.hands[index])), rules=rules)
+        hands, wild = list(map(cards, batch.hands[index])), batch.wild[index] or None
+        return Game.from_position(hands, rules=rules, wild=wild, handicap=handicap)
 
-    games, stakes = list(map(dealt, range(len(batch)))), []
-    for _ in range(200):
-        moves = [classify(cards(counts), rules) or Choice.PASS for counts in batch.moves]
+    games, ends = list(map(dealt, range(len(batch)))), 0
+    for _ in range(300):
+        moves = [
+            Declaration(tuple(cards(counts)), kind, rank) if kind else Choice.PASS
+            for counts, (kind, rank) in zip(batch.moves, batch.readings.tolist(), strict=True)
+        ]
         actions, starts = chance.integers(batch.move_counts), batch.starts
         assert batch.roles.tolist() == [game.to_act[0] for game in games]
         rewards, done = batch.step(actions)
         for index, game in enumerate(games):
             legal = moves[starts[index] : starts[index + 1]]
-            assert sorted(map(str, legal)) == sorted(map(str, game.legal_moves()))
+            assert Counter(legal) == Counter(map(declared, game.legal_moves()))
             game = game.apply(game.to_act[0], legal[actions[index]])
-            scores = game.outcome.scores if game.is_over else (0, 0, 0)
+            scores = game.outcome.scores if game.is_over else [0] * rules.players
             assert rewards[index].tolist() == list(np.sign(scores) if reward == "win" else scores)
             assert done[index] == game.is_over
             games[index] = dealt(index) if game.is_over else game
-            stakes.append(abs(scores[0]))
-    assert max(stakes) > 2
+            ends += game.is_over
+    assert ends > 4
 
 
-def test_a_view_is_observed_as_its_game_in_a_batch_is():
-    batch, chance = BatchEnv(1, seed=2), np.random.default_rng(0)
-    game = Game.from_position(list(map(cards, batch.hands[0])), face_up=False)
-    kitty = slice(170, 198)  # a position has none
+def declared(move):
+    if move is Choice.PASS:
+        return move
+    return Declaration(tuple(map(Card, sorted(move.ranks))), move.kind, move.rank)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"players": 5}, "players must be 2, 3 or 4"),
+        ({"players": 4, "wild_cards": True}, "wild_cards cannot be combined"),
+        ({"handicap": 1}, "with 3 players the handicap is 0 to 0"),
+    ],
+)
+def test_options_that_no_game_has_are_refused(options, cause):
+    with pytest.raises(ValueError, match=cause):
+        BatchEnv(1, **options)
+
+
+@pytest.mark.parametrize("options", [{}, {"players": 2, "wild_cards": True}, {"players": 4}])
+def test_a_view_is_observed_as_its_game_in_a_batch_is(options):
+    batch, chance = BatchEnv(1, seed=2, **options), np.random.default_rng(0)
+    hands, wild = list(map(cards, batch.hands[0])), batch.wild[0] or None
+    game = Game.from_position(hands, rules=Rules(**options), wild=wild, face_up=False)
+    kitty = [*range(170, 198), 686, 687]  # a position has none
     while not game.is_over:
         state, features, moves = observe(game.view(game.to_act[0]))
         states, choices = batch.observe()

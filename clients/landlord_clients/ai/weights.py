@@ -9,10 +9,16 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from landlord_clients.ai.calibration import DEFAULT_LINE, KINDS_OF_TURN
+from landlord.rules import LAYOUTS, STANDARD
+from landlord_clients.ai.calibration import DEFAULT_LINE, KINDS_OF_DEAL, KINDS_OF_TURN
 
-SHIPPED = Path(__file__).with_name("weights.npz")
-_VERSION = 2
+SHIPPED = {
+    2: Path(__file__).with_name("weights-2.npz"),
+    3: Path(__file__).with_name("weights.npz"),
+    4: Path(__file__).with_name("weights-4.npz"),
+}
+"""The shipped weights, by the number of players."""
+_VERSION = 3
 # Format 1 had no variants and no stakes. For each array, this is how many outputs and inputs format
 # 2 added.
 _ADDED_IN_FORMAT_2 = {
@@ -48,6 +54,12 @@ def from_format_1(arrays: dict[str, NDArray[np.float32]]) -> dict[str, NDArray[n
     return arrays
 
 
+def from_format_2(arrays: dict[str, NDArray[np.float32]]) -> dict[str, NDArray[np.float32]]:
+    """Converts arrays of format 2, in which every kind of deal has the same calibration."""
+    lines = arrays.get("calibration", np.tile(DEFAULT_LINE, (KINDS_OF_TURN, 1)))
+    return arrays | {"calibration": np.tile(lines, (KINDS_OF_DEAL, 1, 1))}
+
+
 @dataclass(frozen=True)
 class Effort:
     """How much training produced a set of weights, summed over all its runs."""
@@ -64,10 +76,12 @@ class Weights:
 
     arrays: dict[str, NDArray[np.float32]]
     effort: Effort
+    players: int = STANDARD.players
+    """The number of players in the game that the networks play."""
 
     def save(self, path: Path) -> None:
         """Writes the file atomically: after a failure, the old file is still there."""
-        record = json.dumps({"version": _VERSION, **asdict(self.effort)})
+        record = json.dumps({"version": _VERSION, "players": self.players, **asdict(self.effort)})
         halves = {name: array.astype(np.float16) for name, array in self.arrays.items()}
         draft = path.with_suffix(".part")
         with draft.open("wb") as file:
@@ -75,7 +89,7 @@ class Weights:
         draft.replace(path)
 
     @classmethod
-    def load(cls, path: Path = SHIPPED) -> "Weights":
+    def load(cls, path: Path = SHIPPED[STANDARD.players]) -> "Weights":
         """Reads a weights file. Raises `ValueError`, naming the cause, if that is impossible."""
         try:
             with path.open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
@@ -84,9 +98,11 @@ class Weights:
             version = record.pop("version")
             if version == 1:
                 arrays = from_format_1(arrays)
-            if version in (1, _VERSION):
-                arrays.setdefault("calibration", np.tile(DEFAULT_LINE, (KINDS_OF_TURN, 1)))
-                return cls(arrays, Effort(**record))
+            if version in (1, 2):
+                return cls(from_format_2(arrays), Effort(**record))
+            if version == _VERSION:
+                players = LAYOUTS[record.pop("players")].players
+                return cls(arrays, Effort(**record), players)
         except OSError as error:
             raise ValueError(f"cannot read {path}: {error.strerror or error}") from error
         except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:

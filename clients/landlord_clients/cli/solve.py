@@ -9,19 +9,22 @@ from landlord_clients.cli.errors import CommandError
 
 def command(
     hands: Annotated[
-        tuple[str, str, str],
+        list[str],
         typer.Argument(
-            metavar="HAND0 HAND1 HAND2",
-            help='The cards of seats 0, 1 and 2, up to 20 each: 3445K 77A "10 J 2".',
+            metavar="HAND0 HAND1 [HAND2 [HAND3]]",
+            help='The cards of each seat: 3445K 77A "10 J 2". Their number selects the game.',
         ),
     ],
-    landlord: Annotated[int, typer.Option(min=0, max=2, help="The landlord's seat.")] = 0,
+    landlord: Annotated[int, typer.Option(min=0, max=3, help="The landlord's seat.")] = 0,
     leader: Annotated[
-        int | None, typer.Option(min=0, max=2, help="The seat on lead.", show_default="landlord")
+        int | None, typer.Option(min=0, max=3, help="The seat on lead.", show_default="landlord")
     ] = None,
     four_with_pair: Annotated[
         bool, typer.Option("--four-with-pair", help="Let a four carry one pair as its two solos.")
     ] = False,
+    handicap: Annotated[
+        int, typer.Option(min=0, help="With two players, how many cards the peasant may keep.")
+    ] = 0,
     seconds: Annotated[
         float, typer.Option(min=0, max=86_400, help="Give up after this long.")
     ] = 30,
@@ -31,14 +34,18 @@ def command(
     import json
     import math
 
-    from landlord.rules import Game, Rules
+    from landlord.rules import LAYOUTS, Game, Rules
 
     if math.isnan(seconds):
         raise typer.BadParameter("--seconds must be a number")
     leader = landlord if leader is None else leader
-    rules = Rules(four_with_pair=four_with_pair)
+    if len(hands) not in LAYOUTS:
+        raise typer.BadParameter(f"give 2, 3 or 4 hands, not {len(hands)}")
     try:
-        game = Game.from_position(hands, landlord=landlord, leader=leader, rules=rules)
+        rules = Rules(players=len(hands), four_with_pair=four_with_pair)
+        game = Game.from_position(
+            hands, landlord=landlord, leader=leader, rules=rules, handicap=handicap
+        )
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
 
@@ -53,7 +60,8 @@ def command(
         steps = [{"seat": step.seat, "move": str(step.move)} for step in line]
         print(json.dumps({"winner": "landlord" if landlord_wins else "peasants", "line": steps}))
         return
-    verdict = "The landlord wins" if landlord_wins else "The peasants win"
+    peasants_win = "The peasants win" if len(hands) > 2 else "The peasant wins"
+    verdict = "The landlord wins" if landlord_wins else peasants_win
     if landlord_wins == (leader == landlord):
         print(f"{verdict}: seat {leader} leads {line[0].move}.")
     else:

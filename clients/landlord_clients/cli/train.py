@@ -19,6 +19,9 @@ def command(
     out: Annotated[
         Path, typer.Option(help="Folder for the run. A checkpoint there is resumed.")
     ] = Path("runs/train"),
+    players: Annotated[
+        int, typer.Option(min=2, max=4, help="Train for the game for this many players.")
+    ] = 3,
     start: Annotated[
         Path | None,
         typer.Option(help="Weights that a new run starts from.", show_default="the shipped ones"),
@@ -60,7 +63,8 @@ def command(
 
     plan = TrainingPlan(hours, rounds, cooldown, cores or usable_cores())
     with as_command_error(ValueError):
-        run = TrainingRun(out, seed, None if from_scratch else Weights.load(start or SHIPPED))
+        weights = None if from_scratch else Weights.load(start or SHIPPED[players])
+        run = TrainingRun(out, seed, weights, players)
     print(
         f"{f'Resuming the run in {out}' if run.resumed else 'Starting'} from"
         f" {run.effort.games:,} games and {run.effort.core_hours:.2f} core-hours,"

@@ -6,7 +6,7 @@ It does not plan ahead, except that it sees a short forced win.
 from landlord.rules import Choice, Move, Phase, Play, View, count_cards, legal_plays
 from landlord.rules.packed import UNIT, holds
 from landlord_clients.ai.heuristics.bids import bid_or_double
-from landlord_clients.ai.heuristics.card_counting import rival_hands
+from landlord_clients.ai.heuristics.card_counting import OtherHand, rival_hands
 from landlord_clients.ai.heuristics.decomposition import decompose, shortlist
 from landlord_clients.ai.heuristics.forced_wins import find_forced_win
 from landlord_clients.ai.views import acting_seat, are_partners
@@ -46,6 +46,8 @@ def choose(view: View) -> Move:
     bomb_ranks = {rank for bomb in bombs if not bomb.wild for rank in bomb.ranks}
     plain = [play for play in plays if not play.is_bomb and bomb_ranks.isdisjoint(play.ranks)]
     plain = shortlist(view, hand, plain)
+    if view.handicap and seat == view.landlord:
+        plain = _guarding(rival_hands(view)[0], plain)
     if view.last_player is None:
         rivals = rival_hands(view)
         plain = [p for p in plain if not any(other.goes_out_on(p) for other in rivals)] or plain
@@ -59,3 +61,9 @@ def choose(view: View) -> Move:
         if urgent or turns_after(play) + bool(play.wild) <= plays_needed:
             return play
     return bombs[0] if bombs and urgent else Choice.PASS
+
+
+def _guarding(peasant: OtherHand, plays: list[Play]) -> list[Play]:
+    """Returns the plays that the peasant cannot beat to win, or else the highest play."""
+    safe = [p for p in plays if not (peasant.wins_with(p.size) and peasant.can_beat_in_kind(p))]
+    return safe or sorted(plays, key=lambda play: play.rank)[-1:]

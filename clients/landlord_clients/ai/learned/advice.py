@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from landlord.rules import SEATS, Phase, View
-from landlord_clients.ai.calibration import calibrated, kind_of_turn
+from landlord.rules import Phase, View
+from landlord_clients.ai.calibration import calibrated, kind_of_deal, kind_of_turn
 from landlord_clients.ai.learned.bidding import rank_choices
 from landlord_clients.ai.learned.determinization import mean_estimates
-from landlord_clients.ai.learned.expert import PolicyRanking, decide, network, run_policy
+from landlord_clients.ai.learned.expert import PolicyRanking, decide, networks, run_policy
 from landlord_clients.ai.learned.value_estimates import CHANCE, payment, stake_factors
 from landlord_clients.ai.rankings import RankedMove, RankingOptions
 from landlord_clients.ai.sim import games as sim
@@ -34,7 +34,7 @@ def advise(views: Sequence[View], all_options: Sequence[RankingOptions]) -> list
         return [
             with_estimates(decide(next(rankings)), options)
             if view.phase is Phase.PLAYING
-            else rank_choices(network, view)
+            else rank_choices(networks[view.rules.players], view)
             for view, options in asked
         ]
 
@@ -63,13 +63,13 @@ def with_estimates(
     # objectives.
     determinizations[:, sim.DOUBLINGS_LEFT] = doublings_left(view)
     means = mean_estimates(
-        network, determinizations, np.array(list(map(pack_move, evaluated)), np.int64)
+        ranking.network, determinizations, np.array(list(map(pack_move, evaluated)), np.int64)
     )
     chances = means[:, CHANCE].clip(0, 1)
     if_won, if_lost = _amount_at_stake(view, stake_factors(means)).T
     if needs_calibration:
         kind = kind_of_turn(is_peasant=bool(ranking.game[sim.TURN]), has_choice=len(moves) > 1)
-        chances = calibrated(chances, network.calibration(kind))
+        chances = calibrated(chances, ranking.network.calibration(kind_of_deal(view.rules), kind))
     # The first move was chosen with more evidence than this estimate has. So the other moves'
     # estimates are capped at the first move's.
     if ranking.objective == "win":
@@ -86,6 +86,7 @@ def with_estimates(
 
 def _amount_at_stake(view: View, factors: Floats) -> Floats:
     """Returns what the seat wins or loses if the stake is further multiplied by each factor."""
-    peasants = [s for s in SEATS if s != view.landlord and view.seat in (s, view.landlord)]
+    seats = view.rules.layout.seats
+    peasants = [s for s in seats if s != view.landlord and view.seat in (s, view.landlord)]
     paid: Floats = np.sum([payment(view, peasant, factors) for peasant in peasants], axis=0)
     return paid * view.rules.base_stake

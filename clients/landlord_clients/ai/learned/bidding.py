@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from landlord.rules import Choice, Phase, Rank, Rules, View, count_cards
+from landlord.rules import LAYOUTS, Choice, Phase, Rank, View, count_cards
 from landlord.rules.packed import UNIT
+from landlord_clients.ai.calibration import kind_of_deal
 from landlord_clients.ai.learned.network import Network
 from landlord_clients.ai.learned.value_estimates import sigmoid
 from landlord_clients.ai.rankings import RankedMove
 from landlord_clients.ai.sim.compiler import Bits, Floats, Ints
-from landlord_clients.ai.sim.features import DEALT_INPUTS, dealt_inputs
+from landlord_clients.ai.sim.features import WIDTHS, dealt_inputs
 from landlord_clients.ai.sim.hands import rank_counts
 from landlord_clients.ai.views import acting_seat, check_view
 
@@ -18,22 +19,30 @@ CHOICES = (
     *(Choice.SUPER_DOUBLE, Choice.NO_SHOW, Choice.SHOW),
 )
 """The choices, in the order of the network's outputs."""
-BIDDER_INPUTS = DEALT_INPUTS + 65
 _CLASSIC_CHOICES = 8
 """How many of `CHOICES` the classic game has. Their inputs come before those of the variants."""
+
+
+def bidder_width(players: int) -> int:
+    """Returns how many inputs the network has."""
+    return WIDTHS[players].dealt + (len(CHOICES) + 3) * players + _max_robs(players) + 20
+
+
+def _max_robs(players: int) -> int:
+    return max(players, LAYOUTS[players].max_handicap)
 
 
 def bidder_inputs(view: View, hands: Ints, kitties: Ints, wilds: Ints) -> Bits:
     """Returns a row of inputs for each hand that the view's seat might hold at this point."""
     seat, rules = acting_seat(view), view.rules
-    seats = [(seat + step) % 3 for step in range(3)]
-    made = {(step.seat, step.move) for step in view.history[3 * view.redeals :]}
+    seats = rules.layout.seats_from(seat)
+    made = {(step.seat, step.move) for step in view.history[view.deal_start :]}
     public = [
         *((other, choice) in made for other in seats for choice in CHOICES[:_CLASSIC_CHOICES]),
         *(other == view.landlord for other in seats),
         *(other == view.first_bidder for other in seats),
         *(_headroom(view) < factor for factor in (2, 4, 8, 16)),
-        *(view.robs > robs for robs in range(3)),
+        *(view.robs > robs for robs in range(_max_robs(rules.players))),
         view.phase is Phase.DOUBLING,
         rules.bidding == "points",
         rules.bidding != "points" and rules.caller_may_rob_back,
@@ -46,12 +55,8 @@ def bidder_inputs(view: View, hands: Ints, kitties: Ints, wilds: Ints) -> Bits:
     shared = np.tile(np.array(public, np.uint8), (len(hands), 1))
     wilds_held = rank_counts(hands & 15 * wilds).sum(axis=1, keepdims=True) > np.arange(4)
     high_wild = wilds[:, None] >= [UNIT[rank] for rank in (Rank.EIGHT, Rank.QUEEN, Rank.TWO)]
-    return np.hstack([dealt_inputs(hands, kitties, wilds), shared, wilds_held, high_wild])
-
-
-def kind_of_deal(rules: Rules) -> int:
-    """Returns the index for these rules in the array `Network.usual_stakes`."""
-    return rules.wild_cards + 2 * rules.no_shuffle
+    dealt = dealt_inputs(hands, kitties, wilds, rules.players)
+    return np.hstack([dealt, shared, wilds_held, high_wild])
 
 
 def point_unit(view: View, usual_stakes: Floats) -> float:

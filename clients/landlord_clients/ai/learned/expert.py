@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from landlord.rules import Move, Phase, Play, View, count_cards
 from landlord_clients.ai.heuristics.forced_wins import find_forced_win
@@ -13,7 +14,7 @@ from landlord_clients.ai.learned.determinization import (
     mean_estimates,
     sample_determinizations,
 )
-from landlord_clients.ai.learned.network import load_network
+from landlord_clients.ai.learned.network import Network, load_networks
 from landlord_clients.ai.learned.value_estimates import (
     CHANCE,
     expected_gain,
@@ -23,9 +24,9 @@ from landlord_clients.ai.learned.value_estimates import (
 from landlord_clients.ai.rankings import Objective
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, compile_in_background
-from landlord_clients.ai.sim.conversion import game_of, known_hands, unpack_moves
+from landlord_clients.ai.sim.conversion import game_of, sees_all, unpack_moves
 from landlord_clients.ai.sim.hands import decompose
-from landlord_clients.ai.sim.plays import BOMB, SOLO
+from landlord_clients.ai.sim.plays import BOMB, LOWEST_DOUBLING_SHAPE, SOLO
 from landlord_clients.ai.sim.wilds import assign_wilds
 from landlord_clients.ai.views import seed_of
 
@@ -39,14 +40,14 @@ _MAX_TURNS_TO_PROVE = 5
 """A forced win is looked for only if the hand can be emptied in this many turns."""
 _MOVES_TRIED_FOR_PROOF = 24
 """How many of the policy's best moves are tried as the start of a forced win."""
-_BOMB_DETERMINIZATIONS = 16
-"""In how many determinizations the critic compares a bomb with the other moves."""
+_CRITIC_DETERMINIZATIONS = 16
+"""In how many determinizations the critic compares moves."""
 _MIN_LOG_ODDS = -8.0
 """A move with lower `log_odds` is too unlikely to be compared."""
 _POLICY_WEIGHT = 0.015
 """How much a move's `log_odds` count when they are added to the critic's value."""
 
-network = load_network()
+networks = load_networks()
 
 
 class PolicyRanking(NamedTuple):
@@ -62,7 +63,15 @@ class PolicyRanking(NamedTuple):
     summary: Floats
     """The policy's hidden vector for this view, from which the beliefs and own estimate come."""
     sees_all: bool
-    """Whether the view reveals all three hands."""
+    """Whether the view reveals every hand."""
+
+    @property
+    def network(self) -> Network:
+        return networks[self.view.rules.players]
+
+    def raises_stake(self) -> NDArray[np.bool]:
+        """Returns whether each move is a bomb that raises the stake."""
+        return self.moves[:, 1] >= LOWEST_DOUBLING_SHAPE[self.view.rules.players]
 
     def determinizations(self, count: int, random: np.random.Generator) -> Ints:
         """Returns `count` possible deals of the unseen cards, sampled from the network's beliefs.
@@ -71,11 +80,12 @@ class PolicyRanking(NamedTuple):
         """
         if self.sees_all:
             return np.tile(self.game, (count, 1))
-        return sample_determinizations(self.game, network.beliefs(self.summary), count, random)
+        beliefs = self.network.beliefs(self.summary)
+        return sample_determinizations(self.game, beliefs, count, random)
 
     def own_estimate(self) -> Floats:
         """Returns the seat's value estimate from its own view, without the critic."""
-        return for_role(self.game[sim.TURN], network.own_estimate(self.summary, self.game))
+        return for_role(self.game[sim.TURN], self.network.own_estimate(self.summary, self.game))
 
     def with_first(self, index: int) -> "PolicyRanking":
         """Returns the ranking with the move at `index` moved to the front."""
@@ -83,18 +93,17 @@ class PolicyRanking(NamedTuple):
         return self._replace(moves=self.moves[order], log_odds=self.log_odds[order])
 
     def has_choice(self) -> bool:
-        """Returns whether there are several moves, and no move empties the hand."""
-        hand = self.game[sim.HAND + self.game[sim.TURN]]
-        return len(self.moves) > 1 and bool(self.moves[0, 0] != hand)
+        """Returns whether there are several moves, and none of them wins at once."""
+        return len(self.moves) > 1 and not sim.wins_at_once(self.game[None], self.moves[:1])[0]
 
     def knows_unseen_cards(self) -> bool:
-        """Returns whether the seat knows which cards the other two hands hold between them.
+        """Returns whether the seat knows which cards the hidden hands hold between them.
 
         A game from `Game.from_position` may use only part of the deck. Its determinizations can
         then contain cards that are not in the game, and must not be used to choose a move.
         """
         held = sum(self.view.cards_left) - len(self.view.hand)
-        return self.sees_all or len(self.view.unseen()) == held
+        return self.sees_all or len(self.view.unseen()) == held + self.view.rules.layout.aside_size
 
     def best(self) -> Move:
         return unpack_moves(self.view, self.moves[:1])[0]
@@ -103,28 +112,29 @@ class PolicyRanking(NamedTuple):
 def choose(view: View, objective: Objective = "win") -> Move:
     with compile_in_background():
         if view.phase is not Phase.PLAYING:
-            return rank_choices(network, view)[0].move
+            return rank_choices(networks[view.rules.players], view)[0].move
         return decide(run_policy([view], [objective])[0]).best()
 
 
 def run_policy(views: Sequence[View], objectives: Sequence[Objective]) -> list[PolicyRanking]:
-    """Ranks the moves of all the views in one forward pass."""
-    games = np.array([game_of(view) for view in views], np.int64).reshape(-1, sim.COLUMNS)
-    games[[objective == "win" for objective in objectives], sim.DOUBLINGS_LEFT] = 0
-    policy = network.policy(games)
-    rankings = []
-    for index, (view, objective) in enumerate(zip(views, objectives, strict=True)):
-        indices = slice(*policy.starts[index : index + 2])
-        moves, scores = policy.moves[indices], policy.scores[indices]
-        # A move that ends the game is sorted first, and a bomb is preferred. The policy's score for
-        # that move means nothing, because training skips it.
-        order = np.lexsort((-scores, -moves[:, 1] * (moves[:, 0] == count_cards(view.hand))))
-        log_odds, summary = scores[order] - scores.max(), policy.summaries[index]
-        game, sees_all = games[index], known_hands(view) is not None
-        rankings.append(
-            PolicyRanking(view, objective, game, moves[order], log_odds, summary, sees_all)
-        )
-    return rankings
+    """Ranks the moves of all the views, in one forward pass for each layout."""
+    rankings: dict[int, PolicyRanking] = {}
+    for players in {view.rules.players for view in views}:
+        rows = [row for row, view in enumerate(views) if view.rules.players == players]
+        games = np.array([game_of(views[row]) for row in rows], np.int64)
+        games[[objectives[row] == "win" for row in rows], sim.DOUBLINGS_LEFT] = 0
+        policy = networks[players].policy(games)
+        for index, row in enumerate(rows):
+            view, game, indices = views[row], games[index], slice(*policy.starts[index : index + 2])
+            moves, scores = policy.moves[indices], policy.scores[indices]
+            # A move that ends the game is sorted first, and a bomb is preferred. The policy's score
+            # for that move means nothing, because training skips it.
+            order = np.lexsort((-scores, -moves[:, 1] * sim.wins_at_once(game[None], moves)))
+            log_odds, summary = scores[order] - scores.max(), policy.summaries[index]
+            rankings[row] = PolicyRanking(
+                view, objectives[row], game, moves[order], log_odds, summary, sees_all(view)
+            )
+    return [rankings[row] for row in range(len(views))]
 
 
 def decide(ranking: PolicyRanking) -> PolicyRanking:
@@ -140,28 +150,37 @@ def decide(ranking: PolicyRanking) -> PolicyRanking:
     if ranking.sees_all:
         starts = np.array([0, len(ranking.moves)])
         game, moves, log_odds = ranking.game[None], ranking.moves, ranking.log_odds
-        return ranking.with_first(best_with_open_hands(network, game, moves, starts, log_odds)[0])
+        best = best_with_open_hands(ranking.network, game, moves, starts, log_odds)[0]
+        return ranking.with_first(best)
     indices = safe_move_indices(ranking)
-    first = _decide_on_bomb(ranking, indices) if ranking.game[sim.DOUBLINGS_LEFT] else indices[0]
-    return avoid_hopeless_bomb(ranking.with_first(first))
+    likely = indices[ranking.log_odds[indices] > _MIN_LOG_ODDS]
+    compared = _worth_comparing(ranking, likely)
+    if len(compared) > 1 and ranking.knows_unseen_cards():
+        return avoid_hopeless_bomb(ranking.with_first(_best_by_critic(ranking, compared)))
+    return avoid_hopeless_bomb(ranking.with_first(indices[0]))
 
 
-def _decide_on_bomb(ranking: PolicyRanking, indices: Ints) -> int:
-    """Returns the index of the best move among `indices`.
+def _worth_comparing(ranking: PolicyRanking, likely: Ints) -> Ints:
+    """Returns the indices of the likely moves that the critic should choose between, if any.
 
-    If the likely moves include both a bomb and another move, the critic chooses between them.
-    Otherwise the policy's best move is kept. Bombs get this extra work because they raise the
-    stake, and so matter most to the points.
+    The policy does not see a shown hand, so then its three best moves are compared. Otherwise only
+    a bomb is compared with two other moves, because it raises the stake and so matters most to the
+    points.
     """
-    first, indices = int(indices[0]), indices[ranking.log_odds[indices] > _MIN_LOG_ODDS]
-    is_bomb = ranking.moves[indices, 1] >> 8 >= BOMB
-    if is_bomb.all() or not is_bomb.any() or not ranking.knows_unseen_cards():
-        return first
-    indices = np.concatenate([indices[is_bomb][:1], indices[~is_bomb][:2]])
+    if ranking.game[sim.SHOWN]:
+        return likely[:3]
+    is_bomb = ranking.raises_stake()[likely]
+    if not ranking.game[sim.DOUBLINGS_LEFT] or is_bomb.all() or not is_bomb.any():
+        return likely[:0]
+    return np.concatenate([likely[is_bomb][:1], likely[~is_bomb][:2]])
+
+
+def _best_by_critic(ranking: PolicyRanking, indices: Ints) -> int:
+    """Returns the index of the move that the critic finds best, over a few determinizations."""
     determinizations = ranking.determinizations(
-        _BOMB_DETERMINIZATIONS, np.random.default_rng(seed_of(ranking.view))
+        _CRITIC_DETERMINIZATIONS, np.random.default_rng(seed_of(ranking.view))
     )
-    means = mean_estimates(network, determinizations, ranking.moves[indices])
+    means = mean_estimates(ranking.network, determinizations, ranking.moves[indices])
     values = (
         expected_gain(means) / expected_stake(means).mean()
         + _POLICY_WEIGHT * ranking.log_odds[indices]
@@ -177,7 +196,7 @@ def safe_move_indices(ranking: PolicyRanking) -> Ints:
     good, because one card cannot beat it. If the only safe leads are bombs, nothing is left out.
     """
     game, (cards, shapes) = ranking.game, ranking.moves.T
-    if game[sim.TURN] != 2 or game[sim.TO_BEAT] or sim.cards_left(game, 0) > 1:
+    if game[sim.TURN] != game[sim.PLAYERS] - 1 or game[sim.TO_BEAT] or sim.cards_left(game, 0) > 1:
         return np.arange(len(cards))
     unseen = count_cards(ranking.view.unseen())
     risky = (shapes >> 8 == SOLO) & (16 * cards <= unseen)
@@ -187,8 +206,9 @@ def safe_move_indices(ranking: PolicyRanking) -> Ints:
 
 def forced_win_index(ranking: PolicyRanking) -> int | None:
     """Returns the index of the first move that card counting proves to win, if there is one."""
-    hand = assign_wilds(ranking.game[sim.HAND + ranking.game[sim.TURN]], ranking.game[sim.WILD])
-    if decompose(hand)[0] > _MAX_TURNS_TO_PROVE:
+    game, players = ranking.game, ranking.view.rules.players
+    hand = assign_wilds(game[sim.HAND + game[sim.TURN]], game[sim.WILD], players)
+    if decompose(hand, players)[0] - sim.handicap_of(game, game[sim.TURN]) > _MAX_TURNS_TO_PROVE:
         return None
     moves = unpack_moves(ranking.view, ranking.moves[:_MOVES_TRIED_FOR_PROOF])
     winning = find_forced_win(ranking.view, (move for move in moves if isinstance(move, Play)))
@@ -196,8 +216,8 @@ def forced_win_index(ranking: PolicyRanking) -> int | None:
 
 
 def avoid_hopeless_bomb(ranking: PolicyRanking, chance: float | None = None) -> PolicyRanking:
-    """Puts another move first if the best move is a bomb and the game is almost surely lost."""
-    view, plain = ranking.view, np.flatnonzero(ranking.moves[:, 1] >> 8 < BOMB)
+    """Puts another move first if the best move raises the stake of an almost surely lost game."""
+    view, plain = ranking.view, np.flatnonzero(~ranking.raises_stake())
     if not len(plain) or plain[0] == 0 or not ranking.has_choice():
         return ranking
     if view.multiplier == view.rules.max_multiplier:

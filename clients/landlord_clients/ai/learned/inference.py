@@ -14,19 +14,16 @@ the network's beliefs.
 from contextlib import suppress
 
 import numpy as np
-from numpy.typing import NDArray
 
-from landlord_clients.ai.learned.determinization import COPIES, HandDistribution, with_next_hands
-from landlord_clients.ai.learned.expert import PolicyRanking, network
+from landlord_clients.ai.learned.determinization import HandDistribution, Logs, UnseenCards
+from landlord_clients.ai.learned.expert import PolicyRanking
+from landlord_clients.ai.learned.network import Network
+from landlord_clients.ai.learned.splits import belief_shape, hidden_hands, hidden_roles
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints
 from landlord_clients.ai.sim.conversion import replay_history
 from landlord_clients.ai.sim.hands import RANKS, rank_counts
 
-Logs = NDArray[np.float64]
-"""An array of logarithms."""
-
-_HANDS, _PLAYED = slice(sim.HAND, sim.HAND + 3), slice(sim.PLAYED, sim.PLAYED + 3)
 _NEW_HANDS_BY_ROUND, _MAX_DRAWS_PER_HAND = (140, 220, 340), 4
 # Other players need not follow the policy, so they are assumed to move at random this often.
 _RANDOM_MOVE_CHANCE = 0.05
@@ -58,31 +55,36 @@ def infer_determinizations(
         return None
     totals = np.exp(sampler.weights - sampler.weights.max()).cumsum()
     rows = np.searchsorted(totals[:-1], (random.random() + np.arange(count)) / count * totals[-1])
-    return with_next_hands(ranking.game, sampler.hands[random.permutation(rows)])
+    return sampler.unseen.dealt(sampler.hands[random.permutation(rows)])
 
 
 class _ImportanceSampler:
-    """Collects distinct `hands` for the next seat, and their `weights` as logarithms."""
+    """Collects distinct rows of free `hands`, and their `weights` as logarithms."""
 
     def __init__(self, ranking: PolicyRanking) -> None:
         self._game, self._history = ranking.game, replay_history(ranking.view)
         self._history[:, sim.DOUBLINGS_LEFT] = self._game[sim.DOUBLINGS_LEFT]
         self._history[-1] = self._game
-        self._belief = HandDistribution(self._game, network.beliefs(ranking.summary))
-        self._prior = HandDistribution(self._game, _opening_beliefs(self._history))
+        self._network, self.unseen = ranking.network, UnseenCards(ranking.game)
+        self._belief, self._prior = (
+            HandDistribution(self.unseen, self.unseen.split_logits(beliefs))
+            for beliefs in (
+                self._network.beliefs(ranking.summary),
+                _opening_beliefs(self._network, self._history),
+            )
+        )
         self._draws: list[tuple[HandDistribution, int]] = []
-        self.hands: Ints = np.empty(0, np.int64)
+        self.hands: Ints = np.empty((0, len(self.unseen.sizes)), np.int64)
         self.weights: Logs = np.empty(0)
         self._log_ratios: Logs = np.empty(0)
 
     def run_round(self, count: int, random: np.random.Generator, deadline: float) -> None:
         """Draws and weighs up to `count` new hands. Raises `TimeoutError` at the deadline."""
-        proposal = HandDistribution(
-            self._game, (_PROPOSAL_SHARPNESS * self._proposal_logits()).astype(np.float32)
-        )
+        logits = (_PROPOSAL_SHARPNESS * self._proposal_logits()).astype(np.float32)
+        proposal = HandDistribution(self.unseen, logits.astype(np.float64))
         drawn = proposal.draw(count * _MAX_DRAWS_PER_HAND, random)
-        firsts = np.sort(np.unique(drawn, return_index=True)[1])
-        firsts = firsts[~np.isin(drawn[firsts], self.hands)]
+        firsts = np.unique(np.vstack([self.hands, drawn]), axis=0, return_index=True)[1]
+        firsts = np.sort(firsts[firsts >= len(self.hands)]) - len(self.hands)
         self._draws.append((proposal, firsts[count] if len(firsts) > count else len(drawn)))
         fresh = drawn[firsts[:count]]
 
@@ -91,7 +93,7 @@ class _ImportanceSampler:
         floors = np.logaddexp.reduce(weights) + _MIN_LOG_SHARE - correction
         log_ratios = self._weigh_hands(fresh, floors, deadline)
         self.weights = np.append(weights, log_ratios + correction)
-        self.hands = np.append(self.hands, fresh)
+        self.hands = np.vstack([self.hands, fresh])
         self._log_ratios = np.append(self._log_ratios, log_ratios)
 
     def _log_correction(self, hands: Ints) -> Logs:
@@ -109,13 +111,13 @@ class _ImportanceSampler:
         """
         log_ratios: Logs = self._prior.log_chances(hands) - self._belief.log_chances(hands)
         log_ratios *= _EVIDENCE_WEIGHT
-        determinizations, history = with_next_hands(self._game, hands), self._history
+        determinizations, history = self.unseen.dealt(hands), self._history
         for step in np.flatnonzero(history[:, sim.TURN] != self._game[sim.TURN])[::-1]:
             if not len(rows := np.flatnonzero(log_ratios >= floors)):
                 break
-            made = (history[step + 1] - history[step])[_PLAYED].sum()
+            made = (history[step + 1] - history[step])[sim.ALL_PLAYED].sum()
             chances = _move_likelihoods(
-                made, _rewind(history[step], determinizations[rows]), deadline
+                self._network, made, _rewind(history[step], determinizations[rows]), deadline
             )
             log_ratios[rows] += _EVIDENCE_WEIGHT * np.log(chances)
         return log_ratios
@@ -126,22 +128,26 @@ class _ImportanceSampler:
             return self._belief.logits
         fit_weights = np.exp(_WEIGHT_EXPONENT * (self.weights - self.weights.max()))
         fit_weights /= fit_weights.mean()
-        held = (rank_counts(self.hands)[:, :, None] == COPIES).reshape(len(fit_weights), -1)
+        players = self._network.players
+        described, copies = belief_shape(players)
+        counts = rank_counts(hidden_hands(self.unseen.dealt(self.hands), players)[:, :described])
+        held = counts.transpose(0, 2, 1)[..., None] == np.arange(copies)
+        held = held.reshape(len(fit_weights), -1)
         held = held - np.average(held, axis=0, weights=fit_weights)
         gram = (held.T * fit_weights) @ held + _RIDGE * np.eye(held.shape[1])
         slopes = np.linalg.solve(gram, (held.T * fit_weights) @ self._log_ratios)
-        logits: Logs = self._belief.logits + slopes.reshape(RANKS, -1)
-        return logits
+        return self._belief.logits + self.unseen.split_logits(slopes.reshape(RANKS, described, -1))
 
 
 def _rewind(past: Ints, determinizations: Ints) -> Ints:
     """Returns the determinizations as they were at `past`, an earlier row of the history."""
     pasts = np.tile(past, (len(determinizations), 1))
-    pasts[:, _HANDS] = determinizations[:, _HANDS] + determinizations[:, _PLAYED] - past[_PLAYED]
+    played_since = determinizations[:, sim.ALL_PLAYED] - past[sim.ALL_PLAYED]
+    pasts[:, sim.ALL_HANDS] = determinizations[:, sim.ALL_HANDS] + played_since
     return pasts
 
 
-def _opening_beliefs(history: Ints) -> Floats:
+def _opening_beliefs(network: Network, history: Ints) -> Floats:
     """Returns the seat's beliefs at its first turn, adjusted for the cards played since then.
 
     These beliefs are the prior for the deal. They are better than the odds of a uniform deal,
@@ -150,11 +156,13 @@ def _opening_beliefs(history: Ints) -> Floats:
     now = history[-1]
     first = history[np.argmax(history[:, sim.TURN] == now[sim.TURN])]
     beliefs = network.beliefs(network.policy(_rewind(first, now[None])).summaries[0])
-    since = rank_counts((now - first)[sim.PLAYED + (now[sim.TURN] + 1) % 3])
-    return np.take_along_axis(beliefs, np.minimum(COPIES + since[:, None], 4), axis=1)
+    described, copies = belief_shape(network.players)
+    since = rank_counts((now - first)[sim.PLAYED + hidden_roles(now, network.players)[:described]])
+    held_then = np.minimum(np.arange(copies) + since.T[:, :, None], copies - 1)
+    return np.take_along_axis(beliefs, held_then, axis=2)
 
 
-def _move_likelihoods(cards: int, games: Ints, deadline: float) -> Floats:
+def _move_likelihoods(network: Network, cards: int, games: Ints, deadline: float) -> Floats:
     """Returns, for each game, the probability that the seat to move would play these cards."""
     chances = np.ones(len(games), np.float32)
     chose = np.flatnonzero(np.diff(sim.list_all_moves(games)[1]) > 1)

@@ -15,8 +15,8 @@ from landlord_clients.ai.endgames import is_winning_move
 from landlord_clients.ai.learned import expert
 from landlord_clients.ai.learned.advice import with_estimates
 from landlord_clients.ai.learned.bidding import rank_choices
-from landlord_clients.ai.learned.determinization import all_determinizations, roll_out
-from landlord_clients.ai.learned.expert import PolicyRanking, network
+from landlord_clients.ai.learned.determinization import UnseenCards, roll_out
+from landlord_clients.ai.learned.expert import PolicyRanking, networks
 from landlord_clients.ai.learned.inference import infer_determinizations
 from landlord_clients.ai.learned.value_estimates import (
     CHANCE,
@@ -48,8 +48,10 @@ _SURE_WIN_CHANCE = 0.995
 """Above this chance to win, the policy's move is made without a search."""
 _ENDGAME_CARDS, _ENDGAME_UNSEEN, _ENDGAME_NODES = 18, 11, 1000
 """Limits for solving an endgame: cards in all hands, unseen cards, and nodes for each search."""
+_MAX_ENDGAME_DEALS = 462
+"""The most determinizations to solve: as many as 11 different cards can have in two hands."""
 _OPEN_ENDGAME_CARDS, _OPEN_ENDGAME_NODES = 26, 5000
-"""The higher limits that apply when the seat knows all three hands."""
+"""The higher limits that apply when the seat knows every hand."""
 _SOLVER_SHARE = 0.7
 """The share of the time that the solver may use in a game played face up."""
 
@@ -64,7 +66,7 @@ def choose(view: View, objective: Objective = "win") -> Move:
 def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedMove]:
     """Returns the view's moves, best first, before `time.monotonic()` reaches the deadline."""
     if view.phase is not Phase.PLAYING:
-        return rank_choices(network, view)
+        return rank_choices(networks[view.rules.players], view)
     ranking = expert.run_policy([view], [options.objective])[0]
     if view.open_hands is not None:
         with suppress(TimeoutError):
@@ -130,8 +132,10 @@ def _proven_wins(ranking: PolicyRanking) -> Ints:
     if ranking.sees_all and cards <= _OPEN_ENDGAME_CARDS:
         possible, nodes = ranking.game[None], _OPEN_ENDGAME_NODES
     elif cards <= _ENDGAME_CARDS and unseen <= _ENDGAME_UNSEEN:
-        possible, nodes = all_determinizations(ranking.game), _ENDGAME_NODES
+        possible, nodes = UnseenCards(ranking.game).every_determinization(), _ENDGAME_NODES
     else:
+        return np.empty(0, np.int64)
+    if len(possible) > _MAX_ENDGAME_DEALS:
         return np.empty(0, np.int64)
     won = sim.PEASANTS_WON if ranking.game[sim.TURN] else sim.LANDLORD_WON
     solver, proven = Solver(slot_bits=15), np.arange(len(ranking.moves))
@@ -184,7 +188,7 @@ def _roll_out_candidates(
 ) -> Floats:
     """Returns the seat's value estimates after rollouts, indexed by move and determinization."""
     games = sim.successors(determinizations, ranking.moves[candidates])
-    estimates = np.zeros((len(games), 3), np.float32)
+    network, estimates = ranking.network, np.zeros((len(games), 3), np.float32)
     for decisions, weight in _ROLLOUT_STAGES:
         roll_out(network, games, decisions, deadline=deadline)
         estimates += weight * for_role(ranking.game[sim.TURN], network.evaluate(games))

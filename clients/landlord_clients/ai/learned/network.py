@@ -9,12 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from landlord.rules import STANDARD
 from landlord_clients.ai.learned.kernels import add_rows, gate_moves
+from landlord_clients.ai.learned.splits import belief_shape
 from landlord_clients.ai.learned.trunk import Trunk
 from landlord_clients.ai.learned.value_estimates import to_estimates
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Bits, Floats, Ints
 from landlord_clients.ai.sim.features import critic_inputs, policy_inputs
+from landlord_clients.ai.sim.hands import RANKS
 from landlord_clients.ai.sim.plays import MAX_MOVES
 from landlord_clients.ai.weights import SHIPPED, Weights
 
@@ -36,7 +39,8 @@ class PolicyOutput(NamedTuple):
 class Network:
     """The policy, the critic and the bidder, built from the arrays of a weights file."""
 
-    def __init__(self, arrays: dict[str, Floats]) -> None:
+    def __init__(self, arrays: dict[str, Floats], players: int = STANDARD.players) -> None:
+        self.players = players
         self._state, self._critic = Trunk(arrays, "state"), Trunk(arrays, "critic")
         self._arrays = {
             name: np.ascontiguousarray(array.T)
@@ -58,7 +62,7 @@ class Network:
             return PolicyOutput(
                 moves, starts, scores, np.vstack([first.summaries, second.summaries])
             )
-        states, move_inputs = policy_inputs(games, moves, starts)
+        states, move_inputs = policy_inputs(games, moves, starts, self.players)
         summaries = self._state.summarise(self._entry("state.entry", states))
         hidden = self._entry("move", move_inputs)
         gate_moves(hidden, self._layer("gate", summaries), self._layer("shift", summaries), starts)
@@ -66,8 +70,9 @@ class Network:
         return PolicyOutput(moves, starts, scores, summaries)
 
     def beliefs(self, summary: Floats) -> Floats:
-        """Returns, for each rank, the logits that the next seat holds 0 to 4 cards of that rank."""
-        return self._layer("belief", summary).reshape(5, 15).T
+        """Returns logits, indexed by rank, by hidden hand and by that hand's cards of the rank."""
+        logits = self._layer("belief", summary).reshape(*belief_shape(self.players), RANKS)
+        return logits.transpose(2, 0, 1)
 
     def own_estimate(self, summary: Floats, game: Ints) -> Floats:
         """Returns the landlord's value estimate, judged only from what the seat to move sees."""
@@ -81,17 +86,17 @@ class Network:
             games[:, sim.WINNER] == sim.NOBODY,
         )
         summaries = self._critic.summarise(
-            self._entry("critic.entry", critic_inputs(games[unfinished]))
+            self._entry("critic.entry", critic_inputs(games[unfinished], self.players))
         )
         outputs[unfinished] = self._layer("verdict", summaries)
         return to_estimates(outputs, games)
 
-    def calibration(self, kind_of_turn: int) -> Floats:
+    def calibration(self, kind_of_deal: int, kind_of_turn: int) -> Floats:
         """Returns the slope and offset for `calibration.calibrated`."""
-        return self._arrays["calibration"][:, kind_of_turn]
+        return self._arrays["calibration"][:, kind_of_turn, kind_of_deal]
 
     def usual_stakes(self) -> Floats:
-        """Returns the mean stake after bombs for each `kind_of_deal`. The classic game's is 1."""
+        """Returns the mean stake after bombs for each `kind_of_deal`. The plain deal's is 1."""
         return self._arrays["bidder.usual_stakes"]
 
     def bidding(self, inputs: Bits) -> Floats:
@@ -120,11 +125,24 @@ class Network:
 
 
 @cache
-def load_network() -> Network:
-    """Returns the shipped network, or the network in the file that `LANDLORD_WEIGHTS` names."""
-    path = Path(os.environ.get("LANDLORD_WEIGHTS") or SHIPPED)
-    arrays = Weights.load(path).arrays
+def load_networks() -> dict[int, Network]:
+    """Returns the network for each number of players.
+
+    Each file that `LANDLORD_WEIGHTS` lists replaces the shipped weights of the game that it was
+    trained for.
+    """
+    listed = os.environ.get("LANDLORD_WEIGHTS", "").split(os.pathsep)
+    networks: dict[int, Network] = {}
+    for path in filter(None, listed):
+        network = _load(Path(path))
+        if networks.setdefault(network.players, network) is not network:
+            raise ValueError(f"LANDLORD_WEIGHTS lists two files for {network.players} players")
+    return {players: networks.get(players) or _load(path) for players, path in SHIPPED.items()}
+
+
+def _load(path: Path) -> Network:
+    weights = Weights.load(path)
     try:
-        return Network(arrays)
+        return Network(weights.arrays, weights.players)
     except (KeyError, ValueError) as error:
         raise ValueError(f"{path} holds a network of another shape") from error

@@ -1,8 +1,10 @@
 """Converts a seat's view to a game row of the simulator, and converts moves in both directions."""
 
+from itertools import islice
+
 import numpy as np
 
-from landlord.rules import Choice, Kind, Move, Play, Rank, Tier, View, count_cards
+from landlord.rules import Choice, Kind, Layout, Move, Play, Rank, Rules, Tier, View, count_cards
 from landlord.rules.packed import READINGS, SHAPES, UNIT, ranks_of, wild_play
 from landlord_clients.ai.views import card_play_steps, check_view
 
@@ -20,39 +22,41 @@ def pack_move(move: Move | None) -> tuple[int, int]:
         return 0, 0
     if move.tier in _SPECIAL_SHAPES:
         return move.counts, _SPECIAL_SHAPES[move.tier]
-    length = 0 if move.tier is Tier.SOFT_BOMB else move.size // SHAPES[move.kind].cards_per_rank
+    if move.is_bomb:
+        length = 0 if move.tier is Tier.SOFT_BOMB else move.size - 3
+    else:
+        length = move.size // SHAPES[move.kind].cards_per_rank
     return move.counts, move.kind << 8 | length << 4 | move.rank - 3
 
 
 def unpack_moves(view: View, moves: Ints) -> list[Move]:
-    return [_unpack_move(cards, shape, view.wild) for cards, shape in moves.tolist()]
+    return [_unpack_move(cards, shape, view.wild, view.rules) for cards, shape in moves.tolist()]
 
 
-def _unpack_move(cards: int, shape: int, wild: Rank | None) -> Move:
+def _unpack_move(cards: int, shape: int, wild: Rank | None, rules: Rules) -> Move:
     if not (wild and cards & 15 * UNIT[wild]):
         return READINGS[cards] or Choice.PASS
     if shape == WILD_BOMB_SHAPE:
-        return wild_play(cards, Kind.BOMB, wild, wild)
-    return wild_play(cards, Kind(shape >> 8), (shape & 15) + 3, wild)
+        return wild_play(cards, Kind.BOMB, wild, wild, rules)
+    return wild_play(cards, Kind(shape >> 8), (shape & 15) + 3, wild, rules)
 
 
-def known_hands(view: View) -> list[int] | None:
-    """Returns every seat's packed hand, or `None` if the view does not reveal them all.
-
-    If one other seat shows its hand, the remaining cards must be the third hand.
-    """
+def _seen_hands(view: View) -> dict[int, int]:
+    """Returns the packed hands that the view shows, by seat."""
     if view.open_hands is not None:
-        return [count_cards(hand) for hand in view.open_hands]
-    for shown in view.shown_hands:
-        if view.seat is not None and view.seat != shown.seat:
-            played = [card for step in view.history for card in step.cards]
-            hands = [
-                view.rules.layout.deck_counts - count_cards([*view.hand, *shown.cards, *played])
-            ] * 3
-            hands[view.seat] = count_cards(view.hand)
-            hands[shown.seat] = count_cards(shown.cards)
-            return hands
-    return None
+        return dict(enumerate(map(count_cards, view.open_hands)))
+    assert view.seat is not None
+    shown = {int(hand.seat): count_cards(hand.cards) for hand in view.shown_hands}
+    return shown | {view.seat: count_cards(view.hand)}
+
+
+def sees_all(view: View) -> bool:
+    """Returns whether a seat's view reveals every hand.
+
+    If only one hand is hidden and no cards are set aside, the unseen cards must be that hand.
+    """
+    hidden = view.rules.players - len(_seen_hands(view))
+    return hidden <= (0 if view.rules.layout.aside_size else 1)
 
 
 def doublings_left(view: View) -> int:
@@ -81,8 +85,12 @@ def replay_history(view: View) -> Ints:
     The rows' `HAND` columns are not meaningful.
     """
     assert view.landlord is not None
-    steps = [((s.seat - view.landlord) % 3, *pack_move(s.move)) for s in card_play_steps(view)]
+    players = view.rules.players
+    steps = [
+        ((s.seat - view.landlord) % players, *pack_move(s.move)) for s in card_play_steps(view)
+    ]
     history = np.zeros((len(steps) + 1, sim.COLUMNS), np.int64)
+    history[0, sim.PLAYERS] = players
     history[0, sim.KITTY] = count_cards(view.kitty)
     history[0, sim.FOUR_WITH_PAIR] = view.rules.four_with_pair
     history[0, sim.HAD_AUCTION] = len(steps) < len(view.history)
@@ -90,35 +98,41 @@ def replay_history(view: View) -> Ints:
     history[0, sim.NO_SHUFFLE] = view.rules.no_shuffle
     history[0, sim.SPRING] = sim.EITHER_SIDE * (view.rules.spring and bool(view.kitty))
     _replay(history, np.array(steps, np.int64).reshape(-1, 3))
-    history[:, sim.DOUBLINGS_LEFT] = doublings_left(view)
+    history[:, sim.DOUBLINGS_LEFT], history[:, sim.HANDICAP] = doublings_left(view), view.handicap
     return history
 
 
 def game_of(view: View) -> Ints:
     """Returns the game row for a view in card play. Raises `ValueError` for an impossible view.
 
-    Unless the other two hands are known, the unseen cards are divided between them arbitrarily.
+    The unseen cards are divided arbitrarily between the hands that the view does not show.
     """
     check_view(view)
     assert view.seat is not None and view.landlord is not None
-    roles = [(seat - view.landlord) % 3 for seat in range(3)]
+    seats, seen = view.rules.layout.seats_from(view.landlord), _seen_hands(view)
     game: Ints = replay_history(view)[-1]
-    played = int(game[sim.PLAYED : sim.PLAYED + 3].sum())
-    hands = known_hands(view) or _placeholder_hands(view, view.seat, played)
-    game[[sim.HAND + role for role in roles]] = hands
-    game[sim.TURN] = roles[view.seat]
+    game[sim.TURN] = turn = seats.index(view.seat)
     game[sim.TO_BEAT] = pack_move(view.to_beat)[1]
-    game[sim.LEADER] = roles[view.seat if view.last_player is None else view.last_player]
+    game[sim.LEADER] = turn if view.last_player is None else seats.index(view.last_player)
+    for role, seat in enumerate(seats):
+        game[sim.HAND + role] = seen.get(seat, 0)
+        game[sim.SHOWN] |= (seat in seen and seat != view.seat) << role
+    game[sim.HAND + len(seats) : sim.ALL_HANDS.stop] = 0
+    if view.open_hands is None:
+        sizes = [view.cards_left[seat] * (seat not in seen) for seat in seats]
+        _deal_unseen(game, view.rules.layout, sizes)
     return game
 
 
-def _placeholder_hands(view: View, seat: int, played: int) -> list[int]:
-    """Returns the hands by seat, with the unseen cards divided arbitrarily between the others."""
-    hands = [count_cards(view.hand)] * 3
-    unseen = [UNIT[rank] for rank in ranks_of(view.rules.layout.deck_counts - hands[seat] - played)]
-    following, held = view.cards_left[seat - 2], sum(view.cards_left) - len(view.hand)
+def _deal_unseen(game: Ints, layout: Layout, sizes: list[int]) -> None:
+    """Adds `sizes[role]` of the unseen cards to each role's hand, and sets the others aside."""
+    used = sum(game[sim.ALL_HANDS].tolist()) + sum(game[sim.ALL_PLAYED].tolist())
+    unseen = [UNIT[rank] for rank in ranks_of(layout.deck_counts - used)]
+    if layout.aside_size:
+        sizes = [*sizes, min(layout.aside_size, len(unseen) - sum(sizes))]
     # A game from `Game.from_position` may use only part of the deck, so there can be too many
     # unseen cards. Take an evenly spaced selection of the right size.
-    unseen = [unseen[card * len(unseen) // held] for card in range(held)]
-    hands[seat - 2], hands[seat - 1] = sum(unseen[:following]), sum(unseen[following:])
-    return hands
+    cards = (unseen[card * len(unseen) // sum(sizes)] for card in range(sum(sizes)))
+    for step in range(1, len(sizes)):
+        role = (game[sim.TURN] + step) % len(sizes)
+        game[sim.HAND + role] += sum(islice(cards, sizes[role]))

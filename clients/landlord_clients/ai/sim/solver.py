@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from landlord.rules import LARGEST
+
 from .compiler import Ints, compiled
 from .games import (
     FOUR_WITH_PAIR,
@@ -10,20 +12,24 @@ from .games import (
     LEADER,
     NOBODY,
     PEASANTS_WON,
+    PLAYERS,
     TO_BEAT,
     TURN,
     WILD,
     WINNER,
+    handicap_of,
+    is_out,
 )
 from .hands import bombs_in, decompose, size_of
+from .layouts import MAX_PLAYERS
 from .plays import BOMB, MAX_MOVES, tops_above
 from .transposition_table import KEY_COLUMNS, look_up, store, write_key
 from .wilds import list_moves
 
-_MAX_DEPTH = 3 * 54
-# Each row of `frames` is one level of the search's stack. Its columns are the three hands, the
+_MAX_DEPTH = MAX_PLAYERS * len(LARGEST.deck)
+# Each row of `frames` is one level of the search's stack. Its columns are the hands, the
 # packed trick, the row in `moves` to try next, the row where its moves end, and the position's key.
-_TRICK, _NEXT, _END, _KEY = 3, 4, 5, 6
+_TRICK, _NEXT, _END, _KEY = range(MAX_PLAYERS, MAX_PLAYERS + 4)
 
 
 @compiled("i8(i8, i8, i8)")
@@ -31,18 +37,21 @@ def _pack_trick(turn: int, leader: int, to_beat: int) -> int:
     return to_beat << 4 | leader << 2 | turn if to_beat else turn
 
 
-@compiled("void(i8[:, ::1], i8, i8[:, ::1], i8[::1])")
-def _order_moves(frames: Ints, depth: int, moves: Ints, costs: Ints) -> None:
+@compiled("void(i8[:, ::1], i8, i8, i8[:, ::1], i8[::1])")
+def _order_moves(frames: Ints, depth: int, players: int, moves: Ints, costs: Ints) -> None:
     """Sorts a frame's moves so that those likeliest to win come first."""
     first, trick = frames[depth, _NEXT], frames[depth, _TRICK]
     turn, hand = trick & 3, frames[depth, trick & 3]
-    rival, other_rival = (frames[depth, 0], 0) if turn else (frames[depth, 1], frames[depth, 2])
     for row in range(first, frames[depth, _END]):
         cards, shape = moves[row, 0], moves[row, 1]
-        cost = 16 * decompose(hand - cards)[0] - 12 * bombs_in(hand - cards) + (shape & 15)
+        cost = 16 * decompose(hand - cards, players)[0] - 12 * bombs_in(hand - cards, players)
+        cost += shape & 15
+        replies = 0
+        for rival in range(0 if turn else 1, 1 if turn else players):
+            replies |= tops_above(frames[depth, rival], shape)
         if not cards:
             cost -= 20 if turn and trick >> 2 & 3 else -8
-        elif shape >> 8 >= BOMB or not tops_above(rival, shape) | tops_above(other_rival, shape):
+        elif shape >> 8 >= BOMB or not replies:
             cost -= 16
         cost -= size_of(cards)
         while row > first and costs[row - 1 - first] > cost:
@@ -60,7 +69,7 @@ def _search(frames: Ints, moves: Ints, costs: Ints, table: Ints, game: Ints, nod
     as its stack. `winner` is the result of the frame that was just popped, if there is one.
     """
     depth, winner, entering = 0, NOBODY, True
-    four_with_pair, wild = game[FOUR_WITH_PAIR], game[WILD]
+    four_with_pair, wild, players = game[FOUR_WITH_PAIR], game[WILD], game[PLAYERS]
     while depth >= 0:
         trick = frames[depth, _TRICK]
         turn = trick & 3
@@ -68,7 +77,7 @@ def _search(frames: Ints, moves: Ints, costs: Ints, table: Ints, game: Ints, nod
         key = frames[depth, _KEY:]
         if entering:
             entering = False
-            write_key(frames[depth], trick, four_with_pair, wild, key)
+            write_key(frames[depth], trick, game, key)
             winner = look_up(table, key)
             if winner != NOBODY:
                 depth -= 1
@@ -77,24 +86,25 @@ def _search(frames: Ints, moves: Ints, costs: Ints, table: Ints, game: Ints, nod
             if nodes < 0:
                 return NOBODY
             first = frames[depth - 1, _END] if depth else 0
-            end = list_moves(frames[depth, turn], trick >> 4, four_with_pair, wild, moves, first)
+            hand, handicap = frames[depth, turn], handicap_of(game, turn)
+            end = list_moves(hand, trick >> 4, four_with_pair, wild, players, moves, first)
             frames[depth, _NEXT], frames[depth, _END] = first, end
             for row in range(first, end):
-                if moves[row, 0] == frames[depth, turn]:
+                if is_out(hand - moves[row, 0], handicap):
                     winner = mover
             if winner == NOBODY and end - first > 1:
-                _order_moves(frames, depth, moves, costs)
+                _order_moves(frames, depth, players, moves, costs)
         row = frames[depth, _NEXT]
         if winner == mover or row == frames[depth, _END]:
             store(table, key, winner)
             depth -= 1
             continue
         frames[depth, _NEXT] += 1
-        for role in range(3):
+        for role in range(MAX_PLAYERS):
             frames[depth + 1, role] = frames[depth, role]
         depth, entering = depth + 1, True
         frames[depth, turn] -= moves[row, 0]
-        following, leader = (turn + 1) % 3, trick >> 2 & 3
+        following, leader = (turn + 1) % players, trick >> 2 & 3
         if moves[row, 0]:
             frames[depth, _TRICK] = _pack_trick(following, turn, moves[row, 1])
         else:
@@ -111,8 +121,8 @@ def _search_all(
     for index in range(len(games)):
         game = games[index]
         if game[WINNER] == NOBODY:
-            for role in range(3):
-                frames[0, role] = game[HAND + role]
+            for role in range(MAX_PLAYERS):
+                frames[0, role] = game[HAND + role] if role < game[PLAYERS] else 0
             frames[0, _TRICK] = _pack_trick(game[TURN], game[LEADER], game[TO_BEAT])
             winners[index] = _search(frames, moves, costs, table, game, nodes)
 

@@ -23,6 +23,7 @@ from .hands import (
     run_of,
     size_of,
 )
+from .layouts import LOWEST_RANK
 from .plays import (
     BOMB,
     KICKER_WIDTH,
@@ -56,8 +57,8 @@ def is_soft(shape: int) -> bool:
     return shape & ~15 == SOFT_BOMBS
 
 
-@compiled("i8(i8, i8)")
-def assign_wilds(hand: int, wild: int) -> int:
+@compiled("i8(i8, i8, i8)")
+def assign_wilds(hand: int, wild: int, players: int) -> int:
     """Replaces each wild card with the rank that improves the hand most, and returns the hand.
 
     The networks are given this hand, so that what they learned without wild cards still applies.
@@ -67,18 +68,26 @@ def assign_wilds(hand: int, wild: int) -> int:
         return hand
     for _ in range(wilds_in(hand, wild)):
         before, least = best, 1 << 30
-        for rank in range(TWO + 1):
+        for rank in range(LOWEST_RANK[players], TWO + 1):
             if count_of(before, rank) < 4:
-                plays, rest = decompose(before + (1 << 4 * rank))
-                cost = 64 * plays - 80 * bombs_in(rest) + 16 * size_of(exactly(rest, 1)) - rank
+                plays, rest = decompose(before + (1 << 4 * rank), players)
+                cost = 64 * plays - 80 * bombs_in(rest, players)
+                cost += 16 * size_of(exactly(rest, 1)) - rank
                 if cost < least:
                     least, best = cost, before + (1 << 4 * rank)
     return best
 
 
-@compiled("i8(i8, i8, i8, i8, i8, i8[:, ::1], i8)")
+@compiled("i8(i8, i8, i8, i8, i8, i8, i8[:, ::1], i8)")
 def _add_with_kickers(
-    hand: int, main: int, shape: int, four_with_pair: int, wild: int, moves: Ints, count: int
+    hand: int,
+    main: int,
+    shape: int,
+    four_with_pair: int,
+    wild: int,
+    players: int,
+    moves: Ints,
+    count: int,
 ) -> int:
     """Writes the moves that add kickers to `main`. Natural kickers are used before wild cards."""
     kind, length = shape >> 8, shape >> 4 & 15
@@ -92,7 +101,7 @@ def _add_with_kickers(
         held = size_of(supply)
     first = count
     for row in range(
-        first, add_kicker_choices(0, supply, min(wanted, held), 1, shape, moves, first)
+        first, add_kicker_choices(0, supply, min(wanted, held), 1, shape, players, moves, first)
     ):
         kickers = moves[row, 0]
         if KICKER_WIDTH[kind] == 2:
@@ -105,13 +114,13 @@ def _add_with_kickers(
     return count
 
 
-@compiled("i8(i8, i8, i8, i8, i8[:, ::1], i8)")
+@compiled("i8(i8, i8, i8, i8, i8, i8[:, ::1], i8)")
 def list_moves(
-    hand: int, to_beat: int, four_with_pair: int, wild: int, moves: Ints, count: int
+    hand: int, to_beat: int, four_with_pair: int, wild: int, players: int, moves: Ints, count: int
 ) -> int:
     """Writes the legal moves from row `count` on, with a pass last. Returns the new row count."""
     if not wild:
-        return list_plain_moves(hand, to_beat, four_with_pair, moves, count)
+        return list_plain_moves(hand, to_beat, four_with_pair, players, moves, count)
     naturals, wilds = naturals_in(hand, wild), wilds_in(hand, wild)
     for kind in range(SOLO, BOMB + 1):
         following = to_beat != 0 and kind != BOMB
@@ -121,9 +130,11 @@ def list_moves(
         for copies in range(1, WIDTH[kind] + 1):
             usable += at_least(naturals, copies)
         shortest = to_beat >> 4 & 15 if following else SHORTEST[kind]
-        for length in range(shortest, (shortest if following else LONGEST[kind]) + 1):
+        # Only layouts with one deck have wild cards, so every bomb has the shortest length.
+        longest = shortest if following or kind == BOMB else LONGEST[kind]
+        for length in range(shortest, min(longest, size_of(hand) // WIDTH[kind]) + 1):
             highest = RED_JOKER if kind == SOLO else TWO if length == 1 else ACE
-            for top in range(length - 1, highest + 1):
+            for top in range(LOWEST_RANK[players] + length - 1, highest + 1):
                 run = run_of(top, length)
                 gaps = WIDTH[kind] * length - size_of(usable & 15 * run)
                 if gaps > wilds:
@@ -134,9 +145,11 @@ def list_moves(
                 if shape <= to_beat:
                     continue
                 if KICKER_WIDTH[kind]:
-                    count = _add_with_kickers(hand, main, shape, four_with_pair, wild, moves, count)
+                    count = _add_with_kickers(
+                        hand, main, shape, four_with_pair, wild, players, moves, count
+                    )
                 # Wild cards played alone count only as their own rank.
                 elif run == wild or naturals_in(main, wild):
                     moves[count, 0], moves[count, 1] = main, shape
                     count += 1
-    return add_rocket_and_pass(hand, to_beat, moves, count)
+    return add_rocket_and_pass(hand, to_beat, players, moves, count)

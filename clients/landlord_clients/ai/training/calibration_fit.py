@@ -2,30 +2,43 @@
 
 import numpy as np
 
-from landlord.rules import Game, Phase, count_cards
+from landlord.rules import Game, Phase, Rules
+from landlord.rules.packed import UNIT
 
-from ..calibration import DEFAULT_LINE, KINDS_OF_TURN, kind_of_turn
+from ..calibration import DEFAULT_LINE, KINDS_OF_DEAL, KINDS_OF_TURN, kind_of_deal, kind_of_turn
 from ..learned.bidding import rank_choices
 from ..learned.determinization import mean_estimates, sample_determinizations
 from ..learned.network import Network
 from ..learned.value_estimates import CHANCE, sigmoid
 from ..sim import games as sim
 from ..sim.compiler import Floats, Ints
-from .bidder import start_bid_games
+from .deals import games_after_auction, kinds_of_deal, packed_deal
 
 # All turns of a game share its result, so a few turns from many games give the most information.
-_SHARE_OF_TURNS, _DETERMINIZATIONS = 1 / 8, 64
+_SHARE_OF_TURNS, _DETERMINIZATIONS = {2: 1 / 4, 3: 1 / 8, 4: 1 / 20}, 64
 # The default line is used as a prior, with the weight of a few dozen turns. That keeps the fit
 # reasonable when there is little data.
 _PRIOR_WEIGHT, _MIN_SLOPE = 5.0, 0.1
 
 
 def fit_calibration(network: Network, deals: int, seed: int) -> Floats:
-    """Returns a slope and an offset for each kind of turn."""
+    """Returns a slope and an offset for each kind of deal and kind of turn.
+
+    It plays `deals` plain deals, and half as many of each other kind.
+    """
     random = np.random.default_rng(seed)
-    auctions = (_after_auction(network, random.bytes(16)) for _ in range(deals))
-    played = [_deal_of(game) for game in auctions if game.phase is Phase.PLAYING]
-    games = start_bid_games(np.array(played, np.int64).reshape(-1, 4))
+    lines = np.tile(DEFAULT_LINE, (KINDS_OF_DEAL, KINDS_OF_TURN, 1))
+    for rules in kinds_of_deal(network.players):
+        count = deals // 2 if rules.variants else deals
+        lines[kind_of_deal(rules)] = fit_lines(network, rules, count, random)
+    return lines
+
+
+def fit_lines(network: Network, rules: Rules, deals: int, random: np.random.Generator) -> Floats:
+    """Returns a slope and an offset for each kind of turn under these rules."""
+    auctions = (_after_auction(network, random.bytes(16), rules) for _ in range(deals))
+    rows = [_as_row(game) for game in auctions if game.phase is Phase.PLAYING]
+    games = np.array(rows, np.int64).reshape(-1, sim.COLUMNS)
     kinds, means, won = _collect_predictions(network, games, random).T
     return np.stack(
         [fit_line(means[kinds == kind], won[kinds == kind]) for kind in range(KINDS_OF_TURN)]
@@ -48,23 +61,26 @@ def fit_line(means: Floats, won: Floats) -> Floats:
     return np.array([max(line[0], _MIN_SLOPE), line[1]], np.float32)
 
 
-def _after_auction(network: Network, seed: bytes) -> Game:
+def _after_auction(network: Network, seed: bytes, rules: Rules) -> Game:
     """Returns a game in which the network has made all the bids and doubles.
 
     The bids are needed because the choice of landlord affects every chance to win.
     """
-    game = Game.from_seed(seed)
+    game = Game.from_seed(seed, rules=rules)
     while game.phase in (Phase.BIDDING, Phase.DOUBLING):
         seat = game.to_act[0]
         game = game.apply(seat, rank_choices(network, game.view(seat))[0].move, redeal=False)
     return game
 
 
-def _deal_of(game: Game) -> list[int]:
-    """Returns the packed hands as they were dealt, the landlord's first, and then the kitty."""
-    landlord, kitty = game.to_act[0], count_cards(game.view(None).kitty)
-    first, *others = (count_cards(game.hands[(landlord + role) % 3]) for role in range(3))
-    return [first - kitty, *others, kitty]
+def _as_row(game: Game) -> Ints:
+    """Returns the simulator's row for a game in which no card has been played."""
+    deals, wilds = (
+        np.array([packed_deal(game.deal)]),
+        np.array([UNIT[game.wild] if game.wild else 0]),
+    )
+    row: Ints = games_after_auction(deals, wilds, game.view(None))[0]
+    return row
 
 
 def _collect_predictions(network: Network, games: Ints, random: np.random.Generator) -> Floats:
@@ -72,17 +88,14 @@ def _collect_predictions(network: Network, games: Ints, random: np.random.Genera
 
     A row has the kind of turn, the critic's mean, and whether the mover's side won.
     """
-    predictions = []
+    predictions, share = [], _SHARE_OF_TURNS[network.players]
     while len(unfinished := np.flatnonzero(games[:, sim.WINNER] == sim.NOBODY)):
         playing = games[unfinished]
         moves, starts, scores, summaries = network.policy(playing)
-        sizes, hands = (
-            np.diff(starts),
-            playing[range(len(unfinished)), sim.HAND + playing[:, sim.TURN]],
-        )
-        scores[moves[:, 0] == np.repeat(hands, sizes)] = np.inf
+        sizes = np.diff(starts)
+        scores[sim.wins_at_once(np.repeat(playing, sizes, axis=0), moves)] = np.inf
         best = moves[sim.argmax_per_game(scores, starts)]
-        for row in np.flatnonzero(random.random(len(unfinished)) < _SHARE_OF_TURNS):
+        for row in np.flatnonzero(random.random(len(unfinished)) < share):
             determinizations = sample_determinizations(
                 playing[row], network.beliefs(summaries[row]), _DETERMINIZATIONS, random
             )

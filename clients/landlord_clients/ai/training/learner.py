@@ -11,11 +11,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from ..learned.splits import belief_shape, hidden_hands, splits
 from ..learned.value_estimates import CHANCE, WON
 from ..sim import games as sim
 from ..sim.compiler import Ints
-from ..sim.features import critic_inputs
-from ..sim.hands import rank_counts
+from ..sim.hands import RANKS, rank_counts
 from .batches import Batch, draw_batches
 from .model import Model, best_device, fast_copy
 from .optimiser import Optimiser
@@ -84,7 +84,7 @@ class Learner:
             experience: Experience, batches: tuple[Batch, Batch]
         ) -> tuple[Sequence[Tensor], _Losses]:
             terms = _policy_losses(self.fast, experience, batches[0])
-            outputs = self.fast.run_critic(critic_inputs(experience.games[batches[1].rows]))
+            outputs = self.fast.run_critic(experience.games[batches[1].rows])
             terms["critic"] = _value_loss(self.fast, outputs, experience, batches[1])
             loss = (
                 terms["policy"]
@@ -171,11 +171,15 @@ def _value_loss(model: Model, outputs: Tensor, experience: Experience, batch: Ba
 
 
 def _belief_losses(model: Model, summary: Tensor, games: Ints) -> Tensor:
-    """Returns each decision's cross-entropy loss for predicting the next seat's hand."""
-    every, role = np.arange(len(games)), games[:, sim.TURN]
-    following = games[every, sim.HAND + (role + 1) % 3]
-    unseen = rank_counts(following + games[every, sim.HAND + (role + 2) % 3])
-    impossible = model.to_device(np.arange(5)[:, None] > unseen[:, None, :])
-    logits = model.belief(summary).float().view(-1, 5, 15).masked_fill(impossible, -1e4)
-    held = model.to_device(rank_counts(following))
-    return functional.cross_entropy(logits, held, reduction="none").mean(dim=1)
+    """Returns each decision's cross-entropy loss for predicting how each rank is split."""
+    described, copies = belief_shape(model.players)
+    held, table = rank_counts(hidden_hands(games, model.players)), splits(model.players)
+    unseen = held.sum(axis=1)
+    beliefs = model.belief(summary).float().view(-1, described, copies, RANKS).permute(0, 3, 1, 2)
+    logits = beliefs.gather(3, model.to_device(table[:, :described].clip(0)[unseen])).sum(dim=2)
+    logits = logits.masked_fill(model.to_device((table[:, -1] < 0)[unseen]), -1e4)
+    true_logits = beliefs.gather(
+        3, model.to_device(held[:, :described].transpose(0, 2, 1)[..., None])
+    )
+    losses: Tensor = logits.logsumexp(dim=2) - true_logits.sum(dim=(2, 3))
+    return losses.mean(dim=1)

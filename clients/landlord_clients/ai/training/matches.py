@@ -23,7 +23,8 @@ def win_rate(model: Model, baseline: Model, deals: int, threads: Executor) -> fl
 @torch.no_grad()
 def _landlord_wins(landlord: Model, peasants: Model, deals: int) -> int:
     wins = 0
-    games = sim.start_games(sim.deal_cards(deals, np.random.default_rng(0xC0FFEE)))
+    players, random = landlord.players, np.random.default_rng(0xC0FFEE)
+    games = sim.start_games(sim.deal_cards(deals, random, players), players)
     while len(games):
         for player, as_landlord in (landlord, True), (peasants, False):
             due = ((games[:, sim.TURN] == 0) == as_landlord) & (games[:, sim.WINNER] == 0)
@@ -36,7 +37,7 @@ def _landlord_wins(landlord: Model, peasants: Model, deals: int) -> int:
 
 def _after_best_moves(model: Model, games: Ints) -> Ints:
     moves, starts = sim.list_all_moves(games)
-    states, move_inputs = policy_inputs(games, moves, starts)
+    states, move_inputs = policy_inputs(games, moves, starts, model.players)
     states = np.pad(states, ((0, -len(states) % 128), (0, 0)))
     log_policy, _ = model.log_policy(model.state(model.tensor(states)), move_inputs, starts)
     sim.apply_moves(games, moves[sim.argmax_per_game(as_numpy(log_policy), starts)])

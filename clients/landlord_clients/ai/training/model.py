@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ..learned.splits import belief_shape
 from ..sim.compiler import Bits, Floats, Ints
-from ..sim.features import CRITIC_INPUTS, MOVE_INPUTS, STATE_INPUTS
+from ..sim.features import WIDTHS, critic_inputs
+from ..sim.hands import RANKS
 
 TRUNK_WIDTH, BLOCKS, BLOCK_WIDTH, MOVE_WIDTH, JUDGE_WIDTH = 256, 4, 384, 128, 64
 
@@ -71,26 +73,33 @@ class Model(nn.Module):
     `state` and `critic` are the two trunks. A move's score comes from `move`, which embeds the
     move, then `gate` and `shift`, which mix in the state, and then `judge` and `score`.
 
-    There are two value heads: `outlook` uses one seat's view, and `verdict` uses all three hands.
+    There are two value heads: `outlook` uses one seat's view, and `verdict` uses every hand.
     Each has three outputs. The first is the log-odds that the landlord wins. The others are the
     logs of the factors by which the stake will still rise, after a win and after a loss.
 
     Do not rename these attributes: weights files and checkpoints store the layers by name.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, players: int) -> None:
         super().__init__()
-        self.state = TrunkModule(STATE_INPUTS)
+        self.players, widths, (described, copies) = players, WIDTHS[players], belief_shape(players)
+        self.state = TrunkModule(widths.state)
         self.gate = nn.Linear(TRUNK_WIDTH, MOVE_WIDTH)
         self.shift = nn.Linear(TRUNK_WIDTH, MOVE_WIDTH)
-        self.move = nn.Linear(MOVE_INPUTS, MOVE_WIDTH, bias=False)
+        self.move = nn.Linear(widths.move, MOVE_WIDTH, bias=False)
         self.judge = nn.Linear(MOVE_WIDTH, JUDGE_WIDTH)
         self.score = nn.Linear(JUDGE_WIDTH, 1, bias=False)
-        self.belief = nn.Linear(TRUNK_WIDTH, 15 * 5)
+        self.belief = nn.Linear(TRUNK_WIDTH, described * copies * RANKS)
         self.outlook = nn.Linear(TRUNK_WIDTH, 3)
-        self.critic = TrunkModule(CRITIC_INPUTS)
+        self.critic = TrunkModule(widths.critic)
         self.verdict = nn.Linear(TRUNK_WIDTH, 3)
         nn.init.ones_(self.gate.bias)
+        # The beliefs start as the odds of a random deal.
+        with torch.no_grad():
+            self.belief.weight.zero_()
+            self.belief.bias.view(-1, copies, RANKS)[:] = -torch.arange(1, copies + 1).lgamma()[
+                :, None
+            ]
 
     def to_device(self, array: NDArray[Any]) -> Tensor:
         """Returns the array as a tensor on this model's device."""
@@ -117,9 +126,11 @@ class Model(nn.Module):
         totals = scores.new_zeros(len(highest)).index_add(0, owners, scores.exp())
         return scores - totals.log().index_select(0, owners), owners
 
-    def run_critic(self, rows: Bits) -> Tensor:
+    def run_critic(self, games: Ints, multiple: int = 1) -> Tensor:
+        """Returns the critic's outputs. The batch is padded to a `multiple` of rows as it runs."""
+        rows = np.pad(critic_inputs(games, self.players), ((0, -len(games) % multiple), (0, 0)))
         outputs: Tensor = self.verdict(self.critic(self.tensor(rows)))
-        return outputs.float()
+        return outputs[: len(games)].float()
 
     def arrays(self) -> dict[str, Floats]:
         return {name: as_numpy(value).copy() for name, value in self.state_dict().items()}
@@ -137,3 +148,18 @@ class Model(nn.Module):
                     weight[tuple(map(slice, arrays[name].shape))] = torch.tensor(arrays[name])
         except (KeyError, RuntimeError) as error:
             raise ValueError("the weights are of a network of another shape") from error
+
+    def adapt_arrays(self, arrays: dict[str, Floats]) -> dict[str, Floats]:
+        """Returns the classic game's weights, reshaped for this model's layout.
+
+        The inputs that the layout adds get weights of 0. If its beliefs have another shape, they
+        start afresh.
+        """
+        own, adapted = self.arrays(), dict(arrays)
+        for name in own.keys() & arrays.keys():
+            if name in ("state.entry.weight", "move.weight", "critic.entry.weight"):
+                added = max(own[name].shape[1] - arrays[name].shape[1], 0)
+                adapted[name] = np.pad(arrays[name], ((0, 0), (0, added)))
+            elif name.startswith("belief.") and own[name].shape != arrays[name].shape:
+                adapted[name] = own[name]
+        return adapted

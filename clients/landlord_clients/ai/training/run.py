@@ -11,8 +11,11 @@ from typing import Any
 import numpy as np
 import torch
 
+from landlord.rules import STANDARD
+
+from ..calibration import DEFAULT_LINE, KINDS_OF_DEAL, KINDS_OF_TURN
 from ..learned.network import Network
-from ..weights import Effort, Weights, from_format_1
+from ..weights import Effort, Weights, from_format_1, from_format_2
 from . import matches, selfplay
 from .bidder import Bidder, train_bidder
 from .calibration_fit import fit_calibration
@@ -21,7 +24,7 @@ from .deals import fresh_games
 from .learner import Learner
 from .model import Model, as_numpy, fast_copy
 
-_CHECKPOINT_VERSION = 2
+_CHECKPOINT_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -60,20 +63,27 @@ class TrainingRun:
     """A run in one folder. It resumes from the folder's checkpoint if there is one.
 
     Otherwise it begins with the weights `start`, or with random weights if `start` is `None`.
+    `start` must be for the same number of players, or else for the classic game.
     """
 
-    def __init__(self, folder: Path, seed: int, start: Weights | None) -> None:
+    def __init__(
+        self, folder: Path, seed: int, start: Weights | None, players: int = STANDARD.players
+    ) -> None:
         torch.set_num_threads(1)
         torch.manual_seed(seed)
-        model = Model()
+        model, self.players = Model(players), players
         # The bidder's arrays and the calibration, which are trained only after the card play.
-        self._final_arrays = Bidder().arrays()
-        if start:
+        lines = np.tile(DEFAULT_LINE, (KINDS_OF_DEAL, KINDS_OF_TURN, 1))
+        self._final_arrays = Bidder(players).arrays() | {"calibration": lines}
+        if start and start.players == players:
             model.set_arrays(start.arrays)
-            names = [*self._final_arrays, "calibration"]
-            if missing := [name for name in names if name not in start.arrays]:
+            if missing := [name for name in self._final_arrays if name not in start.arrays]:
                 raise ValueError(f"the weights have no {missing[0]}")
-            self._final_arrays = {name: start.arrays[name] for name in names}
+            self._final_arrays = {name: start.arrays[name] for name in self._final_arrays}
+        elif start and start.players == STANDARD.players:
+            model.set_arrays(model.adapt_arrays(start.arrays))
+        elif start:
+            raise ValueError(f"the weights are for {start.players} players, not {players}")
         self.effort = self._origin = replace(start.effort, seed=seed) if start else Effort(seed)
         self.curve: list[CurvePoint] = []
         self._folder = folder
@@ -108,8 +118,11 @@ class TrainingRun:
         """Trains a new bidder and calibration, which both depend on the card play. Then saves."""
         began = time.process_time()
         arrays, seed = self._learner.average.arrays(), self.effort.seed
-        bidder = train_bidder(Network(arrays), plan.auction_rounds, plan.auction_deals, seed)
-        lines = fit_calibration(Network(arrays | bidder), plan.calibration_deals, seed)
+        network = Network(arrays, self.players)
+        bidder = train_bidder(network, plan.auction_rounds, plan.auction_deals, seed)
+        lines = fit_calibration(
+            Network(arrays | bidder, self.players), plan.calibration_deals, seed
+        )
         self._final_arrays = bidder | {"calibration": lines}
         self._add_effort(began)
         self.save()
@@ -119,6 +132,7 @@ class TrainingRun:
         draft = self._folder / "checkpoint.part"
         checkpoint = {
             "version": _CHECKPOINT_VERSION,
+            "players": self.players,
             "learner": self._learner.state(),
             "rival": self._baseline.state_dict() if self._baseline else None,
             "bidder": {name: torch.from_numpy(array) for name, array in self._final_arrays.items()},
@@ -130,7 +144,7 @@ class TrainingRun:
         torch.save(checkpoint, draft)
         draft.replace(self._folder / "checkpoint.pt")
         arrays = self._learner.average.arrays() | self._final_arrays
-        Weights(arrays, self.effort).save(self._folder / "weights.npz")
+        Weights(arrays, self.effort, self.players).save(self._folder / "weights.npz")
         if self.curve:
             (self._folder / "curve.svg").write_text(draw_curve(self.curve), encoding="utf-8")
 
@@ -139,7 +153,7 @@ class TrainingRun:
         random = np.random.default_rng([self.effort.seed, self.effort.rounds])
         count = max(plan.cores, 2)
         if len(self._games) != count * plan.tables:
-            self._games = fresh_games(count * plan.tables, random)
+            self._games = fresh_games(count * plan.tables, random, self.players)
         parts = [
             threads.submit(selfplay.collect_experience, self._learner.fast, games, plan.steps, own)
             for games, own in zip(np.split(self._games, count), random.spawn(count), strict=True)
@@ -167,13 +181,17 @@ class TrainingRun:
         try:
             checkpoint = torch.load(path, "cpu", weights_only=True)
             if checkpoint["version"] == 1:
-                _upgrade(checkpoint)
+                _upgrade_from_1(checkpoint)
+            if checkpoint["version"] in (1, 2):
+                _upgrade_from_2(checkpoint)
             elif checkpoint["version"] != _CHECKPOINT_VERSION:
                 raise ValueError(f"{path} has format {checkpoint['version']}, which is unknown")
+            if (players := checkpoint["players"]) != self.players:
+                raise ValueError(f"{path} is a run for {players} players, not {self.players}")
             self._learner.restore(checkpoint["learner"])
             self._baseline = None
             if checkpoint["rival"]:
-                self._baseline = fast_copy(Model())
+                self._baseline = fast_copy(Model(self.players))
                 self._baseline.load_state_dict(checkpoint["rival"])
             self._final_arrays = {
                 name: array.numpy() for name, array in checkpoint["bidder"].items()
@@ -188,10 +206,10 @@ class TrainingRun:
             ) from error
 
 
-def _upgrade(checkpoint: dict[str, Any]) -> None:
-    """Converts a checkpoint of format 1 in place. That format had fewer inputs and game columns.
+def _upgrade_from_1(checkpoint: dict[str, Any]) -> None:
+    """Converts a checkpoint of format 1 in place. That format had fewer inputs.
 
-    The optimiser's state and the games in progress are dropped.
+    The optimiser's state is dropped.
     """
 
     def widened(tensors: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
@@ -202,4 +220,13 @@ def _upgrade(checkpoint: dict[str, Any]) -> None:
     checkpoint["learner"] = models | {"optimiser": None}
     checkpoint["rival"] = widened(checkpoint["rival"] or {})
     checkpoint["bidder"] = widened(checkpoint["bidder"])
-    checkpoint["games"] = checkpoint["games"][:0]
+
+
+def _upgrade_from_2(checkpoint: dict[str, Any]) -> None:
+    """Converts a checkpoint of format 2 in place. That format had only the classic game.
+
+    The games in progress are dropped, because they have fewer columns.
+    """
+    arrays = from_format_2({name: as_numpy(one) for name, one in checkpoint["bidder"].items()})
+    checkpoint["bidder"] = {name: torch.from_numpy(array) for name, array in arrays.items()}
+    checkpoint["players"], checkpoint["games"] = STANDARD.players, checkpoint["games"][:0]

@@ -19,7 +19,6 @@ from ..learned.value_estimates import CHANCE, WON, expected_gain, expected_stake
 from ..sim import games as sim
 from ..sim.batch import BatchEnv
 from ..sim.compiler import Bits, Floats, Ints
-from ..sim.features import critic_inputs
 from .deals import fresh_games
 from .model import Model, as_numpy
 
@@ -99,7 +98,7 @@ def collect_experience(
     model: Model, games: Ints, steps: int, random: np.random.Generator
 ) -> Experience:
     """Makes `steps` decisions in each game, in place, and deals a new game whenever one ends."""
-    batch = BatchEnv.resuming(games, lambda count: fresh_games(count, random))
+    batch = BatchEnv.resuming(games, lambda count: fresh_games(count, random, model.players))
     games[:, sim.DOUBLINGS] = 0
     taken, before = [], _evaluate(model, games)
     for _ in range(steps):
@@ -188,8 +187,7 @@ def _evaluate(model: Model, games: Ints) -> Floats:
     """Returns the critic's value estimate for each game."""
     outputs, unfinished = np.zeros((len(games), 3), np.float32), games[:, sim.WINNER] == sim.NOBODY
     # Padding to a few sizes lets the CPU's matrix kernels be reused.
-    inputs = np.pad(critic_inputs(games[unfinished]), ((0, -unfinished.sum() % 64), (0, 0)))
-    outputs[unfinished] = as_numpy(model.run_critic(inputs))[: unfinished.sum()]
+    outputs[unfinished] = as_numpy(model.run_critic(games[unfinished], multiple=64))
     return to_estimates(outputs, games)
 
 
