@@ -58,7 +58,7 @@ def test_a_player_who_throws_games_to_one_other_comes_first_and_a_weak_one_does_
     assert first["help"][0]["surprise"] > max(h["surprise"] for one in others for h in one["help"])
 
 
-@pytest.mark.parametrize("players", [3])
+@pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_text_names_the_games_of_any_layout_and_escapes_names(tmp_path, capsys, players):
     file = export(tmp_path / "games.jsonl", [[CHEAT, FRIEND, "Ann", "Bo"][:players]] * 3)
     collusion.command(file, top=1, judge=6)
