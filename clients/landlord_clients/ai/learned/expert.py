@@ -208,11 +208,22 @@ def forced_win_index(ranking: PolicyRanking) -> int | None:
     """Returns the index of the first move that card counting proves to win, if there is one."""
     game, players = ranking.game, ranking.view.rules.players
     hand = assign_wilds(game[sim.HAND + game[sim.TURN]], game[sim.WILD], players)
-    if decompose(hand, players)[0] - sim.handicap_of(game, game[sim.TURN]) > _MAX_TURNS_TO_PROVE:
-        return None
-    moves = unpack_moves(ranking.view, ranking.moves[:_MOVES_TRIED_FOR_PROOF])
-    winning = find_forced_win(ranking.view, (move for move in moves if isinstance(move, Play)))
-    return moves.index(winning) if winning else None
+    if decompose(hand, players)[0] - sim.handicap_of(game, game[sim.TURN]) <= _MAX_TURNS_TO_PROVE:
+        moves = unpack_moves(ranking.view, ranking.moves[:_MOVES_TRIED_FOR_PROOF])
+        if winning := find_forced_win(ranking.view, (m for m in moves if isinstance(m, Play))):
+            return moves.index(winning)
+    return int(ranking.moves[:, 0].argmin()) if _passing_wins(game) else None
+
+
+def _passing_wins(game: Ints) -> bool:
+    """Returns whether one of several partners has only to lead a last card, if the others pass.
+
+    That is so if the landlord has already passed on that partner's play.
+    """
+    after_landlord = game[sim.TO_BEAT] and 0 < game[sim.TURN] < game[sim.LEADER]
+    return bool(
+        after_landlord and game[sim.PLAYERS] > 3 and sim.cards_left(game, game[sim.LEADER]) == 1
+    )
 
 
 def avoid_hopeless_bomb(ranking: PolicyRanking, chance: float | None = None) -> PolicyRanking:

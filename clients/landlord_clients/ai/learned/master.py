@@ -7,6 +7,7 @@ clock, so a view always gets the same move unless the time runs out first.
 
 import time
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,13 +32,28 @@ from landlord_clients.ai.sim.conversion import unpack_moves
 from landlord_clients.ai.sim.solver import Solver
 from landlord_clients.ai.views import seed_of
 
+
+class _SearchPlan(NamedTuple):
+    """How much work a search does."""
+
+    infers: bool
+    """Whether to weigh the determinizations by the other seats' moves."""
+    rounds: tuple[tuple[int, int], ...]
+    """For each round, how many moves it compares, and in how many new determinizations."""
+    stages: tuple[tuple[int, float], ...]
+    """For each stage of a rollout, its decisions, and the weight of the estimate at its end."""
+
+
+_FULL_SEARCH = _SearchPlan(
+    True, ((6, 16), (4, 24), (3, 48), (2, 72)), ((4, 0.2), (4, 0.25), (6, 0.2), (14, 0.35))
+)
+_PLANS = {
+    2: _FULL_SEARCH,
+    3: _FULL_SEARCH,
+    # A game for four is three times as long, and replaying it for every guess would take seconds.
+    4: _SearchPlan(False, ((4, 16), (3, 24), (2, 48)), ((3, 0.3), (5, 0.3), (8, 0.4))),
+}
 _DETERMINIZATIONS = 384
-# Each round of the search is a pair: how many of the best moves it compares, and how many new
-# determinizations it uses.
-_ROUNDS = (6, 16), (4, 24), (3, 48), (2, 72)
-# Each stage of a rollout is a pair: how many decisions it plays, and the weight of the critic's
-# estimate at its end.
-_ROLLOUT_STAGES = (4, 0.2), (4, 0.25), (6, 0.2), (14, 0.35)
 _MIN_LOG_ODDS = -9.0
 """A move is not searched if its log-odds against the policy's best candidate are below this."""
 _POLICY_WEIGHT = 0.004
@@ -85,8 +101,9 @@ def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedM
     determinizations, chance = None, None
     if len(candidates) > 1 and ranking.own_estimate()[CHANCE] < _SURE_WIN_CHANCE:
         random = np.random.default_rng(seed_of(view))
-        halfway = (time.monotonic() + deadline) / 2
-        determinizations = infer_determinizations(ranking, _DETERMINIZATIONS, random, halfway)
+        if _PLANS[view.rules.players].infers or ranking.sees_all:
+            halfway = (time.monotonic() + deadline) / 2
+            determinizations = infer_determinizations(ranking, _DETERMINIZATIONS, random, halfway)
         searched = (
             ranking.determinizations(_DETERMINIZATIONS, random)
             if determinizations is None
@@ -157,7 +174,7 @@ def _search(
     rows = np.sort(firsts)
     played, chance = np.empty((len(candidates), 0, 3), np.float32), None
     stake = expected_stake(ranking.own_estimate())
-    for width, more in _ROUNDS:
+    for width, more in _PLANS[ranking.view.rules.players].rounds:
         done = played.shape[1]
         if len(candidates) == 1 or done == len(rows):
             break
@@ -189,7 +206,7 @@ def _roll_out_candidates(
     """Returns the seat's value estimates after rollouts, indexed by move and determinization."""
     games = sim.successors(determinizations, ranking.moves[candidates])
     network, estimates = ranking.network, np.zeros((len(games), 3), np.float32)
-    for decisions, weight in _ROLLOUT_STAGES:
+    for decisions, weight in _PLANS[ranking.view.rules.players].stages:
         roll_out(network, games, decisions, deadline=deadline)
         estimates += weight * for_role(ranking.game[sim.TURN], network.evaluate(games))
     return estimates.reshape(len(candidates), len(determinizations), 3)
