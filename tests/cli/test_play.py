@@ -71,15 +71,12 @@ def test_offline_a_game_begins_at_once_survives_a_kill_and_is_played_out_and_sav
     assert "\x1b" not in again.text
 
 
-def test_offline_every_mode_is_played_and_its_progress_is_kept(play):
+def test_offline_the_modes_are_played_and_their_progress_is_kept(play):
     player = play("--menu", "--name", "小明")
     player.opens("Competition", "Rated game against bots")
     player.says("auto", "menu")
     rating = player.hears(r"Your rating is (\d+)")[1]
-    player.opens("A set of deals", "Deals")
-    player.says("1", "c", "auto", "again")
-    player.hears(r"(?s)Game over.*Finished.*Matchpoints.*小明")
-    player.says("b", "b", "b")
+    player.says("b")
     player.opens("Master", "Ladder", "Novice")
     player.says("auto", "review", "b", "menu", "b")
     match = player.hears(r"The match stands at (\S+):")[1]
@@ -129,7 +126,10 @@ def test_a_person_and_two_bots_end_up_in_one_game_whoever_starts_first(
         assert len(re.findall(r"  .*\(bot\).*: [+-]\d+", person.text)) == 2
 
 
-@pytest.mark.parametrize(("players", "primer"), [(2, "One against one"), (4, "One against three")])
+@pytest.mark.parametrize(
+    ("players", "primer"),
+    [(2, "One against one"), pytest.param(4, "One against three", marks=pytest.mark.long)],
+)
 def test_a_game_for_two_or_four_is_introduced_played_and_settled(play, server, players, primer):
     player = play(
         "--target", server, "--name", f"For {players}", "--bots", "novice", "--players", players

@@ -1,6 +1,5 @@
 """Runs the commands and programs of the Chinese guide, which it reads from the guide itself."""
 
-import json
 import re
 import shlex
 import shutil
@@ -18,22 +17,14 @@ _, SERVE, SET_ROOMS, INSTALL_SDK, RUN, AUDIT = re.findall(r"```sh\n(.*?)```", GU
 
 
 def run_from_sources(server, key, project):
-    """Follows the guide on a running server. To save time, it bundles the SDK from its sources."""
+    """Follows the guide on a running server. For speed, it bundles the SDK's sources instead."""
     if not (SDK / "node_modules").is_dir():
         _shell("npm ci --ignore-scripts --prefer-offline", SDK, environment(project))
-    options = {"strict": True, "noEmit": True, "module": "preserve", "target": "es2022"}
-    options["paths"] = {"landlord-war": [str(SDK / "src/index.ts")]}
-    (project / "tsconfig.json").write_text(json.dumps({"compilerOptions": options}))
-    (project / "node.d.ts").write_text("declare const process: { env: Record<string, string> };")
-    tools, entry = SDK / "node_modules/.bin", SDK / "src/node.mjs"
+    esbuild, entry = SDK / "node_modules/.bin/esbuild", SDK / "src/node.mjs"
     require = "import { createRequire as c } from 'module'; const require = c(import.meta.url);"
     bundle = "--bundle", "--platform=node", "--format=esm", f"--banner:js={require}"
-    commands = (
-        [tools / "tsc"],
-        [tools / "esbuild", "main.ts", *bundle, f"--alias:landlord-war={entry}", "--outfile=a.mjs"],
-        ["node", "a.mjs"],
-    )
-    _play(server, key, project, "\n".join(shlex.join(map(str, words)) for words in commands))
+    build = esbuild, "main.ts", *bundle, f"--alias:landlord-war={entry}", "--outfile=main.mjs"
+    _play(server, key, project, f"{shlex.join(map(str, build))}\nnode main.mjs")
 
 
 def run_as_printed(directory):

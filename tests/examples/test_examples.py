@@ -121,14 +121,15 @@ def test_the_manuals_programs_run_as_printed(server, tmp_path, number):
     assert done.stdout and not done.stderr
 
 
+@pytest.mark.long
 def test_the_back_end_keeps_every_coin_while_it_and_a_replica_are_killed(bots, monkeypatch, capsys):
-    tiny = "--users", "6", "--series", "3", "--games", "2", "--kills", "1"
+    tiny = "--users", "9", "--series", "6", "--games", "2", "--kills", "1"
     monkeypatch.setattr(sys, "argv", ["drill", *tiny])
     monkeypatch.setattr(drill, "Serve", lambda *arguments: Serve(*arguments, *bots))
     drill.main()
     tally = json.loads(capsys.readouterr().out)
     assert tally["coins at the end"] == tally["coins at the start"]
-    assert (tally["kills"], tally["games"] >= 3) == (1, True)
+    assert (tally["kills"], tally["games"] >= 6) == (1, True)
 
 
 def test_the_chinese_guides_programs_play_a_game_for_coins(server, tmp_path):

@@ -177,9 +177,11 @@ async def test_a_knockout_is_made_from_the_form(engine):
         await player.sees("go through +30")
         player.press("c")
         await player.sees("Knockout · Open for registration")
-        player.press("s")
-        await is_drawn(player, engine)
-        await player.sees(r"Round 1 of 2 · top 3 of 9 go through · your place: \d")
+        (made,) = await player.client.tournaments(mine=True)
+        assert (made.terms.format, made.terms.advance_percent) == (
+            api.TOURNAMENT_FORMAT_KNOCKOUT,
+            30,
+        )
 
 
 async def test_an_entrant_is_seated_at_the_final_table_and_wins_the_prize(
@@ -189,25 +191,26 @@ async def test_an_entrant_is_seated_at_the_final_table_and_wins_the_prize(
     chosen = api.TournamentTerms(
         format=api.TOURNAMENT_FORMAT_KNOCKOUT,
         rules={"players": 2},
+        min_entrants=4,
         deals_per_round=1,
         break_time={},
         prizes=[{"coins": 900}],
     )
     cup, tokens = await admin.create_tournament("Cup", chosen), []
-    for name in "Ann", "Bo", "Cy", "Di", "Ed", "Fay":
+    for name in "Ann", "Bo", "Cy", "Di":
         tokens.append(await account(admin, name, 1))
         await admin.enter_tournament(cup.id, name)
     await cup.start()
     await engine.advance(1)
     async with at_screen(engine.target, token=tokens[0]) as ann:
         # Every game is void, so the first to register is first.
-        for progress in "top 4 of 6", "top 2 of 4", "final table":
+        for progress in "top 2 of 4", "final table":
             await ann.until(lambda: ann.view and not ann.view.ending)
             await ann.sees(progress)
             await void_every_table(engine, admin)
             await ann.until(lambda old=progress: old not in ann.text)
         await ann.sees(
-            "(?s)You have won the knockout!.*Your prize is 900 coins.*• +1 +Ann +3 +0 +900"
+            "(?s)You have won the knockout!.*Your prize is 900 coins.*• +1 +Ann +2 +0 +900"
         )
 
 

@@ -86,7 +86,7 @@ async def test_a_rated_game_reaches_the_leaderboard_the_profile_and_the_history(
 
 
 async def test_a_set_of_deals_resumes_between_deals_and_ends_in_standings(server):
-    async with at_screen(server, menu=True) as player:
+    async with at_screen(server, menu=True, bots="novice") as player:
         await player.opens("Competition", "A set of deals", "Deals")
         await player.sees("from 1 to 10")
         player.types("2")

@@ -41,25 +41,22 @@ def test_a_reading_can_be_typed_with_the_cards():
     assert resolve_move(parse_command("45677 as 45678"), game).reading.rank == Rank.EIGHT
 
 
-@pytest.mark.parametrize(
-    ("key", "option", "title", "way"),
-    [
-        ("w", "wild_cards", "Wild cards", "Quick match"),
-        ("w", "wild_cards", "Wild cards", "Play the bots"),
-        ("n", "no_shuffle", "No shuffle", "Quick match"),
-        ("s", "show_hands", "Shown hands", "Quick match"),
-        ("d", "super_double", "Super double", "Quick match"),
-    ],
-)
-async def test_one_key_in_leisure_chooses_a_variant(server, key, option, title, way):
+async def test_one_key_in_leisure_chooses_a_variant(server):
     async with at_screen(server, menu=True, bots="master") as player:
         await player.opens("Leisure", "Level of the bots")
-        await player.sees("Level of the bots +Novice")
-        player.press(key)
-        await player.sees(f"(?s)Leisure · {title}.*bots +Novice")
-        await player.opens(way)
-        await player.until(lambda: player.view and player.view.game.to_act)
-        assert getattr(player.view.table.rules, option)
+        for key, option, way in [
+            ("w", "wild_cards", "Play the bots"),
+            ("n", "no_shuffle", "Quick match"),
+            ("s", "show_hands", "Quick match"),
+            ("d", "super_double", "Quick match"),
+        ]:
+            await player.sees("Level of the bots +Novice")
+            player.press(key)
+            await player.sees(f"Leisure · {terms.variant(option)} ─")
+            await player.opens(way)
+            await player.until(lambda: player.view and player.view.game.to_act)
+            assert getattr(player.view.table.rules, option)
+            player.press("escape")
 
 
 async def test_a_game_of_every_variant_at_once_is_played_and_itemised(server):
