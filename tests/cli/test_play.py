@@ -51,8 +51,9 @@ def assert_a_second_window_opens_the_full_screen_and_puts_it_away(play):
     assert not re.search(r"\x1b\[(\d+;)*([34][0-8]|9\d|10\d)[;m]", player.text)
 
 
-def test_offline_a_game_begins_at_once_survives_a_kill_and_is_played_out_and_saved(play, tmp_path):
-    first = play()
+def test_offline_a_game_survives_a_kill_and_the_progress_of_each_mode_is_kept(play, tmp_path):
+    """It is one test, because each offline start loads the bots again."""
+    first = play("--name", "小明")
     hand = first.hears(r"Your cards: .*\n(?=Your turn)")[0]
     assert_a_second_window_opens_the_full_screen_and_puts_it_away(play)
 
@@ -65,14 +66,12 @@ def test_offline_a_game_begins_at_once_survives_a_kill_and_is_played_out_and_sav
     score = int(again.hears(r"  You: ([+-]\d+)")[1])
     again.says("save game.ddz", "save game.ddz", "save nowhere/game.ddz", "again")
     again.hears("(?s)landlord replay game.ddz.*already exists.*Cannot save.*The cards are dealt")
-    again.says("quit")
-    assert again.ends() == 0
+    again.says("leave")
     assert records.read_record((tmp_path / "game.ddz").read_bytes()).outcome.scores[0] == score
-    assert "\x1b" not in again.text
+    assert_the_modes_are_played_and_kept(again, play)
 
 
-def test_offline_the_modes_are_played_and_their_progress_is_kept(play):
-    player = play("--menu", "--name", "小明")
+def assert_the_modes_are_played_and_kept(player, play):
     player.opens("Competition", "Rated game against bots")
     player.says("auto", "menu")
     rating = player.hears(r"Your rating is (\d+)")[1]
@@ -89,6 +88,7 @@ def test_offline_the_modes_are_played_and_their_progress_is_kept(play):
     player.says("auto", "quit")
     coins = player.hears(r"(?s)Coin room · Beginner.*fee -20.* · Play coins: (\S+)")[1]
     assert player.ends() == 0
+    assert "\x1b" not in player.text
 
     player = play("--menu", LANGUAGE="zh_CN")
     player.says(player.hears(rf"(?s)小明 · 离线.*(\d)\.  个人资料.*体验币：{coins}")[1])
