@@ -49,10 +49,17 @@ class _Terms(NamedTuple):
     wild: Rank | None = None
 
     @classmethod
-    def before_bidding(cls, rules: Rules, deal: Deal, shown: tuple[int, ...]) -> "_Terms":
+    def before_bidding(
+        cls,
+        rules: Rules,
+        deal: Deal,
+        shown: tuple[int, ...],
+        shuffle: tuple[bytes, tuple[bytes, ...]] | None = None,
+        redeals: int = 0,
+    ) -> "_Terms":
         auction, players = Auction.opened_by(deal.first_bidder, rules), rules.players
         undecided = (None,) * players, (False,) * players, (0,) * players
-        return cls(rules, deal, auction, shown, *undecided, _NEXT_TO_ACT[players])
+        return cls(rules, deal, auction, shown, *undecided, _NEXT_TO_ACT[players], shuffle, redeals)
 
     def after_bidding(self, landlord: Seat) -> "_Terms":
         layout = self.rules.layout
@@ -532,14 +539,16 @@ def _start_game(
     redeals: int = 0,
     history: tuple[Step, ...] = (),
 ) -> Game:
-    terms = _Terms.before_bidding(rules, deal, shown)._replace(shuffle=shuffle, redeals=redeals)
+    terms = _Terms.before_bidding(rules, deal, shown, shuffle, redeals)
     hands, counts = tuple(map(by_rank, deal.hands)), tuple(map(count_cards, deal.hands))
     return Game(terms, Phase.BIDDING, (deal.first_bidder,), hands, counts, history)
 
 
 def _shown_from_the_start(seats: Collection[int], rules: Rules) -> tuple[int, ...]:
     """Returns `_Terms.shown` when these seats show. Raises `ValueError` if that is not allowed."""
-    if seats and not rules.show_hands:
+    if not seats:
+        return (0,) * rules.players
+    if not rules.show_hands:
         raise ValueError("a seat can be shown only under show_hands")
     shown = [rules.layout.seat(seat) for seat in seats]
     return tuple([_SHOWN_BEFORE_DEAL if seat in shown else 0 for seat in rules.layout.seats])

@@ -5,7 +5,7 @@ the terms *unit* and *mask*.
 """
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from landlord.rules.cards import Card, Rank
 from landlord.rules.counts import EVERY_RANK, MAX_OF_A_RANK, UNIT, ranks_with, subsets, units
@@ -25,8 +25,7 @@ _FOURS_WITH_KICKERS = Kind.FOUR_SOLOS, Kind.FOUR_PAIRS
 _RUN_OF = [EVERY_RANK & (1 << 4 * length) - 1 for length in range(13)]
 """`_RUN_OF[n]` is the mask of `n` consecutive ranks, starting at the 3."""
 _LOW_RANKS = UNIT[Rank.TEN] - 1
-_HIGH_RANKS = ~_LOW_RANKS
-_REPLIES: dict[int, tuple[Shape, int, int]] = {}
+_REPLIES: dict[int, tuple[Shape, int, int, int]] = {}
 """The results of `_describe_replies`, cached by the play's counts."""
 
 
@@ -63,16 +62,19 @@ def plays_from(
     if to_beat is None:
         plays = _leads(counts, rules)
     else:
-        shape, length, higher = _REPLIES.get(to_beat.counts) or _describe_replies(to_beat)
-        starts = ranks_with(counts, shape.width) & higher
-        if length > 1:
+        shape, length, pattern, higher = _REPLIES.get(to_beat.counts) or _describe_replies(to_beat)
+        # Often the hand has no higher rank at all, which is quick to check.
+        starts = counts & higher and ranks_with(counts & higher, shape.width)
+        if starts and length > 1:
             starts = _run_starts(starts, length)
         if starts:
-            plays = _plays_at(starts, _RUN_OF[length] * shape.width)
+            plays = _plays_at(starts, pattern)
             if shape.kickers:
                 plays = _with_kickers(plays, counts, to_beat.kind, rules)
     if counts & _BOMB_BITS:
-        plays += [bomb for bomb in _bombs(counts) if to_beat is None or bomb.beats(to_beat)]
+        # Only the ranks with a bomb are passed, so that the cached answer serves many hands.
+        bombs = _bombs(counts & 15 * ranks_with(counts, 4))
+        plays += [bomb for bomb in bombs if to_beat is None or bomb.beats(to_beat)]
     # The jokers are the highest ranks, so a comparison finds whether the hand has them all.
     if (
         counts >= _BOTH_JOKERS
@@ -84,22 +86,24 @@ def plays_from(
     return plays
 
 
-def _bombs(counts: int) -> list[Play]:
+@lru_cache(maxsize=1 << 12)
+def _bombs(counts: int) -> tuple[Play, ...]:
     """Returns every bomb in the hand, weakest first."""
-    bombs: list[Play] = []
-    for size in range(4, MAX_OF_A_RANK + 1):
-        if not (ranks := ranks_with(counts, size)):
-            break
-        bombs += _plays_at(ranks, size)
-    return bombs
+    sizes = range(4, MAX_OF_A_RANK + 1)
+    return tuple(bomb for size in sizes for bomb in _plays_at(ranks_with(counts, size), size))
 
 
-def _describe_replies(to_beat: Play) -> tuple[Shape, int, int]:
-    """Returns the shape and length of a non-bomb reply, and a mask of its possible lowest ranks."""
+def _describe_replies(to_beat: Play) -> tuple[Shape, int, int, int]:
+    """Describes a reply that is not a bomb.
+
+    Returns its shape, its length, its main cards starting at the 3, and the bits of the ranks that
+    it may start at.
+    """
     lowest = to_beat.ranks[0]
     shape = SHAPES.get(to_beat.kind, SHAPES[Kind.BOMB])
     higher = 0 if to_beat.is_bomb else -16 * UNIT[lowest]
-    replies = _REPLIES[to_beat.counts] = (shape, to_beat.rank - lowest + 1, higher)
+    length = to_beat.rank - lowest + 1
+    replies = _REPLIES[to_beat.counts] = (shape, length, _RUN_OF[length] * shape.width, higher)
     return replies
 
 
@@ -153,15 +157,23 @@ def _with_kickers(mains: list[Play], counts: int, kind: Kind, rules: Rules) -> l
 
 def _runs(mask: int, kind: Kind, layout: Layout) -> list[Play]:
     """Returns the runs within `mask` of every length that the kind allows, without kickers."""
-    shape = SHAPES[kind]
-    starts = _run_starts(mask, shape.lengths[0])
+    shortest, patterns = _run_patterns(kind, layout.max_hand_size)
+    starts = _run_starts(mask, shortest)
     plays = []
-    for length in shape.lengths:
-        if not starts or length * shape.cards_per_rank > layout.max_hand_size:
+    for pattern in patterns:
+        if not starts:
             break
-        plays += _plays_at(starts, _RUN_OF[length] * shape.width)
+        plays += _plays_at(starts, pattern)
         starts &= starts >> 4
     return plays
+
+
+@cache
+def _run_patterns(kind: Kind, max_size: int) -> tuple[int, list[int]]:
+    """Returns the kind's shortest length, and its main cards at each length, starting at the 3."""
+    shape = SHAPES[kind]
+    lengths = [length for length in shape.lengths if length * shape.cards_per_rank <= max_size]
+    return lengths[0], [_RUN_OF[length] * shape.width for length in lengths]
 
 
 def _run_starts(mask: int, length: int) -> int:
@@ -176,9 +188,8 @@ def _plays_at(mask: int, pattern: int, main: int = 0) -> list[Play]:
     """Returns the plays made by shifting `pattern` to each rank of `mask` and adding `main`."""
     # The low and the high ranks are cached separately, because each half has few possible masks.
     # Joining the halves makes a new list, so a caller cannot change a cached list.
-    return _cached_plays_at(mask & _LOW_RANKS, pattern, main) + _cached_plays_at(
-        mask & _HIGH_RANKS, pattern, main
-    )
+    low = mask & _LOW_RANKS
+    return _cached_plays_at(low, pattern, main) + _cached_plays_at(mask - low, pattern, main)
 
 
 @cache
