@@ -22,7 +22,7 @@ _BOMB_BITS = (4 | 8) * EVERY_RANK
 _TRIO_KICKERS = (Kind.TRIO_SOLO, 1), (Kind.TRIO_PAIR, 2)
 _AIRPLANES_WITH_KICKERS = Kind.AIRPLANE_SOLOS, Kind.AIRPLANE_PAIRS
 _FOURS_WITH_KICKERS = Kind.FOUR_SOLOS, Kind.FOUR_PAIRS
-_RUN_OF = [EVERY_RANK & (1 << 4 * length) - 1 for length in range(13)]
+_RUN_OF = [EVERY_RANK & (1 << 4 * length) - 1 for length in range(len(Rank) + 1)]
 """`_RUN_OF[n]` is the mask of `n` consecutive ranks, starting at the 3."""
 _LOW_RANKS = UNIT[Rank.TEN] - 1
 _REPLIES: dict[int, tuple[Shape, int, int, int]] = {}
