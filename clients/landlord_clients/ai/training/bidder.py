@@ -1,6 +1,7 @@
 """Trains the bidding network by self-play.
 
-No cards are played. After each auction, the critic estimates the result instead.
+No cards are played. After each auction, the critic estimates the result instead. The critic learned
+from players who explore, so its estimates are first calibrated against games of best moves.
 """
 
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from ..learned.network import Network
 from ..learned.value_estimates import CHANCE, expected_stake, payment, stake_factors
 from ..sim import games as sim
 from ..sim.compiler import Bits, Floats, Ints
+from .calibration_fit import fit_line
 from .deals import clumped_deals, games_after_auction, kinds_of_deal
 
 _WIDTH, _BATCH_SIZE, _LEARNING_RATE = 192, 512, 2e-3
@@ -76,10 +78,11 @@ def train_bidder(network: Network, rounds: int, deals: int, seed: int) -> dict[s
     optimiser = torch.optim.AdamW(bidder.parameters())
     bidder.usual_stakes[:] = torch.from_numpy(_usual_stakes(network, deals // 8, random))
     show_penalty = _show_penalty(network, deals // 8, random)
+    lines = _opening_lines(network, deals // 4, random)
     for done in range(rounds):
         anneal = 1 - done / rounds
         temperature = _FINAL_TEMPERATURE + anneal * (_TEMPERATURE - _FINAL_TEMPERATURE)
-        auctions = _Auctions(network, bidder, show_penalty, temperature, random, [])
+        auctions = _Auctions(network, bidder, lines, show_penalty, temperature, random, [])
         for _ in range(_RULES_PER_ROUND):
             game = _random_game(network.players, random)
             auctions.play(game, _deal(game.rules, deals // _RULES_PER_ROUND, random))
@@ -125,6 +128,8 @@ class _Auctions(NamedTuple):
 
     network: Network
     bidder: Bidder
+    lines: dict[int, Floats]
+    """The calibration of the critic's chance before the first lead, by `kind_of_deal`."""
     show_penalty: float
     temperature: float
     random: np.random.Generator
@@ -162,6 +167,7 @@ class _Auctions(NamedTuple):
         """
         results = np.zeros((len(deals.cards), 2, game.rules.players), np.float32)
         chance = deals.estimates[:, CHANCE].clip(1e-4, 1 - 1e-4)
+        chance = calibrated(chance, self.lines[kind_of_deal(game.rules)])
         if any(shown.seat == landlord for shown in game.view(None).shown_hands):
             chance = calibrated(chance, np.array([1, self.show_penalty], np.float32))
         factors, odds = stake_factors(deals.estimates), np.column_stack([-chance, 1 - chance])
@@ -221,18 +227,33 @@ def _usual_stakes(network: Network, count: int, random: np.random.Generator) -> 
     return means
 
 
+def _opening_lines(network: Network, count: int, random: np.random.Generator) -> dict[int, Floats]:
+    """Returns, for each `kind_of_deal`, the line that corrects the critic before the first lead."""
+    lines = {}
+    for rules in kinds_of_deal(network.players):
+        games = _called_games(rules, count, random)
+        chances = network.evaluate(games)[:, CHANCE]
+        lines[kind_of_deal(rules)] = fit_line(chances, _landlord_wins(network, games))
+    return lines
+
+
+def _landlord_wins(network: Network, games: Ints, shown: bool = False) -> Floats:
+    """Plays copies of the games with the best moves. Returns 1 for each that the landlord won."""
+    games = games.copy()
+    for part in np.array_split(games, len(games) // 512 + 1):
+        roll_out(network, part, _MAX_DECISIONS, peasants_see_all=shown)
+    wins: Floats = (games[:, sim.WINNER] == sim.LANDLORD_WON).astype(np.float32)
+    return wins
+
+
 def _show_penalty(network: Network, count: int, random: np.random.Generator) -> float:
     """Returns the change in the landlord's log-odds of winning when the peasants see every hand.
 
     It plays the same deals twice: with hidden hands, and with open hands.
     """
     deals = _called_games(Rules(players=network.players), count, random)
-    chances, wins = network.evaluate(deals)[:, CHANCE], []
-    for shown in False, True:
-        games = deals.copy()
-        for part in np.array_split(games, count // 512 + 1):
-            roll_out(network, part, _MAX_DECISIONS, peasants_see_all=shown)
-        wins.append(np.mean(games[:, sim.WINNER] == sim.LANDLORD_WON))
+    chances = network.evaluate(deals)[:, CHANCE]
+    wins = [_landlord_wins(network, deals, shown).mean() for shown in (False, True)]
     shifts = np.linspace(-3, 0, 61, dtype=np.float32)
     means = np.array([calibrated(chances, np.array([1, shift])).mean() for shift in shifts])
     return float(shifts[np.abs(means - chances.mean() - wins[1] + wins[0]).argmin()])

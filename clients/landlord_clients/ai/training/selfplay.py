@@ -22,8 +22,11 @@ from ..sim.compiler import Bits, Floats, Ints
 from .deals import fresh_games
 from .model import Model, as_numpy
 
-_LAMBDA = 0.75
-"""The λ of TD(λ): how much of the next decision's error is passed back to this decision."""
+_LAMBDA = {2: 0.75, 3: 0.75, 4: 0.92}
+"""The λ of TD(λ): how much of the next decision's error is passed back to this decision.
+
+A game for four has four times as many decisions, so an error must reach further back.
+"""
 _LIKELY_RATIO = 0.03
 """A move is *likely* if its probability is at least this share of the likeliest move's."""
 _MIN_LOG_CHANCE = -10
@@ -106,7 +109,7 @@ def collect_experience(
         games[:, sim.DOUBLINGS] = 0
         before = step.after / step.factors
     whole = _Decisions(*map(np.concatenate, zip(*taken, strict=True)))
-    outcomes = _outcomes(taken)
+    outcomes = _outcomes(taken, _LAMBDA[model.players])
     returns = whole.expected + outcomes - whole.assumed
 
     weighted_advantages = whole.weighted_advantages.copy()
@@ -191,12 +194,12 @@ def _evaluate(model: Model, games: Ints) -> Floats:
     return to_estimates(outputs, games)
 
 
-def _outcomes(steps: list[_Decisions]) -> Floats:
+def _outcomes(steps: list[_Decisions], decay: float) -> Floats:
     """Returns each chosen move's λ-return: the critic's estimate, corrected by later decisions."""
     outcomes = [steps[-1].after]
     for step, later in zip(steps[-2::-1], steps[:0:-1], strict=True):
         onward = (later.expected + outcomes[-1] - later.assumed) * step.factors
-        outcomes.append(step.after + _LAMBDA * (onward - step.after) * ~step.is_last[:, None])
+        outcomes.append(step.after + decay * (onward - step.after) * ~step.is_last[:, None])
     return np.concatenate(outcomes[::-1], dtype=np.float32)
 
 
