@@ -25,8 +25,7 @@ def check_view(view: View) -> None:
         raise ValueError(f"each of a view's cards_left is from 1 to {layout.max_hand_size}")
     if len(view.hand) != view.cards_left[seat]:
         raise ValueError("the view's hand is not of the size that cards_left gives")
-    max_robs = max(layout.players, layout.max_handicap)
-    if not (0 <= view.bid <= 3 and 0 <= view.robs <= max_robs and 0 <= view.bombs <= 14):
+    if not (0 <= view.bid <= 3 and 0 <= view.robs <= layout.max_robs and 0 <= view.bombs <= 14):
         raise ValueError("the view's bid, robs or bombs are out of range")
     if not all(view.cards_to_win):
         raise ValueError("the view's peasant has reached the handicap, so the game is over")

@@ -63,7 +63,7 @@ class _Terms(NamedTuple):
 
     def after_bidding(self, landlord: Seat) -> "_Terms":
         layout = self.rules.layout
-        handicaps = (min(self.auction.robs, layout.max_handicap),) * layout.players
+        handicaps = (layout.handicap_after(self.auction.robs),) * layout.players
         return self._replace(
             landlord=landlord,
             handicaps=_with_item(handicaps, landlord, 0),

@@ -69,6 +69,15 @@ class Layout:
         """How many cards are set aside: they are in no hand, and not in the kitty."""
         return len(self.deck) - self.players * self.hand_size - self.kitty_size
 
+    @property
+    def max_robs(self) -> int:
+        """The most robs that one auction can have, under any options."""
+        return max(self.players, self.max_handicap)
+
+    def handicap_after(self, robs: int) -> int:
+        """Returns how many cards the peasant may keep after this many robs."""
+        return min(robs, self.max_handicap)
+
     def next_seat(self, seat: int) -> Seat:
         """Returns the seat that plays after `seat`."""
         return self.seats[(seat + 1) % self.players]

@@ -68,7 +68,7 @@ class View:
     @property
     def handicap(self) -> int:
         """The peasant wins on having this many cards left, or fewer. Only two players have one."""
-        return min(self.robs, self.rules.layout.max_handicap)
+        return self.rules.layout.handicap_after(self.robs)
 
     @property
     def cards_to_win(self) -> tuple[int, ...]:

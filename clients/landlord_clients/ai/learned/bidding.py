@@ -25,11 +25,7 @@ _CLASSIC_CHOICES = 8
 
 def bidder_width(players: int) -> int:
     """Returns how many inputs the network has."""
-    return WIDTHS[players].dealt + (len(CHOICES) + 3) * players + _max_robs(players) + 20
-
-
-def _max_robs(players: int) -> int:
-    return max(players, LAYOUTS[players].max_handicap)
+    return WIDTHS[players].dealt + (len(CHOICES) + 3) * players + LAYOUTS[players].max_robs + 20
 
 
 def bidder_inputs(view: View, hands: Ints, kitties: Ints, wilds: Ints) -> Bits:
@@ -42,7 +38,7 @@ def bidder_inputs(view: View, hands: Ints, kitties: Ints, wilds: Ints) -> Bits:
         *(other == view.landlord for other in seats),
         *(other == view.first_bidder for other in seats),
         *(_headroom(view) < factor for factor in (2, 4, 8, 16)),
-        *(view.robs > robs for robs in range(_max_robs(rules.players))),
+        *(view.robs > robs for robs in range(rules.layout.max_robs)),
         view.phase is Phase.DOUBLING,
         rules.bidding == "points",
         rules.bidding != "points" and rules.caller_may_rob_back,

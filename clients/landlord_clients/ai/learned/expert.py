@@ -216,9 +216,10 @@ def forced_win_index(ranking: PolicyRanking) -> int | None:
 
 
 def _passing_wins(game: Ints) -> bool:
-    """Returns whether one of several partners has only to lead a last card, if the others pass.
+    """Returns whether passing wins the game for a peasant in the game for four.
 
-    That is so if the landlord has already passed on that partner's play.
+    It does if the landlord has already passed on a partner's play, and that partner has one card
+    left. The partner then leads that card.
     """
     after_landlord = game[sim.TO_BEAT] and 0 < game[sim.TURN] < game[sim.LEADER]
     return bool(

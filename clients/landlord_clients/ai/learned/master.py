@@ -45,13 +45,17 @@ class _SearchPlan(NamedTuple):
 
 
 _FULL_SEARCH = _SearchPlan(
-    True, ((6, 16), (4, 24), (3, 48), (2, 72)), ((4, 0.2), (4, 0.25), (6, 0.2), (14, 0.35))
+    infers=True,
+    rounds=((6, 16), (4, 24), (3, 48), (2, 72)),
+    stages=((4, 0.2), (4, 0.25), (6, 0.2), (14, 0.35)),
 )
 _PLANS = {
     2: _FULL_SEARCH,
     3: _FULL_SEARCH,
-    # A game for four is three times as long, and replaying it for every guess would take seconds.
-    4: _SearchPlan(False, ((4, 16), (3, 24), (2, 48)), ((3, 0.3), (5, 0.3), (8, 0.4))),
+    # A game for four is much longer, and replaying it for every guess would take seconds.
+    4: _SearchPlan(
+        infers=False, rounds=((4, 16), (3, 24), (2, 48)), stages=((3, 0.3), (5, 0.3), (8, 0.4))
+    ),
 }
 _DETERMINIZATIONS = 384
 _MIN_LOG_ODDS = -9.0
