@@ -3,8 +3,19 @@ import { games } from "./games";
 import { knockout } from "./knockout";
 import { pages } from "./pages";
 import { refusals } from "./refusals";
+import { seats } from "./seats";
 import { series } from "./series";
 import { table } from "./table";
 import { terms } from "./terms";
 
-export const en = { ...games, ...pages, ...refusals, ...table, ...terms, coins, knockout, series };
+export const en = {
+  ...games,
+  ...pages,
+  ...refusals,
+  ...seats,
+  ...table,
+  ...terms,
+  coins,
+  knockout,
+  series,
+};
