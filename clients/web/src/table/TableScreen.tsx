@@ -1,6 +1,6 @@
 // The screen for playing or watching at a live table.
 
-import { type GameView, layoutOf, type Table, type TableInfo, type TableView } from "landlord-war";
+import { layoutOf, type Table, type TableInfo, type TableView } from "landlord-war";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { call, client } from "../api";
@@ -10,11 +10,10 @@ import { WildRank } from "../art/Card";
 import { TableLayout } from "../games";
 import { Button } from "../ui/controls";
 import { StatusScreen } from "../ui/layout";
-import { formatNumber, t } from "../words";
+import { t } from "../words";
 import { Actions } from "./Actions";
-import { Board, Kitty, LastMove } from "./Board";
+import { Board } from "./Board";
 import { Clock } from "./Clock";
-import { Counter } from "./Counter";
 import { Effects, ScreenReaderLog } from "./Effects";
 import { Bubble } from "./Emotes";
 import { Hand, HiddenHand } from "./Hand";
@@ -24,6 +23,8 @@ import { openTable } from "./NextGame";
 import { showCounter, useForcedPass } from "./preferences";
 import { Result } from "./Result";
 import { RemoveOccupant } from "./SeatControls";
+import { Stakes } from "./Stakes";
+import { AutoplayNotice } from "./StandIn";
 import { type SeatView, seatViewsOf, showsGame } from "./seatViews";
 import { useSounds } from "./sounds";
 import { Toolbar } from "./Toolbar";
@@ -154,27 +155,6 @@ function LiveTable({ view, table, events, live, inviteCode }: Props) {
   );
 }
 
-function Stakes({ game, showCounter }: { game: GameView; showCounter: boolean }) {
-  return (
-    <>
-      <div class="stakes">
-        <p>
-          <small>{t().stake}</small>
-          <b>{formatNumber(game.rules?.baseStake ?? 1)}</b>
-        </p>
-        <Kitty cards={game.kitty} wild={game.wild} />
-        <p>
-          <small>{t().multiplier}</small>
-          <b key={`${game.multiplier}`} class="multiplier">
-            ×{formatNumber(game.multiplier)}
-          </b>
-        </p>
-      </div>
-      {showCounter && game.unseen.length > 0 && <Counter unseen={game.unseen} wild={game.wild} />}
-    </>
-  );
-}
-
 function WaitingForBots({ view }: { view: TableView }) {
   const seconds = Math.max(0, useSecondsUntil(view.voidTime));
   return (
@@ -194,21 +174,6 @@ function PuzzleGoal({ table }: { table: TableInfo }) {
       <p>{t().puzzleGoal}</p>
       <Button look="small" action={restart}>
         {t().startOver}
-      </Button>
-    </div>
-  );
-}
-
-function AutoplayNotice({ tableId, seatView }: { tableId: string; seatView: SeatView }) {
-  return (
-    <div class="actions stand-in">
-      {seatView.last ? (
-        <LastMove seatView={seatView} />
-      ) : (
-        <p class="advice">{t().botPlaysForYou}</p>
-      )}
-      <Button look="primary" action={() => call("SetAutoplay", { tableId, enabled: false })}>
-        {t().takeOver}
       </Button>
     </div>
   );

@@ -1,0 +1,22 @@
+// What a player sees in place of their buttons while a bot plays for them.
+
+import { call } from "../api";
+import { Button } from "../ui/controls";
+import { t } from "../words";
+import { LastMove } from "./Board";
+import type { SeatView } from "./seatViews";
+
+export function AutoplayNotice({ tableId, seatView }: { tableId: string; seatView: SeatView }) {
+  return (
+    <div class="actions stand-in">
+      {seatView.last ? (
+        <LastMove seatView={seatView} />
+      ) : (
+        <p class="advice">{t().botPlaysForYou}</p>
+      )}
+      <Button look="primary" action={() => call("SetAutoplay", { tableId, enabled: false })}>
+        {t().takeOver}
+      </Button>
+    </div>
+  );
+}
