@@ -66,7 +66,7 @@ function addEnum({ name, value }, path, comment) {
     return;
   }
   const members = names.map((one, index) => {
-    const text = index === 0 ? "" : name === "ErrorReason" ? one : one.toLowerCase();
+    const text = index === 0 ? "" : name.startsWith("Error") ? one : one.toLowerCase();
     return `${comment([...path, 2, index], "  ")}  | "${text}"`;
   });
   declarations.push(`${comment(path)}export type ${name} =\n${members.join("\n")};`);

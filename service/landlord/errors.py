@@ -6,18 +6,27 @@ from landlord.v1 import errors_pb2
 
 
 class RefusedError(Exception):
-    """A call is refused. The caller gets the message, so it must hold nothing secret."""
+    """A call is refused. The caller gets the message, so it must hold nothing secret.
+
+    Give a `detail` if a player can meet the refusal and its reason has several causes. Front ends
+    translate the detail, because the message is in English.
+    """
 
     def __init__(
         self,
         reason: errors_pb2.ErrorReason.ValueType,
         message: str,
+        detail: errors_pb2.ErrorDetail.ValueType = errors_pb2.ERROR_DETAIL_UNSPECIFIED,
+        limit: int = 0,
+        *,
         ambiguity: errors_pb2.Ambiguity | None = None,
         ban: errors_pb2.Ban | None = None,
         shortfall: errors_pb2.Shortfall | None = None,
     ) -> None:
         super().__init__(message)
         self.reason = reason
+        self.detail = detail
+        self.limit = limit
         self.ambiguity = ambiguity
         self.ban = ban
         self.shortfall = shortfall

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 import grpc
+from google.protobuf.descriptor import EnumDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.rpc import error_details_pb2, status_pb2
 from grpc import StatusCode
@@ -37,6 +38,10 @@ class LandlordError(Exception):
     - `"UNFAIR_DEAL"`, if a deal failed its check;
     - the name of the gRPC status `code`, if the failure has no reason, as from a proxy.
 
+    If the reason has several causes, `detail` is a name from `landlord.v1.ErrorDetail` without its
+    prefix, such as `"TOO_MANY_TABLES"`, and `limit` is any number that goes with it. Otherwise they
+    are `""` and 0.
+
     With `"AMBIGUOUS"`, `readings` has the plays that the move could mean, and any of them can be
     sent as the move. With `"BANNED"`, `ban` has the operator's reason and any end time. With
     `"NOT_ENOUGH_COINS"`, `shortfall` has the coins that are `needed` and `available`.
@@ -50,10 +55,14 @@ class LandlordError(Exception):
         readings: Sequence[Play] = (),
         ban: errors_pb2.Ban | None = None,
         shortfall: errors_pb2.Shortfall | None = None,
+        detail: str = "",
+        limit: int = 0,
     ) -> None:
         super().__init__(reason, message, code)
         self.reason = reason
         self.code = code
+        self.detail = detail
+        self.limit = limit
         self.readings = tuple(readings)
         self.ban = ban if reason == "BANNED" else None
         self.shortfall = shortfall if reason == "NOT_ENOUGH_COINS" else None
@@ -78,11 +87,22 @@ def unreachable(target: str, cause: str) -> LandlordError:
 
 def from_refusal(refusal: errors_pb2.Refusal) -> LandlordError:
     code = _CODES.get(refusal.code, StatusCode.UNKNOWN)
-    known = errors_pb2.ErrorReason.DESCRIPTOR.values_by_number.get(refusal.reason)
-    reason = known.name.removeprefix("ERROR_REASON_") if known and known.number else code.name
     return LandlordError(
-        reason, refusal.message, code, _readings(refusal.ambiguity), refusal.ban, refusal.shortfall
+        _short_name(errors_pb2.ErrorReason.DESCRIPTOR, refusal.reason) or code.name,
+        refusal.message,
+        code,
+        _readings(refusal.ambiguity),
+        refusal.ban,
+        refusal.shortfall,
+        _short_name(errors_pb2.ErrorDetail.DESCRIPTOR, refusal.detail),
+        refusal.limit,
     )
+
+
+def _short_name(enum: EnumDescriptor, number: int) -> str:
+    """Returns a reason's or a detail's name without its prefix, or "" if it is unset or unknown."""
+    known = enum.values_by_number.get(number)
+    return known.name.split("_", 2)[2] if known and number else ""
 
 
 def from_rpc(error: grpc.aio.AioRpcError, target: str) -> LandlordError:
@@ -90,7 +110,10 @@ def from_rpc(error: grpc.aio.AioRpcError, target: str) -> LandlordError:
     info, ambiguity, ban = error_details_pb2.ErrorInfo(), errors_pb2.Ambiguity(), errors_pb2.Ban()
     _unpack(error.trailing_metadata(), info, ambiguity, ban, shortfall := errors_pb2.Shortfall())
     if info.reason:
-        return LandlordError(info.reason, details, code, _readings(ambiguity), ban, shortfall)
+        cause = info.metadata.get("detail", ""), int(info.metadata.get("limit", 0))
+        return LandlordError(
+            info.reason, details, code, _readings(ambiguity), ban, shortfall, *cause
+        )
     if code in _CONNECTION_LOST:
         return unreachable(target, _describe_failure(details))
     return LandlordError(code.name, details, code)

@@ -1,6 +1,14 @@
 // Defines `LandlordError`, builds it from each kind of failure, and says which to retry.
 import { decode } from "./codec";
-import type { Ambiguity, Ban, ErrorReason, Play, Refusal, Shortfall } from "./gen/messages";
+import type {
+  Ambiguity,
+  Ban,
+  ErrorDetail,
+  ErrorReason,
+  Play,
+  Refusal,
+  Shortfall,
+} from "./gen/messages";
 
 const CODES = [
   "OK",
@@ -45,6 +53,10 @@ export type Reason =
 /** A call failed, and the SDK will not retry it. `message` explains why, in English. */
 export class LandlordError extends Error {
   override readonly name = "LandlordError";
+  /** The exact cause, if the reason has several, such as `"TOO_MANY_TABLES"`. Otherwise `""`. */
+  readonly detail: ErrorDetail;
+  /** The limit that `detail` refers to, or 0. */
+  readonly limit: number;
   /** With the reason `"BANNED"`: why the player is banned, and any end time. */
   readonly ban: Ban | undefined;
   /** With the reason `"AMBIGUOUS"`: the plays that the move could mean. Any of them is a move. */
@@ -57,12 +69,16 @@ export class LandlordError extends Error {
     message: string,
     readonly code: Code = "UNKNOWN",
     details: {
+      detail?: ErrorDetail | undefined;
+      limit?: number | undefined;
       ban?: Ban | undefined;
       ambiguity?: Ambiguity | undefined;
       shortfall?: Shortfall | undefined;
     } = {},
   ) {
     super(message);
+    this.detail = details.detail ?? "";
+    this.limit = details.limit ?? 0;
     this.ban = details.ban;
     this.shortfall = details.shortfall;
     this.readings = details.ambiguity?.readings ?? [];
@@ -113,7 +129,12 @@ export function fromClose(server: string, code = 0, text = ""): LandlordError {
 export interface ConnectError {
   code?: unknown;
   message?: string;
-  details?: { type?: string; debug?: { reason?: Reason } }[];
+  details?: { type?: string; debug?: ErrorInfo }[];
+}
+
+interface ErrorInfo {
+  reason?: Reason;
+  metadata?: { detail?: ErrorDetail; limit?: string };
 }
 
 export function fromHttp(server: string, status: number, body: ConnectError = {}): LandlordError {
@@ -122,8 +143,10 @@ export function fromHttp(server: string, status: number, body: ConnectError = {}
     const detail = (type: string) => body.details?.find((one) => one.type === type)?.debug;
     const ban = detail("landlord.v1.Ban");
     const shortfall = detail("landlord.v1.Shortfall");
-    const reason = detail("google.rpc.ErrorInfo")?.reason ?? "UNKNOWN";
+    const { reason = "UNKNOWN", metadata } = detail("google.rpc.ErrorInfo") ?? {};
     return new LandlordError(reason, body.message ?? code, code, {
+      detail: metadata?.detail,
+      limit: Number(metadata?.limit ?? 0),
       ban: reason === "BANNED" ? decode<Ban>("Ban", ban) : undefined,
       shortfall: shortfall && decode<Shortfall>("Shortfall", shortfall),
       ambiguity: decode<Ambiguity>("Ambiguity", detail("landlord.v1.Ambiguity")),

@@ -9,6 +9,7 @@ from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from landlord.v1 import cards_pb2 as _cards_pb2
 from landlord.v1 import game_pb2 as _game_pb2
 import builtins as _builtins
 import sys
@@ -86,6 +87,7 @@ class Suggestion(_message.Message):
     MOVE_FIELD_NUMBER: _builtins.int
     WIN_CHANCE_FIELD_NUMBER: _builtins.int
     EXPECTED_POINTS_FIELD_NUMBER: _builtins.int
+    PLAY_FIELD_NUMBER: _builtins.int
     win_chance: _builtins.float
     """The chance, from 0 to 1, that this seat's side wins after the move. Absent if the bot has no
     estimate.
@@ -98,16 +100,23 @@ class Suggestion(_message.Message):
     def move(self) -> _game_pb2.Move:
         """The move."""
 
+    @_builtins.property
+    def play(self) -> _cards_pb2.Play:
+        """In a hint or a review, the play that `move` makes, as a `Step` would have it. Absent for a move
+        without cards. A bot service leaves it out.
+        """
+
     def __init__(
         self,
         *,
         move: _game_pb2.Move | None = ...,
         win_chance: _builtins.float | None = ...,
         expected_points: _builtins.float | None = ...,
+        play: _cards_pb2.Play | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_expected_points", b"_expected_points", "_win_chance", b"_win_chance", "expected_points", b"expected_points", "move", b"move", "win_chance", b"win_chance"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_expected_points", b"_expected_points", "_win_chance", b"_win_chance", "expected_points", b"expected_points", "move", b"move", "play", b"play", "win_chance", b"win_chance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected_points", b"_expected_points", "_win_chance", b"_win_chance", "expected_points", b"expected_points", "move", b"move", "win_chance", b"win_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected_points", b"_expected_points", "_win_chance", b"_win_chance", "expected_points", b"expected_points", "move", b"move", "play", b"play", "win_chance", b"win_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__expected_points: _TypeAlias = _typing.Literal["expected_points"]  # noqa: Y015
     _WhichOneofArgType__expected_points: _TypeAlias = _typing.Literal["_expected_points", b"_expected_points"]  # noqa: Y015

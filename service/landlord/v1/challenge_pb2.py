@@ -27,7 +27,7 @@ from landlord.v1 import cards_pb2 as landlord_dot_v1_dot_cards__pb2
 from landlord.v1 import table_pb2 as landlord_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1blandlord/v1/challenge.proto\x12\x0blandlord.v1\x1a\x15landlord/v1/bot.proto\x1a\x17landlord/v1/cards.proto\x1a\x17landlord/v1/table.proto\"\x98\x01\n\x04Rung\x12\x0f\n\x07rung_id\x18\x01 \x01(\t\x12#\n\x04\x62ots\x18\x02 \x03(\x0e\x32\x15.landlord.v1.BotLevel\x12\x13\n\x0bwins_needed\x18\x03 \x01(\x05\x12\'\n\x06status\x18\x04 \x01(\x0e\x32\x17.landlord.v1.RungStatus\x12\x0c\n\x04wins\x18\x05 \x01(\x05\x12\x0e\n\x06losses\x18\x06 \x01(\x05\"<\n\x06Ladder\x12 \n\x05rungs\x18\x01 \x03(\x0b\x32\x11.landlord.v1.Rung\x12\x10\n\x08table_id\x18\x02 \x01(\t\"\xb4\x01\n\x06Puzzle\x12\x11\n\tpuzzle_id\x18\x01 \x01(\t\x12\x12\n\ndifficulty\x18\x02 \x01(\x05\x12!\n\x05hands\x18\x03 \x03(\x0b\x32\x12.landlord.v1.Cards\x12\x15\n\x08landlord\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04seat\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x0e\n\x06solved\x18\x06 \x01(\x08\x12\x10\n\x08\x61ttempts\x18\x07 \x01(\x05\x42\x0b\n\t_landlordB\x07\n\x05_seat\"\x12\n\x10GetLadderRequest\"8\n\x11GetLadderResponse\x12#\n\x06ladder\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Ladder\"h\n\x16StartLadderGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07rung_id\x18\x02 \x01(\t\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.landlord.v1.ViewOptions\"?\n\x17StartLadderGameResponse\x12$\n\x04view\x18\x01 \x01(\x0b\x32\x16.landlord.v1.TableView\"\x14\n\x12ListPuzzlesRequest\"M\n\x13ListPuzzlesResponse\x12$\n\x07puzzles\x18\x01 \x03(\x0b\x32\x13.landlord.v1.Puzzle\x12\x10\n\x08table_id\x18\x02 \x01(\t\"t\n\x12StartPuzzleRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x11\n\tpuzzle_id\x18\x02 \x01(\t\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.landlord.v1.ViewOptions\x12\x0c\n\x04next\x18\x04 \x01(\x08\";\n\x13StartPuzzleResponse\x12$\n\x04view\x18\x01 \x01(\x0b\x32\x16.landlord.v1.TableView*p\n\nRungStatus\x12\x1b\n\x17RUNG_STATUS_UNSPECIFIED\x10\x00\x12\x16\n\x12RUNG_STATUS_LOCKED\x10\x01\x12\x14\n\x10RUNG_STATUS_OPEN\x10\x02\x12\x17\n\x13RUNG_STATUS_CLEARED\x10\x03\x32\xea\x02\n\x10\x43hallengeService\x12O\n\tGetLadder\x12\x1d.landlord.v1.GetLadderRequest\x1a\x1e.landlord.v1.GetLadderResponse\"\x03\x90\x02\x01\x12\\\n\x0fStartLadderGame\x12#.landlord.v1.StartLadderGameRequest\x1a$.landlord.v1.StartLadderGameResponse\x12U\n\x0bListPuzzles\x12\x1f.landlord.v1.ListPuzzlesRequest\x1a .landlord.v1.ListPuzzlesResponse\"\x03\x90\x02\x01\x12P\n\x0bStartPuzzle\x12\x1f.landlord.v1.StartPuzzleRequest\x1a .landlord.v1.StartPuzzleResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1blandlord/v1/challenge.proto\x12\x0blandlord.v1\x1a\x15landlord/v1/bot.proto\x1a\x17landlord/v1/cards.proto\x1a\x17landlord/v1/table.proto\"\xbf\x01\n\x04Rung\x12\x0f\n\x07rung_id\x18\x01 \x01(\t\x12#\n\x04\x62ots\x18\x02 \x03(\x0e\x32\x15.landlord.v1.BotLevel\x12\x13\n\x0bwins_needed\x18\x03 \x01(\x05\x12\'\n\x06status\x18\x04 \x01(\x0e\x32\x17.landlord.v1.RungStatus\x12\x0c\n\x04wins\x18\x05 \x01(\x05\x12\x0e\n\x06losses\x18\x06 \x01(\x05\x12\x11\n\tmatch_won\x18\x07 \x01(\x08\x12\x12\n\nmatch_lost\x18\x08 \x01(\x08\"<\n\x06Ladder\x12 \n\x05rungs\x18\x01 \x03(\x0b\x32\x11.landlord.v1.Rung\x12\x10\n\x08table_id\x18\x02 \x01(\t\"\xb4\x01\n\x06Puzzle\x12\x11\n\tpuzzle_id\x18\x01 \x01(\t\x12\x12\n\ndifficulty\x18\x02 \x01(\x05\x12!\n\x05hands\x18\x03 \x03(\x0b\x32\x12.landlord.v1.Cards\x12\x15\n\x08landlord\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04seat\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x0e\n\x06solved\x18\x06 \x01(\x08\x12\x10\n\x08\x61ttempts\x18\x07 \x01(\x05\x42\x0b\n\t_landlordB\x07\n\x05_seat\"\x12\n\x10GetLadderRequest\"8\n\x11GetLadderResponse\x12#\n\x06ladder\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Ladder\"h\n\x16StartLadderGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07rung_id\x18\x02 \x01(\t\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.landlord.v1.ViewOptions\"?\n\x17StartLadderGameResponse\x12$\n\x04view\x18\x01 \x01(\x0b\x32\x16.landlord.v1.TableView\"\x14\n\x12ListPuzzlesRequest\"M\n\x13ListPuzzlesResponse\x12$\n\x07puzzles\x18\x01 \x03(\x0b\x32\x13.landlord.v1.Puzzle\x12\x10\n\x08table_id\x18\x02 \x01(\t\"t\n\x12StartPuzzleRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x11\n\tpuzzle_id\x18\x02 \x01(\t\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.landlord.v1.ViewOptions\x12\x0c\n\x04next\x18\x04 \x01(\x08\";\n\x13StartPuzzleResponse\x12$\n\x04view\x18\x01 \x01(\x0b\x32\x16.landlord.v1.TableView*p\n\nRungStatus\x12\x1b\n\x17RUNG_STATUS_UNSPECIFIED\x10\x00\x12\x16\n\x12RUNG_STATUS_LOCKED\x10\x01\x12\x14\n\x10RUNG_STATUS_OPEN\x10\x02\x12\x17\n\x13RUNG_STATUS_CLEARED\x10\x03\x32\xea\x02\n\x10\x43hallengeService\x12O\n\tGetLadder\x12\x1d.landlord.v1.GetLadderRequest\x1a\x1e.landlord.v1.GetLadderResponse\"\x03\x90\x02\x01\x12\\\n\x0fStartLadderGame\x12#.landlord.v1.StartLadderGameRequest\x1a$.landlord.v1.StartLadderGameResponse\x12U\n\x0bListPuzzles\x12\x1f.landlord.v1.ListPuzzlesRequest\x1a .landlord.v1.ListPuzzlesResponse\"\x03\x90\x02\x01\x12P\n\x0bStartPuzzle\x12\x1f.landlord.v1.StartPuzzleRequest\x1a .landlord.v1.StartPuzzleResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,30 +38,30 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CHALLENGESERVICE'].methods_by_name['GetLadder']._serialized_options = b'\220\002\001'
   _globals['_CHALLENGESERVICE'].methods_by_name['ListPuzzles']._loaded_options = None
   _globals['_CHALLENGESERVICE'].methods_by_name['ListPuzzles']._serialized_options = b'\220\002\001'
-  _globals['_RUNGSTATUS']._serialized_start=1046
-  _globals['_RUNGSTATUS']._serialized_end=1158
+  _globals['_RUNGSTATUS']._serialized_start=1085
+  _globals['_RUNGSTATUS']._serialized_end=1197
   _globals['_RUNG']._serialized_start=118
-  _globals['_RUNG']._serialized_end=270
-  _globals['_LADDER']._serialized_start=272
-  _globals['_LADDER']._serialized_end=332
-  _globals['_PUZZLE']._serialized_start=335
-  _globals['_PUZZLE']._serialized_end=515
-  _globals['_GETLADDERREQUEST']._serialized_start=517
-  _globals['_GETLADDERREQUEST']._serialized_end=535
-  _globals['_GETLADDERRESPONSE']._serialized_start=537
-  _globals['_GETLADDERRESPONSE']._serialized_end=593
-  _globals['_STARTLADDERGAMEREQUEST']._serialized_start=595
-  _globals['_STARTLADDERGAMEREQUEST']._serialized_end=699
-  _globals['_STARTLADDERGAMERESPONSE']._serialized_start=701
-  _globals['_STARTLADDERGAMERESPONSE']._serialized_end=764
-  _globals['_LISTPUZZLESREQUEST']._serialized_start=766
-  _globals['_LISTPUZZLESREQUEST']._serialized_end=786
-  _globals['_LISTPUZZLESRESPONSE']._serialized_start=788
-  _globals['_LISTPUZZLESRESPONSE']._serialized_end=865
-  _globals['_STARTPUZZLEREQUEST']._serialized_start=867
-  _globals['_STARTPUZZLEREQUEST']._serialized_end=983
-  _globals['_STARTPUZZLERESPONSE']._serialized_start=985
-  _globals['_STARTPUZZLERESPONSE']._serialized_end=1044
-  _globals['_CHALLENGESERVICE']._serialized_start=1161
-  _globals['_CHALLENGESERVICE']._serialized_end=1523
+  _globals['_RUNG']._serialized_end=309
+  _globals['_LADDER']._serialized_start=311
+  _globals['_LADDER']._serialized_end=371
+  _globals['_PUZZLE']._serialized_start=374
+  _globals['_PUZZLE']._serialized_end=554
+  _globals['_GETLADDERREQUEST']._serialized_start=556
+  _globals['_GETLADDERREQUEST']._serialized_end=574
+  _globals['_GETLADDERRESPONSE']._serialized_start=576
+  _globals['_GETLADDERRESPONSE']._serialized_end=632
+  _globals['_STARTLADDERGAMEREQUEST']._serialized_start=634
+  _globals['_STARTLADDERGAMEREQUEST']._serialized_end=738
+  _globals['_STARTLADDERGAMERESPONSE']._serialized_start=740
+  _globals['_STARTLADDERGAMERESPONSE']._serialized_end=803
+  _globals['_LISTPUZZLESREQUEST']._serialized_start=805
+  _globals['_LISTPUZZLESREQUEST']._serialized_end=825
+  _globals['_LISTPUZZLESRESPONSE']._serialized_start=827
+  _globals['_LISTPUZZLESRESPONSE']._serialized_end=904
+  _globals['_STARTPUZZLEREQUEST']._serialized_start=906
+  _globals['_STARTPUZZLEREQUEST']._serialized_end=1022
+  _globals['_STARTPUZZLERESPONSE']._serialized_start=1024
+  _globals['_STARTPUZZLERESPONSE']._serialized_end=1083
+  _globals['_CHALLENGESERVICE']._serialized_start=1200
+  _globals['_CHALLENGESERVICE']._serialized_end=1562
 # @@protoc_insertion_point(module_scope)

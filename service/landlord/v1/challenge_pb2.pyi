@@ -62,6 +62,8 @@ class Rung(_message.Message):
     STATUS_FIELD_NUMBER: _builtins.int
     WINS_FIELD_NUMBER: _builtins.int
     LOSSES_FIELD_NUMBER: _builtins.int
+    MATCH_WON_FIELD_NUMBER: _builtins.int
+    MATCH_LOST_FIELD_NUMBER: _builtins.int
     rung_id: _builtins.str
     """The rung's id, which is also the `contest_id` of its tables."""
     wins_needed: _builtins.int
@@ -72,6 +74,10 @@ class Rung(_message.Message):
     """Games won in the latest match. The count is kept until the next match begins."""
     losses: _builtins.int
     """Games lost in the latest match."""
+    match_won: _builtins.bool
+    """Whether the latest match has ended, and the caller won it."""
+    match_lost: _builtins.bool
+    """Whether the latest match has ended, and the caller lost it. The next game begins a new match."""
     @_builtins.property
     def bots(self) -> _containers.RepeatedScalarFieldContainer[_bot_pb2.BotLevel.ValueType]:
         """The two house bots at the table."""
@@ -85,10 +91,12 @@ class Rung(_message.Message):
         status: Global___RungStatus.ValueType = ...,
         wins: _builtins.int = ...,
         losses: _builtins.int = ...,
+        match_won: _builtins.bool = ...,
+        match_lost: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "losses", b"losses", "rung_id", b"rung_id", "status", b"status", "wins", b"wins", "wins_needed", b"wins_needed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "losses", b"losses", "match_lost", b"match_lost", "match_won", b"match_won", "rung_id", b"rung_id", "status", b"status", "wins", b"wins", "wins_needed", b"wins_needed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -34,7 +34,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_INVALID_CARDS: _ErrorReason.ValueType  # 2
     """INVALID_ARGUMENT: the text cannot be read as cards, or one deck does not contain those cards."""
     ERROR_REASON_INVALID_NAME: _ErrorReason.ValueType  # 3
-    """INVALID_ARGUMENT: the name is too long, or contains a character that is not allowed."""
+    """INVALID_ARGUMENT: the name is blank, too long or reserved, or has a bad character."""
     ERROR_REASON_TOKEN_MISSING: _ErrorReason.ValueType  # 4
     """UNAUTHENTICATED: the call has no `authorization: Bearer TOKEN` metadata."""
     ERROR_REASON_TOKEN_INVALID: _ErrorReason.ValueType  # 5
@@ -44,7 +44,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_RATE_LIMITED: _ErrorReason.ValueType  # 7
     """RESOURCE_EXHAUSTED: too many calls. Wait a moment and try again."""
     ERROR_REASON_LIMIT_REACHED: _ErrorReason.ValueType  # 8
-    """RESOURCE_EXHAUSTED: too many tables, streams or watchers."""
+    """RESOURCE_EXHAUSTED: too many tables, tournaments, streams or watchers."""
     ERROR_REASON_STORE_UNAVAILABLE: _ErrorReason.ValueType  # 9
     """UNAVAILABLE: the store failed, and a change may or may not be stored. Retry with the same
     request id.
@@ -141,7 +141,7 @@ ERROR_REASON_INVALID_ARGUMENT: ErrorReason.ValueType  # 1
 ERROR_REASON_INVALID_CARDS: ErrorReason.ValueType  # 2
 """INVALID_ARGUMENT: the text cannot be read as cards, or one deck does not contain those cards."""
 ERROR_REASON_INVALID_NAME: ErrorReason.ValueType  # 3
-"""INVALID_ARGUMENT: the name is too long, or contains a character that is not allowed."""
+"""INVALID_ARGUMENT: the name is blank, too long or reserved, or has a bad character."""
 ERROR_REASON_TOKEN_MISSING: ErrorReason.ValueType  # 4
 """UNAUTHENTICATED: the call has no `authorization: Bearer TOKEN` metadata."""
 ERROR_REASON_TOKEN_INVALID: ErrorReason.ValueType  # 5
@@ -151,7 +151,7 @@ ERROR_REASON_SWITCHED_OFF: ErrorReason.ValueType  # 6
 ERROR_REASON_RATE_LIMITED: ErrorReason.ValueType  # 7
 """RESOURCE_EXHAUSTED: too many calls. Wait a moment and try again."""
 ERROR_REASON_LIMIT_REACHED: ErrorReason.ValueType  # 8
-"""RESOURCE_EXHAUSTED: too many tables, streams or watchers."""
+"""RESOURCE_EXHAUSTED: too many tables, tournaments, streams or watchers."""
 ERROR_REASON_STORE_UNAVAILABLE: ErrorReason.ValueType  # 9
 """UNAVAILABLE: the store failed, and a change may or may not be stored. Retry with the same
 request id.
@@ -235,6 +235,162 @@ details.
 ERROR_REASON_TOO_MANY_COINS: ErrorReason.ValueType  # 69
 """FAILED_PRECONDITION: the player has more coins than the room admits."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
+
+class _ErrorDetail:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ErrorDetailEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorDetail.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    ERROR_DETAIL_UNSPECIFIED: _ErrorDetail.ValueType  # 0
+    """The reason says it all, or the calling program made a mistake that the message describes."""
+    ERROR_DETAIL_NAME_BLANK: _ErrorDetail.ValueType  # 1
+    """INVALID_NAME: the name is empty, or has only spaces."""
+    ERROR_DETAIL_NAME_TOO_LONG: _ErrorDetail.ValueType  # 2
+    """INVALID_NAME: the name has more than `limit` characters."""
+    ERROR_DETAIL_NAME_BAD_CHARACTER: _ErrorDetail.ValueType  # 3
+    """INVALID_NAME: the name has a control or invisible character, or a stray accent."""
+    ERROR_DETAIL_NAME_RESERVED: _ErrorDetail.ValueType  # 4
+    """INVALID_NAME: the name looks like a house bot's."""
+    ERROR_DETAIL_TOO_MANY_TABLES: _ErrorDetail.ValueType  # 5
+    """LIMIT_REACHED: the player already sits at `limit` tables."""
+    ERROR_DETAIL_TOO_MANY_TOURNAMENTS: _ErrorDetail.ValueType  # 6
+    """LIMIT_REACHED: the player organises or has entered `limit` tournaments that are not over."""
+    ERROR_DETAIL_TOO_MANY_SPECTATORS: _ErrorDetail.ValueType  # 7
+    """LIMIT_REACHED: the table already has `limit` spectators."""
+    ERROR_DETAIL_TOO_MANY_STREAMS: _ErrorDetail.ValueType  # 8
+    """LIMIT_REACHED: the player already has `limit` streams open, as in other windows."""
+    ERROR_DETAIL_TOO_MANY_WRONG_NUMBERS: _ErrorDetail.ValueType  # 9
+    """LIMIT_REACHED: too many wrong room numbers were tried. Wait, or use the invite code."""
+    ERROR_DETAIL_NO_ROOM_NUMBER_FREE: _ErrorDetail.ValueType  # 10
+    """LIMIT_REACHED: every room number is in use."""
+    ERROR_DETAIL_REMOVED_BY_HOST: _ErrorDetail.ValueType  # 11
+    """NOT_PERMITTED, NOT_SEATED or TABLE_NOT_FOUND: the table's host or the tournament's organiser
+    has removed the caller.
+    """
+    ERROR_DETAIL_HOST_ONLY: _ErrorDetail.ValueType  # 12
+    """NOT_PERMITTED: only the table's host or the tournament's organiser may do this."""
+    ERROR_DETAIL_HOST_IS_AWAY: _ErrorDetail.ValueType  # 13
+    """NOT_PERMITTED: the player to remove is the host, who is only away."""
+    ERROR_DETAIL_SEATS_FIXED: _ErrorDetail.ValueType  # 14
+    """NOT_PERMITTED or TABLE_FULL: the seats cannot change, because a series has begun or the
+    results count.
+    """
+    ERROR_DETAIL_PRIVATE_ONLY: _ErrorDetail.ValueType  # 15
+    """NOT_PERMITTED or INVALID_ARGUMENT: only a private table can be a series, have a room number or
+    remove a player.
+    """
+    ERROR_DETAIL_CLOCKS_REQUIRED: _ErrorDetail.ValueType  # 16
+    """INVALID_ARGUMENT: a public table, a public tournament and a knockout must have clocks."""
+    ERROR_DETAIL_WATCH_CODE: _ErrorDetail.ValueType  # 17
+    """NOT_PERMITTED: the code lets its holder watch, but not take a seat."""
+    ERROR_DETAIL_PLAYER_PRESENT: _ErrorDetail.ValueType  # 18
+    """TABLE_FULL or NOT_OPEN: the seat cannot go to a bot, because its player is there."""
+    ERROR_DETAIL_ALREADY_GONE: _ErrorDetail.ValueType  # 19
+    """INVALID_ARGUMENT or NOT_FOUND: the bot or player is not at this table or in this tournament."""
+    ERROR_DETAIL_NOT_YOUR_GAME: _ErrorDetail.ValueType  # 20
+    """NOT_PERMITTED: only those who played a game can share or review it."""
+    ERROR_DETAIL_MANAGED_BY_OPERATOR: _ErrorDetail.ValueType  # 21
+    """NOT_PERMITTED: only the operator can rename or delete an account."""
+    ERROR_DETAIL_ACCOUNTS_ONLY: _ErrorDetail.ValueType  # 22
+    """NOT_PERMITTED: the room or tournament is played for coins, so guests cannot enter."""
+    ERROR_DETAIL_GUESTS_ONLY: _ErrorDetail.ValueType  # 23
+    """NOT_PERMITTED: the room is played for play coins, so accounts cannot enter."""
+    ERROR_DETAIL_NO_ENTRANTS: _ErrorDetail.ValueType  # 24
+    """NOT_OPEN: the tournament cannot start, because nobody has registered."""
+    ERROR_DETAIL_TOURNAMENT_STARTED: _ErrorDetail.ValueType  # 25
+    """NOT_OPEN: the tournament has already started."""
+    ERROR_DETAIL_TOURNAMENT_FINISHED: _ErrorDetail.ValueType  # 26
+    """NOT_OPEN: the tournament has finished."""
+    ERROR_DETAIL_TOURNAMENT_CANCELLED: _ErrorDetail.ValueType  # 27
+    """NOT_OPEN: the tournament was cancelled."""
+    ERROR_DETAIL_BAD_START_TIME: _ErrorDetail.ValueType  # 28
+    """INVALID_ARGUMENT: the start time is in the past, or more than `limit` days ahead."""
+    ERROR_DETAIL_RUNG_LOCKED: _ErrorDetail.ValueType  # 29
+    """NOT_OPEN: the rung below has not been cleared."""
+    ERROR_DETAIL_NO_SUCH_TOURNAMENT: _ErrorDetail.ValueType  # 30
+    """NOT_FOUND: there is no such tournament, or it is private and needs its invite code."""
+    ERROR_DETAIL_NO_SUCH_ROOM: _ErrorDetail.ValueType  # 31
+    """NOT_FOUND: there is no such room."""
+
+class ErrorDetail(_ErrorDetail, metaclass=_ErrorDetailEnumTypeWrapper):
+    """The exact cause of a refusal whose reason has several, so that a front end can say it in its own
+    words. Each description starts with the reasons that it comes with. The `google.rpc.ErrorInfo` has
+    the name without `ERROR_DETAIL_` in its metadata `detail`, and any number in `limit`. For a detail
+    that you do not know, use the reason.
+    """
+
+ERROR_DETAIL_UNSPECIFIED: ErrorDetail.ValueType  # 0
+"""The reason says it all, or the calling program made a mistake that the message describes."""
+ERROR_DETAIL_NAME_BLANK: ErrorDetail.ValueType  # 1
+"""INVALID_NAME: the name is empty, or has only spaces."""
+ERROR_DETAIL_NAME_TOO_LONG: ErrorDetail.ValueType  # 2
+"""INVALID_NAME: the name has more than `limit` characters."""
+ERROR_DETAIL_NAME_BAD_CHARACTER: ErrorDetail.ValueType  # 3
+"""INVALID_NAME: the name has a control or invisible character, or a stray accent."""
+ERROR_DETAIL_NAME_RESERVED: ErrorDetail.ValueType  # 4
+"""INVALID_NAME: the name looks like a house bot's."""
+ERROR_DETAIL_TOO_MANY_TABLES: ErrorDetail.ValueType  # 5
+"""LIMIT_REACHED: the player already sits at `limit` tables."""
+ERROR_DETAIL_TOO_MANY_TOURNAMENTS: ErrorDetail.ValueType  # 6
+"""LIMIT_REACHED: the player organises or has entered `limit` tournaments that are not over."""
+ERROR_DETAIL_TOO_MANY_SPECTATORS: ErrorDetail.ValueType  # 7
+"""LIMIT_REACHED: the table already has `limit` spectators."""
+ERROR_DETAIL_TOO_MANY_STREAMS: ErrorDetail.ValueType  # 8
+"""LIMIT_REACHED: the player already has `limit` streams open, as in other windows."""
+ERROR_DETAIL_TOO_MANY_WRONG_NUMBERS: ErrorDetail.ValueType  # 9
+"""LIMIT_REACHED: too many wrong room numbers were tried. Wait, or use the invite code."""
+ERROR_DETAIL_NO_ROOM_NUMBER_FREE: ErrorDetail.ValueType  # 10
+"""LIMIT_REACHED: every room number is in use."""
+ERROR_DETAIL_REMOVED_BY_HOST: ErrorDetail.ValueType  # 11
+"""NOT_PERMITTED, NOT_SEATED or TABLE_NOT_FOUND: the table's host or the tournament's organiser
+has removed the caller.
+"""
+ERROR_DETAIL_HOST_ONLY: ErrorDetail.ValueType  # 12
+"""NOT_PERMITTED: only the table's host or the tournament's organiser may do this."""
+ERROR_DETAIL_HOST_IS_AWAY: ErrorDetail.ValueType  # 13
+"""NOT_PERMITTED: the player to remove is the host, who is only away."""
+ERROR_DETAIL_SEATS_FIXED: ErrorDetail.ValueType  # 14
+"""NOT_PERMITTED or TABLE_FULL: the seats cannot change, because a series has begun or the
+results count.
+"""
+ERROR_DETAIL_PRIVATE_ONLY: ErrorDetail.ValueType  # 15
+"""NOT_PERMITTED or INVALID_ARGUMENT: only a private table can be a series, have a room number or
+remove a player.
+"""
+ERROR_DETAIL_CLOCKS_REQUIRED: ErrorDetail.ValueType  # 16
+"""INVALID_ARGUMENT: a public table, a public tournament and a knockout must have clocks."""
+ERROR_DETAIL_WATCH_CODE: ErrorDetail.ValueType  # 17
+"""NOT_PERMITTED: the code lets its holder watch, but not take a seat."""
+ERROR_DETAIL_PLAYER_PRESENT: ErrorDetail.ValueType  # 18
+"""TABLE_FULL or NOT_OPEN: the seat cannot go to a bot, because its player is there."""
+ERROR_DETAIL_ALREADY_GONE: ErrorDetail.ValueType  # 19
+"""INVALID_ARGUMENT or NOT_FOUND: the bot or player is not at this table or in this tournament."""
+ERROR_DETAIL_NOT_YOUR_GAME: ErrorDetail.ValueType  # 20
+"""NOT_PERMITTED: only those who played a game can share or review it."""
+ERROR_DETAIL_MANAGED_BY_OPERATOR: ErrorDetail.ValueType  # 21
+"""NOT_PERMITTED: only the operator can rename or delete an account."""
+ERROR_DETAIL_ACCOUNTS_ONLY: ErrorDetail.ValueType  # 22
+"""NOT_PERMITTED: the room or tournament is played for coins, so guests cannot enter."""
+ERROR_DETAIL_GUESTS_ONLY: ErrorDetail.ValueType  # 23
+"""NOT_PERMITTED: the room is played for play coins, so accounts cannot enter."""
+ERROR_DETAIL_NO_ENTRANTS: ErrorDetail.ValueType  # 24
+"""NOT_OPEN: the tournament cannot start, because nobody has registered."""
+ERROR_DETAIL_TOURNAMENT_STARTED: ErrorDetail.ValueType  # 25
+"""NOT_OPEN: the tournament has already started."""
+ERROR_DETAIL_TOURNAMENT_FINISHED: ErrorDetail.ValueType  # 26
+"""NOT_OPEN: the tournament has finished."""
+ERROR_DETAIL_TOURNAMENT_CANCELLED: ErrorDetail.ValueType  # 27
+"""NOT_OPEN: the tournament was cancelled."""
+ERROR_DETAIL_BAD_START_TIME: ErrorDetail.ValueType  # 28
+"""INVALID_ARGUMENT: the start time is in the past, or more than `limit` days ahead."""
+ERROR_DETAIL_RUNG_LOCKED: ErrorDetail.ValueType  # 29
+"""NOT_OPEN: the rung below has not been cleared."""
+ERROR_DETAIL_NO_SUCH_TOURNAMENT: ErrorDetail.ValueType  # 30
+"""NOT_FOUND: there is no such tournament, or it is private and needs its invite code."""
+ERROR_DETAIL_NO_SUCH_ROOM: ErrorDetail.ValueType  # 31
+"""NOT_FOUND: there is no such room."""
+Global___ErrorDetail: _TypeAlias = ErrorDetail  # noqa: Y015
 
 @_typing.final
 class Ambiguity(_message.Message):
@@ -326,12 +482,18 @@ class Refusal(_message.Message):
     AMBIGUITY_FIELD_NUMBER: _builtins.int
     BAN_FIELD_NUMBER: _builtins.int
     SHORTFALL_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
     code: _builtins.int
     """The gRPC status code that the unary call would have had."""
     reason: Global___ErrorReason.ValueType
     """The reason, for a program to act on."""
     message: _builtins.str
     """The reason, for a person to read."""
+    detail: Global___ErrorDetail.ValueType
+    """The exact cause, if the reason has several."""
+    limit: _builtins.int
+    """The limit that `detail` refers to, or 0."""
     @_builtins.property
     def ambiguity(self) -> Global___Ambiguity:
         """Present if the reason is `ERROR_REASON_AMBIGUOUS`."""
@@ -353,10 +515,12 @@ class Refusal(_message.Message):
         ambiguity: Global___Ambiguity | None = ...,
         ban: Global___Ban | None = ...,
         shortfall: Global___Shortfall | None = ...,
+        detail: Global___ErrorDetail.ValueType = ...,
+        limit: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ambiguity", b"ambiguity", "ban", b"ban", "shortfall", b"shortfall"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ambiguity", b"ambiguity", "ban", b"ban", "code", b"code", "message", b"message", "reason", b"reason", "shortfall", b"shortfall"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ambiguity", b"ambiguity", "ban", b"ban", "code", b"code", "detail", b"detail", "limit", b"limit", "message", b"message", "reason", b"reason", "shortfall", b"shortfall"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -427,8 +427,13 @@ class GetHintResponse(_message.Message):
 
     SUGGESTIONS_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
+    BY_POINTS_FIELD_NUMBER: _builtins.int
     turn: _builtins.int
     """The `turn` that the suggestions are for."""
+    by_points: _builtins.bool
+    """Whether the order is by expected points, with a near tie going to the better win chance.
+    Otherwise it is by win chance.
+    """
     @_builtins.property
     def suggestions(self) -> _containers.RepeatedCompositeFieldContainer[_bot_pb2.Suggestion]:
         """Up to five moves, best first. Plays name exact cards of the caller's hand."""
@@ -438,10 +443,11 @@ class GetHintResponse(_message.Message):
         *,
         suggestions: _abc.Iterable[_bot_pb2.Suggestion] | None = ...,
         turn: _builtins.int = ...,
+        by_points: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["suggestions", b"suggestions", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_points", b"by_points", "suggestions", b"suggestions", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -166,19 +166,33 @@ class RatingChange(_message.Message):
 
     BEFORE_FIELD_NUMBER: _builtins.int
     AFTER_FIELD_NUMBER: _builtins.int
+    GAME_CHANGE_FIELD_NUMBER: _builtins.int
+    CORRECTION_FIELD_NUMBER: _builtins.int
+    EFFECT_FIELD_NUMBER: _builtins.int
     before: _builtins.float
     """`Rating.value` before the game."""
     after: _builtins.float
     """`Rating.value` after the game."""
+    game_change: _builtins.float
+    """The change that this game's result made. With `correction`, it adds up to `after - before`."""
+    correction: _builtins.float
+    """Not 0 only for the game that established the player. From then on the rating is based only on
+    proven games, and this is the change from dropping the earlier games against new guests.
+    """
+    effect: _table_pb2.RatingEffect.ValueType
+    """How the game counted."""
     def __init__(
         self,
         *,
         before: _builtins.float = ...,
         after: _builtins.float = ...,
+        game_change: _builtins.float = ...,
+        correction: _builtins.float = ...,
+        effect: _table_pb2.RatingEffect.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "correction", b"correction", "effect", b"effect", "game_change", b"game_change"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -202,6 +216,8 @@ class GameSummary(_message.Message):
     RATING_CHANGE_FIELD_NUMBER: _builtins.int
     ROOM_ID_FIELD_NUMBER: _builtins.int
     COIN_CHANGE_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_NAME_FIELD_NUMBER: _builtins.int
+    GIVEN_UP_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id."""
     mode: _table_pb2.Mode.ValueType
@@ -218,6 +234,12 @@ class GameSummary(_message.Message):
     """The game's room or queue, if it had one."""
     coin_change: _builtins.int
     """How the game changed the caller's balance. Present only for a game in a coin room."""
+    tournament_name: _builtins.str
+    """The name of the game's tournament, unless that or its organiser has been deleted. Escape it
+    before you show it.
+    """
+    given_up: _builtins.bool
+    """Whether this is a ladder game that the caller gave up. It has no `outcome`, but counts as lost."""
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
         """When the game ended."""
@@ -249,10 +271,12 @@ class GameSummary(_message.Message):
         rating_change: Global___RatingChange | None = ...,
         room_id: _builtins.str = ...,
         coin_change: _builtins.int | None = ...,
+        tournament_name: _builtins.str = ...,
+        given_up: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "coin_change", b"coin_change", "end_time", b"end_time", "outcome", b"outcome", "rating_change", b"rating_change", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "coin_change", b"coin_change", "contest_id", b"contest_id", "end_time", b"end_time", "ending", b"ending", "game_id", b"game_id", "mode", b"mode", "outcome", b"outcome", "players", b"players", "rating_change", b"rating_change", "room_id", b"room_id", "seat", b"seat", "won", b"won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "coin_change", b"coin_change", "contest_id", b"contest_id", "end_time", b"end_time", "ending", b"ending", "game_id", b"game_id", "given_up", b"given_up", "mode", b"mode", "outcome", b"outcome", "players", b"players", "rating_change", b"rating_change", "room_id", b"room_id", "seat", b"seat", "tournament_name", b"tournament_name", "won", b"won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__coin_change: _TypeAlias = _typing.Literal["coin_change"]  # noqa: Y015
     _WhichOneofArgType__coin_change: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change"]  # noqa: Y015
@@ -381,8 +405,8 @@ class SignInRequest(_message.Message):
     ignored.
     """
     name: _builtins.str
-    """A name in any writing system, without control or invisible characters. If it is empty, the
-    server generates one.
+    """A name in any writing system, without control or invisible characters, that does not look like
+    a house bot's. If it is empty, the server generates one.
     """
     bot: _builtins.bool
     """Marks the player as a program, at tables and on leaderboards."""
@@ -486,7 +510,7 @@ class RenamePlayerRequest(_message.Message):
     request_id: _builtins.str
     """An idempotency key: a retry with the same value is applied only once."""
     name: _builtins.str
-    """Required. A name in any writing system, without control or invisible characters."""
+    """Required. A name with the same limits as in `SignIn`."""
     def __init__(
         self,
         *,

@@ -487,8 +487,11 @@ class GetSharedRecordResponse(_message.Message):
     RECORD_FIELD_NUMBER: _builtins.int
     CONTENT_FIELD_NUMBER: _builtins.int
     OUTLINE_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
     content: _builtins.str
     """The file that `format` asked for."""
+    seat: _builtins.int
+    """The seat of the player who shared the game. Absent for a code from an earlier release."""
     @_builtins.property
     def record(self) -> Global___GameRecord:
         """The game's record."""
@@ -503,12 +506,15 @@ class GetSharedRecordResponse(_message.Message):
         record: Global___GameRecord | None = ...,
         content: _builtins.str = ...,
         outline: Global___RecordOutline | None = ...,
+        seat: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["outline", b"outline", "record", b"record"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "outline", b"outline", "record", b"record", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "outline", b"outline", "record", b"record"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "content", b"content", "outline", b"outline", "record", b"record", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___GetSharedRecordResponse: _TypeAlias = GetSharedRecordResponse  # noqa: Y015
 
@@ -548,8 +554,8 @@ class ReviewedMove(_message.Message):
     """
     by_points: _builtins.bool
     """Whether the move is judged by expected points instead of win chance. Bids and doubles are
-    judged by points, and so is card play, except in rated games, ladder games and puzzles. Always
-    false if the bot gave no expected points.
+    judged by points, and so is card play, except in rated games, ladder games and puzzles. It is
+    false if a near tie in points went to the better chance, or the bot gave no expected points.
     """
     harm: _builtins.float
     """How serious the mistake was, on one scale for all moves. It equals `cost`, unless `by_points`

@@ -71,7 +71,8 @@ class RecordServiceServicer:
 
     def ShareGame(self, request, context):
         """Returns a share code for a game that the caller played. Anyone with the code can read that
-        game's record, and nothing else. A game has only one code, so the call is safe to repeat.
+        game's record, and nothing else. A player always gets the same code for a game, so the call is
+        safe to repeat.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -86,7 +87,8 @@ class RecordServiceServicer:
 
     def ReviewGame(self, request, context):
         """Evaluates the caller's moves in a game that they played. Each move is judged only on what the
-        caller could see at the time.
+        caller could see at the time. Reviewing a table's last game keeps the caller present at that
+        table for a minute. For longer, keep its stream open.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

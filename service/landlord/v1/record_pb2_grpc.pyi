@@ -39,13 +39,15 @@ class RecordServiceStub:
     """
     ShareGame: _grpc.UnaryUnaryMultiCallable[_record_pb2.ShareGameRequest, _record_pb2.ShareGameResponse]
     """Returns a share code for a game that the caller played. Anyone with the code can read that
-    game's record, and nothing else. A game has only one code, so the call is safe to repeat.
+    game's record, and nothing else. A player always gets the same code for a game, so the call is
+    safe to repeat.
     """
     GetSharedRecord: _grpc.UnaryUnaryMultiCallable[_record_pb2.GetSharedRecordRequest, _record_pb2.GetSharedRecordResponse]
     """Returns the record of a game that was shared. Needs no token."""
     ReviewGame: _grpc.UnaryUnaryMultiCallable[_record_pb2.ReviewGameRequest, _record_pb2.ReviewGameResponse]
     """Evaluates the caller's moves in a game that they played. Each move is judged only on what the
-    caller could see at the time.
+    caller could see at the time. Reviewing a table's last game keeps the caller present at that
+    table for a minute. For longer, keep its stream open.
     """
 
 @_typing.type_check_only
@@ -59,13 +61,15 @@ class RecordServiceAsyncStub(RecordServiceStub):
     """
     ShareGame: _aio.UnaryUnaryMultiCallable[_record_pb2.ShareGameRequest, _record_pb2.ShareGameResponse]  # type: ignore[assignment]
     """Returns a share code for a game that the caller played. Anyone with the code can read that
-    game's record, and nothing else. A game has only one code, so the call is safe to repeat.
+    game's record, and nothing else. A player always gets the same code for a game, so the call is
+    safe to repeat.
     """
     GetSharedRecord: _aio.UnaryUnaryMultiCallable[_record_pb2.GetSharedRecordRequest, _record_pb2.GetSharedRecordResponse]  # type: ignore[assignment]
     """Returns the record of a game that was shared. Needs no token."""
     ReviewGame: _aio.UnaryUnaryMultiCallable[_record_pb2.ReviewGameRequest, _record_pb2.ReviewGameResponse]  # type: ignore[assignment]
     """Evaluates the caller's moves in a game that they played. Each move is judged only on what the
-    caller could see at the time.
+    caller could see at the time. Reviewing a table's last game keeps the caller present at that
+    table for a minute. For longer, keep its stream open.
     """
 
 class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -88,7 +92,8 @@ class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_record_pb2.ShareGameResponse, _abc.Awaitable[_record_pb2.ShareGameResponse]]:
         """Returns a share code for a game that the caller played. Anyone with the code can read that
-        game's record, and nothing else. A game has only one code, so the call is safe to repeat.
+        game's record, and nothing else. A player always gets the same code for a game, so the call is
+        safe to repeat.
         """
 
     @_abc_1.abstractmethod
@@ -106,7 +111,8 @@ class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_record_pb2.ReviewGameResponse, _abc.Awaitable[_record_pb2.ReviewGameResponse]]:
         """Evaluates the caller's moves in a game that they played. Each move is judged only on what the
-        caller could see at the time.
+        caller could see at the time. Reviewing a table's last game keeps the caller present at that
+        table for a minute. For longer, keep its stream open.
         """
 
 def add_RecordServiceServicer_to_server(servicer: RecordServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -101,6 +101,74 @@ TABLE_STATUS_CLOSED: TableStatus.ValueType  # 5
 """No more games are played here."""
 Global___TableStatus: _TypeAlias = TableStatus  # noqa: Y015
 
+class _Departure:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _DepartureEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Departure.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    DEPARTURE_UNSPECIFIED: _Departure.ValueType  # 0
+    """The player has their seat, or never had one."""
+    DEPARTURE_LEFT: _Departure.ValueType  # 1
+    """The player left."""
+    DEPARTURE_REMOVED: _Departure.ValueType  # 2
+    """The table's host, or the tournament's organiser, removed the player, who cannot come back."""
+    DEPARTURE_ABSENT: _Departure.ValueType  # 3
+    """The player was away for too long, so the seat was freed."""
+    DEPARTURE_GIVEN_TO_BOT: _Departure.ValueType  # 4
+    """The player was away, and another player gave the seat to a house bot."""
+    DEPARTURE_TAKEN: _Departure.ValueType  # 5
+    """The player was away, and another player took the seat."""
+
+class Departure(_Departure, metaclass=_DepartureEnumTypeWrapper):
+    """Why a player no longer has their seat."""
+
+DEPARTURE_UNSPECIFIED: Departure.ValueType  # 0
+"""The player has their seat, or never had one."""
+DEPARTURE_LEFT: Departure.ValueType  # 1
+"""The player left."""
+DEPARTURE_REMOVED: Departure.ValueType  # 2
+"""The table's host, or the tournament's organiser, removed the player, who cannot come back."""
+DEPARTURE_ABSENT: Departure.ValueType  # 3
+"""The player was away for too long, so the seat was freed."""
+DEPARTURE_GIVEN_TO_BOT: Departure.ValueType  # 4
+"""The player was away, and another player gave the seat to a house bot."""
+DEPARTURE_TAKEN: Departure.ValueType  # 5
+"""The player was away, and another player took the seat."""
+Global___Departure: _TypeAlias = Departure  # noqa: Y015
+
+class _RatingEffect:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RatingEffectEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RatingEffect.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RATING_EFFECT_UNSPECIFIED: _RatingEffect.ValueType  # 0
+    """The game is not rated."""
+    RATING_EFFECT_COUNTS: _RatingEffect.ValueType  # 1
+    """The game counts."""
+    RATING_EFFECT_PROVISIONAL: _RatingEffect.ValueType  # 2
+    """Another seat has a new guest, so the game counts only while the player's own rating is
+    provisional. It is dropped when the player becomes established.
+    """
+    RATING_EFFECT_NONE: _RatingEffect.ValueType  # 3
+    """Another seat has a new guest, and the player is established, so the game does not count."""
+
+class RatingEffect(_RatingEffect, metaclass=_RatingEffectEnumTypeWrapper):
+    """How a rated game counts for one player. A new guest is one whose rating is still provisional."""
+
+RATING_EFFECT_UNSPECIFIED: RatingEffect.ValueType  # 0
+"""The game is not rated."""
+RATING_EFFECT_COUNTS: RatingEffect.ValueType  # 1
+"""The game counts."""
+RATING_EFFECT_PROVISIONAL: RatingEffect.ValueType  # 2
+"""Another seat has a new guest, so the game counts only while the player's own rating is
+provisional. It is dropped when the player becomes established.
+"""
+RATING_EFFECT_NONE: RatingEffect.ValueType  # 3
+"""Another seat has a new guest, and the player is established, so the game does not count."""
+Global___RatingEffect: _TypeAlias = RatingEffect  # noqa: Y015
+
 class _SeriesEnding:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -214,7 +282,10 @@ class Occupant(_message.Message):
     player_id: _builtins.str
     """The player's public id, which is not a secret. Empty for a house bot."""
     name: _builtins.str
-    """The display name. Users choose it, so escape it before you show it."""
+    """The display name. Users choose it, so escape it before you show it. A house bot is named after
+    its level, as in `Skilled bot`, unless its room has `bot_names`. In a tournament a number
+    follows, as in `Skilled bot 7`, which is the same at the table and in the standings.
+    """
     bot: _builtins.bool
     """True for a house bot, and for a player who signed in as a bot."""
     house_level: _bot_pb2.BotLevel.ValueType
@@ -250,16 +321,14 @@ class Seat(_message.Message):
     PURSE_FIELD_NUMBER: _builtins.int
     AGREES_TO_END_FIELD_NUMBER: _builtins.int
     DATA_FIELD_NUMBER: _builtins.int
+    DISCONNECTED_FIELD_NUMBER: _builtins.int
     autoplay: _builtins.bool
     """Whether the player switched autoplay on."""
     away: _builtins.bool
-    """Whether the player left, or timed out twice in a row. A house bot plays the seat until the
-    player moves, joins or switches autoplay off. When the game ends, the seat is freed, unless a
-    series continues.
-
-    Between games, it is also true for a player whose stream has ended, or who has no stream and
-    has made no call for 15 s. No deal begins until the player is back. A public table frees the
-    seat 30 s after the player was last seen.
+    """Whether the player is not there. Unless the seat is `disconnected`, the player left, timed out
+    twice in a row or was handed to a bot. A house bot then plays the seat until the player moves,
+    joins or switches autoplay off. When the game ends, the seat is freed, unless a series
+    continues.
     """
     ready: _builtins.bool
     """Whether the seat is ready for the next game."""
@@ -275,6 +344,14 @@ class Seat(_message.Message):
     """Whether the player has agreed to end the series early."""
     data: _builtins.str
     """The operator's own data on the player's account, such as the address of an avatar."""
+    disconnected: _builtins.bool
+    """Whether the player is `away` only because they are out of touch, so that the table waits for
+    them. It ends when they watch or poll the table again.
+
+    Between games, it is set when their stream ends, or after 15 s without a stream or a call. A
+    public table frees the seat 30 s after they were last seen. During a game, it is set only at a
+    table without clocks that has several players, after those 15 s.
+    """
     @_builtins.property
     def occupant(self) -> Global___Occupant:
         """Absent while nobody sits here."""
@@ -291,10 +368,11 @@ class Seat(_message.Message):
         purse: _builtins.int | None = ...,
         agrees_to_end: _builtins.bool = ...,
         data: _builtins.str = ...,
+        disconnected: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_purse", b"_purse", "occupant", b"occupant", "purse", b"purse"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_purse", b"_purse", "agrees_to_end", b"agrees_to_end", "autoplay", b"autoplay", "away", b"away", "data", b"data", "occupant", b"occupant", "purse", b"purse", "ready", b"ready", "score", b"score", "show_hand", b"show_hand"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_purse", b"_purse", "agrees_to_end", b"agrees_to_end", "autoplay", b"autoplay", "away", b"away", "data", b"data", "disconnected", b"disconnected", "occupant", b"occupant", "purse", b"purse", "ready", b"ready", "score", b"score", "show_hand", b"show_hand"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__purse: _TypeAlias = _typing.Literal["purse"]  # noqa: Y015
     _WhichOneofArgType__purse: _TypeAlias = _typing.Literal["_purse", b"_purse"]  # noqa: Y015
@@ -511,6 +589,9 @@ class TableView(_message.Message):
     AIDS_FIELD_NUMBER: _builtins.int
     ROOM_NUMBER_FIELD_NUMBER: _builtins.int
     COIN_CHANGE_FIELD_NUMBER: _builtins.int
+    DEPARTURE_FIELD_NUMBER: _builtins.int
+    MAY_HAND_TO_BOT_FIELD_NUMBER: _builtins.int
+    RATING_EFFECT_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The caller's seat. Absent for a spectator."""
     invite_code: _builtins.str
@@ -554,6 +635,17 @@ class TableView(_message.Message):
     """In a coin room, how the game changed the caller's balance: the score less the fee, or 0 for a
     void game. Present once the game has ended.
     """
+    departure: Global___Departure.ValueType
+    """Why the caller no longer has a seat here. A player who is removed from a tournament during a
+    game still has `seat`, but a house bot plays it and the result is not theirs.
+    """
+    may_hand_to_bot: _builtins.bool
+    """Whether the caller may give a `disconnected` player's seat to a house bot, with `AddBot`. It is
+    true for the players of a private table whose results count for nothing. In a tournament, the
+    organiser uses `HandSeatToBot` instead.
+    """
+    rating_effect: Global___RatingEffect.ValueType
+    """How this table's game counts for the caller's rating. It is fixed before the deal."""
     @_builtins.property
     def table(self) -> Global___Table:
         """The table."""
@@ -623,10 +715,13 @@ class TableView(_message.Message):
         aids: Global___Aids | None = ...,
         room_number: _builtins.str = ...,
         coin_change: _builtins.int | None = ...,
+        departure: Global___Departure.ValueType = ...,
+        may_hand_to_bot: _builtins.bool = ...,
+        rating_effect: Global___RatingEffect.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "aids", b"aids", "coin_change", b"coin_change", "deadline", b"deadline", "game", b"game", "proof", b"proof", "seat", b"seat", "table", b"table", "view_time", b"view_time", "void_time", b"void_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "aids", b"aids", "coin_change", b"coin_change", "commitment", b"commitment", "cursor", b"cursor", "deadline", b"deadline", "ending", b"ending", "game", b"game", "game_id", b"game_id", "invite_code", b"invite_code", "may_play_again", b"may_play_again", "my_turn", b"my_turn", "nonce_wanted", b"nonce_wanted", "played_by", b"played_by", "proof", b"proof", "room_number", b"room_number", "seat", b"seat", "sequence", b"sequence", "table", b"table", "turn", b"turn", "view_time", b"view_time", "void_time", b"void_time", "watch_code", b"watch_code", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "aids", b"aids", "coin_change", b"coin_change", "commitment", b"commitment", "cursor", b"cursor", "deadline", b"deadline", "departure", b"departure", "ending", b"ending", "game", b"game", "game_id", b"game_id", "invite_code", b"invite_code", "may_hand_to_bot", b"may_hand_to_bot", "may_play_again", b"may_play_again", "my_turn", b"my_turn", "nonce_wanted", b"nonce_wanted", "played_by", b"played_by", "proof", b"proof", "rating_effect", b"rating_effect", "room_number", b"room_number", "seat", b"seat", "sequence", b"sequence", "table", b"table", "turn", b"turn", "view_time", b"view_time", "void_time", b"void_time", "watch_code", b"watch_code", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__coin_change: _TypeAlias = _typing.Literal["coin_change"]  # noqa: Y015
     _WhichOneofArgType__coin_change: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change"]  # noqa: Y015

@@ -140,7 +140,8 @@ class TableServiceServicer:
 
     def JoinTable(self, request, context):
         """Seats the caller in a free seat, or returns them to their own seat. The game starts when all
-        seats are filled.
+        seats are filled. A player who lost their seat by being away gets it back between games, with
+        their score, if it is still empty or has the house bot that replaced them.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -164,7 +165,8 @@ class TableServiceServicer:
 
     def AddBot(self, request, context):
         """Puts a house bot in a free seat of the caller's table. If no seat is free at a private table,
-        the bot takes the seat of a player who is away.
+        the bot takes the seat of a player who is away. During a game or a series, the bot only stands
+        in for a `disconnected` player, and gives the seat back when they return.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -203,9 +205,9 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetView(self, request, context):
-        """Returns the caller's current view of a table. Between games, the call also shows that the
-        player is present, so they keep their seat. With the admin key, it returns a spectator's view
-        of any table.
+        """Returns the caller's current view of a table. The call also shows that the player is present,
+        so a client without a stream should make it at least every 10 s. With the admin key, it returns
+        a spectator's view of any table.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

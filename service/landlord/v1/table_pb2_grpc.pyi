@@ -43,7 +43,8 @@ class TableServiceStub:
     """Creates a leisure (unrated) table and seats the caller at it."""
     JoinTable: _grpc.UnaryUnaryMultiCallable[_table_pb2.JoinTableRequest, _table_pb2.JoinTableResponse]
     """Seats the caller in a free seat, or returns them to their own seat. The game starts when all
-    seats are filled.
+    seats are filled. A player who lost their seat by being away gets it back between games, with
+    their score, if it is still empty or has the house bot that replaced them.
     """
     FindTable: _grpc.UnaryUnaryMultiCallable[_table_pb2.FindTableRequest, _table_pb2.FindTableResponse]
     """Seats the caller at the public table where a game is most likely to start, or creates a table.
@@ -55,7 +56,8 @@ class TableServiceStub:
     """
     AddBot: _grpc.UnaryUnaryMultiCallable[_table_pb2.AddBotRequest, _table_pb2.AddBotResponse]
     """Puts a house bot in a free seat of the caller's table. If no seat is free at a private table,
-    the bot takes the seat of a player who is away.
+    the bot takes the seat of a player who is away. During a game or a series, the bot only stands
+    in for a `disconnected` player, and gives the seat back when they return.
     """
     RemoveBot: _grpc.UnaryUnaryMultiCallable[_table_pb2.RemoveBotRequest, _table_pb2.RemoveBotResponse]
     """Removes a house bot from the caller's table, before or between games. Only the host may call
@@ -72,9 +74,9 @@ class TableServiceStub:
     ListMyTables: _grpc.UnaryUnaryMultiCallable[_table_pb2.ListMyTablesRequest, _table_pb2.ListMyTablesResponse]
     """Lists the tables at which the caller sits, newest first."""
     GetView: _grpc.UnaryUnaryMultiCallable[_table_pb2.GetViewRequest, _table_pb2.GetViewResponse]
-    """Returns the caller's current view of a table. Between games, the call also shows that the
-    player is present, so they keep their seat. With the admin key, it returns a spectator's view
-    of any table.
+    """Returns the caller's current view of a table. The call also shows that the player is present,
+    so a client without a stream should make it at least every 10 s. With the admin key, it returns
+    a spectator's view of any table.
     """
     Watch: _grpc.UnaryStreamMultiCallable[_table_pb2.WatchRequest, _table_pb2.WatchResponse]
     """Streams a table's updates to a player or a spectator, until the table closes. If the stream
@@ -115,7 +117,8 @@ class TableServiceAsyncStub(TableServiceStub):
     """Creates a leisure (unrated) table and seats the caller at it."""
     JoinTable: _aio.UnaryUnaryMultiCallable[_table_pb2.JoinTableRequest, _table_pb2.JoinTableResponse]  # type: ignore[assignment]
     """Seats the caller in a free seat, or returns them to their own seat. The game starts when all
-    seats are filled.
+    seats are filled. A player who lost their seat by being away gets it back between games, with
+    their score, if it is still empty or has the house bot that replaced them.
     """
     FindTable: _aio.UnaryUnaryMultiCallable[_table_pb2.FindTableRequest, _table_pb2.FindTableResponse]  # type: ignore[assignment]
     """Seats the caller at the public table where a game is most likely to start, or creates a table.
@@ -127,7 +130,8 @@ class TableServiceAsyncStub(TableServiceStub):
     """
     AddBot: _aio.UnaryUnaryMultiCallable[_table_pb2.AddBotRequest, _table_pb2.AddBotResponse]  # type: ignore[assignment]
     """Puts a house bot in a free seat of the caller's table. If no seat is free at a private table,
-    the bot takes the seat of a player who is away.
+    the bot takes the seat of a player who is away. During a game or a series, the bot only stands
+    in for a `disconnected` player, and gives the seat back when they return.
     """
     RemoveBot: _aio.UnaryUnaryMultiCallable[_table_pb2.RemoveBotRequest, _table_pb2.RemoveBotResponse]  # type: ignore[assignment]
     """Removes a house bot from the caller's table, before or between games. Only the host may call
@@ -144,9 +148,9 @@ class TableServiceAsyncStub(TableServiceStub):
     ListMyTables: _aio.UnaryUnaryMultiCallable[_table_pb2.ListMyTablesRequest, _table_pb2.ListMyTablesResponse]  # type: ignore[assignment]
     """Lists the tables at which the caller sits, newest first."""
     GetView: _aio.UnaryUnaryMultiCallable[_table_pb2.GetViewRequest, _table_pb2.GetViewResponse]  # type: ignore[assignment]
-    """Returns the caller's current view of a table. Between games, the call also shows that the
-    player is present, so they keep their seat. With the admin key, it returns a spectator's view
-    of any table.
+    """Returns the caller's current view of a table. The call also shows that the player is present,
+    so a client without a stream should make it at least every 10 s. With the admin key, it returns
+    a spectator's view of any table.
     """
     Watch: _aio.UnaryStreamMultiCallable[_table_pb2.WatchRequest, _table_pb2.WatchResponse]  # type: ignore[assignment]
     """Streams a table's updates to a player or a spectator, until the table closes. If the stream
@@ -196,7 +200,8 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.JoinTableResponse, _abc.Awaitable[_table_pb2.JoinTableResponse]]:
         """Seats the caller in a free seat, or returns them to their own seat. The game starts when all
-        seats are filled.
+        seats are filled. A player who lost their seat by being away gets it back between games, with
+        their score, if it is still empty or has the house bot that replaced them.
         """
 
     @_abc_1.abstractmethod
@@ -226,7 +231,8 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.AddBotResponse, _abc.Awaitable[_table_pb2.AddBotResponse]]:
         """Puts a house bot in a free seat of the caller's table. If no seat is free at a private table,
-        the bot takes the seat of a player who is away.
+        the bot takes the seat of a player who is away. During a game or a series, the bot only stands
+        in for a `disconnected` player, and gives the seat back when they return.
         """
 
     @_abc_1.abstractmethod
@@ -273,9 +279,9 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.GetViewRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.GetViewResponse, _abc.Awaitable[_table_pb2.GetViewResponse]]:
-        """Returns the caller's current view of a table. Between games, the call also shows that the
-        player is present, so they keep their seat. With the admin key, it returns a spectator's view
-        of any table.
+        """Returns the caller's current view of a table. The call also shows that the player is present,
+        so a client without a stream should make it at least every 10 s. With the admin key, it returns
+        a spectator's view of any table.
         """
 
     @_abc_1.abstractmethod

@@ -40,9 +40,7 @@ class _TournamentStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Tour
     TOURNAMENT_STATUS_FINISHED: _TournamentStatus.ValueType  # 3
     """The standings are final."""
     TOURNAMENT_STATUS_CANCELLED: _TournamentStatus.ValueType  # 4
-    """The tournament never started: the organiser cancelled it or was deleted, nobody registered, or
-    it had no start time and was not started within a day. Or else the operator stopped it.
-    """
+    """The tournament never started, or the operator stopped it. `Tournament.cancellation` says why."""
 
 class TournamentStatus(_TournamentStatus, metaclass=_TournamentStatusEnumTypeWrapper):
     """The stage that a tournament is in."""
@@ -56,10 +54,44 @@ TOURNAMENT_STATUS_RUNNING: TournamentStatus.ValueType  # 2
 TOURNAMENT_STATUS_FINISHED: TournamentStatus.ValueType  # 3
 """The standings are final."""
 TOURNAMENT_STATUS_CANCELLED: TournamentStatus.ValueType  # 4
-"""The tournament never started: the organiser cancelled it or was deleted, nobody registered, or
-it had no start time and was not started within a day. Or else the operator stopped it.
-"""
+"""The tournament never started, or the operator stopped it. `Tournament.cancellation` says why."""
 Global___TournamentStatus: _TypeAlias = TournamentStatus  # noqa: Y015
+
+class _Cancellation:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _CancellationEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cancellation.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CANCELLATION_UNSPECIFIED: _Cancellation.ValueType  # 0
+    """The tournament was not cancelled, or an earlier release cancelled it."""
+    CANCELLATION_BY_ORGANISER: _Cancellation.ValueType  # 1
+    """Its organiser cancelled it."""
+    CANCELLATION_BY_OPERATOR: _Cancellation.ValueType  # 2
+    """The operator cancelled or stopped it."""
+    CANCELLATION_NO_ENTRANTS: _Cancellation.ValueType  # 3
+    """Nobody had registered by its start time."""
+    CANCELLATION_NOT_STARTED: _Cancellation.ValueType  # 4
+    """It had no start time, and was not started within a day."""
+    CANCELLATION_ORGANISER_GONE: _Cancellation.ValueType  # 5
+    """Its organiser was deleted or banned before the start."""
+
+class Cancellation(_Cancellation, metaclass=_CancellationEnumTypeWrapper):
+    """Why a tournament was cancelled."""
+
+CANCELLATION_UNSPECIFIED: Cancellation.ValueType  # 0
+"""The tournament was not cancelled, or an earlier release cancelled it."""
+CANCELLATION_BY_ORGANISER: Cancellation.ValueType  # 1
+"""Its organiser cancelled it."""
+CANCELLATION_BY_OPERATOR: Cancellation.ValueType  # 2
+"""The operator cancelled or stopped it."""
+CANCELLATION_NO_ENTRANTS: Cancellation.ValueType  # 3
+"""Nobody had registered by its start time."""
+CANCELLATION_NOT_STARTED: Cancellation.ValueType  # 4
+"""It had no start time, and was not started within a day."""
+CANCELLATION_ORGANISER_GONE: Cancellation.ValueType  # 5
+"""Its organiser was deleted or banned before the start."""
+Global___Cancellation: _TypeAlias = Cancellation  # noqa: Y015
 
 class _TournamentFormat:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -310,6 +342,7 @@ class TournamentEntry(_message.Message):
     SCORE_FIELD_NUMBER: _builtins.int
     KNOCKED_OUT_FIELD_NUMBER: _builtins.int
     PRIZE_FIELD_NUMBER: _builtins.int
+    MAY_WITHDRAW_FIELD_NUMBER: _builtins.int
     entrant_number: _builtins.int
     """The caller's number in the standings and results, from 1. It can change until the start.
     In a knockout it is the order of registration, and has gaps where players left.
@@ -337,6 +370,10 @@ class TournamentEntry(_message.Message):
     """Whether the caller has gone out of a knockout. They get no more tables."""
     prize: _builtins.int
     """The coins that the caller has won, once the tournament has finished."""
+    may_withdraw: _builtins.bool
+    """Whether `LeaveTournament` would take the caller out. It is false once they have withdrawn or
+    have no deal left to play.
+    """
     @_builtins.property
     def deal_time(self) -> _timestamp_pb2.Timestamp:
         """When that deal begins. Absent once the deal has begun, and while other tables are still
@@ -357,10 +394,11 @@ class TournamentEntry(_message.Message):
         score: _builtins.int = ...,
         knocked_out: _builtins.bool = ...,
         prize: _builtins.int = ...,
+        may_withdraw: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deal_time", b"deal_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "deal_number", b"deal_number", "deal_time", b"deal_time", "entrant_number", b"entrant_number", "knocked_out", b"knocked_out", "place", b"place", "prize", b"prize", "removed", b"removed", "score", b"score", "table_id", b"table_id", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "deal_number", b"deal_number", "deal_time", b"deal_time", "entrant_number", b"entrant_number", "knocked_out", b"knocked_out", "may_withdraw", b"may_withdraw", "place", b"place", "prize", b"prize", "removed", b"removed", "score", b"score", "table_id", b"table_id", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -419,6 +457,8 @@ class Tournament(_message.Message):
     OPEN_TO_ALL_FIELD_NUMBER: _builtins.int
     AWAITED_FIELD_NUMBER: _builtins.int
     KNOCKOUT_FIELD_NUMBER: _builtins.int
+    CANCELLATION_FIELD_NUMBER: _builtins.int
+    REMOVED_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament's id, which is also the `contest_id` of its tables."""
     name: _builtins.str
@@ -441,6 +481,12 @@ class Tournament(_message.Message):
     """
     open_to_all: _builtins.bool
     """Whether any guest may enter without the invite code."""
+    cancellation: Global___Cancellation.ValueType
+    """Why the tournament was cancelled."""
+    removed: _builtins.bool
+    """Whether the organiser has removed the caller, who cannot join again. A caller who was removed
+    before the start has no `entry`.
+    """
     @_builtins.property
     def organiser(self) -> _table_pb2.Occupant:
         """The player who created the tournament. For the admin key, the `player_id` is `operator`."""
@@ -495,10 +541,12 @@ class Tournament(_message.Message):
         open_to_all: _builtins.bool = ...,
         awaited: _abc.Iterable[Global___AwaitedEntrant] | None = ...,
         knockout: Global___KnockoutRound | None = ...,
+        cancellation: Global___Cancellation.ValueType = ...,
+        removed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "entry", b"entry", "knockout", b"knockout", "organiser", b"organiser", "start_time", b"start_time", "terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["awaited", b"awaited", "create_time", b"create_time", "deals_scored", b"deals_scored", "end_time", b"end_time", "entrant_count", b"entrant_count", "entry", b"entry", "invite_code", b"invite_code", "knockout", b"knockout", "name", b"name", "open_to_all", b"open_to_all", "organiser", b"organiser", "private", b"private", "round", b"round", "start_time", b"start_time", "status", b"status", "terms", b"terms", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awaited", b"awaited", "cancellation", b"cancellation", "create_time", b"create_time", "deals_scored", b"deals_scored", "end_time", b"end_time", "entrant_count", b"entrant_count", "entry", b"entry", "invite_code", b"invite_code", "knockout", b"knockout", "name", b"name", "open_to_all", b"open_to_all", "organiser", b"organiser", "private", b"private", "removed", b"removed", "round", b"round", "start_time", b"start_time", "status", b"status", "terms", b"terms", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -521,6 +569,7 @@ class Standing(_message.Message):
     ROUND_FIELD_NUMBER: _builtins.int
     KNOCKED_OUT_FIELD_NUMBER: _builtins.int
     PRIZE_FIELD_NUMBER: _builtins.int
+    MEDAL_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
     """The entrant's place, counting from 1. Entrants with equal matchpoints share a rank, but those
     with an `absence` come last. A knockout has no shared ranks. It orders by the round reached,
@@ -546,6 +595,10 @@ class Standing(_message.Message):
     """Whether the entrant has gone out of a knockout."""
     prize: _builtins.int
     """The coins that the entrant has won, once the tournament has finished."""
+    medal: _builtins.int
+    """1 for gold, 2 for silver and 3 for bronze, once the tournament has finished. Otherwise 0. An
+    entrant with an `absence` gets no medal.
+    """
     @_builtins.property
     def entrant(self) -> _table_pb2.Occupant:
         """The entrant's id and name."""
@@ -564,10 +617,11 @@ class Standing(_message.Message):
         round: _builtins.int = ...,
         knocked_out: _builtins.bool = ...,
         prize: _builtins.int = ...,
+        medal: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence", b"absence", "deals_missed", b"deals_missed", "entrant", b"entrant", "entrant_number", b"entrant_number", "knocked_out", b"knocked_out", "matchpoints", b"matchpoints", "percentage", b"percentage", "prize", b"prize", "rank", b"rank", "round", b"round", "score", b"score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence", b"absence", "deals_missed", b"deals_missed", "entrant", b"entrant", "entrant_number", b"entrant_number", "knocked_out", b"knocked_out", "matchpoints", b"matchpoints", "medal", b"medal", "percentage", b"percentage", "prize", b"prize", "rank", b"rank", "round", b"round", "score", b"score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1212,12 +1266,17 @@ class ListTournamentsRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
+    UNFINISHED_FIELD_NUMBER: _builtins.int
     mine: _builtins.bool
     """Lists the tournaments that the caller organises or has entered, instead of the public ones."""
     page_size: _builtins.int
     """The page size. Default: 20. At most 100 items are returned."""
     page_token: _builtins.str
     """The previous response's `next_page_token`. Empty for the first page."""
+    unfinished: _builtins.bool
+    """Lists only the tournaments that are not over. With `mine`, this is cheap enough to poll every
+    few seconds from any screen, to learn that a table is waiting for the caller.
+    """
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The numbers of players at a table whose tournaments to list. Others are left out, so a page may
@@ -1231,10 +1290,11 @@ class ListTournamentsRequest(_message.Message):
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
         players: _abc.Iterable[_builtins.int] | None = ...,
+        unfinished: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["mine", b"mine", "page_size", b"page_size", "page_token", b"page_token", "players", b"players"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["mine", b"mine", "page_size", b"page_size", "page_token", b"page_token", "players", b"players", "unfinished", b"unfinished"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

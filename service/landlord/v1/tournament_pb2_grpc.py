@@ -131,6 +131,7 @@ class TournamentServiceServicer:
         """Cancels the caller's registration, and returns their fee. After the start, it withdraws the
         caller instead: a novice house bot plays their cards, they rank below everyone who played, and
         the fee is kept. If the only player leaves a tournament without clocks, it finishes at once.
+        After the caller's last deal it changes nothing, which `TournamentEntry.may_withdraw` shows.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -50,6 +50,7 @@ class TournamentServiceStub:
     """Cancels the caller's registration, and returns their fee. After the start, it withdraws the
     caller instead: a novice house bot plays their cards, they rank below everyone who played, and
     the fee is kept. If the only player leaves a tournament without clocks, it finishes at once.
+    After the caller's last deal it changes nothing, which `TournamentEntry.may_withdraw` shows.
     """
     StartTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.StartTournamentRequest, _tournament_pb2.StartTournamentResponse]
     """Starts the tournament: fills the empty places with house bots, and deals. Only the organiser
@@ -107,6 +108,7 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """Cancels the caller's registration, and returns their fee. After the start, it withdraws the
     caller instead: a novice house bot plays their cards, they rank below everyone who played, and
     the fee is kept. If the only player leaves a tournament without clocks, it finishes at once.
+    After the caller's last deal it changes nothing, which `TournamentEntry.may_withdraw` shows.
     """
     StartTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.StartTournamentRequest, _tournament_pb2.StartTournamentResponse]  # type: ignore[assignment]
     """Starts the tournament: fills the empty places with house bots, and deals. Only the organiser
@@ -179,6 +181,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         """Cancels the caller's registration, and returns their fee. After the start, it withdraws the
         caller instead: a novice house bot plays their cards, they rank below everyone who played, and
         the fee is kept. If the only player leaves a tournament without clocks, it finishes at once.
+        After the caller's last deal it changes nothing, which `TournamentEntry.may_withdraw` shows.
         """
 
     @_abc_1.abstractmethod

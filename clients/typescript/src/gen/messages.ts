@@ -621,6 +621,11 @@ export interface Suggestion {
    * the bot has no estimate.
    */
   expectedPoints?: number;
+  /**
+   * In a hint or a review, the play that `move` makes, as a `Step` would have it. Absent for a move
+   * without cards. A bot service leaves it out.
+   */
+  play?: Play;
 }
 
 /** A kind of coins. Each player has one kind, and the two kinds never meet at a table. */
@@ -723,7 +728,7 @@ export type ErrorReason =
   | "INVALID_ARGUMENT"
   /** INVALID_ARGUMENT: the text cannot be read as cards, or one deck does not contain those cards. */
   | "INVALID_CARDS"
-  /** INVALID_ARGUMENT: the name is too long, or contains a character that is not allowed. */
+  /** INVALID_ARGUMENT: the name is blank, too long or reserved, or has a bad character. */
   | "INVALID_NAME"
   /** UNAUTHENTICATED: the call has no `authorization: Bearer TOKEN` metadata. */
   | "TOKEN_MISSING"
@@ -733,7 +738,7 @@ export type ErrorReason =
   | "SWITCHED_OFF"
   /** RESOURCE_EXHAUSTED: too many calls. Wait a moment and try again. */
   | "RATE_LIMITED"
-  /** RESOURCE_EXHAUSTED: too many tables, streams or watchers. */
+  /** RESOURCE_EXHAUSTED: too many tables, tournaments, streams or watchers. */
   | "LIMIT_REACHED"
   /**
    * UNAVAILABLE: the store failed, and a change may or may not be stored. Retry with the same
@@ -822,6 +827,87 @@ export type ErrorReason =
   /** FAILED_PRECONDITION: the player has more coins than the room admits. */
   | "TOO_MANY_COINS";
 
+/**
+ * The exact cause of a refusal whose reason has several, so that a front end can say it in its own
+ * words. Each description starts with the reasons that it comes with. The `google.rpc.ErrorInfo` has
+ * the name without `ERROR_DETAIL_` in its metadata `detail`, and any number in `limit`. For a detail
+ * that you do not know, use the reason.
+ */
+export type ErrorDetail =
+  /** The reason says it all, or the calling program made a mistake that the message describes. */
+  | ""
+  /** INVALID_NAME: the name is empty, or has only spaces. */
+  | "NAME_BLANK"
+  /** INVALID_NAME: the name has more than `limit` characters. */
+  | "NAME_TOO_LONG"
+  /** INVALID_NAME: the name has a control or invisible character, or a stray accent. */
+  | "NAME_BAD_CHARACTER"
+  /** INVALID_NAME: the name looks like a house bot's. */
+  | "NAME_RESERVED"
+  /** LIMIT_REACHED: the player already sits at `limit` tables. */
+  | "TOO_MANY_TABLES"
+  /** LIMIT_REACHED: the player organises or has entered `limit` tournaments that are not over. */
+  | "TOO_MANY_TOURNAMENTS"
+  /** LIMIT_REACHED: the table already has `limit` spectators. */
+  | "TOO_MANY_SPECTATORS"
+  /** LIMIT_REACHED: the player already has `limit` streams open, as in other windows. */
+  | "TOO_MANY_STREAMS"
+  /** LIMIT_REACHED: too many wrong room numbers were tried. Wait, or use the invite code. */
+  | "TOO_MANY_WRONG_NUMBERS"
+  /** LIMIT_REACHED: every room number is in use. */
+  | "NO_ROOM_NUMBER_FREE"
+  /**
+   * NOT_PERMITTED, NOT_SEATED or TABLE_NOT_FOUND: the table's host or the tournament's organiser
+   * has removed the caller.
+   */
+  | "REMOVED_BY_HOST"
+  /** NOT_PERMITTED: only the table's host or the tournament's organiser may do this. */
+  | "HOST_ONLY"
+  /** NOT_PERMITTED: the player to remove is the host, who is only away. */
+  | "HOST_IS_AWAY"
+  /**
+   * NOT_PERMITTED or TABLE_FULL: the seats cannot change, because a series has begun or the
+   * results count.
+   */
+  | "SEATS_FIXED"
+  /**
+   * NOT_PERMITTED or INVALID_ARGUMENT: only a private table can be a series, have a room number or
+   * remove a player.
+   */
+  | "PRIVATE_ONLY"
+  /** INVALID_ARGUMENT: a public table, a public tournament and a knockout must have clocks. */
+  | "CLOCKS_REQUIRED"
+  /** NOT_PERMITTED: the code lets its holder watch, but not take a seat. */
+  | "WATCH_CODE"
+  /** TABLE_FULL or NOT_OPEN: the seat cannot go to a bot, because its player is there. */
+  | "PLAYER_PRESENT"
+  /** INVALID_ARGUMENT or NOT_FOUND: the bot or player is not at this table or in this tournament. */
+  | "ALREADY_GONE"
+  /** NOT_PERMITTED: only those who played a game can share or review it. */
+  | "NOT_YOUR_GAME"
+  /** NOT_PERMITTED: only the operator can rename or delete an account. */
+  | "MANAGED_BY_OPERATOR"
+  /** NOT_PERMITTED: the room or tournament is played for coins, so guests cannot enter. */
+  | "ACCOUNTS_ONLY"
+  /** NOT_PERMITTED: the room is played for play coins, so accounts cannot enter. */
+  | "GUESTS_ONLY"
+  /** NOT_OPEN: the tournament cannot start, because nobody has registered. */
+  | "NO_ENTRANTS"
+  /** NOT_OPEN: the tournament has already started. */
+  | "TOURNAMENT_STARTED"
+  /** NOT_OPEN: the tournament has finished. */
+  | "TOURNAMENT_FINISHED"
+  /** NOT_OPEN: the tournament was cancelled. */
+  | "TOURNAMENT_CANCELLED"
+  /** INVALID_ARGUMENT: the start time is in the past, or more than `limit` days ahead. */
+  | "BAD_START_TIME"
+  /** NOT_OPEN: the rung below has not been cleared. */
+  | "RUNG_LOCKED"
+  /** NOT_FOUND: there is no such tournament, or it is private and needs its invite code. */
+  | "NO_SUCH_TOURNAMENT"
+  /** NOT_FOUND: there is no such room. */
+  | "NO_SUCH_ROOM";
+
 /** The possible meanings of a move that was refused as ambiguous. */
 export interface Ambiguity {
   /** Each legal play that the cards could be. */
@@ -858,6 +944,10 @@ export interface Refusal {
   ban?: Ban;
   /** Present if the reason is `ERROR_REASON_NOT_ENOUGH_COINS`. */
   shortfall?: Shortfall;
+  /** The exact cause, if the reason has several. */
+  detail: ErrorDetail;
+  /** The limit that `detail` refers to, or 0. */
+  limit: number;
 }
 
 /** The kind of game that a table is for. */
@@ -892,6 +982,35 @@ export type TableStatus =
   | "between_games"
   /** No more games are played here. */
   | "closed";
+
+/** Why a player no longer has their seat. */
+export type Departure =
+  /** The player has their seat, or never had one. */
+  | ""
+  /** The player left. */
+  | "left"
+  /** The table's host, or the tournament's organiser, removed the player, who cannot come back. */
+  | "removed"
+  /** The player was away for too long, so the seat was freed. */
+  | "absent"
+  /** The player was away, and another player gave the seat to a house bot. */
+  | "given_to_bot"
+  /** The player was away, and another player took the seat. */
+  | "taken";
+
+/** How a rated game counts for one player. A new guest is one whose rating is still provisional. */
+export type RatingEffect =
+  /** The game is not rated. */
+  | ""
+  /** The game counts. */
+  | "counts"
+  /**
+   * Another seat has a new guest, so the game counts only while the player's own rating is
+   * provisional. It is dropped when the player becomes established.
+   */
+  | "provisional"
+  /** Another seat has a new guest, and the player is established, so the game does not count. */
+  | "none";
 
 /** Why a series ended. */
 export type SeriesEnding =
@@ -942,7 +1061,11 @@ export type Emote =
 export interface Occupant {
   /** The player's public id, which is not a secret. Empty for a house bot. */
   playerId: string;
-  /** The display name. Users choose it, so escape it before you show it. */
+  /**
+   * The display name. Users choose it, so escape it before you show it. A house bot is named after
+   * its level, as in `Skilled bot`, unless its room has `botNames`. In a tournament a number
+   * follows, as in `Skilled bot 7`, which is the same at the table and in the standings.
+   */
   name: string;
   /** True for a house bot, and for a player who signed in as a bot. */
   bot: boolean;
@@ -957,13 +1080,10 @@ export interface Seat {
   /** Whether the player switched autoplay on. */
   autoplay: boolean;
   /**
-   * Whether the player left, or timed out twice in a row. A house bot plays the seat until the
-   * player moves, joins or switches autoplay off. When the game ends, the seat is freed, unless a
-   * series continues.
-   *
-   * Between games, it is also true for a player whose stream has ended, or who has no stream and
-   * has made no call for 15 s. No deal begins until the player is back. A public table frees the
-   * seat 30 s after the player was last seen.
+   * Whether the player is not there. Unless the seat is `disconnected`, the player left, timed out
+   * twice in a row or was handed to a bot. A house bot then plays the seat until the player moves,
+   * joins or switches autoplay off. When the game ends, the seat is freed, unless a series
+   * continues.
    */
   away: boolean;
   /** Whether the seat is ready for the next game. */
@@ -981,6 +1101,15 @@ export interface Seat {
   agreesToEnd: boolean;
   /** The operator's own data on the player's account, such as the address of an avatar. */
   data: string;
+  /**
+   * Whether the player is `away` only because they are out of touch, so that the table waits for
+   * them. It ends when they watch or poll the table again.
+   *
+   * Between games, it is set when their stream ends, or after 15 s without a stream or a call. A
+   * public table frees the seat 30 s after they were last seen. During a game, it is set only at a
+   * table without clocks that has several players, after those 15 s.
+   */
+  disconnected: boolean;
 }
 
 /** The aids, each of which is on or off by itself. */
@@ -1134,6 +1263,19 @@ export interface TableView {
    * void game. Present once the game has ended.
    */
   coinChange?: number;
+  /**
+   * Why the caller no longer has a seat here. A player who is removed from a tournament during a
+   * game still has `seat`, but a house bot plays it and the result is not theirs.
+   */
+  departure: Departure;
+  /**
+   * Whether the caller may give a `disconnected` player's seat to a house bot, with `AddBot`. It is
+   * true for the players of a private table whose results count for nothing. In a tournament, the
+   * organiser uses `HandSeatToBot` instead.
+   */
+  mayHandToBot: boolean;
+  /** How this table's game counts for the caller's rating. It is fixed before the deal. */
+  ratingEffect: RatingEffect;
 }
 
 /** Optional fields to fill in a view. */
@@ -1672,6 +1814,15 @@ export interface RatingChange {
   before: number;
   /** `Rating.value` after the game. */
   after: number;
+  /** The change that this game's result made. With `correction`, it adds up to `after - before`. */
+  gameChange: number;
+  /**
+   * Not 0 only for the game that established the player. From then on the rating is based only on
+   * proven games, and this is the change from dropping the earlier games against new guests.
+   */
+  correction: number;
+  /** How the game counted. */
+  effect: RatingEffect;
 }
 
 /** One line of a player's history. `RecordService` has the whole game. */
@@ -1700,6 +1851,13 @@ export interface GameSummary {
   roomId: string;
   /** How the game changed the caller's balance. Present only for a game in a coin room. */
   coinChange?: number;
+  /**
+   * The name of the game's tournament, unless that or its organiser has been deleted. Escape it
+   * before you show it.
+   */
+  tournamentName: string;
+  /** Whether this is a ladder game that the caller gave up. It has no `outcome`, but counts as lost. */
+  givenUp: boolean;
 }
 
 /**
@@ -1747,8 +1905,8 @@ export interface SignInRequest {
    */
   requestId: string;
   /**
-   * A name in any writing system, without control or invisible characters. If it is empty, the
-   * server generates one.
+   * A name in any writing system, without control or invisible characters, that does not look like
+   * a house bot's. If it is empty, the server generates one.
    */
   name: string;
   /** Marks the player as a program, at tables and on leaderboards. */
@@ -1779,7 +1937,7 @@ export interface GetPlayerResponse {
 export interface RenamePlayerRequest {
   /** An idempotency key: a retry with the same value is applied only once. */
   requestId: string;
-  /** Required. A name in any writing system, without control or invisible characters. */
+  /** Required. A name with the same limits as in `SignIn`. */
   name: string;
 }
 
@@ -2588,6 +2746,10 @@ export interface Rung {
   wins: number;
   /** Games lost in the latest match. */
   losses: number;
+  /** Whether the latest match has ended, and the caller won it. */
+  matchWon: boolean;
+  /** Whether the latest match has ended, and the caller lost it. The next game begins a new match. */
+  matchLost: boolean;
 }
 
 /** The ladder, with one player's progress. */
@@ -2804,6 +2966,11 @@ export interface GetHintResponse {
   suggestions: Suggestion[];
   /** The `turn` that the suggestions are for. */
   turn: number;
+  /**
+   * Whether the order is by expected points, with a near tie going to the better win chance.
+   * Otherwise it is by win chance.
+   */
+  byPoints: boolean;
 }
 
 /** One message to `Session`. */
@@ -3045,6 +3212,8 @@ export interface GetSharedRecordResponse {
   content: string;
   /** Where the record's last deal and its tricks start. */
   outline: RecordOutline;
+  /** The seat of the player who shared the game. Absent for a code from an earlier release. */
+  seat?: number;
 }
 
 /** The evaluation of one of a player's moves. */
@@ -3080,8 +3249,8 @@ export interface ReviewedMove {
   pointsCost: number;
   /**
    * Whether the move is judged by expected points instead of win chance. Bids and doubles are
-   * judged by points, and so is card play, except in rated games, ladder games and puzzles. Always
-   * false if the bot gave no expected points.
+   * judged by points, and so is card play, except in rated games, ladder games and puzzles. It is
+   * false if a near tie in points went to the better chance, or the bot gave no expected points.
    */
   byPoints: boolean;
   /**
@@ -3129,11 +3298,23 @@ export type TournamentStatus =
   | "running"
   /** The standings are final. */
   | "finished"
-  /**
-   * The tournament never started: the organiser cancelled it or was deleted, nobody registered, or
-   * it had no start time and was not started within a day. Or else the operator stopped it.
-   */
+  /** The tournament never started, or the operator stopped it. `Tournament.cancellation` says why. */
   | "cancelled";
+
+/** Why a tournament was cancelled. */
+export type Cancellation =
+  /** The tournament was not cancelled, or an earlier release cancelled it. */
+  | ""
+  /** Its organiser cancelled it. */
+  | "by_organiser"
+  /** The operator cancelled or stopped it. */
+  | "by_operator"
+  /** Nobody had registered by its start time. */
+  | "no_entrants"
+  /** It had no start time, and was not started within a day. */
+  | "not_started"
+  /** Its organiser was deleted or banned before the start. */
+  | "organiser_gone";
 
 /** How a tournament ranks its entrants. */
 export type TournamentFormat =
@@ -3276,6 +3457,11 @@ export interface TournamentEntry {
   knockedOut: boolean;
   /** The coins that the caller has won, once the tournament has finished. */
   prize: number;
+  /**
+   * Whether `LeaveTournament` would take the caller out. It is false once they have withdrawn or
+   * have no deal left to play.
+   */
+  mayWithdraw: boolean;
 }
 
 /** A player whose move a table without clocks is waiting for. */
@@ -3331,6 +3517,13 @@ export interface TournamentInfo {
   awaited: AwaitedEntrant[];
   /** Present in a knockout, once its first round has begun. */
   knockout?: KnockoutRound;
+  /** Why the tournament was cancelled. */
+  cancellation: Cancellation;
+  /**
+   * Whether the organiser has removed the caller, who cannot join again. A caller who was removed
+   * before the start has no `entry`.
+   */
+  removed: boolean;
 }
 
 /** One entrant's total over the deals scored. */
@@ -3364,6 +3557,11 @@ export interface Standing {
   knockedOut: boolean;
   /** The coins that the entrant has won, once the tournament has finished. */
   prize: number;
+  /**
+   * 1 for gold, 2 for silver and 3 for bronze, once the tournament has finished. Otherwise 0. An
+   * entrant with an `absence` gets no medal.
+   */
+  medal: number;
 }
 
 /** What one entrant did with one hand. */
@@ -3587,6 +3785,11 @@ export interface ListTournamentsRequest {
    * be shorter than `pageSize`. Default: only 3, or every number with `mine`.
    */
   players: number[];
+  /**
+   * Lists only the tournaments that are not over. With `mine`, this is cheap enough to poll every
+   * few seconds from any screen, to learn that a table is waiting for the caller.
+   */
+  unfinished: boolean;
 }
 
 /** The response of `ListTournaments`. */
@@ -3655,7 +3858,8 @@ export interface Calls {
   CreateTable: { request: CreateTableRequest; response: CreateTableResponse };
   /**
    * Seats the caller in a free seat, or returns them to their own seat. The game starts when all
-   * seats are filled.
+   * seats are filled. A player who lost their seat by being away gets it back between games, with
+   * their score, if it is still empty or has the house bot that replaced them.
    */
   JoinTable: { request: JoinTableRequest; response: JoinTableResponse };
   /**
@@ -3670,7 +3874,8 @@ export interface Calls {
   LeaveTable: { request: LeaveTableRequest; response: LeaveTableResponse };
   /**
    * Puts a house bot in a free seat of the caller's table. If no seat is free at a private table,
-   * the bot takes the seat of a player who is away.
+   * the bot takes the seat of a player who is away. During a game or a series, the bot only stands
+   * in for a `disconnected` player, and gives the seat back when they return.
    */
   AddBot: { request: AddBotRequest; response: AddBotResponse };
   /**
@@ -3690,9 +3895,9 @@ export interface Calls {
   /** Lists the tables at which the caller sits, newest first. */
   ListMyTables: { request: ListMyTablesRequest; response: ListMyTablesResponse };
   /**
-   * Returns the caller's current view of a table. Between games, the call also shows that the
-   * player is present, so they keep their seat. With the admin key, it returns a spectator's view
-   * of any table.
+   * Returns the caller's current view of a table. The call also shows that the player is present,
+   * so a client without a stream should make it at least every 10 s. With the admin key, it returns
+   * a spectator's view of any table.
    */
   GetView: { request: GetViewRequest; response: GetViewResponse };
   /** Lets a house bot play the caller's seat, or takes the seat back. A puzzle has no autoplay. */
@@ -3879,14 +4084,16 @@ export interface Calls {
   GetRecord: { request: GetRecordRequest; response: GetRecordResponse };
   /**
    * Returns a share code for a game that the caller played. Anyone with the code can read that
-   * game's record, and nothing else. A game has only one code, so the call is safe to repeat.
+   * game's record, and nothing else. A player always gets the same code for a game, so the call is
+   * safe to repeat.
    */
   ShareGame: { request: ShareGameRequest; response: ShareGameResponse };
   /** Returns the record of a game that was shared. Needs no token. */
   GetSharedRecord: { request: GetSharedRecordRequest; response: GetSharedRecordResponse };
   /**
    * Evaluates the caller's moves in a game that they played. Each move is judged only on what the
-   * caller could see at the time.
+   * caller could see at the time. Reviewing a table's last game keeps the caller present at that
+   * table for a minute. For longer, keep its stream open.
    */
   ReviewGame: { request: ReviewGameRequest; response: ReviewGameResponse };
   /** Creates a tournament that is open for registration, with the caller as its organiser. */
@@ -3901,6 +4108,7 @@ export interface Calls {
    * Cancels the caller's registration, and returns their fee. After the start, it withdraws the
    * caller instead: a novice house bot plays their cards, they rank below everyone who played, and
    * the fee is kept. If the only player leaves a tournament without clocks, it finishes at once.
+   * After the caller's last deal it changes nothing, which `TournamentEntry.may_withdraw` shows.
    */
   LeaveTournament: { request: LeaveTournamentRequest; response: LeaveTournamentResponse };
   /**

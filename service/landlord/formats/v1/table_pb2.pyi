@@ -166,7 +166,9 @@ class SeatSecrets(_message.Message):
     dealt_in: _builtins.bool
     """Whether the occupant is the one who was dealt `StoredTable.game`."""
     seen_at: _builtins.int
-    """Between games: about when the player last showed that they were there. 0 is `changed_at`."""
+    """About when the player last showed that they were there, or the end of the time that a review
+    keeps them present. 0 is `changed_at`.
+    """
     disconnected: _builtins.bool
     """Whether the seat shows as away only because its player is out of touch."""
     barred: _builtins.bool
@@ -199,6 +201,40 @@ class SeatSecrets(_message.Message):
 Global___SeatSecrets: _TypeAlias = SeatSecrets  # noqa: Y015
 
 @_typing.final
+class FormerPlayer(_message.Message):
+    """A player who no longer has their seat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    DEPARTURE_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """The player's id."""
+    departure: _table_pb2.Departure.ValueType
+    """Why they lost the seat."""
+    seat: _builtins.int
+    """The seat that they had."""
+    score: _builtins.int
+    """Their total score at the table."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        departure: _table_pb2.Departure.ValueType = ...,
+        seat: _builtins.int = ...,
+        score: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["departure", b"departure", "player_id", b"player_id", "score", b"score", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FormerPlayer: _TypeAlias = FormerPlayer  # noqa: Y015
+
+@_typing.final
 class StoredTable(_message.Message):
     """The document of kind `table`."""
 
@@ -227,6 +263,8 @@ class StoredTable(_message.Message):
     AIDS_FIELD_NUMBER: _builtins.int
     ROOM_NUMBER_FIELD_NUMBER: _builtins.int
     REMOVED_FIELD_NUMBER: _builtins.int
+    FORMER_PLAYERS_FIELD_NUMBER: _builtins.int
+    RATING_EFFECTS_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format."""
     invite_code: _builtins.str
@@ -287,6 +325,14 @@ class StoredTable(_message.Message):
     def removed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The ids of the latest players whom the host removed."""
 
+    @_builtins.property
+    def former_players(self) -> _containers.RepeatedCompositeFieldContainer[Global___FormerPlayer]:
+        """The latest players who lost their seats in other ways, oldest first."""
+
+    @_builtins.property
+    def rating_effects(self) -> _containers.RepeatedScalarFieldContainer[_table_pb2.RatingEffect.ValueType]:
+        """By seat: how the game counts for the player's rating. Empty if it is not rated."""
+
     def __init__(
         self,
         *,
@@ -313,10 +359,12 @@ class StoredTable(_message.Message):
         aids: _table_pb2.Aids | None = ...,
         room_number: _builtins.str = ...,
         removed: _abc.Iterable[_builtins.str] | None = ...,
+        former_players: _abc.Iterable[Global___FormerPlayer] | None = ...,
+        rating_effects: _abc.Iterable[_table_pb2.RatingEffect.ValueType] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "game", b"game", "next_game", b"next_game", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "changed_at", b"changed_at", "counts", b"counts", "deadline", b"deadline", "format_version", b"format_version", "game", b"game", "house_moves_at", b"house_moves_at", "invite_code", b"invite_code", "match_id", b"match_id", "next_game", b"next_game", "played_by", b"played_by", "removed", b"removed", "room_number", b"room_number", "secrets", b"secrets", "sequence", b"sequence", "stalled_at", b"stalled_at", "table", b"table", "trim_marked_at", b"trim_marked_at", "trim_version", b"trim_version", "turn", b"turn", "turn_started_at", b"turn_started_at", "wait", b"wait", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aids", b"aids", "changed_at", b"changed_at", "counts", b"counts", "deadline", b"deadline", "format_version", b"format_version", "former_players", b"former_players", "game", b"game", "house_moves_at", b"house_moves_at", "invite_code", b"invite_code", "match_id", b"match_id", "next_game", b"next_game", "played_by", b"played_by", "rating_effects", b"rating_effects", "removed", b"removed", "room_number", b"room_number", "secrets", b"secrets", "sequence", b"sequence", "stalled_at", b"stalled_at", "table", b"table", "trim_marked_at", b"trim_marked_at", "trim_version", b"trim_version", "turn", b"turn", "turn_started_at", b"turn_started_at", "wait", b"wait", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -463,6 +511,7 @@ class StoredRecord(_message.Message):
     ROOM_ID_FIELD_NUMBER: _builtins.int
     CURRENCY_FIELD_NUMBER: _builtins.int
     FEE_FIELD_NUMBER: _builtins.int
+    RATING_EFFECTS_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format."""
     mode: _table_pb2.Mode.ValueType
@@ -517,6 +566,12 @@ class StoredRecord(_message.Message):
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatSecrets]:
         """By seat, with nothing but `connections`. Empty if no seat has any."""
 
+    @_builtins.property
+    def rating_effects(self) -> _containers.RepeatedScalarFieldContainer[_table_pb2.RatingEffect.ValueType]:
+        """By seat: how the game counts for the player's rating. Empty if it is not rated, and in formats 1
+        and 2.
+        """
+
     def __init__(
         self,
         *,
@@ -541,10 +596,11 @@ class StoredRecord(_message.Message):
         room_id: _builtins.str = ...,
         currency: _coins_pb2.Currency.ValueType = ...,
         fee: _builtins.int = ...,
+        rating_effects: _abc.Iterable[_table_pb2.RatingEffect.ValueType] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "outcome", b"outcome", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "contest_id", b"contest_id", "currency", b"currency", "ended_at", b"ended_at", "fee", b"fee", "format_version", b"format_version", "game", b"game", "game_number", b"game_number", "match_id", b"match_id", "mode", b"mode", "outcome", b"outcome", "players", b"players", "previous_game_id", b"previous_game_id", "private", b"private", "room_id", b"room_id", "rules", b"rules", "seats", b"seats", "settled", b"settled", "share_code", b"share_code", "watch_code", b"watch_code", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "contest_id", b"contest_id", "currency", b"currency", "ended_at", b"ended_at", "fee", b"fee", "format_version", b"format_version", "game", b"game", "game_number", b"game_number", "match_id", b"match_id", "mode", b"mode", "outcome", b"outcome", "players", b"players", "previous_game_id", b"previous_game_id", "private", b"private", "rating_effects", b"rating_effects", "room_id", b"room_id", "rules", b"rules", "seats", b"seats", "settled", b"settled", "share_code", b"share_code", "watch_code", b"watch_code", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

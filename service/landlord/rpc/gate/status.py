@@ -106,6 +106,11 @@ def message_of(error: RefusedError) -> str:
 
 def details_of(error: RefusedError) -> list[Message]:
     info = error_details_pb2.ErrorInfo(reason=reason_of(error), domain=DOMAIN)
+    if error.detail:
+        name = reasons.ErrorDetail.Name(error.detail)
+        info.metadata["detail"] = name.removeprefix("ERROR_DETAIL_")
+    if error.limit:
+        info.metadata["limit"] = str(error.limit)
     return [detail for detail in (info, error.ambiguity, error.ban, error.shortfall) if detail]
 
 
@@ -126,4 +131,6 @@ def stream_refusal(error: RefusedError) -> reasons.Refusal:
         ambiguity=error.ambiguity,
         ban=error.ban,
         shortfall=error.shortfall,
+        detail=error.detail,
+        limit=error.limit,
     )

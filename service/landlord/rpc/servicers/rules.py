@@ -66,4 +66,4 @@ def _read_context(
         return rules, wild, resolve_play(cards, None, rules, wild)
     except IllegalMoveError as error:
         reason, message, ambiguity = convert.refusal_of(error)
-        raise RefusedError(reason, f"to_beat: {message}", ambiguity) from None
+        raise RefusedError(reason, f"to_beat: {message}", ambiguity=ambiguity) from None

@@ -30,7 +30,8 @@ def move(
         return apply(presence.mark_active(table, at, seat), at, seat, made, game_pb2.ACTOR_PLAYER)
     except IllegalMoveError as error:
         _require_in_deck(made, table.terms.rules.layout)
-        raise RefusedError(*convert.refusal_of(error)) from None
+        reason, message, ambiguity = convert.refusal_of(error)
+        raise RefusedError(reason, message, ambiguity=ambiguity) from None
 
 
 def _require_in_deck(made: Move | Hand | Declaration, layout: Layout) -> None:

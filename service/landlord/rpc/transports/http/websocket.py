@@ -90,7 +90,7 @@ class _Call(Output):
         code, why = status.code_of(error), f"{status.reason_of(error)}: {error}".encode()
         # A client only retries an UNAVAILABLE call, and so needs no more than the close frame.
         is_cut = len(why) > _MAX_REASON_BYTES and code is not StatusCode.UNAVAILABLE
-        if is_cut or error.ban or error.ambiguity or error.shortfall:
+        if is_cut or error.detail or error.ban or error.ambiguity or error.shortfall:
             self._socket.send(b'{"error":%s}' % to_json(status.stream_refusal(error)), as_text=True)
         reason = why[:_MAX_REASON_BYTES].decode(errors="ignore")
         self._socket.close(_REFUSAL_CODE_BASE + code.value[0], reason)
