@@ -14,9 +14,9 @@ from landlord.rules import Choice, Game, Phase, Play, Rules, classify
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.arena import Match, play_pairs
 from landlord_clients.ai.learned import expert, master, network
-from landlord_clients.ai.learned.advice import advise
+from landlord_clients.ai.learned.advice import advise, break_near_ties
 from landlord_clients.ai.learned.determinization import UnseenCards
-from landlord_clients.ai.rankings import RankingOptions
+from landlord_clients.ai.rankings import RankedMove, RankingOptions
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import compile_all
 from landlord_clients.ai.sim.conversion import game_of, pack_move
@@ -125,6 +125,22 @@ def test_advice_ranks_every_legal_move_starting_with_the_bots_own():
         chances = [one.win_chance for one in advice[:96]]
         assert 0 <= min(chances) <= max(chances) <= 1
         assert view.phase is not Phase.PLAYING or chances == sorted(chances, reverse=True)
+
+
+def test_a_near_tie_in_points_goes_to_the_better_chance():
+    view = playing_views(0)[0]
+    stake = max(view.multiplier, 2)
+    figures = [(0.81, 0.3), (0.88, 0.29), (0.95, 0.1), (0.5, 0.1)]
+    moves = [RankedMove(Choice.PASS, chance, points * stake) for chance, points in figures]
+    assert [one.win_chance for one in break_near_ties(moves, view)] == [0.88, 0.81, 0.95, 0.5]
+
+
+def test_a_hint_by_points_never_puts_a_lower_chance_first_at_the_same_points():
+    views = [view_to_act(game) for game in seeded_turns(3, "expert")]
+    for advice in advise(views, [RankingOptions("points", chances=True)] * len(views)):
+        best, *others = advice[:5]
+        same = [one for one in others if round(one.points, 1) >= round(best.points, 1)]
+        assert all(one.win_chance <= best.win_chance for one in same)
 
 
 def test_win_chances_foretell_the_winner_far_better_than_a_coin():

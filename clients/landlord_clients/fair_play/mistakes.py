@@ -21,7 +21,7 @@ _PLAIN_LOG_ODDS = -8.0
 _DETERMINIZATIONS = 8
 _TYPICAL_STAKES = 8
 """A game's usual result, in stakes at the time of a bid. A loss instead of a win costs twice it."""
-_BY_CHANCE, _BY_POINTS = RankingOptions("win", chances=True), RankingOptions("points", chances=True)
+_BY_CHANCE, _BY_POINTS = RankingOptions("win", chances=True), RankingOptions("points")
 
 
 class Decision(NamedTuple):

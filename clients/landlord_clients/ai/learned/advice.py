@@ -21,6 +21,10 @@ _CRITIC_BUDGET = 768
 """How many games the critic evaluates for one view: the moves times the determinizations."""
 _MAX_EVALUATED_MOVES = _CRITIC_BUDGET // _MIN_DETERMINIZATIONS
 """Only this many of the likeliest moves get estimates, because wild cards can allow thousands."""
+_CHANCE_ERROR = 0.02
+"""A smaller difference between two chances is within the error of the estimates."""
+_NEAR_TIE = 0.05
+"""Two moves nearly tie if their points differ by less than this share of the stake."""
 
 
 def advise(views: Sequence[View], all_options: Sequence[RankingOptions]) -> list[list[RankedMove]]:
@@ -34,9 +38,27 @@ def advise(views: Sequence[View], all_options: Sequence[RankingOptions]) -> list
         return [
             with_estimates(decide(next(rankings)), options)
             if view.phase is Phase.PLAYING
-            else rank_choices(networks[view.rules.players], view)
+            else advise_choice(view, options)
             for view, options in asked
         ]
+
+
+def advise_choice(view: View, options: RankingOptions) -> list[RankedMove]:
+    """Returns the ranking of a bid, a double or the choice to show a hand."""
+    ranked = rank_choices(networks[view.rules.players], view)
+    return break_near_ties(ranked, view) if options.chances else ranked
+
+
+def break_near_ties(by_points: Sequence[RankedMove], view: View) -> list[RankedMove]:
+    """Reorders moves that are sorted by points, so that a near tie goes to the better chance."""
+    # Points are shown in tenths, so moves that look equal must tie even at the lowest stake.
+    margin = _NEAR_TIE * view.rules.base_stake * max(view.multiplier, 2)
+    waiting, ordered = list(by_points), []
+    while waiting:
+        tied = [one for one in waiting if (one.points or 0) > (waiting[0].points or 0) - margin]
+        ordered.append(max(tied, key=lambda one: one.win_chance or 0))
+        waiting.remove(ordered[-1])
+    return ordered
 
 
 def with_estimates(
@@ -70,10 +92,8 @@ def with_estimates(
     if needs_calibration:
         kind = kind_of_turn(is_peasant=bool(ranking.game[sim.TURN]), has_choice=len(moves) > 1)
         chances = calibrated(chances, ranking.network.calibration(kind_of_deal(view.rules), kind))
-    # The first move was chosen with more evidence than this estimate has. So the other moves'
-    # estimates are capped at the first move's.
-    if ranking.objective == "win":
-        chances = np.minimum(chances, chances[0])
+    chances = np.minimum(chances, _highest_chances(ranking, chances[0], if_won, if_lost))
+    chances = np.where(chances < chances[0] + _CHANCE_ERROR, chances.clip(0, chances[0]), chances)
     points = chances * if_won - (1 - chances) * if_lost
     if ranking.objective == "points":
         points = np.minimum(points, points[0])
@@ -81,7 +101,24 @@ def with_estimates(
     advice = [
         RankedMove(evaluated[index], float(chances[index]), float(points[index])) for index in order
     ]
+    if ranking.objective == "points":
+        advice = break_near_ties(advice, view)
     return advice + [RankedMove(move) for move in others]
+
+
+def _highest_chances(
+    ranking: PolicyRanking, first: float, if_won: Floats, if_lost: Floats
+) -> Floats:
+    """Returns the highest chance to win that is believable for each move.
+
+    The first move, whose chance is `first`, was chosen with more evidence than the estimates have.
+    So no other move is believed to serve the objective better, or to beat a proven win.
+    """
+    if ranking.objective == "win" or ranking.is_proven:
+        return np.full_like(if_won, first)
+    points = first * if_won[0] - (1 - first) * if_lost[0]
+    highest: Floats = (points + if_lost) / (if_won + if_lost)
+    return highest
 
 
 def _amount_at_stake(view: View, factors: Floats) -> Floats:

@@ -64,6 +64,8 @@ class PolicyRanking(NamedTuple):
     """The policy's hidden vector for this view, from which the beliefs and own estimate come."""
     sees_all: bool
     """Whether the view reveals every hand."""
+    is_proven: bool = False
+    """Whether the first move is proven to win."""
 
     @property
     def network(self) -> Network:
@@ -87,10 +89,11 @@ class PolicyRanking(NamedTuple):
         """Returns the seat's value estimate from its own view, without the critic."""
         return for_role(self.game[sim.TURN], self.network.own_estimate(self.summary, self.game))
 
-    def with_first(self, index: int) -> "PolicyRanking":
+    def with_first(self, index: int, *, is_proven: bool = False) -> "PolicyRanking":
         """Returns the ranking with the move at `index` moved to the front."""
         order = [index, *range(index), *range(index + 1, len(self.moves))]
-        return self._replace(moves=self.moves[order], log_odds=self.log_odds[order])
+        moves, log_odds = self.moves[order], self.log_odds[order]
+        return self._replace(moves=moves, log_odds=log_odds, is_proven=is_proven)
 
     def has_choice(self) -> bool:
         """Returns whether there are several moves, and none of them wins at once."""
@@ -146,7 +149,7 @@ def decide(ranking: PolicyRanking) -> PolicyRanking:
     if not ranking.has_choice():
         return ranking
     if (winning := forced_win_index(ranking)) is not None:
-        return ranking.with_first(winning)
+        return ranking.with_first(winning, is_proven=True)
     if ranking.sees_all:
         starts = np.array([0, len(ranking.moves)])
         game, moves, log_odds = ranking.game[None], ranking.moves, ranking.log_odds

@@ -14,10 +14,9 @@ import numpy as np
 from landlord.rules import Move, Phase, View
 from landlord_clients.ai.endgames import is_winning_move
 from landlord_clients.ai.learned import expert
-from landlord_clients.ai.learned.advice import with_estimates
-from landlord_clients.ai.learned.bidding import rank_choices
+from landlord_clients.ai.learned.advice import advise_choice, with_estimates
 from landlord_clients.ai.learned.determinization import UnseenCards, roll_out
-from landlord_clients.ai.learned.expert import PolicyRanking, networks
+from landlord_clients.ai.learned.expert import PolicyRanking
 from landlord_clients.ai.learned.inference import infer_determinizations
 from landlord_clients.ai.learned.value_estimates import (
     CHANCE,
@@ -86,7 +85,7 @@ def choose(view: View, objective: Objective = "win") -> Move:
 def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedMove]:
     """Returns the view's moves, best first, before `time.monotonic()` reaches the deadline."""
     if view.phase is not Phase.PLAYING:
-        return rank_choices(networks[view.rules.players], view)
+        return advise_choice(view, options)
     ranking = expert.run_policy([view], [options.objective])[0]
     if view.open_hands is not None:
         with suppress(TimeoutError):
@@ -96,7 +95,7 @@ def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedM
     if not ranking.knows_unseen_cards():
         return with_estimates(expert.decide(ranking), options)
     if (forced := expert.forced_win_index(ranking)) is not None:
-        return with_estimates(ranking.with_first(forced), options)
+        return with_estimates(ranking.with_first(forced, is_proven=True), options)
 
     proven = _proven_wins(ranking)
     candidates = proven if len(proven) else expert.safe_move_indices(ranking)
@@ -114,7 +113,7 @@ def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedM
             else determinizations
         )
         candidates, chance = _search(ranking, candidates, searched, deadline)
-    ranking = ranking.with_first(candidates[0])
+    ranking = ranking.with_first(candidates[0], is_proven=len(proven) > 0)
     return with_estimates(
         ranking if len(proven) else expert.avoid_hopeless_bomb(ranking, chance),
         options,
