@@ -26,6 +26,7 @@ def test_a_table_that_is_made_public_gets_its_clocks_back(ann):
     ann.sees("Waiting for players")
     assert ann.view()["table"]["rules"]["playTime"] == {"duration": "30s"}
     ann.press("Leave the table")
+    ann.confirm("Leave")
     ann.sees("Open tables")
 
 

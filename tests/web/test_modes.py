@@ -33,6 +33,7 @@ def test_a_public_table_is_listed_watched_and_joined(ann, visit):
     bob.press("Take a seat")
     ann.sees("Bob")
     bob.press("Leave the table")
+    bob.confirm("Leave")
     expect(ann.page.locator(".vacant")).to_have_count(2)
 
 

@@ -1,5 +1,4 @@
 // The entry point. It draws the screen that the current route names.
-import { effect } from "@preact/signals";
 import { render } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { call } from "./api";
@@ -9,7 +8,7 @@ import { ServerTerms } from "./api/terms";
 import { roomIdOf } from "./coins/lobby";
 import { Competition } from "./pages/Competition";
 import { Home } from "./pages/Home";
-import { Join } from "./pages/Join";
+import { Join, Seat } from "./pages/Join";
 import { Ledger } from "./pages/Ledger";
 import { Leisure } from "./pages/Leisure";
 import { Master } from "./pages/Master";
@@ -17,15 +16,16 @@ import { useModes } from "./pages/Page";
 import { Profile } from "./pages/Profile";
 import { QueuePage } from "./pages/QueuePage";
 import { TournamentPage } from "./pages/Tournament";
+import { TournamentBanners } from "./pages/TournamentBanners";
 import { Welcome } from "./pages/Welcome";
 import { ReplayScreen, SharedReplay } from "./replay/ReplayScreen";
 import { route } from "./routes";
+import { KeptSeat } from "./table/KeptSeat";
 import { TableScreen } from "./table/TableScreen";
 import { ConfirmationDialog } from "./ui/confirmation";
 import { ignoreDoubleClicks } from "./ui/doubleClick";
 import { StatusScreen } from "./ui/layout";
 import { Notice, Reconnecting } from "./ui/notices";
-import { t } from "./words";
 
 function Screen() {
   const [name, first = "", second = ""] = route.value;
@@ -54,12 +54,19 @@ function Screen() {
       return <SharedReplay shareCode={first} />;
     case "join":
       return <Join inviteCode={first} />;
+    case "seat":
+      return <Seat tableId={first} />;
     case "watch":
       return <TableScreen tableId="" inviteCode={first} />;
     case "table":
       return <TableScreen tableId={first} inviteCode={second} />;
     case "replay":
-      return <ReplayScreen gameId={first} inviteCode={second} />;
+      return (
+        <>
+          <KeptSeat />
+          <ReplayScreen gameId={first} inviteCode={second} />
+        </>
+      );
     default:
       return <Home />;
   }
@@ -69,6 +76,7 @@ function App() {
   const terms = useQuery(() => call("GetSignInTerms"));
   return (
     <ServerTerms value={terms.value}>
+      {login.value && <TournamentBanners key={login.value.playerId} />}
       {!terms.value && !terms.error ? (
         <StatusScreen />
       ) : login.value || route.value[0] === "shared" ? (
@@ -82,10 +90,6 @@ function App() {
     </ServerTerms>
   );
 }
-
-effect(() => {
-  document.title = t().title;
-});
 
 /** Fetches the player's name again, because they may have changed it on another device. */
 async function refreshName(): Promise<void> {

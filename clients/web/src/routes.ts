@@ -16,7 +16,31 @@ let previous: string[] | undefined;
 /** Returns the previous route, or undefined if this is the first screen since the page loaded. */
 export const previousRoute = () => previous;
 
-addEventListener("hashchange", () => {
+/**
+ * Decides whether the player may go to a route. It returns true if it has asked them first, in which
+ * case it navigates by itself once they agree.
+ */
+export type Guard = (to: string[]) => boolean;
+
+let guard: Guard | undefined;
+
+/** Guards the current screen against Back and Forward. Returns a function that ends the guard. */
+export function setGuard(value: Guard): () => void {
+  guard = value;
+  return () => {
+    if (guard === value) guard = undefined;
+  };
+}
+
+/** The state of each history entry that has been shown. A new entry has no state. */
+const VISITED = "visited";
+
+history.replaceState(VISITED, "");
+
+addEventListener("hashchange", ({ oldURL }) => {
+  // A page cannot cancel the browser's Back, so the address is put back instead.
+  if (history.state === VISITED && guard?.(read())) return history.pushState(VISITED, "", oldURL);
+  history.replaceState(VISITED, "");
   previous = route.peek();
   route.value = read();
 });
@@ -27,6 +51,11 @@ export function link(...parts: string[]): string {
 
 export function navigate(...parts: string[]): void {
   location.hash = link(...parts);
+}
+
+/** Navigates, unless the current screen's guard asks the player first. */
+export function navigateGuarded(...parts: string[]): void {
+  if (!guard?.(parts)) navigate(...parts);
 }
 
 /** Navigates and replaces the current history entry, so that Back skips this screen. */

@@ -6,6 +6,7 @@ import { reasonOf } from "../api/errors";
 import { useQuery } from "../api/hooks";
 import { navigate, redirect } from "../routes";
 import { takeSeat } from "../table/SeatControls";
+import { joinAndOpen } from "../table/tournament";
 import { Form, TextField } from "../ui/controls";
 import { StatusScreen } from "../ui/layout";
 import { notify } from "../ui/notices";
@@ -66,6 +67,12 @@ export function Join({ inviteCode }: { inviteCode: string }) {
     resolveCode(extractCode(`#/join/${inviteCode}`.replace(/-/g, ""))),
   );
   useEffect(() => value && redirect(...value), [value]);
+  return <StatusScreen error={error} />;
+}
+
+/** Takes the player's seat at a tournament's table, back from a bot if need be, and opens it. */
+export function Seat({ tableId }: { tableId: string }) {
+  const { error } = useQuery(() => joinAndOpen(tableId));
   return <StatusScreen error={error} />;
 }
 

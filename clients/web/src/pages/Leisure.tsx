@@ -216,7 +216,7 @@ export function TableLine({ table, children }: { table: TableInfo; children: Com
       <div class="grow">
         <div class="company">
           {seats.map(({ occupant }, seat) => (
-            <PlayerLabel key={seat} who={occupant} />
+            <PlayerLabel key={seat} who={occupant} seat={seat} />
           ))}
         </div>
         {table.currency && <Name text={roomName(table.roomId)} />}

@@ -125,7 +125,7 @@ function StandingLine({
         </span>
       )}
       <div class="grow">
-        <PlayerLabel who={entrant} mark={entrantNumber} />
+        <PlayerLabel who={entrant} />
         {remarks.length > 0 && <small>{remarks.join(" · ")}</small>}
       </div>
       {entrant?.name && mayRemove(entrant.playerId) && absence !== "removed" && (
@@ -203,7 +203,7 @@ function TableScores({ table, tournament }: { table: TableResult; tournament: To
     >
       {table.seats.map(({ entrantNumber, entrant, score, matchpoints }, seat) => (
         <span key={entrantNumber} class={entrantNumber === me ? "mine" : ""}>
-          <Name text={nameOf(entrant, entrantNumber)} />
+          <Name text={nameOf(entrant)} />
           <small>
             {table.averaged ? knockout ? t().void : t().averaged : <Score value={score} />}
             {!knockout && ` · ${t().matchpoints(formatNumber(matchpoints))}`}

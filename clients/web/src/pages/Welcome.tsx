@@ -5,7 +5,7 @@ import { expired, setLogin } from "../api/login";
 import { ServerTerms } from "../api/terms";
 import { Fan } from "../art/Fan";
 import { Form, LanguageButton, TextField } from "../ui/controls";
-import { notify } from "../ui/notices";
+import { refuse } from "../ui/notices";
 import { t } from "../words";
 import { NameField } from "./NameField";
 
@@ -24,7 +24,7 @@ export function Welcome() {
   const guests = useContext(ServerTerms)?.guests ?? true;
   const signIn = () => signInWith({ name });
   const resume = () =>
-    /^[!-~]+$/.test(token.trim()) ? signInWith({ token: token.trim() }) : notify(t().notAToken);
+    /^[!-~]+$/.test(token.trim()) ? signInWith({ token: token.trim() }) : refuse(t().notAToken);
   return (
     <main class="interlude welcome">
       <LanguageButton />

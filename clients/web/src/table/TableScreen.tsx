@@ -2,14 +2,14 @@
 
 import { layoutOf, type Table, type TableInfo, type TableView } from "landlord-war";
 import type { ComponentChildren } from "preact";
-import { useEffect } from "preact/hooks";
-import { call, client } from "../api";
-import { useStream } from "../api/hooks";
+import { call } from "../api";
 import { useSecondsUntil } from "../api/time";
 import { WildRank } from "../art/Card";
 import { TableLayout } from "../games";
+import { useShowsTournament } from "../pages/TournamentBanners";
 import { Button } from "../ui/controls";
 import { StatusScreen } from "../ui/layout";
+import { useTitleAlert } from "../ui/title";
 import { t } from "../words";
 import { Actions } from "./Actions";
 import { Board } from "./Board";
@@ -19,6 +19,7 @@ import { Bubble } from "./Emotes";
 import { Hand, HiddenHand } from "./Hand";
 import { HandicapAndAside } from "./Handicap";
 import { useTableKeys } from "./keys";
+import { useLeaveGuard } from "./leave";
 import { openTable } from "./NextGame";
 import { showCounter, useForcedPass } from "./preferences";
 import { Result } from "./Result";
@@ -28,7 +29,7 @@ import { AutoplayNotice } from "./StandIn";
 import { type SeatView, seatViewsOf, showsGame } from "./seatViews";
 import { useSounds } from "./sounds";
 import { Toolbar } from "./Toolbar";
-import { TableTournament } from "./tournament";
+import { TableTournament, useTournament } from "./tournament";
 import { useTurn } from "./turn";
 import { type TableState, useTable } from "./useTable";
 import { WaitingPanel } from "./WaitingPanel";
@@ -61,8 +62,9 @@ function InTournament({
   tournamentId: string;
   children: ComponentChildren;
 }) {
-  const { value } = useStream(() => client.stream("WatchTournament", { tournamentId }));
-  return <TableTournament value={value?.tournament}>{children}</TableTournament>;
+  const tournament = useTournament(tournamentId);
+  useShowsTournament(tournamentId);
+  return <TableTournament value={tournament}>{children}</TableTournament>;
 }
 
 type Props = TableState & {
@@ -77,12 +79,8 @@ function LiveTable({ view, table, events, live, inviteCode }: Props) {
   useTableKeys(view, turn);
   useForcedPass(view, turn);
   useSounds(view, events);
-  useEffect(() => {
-    document.title = view.myTurn ? `${t().yourTurn} · ${t().title}` : t().title;
-    return () => {
-      document.title = t().title;
-    };
-  }, [view.myTurn, t()]);
+  useTitleAlert(view.myTurn && t().yourTurn);
+  useLeaveGuard(view);
 
   const game = showsGame(view) ? view.game : undefined;
   const inPlay = !!game?.toAct.length;
@@ -158,11 +156,9 @@ function LiveTable({ view, table, events, live, inviteCode }: Props) {
 function WaitingForBots({ view }: { view: TableView }) {
   const seconds = Math.max(0, useSecondsUntil(view.voidTime));
   return (
-    <section class="sheet centre stalled">
-      <div role="status">
-        <h2>{t().waitingForBots}</h2>
-      </div>
-      <p class="soft">{t().voidIn(seconds)}</p>
+    <section class="bar stalled">
+      <b role="status">{t().waitingForBots}</b>
+      <p>{t().voidIn(seconds)}</p>
     </section>
   );
 }

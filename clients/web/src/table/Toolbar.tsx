@@ -14,7 +14,7 @@ import { Dialog } from "../ui/layout";
 import { formatNumber, gameName, t } from "../words";
 import { EmoteButton } from "./Emotes";
 import { KnockoutProgress } from "./Knockout";
-import { askToLeave, askToWithdraw, isMasterMode, leave, pageOf, waitsForItsPlayer } from "./leave";
+import { askToLeave, askToWithdraw, isMasterMode, pageOf, waitsForItsPlayer } from "./leave";
 import { autoPass, showCounter, soundOn } from "./preferences";
 import { SeriesButton } from "./Series";
 import { TableTournament } from "./tournament";
@@ -31,12 +31,7 @@ export function Toolbar({ view, table }: Props) {
   const playing = status === "playing";
   const goToPage = () => navigate(...pageOf(table));
   const waits = waitsForItsPlayer(table);
-  const back = async () => {
-    if (mine && (playing || table.series?.sheet.length) && !waits)
-      return askToLeave(table, goToPage);
-    if (mine && !playing) await leave(table);
-    goToPage();
-  };
+  const back = () => (mine && !waits ? askToLeave(table, goToPage, view) : goToPage());
   const tournament = useContext(TableTournament);
   const entered = mode === "tournament";
   const giveUp = async () => {

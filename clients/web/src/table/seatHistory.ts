@@ -14,21 +14,34 @@ interface SavedSeat {
   tableId?: string;
   inviteCode: string;
   seated: boolean;
+  /** The last game that ended while the player sat here. */
+  gameId?: string;
 }
 
 const loadSeats = () =>
-  load<SavedSeat[]>("seats", (seats) => seats.every((saved) => saved.inviteCode)) ?? [];
+  load<SavedSeat[]>("seats", (seats) =>
+    seats.every((saved) => typeof saved.inviteCode === "string"),
+  ) ?? [];
 
 const isAt = (tableId: string | undefined) => (saved: SavedSeat) =>
   saved.tableId === tableId && saved.playerId === login.peek()?.playerId;
 
 export const codeFor = (tableId: string) => loadSeats().find(isAt(tableId))?.inviteCode ?? "";
 
+/** Returns the table at which a screen keeps the player: its own, or that of the replayed game. */
+export function tableOfRoute([screen, id]: string[]): string | undefined {
+  if (screen !== "replay") return screen === "table" ? id : undefined;
+  const isOfGame = (saved: SavedSeat) => saved.gameId === id && isAt(saved.tableId)(saved);
+  return loadSeats().find((saved) => saved.seated && isOfGame(saved))?.tableId;
+}
+
 /** Saves whether the player has a seat in this view, and tells them if they have lost it. */
-export function recordSeat({ table, seat, inviteCode }: TableView): void {
+export function recordSeat({ table, seat, inviteCode, ending, gameId: shown }: TableView): void {
   const before = loadSeats().find(isAt(table.tableId));
   const seated = seat !== undefined;
-  if (seated === !!before?.seated) return;
+  // A closed table has no seat to keep, so its games are replayed like any others.
+  const gameId = table.status === "closed" ? undefined : ending ? shown : before?.gameId;
+  if (seated === !!before?.seated && (!seated || gameId === before?.gameId)) return;
   if (!seated) notify(t().seatLost);
   const saved = {
     playerId: login.peek()?.playerId,
@@ -37,7 +50,7 @@ export function recordSeat({ table, seat, inviteCode }: TableView): void {
     ...before,
   };
   forgetSeat(table.tableId);
-  save("seats", [{ ...saved, seated }, ...loadSeats()].slice(0, TABLES_KEPT));
+  save("seats", [{ ...saved, seated, gameId }, ...loadSeats()].slice(0, TABLES_KEPT));
 }
 
 export function forgetSeat(tableId: string | undefined): void {

@@ -1,8 +1,10 @@
 // Tournament functions that both the tournament's page and its tables use.
 
+import { type Signal, signal } from "@preact/signals";
 import type { TournamentInfo } from "landlord-war";
 import { createContext } from "preact";
-import { call } from "../api";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { asPlayer, call, client } from "../api";
 import { redirect } from "../routes";
 
 export const isOver = ({ status }: TournamentInfo) =>
@@ -10,10 +12,60 @@ export const isOver = ({ status }: TournamentInfo) =>
 
 export const isKnockout = ({ terms }: TournamentInfo) => terms?.format === "knockout";
 
+/** Returns whether it is one player's set against bots, which waits for them. */
+export const isSolo = ({ terms }: TournamentInfo) =>
+  terms?.maxPlayers === 1 && terms.rules?.bidTime?.unlimited === true;
+
+/** Returns whether the player is entered, and has a deal still to play. */
+export function hasDealsLeft({ status, entry }: TournamentInfo): boolean {
+  if (!entry || entry.withdrawn || entry.knockedOut) return false;
+  return status === "registering" || (status === "running" && entry.dealNumber > 0);
+}
+
 /** The tournament of the table that is on the screen, if it has one. */
 export const TableTournament = createContext<TournamentInfo | undefined>(undefined);
 
 export async function joinAndOpen(tableId: string): Promise<void> {
   await call("JoinTable", { tableId });
   redirect("table", tableId);
+}
+
+interface Followed {
+  latest: Signal<TournamentInfo | undefined>;
+  readers: number;
+  close(): void;
+}
+
+const followed = new Map<string, Followed>();
+
+function follow(tournamentId: string): Followed {
+  const stream = client.stream("WatchTournament", { tournamentId });
+  const latest = signal<TournamentInfo | undefined>(undefined);
+  asPlayer(async () => {
+    for await (const { tournament } of stream) latest.value = tournament;
+  }).catch(() => {
+    latest.value = undefined;
+  });
+  return { latest, readers: 0, close: stream.close };
+}
+
+/**
+ * Returns a tournament's latest state, or undefined if the player may not see it. Components that
+ * follow the same tournament share one stream.
+ */
+export function useTournament(tournamentId: string): TournamentInfo | undefined {
+  const [source, setSource] = useState<Followed>();
+  useLayoutEffect(() => {
+    const key = `${client.token} ${tournamentId}`;
+    const shared = followed.get(key) ?? follow(tournamentId);
+    followed.set(key, shared);
+    shared.readers++;
+    setSource(shared);
+    return () => {
+      if (--shared.readers) return;
+      followed.delete(key);
+      shared.close();
+    };
+  }, [tournamentId]);
+  return source?.latest.value;
 }

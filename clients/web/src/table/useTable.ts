@@ -3,10 +3,12 @@ import type { Event, Table, TableView } from "landlord-war";
 import { useEffect, useState } from "preact/hooks";
 import { asPlayer, client, sleep } from "../api";
 import { setServerTime } from "../api/time";
+import { route } from "../routes";
 import { Reworded } from "../words";
-import { codeFor, forgetSeat, recordSeat } from "./seatHistory";
+import { codeFor, forgetSeat, recordSeat, tableOfRoute } from "./seatHistory";
 
 const EVENTS_KEPT = 12;
+const HANDOVER_MS = 10_000;
 const WITHHELD_POLL_MS = 2000;
 
 export interface TableState {
@@ -41,6 +43,7 @@ export function useTable(tableId: string, code: string): TableState {
         live = await client.watchTable({ tableId, inviteCode: code || codeFor(tableId) });
         if (!active) return live.close();
         for await (const { view, resync, events: latest } of live) {
+          if (!active) return;
           if (!resync && wasRemoved(last, view)) {
             forgetSeat(tableId);
             live.close();
@@ -61,7 +64,11 @@ export function useTable(tableId: string, code: string): TableState {
     asPlayer(follow).catch((error) => setState({ events: [], error }));
     return () => {
       active = false;
-      live?.close();
+      // The end of a stream marks its player as away. So between a table and the replay of its game,
+      // this stream stays open until the next screen has opened its own.
+      const stays = live && tableOfRoute(route.peek()) === live.id;
+      if (stays) setTimeout(() => live?.close(), HANDOVER_MS);
+      else live?.close();
     };
   }, [tableId, code]);
   return state;

@@ -1,5 +1,6 @@
 // The dialog that asks the player to confirm an action that cannot be undone.
 import { signal } from "@preact/signals";
+import { route } from "../routes";
 import { t } from "../words";
 import { Button } from "./controls";
 import { Dialog } from "./layout";
@@ -19,7 +20,7 @@ const close = () => {
   pending.value = undefined;
 };
 
-addEventListener("hashchange", close);
+route.subscribe(close);
 
 export function confirmAction(confirmation: Confirmation): void {
   pending.value = confirmation;

@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
 import { Icon, type IconName } from "../art/Icon";
 import { formatNumber, switchLanguage, t } from "../words";
-import { notify, runAction } from "./notices";
+import { notify, refuse, runAction } from "./notices";
 
 /**
  * Returns whether the action is running, and a function that starts it. The function does nothing
@@ -91,7 +91,7 @@ function reportInvalid(input: HTMLInputElement): void {
   input.closest("details")?.setAttribute("open", "");
   input.focus();
   const label = input.labels?.[0]?.firstChild?.textContent ?? "";
-  notify(
+  refuse(
     input.max
       ? t().outOfRange(label, input.min, formatNumber(Number(input.max)))
       : t().fillIn(label),

@@ -6,7 +6,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Query } from "../api/hooks";
 import { Avatar } from "../art/Avatar";
 import { link } from "../routes";
-import { explain, formatCompact, formatSigned, isNamedByLevel, nameOf, t } from "../words";
+import { explain, formatCompact, formatSigned, isNamedByLevel, seatName, t } from "../words";
 import { Button } from "./controls";
 
 interface Titled {
@@ -104,11 +104,15 @@ export function List({ empty, children }: { empty: string; children: ComponentCh
   return children.length ? <ul class="list">{children}</ul> : <p class="empty">{empty}</p>;
 }
 
-/** Draws a name. `bdi` stops a right-to-left name from reordering the text around it. */
+/**
+ * Draws a name. A final letter or number, which tells one bot from another, is never cut off. `bdi`
+ * stops a right-to-left name from reordering the text around it.
+ */
 export function Name({ text }: { text: string }) {
+  const parts = /^(.+)( (?:[A-D]|\d{1,4}))$/.exec(text)?.slice(1);
   return (
-    <bdi class="name" title={text}>
-      {text}
+    <bdi class={parts ? "name marked" : "name"} title={text}>
+      {parts?.map((part, index) => <span key={index}>{part}</span>) ?? text}
     </bdi>
   );
 }
@@ -116,15 +120,13 @@ export function Name({ text }: { text: string }) {
 type PlayerIdentity = Pick<Occupant, "playerId" | "name" | "bot"> &
   Partial<Pick<Occupant, "houseLevel">>;
 
-/**
- * Draws a player's avatar and name. `mark` is a number that distinguishes bots of the same level.
- */
-export function PlayerLabel({ who, mark }: { who: PlayerIdentity | undefined; mark?: number }) {
+/** Draws a player's avatar and name. A house bot at a table is named with its `seat`. */
+export function PlayerLabel({ who, seat }: { who: PlayerIdentity | undefined; seat?: number }) {
   if (!who) return null;
   return (
     <span class="who">
-      <Avatar id={who.playerId || `${mark ?? who.houseLevel}`} bot={who.bot} />
-      <Name text={nameOf(who, mark)} />
+      <Avatar id={who.playerId || `${seat ?? who.name}`} bot={who.bot} />
+      <Name text={seatName(who, seat)} />
       <BotTag who={who} />
     </span>
   );

@@ -1,30 +1,43 @@
 // Short messages that appear over the screen.
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { outage } from "../api";
 import { reasonOf } from "../api/errors";
+import { login } from "../api/login";
+import { route } from "../routes";
 import { explain, t } from "../words";
 
-const notice = signal<{ text: string } | undefined>(undefined);
+const notice = signal<{ text: string; isRefusal: boolean } | undefined>(undefined);
 
-export function notify(text: string): void {
-  const shown = { text };
+function show(text: string, isRefusal: boolean): void {
+  const shown = { text, isRefusal };
   notice.value = shown;
-  setTimeout(
-    () => {
-      if (notice.value === shown) notice.value = undefined;
-    },
-    3000 + 40 * text.length,
-  );
+  setTimeout(() => hide(shown), 3000 + 40 * text.length);
 }
+
+function hide(shown: typeof notice.value): void {
+  if (notice.peek() === shown) notice.value = undefined;
+}
+
+/** Tells the player some news, which stays up if they go to another screen. */
+export const notify = (text: string) => show(text, false);
+
+/** Says why an action failed. The notice goes once another action works or the screen changes. */
+export const refuse = (text: string) => show(text, true);
+
+route.subscribe(() => notice.peek()?.isRefusal && hide(notice.peek()));
+// No notice outlasts the login that it was for.
+computed(() => login.value?.playerId).subscribe(() => hide(notice.peek()));
 
 /** Runs an action that the player asked for, and shows a notice if it fails. */
 export async function runAction(action: () => unknown): Promise<void> {
+  const earlier = notice.peek();
   try {
     await action();
+    if (earlier?.isRefusal) hide(earlier);
   } catch (error) {
     // A move is cancelled if the player leaves the table before its answer comes.
-    if (reasonOf(error) !== "CANCELLED") notify(explain(error));
+    if (reasonOf(error) !== "CANCELLED") refuse(explain(error));
   }
 }
 

@@ -76,19 +76,24 @@ export function explain(error: unknown): string {
 
 type Named = Pick<Occupant, "name"> & Partial<Pick<Occupant, "houseLevel">>;
 
-/** Returns whether this is a house bot to which the operator has not given a name of its own. */
-export const isNamedByLevel = ({ name, houseLevel }: Named) =>
-  !!houseLevel && (!name || name === `${en.level[houseLevel]} bot`);
+/** Matches the name that the server gives a house bot. In a tournament it ends in a number. */
+const matchLevelName = ({ name, houseLevel }: Named) =>
+  houseLevel && new RegExp(`^(?:${en.level[houseLevel]} bot(?: (\\d+))?)?$`).exec(name ?? "");
 
-/** Returns a player's display name. `mark` is added to distinguish house bots of the same level. */
-export function nameOf(occupant: Named | undefined, mark: string | number = ""): string {
+/** Returns whether this is a house bot to which the operator has not given a name of its own. */
+export const isNamedByLevel = (occupant: Named) => !!matchLevelName(occupant);
+
+/** Returns a player's display name. A house bot that has no number gets its seat's letter. */
+export function seatName(occupant: Named | undefined, seat: number | undefined): string {
   if (!occupant) return t().emptySeat;
-  if (!isNamedByLevel(occupant)) return occupant.name || t().deletedPlayer;
+  const match = matchLevelName(occupant);
+  if (!match) return occupant.name || t().deletedPlayer;
+  const mark = match[1] ?? "ABCD"[seat ?? -1] ?? "";
   return `${t().houseBot(t().level[occupant.houseLevel ?? ""])} ${mark}`.trim();
 }
 
-export const seatName = (occupant: Named | undefined, seat: number) =>
-  nameOf(occupant, "ABCD"[seat]);
+/** Returns the display name of a player who is not at a table. */
+export const nameOf = (occupant: Named | undefined) => seatName(occupant, undefined);
 
 /** Returns a choice's name. Chinese has different words for declining to call and to rob. */
 export const choiceName = (choice: Choice, called: boolean) =>

@@ -16,6 +16,8 @@ export const series = {
   playOn: "Take that back",
   standIn: (name: string) => `A bot will play for ${name}, who can come back at any time.`,
   leaveWarning: "A bot will play your seat for the rest of the series, and its scores are yours.",
+  leaveEnds: "The series ends, and its scores stand.",
+  leaveVoids: "The match will be void for everyone.",
   voidIn: (seconds: number) => `The match is void in ${seconds} s unless everyone comes.`,
   ending: {
     "": "",

@@ -16,6 +16,8 @@ export const series = {
   playOn: "撤回",
   standIn: (name: string) => `机器人将替 ${name} 托管，对方随时可以回来。`,
   leaveWarning: "余下各局由机器人托管，输赢仍记在你名下。",
+  leaveEnds: "离开后余下各局不再进行，已有战绩保留。",
+  leaveVoids: "离开后，整场对局作废。",
   voidIn: (seconds: number) => `${seconds} 秒内人未到齐，对局作废。`,
   ending: {
     "": "",

@@ -1,0 +1,98 @@
+// Tells a player who is on another screen when one of their tournaments needs them.
+
+import { signal } from "@preact/signals";
+import type { TournamentInfo } from "landlord-war";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { call } from "../api";
+import { useSecondsUntil } from "../api/time";
+import { navigateGuarded, route } from "../routes";
+import { hasDealsLeft, isOver, isSolo, useTournament } from "../table/tournament";
+import { Banner } from "../ui/Banner";
+import { Button } from "../ui/controls";
+import { Name } from "../ui/layout";
+import { t } from "../words";
+
+/** How often to look for an entry that was made elsewhere, such as by the operator. */
+const LIST_POLL_MS = 60_000;
+
+const shownId = signal("");
+
+/** Says that the screen is this tournament's page or table, which needs no banner about it. */
+export function useShowsTournament(tournamentId: string): void {
+  useLayoutEffect(() => {
+    shownId.value = tournamentId;
+    return () => {
+      if (shownId.peek() === tournamentId) shownId.value = "";
+    };
+  }, [tournamentId]);
+}
+
+const concernsPlayer = (tournament: TournamentInfo) =>
+  !isOver(tournament) && !isSolo(tournament) && !!tournament.entry && !tournament.entry.removed;
+
+export function TournamentBanners() {
+  const [ids, setIds] = useState<string[]>([]);
+  // A player enters or leaves a tournament on its page, so the list is read again after that page.
+  const [screen, openId] = route.value;
+  const pageId = screen === "tournament" ? openId : undefined;
+  useEffect(() => {
+    let active = true;
+    // Later readings only add to the list, so that the news of a cancellation stays up.
+    const read = (keep: boolean) =>
+      call("ListTournaments", { mine: true }).then(
+        ({ tournaments }) => {
+          const listed = tournaments.filter(concernsPlayer).map((one) => one.tournamentId);
+          if (active) setIds((known) => [...new Set([...(keep ? known : []), ...listed])]);
+        },
+        () => {},
+      );
+    const addNew = () => read(true);
+    read(false);
+    const timer = setInterval(addNew, LIST_POLL_MS);
+    addEventListener("focus", addNew);
+    return () => {
+      active = false;
+      clearInterval(timer);
+      removeEventListener("focus", addNew);
+    };
+  }, [pageId]);
+  return <>{ids.map((id) => id !== pageId && <TournamentBanner key={id} tournamentId={id} />)}</>;
+}
+
+function newsOf(tournament: TournamentInfo): string | undefined {
+  const { entry, status } = tournament;
+  if (entry?.removed) return t().youWereRemoved;
+  if (entry && status === "cancelled") return t().wasCancelled;
+  if (status !== "running" || !hasDealsLeft(tournament)) return undefined;
+  if (!entry?.tableId && !entry?.dealTime) return undefined;
+  if (entry.absent) return t().botPlaysForYou;
+  if (entry.dealNumber === 1) return t().hasStarted;
+  return entry.tableId ? t().nextDealReady : t().nextDealSoon;
+}
+
+function TournamentBanner({ tournamentId }: { tournamentId: string }) {
+  const tournament = useTournament(tournamentId);
+  const [dismissed, setDismissed] = useState("");
+  const { tableId = "", dealTime } = tournament?.entry ?? {};
+  const seconds = useSecondsUntil(dealTime);
+  const text = tournament && newsOf(tournament);
+  const [screen, id] = route.value;
+  const isThere = shownId.value === tournamentId || (screen === "table" && id === tableId);
+  // The banner comes back for each new table, even if the player dismissed the last one.
+  const occasion = `${tournament?.status} ${tournament?.entry?.removed} ${tableId}`;
+  if (!text || isThere || dismissed === occasion) return null;
+  const open = () =>
+    tableId ? navigateGuarded("seat", tableId) : navigateGuarded("tournament", tournamentId);
+  const name = tournament.name || t().tournament;
+  return (
+    <Banner
+      text={text}
+      detail={<Name text={seconds > 0 ? `${t().seconds(seconds)} · ${name}` : name} />}
+      close={() => setDismissed(occasion)}
+    >
+      <Button look="small primary" action={open}>
+        {tableId ? t().toTheTable : t().open}
+      </Button>
+    </Banner>
+  );
+}
