@@ -80,6 +80,8 @@ async def test_a_lost_match_stands_until_the_next_begins_and_takes_away_nothing(
     for wins in (True, True, False, False):
         await play(ann, wins, rung_id="1")
     assert (await rungs(ann))[:2] == [(CLEARED, 0, 2), (OPEN, 0, 0)]
+    rung = (await ann.GetLadder()).ladder.rungs[0]
+    assert (rung.match_won, rung.match_lost) == (False, True)
     await ann.StartLadderGame(rung_id="1")
     assert (await rungs(ann))[0] == (CLEARED, 0, 0)
 
@@ -121,6 +123,8 @@ async def test_a_game_waits_for_its_player_and_giving_it_up_is_a_loss(engine):
     await ann.LeaveTable(table_id=table_id)
     assert (await view_of(ann, table_id)).ending == game_pb2.ENDING_ABANDONED
     assert (await rungs(ann))[0] == (OPEN, 0, 1)
+    await engine.settle()
+    assert [game.given_up for game in (await ann.ListGames()).games] == [True]
 
 
 async def test_a_game_that_the_operator_voids_counts_for_nothing(engine):
@@ -129,6 +133,8 @@ async def test_a_game_that_the_operator_voids_counts_for_nothing(engine):
     await engine.operator.VoidTable(table_id=table_id)
     assert (await ann.StartLadderGame()).view.table.table_id != table_id
     assert (await rungs(ann))[0] == (OPEN, 0, 0)
+    await engine.settle()
+    assert [game.given_up for game in (await ann.ListGames()).games] == [False]
 
 
 @on_both_stores

@@ -8,7 +8,7 @@ from landlord.v1 import bot_pb2, convert, game_pb2, table_pb2
 from landlord.v1.records import replay
 from landlord_clients.ai.answers import as_move
 from tests.support.engine import refused
-from tests.support.games import fill_table, make_moves, play_out
+from tests.support.games import fill_table, make_moves, on_turn, play_out
 from tests.support.scenarios import draw_tables, guests, passing_bot, start_match, ticket
 
 
@@ -75,6 +75,7 @@ async def test_a_review_gives_each_moves_chance_and_the_costliest_with_what_was_
         if erred:
             better = before.apply(seat, convert.move_from_proto(move.better.move))
             assert better.history[-1].move == good
+            assert move.better.play == convert.step_to_proto(better.history[-1]).play
             mistakes.append(move)
     assert list(review.costliest) == mistakes[::-1][:3] != []
 
@@ -238,3 +239,25 @@ async def test_bids_are_judged_by_points_and_card_play_by_what_the_table_pays(st
         assert played or move.better.expected_points == 5000
         assert move.by_points or not move.HasField("better")
     assert all(review.costliest for review in reviews)
+
+
+@pytest.mark.parametrize(("chance", "points"), [(0.6, 0.999), (0.4, 1.001)])
+async def test_a_near_tie_in_points_goes_to_the_better_chance(start_engine, chance, points):
+    async def nearly_tied(request):
+        view = convert.view_from_proto(request.view)
+        also = request.also if request.HasField("also") else None
+        made = as_move(convert.move_from_proto(also), view) if also else view.legal_moves()[-1]
+        others = [convert.move_to_proto(move) for move in view.legal_moves() if move != made]
+        first = [{"move": m, "win_chance": chance, "expected_points": points} for m in others[:1]]
+        second = {"move": convert.move_to_proto(made), "win_chance": 0.5, "expected_points": 1}
+        return bot_pb2.RankMovesResponse(suggestions=[*first, second])
+
+    table_id, players = await fill_table(engine := await start_engine(nearly_tied))
+    landlord, _ = await on_turn(table_id, players)
+    assert (await landlord.GetHint(table_id=table_id)).by_points
+    game_id = (await play_out(engine, table_id, players, passing_bot)).game_id
+    review = (await landlord.ReviewGame(game_id=game_id)).review
+    lead = next(move for move in review.moves if move.step.HasField("play"))
+    is_better = chance > 0.5
+    assert (lead.HasField("better"), lead.by_points) == (is_better, not is_better)
+    assert (lead.harm, lead.points_cost) == pytest.approx((0.1 * is_better, 0))

@@ -6,8 +6,8 @@ from landlord.players.profiles import Profiles
 from landlord.store import Key, Ranking, Write
 from landlord.tables import EndedGame, TablePlan, house_bot
 from landlord.v1 import bot_pb2, convert, table_pb2
-from tests.support.games import play_out
-from tests.support.scenarios import account, guests, passing_bot, profile
+from tests.support.games import play_out, view_of
+from tests.support.scenarios import account, guests, passing_bot, profile, rated_table
 
 
 @pytest.fixture(autouse=True)
@@ -60,7 +60,13 @@ async def test_what_fresh_guests_gave_is_gone_once_a_player_is_established(engin
     await play(engine, [cheat], 3)
     earned, games = await rating(cheat), (await cheat.ListGames()).games
     assert not earned.provisional
-    assert games[0].rating_change.after == pytest.approx(earned.value)
+    *_, last = changes = [game.rating_change for game in reversed(games)]
+    assert last.after == pytest.approx(earned.value)
+    assert last.before + last.correction + last.game_change == pytest.approx(last.after)
+    assert (last.correction < -100, last.game_change > 0) == (True, games[0].won)
+    assert not any(change.correction for change in changes[:-1])
+    effects = [table_pb2.RATING_EFFECT_PROVISIONAL] * 12 + [table_pb2.RATING_EFFECT_COUNTS] * 3
+    assert [change.effect for change in changes] == effects
     assert (earned.value > 1500) <= any(game.won for game in games[:3])
     assert earned.deviation > 100
 
@@ -73,7 +79,24 @@ async def test_fresh_guests_do_not_move_an_established_rating(engine):
     await play(engine, [known, ring[0]], 1)
     change = (await known.ListGames()).games[0].rating_change
     assert (await rating(known)).value == before.value == change.before == change.after
+    assert (change.effect, change.game_change) == (table_pb2.RATING_EFFECT_NONE, 0)
     assert [(await rating(one)).proven_games for one in ring] == [1, 0]
+
+
+async def test_a_table_says_how_its_game_counts_and_a_deletion_cannot_change_that(engine):
+    member, (known, new) = await account(engine, "u1"), await guests(engine, 2)
+    await play(engine, [known], 3)
+    table_id = await rated_table(engine, [member, known, new])
+    effects = [(await view_of(one, table_id)).rating_effect for one in (member, known, new)]
+    assert effects == [
+        table_pb2.RATING_EFFECT_PROVISIONAL,
+        table_pb2.RATING_EFFECT_NONE,
+        table_pb2.RATING_EFFECT_COUNTS,
+    ]
+    await engine.operator.DeletePlayer(user_id="u1")
+    await play_out(engine, table_id, [known, new], passing_bot)
+    for player, effect in zip((known, new), effects[1:], strict=True):
+        assert (await player.ListGames()).games[0].rating_change.effect == effect
 
 
 async def test_accounts_and_established_guests_establish_a_newcomer(engine):

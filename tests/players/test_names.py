@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from landlord.errors import RefusedError
-from landlord.players.names import clean_name, random_name, repaired_name
+from landlord.players.names import clean_name, player_name, random_name, repaired_name
+from landlord.tables import house_bot
 from tests.support.engine import refused
 from tests.support.scenarios import account, profile
 
@@ -76,6 +77,37 @@ def test_a_control_or_invisible_character_is_refused_by_its_code(char):
 def test_a_name_that_would_spill_or_hide_is_refused(name, cause):
     with refused("INVALID_NAME", match=cause):
         clean_name(name, 32)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Skilled bot",
+        "novicebot",
+        "EXPERT  BOT 7",
+        "Ｍａｓｔｅｒ ｂｏｔ Ｂ",
+        "SkiIled-b0t",
+        "Маster (bót)",
+        "熟手机器人 2",
+        "大 師 機 器 人",
+        "Expert 机器人",
+    ],
+    ids=range(9),
+)
+def test_a_name_that_looks_like_a_house_bots_is_refused(name):
+    with refused("INVALID_NAME", detail="NAME_RESERVED"):
+        player_name(name, 32, required=False)
+
+
+async def test_no_way_of_getting_a_name_gives_a_house_bots(engine):
+    ann = await engine.sign_in("Master botanist")
+    for call in (engine.anyone.SignIn, ann.RenamePlayer):
+        with refused("INVALID_NAME", detail="NAME_RESERVED"):
+            await call(name=house_bot(4).name)
+    with refused("INVALID_NAME", detail="NAME_BLANK"):
+        await ann.RenamePlayer(name=" \u3000")
+    member = await account(engine, "u1", name="高手机器人")
+    assert re.fullmatch(r"Player \d{4}", (await profile(member)).name)
 
 
 @given(st.text(max_size=8))

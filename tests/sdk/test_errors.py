@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import grpc
 import pytest
 
+from landlord.v1.player_pb2 import RenamePlayerRequest, RenamePlayerResponse
 from landlord.v1.rules_pb2 import ListPlaysRequest, ListPlaysResponse
 from landlord_clients.sdk import Admin, Connection, LandlordError
 from tests.support.engine import ADMIN_KEY
@@ -34,6 +35,14 @@ async def test_a_ban_keeps_its_reason_and_its_end_on_a_call_and_on_a_stream(conn
     for error in on_the_stream.value, on_a_call.value:
         assert (error.reason, error.code) == ("BANNED", grpc.StatusCode.PERMISSION_DENIED)
         assert (error.ban.reason, error.ban.end_time.ToDatetime(UTC)) == (reason, end)
+
+
+async def test_a_refusal_comes_with_its_detail_and_its_limit(connection, connect):
+    client = await connect(connection)
+    with pytest.raises(LandlordError) as refused:
+        await client.call(RenamePlayerRequest(name="x" * 33), RenamePlayerResponse)
+    error = refused.value
+    assert (error.reason, error.detail, error.limit) == ("INVALID_NAME", "NAME_TOO_LONG", 32)
 
 
 async def test_an_ambiguous_play_comes_with_its_readings(connection, connect):

@@ -52,11 +52,12 @@ async def skilled_bots(request, bot=None):
 
 
 @contextmanager
-def refused(reason, match=None):
-    """Expects the block to raise a `RefusedError` with this reason."""
+def refused(reason, match=None, detail=None):
+    """Expects the block to raise a `RefusedError` with this reason, and any given detail."""
     with pytest.raises(RefusedError, match=match) as caught:
         yield caught
     assert status.reason_of(caught.value) == reason, str(caught.value)
+    assert detail in (None, status.details_of(caught.value)[0].metadata.get("detail"))
 
 
 class User:

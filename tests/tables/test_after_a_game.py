@@ -25,7 +25,7 @@ async def test_a_shared_game_opens_without_a_token_and_its_code_opens_nothing_el
     assert "Ann" in shared.content
     for secret in (view.invite_code, view.watch_code[-12:]):
         assert secret not in f"{code.upper()} {shared}"
-    for wrong in (" ", "牌", code[:-1], code[:-1] + "01"[code[-1] == "0"]):
+    for wrong in (" ", "牌", code[:-2], code[:-2] + "01"[code[-2] == "0"], code[:-1] + "3"):
         with refused("RECORD_NOT_FOUND"):
             await nobody.GetSharedRecord(share_code=wrong)
     for call in (bob.JoinTable, bob.GetView):
@@ -33,11 +33,17 @@ async def test_a_shared_game_opens_without_a_token_and_its_code_opens_nothing_el
             await call(invite_code=code)
 
 
-async def test_only_its_players_share_a_game(engine):
+async def test_only_its_players_share_a_game_and_each_from_their_own_seat(engine):
     table_id, players = await fill_table(engine)
     view = await play_out(engine, table_id, players, passing_bot)
-    with refused("NOT_PERMITTED"):
+    with refused("NOT_PERMITTED", detail="NOT_YOUR_GAME"):
         await (await engine.sign_in()).ShareGame(game_id=view.game_id)
+    for seat, player in enumerate(players):
+        code = (await player.ShareGame(game_id=view.game_id)).share_code
+        shared = await engine.anyone.GetSharedRecord(share_code=code)
+        assert (shared.HasField("seat"), shared.seat) == (True, seat)
+    # A code that was issued before codes had a seat.
+    assert not (await engine.anyone.GetSharedRecord(share_code=code[:-1])).HasField("seat")
 
 
 @on_both_stores

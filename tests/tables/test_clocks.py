@@ -205,8 +205,10 @@ async def test_tables_and_then_records_expire(start_engine):
     table_id, players = await fill_table(engine, private=True, rules=NO_CLOCKS)
     await engine.advance(99)
     view = await make_moves(table_id, players, Choice.CALL)
+    # The last change is that all are marked as disconnected.
+    await engine.advance(15)
     await engine.advance(99)
-    assert not (await view_of(players[0], table_id)).ending
+    assert not (await engine.tables.find(table_id)).is_closed
     await engine.advance(1)
     assert (await view_of(players[0], table_id)).ending == game_pb2.ENDING_ABANDONED
     await engine.advance(50)

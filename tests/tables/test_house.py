@@ -3,6 +3,7 @@
 import pytest
 
 from landlord.errors import RefusedError
+from landlord.rules import Choice
 from landlord.v1 import bot_pb2, errors_pb2, game_pb2
 from tests.support.engine import refused, skilled_bots
 from tests.support.games import make_moves, on_turn, play_out, view_of
@@ -14,6 +15,7 @@ from tests.support.scenarios import (
     rated_table,
     start_match,
 )
+from tests.support.tournaments import start_tournament, tables_now
 
 
 class Bots:
@@ -73,17 +75,54 @@ async def test_the_game_goes_on_when_the_bots_are_back(start_engine):
     assert all(request.exact_level and not request.advisory for request in bots.requests)
 
 
-async def test_people_play_on_without_bots_and_take_back_a_seat_with_a_whole_clock(start_engine):
+async def test_people_play_on_without_bots_and_autoplay_does_not_stop_a_clock(start_engine):
     engine = await start_engine(Bots("down"))
     players = await guests(engine)
     assert (await rated_game(engine, players)).ending == game_pb2.ENDING_PLAYED_OUT
     table_id = await rated_table(engine, players)
-    player, _ = await on_turn(table_id, players)
+    player, view = await on_turn(table_id, players)
     await player.SetAutoplay(table_id=table_id, enabled=True)
+    await engine.settle()
+    await engine.advance(5)
+    stalled = await view_of(player, table_id)
+    back = (await player.SetAutoplay(table_id=table_id, enabled=False)).view
+    assert (stalled.HasField("void_time"), stalled.deadline) == (False, view.deadline)
+    assert back.deadline == view.deadline
+    assert (await play_out(engine, table_id, players, passing_bot)).game.HasField("outcome")
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+async def test_leaving_while_the_bots_are_down_cannot_void_a_game_with_stakes(
+    start_engine, players
+):
+    engine = await start_engine(Bots("down"))
+    seated = await guests(engine, players)
+    table_id = await start_match(engine, seated, [100] * players, rules={"players": players})
+    await make_moves(table_id, seated, Choice.CALL)
+    leaver, view = await on_turn(table_id, seated)
+    await leaver.LeaveTable(table_id=table_id)
+    seated.remove(leaver)
+    await engine.settle()
+    # The others wait out one clock, and after that the leaver's seat holds nobody up.
+    await engine.advance(15)
+    end = await play_out(engine, table_id, seated, passing_bot)
+    assert end.ending == game_pb2.ENDING_PLAYED_OUT
+    assert end.game.outcome.scores[view.seat] < 0
+
+
+async def test_in_a_tournament_a_seat_is_taken_back_from_a_failing_bot_with_a_whole_clock(
+    start_engine,
+):
+    engine = await start_engine(Bots("down"))
+    tournament_id, players = await start_tournament(engine)
+    table_id, seated = (await tables_now(players, tournament_id)).popitem()
+    player, _ = await on_turn(table_id, seated)
+    await player.SetAutoplay(table_id=table_id, enabled=True)
+    await engine.settle()
     await engine.advance(60)
+    assert (await view_of(player, table_id)).HasField("void_time")
     back = (await player.SetAutoplay(table_id=table_id, enabled=False)).view
     assert back.deadline.ToMilliseconds() == engine.clock.now + 15_000
-    assert (await play_out(engine, table_id, players, passing_bot)).game.HasField("outcome")
 
 
 async def test_a_puzzle_is_won_by_its_player_against_the_solver_or_not_at_all(start_engine):

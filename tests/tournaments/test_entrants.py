@@ -1,5 +1,8 @@
+from contextlib import aclosing
+
 from landlord.players.profiles import Profiles
 from landlord.store import Key
+from landlord.v1 import table_pb2
 from landlord.v1 import tournament_pb2 as api
 from tests.support.engine import refused
 from tests.support.games import on_turn, play_out, view_of
@@ -80,22 +83,31 @@ async def test_the_organiser_strikes_a_player_off_for_good(engine):
         after = (await olga.RemoveEntrant(**which, player_id=ann.player_id)).tournament
     assert after.entrant_count == 2
     assert not (await ann.ListTournaments(mine=True)).tournaments
-    with refused("NOT_PERMITTED", "were removed"):
+    assert [(await state(one, made.tournament_id)).removed for one in (ann, bo)] == [True, False]
+    with refused("NOT_PERMITTED", "were removed", "REMOVED_BY_HOST"):
         await ann.JoinTournament(invite_code=made.invite_code)
 
 
 async def test_one_who_is_removed_after_the_start_gets_no_more_cards(engine):
     tournament_id, (olga, ann, *others) = await start_tournament(engine, deals_per_round=2)
     (table_id,) = await tables_now([ann], tournament_id)
-    await olga.RemoveEntrant(tournament_id=tournament_id, player_id=ann.player_id)
-    with refused("NOT_PERMITTED", "removed"):
-        await ann.JoinTable(table_id=table_id)
-    with refused("NOT_PERMITTED"):
+    # She is away already, so her removal changes nothing that the others see.
+    await ann.LeaveTable(table_id=table_id)
+    async with aclosing(ann.Watch(table_id=table_id, changes=True)) as stream:
+        assert not (await anext(stream)).update.view.departure
+        await olga.RemoveEntrant(tournament_id=tournament_id, player_id=ann.player_id)
+        assert (await anext(stream)).update.view.departure == table_pb2.DEPARTURE_REMOVED
+    for call in (ann.JoinTable, ann.SetAutoplay):
+        with refused("NOT_PERMITTED", "removed", "REMOVED_BY_HOST"):
+            await call(table_id=table_id)
+    with refused("NOT_PERMITTED", detail="REMOVED_BY_HOST"):
         await ann.JoinTournament(tournament_id=tournament_id)
+    seen = await state(ann, tournament_id)
+    assert (seen.removed, seen.entry.may_withdraw) == (True, False)
     final = await play_to_the_end(engine, [olga, *others], tournament_id)
     last = final.standings[-1]
     assert (last.entrant.player_id, last.absence) == (ann.player_id, api.ABSENCE_REMOVED)
-    assert len((await ann.ListGames()).games) == 1
+    assert [game.tournament_name for game in (await ann.ListGames()).games] == [seen.name]
 
 
 async def test_those_who_withdrew_or_never_came_rank_last_and_keep_their_win_rate(engine):
@@ -116,10 +128,23 @@ async def test_those_who_withdrew_or_never_came_rank_last_and_keep_their_win_rat
         assert me.as_landlord.games + me.as_peasant.games == games
 
 
+async def test_medals_come_at_the_end_and_only_for_those_who_played(engine):
+    rules = {"players": 2}
+    tournament_id, (ann, *quitters) = await start_tournament(engine, 4, rules=rules)
+    assert not any(row.medal for row in await standings(ann, tournament_id))
+    for quitter in quitters:
+        await quitter.LeaveTournament(tournament_id=tournament_id)
+    await engine.settle()
+    rows = (await play_to_the_end(engine, [ann], tournament_id)).standings
+    assert (rows[1].rank, [row.medal for row in rows]) == (2, [1, 0, 0, 0])
+
+
 async def test_leaving_after_ones_last_deal_is_no_withdrawal(engine):
     tournament_id, players = await start_tournament(engine)
     table_id, seated = (await tables_now(players, tournament_id)).popitem()
     await play_out(engine, table_id, seated, passing_bot)
+    for player in players:
+        assert (await state(player, tournament_id)).entry.may_withdraw == (player not in seated)
     await seated[0].LeaveTournament(tournament_id=tournament_id)
     final = await play_to_the_end(engine, players, tournament_id)
     assert not any(row.absence for row in final.standings)
@@ -142,17 +167,23 @@ async def test_the_organiser_sees_who_is_awaited_and_hands_the_seat_to_a_bot(eng
     )
     olga, tables = players[0], await tables_now(players, tournament_id)
     table_id = next(table_id for table_id, seated in tables.items() if olga not in seated)
-    ghost, _ = await on_turn(table_id, tables[table_id])
+    ghost, view = await on_turn(table_id, tables[table_id])
     which = {"tournament_id": tournament_id, "player_id": ghost.player_id}
     present = [player for player in players if player is not ghost]
-    with refused("NOT_OPEN"):
+    with refused("NOT_OPEN", detail="PLAYER_PRESENT"):
         await olga.HandSeatToBot(**which)
-    await engine.advance(10)
+    await engine.advance(15)
+    # The others at the table see who is missing, but their result counts, so they cannot act on it.
+    neighbour, seat = next(one for one in tables[table_id] if one is not ghost), view.seat
+    view = await view_of(neighbour, table_id)
+    assert (view.table.seats[seat].disconnected, view.may_hand_to_bot) == (True, False)
+    with refused("TABLE_FULL", detail="SEATS_FIXED"):
+        await neighbour.AddBot(table_id=table_id, seat=seat)
     assert ghost.player_id in [
         one.entrant.player_id for one in (await state(olga, tournament_id)).awaited
     ]
     assert not (await state(present[1], tournament_id)).awaited
-    with refused("NOT_PERMITTED"):
+    with refused("NOT_PERMITTED", detail="HOST_ONLY"):
         await present[1].HandSeatToBot(**which)
     for _ in range(2):
         await olga.HandSeatToBot(**which)
@@ -216,7 +247,7 @@ async def test_unfinished_solo_sets_count_as_tables_and_not_as_tournaments(start
     for _ in range(7):
         assert (await solo_set(ann)).status == RUNNING
     await ann.CreateTournament()
-    with refused("LIMIT_REACHED", "7 tables"):
+    with refused("LIMIT_REACHED", "7 tables", "TOO_MANY_TABLES"):
         await solo_set(ann)
 
 

@@ -1,6 +1,7 @@
 import asyncio
 
 from landlord.v1 import bot_pb2, convert
+from landlord.v1 import tournament_pb2 as api
 from tests.support.engine import refused
 from tests.support.scenarios import guests
 from tests.support.stores import on_both_stores
@@ -97,7 +98,7 @@ async def test_only_the_organiser_starts_or_cancels_and_nobody_registers_afterwa
     olga, made = await organise(engine, open_to_all=True)
     ann, bo = await guests(engine, 2)
     which = {"tournament_id": made.tournament_id}
-    with refused("NOT_OPEN", "nobody has registered"):
+    with refused("NOT_OPEN", "nobody has registered", "NO_ENTRANTS"):
         await olga.StartTournament(**which)
     assert (await ann.JoinTournament(**which)).tournament.entry.entrant_number == 1
     for call in (ann.StartTournament, ann.CancelTournament):
@@ -105,16 +106,19 @@ async def test_only_the_organiser_starts_or_cancels_and_nobody_registers_afterwa
             await call(**which)
     assert (await olga.StartTournament(**which)).tournament.status == RUNNING
     for call in (bo.JoinTournament, olga.CancelTournament):
-        with refused("NOT_OPEN", "already started"):
+        with refused("NOT_OPEN", "already started", "TOURNAMENT_STARTED"):
             await call(**which)
 
 
 async def test_a_cancelled_tournament_takes_nobody(engine):
     olga, made = await organise(engine, join=True)
     which = {"tournament_id": made.tournament_id}
-    assert (await olga.CancelTournament(**which)).tournament.status == CANCELLED
+    assert made.entry.may_withdraw
+    after = (await olga.CancelTournament(**which)).tournament
+    assert (after.status, after.cancellation) == (CANCELLED, api.CANCELLATION_BY_ORGANISER)
+    assert not after.entry.may_withdraw
     for call in ((await engine.sign_in()).JoinTournament, olga.StartTournament):
-        with refused("NOT_OPEN", "was cancelled"):
+        with refused("NOT_OPEN", "was cancelled", "TOURNAMENT_CANCELLED"):
             await call(**which)
 
 
@@ -126,13 +130,14 @@ async def test_a_tournament_starts_at_its_time_unless_nobody_has_registered(engi
     assert (await state(olga, entered.tournament_id)).status == REGISTERING
     await engine.advance(1)
     assert (await state(olga, entered.tournament_id)).status == RUNNING
-    assert (await state(olga, empty.tournament_id)).status == CANCELLED
+    assert (await state(olga, empty.tournament_id)).cancellation == api.CANCELLATION_NO_ENTRANTS
 
 
 async def test_a_tournament_that_nobody_starts_is_cancelled_after_a_day(engine):
     olga, made = await organise(engine, join=True)
     await engine.advance(DAY)
-    assert (await state(olga, made.tournament_id)).status == CANCELLED
+    after = await state(olga, made.tournament_id)
+    assert (after.status, after.cancellation) == (CANCELLED, api.CANCELLATION_NOT_STARTED)
 
 
 async def test_a_private_tournament_is_unlisted_and_needs_its_code(engine):
@@ -191,6 +196,7 @@ async def test_lists_put_those_not_over_first_and_then_the_newest(engine):
     first = await olga.ListTournaments(page_size=3)
     assert [one.name for one in first.tournaments] == ["d", "b", "a"]
     assert await listed(olga, page_token=first.next_page_token) == ["c"]
+    assert await listed(olga, mine=True, unfinished=True) == ["d", "b", "a"]
     ann = await engine.sign_in()
     await ann.JoinTournament(tournament_id=ids["b"])
     assert await listed(ann, mine=True) == ["b"]
@@ -200,8 +206,9 @@ async def test_a_player_has_a_part_in_only_so_many_tournaments(start_engine):
     engine = await start_engine(tournaments_per_player=1)
     olga, first = await organise(engine)
     _, other = await organise(engine, open_to_all=True)
-    with refused("LIMIT_REACHED"):
+    with refused("LIMIT_REACHED", detail="TOO_MANY_TOURNAMENTS") as caught:
         await olga.CreateTournament()
+    assert caught.value.limit == 1
     with refused("LIMIT_REACHED"):
         await olga.JoinTournament(tournament_id=other.tournament_id)
     await olga.JoinTournament(tournament_id=first.tournament_id)

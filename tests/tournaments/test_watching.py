@@ -10,6 +10,7 @@ from tests.support.stores import on_both_stores, on_redis
 from tests.support.tournaments import (
     CANCELLED,
     FINISHED,
+    KNOCKOUT,
     NO_CLOCKS,
     Watch,
     play_to_the_end,
@@ -92,18 +93,22 @@ async def test_a_replica_reads_a_change_once_for_all_its_watchers(start_engine, 
     assert reads.count("tournament") <= 2
 
 
-async def test_a_private_tournament_is_watched_only_with_its_code_or_a_part_in_it(engine):
+@pytest.mark.parametrize("format", [0, KNOCKOUT])
+async def test_a_private_tournament_is_watched_only_by_those_with_a_part_in_it(engine, format):
     olga, ann = await guests(engine, 2)
-    made = (await olga.CreateTournament(private=True)).tournament
+    made = (await olga.CreateTournament(private=True, terms={"format": format})).tournament
     for tournament_id in (made.tournament_id, "0" * 20):
-        with refused("NOT_FOUND"):
+        with refused("NOT_FOUND", detail="NO_SUCH_TOURNAMENT"):
             await anext(ann.WatchTournament(tournament_id=tournament_id))
     await ann.JoinTournament(invite_code=made.invite_code)
     watch = Watch(ann, tournament_id=made.tournament_id)
     await watch.until()
     await olga.RemoveEntrant(tournament_id=made.tournament_id, player_id=ann.player_id)
-    with refused("NOT_FOUND"):
-        await watch.ended
+    assert not (await watch.until(lambda news: news.tournament.removed)).tournament.HasField(
+        "entry"
+    )
+    await olga.CancelTournament(tournament_id=made.tournament_id)
+    await watch.ended
 
 
 async def test_the_organisers_watch_tells_of_a_no_show_and_ends_when_the_replica_stops(engine):

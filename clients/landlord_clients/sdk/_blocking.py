@@ -124,6 +124,7 @@ class BlockingTable:
     set_autoplay = _blocking(Table.set_autoplay)
     emote = _blocking(Table.emote)
     hint = _blocking(Table.hint)
+    full_hint = _blocking(Table.full_hint)
     leave = _blocking(Table.leave)
     close = _blocking(Table.close)
 
@@ -204,6 +205,7 @@ class BlockingClient:
     record = _blocking(Client.record)
     share = _blocking(Client.share)
     shared_record = _blocking(Client.shared_record)
+    shared_game = _blocking(Client.shared_game)
     export = _blocking(Client.export)
     review = _blocking(Client.review)
     profile = _blocking(Client.profile)

@@ -69,8 +69,12 @@ class QueryClient(BaseClient):
 
     async def shared_record(self, share_code: str) -> record_pb2.GameRecord:
         """Returns the record of a game that one of its players has shared."""
+        return (await self.shared_game(share_code)).record
+
+    async def shared_game(self, share_code: str) -> record_pb2.GetSharedRecordResponse:
+        """Returns a shared game's `record`, its `outline`, and the `seat` of the sharer."""
         request = record_pb2.GetSharedRecordRequest(share_code=share_code)
-        return (await self.call(request, record_pb2.GetSharedRecordResponse)).record
+        return await self.call(request, record_pb2.GetSharedRecordResponse)
 
     async def export(
         self, game_id: str, invite_code: str = "", *, form: Literal["text", "json"] = "text"
@@ -112,14 +116,22 @@ class QueryClient(BaseClient):
         return await self._list(request, lobby_pb2.ListLeadersResponse, "leaders", limit)
 
     async def tournaments(
-        self, limit: int = 20, *, mine: bool = False, players: Iterable[int] = ()
+        self,
+        limit: int = 20,
+        *,
+        mine: bool = False,
+        unfinished: bool = False,
+        players: Iterable[int] = (),
     ) -> list[tournament_pb2.Tournament]:
         """Returns the public tournaments, with unfinished tournaments first.
 
         `players` lists the numbers of players at a table that are wanted: by default, only 3. With
-        `mine`, returns this player's tournaments instead, by default of every game.
+        `mine`, returns this player's tournaments instead, by default of every game. With
+        `unfinished`, leaves out those that are over.
         """
-        request = tournament_pb2.ListTournamentsRequest(mine=mine, players=players)
+        request = tournament_pb2.ListTournamentsRequest(
+            mine=mine, unfinished=unfinished, players=players
+        )
         response_type = tournament_pb2.ListTournamentsResponse
         return await self._list(request, response_type, "tournaments", limit)
 

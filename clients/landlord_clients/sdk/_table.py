@@ -154,7 +154,11 @@ class Table:
         await self._connection._call(request, table_pb2.EndSeriesResponse, self._metadata)
 
     async def add_bot(self, level: str = "skilled", *, seat: int | None = None) -> None:
-        """Puts a house bot in `seat`, or by default in any free seat."""
+        """Puts a house bot in `seat`, or by default in any free seat.
+
+        If the view has `may_hand_to_bot`, the seat may be a `disconnected` player's. During a game
+        or a series, the bot then plays only until that player is back.
+        """
         number = enum_number(bot_pb2.BotLevel, level)
         request = table_pb2.AddBotRequest(table_id=self.id, level=number, seat=seat)
         await self._connection._call(request, table_pb2.AddBotResponse, self._metadata)
@@ -190,9 +194,12 @@ class Table:
 
     async def hint(self) -> list[bot_pb2.Suggestion]:
         """Returns suggested moves for this turn, best first."""
+        return list((await self.full_hint()).suggestions)
+
+    async def full_hint(self) -> play_pb2.GetHintResponse:
+        """Returns the `suggestions` of `hint`, and whether their order is `by_points`."""
         request = play_pb2.GetHintRequest(table_id=self.id)
-        hint = await self._connection._call(request, play_pb2.GetHintResponse, self._metadata)
-        return list(hint.suggestions)
+        return await self._connection._call(request, play_pb2.GetHintResponse, self._metadata)
 
     async def leave(self) -> None:
         """Gives up the seat, and stops following the table."""

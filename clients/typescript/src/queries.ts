@@ -1,5 +1,5 @@
 // The read-only calls of a player's client.
-import { BaseClient } from "./baseClient";
+import { BaseClient, type ResponseOf } from "./baseClient";
 import type {
   GameRecord,
   GameSummary,
@@ -68,7 +68,12 @@ export class QueryClient extends BaseClient {
 
   /** Returns the record of a game that one of its players has shared. It needs no sign-in. */
   async sharedRecord(shareCode: string): Promise<GameRecord> {
-    return (await this.call("GetSharedRecord", { shareCode })).record;
+    return (await this.sharedGame(shareCode)).record;
+  }
+
+  /** Returns a shared game's `record`, its `outline`, and the `seat` of the sharer. */
+  sharedGame(shareCode: string): Promise<ResponseOf<"GetSharedRecord">> {
+    return this.call("GetSharedRecord", { shareCode });
   }
 
   /** Returns a game's record as the contents of a file that `landlord replay` can read. */
@@ -102,13 +107,16 @@ export class QueryClient extends BaseClient {
   /**
    * Returns the public tournaments, or with `mine` this player's. Unfinished ones come first.
    * `players` lists the games to include: by default the game for three, or with `mine` every game.
+   * `unfinished` leaves out those that are over.
    */
   tournaments({
     limit = 20,
     mine = false,
+    unfinished = false,
     players = [] as number[],
   } = {}): Promise<TournamentInfo[]> {
-    return this.list("ListTournaments", { mine, players }, ({ tournaments }) => tournaments, limit);
+    const request = { mine, unfinished, players };
+    return this.list("ListTournaments", request, ({ tournaments }) => tournaments, limit);
   }
 
   /** Returns the ladder, with this player's progress. */

@@ -186,7 +186,12 @@ export class Table implements AsyncIterable<TableUpdate> {
 
   /** Returns suggested moves for this turn, best first. */
   async hint(): Promise<Suggestion[]> {
-    return (await this.call("GetHint", {})).suggestions;
+    return (await this.fullHint()).suggestions;
+  }
+
+  /** Returns the `suggestions` of `hint`, and whether their order is `byPoints`. */
+  fullHint(): Promise<ResponseOf<"GetHint">> {
+    return this.call("GetHint", {});
   }
 
   /**

@@ -6,7 +6,7 @@ from landlord.errors import not_found, not_open
 from landlord.formats.v1.modes_pb2 import Attempt, RungProgress, StoredProgress
 from landlord.rules import SEATS, Rules
 from landlord.tables import Caller, EndedGame, TablePlan, house_bot, table_id_of
-from landlord.v1 import bot_pb2, challenge_pb2, game_pb2, table_pb2
+from landlord.v1 import bot_pb2, challenge_pb2, errors_pb2, table_pb2
 from landlord.v1.bot_pb2 import BOT_LEVEL_EXPERT as EXPERT
 from landlord.v1.bot_pb2 import BOT_LEVEL_MASTER as MASTER
 from landlord.v1.bot_pb2 import BOT_LEVEL_NOVICE as NOVICE
@@ -44,6 +44,8 @@ def describe(progress: StoredProgress) -> list[challenge_pb2.Rung]:
                 status=challenge_pb2.RUNG_STATUS_CLEARED if record.cleared else status,
                 wins=record.wins,
                 losses=record.losses,
+                match_won=record.wins >= rung.wins_needed,
+                match_lost=record.losses >= rung.wins_needed,
             )
         )
         status = (
@@ -59,7 +61,10 @@ def choose(progress: StoredProgress, rung_id: str) -> str:
     if rung_id and rung_id not in RUNGS:
         raise not_found(f"there is no such rung: they are 1 to {len(RUNGS)}")
     if rung_id and rung_id not in unlocked:
-        raise not_open(f"rung {rung_id} is locked: win the match on rung {unlocked[-1]} first")
+        raise not_open(
+            f"rung {rung_id} is locked: win the match on rung {unlocked[-1]} first",
+            errors_pb2.ERROR_DETAIL_RUNG_LOCKED,
+        )
     return rung_id or unlocked[-1]
 
 
@@ -83,7 +88,7 @@ def plan(caller: Caller, attempt: Attempt) -> TablePlan:
 
 
 def count(progress: StoredProgress, ended: EndedGame) -> None:
-    """Counts the attempt's game, once. An abandoned game is a loss, unlike other void games."""
+    """Counts the attempt's game, once. Giving up is a loss, though the game is void."""
     if table_id_of(progress.ladder_attempt.invite_code) != ended.table_id:
         return
     progress.ClearField("ladder_attempt")
@@ -91,5 +96,5 @@ def count(progress: StoredProgress, ended: EndedGame) -> None:
     if outcome and outcome.won(SEATS[0]):
         record.wins += 1
         record.cleared |= record.wins >= RUNGS[ended.stored.contest_id].wins_needed
-    elif outcome or ended.stored.game.ending == game_pb2.ENDING_ABANDONED:
+    elif outcome or ended.was_given_up:
         record.losses += 1

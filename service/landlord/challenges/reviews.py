@@ -6,8 +6,8 @@ from typing import NamedTuple
 from landlord.errors import bots_unavailable, not_permitted
 from landlord.rules import Game, Phase, Seat, Step
 from landlord.tables import Advisor, EndedGame, games
-from landlord.tables.house.advice import objective_of
-from landlord.v1 import bot_pb2, convert, game_pb2, record_pb2, table_pb2
+from landlord.tables.house.advice import is_for_points
+from landlord.v1 import bot_pb2, convert, errors_pb2, game_pb2, record_pb2, table_pb2
 
 MAX_COSTLIEST_MOVES = 3
 MIN_HARM = 0.02
@@ -23,16 +23,16 @@ class _Decision(NamedTuple):
 async def review_game(advisor: Advisor, ended: EndedGame, player_id: str) -> record_pb2.Review:
     seats = [Seat(n) for n, one in enumerate(ended.stored.players) if one.player_id == player_id]
     if not seats:
-        raise not_permitted("only those who played a game can review it")
-    # One move is judged at a time, so that other calls run in between.
-    mode = ended.stored.mode
-    moves = [await _judge(advisor, mode, decision) for decision in _decisions(ended, seats[0])]
+        raise not_permitted(
+            "only those who played a game can review it", errors_pb2.ERROR_DETAIL_NOT_YOUR_GAME
+        )
     outcome, rules = ended.game.outcome, ended.game.rules
     # A void game has no score, and a small purse can round a score down to 0.
     score = outcome.scores[seats[0]] if outcome else 0
     stake = abs(score) or (rules.players - 1) * rules.base_stake
-    for move in moves:
-        move.harm = move.points_cost / (2 * stake) if move.by_points else move.cost
+    # One move is judged at a time, so that other calls run in between.
+    mode = ended.stored.mode
+    moves = [await _judge(advisor, mode, stake, one) for one in _decisions(ended, seats[0])]
     players_moves = [move for move in moves if move.actor == game_pb2.ACTOR_PLAYER]
     worst = sorted(players_moves, key=lambda move: -move.harm)[:MAX_COSTLIEST_MOVES]
     return record_pb2.Review(
@@ -52,7 +52,7 @@ def _decisions(ended: EndedGame, seat: Seat) -> Iterator[_Decision]:
 
 
 async def _judge(
-    advisor: Advisor, mode: table_pb2.Mode.ValueType, decision: _Decision
+    advisor: Advisor, mode: table_pb2.Mode.ValueType, stake: int, decision: _Decision
 ) -> record_pb2.ReviewedMove:
     before, step, actor = decision
     # The master bot is exact with open hands. With hidden hands it would be too slow here.
@@ -66,8 +66,12 @@ async def _judge(
     cost, points_cost, by_points = max(best.win_chance - made.win_chance, 0), 0.0, False
     if made.points is not None and best.points is not None:
         points_cost = max(best.points - made.points, 0)
-        by_points = before.phase < Phase.PLAYING or objective_of(mode) == bot_pb2.OBJECTIVE_POINTS
-    erred = bool(points_cost if by_points else cost)
+        # The bot puts a play with no more points first only to break a near tie by its chance.
+        is_tie_broken = before.phase is Phase.PLAYING and cost and not points_cost
+        by_points = is_for_points(before, mode) and not is_tie_broken
+    harm = points_cost / (2 * stake) if by_points else cost
+    # A gain in points that is too small to be a mistake is not worth a lower chance.
+    erred = harm >= MIN_HARM if best.win_chance < made.win_chance else harm > 0
     return record_pb2.ReviewedMove(
         step_number=len(before.history) + 1,
         step=convert.step_to_proto(step),
@@ -80,4 +84,5 @@ async def _judge(
         cost=cost * erred,
         points_cost=points_cost * erred,
         by_points=by_points,
+        harm=harm * erred,
     )

@@ -15,7 +15,7 @@ from landlord.formats.v1.coins_pb2 import StoredWallet
 from landlord.players.profiles import Profiles, no_such_player
 from landlord.settings import DAY
 from landlord.tables import EndedGame, Runtime
-from landlord.v1 import admin_pb2, coins_pb2
+from landlord.v1 import admin_pb2, coins_pb2, errors_pb2
 from landlord.v1.coins_pb2 import LedgerEntry
 
 _KEPT_SETTLED = 16
@@ -102,7 +102,10 @@ class Coins:
 
         def the_fee(wallet: Wallet) -> int:
             if wallet.currency != coins_pb2.CURRENCY_COINS:
-                raise not_permitted("a guest cannot enter a tournament that is played for coins")
+                raise not_permitted(
+                    "a guest cannot enter a tournament that is played for coins",
+                    errors_pb2.ERROR_DETAIL_ACCOUNTS_ONLY,
+                )
             wallet.require(fee, "the entry fee")
             return fee
 

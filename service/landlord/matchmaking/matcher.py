@@ -9,6 +9,7 @@ table. If a player has gone or cannot pay, it frees the others' coins and requeu
 import asyncio
 import secrets
 from collections import defaultdict
+from dataclasses import replace
 from math import inf
 
 from landlord.clock import millis
@@ -20,6 +21,8 @@ from landlord.matchmaking import draws
 from landlord.matchmaking.grouping import QueueEntry, form_groups
 from landlord.matchmaking.rooms import QUEUES, Room, Rooms
 from landlord.matchmaking.tickets import QUEUE, Ticket, Tickets, waiting_key
+from landlord.players import ratings
+from landlord.players.profiles import Profiles
 from landlord.store import Ranking
 from landlord.tables import Aids, Runtime, TableId, TablePlan, house_bot, invite_code, table_id_of
 from landlord.tables.core.lifecycle import first_game_id
@@ -33,13 +36,16 @@ Pairing = StoredQueue.Pairing
 
 
 class Matcher:
-    def __init__(self, runtime: Runtime, rooms: Rooms, tickets: Tickets, coins: Coins) -> None:
+    def __init__(
+        self, runtime: Runtime, rooms: Rooms, tickets: Tickets, profiles: Profiles, coins: Coins
+    ) -> None:
         self._store = runtime.store
         self._clock = runtime.clock
         self._tables = runtime.tables
         self._background = runtime.background
         self._rooms = rooms
         self._tickets = tickets
+        self._profiles = profiles
         self._coins = coins
         self._queues = Documents(runtime.store, QUEUE, StoredQueue)
         self._locks = defaultdict[str, asyncio.Lock](asyncio.Lock)
@@ -157,13 +163,19 @@ class Matcher:
         found = await asyncio.gather(*(self._hold(room, pairing, member) for member in members))
         tickets, table_id = dict(zip(members, found, strict=True)), table_id_of(pairing.invite_code)
         if all(ticket.waits_as(member) for member, ticket in tickets.items()):
-            await self._tables.open(_plan(room, pairing, tickets))
+            plan = _plan(room, pairing, tickets)
+            await self._tables.open(await self._with_rating_effects(plan) if room.rated else plan)
         # Another replica may have opened the table already. If not, it never will open.
         elif not await self._tables.find(table_id):
             table_id = TableId("")
             for member in members if room.terms.currency else ():
                 await self._coins.release(QueueEntry.of(member).player_id, _game_id(pairing))
         await asyncio.gather(*(self._release(*entry, table_id) for entry in tickets.items()))
+
+    async def _with_rating_effects(self, plan: TablePlan) -> TablePlan:
+        found = await asyncio.gather(*(self._profiles.find(p.player_id) for p in plan.occupants))
+        players = [profile.stored if profile else None for profile in found]
+        return replace(plan, rating_effects=ratings.effects_of(plan.occupants, players))
 
     async def _hold(self, room: Room, pairing: Pairing, member: str) -> Ticket:
         """Returns the member's ticket, and holds it if it is still waiting as that member."""

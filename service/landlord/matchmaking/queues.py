@@ -35,7 +35,7 @@ class Queues:
         self._profiles = profiles
         self._coins = coins
         self._tickets = Tickets(runtime)
-        self._matcher = Matcher(runtime, rooms, self._tickets, coins)
+        self._matcher = Matcher(runtime, rooms, self._tickets, profiles, coins)
         runtime.timers.handle(TICKET, self._on_due)
 
     async def join(self, caller: Caller, request: lobby_pb2.JoinQueueRequest) -> lobby_pb2.Ticket:

@@ -53,8 +53,10 @@ class Room(NamedTuple):
         """Refuses unless the wallet's player may sit down in this coin room."""
         terms = self.terms
         if wallet.currency != terms.currency:
-            who = "accounts" if terms.currency == coins_pb2.CURRENCY_COINS else "guests"
-            raise not_permitted(f"this room is for {who}: play coins and coins never mix")
+            who, detail = "guests", errors_pb2.ERROR_DETAIL_GUESTS_ONLY
+            if terms.currency == coins_pb2.CURRENCY_COINS:
+                who, detail = "accounts", errors_pb2.ERROR_DETAIL_ACCOUNTS_ONLY
+            raise not_permitted(f"this room is for {who}: play coins and coins never mix", detail)
         wallet.require_no_game()
         wallet.require(terms.min_coins, "this room")
         if self.is_too_rich(wallet):
@@ -148,7 +150,7 @@ class Rooms:
 
     async def load(self, room_id: str) -> Room:
         if not (room := await self.find(room_key(room_id))):
-            raise not_found("there is no such room")
+            raise not_found("there is no such room", errors_pb2.ERROR_DETAIL_NO_SUCH_ROOM)
         return room
 
     async def set(self, request_id: str, asked: lobby_pb2.Room, rules: Rules) -> lobby_pb2.Room:

@@ -7,7 +7,12 @@ from landlord.documents import attempts
 from landlord.errors import invalid, not_found
 from landlord.formats.v1.lobby_pb2 import StoredPlayer
 from landlord.players.idempotency import note_request, operator_request_key
-from landlord.players.names import random_name, repaired_name, require_one_line
+from landlord.players.names import (
+    looks_like_house_bot,
+    random_name,
+    repaired_name,
+    require_one_line,
+)
 from landlord.players.profiles import Profile, new_player_id
 from landlord.players.service import Players
 from landlord.players.tokens import MAX_TOKENS, derive_token, has_token, hash_token
@@ -42,6 +47,7 @@ class Accounts:
     ) -> tuple[str, StoredPlayer]:
         _check_data(data or "")
         name = repaired_name(name, self._settings.max_name_length)
+        name = "" if looks_like_house_bot(name) else name
         idempotency_key = operator_request_key("issue", request_id)
         # The admin key is mixed in, so a copy of the store and a request id cannot make a token.
         seed = idempotency_key + (self._settings.admin_key or "").encode()

@@ -5,6 +5,7 @@ import asyncio
 from landlord.documents import Documents
 from landlord.formats.v1.lobby_pb2 import StoredRatedGame
 from landlord.pagination import read_page
+from landlord.players import ratings
 from landlord.store import Key, Ranking, Store
 from landlord.tables import EndedGame, Runtime
 from landlord.v1 import game_pb2, player_pb2, table_pb2
@@ -63,12 +64,12 @@ class History:
             outcome=outcome,
             won=outcome is not None and has_won(outcome, seat),
             room_id=stored.room_id,
+            given_up=ended.was_given_up,
         )
         summary.end_time.FromMilliseconds(stored.ended_at)
         if stored.currency:
             summary.coin_change = outcome.scores[seat] - stored.fee if outcome else 0
         is_rated = stored.mode == table_pb2.MODE_RATED
         if is_rated and (rated := await rated_games(self._store).get(game_id)):
-            summary.rating_change.before = rated.before[seat].mu
-            summary.rating_change.after = rated.after[seat].mu
+            summary.rating_change.CopyFrom(ratings.change_to_proto(rated, seat))
         return summary

@@ -18,6 +18,16 @@ _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\ufffc\U00016fe4\U000
 # Ranges for emoji and ideographs, some of which may be newer than this Python's Unicode tables.
 _RESERVED_RANGES = re.compile("[\U0001f000-\U0001faff\U00020000-\U0002fffd\U00030000-\U0003fffd]")
 
+# Cyrillic and Greek letters that are drawn like the Latin letters in a house bot's name.
+_LOOKALIKES = str.maketrans(
+    "АВСЕІКМОРЅТХасԁеікорѕхΑΒΕΙΚΜΝΟΡΤΧαικνορ", "ABCEIKMOPSTXacdeikopsxABEIKMNOPTXaikvop"
+)
+_HOUSE_BOT_NAME = re.compile(
+    "(n[o0]v[il1]ce|sk[il1]{3}ed|expert|master|新手|熟手|高手|大[师師])"
+    r"(b[o0]t|[机機]器人)(\d*|[a-z])"
+)
+"""Matches a house bot's name as our clients show it, with any number or letter after it."""
+
 
 class _Problem(NamedTuple):
     at: int
@@ -32,8 +42,28 @@ def clean_name(text: str, max_length: int) -> str:
     if len(name) > max_length:
         raise _too_long(max_length)
     if problem := _first_problem(name):
-        raise _refusal(problem.cause)
+        raise _refusal(problem.cause, errors_pb2.ERROR_DETAIL_NAME_BAD_CHARACTER)
     return name
+
+
+def player_name(text: str, max_length: int, *, required: bool) -> str:
+    """Returns the name as `clean_name` does, and also refuses a house bot's name."""
+    name = clean_name(text, max_length)
+    if required and not name:
+        raise _refusal(
+            "a name is required: it cannot be only spaces", errors_pb2.ERROR_DETAIL_NAME_BLANK
+        )
+    if looks_like_house_bot(name):
+        raise _refusal(
+            "that name is kept for the server's own bots", errors_pb2.ERROR_DETAIL_NAME_RESERVED
+        )
+    return name
+
+
+def looks_like_house_bot(name: str) -> bool:
+    """Returns whether this is a house bot's name, in any case, width, spacing or accents."""
+    plain = unicodedata.normalize("NFKD", name).translate(_LOOKALIKES).casefold()
+    return bool(_HOUSE_BOT_NAME.fullmatch("".join(filter(str.isalnum, plain))))
 
 
 def repaired_name(text: str, max_length: int) -> str:
@@ -102,8 +132,14 @@ def _code(char: str) -> str:
 
 
 def _too_long(max_length: int) -> RefusedError:
-    return _refusal(f"a name has at most {max_length} characters")
+    return _refusal(
+        f"a name has at most {max_length} characters",
+        errors_pb2.ERROR_DETAIL_NAME_TOO_LONG,
+        max_length,
+    )
 
 
-def _refusal(message: str) -> RefusedError:
-    return RefusedError(errors_pb2.ERROR_REASON_INVALID_NAME, message)
+def _refusal(
+    message: str, detail: errors_pb2.ErrorDetail.ValueType, limit: int = 0
+) -> RefusedError:
+    return RefusedError(errors_pb2.ERROR_REASON_INVALID_NAME, message, detail, limit)

@@ -6,7 +6,7 @@ provisional. The one from proven games replaces it once they have played enough 
 """
 
 from collections.abc import Sequence
-from math import hypot
+from math import hypot, isclose
 
 from openskill.models import BradleyTerryFull
 
@@ -83,21 +83,44 @@ def rate(skills: Sequence[Skill], landlord: int, landlord_won: bool) -> list[Ski
     return [after[seat] for seat in sorted(after)]
 
 
+def effects_of(
+    occupants: Sequence[table_pb2.Occupant], players: Sequence[StoredPlayer | None]
+) -> list[table_pb2.RatingEffect.ValueType]:
+    """Returns how a rated game among these seats counts for each of them."""
+    known = [
+        bool(occupant.house_level) or is_known(player)
+        for occupant, player in zip(occupants, players, strict=True)
+    ]
+    effects = []
+    for seat, player in enumerate(players):
+        if all(known[:seat] + known[seat + 1 :]):
+            effects.append(table_pb2.RATING_EFFECT_COUNTS)
+        elif player and is_established(player):
+            effects.append(table_pb2.RATING_EFFECT_NONE)
+        else:
+            effects.append(table_pb2.RATING_EFFECT_PROVISIONAL)
+    return effects
+
+
 def rate_game(
     occupants: Sequence[table_pb2.Occupant],
     players: Sequence[StoredPlayer | None],
     outcome: game_pb2.Outcome,
+    announced: Sequence[table_pb2.RatingEffect.ValueType] = (),
 ) -> StoredRatedGame:
-    """Returns each seat's skills before and after the game, and whether the game is proven."""
-    rated, known = StoredRatedGame(), []
+    """Returns each seat's skills before and after the game, and whether the game is proven.
+
+    `announced` is what `effects_of` gave before the deal. It holds even after a deletion.
+    """
+    rated = StoredRatedGame()
     for occupant, player in zip(occupants, players, strict=True):
         house = house_skill(occupant.house_level) if occupant.house_level else None
         rated.before.append(house or skill_of(player))
         rated.proven_before.append(house or proven_skill_of(player))
-        known.append(house is not None or is_known(player))
     rated.after.extend(rate(rated.before, outcome.landlord, outcome.landlord_won))
     rated.proven_after.extend(rate(rated.proven_before, outcome.landlord, outcome.landlord_won))
-    rated.proven.extend(all(known[:seat] + known[seat + 1 :]) for seat in range(len(known)))
+    effects = announced or effects_of(occupants, players)
+    rated.proven.extend(effect == table_pb2.RATING_EFFECT_COUNTS for effect in effects)
     return rated
 
 
@@ -125,6 +148,25 @@ def with_change(skill: Skill, before: Skill, after: Skill) -> Skill:
     """Applies a game's change as a difference, so two games settled at once both count."""
     return Skill(
         mu=skill.mu + (after.mu - before.mu), sigma=skill.sigma * (after.sigma / before.sigma)
+    )
+
+
+def change_to_proto(rated: StoredRatedGame, seat: int) -> player_pb2.RatingChange:
+    """Returns what a game did to the seat's rating, with any correction apart."""
+    before, after, correction = rated.before[seat].mu, rated.after[seat].mu, 0.0
+    effect = table_pb2.RATING_EFFECT_COUNTS
+    if rated.proven and not rated.proven[seat]:
+        has_moved = not isclose(before, after)
+        effect = table_pb2.RATING_EFFECT_PROVISIONAL if has_moved else table_pb2.RATING_EFFECT_NONE
+    elif rated.proven and isclose(after, rated.proven_after[seat].mu):
+        # The proven skill is the one shown after the game. If it was before too, this is 0.
+        correction = rated.proven_before[seat].mu - before
+    return player_pb2.RatingChange(
+        before=before,
+        after=after,
+        game_change=after - before - correction,
+        correction=correction,
+        effect=effect,
     )
 
 

@@ -10,7 +10,7 @@ from landlord.formats.v1.lobby_pb2 import Invalidation, StoredPlayer
 from landlord.players import bans
 from landlord.players.idempotency import note_request
 from landlord.players.leaderboards import Leaderboards
-from landlord.players.names import clean_name, random_name
+from landlord.players.names import player_name, random_name
 from landlord.players.profiles import (
     PLAYER,
     PLAYER_ID_BYTES,
@@ -56,7 +56,7 @@ class Players:
         self._require_guests()
         check_request_id(request_id)
         max_length = self._runtime.settings.max_name_length
-        name = clean_name(name, max_length)
+        name = player_name(name, max_length, required=False)
         is_secret = len(request_id) >= MIN_SECRET_REQUEST_ID
         seed = repr((request_id, name, bot)).encode() if is_secret else secrets.token_bytes(32)
         player_id = sha256(b"guest " + seed).digest()[:PLAYER_ID_BYTES].hex()
@@ -103,13 +103,14 @@ class Players:
         return caller
 
     async def rename(self, caller: Caller, request_id: str, name: str) -> StoredPlayer:
-        name = clean_name(name, self._runtime.settings.max_name_length)
-        if not name:
-            raise RefusedError(errors_pb2.ERROR_REASON_INVALID_NAME, "a name is required")
+        name = player_name(name, self._runtime.settings.max_name_length, required=True)
 
         def set_name(stored: StoredPlayer) -> None:
             if stored.user_id:
-                raise not_permitted("the operator sets this account's name")
+                raise not_permitted(
+                    "the operator sets this account's name",
+                    errors_pb2.ERROR_DETAIL_MANAGED_BY_OPERATOR,
+                )
             stored.name, stored.pending_invalidation.player_id = name, stored.player_id
 
         return await self.edit(
@@ -148,7 +149,10 @@ class Players:
 
     async def delete_guest(self, player_id: str) -> None:
         if (await self.profiles.load(player_id)).stored.user_id:
-            raise not_permitted("only the operator can delete this account")
+            raise not_permitted(
+                "only the operator can delete this account",
+                errors_pb2.ERROR_DETAIL_MANAGED_BY_OPERATOR,
+            )
         await self.delete(player_id, b"")
 
     async def edit(

@@ -60,7 +60,9 @@ class Settlement:
     ) -> StoredRatedGame:
         """Returns the game's rating changes. They are stored, so that a retry uses the same."""
         players = [profile.stored if profile else None for profile in profiles]
-        rated = ratings.rate_game(ended.stored.players, players, outcome)
+        rated = ratings.rate_game(
+            ended.stored.players, players, outcome, ended.stored.rating_effects
+        )
         for seat, player in enumerate(players):
             if player:
                 ratings.preview(rated, seat, player, ended.stored.away[seat])

@@ -99,7 +99,7 @@ async def wire_services(runtime: Runtime) -> Services:
         "ChallengeService": ChallengeServicer(challenges, tables),
         "GameService": GameServicer(tables, streams, gate, metrics, settings, clock),
         "LobbyService": LobbyServicer(queues, census, players.leaderboards, streams),
-        "PlayerService": PlayerServicer(runtime, players, history, coins),
+        "PlayerService": PlayerServicer(runtime, players, history, coins, tournaments),
         "RecordService": RecordServicer(runtime, players.profiles),
         "RulesService": RulesServicer(),
         "TableService": TableServicer(runtime, streams, gate),

@@ -14,13 +14,13 @@ from landlord.rules import Game
 from landlord.store import Key
 from landlord.tables.core import games
 from landlord.tables.identity import OPERATOR, TableId, same_code, table_id_of, table_of_game
-from landlord.v1 import convert, errors_pb2, game_pb2, record_pb2
+from landlord.v1 import convert, errors_pb2, game_pb2, record_pb2, table_pb2
 
 RECORD_FORMAT_VERSION = 1
 _RECORD = "record"
 SERIES = "series"
-_SHARE_CODE = re.compile("([0-9a-f]{20})([0-9a-f]{8})[0-9a-f]{16}")
-"""Matches the two parts of a game's id, followed by a secret."""
+_SHARE_CODE = re.compile("([0-9a-f]{20})([0-9a-f]{8})[0-9a-f]{16}([0-3]?)")
+"""Matches the two parts of a game's id, a secret, and the seat of the player who shared it."""
 
 
 def record_key(game_id: str) -> Key:
@@ -54,6 +54,12 @@ class EndedGame:
     def bots_failed(self) -> bool:
         """Whether a timeout move replaced a house bot's move. Such a game earns nothing."""
         return any(move.actor == games.BOT_FAILED for move in games.decode(self.stored.game.moves))
+
+    @property
+    def was_given_up(self) -> bool:
+        """Whether this is a ladder game that its player left. It is void, but counts as lost."""
+        is_abandoned = self.stored.game.ending == game_pb2.ENDING_ABANDONED
+        return is_abandoned and self.stored.mode == table_pb2.MODE_LADDER
 
     def was_absent(self, seat: int) -> bool:
         """Returns whether the player was away at the end, or only ever timed out."""
@@ -152,19 +158,27 @@ class Records:
             stored.share_code = stored.share_code or game_id.replace(".", "") + secrets.token_hex(8)
 
         ended = await self.read(player_id, game_id)
-        if all(player.player_id != player_id for player in ended.stored.players):
-            raise not_permitted("only those who played a game can share it")
+        player_ids = [player.player_id for player in ended.stored.players]
+        if player_id not in player_ids:
+            raise not_permitted(
+                "only those who played a game can share it", errors_pb2.ERROR_DETAIL_NOT_YOUR_GAME
+            )
         await self._documents.update(game_id, give_code)
-        return (await self.read(player_id, game_id)).stored.share_code
+        code = (await self.read(player_id, game_id)).stored.share_code
+        return f"{code}{player_ids.index(player_id)}"
 
-    async def read_shared(self, code: str) -> EndedGame:
+    async def read_shared(self, code: str) -> tuple[EndedGame, int | None]:
+        """Returns a shared game, and the sharer's seat if the code has one."""
         if not code:
             raise invalid("share_code is required")
         match = _SHARE_CODE.fullmatch(code := code.strip().lower())
-        ended = await self.find(".".join(match.groups())) if match else None
-        if ended is None or not secrets.compare_digest(code, ended.stored.share_code):
+        if not (match and (ended := await self.find(f"{match[1]}.{match[2]}"))):
             raise _no_such_record()
-        return ended
+        is_issued = secrets.compare_digest(code[: match.start(3)], ended.stored.share_code)
+        seat = int(match[3]) if match[3] else None
+        if not is_issued or (seat or 0) >= len(ended.stored.players):
+            raise _no_such_record()
+        return ended, seat
 
     async def release(self, game_id: str) -> None:
         def open_up(stored: StoredRecord) -> None:

@@ -52,7 +52,10 @@ class RoomNumbers:
                 await draft.save()
             if (stored := await self._numbers.get(draft.id)) and stored.invite_code == invite_code:
                 return draft.id
-        raise limit_reached("no room number is free: use the invite code instead")
+        raise limit_reached(
+            "no room number is free: use the invite code instead",
+            errors_pb2.ERROR_DETAIL_NO_ROOM_NUMBER_FREE,
+        )
 
     async def resolve(self, caller: Caller, code: str) -> str:
         """Returns the invite code that a room number stands for, or any other code as it is.

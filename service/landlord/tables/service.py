@@ -25,7 +25,7 @@ from landlord.tables.core import (
 )
 from landlord.tables.core.plan import TablePlan
 from landlord.tables.core.table import ALL_AIDS, Perks, no_such_table
-from landlord.tables.house.advice import Advice, Advisor
+from landlord.tables.house.advice import Advisor, is_for_points
 from landlord.tables.house.moves import House
 from landlord.tables.identity import (
     OPERATOR,
@@ -46,7 +46,7 @@ from landlord.tables.snapshot import Snapshot
 from landlord.tables.watching import views
 from landlord.tables.watching.audiences import Audiences
 from landlord.tables.watching.watcher import Watcher
-from landlord.v1 import bot_pb2, errors_pb2, game_pb2, table_pb2
+from landlord.v1 import bot_pb2, errors_pb2, game_pb2, play_pb2, table_pb2
 
 MAX_HINTS = 5
 
@@ -158,7 +158,9 @@ class Tables:
     ) -> Snapshot:
         self.require_allowed("friend_rooms" if private else "public_tables")
         if has_number and not private:
-            raise invalid("only a private table can have a room_number")
+            raise invalid(
+                "only a private table can have a room_number", errors_pb2.ERROR_DETAIL_PRIVATE_ONLY
+            )
         if len(bots) >= rules.players:
             raise invalid(
                 f"a table for {rules.players} players has no room for {len(bots)} bots beside you"
@@ -182,7 +184,8 @@ class Tables:
     ) -> Snapshot:
         if is_watch_code(code):
             raise not_permitted(
-                "that code is for watching: to take a seat, ask for the invite code"
+                "that code is for watching: to take a seat, ask for the invite code",
+                errors_pb2.ERROR_DETAIL_WATCH_CODE,
             )
         code = await self._room_numbers.resolve(caller, code)
         found = find_table_id(table_id, code)
@@ -220,12 +223,13 @@ class Tables:
                 snapshot = await self.repository.find(table_id)
                 if snapshot is None or player_id not in snapshot.players:
                     raise limit_reached(
-                        f"you sit at {limit} tables, which is the limit: leave one first"
+                        f"you sit at {limit} tables, which is the limit: leave one first",
+                        errors_pb2.ERROR_DETAIL_TOO_MANY_TABLES,
+                        limit,
                     )
             yield
 
-    async def hint(self, caller: Caller, table_id: TableId) -> tuple[list[Advice], int]:
-        """Returns the best moves, and the number of the turn that they are for."""
+    async def hint(self, caller: Caller, table_id: TableId) -> play_pb2.GetHintResponse:
         table = (await self.repository.load(table_id)).table
         seat, game = table.require_seat(caller.player_id), table.game
         if not table.terms.aids.hints:
@@ -235,7 +239,11 @@ class Tables:
             raise RefusedError(errors_pb2.ERROR_REASON_NOT_YOUR_TURN, str(why))
         level, mode = bot_pb2.BOT_LEVEL_EXPERT, table.terms.mode
         advice = await self._advisor.advise(game, seat, level, mode, max_moves=MAX_HINTS)
-        return advice, table.turn.number
+        return play_pb2.GetHintResponse(
+            suggestions=[one.to_proto() for one in advice],
+            turn=table.turn.number,
+            by_points=advice[0].points is not None and is_for_points(game, mode),
+        )
 
     async def view(
         self, snapshot: Snapshot, caller: Caller, options: table_pb2.ViewOptions | None = None
@@ -260,7 +268,8 @@ class Tables:
                 return snapshot
             return await self._renew_presence(snapshot.id, {player_id})
         is_forged = is_watch_code(code) and not same_code(code, table.terms.watch_code)
-        if is_forged or (table.terms.private and not code and player_id != OPERATOR.player_id):
+        has_access = code or player_id == OPERATOR.player_id or table.has_unseated(player_id)
+        if is_forged or (table.terms.private and not has_access):
             raise no_such_table()
         if table.withheld:
             raise RefusedError(
@@ -276,7 +285,11 @@ class Tables:
         snapshot = await self.get(player_id, request.table_id, request.invite_code)
         limit = self._settings.watchers_per_table
         if player_id not in snapshot.players and self.audiences.count_spectators(snapshot) >= limit:
-            raise limit_reached(f"the table has {limit} spectators, which is the limit")
+            raise limit_reached(
+                f"the table has {limit} spectators, which is the limit",
+                errors_pb2.ERROR_DETAIL_TOO_MANY_SPECTATORS,
+                limit,
+            )
         since = (at := self.repository.moment()).now
         if presence.record_connection(snapshot.table, at, player_id, since):
             # A store that is full can still be watched.
@@ -298,6 +311,12 @@ class Tables:
                 self._background.start(
                     self._try(last.id, presence.record_disconnection, player_id, since)
                 )
+
+    async def keep_for_review(self, player_id: str, game_id: str) -> None:
+        """Keeps the player present at the game's table, if that is still its last game."""
+        if table_id := table_of_game(game_id):
+            with suppress(StoreError):
+                await self._try(table_id, presence.keep_for_review, player_id, game_id)
 
     async def void(self, table_id: TableId) -> Snapshot:
         """Closes the table and ends its game without a result. A closed table does not change."""

@@ -20,6 +20,7 @@ from landlord.tables.core.table import (
     NO_AIDS,
     PLAYING,
     Aids,
+    FormerPlayer,
     Perks,
     SeatState,
     Table,
@@ -122,6 +123,7 @@ def to_record(table: Table, stored: StoredTable) -> StoredRecord:
         room_id=terms.room_id,
         currency=terms.currency,
         fee=terms.fee if outcome else 0,
+        rating_effects=terms.rating_effects,
     )
     for state in table.seats if any(state.connections for state in table.seats) else ():
         record.seats.add(connections=state.connections)
@@ -153,6 +155,7 @@ def _write_terms(stored: StoredTable, terms: Terms) -> None:
     public.create_time.FromMilliseconds(terms.made_at)
     stored.invite_code, stored.match_id = terms.invite_code, terms.match_id
     stored.counts, stored.wait, stored.room_number = terms.counts, terms.wait, terms.room_number
+    stored.rating_effects.extend(terms.rating_effects)
 
 
 def _write_non_move_state(stored: StoredTable, table: Table, *, is_same_game: bool) -> None:
@@ -160,9 +163,11 @@ def _write_non_move_state(stored: StoredTable, table: Table, *, is_same_game: bo
     stored.table.status, stored.table.games_played = table.status, table.games_played
     if table.series:
         stored.table.series.CopyFrom(table.series)
-    del stored.table.seats[:], stored.secrets[:], stored.played_by[:]
+    del stored.table.seats[:], stored.secrets[:], stored.played_by[:], stored.former_players[:]
     stored.played_by.extend(table.played_by)
     stored.removed[:] = table.removed
+    for former in table.former_players:
+        stored.former_players.add(**former._asdict())
     for state in table.seats:
         stored.table.seats.append(state.to_proto())
         stored.secrets.add(
@@ -245,6 +250,7 @@ def _terms(stored: StoredTable) -> Terms:
         currency=public.currency,
         fee=public.fee,
         room_number=stored.room_number,
+        rating_effects=tuple(stored.rating_effects),
     )
 
 
@@ -290,6 +296,10 @@ def _read_non_move_state(table: Table, stored: StoredTable) -> Table:
         seats=tuple(seats),
         played_by=tuple(stored.played_by or dealt_in),
         removed=tuple(stored.removed),
+        former_players=tuple(
+            FormerPlayer(one.player_id, one.departure, one.seat, one.score)
+            for one in stored.former_players
+        ),
         status=stored.table.status,
         withheld=stored.withheld,
         games_played=stored.table.games_played,

@@ -11,6 +11,7 @@ from landlord.formats.v1.table_pb2 import StoredWrongNumbers
 from landlord.infrastructure import Infrastructure
 from landlord.settings import HOUR
 from landlord.tables.identity import Caller
+from landlord.v1 import errors_pb2
 
 _KIND = "wrong-numbers"
 _PLAYERS_BEHIND_AN_ADDRESS = 5
@@ -54,7 +55,8 @@ class WrongNumbers:
         clear_at = max(stored.clear_at, now) + cost
         if cost > 0 and clear_at - now > millis(HOUR):
             raise limit_reached(
-                "too many wrong room numbers: wait a few minutes, or use the invite code"
+                "too many wrong room numbers: wait a few minutes, or use the invite code",
+                errors_pb2.ERROR_DETAIL_TOO_MANY_WRONG_NUMBERS,
             )
         return clear_at
 

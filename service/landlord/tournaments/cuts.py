@@ -72,7 +72,7 @@ def deals_of(stored: StoredTournament, round_number: int) -> range:
 
 
 def standing(stored: StoredTournament, entrant: StoredEntrant, rank: int) -> api.Standing:
-    return api.Standing(
+    row = api.Standing(
         rank=rank,
         entrant_number=entrant.number,
         entrant=entrant.occupant,
@@ -83,6 +83,8 @@ def standing(stored: StoredTournament, entrant: StoredEntrant, rank: int) -> api
         knocked_out=is_out(stored, entrant),
         prize=stored.prizes.get(entrant.occupant.player_id, 0),
     )
+    row.medal = scoring.medal(stored, row)
+    return row
 
 
 def _absence(stored: StoredTournament, entrant: StoredEntrant) -> api.Absence.ValueType:

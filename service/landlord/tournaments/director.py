@@ -173,7 +173,9 @@ def _close_registration(stored: StoredTournament, now: int) -> None:
     tournament = stored.tournament
     is_open = tournament.status == tournament_pb2.TOURNAMENT_STATUS_REGISTERING
     if is_open and registration_end(stored) <= now:
-        if tournament.HasField("start_time") and entrants.count(stored):
-            entrants.begin(stored, now)
+        if not tournament.HasField("start_time"):
+            rounds.cancel(stored, tournament_pb2.CANCELLATION_NOT_STARTED, now)
+        elif not entrants.count(stored):
+            rounds.cancel(stored, tournament_pb2.CANCELLATION_NO_ENTRANTS, now)
         else:
-            rounds.end(stored, tournament_pb2.TOURNAMENT_STATUS_CANCELLED, now)
+            entrants.begin(stored, now)

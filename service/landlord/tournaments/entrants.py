@@ -27,26 +27,42 @@ def is_organiser(stored: StoredTournament, player_id: str) -> bool:
 
 def require_access(stored: StoredTournament, player_id: str, has_code: bool = False) -> None:
     is_hidden = stored.tournament.private and not has_code
-    if is_hidden and not (is_organiser(stored, player_id) or number_of(stored, player_id)):
+    # A player who was removed must be able to learn that.
+    if is_hidden and not (
+        is_organiser(stored, player_id)
+        or number_of(stored, player_id)
+        or player_id in stored.barred
+    ):
         raise no_such_tournament()
+
+
+def is_removed(stored: StoredTournament, player_id: str, number: int) -> bool:
+    """Returns whether the organiser removed the player. `number` is what `number_of` gives."""
+    return stored.entrants[number - 1].removed if number else player_id in stored.barred
 
 
 def require_organiser(stored: StoredTournament, player_id: str) -> None:
     require_access(stored, player_id)
     if not is_organiser(stored, player_id):
-        raise not_permitted("only the organiser may do that")
+        raise not_permitted("only the organiser may do that", errors_pb2.ERROR_DETAIL_HOST_ONLY)
 
 
 def no_such_tournament() -> RefusedError:
-    return not_found("there is no such tournament, or it is private and needs its invite code")
+    return not_found(
+        "there is no such tournament, or it is private and needs its invite code",
+        errors_pb2.ERROR_DETAIL_NO_SUCH_TOURNAMENT,
+    )
 
 
 def join(stored: StoredTournament, new: StoredEntrant, now: int, *, known: bool) -> None:
     """Registers the player. A new guest needs an invitation, as one person could be several."""
     player_id = new.occupant.player_id
     number = number_of(stored, player_id)
-    if player_id in stored.barred or (number and stored.entrants[number - 1].removed):
-        raise not_permitted("you were removed from this tournament")
+    if is_removed(stored, player_id, number):
+        raise not_permitted(
+            "you were removed from this tournament by its organiser",
+            errors_pb2.ERROR_DETAIL_REMOVED_BY_HOST,
+        )
     if number:
         entrant = stored.entrants[number - 1]
         if not (rounds.is_over(stored) or (is_knockout(stored) and cuts.is_out(stored, entrant))):
@@ -74,14 +90,16 @@ def leave(stored: StoredTournament, player_id: str, now: int) -> None:
             stored.leaving.append(entrant)
             stored.entrant_count -= 1
         del stored.entrants[number - 1]
-    elif (
-        cuts.has_deals_left(stored, entrant)
-        if is_knockout(stored)
-        else rounds.has_deals_left(stored, number)
-    ):
+    elif has_deals_left(stored, number):
         entrant.withdrawn = True
         if rounds.is_solo(stored):
-            rounds.end(stored, tournament_pb2.TOURNAMENT_STATUS_FINISHED, now)
+            rounds.finish(stored, now)
+
+
+def has_deals_left(stored: StoredTournament, number: int) -> bool:
+    if is_knockout(stored):
+        return cuts.has_deals_left(stored, stored.entrants[number - 1])
+    return rounds.has_deals_left(stored, number)
 
 
 def remove(stored: StoredTournament, organiser_id: str, now: int, entrant_id: str) -> None:
@@ -92,7 +110,7 @@ def remove(stored: StoredTournament, organiser_id: str, now: int, entrant_id: st
     if entrant_id == organiser_id:
         raise invalid("the organiser withdraws with LeaveTournament")
     if rounds.is_over(stored):
-        raise not_open("the tournament is over")
+        raise not_open_now(stored)
     if is_registering(stored):
         stored.barred.append(entrant_id)
     else:
@@ -104,7 +122,7 @@ def require_entrant(stored: StoredTournament, player_id: str) -> StoredEntrant:
     if not player_id:
         raise invalid("player_id is required")
     if not (number := number_of(stored, player_id)):
-        raise not_found("that player is not an entrant")
+        raise not_found("that player is not an entrant", errors_pb2.ERROR_DETAIL_ALREADY_GONE)
     return stored.entrants[number - 1]
 
 
@@ -120,7 +138,7 @@ def forget(stored: StoredTournament, player_id: str, now: int) -> None:
     if is_organiser(stored, player_id):
         stored.tournament.name = stored.tournament.organiser.name = ""
         if is_registering(stored):
-            rounds.end(stored, tournament_pb2.TOURNAMENT_STATUS_CANCELLED, now)
+            rounds.cancel(stored, tournament_pb2.CANCELLATION_ORGANISER_GONE, now)
     if number := number_of(stored, player_id):
         stored.entrants[number - 1].occupant.name = ""
         leave(stored, player_id, now)
@@ -129,7 +147,7 @@ def forget(stored: StoredTournament, player_id: str, now: int) -> None:
 def expel(stored: StoredTournament, player_id: str, now: int) -> None:
     """Removes a banned player, and cancels a tournament that they had yet to start."""
     if is_organiser(stored, player_id) and is_registering(stored):
-        rounds.end(stored, tournament_pb2.TOURNAMENT_STATUS_CANCELLED, now)
+        rounds.cancel(stored, tournament_pb2.CANCELLATION_ORGANISER_GONE, now)
     if (number := number_of(stored, player_id)) and not rounds.is_over(stored):
         entrant = stored.entrants[number - 1]
         entrant.removed = entrant.withdrawn = True
@@ -142,7 +160,7 @@ def start(stored: StoredTournament, player_id: str, now: int) -> None:
         return
     _require_registering(stored)
     if not count(stored):
-        raise not_open("nobody has registered yet")
+        raise not_open("nobody has registered yet", errors_pb2.ERROR_DETAIL_NO_ENTRANTS)
     begin(stored, now)
 
 
@@ -164,11 +182,13 @@ def begin(stored: StoredTournament, now: int) -> None:
 def cancel(stored: StoredTournament, player_id: str, now: int) -> None:
     require_organiser(stored, player_id)
     if stored.tournament.status != tournament_pb2.TOURNAMENT_STATUS_CANCELLED:
+        why = tournament_pb2.CANCELLATION_BY_OPERATOR
         if player_id != OPERATOR.player_id:
             _require_registering(stored)
+            why = tournament_pb2.CANCELLATION_BY_ORGANISER
         elif rounds.is_over(stored):
-            raise not_open("the tournament has finished")
-        rounds.end(stored, tournament_pb2.TOURNAMENT_STATUS_CANCELLED, now)
+            raise not_open_now(stored)
+        rounds.cancel(stored, why, now)
 
 
 def _add(stored: StoredTournament, entrant: StoredEntrant) -> None:
@@ -192,5 +212,17 @@ def is_registering(stored: StoredTournament) -> bool:
 
 def _require_registering(stored: StoredTournament) -> None:
     if not is_registering(stored):
-        why = "has already started" if _has_started(stored) else "was cancelled"
-        raise not_open(f"the tournament {why}")
+        raise not_open_now(stored)
+
+
+def not_open_now(stored: StoredTournament) -> RefusedError:
+    """Returns the refusal of something that the tournament has gone past."""
+    if not _has_started(stored):
+        return not_open(
+            "the tournament was cancelled", errors_pb2.ERROR_DETAIL_TOURNAMENT_CANCELLED
+        )
+    if rounds.is_over(stored):
+        return not_open("the tournament has finished", errors_pb2.ERROR_DETAIL_TOURNAMENT_FINISHED)
+    return not_open(
+        "the tournament has already started", errors_pb2.ERROR_DETAIL_TOURNAMENT_STARTED
+    )

@@ -42,10 +42,13 @@ class TournamentIndexes:
         await self._rank(stored, {PUBLIC_INDEX, *await self._indexes_of(stored)}, None)
 
     async def page(
-        self, key: Key, player_id: str, size: int, token: str
+        self, key: Key, player_id: str, size: int, token: str, *, unfinished: bool
     ) -> tuple[list[StoredTournament], str]:
         page, token = await read_page(self._store, key, size, token)
-        return await self._load_and_repair(key, player_id, page), token
+        wanted = [entry for entry in page if entry[1] >= _NOT_OVER or not unfinished]
+        found = await self._load_and_repair(key, player_id, wanted)
+        found = [stored for stored in found if not (unfinished and rounds.is_over(stored))]
+        return found, token if wanted == page else ""
 
     async def unfinished(self, player_id: str) -> list[StoredTournament]:
         key = player_index(player_id)

@@ -28,10 +28,14 @@ from landlord.v1.tournament_pb2 import DealResult, SeatResult, TableResult
 _STAND_IN = house_bot(bot_pb2.BOT_LEVEL_NOVICE)
 
 
-def end(
-    stored: StoredTournament, status: tournament_pb2.TournamentStatus.ValueType, now: int
-) -> None:
-    stored.tournament.status = status
+def finish(stored: StoredTournament, now: int) -> None:
+    stored.tournament.status = tournament_pb2.TOURNAMENT_STATUS_FINISHED
+    stored.tournament.end_time.FromMilliseconds(now)
+
+
+def cancel(stored: StoredTournament, why: tournament_pb2.Cancellation.ValueType, now: int) -> None:
+    stored.tournament.status = tournament_pb2.TOURNAMENT_STATUS_CANCELLED
+    stored.tournament.cancellation = why
     stored.tournament.end_time.FromMilliseconds(now)
 
 
@@ -157,7 +161,7 @@ def score_deals(stored: StoredTournament, released: set[str], now: int) -> list[
     if results and tournament.deals_scored == last_deal_of_round(stored):
         players = [entrant for entrant in stored.entrants if entrant.occupant.player_id]
         if tournament.round == tournament.terms.rounds or all(p.withdrawn for p in players):
-            end(stored, tournament_pb2.TOURNAMENT_STATUS_FINISHED, now)
+            finish(stored, now)
             prizes.award(stored, standings(stored))
             del stored.groups[:]
         else:

@@ -10,6 +10,7 @@ from landlord.tournaments.terms import table_size
 from landlord.v1 import game_pb2
 from landlord.v1 import tournament_pb2 as api
 
+_MEDALS = 3
 _NO_FAULT_ENDINGS = (game_pb2.ENDING_VOIDED, game_pb2.ENDING_BOTS_UNAVAILABLE)
 
 
@@ -58,7 +59,14 @@ def standings(stored: StoredTournament) -> list[api.Standing]:
     ranks: dict[tuple[bool, float], int] = {}
     for position, row in enumerate(rows, 1):
         row.rank = ranks.setdefault((bool(row.absence), row.matchpoints), position)
+        row.medal = medal(stored, row)
     return rows
+
+
+def medal(stored: StoredTournament, row: api.Standing) -> int:
+    is_final = stored.tournament.status == api.TOURNAMENT_STATUS_FINISHED
+    is_earned = is_final and stored.tournament.deals_scored and not row.absence
+    return row.rank if is_earned and row.rank <= _MEDALS else 0
 
 
 def absence(entrant: StoredEntrant, missed: int, deals: int) -> api.Absence.ValueType:

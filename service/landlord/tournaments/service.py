@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, nullcontext
 from functools import partial
 from typing import Protocol
@@ -29,6 +29,7 @@ from landlord.tournaments.repository import TournamentRepository, find_tournamen
 from landlord.tournaments.terms import is_for_coins, is_knockout, resolve_start, resolve_terms
 from landlord.tournaments.views import AWAITED_AFTER_MS, TournamentViews, read_offset
 from landlord.tournaments.watching import TournamentStreams
+from landlord.v1 import errors_pb2
 from landlord.v1 import tournament_pb2 as api
 
 _OPERATOR_NAME = "Operator"
@@ -99,7 +100,10 @@ class Tournaments:
         seen = await self.get(caller.player_id, request.tournament_id, request.invite_code)
         tournament_id, player_id = seen.tournament.tournament_id, player.player_id
         if is_for_coins(seen.tournament.terms) and not player.user_id:
-            raise not_permitted("a guest cannot enter a tournament that has a fee or prizes")
+            raise not_permitted(
+                "a guest cannot enter a tournament that has a fee or prizes",
+                errors_pb2.ERROR_DETAIL_ACCOUNTS_ONLY,
+            )
         new = StoredEntrant(
             occupant=as_caller(player).occupant(), invited=bool(request.invite_code)
         )
@@ -144,7 +148,10 @@ class Tournaments:
         if any(one.entrant.player_id == request.player_id for one in awaited):
             await self._director.hand_to_bot(request.tournament_id, request.player_id)
         elif not entrant.away:
-            raise not_open("no table without clocks has been waiting for that player")
+            raise not_open(
+                "no table without clocks has been waiting for that player",
+                errors_pb2.ERROR_DETAIL_PLAYER_PRESENT,
+            )
         return await self.get(caller.player_id, request.tournament_id)
 
     async def act(
@@ -175,7 +182,14 @@ class Tournaments:
         self, player_id: str, request: api.ListTournamentsRequest
     ) -> tuple[list[StoredTournament], str]:
         key = player_index(player_id) if request.mine else PUBLIC_INDEX
-        return await self._indexes.page(key, player_id, request.page_size, request.page_token)
+        return await self._indexes.page(
+            key, player_id, request.page_size, request.page_token, unfinished=request.unfinished
+        )
+
+    async def names(self, tournament_ids: Iterable[str]) -> dict[str, str]:
+        """Returns the names of these tournaments by id, without checking who may see them."""
+        found = await asyncio.gather(*map(self._repository.find, set(tournament_ids)))
+        return {one.tournament.tournament_id: one.tournament.name for one in found if one}
 
     async def deal_results(
         self, player_id: str, request: api.ListDealResultsRequest
@@ -295,7 +309,9 @@ class Tournaments:
             counted = sum(not rounds.is_solo(one) for one in mine)
             if is_new and counted >= limit and not rounds.is_solo(wanted):
                 raise limit_reached(
-                    f"you have a part in {limit} tournaments that are not over, which is the limit"
+                    f"you have a part in {limit} tournaments that are not over, which is the limit",
+                    errors_pb2.ERROR_DETAIL_TOO_MANY_TOURNAMENTS,
+                    limit,
                 )
             may_be_solo = is_new and not rounds.has_clocks(wanted)
             async with (

@@ -9,7 +9,7 @@ from landlord.rules import STANDARD
 from landlord.settings import DAY
 from landlord.tables import house_bot
 from landlord.tables.core.lifecycle import require_clocks
-from landlord.v1 import bot_pb2, convert
+from landlord.v1 import bot_pb2, convert, errors_pb2
 from landlord.v1.tournament_pb2 import TOURNAMENT_FORMAT_KNOCKOUT, Prize, TournamentTerms
 
 _MAX_DUPLICATE_PLAYERS, _MAX_KNOCKOUT_PLAYERS = 300, 3000
@@ -47,7 +47,7 @@ def resolve_terms(asked: TournamentTerms, private: bool) -> TournamentTerms:
         if asked.HasField("rounds"):
             raise invalid("a knockout's rounds follow from its entrants: leave rounds out")
         if None in (rules.bid_time, rules.double_time, rules.play_time):
-            raise invalid("a knockout must have clocks")
+            raise invalid("a knockout must have clocks", errors_pb2.ERROR_DETAIL_CLOCKS_REQUIRED)
         terms.advance_percent = _count(asked, "advance_percent", 50, 10, 75)
     elif asked.format:
         raise invalid(f"{asked.format} is not a tournament format")
@@ -80,7 +80,11 @@ def table_size(stored: StoredTournament) -> int:
 def resolve_start(asked: Timestamp, now: int) -> int:
     at = asked.seconds * 1000 + asked.nanos // 1_000_000
     if not now < at <= now + millis(_MAX_START_DAYS * DAY):
-        raise invalid(f"start_time must be within the next {_MAX_START_DAYS} days")
+        raise invalid(
+            f"start_time must be within the next {_MAX_START_DAYS} days",
+            errors_pb2.ERROR_DETAIL_BAD_START_TIME,
+            _MAX_START_DAYS,
+        )
     return at
 
 

@@ -40,6 +40,7 @@ class TournamentViews:
             view.knockout.tables_playing = await self._knockout_tables.count_playing(
                 view.tournament_id
             )
+        view.removed = entrants.is_removed(stored, player_id, number)
         if number:
             view.entry.CopyFrom(await self._entry(stored, number))
         if is_organiser:
@@ -75,6 +76,7 @@ class TournamentViews:
             removed=entrant.removed,
             prize=stored.prizes.get(entrant.occupant.player_id, 0),
         )
+        entry.may_withdraw = entrants.is_registering(stored)
         if stored.round_sizes:
             entry.place, entry.score = await self._roster.place_of(stored, entrant), entrant.score
             entry.knocked_out = cuts.is_out(stored, entrant)
@@ -89,6 +91,10 @@ class TournamentViews:
             deal_number = entrant.deals_played + 1 + has_ended
         if deal_number <= rounds.last_deal(stored):
             entry.deal_number = deal_number
+        # A knockout's rounds are not counted until its first is drawn.
+        entry.may_withdraw = not entry.withdrawn and bool(
+            entry.deal_number or not stored.tournament.round
+        )
         return entry
 
     async def _locate(self, table_id: TableId, opens_at: int, entry: api.TournamentEntry) -> bool:
@@ -111,8 +117,8 @@ def read_offset(page_token: str) -> int:
 def _on_turn(table: Snapshot, since: int) -> list[api.AwaitedEntrant]:
     began, awaited = table.stored.turn_started_at, []
     for seat in table.game.to_act if table.game and began <= since else ():
-        state = table.stored.table.seats[seat]
-        if state.occupant.player_id and not (state.away or state.autoplay):
-            awaited.append(api.AwaitedEntrant(entrant=state.occupant))
+        state = table.table.seats[seat]
+        if state.player_id and not (state.away or state.autoplay):
+            awaited.append(api.AwaitedEntrant(entrant=state.to_proto().occupant))
             awaited[-1].turn_time.FromMilliseconds(began)
     return awaited

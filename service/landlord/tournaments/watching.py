@@ -133,7 +133,8 @@ def _players_concerned(before: StoredTournament, after: StoredTournament) -> lis
     for was, group in zip(before.groups, after.groups, strict=False):
         if was != group:
             changed += [new[number - 1] for number in group.entrant_numbers]
-    return [entrant.occupant.player_id for entrant in changed]
+    removed = after.barred[len(before.barred) :]
+    return [*(entrant.occupant.player_id for entrant in changed), *removed]
 
 
 class TournamentStreams:

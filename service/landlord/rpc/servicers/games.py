@@ -61,8 +61,7 @@ class GameServicer:
 
     async def GetHint(self, request: api.GetHintRequest, caller: Caller) -> api.GetHintResponse:
         self._hints.take(caller.player_id)
-        advice, turn = await self._tables.hint(caller, find_table_id(request.table_id))
-        return api.GetHintResponse(suggestions=[one.to_proto() for one in advice], turn=turn)
+        return await self._tables.hint(caller, find_table_id(request.table_id))
 
     async def _unary_move(
         self,

@@ -12,17 +12,27 @@ from landlord.rpc.gate.methods import Access, open_to, unmetered
 from landlord.settings import KindOfPlay
 from landlord.tables import Caller, Runtime
 from landlord.tables.identity import OPERATOR
+from landlord.tournaments import Tournaments
 from landlord.v1 import player_pb2 as pb
+from landlord.v1.table_pb2 import MODE_TOURNAMENT
 
 RENAMES_PER_MINUTE = 10
 
 
 class PlayerServicer:
-    def __init__(self, runtime: Runtime, players: Players, history: History, coins: Coins) -> None:
+    def __init__(
+        self,
+        runtime: Runtime,
+        players: Players,
+        history: History,
+        coins: Coins,
+        tournaments: Tournaments,
+    ) -> None:
         self._settings = runtime.settings
         self._history = history
         self._players = players
         self._coins = coins
+        self._tournaments = tournaments
         sign_ins = runtime.settings.sign_ins_per_minute
         self._sign_ins = RateLimit.per_minute(sign_ins, "sign-ins", runtime.clock)
         self._renames = RateLimit.per_minute(RENAMES_PER_MINUTE, "changes of name", runtime.clock)
@@ -66,6 +76,11 @@ class PlayerServicer:
         if caller is OPERATOR:
             await self._players.profiles.load(player_id)
         games, token = await self._history.page(player_id, request.page_size, request.page_token)
+        # A name is looked up each time, because it goes when the organiser is deleted.
+        deals = [game for game in games if game.mode == MODE_TOURNAMENT]
+        names = await self._tournaments.names(game.contest_id for game in deals)
+        for game in deals:
+            game.tournament_name = names.get(game.contest_id, "")
         return pb.ListGamesResponse(games=games, next_page_token=token)
 
     @open_to(Access.PLAYER_OR_OPERATOR)

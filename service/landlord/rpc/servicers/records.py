@@ -29,6 +29,7 @@ def _writer(form: int) -> _Writer:
 class RecordServicer:
     def __init__(self, runtime: Runtime, profiles: Profiles) -> None:
         self._profiles = profiles
+        self._tables = runtime.tables
         self._records = runtime.tables.records
         self._advisor = runtime.advisor
         self._reviews = RateLimit.per_minute(
@@ -60,10 +61,10 @@ class RecordServicer:
         self, request: api.GetSharedRecordRequest, _: str
     ) -> api.GetSharedRecordResponse:
         write = _writer(request.format)
-        ended = await self._records.read_shared(request.share_code)
+        ended, seat = await self._records.read_shared(request.share_code)
         record = ended.to_proto()
         return api.GetSharedRecordResponse(
-            record=record, content=write(record), outline=ended.outline()
+            record=record, content=write(record), outline=ended.outline(), seat=seat
         )
 
     async def ReviewGame(
@@ -71,6 +72,7 @@ class RecordServicer:
     ) -> api.ReviewGameResponse:
         ended = await self._records.read(caller.player_id, request.game_id)
         self._reviews.take(caller.player_id)
+        await self._tables.keep_for_review(caller.player_id, ended.game_id)
         try:
             review = await review_game(self._advisor, ended, caller.player_id)
         except RefusedError:

@@ -73,7 +73,9 @@ class Streams:
         streams = self._open.setdefault(caller.player_id, [])
         if len(streams) >= self._limit:
             raise limit_reached(
-                f"you have {self._limit} streams open, which is the limit: close one first"
+                f"you have {self._limit} streams open, which is the limit: close one first",
+                errors_pb2.ERROR_DETAIL_TOO_MANY_STREAMS,
+                self._limit,
             )
         streams.append(stream := Stream())
         self._gauge.inc()

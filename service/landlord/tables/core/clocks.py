@@ -12,6 +12,7 @@ from landlord.tables.core.table import (
     Table,
     Turn,
 )
+from landlord.v1 import table_pb2
 
 HOUSE_GRACE_MS = 1000
 """How late a house bot's move may be before another replica makes it."""
@@ -27,10 +28,23 @@ def house_seats(table: Table) -> list[Seat]:
     ]
 
 
-def player_seats(table: Table) -> list[Seat]:
-    """Returns the seats on turn that their own players play."""
-    house = house_seats(table)
-    return [seat for seat in (table.game.to_act if table.game else ()) if seat not in house]
+def timed_seats(table: Table) -> list[Seat]:
+    """Returns the seats on turn that time out at the turn's deadline."""
+    house, stalled = house_seats(table), table.turn.stalled_at and times_stand_ins(table)
+    return [
+        seat
+        for seat in (table.game.to_act if table.game else ())
+        if seat not in house or (stalled and table.seats[seat].player_id)
+    ]
+
+
+def times_stand_ins(table: Table) -> bool:
+    """Returns whether a player's clock runs on while the bot that plays for them is failing.
+
+    Otherwise a player who is losing could leave while the bots are down, and so void the game. A
+    tournament does void it, because timeout moves would be a gift to the others at that table.
+    """
+    return bool(table.turn.deadline) and table.terms.mode != table_pb2.MODE_TOURNAMENT
 
 
 def updated_turn(table: Table, at: Moment) -> Turn:
@@ -50,8 +64,10 @@ def updated_turn(table: Table, at: Moment) -> Turn:
     if table.status != PLAYING:
         return Turn(turn.number)
     house = house_seats(table)
-    # A player who takes over from a stalled bot gets a full clock.
-    if not turn.started_at or (turn.stalled_at and not house):
+    if turn.stalled_at and not house:
+        # A player who takes over from a stalled bot gets a full clock, unless theirs ran on.
+        turn = turn._replace(stalled_at=0) if times_stand_ins(table) else Turn(turn.number)
+    if not turn.started_at:
         seconds = _seconds(table)
         turn = Turn(turn.number, now, 0 if seconds is None else now + millis(seconds))
     if bool(house) == bool(turn.house_moves_at):
@@ -72,7 +88,7 @@ def _seconds(table: Table) -> float | None:
 
 def player_deadline(table: Table) -> int:
     """Returns when a player's move or nonce times out, or 0. House bots use `void_time`."""
-    return 0 if table.turn.house_moves_at and not player_seats(table) else table.turn.deadline
+    return 0 if table.turn.house_moves_at and not timed_seats(table) else table.turn.deadline
 
 
 def no_show_time(table: Table, at: Moment) -> int:
@@ -83,7 +99,9 @@ def no_show_time(table: Table, at: Moment) -> int:
 def void_time(table: Table, at: Moment) -> int:
     """Returns when a game that waits for the bot service becomes void, or 0 if none waits."""
     stalled_at = table.turn.stalled_at
-    return stalled_at and max(stalled_at, at.resumed_at) + millis(at.settings.bot_patience)
+    if not stalled_at or set(house_seats(table)) <= set(timed_seats(table)):
+        return 0
+    return max(stalled_at, at.resumed_at) + millis(at.settings.bot_patience)
 
 
 def waits_forever(table: Table) -> bool:

@@ -54,7 +54,8 @@ def _visible_state(state: SeatState, has_ended: bool) -> tuple[object, ...]:
         state.player_id,
         state.name,
         state.perks.data,
-        state.away or state.disconnected,
+        state.away,
+        state.disconnected,
         state.agrees_to_end,
         *flags,
     )

@@ -6,7 +6,7 @@ from landlord.errors import RefusedError, invalid
 from landlord.formats.v1.table_pb2 import StoredGame
 from landlord.rules import Rules, commitment
 from landlord.rules.deal import MAX_NONCE_BYTES
-from landlord.tables.core import games, presence, series
+from landlord.tables.core import games, series
 from landlord.tables.core.plan import TablePlan
 from landlord.tables.core.table import (
     BETWEEN_GAMES,
@@ -26,14 +26,16 @@ from landlord.v1 import errors_pb2, game_pb2, record_pb2, table_pb2
 
 def require_clocks(rules: Rules, private: bool, what: str = "table") -> None:
     if not private and None in (rules.bid_time, rules.double_time, rules.play_time):
-        raise invalid(f"only a private {what} may have no clock")
+        raise invalid(
+            f"only a private {what} may have no clock", errors_pb2.ERROR_DETAIL_CLOCKS_REQUIRED
+        )
 
 
 def empty_table(table_id: str, watch_code: str, plan: TablePlan, at: Moment) -> Table:
     require_clocks(plan.rules, plan.private)
     series.require_length(plan.games)
     if plan.games and not (plan.private or plan.counts):
-        raise invalid("only a private table may be a series")
+        raise invalid("only a private table may be a series", errors_pb2.ERROR_DETAIL_PRIVATE_ONLY)
     terms = Terms(
         table_id=table_id,
         invite_code=plan.invite_code,
@@ -51,6 +53,7 @@ def empty_table(table_id: str, watch_code: str, plan: TablePlan, at: Moment) -> 
         currency=plan.currency,
         fee=plan.fee,
         room_number=plan.room_number,
+        rating_effects=tuple(plan.rating_effects),
     )
     return Table(
         terms,
@@ -92,7 +95,7 @@ def has_player(table: Table) -> bool:
 
 def free_seats(table: Table) -> list[int]:
     """Returns the seats that anyone may take: empty ones, then those whose players are away."""
-    if table.has_fixed_seats or not presence.is_tracked(table):
+    if not table.may_change_seats:
         return []
     empty = [seat for seat in table.seat_numbers if table.seats[seat].is_empty]
     return [*empty, *(seat for seat in table.seat_numbers if table.seats[seat].away)]
@@ -177,7 +180,7 @@ def _deal(table: Table, at: Moment) -> Table:
     if any(state.purse for state in table.seats):
         start.purses.extend(state.purse or 0 for state in table.seats)
     return table._replace(
-        seats=tuple([_dealt_in(state, table.has_fixed_seats) for state in table.seats]),
+        seats=tuple([_dealt_in(state, at, table.has_fixed_seats) for state in table.seats]),
         status=PLAYING,
         next_start=None,
         start=start,
@@ -213,15 +216,23 @@ def _game_id(table_id: str, number: int) -> str:
     return f"{table_id}.{number % 2**32:08x}"
 
 
-def _dealt_in(state: SeatState, is_fixed: bool) -> SeatState:
+def _dealt_in(state: SeatState, at: Moment, is_fixed: bool) -> SeatState:
     # A disconnection carries over only at fixed seats. Other tables deal only to those present.
     still_lost = tuple([time for time in state.connections[-1:] if time < 0 and is_fixed])
-    return state._replace(nonce=b"", dealt_in=True, show_hand=False, connections=still_lost)
+    return state._replace(
+        nonce=b"", dealt_in=True, show_hand=False, connections=still_lost, seen_at=at.now
+    )
 
 
 def end_game(table: Table, at: Moment) -> Table:
     seats = [
-        state._replace(autoplay=False, ready=bool(state.house_level), seen_at=at.now)
+        state._replace(
+            autoplay=False,
+            ready=bool(state.house_level),
+            seen_at=at.now,
+            # A table that counts waits for nobody between games.
+            disconnected=state.disconnected and not table.terms.counts,
+        )
         for state in (table if table.withheld else _with_scores_added(table)).seats
     ]
     table = series.with_game(table)._replace(

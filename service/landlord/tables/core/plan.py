@@ -53,6 +53,8 @@ class TablePlan:
     currency: coins_pb2.Currency.ValueType = coins_pb2.CURRENCY_UNSPECIFIED
     fee: int = 0
     room_number: str = ""
+    rating_effects: Sequence[table_pb2.RatingEffect.ValueType] = ()
+    """By seat, for a rated game. The players are told before the deal, and settlement obeys it."""
     perks: Sequence[Perks] = ()
     """By seat. `Tables.open` fills this in."""
     start: Board | Position | None = field(default=None, repr=False)

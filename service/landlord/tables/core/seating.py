@@ -8,6 +8,7 @@ from landlord.tables.core import lifecycle, presence
 from landlord.tables.core.table import (
     CLOSED,
     PLAYING,
+    REMOVED_BY_HOST,
     Moment,
     Perks,
     SeatState,
@@ -18,6 +19,7 @@ from landlord.v1 import errors_pb2, game_pb2, table_pb2
 
 _SOLO_MODES = (table_pb2.MODE_LADDER, table_pb2.MODE_PUZZLE)
 _KEPT_REMOVED = 50
+_SEATS_FIXED = "the seats of this table are set", errors_pb2.ERROR_DETAIL_SEATS_FIXED
 
 
 def join(
@@ -29,15 +31,18 @@ def join(
     perks: Perks | None = None,
 ) -> Table:
     seat = table.seat_of(occupant.player_id)
-    if table.terms.private and seat is None and not has_code:
+    is_known = seat is not None or table.has_unseated(occupant.player_id)
+    if table.terms.private and not (has_code or is_known):
         raise no_such_table()
     table.require_open()
     if seat is not None:
         table = presence.mark_active(table, at, seat)
     elif occupant.player_id in table.removed:
-        raise not_permitted("the host has removed you from this table")
+        raise not_permitted(*REMOVED_BY_HOST)
     else:
-        table = _take_seat(table, at, lifecycle.free_seats(table), occupant)
+        table = _take_back_seat(table, at, occupant) or _take_seat(
+            table, at, lifecycle.free_seats(table), occupant
+        )
         table = set_perks(table, at, occupant.player_id, perks or Perks()) or table
     # A player who returns to a game in play may ask again to show their hand: it is ignored.
     if shows and table.status != PLAYING:
@@ -49,36 +54,54 @@ def add_bot(
     table: Table, at: Moment, player_id: str, bot: table_pb2.Occupant, only: int | None = None
 ) -> Table:
     table, _ = _mark_acting_seat(table, at, player_id)
-    # A bot may replace a disconnected player only at a casual private table. A public table frees
-    # the seat by itself, and a table that counts never does.
-    is_casual = table.terms.private and not table.terms.counts
-    replaceable = [
-        seat for seat in table.seat_numbers if is_casual and table.seats[seat].disconnected
+    # A public table frees a disconnected player's seat by itself. Where the result counts, the
+    # opponents must not be the ones who decide that a novice plays the cards.
+    gone = [
+        n for n in table.seat_numbers if table.terms.is_friendly and table.seats[n].disconnected
     ]
-    seats = [seat for seat in (*lifecycle.free_seats(table), *replaceable) if only in (None, seat)]
-    if seats and table.has_fixed_seats:
-        # The series' scores belong to that player, so the bot only stands in.
-        return table.update_seat(seats[0], away=True, disconnected=False)
+    seats = [seat for seat in (*lifecycle.free_seats(table), *gone) if only in (None, seat)]
+    if seats and not table.may_change_seats:
+        # The cards or the series' scores belong to that player, so the bot only stands in.
+        return presence.hand_to_bot(table, Seat(seats[0]))
+    if not seats and table.terms.counts:
+        raise RefusedError(errors_pb2.ERROR_REASON_TABLE_FULL, *_SEATS_FIXED)
+    if not seats and any(
+        n == only and p.player_id and not (p.away or p.disconnected)
+        for n, p in enumerate(table.seats)
+    ):
+        raise RefusedError(
+            errors_pb2.ERROR_REASON_TABLE_FULL,
+            "the table is full: that player is here",
+            errors_pb2.ERROR_DETAIL_PLAYER_PRESENT,
+        )
     return _take_seat(table, at, seats, bot)
 
 
 def remove_bot(table: Table, at: Moment, player_id: str, seat: int | None) -> Table:
     table, _ = _mark_acting_host(table, at, player_id, "a bot")
     if seat is None or seat not in table.seat_numbers or not table.seats[seat].house_level:
-        raise invalid("seat must be that of a house bot")
+        raise invalid("seat must be that of a house bot", errors_pb2.ERROR_DETAIL_ALREADY_GONE)
     return table.with_seat(seat, SeatState())
 
 
 def remove_player(table: Table, at: Moment, player_id: str, unwanted: str) -> Table:
     table, own_seat = _mark_acting_host(table, at, player_id, "a player")
     if not table.terms.private:
-        raise not_permitted("a player can be removed only from a private table")
+        raise not_permitted(
+            "a player can be removed only from a private table",
+            errors_pb2.ERROR_DETAIL_PRIVATE_ONLY,
+        )
     seat = table.seat_of(unwanted) if unwanted else None
     if seat is None or seat == own_seat:
-        raise invalid("player_id must be that of another player at this table")
+        raise invalid(
+            "player_id must be that of another player at this table",
+            errors_pb2.ERROR_DETAIL_ALREADY_GONE,
+        )
     # A host on a phone leaves the page to send the invite, and must not lose the table by that.
     if seat < own_seat:
-        raise not_permitted("that player is the host when they are back")
+        raise not_permitted(
+            "that player is the host when they are back", errors_pb2.ERROR_DETAIL_HOST_IS_AWAY
+        )
     removed = (*table.removed, unwanted)[-_KEPT_REMOVED:]
     return table.with_seat(seat, SeatState())._replace(removed=removed)
 
@@ -87,8 +110,8 @@ def leave(table: Table, at: Moment, player_id: str) -> Table | None:
     seat = table.require_seat(player_id)
     if table.status == CLOSED:
         return None
-    if presence.is_tracked(table) and not table.has_fixed_seats:
-        return table.with_seat(seat, SeatState())
+    if table.may_change_seats:
+        return table.vacate(seat, table_pb2.DEPARTURE_LEFT)
     table = table.update_seat(seat, away=True, left=True, disconnected=False)
     if table.awaits_players:
         return lifecycle.void(table, at, game_pb2.ENDING_NO_SHOW)
@@ -180,12 +203,15 @@ def _mark_acting_seat(table: Table, at: Moment, player_id: str) -> tuple[Table, 
 def _mark_acting_host(table: Table, at: Moment, player_id: str, whom: str) -> tuple[Table, Seat]:
     """Refuses unless the player is the host, and may remove someone now."""
     table, seat = _mark_acting_seat(table, at, player_id)
-    if not presence.is_tracked(table):
+    if table.status == PLAYING or not presence.is_tracked(table):
         raise RefusedError(errors_pb2.ERROR_REASON_GAME_IN_PROGRESS, "this game has not ended")
     if table.has_fixed_seats:
-        raise not_permitted("the seats of this table are set")
+        raise not_permitted(*_SEATS_FIXED)
     if seat != _host(table):
-        raise not_permitted(f"only the host, the first player at the table, can remove {whom}")
+        raise not_permitted(
+            f"only the host, the first player at the table, can remove {whom}",
+            errors_pb2.ERROR_DETAIL_HOST_ONLY,
+        )
     return table, seat
 
 
@@ -198,4 +224,19 @@ def _host(table: Table) -> Seat:
 def _take_seat(table: Table, at: Moment, seats: list[int], occupant: table_pb2.Occupant) -> Table:
     if not seats:
         raise RefusedError(errors_pb2.ERROR_REASON_TABLE_FULL, "the table is full")
-    return table.with_seat(seats[0], SeatState.of(occupant, ready=True, seen_at=at.now))
+    why = table_pb2.DEPARTURE_GIVEN_TO_BOT if occupant.house_level else table_pb2.DEPARTURE_TAKEN
+    state = SeatState.of(occupant, ready=True, seen_at=at.now)
+    return table.vacate(seats[0], why).with_seat(seats[0], state)
+
+
+def _take_back_seat(table: Table, at: Moment, occupant: table_pb2.Occupant) -> Table | None:
+    """Returns a player to the seat and score that they lost by being away, if nobody needs it."""
+    former = table.former_player(occupant.player_id)
+    if not (former and table.may_change_seats and table.has_unseated(former.player_id)):
+        return None
+    now_there = table.seats[former.seat]
+    is_their_bot = now_there.house_level and former.departure == table_pb2.DEPARTURE_GIVEN_TO_BOT
+    if not (now_there.is_empty or is_their_bot):
+        return None
+    state = SeatState.of(occupant, ready=True, seen_at=at.now, score=former.score)
+    return table.with_seat(former.seat, state)

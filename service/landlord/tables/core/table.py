@@ -14,6 +14,11 @@ SHUFFLING = table_pb2.TABLE_STATUS_SHUFFLING
 PLAYING = table_pb2.TABLE_STATUS_PLAYING
 BETWEEN_GAMES = table_pb2.TABLE_STATUS_BETWEEN_GAMES
 CLOSED = table_pb2.TABLE_STATUS_CLOSED
+REMOVED_BY_HOST = (
+    "the host has removed you from this table",
+    errors_pb2.ERROR_DETAIL_REMOVED_BY_HOST,
+)
+_KEPT_FORMER_PLAYERS = 12
 
 
 class Moment(NamedTuple):
@@ -74,6 +79,12 @@ class Terms(NamedTuple):
     currency: coins_pb2.Currency.ValueType
     fee: int
     room_number: str
+    rating_effects: tuple[table_pb2.RatingEffect.ValueType, ...]
+
+    @property
+    def is_friendly(self) -> bool:
+        """Whether the table is private and nothing is at stake, so its players may decide."""
+        return self.private and not self.counts
 
 
 class SeatState(NamedTuple):
@@ -87,10 +98,10 @@ class SeatState(NamedTuple):
     ready: bool = False
     autoplay: bool = False
     away: bool = False
-    """The player left or kept timing out. A house bot plays the seat until the game ends."""
+    """The player left, kept timing out or was handed to a bot. A house bot plays the seat."""
     left: bool = False
     disconnected: bool = False
-    """The player has gone silent between games, but still has the seat."""
+    """The player has gone silent, and the table waits for them. Never set with `away`."""
     seen_at: int = 0
     timeouts: int = 0
     nonce: bytes = b""
@@ -124,11 +135,19 @@ class SeatState(NamedTuple):
             purse=self.purse,
             agrees_to_end=self.agrees_to_end,
             data=self.perks.data,
+            disconnected=self.disconnected,
         )
         if not self.is_empty:
             who = seat.occupant
             who.player_id, who.name, who.bot, who.house_level = self[:4]
         return seat
+
+
+class FormerPlayer(NamedTuple):
+    player_id: str
+    departure: table_pb2.Departure.ValueType
+    seat: int
+    score: int
 
 
 class Turn(NamedTuple):
@@ -157,6 +176,8 @@ class Table(NamedTuple):
     """Who played `game`, once it has ended."""
     removed: tuple[str, ...] = ()
     """The ids of the latest players whom the host removed."""
+    former_players: tuple[FormerPlayer, ...] = ()
+    """The latest players who lost their seats in other ways."""
     game: Game | None = None
     """The game in play, or the last one."""
     actors: tuple[game_pb2.Actor.ValueType, ...] = ()
@@ -186,6 +207,10 @@ class Table(NamedTuple):
         return self.terms.counts or bool(self.series and self.game)
 
     @property
+    def may_change_seats(self) -> bool:
+        return not (self.has_fixed_seats or self.status in (PLAYING, CLOSED))
+
+    @property
     def awaits_players(self) -> bool:
         """Whether this is an operator's match that is still waiting for its players."""
         return bool(self.terms.wait) and not self.game and self.status != CLOSED
@@ -199,9 +224,28 @@ class Table(NamedTuple):
     def require_seat(self, player_id: str) -> Seat:
         if (seat := self.seat_of(player_id)) is not None:
             return seat
+        error = RefusedError(errors_pb2.ERROR_REASON_NOT_SEATED, "you have no seat at this table")
         if self.terms.private:
-            raise no_such_table()
-        raise RefusedError(errors_pb2.ERROR_REASON_NOT_SEATED, "you have no seat at this table")
+            error = no_such_table()
+        if player_id in self.removed:
+            error = RefusedError(error.reason, *REMOVED_BY_HOST)
+        raise error
+
+    def former_player(self, player_id: str) -> FormerPlayer | None:
+        return next((one for one in self.former_players if one.player_id == player_id), None)
+
+    def departure_of(self, player_id: str) -> table_pb2.Departure.ValueType:
+        """Returns why the player no longer has a seat, or UNSPECIFIED if they never lost one."""
+        seat = self.seat_of(player_id)
+        if player_id in self.removed if seat is None else self.seats[seat].barred:
+            return table_pb2.DEPARTURE_REMOVED
+        former = self.former_player(player_id) if seat is None else None
+        return former.departure if former else table_pb2.DEPARTURE_UNSPECIFIED
+
+    def has_unseated(self, player_id: str) -> bool:
+        """Returns whether the player lost their seat unasked. They need no code to learn why."""
+        departure = self.departure_of(player_id)
+        return departure not in (table_pb2.DEPARTURE_UNSPECIFIED, table_pb2.DEPARTURE_LEFT)
 
     def counts_cards_for(self, seat: Seat | None) -> bool:
         """Returns whether the seat, or with `None` a spectator, has the card counter."""
@@ -219,6 +263,16 @@ class Table(NamedTuple):
 
     def update_seat(self, seat: int, **fields: Any) -> Self:
         return self.with_seat(seat, self.seats[seat]._replace(**fields))
+
+    def vacate(self, seat: int, why: table_pb2.Departure.ValueType) -> Self:
+        """Empties the seat, and remembers why its player lost it."""
+        state, table = self.seats[seat], self.with_seat(seat, SeatState())
+        if not state.player_id:
+            return table
+        why = table_pb2.DEPARTURE_LEFT if state.left else why
+        former = [one for one in self.former_players if one.player_id != state.player_id]
+        former.append(FormerPlayer(state.player_id, why, seat, state.score))
+        return table._replace(former_players=tuple(former[-_KEPT_FORMER_PLAYERS:]))
 
 
 _NON_MOVE_FIELDS = Table._fields.index("game")

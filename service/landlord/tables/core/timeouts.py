@@ -19,6 +19,8 @@ def on_due(table: Table, at: Moment, connected: set[str]) -> Table | None:
     if 0 < clocks.expiry(table, at) <= at.now:
         return lifecycle.void(table, at, game_pb2.ENDING_ABANDONED)
     table = presence.renew(table, at, connected) or table
+    if table.status == PLAYING:
+        return presence.check_absences(table, at)
     is_missed = table.status == WAITING and any(state.disconnected for state in table.seats)
     if is_missed and table.awaits_players and clocks.no_show_time(table, at) <= at.now:
         return lifecycle.void(table, at, game_pb2.ENDING_NO_SHOW)
@@ -31,9 +33,12 @@ def _time_out(table: Table, at: Moment) -> Table:
     if table.turn.started_at < at.resumed_at:
         # There was an outage during the turn, so the turn gets a full new clock.
         return table._replace(turn=Turn(table.turn.number))
-    for seat in clocks.player_seats(table):
-        timeouts = table.seats[seat].timeouts + 1
-        table = table.update_seat(seat, timeouts=timeouts, away=timeouts >= TIMEOUTS_UNTIL_AWAY)
+    for seat in clocks.timed_seats(table):
+        if seat not in clocks.house_seats(table):
+            timeouts = table.seats[seat].timeouts + 1
+            table = table.update_seat(seat, timeouts=timeouts)
+            if timeouts >= TIMEOUTS_UNTIL_AWAY:
+                table = table.update_seat(seat, away=True, disconnected=False)
         assert table.game
         table = turns.apply(
             table, at, seat, table.game.view(seat).timeout_move(), game_pb2.ACTOR_TIMEOUT

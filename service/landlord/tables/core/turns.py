@@ -57,9 +57,21 @@ def house_move(
         return apply(table, at, seat, made, game_pb2.ACTOR_HOUSE)
     if not table.terms.counts:
         return apply(table, at, seat, game.view(seat).timeout_move(), games.BOT_FAILED)
+    if (
+        table.seats[seat].away
+        and clocks.times_stand_ins(table)
+        and _has_just_timed_out(table, seat)
+    ):
+        # The others have already sat out one clock for this seat.
+        return apply(table, at, seat, game.view(seat).timeout_move(), game_pb2.ACTOR_TIMEOUT)
     if table.turn.stalled_at:
         return None
     return table._replace(turn=table.turn._replace(stalled_at=at.now))
+
+
+def _has_just_timed_out(table: Table, seat: Seat) -> bool:
+    steps = zip(table.game.history if table.game else (), table.actors, strict=True)
+    return [actor for step, actor in steps if step.seat == seat][-1:] == [game_pb2.ACTOR_TIMEOUT]
 
 
 def apply(

@@ -6,7 +6,7 @@ from math import isfinite
 from typing import NamedTuple, TypeAlias
 
 from landlord.errors import bots_unavailable
-from landlord.rules import Choice, Game, Move, Seat, Step, View
+from landlord.rules import Choice, Game, Move, Phase, Seat, Step, View
 from landlord.tables.house.decoys import decoy_for
 from landlord.v1 import bot_pb2, convert, table_pb2
 
@@ -25,6 +25,11 @@ def objective_of(mode: Mode) -> bot_pb2.Objective.ValueType:
     return bot_pb2.OBJECTIVE_WIN if mode in _PAY_FOR_WINS else bot_pb2.OBJECTIVE_POINTS
 
 
+def is_for_points(game: Game, mode: Mode) -> bool:
+    """Returns whether a bot ranks the next move by expected points, instead of by win chance."""
+    return game.phase < Phase.PLAYING or objective_of(mode) == bot_pb2.OBJECTIVE_POINTS
+
+
 class Advice(NamedTuple):
     step: Step
     """A legal move, with the exact cards that it would put down."""
@@ -36,9 +41,11 @@ class Advice(NamedTuple):
         return self.step.move
 
     def to_proto(self) -> bot_pb2.Suggestion:
-        move = convert.move_to_proto(self.step.exactly)
         return bot_pb2.Suggestion(
-            move=move, win_chance=self.win_chance, expected_points=self.points
+            move=convert.move_to_proto(self.step.exactly),
+            win_chance=self.win_chance,
+            expected_points=self.points,
+            play=convert.step_to_proto(self.step).play if self.step.cards else None,
         )
 
 

@@ -12,7 +12,7 @@ from landlord.formats.v1.table_pb2 import TableEntry
 from landlord.infrastructure import Infrastructure
 from landlord.store import Document
 from landlord.tables.core import presence
-from landlord.tables.core.table import PLAYING, no_such_table
+from landlord.tables.core.table import no_such_table
 from landlord.tables.identity import TableId
 from landlord.tables.repository import TableRepository, table_key
 from landlord.tables.snapshot import Snapshot
@@ -77,7 +77,7 @@ class Audiences:
             await audience.subscription.reach(snapshot.document)
 
     async def keep_present(self, renew: Callable[[TableId, set[str]], Awaitable[object]]) -> None:
-        """Until cancelled, renews the presence of connected players who wait between games."""
+        """Until cancelled, renews the presence of connected players, wherever it is tracked."""
 
         async def renew_at(table_id: TableId, audience: _Audience) -> None:
             try:
@@ -91,8 +91,8 @@ class Audiences:
             at = self._repository.moment()
             for table_id, audience in self._by_table.items():
                 table = audience.snapshot.table
-                is_idle = table.status != PLAYING and not audience.is_renewing
-                if is_idle and presence.renew(table, at, self.connected(table_id)):
+                is_due = presence.is_tracked(table) and not audience.is_renewing
+                if is_due and presence.renew(table, at, self.connected(table_id)):
                     audience.is_renewing = True
                     self.infra.background.start(renew_at(table_id, audience))
 

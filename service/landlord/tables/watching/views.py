@@ -58,12 +58,17 @@ def render(
     snapshot.public_view = snapshot.public_view or _public_view(snapshot, at)
     view.CopyFrom(snapshot.public_view)
     parts.set_time(view.view_time, at.now)
+    if seat is None or table.seats[seat].barred:
+        view.departure = table.departure_of(player_id)
     if seat is not None:
         view.seat, view.invite_code = seat, table.terms.invite_code
         view.room_number, view.aids.card_counter = (
             table.terms.room_number,
             table.counts_cards_for(seat),
         )
+        view.may_hand_to_bot = table.terms.is_friendly
+        if table.terms.rating_effects:
+            view.rating_effect = table.terms.rating_effects[seat]
         if table.terms.currency and game and table.ending:
             view.coin_change = game.outcome.scores[seat] - table.terms.fee if game.outcome else 0
         if game and table.status == PLAYING:
@@ -167,9 +172,10 @@ def fits_in_change(before: Table, after: Table) -> bool:
 def _state_needing_view(table: Table, game: Game) -> tuple[object, ...]:
     public = game.view(None)
     return (
-        [(state.player_id, state.perks) for state in table.seats],
+        [(state.player_id, state.perks, state.barred) for state in table.seats],
         (table.game_id, table.ending, table.withheld, table.status == CLOSED, table.played_by),
         table.next_start and table.next_start.seed,
+        (table.removed, table.former_players),
         (public.redeals, public.landlord, len(public.shown_hands)),
     )
 

@@ -109,7 +109,8 @@ class Watcher:
         if self._wants_plays() or not unsent or len(unsent) > 1:
             return self._render(kind, unsent, sent)
         # Viewers who are one commit behind, and would get the same update, share one response.
-        form = kind, seat is None, sent is None, extras.unseen
+        departure = table.departure_of(self.player_id) if seat is None else None
+        form = kind, departure, sent is None, extras.unseen
         entry, shared = snapshot.shared_updates.get(form) or (None, None)
         if entry is unsent[0] and isinstance(shared, kind):
             return shared

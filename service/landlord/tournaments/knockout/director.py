@@ -102,7 +102,7 @@ class KnockoutDirector:
         def finish(stored: StoredTournament) -> None:
             if not rounds.is_over(stored):
                 stored.tournament.deals_scored = rounds.last_deal(stored)
-                rounds.end(stored, api.TOURNAMENT_STATUS_FINISHED, self._clock())
+                rounds.finish(stored, self._clock())
                 prizes.award(stored, standings)
 
         await self._repository.change(seen.tournament.tournament_id, finish)
