@@ -20,7 +20,7 @@ const baseOf = (type: string) => type.replace(/\W+$/, "");
 function enumValue(type: string, name: string): string | number {
   if (type === "Rank") return Rank[name as keyof typeof Rank] ?? 0;
   if (name === "UNSPECIFIED") return "";
-  return type === "ErrorReason" ? name : name.toLowerCase();
+  return type.startsWith("Error") ? name : name.toLowerCase();
 }
 
 /** Returns the message of this type for parsed JSON. It skips the fields that it does not know. */

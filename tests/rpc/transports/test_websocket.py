@@ -117,8 +117,10 @@ async def test_the_gate_refuses_with_a_close_code_and_a_reason(serve):
     first = await engine.open(SESSION, ann.token)
     await first.send(watch)
     await first.recv()
+    second = await engine.open(SESSION, ann.token)
+    assert json.loads(await second.recv())["error"]["detail"] == "ERROR_DETAIL_TOO_MANY_STREAMS"
     with closed(4008, "LIMIT_REACHED"):
-        await (await engine.open(SESSION, ann.token)).recv()
+        await second.recv()
     engine.services.streams.drain()
     with closed(4014, "DRAINING"):
         await first.recv()

@@ -19,6 +19,8 @@ test("a saved login is reused, replaced if revoked, and left alone if damaged", 
   t.after(() => client.close());
   const { playerId } = await client.signIn({ name: "安", storage });
   await client.rename("Ann");
+  const tooLong = { reason: "INVALID_NAME", detail: "NAME_TOO_LONG", limit: 32 };
+  await assert.rejects(client.rename("x".repeat(33)), tooLong);
   const again = await client.signIn({ storage });
   assert.deepEqual([again.playerId, again.name], [playerId, "Ann"]);
 
@@ -109,5 +111,10 @@ test("bad input is refused with its cause", async (t) => {
   const early = new Client(server).createTable();
   await assert.rejects(early, { reason: "TOKEN_MISSING", message: /client.signIn\(\) first/ });
   await assert.rejects(client.watchTable({ tableId: "none" }), { reason: "TABLE_NOT_FOUND" });
+  const tournament = client.call("GetTournament", { tournamentId: "none" });
+  await assert.rejects(tournament, { reason: "NOT_FOUND", detail: "NO_SUCH_TOURNAMENT" });
+  const stream = client.stream("WatchTournament", { tournamentId: "none" });
+  const first = stream[Symbol.asyncIterator]().next();
+  await assert.rejects(first, { reason: "NOT_FOUND", detail: "NO_SUCH_TOURNAMENT" });
   await assert.rejects(operator(t, {}, `${server}elsewhere`).results(), /HTTP status 404/);
 });
