@@ -4,6 +4,7 @@ Playwright cannot drive a stock Firefox, so this speaks WebDriver BiDi.
 """
 
 import json
+import re
 import shutil
 
 import pytest
@@ -82,7 +83,7 @@ def test_a_game_is_played_checked_and_replayed_in_firefox(server, tab):
         choices = [key for key in "yp" if key in state["keys"]]
         tab.type(choices[:1] or [ESCAPE, state["lowest"], ENTER])
 
-    scores = tab.text(".result tfoot").replace("−", "-").split()[1:]
+    scores = re.findall(r"[-+]\d+", tab.text(".scores").replace("−", "-"))
     assert len(scores) == 3 and sum(map(int, scores)) == 0
     wait_until(lambda: not tab.read("document.querySelector('.result').getAnimations().length"))
     tab.click(".result > .buttons > a")

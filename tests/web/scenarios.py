@@ -1,9 +1,10 @@
 """Puts the page in situations that a random deal seldom gives."""
 
+import itertools
+
 from google.protobuf.json_format import MessageToJson, Parse
 
-from landlord.rules import Rules, deal_cards
-from landlord.v1 import play_pb2, tournament_pb2
+from landlord.v1 import play_pb2, record_pb2, tournament_pb2
 from tests.support.games import listed_twice
 from tests.web.wire import SESSION, answer_with
 
@@ -12,6 +13,8 @@ NOVICES = ["BOT_LEVEL_NOVICE"] * 2
 AIDS = {"hints": True, "card_counter": True, "emotes": True}
 CHAIN = {"kind": "PLAY_KIND_CHAIN", "cards": [{"rank": rank, "suit": 1} for rank in range(3, 9)]}
 CHAINS = [{"seat": seat, "play": CHAIN} for seat in (1, 2)]
+
+_game_ids = (f"staged{number}" for number in itertools.count())
 
 
 def sit(visitor, bots=NOVICES, room_number=False, **rules):
@@ -80,6 +83,32 @@ def update_stage(visitor, view):
     visitor.staged_socket.send(MessageToJson(play_pb2.SessionResponse(update={"view": view})))
 
 
+def refuse_as_ambiguous(visitor, readings):
+    """Answers the move that the page is sending to the staged table: it can be any of these."""
+    _, requests = visitor.staged
+    visitor.until(lambda: requests[-1].HasField("move"))
+    refusal = {"code": 3, "reason": "ERROR_REASON_AMBIGUOUS"}
+    refusal["ambiguity"] = {"readings": readings}
+    answer = {"request_id": requests.pop().request_id, "refusal": refusal}
+    visitor.staged_socket.send(MessageToJson(play_pb2.SessionResponse(answer=answer)))
+    visitor.page.wait_for_selector(".reading")
+
+
+def stage_answer(visitor, method, response):
+    """Makes up the answer to every later call of an API method."""
+    visitor.page.unroute(f"**/{method}")
+    visitor.page.route(f"**/{method}", lambda route: answer_with(route, response))
+
+
+def stage_review(visitor, record, review):
+    """Opens the review of a made-up game. `record` has the fields of a `GetRecordResponse`."""
+    stage_answer(visitor, "GetRecord", record_pb2.GetRecordResponse(**record))
+    stage_answer(visitor, "ReviewGame", record_pb2.ReviewGameResponse(review=review))
+    game_id = next(_game_ids)
+    visitor.open(f"replay/{game_id}")
+    visitor.page.wait_for_selector(".plot")
+
+
 def game_in_play(history=(), **game):
     """The view of the landlord, on turn. Both peasants play face up."""
     deck = [{"rank": rank, "suit": suit} for rank in range(3, 16) for suit in range(1, 5)]
@@ -95,39 +124,6 @@ def game_in_play(history=(), **game):
     }
     game = standard | cards | {"history": history, "choices": ["CHOICE_PASS"]} | game
     return {"table": table, "game": game, "aids": AIDS, "seat": 0, "my_turn": True, "turn": 9}
-
-
-def crowded_game(landlord=0, plays=(), shown=False, **game):
-    """The view of seat 0, on turn, in the game for four. `plays` has the size of each seat's play.
-
-    The plays are only for drawing, and need not be legal.
-    """
-    deal = deal_cards(bytes(32), rules=Rules(players=4))
-    hands = [sorted(hand + deal.kitty * (seat == landlord)) for seat, hand in enumerate(deal.hands)]
-    hands = [[{"rank": card.rank, "suit": card.suit or 0} for card in hand] for hand in hands]
-    history = []
-    for seat, size in enumerate(plays):
-        if size:
-            play = {"kind": "PLAY_KIND_AIRPLANE_PAIRS", "cards": hands[seat][:size]}
-            history.append({"seat": seat, "play": play})
-            del hands[seat][:size]
-    counts = [len(hand) for hand in hands]
-    cards = {
-        "hand": hands[0],
-        "kitty": [{"rank": card.rank, "suit": card.suit or 0} for card in deal.kitty],
-        "shown_hands": [{"seat": seat, "cards": hands[seat]} for seat in (1, 2, 3) if shown],
-        "unseen": [card for hand in hands[1:] for card in hand],
-        "cards_left": counts,
-        "cards_to_win": counts,
-        "to_beat": CHAIN,
-        "legal_plays": [CHAIN],
-        "doubles": ["CHOICE_DOUBLE"] * 4,
-    }
-    view = game_in_play(history, landlord=landlord, rules={"players": 4}, **cards | game)
-    bots = [{"occupant": {"house_level": "BOT_LEVEL_SKILLED", "bot": True}, "score": -128}] * 3
-    seats = view["table"]["seats"][:1] + bots
-    view["table"] |= {"seats": seats, "rules": {"players": 4}, "games_played": 1}
-    return view
 
 
 def handicapped_game(**game):
@@ -190,7 +186,8 @@ def stage_knockout(visitor, **entry):
         "entrant_count": 3000,
         "round": 2,
         "knockout": {"entrants": 1500, "cut": 750, "tables_playing": 412},
-        "entry": {"entrant_number": 2, "place": 1234} | entry,
+        "entry": {"entrant_number": 2, "place": 1234, "may_withdraw": not entry.get("knocked_out")}
+        | entry,
     }
 
     def standings(route):

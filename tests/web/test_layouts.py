@@ -3,62 +3,19 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.scenarios import crowded_game, handicapped_game, stage, update_stage
+from tests.web import crowded
+from tests.web.scenarios import stage, update_stage
 from tests.web.visitor import PHONE, undrawn
 
-PHONES = [(320, 568), (360, 640), (390, 844), (640, 360), (844, 390)]
 
-# Parts of one name plate may touch each other, and so may the cards of one hand or play.
-_COLLISIONS = """() => {
-  const parts = [...document.querySelectorAll(`.toolbar > .button, .stakes, .counter, .advice,
-    .actions .button, .board .card, .plate :is(.avatar, .count, .role, .name, .tag, .score),
-    .kind, .handicap, .aside small`)]
-    .filter(part => part.checkVisibility())
-    .map(part => ({
-      group: part.closest(".plate, .hand, .laid, .open, .stakes, .aside") ?? part,
-      name: `${part.getAttribute("class")} ${part.textContent}`,
-      box: part.getBoundingClientRect(),
-    }));
-  const overlap = (a, b, from, to) => Math.min(a[to], b[to]) - Math.max(a[from], b[from]) > 1;
-  return parts.flatMap(({ group, name, box }, index) => {
-    if (box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > innerHeight) {
-      return `${name} leaves the screen`;
-    }
-    return parts.slice(index).filter(other => other.group !== group
-      && overlap(box, other.box, "left", "right") && overlap(box, other.box, "top", "bottom"))
-      .map(other => `${name} overlaps ${other.name}`);
-  });
-}"""
-
-_TOO_SMALL_TO_TAP = """() => [...document.querySelectorAll(".hand button")].filter(card => {
-  const { left, top } = card.getBoundingClientRect();
-  const corners = [[2, 2], [24, 2], [2, 24], [24, 24]];
-  return !corners.every(([x, y]) => card.contains(document.elementFromPoint(left + x, top + y)));
-}).map(card => card.ariaLabel)"""
-
-
-def test_on_any_phone_every_card_is_in_view_and_can_be_tapped(visit):
-    ann = visit(guest="Ann", opens=False)
-    views = {
-        "33 cards against long plays": crowded_game(0, (0, 10, 24, 21)),
-        "shown hands": crowded_game(2, (0, 5, 11, 0), shown=True),
-        "a play of 33 cards": crowded_game(3, (0, 6, 0, 33)),
-        "a handicap": handicapped_game(),
-    }
-    for name, view in views.items():
-        stage(ann, view)
-        expect(ann.cards).to_have_count(len(view["game"]["hand"]))
-        for width, height in PHONES:
-            ann.page.set_viewport_size({"width": width, "height": height})
-            assert ann.page.evaluate(_COLLISIONS) == [], (name, width)
-            if len(view["game"]["hand"]) > 20:
-                assert ann.page.evaluate(_TOO_SMALL_TO_TAP) == [], (name, width)
+def game_for_four(**changes):
+    return crowded.game(0, 0, 0, 0, **changes)
 
 
 def test_identical_cards_are_chosen_one_by_one_and_the_one_left_is_not_chosen(visit):
     ann = visit(guest="Ann", opens=False)
     five, seven = {"rank": 5, "suit": 4}, {"rank": 7, "suit": 1}
-    requests = stage(ann, crowded_game(hand=[five, five, seven]))
+    requests = stage(ann, game_for_four(hand=[five, five, seven]))
     ann.cards.nth(2).click()
     expect(ann.chosen).to_have_attribute("data-index", "2")
     ann.page.keyboard.press("5")
@@ -70,12 +27,12 @@ def test_identical_cards_are_chosen_one_by_one_and_the_one_left_is_not_chosen(vi
     assert [card.rank for card in requests[-1].move.move.cards.cards] == [5]
 
     for index in (0, 1):
-        update_stage(ann, crowded_game(hand=[five, five]))
+        update_stage(ann, game_for_four(hand=[five, five]))
         expect(ann.cards).to_have_count(2)
         ann.page.keyboard.press("Escape")
         ann.cards.nth(index).click(position={"x": 10, "y": 10})
         expect(ann.chosen).to_have_count(1)
-        update_stage(ann, crowded_game(hand=[five]))
+        update_stage(ann, game_for_four(hand=[five]))
         expect(ann.cards).to_have_count(1)
         expect(ann.chosen).to_have_count(0)
 
@@ -85,7 +42,7 @@ def test_with_two_decks_only_a_large_bomb_is_announced_as_doubling(visit, size, 
     ann = visit(guest="Ann", opens=False)
     cards = [{"rank": 9, "suit": 1 + index // 2} for index in range(size)]
     step = {"seat": 3, "play": {"kind": "PLAY_KIND_BOMB", "cards": cards}}
-    stage(ann, crowded_game(), [{"moved": {"step": step}}])
+    stage(ann, game_for_four(), [{"moved": {"step": step}}])
     expect(ann.page.locator(".blast")).to_have_text(announced)
 
 

@@ -1,5 +1,4 @@
 import json
-import re
 
 from google.protobuf.json_format import Parse, ParseDict
 from playwright.sync_api import expect
@@ -8,7 +7,7 @@ from landlord.rules import commitment, deal_cards
 from landlord.v1 import convert, records
 from landlord.v1.game_pb2 import PHASE_BIDDING
 from landlord.v1.player_pb2 import ListGamesResponse
-from landlord.v1.record_pb2 import GameRecord, GetRecordResponse, ReviewGameResponse
+from landlord.v1.record_pb2 import GameRecord, GetRecordResponse
 from tests.web.scenarios import sit
 from tests.web.wire import answer_with, tap_sessions
 
@@ -130,6 +129,7 @@ def test_a_replay_steps_through_the_game_with_its_win_chances_and_saves_it(ann):
     thrown_in = 3 * record.proof.redeals
     own_steps = [step for step in record.steps[thrown_in:] if step.seat == 0]
     expect(page.locator(".plot circle")).to_have_count(len(own_steps))
+    expect(page.locator(".position")).to_have_text("You made no move yourself in this game.")
     counts = page.locator(".count")
     expect(counts).to_have_text(["17"] * 3)
     page.keyboard.press("End")
@@ -139,40 +139,6 @@ def test_a_replay_steps_through_the_game_with_its_win_chances_and_saves_it(ann):
     expect(counts).to_have_text([str(len(hand)) for hand in games[-2].hands])
     ann.press("Play the replay")
     expect(counts).to_have_text([str(len(hand)) for hand in games[-1].hands])
-    page.go_back()
-    check_a_costly_move(ann)
-
-
-def check_a_costly_move(ann):
-    """From a result: the move's position comes into view, with figures that add up."""
-
-    def judge(route):
-        solo = {"cards": [{"rank": 9, "suit": 1}]}
-        move = {
-            "step_number": 4,
-            "step": {"choice": "CHOICE_PASS"},
-            "win_chance": 0.1551,
-            "cost": 0.6498,
-        }
-        move |= {"hand": [{"rank": 15, "suit": 2}], "to_beat": solo}
-        move["better"] = {"move": {"cards": {"cards": move["hand"]}}, "win_chance": 0.8049}
-        bid = move | {"by_points": True, "expected_points": -1.26}
-        bid["better"] = move["better"] | {"expected_points": 2.06}
-        review = ReviewGameResponse(review={"moves": [move], "costliest": [bid, move, move]})
-        answer_with(route, review)
-
-    ann.page.route("**/ReviewGame", judge)
-    ann.page.set_viewport_size({"width": 667, "height": 400})
-    ann.follow("Review")
-    ann.page.locator(".lesson").last.click()
-    position = ann.page.locator(".position")
-    expect(position).to_be_in_viewport(ratio=1)
-    expect(position).to_contain_text(
-        re.compile("Your hand2To beat9Played · 16%PassBetter · 80%2−64%")
-    )
-    expect(ann.page.locator(".lesson").first).to_contain_text(
-        "Played · 16% · −1.3 ptsPassBetter · 80% · +2.1 pts2−3.4 pts"
-    )
 
 
 def test_a_private_game_is_shared_with_a_visitor_who_has_no_login_and_a_seat_freed(ann, visit):
@@ -182,8 +148,8 @@ def test_a_private_game_is_shared_with_a_visitor_who_has_no_login_and_a_seat_fre
     link = ann.page.get_by_label("Replay link").input_value()
     assert view["inviteCode"] not in link.upper()
     stranger = visit(f"{link}.")
-    expect(stranger.page.locator(".account tfoot")).to_have_text(
-        ann.result.locator("tfoot").text_content()
+    expect(stranger.page.locator(".scores")).to_have_text(
+        ann.result.locator(".scores").text_content()
     )
     assert check_deal(stranger)[:2] == ("This deal checks out", [])
     stranger.press("Back")

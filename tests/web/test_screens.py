@@ -4,11 +4,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.scenarios import CHAIN, CHAINS, NO_CLOCKS, ended_game, game_in_play, stage
-from tests.web.tour import tour
+from tests.web import crowded
+from tests.web.fit import PHONES, misfits, misfits_on_phones
+from tests.web.scenarios import NO_CLOCKS, stage
+from tests.web.tour import ALIKE, tour
 
 SOURCE = Path(__file__).parents[2] / "clients" / "web"
-SMALL = [{"width": 360, "height": 640}, {"width": 667, "height": 331}]
 
 # Contrast is judged by the colours that a player would see. Of the parts that repeat, on one screen
 # or on many, axe checks each kind once. Parts of one kind have the same tags, classes and state.
@@ -23,6 +24,8 @@ _VIOLATIONS = """async seen => {
         one.disabled, one.dataset.rank < 4, one.matches(".toolbar *") && one.ariaLabel]).join();
     return kinds.has(kind) || !kinds.add(kind);
   });
+  // This button shows "1/12", and its name says the same in words, which axe cannot tell.
+  exclude.push(".series-count");
   unpainted.disabled = true;
   const options = { resultTypes: ["violations"], selectors: false, preload: false };
   const context = page === document ? { exclude } : { include: [page], exclude };
@@ -33,21 +36,6 @@ _VIOLATIONS = """async seen => {
   return [found, [...kinds]];
 }"""
 
-_COVERED = """() => [...document.querySelectorAll(".place:not(.near) :is(.card, .kind)")]
-  .filter(part => {
-    const own = part.getBoundingClientRect();
-    return [...document.querySelectorAll(".advice, .actions .button")].some(control => {
-      const { top, left, right } = control.getBoundingClientRect();
-      return own.bottom > top && own.right > left && own.left < right;
-    });
-  })
-  .map(part => part.textContent)"""
-
-_CRAMPED = """() => [...document.querySelectorAll(".account td, .plate .name")]
-  .filter(box => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 3
-    || box.querySelector(".score")?.getClientRects().length > 1)
-  .map(box => box.textContent)"""
-
 
 @pytest.fixture(scope="module")
 def axe():
@@ -57,47 +45,48 @@ def axe():
     return script.read_text("utf-8")
 
 
-def test_every_screen_passes_axe_and_fits_a_small_phone(visit, axe):
+def test_every_screen_passes_axe_and_fits_every_phone(visit, axe):
     ann, faults, kinds = visit(), {}, []
-    page, desktop = ann.page, ann.page.viewport_size
+    page = ann.page
     for screen in tour(ann):
-        if not page.evaluate("'axe' in window"):
-            page.evaluate(axe)
-        found, kinds = page.evaluate(_VIOLATIONS, kinds)
-        for size in SMALL:
-            page.set_viewport_size(size)
-            found += ann.overflowing()
-        page.set_viewport_size(desktop)
+        found = misfits_on_phones(page)
+        if screen not in ALIKE:
+            if not page.evaluate("'axe' in window"):
+                page.evaluate(axe)
+            violations, kinds = page.evaluate(_VIOLATIONS, kinds)
+            found += violations
         if found:
             faults[screen] = found
     assert not faults, "\n".join(f"{screen}: {found}" for screen, found in faults.items())
 
 
-def test_the_advice_and_the_buttons_clear_the_plays_of_opponents_who_are_face_up(visit):
+def test_the_check_for_small_screens_finds_each_kind_of_fault(visit):
     ann = visit(guest="Ann", opens=False)
-    stage(ann, game_in_play(CHAINS, to_beat=CHAIN, legal_plays=[CHAIN]))
-    for size in SMALL:
-        ann.page.set_viewport_size(size)
-        ann.sees("Beat the chain")
-        assert ann.page.evaluate(_COVERED) == []
-
-
-def test_a_result_keeps_its_figures_and_names_whole_on_a_phone(visit):
-    ann = visit(guest="Ann", opens=False)
-    for result in (1000, 6), (1_000_000, 4), (1_000_000, 1280), (1_000_000, 4, 4):
-        stage(ann, ended_game(*result))
-        _check_result(ann)
-
-
-def _check_result(ann):
-    for size in SMALL:
-        ann.page.set_viewport_size(size)
-        assert ann.page.evaluate(_CRAMPED) == []
-        expect(ann.button("Play again")).to_be_in_viewport(ratio=1)
-        close, emote = (
-            ann.button(name).bounding_box() for name in ("See the table", "Say something")
-        )
-        assert close["y"] >= emote["y"] + emote["height"]
+    ann.page.set_viewport_size({"width": 320, "height": 568})
+    stage(ann, crowded.game(0, 5, 5, shown=True))
+    assert misfits(ann.page) == []
+    plant = """css => {
+      window.planted ??= document.adoptedStyleSheets[document.adoptedStyleSheets.length] =
+        new CSSStyleSheet();
+      planted.replaceSync(css);
+    }"""
+    for css, fault in [
+        (".actions { translate: 0 -90px }", "is covered by button"),
+        (".counter { translate: 0 -30px; pointer-events: none }", '"×1,280" is covered'),
+        (".cards { --step: 0.2 }", "is covered by span.card"),
+        (".hand > * { --pitch: 0.38em }", "is covered by span.card"),
+        (".near .plate { translate: 150px }", "is cut off"),
+        (".screen { height: 700px }", "is cut off"),
+        (".stakes { width: 150px; overflow: hidden }", '"×1,280" is cut off'),
+        (".stakes { height: 22px; align-items: start; overflow: auto }", "scrolls with no sign"),
+        (".advice { width: 40px; overflow-wrap: anywhere }", 'breaks inside "airplane"'),
+        (".actions .button { width: 20px; min-width: 0; padding: 0 }", '"Pass" spills out'),
+        (".open { font-size: 12px }", "is too small to read"),
+    ]:
+        ann.page.evaluate(plant, css)
+        assert fault in " ".join(misfits(ann.page)), css
+    # Chinese text has its true width, even on a machine that has no font for it.
+    assert ann.page.locator(".left .name").evaluate("name => name.scrollWidth") > 18 * 9
 
 
 def test_a_tournaments_actions_and_rename_are_above_a_phones_fold(ann):
@@ -110,8 +99,8 @@ def test_a_tournaments_actions_and_rename_are_above_a_phones_fold(ann):
     }
     made = ann.call("TournamentService/CreateTournament", private=True, join=True, terms=terms)
     tournament = f"tournament/{made['tournament']['tournamentId']}"
-    for size in SMALL:
-        ann.page.set_viewport_size(size)
+    for width, height in PHONES[::2]:
+        ann.page.set_viewport_size({"width": width, "height": height})
         for screen, button in [(tournament, "Go to your table"), ("profile", "Rename")]:
             ann.open(screen)
             expect(ann.button(button)).to_be_in_viewport(ratio=1)

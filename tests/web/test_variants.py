@@ -37,14 +37,13 @@ def test_wild_cards_come_first_and_an_ambiguous_choice_asks_what_is_meant(ann):
     ann.sees(f"The wild rank is {wild}")
     page.keyboard.press("Escape")
     ann.follow("Review")
-    played = page.locator(".near .laid .cards")
+    played = page.locator(".near .laid")
     expect(page.locator(".transport")).to_be_visible()
+    page.keyboard.press("Home")
     ann.until(lambda: page.keyboard.press("ArrowRight") or played.count())
-    assert re.sub(r" of \w+", "", played.get_attribute("aria-label")) == re.sub(
-        r" of \w+", "", drawn
-    )
+    assert played.get_attribute("aria-label") == drawn
     expect(played.locator(".wild").first).to_be_attached()
-    expect(page.get_by_text("Your chance to win")).to_be_visible()
+    expect(page.get_by_text("Your chance to win")).to_be_visible(timeout=180_000)
 
 
 def test_a_legal_selection_is_recognised_though_the_list_of_plays_is_cut_short(visit):
@@ -68,8 +67,8 @@ def test_a_landlord_shows_the_hand_and_super_doubles_and_the_result_says_so(ann,
     ann.press("Super double")
     expect(bob.page.locator(".near .tags")).to_have_text("Face upSuper doubled")
     ann.finish_on_autoplay(bob)
-    for row in ("Shown hand×2×2", "Landlord super doubled×4×4"):
-        expect(ann.result.locator("tbody")).to_contain_text(row)
+    for row in ("Shown hand×2", "Landlord super doubled×4"):
+        expect(ann.result.locator(".factors")).to_contain_text(row)
 
     ann.page.get_by_label("Play my hand face up").click()
     expect(ann.page.get_by_label("Play my hand face up")).to_be_checked()

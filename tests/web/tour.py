@@ -2,63 +2,64 @@
 
 from playwright.sync_api import expect
 
+from landlord.v1.play_pb2 import GetHintResponse
+from landlord.v1.rules_pb2 import ClassifyResponse
+from tests.web import crowded
 from tests.web.scenarios import (
     CHAIN,
-    CHAINS,
-    ambiguous_cards,
-    crowded_game,
-    deal_until,
-    ended_game,
-    game_in_play,
     handicapped_game,
     in_coin_room,
     in_knockout,
+    refuse_as_ambiguous,
     sit,
     stage,
+    stage_answer,
     stage_knockout,
+    stage_review,
+    update_stage,
 )
+
+ALIKE = {
+    *("five bids", "doubling", "three face up", "four face up", "a play of 33 cards", "hint"),
+    *("a knockout's table", "the pause", "a knockout's result", "a ladder's result"),
+    *("a review for 3", "a review for 4", "playing", "result", "ladder"),
+}
+"""These screens differ from another in their layout, but have no parts of their own."""
 
 
 def tour(ann):
+    yield from real_screens(ann)
+    yield from crowded_screens(ann)
+
+
+def real_screens(ann):
+    """The screens that the server fills."""
     page = ann.page
     ann.sees("Up to 32 characters")
     yield "welcome"
-    ann.sign_in("Ann")
-    for part in (_tables, _variants, _contests, _master):
+    ann.sign_in(crowded.LONG_NAME)
+    for part in (_table, _contests, _master):
         yield from part(ann, page)
+    ann.open("leisure")
+    page.get_by_role("radio", name="Shown hands").check()
+    page.get_by_text("House rules").click()
+    ann.sees("Novice")
+    yield "leisure"
     ann.open("")
     ann.sees("Still in play")
     yield "home"
     yield from _dialog(ann, "How to play")
-    ann.follow("Profile")
+    ann.open("profile")
     # The home screen also shows "Novice bot", so that text alone does not prove the change.
     expect(ann.button("Rename")).to_be_visible()
     ann.sees("Novice bot")
     yield "profile"
-    ann.follow("Balance")
+    ann.open("coins")
     ann.sees("Starting coins")
     yield "ledger"
     ann.open("table/nothing")
     ann.sees("no such table")
     yield "error"
-    stage_knockout(ann)
-    stage(ann, in_coin_room(ended_game(1_000_000, 1280)))
-    yield "high stakes"
-    ann.open("tournament/staged")
-    ann.sees("P50")
-    yield "knockout"
-    stage(ann, in_knockout(handicapped_game()))
-    yield "two players"
-    stage(ann, in_coin_room(crowded_game(0, (0, 5, 20, 0), shown=True)))
-    yield "four players"
-    view = game_in_play([*CHAINS], wild="RANK_SIX")
-    stage(ann, view)
-    yield "shown hands"
-    view["game"]["history"].append({"seat": 0, "play": CHAIN})
-    view["game"]["to_act"] = [1]
-    view["table"]["seats"][0]["autoplay"] = True
-    stage(ann, view | {"void_time": {}, "my_turn": False})
-    yield "autoplay, and no bots"
 
 
 def _dialog(ann, button, shows="dialog"):
@@ -69,12 +70,8 @@ def _dialog(ann, button, shows="dialog"):
     expect(ann.page.locator("dialog")).to_have_count(0)
 
 
-def _tables(ann, page):
-    sit(ann, bots=["BOT_LEVEL_SKILLED"], room_number=True, showHands=True)
-    yield "waiting"
+def _table(ann, page):
     sit(ann)
-    ann.await_turn()
-    yield "bidding"
     ann.bid_until_play()
     yield "playing"
     for button in ("Say something", "About this table", "Give up"):
@@ -83,23 +80,6 @@ def _tables(ann, page):
     yield "result"
     yield from _dialog(ann, "Check this deal", ".verdict")
     yield from _dialog(ann, "Share")
-    ann.follow("Review")
-    expect(page.locator(".position")).to_be_visible(timeout=180_000)
-    page.keyboard.press("End")
-    yield "review"
-
-
-def _variants(ann, page):
-    ann.open("leisure")
-    page.get_by_role("radio", name="Shown hands").check()
-    page.get_by_text("House rules").click()
-    ann.sees("Novice")
-    yield "leisure"
-    cards = deal_until(ann, ambiguous_cards, wildCards=True, doubling=False)
-    page.keyboard.type(cards)
-    ann.sees("These cards can be")
-    yield "wild cards"
-    yield from _dialog(ann, "Play")
 
 
 def _contests(ann, page):
@@ -130,3 +110,87 @@ def _master(ann, page):
     ann.press("Next puzzle")
     ann.await_turn()
     yield "puzzle"
+
+
+def crowded_screens(ann):
+    """Made-up screens, with the most that each may have to show."""
+    stage_knockout(ann)
+    stage(ann, crowded.waiting(4))
+    yield "waiting for four"
+    for part in (_boards, _wild_cards, _results, _reviews):
+        yield from part(ann, ann.page)
+    ann.open("tournament/staged")
+    ann.sees("P50")
+    yield "knockout"
+
+
+def _show(ann, screen, view, wait_for=".board"):
+    """Shows a view, and returns the screen's name. The player's name tells when it is drawn."""
+    name = f"{crowded.LONG_NAME} at {screen}."
+    for player in (view["table"]["seats"][0]["occupant"], *view.get("played_by", [])[:1]):
+        player["name"] = name
+    update_stage(ann, view)
+    ann.await_selector(f'.screen:has(.near [title="{name}"]) {wait_for}')
+    return screen
+
+
+def _boards(ann, page):
+    away = crowded.game(0, 5, 0, 6, to_act=[2]) | {"my_turn": False, "may_hand_to_bot": True}
+    away["table"]["seats"][2] |= {"away": True, "disconnected": True}
+    views = {
+        "five bids": crowded.bidding(),
+        "doubling": crowded.doubling(),
+        "two face up": crowded.game(0, 10, shown=True),
+        "three face up": crowded.game(0, 12, 16, landlord=2, shown=True),
+        "four face up": crowded.game(0, 5, 20, 10, landlord=3, shown=True),
+        "33 cards against long plays": in_coin_room(crowded.game(0, 10, 24, 21)),
+        "a play of 33 cards": crowded.game(0, 6, 0, 33, landlord=3),
+        "a player is away": away,
+        "a stand-in, and no bots": crowded.stand_in(20, 0, 8) | {"void_time": away["deadline"]},
+        "a knockout's table": in_knockout(handicapped_game()),
+    }
+    for screen, view in views.items():
+        yield _show(ann, screen, view)
+
+
+def _wild_cards(ann, page):
+    cards = [{"rank": rank, "suit": 1 + n % 4} for n, rank in enumerate([15] * 4 + [6, 6, 7, 7])]
+    play = crowded.most_readings("6677")[-1]
+    hint = {"move": {"cards": {"cards": cards}}, "play": play}
+    hint |= {"win_chance": 0.81, "expected_points": -12_500}
+    stage_answer(ann, "GetHint", GetHintResponse(suggestions=[hint]))
+    view = crowded.game(0, 8, 8, shown=True, legal_plays=[CHAIN])
+    view["game"]["hand"] = [card for card in view["game"]["hand"] if card["rank"] < 6] + cards
+    stage_answer(ann, "Classify", ClassifyResponse(playable_readings=[play]))
+    _show(ann, "a hint", view)
+    ann.press("Hint")
+    ann.sees("ranked by")
+    yield "hint"
+    # No cards have more than 21 readings, and those with nearly as many are at most eight.
+    ann.press("Play")
+    refuse_as_ambiguous(ann, crowded.most_readings("6677") + crowded.most_readings("78")[-2:])
+    yield "readings"
+    page.keyboard.press("Escape")
+
+
+def _results(ann, page):
+    yield _show(ann, "a series' result", crowded.result(33, 5, 0, 0))
+    yield from _dialog(ann, "Score sheet: Game 11 of 12")
+    ann.press("See the table")
+    yield "the table after a game"
+    yield _show(ann, "the pause", crowded.result(33, 5, 0, 0) | {"may_play_again": False})
+    coins, knockout, ladder = (
+        crowded.result(*plays) for plays in [(20, 0, 0), (20, 0), (20, 3, 3)]
+    )
+    for view in (coins, knockout, ladder):
+        view["table"] |= {"series": None, "private": False, "rules": view["game"]["rules"]}
+    ladder["table"] |= {"mode": "MODE_LADDER", "contest_id": "1"}
+    yield _show(ann, "a knockout's result", in_knockout(knockout), ".progress")
+    yield _show(ann, "a ladder's result", ladder, ".progress")
+    yield _show(ann, "a coin room's result", in_coin_room(coins), ".settlement")
+
+
+def _reviews(ann, page):
+    for plays, landlord in [((10, 5), 1), ((12, 12, 5), 2), ((10, 5, 10, 4), 3)]:
+        stage_review(ann, *crowded.review(ann.player_id(), *plays, landlord=landlord))
+        yield f"a review for {len(plays)}"

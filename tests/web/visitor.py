@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect, sync_playwright
 
 from harness.waiting import PATIENCE, wait_until
+from tests.web.fit import chinese_font_script, misfits
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
@@ -67,7 +68,7 @@ class Profile:
         options = DESKTOP | {"reduced_motion": "reduce"} | options
         self.context = browser.new_context(**options)
         self.context.set_default_timeout(PATIENCE * 1000)
-        self.context.add_init_script(_UNPAINTED + _SILENT)
+        self.context.add_init_script(_UNPAINTED + _SILENT + chinese_font_script())
         self._viewport, self._idle_url = options["viewport"], f"{site}healthz"
         self._open_tab()
 
@@ -174,6 +175,9 @@ class Visitor:
         """The API in JSON, from the page, as its player or with this token."""
         return self.page.evaluate(_CALL, [method, request, token])
 
+    def player_id(self):
+        return self.page.evaluate("JSON.parse(localStorage['landlord.login']).value.playerId")
+
     def view(self):
         table_id = self.page.url.split("/")[5]
         return self.call("TableService/GetView", tableId=table_id, options={"legalPlays": True})[
@@ -191,9 +195,12 @@ class Visitor:
         """The turn on screen, the keys that answer it, and whether the game is over."""
         return self.page.evaluate(STATE)
 
+    def await_selector(self, selector, matches=True):
+        self.page.evaluate(_UNTIL, [selector, matches, PATIENCE])
+
     def await_turn(self):
         """Whether a move is wanted, and not the game over."""
-        self.page.evaluate(_UNTIL, [".actions .buttons, .result", True, PATIENCE])
+        self.await_selector(".actions .buttons, .result")
         return not self.state()["over"]
 
     def move(self):
@@ -216,7 +223,7 @@ class Visitor:
     def answer(self, state, *keys):
         for key in keys:
             self.page.keyboard.press(key)
-        self.page.evaluate(_UNTIL, [f"[data-turn='{state['turn']}']", False, PATIENCE])
+        self.await_selector(f"[data-turn='{state['turn']}']", matches=False)
 
     def start_game(self):
         """Against two bots without clocks, up to the first turn of the play."""
@@ -236,24 +243,26 @@ class Visitor:
         """Without a bot service, bid first: the server's own fallback never calls."""
         self.press("Autoplay")
         with undrawn(self, *watchers):
-            self.page.evaluate(_UNTIL, [".result", True, PATIENCE])
+            self.await_selector(".result")
         expect(self.result).to_be_visible()
 
     def scores(self):
         """By name, from the result."""
-        names = self.result.locator("thead .name").all_text_contents()
-        scores = self.result.locator("tfoot td").all_text_contents()
+        names = self.result.locator(".scores .name").all_text_contents()
+        scores = self.result.locator(".scores .score").all_text_contents()
         numbers = [int(score.replace("−", "-").replace(",", "")) for score in scores]
         return list(zip(names, numbers, strict=True))
 
     def overflowing(self):
-        """What sticks out of the window sideways."""
-        return self.page.evaluate(_OVERFLOWING)
+        """Returns what is covered or cut off on the screen as it is."""
+        return misfits(self.page)
 
 
-# Painting without a GPU would be much of these tests' time. Layout and clicks do not need it.
+# Painting without a GPU would be much of these tests' time. Layout and clicks do not need it,
+# nor the drawings inside cards, icons and portraits, which are most of a table's elements.
 _UNPAINTED = """window.unpainted = new CSSStyleSheet();
-unpainted.replaceSync(":root, dialog, ::backdrop { opacity: 0 !important }");
+unpainted.replaceSync(`:root, dialog, ::backdrop { opacity: 0 !important }
+  .card > svg, :is(.icon, .avatar) > * { display: none !important }`);
 document.adoptedStyleSheets = [unpainted];"""
 
 # A real one would mix silence for as long as its page is open.
@@ -273,7 +282,7 @@ _UNTIL = """([selector, matches, seconds]) => new Promise((resolve, reject) => {
     clearTimeout(timer);
     resolve();
   }
-  observer.observe(document, { childList: true, subtree: true, attributeFilter: ["data-turn"] });
+  observer.observe(document, { childList: true, subtree: true, attributes: true });
   check();
 })"""
 
@@ -291,10 +300,3 @@ STATE = """() => ({
     ?? (card.matches(".red") ? "r" : "b")))(document.querySelector(".hand :last-of-type > .card")),
   over: !!document.querySelector(".result"),
 })"""
-
-_OVERFLOWING = """() => [...document.querySelectorAll(".name, .button, .card, .tag, input, h1, h2")]
-  .filter(element => {
-    const { left, right } = element.getBoundingClientRect();
-    return left < -1 || right > document.documentElement.clientWidth + 1;
-  })
-  .map(element => element.outerHTML.slice(0, 120))"""

@@ -41,6 +41,16 @@ export const highestFirst = <T extends Face>(cards: readonly T[], wild?: Rank) =
 export const facesOf = ({ cards, standsFor }: Play): Face[] =>
   cards.map(({ rank, suit }, index) => ({ rank, suit, standsFor: standsFor[index] }));
 
+/** Returns a play that was listed by its ranks alone, with the suits of the cards that make it. */
+export function withSuits(play: Play, cards: readonly Card[]): Play {
+  const left = [...cards];
+  const take = (card: Card) => {
+    const index = left.findIndex(({ rank }) => rank === card.rank);
+    return index < 0 ? card : (left.splice(index, 1)[0] ?? card);
+  };
+  return { ...play, cards: play.cards.map(take) };
+}
+
 /** Returns a key for comparing cards. Two lists with the same ranks have the same key. */
 export const ranksOf = (cards: readonly Face[]) =>
   highestFirst(cards)

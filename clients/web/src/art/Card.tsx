@@ -90,16 +90,22 @@ export function CardBacks({ count }: { count: number }) {
   );
 }
 
+interface RowProps {
+  cards: readonly Face[];
+  size?: string;
+  /** Whether the parent already describes the cards to a screen reader. */
+  described?: boolean;
+}
+
 /** Draws overlapping cards in the given order. They wrap if there is no room. */
-export function CardRow({ cards, size = "" }: { cards: readonly Face[]; size?: string }) {
+export function CardRow({ cards, size = "", described }: RowProps) {
   const wild = useContext(WildRank);
+  const description = !described && {
+    role: "img" as const,
+    "aria-label": cards.map((card) => cardName(card, wild)).join(t().comma),
+  };
   return (
-    <span
-      class={`cards ${size}`}
-      style={{ "--count": `${cards.length}` }}
-      role="img"
-      aria-label={cards.map((card) => cardName(card, wild)).join(t().comma)}
-    >
+    <span class={`cards ${size}`} style={{ "--count": `${cards.length}` }} {...description}>
       {cards.map((card, index) => (
         <CardFace key={index} card={card} />
       ))}

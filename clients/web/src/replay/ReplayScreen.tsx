@@ -1,6 +1,6 @@
 // The screen that steps through a recorded game.
 
-import { type GameRecord, type GetRecordResponse, layoutOf, type RecordFormat } from "landlord-war";
+import { type GetRecordResponse, layoutOf, type RecordFormat } from "landlord-war";
 import { useEffect, useState } from "preact/hooks";
 import { call } from "../api";
 import { useQuery } from "../api/hooks";
@@ -8,30 +8,31 @@ import { login } from "../api/login";
 import { WildRank } from "../art/Card";
 import { DealCheck } from "../deal/DealCheck";
 import { TableLayout } from "../games";
-import { navigate, previousRoute } from "../routes";
+import { navigate } from "../routes";
 import { Board, Kitty } from "../table/Board";
 import { Hand } from "../table/Hand";
 import { HandicapAndAside } from "../table/Handicap";
-import { ScoreBreakdown } from "../table/Result";
+import { BackToTable, leaveReplay } from "../table/KeptSeat";
+import { Factors, Scores } from "../table/Scoring";
 import { Share } from "../table/Share";
 import { Button, LanguageButton } from "../ui/controls";
 import { useKeys } from "../ui/keys";
-import { Loaded, StatusScreen } from "../ui/layout";
-import { formatPercent, formatTime, t, winnerName } from "../words";
+import { StatusScreen } from "../ui/layout";
+import { formatTime, t, winnerName } from "../words";
 import { seatViewsAfter } from "./frames";
-import { ReviewMoves } from "./Review";
-import { WinChanceChart } from "./WinChanceChart";
+import { CurrentMove, ReviewPanel } from "./Review";
 
 const STEP_MS = 1100;
 
-type Read = (format?: RecordFormat) => Promise<GetRecordResponse>;
+/** A record. If it came from a share code, `seat` is that of the player who shared it. */
+type Fetched = GetRecordResponse & { seat?: number };
+type Read = (format?: RecordFormat) => Promise<Fetched>;
 
 export function ReplayScreen({ gameId, inviteCode }: { gameId: string; inviteCode: string }) {
-  const back = () => (previousRoute() ? history.back() : navigate());
   return (
     <FetchedReplay
       read={(format) => call("GetRecord", { gameId, inviteCode, format })}
-      back={back}
+      back={leaveReplay}
     />
   );
 }
@@ -61,19 +62,28 @@ function FetchedReplay(source: Source) {
   );
 }
 
-function Replay({ record, outline, read, back }: Source & GetRecordResponse) {
+function Replay({ record, outline, seat: sharer, read, back }: Source & Fetched) {
   const { gameId, outcome, contestId } = record;
   const puzzle = record.mode === "puzzle";
   // Earlier steps belong to deals in which nobody called. The record does not have their cards.
   const [first, last] = [outline.dealStart, record.steps.length];
-  const [at, setAt] = useState(first);
+  const seat = record.players.findIndex(({ playerId }) => playerId === login.value?.playerId);
+  const bottomSeat = sharer ?? Math.max(seat, 0);
+  const reviews = seat === bottomSeat && last > first;
+  const query = useQuery(async () =>
+    reviews ? (await call("ReviewGame", { gameId })).review : undefined,
+  );
+  const review = query.value;
+  // Until the player picks a step, a review shows their costliest move.
+  const [picked, setAt] = useState<number>();
+  const at = picked ?? review?.costliest[0]?.stepNumber ?? first;
   const [running, setRunning] = useState(false);
   const show = (step: number) => {
     setRunning(false);
     setAt(Math.max(first, Math.min(last, step)));
   };
   const toggle = () => {
-    if (at === last) setAt(first);
+    setAt(at === last ? first : at);
     setRunning(!running);
   };
   useEffect(() => {
@@ -93,8 +103,6 @@ function Replay({ record, outline, read, back }: Source & GetRecordResponse) {
     return key === " " ? toggle : step !== undefined && (() => show(step));
   });
 
-  const seat = record.players.findIndex(({ playerId }) => playerId === login.value?.playerId);
-  const bottomSeat = Math.max(seat, 0);
   const seatViews = seatViewsAfter(record, outline, at);
   const download = (format: RecordFormat, extension: string) => async () => {
     const { content } = await read(format);
@@ -114,72 +122,89 @@ function Replay({ record, outline, read, back }: Source & GetRecordResponse) {
   };
   return (
     <WildRank value={wild}>
-      <main class="screen replay">
-        <header class="toolbar">
-          <Button look="quiet" icon="back" label={t().back} action={back} />
-          <h1>
-            {puzzle ? `${t().mode[record.mode]} ${contestId}` : t().replay}{" "}
-            <small class="name">{formatTime(record.endTime)}</small>
-          </h1>
-          {puzzle && seat >= 0 && (
-            <Button look="small primary" action={tryAgain}>
-              {t().tryAgain}
-            </Button>
-          )}
-          <LanguageButton />
-        </header>
-        <Board
-          seatViews={seatViews}
-          bottomSeat={bottomSeat}
-          top={record.kitty.length > 0 && <Kitty cards={record.kitty} wild={wild} />}
-          hand={<Hand cards={seatViews[bottomSeat]?.open ?? []} />}
-        >
-          <HandicapAndAside handicap={handicap} aside={record.aside} seatViews={seatViews} />
-        </Board>
-        <div class="transport">
-          <Button
-            look="quiet"
-            icon="back"
-            label={t().previousMove}
-            repeats
-            action={() => show(at - 1)}
-          />
-          <Button
-            look="primary"
-            icon={running ? "pause" : "play"}
-            label={running ? t().pause : t().run}
-            action={toggle}
-          />
-          <Button
-            look="quiet"
-            icon="next"
-            label={t().nextMove}
-            repeats
-            action={() => show(at + 1)}
-          />
-          <input
-            type="range"
-            aria-label={t().move}
-            min={first}
-            max={last}
-            value={at}
-            onInput={(event) => show(event.currentTarget.valueAsNumber)}
-          />
-          <span>
-            {at - first} / {last - first}
-          </span>
+      <main class="replay">
+        <div class="screen">
+          <header class="toolbar">
+            <Button look="quiet" icon="back" label={t().back} action={back} />
+            <h1>
+              {reviews ? t().review : t().replay}{" "}
+              <small class="name">
+                {puzzle ? `${t().mode.puzzle} ${contestId}` : formatTime(record.endTime)}
+              </small>
+            </h1>
+            {puzzle && seat >= 0 && (
+              <Button look="small primary" action={tryAgain}>
+                {t().tryAgain}
+              </Button>
+            )}
+            <BackToTable />
+            <LanguageButton />
+          </header>
+          <Board
+            seatViews={seatViews}
+            bottomSeat={bottomSeat}
+            top={record.kitty.length > 0 && <Kitty cards={record.kitty} wild={wild} />}
+            hand={<Hand cards={seatViews[bottomSeat]?.open ?? []} />}
+          >
+            <HandicapAndAside handicap={handicap} aside={record.aside} seatViews={seatViews} />
+          </Board>
+          {reviews && <CurrentMove query={query} steps={record.steps} at={at} />}
+          <div class="transport">
+            <Button
+              look="quiet"
+              icon="back"
+              label={t().previousMove}
+              repeats
+              action={() => show(at - 1)}
+            />
+            <Button
+              look="primary"
+              icon={running ? "pause" : "play"}
+              label={running ? t().pause : t().run}
+              action={toggle}
+            />
+            <Button
+              look="quiet"
+              icon="next"
+              label={t().nextMove}
+              repeats
+              action={() => show(at + 1)}
+            />
+            <input
+              type="range"
+              aria-label={t().move}
+              min={first}
+              max={last}
+              value={at}
+              onInput={(event) => show(event.currentTarget.valueAsNumber)}
+            />
+            <span>
+              {at - first} / {last - first}
+            </span>
+          </div>
         </div>
-        <aside>
-          {seat >= 0 && last > first && (
-            <ReviewPanel record={record} first={first} last={last} at={at} show={show} />
+        <aside class="scrolls">
+          {review && (
+            <ReviewPanel
+              review={review}
+              steps={record.steps}
+              won={outcome && (outcome.landlord === seat) === outcome.landlordWon}
+              first={first}
+              at={at}
+              show={show}
+            />
           )}
           <h2>{outcome ? winnerName(outcome) : t().ending[record.ending]}</h2>
           {outcome && !puzzle && (
-            <ScoreBreakdown
-              outcome={outcome}
-              players={record.players}
-              stake={record.rules?.baseStake ?? 1}
-            />
+            <>
+              <Scores outcome={outcome} players={record.players} seat={seat} />
+              <Factors
+                outcome={outcome}
+                players={record.players}
+                rules={record.rules}
+                steps={record.steps}
+              />
+            </>
           )}
           <div class="buttons">
             {seat >= 0 && <Share gameId={gameId} />}
@@ -194,40 +219,5 @@ function Replay({ record, outline, read, back }: Source & GetRecordResponse) {
         </aside>
       </main>
     </WildRank>
-  );
-}
-
-interface ReviewPanelProps {
-  record: GameRecord;
-  first: number;
-  last: number;
-  at: number;
-  show(step: number): void;
-}
-
-function ReviewPanel({ record: { gameId, steps, outcome }, ...position }: ReviewPanelProps) {
-  const query = useQuery(() => call("ReviewGame", { gameId }));
-  const latest = query.value?.review.moves.findLast((move) => move.stepNumber <= position.at);
-  const review = query.value?.review;
-  const won = outcome && (outcome.landlord === review?.seat) === outcome.landlordWon;
-  const misled =
-    outcome && latest && latest === review?.moves.at(-1) && latest.winChance > 0.5 !== won;
-  return (
-    <>
-      <h2>
-        {t().winChance} {latest && <b>{formatPercent(latest.winChance)}</b>}
-      </h2>
-      {misled && <p class="soft">{t().wasHidden}</p>}
-      <Loaded query={query}>
-        {({ review }) =>
-          review && (
-            <>
-              <WinChanceChart review={review} {...position} />
-              <ReviewMoves review={review} steps={steps} at={position.at} show={position.show} />
-            </>
-          )
-        }
-      </Loaded>
-    </>
   );
 }

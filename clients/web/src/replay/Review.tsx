@@ -1,47 +1,76 @@
-import type { Move, Review, ReviewedMove, Step, Suggestion } from "landlord-war";
-import { useRef } from "preact/hooks";
-import { CardRow, HandRow } from "../art/Card";
+// The review of a player's moves: one move under the board, and the worst ones in the side panel.
+
+import type { Review, ReviewedMove, Step, Suggestion } from "landlord-war";
+import type { Query } from "../api/hooks";
+import { HandRow } from "../art/Card";
+import { PlayView } from "../art/Play";
+import { estimates } from "../table/estimates";
 import { hasCall } from "../table/seatViews";
+import { Loaded } from "../ui/layout";
 import { choiceName, formatExpected, formatPercent, t } from "../words";
+import { WinChanceChart } from "./WinChanceChart";
 
 interface Props {
   review: Review;
   steps: Step[];
+  /** The number of the step that the board shows. */
   at: number;
+}
+
+const latestMove = ({ moves }: Review, at: number) =>
+  moves.findLast(({ stepNumber }) => stepNumber <= at);
+
+const isOwn = ({ actor }: ReviewedMove) => actor !== "house" && actor !== "timeout";
+
+/** Returns the review in one sentence. */
+function summary({ moves, costliest }: Review): string {
+  if (!moves.some(isOwn)) return t().noOwnMoves;
+  return costliest.length ? t().stepToSee : t().noMistakes;
+}
+
+/** Draws the review of the player's last move at or before step `at`. */
+export function CurrentMove({
+  query,
+  steps,
+  at,
+}: Omit<Props, "review"> & { query: Query<Review | undefined> }) {
+  return (
+    <section class="position" aria-label={t().position}>
+      <Loaded query={query}>
+        {(review) => {
+          if (!review) return null;
+          const move = latestMove(review, at);
+          if (!move) return <p class="basis soft">{summary(review)}</p>;
+          const isWorst = move.stepNumber === review.costliest[0]?.stepNumber;
+          return <Comparison move={move} steps={steps} title={isWorst ? t().costliestOne : ""} />;
+        }}
+      </Loaded>
+    </section>
+  );
+}
+
+interface PanelProps extends Props {
+  /** Whether the player's side won. It is absent for a void game. */
+  won: boolean | undefined;
+  first: number;
   show(step: number): void;
 }
 
-/**
- * Draws the review of the player's last move at or before step `at`. Below it, lists the player's
- * worst moves.
- */
-export function ReviewMoves({ review: { moves, costliest }, steps, at, show }: Props) {
-  const position = useRef<HTMLElement>(null);
-  const latest = moves.findLast(({ stepNumber }) => stepNumber <= at) ?? moves[0];
+/** Draws the player's worst moves, their chance to win, and what they held at the current move. */
+export function ReviewPanel({ review, steps, won, first, at, show }: PanelProps) {
+  const latest = latestMove(review, at);
+  const misled =
+    won !== undefined && latest && latest === review.moves.at(-1) && latest.winChance > 0.5 !== won;
   const select = ({ stepNumber }: ReviewedMove) => {
     show(stepNumber);
-    requestAnimationFrame(() => position.current?.scrollIntoView({ block: "nearest" }));
+    // On a phone, this list is below the board.
+    scrollTo(0, 0);
   };
   return (
     <>
-      {latest && (
-        <section ref={position} class="position" aria-label={t().position}>
-          <span class="whole">
-            <small>{t().yourHand}</small>
-            <HandRow cards={latest.hand} size="small" />
-          </span>
-          {latest.toBeat && (
-            <span class="whole">
-              <small>{t().toBeat}</small>
-              <CardRow cards={latest.toBeat.cards} size="small" />
-            </span>
-          )}
-          <Comparison move={latest} steps={steps} />
-        </section>
-      )}
       <h2>{t().costliest}</h2>
-      {!costliest.length && <p class="soft">{t().noMistakes}</p>}
-      {costliest.map((move) => (
+      {!review.costliest.length && <p class="soft">{summary(review)}</p>}
+      {review.costliest.map((move) => (
         <button
           key={move.stepNumber}
           type="button"
@@ -52,41 +81,66 @@ export function ReviewMoves({ review: { moves, costliest }, steps, at, show }: P
           <Comparison move={move} steps={steps} />
         </button>
       ))}
+      <h2>
+        {t().winChance} {latest && <b>{formatPercent(latest.winChance)}</b>}
+      </h2>
+      {misled && <p class="soft">{t().wasHidden}</p>}
+      <WinChanceChart review={review} first={first} last={steps.length} at={at} show={show} />
+      {latest && (
+        <div class="before">
+          <span>
+            <small>{t().handBefore}</small>
+            <HandRow cards={latest.hand} />
+          </span>
+          {latest.toBeat && (
+            <span>
+              <small>{t().toBeat}</small>
+              <PlayView play={latest.toBeat} />
+            </span>
+          )}
+        </div>
+      )}
     </>
   );
 }
 
-function Comparison({ move, steps }: { move: ReviewedMove; steps: Step[] }) {
-  const { step, stepNumber, better } = move;
+/** Draws a move beside a better one. A move that was made for the player is not judged. */
+function Comparison({ move, steps, title }: { move: ReviewedMove; steps: Step[]; title?: string }) {
+  const { step, stepNumber, byPoints, actor } = move;
   const called = hasCall(steps.slice(0, stepNumber - 1));
+  const better = isOwn(move) ? move.better : undefined;
   const lost = better && loss(move, better);
+  const option = (label: string, figures: Suggestion | ReviewedMove, made: Step | undefined) => (
+    <span>
+      <small>{[label, ...estimates(figures, byPoints)].join(" · ")}</small>
+      {made?.play ? <PlayView play={made.play} /> : <b>{choiceName(made?.choice ?? "", called)}</b>}
+    </span>
+  );
+  const notOwn = actor === "timeout" ? t().playedByTimeout : t().playedByBot;
   return (
     <>
-      <span>
-        <small>
-          {t().youPlayed} · {estimates(move)}
-        </small>
-        <MoveLabel move={step} called={called} />
+      <span class="basis">
+        {title && <b>{title} </b>}
+        {lost && (
+          <>
+            <b class="loss">{lost}</b>
+            {" · "}
+          </>
+        )}
+        {isOwn(move) ? basis(move) : notOwn}
       </span>
-      {better ? (
-        <span>
-          <small>
-            {t().better} · {estimates(better)}
-          </small>
-          <MoveLabel move={better.move} called={called} />
-        </span>
-      ) : (
-        <small>{t().noneBetter}</small>
-      )}
-      {lost && <b class="loss">{lost}</b>}
+      {option(t().youPlayed, move, step)}
+      {better && option(t().better, better, { choice: better.move?.choice, play: better.play })}
     </>
   );
 }
 
-function estimates({ winChance = 0, expectedPoints }: ReviewedMove | Suggestion): string {
-  const points =
-    expectedPoints === undefined ? "" : ` · ${t().points(formatExpected(expectedPoints))}`;
-  return formatPercent(winChance) + points;
+/** Returns what the move was judged by, and why a better move can have the lower other figure. */
+function basis({ better, byPoints, winChance }: ReviewedMove): string {
+  const judged = byPoints ? t().judgedByPoints : t().judgedByChance;
+  if (!better) return `${judged} ${t().noneBetter}`;
+  const winsLess = Math.round(100 * (better.winChance ?? 0)) < Math.round(100 * winChance);
+  return byPoints && winsLess ? t().scoresMoreWinsLess : judged;
 }
 
 /**
@@ -100,10 +154,4 @@ function loss(move: ReviewedMove, better: Suggestion): string {
   if (move.byPoints) return tenths > 0 ? t().points(formatExpected(-tenths / 10)) : "";
   const lost = gap(move.winChance, better.winChance, 100);
   return lost > 0 ? `−${lost}%` : "";
-}
-
-function MoveLabel({ move, called }: { move: (Step & Move) | undefined; called: boolean }) {
-  if (move?.choice) return <b>{choiceName(move.choice, called)}</b>;
-  const cards = (move?.play ?? move?.cards)?.cards;
-  return cards ? <CardRow cards={cards} size="small" /> : <b>{move?.text}</b>;
 }

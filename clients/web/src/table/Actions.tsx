@@ -1,13 +1,11 @@
 import { type Choice, type GameView, layoutOf, type Play, type TableView } from "landlord-war";
-import { useContext } from "preact/hooks";
-import { CardRow } from "../art/Card";
-import { facesOf } from "../cards";
-import { TableLayout } from "../games";
+import { namePlayInHand, PlayView } from "../art/Play";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/layout";
 import { runAction } from "../ui/notices";
-import { choiceName, formatExpected, formatPercent, playName, t } from "../words";
+import { choiceName, playName, t } from "../words";
 import { Clock } from "./Clock";
+import { estimates } from "./estimates";
 import { CHOICE_KEYS } from "./keys";
 import { hasCall } from "./seatViews";
 import type { Turn } from "./turn";
@@ -64,7 +62,6 @@ export function Actions({ view, game, turn }: Props) {
 
 /** A dialog that asks which play the player means, when their cards could be several. */
 function WhichPlay({ turn }: { turn: Turn }) {
-  const layout = useContext(TableLayout);
   const kinds = Object.keys(t().kind);
   const pick = (play: Play) => {
     turn.dismissAmbiguity();
@@ -82,8 +79,7 @@ function WhichPlay({ turn }: { turn: Turn }) {
               class="reading"
               onClick={() => pick(play)}
             >
-              <b>{playName(play, layout)}</b>
-              <CardRow cards={facesOf(play)} size="small" />
+              <PlayView play={play} />
             </button>
           ))}
       </div>
@@ -94,27 +90,26 @@ function WhichPlay({ turn }: { turn: Turn }) {
 /** Returns the text above the buttons: a hint, the play selected, or what the player must do. */
 function advice(
   game: GameView,
-  { hint, isHinted, readings, chosen }: Turn,
+  { hint, byPoints, isHinted, readings, chosen }: Turn,
   stuck: boolean,
 ): string {
   const layout = layoutOf(game.rules);
-  const name = (play: Play) => playName(play, layout);
+  const name = (play: Play) => namePlayInHand(play, layout);
+  const suggest = (move: string) => {
+    const figures = hint ? estimates(hint, byPoints) : [];
+    const order = byPoints ? t().rankedByPoints : t().rankedByChance;
+    return [t().suggested(move), ...figures, ...(figures.length ? [order] : [])].join(" · ");
+  };
   const choice = hint?.move?.choice;
-  const { winChance, expectedPoints } = hint ?? {};
-  const chance =
-    (winChance === undefined ? "" : ` · ${t().chance(formatPercent(winChance))}`) +
-    (expectedPoints === undefined ? "" : ` · ${t().points(formatExpected(expectedPoints))}`);
-  if (choice && !chosen.length)
-    return t().suggested(choiceName(choice, hasCall(game.history))) + chance;
+  if (choice && !chosen.length) return suggest(choiceName(choice, hasCall(game.history)));
   if (game.choices.includes("show")) return t().showQuestion;
   if (game.choices.includes("rob") && layout.maxHandicap) return t().robQuestion(game.handicap + 1);
   if (game.phase !== "playing" || !readings) return "";
-  const { kind, rank } = (isHinted && hint?.move?.reading) || {};
-  const meant = readings.find((play) => play.kind === kind && play.rank === rank);
-  if (readings.length > 1 && !meant) return t().severalPlays(readings.length);
-  const play = meant ?? readings[0];
-  if (play) return isHinted ? t().suggested(name(play)) + chance : name(play);
+  const hinted = isHinted && (hint?.play ?? readings[0]);
+  if (hinted) return suggest(name(hinted));
+  if (readings.length > 1) return t().severalPlays(readings.length);
+  if (readings[0]) return name(readings[0]);
   if (stuck) return t().nothingBeats;
   if (chosen.length) return t().notPlayable;
-  return game.toBeat ? t().beat(name(game.toBeat)) : t().yourLead;
+  return game.toBeat ? t().beat(playName(game.toBeat, layout)) : t().yourLead;
 }

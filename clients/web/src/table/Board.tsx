@@ -1,16 +1,17 @@
 // The seats and their places on the screen, which a live table and a replay share.
 
-import type { Choice, PlayKind, Rank } from "landlord-war";
+import type { Choice, Rank } from "landlord-war";
 import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
 import { Avatar } from "../art/Avatar";
 import { CardBacks, CardRow, HandRow } from "../art/Card";
 import { Icon } from "../art/Icon";
-import { type Face, facesOf, highestFirst, rankLabel } from "../cards";
+import { PlayView } from "../art/Play";
+import { type Face, highestFirst, rankLabel } from "../cards";
 import { Coins } from "../coins/Coins";
 import { TableLayout } from "../games";
 import { BotTag, Name, Score } from "../ui/layout";
-import { choiceName, formatShort, playName, seatName, t } from "../words";
+import { choiceName, formatShort, seatName, t } from "../words";
 import type { SeatView } from "./seatViews";
 
 /**
@@ -20,9 +21,7 @@ import type { SeatView } from "./seatViews";
 const placesFor = (seats: number) =>
   seats > 3
     ? ["near", "opponent next", "opponent across", "opponent previous"]
-    : ["near", "right", "left"];
-
-const UNNAMED_KINDS: PlayKind[] = ["", "solo", "pair", "trio"];
+    : ["near", "opponent right", "opponent left"];
 
 const RAISES: Choice[] = [
   "call",
@@ -57,9 +56,10 @@ export function Board({
   children,
 }: Props) {
   const seats = seatViews.length;
+  const idle = seatViews.every(({ cardsLeft }) => cardsLeft === undefined);
   return (
     <div class="stage">
-      <div class="board" data-seats={seats}>
+      <div class={idle ? "board idle" : "board"} data-seats={seats}>
         <div class="felt" aria-hidden="true">
           <span>斗地主</span>
         </div>
@@ -101,7 +101,6 @@ function NamePlate({ seatView, children }: { seatView: SeatView; children?: Comp
             <Icon name="plus" />
           </span>
         )}
-        {role && <span class={`role ${role}`}>{t()[role]}</span>}
         {cardsLeft !== undefined && (
           <span
             class={`count ${cardsToWin > 0 && cardsToWin <= 2 ? "few" : ""}`}
@@ -112,15 +111,18 @@ function NamePlate({ seatView, children }: { seatView: SeatView; children?: Comp
           </span>
         )}
       </div>
-      <Name text={seatName(occupant, seatView.seat)} />
-      <div class="tags">
-        {score !== undefined && <Score value={score} />}
-        {seatView.purse !== undefined && <Coins value={seatView.purse} format={formatShort} />}
-        <BotTag who={occupant} />
-        {seatView.shown && <span class="tag gold face-up">{t().shown}</span>}
-        {seatView.double === "double" && <span class="tag gold">{t().doubled}</span>}
-        {seatView.double === "super_double" && <span class="tag gold">{t().superDoubled}</span>}
-        {seatView.status && <span class="tag">{t().seatStatus[seatView.status]}</span>}
+      <div class="about">
+        {role && <span class={`role ${role}`}>{t()[role]}</span>}
+        <Name text={seatName(occupant, seatView.seat)} />
+        <div class="tags">
+          {score !== undefined && <Score value={score} />}
+          {seatView.purse !== undefined && <Coins value={seatView.purse} format={formatShort} />}
+          <BotTag who={occupant} />
+          {seatView.shown && <span class="tag gold face-up">{t().shown}</span>}
+          {seatView.double === "double" && <span class="tag gold">{t().doubled}</span>}
+          {seatView.double === "super_double" && <span class="tag gold">{t().superDoubled}</span>}
+          {seatView.status && <span class="tag">{t().seatStatus[seatView.status]}</span>}
+        </div>
       </div>
       {children}
     </div>
@@ -128,7 +130,6 @@ function NamePlate({ seatView, children }: { seatView: SeatView; children?: Comp
 }
 
 export function LastMove({ seatView: { last } }: { seatView: SeatView }) {
-  const layout = useContext(TableLayout);
   if (!last) return null;
   const { choice = "", play } = last.step;
   if (!play) {
@@ -138,12 +139,7 @@ export function LastMove({ seatView: { last } }: { seatView: SeatView }) {
       </span>
     );
   }
-  return (
-    <span key={last.number} class="laid">
-      <CardRow cards={facesOf(play)} />
-      {!UNNAMED_KINDS.includes(play.kind) && <span class="kind">{playName(play, layout)}</span>}
-    </span>
-  );
+  return <PlayView key={last.number} play={play} />;
 }
 
 export function Kitty({ cards, wild }: { cards: Face[]; wild: Rank }) {

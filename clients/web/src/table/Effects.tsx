@@ -3,9 +3,10 @@
 import type { Event, PlayKind, TableView } from "landlord-war";
 import { useContext } from "preact/hooks";
 import { WildRank } from "../art/Card";
+import { describePlay } from "../art/Play";
 import { rankLabel } from "../cards";
 import { TableLayout } from "../games";
-import { playName, seatName, stepName, t } from "../words";
+import { choiceName, playName, seatName, t } from "../words";
 import { hasCall } from "./seatViews";
 
 const SPARKS = Array.from({ length: 14 }, (_, index) => index);
@@ -65,7 +66,11 @@ export function ScreenReaderLog({ view, events }: { view: TableView; events: Eve
     if (emoted) return `${name(emoted.seat)}: ${t().emote[emoted.emote]}`;
     const step = moved?.step;
     const called = hasCall(view.game?.history ?? []) && !hasCall(stepsOf(events.slice(index)));
-    return step ? `${name(step.seat)}: ${stepName(step, called, layout)}` : "";
+    if (!step) return "";
+    const move = step.play
+      ? describePlay(step.play, layout)
+      : choiceName(step.choice ?? "", called);
+    return `${name(step.seat)}: ${move}`;
   };
   return (
     <div class="unseen" role="log">

@@ -1,7 +1,7 @@
 // The top of the board during a game: the stake, the kitty, the multiplier and the card counter.
 
 import type { GameView } from "landlord-war";
-import { formatNumber, t } from "../words";
+import { formatCompact, t } from "../words";
 import { Kitty } from "./Board";
 import { Counter } from "./Counter";
 
@@ -11,13 +11,13 @@ export function Stakes({ game, showCounter }: { game: GameView; showCounter: boo
       <div class="stakes">
         <p>
           <small>{t().stake}</small>
-          <b>{formatNumber(game.rules?.baseStake ?? 1)}</b>
+          <b>{formatCompact(game.rules?.baseStake ?? 1)}</b>
         </p>
         <Kitty cards={game.kitty} wild={game.wild} />
         <p>
           <small>{t().multiplier}</small>
           <b key={`${game.multiplier}`} class="multiplier">
-            ×{formatNumber(game.multiplier)}
+            ×{formatCompact(game.multiplier)}
           </b>
         </p>
       </div>

@@ -9,11 +9,13 @@ import type { SeatView } from "./seatViews";
 export function AutoplayNotice({ tableId, seatView }: { tableId: string; seatView: SeatView }) {
   return (
     <div class="actions stand-in">
-      {seatView.last ? (
-        <LastMove seatView={seatView} />
-      ) : (
-        <p class="advice">{t().botPlaysForYou}</p>
-      )}
+      <div class="spot">
+        {seatView.last ? (
+          <LastMove seatView={seatView} />
+        ) : (
+          <p class="advice">{t().botPlaysForYou}</p>
+        )}
+      </div>
       <Button look="primary" action={() => call("SetAutoplay", { tableId, enabled: false })}>
         {t().takeOver}
       </Button>

@@ -14,9 +14,9 @@ import {
   withoutCards,
 } from "landlord-war";
 import { useRef, useState } from "preact/hooks";
-import { asPlayer } from "../api";
+import { call } from "../api";
 import { useQuery } from "../api/hooks";
-import { type Face, type HeldCard, heldCards, ranksOf } from "../cards";
+import { type Face, type HeldCard, heldCards, ranksOf, withSuits } from "../cards";
 
 export type Turn = ReturnType<typeof useTurn>;
 
@@ -31,7 +31,12 @@ export function useTurn(view: TableView, live: Table) {
 
   const [picked, setPicked] = useState({ deal, keys: [] as string[] });
   const [sent, setSent] = useState("");
-  const [hints, setHints] = useState({ turn: "", all: [] as Suggestion[], shown: 0 });
+  const [hints, setHints] = useState({
+    turn: "",
+    suggestions: [] as Suggestion[],
+    byPoints: false,
+    shown: 0,
+  });
   const [ambiguity, setAmbiguity] = useState({ turn: "", readings: [] as Play[] });
   const current = useRef(thisTurn);
   current.current = thisTurn;
@@ -44,7 +49,7 @@ export function useTurn(view: TableView, live: Table) {
   const sending = view.myTurn && sent === thisTurn;
   const mine = view.myTurn && !sending;
 
-  const hint = hints.turn === thisTurn ? hints.all[hints.shown] : undefined;
+  const hint = hints.turn === thisTurn ? hints.suggestions[hints.shown] : undefined;
   const advised = hint?.move?.cards;
   const isHinted = !!advised && ranksOf(advised.cards) === ranksOf(chosen);
   const readings = useReadings(live, view.myTurn ? game : undefined, chosen, thisTurn);
@@ -56,7 +61,8 @@ export function useTurn(view: TableView, live: Table) {
       await live.move(move, { turn, reading });
     } catch (error) {
       if (!(error instanceof LandlordError && error.readings.length)) throw error;
-      setAmbiguity({ turn: thisTurn, readings: error.readings });
+      const readings = error.readings.map((play) => withSuits(play, chosen));
+      setAmbiguity({ turn: thisTurn, readings });
     } finally {
       // Forget that the move was sent. If the server loses it in a failover, this turn comes again.
       setSent((sent) => (sent === thisTurn ? "" : sent));
@@ -70,6 +76,8 @@ export function useTurn(view: TableView, live: Table) {
     chosen,
     readings,
     hint,
+    /** Whether the hints are ranked by expected points, and not by the chance to win. */
+    byPoints: hints.byPoints,
     isHinted,
     /** The plays that the chosen cards could be, if the player must say which one they mean. */
     ambiguity: mine && ambiguity.turn === thisTurn ? ambiguity.readings : [],
@@ -101,11 +109,13 @@ export function useTurn(view: TableView, live: Table) {
     /** Shows a hint. Each further call on the same turn shows the next suggestion. */
     async nextHint() {
       const again = hints.turn === thisTurn;
-      const all = again ? hints.all : await asPlayer(() => live.hint());
+      const { suggestions, byPoints } = again
+        ? hints
+        : await call("GetHint", { tableId: view.table.tableId });
       if (current.current !== thisTurn) return;
-      const shown = again ? (hints.shown + 1) % all.length : 0;
-      setHints({ turn: thisTurn, all, shown });
-      choose(() => except(hand, withoutCards(hand, all[shown]?.move?.cards?.cards ?? [])));
+      const shown = again ? (hints.shown + 1) % suggestions.length : 0;
+      setHints({ turn: thisTurn, suggestions, byPoints, shown });
+      choose(() => except(hand, withoutCards(hand, suggestions[shown]?.move?.cards?.cards ?? [])));
     },
   };
 }
