@@ -83,6 +83,8 @@ def test_a_friend_joins_by_number_is_removed_and_deletes_their_account(ann, visi
     ann.press("Remove Bob")
     ann.confirm("Remove")
     expect(bob.page.locator("h1")).to_have_text("The host has removed you from this table.")
+    bob.page.reload()
+    bob.sees("The host has removed you from this table.")
     join(f"Room {number}, quick!")
     expect(bob.notice).to_contain_text("The host has removed you")
 

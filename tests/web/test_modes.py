@@ -91,6 +91,8 @@ def test_an_invited_player_is_seated_in_a_tournament_and_sees_the_final_standing
         visitor.sees("Finished · 9 entrants · 1 of 1 deals scored")
     points = bob.page.locator(".points").all_text_contents()
     assert sum(float(text.split()[0]) for text in points) == 9
+    bob.follow("Profile")
+    expect(bob.page.locator(".contest")).to_have_text("<b>Cup</b>")
     ann.page.locator(".table-scores").first.click()
     expect(ann.button("Check this deal")).to_be_visible()
 
@@ -110,6 +112,17 @@ def test_a_new_guest_needs_the_link_to_a_public_tournament_and_can_be_removed(an
     ann.page.get_by_role("dialog").get_by_role("button", name="Remove", exact=True).click()
     for visitor in (ann, bob):
         visitor.sees("1 entrant ·")
+    bob.sees("The host removed you")
+    expect(bob.button("Register")).to_have_count(0)
+    expect(bob.page.locator("hgroup .host")).to_have_text("Host: Ann")
+
+    ann.press("Withdraw")
+    ann.sees("Nobody has registered.")
+    ann.press("Start")
+    expect(ann.notice).to_have_text("The tournament cannot start, because nobody has registered.")
+    ann.press("Call it off")
+    ann.confirm("Call it off")
+    ann.sees("The host called it off.")
 
 
 def test_a_tournament_tells_a_visitor_an_entrant_and_one_who_withdrew_where_they_stand(ann, visit):
@@ -128,9 +141,18 @@ def test_a_tournament_tells_a_visitor_an_entrant_and_one_who_withdrew_where_they
     bob.sees("To play, register before then")
     bob.press("Register")
     ann.sees("Bob")
+    bob.follow("Master")
     ann.press("Start")
     ann.sees("registration is closed")
+    for _ in ("at once", "after a reload"):
+        expect(bob.page).to_have_title("Tournament started · Landlord War")
+        bob.page.reload()
+    bob.press("Go to your table")
     bob.await_turn()
+    expect(bob.page.locator(".top-banner")).to_have_count(0)
+    bots = bob.page.locator(".plate .marked").all_text_contents()
+    assert len(bots) == 2
+    assert set(bots) < set(ann.page.locator(".list .name").all_text_contents())
     bob.press("Withdraw")
     bob.confirm("Withdraw")
     bob.sees(re.compile("You have withdrawn|^Withdrew$"))

@@ -38,8 +38,33 @@ def test_a_friend_who_has_gone_is_marked_and_both_are_told_when_a_bot_gets_the_s
     ann.confirm("Give the seat to a bot")
     expect(ann.cards.first).to_be_attached()
     bob.page.goto(table)
-    bob.sees("You were away")
+    bob.sees("You were away, so a bot has your seat. You get it back after this game.")
     bob.sees("Watching")
+    ann.finish_on_autoplay(bob)
+    expect(bob.notice).to_have_text("You have your seat back.")
+    assert ann.view()["table"]["seats"][1]["occupant"]["name"] == "Bob"
+
+
+def test_each_way_out_of_a_table_asks_first_if_it_costs_something(ann, visit):
+    link = invite(ann)
+    table = ann.page.url
+    ann.press("Leave the table")
+    ann.sees("The table closes, and its invite link stops working.")
+    ann.confirm("Cancel")
+    ann.page.go_back()  # A private table keeps the seat of its only player.
+    ann.sees("Open tables")
+    ann.page.go_forward()
+
+    bob = visit(link, guest="Bob")
+    ann.sees("Bob")
+    for answer in ("Cancel", "Leave"):
+        ann.page.evaluate("history.back()")
+        ann.sees("You give up your seat.")
+        expect(ann.page).to_have_url(table)
+        assert not bob.view()["table"]["seats"][0].get("away")
+        ann.confirm(answer)
+    ann.sees("Open tables")
+    expect(bob.page.locator(".vacant")).to_have_count(2)
 
 
 def test_going_back_keeps_a_game_that_can_wait_and_giving_it_up_asks_first(ann):
@@ -55,6 +80,13 @@ def test_going_back_keeps_a_game_that_can_wait_and_giving_it_up_asks_first(ann):
     ann.press("Give up")
     ann.confirm("Give up")
     expect(ann.page.locator("ol li").first).to_contain_text("0 : 1")
+    ann.press("Challenge")
+    ann.press("Give up")
+    ann.confirm("Give up")
+    expect(ann.notice).to_have_text("Match lost 0 : 2")
+    expect(ann.page.locator("ol li").first).to_contain_text("0 : 2 · Match lost")
+    ann.follow("Profile")
+    expect(ann.page.locator(".list li").first).to_contain_text("LostLadder · Given up")
 
 
 def test_a_double_click_adds_one_bot_which_can_make_room_again(ann):
@@ -86,7 +118,7 @@ def test_a_double_tap_does_not_press_the_button_that_the_first_tap_brought(visit
     ann.sees("Sending your move")
 
 
-def test_a_result_names_who_played_whoever_has_the_seat_by_then(ann, visit):
+def test_a_result_names_who_played_and_its_review_keeps_the_seat_until_the_next_game(ann, visit):
     view = sit(ann, bots=NOVICES[:1])
     link = f"{ann.url}#/join/{view['inviteCode']}"
     bob = visit(link, guest="Bob")
@@ -114,3 +146,16 @@ def test_a_result_names_who_played_whoever_has_the_seat_by_then(ann, visit):
     ann.open("")
     ann.sees("Tables that keep your seat")
     expect(ann.page.get_by_text("Still in play")).to_have_count(0)
+
+    ann.follow("Open")
+    ann.page.route("**/ReviewGame", lambda route: route.fulfill(status=403, json={}))
+    ann.follow("Review")
+    ann.page.reload()
+    expect(ann.page).to_have_title("The others are waiting · Landlord War")
+    cy.sees("Waiting for the others")
+    table_id = view["table"]["tableId"]
+    back = ann.page.get_by_role("link", name="Back to the table")
+    expect(back).to_have_attribute("href", f"#/table/{table_id}")
+    ann.call("TableService/PlayAgain", tableId=table_id)
+    expect(ann.notice).to_have_text("The next game has started")
+    expect(ann.page).to_have_url(cy.page.url.rpartition("/")[0])

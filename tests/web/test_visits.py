@@ -12,7 +12,7 @@ def test_the_language_follows_the_locale_until_it_is_switched(visit):
     expect(ann.page.locator("html")).to_have_attribute("lang", "zh-Hans")
     ann.page.get_by_label("你的昵称").fill("red\x1b[31m")
     ann.press("进入游戏")
-    expect(ann.notice).to_have_text("名字太长，或含有不允许的字符。")
+    expect(ann.notice).to_have_text("名字含有不可见字符或控制字符。")
     ann.press("English")
     ann.page.reload()
     expect(ann.page).to_have_title("Landlord War")
@@ -21,6 +21,10 @@ def test_the_language_follows_the_locale_until_it_is_switched(visit):
 
 def test_a_login_keeps_its_version_and_new_name_and_moves_to_another_device(ann, visit):
     ann.follow("Profile")
+    for name, refusal in [("  ", "only spaces"), ("Master bot", "looks like a house bot's")]:
+        ann.page.get_by_label("Your name").fill(name)
+        ann.press("Rename")
+        expect(ann.notice).to_contain_text(refusal)
     ann.page.get_by_label("Your name").fill("安妮")
     ann.press("Rename")
     expect(ann.page.locator(".me")).to_have_text("安妮")
@@ -36,6 +40,7 @@ def test_a_login_keeps_its_version_and_new_name_and_moves_to_another_device(ann,
     elsewhere.page.get_by_label("Login token").fill(saved["value"]["token"])
     elsewhere.press("Sign in")
     expect(elsewhere.page.locator(".me")).to_have_text("安妮")
+    assert elsewhere.notice.count() == 0
 
 
 def test_a_saved_login_that_is_unusable_leads_to_a_new_sign_in(ann):

@@ -8,10 +8,10 @@ import { login } from "../api/login";
 import { useAllows } from "../api/terms";
 import { gamesOf, PLAYER_COUNTS } from "../games";
 import { link, navigate } from "../routes";
-import { isKnockout } from "../table/tournament";
+import { isKnockout, isSolo } from "../table/tournament";
 import { Form, Segments, Switch } from "../ui/controls";
 import { List, Loaded, Name, Panel, PlayerLabel } from "../ui/layout";
-import { formatNumber, gameName, t } from "../words";
+import { formatNumber, gameName, nameOf, t } from "../words";
 import { CodeForm } from "./Join";
 import { NewTournament } from "./NewTournament";
 import { Page } from "./Page";
@@ -52,6 +52,7 @@ function Rated() {
     <Panel title={t().ratedGame} about={t().ratedAbout}>
       <RatingFigure rating={rating} />
       {rating?.provisional && <p class="soft">{t().toEstablish(rating.provenGames)}</p>}
+      {rating && !rating.provisional && <p class="soft">{t().newGuestsDoNotCount}</p>}
       <Form action={find} submit={t().findRatedGame}>
         <Switch label={t().allowBots} value={allowHouseBots} set={setAllowed} />
       </Form>
@@ -107,7 +108,7 @@ function LeaderLine({ leader: { rank, player } }: { leader: Leader }) {
   const { value = 0, provisional } = player?.rating ?? {};
   return (
     <li class={player?.playerId === login.value?.playerId ? "mine" : ""}>
-      <span class="place-number" data-rank={rank}>
+      <span class="place-number" data-medal={rank}>
         {rank}
       </span>
       <a class="grow" href={link("profile", player?.playerId ?? "")}>
@@ -174,11 +175,24 @@ export function TournamentLine({ tournament }: { tournament: TournamentInfo }) {
           {isKnockout(tournament) && ` · ${t().knockout.name}`}
           {!!terms?.entryFee && ` · ${t().coins.cause.entry_fee} ${formatNumber(terms.entryFee)}`}
           {gamesOf(terms?.rules).length > 0 && ` · ${gameName(terms?.rules)}`}
+          <Host tournament={tournament} />
         </small>
       </div>
       <a class="button small" href={link("tournament", tournamentId)}>
         {t().open}
       </a>
     </li>
+  );
+}
+
+/** Names a tournament's host, on a line of its own. */
+export function Host({ tournament }: { tournament: TournamentInfo }) {
+  const { organiser } = tournament;
+  if (!organiser || isSolo(tournament)) return null;
+  const name = organiser.playerId === "operator" ? t().operator : nameOf(organiser);
+  return (
+    <span class="host">
+      {t().hostIs} <Name text={name} />
+    </span>
   );
 }

@@ -2,15 +2,14 @@
 import { LandlordError } from "landlord-war";
 import { useEffect, useState } from "preact/hooks";
 import { call } from "../api";
-import { reasonOf } from "../api/errors";
+import { detailOf, reasonOf } from "../api/errors";
 import { useQuery } from "../api/hooks";
 import { navigate, redirect } from "../routes";
-import { takeSeat } from "../table/SeatControls";
 import { joinAndOpen } from "../table/tournament";
 import { Form, TextField } from "../ui/controls";
 import { StatusScreen } from "../ui/layout";
 import { notify } from "../ui/notices";
-import { reworded, t } from "../words";
+import { Reworded, reworded, t } from "../words";
 
 /**
  * Returns the code in a link, a chat message or typed text. An invite code has 12 characters, and a
@@ -30,16 +29,21 @@ async function resolveCode(inviteCode: string): Promise<string[]> {
   try {
     return await enterTable(inviteCode);
   } catch (error) {
-    if (reasonOf(error) !== "TABLE_NOT_FOUND") throw error;
-    const { tournament } = await call("GetTournament", { inviteCode });
+    if (reasonOf(error) !== "TABLE_NOT_FOUND" || detailOf(error)) throw error;
+    // The code may have been meant for a table, so the refusal must not speak of a tournament.
+    const { tournament } = await call("GetTournament", { inviteCode }).catch((error) => {
+      throw reasonOf(error) === "NOT_FOUND"
+        ? new LandlordError("NOT_FOUND", "no such code")
+        : error;
+    });
     return ["tournament", tournament.tournamentId, inviteCode];
   }
 }
 
 /** Takes a seat at once, because a room number does not let anyone look at its table first. */
 async function enterByNumber(inviteCode: string): Promise<string[]> {
-  const view = await takeSeat({ inviteCode }).catch((error) => {
-    throw reworded(error, { TABLE_NOT_FOUND: "wrongNumber", LIMIT_REACHED: "tooManyNumbers" });
+  const { view } = await call("JoinTable", { inviteCode }).catch((error) => {
+    throw reworded(error, { TABLE_NOT_FOUND: "wrongNumber" });
   });
   return ["table", view.table.tableId];
 }
@@ -48,12 +52,14 @@ async function enterTable(inviteCode: string): Promise<string[]> {
   const { view } = await call("GetView", { inviteCode });
   const { tableId, rules, seats } = view.table;
   if (inviteCode.length === view.watchCode.length) return ["watch", view.watchCode];
+  if (view.departure === "removed") throw new Reworded("removedFromTable");
+  if (view.departure === "given_to_bot") return ["table", tableId, inviteCode];
   // The deal starts as soon as the last player sits. So ask the player about showing their hand
   // before they sit.
   const hasRoom = seats.some(({ occupant }) => !occupant);
   if (rules?.showHands && hasRoom && view.seat === undefined) return ["table", tableId, inviteCode];
   try {
-    await takeSeat({ inviteCode });
+    await call("JoinTable", { inviteCode });
     return ["table", tableId];
   } catch (error) {
     if (reasonOf(error) !== "TABLE_FULL") throw error;

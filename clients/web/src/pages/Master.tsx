@@ -83,6 +83,7 @@ function RungLine({ rung, busy }: { rung: Rung; busy: boolean }) {
         <small>
           {t().firstTo(winsNeeded)}
           {wins + losses > 0 && ` · ${wins} : ${losses}`}
+          {rung.matchLost && <span class="loss"> · {t().matchLost}</span>}
         </small>
       </div>
       {cleared && <span class="tag gold">{t().cleared}</span>}

@@ -27,7 +27,7 @@ export function useModes() {
 
 interface Props {
   title?: ComponentChildren;
-  about?: string;
+  about?: ComponentChildren;
   children: ComponentChildren;
 }
 

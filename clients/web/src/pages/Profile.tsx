@@ -17,6 +17,7 @@ import { formatPercent, formatSigned, formatTime, gameName, seatName, t } from "
 import { RatingFigure } from "./Competition";
 import { NameField } from "./NameField";
 import { Page } from "./Page";
+import { RatingLines } from "./RatingChange";
 
 export function Profile({ playerId }: { playerId: string }) {
   const { value, error, refresh } = useQuery(() => call("GetPlayer", { playerId }));
@@ -89,11 +90,12 @@ function History() {
 function GameLine({ game, opening }: { game: GameSummary; opening(): void }) {
   const { outcome, seat = 0, won, ratingChange: change } = game;
   const rules = { players: game.players.length };
+  const decided = !!outcome || game.givenUp;
   const role = roleOf(seat, outcome?.landlord);
   return (
     <li>
-      <span class={`outcome ${outcome ? (won ? "gain" : "loss") : ""}`}>
-        {outcome ? (won ? t().won : t().lost) : t().void}
+      <span class={`outcome ${decided ? (won ? "gain" : "loss") : ""}`}>
+        {decided ? (won ? t().won : t().lost) : t().void}
         {outcome && <Score value={outcome.scores[seat] ?? 0} />}
       </span>
       <div class="grow">
@@ -102,7 +104,13 @@ function GameLine({ game, opening }: { game: GameSummary; opening(): void }) {
           {game.mode === "puzzle" && game.contestId}
           {gamesOf(rules).length > 0 && ` · ${gameName(rules)}`}
           {role && ` · ${t()[role]}`}
+          {game.givenUp && ` · ${t().givenUp}`}
         </b>
+        {game.tournamentName && (
+          <a class="contest" href={link("tournament", game.contestId)}>
+            <Name text={game.tournamentName} />
+          </a>
+        )}
         <div class="others">
           {game.players.map(
             (other, at) =>
@@ -117,8 +125,6 @@ function GameLine({ game, opening }: { game: GameSummary; opening(): void }) {
         <small>
           {formatTime(game.endTime)}
           {game.coinChange !== undefined && ` · ${t().coins.count(formatSigned(game.coinChange))}`}
-          {change &&
-            ` · ${t().rating} ${formatSigned(Math.round(change.after) - Math.round(change.before))}`}
         </small>
       </div>
       <a
@@ -130,6 +136,11 @@ function GameLine({ game, opening }: { game: GameSummary; opening(): void }) {
       >
         <Icon name="chart" />
       </a>
+      {change && (
+        <p class="rating-change">
+          <RatingLines change={change} />
+        </p>
+      )}
     </li>
   );
 }

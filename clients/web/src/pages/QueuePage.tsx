@@ -2,7 +2,7 @@ import type { Ticket } from "landlord-war";
 import { useEffect, useRef } from "preact/hooks";
 import { call, client } from "../api";
 import { reasonOf } from "../api/errors";
-import { useStream } from "../api/hooks";
+import { useQuery, useStream } from "../api/hooks";
 import { useSecondsUntil } from "../api/time";
 import { Fan } from "../art/Fan";
 import { RoomName } from "../coins/Rooms";
@@ -54,9 +54,16 @@ export function QueuePage({ name, roomId }: { name?: string; roomId?: string }) 
             ? t().ratingWindow(spread)
             : "\u00a0"}
       </p>
+      {queue === "rated" && <RatingNote />}
       <Button action={async () => moveOn((await call("LeaveQueue", room)).ticket)}>
         {t().cancel}
       </Button>
     </StatusScreen>
   );
+}
+
+/** Warns an established player that some games do not count. The opponents are not known yet. */
+function RatingNote() {
+  const rating = useQuery(() => call("GetPlayer")).value?.player.rating;
+  return rating && !rating.provisional ? <small>{t().newGuestsDoNotCount}</small> : null;
 }

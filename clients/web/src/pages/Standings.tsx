@@ -26,11 +26,15 @@ interface Props {
 export function Standings(props: Props) {
   const { tournament, standings } = props;
   if (isKnockout(tournament)) return <KnockoutStandings {...props} />;
+  const firstAbsentee = tournament.dealsScored > 0 && standings.find(({ absence }) => absence);
   return (
     <Panel title={t().standings} about={t().matchpointsAbout}>
       <List empty={t().noEntrants}>
         {standings.map((standing) => (
-          <StandingLine key={standing.entrantNumber} tournament={tournament} standing={standing} />
+          <Fragment key={standing.entrantNumber}>
+            {standing === firstAbsentee && <li class="absentees">{t().absenteesLast}</li>}
+            <StandingLine tournament={tournament} standing={standing} />
+          </Fragment>
         ))}
       </List>
     </Panel>
@@ -55,8 +59,10 @@ function KnockoutStandings({ tournament, standings, inviteCode }: Props) {
   const first = tokens.length * PAGE_SIZE;
   const range = [first + 1, Math.min(first + PAGE_SIZE, entrantCount)].map(formatNumber).join("–");
   const cut = status === "running" && knockout?.cut;
+  const hasAbsentees = query.value?.standings.some(({ absence }) => absence);
+  const about = [t().knockout.standingsAbout, ...(hasAbsentees ? [t().absenteesLastInRound] : [])];
   return (
-    <Panel title={t().standings} about={t().knockout.standingsAbout}>
+    <Panel title={t().standings} about={about.join(" ")}>
       {(entrantCount > PAGE_SIZE || first > 0) && (
         <div class="pager">
           <Button
@@ -115,12 +121,13 @@ function StandingLine({
   const remarks = [
     knockedOut && t().knockout.outIn(standing.round),
     absence && t().absence[absence],
+    standing.dealsMissed && t().dealsMissed(standing.dealsMissed),
     prize && `${t().coins.cause.prize} ${formatNumber(prize)}`,
   ].filter(Boolean);
   return (
     <li class={entrantNumber === tournament.entry?.entrantNumber ? "mine" : ""}>
       {scored && (
-        <span class="place-number" data-rank={rank}>
+        <span class="place-number" data-medal={standing.medal}>
           {rank}
         </span>
       )}

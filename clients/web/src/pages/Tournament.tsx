@@ -7,16 +7,17 @@ import { useSecondsUntil } from "../api/time";
 import { Coins } from "../coins/Coins";
 import { lobby } from "../coins/lobby";
 import { gamesOf } from "../games";
-import { fullLink, previousRoute, redirect } from "../routes";
+import { fullLink, link, previousRoute, redirect } from "../routes";
 import { RulesSummary } from "../rules/HouseRules";
 import { cutOf, placeOf, roundOf } from "../table/Knockout";
 import { askToWithdraw } from "../table/leave";
-import { isKnockout, isOver, joinAndOpen } from "../table/tournament";
+import { handToBot, isKnockout, isOver, isSolo, joinAndOpen } from "../table/tournament";
 import { confirmAction } from "../ui/confirmation";
 import { Button, Copyable } from "../ui/controls";
 import { Name, Panel, PlayerLabel, StatusScreen } from "../ui/layout";
 import { runAction } from "../ui/notices";
 import { formatNumber, formatTime, gameName, t } from "../words";
+import { Host } from "./Competition";
 import { Page } from "./Page";
 import { DealResults, Standings } from "./Standings";
 
@@ -52,12 +53,27 @@ export function TournamentPage({ tournamentId, inviteCode }: Address) {
     ...(gamesOf(rules).length ? [gameName(rules)] : []),
     t().tournamentStatus[tournament.status],
     t().entrants(tournament.entrantCount),
-    ...(knockout ? [] : [t().dealsScored(tournament.dealsScored, rounds * dealsPerRound)]),
+    ...(knockout || (isOver(tournament) && !tournament.round)
+      ? []
+      : [t().dealsScored(tournament.dealsScored, rounds * dealsPerRound)]),
   ];
   return (
-    <Page title={<Name text={tournament.name || t().tournament} />} about={about.join(" · ")}>
-      <Progress tournament={tournament} />
-      {!isOver(tournament) && !tournament.entry?.knockedOut && (
+    <Page
+      title={<Name text={tournament.name || t().tournament} />}
+      about={
+        <>
+          {about.join(" · ")}
+          <Host tournament={tournament} />
+        </>
+      }
+    >
+      {tournament.status === "cancelled" && <Cancelled tournament={tournament} />}
+      {tournament.removed ? (
+        <Panel title={t().youWereRemoved} about={t().removedAbout} />
+      ) : (
+        <Progress tournament={tournament} />
+      )}
+      {!isOver(tournament) && !tournament.removed && !tournament.entry?.knockedOut && (
         <Entry tournament={tournament} inviteCode={inviteCode} />
       )}
       {tournament.awaited.length > 0 && <Awaited tournament={tournament} />}
@@ -65,7 +81,7 @@ export function TournamentPage({ tournamentId, inviteCode }: Address) {
       <div class="columns">
         <Standings tournament={tournament} standings={standings} inviteCode={inviteCode} />
         <div>
-          {!registering && <Prizes tournament={tournament} />}
+          {!registering && tournament.status !== "cancelled" && <Prizes tournament={tournament} />}
           {tournament.dealsScored > 0 && (
             <DealResults tournament={tournament} inviteCode={inviteCode} />
           )}
@@ -76,6 +92,19 @@ export function TournamentPage({ tournamentId, inviteCode }: Address) {
         </div>
       </div>
     </Page>
+  );
+}
+
+function Cancelled({ tournament: { cancellation, terms } }: { tournament: TournamentInfo }) {
+  const about = [t().cancellation[cancellation], terms?.entryFee ? t().feesReturned : ""];
+  return (
+    <Panel title={t().wasCancelled} about={about.join(" ").trim()}>
+      <div class="buttons">
+        <a class="button primary" href={link("competition")}>
+          {t().otherTournaments}
+        </a>
+      </div>
+    </Panel>
   );
 }
 
@@ -124,19 +153,16 @@ function Prizes({ tournament: { terms } }: { tournament: TournamentInfo }) {
 /**
  * Lists the entrants that a table is waiting for. Each has a button that lets a bot play instead.
  */
-function Awaited({ tournament: { tournamentId, awaited } }: { tournament: TournamentInfo }) {
+function Awaited({ tournament }: { tournament: TournamentInfo }) {
   return (
     <Panel title={t().awaited} about={t().awaitedAbout}>
       <ul class="list">
-        {awaited.map(({ entrant }) => (
+        {tournament.awaited.map(({ entrant }) => (
           <li key={entrant?.playerId}>
             <div class="grow">
               <PlayerLabel who={entrant} />
             </div>
-            <Button
-              look="small"
-              action={() => call("HandSeatToBot", { tournamentId, playerId: entrant?.playerId })}
-            >
+            <Button look="small" action={() => handToBot(tournament, entrant)}>
               {t().handToBot}
             </Button>
           </li>
@@ -162,7 +188,6 @@ function Entry({ tournament, inviteCode }: { tournament: TournamentInfo; inviteC
     if (tableId && autoJoin && tableId !== leftTableId) runAction(() => joinAndOpen(tableId));
   }, [tableId]);
   if (!registering && !entry) return <Panel title={t().registrationClosed} />;
-  if (entry?.removed) return <Panel title={t().youWereRemoved} />;
   const fee = terms?.entryFee;
   if (!entry && (fee || terms?.prizes.length) && lobby.value?.wallet?.currency === "play_coins") {
     return <Panel title={t().registration} about={t().accountsOnly} />;
@@ -176,7 +201,7 @@ function Entry({ tournament, inviteCode }: { tournament: TournamentInfo; inviteC
   );
   const join = () => call("JoinTournament", { tournamentId, inviteCode });
   const organising = registering && organiser?.playerId === login.value?.playerId;
-  const solo = terms?.maxPlayers === 1 && terms.rules?.bidTime?.unlimited === true;
+  const solo = isSolo(tournament);
   const withdraw = () => {
     if (!registering) return askToWithdraw(tournamentId, solo);
     // Put the invite code in the URL. Without the code, a player who withdraws from a private
@@ -191,11 +216,13 @@ function Entry({ tournament, inviteCode }: { tournament: TournamentInfo; inviteC
       no: t().back,
       action: () => call("CancelTournament", { tournamentId }),
     });
+  const playedAll = !!entry && !entry.withdrawn && !entry.mayWithdraw;
   const about = () => {
     if (!(entry || organising || inviteCode || tournament.openToAll)) return t().establishedOnly;
     const starts = startTime ? t().startsAt(formatTime(startTime)) : t().startsWhenTold;
     if (registering) return `${starts} ${entry ? t().stayToBeSeated : t().registerFirst}`;
     if (entry?.withdrawn) return t().withdrawWarning;
+    if (playedAll) return t().playedLastDeal;
     if (entry?.absent) return t().botPlaysForYou;
     if (tableId) return t().tableReady;
     return seconds > 0 ? t().nextDealIn(seconds) : t().waitingForTables;
@@ -207,8 +234,9 @@ function Entry({ tournament, inviteCode }: { tournament: TournamentInfo; inviteC
         {organising &&
           button(t().start, "primary", () => call("StartTournament", { tournamentId }))}
         {tableId && button(t().toTheTable, "primary", () => joinAndOpen(tableId))}
-        {(!entry || entry.absent) && button(entry ? t().takeOver : register, "primary", join)}
-        {entry && !entry.withdrawn && button(solo ? t().giveUp : t().withdraw, "", withdraw)}
+        {(!entry || (entry.absent && !playedAll)) &&
+          button(entry ? t().takeOver : register, "primary", join)}
+        {entry?.mayWithdraw && button(solo ? t().giveUp : t().withdraw, "", withdraw)}
         {organising && button(t().callOff, "danger", callOff)}
       </div>
       {registering && tournament.inviteCode && (

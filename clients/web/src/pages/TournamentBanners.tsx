@@ -6,14 +6,14 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { call } from "../api";
 import { useSecondsUntil } from "../api/time";
 import { navigateGuarded, route } from "../routes";
-import { hasDealsLeft, isOver, isSolo, useTournament } from "../table/tournament";
+import { handToBot, isSolo, useTournament } from "../table/tournament";
 import { Banner } from "../ui/Banner";
 import { Button } from "../ui/controls";
 import { Name } from "../ui/layout";
-import { t } from "../words";
+import { nameOf, t } from "../words";
 
 /** How often to look for an entry that was made elsewhere, such as by the operator. */
-const LIST_POLL_MS = 60_000;
+const LIST_POLL_MS = 10_000;
 
 const shownId = signal("");
 
@@ -27,8 +27,7 @@ export function useShowsTournament(tournamentId: string): void {
   }, [tournamentId]);
 }
 
-const concernsPlayer = (tournament: TournamentInfo) =>
-  !isOver(tournament) && !isSolo(tournament) && !!tournament.entry && !tournament.entry.removed;
+const mayNeedPlayer = (tournament: TournamentInfo) => !isSolo(tournament) && !tournament.removed;
 
 export function TournamentBanners() {
   const [ids, setIds] = useState<string[]>([]);
@@ -39,9 +38,9 @@ export function TournamentBanners() {
     let active = true;
     // Later readings only add to the list, so that the news of a cancellation stays up.
     const read = (keep: boolean) =>
-      call("ListTournaments", { mine: true }).then(
+      call("ListTournaments", { mine: true, unfinished: true }).then(
         ({ tournaments }) => {
-          const listed = tournaments.filter(concernsPlayer).map((one) => one.tournamentId);
+          const listed = tournaments.filter(mayNeedPlayer).map((one) => one.tournamentId);
           if (active) setIds((known) => [...new Set([...(keep ? known : []), ...listed])]);
         },
         () => {},
@@ -61,10 +60,9 @@ export function TournamentBanners() {
 
 function newsOf(tournament: TournamentInfo): string | undefined {
   const { entry, status } = tournament;
-  if (entry?.removed) return t().youWereRemoved;
+  if (tournament.removed) return t().youWereRemoved;
   if (entry && status === "cancelled") return t().wasCancelled;
-  if (status !== "running" || !hasDealsLeft(tournament)) return undefined;
-  if (!entry?.tableId && !entry?.dealTime) return undefined;
+  if (!entry || entry.withdrawn || !(entry.tableId || entry.dealTime)) return undefined;
   if (entry.absent) return t().botPlaysForYou;
   if (entry.dealNumber === 1) return t().hasStarted;
   return entry.tableId ? t().nextDealReady : t().nextDealSoon;
@@ -79,8 +77,9 @@ function TournamentBanner({ tournamentId }: { tournamentId: string }) {
   const [screen, id] = route.value;
   const isThere = shownId.value === tournamentId || (screen === "table" && id === tableId);
   // The banner comes back for each new table, even if the player dismissed the last one.
-  const occasion = `${tournament?.status} ${tournament?.entry?.removed} ${tableId}`;
-  if (!text || isThere || dismissed === occasion) return null;
+  const occasion = `${tournament?.status} ${tournament?.removed} ${tableId}`;
+  if (!tournament || isThere) return null;
+  if (!text || dismissed === occasion) return <AwaitedBanner tournament={tournament} />;
   const open = () =>
     tableId ? navigateGuarded("seat", tableId) : navigateGuarded("tournament", tournamentId);
   const name = tournament.name || t().tournament;
@@ -92,6 +91,19 @@ function TournamentBanner({ tournamentId }: { tournamentId: string }) {
     >
       <Button look="small primary" action={open}>
         {tableId ? t().toTheTable : t().open}
+      </Button>
+    </Banner>
+  );
+}
+
+/** Tells the host that a table without clocks is waiting for an entrant. */
+function AwaitedBanner({ tournament }: { tournament: TournamentInfo }) {
+  const entrant = tournament.awaited[0]?.entrant;
+  if (!entrant) return null;
+  return (
+    <Banner text={t().awaited} detail={<Name text={nameOf(entrant)} />}>
+      <Button look="small primary" action={() => handToBot(tournament, entrant)}>
+        {t().handToBot}
       </Button>
     </Banner>
   );

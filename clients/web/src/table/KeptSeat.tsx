@@ -60,6 +60,8 @@ function AtTable({ tableId }: { tableId: string }) {
     redirect("table", tableId);
   }, [status]);
 
+  const lost = view && t().departure[view.departure];
+  if (lost) return <Banner text={lost} />;
   if (!view || !seated) return null;
   if (playing) return <Banner text={view.myTurn ? t().yourTurn : t().nextGameStarted} />;
   const others = view.table.seats.filter(

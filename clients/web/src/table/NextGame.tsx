@@ -6,11 +6,11 @@ import { call } from "../api";
 import { useQuery } from "../api/hooks";
 import { useSecondsUntil } from "../api/time";
 import { AfterCoinGame } from "../coins/AfterCoinGame";
+import { RatingLines } from "../pages/RatingChange";
 import { link, redirect } from "../routes";
 import { Button } from "../ui/controls";
-import { Score } from "../ui/layout";
 import { runAction } from "../ui/notices";
-import { formatNumber, t } from "../words";
+import { t } from "../words";
 import { cutOf, placeOf } from "./Knockout";
 import { isOver, joinAndOpen, TableTournament } from "./tournament";
 
@@ -50,14 +50,7 @@ function AfterRated({ view: { gameId } }: Props) {
   const change = game?.ratingChange;
   return (
     <>
-      <p class="progress">
-        {change && (
-          <>
-            {t().rating} <b>{formatNumber(Math.round(change.after))}</b>{" "}
-            <Score value={Math.round(change.after) - Math.round(change.before)} />
-          </>
-        )}
-      </p>
+      <p class="progress">{change && <RatingLines change={change} />}</p>
       <a class="button large primary" href={link("competition")}>
         {t().newGame}
       </a>
@@ -107,7 +100,7 @@ function AfterRung({ view: { ending }, table: { contestId } }: Props) {
   if (!rung) return null;
   // After a void game, the rung's wins and losses may still be those of an earlier match.
   const counted = ending === "played_out" || ending === "abandoned";
-  const [won, lost] = [rung.wins, rung.losses].map((games) => counted && games >= rung.winsNeeded);
+  const [won, lost] = [counted && rung.matchWon, counted && rung.matchLost];
   const start = async () =>
     openTable(await call("StartLadderGame", { rungId: won ? "" : contestId }));
   return (

@@ -1,26 +1,18 @@
 // The controls that change who sits at a table, while no game is in progress.
 
-import type { Fields, Table, TableInfo, TableView } from "landlord-war";
+import type { Table, TableInfo, TableView } from "landlord-war";
 import { useState } from "preact/hooks";
 import { call } from "../api";
 import { confirmAction } from "../ui/confirmation";
 import { Button, Switch } from "../ui/controls";
 import { LevelPicker, useLevel } from "../ui/LevelPicker";
 import { runAction } from "../ui/notices";
-import { nameOf, reworded, seatName, t } from "../words";
+import { nameOf, seatName, t } from "../words";
 import { codeFor } from "./seatHistory";
 
 interface Props {
   view: TableView;
   table: TableInfo;
-}
-
-export async function takeSeat(request: Fields<"JoinTable">): Promise<TableView> {
-  try {
-    return (await call("JoinTable", request)).view;
-  } catch (error) {
-    throw reworded(error, { NOT_PERMITTED: "removedFromTable" });
-  }
 }
 
 /**
@@ -33,12 +25,16 @@ export function TakeSeat({ view, table, inviteCode }: Props & { inviteCode: stri
   const code = [inviteCode, codeFor(tableId)].find(
     (code) => code && code.length < view.watchCode.length,
   );
-  if (status !== "waiting" || (table.private && !code)) return null;
+  const invited = !table.private || code || view.departure === "absent";
+  if (status !== "waiting" || !invited || view.departure === "removed") return null;
   if (table.series?.sheet.length) return null;
   return (
     <>
       {rules?.showHands && <Switch label={t().showMyHand} value={showHand} set={setShowHand} />}
-      <Button look="primary" action={() => takeSeat({ tableId, inviteCode: code, showHand })}>
+      <Button
+        look="primary"
+        action={() => call("JoinTable", { tableId, inviteCode: code, showHand })}
+      >
         {t().takeSeat}
       </Button>
     </>
@@ -55,10 +51,14 @@ export function AddBot({ view, table }: Props) {
   const { tableId, seats } = table;
   const picker = useLevel();
   const vacant = seats.findIndex(({ occupant }) => !occupant);
-  const away = seats.findIndex(({ away }, seat) => away && seat !== view.seat);
+  // Once a series has begun, a player who is away but not disconnected already has a stand-in.
+  const inSeries = !!table.series?.sheet.length;
+  const away = seats.findIndex(
+    ({ away, disconnected }, seat) => (inSeries ? disconnected : away) && seat !== view.seat,
+  );
   const name = nameOf(seats[away]?.occupant);
   const add = (seat: number) => () => call("AddBot", { tableId, level: picker.level, seat });
-  const warning = (table.series?.sheet.length ? t().series.standIn : t().giveSeatWarning)(name);
+  const warning = (inSeries ? t().series.standIn : t().giveSeatWarning)(name);
   const replace = () => confirmAction({ title: t().giveSeatToBot, warning, action: add(away) });
   return (
     <>

@@ -57,7 +57,11 @@ export function SeriesButton({ view, table, series }: Props & { series: Series }
 }
 
 function Sheet({ table: { seats }, series }: { table: TableInfo; series: Series }) {
-  const digits = Math.max(...seats.map(({ score }) => formatSigned(score, formatCompact).length));
+  const figures = [
+    ...seats.map(({ score }) => score),
+    ...series.sheet.flatMap(({ scores }) => scores),
+  ];
+  const digits = Math.max(...figures.map((score) => formatSigned(score, formatCompact).length));
   return (
     <div class="account" data-seats={seats.length} style={{ "--digits": `${digits}` }}>
       <table>

@@ -3,10 +3,10 @@
 import { layoutOf, type Table, type TableInfo, type TableView } from "landlord-war";
 import type { ComponentChildren } from "preact";
 import { call } from "../api";
-import { useSecondsUntil } from "../api/time";
 import { WildRank } from "../art/Card";
 import { TableLayout } from "../games";
 import { useShowsTournament } from "../pages/TournamentBanners";
+import { link } from "../routes";
 import { Button } from "../ui/controls";
 import { StatusScreen } from "../ui/layout";
 import { useTitleAlert } from "../ui/title";
@@ -26,6 +26,7 @@ import { Result } from "./Result";
 import { RemoveOccupant } from "./SeatControls";
 import { Stakes } from "./Stakes";
 import { AutoplayNotice } from "./StandIn";
+import { StatusBar } from "./StatusBar";
 import { type SeatView, seatViewsOf, showsGame } from "./seatViews";
 import { useSounds } from "./sounds";
 import { Toolbar } from "./Toolbar";
@@ -38,10 +39,14 @@ export function TableScreen({ tableId, inviteCode }: { tableId: string; inviteCo
   const state = useTable(tableId, inviteCode);
   const { live, view, error } = state;
   if (!live || !view) return <StatusScreen error={error} />;
+  const { mode, contestId } = view.table;
+  // A player who was removed may still watch through the link for spectators, which has no id.
+  if (view.departure === "removed" && tableId) {
+    return <Removed tournamentId={mode === "tournament" ? contestId : ""} />;
+  }
   const table = (
     <LiveTable {...state} live={live} view={view} table={view.table} inviteCode={inviteCode} />
   );
-  const { mode, contestId } = view.table;
   return (
     <WildRank value={view.game?.wild ?? 0}>
       <TableLayout value={layoutOf(view.table.rules)}>
@@ -64,7 +69,31 @@ function InTournament({
 }) {
   const tournament = useTournament(tournamentId);
   useShowsTournament(tournamentId);
+  if (tournament?.removed) return <Removed tournamentId={tournamentId} />;
   return <TableTournament value={tournament}>{children}</TableTournament>;
+}
+
+/** Takes the table's place for a player whom the host has removed from it, or from its tournament. */
+function Removed({ tournamentId }: { tournamentId: string }) {
+  useShowsTournament(tournamentId);
+  return (
+    <StatusScreen>
+      <div role="alert">
+        <h1>{tournamentId ? t().youWereRemoved : t().departure.removed}</h1>
+      </div>
+      {tournamentId && <p class="soft">{t().removedAbout}</p>}
+      <div class="buttons">
+        <a class="button primary" href={link()}>
+          {t().home}
+        </a>
+        {tournamentId && (
+          <a class="button" href={link("tournament", tournamentId)}>
+            {t().standings}
+          </a>
+        )}
+      </div>
+    </StatusScreen>
+  );
 }
 
 type Props = TableState & {
@@ -146,20 +175,10 @@ function LiveTable({ view, table, events, live, inviteCode }: Props) {
         {game && !inPlay && (
           <Result key={view.gameId} view={view} table={table} live={live} inviteCode={inviteCode} />
         )}
-        {view.voidTime && <WaitingForBots view={view} />}
+        <StatusBar view={view} />
       </Board>
       <ScreenReaderLog view={view} events={events} />
     </main>
-  );
-}
-
-function WaitingForBots({ view }: { view: TableView }) {
-  const seconds = Math.max(0, useSecondsUntil(view.voidTime));
-  return (
-    <section class="bar stalled">
-      <b role="status">{t().waitingForBots}</b>
-      <p>{t().voidIn(seconds)}</p>
-    </section>
   );
 }
 

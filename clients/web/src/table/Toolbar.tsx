@@ -17,7 +17,7 @@ import { KnockoutProgress } from "./Knockout";
 import { askToLeave, askToWithdraw, isMasterMode, pageOf, waitsForItsPlayer } from "./leave";
 import { autoPass, showCounter, soundOn } from "./preferences";
 import { SeriesButton } from "./Series";
-import { TableTournament } from "./tournament";
+import { isSolo, TableTournament } from "./tournament";
 
 interface Props {
   view: TableView;
@@ -33,20 +33,19 @@ export function Toolbar({ view, table }: Props) {
   const waits = waitsForItsPlayer(table);
   const back = () => (mine && !waits ? askToLeave(table, goToPage, view) : goToPage());
   const tournament = useContext(TableTournament);
-  const entered = mode === "tournament";
-  const giveUp = async () => {
-    if (!entered) return askToLeave(table, goToPage);
-    const { tournament } = await call("GetTournament", { tournamentId: table.contestId });
-    askToWithdraw(table.contestId, waits && tournament.terms?.maxPlayers === 1, goToPage);
-  };
+  const mayWithdraw = !!tournament?.entry?.mayWithdraw;
+  const giveUp = () =>
+    tournament
+      ? askToWithdraw(table.contestId, isSolo(tournament), goToPage)
+      : askToLeave(table, goToPage);
   return (
     <header class="toolbar">
       <Button look="quiet" icon="back" label={waits ? t().back : t().leaveTable} action={back} />
-      {mine && (waits || entered) && (
+      {mine && (mode === "tournament" ? mayWithdraw : waits) && (
         <Button
           look="quiet"
           icon="flag"
-          label={waits ? t().giveUp : t().withdraw}
+          label={tournament && !isSolo(tournament) ? t().withdraw : t().giveUp}
           action={giveUp}
         />
       )}

@@ -7,6 +7,7 @@ import { reasonOf } from "../api/errors";
 import { login } from "../api/login";
 import { navigate, setGuard } from "../routes";
 import { confirmAction } from "../ui/confirmation";
+import { notify } from "../ui/notices";
 import { t } from "../words";
 import { forgetSeat, tableOfRoute } from "./seatHistory";
 
@@ -59,6 +60,11 @@ function warningFor(table: TableInfo, awaitsPlayers: boolean): string {
   return gamesPlayed ? t().leaveSeatWarning : t().leaveUnscoredWarning;
 }
 
+async function announceLostMatch(rungId: string): Promise<void> {
+  const rung = (await call("GetLadder")).ladder.rungs.find((rung) => rung.rungId === rungId);
+  if (rung?.matchLost) notify(`${t().matchLost} ${rung.wins} : ${rung.losses}`);
+}
+
 /** Asks whether to give up the seat. Every way out of a table that costs something comes here. */
 export function askToLeave(table: TableInfo, then: () => void, view?: TableView): void {
   const givesUp = waitsForItsPlayer(table);
@@ -77,13 +83,14 @@ export function askToLeave(table: TableInfo, then: () => void, view?: TableView)
         if (!["NOT_SEATED", "TABLE_NOT_FOUND"].includes(reasonOf(error))) throw error;
       }
       then();
+      if (table.mode === "ladder") await announceLostMatch(table.contestId);
     },
   });
 }
 
 /** Returns whether the player has a seat at a table that is still open. */
-export const hasSeat = ({ seat, table }: TableView) =>
-  seat !== undefined && table.status !== "closed";
+export const hasSeat = ({ seat, table, departure }: TableView) =>
+  seat !== undefined && departure !== "removed" && table.status !== "closed";
 
 /** Returns whether the player could lose the seat, or a turn, by looking at another screen. */
 function needsItsPlayer(table: TableInfo): boolean {

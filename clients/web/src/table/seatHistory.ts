@@ -1,11 +1,9 @@
-// Remembers the tables where this browser's player sat, with their invite codes. If the player's
-// seat is given to a bot, the page can then tell the player, and can still watch the table.
+// Remembers the tables where this browser's player sat, with their invite codes. A player who loses
+// their seat can then sit down again, and a replay knows which table its player is still at.
 
 import type { TableView } from "landlord-war";
 import { login } from "../api/login";
 import { load, save } from "../storage";
-import { notify } from "../ui/notices";
-import { t } from "../words";
 
 const TABLES_KEPT = 20;
 
@@ -35,14 +33,13 @@ export function tableOfRoute([screen, id]: string[]): string | undefined {
   return loadSeats().find((saved) => saved.seated && isOfGame(saved))?.tableId;
 }
 
-/** Saves whether the player has a seat in this view, and tells them if they have lost it. */
+/** Saves whether the player has a seat in this view, and the last game that they played. */
 export function recordSeat({ table, seat, inviteCode, ending, gameId: shown }: TableView): void {
   const before = loadSeats().find(isAt(table.tableId));
   const seated = seat !== undefined;
   // A closed table has no seat to keep, so its games are replayed like any others.
   const gameId = table.status === "closed" ? undefined : ending ? shown : before?.gameId;
   if (seated === !!before?.seated && (!seated || gameId === before?.gameId)) return;
-  if (!seated) notify(t().seatLost);
   const saved = {
     playerId: login.peek()?.playerId,
     tableId: table.tableId,

@@ -67,7 +67,7 @@ export function seatViewsOf(view: TableView): SeatView[] {
   const scored = gamesPlayed && !currency && !view.withheld && view.table.mode !== "puzzle";
   const playing = view.table.status === "playing";
   return view.table.seats.map(
-    ({ occupant: current, score, purse, away, autoplay, ready, showHand }, seat) => {
+    ({ occupant: current, score, purse, away, disconnected, autoplay, ready, showHand }, seat) => {
       // A finished game shows those who played it, even if others now have their seats.
       const occupant = (game && view.playedBy[seat]) || current;
       const left =
@@ -90,7 +90,7 @@ export function seatViewsOf(view: TableView): SeatView[] {
         double: game?.doubles[seat],
         status: left
           ? "left"
-          : away
+          : away && !(disconnected && seat === view.seat)
             ? "away"
             : autoplay
               ? "autoplay"

@@ -1,7 +1,7 @@
 // Tournament functions that both the tournament's page and its tables use.
 
 import { type Signal, signal } from "@preact/signals";
-import type { TournamentInfo } from "landlord-war";
+import type { Occupant, TournamentInfo } from "landlord-war";
 import { createContext } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { asPlayer, call, client } from "../api";
@@ -16,11 +16,9 @@ export const isKnockout = ({ terms }: TournamentInfo) => terms?.format === "knoc
 export const isSolo = ({ terms }: TournamentInfo) =>
   terms?.maxPlayers === 1 && terms.rules?.bidTime?.unlimited === true;
 
-/** Returns whether the player is entered, and has a deal still to play. */
-export function hasDealsLeft({ status, entry }: TournamentInfo): boolean {
-  if (!entry || entry.withdrawn || entry.knockedOut) return false;
-  return status === "registering" || (status === "running" && entry.dealNumber > 0);
-}
+/** Lets a bot play for an entrant whom a table is waiting for. Only the host may. */
+export const handToBot = ({ tournamentId }: TournamentInfo, entrant: Occupant | undefined) =>
+  call("HandSeatToBot", { tournamentId, playerId: entrant?.playerId });
 
 /** The tournament of the table that is on the screen, if it has one. */
 export const TableTournament = createContext<TournamentInfo | undefined>(undefined);

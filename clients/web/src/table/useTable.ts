@@ -4,8 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { asPlayer, client, sleep } from "../api";
 import { setServerTime } from "../api/time";
 import { route } from "../routes";
-import { Reworded } from "../words";
-import { codeFor, forgetSeat, recordSeat, tableOfRoute } from "./seatHistory";
+import { codeFor, recordSeat, tableOfRoute } from "./seatHistory";
 
 const EVENTS_KEPT = 12;
 const HANDOVER_MS = 10_000;
@@ -20,36 +19,18 @@ export interface TableState {
   error?: unknown;
 }
 
-/** Returns whether the host took the player's seat. Nothing else unseats a player who is present. */
-function wasRemoved(before: TableView | undefined, { seat, table }: TableView): boolean {
-  if (table.status === "closed") return false;
-  const own = before?.table.seats[before.seat ?? -1];
-  const idle = before?.table.status === "waiting" || before?.table.status === "between_games";
-  // If the player left in another tab, that tab has forgotten the table's code.
-  return (
-    !!own && !own.away && idle && table.private && seat === undefined && !!codeFor(table.tableId)
-  );
-}
-
 export function useTable(tableId: string, code: string): TableState {
   const [state, setState] = useState<TableState>({ events: [] });
   useEffect(() => {
     let active = true;
     let live: Table | undefined;
     let events: Event[] = [];
-    let last: TableView | undefined;
     const follow = async () => {
       while (active) {
         live = await client.watchTable({ tableId, inviteCode: code || codeFor(tableId) });
         if (!active) return live.close();
         for await (const { view, resync, events: latest } of live) {
           if (!active) return;
-          if (!resync && wasRemoved(last, view)) {
-            forgetSeat(tableId);
-            live.close();
-            throw new Reworded("removedFromTable");
-          }
-          last = view;
           events = resync ? [] : [...events, ...latest].slice(-EVENTS_KEPT);
           setServerTime(view.viewTime);
           recordSeat(view);

@@ -16,7 +16,7 @@ interface Props {
 export function Banner({ text, detail, close, children }: Props) {
   useTitleAlert(text);
   return (
-    <section class="banner" aria-label={text}>
+    <section class="top-banner" aria-label={text}>
       <div role="alert">
         <b>{text}</b>
         {detail && <small>{detail}</small>}

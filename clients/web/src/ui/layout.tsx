@@ -7,7 +7,7 @@ import type { Query } from "../api/hooks";
 import { Avatar } from "../art/Avatar";
 import { link } from "../routes";
 import { explain, formatCompact, formatSigned, isNamedByLevel, seatName, t } from "../words";
-import { Button } from "./controls";
+import { Button, LanguageButton } from "./controls";
 
 interface Titled {
   title: string;
@@ -84,6 +84,7 @@ export function StatusScreen({
 }) {
   return (
     <main class="interlude">
+      {!!(error || children) && <LanguageButton />}
       {error ? (
         <div role="alert">
           <h1>{explain(error)}</h1>

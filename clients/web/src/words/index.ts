@@ -11,7 +11,6 @@ import {
   Rank,
   type Reason,
   type Rules,
-  type Step,
   type Time,
 } from "landlord-war";
 import { type Face, isJoker, rankLabel } from "../cards";
@@ -56,9 +55,9 @@ export class Reworded extends Error {
   }
 }
 
-/** Returns the error, or a `Reworded` if `keys` has one for its reason. */
+/** Returns the error, or a `Reworded` if `keys` has one for its reason and it has no detail. */
 export function reworded(error: unknown, keys: Partial<Record<Reason, Rewording>>): unknown {
-  const key = error instanceof LandlordError && keys[error.reason];
+  const key = error instanceof LandlordError && !error.detail && keys[error.reason];
   return key ? new Reworded(key) : error;
 }
 
@@ -66,12 +65,13 @@ export function reworded(error: unknown, keys: Partial<Record<Reason, Rewording>
 export function explain(error: unknown): string {
   if (error instanceof Reworded) return t().reworded[error.key];
   if (!(error instanceof LandlordError)) return t().refusal[""];
-  const { reason, ban, shortfall } = error;
+  const { reason, detail, limit, ban, shortfall } = error;
   if (shortfall)
     return t().coins.shortfall(formatNumber(shortfall.needed), formatNumber(shortfall.available));
   if (ban?.reason) return t().banned(ban.reason, formatTime(ban.endTime));
   if (reason === "UNREACHABLE") return t().unreachable;
-  return t().refusal[reason as ErrorReason] ?? t().refusal[""];
+  const exact = detail && t().detail(formatNumber(limit))[detail];
+  return exact || (t().refusal[reason as ErrorReason] ?? t().refusal[""]);
 }
 
 type Named = Pick<Occupant, "name"> & Partial<Pick<Occupant, "houseLevel">>;
@@ -118,15 +118,6 @@ export function playName({ kind, tier, cards }: Play, { decks }: Layout): string
   if (kind === "bomb" && decks > 1) return t().bombOf(cards.length);
   if (!tier) return t().kind[kind];
   return tier === "soft_bomb" ? t().softBomb : t().wildBomb;
-}
-
-export function stepName({ choice = "", play }: Step, called: boolean, layout: Layout): string {
-  if (!play) return choiceName(choice, called);
-  const { cards, standsFor } = play;
-  const ranks = cards.map(({ rank }, index) =>
-    cardName({ rank: standsFor[index] ?? rank, suit: "" }),
-  );
-  return `${playName(play, layout)} ${ranks.join(" ")}`;
 }
 
 export const formatNumber = (value: number) => value.toLocaleString(language.value);

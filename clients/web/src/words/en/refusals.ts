@@ -3,9 +3,44 @@ export const refusals = {
   reworded: {
     removedFromTable: "The host has removed you from this table.",
     wrongNumber: "No table with that room number has a free seat.",
-    tooManyNumbers:
-      "Too many wrong numbers, or too many tables. Wait a few minutes, or ask for the invite link.",
   },
+  /** The exact causes, for the reasons that have several. */
+  detail: (limit: string) => ({
+    NAME_BLANK: "A name cannot be empty, or only spaces.",
+    NAME_TOO_LONG: `That name is too long: it can have up to ${limit} characters.`,
+    NAME_BAD_CHARACTER:
+      "That name has an invisible or control character, which names may not have.",
+    NAME_RESERVED: "That name looks like a house bot's. Choose another.",
+    TOO_MANY_TABLES: `You already sit at ${limit} tables, which is the limit. Leave one on the home page.`,
+    TOO_MANY_TOURNAMENTS: `You are already in ${limit} tournaments, which is the limit. Finish, leave or call off one first.`,
+    TOO_MANY_SPECTATORS: `This table has ${limit} spectators, which is the limit.`,
+    TOO_MANY_STREAMS: "You have too many tabs open. Close some of them.",
+    TOO_MANY_WRONG_NUMBERS:
+      "Too many wrong numbers. Wait a few minutes, or ask for the invite link.",
+    NO_ROOM_NUMBER_FREE: "Every room number is in use. Create the table without one.",
+    REMOVED_BY_HOST: "The host has removed you, so you cannot play here again.",
+    HOST_ONLY: "Only the host can do that.",
+    HOST_IS_AWAY: "That player is the host, and is only away for now.",
+    SEATS_FIXED: "The seats of this table can no longer change.",
+    PRIVATE_ONLY: "Only a table by invitation allows that.",
+    CLOCKS_REQUIRED: "A public table, a public tournament and a knockout need clocks.",
+    WATCH_CODE: "That link is only for watching. To play, ask for the invite link.",
+    PLAYER_PRESENT: "That player is here, so a bot cannot have the seat.",
+    ALREADY_GONE: "That player or bot has already gone.",
+    NOT_YOUR_GAME: "Only those who played a game can share or review it.",
+    MANAGED_BY_OPERATOR: "Only the operator can rename or delete this account.",
+    ACCOUNTS_ONLY: "That is played for coins, so guests cannot enter.",
+    GUESTS_ONLY: "That room is for guests' free coins, so accounts cannot enter.",
+    NO_ENTRANTS: "The tournament cannot start, because nobody has registered.",
+    TOURNAMENT_STARTED: "The tournament has already started.",
+    TOURNAMENT_FINISHED: "The tournament has finished.",
+    TOURNAMENT_CANCELLED: "The tournament was cancelled.",
+    BAD_START_TIME: `The start must be in the future, and within ${limit} days.`,
+    RUNG_LOCKED: "That match is locked. Win the one before it first.",
+    NO_SUCH_TOURNAMENT:
+      "There is no such tournament, or it is private. Check the code or the link.",
+    NO_SUCH_ROOM: "That room has closed.",
+  }),
   refusal: {
     "": "That did not work.",
     INVALID_ARGUMENT: "The server cannot accept that. Check what you entered.",
