@@ -135,7 +135,7 @@ def test_a_game_for_two_or_four_is_introduced_played_and_settled(play, server, p
         "--target", server, "--name", f"For {players}", "--bots", "novice", "--players", players
     )
     player.says("auto", "quit")
-    player.hears(f"(?s){primer}.*Seat {players}: Novice bot.*Game over")
+    player.hears(f"(?s){primer}.*Seat {players - 1}: Novice bot.*Game over")
     assert player.ends() == 0
     assert player.text.count(" = stake 1") == players - 1
     assert ("Set aside: " in player.text) == (players == 2)
@@ -146,7 +146,7 @@ def test_online_the_login_is_remembered_and_each_name_is_its_own_player(play, se
     code = ann.hears(r"share the code (\w+)")[1]
     bo = play("--target", server, "--name", "[bold red]欧阳锋", "--join", code.lower())
     ann.hears(re.escape("[bold red]欧阳锋: sat down"))
-    bo.hears(re.escape("Seat 1: <img src=x onerror=alert(1)>\n"))
+    bo.hears(re.escape("Seat 0: <img src=x onerror=alert(1)>\n"))
     ann.says("kick")
     ann.hears("Only a private table's host")
     bo.says("emote well played", "bot novice", "auto", "quit")

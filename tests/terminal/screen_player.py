@@ -132,7 +132,7 @@ async def at_screen(target, *, size=(80, 24), name="Ann", token="", **start_opti
             patch.object(Compositor, "render_update", _Frames.skip),
             patch.object(Stylesheet, "_parse_rules", _parse_rules_once),
         ):
-            async with app.run_test(size=size) as pilot:
+            async with app.run_test(size=size, notifications=True) as pilot:
                 await pilot.pause(0)
                 try:
                     yield ScreenPlayer(pilot, client)

@@ -126,7 +126,9 @@ async def test_a_friend_joins_by_room_number_and_is_told_when_the_host_removes_t
         assert not await bo.my_tables()
 
         table = await bo.create_table(room_number=True)
-        host.press("escape", "escape")
+        host.press("escape")
+        await host.sees("this table closes")
+        host.press("down", "enter")
         await host.sees("Choose a line")
         host.press("escape")
         await host.opens("Join")

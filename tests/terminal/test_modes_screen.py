@@ -37,6 +37,11 @@ async def test_an_open_table_is_joined_from_the_list_and_its_seat_is_given_back(
         await player.opens("Open tables", "Host")
         await player.sees("2 of 3 seats")
         player.press("escape")
+        await player.clicks("Stay")
+        await player.sees("2 of 3 seats")
+        player.press("escape")
+        await player.sees("you give up your seat")
+        await player.clicks("Leave the table")
         await player.sees("Host +standard")
         await table.leave()
 
@@ -75,6 +80,10 @@ async def test_a_rated_game_reaches_the_leaderboard_the_profile_and_the_history(
         player.press("escape", "escape")
         await player.opens("Profile")
         await player.sees(f"Rating {rating} · rated games: 1")
+        await player.clicks("Change your name")
+        await player.sees("Name, of up to 32 characters:")
+        player.types("  ")
+        await player.sees("A name cannot be blank")
         await player.clicks("Change your name")
         await player.sees("Name, of up to 32 characters:")
         player.types("Ray")
@@ -156,6 +165,13 @@ async def test_a_ladder_game_counts_towards_the_match(server):
         await player.sees(f"The match stands at {score}")
         player.press("escape")
         await player.sees(f"{score} +open")
+        player.press("1")
+        await player.has_turn()
+        player.types("leave")
+        await player.sees("Wins needed")
+        player.press("escape")
+        await player.opens("Reviews")
+        await player.sees("Ladder .* gave up")
 
 
 async def test_a_puzzle_is_failed_tried_again_and_solved(server):

@@ -6,22 +6,31 @@ import pytest
 from rich.cells import cell_len
 
 import landlord_clients
-from landlord.rules import parse_cards
+from landlord.rules import Rank, Rules, parse_cards, parse_play, resolve_play
 from landlord.v1 import (
     cards_pb2,
     coins_pb2,
     errors_pb2,
     game_pb2,
     lobby_pb2,
+    player_pb2,
     record_pb2,
     records,
     table_pb2,
 )
-from landlord.v1.convert import cards_from_proto
+from landlord.v1.convert import cards_from_proto, cards_to_proto, play_to_proto
 from landlord_clients.sdk import LandlordError
 from landlord_clients.terminal import commands
 from landlord_clients.terminal.commands import Verb, parse_command, resolve_move
-from landlord_clients.terminal.words import coins, language, narration, refusals, reviews, terms
+from landlord_clients.terminal.words import (
+    coins,
+    language,
+    narration,
+    ratings,
+    refusals,
+    reviews,
+    terms,
+)
 from landlord_clients.terminal.words.columns import Number, align
 
 BIDDING = game_pb2.GameView(
@@ -147,7 +156,7 @@ def test_the_result_names_each_factor_and_the_cap():
             game_pb2.Payment(peasant=1, factors=[robs, bomb], multiplier=8, amount=4000),
         ],
     )
-    assert list(narration.payments(outcome, 500, ["Ann", "Bo", "Cy"])) == [
+    assert list(narration.payments(outcome, [], 500, ["Ann", "Bo", "Cy"])) == [
         "Ann: -5,000 = stake 500, robs ×4, bombs ×2, peasant doubled ×2, capped at ×10",
         "Bo: -4,000 = stake 500, robs ×4, bombs ×2",
         "Cy: +9,000 as the landlord",
@@ -194,11 +203,79 @@ def test_a_game_that_waits_for_the_bots_says_so_once():
     )
 
 
-def test_a_player_whose_seat_has_gone_to_a_bot_is_told():
-    watching = table_pb2.TableView(table=table_pb2.Table(seats=[{}, {}, {}]))
-    seated = table_pb2.TableView(table=watching.table, seat=0)
-    (line,) = narration.narrate(table_pb2.Update(view=watching), seated)
-    assert "no longer have a seat" in line
+@pytest.mark.parametrize("spoken", ["en", "zh"])
+def test_each_cause_of_a_lost_seat_or_a_refusal_has_its_own_sentence(spoken):
+    language.set_language(spoken)
+    departures = table_pb2.Departure.values()
+    assert len({*map(narration.departure, departures)}) == len(departures)
+    details = [name.removeprefix("ERROR_DETAIL_") for name in errors_pb2.ErrorDetail.keys()]  # noqa: SIM118
+    said = {refusals.explain(LandlordError("NOT_OPEN", "no", detail=each)) for each in details}
+    assert len(said) == len(details)
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [("undo", "no command 'undo'"), ("悔棋", "no command"), ("33z", "'z' is not a card")],
+)
+def test_a_word_is_refused_as_a_command_and_a_slip_as_a_card(line, said):
+    with pytest.raises(refusals.Refused, match=said):
+        resolve_move(parse_command(line), PLAYING)
+
+
+@pytest.mark.parametrize(
+    ("cause", "value", "items"),
+    [
+        ("CAUSE_HARD_BOMBS", 4, [("rocket", 4)]),
+        ("CAUSE_HARD_BOMBS", 16, [("hard bombs", 4), ("rocket", 4)]),
+        ("CAUSE_BOMBS", 8, [("bombs", 4), ("rocket", 2)]),
+        ("CAUSE_SOFT_BOMBS", 2, [("soft bombs", 2)]),
+    ],
+)
+def test_the_rocket_is_itemised_apart_from_the_bombs(cause, value, items):
+    payment = game_pb2.Payment(factors=[{"cause": cause, "value": value}])
+    assert narration.factors(payment, [game_pb2.Step(play={"kind": "PLAY_KIND_ROCKET"})]) == items
+
+
+def test_a_rating_shows_the_games_own_change_and_says_why_else_it_moved_or_stayed():
+    established = player_pb2.RatingChange(before=1350, after=1232, correction=-104.2)
+    assert "1232: -14 for this game, and -104 because" in ratings.describe(established)
+    left_alone = player_pb2.RatingChange(before=1241, after=1241, effect="RATING_EFFECT_NONE")
+    assert "does not count" in ratings.describe(left_alone)
+
+
+def test_a_review_writes_wild_cards_as_the_table_does():
+    def wild(text):
+        return play_to_proto(
+            resolve_play(parse_play(text), None, Rules(wild_cards=True), Rank.FIVE)
+        )
+
+    move = record_pb2.ReviewedMove(
+        hand=cards_to_proto(parse_cards("577789T")),
+        step={"play": wild("7775 as 7777")},
+        better={"play": wild("5789T as 6789T"), "win_chance": 0.5},
+        actor="ACTOR_PLAYER",
+        harm=0.1,
+    )
+    record = record_pb2.GameRecord(wild="RANK_FIVE")
+    assert reviews.short_move(record, move) == "7 7 7 7*"
+    assert reviews.better_move(record, move) == "6* 7 8 9 10 (chain, 50% to win)"
+    assert reviews.position(record, move)[0] == "Your cards: 5* 7 7 7 8 9 10"
+
+
+def test_a_review_does_not_blame_the_player_for_a_bots_move():
+    step, record = {"choice": "CHOICE_PASS"}, record_pb2.GameRecord()
+    move = record_pb2.ReviewedMove(step=step, actor="ACTOR_HOUSE", harm=0.1)
+    assert reviews.position(record, move) == ["A bot played: pass", "Win chance: 0%"]
+    assert reviews.summary(record, record_pb2.Review(moves=[move]), lambda _: 1) == [
+        "You made none of these moves."
+    ]
+
+
+@pytest.mark.parametrize("spoken", ["en", "zh"])
+def test_a_tournaments_bot_keeps_its_number_in_a_narrow_panel(spoken):
+    language.set_language(spoken)
+    name = terms.name(table_pb2.Occupant(name="Skilled bot 17", bot=True, house_level=2))
+    assert terms.clip_name(name, 10).endswith("… 17")
 
 
 def test_a_moves_cost_is_the_difference_between_the_chances_as_they_are_shown():
@@ -213,8 +290,8 @@ def test_a_move_that_is_judged_by_points_costs_points():
     move = {"expected_points": -1.26, "better": better, "by_points": True, "harm": 0.1}
     move = record_pb2.ReviewedMove(**move, actor="ACTOR_PLAYER")
     record = record_pb2.GameRecord()
-    (line,) = reviews.summary(record, record_pb2.Review(costliest=[move]), lambda _: 1)
-    assert "cost 3.4 points" in line
+    line, basis = reviews.summary(record, record_pb2.Review(costliest=[move]), lambda _: 1)
+    assert "cost 3.4 points" in line and "judged by points" in basis
     assert reviews.better_move(record, move).endswith("(50% to win, +2.1 points)")
 
 

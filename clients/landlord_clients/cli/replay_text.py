@@ -126,7 +126,7 @@ class ReplayText:
             return lines[0]
         factors = {
             payment.peasant: terms.join_list(
-                f"{terms.cause(factor.cause)} x{factor.value}" for factor in payment.factors
+                f"{name} x{value}" for name, value in narration.factors(payment, self._record.steps)
             )
             for payment in outcome.payments
         }

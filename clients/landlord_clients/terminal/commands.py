@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from landlord.rules import parse_play
 from landlord.v1 import game_pb2, table_pb2
@@ -11,6 +11,8 @@ from landlord.v1.convert import move_to_proto
 from landlord_clients.terminal.words import refusals, terms
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
+
+T = TypeVar("T")
 
 
 class Verb(Enum):
@@ -164,7 +166,7 @@ def resolve_move(command: Command, game: game_pb2.GameView) -> game_pb2.Move:
         try:
             cards = parse_play(text)
         except ValueError as error:
-            raise Refused(refusals.explain_parse_error(error)) from None
+            raise Refused(refusals.explain_parse_error(error, text)) from None
         if not cards:
             raise Refused(_("Choose some cards first."))
         return move_to_proto(cards)
@@ -182,6 +184,16 @@ def extract_code(text: str) -> str:
     """Returns the code from a pasted link. Text that has no link is treated as the code itself."""
     link = re.search(r"#/\w+/([A-Za-z0-9]+)", text)
     return link[1] if link else unicodedata.normalize("NFKC", text).strip(" .。/")
+
+
+def parse_numbered(choices: list[T], typed: str) -> T:
+    """Returns the choice with the typed number, counting from 1. Raises `Refused` if none has."""
+    by_number = {str(number): choice for number, choice in enumerate(choices, 1)}
+    if normalise(typed) not in by_number:
+        raise Refused(
+            _("Type a whole number from {least:,} to {most:,}.", least=1, most=len(choices))
+        )
+    return by_number[normalise(typed)]
 
 
 def parse_emote(text: str) -> str:
@@ -215,7 +227,7 @@ def command_help() -> list[tuple[str, str]]:
         (_("autopass, bell"), _("Pass when nothing else is legal; ring on your turn.")),
         (_("auto"), _("Let a bot play for you, or take your seat back.")),
         (_("emote [N]"), _("List the set phrases, or say one.")),
-        (_("bot [LEVEL], remove"), _("Seat a house bot; take one away between games.")),
+        (_("bot [LEVEL], remove"), _("Give a free or away seat to a bot; remove a bot.")),
         (_("kick [N]"), _("As a private table's host, remove a person.")),
         (_("again, review"), _("After a game: play on, or see your costliest moves.")),
         (_("save [FILE], share"), _("Keep the game for `landlord replay`; get a link.")),

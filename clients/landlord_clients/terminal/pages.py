@@ -95,7 +95,11 @@ class FrontEnd(Protocol):
 
     async def show_table(self, session: TableSession) -> Destination: ...
 
-    def show_notice(self, text: str) -> None: ...
+    def show_notice(self, text: str) -> None:
+        """Shows the text with the next page or table."""
+
+    def alert(self, text: str) -> None:
+        """Shows the text at once, whatever is on the screen, and rings the bell."""
 
 
 Flow = Callable[[FrontEnd], Awaitable[None]]
@@ -115,6 +119,8 @@ class Context:
     level: bot_pb2.BotLevel.ValueType = bot_pb2.BOT_LEVEL_SKILLED
     """The level of the house bots in the games that the player starts."""
     preferences: Preferences = field(default_factory=Preferences)
+    open_tournaments: set[str] = field(default_factory=set)
+    """The ids of the tournaments whose pages are open. Such a page seats the player by itself."""
 
 
 def offered(*candidates: tuple[object, T]) -> list[T]:

@@ -1,5 +1,6 @@
 """Signs the player in, and chooses the first table or menu from the command's options."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -12,6 +13,7 @@ from landlord_clients.sdk import Client, Connection, LandlordError, SavedLogin, 
 from landlord_clients.terminal.commands import extract_code
 from landlord_clients.terminal.modes import home
 from landlord_clients.terminal.modes.leisure import create_bot_table
+from landlord_clients.terminal.modes.reminders import remind
 from landlord_clients.terminal.modes.standings import open_tournament
 from landlord_clients.terminal.modes.table import is_in_play
 from landlord_clients.terminal.pages import NO_CLOCKS, Context, Flow, FrontEnd, show_refusals
@@ -80,12 +82,16 @@ async def prepare_flow(
         for text in filter(None, (notice, _("Your game resumes.") if resumed else "")):
             front_end.show_notice(text)
         context = Context(client, front_end, server, allowed, start.level)
-        with show_refusals(front_end):
-            if table:
-                await home.enter(context, table, extract_code(start.watch))
-            elif tournament_id:
-                await open_tournament(context, tournament_id)
-        await home.menu(context)
+        reminders = asyncio.create_task(remind(context))
+        try:
+            with show_refusals(front_end):
+                if table:
+                    await home.enter(context, table, extract_code(start.watch))
+                elif tournament_id:
+                    await open_tournament(context, tournament_id)
+            await home.menu(context)
+        finally:
+            reminders.cancel()
 
     return flow
 

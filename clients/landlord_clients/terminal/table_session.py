@@ -4,22 +4,20 @@ import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from enum import Enum, auto
-from functools import partial
-from typing import Any, Literal, NoReturn, TypeVar
+from typing import Any, Literal, NoReturn
 
-from landlord.v1 import bot_pb2, cards_pb2, game_pb2, table_pb2
+from landlord.v1 import cards_pb2, game_pb2, play_pb2, table_pb2
 from landlord.v1.convert import play_to_proto
 from landlord.v1.table_pb2 import TableView, Update
-from landlord_clients.sdk import Client, LandlordError, Table
+from landlord_clients.sdk import Client, LandlordError, Table, Tournament
 from landlord_clients.terminal import commands
 from landlord_clients.terminal.commands import MOVES, Command, Verb, normalise
 from landlord_clients.terminal.preferences import FORCED_PASS_SECONDS, Preferences
 from landlord_clients.terminal.records import save_record, share_record
-from landlord_clients.terminal.words import narration, refusals, series, terms
+from landlord_clients.terminal.seating import Seating
+from landlord_clients.terminal.words import narration, ratings, refusals, series, terms
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
-
-T = TypeVar("T")
 
 _VIEW_TIMEOUT = 5
 
@@ -66,6 +64,7 @@ class TableSession:
     - `describe_result` returns a note to show with a game's result, such as a new rating.
     - `wait_for_next_game` returns when the player's next game has begun at another table.
     - `has_next_game` is false if the mode has no game to offer once this table has closed.
+    - `tournament` lets its organiser hand a no-show's seat to a bot from this table.
     """
 
     def __init__(
@@ -79,8 +78,10 @@ class TableSession:
         describe_result: Callable[[TableView], Awaitable[LazyText]] | None = None,
         wait_for_next_game: Callable[[], Awaitable[None]] | None = None,
         has_next_game: bool = True,
+        tournament: Tournament | None = None,
     ) -> None:
         self.table = table
+        self.seating = Seating(table, tournament)
         self.result_note: LazyText = str
         """The note that `describe_result` returned for the last game."""
         self.caption = caption
@@ -90,13 +91,9 @@ class TableSession:
         self._wait_for_next_game = wait_for_next_game
         self._has_next_game = has_next_game
         self._bot_level = bot_level
-        self._kick_choices: list[str] = []
-        """The ids of the players whom `list_removable` last listed."""
         self._readings: tuple[int, list[game_pb2.Move]] = 0, []
         """The turn of the last ambiguous play, and the moves that its cards could mean."""
         self.preferences = Preferences()
-        self.seat_notice: LazyText = str
-        """Why the player has lost their seat, if they have."""
         self.is_new = True
         """True until the first call of `run` has ended."""
         self.last_ended_game = table.view.game_id if self._joined_after_the_game() else ""
@@ -109,7 +106,9 @@ class TableSession:
 
     @property
     def seat(self) -> table_pb2.Seat | None:
-        return self.view.table.seats[self.view.seat] if self.view.HasField("seat") else None
+        """The player's seat. A spectator has none, and nor has an entrant who was removed."""
+        is_seated = self.view.HasField("seat") and not self.is_removed
+        return self.view.table.seats[self.view.seat] if is_seated else None
 
     @property
     def in_game(self) -> bool:
@@ -119,7 +118,7 @@ class TableSession:
     @property
     def my_move(self) -> bool:
         """Whether the player must move now. It is false while autoplay moves for them."""
-        return self.view.my_turn and not (self.seat and self.seat.autoplay)
+        return self.view.my_turn and self.seat is not None and not self.seat.autoplay
 
     @property
     def may_autoplay(self) -> bool:
@@ -144,22 +143,21 @@ class TableSession:
         return self.view.may_play_again or self.view.table.mode == table_pb2.MODE_PUZZLE
 
     @property
-    def removable_seats(self) -> list[int]:
-        """The seats of the people whom this player, as a private table's host, may remove now."""
-        view, table = self.view, self.view.table
-        is_open = table.status != table_pb2.TABLE_STATUS_CLOSED and not table.series.sheet
-        if self.in_game or not (self.seat and view.invite_code and table.private and is_open):
-            return []
-        people = [number for number, seat in enumerate(table.seats) if seat.occupant.player_id]
-        is_host = all(table.seats[number].away for number in people if number < view.seat)
-        return [number for number in people if is_host and number > view.seat]
+    def is_removed(self) -> bool:
+        return self.view.departure == table_pb2.DEPARTURE_REMOVED
 
-    def list_removable(self) -> list[str]:
-        """Returns the names that `Verb.KICK` picks from, counting from 1. Raises `Refused`."""
-        if not (seats := self.removable_seats):
-            raise Refused(_("Only a private table's host can remove a person, between games."))
-        self._kick_choices = [self.view.table.seats[seat].occupant.player_id for seat in seats]
-        return [narration.names_at(self.view)[seat] for seat in seats]
+    def cost_of_leaving(self) -> str:
+        """Returns what the player would lose by going to the menu now, or `""` if nothing."""
+        table = self.view.table
+        idle = table_pb2.TABLE_STATUS_WAITING, table_pb2.TABLE_STATUS_BETWEEN_GAMES
+        if not self.seat or table.status not in idle or table.series.sheet:
+            return ""
+        is_alone = sum(bool(seat.occupant.player_id) for seat in table.seats) == 1
+        if table.status == table_pb2.TABLE_STATUS_WAITING and is_alone:
+            return _("If you leave, this table closes.")
+        if is_alone and table.private:
+            return ""
+        return _("If you leave, you give up your seat and your score here.")
 
     def continue_label(self) -> str:
         """Returns the label for the `again` command, such as "Next puzzle"."""
@@ -181,6 +179,7 @@ class TableSession:
         parts = [
             terms.table_kind(table),
             "" if self.seat else _("Watching"),
+            _("does not count") * (self.view.rating_effect == table_pb2.RATING_EFFECT_NONE),
             series.progress(self.view),
             terms.rule_differences(table.rules, with_stake=not table.currency),
             self.caption() if with_caption else "",
@@ -190,13 +189,13 @@ class TableSession:
     def result(self) -> list[str]:
         """Returns the lines of the result: who won, each payment, and any cards set aside."""
         view, game = self.view, self.view.game
-        seat = game.seat if game.HasField("seat") else None
+        seat = game.seat if game.HasField("seat") and not self.is_removed else None
         lines = [narration.result_line(view.ending, game.outcome, seat, len(view.table.seats))]
         if view.withheld:
             lines.append(_("The scores wait until every table has played this deal."))
         elif view.table.mode != table_pb2.MODE_PUZZLE:
             names = narration.players_of(view)
-            lines += narration.payments(game.outcome, game.rules.base_stake, names)
+            lines += narration.payments(game.outcome, game.history, game.rules.base_stake, names)
         if game.handicap:
             lines.append(narration.handicap(game.handicap))
         if game.aside:
@@ -257,21 +256,16 @@ class TableSession:
                     self.require_aid("emotes")
                     await self.table.emote(commands.parse_emote(argument))
                 case Verb.BOT:
-                    await self._call_and_wait(
-                        self.table.add_bot(commands.parse_level(argument or self._bot_level))
-                    )
+                    level = commands.parse_level(argument or self._bot_level)
+                    await self._call_and_wait(self.seating.add_bot(level))
                 case Verb.END:
                     self.require_series()
                     agrees = bool(self.seat and self.seat.agrees_to_end)
                     await self._call_and_wait(self.table.end_series(not agrees))
                 case Verb.REMOVE:
-                    await self._call_and_wait(self.table.remove_bot(self._last_bot()))
+                    await self._call_and_wait(self.seating.remove_bot())
                 case Verb.KICK:
-                    if not self._kick_choices:
-                        self.list_removable()
-                    player_id = _numbered(self._kick_choices, argument)
-                    await self._call_and_wait(self.table.remove_player(player_id))
-                    self._kick_choices = []
+                    await self._call_and_wait(self.seating.remove_person(argument))
                 case Verb.AGAIN if self.may_continue and not self.view.may_play_again:
                     return Destination.NEXT_GAME
                 case Verb.AGAIN if not (self.seat and self.seat.ready and not self.in_game):
@@ -304,11 +298,11 @@ class TableSession:
                 raise AmbiguousPlay(readings) from None
             raise Refused(refusals.explain_move(error, terms.move(move), game)) from None
 
-    async def hint(self) -> list[bot_pb2.Suggestion]:
+    async def hint(self) -> play_pb2.GetHintResponse:
         self.require_aid("hints")
         self._require_turn()
         try:
-            return await self.table.hint()
+            return await self.table.full_hint()
         except LandlordError as error:
             raise Refused(refusals.explain(error)) from None
 
@@ -325,6 +319,14 @@ class TableSession:
     def require_series(self) -> None:
         if not self.view.table.series.games:
             raise Refused(_("This table is not a series."))
+
+    def notice(self) -> str:
+        """Returns what the player should know for as long as it holds, or `""`."""
+        if name := self.seating.awaited_name:
+            return _("{name} is away. Type bot to hand the seat to a bot.", name=name)
+        if self.view.departure:
+            return narration.departure(self.view.departure)
+        return "" if self.view.ending else ratings.effect(self.view.rating_effect)
 
     def status(self) -> str:
         """Returns a sentence that says what the table is waiting for, or why it has closed."""
@@ -346,13 +348,7 @@ class TableSession:
         turn, moves = self._readings
         if turn != self.view.turn or not moves:
             raise Refused(_("Choose some cards first."))
-        return _numbered(moves, number)
-
-    def _last_bot(self) -> int:
-        bots = [n for n, seat in enumerate(self.view.table.seats) if seat.occupant.house_level]
-        if not bots:
-            raise Refused(_("No house bot sits here."))
-        return bots[-1]
+        return commands.parse_numbered(moves, number)
 
     async def _make_forced_passes(self) -> NoReturn:
         def forced() -> bool:
@@ -374,7 +370,7 @@ class TableSession:
 
     def _require_turn(self) -> None:
         if self.seat is None:
-            raise Refused(_("You have no seat at this table."))
+            raise Refused(narration.departure(self.view.departure))
         if not self.view.my_turn:
             raise Refused(_("It is not your turn.") if self.in_game else _("No game is on."))
 
@@ -427,8 +423,6 @@ class TableSession:
         ends = bool(view.ending) and view.game_id != self.last_ended_game
         if ends:
             self.result_note = str
-        if view.HasField("seat") or before.HasField("seat"):
-            self.seat_notice = partial(narration.seat_lost, before, view)
         on_update(update, list(narration.narrate(update, before)))
         self._changed.set()
         if ends:
@@ -437,16 +431,6 @@ class TableSession:
             self.last_ended_game = view.game_id
             on_update(Update(view=view), [])
             self._changed.set()
-
-
-def _numbered(choices: list[T], typed: str) -> T:
-    """Returns the choice with the typed number, counting from 1. Raises `Refused` if none has."""
-    by_number = {str(number): choice for number, choice in enumerate(choices, 1)}
-    if normalise(typed) not in by_number:
-        raise Refused(
-            _("Type a whole number from {least:,} to {most:,}.", least=1, most=len(choices))
-        )
-    return by_number[normalise(typed)]
 
 
 def _describe_switch(what: str, is_on: bool) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from landlord.v1 import cards_pb2, game_pb2, player_pb2
+from landlord.v1 import cards_pb2, game_pb2, player_pb2, table_pb2
 from landlord.v1.records import replay
 from landlord_clients.terminal.modes.puzzles import play_puzzle
 from landlord_clients.terminal.modes.reviews import review
@@ -21,7 +21,7 @@ from landlord_clients.terminal.pages import (
 )
 from landlord_clients.terminal.records import save_record, share_record
 from landlord_clients.terminal.table_session import Quit
-from landlord_clients.terminal.words import narration, terms
+from landlord_clients.terminal.words import narration, ratings, terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
@@ -78,6 +78,7 @@ async def history(context: Context) -> None:
 
     def row(game: player_pb2.GameSummary) -> Row:
         kind = _("Coin room") if game.HasField("coin_change") else terms.mode(game.mode)
+        kind = game.tournament_name or kind
         cells = [
             terms.moment(game.end_time),
             terms.for_players(kind, len(game.players)),
@@ -86,15 +87,14 @@ async def history(context: Context) -> None:
             ),
         ]
         if game.ending == game_pb2.ENDING_PLAYED_OUT:
-            change = game.rating_change
             cells += [
                 _("won") if game.won else _("lost"),
                 terms.score(game.outcome.scores[game.seat]),
-                Number(f"{change.after:.0f}" if game.HasField("rating_change") else ""),
+                _rating_cell(game),
             ]
         else:
-            cells.append(_("void"))
-        return Row(cells, partial(show_game, context, game.game_id))
+            cells.append(_("gave up") if game.given_up else _("void"))
+        return Row(cells, partial(show_game, context, game.game_id, summary=game))
 
     async def build() -> Page:
         request = player_pb2.ListGamesRequest(page_size=PAGE_SIZE, page_token=pager.token)
@@ -118,6 +118,12 @@ async def history(context: Context) -> None:
     await browse(context, build)
 
 
+def _rating_cell(game: player_pb2.GameSummary) -> str:
+    if game.rating_change.effect == table_pb2.RATING_EFFECT_NONE:
+        return _("does not count")
+    return Number(f"{game.rating_change.after:.0f}" if game.HasField("rating_change") else "")
+
+
 def _dealt_text(cards: Sequence[cards_pb2.Card]) -> str:
     """Returns a dealt hand. Equal cards are joined if the hand would be too long for its row."""
     if len(cards) <= _MAX_SPACED_CARDS:
@@ -125,8 +131,16 @@ def _dealt_text(cards: Sequence[cards_pb2.Card]) -> str:
     return " ".join(terms.rank_groups(terms.hand_faces(cards, 0)))
 
 
-async def show_game(context: Context, game_id: str, invite_code: str = "") -> None:
-    """Shows a game's record, from which the player can review, save or share it."""
+async def show_game(
+    context: Context,
+    game_id: str,
+    invite_code: str = "",
+    summary: player_pb2.GameSummary | None = None,
+) -> None:
+    """Shows a game's record, from which the player can review, save or share it.
+
+    `summary` is the game's line in the player's history, which says how it counted.
+    """
     client = context.client
     record = await client.record(game_id, invite_code)
     ids = [player.player_id for player in record.players]
@@ -166,11 +180,16 @@ async def show_game(context: Context, game_id: str, invite_code: str = "") -> No
             (True, Action("s", _("Save"), save)),
             (is_mine and context.server, Action("h", _("Share a link"), share)),
         )
+        verdict = [narration.result_line(record.ending, record.outcome, seat, len(names))]
+        if summary and summary.given_up:
+            verdict = [_("You gave this game up, so it counts as lost.")]
+        elif summary and summary.HasField("rating_change"):
+            verdict.append(ratings.describe(summary.rating_change))
         return Page(
             title=f"{_('Record')} · {terms.for_players(terms.mode(record.mode), len(names))}",
             notes=[
-                narration.result_line(record.ending, record.outcome, seat, len(names)),
-                *narration.payments(record.outcome, record.rules.base_stake, names),
+                *verdict,
+                *narration.payments(record.outcome, record.steps, record.rules.base_stake, names),
                 *([narration.handicap(handicap)] if handicap else []),
             ],
             columns=["", _("Player"), _("Move")],

@@ -1,4 +1,4 @@
-"""The main menu, which lists the modes and any games to resume."""
+"""The main menu, which lists the modes and any games or tournaments to resume."""
 
 from functools import partial
 
@@ -7,10 +7,11 @@ from landlord_clients.sdk import Table
 from landlord_clients.terminal.modes import leisure, master, rated, rooms
 from landlord_clients.terminal.modes.history import profile
 from landlord_clients.terminal.modes.puzzles import play_puzzle
+from landlord_clients.terminal.modes.reminders import unfinished_tournaments
 from landlord_clients.terminal.modes.standings import open_tournament
 from landlord_clients.terminal.modes.table import is_in_play
 from landlord_clients.terminal.pages import Context, Page, Row, browse
-from landlord_clients.terminal.words import coins, terms
+from landlord_clients.terminal.words import coins, terms, tournaments
 from landlord_clients.terminal.words.columns import printable
 from landlord_clients.terminal.words.language import _
 
@@ -41,10 +42,16 @@ async def _page(context: Context) -> Page:
     if listed.rooms or listed.wallet.balance:
         cells = [_("Coin rooms"), coins.balance(listed.wallet)]
         rows.append(Row(cells, partial(rooms.rooms_menu, context)))
-    for table in filter(is_in_play, await context.client.my_tables()):
+    tables = list(filter(is_in_play, await context.client.my_tables()))
+    for table in tables:
         others = [seat.occupant for seat in table.seats if seat.occupant.player_id != me.player_id]
         remark = f"{terms.table_kind(table)} · {terms.join_list(terms.names(others))}"
         rows.append(Row([_("Resume"), remark], partial(_resume, context, table.table_id), True))
+    for each in await unfinished_tournaments(context.client):
+        if all(table.contest_id != each.tournament_id for table in tables):
+            cells = [_("Tournament"), f"{tournaments.title(each)} · {tournaments.status(each)}"]
+            opening = partial(open_tournament, context, each.tournament_id)
+            rows.append(Row(cells, opening, bool(each.entry.table_id)))
     where = context.server or _("offline")
     return Page(
         title=_("Landlord War"), notes=[f"{printable(me.name)} · {where}"], rows=rows, is_home=True

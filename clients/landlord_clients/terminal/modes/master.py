@@ -42,7 +42,7 @@ async def play_ladder(context: Context, rung_id: str = "", table: Table | None =
         ):
             return
         rung = progress.rung
-        rung_id, table = "" if rung.wins >= rung.wins_needed else rung.rung_id, None
+        rung_id, table = "" if rung.match_won else rung.rung_id, None
 
 
 class _RungProgress:
@@ -69,9 +69,9 @@ class _RungProgress:
 
     def _result_note(self) -> str:
         rung, score = self.rung, self._score
-        if rung.wins >= rung.wins_needed:
+        if rung.match_won:
             return _("You win the match {score}, and clear this rung.", score=score)
-        if rung.losses >= rung.wins_needed:
+        if rung.match_lost:
             return _("You lose the match {score}.", score=score)
         return _(
             "The match stands at {score}: first to {wins}.", score=score, wins=rung.wins_needed
@@ -85,10 +85,13 @@ async def _ladder(context: Context) -> None:
             api.RUNG_STATUS_OPEN: _("open"),
             api.RUNG_STATUS_CLEARED: _("cleared"),
         }.get(rung.status, "?")
+        score = f"{rung.wins}–{rung.losses}" if rung.wins or rung.losses else ""
+        if rung.match_won or rung.match_lost:
+            score += " " + (_("won") if rung.match_won else _("lost"))
         cells = [
             " + ".join(map(terms.level, rung.bots)),
             Number(rung.wins_needed),
-            f"{rung.wins}–{rung.losses}" if rung.wins or rung.losses else "",
+            score,
             status,
         ]
         return Row(cells, partial(play_ladder, context, rung.rung_id), is_next)

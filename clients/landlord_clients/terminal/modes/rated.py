@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from landlord.v1 import game_pb2, lobby_pb2, player_pb2, table_pb2
+from landlord.v1 import game_pb2, lobby_pb2, table_pb2
 from landlord_clients.sdk import Client, Table
 from landlord_clients.terminal.modes.queues import queue_for_table
 from landlord_clients.terminal.modes.table import play_at_table
@@ -19,7 +19,7 @@ from landlord_clients.terminal.pages import (
     offered,
 )
 from landlord_clients.terminal.table_session import LazyText, TableSession
-from landlord_clients.terminal.words import terms
+from landlord_clients.terminal.words import ratings, terms
 from landlord_clients.terminal.words.columns import Number
 from landlord_clients.terminal.words.language import _
 
@@ -67,13 +67,8 @@ async def _rating_change(client: Client, view: table_pb2.TableView) -> LazyText:
         await asyncio.sleep(pause)
         for game in await client.history(limit=5):
             if game.game_id == view.game_id and game.HasField("rating_change"):
-                return partial(_describe, game.rating_change)
+                return partial(ratings.describe, game.rating_change)
     return str
-
-
-def _describe(change: player_pb2.RatingChange) -> str:
-    points = terms.score(round(change.after) - round(change.before))
-    return _("Your rating is {rating:.0f} ({change}).", rating=change.after, change=points)
 
 
 async def _leaderboard(context: Context) -> None:

@@ -31,11 +31,11 @@ async def review(context: Context, game_id: str, caption: str = "") -> bool:
 
     def row(move: ReviewedMove) -> Row:
         cells = [
-            terms.cards(move.to_beat.cards),
+            terms.faces_text(terms.play_faces(move.to_beat)),
             reviews.short_move(record, move),
             terms.percent(move.win_chance),
             reviews.points(move),
-            reviews.better_move(record, move),
+            reviews.better_move(record, move, brief=True),
         ]
         show_position = partial(browse, context, partial(position, move))
         return Row(cells, show_position, marked=move in result.costliest)

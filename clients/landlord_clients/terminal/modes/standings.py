@@ -37,8 +37,12 @@ LAST_RESULT_SECONDS = 6.0
 
 async def open_tournament(context: Context, tournament_id: str, invite_code: str = "") -> None:
     handle = await context.client.watch_tournament(invite_code, tournament_id=tournament_id)
-    async with LatestValue(handle.watch()) as updates:
-        await browse(context, _TournamentPage(context, handle, updates, invite_code).build)
+    context.open_tournaments.add(handle.id)
+    try:
+        async with LatestValue(handle.watch()) as updates:
+            await browse(context, _TournamentPage(context, handle, updates, invite_code).build)
+    finally:
+        context.open_tournaments.discard(handle.id)
 
 
 class _TournamentPage:
@@ -65,7 +69,7 @@ class _TournamentPage:
         wait = max(entry.deal_time.seconds - time.time(), 0)
         return Page(
             title=words.title(tournament),
-            notes=list(self._notes(tournament)),
+            notes=[*self._notes(tournament), *lists.standing_notes(standings)],
             timer_text=_("Next deal in {seconds:.0f} s", seconds=wait) if wait else "",
             columns=lists.standing_columns(tournament),
             rows=[lists.standing_row(tournament, each) for each in standings],
@@ -110,6 +114,8 @@ class _TournamentPage:
         parts = [words.status(tournament), terms.rule_differences(tournament.terms.rules)]
         if words.is_knockout(tournament):
             parts[:1] = [words.format_name(True), words.knockout_progress(tournament)]
+        if tournament.terms.max_players != 1:
+            parts.append(words.host(tournament))
         if tournament.status == api.TOURNAMENT_STATUS_REGISTERING:
             if tournament.invite_code:
                 parts.append(_("Invite code {code}", code=tournament.invite_code))
@@ -128,9 +134,7 @@ class _TournamentPage:
             yield from self._limits_on_guests(tournament)
         for awaited in tournament.awaited:
             yield _("A table is waiting for {name}.", name=terms.name(awaited.entrant))
-        if entry.removed:
-            yield _("The organiser removed you.")
-        elif is_in and entry.absent:
+        if is_in and entry.absent:
             yield _("You are absent, and a bot plays your cards.")
         elif is_in and _has_clock(tournament):
             yield _("Stay on this page, and you are seated when each deal begins.")
@@ -140,9 +144,8 @@ class _TournamentPage:
         registering = tournament.status == api.TOURNAMENT_STATUS_REGISTERING
         if entry.table_id:
             yield Action("g", _("Go to your table"), self._play)
-        if (registering and not entered) or (
-            _is_in(tournament) and entry.absent and not entry.removed
-        ):
+        may_register = registering and not (entered or tournament.removed)
+        if may_register or (_is_in(tournament) and entry.absent):
             joining = api.JoinTournamentRequest(
                 tournament_id=self._id, invite_code=self._invite_code
             )
@@ -172,7 +175,7 @@ class _TournamentPage:
         if tournament.deals_scored:
             results = lists.DealList(self._context, tournament, self._invite_code)
             yield Action("r", _("Deal by deal"), partial(self._browse, results.build))
-        if _is_in(tournament) and not entry.absent:
+        if entry.may_withdraw and not entry.absent:
             leaving = api.LeaveTournamentRequest(tournament_id=self._id)
             is_solo = tournament.terms.max_players == 1 and not _has_clock(tournament)
             withdrawing = self._call_handler(leaving, api.LeaveTournamentResponse)
@@ -219,6 +222,7 @@ class _TournamentPage:
             caption=self._progress if knockout else deal,
             describe_result=self._describe_result if knockout else None,
             wait_for_next_game=self._next_table if _has_clock(tournament) else None,
+            tournament=self._handle,
         )
         self._paused = not await play_at_table(self._context, session)
 
@@ -263,4 +267,4 @@ def _is_active(tournament: api.Tournament) -> bool:
 def _is_in(tournament: api.Tournament) -> bool:
     """Returns whether the player has entered, and may yet get a table."""
     entered = tournament.HasField("entry") and not tournament.entry.knocked_out
-    return entered and _is_active(tournament)
+    return entered and _is_active(tournament) and not tournament.removed

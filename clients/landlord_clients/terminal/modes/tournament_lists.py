@@ -1,6 +1,6 @@
 """A tournament's long lists, a page at a time: all the standings, and each deal's results."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 
 from landlord.v1 import tournament_pb2 as api
@@ -20,9 +20,15 @@ def standing_columns(tournament: api.Tournament) -> list[str]:
     return [_("Rank"), _("Entrant"), *middle, _("Score"), *[_("Prize")] * bool(has_paid)]
 
 
+def standing_notes(standings: Iterable[api.Standing]) -> list[str]:
+    """Returns why some rows are out of order, if any are."""
+    if any(standing.absence for standing in standings):
+        return [_("A bot played for those who were absent or left, so they rank last.")]
+    return []
+
+
 def standing_row(tournament: api.Tournament, standing: api.Standing) -> Row:
-    entrant = standing.entrant
-    name = terms.name(entrant) + f" {standing.entrant_number}" * bool(entrant.house_level)
+    name = terms.name(standing.entrant)
     if standing.absence:
         why = {api.ABSENCE_WITHDREW: _("withdrew"), api.ABSENCE_REMOVED: _("removed")}
         name += f" ({why.get(standing.absence, _('absent'))})"
@@ -80,7 +86,11 @@ class StandingsList:
             return Page(title=_("Remove an entrant"), notes=notes, rows=rows, actions=actions)
         return Page(
             title=f"{words.title(tournament)} · {_('All places')}",
-            notes=[words.knockout_progress(tournament), *words.own_result(tournament)],
+            notes=[
+                words.knockout_progress(tournament),
+                *words.own_result(tournament),
+                *standing_notes(listed.standings),
+            ],
             columns=standing_columns(tournament),
             rows=[standing_row(tournament, each) for each in listed.standings],
             actions=actions,
@@ -110,7 +120,7 @@ class DealList:
         return Page(
             title=_("Deal {number}", number=deal.deal_number),
             notes=notes,
-            columns=[_("Seat {number}", number=seat + 1) for seat in seats],
+            columns=[_("Seat {number}", number=seat) for seat in seats],
             rows=[self._row(table) for table in deal.tables],
             actions=self._pager.actions(listed.next_page_token),
         )

@@ -60,6 +60,6 @@ class Console:
             text = rest = self._input.readline(_LONGEST_LINE)
             while len(rest) == _LONGEST_LINE and not rest.endswith("\n"):
                 rest = self._input.readline(_LONGEST_LINE)
-        line = text.lstrip("\ufeff").strip() if text else None
+        line = text.lstrip("\ufeff").rstrip("\r\n") if text else None
         with suppress(RuntimeError):
             answer.get_loop().call_soon_threadsafe(answer.set_result, line)

@@ -76,6 +76,11 @@ class PlainFrontEnd:
     def show_notice(self, text: str) -> None:
         self._console.say(text)
 
+    def alert(self, text: str) -> None:
+        self._console.say(text)
+        self._console.ring()
+        self._console.prompt()
+
     def _handler_for(self, line: str) -> Handler | Literal["back"] | None:
         page, key = self._page, normalise(line).removesuffix(".")
         handlers = {str(n): row.handler for n, row in enumerate(page.rows, page.first_number)}

@@ -46,6 +46,7 @@ class PlainTable:
         """
         self._printed_result_game_id = session.last_ended_game
         """The game whose result was printed last, so that no result is printed twice."""
+        self._printed_notice = ""
         self._prompt_count = 0
         """How often `_ask` has prompted. It shows whether an update prompted during a command."""
 
@@ -101,12 +102,12 @@ class PlainTable:
                 say(*summarise_rules(session.view.table.rules))
                 say(*((GAP + GAP.join(r)).rstrip() for r in align(command_help())))
             case Command(Verb.HINT):
-                earlier = session.view.game.history
-                best, *others = [narration.suggestion(s, earlier) for s in await session.hint()]
-                say(
-                    labelled(_("Hint"), best),
-                    *([labelled(_("Or"), "; ".join(others))] if others else []),
-                )
+                earlier, hint = session.view.game.history, await session.hint()
+                best, *others = [narration.suggestion(each, earlier) for each in hint.suggestions]
+                say(labelled(_("Hint"), best))
+                if others:
+                    order = narration.hint_order(hint.by_points)
+                    say(f"{labelled(_('Or'), '; '.join(others))}  {order}".rstrip())
             case Command(Verb.COUNTER):
                 session.require_aid("card_counter")
                 say(
@@ -116,7 +117,12 @@ class PlainTable:
                 session.require_aid("emotes")
                 say(*(f"emote {n}: {terms.emote(e)}" for n, e in enumerate(terms.EMOTES, 1)))
             case Command(Verb.KICK, ""):
-                say(*(f"kick {n}: {name}" for n, name in enumerate(session.list_removable(), 1)))
+                say(
+                    *(
+                        f"kick {n}: {name}"
+                        for n, name in enumerate(session.seating.list_removable(), 1)
+                    )
+                )
             case Command(Verb.TABLE):
                 code = [narration.watch_code(session.view)] * bool(session.view.watch_code)
                 say(*filter(None, [session.caption(), *self._seats(), *self._hands(), *code]))
@@ -125,6 +131,8 @@ class PlainTable:
             case Command(Verb.SHEET):
                 session.require_series()
                 say(*series.sheet(session.view))
+            case Command(Verb.MENU) if session.cost_of_leaving() and not self._console.scripted:
+                say(session.cost_of_leaving(), _("Type leave to go."))
             case Command(Verb.LANGUAGE):
                 language.switch()
                 say(*self._hands())
@@ -138,6 +146,9 @@ class PlainTable:
 
     def _handle_update(self, update: table_pb2.Update, lines: list[str]) -> None:
         session, view = self._session, update.view
+        if session.notice() != self._printed_notice:
+            self._printed_notice = session.notice()
+            lines = [*lines, *filter(None, [self._printed_notice])]
         self._console.say(*lines)
         if session.should_ring(update):
             self._console.ring()
@@ -185,7 +196,7 @@ class PlainTable:
             if number := view.room_number:
                 invitation = _("Type bot to add one, or share the number {number}.", number=number)
             say(f"{narration.waiting(view)} {invitation}", narration.watch_code(view))
-            if session.removable_seats:
+            if session.seating.removable:
                 say(_("Type kick to remove a person."))
         else:
             say(session.status(), *(series.sheet(view) if view.table.series.ending else ()))
@@ -208,7 +219,7 @@ class PlainTable:
                 facts.append(_("purse {coins:,}", coins=view.table.seats[number].purse))
             elif view.table.games_played:
                 facts.append(_("total {score}", score=terms.score(view.table.seats[number].score)))
-            yield labelled(_("Seat {number}", number=number + 1), terms.join_list(facts))
+            yield labelled(_("Seat {number}", number=number), terms.join_list(facts))
         if game.to_act and game.kitty:
             yield labelled(_("Kitty"), terms.cards(game.kitty, game.wild))
         if game.to_act and game.wild:

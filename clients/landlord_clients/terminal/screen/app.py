@@ -18,6 +18,7 @@ from landlord_clients.terminal.table_session import Destination, Quit, TableSess
 from landlord_clients.terminal.words.language import _
 
 _SAVE_TITLE, _SET_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b]2;{}\x07", "\x1b[23;2t"
+_ALERT_SECONDS = 15
 
 
 async def run_screen(flow: Flow) -> None:
@@ -105,6 +106,10 @@ class LandlordApp(App[None]):
 
     def show_notice(self, text: str) -> None:
         self._notices.append(text)
+
+    def alert(self, text: str) -> None:
+        self.notify(text, timeout=_ALERT_SECONDS, markup=False)
+        self.bell()
 
     def _set_window_title(self, my_move: bool) -> None:
         title = " · ".join([_("Your turn")] * my_move + [_("Landlord War")])

@@ -67,15 +67,17 @@ def options(session: TableSession, picked: Sequence[cards_pb2.Card]) -> list[Opt
     over = seats.shows_game(view) and not (session.in_game or view.withheld)
     seat_free = bool(seat) and view.table.status == table_pb2.TABLE_STATUS_WAITING
     showing = bool(seat and seat.show_hand)
+    awaited = clip(session.seating.awaited_name, 12)
     candidates = [
         (session.in_game and absent, _("Take back your seat"), Verb.AUTO),
         (session.may_continue and not session.in_game, session.continue_label(), Verb.AGAIN),
-        (seat_free and not session.may_continue, _bot_label(view), Verb.BOT),
+        (bool(awaited), _("Hand {name}'s seat to a bot", name=awaited), Verb.BOT),
+        (seat_free and not (session.may_continue or awaited), _("Add a bot"), Verb.BOT),
         (session.may_show_next_hand, _("Hide") if showing else _("Show ×5"), Verb.SHOW),
         (bool(view.table.series.sheet) and not session.in_game, _("Sheet"), Verb.SHEET),
         (over and view.game.HasField("seat"), _("Review"), Verb.REVIEW),
         (over, _("Save"), Verb.SAVE),
-        (bool(session.removable_seats), _("Remove player"), Verb.KICK),
+        (bool(session.seating.removable), _("Remove player"), Verb.KICK),
     ]
     return [Option(label, Command(verb)) for is_open, label, verb in candidates if is_open]
 
@@ -83,15 +85,6 @@ def options(session: TableSession, picked: Sequence[cards_pb2.Card]) -> list[Opt
 def play_input(picked: Sequence[cards_pb2.Card]) -> PlayerInput:
     """Returns the input that plays the picked cards. With no cards, the input will be refused."""
     return game_pb2.Move(cards=cards_pb2.Cards(cards=picked)) if picked else Command(Verb.CARDS)
-
-
-def _bot_label(view: table_pb2.TableView) -> str:
-    states = view.table.seats
-    if all(state.HasField("occupant") for state in states):
-        for name, state in zip(narration.names_at(view), states, strict=True):
-            if state.away:
-                return _("Give {name}'s seat to a bot", name=clip(name, 12))
-    return _("Add a bot")
 
 
 def _play_label(game: game_pb2.GameView, picked: Sequence[cards_pb2.Card]) -> str:
@@ -119,6 +112,6 @@ def shortcut_labels(session: TableSession) -> dict[str, str]:
 def status(session: TableSession) -> Text:
     if session.my_move:
         return Text(narration.question(session.view), palette.BOLD)
-    if notice := session.seat_notice():
+    if notice := session.notice():
         return Text(notice, palette.ACCENT)
     return Text("" if session.may_continue else session.status(), palette.DIM)

@@ -40,7 +40,7 @@ class QuestionDialog(Dialog):
         yield box
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.dismiss(event.value.strip())
+        self.dismiss(event.value)
 
 
 class ListDialog(Dialog):

@@ -13,7 +13,7 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Input
 
-from landlord.v1 import bot_pb2, game_pb2, table_pb2
+from landlord.v1 import game_pb2, play_pb2, table_pb2
 from landlord_clients.terminal.commands import Command, Verb, parse_command, resolve_move
 from landlord_clients.terminal.screen import controls, palette
 from landlord_clients.terminal.screen.controls import SHORTCUTS, PlayerInput
@@ -62,7 +62,7 @@ class TableScreen(Screen[None]):
         self._opening_notice, self._notice = Text(printable(notice), palette.ACCENT), Text()
         self._highlighted = 0
         """The index of the button that Enter presses, unless the player is picking cards."""
-        self._hints: list[bot_pb2.Suggestion] = []
+        self._hint: play_pb2.GetHintResponse | None = None
         self._turn_key: object = None
         """A value that changes with the player's turn. The hints and the notice then expire."""
         self._was_connected = False
@@ -145,6 +145,8 @@ class TableScreen(Screen[None]):
 
     def _submit(self, player_input: PlayerInput) -> None:
         match player_input:
+            case Command(Verb.MENU) if cost := self.session.cost_of_leaving():
+                self._ask_to_leave(cost)
             case Command(Verb.MENU):
                 self._menu_wanted.set()
             case Command(Verb.HINT):
@@ -195,7 +197,9 @@ class TableScreen(Screen[None]):
                 self.session.require_aid("emotes")
                 self._ask_choice(Verb.EMOTE, _("Emote"), [*map(terms.emote, terms.EMOTES)])
             case Command(Verb.KICK, ""):
-                self._ask_choice(Verb.KICK, _("Remove player"), self.session.list_removable())
+                self._ask_choice(
+                    Verb.KICK, _("Remove player"), self.session.seating.list_removable()
+                )
             case Command():
                 return await self.session.execute(player_input)
         return ""
@@ -207,31 +211,37 @@ class TableScreen(Screen[None]):
 
         self.app.push_screen(ListDialog(title, choices), chosen)
 
+    def _ask_to_leave(self, cost: str) -> None:
+        def chosen(number: str | None) -> None:
+            if number == "2":
+                self._menu_wanted.set()
+
+        self.app.push_screen(ListDialog(cost, [_("Stay"), _("Leave the table")]), chosen)
+
     async def _process_hint_requests(self) -> NoReturn:
         while True:
             await self._hint_wanted.wait()
             self._say(_("Thinking…"), palette.DIM)
             turn_key = self._turn_key
             try:
-                hints = self._hints or await self.session.hint()
+                hint = self._hint or await self.session.hint()
                 if turn_key == self._turn_key:
-                    self._suggest(hints)
+                    self._suggest(hint)
             except Refused as refusal:
                 self._say(str(refusal), palette.ALARM)
             self._hint_wanted.clear()
 
-    def _suggest(self, hints: list[bot_pb2.Suggestion]) -> None:
-        """Selects the first hint, so that Enter plays it. Asking again selects the next hint."""
-        best, self._hints = hints[0], [*hints[1:], hints[0]]
+    def _suggest(self, hint: play_pb2.GetHintResponse) -> None:
+        """Selects the first suggestion, so that Enter plays it. Asking again selects the next."""
+        best, *others = hint.suggestions
+        self._hint = play_pb2.GetHintResponse(suggestions=[*others, best], by_points=hint.by_points)
         self._clear_line()
         self._hand.pick(best.move.cards.cards)
         if best.move.choice:
             self._highlighted = list(self.session.view.game.choices).index(best.move.choice)
-        self._say(
-            narration.labelled(
-                _("Hint"), narration.suggestion(best, self.session.view.game.history)
-            )
-        )
+        advice = narration.suggestion(best, self.session.view.game.history)
+        order = narration.hint_order(hint.by_points and bool(others))
+        self._say(f"{narration.labelled(_('Hint'), advice)}  {order}")
 
     async def _wait_for_menu(self) -> Destination:
         await self._menu_wanted.wait()
@@ -242,7 +252,7 @@ class TableScreen(Screen[None]):
         turn_key = (view.game_id, view.table.status, view.my_turn and view.turn)
         if turn_key != self._turn_key:
             self._notice = Text()
-            self._turn_key, self._highlighted, self._hints = turn_key, 0, []
+            self._turn_key, self._highlighted, self._hint = turn_key, 0, None
         if any(event.dealt.redeals for event in update.events):
             self._notice = Text(_("Nobody called, so the cards are dealt again."), palette.ACCENT)
         if self.session.should_ring(update):

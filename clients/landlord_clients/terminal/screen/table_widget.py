@@ -201,7 +201,9 @@ class TableWidget(Vertical):
         verdict, *items = session.result()
         block = [line for item in items for line in Text(item).wrap(self.app.console, width or 1)]
         indent = " " * ((width - max((line.cell_len for line in block), default=0)) // 2)
-        footnotes = [Text(session.result_note(), palette.BOLD)]
+        footnotes = list(
+            Text(session.result_note(), palette.BOLD).wrap(self.app.console, width or 1)
+        )
         if session.table.deal_checked:
             footnotes.append(Text("✓ " + _("The deal passed its fairness check."), palette.DIM))
         parts = [

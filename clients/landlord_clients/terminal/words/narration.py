@@ -9,6 +9,7 @@ from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.language import _
 
 _FEW_CARDS = 2
+_ROCKET_FACTORS = {game_pb2.CAUSE_BOMBS: 2, game_pb2.CAUSE_HARD_BOMBS: 4}
 
 
 def seat_of(view: TableView) -> int | None:
@@ -47,8 +48,6 @@ def narrate(update: table_pb2.Update, before: TableView) -> Iterator[str]:
     earlier = list(before.game.history) if before.game_id == view.game_id else []
     if update.resync:
         yield _("Some events were missed. This is the table as it is now.")
-    if lost := seat_lost(before, view):
-        yield lost
     last_plays = {
         event.moved.step.seat: event for event in update.events if event.moved.step.HasField("play")
     }
@@ -103,14 +102,15 @@ def _with_warning(move: str, game: game_pb2.GameView, seat: int) -> str:
     return _("{move}, only {count} left!", move=move, count=needed)
 
 
-def seat_lost(before: TableView, view: TableView) -> str:
-    """Returns what to tell a player who had a seat in `before` and has none now, or else `""`."""
-    if view.HasField("seat") or not before.HasField("seat"):
-        return ""
-    # The view does not say who freed the seat. The server frees only that of a player who is away.
-    if view.table.private and not (before.table.seats[before.seat].away or view.game.to_act):
-        return _("The host has removed you from this table, or you left in another window.")
-    return _("You no longer have a seat at this table.")
+def departure(cause: table_pb2.Departure.ValueType) -> str:
+    """Returns why the player has no seat."""
+    return {
+        table_pb2.DEPARTURE_LEFT: _("You have left this table."),
+        table_pb2.DEPARTURE_REMOVED: _("The host has removed you."),
+        table_pb2.DEPARTURE_ABSENT: _("You were away, so your seat was freed."),
+        table_pb2.DEPARTURE_GIVEN_TO_BOT: _("You were away, so your seat went to a bot."),
+        table_pb2.DEPARTURE_TAKEN: _("You were away, so your seat went to someone else."),
+    }.get(cause, _("You have no seat at this table."))
 
 
 def trick_log(view: TableView) -> list[str]:
@@ -127,8 +127,9 @@ def trick_log(view: TableView) -> list[str]:
 def _seat_change(was: table_pb2.Seat, now: table_pb2.Seat, view: TableView) -> str:
     if was.occupant != now.occupant:
         return _("sat down") if now.HasField("occupant") else _("left")
-    if was.away != now.away:
-        away = _("away, and a bot stands in") if view.game.to_act else _("away")
+    if (was.away, was.disconnected) != (now.away, now.disconnected):
+        has_stand_in = view.game.to_act and not now.disconnected
+        away = _("away, and a bot stands in") if has_stand_in else _("away")
         return away if now.away else _("back")
     if now.agrees_to_end and not was.agrees_to_end:
         return _("wants to end the series; type end to agree")
@@ -164,13 +165,25 @@ def has_won(outcome: game_pb2.Outcome, seat: int) -> bool:
     return outcome.HasField("landlord") and outcome.landlord_won == (seat == outcome.landlord)
 
 
-def payments(outcome: game_pb2.Outcome, stake: int, names: Sequence[str]) -> Iterator[str]:
+def factors(payment: game_pb2.Payment, steps: Sequence[game_pb2.Step]) -> list[tuple[str, int]]:
+    """Returns the name and value of each factor. The API counts the rocket among the bombs."""
+    has_rocket = any(step.play.kind == cards_pb2.PLAY_KIND_ROCKET for step in steps)
+    named = []
+    for factor in payment.factors:
+        rocket = _ROCKET_FACTORS.get(factor.cause, 1) if has_rocket else 1
+        named += [(terms.cause(factor.cause), factor.value // rocket), (_("rocket"), rocket)]
+    return [(name, value) for name, value in named if value > 1]
+
+
+def payments(
+    outcome: game_pb2.Outcome, steps: Sequence[game_pb2.Step], stake: int, names: Sequence[str]
+) -> Iterator[str]:
     """Yields a line for each peasant's payment, with its factors, and one for the landlord."""
     for payment in outcome.payments:
         product, parts = 1, [_("stake {stake:,}", stake=stake)]
-        for factor in payment.factors:
-            product *= factor.value
-            parts.append(f"{terms.cause(factor.cause)} ×{factor.value}")
+        for name, value in factors(payment, steps):
+            product *= value
+            parts.append(f"{name} ×{value}")
         sum_ = terms.join_list(parts)
         if product > payment.multiplier:
             sum_ = _("{sum}, capped at ×{cap:,}", sum=sum_, cap=payment.multiplier)
@@ -252,14 +265,18 @@ def counter(game: game_pb2.GameView) -> str:
 
 
 def suggestion(advice: bot_pb2.Suggestion, earlier: Sequence[game_pb2.Step] = ()) -> str:
-    move = terms.move(advice.move, earlier)
-    if not advice.HasField("win_chance"):
-        return move
-    chance = terms.percent(advice.win_chance)
-    if not advice.HasField("expected_points"):
-        return _("{move} ({chance} to win)", move=move, chance=chance)
-    points = terms.expected_points(advice.expected_points)
-    return _("{move} ({chance} to win, {points} points)", move=move, chance=chance, points=points)
+    """Returns a suggested move, written as the table writes a play, and its estimates."""
+    facts = [terms.kind_of(advice.play)] if advice.HasField("play") else []
+    if advice.HasField("win_chance"):
+        facts.append(_("{chance} to win", chance=terms.percent(advice.win_chance)))
+    if advice.HasField("expected_points"):
+        facts.append(_("{points} points", points=terms.expected_points(advice.expected_points)))
+    move = terms.brief_move(advice.play, advice.move.choice, earlier)
+    return _("{cards} ({kind})", cards=move, kind=terms.join_list(facts)) if facts else move
+
+
+def hint_order(by_points: bool) -> str:
+    return _("Hints are in order of points.") if by_points else ""
 
 
 def waiting(view: TableView) -> str:

@@ -18,8 +18,10 @@ def explain(error: LandlordError) -> str:
     """Returns an error as a sentence.
 
     In English, the sentence is the server's own message. In Chinese, the error's reason selects it.
-    A lack of coins has a sentence with its numbers in both.
+    An error with a detail, or a lack of coins, has a sentence of ours in both.
     """
+    if sentence := _by_detail(error.limit).get(error.detail):
+        return sentence
     if error.shortfall:
         return _(
             "That needs {needed:,} coins, and you have {available:,}.",
@@ -65,13 +67,56 @@ def explain_move(error: LandlordError, cards: str, game: game_pb2.GameView) -> s
     }.get(error.reason) or explain(error)
 
 
-def explain_parse_error(error: ValueError) -> str:
+def explain_parse_error(error: ValueError, typed: str) -> str:
+    """Returns why a typed line is not cards."""
     quoted = re.search(r"'.+?'|\"'\"", str(error))
+    # Cards written only in letters have at most a slip or two, and a word has more.
+    strangers = re.sub("[TJQKABRX ]", "", typed.upper())
+    if len(strangers) > 1 and strangers.isalpha():
+        return _("There is no command {text}. Type help to list them.", text=repr(typed[:40]))
     if current_language() == "en":
         return terms.capitalise(printable(str(error))) + "."
     if quoted and quoted[0].upper() == "'X'":
         return _("X could be either joker: type B or R.")
     return _("{text} is not a card.", text=printable(quoted[0]) if quoted else "")
+
+
+def _by_detail(limit: int) -> dict[str, str]:
+    return {
+        "NAME_BLANK": _("A name cannot be blank."),
+        "NAME_TOO_LONG": _("A name can have at most {limit} characters.", limit=limit),
+        "NAME_BAD_CHARACTER": _("A name cannot have a control or invisible character."),
+        "NAME_RESERVED": _("That name is kept for the house bots."),
+        "TOO_MANY_TABLES": _("You already sit at {limit} tables: leave one first.", limit=limit),
+        "TOO_MANY_TOURNAMENTS": _(
+            "You already have {limit} tournaments that are not over.", limit=limit
+        ),
+        "TOO_MANY_SPECTATORS": _("The table already has {limit} spectators.", limit=limit),
+        "TOO_MANY_STREAMS": _("You have too many windows open: close one first."),
+        "TOO_MANY_WRONG_NUMBERS": _("Too many wrong room numbers: wait, or use the invite code."),
+        "NO_ROOM_NUMBER_FREE": _("Every room number is in use: use an invite code instead."),
+        "REMOVED_BY_HOST": _("The host has removed you."),
+        "HOST_ONLY": _("Only the host can do that."),
+        "HOST_IS_AWAY": _("That player is the host, and is only away."),
+        "SEATS_FIXED": _("The seats cannot change in a series, or where results count."),
+        "PRIVATE_ONLY": _("Only a private table allows that."),
+        "CLOCKS_REQUIRED": _("Public tables, public tournaments and knockouts need clocks."),
+        "WATCH_CODE": _("That code is for watching. To play, ask for the invite code."),
+        "PLAYER_PRESENT": _("That player is here, so the seat cannot go to a bot."),
+        "ALREADY_GONE": _("That player or bot has already gone."),
+        "NOT_YOUR_GAME": _("Only those who played a game can share or review it."),
+        "MANAGED_BY_OPERATOR": _("Only the operator can rename or delete an account."),
+        "ACCOUNTS_ONLY": _("It is played for coins, so guests cannot enter."),
+        "GUESTS_ONLY": _("It is played for play coins, so only guests can enter."),
+        "NO_ENTRANTS": _("The tournament cannot start, because nobody has registered."),
+        "TOURNAMENT_STARTED": _("The tournament has already started."),
+        "TOURNAMENT_FINISHED": _("The tournament has finished."),
+        "TOURNAMENT_CANCELLED": _("The tournament was cancelled."),
+        "BAD_START_TIME": _("The start must be within the next {limit} days.", limit=limit),
+        "RUNG_LOCKED": _("Clear the rung below first."),
+        "NO_SUCH_TOURNAMENT": _("There is no such tournament, or it needs its invite code."),
+        "NO_SUCH_ROOM": _("There is no such room."),
+    }
 
 
 def _by_reason() -> dict[str, str]:

@@ -15,13 +15,15 @@ _EVEN_CHANCE = 0.5
 
 def position(record: GameRecord, move: ReviewedMove) -> list[str]:
     """Returns lines that give the player's position, their move, and any better move."""
+    made_by = {game_pb2.ACTOR_HOUSE: _("A bot played"), game_pb2.ACTOR_TIMEOUT: _("Out of time")}
+    wild = record.wild if move.step.HasField("play") or move.HasField("to_beat") else 0
     facts = [
-        (_("Your cards"), terms.cards(move.hand)),
+        (_("Your cards"), terms.cards(move.hand, wild)),
         (_("To beat"), move.HasField("to_beat") and terms.play(move.to_beat)),
-        (_("You played"), terms.step(move.step, _earlier(record, move))),
+        (made_by.get(move.actor, _("You played")), terms.step(move.step, _earlier(record, move))),
         (_("Win chance"), terms.percent(move.win_chance)),
         (_("Expected points"), points(move)),
-        (_("Better"), better_move(record, move)),
+        (_("Better, by points") if move.by_points else _("Better"), better_move(record, move)),
     ]
     return [narration.labelled(label, fact) for label, fact in facts if fact]
 
@@ -31,19 +33,21 @@ def points(move: ReviewedMove) -> str:
 
 
 def short_move(record: GameRecord, move: ReviewedMove) -> str:
-    earlier = _earlier(record, move)
-    return terms.cards(move.step.play.cards) or terms.choice(move.step.choice, earlier)
+    """Returns the move that was made, with a mark if the player did not make it."""
+    text = terms.brief_move(move.step.play, move.step.choice, _earlier(record, move))
+    return {
+        game_pb2.ACTOR_HOUSE: _("{move} (autoplay)", move=text),
+        game_pb2.ACTOR_TIMEOUT: _("{move} (timed out)", move=text),
+    }.get(move.actor, text)
 
 
-def better_move(record: GameRecord, move: ReviewedMove) -> str:
-    """Returns the text that names a better move, or `""` if the better move gains too little.
-
-    If a bot or a timeout made the move for the player, the text says that instead.
-    """
-    if move.actor != game_pb2.ACTOR_PLAYER:
-        return _("played for you")
-    worth_it = move.harm >= _MIN_HARM_TO_MENTION
-    return narration.suggestion(move.better, _earlier(record, move)) if worth_it else ""
+def better_move(record: GameRecord, move: ReviewedMove, *, brief: bool = False) -> str:
+    """Returns a better move than the player's own, or `""` if there is none that gains much."""
+    if move.actor != game_pb2.ACTOR_PLAYER or move.harm < _MIN_HARM_TO_MENTION:
+        return ""
+    if brief:
+        return terms.brief_move(move.better.play, move.better.move.choice, _earlier(record, move))
+    return narration.suggestion(move.better, _earlier(record, move))
 
 
 def summary(
@@ -55,12 +59,17 @@ def summary(
             "Move {number} cost {cost}: {better} was better than {move}.",
             number=number_of(move),
             cost=_shown_cost(move),
-            better=terms.move(move.better.move, _earlier(record, move)),
+            better=better_move(record, move, brief=True),
             move=short_move(record, move),
         )
         for move in review.costliest
     ]
-    return [*(costs or [_("None of your moves cost much.")]), *_hidden_hands(record, review)]
+    own = [move for move in review.moves if move.actor == game_pb2.ACTOR_PLAYER]
+    if not costs:
+        costs = [_("None of your moves cost much.") if own else _("You made none of these moves.")]
+    elif any(move.by_points for move in review.costliest):
+        costs.append(_("These are judged by points, so a better move may win less often."))
+    return [*costs, *_hidden_hands(record, review)]
 
 
 def _shown_cost(move: ReviewedMove) -> str:
@@ -91,4 +100,6 @@ def _hidden_hands(record: GameRecord, review: Review) -> Iterator[str]:
         yield _("The last chance could not allow for what was hidden:")
         for seat, hand in enumerate(hands):
             if seat != review.seat:
-                yield narration.labelled(names[seat], terms.cards(cards_to_proto(sorted(hand))))
+                yield narration.labelled(
+                    names[seat], terms.cards(cards_to_proto(sorted(hand)), record.wild)
+                )

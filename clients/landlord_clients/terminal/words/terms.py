@@ -128,9 +128,17 @@ def step(value: game_pb2.Step, earlier: Iterable[game_pb2.Step]) -> str:
     return play(value.play) if value.HasField("play") else choice(value.choice, earlier)
 
 
-def move(value: game_pb2.Move, earlier: Iterable[game_pb2.Step] = ()) -> str:
+def brief_move(
+    made: cards_pb2.Play, chosen: game_pb2.Choice.ValueType, earlier: Iterable[game_pb2.Step]
+) -> str:
+    """Returns the cards of a play without its kind, or else the name of a choice."""
+    return faces_text(play_faces(made)) or choice(chosen, earlier)
+
+
+def move(value: game_pb2.Move) -> str:
+    """Returns a move as the player gave it, which may not be a legal play."""
     if value.choice:
-        return choice(value.choice, earlier)
+        return choice(value.choice)
     text, meant = value.text or cards(value.cards.cards), value.reading
     if not meant.kind:
         return text
@@ -244,17 +252,18 @@ def name(occupant: table_pb2.Occupant) -> str:
     """Returns a player's name. A bot is always marked, whatever name it has been given."""
     if occupant.house_level in LEVELS:
         level_name = f"{level_key(occupant.house_level).title()} bot"
-        if not occupant.name or re.fullmatch(rf"{level_name}( \d+)?", occupant.name):
-            return _("{level} bot", level=level(occupant.house_level))
+        if usual := re.fullmatch(rf"{level_name}( \d+)?", occupant.name or level_name):
+            return _("{level} bot", level=level(occupant.house_level)) + (usual[1] or "")
     text = printable(occupant.name) or (_("Deleted player") if occupant.player_id else "")
     return _("{name} (bot)", name=text) if occupant.bot or occupant.house_level else text
 
 
 def clip_name(text: str, width: int) -> str:
-    """Shortens a result of `name` to fit in `width`, and keeps a bot's mark."""
-    own, mark, number = text.rpartition(_("{name} (bot)", name=""))
-    room = width - cell_len(mark + number)
-    return clip(own, room) + mark + number if mark and room > 0 else clip(text, width)
+    """Shortens a result of `name` to fit in `width`, and keeps a bot's mark and number."""
+    ending = re.search(rf"({re.escape(_('{name} (bot)', name=''))})?( \d+)?$", text)
+    kept = ending[0] if ending else ""
+    room = width - cell_len(kept)
+    return clip(text.removesuffix(kept), room) + kept if room > 0 else clip(text, width)
 
 
 def names(occupants: Sequence[table_pb2.Occupant], me: int | None = None) -> list[str]:

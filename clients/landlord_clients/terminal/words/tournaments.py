@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from landlord.v1 import tournament_pb2 as api
 from landlord_clients.terminal.words import terms
+from landlord_clients.terminal.words.columns import printable
 from landlord_clients.terminal.words.language import _
 
 
@@ -12,7 +13,7 @@ def is_knockout(tournament: api.Tournament) -> bool:
 
 
 def title(tournament: api.Tournament) -> str:
-    return tournament.name or _("Tournament")
+    return printable(tournament.name) or _("Tournament")
 
 
 def format_name(knockout: bool) -> str:
@@ -34,6 +35,22 @@ def status(tournament: api.Tournament) -> str:
         api.TOURNAMENT_STATUS_FINISHED: _("Finished"),
         api.TOURNAMENT_STATUS_CANCELLED: _("Cancelled"),
     }.get(tournament.status, "?")
+
+
+def cancellation(tournament: api.Tournament) -> str:
+    """Returns why a cancelled tournament was cancelled."""
+    return {
+        api.CANCELLATION_BY_ORGANISER: _("The host cancelled this tournament."),
+        api.CANCELLATION_BY_OPERATOR: _("The operator cancelled this tournament."),
+        api.CANCELLATION_NO_ENTRANTS: _("It was cancelled, because nobody registered."),
+        api.CANCELLATION_NOT_STARTED: _("It was cancelled, because nobody started it in a day."),
+        api.CANCELLATION_ORGANISER_GONE: _("It was cancelled, because its host has gone."),
+    }.get(tournament.cancellation, _("The tournament was cancelled."))
+
+
+def host(tournament: api.Tournament) -> str:
+    name = tournament.organiser.name and terms.name(tournament.organiser)
+    return name and _("Host: {name}", name=name)
 
 
 def fee_and_prizes(tournament: api.Tournament) -> Iterator[str]:
@@ -63,7 +80,11 @@ def knockout_progress(tournament: api.Tournament) -> str:
 def own_result(tournament: api.Tournament) -> Iterator[str]:
     """Yields sentences on how the tournament has ended for the player, if it has."""
     entry, count = tournament.entry, tournament.entrant_count
-    if entry.knocked_out:
+    if tournament.status == api.TOURNAMENT_STATUS_CANCELLED:
+        yield cancellation(tournament)
+    if tournament.removed:
+        yield _("The host has removed you.")
+    elif entry.knocked_out:
         yield _("You are out, in place {place:,} of {count:,}.", place=entry.place, count=count)
     elif entry.place == 1 and tournament.status == api.TOURNAMENT_STATUS_FINISHED:
         yield _("You have won the knockout!")
