@@ -1,5 +1,7 @@
 """Players who vanish or read for longer than the server waits. Each test takes that real time."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -63,28 +65,53 @@ def test_a_long_review_of_a_quick_match_keeps_the_seat_and_the_score(ann):
     assert ann.view()["table"]["seats"] == seats
 
 
-def test_a_host_hands_a_no_show_to_a_bot_and_removes_them_without_leaving_the_table(ann, visit):
+def test_a_host_removes_one_entrant_and_hands_a_no_show_to_a_bot_at_the_table(ann, visit):
     terms = {"houseLevel": "BOT_LEVEL_NOVICE", "rules": NO_CLOCKS, "rounds": 1}
     request = {"private": True, "join": True, "terms": terms}
     made = ann.call("TournamentService/CreateTournament", **request)["tournament"]
-    bob = visit(f"{ann.url}#/join/{made['inviteCode']}", guest="Bob")
-    bob.press("Register")
-    bob.sees("You are entered")
+    bob, cy = [visit(f"{ann.url}#/join/{made['inviteCode']}", guest=name) for name in ("Bob", "Cy")]
+    for entrant in (bob, cy):
+        entrant.press("Register")
+        entrant.sees("You are entered")
+    cy.page.goto("about:blank")
     bob.follow("Leisure")
     bob.press("Play two bots")
+    bob.await_turn()
     ann.open(f"tournament/{made['tournamentId']}")
     ann.press("Start")
 
-    bob.sees("Tournament started")
-    move_until(ann, "Waiting for Bob.")
+    bob.press("Go to your table")
+    expect(bob.page.locator("h1")).to_contain_text("Tournament")
+    player_id = bob.call("PlayerService/GetPlayer")["player"]["playerId"]
+    ann.call(
+        "TournamentService/RemoveEntrant", tournamentId=made["tournamentId"], playerId=player_id
+    )
+    for _ in ("at once", "after a reload"):
+        expect(bob.page.locator("h1")).to_have_text("The host removed you")
+        bob.page.reload()
+    bob.follow("Standings")
+    bob.sees(re.compile("^Removed"))
+    expect(bob.page.locator("main .buttons")).to_have_count(0)
+
+    move_until(ann, "Waiting for Cy.")
     table = ann.page.url
     ann.press("Hand to a bot")
     expect(ann.button("Hand to a bot")).to_have_count(0)
     assert ann.page.url == table
 
-    bob.sees("A bot is playing for you")
-    player_id = bob.call("PlayerService/GetPlayer")["player"]["playerId"]
-    entrant = {"tournamentId": made["tournamentId"], "playerId": player_id}
-    ann.call("TournamentService/RemoveEntrant", **entrant)
-    bob.sees("The host removed you")
-    expect(bob.button("Go to your table")).to_have_count(0)
+
+def test_a_player_whose_seat_was_freed_is_told_so_and_can_sit_down_again(ann, visit):
+    table = ann.call("TableService/CreateTable")["view"]["table"]["tableId"]
+    ann.open(f"table/{table}")
+    bob = visit(ann.page.url, guest="Bob")
+    bob.press("Take a seat")
+    ann.sees("Bob")
+    bob.open("")
+    expect(ann.page.locator(".vacant")).to_have_count(2)
+    bob.open(f"table/{table}")
+    bob.sees("You were away, so your seat was freed.")
+    bob.press("Take a seat")
+    expect(bob.page.locator(".bar")).to_have_count(0)
+    ann.sees("Bob")
+    ann.call("TableService/LeaveTable", tableId=table)
+    bob.call("TableService/LeaveTable", tableId=table)

@@ -9,7 +9,7 @@ import { joinAndOpen } from "../table/tournament";
 import { Form, TextField } from "../ui/controls";
 import { StatusScreen } from "../ui/layout";
 import { notify } from "../ui/notices";
-import { Reworded, reworded, t } from "../words";
+import { reworded, t } from "../words";
 
 /**
  * Returns the code in a link, a chat message or typed text. An invite code has 12 characters, and a
@@ -52,8 +52,8 @@ async function enterTable(inviteCode: string): Promise<string[]> {
   const { view } = await call("GetView", { inviteCode });
   const { tableId, rules, seats } = view.table;
   if (inviteCode.length === view.watchCode.length) return ["watch", view.watchCode];
-  if (view.departure === "removed") throw new Reworded("removedFromTable");
-  if (view.departure === "given_to_bot") return ["table", tableId, inviteCode];
+  // The table's screen explains a lost seat, and takes it back from a bot when it can.
+  if (["removed", "given_to_bot"].includes(view.departure)) return ["table", tableId, inviteCode];
   // The deal starts as soon as the last player sits. So ask the player about showing their hand
   // before they sit.
   const hasRoom = seats.some(({ occupant }) => !occupant);

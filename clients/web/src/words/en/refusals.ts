@@ -1,7 +1,6 @@
 export const refusals = {
   banned: (why: string, until: string) => `You are banned${until && ` until ${until}`}: ${why}`,
   reworded: {
-    removedFromTable: "The host has removed you from this table.",
     wrongNumber: "No table with that room number has a free seat.",
   },
   /** The exact causes, for the reasons that have several. */

@@ -3,7 +3,6 @@ import type { refusals as english } from "../en/refusals";
 export const refusals: typeof english = {
   banned: (why: string, until: string) => `你的账号已被封禁${until && `至 ${until}`}：${why}`,
   reworded: {
-    removedFromTable: "你已被房主移出本桌。",
     wrongNumber: "房间不存在，或已坐满。",
   },
   detail: (limit) => ({
