@@ -10,9 +10,14 @@ from landlord.rules.wild import readings
 from landlord.v1 import convert
 from tests.web.scenarios import AIDS, CHAIN
 
-LONG_NAME = "Maximiliana Featherstonehaugh"
+LONG_NAME = "Maximiliana Fairweather-Jones"
 WILD = "RANK_TWO"
 BIDS = ["CHOICE_DECLINE", "CHOICE_BID_1", "CHOICE_BID_2", "CHOICE_BID_3"]
+
+
+def soon():
+    """A time that no test lasts until, with two digits of minutes to go."""
+    return {"seconds": int(time.time()) + 5000}
 
 
 def players(seat_count, player_id="1"):
@@ -79,7 +84,7 @@ def game(*plays, landlord=0, shown=False, **changes):
         "seat": 0,
         "my_turn": True,
         "turn": 9,
-        "deadline": {"seconds": int(time.time()) + 5000},
+        "deadline": soon(),
     }
 
 
@@ -174,4 +179,4 @@ def review(player_id, *plays, landlord=0):
         "better": {"play": steps[-1]["play"], "win_chance": 0.81, "expected_points": 12_500},
     }
     outline = {"trick_starts": [count], "handicap": 3 if count == 2 else 0}
-    return {"record": record, "outline": outline}, {"moves": [move], "costliest": [move] * 3}
+    return {"record": record, "outline": outline}, {"moves": [move], "costliest": [move]}

@@ -15,6 +15,11 @@ from pathlib import Path
 PHONES = [(320, 568), (375, 553), (568, 320), (740, 360)]
 
 _SCRIPT = Path(__file__).with_name("fit.js").read_text("utf-8")
+_HIDE_BEHIND = """hide => {
+  if (!document.querySelector("dialog[open], .result")) return;
+  for (const part of document.querySelectorAll(".hand, .opponent, .counter, .page > .columns"))
+    if (!part.querySelector("dialog")) part.style.display = hide ? "none" : "";
+}"""
 
 
 def misfits(page):
@@ -26,11 +31,14 @@ def misfits_on_phones(page):
     """Returns the faults at each size in both languages. The page is left at one of those sizes."""
     size = tuple(page.viewport_size.values())
     found = []
+    # What is behind a dialog or a result is not checked, and laying it out would double the cost.
+    page.evaluate(_HIDE_BEHIND, True)
     for width, height in sorted(PHONES, key=lambda phone: phone != size):
         if (width, height) != size:
             page.set_viewport_size({"width": width, "height": height})
         faults = _evaluate(page, "misfitsInBothLanguages()")
         found += [f"{width}x{height} {fault}" for fault in faults]
+    page.evaluate(_HIDE_BEHIND, False)
     return found
 
 

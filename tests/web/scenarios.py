@@ -1,7 +1,5 @@
 """Puts the page in situations that a random deal seldom gives."""
 
-import itertools
-
 from google.protobuf.json_format import MessageToJson, Parse
 
 from landlord.v1 import play_pb2, record_pb2, tournament_pb2
@@ -14,15 +12,13 @@ AIDS = {"hints": True, "card_counter": True, "emotes": True}
 CHAIN = {"kind": "PLAY_KIND_CHAIN", "cards": [{"rank": rank, "suit": 1} for rank in range(3, 9)]}
 CHAINS = [{"seat": seat, "play": CHAIN} for seat in (1, 2)]
 
-_game_ids = (f"staged{number}" for number in itertools.count())
-
 
 def sit(visitor, bots=NOVICES, room_number=False, **rules):
     """Opens a new private table without clocks, and returns its view."""
     request = {"private": True, "bots": bots, "roomNumber": room_number, "rules": NO_CLOCKS | rules}
     view = visitor.call("TableService/CreateTable", **request)["view"]
     visitor.open(f"table/{view['table']['tableId']}")
-    visitor.page.wait_for_selector(".board")
+    visitor.await_selector(".board")
     return view
 
 
@@ -46,7 +42,7 @@ def ambiguous_cards(game):
     return listed_twice(play["text"] for play in game["legalPlays"])
 
 
-def stage(visitor, view, events=()):
+def stage(visitor, view, events=(), shows=".board"):
     """Shows a made-up view. Returns a list that collects the page's requests."""
     is_first, requests = visitor.staged is None, []
     visitor.staged = play_pb2.SessionResponse(update={"view": view, "events": events}), requests
@@ -72,9 +68,9 @@ def stage(visitor, view, events=()):
         visitor.open("table/staged")
     else:
         visitor.open("")
-        visitor.page.wait_for_selector(".board", state="detached")
+        visitor.await_selector(".board", matches=False)
         visitor.open("table/staged")
-    visitor.page.wait_for_selector(".board")
+    visitor.await_selector(shows)
     return requests
 
 
@@ -91,7 +87,7 @@ def refuse_as_ambiguous(visitor, readings):
     refusal["ambiguity"] = {"readings": readings}
     answer = {"request_id": requests.pop().request_id, "refusal": refusal}
     visitor.staged_socket.send(MessageToJson(play_pb2.SessionResponse(answer=answer)))
-    visitor.page.wait_for_selector(".reading")
+    visitor.await_selector(".reading")
 
 
 def stage_answer(visitor, method, response):
@@ -100,13 +96,13 @@ def stage_answer(visitor, method, response):
     visitor.page.route(f"**/{method}", lambda route: answer_with(route, response))
 
 
-def stage_review(visitor, record, review):
+def stage_review(visitor, record, review, game_id="staged"):
     """Opens the review of a made-up game. `record` has the fields of a `GetRecordResponse`."""
     stage_answer(visitor, "GetRecord", record_pb2.GetRecordResponse(**record))
     stage_answer(visitor, "ReviewGame", record_pb2.ReviewGameResponse(review=review))
-    game_id = next(_game_ids)
     visitor.open(f"replay/{game_id}")
-    visitor.page.wait_for_selector(".plot")
+    visitor.await_selector(f".board[data-seats='{len(record['record']['players'])}']")
+    visitor.await_selector(".plot")
 
 
 def game_in_play(history=(), **game):
@@ -174,7 +170,7 @@ def in_coin_room(view):
     return view
 
 
-def stage_knockout(visitor, **entry):
+def stage_knockout(visitor, awaited=(), **entry):
     """Makes up a knockout of 3,000, with the id `staged`. Call it before the first `stage`."""
     prizes = [{"coins": 5000}, {"coins": 500, "places": 9}]
     terms = {"format": "TOURNAMENT_FORMAT_KNOCKOUT", "rounds": 11, "entry_fee": 100}
@@ -185,6 +181,7 @@ def stage_knockout(visitor, **entry):
         "terms": terms | {"prizes": prizes},
         "entrant_count": 3000,
         "round": 2,
+        "awaited": awaited,
         "knockout": {"entrants": 1500, "cut": 750, "tables_playing": 412},
         "entry": {"entrant_number": 2, "place": 1234, "may_withdraw": not entry.get("knocked_out")}
         | entry,

@@ -3,13 +3,20 @@
 import pytest
 from playwright.sync_api import expect
 
+from landlord.v1.record_pb2 import ReviewGameResponse
 from tests.web import crowded
-from tests.web.scenarios import stage, update_stage
+from tests.web.scenarios import stage, stage_answer, update_stage
 from tests.web.visitor import PHONE, undrawn
 
 
 def game_for_four(**changes):
     return crowded.game(0, 0, 0, 0, **changes)
+
+
+def open_replay(ann):
+    """Opens the game's review, without the cost of judging its moves."""
+    stage_answer(ann, "ReviewGame", ReviewGameResponse())
+    ann.follow("Review")
 
 
 def test_identical_cards_are_chosen_one_by_one_and_the_one_left_is_not_chosen(visit):
@@ -87,7 +94,7 @@ def test_two_friends_rob_in_turn_and_the_peasant_wins_with_the_handicap(ann, vis
     ann.press("Check this deal")
     ann.sees("This deal checks out")
     ann.page.keyboard.press("Escape")
-    ann.follow("Review")
+    open_replay(ann)
     expect(ann.page.locator(".transport")).to_be_visible()
     ann.page.keyboard.press("End")
     expect(ann.page.locator(".handicap h2")).to_have_text("Handicap 4")
@@ -112,7 +119,7 @@ def test_an_open_table_for_four_is_joined_played_checked_and_replayed(ann, visit
     ann.press("Check this deal")
     ann.sees("This deal checks out")
     ann.page.keyboard.press("Escape")
-    ann.follow("Review")
+    open_replay(ann)
     expect(ann.page.locator(".open .card")).to_have_count(75)
     ann.page.keyboard.press("End")
     expect(ann.page.locator(".count").get_by_text("0", exact=True)).to_have_count(1)

@@ -112,10 +112,16 @@ def test_the_browser_repeats_the_shuffle_and_catches_each_way_of_rigging_it(ann,
     assert (verdict, failed, len(unknown)) == ("This deal checks out", [], 3)
 
 
-def test_a_replay_steps_through_the_game_with_its_win_chances_and_saves_it(ann):
-    page = ann.page
-    sit(ann)
+def test_a_private_game_is_replayed_saved_and_shared_and_a_seat_is_freed(ann, visit):
+    view = sit(ann)
     ann.finish_on_autoplay()
+    check_the_replay(ann)
+    ann.page.go_back()
+    check_sharing(ann, visit, view)
+
+
+def check_the_replay(ann):
+    page = ann.page
     scores, left_over = ann.scores(), ann.hand()
     ann.follow("Review")
     # On a first run, the bots compile before they can judge.
@@ -141,9 +147,7 @@ def test_a_replay_steps_through_the_game_with_its_win_chances_and_saves_it(ann):
     expect(counts).to_have_text([str(len(hand)) for hand in games[-1].hands])
 
 
-def test_a_private_game_is_shared_with_a_visitor_who_has_no_login_and_a_seat_freed(ann, visit):
-    view = sit(ann)
-    ann.finish_on_autoplay()
+def check_sharing(ann, visit, view):
     ann.press("Share")
     link = ann.page.get_by_label("Replay link").input_value()
     assert view["inviteCode"] not in link.upper()

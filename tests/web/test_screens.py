@@ -17,7 +17,7 @@ _VIOLATIONS = """async seen => {
   const kinds = new Set(seen);
   const page = document.querySelector("dialog") ?? document;
   const repeats = `.masthead, .toolbar > .button, .hand > *, .cards > *, .counter li, .plate,
-    .list > li, .rooms > li, .puzzles > *, .facts > div, .avatar`;
+    .list > li, .rooms > li, .puzzles > *, .facts > div, .avatar, .reading, .scores li, tbody > tr`;
   const exclude = [...page.querySelectorAll(repeats)].filter(part => {
     const kind = [part.parentElement, part, ...part.querySelectorAll(":not(svg *)")]
       .map(one => [one.tagName, one.getAttribute("class"), one.ariaPressed, one.ariaCurrent,

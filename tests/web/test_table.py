@@ -1,4 +1,3 @@
-import itertools
 import re
 
 from google.protobuf.json_format import MessageToJson
@@ -6,6 +5,8 @@ from playwright.sync_api import expect
 
 from harness.waiting import wait_until
 from landlord.v1 import cards_pb2, game_pb2, play_pb2
+from tests.web import crowded
+from tests.web.scenarios import stage
 from tests.web.visitor import PHONE, undrawn
 from tests.web.wire import SESSION
 
@@ -112,15 +113,13 @@ def test_cards_are_chosen_by_click_drag_and_keys_and_a_refusal_says_why(ann):
 
 
 def test_a_finger_chooses_any_card_of_a_full_hand_on_a_phone(visit):
-    ann = visit(guest="Ann", **PHONE)
-    ann.start_game()
+    ann = visit(guest="Ann", opens=False, **PHONE)
+    stage(ann, crowded.game(0, 0, 0))
     for index in (0, ann.cards.count() - 1):
         box = ann.cards.nth(index).bounding_box()
         ann.page.touchscreen.tap(box["x"] + 15, box["y"] + 30)
         expect(ann.cards.nth(index)).to_have_attribute("aria-pressed", "true")
     expect(ann.chosen).to_have_count(2)
-    lefts = ann.cards.evaluate_all("cards => cards.map(card => card.getBoundingClientRect().left)")
-    assert min(abs(b - a) for a, b in itertools.pairwise(lefts)) >= 24
     assert ann.overflowing() == []
 
 

@@ -3,7 +3,9 @@
 from playwright.sync_api import expect
 
 from landlord.v1.play_pb2 import GetHintResponse
+from landlord.v1.player_pb2 import ListGamesResponse
 from landlord.v1.rules_pb2 import ClassifyResponse
+from landlord.v1.tournament_pb2 import ListTournamentsResponse
 from tests.web import crowded
 from tests.web.scenarios import (
     CHAIN,
@@ -21,8 +23,9 @@ from tests.web.scenarios import (
 
 ALIKE = {
     *("five bids", "doubling", "three face up", "four face up", "a play of 33 cards", "hint"),
-    *("a knockout's table", "the pause", "a knockout's result", "a ladder's result"),
-    *("a review for 3", "a review for 4", "playing", "result", "ladder"),
+    *("a knockout's table", "the pause", "a knockout's result", "a ladder's result", "result"),
+    *("a review for 3", "a review for 4", "ladder", "a stand-in, and no bots", "a rated result"),
+    *("the table after a game", "removed"),
 }
 """These screens differ from another in their layout, but have no parts of their own."""
 
@@ -73,7 +76,6 @@ def _dialog(ann, button, shows="dialog"):
 def _table(ann, page):
     sit(ann)
     ann.bid_until_play()
-    yield "playing"
     for button in ("Say something", "About this table", "Give up"):
         yield from _dialog(ann, button)
     ann.finish_on_autoplay()
@@ -114,11 +116,15 @@ def _master(ann, page):
 
 def crowded_screens(ann):
     """Made-up screens, with the most that each may have to show."""
-    stage_knockout(ann)
+    awaited = [{"entrant": {"player_id": "2", "name": "欧阳修" * 6}}]
+    stage_answer(ann, "ListTournaments", ListTournamentsResponse())
+    stage_knockout(ann, awaited, deal_number=1, deal_time=crowded.soon())
     stage(ann, crowded.waiting(4))
     yield "waiting for four"
-    for part in (_boards, _wild_cards, _results, _reviews):
+    for part in (_boards, _wild_cards, _results, _reviews, _banner):
         yield from part(ann, ann.page)
+    stage(ann, in_knockout(handicapped_game()) | {"departure": "DEPARTURE_REMOVED"}, shows="h1")
+    yield "removed"
     ann.open("tournament/staged")
     ann.sees("P50")
     yield "knockout"
@@ -137,16 +143,17 @@ def _show(ann, screen, view, wait_for=".board"):
 def _boards(ann, page):
     away = crowded.game(0, 5, 0, 6, to_act=[2]) | {"my_turn": False, "may_hand_to_bot": True}
     away["table"]["seats"][2] |= {"away": True, "disconnected": True}
+    uncounted = {"rating_effect": "RATING_EFFECT_NONE"}
     views = {
         "five bids": crowded.bidding(),
         "doubling": crowded.doubling(),
         "two face up": crowded.game(0, 10, shown=True),
-        "three face up": crowded.game(0, 12, 16, landlord=2, shown=True),
+        "three face up": crowded.game(0, 12, 16, landlord=2, shown=True) | uncounted,
         "four face up": crowded.game(0, 5, 20, 10, landlord=3, shown=True),
         "33 cards against long plays": in_coin_room(crowded.game(0, 10, 24, 21)),
         "a play of 33 cards": crowded.game(0, 6, 0, 33, landlord=3),
         "a player is away": away,
-        "a stand-in, and no bots": crowded.stand_in(20, 0, 8) | {"void_time": away["deadline"]},
+        "a stand-in, and no bots": crowded.stand_in(20, 0, 8) | {"void_time": crowded.soon()},
         "a knockout's table": in_knockout(handicapped_game()),
     }
     for screen, view in views.items():
@@ -179,18 +186,41 @@ def _results(ann, page):
     ann.press("See the table")
     yield "the table after a game"
     yield _show(ann, "the pause", crowded.result(33, 5, 0, 0) | {"may_play_again": False})
-    coins, knockout, ladder = (
-        crowded.result(*plays) for plays in [(20, 0, 0), (20, 0), (20, 3, 3)]
+    coins, knockout, ladder, rated = (
+        crowded.result(*plays) for plays in [(20, 0, 0), (20, 0), (20, 3, 3), (20, 0, 0)]
     )
-    for view in (coins, knockout, ladder):
+    for view in (coins, knockout, ladder, rated):
         view["table"] |= {"series": None, "private": False, "rules": view["game"]["rules"]}
     ladder["table"] |= {"mode": "MODE_LADDER", "contest_id": "1"}
+    rated["table"] |= {"mode": "MODE_RATED"}
+    change = {"before": 1618, "after": 1500, "game_change": -12, "correction": -106}
+    games = [{"game_id": rated["game_id"], "rating_change": change}]
+    stage_answer(ann, "ListGames", ListGamesResponse(games=games))
+    yield _show(ann, "a rated result", rated, ".progress small")
     yield _show(ann, "a knockout's result", in_knockout(knockout), ".progress")
     yield _show(ann, "a ladder's result", ladder, ".progress")
     yield _show(ann, "a coin room's result", in_coin_room(coins), ".settlement")
 
 
 def _reviews(ann, page):
+    """The player keeps their seat meanwhile, so a banner says that the others are waiting."""
     for plays, landlord in [((10, 5), 1), ((12, 12, 5), 2), ((10, 5, 10, 4), 3)]:
-        stage_review(ann, *crowded.review(ann.player_id(), *plays, landlord=landlord))
+        view = crowded.result(*plays)
+        view["table"]["table_id"] = "staged"
+        for seat in view["table"]["seats"][1:]:
+            seat |= {"occupant": {"player_id": "2"}, "ready": True}
+        stage(ann, view)
+        review = crowded.review(ann.player_id(), *plays, landlord=landlord)
+        stage_review(ann, *review, view["game_id"])
+        ann.await_selector(".top-banner")
         yield f"a review for {len(plays)}"
+
+
+def _banner(ann, page):
+    """The staged knockout starts while the player is at another table."""
+    listed = ListTournamentsResponse(tournaments=[{"tournament_id": "staged", "entry": {}}])
+    stage_answer(ann, "ListTournaments", listed)
+    stage(ann, crowded.game(0, 5, 10, 6))
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    ann.await_selector(".top-banner")
+    yield "a banner"

@@ -261,9 +261,10 @@ class Visitor:
 # Painting without a GPU would be much of these tests' time. Layout and clicks do not need it,
 # nor the drawings inside cards, icons and portraits, which are most of a table's elements.
 _UNPAINTED = """window.unpainted = new CSSStyleSheet();
-unpainted.replaceSync(`:root, dialog, ::backdrop { opacity: 0 !important }
-  .card > svg, :is(.icon, .avatar) > * { display: none !important }`);
-document.adoptedStyleSheets = [unpainted];"""
+unpainted.replaceSync(":root, dialog, ::backdrop { opacity: 0 !important }");
+const plain = new CSSStyleSheet();
+plain.replaceSync(".card > svg, :is(.icon, .avatar) > * { display: none !important }");
+document.adoptedStyleSheets = [unpainted, plain];"""
 
 # A real one would mix silence for as long as its page is open.
 _SILENT = """window.AudioContext = class extends OfflineAudioContext {
