@@ -10,6 +10,7 @@ from landlord.rules import Game, Rules
 from landlord_clients.ai import load_bot, puzzles
 from landlord_clients.ai.endgames import is_winning_move, solve
 from landlord_clients.ai.sim.solver import Solver
+from landlord_clients.cli.solve import command as solve_command
 from tests.ai.positions import landlord_wins_by_brute_force, small_ending
 
 PUZZLES = json.loads((files("landlord.challenges") / "puzzles.json").read_text())
@@ -76,6 +77,16 @@ def test_solve_prints_the_winner_and_the_line():
     answer = json.loads(landlord("solve", "32", "TJ", "A", "--leader", 2, "--json").stdout)
     assert answer == {"winner": "peasants", "line": [{"seat": 2, "move": "A"}]}
     assert landlord("solve", "56", "789", "--handicap", 2).stdout.startswith("The peasant wins,")
+
+
+def test_solve_starts_from_a_play_to_beat(capsys):
+    solve_command(["3K", "4", "5"], to_beat="Q")
+    solve_command(["3K", "4", "5"], to_beat="A", by=1)
+    verdicts = [line for line in capsys.readouterr().out.splitlines() if line.startswith("The")]
+    assert verdicts == [
+        "The landlord wins: seat 0 plays K.",
+        "The peasants win, whatever seat 0 plays.",
+    ]
 
 
 def test_solve_says_so_when_time_runs_out_and_does_not_guess():

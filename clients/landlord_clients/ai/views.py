@@ -48,8 +48,8 @@ def check_view(view: View) -> None:
         raise ValueError(f"the view has a play that the game for {layout.players} does not have")
     if len({one.seat for one in view.shown_hands}) < len(view.shown_hands):
         raise ValueError("a seat is in the view's shown_hands twice")
-    if any(one.factor not in (2, 5) for one in view.shown_hands):
-        raise ValueError("a shown hand's factor is 2 or 5")
+    if any(one.factor not in (1, 2, 5) for one in view.shown_hands):
+        raise ValueError("a shown hand's factor is 1, 2 or 5")
     shown = {seat: view.hand} | {
         one.seat: one.cards for one in view.shown_hands if one.seat != seat
     }
@@ -61,14 +61,23 @@ def check_view(view: View) -> None:
         if sizes != view.cards_left or sorted(view.open_hands[seat]) != sorted(view.hand):
             raise ValueError("the view's open_hands do not match its hand and cards_left")
         held = sum(view.open_hands, ())
-    played = [card for step in view.history for card in step.cards]
+    played = [*view.played_earlier, *(card for step in view.history for card in step.cards)]
     layout.count([*held, *played])
     missing = len(layout.deck) - layout.aside_size - len(played) - sum(view.cards_left)
     # A position with hidden hands may use the cards that a deal would set aside.
     if missing < (0 if view.kitty else -layout.aside_size):
         raise ValueError("the view has more cards, held and played, than a deck")
-    if len(shown) > 1 and view.landlord is not None and missing:
+    if len(shown) > 1 and view.kitty and missing:
         raise ValueError("a view with shown_hands has a whole deck, held and played")
+
+
+def unplaced_cards(view: View) -> int:
+    """Returns how many of the unseen cards have in fact gone. Only a set position has any."""
+    if view.kitty or view.open_hands is not None:
+        return 0
+    layout, played = view.rules.layout, sum(len(step.cards) for step in view.history)
+    placed = sum(view.cards_left) + played + len(view.played_earlier) + layout.aside_size
+    return max(len(layout.deck) - placed, 0)
 
 
 def are_partners(view: View, seat: int | None, other: int | None) -> bool:

@@ -16,6 +16,7 @@ _COMMANDS = (
     "bot",
     "replay",
     "tournament",
+    "analyse",
     "solve",
     "arena",
     "train",

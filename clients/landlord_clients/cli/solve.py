@@ -1,5 +1,6 @@
 """`landlord solve`: the exact answer to an endgame played face up."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -17,7 +18,14 @@ def command(
     ],
     landlord: Annotated[int, typer.Option(min=0, max=3, help="The landlord's seat.")] = 0,
     leader: Annotated[
-        int | None, typer.Option(min=0, max=3, help="The seat on lead.", show_default="landlord")
+        int | None, typer.Option(min=0, max=3, help="The seat to move.", show_default="landlord")
+    ] = None,
+    to_beat: Annotated[
+        str, typer.Option(metavar="CARDS", help="The play to beat, which is in no hand.")
+    ] = "",
+    by: Annotated[
+        int | None,
+        typer.Option(min=0, max=3, help="Who made that play.", show_default="the seat before"),
     ] = None,
     four_with_pair: Annotated[
         bool, typer.Option("--four-with-pair", help="Let a four carry one pair as its two solos.")
@@ -34,7 +42,7 @@ def command(
     import json
     import math
 
-    from landlord.rules import LAYOUTS, Game, Rules
+    from landlord.rules import LAYOUTS, Choice, Game, Rules, parse_cards
 
     if math.isnan(seconds):
         raise typer.BadParameter("--seconds must be a number")
@@ -43,9 +51,20 @@ def command(
         raise typer.BadParameter(f"give 2, 3 or 4 hands, not {len(hands)}")
     try:
         rules = Rules(players=len(hands), four_with_pair=four_with_pair)
-        game = Game.from_position(
-            hands, landlord=landlord, leader=leader, rules=rules, handicap=handicap
-        )
+        position = partial(Game.from_position, landlord=landlord, rules=rules, handicap=handicap)
+        game = position(hands, leader=leader)
+        if to_beat:
+            # The position starts just before that play, so that the rules check it too.
+            by = rules.layout.seat((leader - 1) % len(hands) if by is None else by)
+            if by == leader:
+                raise ValueError("--by must be another seat than the one to move")
+            earlier = [parse_cards(hand) for hand in hands]
+            earlier[by] += parse_cards(to_beat)
+            game = position(earlier, leader=by).apply(by, to_beat)
+            while game.to_act != (leader,):
+                game = game.apply(game.to_act[0], Choice.PASS)
+        elif by is not None:
+            raise ValueError("--by goes with --to-beat")
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
 
@@ -62,10 +81,13 @@ def command(
         return
     peasants_win = "The peasants win" if len(hands) > 2 else "The peasant wins"
     verdict = "The landlord wins" if landlord_wins else peasants_win
-    if landlord_wins == (leader == landlord):
-        print(f"{verdict}: seat {leader} leads {line[0].move}.")
+    verb = "plays" if to_beat else "leads"
+    if landlord_wins != (leader == landlord):
+        print(f"{verdict}, whatever seat {leader} {verb}.")
+    elif line[0].move is Choice.PASS:
+        print(f"{verdict}: seat {leader} passes.")
     else:
-        print(f"{verdict}, whatever seat {leader} leads.")
+        print(f"{verdict}: seat {leader} {verb} {line[0].move}.")
     for step in line:
         role = "landlord" if step.seat == landlord else "peasant"
         print(f"  seat {step.seat}  {role:8}  {step.move}")

@@ -28,6 +28,7 @@ from landlord.rules.moves import (
 from landlord.rules.notation import format_cards, parse_cards
 from landlord.rules.options import MAX_MULTIPLIER, MAX_STAKE, STANDARD, VARIANTS, Rules
 from landlord.rules.plays import Play, Tier, classify
+from landlord.rules.position import position_view
 from landlord.rules.score import Cap, Cause, Factor, Outcome, Payment
 from landlord.rules.view import ShownHand, View, trick_starts
 from landlord.rules.wild import readings
@@ -80,6 +81,7 @@ __all__ = [
     "next_seat",
     "parse_cards",
     "parse_play",
+    "position_view",
     "readings",
     "resolve_play",
     "take_cards",

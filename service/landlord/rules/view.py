@@ -20,7 +20,10 @@ class ShownHand(NamedTuple):
 
     seat: Seat
     factor: int
-    """The stake factor: 5 if shown before the deal, 2 after the kitty. Only the largest applies."""
+    """The stake factor: 5 if shown before the deal, 2 after the kitty. Only the largest applies.
+
+    It is 1 for a hand that is merely known, in a view from `position_view`.
+    """
     cards: Hand
 
 
@@ -64,6 +67,8 @@ class View:
     """Whether each seat's double in `doubles` is a super double."""
     aside: Hand = ()
     """The cards set aside in the game for two. A table shows them once the game has ended."""
+    played_earlier: Hand = ()
+    """The cards that are known to have gone before `history`, in a view from `position_view`."""
 
     @property
     def handicap(self) -> int:
@@ -134,7 +139,8 @@ class View:
         if self.open_hands is not None:
             return without(sorted(sum(self.open_hands, ())), self.hand)
         left = Counter(self.rules.layout.deck)
-        left.subtract([*self.hand, *(card for step in self.history for card in step.cards)])
+        played = [card for step in self.history for card in step.cards]
+        left.subtract([*self.hand, *self.played_earlier, *played])
         return tuple(left.elements())
 
     def kitty_held(self) -> Hand:

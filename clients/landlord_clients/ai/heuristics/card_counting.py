@@ -24,7 +24,7 @@ class OtherHand(NamedTuple):
     to_win: int
     """How many cards the seat must still play to win. A handicap makes this less than `size`."""
     known: bool
-    """Whether shown hands prove that the hand is exactly `cards`."""
+    """Whether the view proves that the hand is exactly `cards`."""
 
     @property
     def is_partner(self) -> bool:
@@ -73,7 +73,7 @@ def other_hands(view: View) -> list[OtherHand]:
     """Returns the hands of the other seats, in the order in which they play after this seat."""
     layout, to_win = view.rules.layout, view.cards_to_win
     played = sum(step.move.counts for step in view.history if isinstance(step.move, Play))
-    unseen = layout.deck_counts - count_cards(view.hand) - played
+    unseen = layout.deck_counts - count_cards(view.hand + view.played_earlier) - played
     if view.open_hands:
         unseen = count_cards(view.unseen())
     shown = {
@@ -82,8 +82,6 @@ def other_hands(view: View) -> list[OtherHand]:
         if other.seat != view.seat
     }
     hidden = unseen - sum(shown.values())
-    # If only one hand is hidden and no cards are set aside, the remaining cards are that hand.
-    all_known = len(shown) >= layout.players - 2 and not layout.aside_size
     return [
         OtherHand(
             view,
@@ -91,7 +89,7 @@ def other_hands(view: View) -> list[OtherHand]:
             shown.get(seat, hidden),
             view.cards_left[seat],
             to_win[seat],
-            all_known or seat in shown,
+            seat in shown or hand_size(hidden) == view.cards_left[seat],
         )
         for seat in layout.seats_from(acting_seat(view))[1:]
     ]

@@ -9,6 +9,7 @@ from landlord_clients.ai.calibration import calibrated, kind_of_deal, kind_of_tu
 from landlord_clients.ai.learned.bidding import rank_choices
 from landlord_clients.ai.learned.determinization import mean_estimates
 from landlord_clients.ai.learned.expert import PolicyRanking, decide, networks, run_policy
+from landlord_clients.ai.learned.set_positions import is_set_position
 from landlord_clients.ai.learned.value_estimates import CHANCE, payment, stake_factors
 from landlord_clients.ai.rankings import RankedMove, RankingOptions
 from landlord_clients.ai.sim import games as sim
@@ -77,7 +78,7 @@ def with_estimates(
         evaluated = [*evaluated, options.also]
         others = [move for move in others if move != options.also]
     count = min(max(_CRITIC_BUDGET // len(evaluated), _MIN_DETERMINIZATIONS), _MAX_DETERMINIZATIONS)
-    needs_calibration = determinizations is None and not ranking.sees_all
+    needs_calibration = determinizations is None and not (ranking.sees_all or is_set_position(view))
     if determinizations is None:
         determinizations = ranking.determinizations(count, np.random.default_rng(seed_of(view)))
     determinizations = determinizations[:count].copy()

@@ -15,6 +15,7 @@ from landlord_clients.ai.learned.determinization import (
     sample_determinizations,
 )
 from landlord_clients.ai.learned.network import Network, load_networks
+from landlord_clients.ai.learned.set_positions import deal_fairly, is_set_position
 from landlord_clients.ai.learned.value_estimates import (
     CHANCE,
     expected_gain,
@@ -42,6 +43,8 @@ _MOVES_TRIED_FOR_PROOF = 24
 """How many of the policy's best moves are tried as the start of a forced win."""
 _CRITIC_DETERMINIZATIONS = 16
 """In how many determinizations the critic compares moves."""
+_POLICY_DETERMINIZATIONS = 32
+"""In how many determinizations of a set position the policy is asked."""
 _MIN_LOG_ODDS = -8.0
 """A move with lower `log_odds` is too unlikely to be compared."""
 _POLICY_WEIGHT = 0.015
@@ -79,7 +82,10 @@ class PolicyRanking(NamedTuple):
         """Returns `count` possible deals of the unseen cards, sampled from the network's beliefs.
 
         If the view reveals all hands, there is nothing to sample, and each result is the real game.
+        A set position has no history to form beliefs from, so its cards are dealt fairly.
         """
+        if is_set_position(self.view):
+            return deal_fairly(self.view, game_for(self.view, self.objective), count, random)
         if self.sees_all:
             return np.tile(self.game, (count, 1))
         beliefs = self.network.beliefs(self.summary)
@@ -99,15 +105,6 @@ class PolicyRanking(NamedTuple):
         """Returns whether there are several moves, and none of them wins at once."""
         return len(self.moves) > 1 and not sim.wins_at_once(self.game[None], self.moves[:1])[0]
 
-    def knows_unseen_cards(self) -> bool:
-        """Returns whether the seat knows which cards the hidden hands hold between them.
-
-        A game from `Game.from_position` may use only part of the deck. Its determinizations can
-        then contain cards that are not in the game, and must not be used to choose a move.
-        """
-        held = sum(self.view.cards_left) - len(self.view.hand)
-        return self.sees_all or len(self.view.unseen()) == held + self.view.rules.layout.aside_size
-
     def best(self) -> Move:
         return unpack_moves(self.view, self.moves[:1])[0]
 
@@ -124,20 +121,41 @@ def run_policy(views: Sequence[View], objectives: Sequence[Objective]) -> list[P
     rankings: dict[int, PolicyRanking] = {}
     for players in {view.rules.players for view in views}:
         rows = [row for row, view in enumerate(views) if view.rules.players == players]
-        games = np.array([game_of(views[row]) for row in rows], np.int64)
-        games[[objectives[row] == "win" for row in rows], sim.DOUBLINGS_LEFT] = 0
+        games = np.array([game_for(views[row], objectives[row]) for row in rows], np.int64)
         policy = networks[players].policy(games)
         for index, row in enumerate(rows):
             view, game, indices = views[row], games[index], slice(*policy.starts[index : index + 2])
             moves, scores = policy.moves[indices], policy.scores[indices]
+            summary = policy.summaries[index]
+            if is_set_position(view):
+                game, scores, summary = _mean_policy(view, game)
             # A move that ends the game is sorted first, and a bomb is preferred. The policy's score
             # for that move means nothing, because training skips it.
             order = np.lexsort((-scores, -moves[:, 1] * sim.wins_at_once(game[None], moves)))
-            log_odds, summary = scores[order] - scores.max(), policy.summaries[index]
+            log_odds = scores[order] - scores.max()
             rankings[row] = PolicyRanking(
                 view, objectives[row], game, moves[order], log_odds, summary, sees_all(view)
             )
     return [rankings[row] for row in range(len(views))]
+
+
+def game_for(view: View, objective: Objective) -> Ints:
+    """Returns the view's game row. To play for the win, the stake is fixed."""
+    game = game_of(view)
+    game[sim.DOUBLINGS_LEFT] *= objective != "win"
+    return game
+
+
+def _mean_policy(view: View, game: Ints) -> tuple[Ints, Floats, Floats]:
+    """Returns one determinization of a set position, and the policy's mean scores and summary.
+
+    The policy expects to know which cards have gone, so it is asked about many possibilities.
+    """
+    games = deal_fairly(view, game, _POLICY_DETERMINIZATIONS, np.random.default_rng(seed_of(view)))
+    policy = networks[view.rules.players].policy(games)
+    scores = policy.scores.reshape(len(games), -1)
+    log_chances = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+    return games[0], np.logaddexp.reduce(log_chances), policy.summaries.mean(axis=0)
 
 
 def decide(ranking: PolicyRanking) -> PolicyRanking:
@@ -158,7 +176,7 @@ def decide(ranking: PolicyRanking) -> PolicyRanking:
     indices = safe_move_indices(ranking)
     likely = indices[ranking.log_odds[indices] > _MIN_LOG_ODDS]
     compared = _worth_comparing(ranking, likely)
-    if len(compared) > 1 and ranking.knows_unseen_cards():
+    if len(compared) > 1:
         return avoid_hopeless_bomb(ranking.with_first(_best_by_critic(ranking, compared)))
     return avoid_hopeless_bomb(ranking.with_first(indices[0]))
 

@@ -18,6 +18,7 @@ from landlord_clients.ai.learned.advice import advise_choice, with_estimates
 from landlord_clients.ai.learned.determinization import UnseenCards, roll_out
 from landlord_clients.ai.learned.expert import PolicyRanking
 from landlord_clients.ai.learned.inference import infer_determinizations
+from landlord_clients.ai.learned.set_positions import is_set_position
 from landlord_clients.ai.learned.value_estimates import (
     CHANCE,
     expected_gain,
@@ -29,7 +30,7 @@ from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Floats, Ints, compile_all
 from landlord_clients.ai.sim.conversion import unpack_moves
 from landlord_clients.ai.sim.solver import Solver
-from landlord_clients.ai.views import seed_of
+from landlord_clients.ai.views import seed_of, unplaced_cards
 
 
 class _SearchPlan(NamedTuple):
@@ -92,8 +93,6 @@ def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedM
             return _solve_face_up(ranking, options.chances, deadline)
     if not ranking.has_choice():
         return with_estimates(ranking, options)
-    if not ranking.knows_unseen_cards():
-        return with_estimates(expert.decide(ranking), options)
     if (forced := expert.forced_win_index(ranking)) is not None:
         return with_estimates(ranking.with_first(forced, is_proven=True), options)
 
@@ -104,7 +103,7 @@ def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedM
     determinizations, chance = None, None
     if len(candidates) > 1 and ranking.own_estimate()[CHANCE] < _SURE_WIN_CHANCE:
         random = np.random.default_rng(seed_of(view))
-        if _PLANS[view.rules.players].infers or ranking.sees_all:
+        if ranking.sees_all or (_PLANS[view.rules.players].infers and not is_set_position(view)):
             halfway = (time.monotonic() + deadline) / 2
             determinizations = infer_determinizations(ranking, _DETERMINIZATIONS, random, halfway)
         searched = (
@@ -151,7 +150,7 @@ def _proven_wins(ranking: PolicyRanking) -> Ints:
     unseen = cards - len(ranking.view.hand)
     if ranking.sees_all and cards <= _OPEN_ENDGAME_CARDS:
         possible, nodes = ranking.game[None], _OPEN_ENDGAME_NODES
-    elif cards <= _ENDGAME_CARDS and unseen <= _ENDGAME_UNSEEN:
+    elif cards <= _ENDGAME_CARDS and unseen <= _ENDGAME_UNSEEN and not unplaced_cards(ranking.view):
         possible, nodes = UnseenCards(ranking.game).every_determinization(), _ENDGAME_NODES
     else:
         return np.empty(0, np.int64)

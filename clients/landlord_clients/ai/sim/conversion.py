@@ -6,7 +6,7 @@ import numpy as np
 
 from landlord.rules import Choice, Kind, Layout, Move, Play, Rank, Rules, Tier, View, count_cards
 from landlord.rules.packed import READINGS, SHAPES, UNIT, ranks_of, wild_play
-from landlord_clients.ai.views import card_play_steps, check_view
+from landlord_clients.ai.views import card_play_steps, check_view, unplaced_cards
 
 from . import games as sim
 from .compiler import Ints, compiled
@@ -53,10 +53,10 @@ def _seen_hands(view: View) -> dict[int, int]:
 def sees_all(view: View) -> bool:
     """Returns whether a seat's view reveals every hand.
 
-    If only one hand is hidden and no cards are set aside, the unseen cards must be that hand.
+    If only one hand is hidden and every unseen card is in a hand, those cards must be that hand.
     """
     hidden = view.rules.players - len(_seen_hands(view))
-    return hidden <= (0 if view.rules.layout.aside_size else 1)
+    return hidden <= (0 if view.rules.layout.aside_size or unplaced_cards(view) else 1)
 
 
 def doublings_left(view: View) -> int:
@@ -130,8 +130,8 @@ def _deal_unseen(game: Ints, layout: Layout, sizes: list[int]) -> None:
     unseen = [UNIT[rank] for rank in ranks_of(layout.deck_counts - used)]
     if layout.aside_size:
         sizes = [*sizes, min(layout.aside_size, len(unseen) - sum(sizes))]
-    # A game from `Game.from_position` may use only part of the deck, so there can be too many
-    # unseen cards. Take an evenly spaced selection of the right size.
+    # A set position can have more unseen cards than the hands hold. Take an evenly spaced selection
+    # of the right size.
     cards = (unseen[card * len(unseen) // sum(sizes)] for card in range(sum(sizes)))
     for step in range(1, len(sizes)):
         role = (game[sim.TURN] + step) % len(sizes)

@@ -1,0 +1,1 @@
+"""Analyses a position, and explains why one move is better than another."""

@@ -1,0 +1,47 @@
+"""Ranks the moves of a position with `master`, and explains each."""
+
+import time
+from typing import NamedTuple
+
+from landlord.rules import Move, Play, Step, View
+from landlord_clients.ai.coach.flaws import Flaw, find_flaw
+from landlord_clients.ai.coach.forecasts import forecast
+from landlord_clients.ai.coach.plans import hand_after, plan
+from landlord_clients.ai.learned import master
+from landlord_clients.ai.learned.expert import run_policy
+from landlord_clients.ai.rankings import Objective, RankedMove, RankingOptions
+
+SEARCH_SECONDS = 0.6
+
+
+class Explanation(NamedTuple):
+    """What follows from a move in card play."""
+
+    plan: list[Play]
+    """The plays into which the rest of the hand splits."""
+    forecast: list[Step]
+    """The likeliest next steps."""
+    flaw: Flaw | None
+    """A fact that makes the move worse than the best move."""
+
+
+def explain(view: View, moves: list[Move], objective: Objective = "win") -> list[Explanation]:
+    """Returns an explanation for each move of a view in card play. The best move comes first."""
+    ranking = run_policy([view], [objective])[0]
+    return [
+        Explanation(
+            plan(view, hand_after(view, move)),
+            forecast(ranking, move),
+            find_flaw(view, move, moves[0]),
+        )
+        for move in moves
+    ]
+
+
+def analyse(
+    view: View, max_moves: int = 5, objective: Objective = "win"
+) -> list[tuple[RankedMove, Explanation]]:
+    """Returns the best moves of a view in card play, in order, with estimates and explanations."""
+    options = RankingOptions(objective, chances=True)
+    best = master.advise(view, options, time.monotonic() + SEARCH_SECONDS)[:max_moves]
+    return list(zip(best, explain(view, [one.move for one in best], objective), strict=True))
