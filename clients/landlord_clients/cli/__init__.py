@@ -12,6 +12,8 @@ from landlord_clients.cli.errors import CommandError
 
 _COMMANDS = (
     "serve",
+    "open",
+    "launcher",
     "play",
     "bot",
     "replay",

@@ -1,10 +1,11 @@
-"""Runs an engine inside `landlord play`, for games without a server."""
+"""Runs an engine inside `landlord play` or `landlord open`, for games without a server."""
 
 import logging
 import os
 import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -48,6 +49,17 @@ async def run_offline(data: Path, house_delay: float) -> AsyncIterator[OfflineEn
         stack.push_async_callback(server.stop, 1)
         stack.callback(engine.drain)
         yield OfflineEngine(f"127.0.0.1:{port}", directory)
+
+
+@asynccontextmanager
+async def serve_offline(data: Path, house_delay: float, port: int) -> AsyncIterator[None]:
+    """Serves the browser game on this loopback port. Raises `ListenError` or `StoreError`."""
+    from landlord.rpc.server import Server
+
+    settings = replace(_settings(data, house_delay), port=0, http_port=port, drain_time=1)
+    with _logging_to(data / "engine.log"):
+        async with Server(settings):
+            yield
 
 
 def _settings(directory: Path, house_delay: float) -> Settings:
