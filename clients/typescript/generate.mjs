@@ -11,7 +11,7 @@ const HEADER = "// Generated from protos/ by scripts/build-web. Do not edit.\n";
 const RENAMED = { Table: "TableInfo", Tournament: "TournamentInfo" };
 /** The message fields that the server always sets, so that users need not check for them. */
 const ALWAYS_SET =
-  /^(TableView\.table|\w+Response\.(view|player|ticket|tournament|record|outline|ladder|review|room|allowed)|RoomStatus\.room|(AddCoins|GetWallet)Response\.wallet)$/;
+  /^(TableView\.table|\w+Response\.(view|player|ticket|tournament|record|outline|ladder|review|room|allowed|weaknesses|progress)|Exercise\.(view|point)|AnswerExerciseResponse\.(answer|best|made)|RoomStatus\.room|(AddCoins|GetWallet)Response\.wallet)$/;
 /** Only the engine calls `BotService`. */
 const PRIVATE = /^(BotService|RankMoves)/;
 /** Each protobuf type's name in the schema, and its type in TypeScript. */

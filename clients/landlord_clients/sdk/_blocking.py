@@ -123,6 +123,7 @@ class BlockingTable:
     show_hand = _blocking(Table.show_hand)
     set_autoplay = _blocking(Table.set_autoplay)
     emote = _blocking(Table.emote)
+    take_back = _blocking(Table.take_back)
     hint = _blocking(Table.hint)
     full_hint = _blocking(Table.full_hint)
     leave = _blocking(Table.leave)
@@ -190,6 +191,7 @@ class BlockingClient:
     room_match = _blocking_as(BlockingTable, Client.room_match)
     start_ladder_game = _blocking_as(BlockingTable, Client.start_ladder_game)
     start_puzzle = _blocking_as(BlockingTable, Client.start_puzzle)
+    play_on = _blocking_as(BlockingTable, Client.play_on)
     create_tournament = _blocking_as(BlockingTournament, Client.create_tournament)
     join_tournament = _blocking_as(BlockingTournament, Client.join_tournament)
     watch_tournament = _blocking_as(BlockingTournament, Client.watch_tournament)
@@ -214,6 +216,11 @@ class BlockingClient:
     tournaments = _blocking(Client.tournaments)
     ladder = _blocking(Client.ladder)
     puzzles = _blocking(Client.puzzles)
+    analyse = _blocking(Client.analyse)
+    analyse_game = _blocking(Client.analyse_game)
+    weaknesses = _blocking(Client.weaknesses)
+    exercises = _blocking(Client.exercises)
+    answer_exercise = _blocking(Client.answer_exercise)
 
 
 class BlockingAdmin:

@@ -9,6 +9,7 @@ from landlord.rules import Rules
 from landlord.v1 import (
     bot_pb2,
     challenge_pb2,
+    coach_pb2,
     lobby_pb2,
     player_pb2,
     record_pb2,
@@ -17,17 +18,17 @@ from landlord.v1 import (
 )
 from landlord.v1.convert import rules_to_proto
 from landlord_clients.sdk._base_client import Server
+from landlord_clients.sdk._coach import CoachClient
 from landlord_clients.sdk._connection import DEFAULT_TARGET, bearer
 from landlord_clients.sdk._enums import enum_number
 from landlord_clients.sdk._errors import LandlordError
 from landlord_clients.sdk._logins import SavedLogin
-from landlord_clients.sdk._queries import QueryClient
 from landlord_clients.sdk._queues import quick_queue, wait_in_queue
 from landlord_clients.sdk._table import Table
 from landlord_clients.sdk._tournament import Tournament
 
 
-class Client(QueryClient):
+class Client(CoachClient):
     """A client that acts as one player. An `async with` statement signs it in.
 
     `server` is `HOST:PORT`, several such targets, or a `Connection` shared with other clients.
@@ -202,6 +203,30 @@ class Client(QueryClient):
             puzzle_id=puzzle_id, next=next, options=self._options
         )
         return self._open_table((await self.call(request, challenge_pb2.StartPuzzleResponse)).view)
+
+    async def play_on(
+        self,
+        game_id: str = "",
+        steps: int = 0,
+        *,
+        seat: int | None = None,
+        level: str = "expert",
+        invite_code: str = "",
+        share_code: str = "",
+    ) -> Table:
+        """Starts a practice game against house bots, from after `steps` steps of an ended game.
+
+        By default the player takes the seat that moved next. A shared game needs only `share_code`.
+        """
+        request = coach_pb2.PlayOnRequest(
+            point=coach_pb2.GamePoint(
+                game_id=game_id, invite_code=invite_code, share_code=share_code, steps=steps
+            ),
+            seat=seat,
+            level=enum_number(bot_pb2.BotLevel, level),
+            options=self._options,
+        )
+        return self._open_table((await self.call(request, coach_pb2.PlayOnResponse)).view)
 
     async def create_tournament(
         self,

@@ -44,7 +44,8 @@ class LandlordError(Exception):
 
     With `"AMBIGUOUS"`, `readings` has the plays that the move could mean, and any of them can be
     sent as the move. With `"BANNED"`, `ban` has the operator's reason and any end time. With
-    `"NOT_ENOUGH_COINS"`, `shortfall` has the coins that are `needed` and `available`.
+    `"NOT_ENOUGH_COINS"`, `shortfall` has the coins that are `needed` and `available`. For an
+    impossible position, `impossibility` has the seat, the card and the numbers of its `detail`.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class LandlordError(Exception):
         shortfall: errors_pb2.Shortfall | None = None,
         detail: str = "",
         limit: int = 0,
+        impossibility: errors_pb2.Impossibility | None = None,
     ) -> None:
         super().__init__(reason, message, code)
         self.reason = reason
@@ -66,6 +68,7 @@ class LandlordError(Exception):
         self.readings = tuple(readings)
         self.ban = ban if reason == "BANNED" else None
         self.shortfall = shortfall if reason == "NOT_ENOUGH_COINS" else None
+        self.impossibility = impossibility if detail.startswith("POSITION_") else None
 
     def __str__(self) -> str:
         return str(self.args[1])
@@ -96,6 +99,7 @@ def from_refusal(refusal: errors_pb2.Refusal) -> LandlordError:
         refusal.shortfall,
         _short_name(errors_pb2.ErrorDetail.DESCRIPTOR, refusal.detail),
         refusal.limit,
+        refusal.impossibility,
     )
 
 
@@ -108,11 +112,12 @@ def _short_name(enum: EnumDescriptor, number: int) -> str:
 def from_rpc(error: grpc.aio.AioRpcError, target: str) -> LandlordError:
     code, details = error.code(), error.details() or error.code().name
     info, ambiguity, ban = error_details_pb2.ErrorInfo(), errors_pb2.Ambiguity(), errors_pb2.Ban()
-    _unpack(error.trailing_metadata(), info, ambiguity, ban, shortfall := errors_pb2.Shortfall())
+    shortfall, impossibility = errors_pb2.Shortfall(), errors_pb2.Impossibility()
+    _unpack(error.trailing_metadata(), info, ambiguity, ban, shortfall, impossibility)
     if info.reason:
         cause = info.metadata.get("detail", ""), int(info.metadata.get("limit", 0))
         return LandlordError(
-            info.reason, details, code, _readings(ambiguity), ban, shortfall, *cause
+            info.reason, details, code, _readings(ambiguity), ban, shortfall, *cause, impossibility
         )
     if code in _CONNECTION_LOST:
         return unreachable(target, _describe_failure(details))

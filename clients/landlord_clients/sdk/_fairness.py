@@ -22,6 +22,7 @@ class _SeenGame:
 
     game_id: str
     commitment: bytes
+    take_backs: int = 0
     views: dict[tuple[int, ...], GameView] = field(default_factory=dict)
     """The first view of each deal, and each view that first showed the kitty, the wild rank or
     another face-up hand."""
@@ -79,13 +80,19 @@ class DealChecker:
         if not view.HasField("seat"):
             self._accepted_nonces.clear()
         if game.to_act:
+            take_backs = view.practice.take_backs
             if view.game_id != seen.game_id:
-                self._game = seen = _SeenGame(view.game_id, view.commitment)
+                self._game = seen = _SeenGame(view.game_id, view.commitment, take_backs)
+            elif take_backs != seen.take_backs:
+                # Cards that were played are back in the hands, but the seed must stay the same.
+                self._game = seen = _SeenGame(view.game_id, seen.commitment, take_backs)
             if view.game_id == self.checked_game:
                 # After lost writes, a game is played again under the same id.
                 self.checked_game = ""
             seen.add(game)
         elif view.game_id == seen.game_id != self.checked_game and view.HasField("proof"):
+            if view.practice.take_backs != seen.take_backs:
+                seen = _SeenGame(view.game_id, seen.commitment)
             nonce = self._accepted_nonces.pop(seen.commitment, None)
             try:
                 _check(view.proof, seen, nonce, game)

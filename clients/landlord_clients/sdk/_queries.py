@@ -87,12 +87,13 @@ class QueryClient(BaseClient):
         )
         return (await self.call(request, record_pb2.GetRecordResponse)).content
 
-    async def review(self, game_id: str) -> record_pb2.Review:
+    async def review(self, game_id: str, *, explain: bool = False) -> record_pb2.Review:
         """Returns a review of this player's moves in a game that has ended.
 
-        Each move is judged only on what the player could see at the time.
+        Each move is judged only on what the player could see at the time. With `explain`, each
+        mistake in card play and its better move have an `explanation`.
         """
-        request = record_pb2.ReviewGameRequest(game_id=game_id)
+        request = record_pb2.ReviewGameRequest(game_id=game_id, explain=explain)
         return (await self.call(request, record_pb2.ReviewGameResponse)).review
 
     async def profile(self, player_id: str = "") -> player_pb2.Player:

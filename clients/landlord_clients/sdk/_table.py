@@ -7,9 +7,8 @@ from typing import Self
 
 from grpc import StatusCode
 
-from landlord.rules import Choice
-from landlord.v1 import bot_pb2, game_pb2, play_pb2, table_pb2
-from landlord.v1.convert import move_to_proto, view_from_proto, view_to_proto
+from landlord.v1 import bot_pb2, coach_pb2, game_pb2, play_pb2, table_pb2
+from landlord.v1.convert import view_from_proto, view_to_proto
 from landlord.v1.play_pb2 import Receipt, SessionRequest
 from landlord.v1.table_pb2 import TableView, Update
 from landlord_clients.sdk._bot_thread import AnyMove, Bot, BotThread, log
@@ -17,10 +16,10 @@ from landlord_clients.sdk._connection import Connection, Metadata, new_request_i
 from landlord_clients.sdk._enums import enum_number
 from landlord_clients.sdk._errors import LandlordError, from_refusal
 from landlord_clients.sdk._fairness import DealChecker
+from landlord_clients.sdk._moves import move_message
 from landlord_clients.sdk._table_stream import TableStream
 from landlord_clients.sdk._unary import send_unary
 
-_CHOICES = {choice.value: choice for choice in Choice}
 _TOO_LATE_REASONS = {"STALE_TURN", "NOT_YOUR_TURN", "GAME_OVER", "NO_GAME", "TABLE_CLOSED"}
 _ILLEGAL_MOVE_REASONS = {
     "INVALID_ARGUMENT",
@@ -110,9 +109,7 @@ class Table:
         The request names the turn in `view`, or `turn` if given. So the move can never be applied
         to a later turn. Raises `LandlordError` if the server refuses it.
         """
-        if isinstance(move, str):
-            move = _CHOICES.get(move.strip().lower(), move)
-        message = move if isinstance(move, game_pb2.Move) else move_to_proto(move)
+        message = move_message(move)
         turn = self.view.turn if turn is None else turn
         receipt = await self._send(
             SessionRequest(move=SessionRequest.MakeMove(turn=turn, move=message))
@@ -192,13 +189,28 @@ class Table:
         request = table_pb2.SendEmoteRequest(table_id=self.id, emote=number)
         await self._connection._call(request, table_pb2.SendEmoteResponse, self._metadata)
 
-    async def hint(self) -> list[bot_pb2.Suggestion]:
-        """Returns suggested moves for this turn, best first."""
-        return list((await self.full_hint()).suggestions)
+    async def take_back(self) -> None:
+        """Takes back this player's last move, if the view has `may_take_back`.
 
-    async def full_hint(self) -> play_pb2.GetHintResponse:
-        """Returns the `suggestions` of `hint`, and whether their order is `by_points`."""
-        request = play_pb2.GetHintRequest(table_id=self.id)
+        The game becomes practice. An update with a `taken_back` event then shows the position.
+        """
+        request = coach_pb2.TakeBackRequest(table_id=self.id)
+        await self._connection._call(request, coach_pb2.TakeBackResponse, self._metadata)
+
+    async def hint(self, *, explain: bool = False) -> list[bot_pb2.Suggestion]:
+        """Returns suggested moves for this turn, best first. `explain` adds explanations."""
+        return list((await self.full_hint(explain=explain)).suggestions)
+
+    async def full_hint(
+        self, *, explain: bool = False, also: AnyMove | game_pb2.Move | None = None
+    ) -> play_pb2.GetHintResponse:
+        """Returns the `suggestions` of `hint`, and whether their order is `by_points`.
+
+        `also` is a legal move that must be among them, to compare with the best.
+        """
+        request = play_pb2.GetHintRequest(
+            table_id=self.id, explain=explain, also=None if also is None else move_message(also)
+        )
         return await self._connection._call(request, play_pb2.GetHintResponse, self._metadata)
 
     async def leave(self) -> None:

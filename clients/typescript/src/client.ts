@@ -1,5 +1,6 @@
 // `Client`, which acts as one player.
 import type { Fields, RequestOf, Servers } from "./baseClient";
+import { CoachClient } from "./coach";
 import type { ConnectionOptions } from "./connection";
 import { hasReason } from "./errors";
 import type {
@@ -13,7 +14,6 @@ import type {
 } from "./gen/messages";
 import { layoutOf } from "./layout";
 import { type LoginStorage, loadToken, loginKey, saveToken } from "./login";
-import { QueryClient } from "./queries";
 import { QueueWait, type WaitOptions } from "./queue";
 import { secretBytes } from "./runtime";
 import { Table, type TableOptions } from "./table";
@@ -53,7 +53,7 @@ function queueFor({ players, variant }: QuickMatchOptions): Queue {
 }
 
 /** A client that acts as one player. Call `signIn` first, and `close` when you have finished. */
-export class Client extends QueryClient {
+export class Client extends CoachClient {
   /** The player who signed in. */
   player: Player | undefined;
   private readonly waits = new Set<QueueWait>();
@@ -171,6 +171,11 @@ export class Client extends QueryClient {
   /** Starts a puzzle: by default, the easiest one that the player has not solved. */
   async startPuzzle(request: Fields<"StartPuzzle"> = {}): Promise<Table> {
     return this.follow(await this.call("StartPuzzle", request));
+  }
+
+  /** Starts a practice game against house bots, from a `point` of an ended game. */
+  async playOn(request: Fields<"PlayOn">): Promise<Table> {
+    return this.follow(await this.call("PlayOn", request));
   }
 
   /** Creates a tournament, which this player organises. `join` also enters it. */

@@ -5,6 +5,7 @@ import type {
   Ban,
   ErrorDetail,
   ErrorReason,
+  Impossibility,
   Play,
   Refusal,
   Shortfall,
@@ -63,6 +64,8 @@ export class LandlordError extends Error {
   readonly readings: Play[];
   /** With the reason `"NOT_ENOUGH_COINS"`: the coins that are `needed` and `available`. */
   readonly shortfall: Shortfall | undefined;
+  /** For an impossible position: the seat, the card and the numbers of its `detail`. */
+  readonly impossibility: Impossibility | undefined;
 
   constructor(
     readonly reason: Reason,
@@ -74,6 +77,7 @@ export class LandlordError extends Error {
       ban?: Ban | undefined;
       ambiguity?: Ambiguity | undefined;
       shortfall?: Shortfall | undefined;
+      impossibility?: Impossibility | undefined;
     } = {},
   ) {
     super(message);
@@ -81,6 +85,7 @@ export class LandlordError extends Error {
     this.limit = details.limit ?? 0;
     this.ban = details.ban;
     this.shortfall = details.shortfall;
+    this.impossibility = details.impossibility;
     this.readings = details.ambiguity?.readings ?? [];
   }
 }
@@ -143,12 +148,14 @@ export function fromHttp(server: string, status: number, body: ConnectError = {}
     const detail = (type: string) => body.details?.find((one) => one.type === type)?.debug;
     const ban = detail("landlord.v1.Ban");
     const shortfall = detail("landlord.v1.Shortfall");
+    const impossibility = detail("landlord.v1.Impossibility");
     const { reason = "UNKNOWN", metadata } = detail("google.rpc.ErrorInfo") ?? {};
     return new LandlordError(reason, body.message ?? code, code, {
       detail: metadata?.detail,
       limit: Number(metadata?.limit ?? 0),
       ban: reason === "BANNED" ? decode<Ban>("Ban", ban) : undefined,
       shortfall: shortfall && decode<Shortfall>("Shortfall", shortfall),
+      impossibility: impossibility && decode<Impossibility>("Impossibility", impossibility),
       ambiguity: decode<Ambiguity>("Ambiguity", detail("landlord.v1.Ambiguity")),
     });
   }

@@ -8,6 +8,7 @@ export {
   type QuickMatchOptions,
   type SignInOptions,
 } from "./client";
+export type { AnalysisOptions, KnownPosition } from "./coach";
 export type { Init } from "./codec";
 export type { ConnectionOptions } from "./connection";
 export { checkDeal, type DealFindings } from "./deal/check";

@@ -84,9 +84,9 @@ export class QueryClient extends BaseClient {
     return (await this.call("GetRecord", { gameId, inviteCode, format })).content;
   }
 
-  /** Returns a review of this player's moves in a game that has ended. */
-  async review(gameId: string): Promise<Review> {
-    return (await this.call("ReviewGame", { gameId })).review;
+  /** Returns a review of this player's moves in a game that has ended. `explain` adds reasons. */
+  async review(gameId: string, { explain = false } = {}): Promise<Review> {
+    return (await this.call("ReviewGame", { gameId, explain })).review;
   }
 
   /** Returns a player's name, results and rating: by default, this player's. */

@@ -184,14 +184,31 @@ export class Table implements AsyncIterable<TableUpdate> {
     return this.client.list("ListPlays", request, ({ plays }) => plays, Infinity, PLAYS_PER_PAGE);
   }
 
-  /** Returns suggested moves for this turn, best first. */
-  async hint(): Promise<Suggestion[]> {
-    return (await this.fullHint()).suggestions;
+  /** Returns suggested moves for this turn, best first. `explain` adds explanations. */
+  async hint({ explain = false } = {}): Promise<Suggestion[]> {
+    return (await this.fullHint({ explain })).suggestions;
   }
 
-  /** Returns the `suggestions` of `hint`, and whether their order is `byPoints`. */
-  fullHint(): Promise<ResponseOf<"GetHint">> {
-    return this.call("GetHint", {});
+  /**
+   * Returns the `suggestions` of `hint`, and whether their order is `byPoints`. `also` is a legal
+   * move that must be among them, to compare with the best.
+   */
+  fullHint({
+    explain,
+    also,
+  }: {
+    explain?: boolean;
+    also?: AnyMove | undefined;
+  } = {}): Promise<ResponseOf<"GetHint">> {
+    return this.call("GetHint", { explain, also: also === undefined ? undefined : toMove(also) });
+  }
+
+  /**
+   * Takes back this player's last move, if the view has `mayTakeBack`. The game becomes practice. An
+   * update with a `takenBack` event then shows the position.
+   */
+  async takeBack(): Promise<void> {
+    await this.call("TakeBack", {});
   }
 
   /**

@@ -28,10 +28,10 @@ from landlord.rules.moves import (
 from landlord.rules.notation import format_cards, parse_cards
 from landlord.rules.options import MAX_MULTIPLIER, MAX_STAKE, STANDARD, VARIANTS, Rules
 from landlord.rules.plays import Play, Tier, classify
-from landlord.rules.position import position_view
+from landlord.rules.position import Impossible, ImpossiblePositionError, position_view
 from landlord.rules.score import Cap, Cause, Factor, Outcome, Payment
 from landlord.rules.view import ShownHand, View, trick_starts
-from landlord.rules.wild import readings
+from landlord.rules.wild import readings, wild_rank
 
 __all__ = [
     "DECK",
@@ -54,6 +54,8 @@ __all__ = [
     "Game",
     "Hand",
     "IllegalMoveError",
+    "Impossible",
+    "ImpossiblePositionError",
     "Kind",
     "Layout",
     "Move",
@@ -86,5 +88,6 @@ __all__ = [
     "resolve_play",
     "take_cards",
     "trick_starts",
+    "wild_rank",
     "without",
 ]

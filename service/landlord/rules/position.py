@@ -1,6 +1,9 @@
 """Builds a view from what a player knows of a game in card play, and checks that it can occur."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
 
 from landlord.rules.cards import Card, Hand, Rank, Seat
 from landlord.rules.hands import allocate_cards, by_rank, take_play
@@ -14,6 +17,41 @@ from landlord.rules.wild import wild_rank
 Cards = Iterable[Card] | str
 
 _LANDLORD = Seat(0)
+
+
+class Impossible(Enum):
+    """Why no game can reach a position."""
+
+    HAND_SIZE = auto()
+    """`seat` holds from `least` to `most` cards, not `given`."""
+    KNOWN_HAND_SIZE = auto()
+    """`seat` is said to hold `most` cards, but its known hand has `given`."""
+    TOO_MANY_COPIES = auto()
+    """The position has `given` copies of `card`, but the deck has `most`."""
+    TOO_MANY_PLAYED = auto()
+    """`given` cards are said to be played, but the hands leave room for `most`."""
+    PLAY_TOO_LONG = auto()
+    """`seat` cannot have made the play to beat, and still hold `given` cards."""
+    LANDLORD_LEADS = auto()
+    """The landlord plays first, so cannot still hold all `given` cards."""
+    HANDICAP = auto()
+    """The handicap is at most `most`, not `given`."""
+
+
+@dataclass(eq=False)
+class ImpossiblePositionError(ValueError):
+    """No game can reach a position. The fields let a front end say why in its own words."""
+
+    cause: Impossible
+    message: str
+    given: int
+    most: int = 0
+    least: int = 0
+    seat: int | None = None
+    card: Card | None = None
+
+    def __str__(self) -> str:
+        return self.message
 
 
 def position_view(
@@ -33,15 +71,18 @@ def position_view(
 
     `left` counts the other seats' cards, in the order of play from `seat`. `last_player` played
     `to_beat`, and is by default the seat before. `played` has any of the cards that went before
-    `to_beat`. `known` has other seats' hands, by seat. Raises `ValueError`, with the cause, if no
-    game can reach the position.
+    `to_beat`. `known` has other seats' hands, by seat.
+
+    Raises `ImpossiblePositionError` if no game can reach the position, `IllegalMoveError` if
+    `to_beat` is not one play, and their base class `ValueError` for any other bad argument.
     """
     layout, wild = rules.layout, wild_rank(wild, rules)
     seat, *others = layout.seats_from(layout.seat(seat))
     if rules.wild_cards != bool(wild):
         raise ValueError("a position has a wild rank exactly when its rules have wild_cards")
     if handicap not in range(layout.max_handicap + 1):
-        raise ValueError(f"the handicap is at most {layout.max_handicap}, not {handicap}")
+        why = f"the handicap is at most {layout.max_handicap}, not {handicap}"
+        raise ImpossiblePositionError(Impossible.HANDICAP, why, handicap, layout.max_handicap)
     if len(left) != len(others):
         raise ValueError(f"this game has {len(others)} other seats, not {len(left)}")
     if seat in (known or {}):
@@ -62,8 +103,9 @@ def position_view(
     if on_table and len(earlier) == room + len(on_table):
         earlier = _without_ranks(earlier, on_table)
     if len(earlier) > room:
-        raise ValueError(f"hands of these sizes leave room for {room} played cards, not more")
-    layout.check((*on_table, *earlier, *sum(hands.values(), ())))
+        why = f"hands of these sizes leave room for {room} played cards, not more"
+        raise ImpossiblePositionError(Impossible.TOO_MANY_PLAYED, why, len(earlier), room)
+    _check_copies(layout, (*on_table, *earlier, *sum(hands.values(), ())))
     on_table, earlier, *held = allocate_cards([on_table, earlier, *hands.values()], rules)
     hands = dict(zip(hands, map(by_rank, held), strict=True))
 
@@ -128,10 +170,30 @@ def _check_counts(
 ) -> None:
     for seat, count in counts.items():
         name, least = _name(seat, layout), 1 + handicap * (seat != _LANDLORD)
-        if not least <= count <= _dealt(seat, layout):
-            raise ValueError(f"{name} holds {least} to {_dealt(seat, layout)} cards, not {count}")
-        if seat in hands and len(hands[seat]) != count:
-            raise ValueError(f"{name} holds {count} cards, but {len(hands[seat])} are given")
+        if not least <= count <= (most := _dealt(seat, layout)):
+            why = f"{name} holds {least} to {most} cards, not {count}"
+            raise ImpossiblePositionError(Impossible.HAND_SIZE, why, count, most, least, seat)
+        if seat in hands and (given := len(hands[seat])) != count:
+            why = f"{name} holds {count} cards, but {given} are given"
+            raise ImpossiblePositionError(Impossible.KNOWN_HAND_SIZE, why, given, count, seat=seat)
+
+
+def _check_copies(layout: Layout, cards: Hand) -> None:
+    """Refuses more cards of a rank, or more copies of one card, than the deck has."""
+
+    def tally(some: Hand) -> Counter[Card]:
+        return Counter([*(Card(c.rank) for c in some), *(c for c in some if c.suit)])
+
+    in_deck = tally(layout.deck)
+    for card, given in tally(cards).items():
+        if given > (most := in_deck[card]):
+            if not most:
+                why = f"the deck for {layout.players} players has no {card.rank.letter}s"
+            elif card.suit:
+                why = f"{card} is named {'twice' if most == 1 else 'more than twice'}"
+            else:
+                why = f"the deck does not have that many cards of rank {card.rank.letter}"
+            raise ImpossiblePositionError(Impossible.TOO_MANY_COPIES, why, given, most, card=card)
 
 
 def _cards_gone(
@@ -141,9 +203,9 @@ def _cards_gone(
     gone = {one: _dealt(one, layout) - count for one, count in counts.items()}
     if last_player is not None and gone[Seat(last_player)] < on_table:
         name, count = _name(last_player, layout), counts[Seat(last_player)]
-        raise ValueError(f"{name} cannot have made the play to beat, and still hold {count} cards")
+        why = f"{name} cannot have made the play to beat, and still hold {count} cards"
+        raise ImpossiblePositionError(Impossible.PLAY_TOO_LONG, why, count, seat=last_player)
     if not gone[_LANDLORD] and (seat != _LANDLORD or any(gone.values())):
-        raise ValueError(
-            f"the landlord plays first, so cannot still hold {counts[_LANDLORD]} cards"
-        )
+        why = f"the landlord plays first, so cannot still hold {counts[_LANDLORD]} cards"
+        raise ImpossiblePositionError(Impossible.LANDLORD_LEADS, why, counts[_LANDLORD], seat=0)
     return sum(gone.values()) - on_table

@@ -27,7 +27,7 @@ from landlord.v1 import cards_pb2 as landlord_dot_v1_dot_cards__pb2
 from landlord.v1 import game_pb2 as landlord_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15landlord/v1/bot.proto\x12\x0blandlord.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x17landlord/v1/cards.proto\x1a\x16landlord/v1/game.proto\"\xa8\x01\n\nSuggestion\x12\x1f\n\x04move\x18\x01 \x01(\x0b\x32\x11.landlord.v1.Move\x12\x17\n\nwin_chance\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x1c\n\x0f\x65xpected_points\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x1f\n\x04play\x18\x04 \x01(\x0b\x32\x11.landlord.v1.PlayB\r\n\x0b_win_chanceB\x12\n\x10_expected_points\"\xa8\x02\n\x10RankMovesRequest\x12#\n\x04view\x18\x01 \x01(\x0b\x32\x15.landlord.v1.GameView\x12$\n\x05level\x18\x02 \x01(\x0e\x32\x15.landlord.v1.BotLevel\x12\x11\n\tmax_moves\x18\x03 \x01(\x05\x12.\n\x0btime_budget\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x13\n\x0bwin_chances\x18\x05 \x01(\x08\x12\x13\n\x0b\x65xact_level\x18\x06 \x01(\x08\x12\x10\n\x08\x61\x64visory\x18\x07 \x01(\x08\x12)\n\tobjective\x18\x08 \x01(\x0e\x32\x16.landlord.v1.Objective\x12\x1f\n\x04\x61lso\x18\t \x01(\x0b\x32\x11.landlord.v1.Move\"g\n\x11RankMovesResponse\x12,\n\x0bsuggestions\x18\x01 \x03(\x0b\x32\x17.landlord.v1.Suggestion\x12$\n\x05level\x18\x02 \x01(\x0e\x32\x15.landlord.v1.BotLevel*~\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x14\n\x10\x42OT_LEVEL_NOVICE\x10\x01\x12\x15\n\x11\x42OT_LEVEL_SKILLED\x10\x02\x12\x14\n\x10\x42OT_LEVEL_EXPERT\x10\x03\x12\x14\n\x10\x42OT_LEVEL_MASTER\x10\x04*O\n\tObjective\x12\x19\n\x15OBJECTIVE_UNSPECIFIED\x10\x00\x12\x11\n\rOBJECTIVE_WIN\x10\x01\x12\x14\n\x10OBJECTIVE_POINTS\x10\x02\x32]\n\nBotService\x12O\n\tRankMoves\x12\x1d.landlord.v1.RankMovesRequest\x1a\x1e.landlord.v1.RankMovesResponse\"\x03\x90\x02\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15landlord/v1/bot.proto\x12\x0blandlord.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x17landlord/v1/cards.proto\x1a\x16landlord/v1/game.proto\"t\n\x0b\x45xplanation\x12\x1f\n\x04plan\x18\x01 \x03(\x0b\x32\x11.landlord.v1.Play\x12#\n\x08\x66orecast\x18\x02 \x03(\x0b\x32\x11.landlord.v1.Step\x12\x1f\n\x04\x66law\x18\x03 \x01(\x0e\x32\x11.landlord.v1.Flaw\"\xd7\x01\n\nSuggestion\x12\x1f\n\x04move\x18\x01 \x01(\x0b\x32\x11.landlord.v1.Move\x12\x17\n\nwin_chance\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x1c\n\x0f\x65xpected_points\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x1f\n\x04play\x18\x04 \x01(\x0b\x32\x11.landlord.v1.Play\x12-\n\x0b\x65xplanation\x18\x05 \x01(\x0b\x32\x18.landlord.v1.ExplanationB\r\n\x0b_win_chanceB\x12\n\x10_expected_points\"\xcd\x02\n\x10RankMovesRequest\x12#\n\x04view\x18\x01 \x01(\x0b\x32\x15.landlord.v1.GameView\x12$\n\x05level\x18\x02 \x01(\x0e\x32\x15.landlord.v1.BotLevel\x12\x11\n\tmax_moves\x18\x03 \x01(\x05\x12.\n\x0btime_budget\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x13\n\x0bwin_chances\x18\x05 \x01(\x08\x12\x13\n\x0b\x65xact_level\x18\x06 \x01(\x08\x12\x10\n\x08\x61\x64visory\x18\x07 \x01(\x08\x12)\n\tobjective\x18\x08 \x01(\x0e\x32\x16.landlord.v1.Objective\x12\x1f\n\x04\x61lso\x18\t \x01(\x0b\x32\x11.landlord.v1.Move\x12\x0f\n\x07\x65xplain\x18\n \x01(\x08\x12\x12\n\nbackground\x18\x0b \x01(\x08\"g\n\x11RankMovesResponse\x12,\n\x0bsuggestions\x18\x01 \x03(\x0b\x32\x17.landlord.v1.Suggestion\x12$\n\x05level\x18\x02 \x01(\x0e\x32\x15.landlord.v1.BotLevel*~\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x14\n\x10\x42OT_LEVEL_NOVICE\x10\x01\x12\x15\n\x11\x42OT_LEVEL_SKILLED\x10\x02\x12\x14\n\x10\x42OT_LEVEL_EXPERT\x10\x03\x12\x14\n\x10\x42OT_LEVEL_MASTER\x10\x04*O\n\tObjective\x12\x19\n\x15OBJECTIVE_UNSPECIFIED\x10\x00\x12\x11\n\rOBJECTIVE_WIN\x10\x01\x12\x14\n\x10OBJECTIVE_POINTS\x10\x02*\x9f\x01\n\x04\x46law\x12\x14\n\x10\x46LAW_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x46LAW_LETS_OPPONENT_OUT\x10\x01\x12\x1a\n\x16\x46LAW_OVERTAKES_PARTNER\x10\x02\x12\x14\n\x10\x46LAW_BREAKS_BOMB\x10\x03\x12\x15\n\x11\x46LAW_BREAKS_CHAIN\x10\x04\x12\x1c\n\x18\x46LAW_SPENDS_LAST_CONTROL\x10\x05\x32]\n\nBotService\x12O\n\tRankMoves\x12\x1d.landlord.v1.RankMovesRequest\x1a\x1e.landlord.v1.RankMovesResponse\"\x03\x90\x02\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,16 +36,20 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_BOTSERVICE'].methods_by_name['RankMoves']._loaded_options = None
   _globals['_BOTSERVICE'].methods_by_name['RankMoves']._serialized_options = b'\220\002\001'
-  _globals['_BOTLEVEL']._serialized_start=694
-  _globals['_BOTLEVEL']._serialized_end=820
-  _globals['_OBJECTIVE']._serialized_start=822
-  _globals['_OBJECTIVE']._serialized_end=901
-  _globals['_SUGGESTION']._serialized_start=120
-  _globals['_SUGGESTION']._serialized_end=288
-  _globals['_RANKMOVESREQUEST']._serialized_start=291
-  _globals['_RANKMOVESREQUEST']._serialized_end=587
-  _globals['_RANKMOVESRESPONSE']._serialized_start=589
-  _globals['_RANKMOVESRESPONSE']._serialized_end=692
-  _globals['_BOTSERVICE']._serialized_start=903
-  _globals['_BOTSERVICE']._serialized_end=996
+  _globals['_BOTLEVEL']._serialized_start=896
+  _globals['_BOTLEVEL']._serialized_end=1022
+  _globals['_OBJECTIVE']._serialized_start=1024
+  _globals['_OBJECTIVE']._serialized_end=1103
+  _globals['_FLAW']._serialized_start=1106
+  _globals['_FLAW']._serialized_end=1265
+  _globals['_EXPLANATION']._serialized_start=119
+  _globals['_EXPLANATION']._serialized_end=235
+  _globals['_SUGGESTION']._serialized_start=238
+  _globals['_SUGGESTION']._serialized_end=453
+  _globals['_RANKMOVESREQUEST']._serialized_start=456
+  _globals['_RANKMOVESREQUEST']._serialized_end=789
+  _globals['_RANKMOVESRESPONSE']._serialized_start=791
+  _globals['_RANKMOVESRESPONSE']._serialized_end=894
+  _globals['_BOTSERVICE']._serialized_start=1267
+  _globals['_BOTSERVICE']._serialized_end=1360
 # @@protoc_insertion_point(module_scope)

@@ -78,6 +78,82 @@ OBJECTIVE_POINTS: Objective.ValueType  # 2
 """The most points, as at every other table."""
 Global___Objective: _TypeAlias = Objective  # noqa: Y015
 
+class _Flaw:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _FlawEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Flaw.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    FLAW_UNSPECIFIED: _Flaw.ValueType  # 0
+    """None is known, as for most moves."""
+    FLAW_LETS_OPPONENT_OUT: _Flaw.ValueType  # 1
+    """The next seat is an opponent who needs one card, and now gets the lead, or a solo that a card
+    which they may hold beats.
+    """
+    FLAW_OVERTAKES_PARTNER: _Flaw.ValueType  # 2
+    """It beats a partner's play, and the best move is to pass."""
+    FLAW_BREAKS_BOMB: _Flaw.ValueType  # 3
+    """It takes cards from a bomb or the rocket."""
+    FLAW_BREAKS_CHAIN: _Flaw.ValueType  # 4
+    """It takes cards from a chain or a chain of pairs, so that the hand needs more plays than before."""
+    FLAW_SPENDS_LAST_CONTROL: _Flaw.ValueType  # 5
+    """It leaves several plays to make, but no 2, joker, bomb or wild card."""
+
+class Flaw(_Flaw, metaclass=_FlawEnumTypeWrapper):
+    """A fact that holds for a move and not for the best move. Each can be checked from the seat's view."""
+
+FLAW_UNSPECIFIED: Flaw.ValueType  # 0
+"""None is known, as for most moves."""
+FLAW_LETS_OPPONENT_OUT: Flaw.ValueType  # 1
+"""The next seat is an opponent who needs one card, and now gets the lead, or a solo that a card
+which they may hold beats.
+"""
+FLAW_OVERTAKES_PARTNER: Flaw.ValueType  # 2
+"""It beats a partner's play, and the best move is to pass."""
+FLAW_BREAKS_BOMB: Flaw.ValueType  # 3
+"""It takes cards from a bomb or the rocket."""
+FLAW_BREAKS_CHAIN: Flaw.ValueType  # 4
+"""It takes cards from a chain or a chain of pairs, so that the hand needs more plays than before."""
+FLAW_SPENDS_LAST_CONTROL: Flaw.ValueType  # 5
+"""It leaves several plays to make, but no 2, joker, bomb or wild card."""
+Global___Flaw: _TypeAlias = Flaw  # noqa: Y015
+
+@_typing.final
+class Explanation(_message.Message):
+    """What follows from a move in card play."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAN_FIELD_NUMBER: _builtins.int
+    FORECAST_FIELD_NUMBER: _builtins.int
+    FLAW_FIELD_NUMBER: _builtins.int
+    flaw: Global___Flaw.ValueType
+    """What makes the move worse than the best move."""
+    @_builtins.property
+    def plan(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Play]:
+        """The plays into which the rest of the hand splits, lowest first and with bombs last."""
+
+    @_builtins.property
+    def forecast(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Step]:
+        """How the next tricks are likely to go, up to three of them. It is a guess from the seat's view,
+        and its cards have no suits.
+        """
+
+    def __init__(
+        self,
+        *,
+        plan: _abc.Iterable[_cards_pb2.Play] | None = ...,
+        forecast: _abc.Iterable[_game_pb2.Step] | None = ...,
+        flaw: Global___Flaw.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["flaw", b"flaw", "forecast", b"forecast", "plan", b"plan"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Explanation: _TypeAlias = Explanation  # noqa: Y015
+
 @_typing.final
 class Suggestion(_message.Message):
     """A move, with a bot's estimates for it."""
@@ -88,6 +164,7 @@ class Suggestion(_message.Message):
     WIN_CHANCE_FIELD_NUMBER: _builtins.int
     EXPECTED_POINTS_FIELD_NUMBER: _builtins.int
     PLAY_FIELD_NUMBER: _builtins.int
+    EXPLANATION_FIELD_NUMBER: _builtins.int
     win_chance: _builtins.float
     """The chance, from 0 to 1, that this seat's side wins after the move. Absent if the bot has no
     estimate.
@@ -106,6 +183,12 @@ class Suggestion(_message.Message):
         without cards. A bot service leaves it out.
         """
 
+    @_builtins.property
+    def explanation(self) -> Global___Explanation:
+        """Why the move is good or bad. Present only in card play, if it was asked for and the bot service
+        gives explanations.
+        """
+
     def __init__(
         self,
         *,
@@ -113,10 +196,11 @@ class Suggestion(_message.Message):
         win_chance: _builtins.float | None = ...,
         expected_points: _builtins.float | None = ...,
         play: _cards_pb2.Play | None = ...,
+        explanation: Global___Explanation | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_expected_points", b"_expected_points", "_win_chance", b"_win_chance", "expected_points", b"expected_points", "move", b"move", "play", b"play", "win_chance", b"win_chance"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_expected_points", b"_expected_points", "_win_chance", b"_win_chance", "expected_points", b"expected_points", "explanation", b"explanation", "move", b"move", "play", b"play", "win_chance", b"win_chance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected_points", b"_expected_points", "_win_chance", b"_win_chance", "expected_points", b"expected_points", "move", b"move", "play", b"play", "win_chance", b"win_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected_points", b"_expected_points", "_win_chance", b"_win_chance", "expected_points", b"expected_points", "explanation", b"explanation", "move", b"move", "play", b"play", "win_chance", b"win_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__expected_points: _TypeAlias = _typing.Literal["expected_points"]  # noqa: Y015
     _WhichOneofArgType__expected_points: _TypeAlias = _typing.Literal["_expected_points", b"_expected_points"]  # noqa: Y015
@@ -144,6 +228,8 @@ class RankMovesRequest(_message.Message):
     ADVISORY_FIELD_NUMBER: _builtins.int
     OBJECTIVE_FIELD_NUMBER: _builtins.int
     ALSO_FIELD_NUMBER: _builtins.int
+    EXPLAIN_FIELD_NUMBER: _builtins.int
+    BACKGROUND_FIELD_NUMBER: _builtins.int
     level: Global___BotLevel.ValueType
     """Required."""
     max_moves: _builtins.int
@@ -158,9 +244,15 @@ class RankMovesRequest(_message.Message):
     a lower level. The engine sets this in games whose result counts.
     """
     advisory: _builtins.bool
-    """Marks a request for a hint or a review. It has a lower priority than the moves of house bots."""
+    """Marks a request for a hint, a review or an analysis. It has a lower priority than the moves of
+    house bots.
+    """
     objective: Global___Objective.ValueType
     """What to rank the moves by."""
+    explain: _builtins.bool
+    """Asks for an `explanation` of each move returned, up to eleven. A bot may leave them out."""
+    background: _builtins.bool
+    """With `advisory`, marks a review that nobody is waiting for. It has the lowest priority."""
     @_builtins.property
     def view(self) -> _game_pb2.GameView:
         """Required. The view of a seat that must move. If a house bot's only move is to pass, the engine
@@ -191,10 +283,12 @@ class RankMovesRequest(_message.Message):
         advisory: _builtins.bool = ...,
         objective: Global___Objective.ValueType = ...,
         also: _game_pb2.Move | None = ...,
+        explain: _builtins.bool = ...,
+        background: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["also", b"also", "time_budget", b"time_budget", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advisory", b"advisory", "also", b"also", "exact_level", b"exact_level", "level", b"level", "max_moves", b"max_moves", "objective", b"objective", "time_budget", b"time_budget", "view", b"view", "win_chances", b"win_chances"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advisory", b"advisory", "also", b"also", "background", b"background", "exact_level", b"exact_level", "explain", b"explain", "level", b"level", "max_moves", b"max_moves", "objective", b"objective", "time_budget", b"time_budget", "view", b"view", "win_chances", b"win_chances"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -76,7 +76,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_NONCE_NOT_WANTED: _ErrorReason.ValueType  # 27
     """FAILED_PRECONDITION: the cards are already dealt, or the seat has already sent a nonce."""
     ERROR_REASON_AIDS_OFF: _ErrorReason.ValueType  # 28
-    """FAILED_PRECONDITION: the hints or the emotes are off at this table."""
+    """FAILED_PRECONDITION: the hints or the emotes are off at the caller's table."""
     ERROR_REASON_WITHHELD: _ErrorReason.ValueType  # 29
     """FAILED_PRECONDITION: other tables are still playing this deal."""
     ERROR_REASON_RECORD_NOT_FOUND: _ErrorReason.ValueType  # 30
@@ -183,7 +183,7 @@ ERROR_REASON_STALE_TURN: ErrorReason.ValueType  # 26
 ERROR_REASON_NONCE_NOT_WANTED: ErrorReason.ValueType  # 27
 """FAILED_PRECONDITION: the cards are already dealt, or the seat has already sent a nonce."""
 ERROR_REASON_AIDS_OFF: ErrorReason.ValueType  # 28
-"""FAILED_PRECONDITION: the hints or the emotes are off at this table."""
+"""FAILED_PRECONDITION: the hints or the emotes are off at the caller's table."""
 ERROR_REASON_WITHHELD: ErrorReason.ValueType  # 29
 """FAILED_PRECONDITION: other tables are still playing this deal."""
 ERROR_REASON_RECORD_NOT_FOUND: ErrorReason.ValueType  # 30
@@ -312,6 +312,40 @@ class _ErrorDetailEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorDeta
     """NOT_FOUND: there is no such tournament, or it is private and needs its invite code."""
     ERROR_DETAIL_NO_SUCH_ROOM: _ErrorDetail.ValueType  # 31
     """NOT_FOUND: there is no such room."""
+    ERROR_DETAIL_IN_GAME_WITHOUT_HINTS: _ErrorDetail.ValueType  # 32
+    """AIDS_OFF: the caller sits in a game in progress that has no hints, so the coach cannot help."""
+    ERROR_DETAIL_NO_TAKE_BACKS: _ErrorDetail.ValueType  # 33
+    """NOT_PERMITTED: a move can be taken back only in a leisure game against house bots alone."""
+    ERROR_DETAIL_NOTHING_TO_TAKE_BACK: _ErrorDetail.ValueType  # 34
+    """NOT_OPEN: the caller has made no move in this game, or the next game has begun."""
+    ERROR_DETAIL_NO_SUCH_EXERCISE: _ErrorDetail.ValueType  # 35
+    """NOT_FOUND: there is no such exercise, or its game's record has expired."""
+    ERROR_DETAIL_POSITION_HAND_SIZE: _ErrorDetail.ValueType  # 36
+    """INVALID_ARGUMENT, with an `Impossibility`: `seat` holds from `least` to `most` cards, not
+    `given`.
+    """
+    ERROR_DETAIL_POSITION_KNOWN_HAND_SIZE: _ErrorDetail.ValueType  # 37
+    """INVALID_ARGUMENT, with an `Impossibility`: `seat` is said to hold `most` cards, but its known
+    hand has `given`.
+    """
+    ERROR_DETAIL_POSITION_TOO_MANY_COPIES: _ErrorDetail.ValueType  # 38
+    """INVALID_ARGUMENT, with an `Impossibility`: the position has `given` copies of `card`, but the
+    deck has `most`, which may be 0.
+    """
+    ERROR_DETAIL_POSITION_TOO_MANY_PLAYED: _ErrorDetail.ValueType  # 39
+    """INVALID_ARGUMENT, with an `Impossibility`: `given` cards are said to be played, but hands of
+    these sizes leave room for `most`.
+    """
+    ERROR_DETAIL_POSITION_PLAY_TOO_LONG: _ErrorDetail.ValueType  # 40
+    """INVALID_ARGUMENT, with an `Impossibility`: `seat` cannot have made the play to beat, and still
+    hold `given` cards.
+    """
+    ERROR_DETAIL_POSITION_LANDLORD_LEADS: _ErrorDetail.ValueType  # 41
+    """INVALID_ARGUMENT, with an `Impossibility`: the landlord plays first, so cannot still hold all
+    `given` cards.
+    """
+    ERROR_DETAIL_POSITION_HANDICAP: _ErrorDetail.ValueType  # 42
+    """INVALID_ARGUMENT, with an `Impossibility`: the handicap is at most `most`, not `given`."""
 
 class ErrorDetail(_ErrorDetail, metaclass=_ErrorDetailEnumTypeWrapper):
     """The exact cause of a refusal whose reason has several, so that a front end can say it in its own
@@ -390,7 +424,83 @@ ERROR_DETAIL_NO_SUCH_TOURNAMENT: ErrorDetail.ValueType  # 30
 """NOT_FOUND: there is no such tournament, or it is private and needs its invite code."""
 ERROR_DETAIL_NO_SUCH_ROOM: ErrorDetail.ValueType  # 31
 """NOT_FOUND: there is no such room."""
+ERROR_DETAIL_IN_GAME_WITHOUT_HINTS: ErrorDetail.ValueType  # 32
+"""AIDS_OFF: the caller sits in a game in progress that has no hints, so the coach cannot help."""
+ERROR_DETAIL_NO_TAKE_BACKS: ErrorDetail.ValueType  # 33
+"""NOT_PERMITTED: a move can be taken back only in a leisure game against house bots alone."""
+ERROR_DETAIL_NOTHING_TO_TAKE_BACK: ErrorDetail.ValueType  # 34
+"""NOT_OPEN: the caller has made no move in this game, or the next game has begun."""
+ERROR_DETAIL_NO_SUCH_EXERCISE: ErrorDetail.ValueType  # 35
+"""NOT_FOUND: there is no such exercise, or its game's record has expired."""
+ERROR_DETAIL_POSITION_HAND_SIZE: ErrorDetail.ValueType  # 36
+"""INVALID_ARGUMENT, with an `Impossibility`: `seat` holds from `least` to `most` cards, not
+`given`.
+"""
+ERROR_DETAIL_POSITION_KNOWN_HAND_SIZE: ErrorDetail.ValueType  # 37
+"""INVALID_ARGUMENT, with an `Impossibility`: `seat` is said to hold `most` cards, but its known
+hand has `given`.
+"""
+ERROR_DETAIL_POSITION_TOO_MANY_COPIES: ErrorDetail.ValueType  # 38
+"""INVALID_ARGUMENT, with an `Impossibility`: the position has `given` copies of `card`, but the
+deck has `most`, which may be 0.
+"""
+ERROR_DETAIL_POSITION_TOO_MANY_PLAYED: ErrorDetail.ValueType  # 39
+"""INVALID_ARGUMENT, with an `Impossibility`: `given` cards are said to be played, but hands of
+these sizes leave room for `most`.
+"""
+ERROR_DETAIL_POSITION_PLAY_TOO_LONG: ErrorDetail.ValueType  # 40
+"""INVALID_ARGUMENT, with an `Impossibility`: `seat` cannot have made the play to beat, and still
+hold `given` cards.
+"""
+ERROR_DETAIL_POSITION_LANDLORD_LEADS: ErrorDetail.ValueType  # 41
+"""INVALID_ARGUMENT, with an `Impossibility`: the landlord plays first, so cannot still hold all
+`given` cards.
+"""
+ERROR_DETAIL_POSITION_HANDICAP: ErrorDetail.ValueType  # 42
+"""INVALID_ARGUMENT, with an `Impossibility`: the handicap is at most `most`, not `given`."""
 Global___ErrorDetail: _TypeAlias = ErrorDetail  # noqa: Y015
+
+@_typing.final
+class Impossibility(_message.Message):
+    """The numbers that make a position impossible. The refusal's detail says which are set."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    GIVEN_FIELD_NUMBER: _builtins.int
+    LEAST_FIELD_NUMBER: _builtins.int
+    MOST_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The seat, where the landlord has seat 0."""
+    given: _builtins.int
+    """The number in the position."""
+    least: _builtins.int
+    """The lowest possible number."""
+    most: _builtins.int
+    """The highest possible number."""
+    @_builtins.property
+    def card(self) -> _cards_pb2.Card:
+        """The card. It has a suit only if there are too many of that very card."""
+
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int | None = ...,
+        card: _cards_pb2.Card | None = ...,
+        given: _builtins.int = ...,
+        least: _builtins.int = ...,
+        most: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "card", b"card", "seat", b"seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "card", b"card", "given", b"given", "least", b"least", "most", b"most", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___Impossibility: _TypeAlias = Impossibility  # noqa: Y015
 
 @_typing.final
 class Ambiguity(_message.Message):
@@ -484,6 +594,7 @@ class Refusal(_message.Message):
     SHORTFALL_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
+    IMPOSSIBILITY_FIELD_NUMBER: _builtins.int
     code: _builtins.int
     """The gRPC status code that the unary call would have had."""
     reason: Global___ErrorReason.ValueType
@@ -506,6 +617,10 @@ class Refusal(_message.Message):
     def shortfall(self) -> Global___Shortfall:
         """Present if the reason is `ERROR_REASON_NOT_ENOUGH_COINS`."""
 
+    @_builtins.property
+    def impossibility(self) -> Global___Impossibility:
+        """Present if a position was refused as impossible."""
+
     def __init__(
         self,
         *,
@@ -517,10 +632,11 @@ class Refusal(_message.Message):
         shortfall: Global___Shortfall | None = ...,
         detail: Global___ErrorDetail.ValueType = ...,
         limit: _builtins.int = ...,
+        impossibility: Global___Impossibility | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ambiguity", b"ambiguity", "ban", b"ban", "shortfall", b"shortfall"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ambiguity", b"ambiguity", "ban", b"ban", "impossibility", b"impossibility", "shortfall", b"shortfall"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ambiguity", b"ambiguity", "ban", b"ban", "code", b"code", "detail", b"detail", "limit", b"limit", "message", b"message", "reason", b"reason", "shortfall", b"shortfall"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ambiguity", b"ambiguity", "ban", b"ban", "code", b"code", "detail", b"detail", "impossibility", b"impossibility", "limit", b"limit", "message", b"message", "reason", b"reason", "shortfall", b"shortfall"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -507,7 +507,8 @@ class ShownHand(_message.Message):
     """The hand's seat."""
     factor: _builtins.int
     """The stake's multiplier: 5 if the player chose to show before the deal, and 2 if after taking
-    the kitty. Only the largest factor at the table counts.
+    the kitty. Only the largest factor at the table counts. It is 1 for a hand that is merely known,
+    in a position given to `AnalysePosition`.
     """
     @_builtins.property
     def cards(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Card]:
@@ -567,6 +568,7 @@ class GameView(_message.Message):
     CARDS_TO_WIN_FIELD_NUMBER: _builtins.int
     HANDICAP_FIELD_NUMBER: _builtins.int
     ASIDE_FIELD_NUMBER: _builtins.int
+    PLAYED_EARLIER_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat whose view this is. Absent for a spectator."""
     phase: Global___Phase.ValueType
@@ -689,6 +691,12 @@ class GameView(_message.Message):
         is shown.
         """
 
+    @_builtins.property
+    def played_earlier(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Card]:
+        """In a position given to `AnalysePosition`, the cards that are known to have gone before
+        `history`. Other cards may have gone too, and such a view has no `kitty`.
+        """
+
     def __init__(
         self,
         *,
@@ -723,10 +731,11 @@ class GameView(_message.Message):
         cards_to_win: _abc.Iterable[_builtins.int] | None = ...,
         handicap: _builtins.int = ...,
         aside: _abc.Iterable[_cards_pb2.Card] | None = ...,
+        played_earlier: _abc.Iterable[_cards_pb2.Card] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "_last_player", b"_last_player", "_seat", b"_seat", "first_bidder", b"first_bidder", "landlord", b"landlord", "last_player", b"last_player", "outcome", b"outcome", "rules", b"rules", "seat", b"seat", "to_beat", b"to_beat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "_last_player", b"_last_player", "_seat", b"_seat", "aside", b"aside", "bid", b"bid", "bombs", b"bombs", "cards_left", b"cards_left", "cards_to_win", b"cards_to_win", "choices", b"choices", "deal_start", b"deal_start", "doubles", b"doubles", "first_bidder", b"first_bidder", "hand", b"hand", "handicap", b"handicap", "history", b"history", "kitty", b"kitty", "landlord", b"landlord", "last_player", b"last_player", "legal_plays", b"legal_plays", "multiplier", b"multiplier", "omitted_plays", b"omitted_plays", "open_hands", b"open_hands", "outcome", b"outcome", "phase", b"phase", "redeals", b"redeals", "robs", b"robs", "rules", b"rules", "seat", b"seat", "shown_hands", b"shown_hands", "to_act", b"to_act", "to_beat", b"to_beat", "trick_starts", b"trick_starts", "unseen", b"unseen", "wild", b"wild"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "_last_player", b"_last_player", "_seat", b"_seat", "aside", b"aside", "bid", b"bid", "bombs", b"bombs", "cards_left", b"cards_left", "cards_to_win", b"cards_to_win", "choices", b"choices", "deal_start", b"deal_start", "doubles", b"doubles", "first_bidder", b"first_bidder", "hand", b"hand", "handicap", b"handicap", "history", b"history", "kitty", b"kitty", "landlord", b"landlord", "last_player", b"last_player", "legal_plays", b"legal_plays", "multiplier", b"multiplier", "omitted_plays", b"omitted_plays", "open_hands", b"open_hands", "outcome", b"outcome", "phase", b"phase", "played_earlier", b"played_earlier", "redeals", b"redeals", "robs", b"robs", "rules", b"rules", "seat", b"seat", "shown_hands", b"shown_hands", "to_act", b"to_act", "to_beat", b"to_beat", "trick_starts", b"trick_starts", "unseen", b"unseen", "wild", b"wild"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first_bidder: _TypeAlias = _typing.Literal["first_bidder"]  # noqa: Y015
     _WhichOneofArgType__first_bidder: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder"]  # noqa: Y015
@@ -746,6 +755,38 @@ class GameView(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___GameView: _TypeAlias = GameView  # noqa: Y015
+
+@_typing.final
+class Practice(_message.Message):
+    """Why a game is practice. It then counts for no rating, ladder, coins, win rate or table score, and
+    is not in the operator's feed.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_GAME_ID_FIELD_NUMBER: _builtins.int
+    GIVEN_STEPS_FIELD_NUMBER: _builtins.int
+    TAKE_BACKS_FIELD_NUMBER: _builtins.int
+    source_game_id: _builtins.str
+    """If the game was started by `PlayOn`, the id of the game that it plays on from."""
+    given_steps: _builtins.int
+    """How many of the game's first steps were copied from that game. Their actor is `ACTOR_HOUSE`."""
+    take_backs: _builtins.int
+    """How many times the player took a move back."""
+    def __init__(
+        self,
+        *,
+        source_game_id: _builtins.str = ...,
+        given_steps: _builtins.int = ...,
+        take_backs: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["given_steps", b"given_steps", "source_game_id", b"source_game_id", "take_backs", b"take_backs"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Practice: _TypeAlias = Practice  # noqa: Y015
 
 @_typing.final
 class DealProof(_message.Message):

@@ -404,16 +404,28 @@ class GetHintRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLE_ID_FIELD_NUMBER: _builtins.int
+    EXPLAIN_FIELD_NUMBER: _builtins.int
+    ALSO_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """Required."""
+    explain: _builtins.bool
+    """Adds an `explanation` to each suggestion in card play, which takes longer."""
+    @_builtins.property
+    def also(self) -> _game_pb2.Move:
+        """A legal move to compare with the best, such as the cards that the player has selected. If it is
+        not among the best, it takes the last place.
+        """
+
     def __init__(
         self,
         *,
         table_id: _builtins.str = ...,
+        explain: _builtins.bool = ...,
+        also: _game_pb2.Move | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["also", b"also"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["also", b"also", "explain", b"explain", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

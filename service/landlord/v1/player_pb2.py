@@ -28,7 +28,7 @@ from landlord.v1 import game_pb2 as landlord_dot_v1_dot_game__pb2
 from landlord.v1 import table_pb2 as landlord_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18landlord/v1/player.proto\x12\x0blandlord.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17landlord/v1/coins.proto\x1a\x16landlord/v1/game.proto\x1a\x17landlord/v1/table.proto\"\x82\x02\n\x06Player\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\x12\r\n\x05guest\x18\x04 \x01(\x08\x12/\n\x0b\x63reate_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x0b\x61s_landlord\x18\x06 \x01(\x0b\x32\x16.landlord.v1.RoleStats\x12*\n\nas_peasant\x18\x07 \x01(\x0b\x32\x16.landlord.v1.RoleStats\x12#\n\x06rating\x18\x08 \x01(\x0b\x32\x13.landlord.v1.Rating\x12\x0c\n\x04\x64\x61ta\x18\t \x01(\t\":\n\tRoleStats\x12\r\n\x05games\x18\x01 \x01(\x05\x12\x0c\n\x04wins\x18\x02 \x01(\x05\x12\x10\n\x08win_rate\x18\x03 \x01(\x01\"d\n\x06Rating\x12\r\n\x05value\x18\x01 \x01(\x01\x12\x11\n\tdeviation\x18\x02 \x01(\x01\x12\r\n\x05games\x18\x03 \x01(\x05\x12\x13\n\x0bprovisional\x18\x04 \x01(\x08\x12\x14\n\x0cproven_games\x18\x05 \x01(\x05\"\x81\x01\n\x0cRatingChange\x12\x0e\n\x06\x62\x65\x66ore\x18\x01 \x01(\x01\x12\r\n\x05\x61\x66ter\x18\x02 \x01(\x01\x12\x13\n\x0bgame_change\x18\x03 \x01(\x01\x12\x12\n\ncorrection\x18\x04 \x01(\x01\x12)\n\x06\x65\x66\x66\x65\x63t\x18\x05 \x01(\x0e\x32\x19.landlord.v1.RatingEffect\"\xb6\x03\n\x0bGameSummary\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x1f\n\x04mode\x18\x02 \x01(\x0e\x32\x11.landlord.v1.Mode\x12\x12\n\ncontest_id\x18\x03 \x01(\t\x12,\n\x08\x65nd_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12&\n\x07players\x18\x05 \x03(\x0b\x32\x15.landlord.v1.Occupant\x12\x11\n\x04seat\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12#\n\x06\x65nding\x18\x07 \x01(\x0e\x32\x13.landlord.v1.Ending\x12%\n\x07outcome\x18\x08 \x01(\x0b\x32\x14.landlord.v1.Outcome\x12\x0b\n\x03won\x18\t \x01(\x08\x12\x30\n\rrating_change\x18\n \x01(\x0b\x32\x19.landlord.v1.RatingChange\x12\x0f\n\x07room_id\x18\x0b \x01(\t\x12\x18\n\x0b\x63oin_change\x18\x0c \x01(\x03H\x01\x88\x01\x01\x12\x17\n\x0ftournament_name\x18\r \x01(\t\x12\x10\n\x08given_up\x18\x0e \x01(\x08\x42\x07\n\x05_seatB\x0e\n\x0c_coin_change\"\xb0\x01\n\x0bKindsOfPlay\x12\x15\n\rpublic_tables\x18\x01 \x01(\x08\x12\x14\n\x0c\x66riend_rooms\x18\x02 \x01(\x08\x12\x15\n\rquick_matches\x18\x03 \x01(\x08\x12\x13\n\x0brated_games\x18\x04 \x01(\x08\x12\x12\n\nplay_rooms\x18\x05 \x01(\x08\x12\x13\n\x0btournaments\x18\x06 \x01(\x08\x12\x0e\n\x06ladder\x18\x07 \x01(\x08\x12\x0f\n\x07puzzles\x18\x08 \x01(\x08\"\x17\n\x15GetSignInTermsRequest\"l\n\x16GetSignInTermsResponse\x12\x0e\n\x06guests\x18\x01 \x01(\x08\x12\x17\n\x0fmax_name_length\x18\x02 \x01(\x05\x12)\n\x07\x61llowed\x18\x03 \x01(\x0b\x32\x18.landlord.v1.KindsOfPlay\">\n\rSignInRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\"D\n\x0eSignInResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12#\n\x06player\x18\x02 \x01(\x0b\x32\x13.landlord.v1.Player\"%\n\x10GetPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"8\n\x11GetPlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Player\"7\n\x13RenamePlayerRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\";\n\x14RenamePlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Player\"L\n\x10ListGamesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"U\n\x11ListGamesResponse\x12\'\n\x05games\x18\x01 \x03(\x0b\x32\x18.landlord.v1.GameSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"%\n\x10GetWalletRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"8\n\x11GetWalletResponse\x12#\n\x06wallet\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Wallet\"M\n\x11ListLedgerRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"X\n\x12ListLedgerResponse\x12)\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x18.landlord.v1.LedgerEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x14\n\x12\x44\x65leteGuestRequest\"\x15\n\x13\x44\x65leteGuestResponse2\x96\x05\n\rPlayerService\x12^\n\x0eGetSignInTerms\x12\".landlord.v1.GetSignInTermsRequest\x1a#.landlord.v1.GetSignInTermsResponse\"\x03\x90\x02\x01\x12\x41\n\x06SignIn\x12\x1a.landlord.v1.SignInRequest\x1a\x1b.landlord.v1.SignInResponse\x12O\n\tGetPlayer\x12\x1d.landlord.v1.GetPlayerRequest\x1a\x1e.landlord.v1.GetPlayerResponse\"\x03\x90\x02\x01\x12S\n\x0cRenamePlayer\x12 .landlord.v1.RenamePlayerRequest\x1a!.landlord.v1.RenamePlayerResponse\x12O\n\tListGames\x12\x1d.landlord.v1.ListGamesRequest\x1a\x1e.landlord.v1.ListGamesResponse\"\x03\x90\x02\x01\x12J\n\tGetWallet\x12\x1d.landlord.v1.GetWalletRequest\x1a\x1e.landlord.v1.GetWalletResponse\x12M\n\nListLedger\x12\x1e.landlord.v1.ListLedgerRequest\x1a\x1f.landlord.v1.ListLedgerResponse\x12P\n\x0b\x44\x65leteGuest\x12\x1f.landlord.v1.DeleteGuestRequest\x1a .landlord.v1.DeleteGuestResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18landlord/v1/player.proto\x12\x0blandlord.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17landlord/v1/coins.proto\x1a\x16landlord/v1/game.proto\x1a\x17landlord/v1/table.proto\"\x82\x02\n\x06Player\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\x12\r\n\x05guest\x18\x04 \x01(\x08\x12/\n\x0b\x63reate_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x0b\x61s_landlord\x18\x06 \x01(\x0b\x32\x16.landlord.v1.RoleStats\x12*\n\nas_peasant\x18\x07 \x01(\x0b\x32\x16.landlord.v1.RoleStats\x12#\n\x06rating\x18\x08 \x01(\x0b\x32\x13.landlord.v1.Rating\x12\x0c\n\x04\x64\x61ta\x18\t \x01(\t\":\n\tRoleStats\x12\r\n\x05games\x18\x01 \x01(\x05\x12\x0c\n\x04wins\x18\x02 \x01(\x05\x12\x10\n\x08win_rate\x18\x03 \x01(\x01\"d\n\x06Rating\x12\r\n\x05value\x18\x01 \x01(\x01\x12\x11\n\tdeviation\x18\x02 \x01(\x01\x12\r\n\x05games\x18\x03 \x01(\x05\x12\x13\n\x0bprovisional\x18\x04 \x01(\x08\x12\x14\n\x0cproven_games\x18\x05 \x01(\x05\"\x81\x01\n\x0cRatingChange\x12\x0e\n\x06\x62\x65\x66ore\x18\x01 \x01(\x01\x12\r\n\x05\x61\x66ter\x18\x02 \x01(\x01\x12\x13\n\x0bgame_change\x18\x03 \x01(\x01\x12\x12\n\ncorrection\x18\x04 \x01(\x01\x12)\n\x06\x65\x66\x66\x65\x63t\x18\x05 \x01(\x0e\x32\x19.landlord.v1.RatingEffect\"\xc8\x03\n\x0bGameSummary\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x1f\n\x04mode\x18\x02 \x01(\x0e\x32\x11.landlord.v1.Mode\x12\x12\n\ncontest_id\x18\x03 \x01(\t\x12,\n\x08\x65nd_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12&\n\x07players\x18\x05 \x03(\x0b\x32\x15.landlord.v1.Occupant\x12\x11\n\x04seat\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12#\n\x06\x65nding\x18\x07 \x01(\x0e\x32\x13.landlord.v1.Ending\x12%\n\x07outcome\x18\x08 \x01(\x0b\x32\x14.landlord.v1.Outcome\x12\x0b\n\x03won\x18\t \x01(\x08\x12\x30\n\rrating_change\x18\n \x01(\x0b\x32\x19.landlord.v1.RatingChange\x12\x0f\n\x07room_id\x18\x0b \x01(\t\x12\x18\n\x0b\x63oin_change\x18\x0c \x01(\x03H\x01\x88\x01\x01\x12\x17\n\x0ftournament_name\x18\r \x01(\t\x12\x10\n\x08given_up\x18\x0e \x01(\x08\x12\x10\n\x08practice\x18\x0f \x01(\x08\x42\x07\n\x05_seatB\x0e\n\x0c_coin_change\"\xbf\x01\n\x0bKindsOfPlay\x12\x15\n\rpublic_tables\x18\x01 \x01(\x08\x12\x14\n\x0c\x66riend_rooms\x18\x02 \x01(\x08\x12\x15\n\rquick_matches\x18\x03 \x01(\x08\x12\x13\n\x0brated_games\x18\x04 \x01(\x08\x12\x12\n\nplay_rooms\x18\x05 \x01(\x08\x12\x13\n\x0btournaments\x18\x06 \x01(\x08\x12\x0e\n\x06ladder\x18\x07 \x01(\x08\x12\x0f\n\x07puzzles\x18\x08 \x01(\x08\x12\r\n\x05\x63oach\x18\t \x01(\x08\"\x17\n\x15GetSignInTermsRequest\"l\n\x16GetSignInTermsResponse\x12\x0e\n\x06guests\x18\x01 \x01(\x08\x12\x17\n\x0fmax_name_length\x18\x02 \x01(\x05\x12)\n\x07\x61llowed\x18\x03 \x01(\x0b\x32\x18.landlord.v1.KindsOfPlay\">\n\rSignInRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\"D\n\x0eSignInResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12#\n\x06player\x18\x02 \x01(\x0b\x32\x13.landlord.v1.Player\"%\n\x10GetPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"8\n\x11GetPlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Player\"7\n\x13RenamePlayerRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\";\n\x14RenamePlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Player\"L\n\x10ListGamesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"U\n\x11ListGamesResponse\x12\'\n\x05games\x18\x01 \x03(\x0b\x32\x18.landlord.v1.GameSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"%\n\x10GetWalletRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"8\n\x11GetWalletResponse\x12#\n\x06wallet\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Wallet\"M\n\x11ListLedgerRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"X\n\x12ListLedgerResponse\x12)\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x18.landlord.v1.LedgerEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x14\n\x12\x44\x65leteGuestRequest\"\x15\n\x13\x44\x65leteGuestResponse2\x96\x05\n\rPlayerService\x12^\n\x0eGetSignInTerms\x12\".landlord.v1.GetSignInTermsRequest\x1a#.landlord.v1.GetSignInTermsResponse\"\x03\x90\x02\x01\x12\x41\n\x06SignIn\x12\x1a.landlord.v1.SignInRequest\x1a\x1b.landlord.v1.SignInResponse\x12O\n\tGetPlayer\x12\x1d.landlord.v1.GetPlayerRequest\x1a\x1e.landlord.v1.GetPlayerResponse\"\x03\x90\x02\x01\x12S\n\x0cRenamePlayer\x12 .landlord.v1.RenamePlayerRequest\x1a!.landlord.v1.RenamePlayerResponse\x12O\n\tListGames\x12\x1d.landlord.v1.ListGamesRequest\x1a\x1e.landlord.v1.ListGamesResponse\"\x03\x90\x02\x01\x12J\n\tGetWallet\x12\x1d.landlord.v1.GetWalletRequest\x1a\x1e.landlord.v1.GetWalletResponse\x12M\n\nListLedger\x12\x1e.landlord.v1.ListLedgerRequest\x1a\x1f.landlord.v1.ListLedgerResponse\x12P\n\x0b\x44\x65leteGuest\x12\x1f.landlord.v1.DeleteGuestRequest\x1a .landlord.v1.DeleteGuestResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -50,41 +50,41 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RATINGCHANGE']._serialized_start=572
   _globals['_RATINGCHANGE']._serialized_end=701
   _globals['_GAMESUMMARY']._serialized_start=704
-  _globals['_GAMESUMMARY']._serialized_end=1142
-  _globals['_KINDSOFPLAY']._serialized_start=1145
-  _globals['_KINDSOFPLAY']._serialized_end=1321
-  _globals['_GETSIGNINTERMSREQUEST']._serialized_start=1323
-  _globals['_GETSIGNINTERMSREQUEST']._serialized_end=1346
-  _globals['_GETSIGNINTERMSRESPONSE']._serialized_start=1348
-  _globals['_GETSIGNINTERMSRESPONSE']._serialized_end=1456
-  _globals['_SIGNINREQUEST']._serialized_start=1458
-  _globals['_SIGNINREQUEST']._serialized_end=1520
-  _globals['_SIGNINRESPONSE']._serialized_start=1522
-  _globals['_SIGNINRESPONSE']._serialized_end=1590
-  _globals['_GETPLAYERREQUEST']._serialized_start=1592
-  _globals['_GETPLAYERREQUEST']._serialized_end=1629
-  _globals['_GETPLAYERRESPONSE']._serialized_start=1631
-  _globals['_GETPLAYERRESPONSE']._serialized_end=1687
-  _globals['_RENAMEPLAYERREQUEST']._serialized_start=1689
-  _globals['_RENAMEPLAYERREQUEST']._serialized_end=1744
-  _globals['_RENAMEPLAYERRESPONSE']._serialized_start=1746
-  _globals['_RENAMEPLAYERRESPONSE']._serialized_end=1805
-  _globals['_LISTGAMESREQUEST']._serialized_start=1807
-  _globals['_LISTGAMESREQUEST']._serialized_end=1883
-  _globals['_LISTGAMESRESPONSE']._serialized_start=1885
-  _globals['_LISTGAMESRESPONSE']._serialized_end=1970
-  _globals['_GETWALLETREQUEST']._serialized_start=1972
-  _globals['_GETWALLETREQUEST']._serialized_end=2009
-  _globals['_GETWALLETRESPONSE']._serialized_start=2011
-  _globals['_GETWALLETRESPONSE']._serialized_end=2067
-  _globals['_LISTLEDGERREQUEST']._serialized_start=2069
-  _globals['_LISTLEDGERREQUEST']._serialized_end=2146
-  _globals['_LISTLEDGERRESPONSE']._serialized_start=2148
-  _globals['_LISTLEDGERRESPONSE']._serialized_end=2236
-  _globals['_DELETEGUESTREQUEST']._serialized_start=2238
-  _globals['_DELETEGUESTREQUEST']._serialized_end=2258
-  _globals['_DELETEGUESTRESPONSE']._serialized_start=2260
-  _globals['_DELETEGUESTRESPONSE']._serialized_end=2281
-  _globals['_PLAYERSERVICE']._serialized_start=2284
-  _globals['_PLAYERSERVICE']._serialized_end=2946
+  _globals['_GAMESUMMARY']._serialized_end=1160
+  _globals['_KINDSOFPLAY']._serialized_start=1163
+  _globals['_KINDSOFPLAY']._serialized_end=1354
+  _globals['_GETSIGNINTERMSREQUEST']._serialized_start=1356
+  _globals['_GETSIGNINTERMSREQUEST']._serialized_end=1379
+  _globals['_GETSIGNINTERMSRESPONSE']._serialized_start=1381
+  _globals['_GETSIGNINTERMSRESPONSE']._serialized_end=1489
+  _globals['_SIGNINREQUEST']._serialized_start=1491
+  _globals['_SIGNINREQUEST']._serialized_end=1553
+  _globals['_SIGNINRESPONSE']._serialized_start=1555
+  _globals['_SIGNINRESPONSE']._serialized_end=1623
+  _globals['_GETPLAYERREQUEST']._serialized_start=1625
+  _globals['_GETPLAYERREQUEST']._serialized_end=1662
+  _globals['_GETPLAYERRESPONSE']._serialized_start=1664
+  _globals['_GETPLAYERRESPONSE']._serialized_end=1720
+  _globals['_RENAMEPLAYERREQUEST']._serialized_start=1722
+  _globals['_RENAMEPLAYERREQUEST']._serialized_end=1777
+  _globals['_RENAMEPLAYERRESPONSE']._serialized_start=1779
+  _globals['_RENAMEPLAYERRESPONSE']._serialized_end=1838
+  _globals['_LISTGAMESREQUEST']._serialized_start=1840
+  _globals['_LISTGAMESREQUEST']._serialized_end=1916
+  _globals['_LISTGAMESRESPONSE']._serialized_start=1918
+  _globals['_LISTGAMESRESPONSE']._serialized_end=2003
+  _globals['_GETWALLETREQUEST']._serialized_start=2005
+  _globals['_GETWALLETREQUEST']._serialized_end=2042
+  _globals['_GETWALLETRESPONSE']._serialized_start=2044
+  _globals['_GETWALLETRESPONSE']._serialized_end=2100
+  _globals['_LISTLEDGERREQUEST']._serialized_start=2102
+  _globals['_LISTLEDGERREQUEST']._serialized_end=2179
+  _globals['_LISTLEDGERRESPONSE']._serialized_start=2181
+  _globals['_LISTLEDGERRESPONSE']._serialized_end=2269
+  _globals['_DELETEGUESTREQUEST']._serialized_start=2271
+  _globals['_DELETEGUESTREQUEST']._serialized_end=2291
+  _globals['_DELETEGUESTRESPONSE']._serialized_start=2293
+  _globals['_DELETEGUESTRESPONSE']._serialized_end=2314
+  _globals['_PLAYERSERVICE']._serialized_start=2317
+  _globals['_PLAYERSERVICE']._serialized_end=2979
 # @@protoc_insertion_point(module_scope)

@@ -53,11 +53,11 @@ class Player(_message.Message):
 
     @_builtins.property
     def as_landlord(self) -> Global___RoleStats:
-        """Completed games as the landlord, in every mode except puzzles."""
+        """Completed games as the landlord, except puzzles and practice."""
 
     @_builtins.property
     def as_peasant(self) -> Global___RoleStats:
-        """Completed games as a peasant, in every mode except puzzles."""
+        """Completed games as a peasant, except puzzles and practice."""
 
     @_builtins.property
     def rating(self) -> Global___Rating:
@@ -218,6 +218,7 @@ class GameSummary(_message.Message):
     COIN_CHANGE_FIELD_NUMBER: _builtins.int
     TOURNAMENT_NAME_FIELD_NUMBER: _builtins.int
     GIVEN_UP_FIELD_NUMBER: _builtins.int
+    PRACTICE_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id."""
     mode: _table_pb2.Mode.ValueType
@@ -240,6 +241,8 @@ class GameSummary(_message.Message):
     """
     given_up: _builtins.bool
     """Whether this is a ladder game that the caller gave up. It has no `outcome`, but counts as lost."""
+    practice: _builtins.bool
+    """Whether the game was practice, which counts for nothing."""
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
         """When the game ended."""
@@ -273,10 +276,11 @@ class GameSummary(_message.Message):
         coin_change: _builtins.int | None = ...,
         tournament_name: _builtins.str = ...,
         given_up: _builtins.bool = ...,
+        practice: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "coin_change", b"coin_change", "end_time", b"end_time", "outcome", b"outcome", "rating_change", b"rating_change", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "coin_change", b"coin_change", "contest_id", b"contest_id", "end_time", b"end_time", "ending", b"ending", "game_id", b"game_id", "given_up", b"given_up", "mode", b"mode", "outcome", b"outcome", "players", b"players", "rating_change", b"rating_change", "room_id", b"room_id", "seat", b"seat", "tournament_name", b"tournament_name", "won", b"won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "coin_change", b"coin_change", "contest_id", b"contest_id", "end_time", b"end_time", "ending", b"ending", "game_id", b"game_id", "given_up", b"given_up", "mode", b"mode", "outcome", b"outcome", "players", b"players", "practice", b"practice", "rating_change", b"rating_change", "room_id", b"room_id", "seat", b"seat", "tournament_name", b"tournament_name", "won", b"won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__coin_change: _TypeAlias = _typing.Literal["coin_change"]  # noqa: Y015
     _WhichOneofArgType__coin_change: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change"]  # noqa: Y015
@@ -305,6 +309,7 @@ class KindsOfPlay(_message.Message):
     TOURNAMENTS_FIELD_NUMBER: _builtins.int
     LADDER_FIELD_NUMBER: _builtins.int
     PUZZLES_FIELD_NUMBER: _builtins.int
+    COACH_FIELD_NUMBER: _builtins.int
     public_tables: _builtins.bool
     """Creating public tables, with `CreateTable` or `FindTable`."""
     friend_rooms: _builtins.bool
@@ -321,6 +326,8 @@ class KindsOfPlay(_message.Message):
     """The ladder."""
     puzzles: _builtins.bool
     """The puzzles."""
+    coach: _builtins.bool
+    """The calls of `CoachService`."""
     def __init__(
         self,
         *,
@@ -332,10 +339,11 @@ class KindsOfPlay(_message.Message):
         tournaments: _builtins.bool = ...,
         ladder: _builtins.bool = ...,
         puzzles: _builtins.bool = ...,
+        coach: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["friend_rooms", b"friend_rooms", "ladder", b"ladder", "play_rooms", b"play_rooms", "public_tables", b"public_tables", "puzzles", b"puzzles", "quick_matches", b"quick_matches", "rated_games", b"rated_games", "tournaments", b"tournaments"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coach", b"coach", "friend_rooms", b"friend_rooms", "ladder", b"ladder", "play_rooms", b"play_rooms", "public_tables", b"public_tables", "puzzles", b"puzzles", "quick_matches", b"quick_matches", "rated_games", b"rated_games", "tournaments", b"tournaments"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

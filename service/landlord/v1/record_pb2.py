@@ -30,7 +30,7 @@ from landlord.v1 import rules_pb2 as landlord_dot_v1_dot_rules__pb2
 from landlord.v1 import table_pb2 as landlord_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18landlord/v1/record.proto\x12\x0blandlord.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15landlord/v1/bot.proto\x1a\x17landlord/v1/cards.proto\x1a\x16landlord/v1/game.proto\x1a\x17landlord/v1/rules.proto\x1a\x17landlord/v1/table.proto\"j\n\x0f\x43onnectionEvent\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tconnected\x18\x03 \x01(\x08\x42\x07\n\x05_seat\"\x8b\x07\n\nGameRecord\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x10\n\x08table_id\x18\x03 \x01(\t\x12\x1f\n\x04mode\x18\x04 \x01(\x0e\x32\x11.landlord.v1.Mode\x12\x12\n\ncontest_id\x18\x05 \x01(\t\x12!\n\x05rules\x18\x06 \x01(\x0b\x32\x12.landlord.v1.Rules\x12&\n\x07players\x18\x07 \x03(\x0b\x32\x15.landlord.v1.Occupant\x12.\n\nstart_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12#\n\x06origin\x18\n \x01(\x0e\x32\x13.landlord.v1.Origin\x12%\n\x05proof\x18\x0b \x01(\x0b\x32\x16.landlord.v1.DealProof\x12!\n\x05hands\x18\x0c \x03(\x0b\x32\x12.landlord.v1.Cards\x12 \n\x05kitty\x18\r \x03(\x0b\x32\x11.landlord.v1.Card\x12\x19\n\x0c\x66irst_bidder\x18\x0e \x01(\x05H\x00\x88\x01\x01\x12\x15\n\x08landlord\x18\x0f \x01(\x05H\x01\x88\x01\x01\x12 \n\x05steps\x18\x10 \x03(\x0b\x32\x11.landlord.v1.Step\x12\"\n\x06\x61\x63tors\x18\x11 \x03(\x0e\x32\x12.landlord.v1.Actor\x12#\n\x06\x65nding\x18\x12 \x01(\x0e\x32\x13.landlord.v1.Ending\x12%\n\x07outcome\x18\x13 \x01(\x0b\x32\x14.landlord.v1.Outcome\x12\x1f\n\x04wild\x18\x14 \x01(\x0e\x32\x11.landlord.v1.Rank\x12\x13\n\x0bshown_seats\x18\x15 \x03(\x05\x12\x0e\n\x06purses\x18\x16 \x03(\x03\x12\x14\n\x0cstep_seconds\x18\x17 \x03(\x01\x12\x31\n\x0b\x63onnections\x18\x18 \x03(\x0b\x32\x1c.landlord.v1.ConnectionEvent\x12\x10\n\x08match_id\x18\x19 \x01(\t\x12\x10\n\x08user_ids\x18\x1a \x03(\t\x12 \n\x05\x61side\x18\x1b \x03(\x0b\x32\x11.landlord.v1.Card\x12\x0f\n\x07room_id\x18\x1c \x01(\t\x12\x0b\n\x03\x66\x65\x65\x18\x1d \x01(\x03\x42\x0f\n\r_first_bidderB\x0b\n\t_landlord\"K\n\rRecordOutline\x12\x12\n\ndeal_start\x18\x01 \x01(\x05\x12\x14\n\x0ctrick_starts\x18\x02 \x03(\x05\x12\x10\n\x08handicap\x18\x03 \x01(\x05\"c\n\x10GetRecordRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12)\n\x06\x66ormat\x18\x03 \x01(\x0e\x32\x19.landlord.v1.RecordFormat\"z\n\x11GetRecordResponse\x12\'\n\x06record\x18\x01 \x01(\x0b\x32\x17.landlord.v1.GameRecord\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\t\x12+\n\x07outline\x18\x03 \x01(\x0b\x32\x1a.landlord.v1.RecordOutline\"#\n\x10ShareGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"\'\n\x11ShareGameResponse\x12\x12\n\nshare_code\x18\x01 \x01(\t\"W\n\x16GetSharedRecordRequest\x12\x12\n\nshare_code\x18\x01 \x01(\t\x12)\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x19.landlord.v1.RecordFormat\"\x9c\x01\n\x17GetSharedRecordResponse\x12\'\n\x06record\x18\x01 \x01(\x0b\x32\x17.landlord.v1.GameRecord\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\t\x12+\n\x07outline\x18\x03 \x01(\x0b\x32\x1a.landlord.v1.RecordOutline\x12\x11\n\x04seat\x18\x04 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_seat\"\xdf\x02\n\x0cReviewedMove\x12\x13\n\x0bstep_number\x18\x01 \x01(\x05\x12\x1f\n\x04step\x18\x02 \x01(\x0b\x32\x11.landlord.v1.Step\x12!\n\x05\x61\x63tor\x18\x03 \x01(\x0e\x32\x12.landlord.v1.Actor\x12\x1f\n\x04hand\x18\x04 \x03(\x0b\x32\x11.landlord.v1.Card\x12\"\n\x07to_beat\x18\x05 \x01(\x0b\x32\x11.landlord.v1.Play\x12\x12\n\nwin_chance\x18\x06 \x01(\x01\x12\'\n\x06\x62\x65tter\x18\x07 \x01(\x0b\x32\x17.landlord.v1.Suggestion\x12\x0c\n\x04\x63ost\x18\x08 \x01(\x01\x12\x1c\n\x0f\x65xpected_points\x18\t \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x0bpoints_cost\x18\n \x01(\x01\x12\x11\n\tby_points\x18\x0b \x01(\x08\x12\x0c\n\x04harm\x18\x0c \x01(\x01\x42\x12\n\x10_expected_points\"\x8d\x01\n\x06Review\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12(\n\x05moves\x18\x03 \x03(\x0b\x32\x19.landlord.v1.ReviewedMove\x12,\n\tcostliest\x18\x04 \x03(\x0b\x32\x19.landlord.v1.ReviewedMoveB\x07\n\x05_seat\"$\n\x11ReviewGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"9\n\x12ReviewGameResponse\x12#\n\x06review\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Review*]\n\x0cRecordFormat\x12\x1d\n\x19RECORD_FORMAT_UNSPECIFIED\x10\x00\x12\x16\n\x12RECORD_FORMAT_TEXT\x10\x01\x12\x16\n\x12RECORD_FORMAT_JSON\x10\x02*i\n\x06Origin\x12\x16\n\x12ORIGIN_UNSPECIFIED\x10\x00\x12\x0f\n\x0bORIGIN_SEED\x10\x01\x12\x10\n\x0cORIGIN_BOARD\x10\x02\x12\x13\n\x0fORIGIN_POSITION\x10\x03\x12\x0f\n\x0bORIGIN_DEAL\x10\x04\x32\xe3\x02\n\rRecordService\x12O\n\tGetRecord\x12\x1d.landlord.v1.GetRecordRequest\x1a\x1e.landlord.v1.GetRecordResponse\"\x03\x90\x02\x01\x12J\n\tShareGame\x12\x1d.landlord.v1.ShareGameRequest\x1a\x1e.landlord.v1.ShareGameResponse\x12\x61\n\x0fGetSharedRecord\x12#.landlord.v1.GetSharedRecordRequest\x1a$.landlord.v1.GetSharedRecordResponse\"\x03\x90\x02\x01\x12R\n\nReviewGame\x12\x1e.landlord.v1.ReviewGameRequest\x1a\x1f.landlord.v1.ReviewGameResponse\"\x03\x90\x02\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18landlord/v1/record.proto\x12\x0blandlord.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15landlord/v1/bot.proto\x1a\x17landlord/v1/cards.proto\x1a\x16landlord/v1/game.proto\x1a\x17landlord/v1/rules.proto\x1a\x17landlord/v1/table.proto\"j\n\x0f\x43onnectionEvent\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tconnected\x18\x03 \x01(\x08\x42\x07\n\x05_seat\"\xb4\x07\n\nGameRecord\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x10\n\x08table_id\x18\x03 \x01(\t\x12\x1f\n\x04mode\x18\x04 \x01(\x0e\x32\x11.landlord.v1.Mode\x12\x12\n\ncontest_id\x18\x05 \x01(\t\x12!\n\x05rules\x18\x06 \x01(\x0b\x32\x12.landlord.v1.Rules\x12&\n\x07players\x18\x07 \x03(\x0b\x32\x15.landlord.v1.Occupant\x12.\n\nstart_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12#\n\x06origin\x18\n \x01(\x0e\x32\x13.landlord.v1.Origin\x12%\n\x05proof\x18\x0b \x01(\x0b\x32\x16.landlord.v1.DealProof\x12!\n\x05hands\x18\x0c \x03(\x0b\x32\x12.landlord.v1.Cards\x12 \n\x05kitty\x18\r \x03(\x0b\x32\x11.landlord.v1.Card\x12\x19\n\x0c\x66irst_bidder\x18\x0e \x01(\x05H\x00\x88\x01\x01\x12\x15\n\x08landlord\x18\x0f \x01(\x05H\x01\x88\x01\x01\x12 \n\x05steps\x18\x10 \x03(\x0b\x32\x11.landlord.v1.Step\x12\"\n\x06\x61\x63tors\x18\x11 \x03(\x0e\x32\x12.landlord.v1.Actor\x12#\n\x06\x65nding\x18\x12 \x01(\x0e\x32\x13.landlord.v1.Ending\x12%\n\x07outcome\x18\x13 \x01(\x0b\x32\x14.landlord.v1.Outcome\x12\x1f\n\x04wild\x18\x14 \x01(\x0e\x32\x11.landlord.v1.Rank\x12\x13\n\x0bshown_seats\x18\x15 \x03(\x05\x12\x0e\n\x06purses\x18\x16 \x03(\x03\x12\x14\n\x0cstep_seconds\x18\x17 \x03(\x01\x12\x31\n\x0b\x63onnections\x18\x18 \x03(\x0b\x32\x1c.landlord.v1.ConnectionEvent\x12\x10\n\x08match_id\x18\x19 \x01(\t\x12\x10\n\x08user_ids\x18\x1a \x03(\t\x12 \n\x05\x61side\x18\x1b \x03(\x0b\x32\x11.landlord.v1.Card\x12\x0f\n\x07room_id\x18\x1c \x01(\t\x12\x0b\n\x03\x66\x65\x65\x18\x1d \x01(\x03\x12\'\n\x08practice\x18\x1e \x01(\x0b\x32\x15.landlord.v1.PracticeB\x0f\n\r_first_bidderB\x0b\n\t_landlord\"K\n\rRecordOutline\x12\x12\n\ndeal_start\x18\x01 \x01(\x05\x12\x14\n\x0ctrick_starts\x18\x02 \x03(\x05\x12\x10\n\x08handicap\x18\x03 \x01(\x05\"c\n\x10GetRecordRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12)\n\x06\x66ormat\x18\x03 \x01(\x0e\x32\x19.landlord.v1.RecordFormat\"z\n\x11GetRecordResponse\x12\'\n\x06record\x18\x01 \x01(\x0b\x32\x17.landlord.v1.GameRecord\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\t\x12+\n\x07outline\x18\x03 \x01(\x0b\x32\x1a.landlord.v1.RecordOutline\"#\n\x10ShareGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"\'\n\x11ShareGameResponse\x12\x12\n\nshare_code\x18\x01 \x01(\t\"W\n\x16GetSharedRecordRequest\x12\x12\n\nshare_code\x18\x01 \x01(\t\x12)\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x19.landlord.v1.RecordFormat\"\x9c\x01\n\x17GetSharedRecordResponse\x12\'\n\x06record\x18\x01 \x01(\x0b\x32\x17.landlord.v1.GameRecord\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\t\x12+\n\x07outline\x18\x03 \x01(\x0b\x32\x1a.landlord.v1.RecordOutline\x12\x11\n\x04seat\x18\x04 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_seat\"\x8e\x03\n\x0cReviewedMove\x12\x13\n\x0bstep_number\x18\x01 \x01(\x05\x12\x1f\n\x04step\x18\x02 \x01(\x0b\x32\x11.landlord.v1.Step\x12!\n\x05\x61\x63tor\x18\x03 \x01(\x0e\x32\x12.landlord.v1.Actor\x12\x1f\n\x04hand\x18\x04 \x03(\x0b\x32\x11.landlord.v1.Card\x12\"\n\x07to_beat\x18\x05 \x01(\x0b\x32\x11.landlord.v1.Play\x12\x12\n\nwin_chance\x18\x06 \x01(\x01\x12\'\n\x06\x62\x65tter\x18\x07 \x01(\x0b\x32\x17.landlord.v1.Suggestion\x12\x0c\n\x04\x63ost\x18\x08 \x01(\x01\x12\x1c\n\x0f\x65xpected_points\x18\t \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x0bpoints_cost\x18\n \x01(\x01\x12\x11\n\tby_points\x18\x0b \x01(\x08\x12\x0c\n\x04harm\x18\x0c \x01(\x01\x12-\n\x0b\x65xplanation\x18\r \x01(\x0b\x32\x18.landlord.v1.ExplanationB\x12\n\x10_expected_points\"\x8d\x01\n\x06Review\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12(\n\x05moves\x18\x03 \x03(\x0b\x32\x19.landlord.v1.ReviewedMove\x12,\n\tcostliest\x18\x04 \x03(\x0b\x32\x19.landlord.v1.ReviewedMoveB\x07\n\x05_seat\"5\n\x11ReviewGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65xplain\x18\x02 \x01(\x08\"9\n\x12ReviewGameResponse\x12#\n\x06review\x18\x01 \x01(\x0b\x32\x13.landlord.v1.Review*]\n\x0cRecordFormat\x12\x1d\n\x19RECORD_FORMAT_UNSPECIFIED\x10\x00\x12\x16\n\x12RECORD_FORMAT_TEXT\x10\x01\x12\x16\n\x12RECORD_FORMAT_JSON\x10\x02*i\n\x06Origin\x12\x16\n\x12ORIGIN_UNSPECIFIED\x10\x00\x12\x0f\n\x0bORIGIN_SEED\x10\x01\x12\x10\n\x0cORIGIN_BOARD\x10\x02\x12\x13\n\x0fORIGIN_POSITION\x10\x03\x12\x0f\n\x0bORIGIN_DEAL\x10\x04\x32\xe3\x02\n\rRecordService\x12O\n\tGetRecord\x12\x1d.landlord.v1.GetRecordRequest\x1a\x1e.landlord.v1.GetRecordResponse\"\x03\x90\x02\x01\x12J\n\tShareGame\x12\x1d.landlord.v1.ShareGameRequest\x1a\x1e.landlord.v1.ShareGameResponse\x12\x61\n\x0fGetSharedRecord\x12#.landlord.v1.GetSharedRecordRequest\x1a$.landlord.v1.GetSharedRecordResponse\"\x03\x90\x02\x01\x12R\n\nReviewGame\x12\x1e.landlord.v1.ReviewGameRequest\x1a\x1f.landlord.v1.ReviewGameResponse\"\x03\x90\x02\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -43,36 +43,36 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RECORDSERVICE'].methods_by_name['GetSharedRecord']._serialized_options = b'\220\002\001'
   _globals['_RECORDSERVICE'].methods_by_name['ReviewGame']._loaded_options = None
   _globals['_RECORDSERVICE'].methods_by_name['ReviewGame']._serialized_options = b'\220\002\001'
-  _globals['_RECORDFORMAT']._serialized_start=2437
-  _globals['_RECORDFORMAT']._serialized_end=2530
-  _globals['_ORIGIN']._serialized_start=2532
-  _globals['_ORIGIN']._serialized_end=2637
+  _globals['_RECORDFORMAT']._serialized_start=2542
+  _globals['_RECORDFORMAT']._serialized_end=2635
+  _globals['_ORIGIN']._serialized_start=2637
+  _globals['_ORIGIN']._serialized_end=2742
   _globals['_CONNECTIONEVENT']._serialized_start=196
   _globals['_CONNECTIONEVENT']._serialized_end=302
   _globals['_GAMERECORD']._serialized_start=305
-  _globals['_GAMERECORD']._serialized_end=1212
-  _globals['_RECORDOUTLINE']._serialized_start=1214
-  _globals['_RECORDOUTLINE']._serialized_end=1289
-  _globals['_GETRECORDREQUEST']._serialized_start=1291
-  _globals['_GETRECORDREQUEST']._serialized_end=1390
-  _globals['_GETRECORDRESPONSE']._serialized_start=1392
-  _globals['_GETRECORDRESPONSE']._serialized_end=1514
-  _globals['_SHAREGAMEREQUEST']._serialized_start=1516
-  _globals['_SHAREGAMEREQUEST']._serialized_end=1551
-  _globals['_SHAREGAMERESPONSE']._serialized_start=1553
-  _globals['_SHAREGAMERESPONSE']._serialized_end=1592
-  _globals['_GETSHAREDRECORDREQUEST']._serialized_start=1594
-  _globals['_GETSHAREDRECORDREQUEST']._serialized_end=1681
-  _globals['_GETSHAREDRECORDRESPONSE']._serialized_start=1684
-  _globals['_GETSHAREDRECORDRESPONSE']._serialized_end=1840
-  _globals['_REVIEWEDMOVE']._serialized_start=1843
-  _globals['_REVIEWEDMOVE']._serialized_end=2194
-  _globals['_REVIEW']._serialized_start=2197
-  _globals['_REVIEW']._serialized_end=2338
-  _globals['_REVIEWGAMEREQUEST']._serialized_start=2340
-  _globals['_REVIEWGAMEREQUEST']._serialized_end=2376
-  _globals['_REVIEWGAMERESPONSE']._serialized_start=2378
-  _globals['_REVIEWGAMERESPONSE']._serialized_end=2435
-  _globals['_RECORDSERVICE']._serialized_start=2640
-  _globals['_RECORDSERVICE']._serialized_end=2995
+  _globals['_GAMERECORD']._serialized_end=1253
+  _globals['_RECORDOUTLINE']._serialized_start=1255
+  _globals['_RECORDOUTLINE']._serialized_end=1330
+  _globals['_GETRECORDREQUEST']._serialized_start=1332
+  _globals['_GETRECORDREQUEST']._serialized_end=1431
+  _globals['_GETRECORDRESPONSE']._serialized_start=1433
+  _globals['_GETRECORDRESPONSE']._serialized_end=1555
+  _globals['_SHAREGAMEREQUEST']._serialized_start=1557
+  _globals['_SHAREGAMEREQUEST']._serialized_end=1592
+  _globals['_SHAREGAMERESPONSE']._serialized_start=1594
+  _globals['_SHAREGAMERESPONSE']._serialized_end=1633
+  _globals['_GETSHAREDRECORDREQUEST']._serialized_start=1635
+  _globals['_GETSHAREDRECORDREQUEST']._serialized_end=1722
+  _globals['_GETSHAREDRECORDRESPONSE']._serialized_start=1725
+  _globals['_GETSHAREDRECORDRESPONSE']._serialized_end=1881
+  _globals['_REVIEWEDMOVE']._serialized_start=1884
+  _globals['_REVIEWEDMOVE']._serialized_end=2282
+  _globals['_REVIEW']._serialized_start=2285
+  _globals['_REVIEW']._serialized_end=2426
+  _globals['_REVIEWGAMEREQUEST']._serialized_start=2428
+  _globals['_REVIEWGAMEREQUEST']._serialized_end=2481
+  _globals['_REVIEWGAMERESPONSE']._serialized_start=2483
+  _globals['_REVIEWGAMERESPONSE']._serialized_end=2540
+  _globals['_RECORDSERVICE']._serialized_start=2745
+  _globals['_RECORDSERVICE']._serialized_end=3100
 # @@protoc_insertion_point(module_scope)

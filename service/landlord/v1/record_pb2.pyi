@@ -168,6 +168,7 @@ class GameRecord(_message.Message):
     ASIDE_FIELD_NUMBER: _builtins.int
     ROOM_ID_FIELD_NUMBER: _builtins.int
     FEE_FIELD_NUMBER: _builtins.int
+    PRACTICE_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format: 1."""
     game_id: _builtins.str
@@ -262,6 +263,10 @@ class GameRecord(_message.Message):
     def aside(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Card]:
         """The cards that the last deal set aside, in the game for two."""
 
+    @_builtins.property
+    def practice(self) -> _game_pb2.Practice:
+        """Present if the game was practice, which counts for nothing."""
+
     def __init__(
         self,
         *,
@@ -294,10 +299,11 @@ class GameRecord(_message.Message):
         aside: _abc.Iterable[_cards_pb2.Card] | None = ...,
         room_id: _builtins.str = ...,
         fee: _builtins.int = ...,
+        practice: _game_pb2.Practice | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "end_time", b"end_time", "first_bidder", b"first_bidder", "landlord", b"landlord", "outcome", b"outcome", "proof", b"proof", "rules", b"rules", "start_time", b"start_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "end_time", b"end_time", "first_bidder", b"first_bidder", "landlord", b"landlord", "outcome", b"outcome", "practice", b"practice", "proof", b"proof", "rules", b"rules", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "actors", b"actors", "aside", b"aside", "connections", b"connections", "contest_id", b"contest_id", "end_time", b"end_time", "ending", b"ending", "fee", b"fee", "first_bidder", b"first_bidder", "format_version", b"format_version", "game_id", b"game_id", "hands", b"hands", "kitty", b"kitty", "landlord", b"landlord", "match_id", b"match_id", "mode", b"mode", "origin", b"origin", "outcome", b"outcome", "players", b"players", "proof", b"proof", "purses", b"purses", "room_id", b"room_id", "rules", b"rules", "shown_seats", b"shown_seats", "start_time", b"start_time", "step_seconds", b"step_seconds", "steps", b"steps", "table_id", b"table_id", "user_ids", b"user_ids", "wild", b"wild"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder", "_landlord", b"_landlord", "actors", b"actors", "aside", b"aside", "connections", b"connections", "contest_id", b"contest_id", "end_time", b"end_time", "ending", b"ending", "fee", b"fee", "first_bidder", b"first_bidder", "format_version", b"format_version", "game_id", b"game_id", "hands", b"hands", "kitty", b"kitty", "landlord", b"landlord", "match_id", b"match_id", "mode", b"mode", "origin", b"origin", "outcome", b"outcome", "players", b"players", "practice", b"practice", "proof", b"proof", "purses", b"purses", "room_id", b"room_id", "rules", b"rules", "shown_seats", b"shown_seats", "start_time", b"start_time", "step_seconds", b"step_seconds", "steps", b"steps", "table_id", b"table_id", "user_ids", b"user_ids", "wild", b"wild"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first_bidder: _TypeAlias = _typing.Literal["first_bidder"]  # noqa: Y015
     _WhichOneofArgType__first_bidder: _TypeAlias = _typing.Literal["_first_bidder", b"_first_bidder"]  # noqa: Y015
@@ -536,6 +542,7 @@ class ReviewedMove(_message.Message):
     POINTS_COST_FIELD_NUMBER: _builtins.int
     BY_POINTS_FIELD_NUMBER: _builtins.int
     HARM_FIELD_NUMBER: _builtins.int
+    EXPLANATION_FIELD_NUMBER: _builtins.int
     step_number: _builtins.int
     """The move's place in `GameRecord.steps`, counting from 1."""
     actor: _game_pb2.Actor.ValueType
@@ -580,6 +587,12 @@ class ReviewedMove(_message.Message):
         otherwise a higher win chance.
         """
 
+    @_builtins.property
+    def explanation(self) -> _bot_pb2.Explanation:
+        """Why the move was worse than `better`, which then has an explanation too. Present only if
+        `explain` asked for it, for the player's own mistakes in card play.
+        """
+
     def __init__(
         self,
         *,
@@ -595,10 +608,11 @@ class ReviewedMove(_message.Message):
         points_cost: _builtins.float = ...,
         by_points: _builtins.bool = ...,
         harm: _builtins.float = ...,
+        explanation: _bot_pb2.Explanation | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_expected_points", b"_expected_points", "better", b"better", "expected_points", b"expected_points", "step", b"step", "to_beat", b"to_beat"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_expected_points", b"_expected_points", "better", b"better", "expected_points", b"expected_points", "explanation", b"explanation", "step", b"step", "to_beat", b"to_beat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected_points", b"_expected_points", "actor", b"actor", "better", b"better", "by_points", b"by_points", "cost", b"cost", "expected_points", b"expected_points", "hand", b"hand", "harm", b"harm", "points_cost", b"points_cost", "step", b"step", "step_number", b"step_number", "to_beat", b"to_beat", "win_chance", b"win_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected_points", b"_expected_points", "actor", b"actor", "better", b"better", "by_points", b"by_points", "cost", b"cost", "expected_points", b"expected_points", "explanation", b"explanation", "hand", b"hand", "harm", b"harm", "points_cost", b"points_cost", "step", b"step", "step_number", b"step_number", "to_beat", b"to_beat", "win_chance", b"win_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__expected_points: _TypeAlias = _typing.Literal["expected_points"]  # noqa: Y015
     _WhichOneofArgType__expected_points: _TypeAlias = _typing.Literal["_expected_points", b"_expected_points"]  # noqa: Y015
@@ -622,7 +636,7 @@ class Review(_message.Message):
     """The player's seat."""
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReviewedMove]:
-        """Each of the seat's moves on the last deal, in order."""
+        """Each of the seat's moves on the last deal, in order, without any that `PlayOn` copied."""
 
     @_builtins.property
     def costliest(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReviewedMove]:
@@ -655,16 +669,22 @@ class ReviewGameRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GAME_ID_FIELD_NUMBER: _builtins.int
+    EXPLAIN_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """Required."""
+    explain: _builtins.bool
+    """Explains each of the caller's own moves in card play whose `harm` is at least 0.02, and its
+    better move. That takes longer the first time.
+    """
     def __init__(
         self,
         *,
         game_id: _builtins.str = ...,
+        explain: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["explain", b"explain", "game_id", b"game_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

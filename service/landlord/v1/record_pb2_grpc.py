@@ -88,7 +88,8 @@ class RecordServiceServicer:
     def ReviewGame(self, request, context):
         """Evaluates the caller's moves in a game that they played. Each move is judged only on what the
         caller could see at the time. Reviewing a table's last game keeps the caller present at that
-        table for a minute. For longer, keep its stream open.
+        table for a minute. For longer, keep its stream open. A review is made once, and is then kept
+        as long as the record.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

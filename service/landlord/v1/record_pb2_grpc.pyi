@@ -47,7 +47,8 @@ class RecordServiceStub:
     ReviewGame: _grpc.UnaryUnaryMultiCallable[_record_pb2.ReviewGameRequest, _record_pb2.ReviewGameResponse]
     """Evaluates the caller's moves in a game that they played. Each move is judged only on what the
     caller could see at the time. Reviewing a table's last game keeps the caller present at that
-    table for a minute. For longer, keep its stream open.
+    table for a minute. For longer, keep its stream open. A review is made once, and is then kept
+    as long as the record.
     """
 
 @_typing.type_check_only
@@ -69,7 +70,8 @@ class RecordServiceAsyncStub(RecordServiceStub):
     ReviewGame: _aio.UnaryUnaryMultiCallable[_record_pb2.ReviewGameRequest, _record_pb2.ReviewGameResponse]  # type: ignore[assignment]
     """Evaluates the caller's moves in a game that they played. Each move is judged only on what the
     caller could see at the time. Reviewing a table's last game keeps the caller present at that
-    table for a minute. For longer, keep its stream open.
+    table for a minute. For longer, keep its stream open. A review is made once, and is then kept
+    as long as the record.
     """
 
 class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -112,7 +114,8 @@ class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_record_pb2.ReviewGameResponse, _abc.Awaitable[_record_pb2.ReviewGameResponse]]:
         """Evaluates the caller's moves in a game that they played. Each move is judged only on what the
         caller could see at the time. Reviewing a table's last game keeps the caller present at that
-        table for a minute. For longer, keep its stream open.
+        table for a minute. For longer, keep its stream open. A review is made once, and is then kept
+        as long as the record.
         """
 
 def add_RecordServiceServicer_to_server(servicer: RecordServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -592,6 +592,8 @@ class TableView(_message.Message):
     DEPARTURE_FIELD_NUMBER: _builtins.int
     MAY_HAND_TO_BOT_FIELD_NUMBER: _builtins.int
     RATING_EFFECT_FIELD_NUMBER: _builtins.int
+    PRACTICE_FIELD_NUMBER: _builtins.int
+    MAY_TAKE_BACK_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The caller's seat. Absent for a spectator."""
     invite_code: _builtins.str
@@ -646,6 +648,10 @@ class TableView(_message.Message):
     """
     rating_effect: Global___RatingEffect.ValueType
     """How this table's game counts for the caller's rating. It is fixed before the deal."""
+    may_take_back: _builtins.bool
+    """Whether the caller may call `TakeBack` now. It needs a leisure table with hints, no stake and no
+    series, house bots in all other seats, and a move of the caller's to take back.
+    """
     @_builtins.property
     def table(self) -> Global___Table:
         """The table."""
@@ -689,6 +695,10 @@ class TableView(_message.Message):
     def aids(self) -> Global___Aids:
         """The aids that the caller may use. The operator can give one player the card counter."""
 
+    @_builtins.property
+    def practice(self) -> _game_pb2.Practice:
+        """Present if `game` is practice, which counts for nothing."""
+
     def __init__(
         self,
         *,
@@ -718,10 +728,12 @@ class TableView(_message.Message):
         departure: Global___Departure.ValueType = ...,
         may_hand_to_bot: _builtins.bool = ...,
         rating_effect: Global___RatingEffect.ValueType = ...,
+        practice: _game_pb2.Practice | None = ...,
+        may_take_back: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "aids", b"aids", "coin_change", b"coin_change", "deadline", b"deadline", "game", b"game", "proof", b"proof", "seat", b"seat", "table", b"table", "view_time", b"view_time", "void_time", b"void_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "aids", b"aids", "coin_change", b"coin_change", "deadline", b"deadline", "game", b"game", "practice", b"practice", "proof", b"proof", "seat", b"seat", "table", b"table", "view_time", b"view_time", "void_time", b"void_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "aids", b"aids", "coin_change", b"coin_change", "commitment", b"commitment", "cursor", b"cursor", "deadline", b"deadline", "departure", b"departure", "ending", b"ending", "game", b"game", "game_id", b"game_id", "invite_code", b"invite_code", "may_hand_to_bot", b"may_hand_to_bot", "may_play_again", b"may_play_again", "my_turn", b"my_turn", "nonce_wanted", b"nonce_wanted", "played_by", b"played_by", "proof", b"proof", "rating_effect", b"rating_effect", "room_number", b"room_number", "seat", b"seat", "sequence", b"sequence", "table", b"table", "turn", b"turn", "view_time", b"view_time", "void_time", b"void_time", "watch_code", b"watch_code", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change", "_seat", b"_seat", "aids", b"aids", "coin_change", b"coin_change", "commitment", b"commitment", "cursor", b"cursor", "deadline", b"deadline", "departure", b"departure", "ending", b"ending", "game", b"game", "game_id", b"game_id", "invite_code", b"invite_code", "may_hand_to_bot", b"may_hand_to_bot", "may_play_again", b"may_play_again", "may_take_back", b"may_take_back", "my_turn", b"my_turn", "nonce_wanted", b"nonce_wanted", "played_by", b"played_by", "practice", b"practice", "proof", b"proof", "rating_effect", b"rating_effect", "room_number", b"room_number", "seat", b"seat", "sequence", b"sequence", "table", b"table", "turn", b"turn", "view_time", b"view_time", "void_time", b"void_time", "watch_code", b"watch_code", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__coin_change: _TypeAlias = _typing.Literal["coin_change"]  # noqa: Y015
     _WhichOneofArgType__coin_change: _TypeAlias = _typing.Literal["_coin_change", b"_coin_change"]  # noqa: Y015
@@ -974,6 +986,30 @@ class Event(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class TakenBack(_message.Message):
+        """The player took moves back. Redraw the table from the update's `view`, which is always whole."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        GAME_ID_FIELD_NUMBER: _builtins.int
+        STEPS_FIELD_NUMBER: _builtins.int
+        game_id: _builtins.str
+        """The game's id, which is new if the game had ended."""
+        steps: _builtins.int
+        """How many of the game's steps remain."""
+        def __init__(
+            self,
+            *,
+            game_id: _builtins.str = ...,
+            steps: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "steps", b"steps"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     SEQUENCE_FIELD_NUMBER: _builtins.int
     SEAT_CHANGED_FIELD_NUMBER: _builtins.int
     DEALT_FIELD_NUMBER: _builtins.int
@@ -983,6 +1019,7 @@ class Event(_message.Message):
     EMOTED_FIELD_NUMBER: _builtins.int
     CLOCK_RESTORED_FIELD_NUMBER: _builtins.int
     CLOSED_FIELD_NUMBER: _builtins.int
+    TAKEN_BACK_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """The event's number at this table. The numbers start at 1 and have no gaps."""
     @_builtins.property
@@ -1017,6 +1054,10 @@ class Event(_message.Message):
     def closed(self) -> Global___Event.Closed:
         """The table closed."""
 
+    @_builtins.property
+    def taken_back(self) -> Global___Event.TakenBack:
+        """Moves were taken back."""
+
     def __init__(
         self,
         *,
@@ -1029,12 +1070,13 @@ class Event(_message.Message):
         emoted: Global___Event.Emoted | None = ...,
         clock_restored: Global___Event.ClockRestored | None = ...,
         closed: Global___Event.Closed | None = ...,
+        taken_back: Global___Event.TakenBack | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock_restored", b"clock_restored", "closed", b"closed", "dealt", b"dealt", "emoted", b"emoted", "game_ended", b"game_ended", "kind", b"kind", "landlord_chosen", b"landlord_chosen", "moved", b"moved", "seat_changed", b"seat_changed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock_restored", b"clock_restored", "closed", b"closed", "dealt", b"dealt", "emoted", b"emoted", "game_ended", b"game_ended", "kind", b"kind", "landlord_chosen", b"landlord_chosen", "moved", b"moved", "seat_changed", b"seat_changed", "taken_back", b"taken_back"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock_restored", b"clock_restored", "closed", b"closed", "dealt", b"dealt", "emoted", b"emoted", "game_ended", b"game_ended", "kind", b"kind", "landlord_chosen", b"landlord_chosen", "moved", b"moved", "seat_changed", b"seat_changed", "sequence", b"sequence"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock_restored", b"clock_restored", "closed", b"closed", "dealt", b"dealt", "emoted", b"emoted", "game_ended", b"game_ended", "kind", b"kind", "landlord_chosen", b"landlord_chosen", "moved", b"moved", "seat_changed", b"seat_changed", "sequence", b"sequence", "taken_back", b"taken_back"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["seat_changed", "dealt", "moved", "landlord_chosen", "game_ended", "emoted", "clock_restored", "closed"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["seat_changed", "dealt", "moved", "landlord_chosen", "game_ended", "emoted", "clock_restored", "closed", "taken_back"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

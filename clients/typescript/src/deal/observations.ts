@@ -87,6 +87,7 @@ export class DealObserver {
   /** Keeps the view's commitment and hands. Returns whether a new nonce should be sent. */
   observe(view: TableView, resync: boolean): boolean {
     const { commitment, game, seat, nonceWanted } = view;
+    if (view.practice?.takeBacks) this.forgetCards(view.gameId);
     if (!commitment) return false;
     const isDealt = !!game?.toAct.length;
     const needsNonce = nonceWanted && (resync || this.nonceMadeFor !== commitment);
@@ -104,6 +105,7 @@ export class DealObserver {
     this.edit(view, (deal) => {
       const nonce = !needsNonce && deal.nonce?.seat === seat ? deal.nonce : undefined;
       if (!game || !isDealt) return { ...deal, nonce };
+      if (view.practice?.takeBacks) return { ...deal, nonce, gameId: view.gameId };
       const hands = withVisibleCards(deal.hands, game, seat);
       return { ...deal, nonce, gameId: view.gameId, hands, wild: deal.wild || game.wild };
     });
@@ -114,6 +116,14 @@ export class DealObserver {
   recordNonce(view: TableView, hex: Hex): void {
     const nonce = { seat: view.seat ?? 0, hex };
     this.edit(view, (deal) => (deal.commitment === view.commitment ? { ...deal, nonce } : deal));
+  }
+
+  /** Forgets a game's cards, since after a take-back it may have another deal or landlord. */
+  private forgetCards(gameId: string): void {
+    if (!this.find(gameId)?.hands.length) return;
+    const forget = (deal: ObservedDeal) =>
+      deal.gameId === gameId ? { ...deal, hands: [], wild: undefined } : deal;
+    this.store.save(this.store.load().map(forget));
   }
 
   /** Changes the deal of this view. If `change` returns undefined, the deal is removed. */

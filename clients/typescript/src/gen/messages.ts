@@ -462,7 +462,8 @@ export interface ShownHand {
   seat?: number;
   /**
    * The stake's multiplier: 5 if the player chose to show before the deal, and 2 if after taking
-   * the kitty. Only the largest factor at the table counts.
+   * the kitty. Only the largest factor at the table counts. It is 1 for a hand that is merely known,
+   * in a position given to `AnalysePosition`.
    */
   factor: number;
   /** What the seat holds now, lowest first. */
@@ -571,6 +572,24 @@ export interface GameView {
    * is shown.
    */
   aside: Card[];
+  /**
+   * In a position given to `AnalysePosition`, the cards that are known to have gone before
+   * `history`. Other cards may have gone too, and such a view has no `kitty`.
+   */
+  playedEarlier: Card[];
+}
+
+/**
+ * Why a game is practice. It then counts for no rating, ladder, coins, win rate or table score, and
+ * is not in the operator's feed.
+ */
+export interface Practice {
+  /** If the game was started by `PlayOn`, the id of the game that it plays on from. */
+  sourceGameId: string;
+  /** How many of the game's first steps were copied from that game. Their actor is `ACTOR_HOUSE`. */
+  givenSteps: number;
+  /** How many times the player took a move back. */
+  takeBacks: number;
 }
 
 /** The data with which anyone can check that a deal was fair. See docs/fair-deal.md. */
@@ -607,6 +626,37 @@ export type Objective =
   /** The most points, as at every other table. */
   | "points";
 
+/** A fact that holds for a move and not for the best move. Each can be checked from the seat's view. */
+export type Flaw =
+  /** None is known, as for most moves. */
+  | ""
+  /**
+   * The next seat is an opponent who needs one card, and now gets the lead, or a solo that a card
+   * which they may hold beats.
+   */
+  | "lets_opponent_out"
+  /** It beats a partner's play, and the best move is to pass. */
+  | "overtakes_partner"
+  /** It takes cards from a bomb or the rocket. */
+  | "breaks_bomb"
+  /** It takes cards from a chain or a chain of pairs, so that the hand needs more plays than before. */
+  | "breaks_chain"
+  /** It leaves several plays to make, but no 2, joker, bomb or wild card. */
+  | "spends_last_control";
+
+/** What follows from a move in card play. */
+export interface Explanation {
+  /** The plays into which the rest of the hand splits, lowest first and with bombs last. */
+  plan: Play[];
+  /**
+   * How the next tricks are likely to go, up to three of them. It is a guess from the seat's view,
+   * and its cards have no suits.
+   */
+  forecast: Step[];
+  /** What makes the move worse than the best move. */
+  flaw: Flaw;
+}
+
 /** A move, with a bot's estimates for it. */
 export interface Suggestion {
   /** The move. */
@@ -626,6 +676,11 @@ export interface Suggestion {
    * without cards. A bot service leaves it out.
    */
   play?: Play;
+  /**
+   * Why the move is good or bad. Present only in card play, if it was asked for and the bot service
+   * gives explanations.
+   */
+  explanation?: Explanation;
 }
 
 /** A kind of coins. Each player has one kind, and the two kinds never meet at a table. */
@@ -771,7 +826,7 @@ export type ErrorReason =
   | "STALE_TURN"
   /** FAILED_PRECONDITION: the cards are already dealt, or the seat has already sent a nonce. */
   | "NONCE_NOT_WANTED"
-  /** FAILED_PRECONDITION: the hints or the emotes are off at this table. */
+  /** FAILED_PRECONDITION: the hints or the emotes are off at the caller's table. */
   | "AIDS_OFF"
   /** FAILED_PRECONDITION: other tables are still playing this deal. */
   | "WITHHELD"
@@ -906,7 +961,61 @@ export type ErrorDetail =
   /** NOT_FOUND: there is no such tournament, or it is private and needs its invite code. */
   | "NO_SUCH_TOURNAMENT"
   /** NOT_FOUND: there is no such room. */
-  | "NO_SUCH_ROOM";
+  | "NO_SUCH_ROOM"
+  /** AIDS_OFF: the caller sits in a game in progress that has no hints, so the coach cannot help. */
+  | "IN_GAME_WITHOUT_HINTS"
+  /** NOT_PERMITTED: a move can be taken back only in a leisure game against house bots alone. */
+  | "NO_TAKE_BACKS"
+  /** NOT_OPEN: the caller has made no move in this game, or the next game has begun. */
+  | "NOTHING_TO_TAKE_BACK"
+  /** NOT_FOUND: there is no such exercise, or its game's record has expired. */
+  | "NO_SUCH_EXERCISE"
+  /**
+   * INVALID_ARGUMENT, with an `Impossibility`: `seat` holds from `least` to `most` cards, not
+   * `given`.
+   */
+  | "POSITION_HAND_SIZE"
+  /**
+   * INVALID_ARGUMENT, with an `Impossibility`: `seat` is said to hold `most` cards, but its known
+   * hand has `given`.
+   */
+  | "POSITION_KNOWN_HAND_SIZE"
+  /**
+   * INVALID_ARGUMENT, with an `Impossibility`: the position has `given` copies of `card`, but the
+   * deck has `most`, which may be 0.
+   */
+  | "POSITION_TOO_MANY_COPIES"
+  /**
+   * INVALID_ARGUMENT, with an `Impossibility`: `given` cards are said to be played, but hands of
+   * these sizes leave room for `most`.
+   */
+  | "POSITION_TOO_MANY_PLAYED"
+  /**
+   * INVALID_ARGUMENT, with an `Impossibility`: `seat` cannot have made the play to beat, and still
+   * hold `given` cards.
+   */
+  | "POSITION_PLAY_TOO_LONG"
+  /**
+   * INVALID_ARGUMENT, with an `Impossibility`: the landlord plays first, so cannot still hold all
+   * `given` cards.
+   */
+  | "POSITION_LANDLORD_LEADS"
+  /** INVALID_ARGUMENT, with an `Impossibility`: the handicap is at most `most`, not `given`. */
+  | "POSITION_HANDICAP";
+
+/** The numbers that make a position impossible. The refusal's detail says which are set. */
+export interface Impossibility {
+  /** The seat, where the landlord has seat 0. */
+  seat?: number;
+  /** The card. It has a suit only if there are too many of that very card. */
+  card?: Card;
+  /** The number in the position. */
+  given: number;
+  /** The lowest possible number. */
+  least: number;
+  /** The highest possible number. */
+  most: number;
+}
 
 /** The possible meanings of a move that was refused as ambiguous. */
 export interface Ambiguity {
@@ -948,6 +1057,8 @@ export interface Refusal {
   detail: ErrorDetail;
   /** The limit that `detail` refers to, or 0. */
   limit: number;
+  /** Present if a position was refused as impossible. */
+  impossibility?: Impossibility;
 }
 
 /** The kind of game that a table is for. */
@@ -1276,6 +1387,13 @@ export interface TableView {
   mayHandToBot: boolean;
   /** How this table's game counts for the caller's rating. It is fixed before the deal. */
   ratingEffect: RatingEffect;
+  /** Present if `game` is practice, which counts for nothing. */
+  practice?: Practice;
+  /**
+   * Whether the caller may call `TakeBack` now. It needs a leisure table with hints, no stake and no
+   * series, house bots in all other seats, and a move of the caller's to take back.
+   */
+  mayTakeBack: boolean;
 }
 
 /** Optional fields to fill in a view. */
@@ -1311,6 +1429,8 @@ export interface Event {
   clockRestored?: EventClockRestored;
   /** The table closed. */
   closed?: EventClosed;
+  /** Moves were taken back. */
+  takenBack?: EventTakenBack;
 }
 
 /** A seat was taken or given up, or its autoplay, absence or readiness changed. */
@@ -1372,6 +1492,14 @@ export type EventClockRestored = Record<string, never>;
 
 /** The table closed. */
 export type EventClosed = Record<string, never>;
+
+/** The player took moves back. Redraw the table from the update's `view`, which is always whole. */
+export interface EventTakenBack {
+  /** The game's id, which is new if the game had ended. */
+  gameId: string;
+  /** How many of the game's steps remain. */
+  steps: number;
+}
 
 /** One message of a table's stream. The first update is sent at once, even if nothing has happened. */
 export interface Update {
@@ -1765,9 +1893,9 @@ export interface Player {
   guest: boolean;
   /** When the player was created. */
   createTime?: Time;
-  /** Completed games as the landlord, in every mode except puzzles. */
+  /** Completed games as the landlord, except puzzles and practice. */
   asLandlord?: RoleStats;
-  /** Completed games as a peasant, in every mode except puzzles. */
+  /** Completed games as a peasant, except puzzles and practice. */
   asPeasant?: RoleStats;
   /** The player's rating. It is the starting rating until the player's first rated game. */
   rating?: Rating;
@@ -1858,6 +1986,8 @@ export interface GameSummary {
   tournamentName: string;
   /** Whether this is a ladder game that the caller gave up. It has no `outcome`, but counts as lost. */
   givenUp: boolean;
+  /** Whether the game was practice, which counts for nothing. */
+  practice: boolean;
 }
 
 /**
@@ -1881,6 +2011,8 @@ export interface KindsOfPlay {
   ladder: boolean;
   /** The puzzles. */
   puzzles: boolean;
+  /** The calls of `CoachService`. */
+  coach: boolean;
 }
 
 /** The request of `GetSignInTerms`. */
@@ -2838,6 +2970,299 @@ export interface StartPuzzleResponse {
   view: TableView;
 }
 
+/** A part of the game. Each move belongs to one. */
+export type Area =
+  /** None. */
+  | ""
+  /** Calling, robbing and bidding. */
+  | "bidding"
+  /** Doubling, and choosing whether to show the hand. */
+  | "doubling"
+  /** Opening a trick. */
+  | "leading"
+  /** Beating a play, or passing. */
+  | "following"
+  /** A lead or a follow in which the move that was made, or the better one, is a bomb or the rocket. */
+  | "bombing";
+
+/** Whether the later half of the games lost less than the earlier half. */
+export type Trend =
+  /** There are too few games, or the difference could be chance. */
+  | ""
+  /** The player loses less than before. */
+  | "improving"
+  /** The player loses more than before. */
+  | "worsening";
+
+/**
+ * What a player knows of a game in card play, on their turn. The landlord has seat 0, and the
+ * peasants follow in the order of play. Cards that are not given are drawn at random from the rest.
+ */
+export interface Position {
+  /** Required. The player's cards. */
+  hand?: CardsInput;
+  /** The player's seat. Default: 0, the landlord. */
+  seat?: number;
+  /**
+   * Required. How many cards each other seat holds, in the order of play after the player. One
+   * number selects the game for two, and three numbers the game for four.
+   */
+  othersLeft: number[];
+  /** The play to beat. Absent for a lead. */
+  toBeat?: CardsInput;
+  /** The seat that made `toBeat`. Any seats after it have passed. Default: the seat before. */
+  lastPlayer?: number;
+  /** Any of the cards that went before `toBeat`. */
+  played?: CardsInput;
+  /** The other hands that the player knows. */
+  knownHands: PositionKnownHand[];
+  /** The rules. `players` follows from `othersLeft`, and `wildCards` from `wild`, if left out. */
+  rules?: Rules;
+  /** The wild rank, if there is one. */
+  wild: Rank;
+  /** In the game for two, how many cards the peasant may keep. */
+  handicap: number;
+}
+
+/** Another seat's whole hand. */
+export interface PositionKnownHand {
+  /** Required. */
+  seat?: number;
+  /** Required. */
+  cards?: CardsInput;
+}
+
+/** A point between two moves of an ended game that the caller may read. */
+export interface GamePoint {
+  /** This or `shareCode` is required. */
+  gameId: string;
+  /**
+   * The table's invite code or watch code. Needed for a private game that the caller did not play
+   * in.
+   */
+  inviteCode: string;
+  /** The code of a shared game. */
+  shareCode: string;
+  /** How many of `GameRecord.steps` have been made: from 0 to one less than their number. */
+  steps: number;
+}
+
+/** The request of `AnalysePosition`. */
+export interface AnalysePositionRequest {
+  /**
+   * A position that the caller describes. An impossible one is refused with `INVALID_ARGUMENT`,
+   * a detail and an `Impossibility`.
+   */
+  position?: Position;
+  /** A point of a game, as seen by the seat that moved next. It may be in the bidding. */
+  point?: GamePoint;
+  /**
+   * What to order the plays by. Default: the chance to win, or for a `point` what its game was
+   * played for.
+   */
+  objective: Objective;
+  /** The most moves to return, up to 10. Default: 5. */
+  maxMoves: number;
+}
+
+/** The response of `AnalysePosition`. */
+export interface AnalysePositionResponse {
+  /** The position, as the seat to move sees it. */
+  view: GameView;
+  /** The best moves, best first. In card play, each has an `explanation`. */
+  suggestions: Suggestion[];
+  /**
+   * Whether the order is by expected points, with a near tie going to the better win chance.
+   * Otherwise it is by win chance.
+   */
+  byPoints: boolean;
+  /** For a `point`, the move that was made in the game. It may also be among the `suggestions`. */
+  made?: Suggestion;
+}
+
+/** The request of `PlayOn`. */
+export interface PlayOnRequest {
+  /** An idempotency key: a retry with the same value is applied only once. */
+  requestId: string;
+  /** Required. Where to play on from. */
+  point?: GamePoint;
+  /** The seat to take. Default: the seat that moved next. */
+  seat?: number;
+  /** The level of the house bots in the other seats. Default: expert. */
+  level: BotLevel;
+  /** Optional fields to fill in the returned view. */
+  options?: ViewOptions;
+}
+
+/** The response of `PlayOn`. */
+export interface PlayOnResponse {
+  /** The new table, with the game in progress. */
+  view: TableView;
+}
+
+/** The request of `TakeBack`. */
+export interface TakeBackRequest {
+  /** An idempotency key: a retry with the same value is applied only once. */
+  requestId: string;
+  /** Required. */
+  tableId: string;
+  /** Optional fields to fill in the returned view. */
+  options?: ViewOptions;
+}
+
+/** The response of `TakeBack`. */
+export interface TakeBackResponse {
+  /** The table, with the caller to move. */
+  view: TableView;
+}
+
+/**
+ * What a player's mistakes cost over several games. A loss is a sum of `ReviewedMove.harm`, so 0.1
+ * is a tenth of a won game.
+ */
+export interface Weaknesses {
+  /** How many games are counted. */
+  games: number;
+  /** In how many of them the player was the landlord. */
+  landlordGames: number;
+  /** Every area, in the order of `Area`. */
+  areas: WeaknessesAreaLoss[];
+  /**
+   * The area that costs most. It is set only with five games or more, and if its lead over every
+   * other area is unlikely to be chance.
+   */
+  weakest: Area;
+  /** Each game, oldest first. */
+  series: WeaknessesGameLoss[];
+  /** The direction of the losses. */
+  trend: Trend;
+  /** The mean loss in a game of the earlier half. It is 0 with fewer than two games. */
+  earlierLoss: number;
+  /** The mean loss in a game of the later half. It is 0 with fewer than two games. */
+  laterLoss: number;
+}
+
+/** The losses in one area. */
+export interface WeaknessesAreaLoss {
+  /** The area. */
+  area: Area;
+  /** The player's own moves in this area. */
+  moves: number;
+  /** How many of them were mistakes, with a `harm` of at least 0.02. */
+  mistakes: number;
+  /** The mean loss in a game. */
+  loss: number;
+  /** The standard error of `loss`. */
+  error: number;
+  /** The mean loss in the games as the landlord. It is 0 if there are none. */
+  asLandlord: number;
+  /** The mean loss in the games as a peasant. It is 0 if there are none. */
+  asPeasant: number;
+}
+
+/** The losses in one game. */
+export interface WeaknessesGameLoss {
+  /** The game's id. */
+  gameId: string;
+  /** When the game ended. */
+  endTime?: Time;
+  /** Whether the player was the landlord. */
+  asLandlord: boolean;
+  /** The loss in all areas together. */
+  loss: number;
+  /** The loss in each area, in the order of `areas`. */
+  areaLosses: number[];
+  /** The mean `loss` of this game and up to nine before it, for a smooth line. */
+  runningLoss: number;
+}
+
+/** How far the reviews of a player's recent games have come. */
+export interface ReviewProgress {
+  /** The recent games whose reviews are kept. */
+  reviewed: number;
+  /** The recent games that have yet to be reviewed. */
+  pending: number;
+  /**
+   * Whether the last attempt failed, because the bots are loading, busy or down. Each call tries
+   * again.
+   */
+  stalled: boolean;
+}
+
+/** The request of `GetWeaknesses`. */
+export interface GetWeaknessesRequest {
+  /**
+   * How many of the caller's latest games to cover, up to 100. Default: 50. Void games, puzzles,
+   * practice, and games in which the caller made no move are skipped.
+   */
+  games: number;
+}
+
+/** The response of `GetWeaknesses`. */
+export interface GetWeaknessesResponse {
+  /** The report on the games that are reviewed so far. */
+  weaknesses: Weaknesses;
+  /** How many games it covers, and how many are still to come. */
+  progress: ReviewProgress;
+}
+
+/** A position in which the player made a costly mistake. */
+export interface Exercise {
+  /** The exercise's id. */
+  exerciseId: string;
+  /** The position as the player saw it, with its `choices` but without `legalPlays`. */
+  view: GameView;
+  /** The point of the game, for `AnalysePosition`, `PlayOn` or a replay. */
+  point: GamePoint;
+  /** The area of the mistake. Show it only after the answer, since `AREA_BOMBING` gives that away. */
+  area: Area;
+  /** The `harm` of the move that the player made in the game. */
+  harm: number;
+  /** Whether an answer is judged by expected points instead of win chance. */
+  byPoints: boolean;
+  /** How many wrong answers the player has given. */
+  wrongAnswers: number;
+}
+
+/** The request of `ListExercises`. */
+export type ListExercisesRequest = Record<string, never>;
+
+/** The response of `ListExercises`. */
+export interface ListExercisesResponse {
+  /** Up to ten exercises, which are the costliest. Those with fewer wrong answers come first. */
+  exercises: Exercise[];
+  /** How many exercises of the recent games are unsolved, including those that are listed. */
+  unsolved: number;
+  /** How many exercises of the recent games are solved. */
+  solved: number;
+  /** How many games may still add exercises. */
+  progress: ReviewProgress;
+}
+
+/** The request of `AnswerExercise`. */
+export interface AnswerExerciseRequest {
+  /** An idempotency key: a retry with the same value is applied only once. */
+  requestId: string;
+  /** Required. */
+  exerciseId: string;
+  /** Required. */
+  move?: Move;
+}
+
+/** The response of `AnswerExercise`. */
+export interface AnswerExerciseResponse {
+  /** Whether the move is about as good as the best: its `harm` is below 0.02. */
+  correct: boolean;
+  /** The caller's move, with its estimates, and in card play its explanation. */
+  answer: Suggestion;
+  /** The bot's move, likewise. It may be the same move. */
+  best: Suggestion;
+  /** What the answer would have cost, as in `ReviewedMove.harm`. */
+  harm: number;
+  /** The move that the caller made in the game. */
+  made: Step;
+}
+
 /** Confirms that a move is stored, and gives its position in the game's record. */
 export interface Receipt {
   /** The game's id. */
@@ -2958,6 +3383,13 @@ export interface PassResponse {
 export interface GetHintRequest {
   /** Required. */
   tableId: string;
+  /** Adds an `explanation` to each suggestion in card play, which takes longer. */
+  explain: boolean;
+  /**
+   * A legal move to compare with the best, such as the cards that the player has selected. If it is
+   * not among the best, it takes the last place.
+   */
+  also?: Move;
 }
 
 /** The response of `GetHint`. */
@@ -3149,6 +3581,8 @@ export interface GameRecord {
   roomId: string;
   /** The fee that each player paid in that room. Sent only to the operator. */
   fee: number;
+  /** Present if the game was practice, which counts for nothing. */
+  practice?: Practice;
 }
 
 /** What the rules say about a record's steps, so that a front end can replay it without the rules. */
@@ -3259,6 +3693,11 @@ export interface ReviewedMove {
    * the game.
    */
   harm: number;
+  /**
+   * Why the move was worse than `better`, which then has an explanation too. Present only if
+   * `explain` asked for it, for the player's own mistakes in card play.
+   */
+  explanation?: Explanation;
 }
 
 /** The evaluation of one player's moves in a game. */
@@ -3267,7 +3706,7 @@ export interface Review {
   gameId: string;
   /** The player's seat. */
   seat?: number;
-  /** Each of the seat's moves on the last deal, in order. */
+  /** Each of the seat's moves on the last deal, in order, without any that `PlayOn` copied. */
   moves: ReviewedMove[];
   /**
    * The worst mistakes, worst first: up to three `moves` that the player made themselves and whose
@@ -3280,6 +3719,11 @@ export interface Review {
 export interface ReviewGameRequest {
   /** Required. */
   gameId: string;
+  /**
+   * Explains each of the caller's own moves in card play whose `harm` is at least 0.02, and its
+   * better move. That takes longer the first time.
+   */
+  explain: boolean;
 }
 
 /** The response of `ReviewGame`. */
@@ -4063,6 +4507,39 @@ export interface Calls {
   /** Starts a new attempt at a puzzle, and voids any attempt that is still in progress. */
   StartPuzzle: { request: StartPuzzleRequest; response: StartPuzzleResponse };
   /**
+   * Returns the best moves in a position, each with its estimates and its explanation. A player who
+   * sits in a game in progress that has no hints is refused with `AIDS_OFF`. A player's analyses run
+   * one at a time, and the time that the bots spend on them is limited.
+   */
+  AnalysePosition: { request: AnalysePositionRequest; response: AnalysePositionResponse };
+  /**
+   * Opens a private table without clocks, at which the caller plays on from a point of an ended game
+   * against house bots. The game is practice. Later games at that table are ordinary leisure games.
+   * It is refused during a game without hints, as `AnalysePosition` is.
+   */
+  PlayOn: { request: PlayOnRequest; response: PlayOnResponse };
+  /**
+   * Takes back the caller's last move and all moves since, if the view has `mayTakeBack`. Moves
+   * that left no choice are skipped. The game becomes practice, and the turn gets a new number. If
+   * the game has just ended, its result stands, and the practice game gets a new id.
+   */
+  TakeBack: { request: TakeBackRequest; response: TakeBackResponse };
+  /**
+   * Returns what the caller's mistakes have cost in their recent games. It answers at once from the
+   * reviews that are kept, and starts any that are missing. Call again until none is pending.
+   */
+  GetWeaknesses: { request: GetWeaknessesRequest; response: GetWeaknessesResponse };
+  /**
+   * Lists the positions of the caller's costliest recent mistakes that they have yet to get right.
+   * It starts missing reviews, as `GetWeaknesses` does.
+   */
+  ListExercises: { request: ListExercisesRequest; response: ListExercisesResponse };
+  /**
+   * Judges a move in an exercise, and explains it. A right answer takes the exercise off the list.
+   * An illegal move is refused as it would be at a table.
+   */
+  AnswerExercise: { request: AnswerExerciseRequest; response: AnswerExerciseResponse };
+  /**
    * Adds a nonce (the caller's own random bytes) to the next shuffle, so that the server alone
    * cannot choose the deal. This is optional.
    */
@@ -4093,7 +4570,8 @@ export interface Calls {
   /**
    * Evaluates the caller's moves in a game that they played. Each move is judged only on what the
    * caller could see at the time. Reviewing a table's last game keeps the caller present at that
-   * table for a minute. For longer, keep its stream open.
+   * table for a minute. For longer, keep its stream open. A review is made once, and is then kept
+   * as long as the record.
    */
   ReviewGame: { request: ReviewGameRequest; response: ReviewGameResponse };
   /** Creates a tournament that is open for registration, with the caller as its organiser. */

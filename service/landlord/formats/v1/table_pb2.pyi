@@ -46,6 +46,7 @@ class StoredGame(_message.Message):
     PURSES_FIELD_NUMBER: _builtins.int
     MOVE_TIMES_FIELD_NUMBER: _builtins.int
     DRAWN_AFTER_FIELD_NUMBER: _builtins.int
+    PRACTICE_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id."""
     origin: _record_pb2.Origin.ValueType
@@ -86,6 +87,10 @@ class StoredGame(_message.Message):
         fewer of these than moves.
         """
 
+    @_builtins.property
+    def practice(self) -> _game_pb2.Practice:
+        """Present if the game is practice."""
+
     def __init__(
         self,
         *,
@@ -101,10 +106,11 @@ class StoredGame(_message.Message):
         purses: _abc.Iterable[_builtins.int] | None = ...,
         move_times: _abc.Iterable[_builtins.int] | None = ...,
         drawn_after: _builtins.int = ...,
+        practice: _game_pb2.Practice | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["position", b"position"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["position", b"position", "practice", b"practice"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["drawn_after", b"drawn_after", "ending", b"ending", "game_id", b"game_id", "move_times", b"move_times", "moves", b"moves", "nonces", b"nonces", "origin", b"origin", "position", b"position", "purses", b"purses", "seed", b"seed", "shown_seats", b"shown_seats", "started_at", b"started_at"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["drawn_after", b"drawn_after", "ending", b"ending", "game_id", b"game_id", "move_times", b"move_times", "moves", b"moves", "nonces", b"nonces", "origin", b"origin", "position", b"position", "practice", b"practice", "purses", b"purses", "seed", b"seed", "shown_seats", b"shown_seats", "started_at", b"started_at"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

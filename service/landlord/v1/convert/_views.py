@@ -66,6 +66,8 @@ def add_shared_fields(message: GameView, view: View) -> None:
         message.open_hands.add(cards=cards_to_proto(hand))
     if view.aside:
         message.aside.extend(cards_to_proto(view.aside))
+    if view.played_earlier:
+        message.played_earlier.extend(cards_to_proto(view.played_earlier))
     if view.wild:
         message.wild = rank_to_proto(view.wild)
     for seat, factor, cards in view.shown_hands:
@@ -133,6 +135,7 @@ def view_from_proto(message: GameView) -> View:
         ),
         super_doubles=tuple(made == game_pb2.CHOICE_SUPER_DOUBLE for made in message.doubles),
         aside=cards_from_proto(message.aside, layout),
+        played_earlier=cards_from_proto(message.played_earlier, layout),
     )
 
 
