@@ -160,10 +160,10 @@ class Visitor:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def press(self, name):
-        self.button(name).click()
+        self.page.evaluate(_PRESS, ["button", name, PATIENCE])
 
     def confirm(self, name):
-        self.page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
+        self.page.evaluate(_PRESS, ["dialog button", name, PATIENCE])
 
     def follow(self, name):
         self.page.get_by_role("link", name=re.compile(f"^{name}(:|$)")).first.click()
@@ -285,6 +285,27 @@ _UNTIL = """([selector, matches, seconds]) => new Promise((resolve, reject) => {
   }
   observer.observe(document, { childList: true, subtree: true, attributes: true });
   check();
+})"""
+
+# Clicks the one button of that name, once it is enabled and nothing covers it. Playwright's own
+# click does the same at several times the cost, because it waits for frames to be drawn.
+_PRESS = """([selector, name, seconds]) => new Promise((resolve, reject) => {
+  const isOnTop = button => {
+    const { x, y, width, height } = button.getBoundingClientRect();
+    return button.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  };
+  const deadline = performance.now() + seconds * 1000;
+  (function check() {
+    const named = [...document.querySelectorAll(selector)].filter(button =>
+      (button.ariaLabel ?? button.textContent.trim()) === name && button.checkVisibility());
+    const [button] = named;
+    if (named.length === 1 && !button.disabled && button.ariaBusy !== "true") {
+      if (!isOnTop(button)) button.scrollIntoView({ block: "center" });
+      if (isOnTop(button)) return resolve(button.click());
+    }
+    if (performance.now() < deadline) setTimeout(check, 20);
+    else reject(new Error(`cannot press "${name}": ${named.length} buttons have that name`));
+  })();
 })"""
 
 _CALL = """async ([method, request, token]) => {
