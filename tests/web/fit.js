@@ -70,7 +70,7 @@ window.misfits = () => {
       }
       // A name may end in dots, if enough of it is left. No figure or button may.
       inner.shortened = style.textOverflow === "ellipsis" && !element.closest(".score, .button");
-      const isStub = element.scrollWidth > element.clientWidth + SLACK && element.clientWidth < 20;
+      const isStub = element.scrollWidth > element.clientWidth + SLACK && element.clientWidth < 3 * parseFloat(style.fontSize);
       if (inner.shortened && isStub && !element.closest("h1")) report(element, "is too short");
     }
     const folded = element.matches("details:not([open])");

@@ -6,7 +6,8 @@
 - cut off by the window or by a box around it. A page may scroll, but a table's screen may not;
 - in a box that scrolls without showing it;
 - broken inside a word, or spilling out of its button or label;
-- a card too small to read, or in the player's hand too narrow to tap.
+- too small to read, or a name shortened to nearly nothing;
+- a card of the player's hand that is too narrow to tap.
 """
 
 import struct

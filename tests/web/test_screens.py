@@ -81,6 +81,7 @@ def test_the_check_for_small_screens_finds_each_kind_of_fault(visit):
         (".stakes { height: 22px; align-items: start; overflow: auto }", "scrolls with no sign"),
         (".advice { width: 40px; overflow-wrap: anywhere }", 'breaks inside "airplane"'),
         (".actions .button { width: 20px; min-width: 0; padding: 0 }", '"Pass" spills out'),
+        (".about .name { width: 2em }", "is too short"),
         (".open { font-size: 12px }", "is too small to read"),
     ]:
         ann.page.evaluate(plant, css)

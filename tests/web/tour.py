@@ -184,7 +184,10 @@ def _results(ann, page):
     yield _show(ann, "a series' result", crowded.result(33, 5, 0, 0))
     yield from _dialog(ann, "Score sheet: Game 11 of 12")
     ann.press("See the table")
-    yield "the table after a game"
+    # Outside a series, the host has a button to remove each player.
+    folded = crowded.result(33, 5, 0, 0)
+    folded["table"]["series"] = None
+    yield _show(ann, "the table after a game", folded, ".remove")
     yield _show(ann, "the pause", crowded.result(33, 5, 0, 0) | {"may_play_again": False})
     coins, knockout, ladder, rated = (
         crowded.result(*plays) for plays in [(20, 0, 0), (20, 0), (20, 3, 3), (20, 0, 0)]
@@ -220,7 +223,10 @@ def _banner(ann, page):
     """The staged knockout starts while the player is at another table."""
     listed = ListTournamentsResponse(tournaments=[{"tournament_id": "staged", "entry": {}}])
     stage_answer(ann, "ListTournaments", listed)
-    stage(ann, crowded.game(0, 5, 10, 6))
+    view = crowded.game(0, 5, 10, 6, doubles=[])
+    view["table"] |= {"games_played": 0}
+    view["table"]["seats"][1]["autoplay"] = False
+    stage(ann, view)
     page.evaluate("dispatchEvent(new Event('focus'))")
     ann.await_selector(".top-banner")
     yield "a banner"

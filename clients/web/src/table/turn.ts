@@ -14,7 +14,7 @@ import {
   withoutCards,
 } from "landlord-war";
 import { useRef, useState } from "preact/hooks";
-import { call } from "../api";
+import { asPlayer } from "../api";
 import { useQuery } from "../api/hooks";
 import { type Face, type HeldCard, heldCards, ranksOf, withSuits } from "../cards";
 
@@ -109,9 +109,7 @@ export function useTurn(view: TableView, live: Table) {
     /** Shows a hint. Each further call on the same turn shows the next suggestion. */
     async nextHint() {
       const again = hints.turn === thisTurn;
-      const { suggestions, byPoints } = again
-        ? hints
-        : await call("GetHint", { tableId: view.table.tableId });
+      const { suggestions, byPoints } = again ? hints : await asPlayer(() => live.fullHint());
       if (current.current !== thisTurn) return;
       const shown = again ? (hints.shown + 1) % suggestions.length : 0;
       setHints({ turn: thisTurn, suggestions, byPoints, shown });
