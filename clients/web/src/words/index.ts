@@ -65,12 +65,18 @@ export function reworded(error: unknown, keys: Partial<Record<Reason, Rewording>
 export function explain(error: unknown): string {
   if (error instanceof Reworded) return t().reworded[error.key];
   if (!(error instanceof LandlordError)) return t().refusal[""];
-  const { reason, detail, limit, ban, shortfall } = error;
+  const { reason, detail, limit, ban, shortfall, impossibility } = error;
   if (shortfall)
     return t().coins.shortfall(formatNumber(shortfall.needed), formatNumber(shortfall.available));
   if (ban?.reason) return t().banned(ban.reason, formatTime(ban.endTime));
   if (reason === "UNREACHABLE") return t().unreachable;
-  const exact = detail && t().detail(formatNumber(limit))[detail];
+  const { seat = 0, card, given = 0, least = 0, most = 0 } = impossibility ?? {};
+  const names = { seat: t().positionSeat(seat), card: card ? cardName(card) : "" };
+  const details = {
+    ...t().detail(formatNumber(limit)),
+    ...t().impossible({ ...names, given, least, most }),
+  };
+  const exact = detail && details[detail];
   return exact || (t().refusal[reason as ErrorReason] ?? t().refusal[""]);
 }
 

@@ -1,3 +1,12 @@
+/** The numbers that make a position impossible, with its seat and its card named. */
+interface Facts {
+  seat: string;
+  card: string;
+  given: number;
+  least: number;
+  most: number;
+}
+
 export const refusals = {
   banned: (why: string, until: string) => `You are banned${until && ` until ${until}`}: ${why}`,
   reworded: {
@@ -39,6 +48,21 @@ export const refusals = {
     NO_SUCH_TOURNAMENT:
       "There is no such tournament, or it is private. Check the code or the link.",
     NO_SUCH_ROOM: "That room has closed.",
+    IN_GAME_WITHOUT_HINTS:
+      "You are in a game without hints, so the coach cannot help you until that game ends.",
+    NO_TAKE_BACKS: "You can take a move back only in a Leisure game against bots alone.",
+    NOTHING_TO_TAKE_BACK: "You have no move to take back.",
+    NO_SUCH_EXERCISE: "That exercise is gone, or its game is no longer kept.",
+  }),
+  positionSeat: (seat: number) => (seat ? `Peasant ${seat}` : "Landlord"),
+  impossible: ({ seat, card, given, least, most }: Facts) => ({
+    POSITION_HAND_SIZE: `${seat}: this hand must have ${least} to ${most} cards, not ${given}.`,
+    POSITION_KNOWN_HAND_SIZE: `${seat}: this hand has ${most} cards, but ${given} are entered.`,
+    POSITION_TOO_MANY_COPIES: `${card}: the position has ${given}, but the deck has ${most}.`,
+    POSITION_TOO_MANY_PLAYED: `${given} cards are entered as played, but hands of these sizes leave room for ${most}.`,
+    POSITION_PLAY_TOO_LONG: `${seat} cannot have made the play to beat, and still hold ${given} cards.`,
+    POSITION_LANDLORD_LEADS: `The landlord plays first, so cannot still hold all ${given} cards.`,
+    POSITION_HANDICAP: `The handicap is at most ${most}, not ${given}.`,
   }),
   refusal: {
     "": "That did not work.",
