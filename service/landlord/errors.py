@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from landlord.v1 import errors_pb2
+from landlord.rules import IllegalMoveError
+from landlord.v1 import convert, errors_pb2
 
 
 class RefusedError(Exception):
@@ -22,6 +23,7 @@ class RefusedError(Exception):
         ambiguity: errors_pb2.Ambiguity | None = None,
         ban: errors_pb2.Ban | None = None,
         shortfall: errors_pb2.Shortfall | None = None,
+        impossibility: errors_pb2.Impossibility | None = None,
     ) -> None:
         super().__init__(message)
         self.reason = reason
@@ -30,6 +32,13 @@ class RefusedError(Exception):
         self.ambiguity = ambiguity
         self.ban = ban
         self.shortfall = shortfall
+        self.impossibility = impossibility
+
+
+def illegal_move(error: IllegalMoveError, prefix: str = "") -> RefusedError:
+    """Returns the refusal of a move that the rules do not allow."""
+    reason, message, ambiguity = convert.refusal_of(error)
+    return RefusedError(reason, prefix + message, ambiguity=ambiguity)
 
 
 invalid = partial(RefusedError, errors_pb2.ERROR_REASON_INVALID_ARGUMENT)

@@ -22,6 +22,7 @@ KindOfPlay = Literal[
     "tournaments",
     "ladder",
     "puzzles",
+    "coach",
 ]
 """The names of the settings that each switch one kind of play."""
 
@@ -106,6 +107,7 @@ class Settings:
     tournaments: bool | None = _switch("Let players hold tournaments.")
     ladder: bool | None = _switch("Let players play the ladder.")
     puzzles: bool | None = _switch("Let players play the puzzles.")
+    coach: bool | None = _switch("Let players analyse, practise and see their weaknesses.")
 
     starting_coins: int = _coins(5000, "Play coins that a new guest gets.")
     top_up_coins: int = _coins(2000, "Play coins that a guest who is broke gets, once a day.")
@@ -123,6 +125,9 @@ class Settings:
     emotes_per_minute: int = _limit(12, "Emotes for each player, on each replica.")
     hints_per_minute: int = _limit(120, "Hints for each player, on each replica.")
     reviews_per_minute: int = _limit(12, "Reviews for each player, on each replica.")
+    analysis_seconds_per_minute: int = _limit(
+        30, "The bots' time for each player's analyses and explanations, on each replica."
+    )
     wrong_numbers_per_hour: int = _limit(
         20, "Wrong room numbers for each player, on all replicas. An address gets five times this."
     )

@@ -93,7 +93,7 @@ async def test_a_hint_for_points_is_ranked_by_them(bots):
 async def test_expert_moves_and_stands_in_for_master_while_that_compiles(scheduler):
     scheduler._loaded["expert"].set_result(None)
     for asked in question(VIEWS[0], "expert", exact=True), question(VIEWS[0], "master"):
-        level, ranking = await scheduler.move(asked)
+        level, ranking, _ = await scheduler.move(asked)
         assert (level, ranking[0].move) == ("expert", expert.choose(VIEWS[0]))
     with pytest.raises(UnavailableError, match="master is still loading"):
         await scheduler.move(question(VIEWS[0], "master", exact=True, timeout=0.01))
@@ -158,7 +158,7 @@ async def test_a_search_is_cut_short_only_if_a_lower_level_will_do_and_then_says
     hurried = question(VIEWS[0], "master", search_seconds=0)
     assert (await scheduler.advise(hurried)).level == "expert"
     exact = await scheduler.move(hurried._replace(exact=True))
-    assert exact == ("master", master.advise(VIEWS[0], RankingOptions(), float("inf")))
+    assert exact[:2] == ("master", master.advise(VIEWS[0], RankingOptions(), float("inf")))
 
 
 async def test_a_flood_of_hints_takes_one_thread_and_holds_up_no_house_move(scheduler, bots):
@@ -209,7 +209,7 @@ def with_view(**fields):
         (with_view(wild=7), "has a wild rank exactly when"),
         (with_view(shown_hands=[SHOWN]), "shown_hands do not match"),
         (with_view(shown_hands=[SHOWN, SHOWN]), "in the view's shown_hands twice"),
-        (with_view(shown_hands=[SHOWN | {"factor": 0}]), "factor is 2 or 5"),
+        (with_view(shown_hands=[SHOWN | {"factor": 0}]), "factor is 1, 2 or 5"),
         (request(shown_ending()), "has a whole deck"),
         (request(GAME.view(1), advisory=True), "whose turn it is"),
     ],

@@ -10,6 +10,7 @@ from harness.processes import LANDLORD, landlord
 from landlord.rules import Choice, Game, Rules, format_cards
 from landlord.v1.records import to_json, to_json_line, to_record, to_text
 from landlord_clients.cli import main
+from tests.support.games import calling_bot
 from tests.support.records import record_of, sample_game
 
 GAME = sample_game()
@@ -200,6 +201,24 @@ def test_a_review_judges_one_seats_moves_under_their_numbers_in_the_replay():
     assert "第 1 手损失 100% 胜率：A 好于 3。" in chinese
 
 
-def test_a_review_is_of_one_game(replay):
-    refused = replay("-", "--review", 0, input=LINES)
-    assert refused.stderr == "Error: --review takes one game: choose it with --game\n"
+def test_a_review_of_many_games_sums_up_a_seat_or_a_name(replay, tmp_path):
+    def timid(view):
+        return view.choices()[0] if view.to_beat else calling_bot(view)
+
+    with open(tmp_path / "games.jsonl", "w") as file:
+        for number in range(2):
+            game, own = Game.from_seed(b"%d" % number), number
+            while not game.is_over:
+                bot = timid if game.to_act[0] == own else calling_bot
+                game = game.apply(game.to_act[0], bot(game.view(game.to_act[0])))
+            file.write(
+                to_json_line(to_record(game, ["Bo" if n != own else "张三" for n in range(3)]))
+            )
+    english = replay(tmp_path / "games.jsonl", "--review", "张三", "--lang", "en").stdout
+    assert english.startswith("Games judged: 2, ")
+    assert re.search(r"Following +[0-9.]+% .* [1-9][0-9]*/[0-9]+  █+\n", english)
+    assert "No area stands out yet." in english
+    chinese = replay(tmp_path / "games.jsonl", "--review", 2, "--lang", "zh").stdout
+    assert chinese.startswith("已评估 2 局") and "趋势" in chinese
+    unknown = replay(tmp_path / "games.jsonl", "--review", "Cy").stderr
+    assert "nobody is called 'Cy': choose from seats 0 to 2, or 'Bo', or '张三'" in unknown

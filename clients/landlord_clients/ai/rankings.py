@@ -29,3 +29,11 @@ class RankingOptions(NamedTuple):
     """Whether to estimate each move's chance to win and its points."""
     also: Move | None = None
     """A legal move that must get estimates, even if the bot finds it unlikely or omits it."""
+
+
+def shortened(ranking: list[RankedMove], max_moves: int, also: Move | None) -> list[RankedMove]:
+    """Returns the best `max_moves` moves. `also` takes the last place, but never the first."""
+    best = ranking[: max_moves or None]
+    if also and max_moves > 1 and all(entry.move != also for entry in best):
+        best[-1] = next((entry for entry in ranking if entry.move == also), best[-1])
+    return best

@@ -1,22 +1,26 @@
 """Schedules the bots' work for many callers at once.
 
-House bots' moves have priority over hints and reviews. A fast level never waits for a slower one.
+House bots' moves have priority over hints, reviews and analyses, and those over background reviews.
+A fast level never waits for a slower one.
 """
 
 import asyncio
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from landlord.rules import View
+from landlord.rules import Move, Phase, View
 from landlord_clients.ai.cores import usable_cores
 from landlord_clients.ai.heuristics import novice, skilled
-from landlord_clients.ai.rankings import SEARCH_SECONDS, RankedMove, RankingOptions
+from landlord_clients.ai.rankings import SEARCH_SECONDS, RankedMove, RankingOptions, shortened
+
+if TYPE_CHECKING:
+    from landlord_clients.ai.coach.analysis import Explanation
 
 log = logging.getLogger(__name__)
 
@@ -49,12 +53,25 @@ class RankingRequest(NamedTuple):
     """Whether the view shows all three hands, as in a puzzle."""
     exact: bool = False
     """Whether only this level may answer, and only at its full strength."""
+    explained_moves: int = 0
+    """How many of the best moves `advise` explains."""
+    background: bool = False
+    """Whether `advise` lets all other work go first."""
 
 
 class RankingResult(NamedTuple):
     level: str
     """The level that answered. It is a lower level if the requested one could not answer."""
     ranking: list[RankedMove]
+    explanations: Mapping[Move, "Explanation"] = {}
+
+
+class _Lane:
+    """A queue of advisory requests, with a thread of its own."""
+
+    def __init__(self, name: str) -> None:
+        self.thread, self.lock = ThreadPoolExecutor(1, name), asyncio.Lock()
+        self.request_count = 0
 
 
 class _BatchItem(NamedTuple):
@@ -67,7 +84,8 @@ class BotScheduler:
     """Runs each request on the thread that suits its level.
 
     For house moves, the rule-based levels answer on the event loop, `expert` answers in batches on
-    one thread, and `master` has a thread for each core. Hints and reviews share one more thread.
+    one thread, and `master` has a thread for each core. Advice has three lanes: plain hints and
+    reviews, the slower requests for explanations, and background reviews.
     """
 
     def __init__(self) -> None:
@@ -79,9 +97,10 @@ class BotScheduler:
         self._cores = usable_cores()
         self._batch_thread = ThreadPoolExecutor(1, "expert")
         self._search_threads = ThreadPoolExecutor(self._cores, "master")
-        self._advice_thread = ThreadPoolExecutor(1, "advice")
-        self._advice_lock, self._advice_request_count = asyncio.Lock(), 0
-        self._active_move_count, self._move_made = 0, asyncio.Event()
+        self._advising, self._explaining = _Lane("advice"), _Lane("explanations")
+        self._background = _Lane("background")
+        self._active_move_count = self._search_count = 0
+        self._work_done = asyncio.Event()
 
     def start_loading(self) -> Future[None]:
         """Loads the learned levels in the background. The first load also compiles them.
@@ -120,42 +139,56 @@ class BotScheduler:
             raise UnavailableError(f"{request.level} is too busy to answer in time") from None
         finally:
             self._active_move_count -= 1
-            self._move_made.set()
+            self._work_done.set()
 
     async def advise(self, request: RankingRequest) -> RankingResult:
-        """Ranks moves for a hint or a review. Raises `UnavailableError`.
+        """Ranks moves for a hint, a review or an analysis. Raises `UnavailableError`.
 
-        These requests run one at a time, and only while house moves leave a core free.
+        Each lane runs one request at a time, and starts it only when `_may_start` allows.
         """
-        if self._advice_request_count >= _MAX_ADVICE_QUEUE:
+        lane = self._explaining if request.explained_moves else self._advising
+        lane = self._background if request.background else lane
+        if lane.request_count >= _MAX_ADVICE_QUEUE:
             raise UnavailableError("too many hints and reviews are waiting")
-        self._advice_request_count += 1
+        lane.request_count += 1
         try:
             request = await self._resolve_level(request)
-            async with asyncio.timeout(request.timeout + _FALLBACK_SECONDS), self._advice_lock:
-                while self._active_move_count >= self._cores:
-                    self._move_made.clear()
-                    await self._move_made.wait()
-                work = self._advice_thread.submit(lambda: _rank(request.read_view(), request))
-                return await asyncio.wrap_future(work)
+            async with asyncio.timeout(request.timeout + _FALLBACK_SECONDS), lane.lock:
+                while not self._may_start(lane):
+                    self._work_done.clear()
+                    await self._work_done.wait()
+                return await asyncio.wrap_future(lane.thread.submit(_advise, request))
         except TimeoutError:
             raise UnavailableError("the bots are too busy to advise in time") from None
         finally:
-            self._advice_request_count -= 1
+            lane.request_count -= 1
+            self._work_done.set()
 
     def close(self) -> None:
-        for threads in self._batch_thread, self._search_threads, self._advice_thread:
+        lanes = self._advising, self._explaining, self._background
+        for threads in self._batch_thread, self._search_threads, *(one.thread for one in lanes):
             threads.shutdown(wait=False, cancel_futures=True)
+
+    def _may_start(self, lane: _Lane) -> bool:
+        if lane is self._advising:
+            return self._active_move_count < self._cores
+        if lane is self._background and (
+            self._advising.request_count or self._explaining.request_count
+        ):
+            return False
+        # This work is long or can wait, so it leaves a core free for the moves that come meanwhile.
+        batched = self._active_move_count - self._search_count
+        return self._search_count + bool(batched) < max(self._cores - 1, 1)
 
     async def _resolve_level(self, request: RankingRequest) -> RankingRequest:
         """Waits for a level to load. Returns the request with a usable level and the time left.
 
-        A request for estimates or for a face-up game needs compiled code, so it waits for `master`.
+        Estimates, explanations and a face-up game need compiled code, so they wait for `master`.
         An `exact` request waits for its own level. Any other request waits briefly for `expert`.
         """
         if request.level in _RULE_BASED:
             return request
-        if request.options.chances or request.face_up:
+        if request.options.chances or request.face_up or request.explained_moves:
             needed, seconds = "master", request.timeout
         elif request.exact:
             needed, seconds = request.level, request.timeout
@@ -175,7 +208,8 @@ class BotScheduler:
             state = "cannot be loaded" if self._loaded[needed].done() else "is still loading"
             raise UnavailableError(f"{request.level} {state}")
         level = "expert" if self._is_ready("expert") else "skilled"
-        return request._replace(level=level, options=RankingOptions(request.options.objective))
+        options = RankingOptions(request.options.objective)
+        return request._replace(level=level, options=options, explained_moves=0)
 
     def _is_ready(self, level: str) -> bool:
         return self._loaded[level].done() and not self._loaded[level].exception()
@@ -184,12 +218,14 @@ class BotScheduler:
         """Runs `master`. Returns `None` if no thread was free in time, to let `expert` answer."""
         search = self._search_threads.submit(_rank, view, request, time.monotonic())
         result = asyncio.wrap_future(search)
+        self._search_count += 1
         try:
             if request.exact:
                 return await asyncio.wait_for(result, request.timeout)
             await asyncio.wait([result], timeout=request.search_seconds)
             return None if search.cancel() else await result
         finally:
+            self._search_count -= 1
             result.cancel()
 
     async def _rank_in_next_batch(self, view: View, options: RankingOptions) -> list[RankedMove]:
@@ -219,6 +255,20 @@ class BotScheduler:
             for request, ranking in zip(batch, answers, strict=True):
                 if not request.answer.done():
                     request.answer.set_result(ranking)
+
+
+def _advise(request: RankingRequest) -> RankingResult:
+    """Ranks the moves on the calling thread, and explains the best if the request asks for it."""
+    view = request.read_view()
+    result = _rank(view, request)
+    if not request.explained_moves or request.level in _RULE_BASED or view.phase < Phase.PLAYING:
+        return result
+    from landlord_clients.ai.coach.analysis import explain
+
+    best = shortened(result.ranking, request.explained_moves, request.options.also)
+    moves = [entry.move for entry in best]
+    explanations = explain(view, moves, request.options.objective)
+    return result._replace(explanations=dict(zip(moves, explanations, strict=True)))
 
 
 def _rank(view: View, request: RankingRequest, asked_at: float | None = None) -> RankingResult:

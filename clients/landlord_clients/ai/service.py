@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
@@ -12,9 +13,12 @@ from landlord.rules.packed import holds
 from landlord.v1 import bot_pb2, bot_pb2_grpc, convert, game_pb2
 from landlord.v1.bot_pb2 import RankMovesRequest, RankMovesResponse
 from landlord_clients.ai.answers import as_move
-from landlord_clients.ai.rankings import SEARCH_SECONDS, Objective, RankedMove, RankingOptions
+from landlord_clients.ai.rankings import SEARCH_SECONDS, Objective, RankingOptions, shortened
 from landlord_clients.ai.scheduler import BotScheduler, RankingRequest, UnavailableError
 from landlord_clients.ai.views import check_view
+
+if TYPE_CHECKING:
+    from landlord_clients.ai.coach.analysis import Explanation
 
 _SERVICE_NAME = "landlord.v1.BotService"
 _LEVELS = {
@@ -25,6 +29,7 @@ _LEVELS = {
 }
 _LEVEL_NUMBERS = {name: number for number, name in _LEVELS.items()}
 _MAX_WAIT_SECONDS, _SHUTDOWN_SECONDS = 30.0, 2
+_MAX_EXPLAINED = 11
 _SHARE_OF_DEADLINE = 0.75
 """The bots may use this share of the time until the call's deadline. The rest is a margin."""
 _SERVER_OPTIONS = (
@@ -43,28 +48,34 @@ class BotServicer(bot_pb2_grpc.BotServiceServicer):
         request: RankMovesRequest,
         context: grpc.aio.ServicerContext[RankMovesRequest, RankMovesResponse],
     ) -> RankMovesResponse:
-        rank = self._scheduler.advise if request.advisory else self._scheduler.move
+        is_advice = request.advisory or request.explain
+        rank = self._scheduler.advise if is_advice else self._scheduler.move
         try:
             parsed = _parse_request(request, context.time_remaining())
-            level, ranking = await rank(parsed)
+            result = await rank(parsed)
         except ValueError as error:
             await context.abort(grpc.StatusCode.INVALID_ARGUMENT, str(error))
         except UnavailableError as error:
             await context.abort(grpc.StatusCode.UNAVAILABLE, str(error))
-        response = RankMovesResponse(level=_LEVEL_NUMBERS[level])
-        for move, chance, points in _shortened(ranking, request.max_moves, parsed.options.also):
-            response.suggestions.add(
+        response = RankMovesResponse(level=_LEVEL_NUMBERS[result.level])
+        for move, chance, points in shortened(
+            result.ranking, request.max_moves, parsed.options.also
+        ):
+            suggestion = response.suggestions.add(
                 move=convert.move_to_proto(move), win_chance=chance, expected_points=points
             )
+            if explanation := result.explanations.get(move):
+                suggestion.explanation.CopyFrom(_explanation_to_proto(explanation))
         return response
 
 
-def _shortened(ranking: list[RankedMove], max_moves: int, also: Move | None) -> list[RankedMove]:
-    """Returns the best `max_moves` moves. `also` takes the last place, but never the first."""
-    best = ranking[: max_moves or None]
-    if also and max_moves > 1 and all(entry.move != also for entry in best):
-        best[-1] = next((entry for entry in ranking if entry.move == also), best[-1])
-    return best
+def _explanation_to_proto(explanation: "Explanation") -> bot_pb2.Explanation:
+    plan, forecast, flaw = explanation
+    return bot_pb2.Explanation(
+        plan=map(convert.play_to_proto, plan),
+        forecast=map(convert.step_to_proto, forecast),
+        flaw=bot_pb2.Flaw.Value(f"FLAW_{flaw.name}") if flaw else bot_pb2.FLAW_UNSPECIFIED,
+    )
 
 
 def _parse_request(request: RankMovesRequest, remaining: float | None) -> RankingRequest:
@@ -99,6 +110,8 @@ def _parse_request(request: RankMovesRequest, remaining: float | None) -> Rankin
         options,
         face_up=bool(request.view.open_hands),
         exact=request.exact_level,
+        explained_moves=min(request.max_moves or _MAX_EXPLAINED, _MAX_EXPLAINED) * request.explain,
+        background=request.background,
     )
 
 

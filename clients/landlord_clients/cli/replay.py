@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 NumberedRecord = tuple[int, "GameRecord"]
 
 _MAX_NAMES_LISTED = 10
+_SEAT_NUMBERS = "0", "1", "2", "3"
 
 
 def command(
@@ -37,8 +38,11 @@ def command(
         bool, typer.Option("--all", help="Print every move at once, as into a pipe.")
     ] = False,
     review: Annotated[
-        int | None,
-        typer.Option(min=0, max=3, metavar="SEAT", help="Judge the moves of this seat, from 0."),
+        str | None,
+        typer.Option(
+            metavar="WHO",
+            help="Judge the moves of a seat, from 0, or of a name. Of many games, sum them up.",
+        ),
     ] = None,
     to: Annotated[
         Literal["text", "json"] | None, typer.Option(help="Print the record in this format.")
@@ -75,11 +79,12 @@ def command(
             raise CommandError(f"{file} has no game {game}" if game else f"{file} has no games")
         if len(first) == 1 and not lost_by:
             _show_one(first[0][1], check, to, stepping, review)
-        elif review is not None:
-            raise CommandError("--review takes one game: choose it with --game")
+            return
+        games = _losses(chain(first, read), lost_by) if lost_by else chain(first, read)
+        if review is None:
+            _show_many(games, check, to, whole, stepping)
         else:
-            games = chain(first, read)
-            _show_many(_losses(games, lost_by) if lost_by else games, check, to, whole, stepping)
+            _show_weaknesses(games, review)
 
 
 def _read(file: str, encoding: str | None, first: int) -> Generator[NumberedRecord, None, None]:
@@ -112,8 +117,40 @@ def _losses(games: Iterable[NumberedRecord], side: str) -> Iterator[NumberedReco
         raise CommandError(f"nobody is called {side!r}: choose landlord, peasants, or from {known}")
 
 
+def _seats_of(games: Iterable[NumberedRecord], who: str) -> Iterator[tuple["GameRecord", int]]:
+    """Yields each game with each seat that `who` names, by its number or by its player's name."""
+    names: set[str] = set()
+    most_seats, is_found = 0, False
+    for _, record in games:
+        most_seats = max(most_seats, len(record.players))
+        names.update(p.name for p in record.players if p.name and len(names) < _MAX_NAMES_LISTED)
+        for seat, player in enumerate(record.players):
+            if who == (str(seat) if who in _SEAT_NUMBERS else player.name):
+                is_found = True
+                yield record, seat
+    if most_seats and not is_found:
+        seats = f"seats 0 to {most_seats - 1}"
+        if who.isdecimal():
+            raise CommandError(f"--review: this file has {seats}, not {who}")
+        known = "".join(f", or {name!r}" for name in sorted(names))
+        raise CommandError(f"--review: nobody is called {who!r}: choose from {seats}{known}")
+
+
+def _show_weaknesses(games: Iterable[NumberedRecord], who: str) -> None:
+    from landlord_clients.cli.local_review import summarise_records
+    from landlord_clients.cli.replay_text import weaknesses_text
+    from landlord_clients.terminal.words.language import _
+
+    def show_progress(count: int) -> None:
+        if sys.stderr.isatty():
+            print(_("Games reviewed: {count:,}", count=count), end="\r", file=sys.stderr)
+
+    report = summarise_records(_seats_of(games, who), show_progress)
+    print(weaknesses_text(report, sys.stdout.encoding))
+
+
 def _show_one(
-    record: "GameRecord", check: bool, to: str | None, stepping: bool, review: int | None
+    record: "GameRecord", check: bool, to: str | None, stepping: bool, review: str | None
 ) -> None:
     from landlord.v1 import records
     from landlord_clients.cli.replay_text import ReplayText, step_through
@@ -122,17 +159,18 @@ def _show_one(
         write = records.to_text if to == "text" else records.to_json
         sys.stdout.buffer.write(write(record).encode())
         return
-    if review is not None and review >= (players := len(record.players)):
-        raise CommandError(f"--review: this game has seats 0 to {players - 1}, not {review}")
+    seats = [] if review is None else [seat for _, seat in _seats_of([(1, record)], review)]
+    if len(seats) > 1:
+        raise CommandError(f"--review: several seats are called {review!r}, so give a number")
     replay = ReplayText(record, sys.stdout.encoding)
     print(replay.check_summary())
     if check:
         return
     print(f"\n{replay.heading()}\n", flush=True)
-    if review is not None:
+    if seats:
         from landlord_clients.cli.local_review import review_record
 
-        replay.review = review_record(record, review)
+        replay.review = review_record(record, seats[0])
         print(f"{replay.review_summary()}\n")
     if stepping:
         step_through(replay)

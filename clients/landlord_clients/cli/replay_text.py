@@ -7,7 +7,8 @@ from rich.cells import cell_len, set_cell_size
 
 from landlord.rules import STANDARD, Game, Play, format_cards
 from landlord.v1 import game_pb2, record_pb2, records
-from landlord_clients.terminal.words import narration, reviews, terms
+from landlord.v1.coach_pb2 import Weaknesses
+from landlord_clients.terminal.words import narration, reviews, terms, weaknesses
 from landlord_clients.terminal.words.language import _
 
 _MAX_NAME_WIDTH = 24
@@ -51,9 +52,15 @@ class ReplayText:
         ]
         heading = " · ".join(filter(None, facts))
         variants = terms.join_list(map(terms.variant, self._games[0].rules.variants)).lower()
-        return (
-            f"{heading}\n" + _("Played with {variants}", variants=variants) if variants else heading
-        )
+        given, take_backs = record.practice.given_steps, record.practice.take_backs
+        lines = [
+            heading,
+            variants and _("Played with {variants}", variants=variants),
+            _("Practice: this game counts for nothing.") * record.HasField("practice"),
+            _("Moves given from another game: {count}", count=given) * bool(given),
+            _("Moves taken back: {count}", count=take_backs) * bool(take_backs),
+        ]
+        return "\n".join(filter(None, lines))
 
     def all_moves(self) -> str:
         lines = [self.hands(0), ""]
@@ -77,7 +84,9 @@ class ReplayText:
         actor = self._record.actors[number - 1] if self._record.actors else game_pb2.ACTOR_PLAYER
         step, earlier = self._record.steps[number - 1], self._record.steps[: number - 1]
         text = move.declared if isinstance(move, Play) else terms.choice(step.choice, earlier)
-        if actor == game_pb2.ACTOR_TIMEOUT:
+        if number <= self._record.practice.given_steps:
+            text = _("{move} (given)", move=text)
+        elif actor == game_pb2.ACTOR_TIMEOUT:
             text = _("{move} (timed out)", move=text)
         elif actor == game_pb2.ACTOR_HOUSE and not by_house_bot:
             text = _("{move} (autoplay)", move=text)
@@ -155,6 +164,14 @@ def summary_line(number: int, record: record_pb2.GameRecord, encoding: str) -> s
         count=len(record.steps),
     )
     return f"{number:>6}  {summary}"
+
+
+def weaknesses_text(report: Weaknesses, encoding: str) -> str:
+    """Returns the report on many games, drawn with characters that `encoding` has."""
+    text = "\n".join(weaknesses.summary(report))
+    if _encodable(text, encoding) != text:
+        text = "\n".join(weaknesses.summary(report, ascii_only=True))
+    return _encodable(text, encoding)
 
 
 def choose_games(games: Mapping[str, bytes], encoding: str) -> None:

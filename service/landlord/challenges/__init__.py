@@ -1,6 +1,5 @@
-"""The Master mode: the ladder, puzzles and reviews."""
+"""The Master mode's ladder and puzzles."""
 
-from landlord.challenges.reviews import review_game
 from landlord.challenges.service import Challenges
 
-__all__ = ["Challenges", "review_game"]
+__all__ = ["Challenges"]

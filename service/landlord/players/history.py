@@ -65,6 +65,7 @@ class History:
             won=outcome is not None and has_won(outcome, seat),
             room_id=stored.room_id,
             given_up=ended.was_given_up,
+            practice=ended.is_practice,
         )
         summary.end_time.FromMilliseconds(stored.ended_at)
         if stored.currency:

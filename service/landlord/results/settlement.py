@@ -40,13 +40,15 @@ class Settlement:
             counting = asyncio.gather(
                 *(self._count(ended, seat, one, rated) for seat, one in enumerate(profiles))
             )
-            profiles, _ = await asyncio.gather(
-                counting, self._feed.add(result_of_game(ended, user_ids))
-            )
+            profiles, _ = await asyncio.gather(counting, self._add_to_feed(ended, user_ids))
         # A player who was deleted during the game still has their name on its record.
         for player, profile in zip(ended.stored.players, profiles, strict=True):
             if player.player_id and player.name and profile is None:
                 await self._records.remove_name(ended.game_id, player.player_id)
+
+    async def _add_to_feed(self, ended: EndedGame, user_ids: Sequence[str]) -> None:
+        if not ended.is_practice:
+            await self._feed.add(result_of_game(ended, user_ids))
 
     async def expire(self, ended: EndedGame) -> None:
         keys = [history_key(seat.player_id) for seat in ended.stored.players if seat.player_id]
@@ -99,7 +101,8 @@ class Settlement:
 
 def _tally(stored: StoredPlayer, ended: EndedGame, seat: int) -> None:
     outcome = outcome_of(ended)
-    if not outcome or ended.stored.game.origin == record_pb2.ORIGIN_POSITION or ended.bots_failed:
+    is_puzzle = ended.stored.game.origin == record_pb2.ORIGIN_POSITION
+    if not outcome or is_puzzle or ended.is_practice or ended.bots_failed:
         return
     # Outside tournaments an absent player's game counts, or leaving would avoid a loss.
     if not (ended.stored.mode == table_pb2.MODE_TOURNAMENT and ended.was_absent(seat)):

@@ -10,6 +10,7 @@ import grpc
 from landlord.background import Background
 from landlord.challenges import Challenges
 from landlord.clock import wall_clock
+from landlord.coach import Exercises, KeptReviews
 from landlord.coins import Coins
 from landlord.matchmaking.census import Census
 from landlord.matchmaking.queues import Queues
@@ -34,6 +35,7 @@ from landlord.rpc.process.bot_process import run_bot_service
 from landlord.rpc.process.metrics import Metrics
 from landlord.rpc.servicers.admin import AdminServicer
 from landlord.rpc.servicers.challenges import ChallengeServicer
+from landlord.rpc.servicers.coach import CoachServicer
 from landlord.rpc.servicers.games import GameServicer
 from landlord.rpc.servicers.lobby import LobbyServicer
 from landlord.rpc.servicers.players import PlayerServicer
@@ -82,10 +84,13 @@ async def wire_services(runtime: Runtime) -> Services:
     tables.records.on_expired.append(settlement.expire)
     tournaments = Tournaments(runtime, players.profiles, accounts, coins)
     challenges = Challenges(runtime)
+    reviews = KeptReviews(runtime, players.profiles)
+    exercises = Exercises(runtime, reviews)
     streams = Streams(settings.streams_per_player, metrics)
     online = Online(runtime, streams.players)
     gate = Gate(players, online, settings, clock)
     census = Census(runtime, rooms, players.profiles, coins, online)
+    players.on_deleted += [reviews.forget, exercises.forget]
     players.on_deleted += [queues.erase, history.erase, tournaments.forget, challenges.forget]
     players.on_deleted += [coins.close, online.forget]
     players.on_renamed.append(tournaments.rename)
@@ -97,10 +102,11 @@ async def wire_services(runtime: Runtime) -> Services:
             players, accounts, matches, tables, reader, lookups, streams, coins, rooms, census
         ),
         "ChallengeService": ChallengeServicer(challenges, tables),
+        "CoachService": CoachServicer(runtime, reviews, exercises, gate),
         "GameService": GameServicer(tables, streams, gate, metrics, settings, clock),
         "LobbyService": LobbyServicer(queues, census, players.leaderboards, streams),
         "PlayerService": PlayerServicer(runtime, players, history, coins, tournaments),
-        "RecordService": RecordServicer(runtime, players.profiles),
+        "RecordService": RecordServicer(runtime, players.profiles, reviews, gate),
         "RulesService": RulesServicer(),
         "TableService": TableServicer(runtime, streams, gate),
         "TournamentService": TournamentServicer(tournaments, streams),

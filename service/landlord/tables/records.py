@@ -10,7 +10,7 @@ from landlord.documents import Documents
 from landlord.errors import RefusedError, invalid, not_permitted
 from landlord.formats.v1.table_pb2 import StoredRecord
 from landlord.infrastructure import Infrastructure
-from landlord.rules import Game
+from landlord.rules import Game, Seat
 from landlord.store import Key
 from landlord.tables.core import games
 from landlord.tables.identity import OPERATOR, TableId, same_code, table_id_of, table_of_game
@@ -49,6 +49,22 @@ class EndedGame:
         """The game after its last move."""
         played = self.stored.game
         return games.replay(list(games.decode(played.moves)), self.opening, played)
+
+    def position_after(self, steps: int) -> Game:
+        """Returns the game after this many steps, which must be fewer than all of them."""
+        game = self.opening
+        for step in self.game.history[:steps]:
+            game = game.apply(step.seat, step.exactly)
+        return game
+
+    def seat_of(self, player_id: str) -> Seat | None:
+        player_ids = [player.player_id for player in self.stored.players]
+        return Seat(player_ids.index(player_id)) if player_id in player_ids else None
+
+    @property
+    def is_practice(self) -> bool:
+        """Whether the game was played on from another, or had a move taken back."""
+        return self.stored.game.HasField("practice")
 
     @cached_property
     def bots_failed(self) -> bool:
@@ -99,6 +115,7 @@ class EndedGame:
             ],
             ending=stored.game.ending,
             outcome=convert.outcome_to_proto(game.outcome) if game.outcome else None,
+            practice=stored.game.practice if self.is_practice else None,
         )
         for hand in game.deal.hands:
             record.hands.add(cards=convert.cards_to_proto(sorted(hand)))
@@ -157,15 +174,13 @@ class Records:
         def give_code(stored: StoredRecord) -> None:
             stored.share_code = stored.share_code or game_id.replace(".", "") + secrets.token_hex(8)
 
-        ended = await self.read(player_id, game_id)
-        player_ids = [player.player_id for player in ended.stored.players]
-        if player_id not in player_ids:
+        if (seat := (await self.read(player_id, game_id)).seat_of(player_id)) is None:
             raise not_permitted(
                 "only those who played a game can share it", errors_pb2.ERROR_DETAIL_NOT_YOUR_GAME
             )
         await self._documents.update(game_id, give_code)
         code = (await self.read(player_id, game_id)).stored.share_code
-        return f"{code}{player_ids.index(player_id)}"
+        return f"{code}{seat}"
 
     async def read_shared(self, code: str) -> tuple[EndedGame, int | None]:
         """Returns a shared game, and the sharer's seat if the code has one."""

@@ -7,9 +7,16 @@ from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
-from landlord.errors import RefusedError, invalid, limit_reached, not_permitted, switched_off
+from landlord.errors import (
+    RefusedError,
+    illegal_move,
+    invalid,
+    limit_reached,
+    not_permitted,
+    switched_off,
+)
 from landlord.infrastructure import Infrastructure
-from landlord.rules import Declaration, Hand, Move, Rules
+from landlord.rules import Choice, Declaration, Hand, IllegalMoveError, Move, Rules
 from landlord.rules.refusals import out_of_turn
 from landlord.settings import KindOfPlay
 from landlord.store import StoreError
@@ -212,7 +219,8 @@ class Tables:
 
     def require_allowed(self, kind: KindOfPlay) -> None:
         if not self._settings.allows(kind):
-            raise switched_off(f"this server's operator has switched off {kind.replace('_', ' ')}")
+            name = "the coach" if kind == "coach" else kind.replace("_", " ")
+            raise switched_off(f"this server's operator has switched off {name}")
 
     @asynccontextmanager
     async def within_table_limit(self, player_id: str, table_id: TableId) -> AsyncIterator[None]:
@@ -229,7 +237,14 @@ class Tables:
                     )
             yield
 
-    async def hint(self, caller: Caller, table_id: TableId) -> play_pb2.GetHintResponse:
+    async def hint(
+        self,
+        caller: Caller,
+        table_id: TableId,
+        also: Choice | Hand | Declaration | None,
+        *,
+        explain: bool,
+    ) -> play_pb2.GetHintResponse:
         table = (await self.repository.load(table_id)).table
         seat, game = table.require_seat(caller.player_id), table.game
         if not table.terms.aids.hints:
@@ -238,7 +253,13 @@ class Tables:
             why = out_of_turn(game.to_act) if game else "the cards have not been dealt yet"
             raise RefusedError(errors_pb2.ERROR_REASON_NOT_YOUR_TURN, str(why))
         level, mode = bot_pb2.BOT_LEVEL_EXPERT, table.terms.mode
-        advice = await self._advisor.advise(game, seat, level, mode, max_moves=MAX_HINTS)
+        try:
+            step = None if also is None else game.apply(seat, also).history[-1]
+        except IllegalMoveError as error:
+            raise illegal_move(error) from None
+        advice = await self._advisor.advise(
+            game, seat, level, mode, max_moves=MAX_HINTS, also=step, explain=explain
+        )
         return play_pb2.GetHintResponse(
             suggestions=[one.to_proto() for one in advice],
             turn=table.turn.number,

@@ -85,10 +85,14 @@ def to_stored(table: Table, earlier: Snapshot | None) -> StoredTable:
     known = len(before.actors) if before and before.start is table.start else 0
     if not (before and before.non_move_state == table.non_move_state):
         _write_non_move_state(stored, table, is_same_game=bool(known))
+    if earlier and not known and table.practice and table.practice.take_backs:
+        # The moves that were not taken back are written again, and keep their times.
+        stored.game.move_times[:] = earlier.stored.game.move_times[: len(table.actors)]
     for number in range(known, len(table.actors)):
         assert table.game
         stored.game.moves += games.encode(table.game.history[number], table.actors[number])
-        stored.game.move_times.append(max(table.changed_at - stored.game.started_at, 0))
+        if len(stored.game.move_times) <= number:
+            stored.game.move_times.append(max(table.changed_at - stored.game.started_at, 0))
     (
         stored.turn,
         stored.turn_started_at,
@@ -225,6 +229,8 @@ def _from_stored(stored: StoredTable, earlier: Snapshot | None) -> Table:
 def _is_continuation(played: StoredGame, known: StoredGame) -> bool:
     """Returns whether `played` extends `known`. After a failover, it may have diverged."""
     if (played.game_id, played.seed, played.nonces) != (known.game_id, known.seed, known.nonces):
+        return False
+    if played.practice.take_backs != known.practice.take_backs:
         return False
     if known.ending:
         return (played.ending, played.moves) == (known.ending, known.moves)

@@ -6,7 +6,7 @@ from enum import Enum
 from landlord.rules import Choice, Kind, Move, Phase, Play, Rank, View, count_cards
 from landlord.rules.packed import UNIT, holds
 from landlord_clients.ai.coach.plans import count_bombs, hand_after, plan
-from landlord_clients.ai.heuristics.card_counting import other_hands
+from landlord_clients.ai.heuristics.card_counting import OtherHand, other_hands
 from landlord_clients.ai.heuristics.decomposition import hand_size, spare_cards
 from landlord_clients.ai.views import are_partners
 
@@ -38,13 +38,24 @@ def _wins(view: View, move: Move) -> bool:
 
 def _lets_opponent_out(view: View, move: Move) -> bool:
     """Returns whether the next seat is an opponent who needs one card, and may now play it."""
-    following = other_hands(view)[0]
+    following = _next_hand(view)
     if following.is_partner or following.to_win > 1 or _wins(view, move):
         return False
     if move is Choice.PASS and view.last_player == following.seat:
         return True
     on_table = move if isinstance(move, Play) else view.to_beat
-    return bool(on_table and on_table.kind is Kind.SOLO and following.can_beat_in_kind(on_table))
+    # With a handicap, the seat holds more than one card, and any play of its wins.
+    return bool(on_table and (following.can_beat_in_kind(on_table) or following.can_bomb(on_table)))
+
+
+def _next_hand(view: View) -> OtherHand:
+    """Returns the next seat's hand, which is exact if it lies face up or is all from the kitty."""
+    following = other_hands(view)[0]
+    kitty = view.kitty_held() if following.seat == view.landlord else ()
+    cards = view.open_hands[following.seat] if view.open_hands else kitty
+    if len(cards) == following.size:
+        return following._replace(cards=count_cards(cards), known=True)
+    return following
 
 
 def _overtakes_partner(view: View, move: Move) -> bool:

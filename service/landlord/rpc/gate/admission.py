@@ -11,7 +11,7 @@ from landlord.errors import RefusedError, not_permitted, switched_off
 from landlord.pacing import Budgets
 from landlord.players.online import Online
 from landlord.players.service import Players
-from landlord.rpc.gate.limits import FloodLimit, RateLimit
+from landlord.rpc.gate.limits import FloodLimit, RateLimit, TimeLimit
 from landlord.rpc.gate.methods import Access
 from landlord.settings import Settings
 from landlord.tables import Caller
@@ -52,6 +52,8 @@ class Gate:
         changes = settings.seat_changes_per_minute
         self.seat_changes = RateLimit.per_minute(changes, "changes to your seats", clock)
         """Limits joins and the like, which can repeat for ever and are each sent to watchers."""
+        self.bot_time = TimeLimit(settings.analysis_seconds_per_minute, "analysis", clock)
+        """Limits analyses and explanations, which cost the bots far more than a move does."""
 
     async def admit(self, access: Access, origin: Origin) -> Origin:
         """Checks a new call's token and rate. Returns the origin, with its `payer` set."""

@@ -2,6 +2,9 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from weakref import WeakValueDictionary
 
 from landlord.clock import Clock
 from landlord.errors import RefusedError
@@ -38,8 +41,39 @@ class RateLimit:
             self._pruned_at = now
 
     def refund(self, key: str) -> None:
-        if key in self._clear_at:
-            self._clear_at[key] -= self._cost
+        self.adjust(key, -1)
+
+    def adjust(self, key: str, events: float) -> None:
+        """Corrects an earlier `take` by this many events, without refusing."""
+        if key in self._clear_at or events > 0:
+            self._clear_at[key] = self._clear_at.get(key, self._clock()) + events * self._cost
+
+
+class TimeLimit:
+    """Limits how many seconds of slow work each key gets in a minute, one job at a time.
+
+    The work runs in another process, where `pacing` cannot see it. With one job for each key, a
+    newcomer waits for at most one job of each other key.
+    """
+
+    def __init__(self, seconds: int, what: str, clock: Clock) -> None:
+        self._rate = RateLimit.per_minute(seconds, f"seconds of {what}", clock)
+        self._clock = clock
+        self._running: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def charging(self, key: str) -> AsyncIterator[None]:
+        """Refuses a key that is over its limit. Otherwise it charges the time of the block."""
+        # A second is held meanwhile, which limits how many of the key's jobs can wait.
+        self._rate.take(key)
+        started = None
+        try:
+            async with self._running.setdefault(key, asyncio.Lock()):
+                started = self._clock()
+                yield
+        finally:
+            seconds = 0 if started is None else (self._clock() - started) / 1000
+            self._rate.adjust(key, seconds - 1)
 
 
 class FloodLimit:

@@ -111,7 +111,8 @@ def details_of(error: RefusedError) -> list[Message]:
         info.metadata["detail"] = name.removeprefix("ERROR_DETAIL_")
     if error.limit:
         info.metadata["limit"] = str(error.limit)
-    return [detail for detail in (info, error.ambiguity, error.ban, error.shortfall) if detail]
+    details = info, error.ambiguity, error.ban, error.shortfall, error.impossibility
+    return [detail for detail in details if detail]
 
 
 def status_details(error: RefusedError) -> bytes:
@@ -133,4 +134,5 @@ def stream_refusal(error: RefusedError) -> reasons.Refusal:
         shortfall=error.shortfall,
         detail=error.detail,
         limit=error.limit,
+        impossibility=error.impossibility,
     )

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Literal
 
@@ -18,7 +19,7 @@ Result = Literal["answered", "stood_in", "failed"]
 LEVELS = {n: name.removeprefix("BOT_LEVEL_").lower() for name, n in bot_pb2.BotLevel.items() if n}
 
 _ADVICE_AT_ONCE = 4
-"""Further hints and reviews wait here, so that they never delay house bots' moves."""
+"""Further advisory calls of one kind wait here, so that they never delay house bots' moves."""
 _PROBE_SECONDS = 2.0
 
 
@@ -31,7 +32,10 @@ class BotClient:
         self._timeout = timeout
         self._restarts = restarts
         self._channel: asyncio.Future[BotChannel] = asyncio.Future()
-        self._advice = asyncio.Semaphore(_ADVICE_AT_ONCE)
+        self._advice: defaultdict[tuple[bool, bool], asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(_ADVICE_AT_ONCE)
+        )
+        """By `explain` and `background`, so that a plain hint never waits behind slower work."""
 
     def connect(self, target: str) -> None:
         self._channel.set_result(channel := BotChannel(target))
@@ -90,15 +94,16 @@ class BotClient:
     async def _call(self, request: bot_pb2.RankMovesRequest) -> bot_pb2.RankMovesResponse:
         if not request.advisory:
             return await self._send(request)
+        places = self._advice[request.explain, request.background]
         try:
             async with asyncio.timeout(self._timeout):
-                await self._advice.acquire()
+                await places.acquire()
         except TimeoutError:
             raise _unavailable("too many hints and reviews are waiting") from None
         try:
             return await self._send(request)
         finally:
-            self._advice.release()
+            places.release()
 
     async def _send(self, request: bot_pb2.RankMovesRequest) -> bot_pb2.RankMovesResponse:
         try:

@@ -1,5 +1,6 @@
 """Implements GameService: moves, nonces and hints."""
 
+from contextlib import nullcontext
 from typing import TypeVar
 
 from landlord import pacing
@@ -7,7 +8,7 @@ from landlord.clock import Clock
 from landlord.rpc.gate.admission import Gate
 from landlord.rpc.gate.limits import RateLimit
 from landlord.rpc.process.metrics import Metrics
-from landlord.rpc.servicers.fields import read_choice, read_play
+from landlord.rpc.servicers.fields import read_choice, read_move, read_play
 from landlord.rpc.servicers.session import Sessions
 from landlord.rpc.servicers.streams import Streams
 from landlord.rules import Choice, Declaration, Hand
@@ -61,7 +62,10 @@ class GameServicer:
 
     async def GetHint(self, request: api.GetHintRequest, caller: Caller) -> api.GetHintResponse:
         self._hints.take(caller.player_id)
-        return await self._tables.hint(caller, find_table_id(request.table_id))
+        table_id, explain = find_table_id(request.table_id), request.explain
+        also = read_move(request.also) if request.HasField("also") else None
+        async with self._gate.bot_time.charging(caller.player_id) if explain else nullcontext():
+            return await self._tables.hint(caller, table_id, also, explain=explain)
 
     async def _unary_move(
         self,

@@ -1,10 +1,12 @@
 """Implements RecordService: reading, sharing and reviewing ended games."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
-from landlord.challenges import review_game
+from landlord.coach import KeptReviews
 from landlord.errors import RefusedError, invalid
 from landlord.players.profiles import Profiles
+from landlord.rpc.gate.admission import Gate
 from landlord.rpc.gate.limits import RateLimit
 from landlord.rpc.gate.methods import Access, open_to
 from landlord.tables import Caller, Runtime
@@ -27,11 +29,12 @@ def _writer(form: int) -> _Writer:
 
 
 class RecordServicer:
-    def __init__(self, runtime: Runtime, profiles: Profiles) -> None:
+    def __init__(self, runtime: Runtime, profiles: Profiles, kept: KeptReviews, gate: Gate) -> None:
         self._profiles = profiles
         self._tables = runtime.tables
         self._records = runtime.tables.records
-        self._advisor = runtime.advisor
+        self._kept = kept
+        self._bot_time = gate.bot_time
         self._reviews = RateLimit.per_minute(
             runtime.settings.reviews_per_minute, "reviews", runtime.clock
         )
@@ -74,7 +77,10 @@ class RecordServicer:
         self._reviews.take(caller.player_id)
         await self._tables.keep_for_review(caller.player_id, ended.game_id)
         try:
-            review = await review_game(self._advisor, ended, caller.player_id)
+            async with (
+                self._bot_time.charging(caller.player_id) if request.explain else nullcontext()
+            ):
+                review = await self._kept.review(ended, caller.player_id, explain=request.explain)
         except RefusedError:
             # Clients retry while the bots load, and must not use up the limit by that.
             self._reviews.refund(caller.player_id)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from landlord import pacing
-from landlord.errors import RefusedError, invalid
+from landlord.errors import illegal_move, invalid
 from landlord.pagination import page_size
 from landlord.rpc.gate.methods import Access, open_to
 from landlord.rpc.servicers.fields import read_cards, read_play, read_rules
@@ -65,5 +65,4 @@ def _read_context(
     try:
         return rules, wild, resolve_play(cards, None, rules, wild)
     except IllegalMoveError as error:
-        reason, message, ambiguity = convert.refusal_of(error)
-        raise RefusedError(reason, f"to_beat: {message}", ambiguity=ambiguity) from None
+        raise illegal_move(error, "to_beat: ") from None

@@ -24,6 +24,8 @@ def between(before: Table, after: Table, turn: Turn) -> TableEntry:
         public = after.game.view(None)
         if before.game and after.start is before.start:
             _add_moves(entry, before.game.view(None), public, after)
+        elif after.practice and after.practice.take_backs:
+            add(taken_back={"game_id": after.game_id, "steps": len(public.history)})
         else:
             _add_deal(entry, public, after)
     elif before.status == PLAYING and turn.started_at != before.turn.started_at:

@@ -35,7 +35,12 @@ class LoggedMove(NamedTuple):
     move: Choice | Hand | Declaration
 
 
-def prepare(start: Board | Position | None, at: Moment) -> StoredGame:
+def prepare(start: Board | Position | StoredGame | None, at: Moment) -> StoredGame:
+    if isinstance(start, StoredGame):
+        # Its seed is public, so it must not be replaced as one that may have leaked.
+        stored = StoredGame(drawn_after=max(at.reconnected_at, at.rolled_back_at))
+        stored.MergeFrom(start)
+        return stored
     if start is None:
         seed = at.random_bytes(_SEED_BYTES)
         return StoredGame(origin=record_pb2.ORIGIN_SEED, seed=seed, drawn_after=at.reconnected_at)

@@ -104,7 +104,8 @@ def free_seats(table: Table) -> list[int]:
 def wants_nonce(table: Table, seat: int) -> bool:
     state, start = table.seats[seat], table.next_start
     is_seeded = start is not None and start.origin == record_pb2.ORIGIN_SEED
-    return is_seeded and bool(state.player_id) and not (state.away or state.nonce)
+    is_open = is_seeded and not (start and start.nonces)
+    return is_open and bool(state.player_id) and not (state.away or state.nonce)
 
 
 def add_nonce(table: Table, at: Moment, player_id: str, committed_to: bytes, nonce: bytes) -> Table:
@@ -171,12 +172,14 @@ def _with_status(table: Table, status: table_pb2.TableStatus.ValueType) -> Table
 def _deal(table: Table, at: Moment) -> Table:
     assert table.next_start
     start = StoredGame(
-        game_id=_next_game_id(table),
+        game_id=next_game_id(table),
         started_at=at.now,
-        nonces=[state.nonce for state in table.seats],
         shown_seats=[seat for seat in table.seat_numbers if table.seats[seat].show_hand],
     )
     start.MergeFrom(table.next_start)
+    # A game that plays on from another comes with its nonces and its first moves.
+    start.nonces[:] = list(start.nonces) or [state.nonce for state in table.seats]
+    given, start.moves = list(games.decode(start.moves)), b""
     if any(state.purse for state in table.seats):
         start.purses.extend(state.purse or 0 for state in table.seats)
     return table._replace(
@@ -186,13 +189,13 @@ def _deal(table: Table, at: Moment) -> Table:
         start=start,
         ending=game_pb2.ENDING_UNSPECIFIED,
         played_by=(),
-        game=games.opening(start, table.terms.rules),
-        actors=(),
+        game=games.replay(given, games.opening(start, table.terms.rules), start),
+        actors=tuple([move.actor for move in given]),
         turn=Turn(table.turn.number + 1),
     )
 
 
-def _next_game_id(table: Table) -> str:
+def next_game_id(table: Table) -> str:
     """Returns a game id that is derived from the table alone.
 
     A game that is played again after lost writes gets the same id, so it is settled only once.
@@ -271,7 +274,7 @@ def void(table: Table, at: Moment, ending: game_pb2.Ending.ValueType) -> Table |
 
 
 def _with_scores_added(table: Table) -> Table:
-    if table.game and table.game.outcome:
+    if table.game and table.game.outcome and not table.practice:
         for seat, score in enumerate(table.game.outcome.scores):
             state = table.seats[seat]
             purse = None if state.purse is None else state.purse + score

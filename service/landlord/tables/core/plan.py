@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from landlord.formats.v1.table_pb2 import StoredGame
 from landlord.rules import Hand, Rules
 from landlord.tables.core.table import NO_AIDS, Aids, Perks
 from landlord.v1 import coins_pb2, table_pb2
@@ -57,5 +58,5 @@ class TablePlan:
     """By seat, for a rated game. The players are told before the deal, and settlement obeys it."""
     perks: Sequence[Perks] = ()
     """By seat. `Tables.open` fills this in."""
-    start: Board | Position | None = field(default=None, repr=False)
-    """The cards of a single game. With `None`, each game is dealt from a new seed."""
+    start: Board | Position | StoredGame | None = field(default=None, repr=False)
+    """The first game's cards, or a practice game with its given moves. `None` draws a new seed."""

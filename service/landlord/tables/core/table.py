@@ -198,6 +198,11 @@ class Table(NamedTuple):
         return self.start.game_id if self.start else ""
 
     @property
+    def practice(self) -> game_pb2.Practice | None:
+        """Why `game` is practice, if it is."""
+        return self.start.practice if self.start and self.start.HasField("practice") else None
+
+    @property
     def seat_numbers(self) -> tuple[Seat, ...]:
         return self.terms.rules.layout.seats
 

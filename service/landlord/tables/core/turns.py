@@ -1,10 +1,10 @@
 """Applies moves at a table, whether a player, a house bot or a timeout makes them."""
 
-from landlord.errors import RefusedError, invalid
+from landlord.errors import RefusedError, illegal_move, invalid
 from landlord.rules import Choice, Declaration, Game, Hand, IllegalMoveError, Layout, Move, Seat
 from landlord.tables.core import clocks, games, lifecycle, presence
 from landlord.tables.core.table import Moment, Table, Turn
-from landlord.v1 import convert, errors_pb2, game_pb2
+from landlord.v1 import errors_pb2, game_pb2
 
 MAX_DEALS = {1: 200, 2: 50}
 """Limits a game's deals, so that its view stays small even if the seats never call.
@@ -30,8 +30,7 @@ def move(
         return apply(presence.mark_active(table, at, seat), at, seat, made, game_pb2.ACTOR_PLAYER)
     except IllegalMoveError as error:
         _require_in_deck(made, table.terms.rules.layout)
-        reason, message, ambiguity = convert.refusal_of(error)
-        raise RefusedError(reason, message, ambiguity=ambiguity) from None
+        raise illegal_move(error) from None
 
 
 def _require_in_deck(made: Move | Hand | Declaration, layout: Layout) -> None:

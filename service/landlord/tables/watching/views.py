@@ -11,7 +11,7 @@ from typing import NamedTuple, Self, cast
 from landlord import pacing
 from landlord.cursors import format_cursor
 from landlord.rules import Game, Phase, Play, View, commitment, trick_starts
-from landlord.tables.core import clocks, events, games, lifecycle
+from landlord.tables.core import clocks, events, games, lifecycle, practice
 from landlord.tables.core.table import CLOSED, PLAYING, Moment, Table
 from landlord.tables.snapshot import Snapshot
 from landlord.v1 import convert, game_pb2
@@ -67,6 +67,7 @@ def render(
             table.counts_cards_for(seat),
         )
         view.may_hand_to_bot = table.terms.is_friendly
+        view.may_take_back = practice.may_take_back(table) and at.settings.allows("coach")
         if table.terms.rating_effects:
             view.rating_effect = table.terms.rating_effects[seat]
         if table.terms.currency and game and table.ending:
@@ -137,6 +138,7 @@ def _public_view(snapshot: Snapshot, at: Moment) -> TableView:
         watch_code=table.terms.watch_code,
         played_by=table.played_by,
         aids=table.terms.aids.to_proto(),
+        practice=table.practice,
     )
     if deadline := _deadline(table):
         parts.set_time(view.deadline, deadline)
@@ -165,7 +167,7 @@ def fits_in_change(before: Table, after: Table) -> bool:
     if not (one and two) or before.turn.stalled_at or after.turn.stalled_at:
         return False
     if one.phase is two.phase is Phase.PLAYING and before.non_move_state == after.non_move_state:
-        return True
+        return game_pb2.ACTOR_PLAYER in before.actors or not practice.may_take_back(after)
     return _state_needing_view(before, one) == _state_needing_view(after, two)
 
 
@@ -176,6 +178,7 @@ def _state_needing_view(table: Table, game: Game) -> tuple[object, ...]:
         (table.game_id, table.ending, table.withheld, table.status == CLOSED, table.played_by),
         table.next_start and table.next_start.seed,
         (table.removed, table.former_players),
+        (table.practice, practice.may_take_back(table)),
         (public.redeals, public.landlord, len(public.shown_hands)),
     )
 

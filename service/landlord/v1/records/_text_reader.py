@@ -37,6 +37,7 @@ _FIELD_PATHS = {
     "wild": "wild",
     "shown": "shown_seats",
     "purses": "purses",
+    "givenmoves": "practice",
     "ending": "ending",
     "scores": "outcome",
     **{f"hand{seat}": f"hands.{seat}" for seat in LARGEST.seats},
@@ -137,12 +138,22 @@ def _record_from_tags(tags: _Tags, rules: Rules | None) -> GameRecord:
         purses=tags.get("Purses", _purses),
         ending=tags.require("Ending", _one_of(_text_writer.ENDINGS)),
         outcome=tags.get("Scores", partial(_outcome, len(seats))),
+        practice=_practice(tags),
     )
     if seed := tags.get("Seed", _bytes):
         record.proof.seed, record.proof.commitment = seed, tags.require("Commitment", _bytes)
         record.proof.nonces.extend(tags.get(f"Nonce{seat}", _bytes) or b"" for seat in seats)
         record.proof.redeals = tags.get("Redeals", _number) or 0
     return record
+
+
+def _practice(tags: _Tags) -> game_pb2.Practice | None:
+    practice = game_pb2.Practice(
+        source_game_id=tags.get("Source", _normalize) or "",
+        given_steps=tags.get("GivenMoves", _number) or 0,
+        take_backs=tags.get("TakeBacks", _number) or 0,
+    )
+    return practice if tags.get("Practice", _one_of({1: _text_writer.PRACTICE})) else None
 
 
 def _player(tags: _Tags, seat: int) -> table_pb2.Occupant:

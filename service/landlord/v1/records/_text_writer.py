@@ -12,6 +12,8 @@ from landlord.v1.records._validation import format_scores
 
 PROGRAM = "program"
 """The `Bot` tag of a player who signed in as a bot. A house bot's tag is its level."""
+PRACTICE = "yes"
+"""The `Practice` tag of a game that counts for nothing. Other games have no such tag."""
 
 
 def _words(values: Iterable[tuple[str, int]], prefix: str) -> dict[int, str]:
@@ -53,6 +55,11 @@ def _tags(record: GameRecord) -> Iterator[tuple[str, object]]:
     yield "Game", record.game_id
     yield "Mode", MODES.get(record.mode, "")
     yield "Contest", record.contest_id
+    if record.HasField("practice"):
+        yield "Practice", PRACTICE
+        yield "Source", record.practice.source_game_id
+        yield "GivenMoves", record.practice.given_steps or ""
+        yield "TakeBacks", record.practice.take_backs or ""
     for name, field in (("Start", "start_time"), ("End", "end_time")):
         if record.HasField(field):  # type: ignore[arg-type]
             yield name, f"{getattr(record, field).ToDatetime():%Y-%m-%d %H:%M:%S}Z"

@@ -87,6 +87,8 @@ def _check_shape(record: GameRecord, players: int) -> None:
             raise FieldError(field, f"there are {len(record.steps)} moves, but {count} {noun}")
     if len(record.purses) not in (0, players) or min(record.purses, default=0) < 0:
         raise FieldError("purses", "there is a purse for each seat, or 0 for no limit")
+    if not 0 <= (given := record.practice.given_steps) <= len(record.steps):
+        raise FieldError("practice", f"{given} of the {len(record.steps)} moves cannot be given")
 
 
 def check_version(version: int) -> None:

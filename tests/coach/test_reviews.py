@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from landlord.coach.reviews import review_game
 from landlord.rules import Choice, Game
 from landlord.tables import Advisor
 from landlord.v1 import bot_pb2, convert, game_pb2, table_pb2
@@ -102,9 +103,10 @@ async def test_a_review_asks_for_every_move_only_if_two_leave_out_the_move_made(
     table_id, players = await fill_table(engine)
     await make_moves(table_id, players, Choice.CALL)
     game_id = (await play_out(engine, table_id, players, last_move)).game_id
-    whole = [await player.ReviewGame(game_id=game_id) for player in players]
+    ended, advisor = await engine.tables.records.find(game_id), engine.runtime.advisor
+    whole = [await review_game(advisor, ended, seat) for seat in range(3)]
     brief = True
-    assert [await player.ReviewGame(game_id=game_id) for player in players] == whole
+    assert [await review_game(advisor, ended, seat) for seat in range(3)] == whole
     assert set(asked_for) == ({2} if makes_room_for_also else {2, 0})
 
 
