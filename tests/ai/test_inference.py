@@ -8,14 +8,16 @@ import pytest
 from landlord.rules import LAYOUTS, Game, Phase, Rules, count_cards, parse_cards
 from landlord.rules.packed import holds
 from landlord_clients.ai import load_bot
+from landlord_clients.ai.arena.pairs import skip_bidding
 from landlord_clients.ai.learned import expert, inference, master
 from landlord_clients.ai.learned.advice import with_estimates
 from landlord_clients.ai.learned.determinization import (
     HandDistribution,
     UnseenCards,
     mean_estimates,
+    roll_out,
 )
-from landlord_clients.ai.learned.inference import infer_determinizations
+from landlord_clients.ai.learned.inference import infer
 from landlord_clients.ai.learned.splits import hidden_hands
 from landlord_clients.ai.rankings import RankingOptions
 from landlord_clients.ai.sim import games as sim
@@ -28,6 +30,10 @@ NO_HURRY = 1e12
 
 def read(view):
     return expert.run_policy([view], ["win"])[0]
+
+
+def infer_determinizations(*arguments):
+    return infer(*arguments).determinizations
 
 
 def next_hands(determinizations):
@@ -127,6 +133,33 @@ def test_reading_the_others_moves_brings_the_guess_closer_to_their_hands():
         determinizations = infer_determinizations(ranking, 100, chance, NO_HURRY)
         inferred += abs(rank_counts(next_hands(determinizations)) - truth).mean()
     assert inferred < plain
+
+
+def test_a_seat_is_judged_by_its_own_moves():
+    """The landlord watches one peasant who follows the policy, and one who plays at random."""
+    bots, skills = [load_bot(level) for level in ("expert", "expert", "random")], []
+    for seed in range(6):
+        game = skip_bidding(Game.from_seed(bytes([seed]), rules=Rules(doubling=False)))
+        games = turns(game, lambda view: bots[(view.seat - view.landlord) % 3](view))
+        last = [one for one in games if one.to_act == (one.landlord,)][-2]
+        lineups = infer(read(view_to_act(last)), 100, np.random.default_rng(0), NO_HURRY).lineups
+        skills += [lineups >> 2 * role & 3 for role in range(3)]
+    own, careful, careless = (np.mean(skills[role::3]) for role in range(3))
+    assert own == 0 and careful + 0.4 < careless
+
+
+def test_in_a_rollout_a_weaker_seat_loses_more_and_repeats_its_mistakes():
+    random = np.random.default_rng(0)
+    deals, seeds = sim.deal_cards(150, random), random.integers(1 << 40, size=150) << 8
+
+    def winners(landlords_skill):
+        games = sim.start_games(deals)
+        roll_out(expert.networks[3], games, 200, lineups=seeds + landlords_skill)
+        return games[:, sim.WINNER] == sim.LANDLORD_WON
+
+    weak = winners(2)
+    assert weak.mean() + 0.08 < winners(0).mean()
+    assert (weak == winners(2)).all()
 
 
 def test_a_chance_from_inferred_determinizations_is_not_calibrated():

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from landlord_clients.ai.learned.network import Network
+from landlord_clients.ai.learned.skill import with_mistakes
 from landlord_clients.ai.learned.splits import hidden_hands, hidden_roles, splits
 from landlord_clients.ai.learned.value_estimates import expected_gain, expected_stake, for_role
 from landlord_clients.ai.sim import games as sim
@@ -144,10 +145,12 @@ def roll_out(
     decisions: int,
     peasants_see_all: bool = False,
     deadline: float = math.inf,
+    lineups: Ints | None = None,
 ) -> None:
     """Makes the policy's best move `decisions` times in each game, in place.
 
-    Each seat sees only its own hand, unless `peasants_see_all` is set.
+    Each seat sees only its own hand, unless `peasants_see_all` is set. With `lineups`, a seat
+    makes the mistakes of its skill in that game's lineup.
     """
     for _ in range(decisions):
         unfinished = np.flatnonzero(games[:, sim.WINNER] == sim.NOBODY)
@@ -155,6 +158,8 @@ def roll_out(
             return
         playing = games[unfinished]
         moves, starts, scores, _ = network.policy(playing, deadline)
+        if lineups is not None and lineups.any():
+            scores = with_mistakes(scores, moves, starts, playing, lineups[unfinished])
         rows = sim.argmax_per_game(scores, starts)
         if peasants_see_all:
             informed = best_with_open_hands(network, playing, moves, starts, scores)

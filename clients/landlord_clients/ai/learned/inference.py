@@ -1,8 +1,8 @@
 """Infers the other seats' hands from their plays and passes, by adaptive importance sampling.
 
 Each determinization gets a weight, which is the product of two probabilities. The first is that the
-cards were dealt that way. The second is that the policy, holding those cards, would have made the
-moves that the other seats made.
+cards were dealt that way. The second is that the other seats, holding those cards, would have made
+their moves. That depends on each seat's skill, so the same moves are also evidence of the skills.
 
 Most samples from the network's beliefs get almost no weight. So sampling runs in rounds. Each round
 draws from a *proposal* distribution, which is fitted to the weights of the earlier rounds.
@@ -12,9 +12,11 @@ the network's beliefs.
 """
 
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
+from landlord_clients.ai.learned import skill
 from landlord_clients.ai.learned.determinization import HandDistribution, Logs, UnseenCards
 from landlord_clients.ai.learned.expert import PolicyRanking
 from landlord_clients.ai.learned.network import Network
@@ -25,8 +27,6 @@ from landlord_clients.ai.sim.conversion import replay_history
 from landlord_clients.ai.sim.hands import RANKS, rank_counts
 
 _NEW_HANDS_BY_ROUND, _MAX_DRAWS_PER_HAND = (140, 220, 340), 4
-# Other players need not follow the policy, so they are assumed to move at random this often.
-_RANDOM_MOVE_CHANCE = 0.05
 # A hand's log-weight mixes two sources. This share comes from the other seats' moves, and the rest
 # comes from the network's beliefs.
 _EVIDENCE_WEIGHT = 0.75
@@ -38,15 +38,27 @@ _WEIGHT_EXPONENT, _RIDGE = 0.3, 3.0
 """Settings of the proposal's regression: the power that flattens the weights, and the penalty."""
 
 
-def infer_determinizations(
+class Guess(NamedTuple):
+    """Possible deals of the unseen cards, each with a lineup of skills that fits it."""
+
+    determinizations: Ints
+    lineups: Ints
+
+    @classmethod
+    def of(cls, determinizations: Ints) -> "Guess":
+        """Returns a guess in which every seat follows the policy."""
+        return cls(determinizations, np.zeros(len(determinizations), np.int64))
+
+
+def infer(
     ranking: PolicyRanking, count: int, random: np.random.Generator, deadline: float
-) -> Ints | None:
+) -> Guess | None:
     """Returns `count` determinizations in random order, each repeated in proportion to its weight.
 
     Returns `None` if the deadline passed before the first round ended.
     """
     if ranking.sees_all:
-        return ranking.game[None]
+        return Guess.of(ranking.game[None])
     sampler = _ImportanceSampler(ranking)
     with suppress(TimeoutError):
         for new_hands in _NEW_HANDS_BY_ROUND:
@@ -55,7 +67,10 @@ def infer_determinizations(
         return None
     totals = np.exp(sampler.weights - sampler.weights.max()).cumsum()
     rows = np.searchsorted(totals[:-1], (random.random() + np.arange(count)) / count * totals[-1])
-    return sampler.unseen.dealt(sampler.hands[random.permutation(rows)])
+    rows = random.permutation(rows)
+    skills = sampler.skills[rows]
+    skills[:, ranking.game[sim.TURN], 1:] = -np.inf
+    return Guess(sampler.unseen.dealt(sampler.hands[rows]), skill.draw_lineups(skills, random))
 
 
 class _ImportanceSampler:
@@ -76,6 +91,8 @@ class _ImportanceSampler:
         self._draws: list[tuple[HandDistribution, int]] = []
         self.hands: Ints = np.empty((0, len(self.unseen.sizes)), np.int64)
         self.weights: Logs = np.empty(0)
+        self.skills: Logs = np.empty((0, self._network.players, len(skill.LOG_PRIOR)))
+        """The log-probability of a skill and the seat's moves, by row, role and skill."""
         self._log_ratios: Logs = np.empty(0)
 
     def run_round(self, count: int, random: np.random.Generator, deadline: float) -> None:
@@ -91,7 +108,8 @@ class _ImportanceSampler:
         weights = self._log_ratios + self._log_correction(self.hands)
         correction = self._log_correction(fresh)
         floors = np.logaddexp.reduce(weights) + _MIN_LOG_SHARE - correction
-        log_ratios = self._weigh_hands(fresh, floors, deadline)
+        log_ratios, skills = self._weigh_hands(fresh, floors, deadline)
+        self.skills = np.vstack([self.skills, skills])
         self.weights = np.append(weights, log_ratios + correction)
         self.hands = np.vstack([self.hands, fresh])
         self._log_ratios = np.append(self._log_ratios, log_ratios)
@@ -104,13 +122,14 @@ class _ImportanceSampler:
         logs: Logs = self._belief.log_chances(hands) - np.log(-np.expm1(-expected))
         return logs
 
-    def _weigh_hands(self, hands: Ints, floors: Logs, deadline: float) -> Logs:
-        """Returns the log-ratio of each hand. It goes through the moves from newest to oldest.
+    def _weigh_hands(self, hands: Ints, floors: Logs, deadline: float) -> tuple[Logs, Logs]:
+        """Returns each hand's log-ratio and `skills`. It takes the moves from newest to oldest.
 
         Work on a hand stops when its log-ratio falls below its entry in `floors`.
         """
         log_ratios: Logs = self._prior.log_chances(hands) - self._belief.log_chances(hands)
         log_ratios *= _EVIDENCE_WEIGHT
+        skills = np.tile(skill.LOG_PRIOR, (len(hands), self._network.players, 1))
         determinizations, history = self.unseen.dealt(hands), self._history
         for step in np.flatnonzero(history[:, sim.TURN] != self._game[sim.TURN])[::-1]:
             if not len(rows := np.flatnonzero(log_ratios >= floors)):
@@ -119,8 +138,11 @@ class _ImportanceSampler:
             chances = _move_likelihoods(
                 self._network, made, _rewind(history[step], determinizations[rows]), deadline
             )
-            log_ratios[rows] += _EVIDENCE_WEIGHT * np.log(chances)
-        return log_ratios
+            before = skills[rows, history[step, sim.TURN]]
+            after = skills[rows, history[step, sim.TURN]] = before + np.log(chances)
+            gain = np.logaddexp.reduce(after, axis=1) - np.logaddexp.reduce(before, axis=1)
+            log_ratios[rows] += _EVIDENCE_WEIGHT * gain
+        return log_ratios, skills
 
     def _proposal_logits(self) -> Logs:
         """Returns the belief's logits, plus a ridge regression of the log-ratios on rank counts."""
@@ -163,16 +185,12 @@ def _opening_beliefs(network: Network, history: Ints) -> Floats:
 
 
 def _move_likelihoods(network: Network, cards: int, games: Ints, deadline: float) -> Floats:
-    """Returns, for each game, the probability that the seat to move would play these cards."""
-    chances = np.ones(len(games), np.float32)
+    """Returns the probability that the seat to move would play these cards, by game and skill."""
+    chances = np.ones((len(games), len(skill.LOG_PRIOR)), np.float32)
     chose = np.flatnonzero(np.diff(sim.list_all_moves(games)[1]) > 1)
     if len(chose):
         moves, starts, scores, _ = network.policy(games[chose], deadline)
-        sizes, firsts = np.diff(starts), starts[:-1]
-        odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, firsts), sizes))
         # A play with wild cards may be missing from the list. It then counts as a random move in
         # every determinization.
-        was_made = moves[:, 0] == cards
-        shares = np.add.reduceat(odds * was_made, firsts) / np.add.reduceat(odds, firsts)
-        chances[chose] = (1 - _RANDOM_MOVE_CHANCE) * shares + _RANDOM_MOVE_CHANCE / sizes
+        chances[chose] = skill.move_chances(scores, starts, moves[:, 0] == cards)
     return chances

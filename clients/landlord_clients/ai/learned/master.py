@@ -17,7 +17,7 @@ from landlord_clients.ai.learned import expert
 from landlord_clients.ai.learned.advice import advise_choice, with_estimates
 from landlord_clients.ai.learned.determinization import UnseenCards, roll_out
 from landlord_clients.ai.learned.expert import PolicyRanking
-from landlord_clients.ai.learned.inference import infer_determinizations
+from landlord_clients.ai.learned.inference import Guess, infer
 from landlord_clients.ai.learned.set_positions import is_set_position
 from landlord_clients.ai.learned.value_estimates import (
     CHANCE,
@@ -100,23 +100,19 @@ def advise(view: View, options: RankingOptions, deadline: float) -> list[RankedM
     candidates = proven if len(proven) else expert.safe_move_indices(ranking)
     log_odds = ranking.log_odds[candidates]
     candidates = candidates[log_odds >= log_odds[0] + _MIN_LOG_ODDS]
-    determinizations, chance = None, None
+    guess, chance = None, None
     if len(candidates) > 1 and ranking.own_estimate()[CHANCE] < _SURE_WIN_CHANCE:
         random = np.random.default_rng(seed_of(view))
         if ranking.sees_all or (_PLANS[view.rules.players].infers and not is_set_position(view)):
             halfway = (time.monotonic() + deadline) / 2
-            determinizations = infer_determinizations(ranking, _DETERMINIZATIONS, random, halfway)
-        searched = (
-            ranking.determinizations(_DETERMINIZATIONS, random)
-            if determinizations is None
-            else determinizations
-        )
+            guess = infer(ranking, _DETERMINIZATIONS, random, halfway)
+        searched = guess or Guess.of(ranking.determinizations(_DETERMINIZATIONS, random))
         candidates, chance = _search(ranking, candidates, searched, deadline)
     ranking = ranking.with_first(candidates[0], is_proven=len(proven) > 0)
     return with_estimates(
         ranking if len(proven) else expert.avoid_hopeless_bomb(ranking, chance),
         options,
-        determinizations,
+        guess.determinizations if guess else None,
     )
 
 
@@ -166,13 +162,15 @@ def _proven_wins(ranking: PolicyRanking) -> Ints:
 
 
 def _search(
-    ranking: PolicyRanking, candidates: Ints, determinizations: Ints, deadline: float
+    ranking: PolicyRanking, candidates: Ints, guess: Guess, deadline: float
 ) -> tuple[Ints, float | None]:
     """Compares the candidates in the same determinizations, dropping poor ones after each round.
 
     Returns the remaining candidates, best first, and the best candidate's chance to win.
     """
-    _, firsts, inverse = np.unique(determinizations, axis=0, return_index=True, return_inverse=True)
+    _, firsts, inverse = np.unique(
+        np.column_stack(guess), axis=0, return_index=True, return_inverse=True
+    )
     rows = np.sort(firsts)
     played, chance = np.empty((len(candidates), 0, 3), np.float32), None
     stake = expected_stake(ranking.own_estimate())
@@ -180,10 +178,9 @@ def _search(
         done = played.shape[1]
         if len(candidates) == 1 or done == len(rows):
             break
+        new = Guess(*(part[rows[done:][:more]] for part in guess))
         try:
-            fresh = _roll_out_candidates(
-                ranking, candidates[:width], determinizations[rows[done:][:more]], deadline
-            )
+            fresh = _roll_out_candidates(ranking, candidates[:width], new, deadline)
         except TimeoutError:
             break
         candidates, played = candidates[:width], np.hstack([played[:width], fresh])
@@ -203,12 +200,13 @@ def _search(
 
 
 def _roll_out_candidates(
-    ranking: PolicyRanking, candidates: Ints, determinizations: Ints, deadline: float
+    ranking: PolicyRanking, candidates: Ints, guess: Guess, deadline: float
 ) -> Floats:
     """Returns the seat's value estimates after rollouts, indexed by move and determinization."""
-    games = sim.successors(determinizations, ranking.moves[candidates])
+    games = sim.successors(guess.determinizations, ranking.moves[candidates])
+    lineups = np.tile(guess.lineups, len(candidates))
     network, estimates = ranking.network, np.zeros((len(games), 3), np.float32)
     for decisions, weight in _PLANS[ranking.view.rules.players].stages:
-        roll_out(network, games, decisions, deadline=deadline)
+        roll_out(network, games, decisions, deadline=deadline, lineups=lineups)
         estimates += weight * for_role(ranking.game[sim.TURN], network.evaluate(games))
-    return estimates.reshape(len(candidates), len(determinizations), 3)
+    return estimates.reshape(len(candidates), -1, 3)
