@@ -215,7 +215,7 @@ def test_each_cause_of_a_lost_seat_or_a_refusal_has_its_own_sentence(spoken):
 
 @pytest.mark.parametrize(
     ("line", "said"),
-    [("undo", "no command 'undo'"), ("悔棋", "no command"), ("33z", "'z' is not a card")],
+    [("resign", "no command 'resign'"), ("认输", "no command"), ("33z", "'z' is not a card")],
 )
 def test_a_word_is_refused_as_a_command_and_a_slip_as_a_card(line, said):
     with pytest.raises(refusals.Refused, match=said):

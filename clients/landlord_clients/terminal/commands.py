@@ -33,6 +33,8 @@ class Verb(Enum):
     PASS = auto()
     AS = auto()
     HINT = auto()
+    WHY = auto()
+    UNDO = auto()
     COUNTER = auto()
     TABLE = auto()
     TRICKS = auto()
@@ -81,6 +83,8 @@ _WORDS = {
     Verb.PASS: "p pass n no decline 过 不 否 放弃 不要 不出 要不起 不叫 不抢 不加倍 不明牌",
     Verb.AS: "as 当",
     Verb.HINT: "h hint 提示",
+    Verb.WHY: "why 为什么",
+    Verb.UNDO: "undo takeback 悔棋 悔牌",
     Verb.COUNTER: "c count counter 记牌 记牌器",
     Verb.TABLE: "table hand 牌桌 手牌",
     Verb.TRICKS: "tricks log 记录",
@@ -104,12 +108,13 @@ _WORDS = {
     Verb.QUIT: "quit exit 退出",
 }
 _VERBS = {word: verb for verb, words in _WORDS.items() for word in words.split()}
-_VERBS |= {"play again": Verb.AGAIN, "no double": Verb.PASS, "": Verb.TABLE}
+_VERBS |= {"play again": Verb.AGAIN, "take back": Verb.UNDO, "no double": Verb.PASS, "": Verb.TABLE}
 _VERBS |= {"super double": Verb.SUPER_DOUBLE, "no show": Verb.PASS, "no rob": Verb.PASS}
 _VERBS_WITH_ARGUMENT = {
     Verb.CARDS,
     Verb.AS,
     Verb.BID,
+    Verb.WHY,
     Verb.AUTO,
     Verb.EMOTE,
     Verb.BOT,
@@ -166,7 +171,7 @@ def resolve_move(command: Command, game: game_pb2.GameView) -> game_pb2.Move:
         try:
             cards = parse_play(text)
         except ValueError as error:
-            raise Refused(refusals.explain_parse_error(error, text)) from None
+            raise Refused(_explain_typing(error, text)) from None
         if not cards:
             raise Refused(_("Choose some cards first."))
         return move_to_proto(cards)
@@ -178,6 +183,15 @@ def resolve_move(command: Command, game: game_pb2.GameView) -> game_pb2.Move:
         Verb.YES: (*_CLAIMS, game_pb2.CHOICE_DOUBLE, game_pb2.CHOICE_SHOW),
     }.get(verb, _CLAIMS)
     return game_pb2.Move(choice=next((c for c in meant if c in game.choices), meant[0]))
+
+
+def _explain_typing(error: ValueError, typed: str) -> str:
+    """Returns why a typed line is neither a command nor cards."""
+    # Cards written only in letters have at most a slip or two, and a word has more.
+    strangers = re.sub("[TJQKABRX ]", "", typed.upper())
+    if len(strangers) > 1 and strangers.isalpha():
+        return _("There is no command {text}. Type help to list them.", text=repr(typed[:40]))
+    return refusals.explain_parse_error(error)
 
 
 def extract_code(text: str) -> str:
@@ -223,6 +237,8 @@ def command_help() -> list[tuple[str, str]]:
         (_("call, rob, double"), _("Or just y. In points bidding, type 1, 2 or 3.")),
         (_("super, show"), _("In a variant: make it ×4; play face up.")),
         (_("hint, counter"), _("Suggest a move; count the cards not yet seen.")),
+        (_("why [MOVE]"), _("Compare the hint with your move, or the next best.")),
+        (_("undo"), _("Against bots in Leisure, take a move back.")),
         (_("tricks"), _("List this game's tricks so far.")),
         (_("autopass, bell"), _("Pass when nothing else is legal; ring on your turn.")),
         (_("auto"), _("Let a bot play for you, or take your seat back.")),

@@ -12,7 +12,7 @@ from typing import Literal, Protocol, TypeVar
 
 from landlord.rules import Rules
 from landlord.v1 import bot_pb2, player_pb2
-from landlord_clients.sdk import Client, LandlordError
+from landlord_clients.sdk import Client, LandlordError, Table
 from landlord_clients.terminal.preferences import Preferences
 from landlord_clients.terminal.table_session import Destination, TableSession
 from landlord_clients.terminal.words import refusals
@@ -79,6 +79,8 @@ class Page:
     """
     redirect: Handler | None = None
     """A handler to run at once, in place of showing the page."""
+    is_loading: bool = False
+    """Whether the page's contents are still to come. Piped input then waits for them."""
     is_home: bool = False
 
 
@@ -116,6 +118,8 @@ class Context:
     """The server's address, or `None` when offline."""
     allowed: player_pb2.KindsOfPlay
     """The kinds of play that the server lets players start. No menu offers the others."""
+    enter_table: Callable[["Context", Table], Awaitable[None]]
+    """Plays at a table through its mode. A page that the modes import cannot import them."""
     level: bot_pb2.BotLevel.ValueType = bot_pb2.BOT_LEVEL_SKILLED
     """The level of the house bots in the games that the player starts."""
     preferences: Preferences = field(default_factory=Preferences)

@@ -81,7 +81,7 @@ async def prepare_flow(
     async def flow(front_end: FrontEnd) -> None:
         for text in filter(None, (notice, _("Your game resumes.") if resumed else "")):
             front_end.show_notice(text)
-        context = Context(client, front_end, server, allowed, start.level)
+        context = Context(client, front_end, server, allowed, home.enter, start.level)
         reminders = asyncio.create_task(remind(context))
         try:
             with show_refusals(front_end):

@@ -15,7 +15,7 @@ from landlord_clients.terminal.commands import MOVES, Command, Verb, normalise
 from landlord_clients.terminal.preferences import FORCED_PASS_SECONDS, Preferences
 from landlord_clients.terminal.records import save_record, share_record
 from landlord_clients.terminal.seating import Seating
-from landlord_clients.terminal.words import narration, ratings, refusals, series, terms
+from landlord_clients.terminal.words import coach, narration, ratings, refusals, series, terms
 from landlord_clients.terminal.words.language import _
 from landlord_clients.terminal.words.refusals import Refused
 
@@ -180,6 +180,7 @@ class TableSession:
             terms.table_kind(table),
             "" if self.seat else _("Watching"),
             _("does not count") * (self.view.rating_effect == table_pb2.RATING_EFFECT_NONE),
+            _("Practice") * self.view.HasField("practice"),
             series.progress(self.view),
             terms.rule_differences(table.rules, with_stake=not table.currency),
             self.caption() if with_caption else "",
@@ -258,6 +259,8 @@ class TableSession:
                 case Verb.BOT:
                     level = commands.parse_level(argument or self._bot_level)
                     await self._call_and_wait(self.seating.add_bot(level))
+                case Verb.UNDO:
+                    await self._call_and_wait(self.table.take_back())
                 case Verb.END:
                     self.require_series()
                     agrees = bool(self.seat and self.seat.agrees_to_end)
@@ -305,6 +308,24 @@ class TableSession:
             return await self.table.full_hint()
         except LandlordError as error:
             raise Refused(refusals.explain(error)) from None
+
+    async def why(self, own: game_pb2.Move | str) -> list[str]:
+        """Returns lines that compare the hint with the player's own move, or else the next best."""
+        self.require_aid("hints")
+        self._require_turn()
+        game, names = self.view.game, narration.names_at(self.view)
+        if isinstance(own, str) and own:
+            own = commands.resolve_move(commands.parse_command(own), game)
+        try:
+            hint = await self.table.full_hint(explain=True, also=own or None)
+        except LandlordError as error:
+            cards = terms.move(own) if isinstance(own, game_pb2.Move) else ""
+            raise Refused(refusals.explain_move(error, cards, game)) from None
+        best, *others = hint.suggestions
+        if isinstance(own, game_pb2.Move):
+            others = [one for one in others if _is_same(one.move, own)] or others
+        lines = coach.explained(_("Hint"), best, game, names)
+        return lines + coach.explained(_("Or"), others[0], game, names) if others else lines
 
     def require_aid(self, aid: Literal["hints", "card_counter", "emotes"]) -> None:
         """Raises `Refused` unless the player may use this aid here."""
@@ -431,6 +452,12 @@ class TableSession:
             self.last_ended_game = view.game_id
             on_update(Update(view=view), [])
             self._changed.set()
+
+
+def _is_same(first: game_pb2.Move, second: game_pb2.Move) -> bool:
+    """Returns whether two moves make the same choice, or have cards of the same ranks."""
+    ranks = [sorted(card.rank for card in move.cards.cards) for move in (first, second)]
+    return first.choice == second.choice and ranks[0] == ranks[1]
 
 
 def _describe_switch(what: str, is_on: bool) -> str:

@@ -5,6 +5,8 @@ from functools import partial
 
 from landlord.v1 import cards_pb2, game_pb2, player_pb2, table_pb2
 from landlord.v1.records import replay
+from landlord_clients.terminal.commands import parse_numbered
+from landlord_clients.terminal.modes.coach.analysis import point_actions
 from landlord_clients.terminal.modes.puzzles import play_puzzle
 from landlord_clients.terminal.modes.reviews import review
 from landlord_clients.terminal.pages import (
@@ -78,7 +80,7 @@ async def history(context: Context) -> None:
 
     def row(game: player_pb2.GameSummary) -> Row:
         kind = _("Coin room") if game.HasField("coin_change") else terms.mode(game.mode)
-        kind = game.tournament_name or kind
+        kind = _("Practice") if game.practice else game.tournament_name or kind
         cells = [
             terms.moment(game.end_time),
             terms.for_players(kind, len(game.players)),
@@ -152,6 +154,20 @@ async def show_game(
         if await review(context, game_id):
             await play_puzzle(context, record.contest_id)
 
+    async def study() -> None:
+        question = _("Before which move, from 1 to {most}?", most=len(record.steps))
+        if typed := (await context.front_end.ask(question)).strip():
+            steps = parse_numbered([*range(len(record.steps))], typed)
+            await browse(context, partial(before_step, steps))
+
+    async def before_step(steps: int) -> Page:
+        step, names = record.steps[steps], terms.names(record.players, seat)
+        return Page(
+            title=f"{_('Move')} {steps + 1}",
+            notes=[narration.labelled(names[step.seat], terms.step(step, record.steps[:steps]))],
+            actions=point_actions(context, record, steps, invite_code),
+        )
+
     async def save() -> None:
         context.front_end.show_notice(await save_record(client, game_id, invite_code))
 
@@ -177,6 +193,7 @@ async def show_game(
         ]
         actions = offered(
             (is_mine, Action("r", _("Review"), open_review)),
+            (context.allowed.coach and record.steps, Action("a", _("Analyse or play on"), study)),
             (True, Action("s", _("Save"), save)),
             (is_mine and context.server, Action("h", _("Share a link"), share)),
         )
@@ -185,6 +202,8 @@ async def show_game(
             verdict = [_("You gave this game up, so it counts as lost.")]
         elif summary and summary.HasField("rating_change"):
             verdict.append(ratings.describe(summary.rating_change))
+        if record.HasField("practice"):
+            verdict.append(_("This is practice, and counts for nothing."))
         return Page(
             title=f"{_('Record')} · {terms.for_players(terms.mode(record.mode), len(names))}",
             notes=[

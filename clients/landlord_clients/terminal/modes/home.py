@@ -33,7 +33,7 @@ async def _page(context: Context) -> Page:
             partial(rated.competition_menu, context),
         ),
         Row(
-            [_("Master"), _("The ladder, puzzles and reviews")],
+            [_("Master"), _("The ladder, puzzles and the coach")],
             partial(master.master_menu, context),
         ),
         Row([_("Profile"), _("Your name, results and history")], partial(profile, context)),

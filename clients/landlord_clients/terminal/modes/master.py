@@ -5,6 +5,8 @@ from functools import partial
 from landlord.v1 import challenge_pb2 as api
 from landlord.v1.table_pb2 import TableView
 from landlord_clients.sdk import Client, Table
+from landlord_clients.terminal.modes.coach.board import analysis_board
+from landlord_clients.terminal.modes.coach.weaknesses import list_exercises, show_weaknesses
 from landlord_clients.terminal.modes.history import history
 from landlord_clients.terminal.modes.puzzles import list_puzzles
 from landlord_clients.terminal.modes.table import play_at_table
@@ -20,10 +22,16 @@ async def master_menu(context: Context) -> None:
         ladder = [_("Ladder"), _("Win matches, up to the master bot")]
         puzzles = [_("Puzzles"), _("Open hands, perfect defence")]
         reviews = [_("Reviews"), _("Your costliest moves, and better ones")]
+        board = [_("Analyse a position"), _("The best moves with any cards, and why")]
+        report = [_("Your weaknesses"), _("What your mistakes cost, and the trend")]
+        exercises = [_("Exercises"), _("Your costliest positions, again")]
         rows = offered(
             (context.allowed.ladder, Row(ladder, partial(_ladder, context))),
             (context.allowed.puzzles, Row(puzzles, partial(list_puzzles, context))),
             (True, Row(reviews, partial(history, context))),
+            (context.allowed.coach, Row(board, partial(analysis_board, context))),
+            (context.allowed.coach, Row(report, partial(show_weaknesses, context))),
+            (context.allowed.coach, Row(exercises, partial(list_exercises, context))),
         )
         return Page(title=_("Master"), rows=rows)
 

@@ -3,9 +3,18 @@
 from functools import partial
 
 from landlord.v1 import table_pb2
-from landlord.v1.record_pb2 import GameRecord, ReviewedMove
+from landlord.v1.record_pb2 import GameRecord, Review, ReviewedMove
 from landlord_clients.sdk import Client
-from landlord_clients.terminal.pages import Action, Context, Page, Row, browse, wait_for_choice
+from landlord_clients.terminal.modes.coach.analysis import point_actions
+from landlord_clients.terminal.pages import (
+    Action,
+    Context,
+    Page,
+    Row,
+    browse,
+    show_refusals,
+    wait_for_choice,
+)
 from landlord_clients.terminal.words import reviews, terms
 from landlord_clients.terminal.words.language import _
 
@@ -16,12 +25,21 @@ async def review(context: Context, game_id: str, caption: str = "") -> bool:
     result = await context.client.review(game_id)
     record = await context.client.record(game_id)
     puzzle = await _puzzle_number(context.client, record)
+    explained: Review | None = None
 
     def number_of(move: ReviewedMove) -> int:
         return list(result.moves).index(move) + 1
 
     async def position(move: ReviewedMove) -> Page:
-        return Page(title=f"{_('Move')} {number_of(move)}", notes=reviews.position(record, move))
+        nonlocal explained
+        if reviews.better_move(record, move) and not explained:
+            with show_refusals(context.front_end):
+                explained = await context.client.review(game_id, explain=True)
+        return Page(
+            title=f"{_('Move')} {number_of(move)}",
+            notes=reviews.position(record, (explained or result).moves[number_of(move) - 1]),
+            actions=point_actions(context, record, move.step_number - 1),
+        )
 
     async def try_again() -> None:
         """Does nothing, and only identifies the choice.

@@ -41,6 +41,8 @@ class PlainFrontEnd:
 
     async def choose(self) -> Handler | Literal["back"]:
         console, page = self._console, self._page
+        if console.scripted and page.is_loading:
+            await asyncio.Event().wait()
         while True:
             if not self._has_printed_keys:
                 self._has_printed_keys = True
@@ -100,6 +102,8 @@ class PlainFrontEnd:
 def _lines(page: Page) -> Iterator[str]:
     yield page.title
     yield from page.notes
+    if page.is_loading:
+        yield _("Thinking…")
     numbered = any(row.handler for row in page.rows)
     table = [
         [*([Number(f"{number}.")] if numbered else []), *row.cells]

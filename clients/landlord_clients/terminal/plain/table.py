@@ -27,6 +27,8 @@ _VERBS_THAT_NEVER_WAIT = {
 _VERBS_THAT_NEED_A_GAME = {
     *MOVES,
     Verb.HINT,
+    Verb.WHY,
+    Verb.UNDO,
     Verb.COUNTER,
     Verb.AGAIN,
     Verb.SAVE,
@@ -108,6 +110,8 @@ class PlainTable:
                 if others:
                     order = narration.hint_order(hint.by_points)
                     say(f"{labelled(_('Or'), '; '.join(others))}  {order}".rstrip())
+            case Command(Verb.WHY, own):
+                say(*await session.why(own))
             case Command(Verb.COUNTER):
                 session.require_aid("card_counter")
                 say(

@@ -62,7 +62,9 @@ def options(session: TableSession, picked: Sequence[cards_pb2.Card]) -> list[Opt
             moves.append(Option(_play_label(view.game, picked), play_input(picked)))
         if session.may_continue:
             moves.append(Option(session.continue_label(), Command(Verb.AGAIN)))
-        return moves + [Option(_("Hint"), Command(Verb.HINT))] * view.aids.hints
+        moves += [Option(_("Hint"), Command(Verb.HINT))] * view.aids.hints
+        moves += [Option(_("Why"), Command(Verb.WHY))] * (view.aids.hints and is_picking(session))
+        return moves + [Option(_("Undo"), Command(Verb.UNDO))] * view.may_take_back
     absent = bool(seat and (seat.autoplay or seat.away))
     over = seats.shows_game(view) and not (session.in_game or view.withheld)
     seat_free = bool(seat) and view.table.status == table_pb2.TABLE_STATUS_WAITING
@@ -77,6 +79,7 @@ def options(session: TableSession, picked: Sequence[cards_pb2.Card]) -> list[Opt
         (bool(view.table.series.sheet) and not session.in_game, _("Sheet"), Verb.SHEET),
         (over and view.game.HasField("seat"), _("Review"), Verb.REVIEW),
         (over, _("Save"), Verb.SAVE),
+        (over and view.may_take_back, _("Undo"), Verb.UNDO),
         (bool(session.seating.removable), _("Remove player"), Verb.KICK),
     ]
     return [Option(label, Command(verb)) for is_open, label, verb in candidates if is_open]

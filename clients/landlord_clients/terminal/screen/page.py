@@ -108,6 +108,7 @@ class PageScreen(Screen[None]):
         self._draw_bars()
         header, *rows = self._table(full - 6)
         notes = [Text(printable(note)) for note in page.notes]
+        notes += [Text(_("Thinking…"), palette.DIM)] * page.is_loading
         lines = [header, *rows, *notes, self._actions.text]
         width = min(max(_MIN_WIDTH, *(line.cell_len for line in lines)), full - 6)
         self._heading.set(
@@ -129,7 +130,7 @@ class PageScreen(Screen[None]):
         self._columns.set(header)
         self._columns.display = bool(page.columns and rows)
         self._actions.display = bool(page.actions)
-        taken = sum(-(-max(line.cell_len, 1) // width) for line in above) + bool(above)
+        taken = sum(len(line.wrap(self.app.console, width)) for line in above) + bool(above)
         taken += self._columns.display + 2 * self._actions.display + _FRAME_LINES
         room = min(self.app.size.height, _MAX_HEIGHT) - taken
         sheet.set_class(len(rows) + 2 <= room, "roomy")

@@ -189,6 +189,10 @@ class TableScreen(Screen[None]):
             case Command(Verb.COUNTER):
                 self.session.require_aid("card_counter")
                 self._table_widget.show_counter = not self._table_widget.show_counter
+            case Command(Verb.WHY, typed):
+                picked = game_pb2.Move(cards={"cards": self._hand.picked})
+                lines = await self.session.why(typed or (picked if self._hand.picked else ""))
+                self.app.push_screen(TextDialog(_("Why"), lines))
             case Command(Verb.SHEET):
                 self.session.require_series()
                 title = series.progress(self.session.view)

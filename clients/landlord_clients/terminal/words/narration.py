@@ -84,6 +84,9 @@ def narrate(update: table_pb2.Update, before: TableView) -> Iterator[str]:
                     yield handicap(view.game.handicap)
             case "emoted":
                 yield labelled(names[event.emoted.seat], f"“{terms.emote(event.emoted.emote)}”")
+            case "taken_back":
+                del earlier[event.taken_back.steps :]
+                yield _("The move is taken back, so this game is practice.")
             case "clock_restored":
                 yield _("The server was out, so the clock starts again.")
             case "closed" if view.table.mode == table_pb2.MODE_LEISURE:

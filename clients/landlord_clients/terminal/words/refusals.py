@@ -2,8 +2,9 @@
 
 import re
 
-from landlord.rules import Kind
+from landlord.rules import STANDARD, Kind
 from landlord.v1 import game_pb2
+from landlord.v1.errors_pb2 import Impossibility
 from landlord_clients.sdk import LandlordError
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words.columns import printable
@@ -20,7 +21,8 @@ def explain(error: LandlordError) -> str:
     In English, the sentence is the server's own message. In Chinese, the error's reason selects it.
     An error with a detail, or a lack of coins, has a sentence of ours in both.
     """
-    if sentence := _by_detail(error.limit).get(error.detail):
+    by_detail = _by_detail(error.limit) | _impossibilities(error.impossibility or Impossibility())
+    if sentence := by_detail.get(error.detail):
         return sentence
     if error.shortfall:
         return _(
@@ -67,13 +69,8 @@ def explain_move(error: LandlordError, cards: str, game: game_pb2.GameView) -> s
     }.get(error.reason) or explain(error)
 
 
-def explain_parse_error(error: ValueError, typed: str) -> str:
-    """Returns why a typed line is not cards."""
+def explain_parse_error(error: ValueError) -> str:
     quoted = re.search(r"'.+?'|\"'\"", str(error))
-    # Cards written only in letters have at most a slip or two, and a word has more.
-    strangers = re.sub("[TJQKABRX ]", "", typed.upper())
-    if len(strangers) > 1 and strangers.isalpha():
-        return _("There is no command {text}. Type help to list them.", text=repr(typed[:40]))
     if current_language() == "en":
         return terms.capitalise(printable(str(error))) + "."
     if quoted and quoted[0].upper() == "'X'":
@@ -116,6 +113,38 @@ def _by_detail(limit: int) -> dict[str, str]:
         "RUNG_LOCKED": _("Clear the rung below first."),
         "NO_SUCH_TOURNAMENT": _("There is no such tournament, or it needs its invite code."),
         "NO_SUCH_ROOM": _("There is no such room."),
+        "IN_GAME_WITHOUT_HINTS": _("The coach cannot help until your game without hints is over."),
+        "NO_TAKE_BACKS": _("A move can be taken back only in Leisure, against bots alone."),
+        "NOTHING_TO_TAKE_BACK": _("You have no move to take back."),
+        "NO_SUCH_EXERCISE": _("That exercise has expired."),
+    }
+
+
+def _impossibilities(facts: Impossibility) -> dict[str, str]:
+    """Returns why a position is impossible, by the refusal's detail."""
+    values = {
+        "role": terms.numbered_role(facts.seat, STANDARD.players),
+        "card": terms.rank(facts.card.rank),
+        "given": facts.given,
+        "least": facts.least,
+        "most": facts.most,
+    }
+    return {
+        "POSITION_HAND_SIZE": _("{role} holds {least} to {most} cards, not {given}.", **values),
+        "POSITION_KNOWN_HAND_SIZE": _(
+            "{role} holds {most} cards, but {given} are given.", **values
+        ),
+        "POSITION_TOO_MANY_COPIES": _(
+            "There are {given} of {card}, but the deck has {most}.", **values
+        ),
+        "POSITION_TOO_MANY_PLAYED": _(
+            "Only {most} cards can have been played, not {given}.", **values
+        ),
+        "POSITION_PLAY_TOO_LONG": _("{role} cannot hold {given} cards after that play.", **values),
+        "POSITION_LANDLORD_LEADS": _(
+            "The landlord plays first, so cannot hold {given} cards.", **values
+        ),
+        "POSITION_HANDICAP": _("The handicap is at most {most}, not {given}.", **values),
     }
 
 
@@ -124,6 +153,8 @@ def _by_reason() -> dict[str, str]:
         "INVALID_ARGUMENT": _("A value is missing or out of range."),
         "INVALID_CARDS": _("The deck does not have those cards."),
         "INVALID_NAME": _("The name is too long, or has a character that names may not have."),
+        "NOT_A_PLAY": _("Those cards are not a play."),
+        "AMBIGUOUS": _("These cards can be more than one play."),
         "TOKEN_MISSING": _("You are not signed in."),
         "TOKEN_INVALID": _("Your login has expired or was revoked."),
         "SWITCHED_OFF": _("This server has switched that off."),

@@ -6,7 +6,8 @@ from landlord.v1 import game_pb2
 from landlord.v1.convert import cards_to_proto
 from landlord.v1.record_pb2 import GameRecord, Review, ReviewedMove
 from landlord.v1.records import replay
-from landlord_clients.terminal.words import narration, terms
+from landlord_clients.terminal.words import coach, narration, terms
+from landlord_clients.terminal.words.columns import GAP
 from landlord_clients.terminal.words.language import _
 
 _MIN_HARM_TO_MENTION = 0.02
@@ -23,9 +24,15 @@ def position(record: GameRecord, move: ReviewedMove) -> list[str]:
         (made_by.get(move.actor, _("You played")), terms.step(move.step, _earlier(record, move))),
         (_("Win chance"), terms.percent(move.win_chance)),
         (_("Expected points"), points(move)),
-        (_("Better, by points") if move.by_points else _("Better"), better_move(record, move)),
     ]
-    return [narration.labelled(label, fact) for label, fact in facts if fact]
+    lines = [narration.labelled(label, fact) for label, fact in facts if fact]
+    if better := better_move(record, move):
+        names = terms.names(record.players, move.step.seat)
+        label = _("Better, by points") if move.by_points else _("Better")
+        lines += (GAP + line for line in coach.details(move.explanation, names))
+        lines.append(narration.labelled(label, better))
+        lines += (GAP + line for line in coach.details(move.better.explanation, names))
+    return lines
 
 
 def points(move: ReviewedMove) -> str:

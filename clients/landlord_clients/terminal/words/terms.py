@@ -248,6 +248,11 @@ def role(is_landlord: bool) -> str:
     return _("Landlord") if is_landlord else _("Peasant")
 
 
+def numbered_role(seat: int, players: int) -> str:
+    """Returns the role of a seat, counting from the landlord's. Several peasants get numbers."""
+    return role(seat == 0) + f" {seat}" * (seat > 0 and players > 2)
+
+
 def name(occupant: table_pb2.Occupant) -> str:
     """Returns a player's name. A bot is always marked, whatever name it has been given."""
     if occupant.house_level in LEVELS:

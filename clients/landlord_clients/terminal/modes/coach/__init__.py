@@ -1,0 +1,1 @@
+"""The coach's pages: the analysis of a position, playing on from one, and weaknesses."""
