@@ -116,4 +116,4 @@ def test_analyse_prints_the_best_moves_as_json_or_in_words(capsys):
     assert {other["flaw"] for other in others} == {"lets_opponent_out"}
     analyse.command("3KK", "up", "1,9", moves=2, lang="en")
     said = capsys.readouterr().out
-    assert said.startswith("1. K K (pair, ") and "It can let the next player go out." in said
+    assert said.startswith("1: K K (pair, ") and "It can let the next player go out." in said

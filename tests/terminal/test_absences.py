@@ -4,7 +4,8 @@ from landlord.v1 import tournament_pb2
 from landlord.v1.convert import rules_to_proto
 from landlord_clients.sdk import Client
 from landlord_clients.terminal.pages import NO_CLOCKS
-from tests.terminal.screen_player import at_screen
+from landlord_clients.terminal.startup import sign_in
+from tests.terminal.screen_player import at_screen, timeout_move
 
 
 def _terms_without_clocks():
@@ -47,6 +48,25 @@ async def test_a_cancelled_tournament_says_who_cancelled_it(server):
         cancel = tournament_pb2.CancelTournamentRequest(tournament_id=cup.id)
         await host.call(cancel, tournament_pb2.CancelTournamentResponse)
         await player.sees("The host cancelled this tournament")
+
+
+async def test_a_player_whose_seat_went_to_a_bot_watches_and_then_gets_it_back(server):
+    async with Client(server, name="Bo") as bo:
+        table = await bo.create_table(NO_CLOCKS, private=True)
+        code = table.view.invite_code
+        async with sign_in(server, name="Ann") as ann:
+            await (await ann.join_table(code)).close()
+        async for update in table:
+            if update.view.table.seats[1].disconnected:
+                break
+        for seat in 1, 2:
+            await table.add_bot("novice", seat=seat)
+        async with at_screen(server, join=code) as player:
+            await player.sees("A bot has your seat")
+            await table.play_game(timeout_move)
+            await player.until(lambda: player.view.seat == 1)
+            await table.play_again()
+            await player.until(lambda: player.view.game.hand and player.view.game.to_act)
 
 
 @pytest.mark.long

@@ -135,10 +135,17 @@ def _as_json(ranked: "RankedMove", why: "Explanation") -> dict[str, object]:
 
 
 def _as_text(view: View, analysis: list[tuple["RankedMove", "Explanation"]]) -> Iterator[str]:
+    from landlord.v1 import bot_pb2, convert
+    from landlord_clients.ai.coach.messages import explanation_to_proto
     from landlord_clients.terminal.words import coach
 
-    for number, (ranked, why) in enumerate(analysis, 1):
-        yield f"{number}. {coach.estimate(ranked.move, ranked.win_chance, ranked.points)}"
-        lines = [coach.flaw(why.flaw.value)] if why.flaw else []
-        lines += [coach.plan(why.plan), coach.forecast(view, why.forecast)]
-        yield from (f"   {line}" for line in lines if line)
+    game = convert.view_to_proto(view)
+    for number, ((move, chance, points), why) in enumerate(analysis, 1):
+        advice = bot_pb2.Suggestion(
+            move=convert.move_to_proto(move),
+            play=convert.play_to_proto(move) if isinstance(move, Play) else None,
+            win_chance=chance,
+            expected_points=points,
+            explanation=explanation_to_proto(why),
+        )
+        yield from coach.explained(str(number), advice, game)

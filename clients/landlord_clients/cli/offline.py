@@ -69,6 +69,7 @@ def _settings(directory: Path, house_delay: float) -> Settings:
         bot_timeout=60,
         quick_match_wait=0,
         tables_per_player=1000,
+        analysis_seconds_per_minute=60,
         table_retention=_FOREVER,
         record_retention=_FOREVER,
         guest_retention=_FOREVER,

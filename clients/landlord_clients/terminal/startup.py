@@ -15,7 +15,7 @@ from landlord_clients.terminal.modes import home
 from landlord_clients.terminal.modes.leisure import create_bot_table
 from landlord_clients.terminal.modes.reminders import remind
 from landlord_clients.terminal.modes.standings import open_tournament
-from landlord_clients.terminal.modes.table import is_in_play
+from landlord_clients.terminal.modes.table import is_in_play, join_or_wait
 from landlord_clients.terminal.pages import NO_CLOCKS, Context, Flow, FrontEnd, show_refusals
 from landlord_clients.terminal.words.language import _
 
@@ -119,7 +119,7 @@ async def _first_table(client: Client, server: str | None, start: StartOptions) 
     if start.menu:
         return None
     if start.join:
-        return await client.join_table(extract_code(start.join))
+        return await join_or_wait(client, extract_code(start.join))
     if start.watch:
         return await client.watch_table(extract_code(start.watch))
     if start.bots or not server:

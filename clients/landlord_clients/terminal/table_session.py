@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from enum import Enum, auto
+from functools import partial
 from typing import Any, Literal, NoReturn
 
 from landlord.v1 import cards_pb2, game_pb2, play_pb2, table_pb2
@@ -211,7 +212,7 @@ class TableSession:
         `input_jobs` read the player's commands. `on_update` gets each update, and the sentences
         that describe it.
         """
-        own = (self._follow(on_update), self._make_forced_passes())
+        own = (self._follow(on_update), self._make_forced_passes(), self._reclaim_seat())
         jobs = [asyncio.create_task(job) for job in (*own, *input_jobs)]
         try:
             done, _pending = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
@@ -385,6 +386,20 @@ class TableSession:
                 with suppress(Refused):
                     await self.move(game_pb2.Move(choice=game_pb2.CHOICE_PASS))
 
+    async def _reclaim_seat(self) -> NoReturn:
+        """Takes back a seat that went to a bot, as soon as no game is on."""
+        while True:
+            await self.wait_until(
+                lambda: self.view.departure == table_pb2.DEPARTURE_GIVEN_TO_BOT and not self.in_game
+            )
+            cursor, request = self.view.cursor, table_pb2.JoinTableRequest(table_id=self.table.id)
+            with suppress(LandlordError):  # The next update tries again.
+                await self._client.call(request, table_pb2.JoinTableResponse)
+            await self.wait_until(partial(self._has_moved_on, cursor))
+
+    def _has_moved_on(self, cursor: str) -> bool:
+        return self.view.cursor != cursor
+
     def _joined_after_the_game(self) -> bool:
         """Returns whether the player is already waiting for the next game, and needs no result."""
         return bool(self.view.ending and self.seat and self.seat.ready)
@@ -414,7 +429,7 @@ class TableSession:
         """Makes a call that changes the table, and waits for the next update."""
         cursor = self.view.cursor
         await call
-        await self._wait_for_view(lambda: self.view.cursor != cursor)
+        await self._wait_for_view(partial(self._has_moved_on, cursor))
 
     async def _wait_for_view(self, shown: Callable[[], bool]) -> None:
         """Waits until the view shows a change, so that the next command sees the new state."""

@@ -11,7 +11,7 @@ from landlord_clients.sdk import Client, Table
 from landlord_clients.terminal.commands import extract_code
 from landlord_clients.terminal.modes import settings
 from landlord_clients.terminal.modes.queues import queue_for_table
-from landlord_clients.terminal.modes.table import play_at_table
+from landlord_clients.terminal.modes.table import join_or_wait, play_at_table
 from landlord_clients.terminal.pages import NO_CLOCKS, Action, Context, Page, Row, browse, offered
 from landlord_clients.terminal.table_session import TableSession
 from landlord_clients.terminal.words import narration, rules_summary, terms
@@ -153,7 +153,7 @@ def _with_standard_options(rules: Rules) -> Rules:
 
 async def _join_by_code(context: Context) -> None:
     if code := extract_code(await context.front_end.ask(_("Invite code or room number:"))):
-        await play(context, await context.client.join_table(code))
+        await play(context, await join_or_wait(context.client, code))
 
 
 async def _watch_by_code(context: Context) -> None:

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from landlord.v1 import table_pb2
-from landlord_clients.sdk import LandlordError
+from landlord_clients.sdk import Client, LandlordError, Table
 from landlord_clients.terminal.modes.reviews import review
 from landlord_clients.terminal.pages import Context, show_refusals
 from landlord_clients.terminal.table_session import Destination, TableSession
@@ -16,6 +16,20 @@ def is_in_play(table: table_pb2.Table) -> bool:
     """Returns whether a game or a series is in progress at the table."""
     in_game = table.status in (table_pb2.TABLE_STATUS_SHUFFLING, table_pb2.TABLE_STATUS_PLAYING)
     return in_game or bool(table.series.sheet and not table.series.ending)
+
+
+async def join_or_wait(client: Client, code: str) -> Table:
+    """Joins a table. A player whose seat went to a bot watches until they can have it back."""
+    try:
+        return await client.join_table(code)
+    except LandlordError as error:
+        if error.reason == "TABLE_FULL":
+            with suppress(LandlordError):
+                table = await client.watch_table(code)
+                if table.view.departure == table_pb2.DEPARTURE_GIVEN_TO_BOT:
+                    return table
+                await table.close()
+        raise
 
 
 async def play_at_table(context: Context, session: TableSession) -> Destination | None:

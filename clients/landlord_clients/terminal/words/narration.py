@@ -111,7 +111,7 @@ def departure(cause: table_pb2.Departure.ValueType) -> str:
         table_pb2.DEPARTURE_LEFT: _("You have left this table."),
         table_pb2.DEPARTURE_REMOVED: _("The host has removed you."),
         table_pb2.DEPARTURE_ABSENT: _("You were away, so your seat was freed."),
-        table_pb2.DEPARTURE_GIVEN_TO_BOT: _("You were away, so your seat went to a bot."),
+        table_pb2.DEPARTURE_GIVEN_TO_BOT: _("A bot has your seat until this game ends."),
         table_pb2.DEPARTURE_TAKEN: _("You were away, so your seat went to someone else."),
     }.get(cause, _("You have no seat at this table."))
 
