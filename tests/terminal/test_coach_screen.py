@@ -40,9 +40,13 @@ async def test_a_position_is_typed_in_refused_with_its_cause_and_then_explained(
 async def test_a_game_is_explained_taken_back_played_on_and_comes_back_as_exercises(server):
     async with at_screen(server, bots="novice") as player:
         await player.plays_on(careless_move)
+        while not (await player.client.review(ended := player.view.game_id)).costliest:
+            player.types("again")
+            await player.until(lambda: player.view.game_id != ended)
+            await player.plays_on(careless_move)
         await player.clicks("Review")
         await player.sees("Win chance")
-        player.press("4", "a")
+        player.press("1", "a")
         await player.sees(r"(?s)Analysis.*\(played\)")
         player.press("escape", "p")
         await player.sees("counts for nothing")
@@ -58,7 +62,7 @@ async def test_a_game_is_explained_taken_back_played_on_and_comes_back_as_exerci
         await player.has_turn(after=before.turn)
         player.types("undo")
         await player.until(lambda: player.view.practice.take_backs)
-        assert len(player.view.game.history) <= len(before.game.history)
+        assert player.view.game.history == before.game.history
         player.types("leave")
     async with at_screen(server, menu=True) as player:
         await player.opens("Master", "Your weaknesses")

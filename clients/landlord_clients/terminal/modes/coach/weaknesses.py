@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from landlord.v1 import coach_pb2
+from landlord.v1 import coach_pb2, game_pb2
+from landlord.v1.convert import view_from_proto, view_to_proto
 from landlord_clients.sdk import LandlordError
 from landlord_clients.terminal.commands import MOVES, parse_command, resolve_move
 from landlord_clients.terminal.pages import Action, Context, Page, Row, browse
@@ -68,8 +69,10 @@ async def _exercise(context: Context, exercise: coach_pb2.Exercise) -> None:
     game, front_end = exercise.view, context.front_end
     goal = _("Find the best move for points.") if exercise.by_points else _("Find the best move.")
     notes = [*coach.position(game)]
-    if game.HasField("landlord"):
-        notes.append(narration.counter(game))
+    if game.phase == game_pb2.PHASE_PLAYING:
+        notes.append(narration.counter(view_to_proto(view_from_proto(game), unseen=True)))
+    elif game.kitty:
+        notes.append(narration.labelled(_("Kitty"), terms.cards(game.kitty, game.wild)))
     verdict: list[str] = []
 
     async def answer() -> None:
