@@ -3,18 +3,24 @@ import socket
 import subprocess
 import threading
 from dataclasses import replace
+from itertools import pairwise
 
 import grpc
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from harness.processes import LANDLORD, landlord
-from landlord.rules import Choice, Game, ShownHand, classify
+from landlord.rules import Choice, Game, ShownHand, classify, parse_cards, position_view
 from landlord.v1 import bot_pb2, bot_pb2_grpc, convert
 from landlord_clients.ai import load_bot
 from landlord_clients.ai.learned import advice, expert, master
 from landlord_clients.ai.rankings import RankingOptions
-from landlord_clients.ai.scheduler import BotScheduler, RankingRequest, UnavailableError
+from landlord_clients.ai.scheduler import (
+    BotScheduler,
+    RankingRequest,
+    RankingResult,
+    UnavailableError,
+)
 from landlord_clients.ai.service import serving
 from tests.ai.positions import playing_views
 
@@ -86,8 +92,54 @@ async def test_a_short_list_starts_with_the_best_move_and_makes_room_for_also(bo
 async def test_a_hint_for_points_is_ranked_by_them(bots):
     response = await bots.RankMoves(request(win_chances=True, objective="OBJECTIVE_POINTS"))
     points = [one.expected_points for one in response.suggestions if one.HasField("win_chance")]
-    assert points == sorted(points, reverse=True) and points[0] > points[-1]
+    # A near tie, within a tenth of a point, goes to the better chance.
+    assert all(one > two - 0.1 for one, two in pairwise(points)) and points[0] > points[-1]
     assert asks_for(response, load_bot("expert@points")(VIEWS[0]))
+
+
+async def test_a_position_is_explained_only_on_request(bots):
+    view = position_view("3KK", 2, [1, 9], played="AA", known={1: "445566778"})
+    asked = request(view, "master", win_chances=True, advisory=True, time_budget={"seconds": 20})
+    assert not any(s.HasField("explanation") for s in (await bots.RankMoves(asked)).suggestions)
+    asked.explain = True
+    best, *others = (s.explanation for s in (await bots.RankMoves(asked)).suggestions)
+    assert ([play.text for play in best.plan], best.flaw, best.forecast[0].seat) == (["3"], 0, 0)
+    assert {other.flaw for other in others} == {bot_pb2.FLAW_LETS_OPPONENT_OUT}
+
+
+async def test_slow_advice_leaves_a_core_to_moves_and_background_reviews_come_last(
+    scheduler, bots, monkeypatch
+):
+    releases, started = {"master": threading.Event(), "novice": threading.Event()}, []
+
+    def rank(view, asked, *_):
+        started.append(asked.level)
+        if asked.level in releases:
+            releases[asked.level].wait(200)
+        return RankingResult(asked.level, [])
+
+    async def started_so_far():
+        await scheduler.advise(question(VIEWS[0], "expert"))  # A plain hint waits for none of them.
+        return [level for level in started if level != "expert"]
+
+    monkeypatch.setattr("landlord_clients.ai.scheduler._rank", rank)
+    scheduler._cores = 2
+    work = asyncio.gather(
+        scheduler.move(question(VIEWS[0], "master")),
+        scheduler.advise(question(VIEWS[0], "novice", explained_moves=1)),
+        scheduler.advise(question(VIEWS[0], "skilled", background=True)),
+    )
+    try:
+        for level, so_far in ("master", ["master"]), ("novice", ["master", "novice"]):
+            while level not in await started_so_far():
+                pass
+            assert await started_so_far() == so_far
+            releases[level].set()
+    finally:
+        for release in releases.values():
+            release.set()
+    await work
+    assert await started_so_far() == ["master", "novice", "skilled"]
 
 
 async def test_expert_moves_and_stands_in_for_master_while_that_compiles(scheduler):
@@ -183,7 +235,8 @@ async def test_a_flood_of_hints_takes_one_thread_and_holds_up_no_house_move(sche
 
 def shown_ending():
     game = Game.from_position(["32", "TJ", "A"], face_up=False)
-    return replace(game.view(0), shown_hands=(ShownHand(1, 5, game.hands[1]),))
+    shown = (ShownHand(1, 5, game.hands[1]),)
+    return replace(game.view(0), shown_hands=shown, kitty=parse_cards("456"))
 
 
 def with_view(**fields):

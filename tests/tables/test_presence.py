@@ -227,6 +227,21 @@ async def test_a_seat_that_was_given_to_a_bot_is_given_back_between_games(engine
     assert (seat.occupant.player_id, seat.score) == (ann.player_id, score)
 
 
+async def test_a_seat_given_to_a_bot_before_a_series_is_given_back_during_it(engine):
+    ann, bo = await engine.sign_in("Ann"), await engine.sign_in("Bo")
+    view = (await ann.CreateTable(private=True, games=2)).view
+    table_id = view.table.table_id
+    await bo.JoinTable(invite_code=view.invite_code)
+    await wait_polling(engine, table_id, [ann], 15)
+    for seat in 1, 2:
+        await ann.AddBot(table_id=table_id, seat=seat)
+    assert (await view_of(bo, table_id)).departure == table_pb2.DEPARTURE_GIVEN_TO_BOT
+    back = (await bo.JoinTable(table_id=table_id)).view
+    assert (back.seat, back.departure, len(back.game.hand)) == (1, 0, 17)
+    end = await play_out(engine, table_id, [ann, bo])
+    assert end.played_by[1].name == "Bo" and len(end.table.series.sheet) == 1
+
+
 async def test_only_the_player_who_lost_a_seat_is_told_why(engine):
     host, removed, leaver, spectator = [await engine.sign_in() for _ in range(4)]
     view = (await host.CreateTable(private=True, rules={"players": 4})).view

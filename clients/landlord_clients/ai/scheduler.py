@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 _MAX_BATCH_SIZE, _MAX_ADVICE_QUEUE = 64, 256
 _FALLBACK_SECONDS = 0.1
 """Extra time in which a lower level can answer, if the whole timeout was spent on loading."""
+_EXPLAINED_SECONDS = 1.4
+"""The time for a ranking and its explanations, after which forecasts are cut short."""
 _RULE_BASED = {"novice": novice.rank_moves, "skilled": skilled.rank_moves}
 _MODULES = {"expert": "advice", "master": "master"}
 """The module of each learned level. `expert` is ready when imported, and `master` when compiled."""
@@ -259,7 +261,7 @@ class BotScheduler:
 
 def _advise(request: RankingRequest) -> RankingResult:
     """Ranks the moves on the calling thread, and explains the best if the request asks for it."""
-    view = request.read_view()
+    deadline, view = time.monotonic() + _EXPLAINED_SECONDS, request.read_view()
     result = _rank(view, request)
     if not request.explained_moves or request.level in _RULE_BASED or view.phase < Phase.PLAYING:
         return result
@@ -267,7 +269,7 @@ def _advise(request: RankingRequest) -> RankingResult:
 
     best = shortened(result.ranking, request.explained_moves, request.options.also)
     moves = [entry.move for entry in best]
-    explanations = explain(view, moves, request.options.objective)
+    explanations = explain(view, moves, request.options.objective, deadline)
     return result._replace(explanations=dict(zip(moves, explanations, strict=True)))
 
 

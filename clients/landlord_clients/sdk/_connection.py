@@ -14,6 +14,7 @@ from google.protobuf.message import Message
 
 from landlord.v1.admin_pb2 import AuditCoinsResponse
 from landlord.v1.play_pb2 import GetHintResponse
+from landlord.v1.coach_pb2 import AnalysePositionResponse, AnswerExerciseResponse
 from landlord.v1.record_pb2 import ReviewGameResponse
 from landlord_clients.sdk._errors import (
     LandlordError,
@@ -32,7 +33,13 @@ DEFAULT_TARGET = "localhost:50051"
 ANSWER_TIMEOUT = 10.0
 """The seconds after which an unanswered request is sent again."""
 
-_SLOW_RESPONSES = (GetHintResponse, ReviewGameResponse, AuditCoinsResponse)
+_SLOW_RESPONSES = (
+    GetHintResponse,
+    ReviewGameResponse,
+    AnalysePositionResponse,
+    AnswerExerciseResponse,
+    AuditCoinsResponse,
+)
 """The responses of the calls that wait for a bot or read every wallet. They time out later."""
 _SLOW_ANSWER_TIMEOUT = 120.0
 _FIRST_CONTACT_PATIENCE = 5.0

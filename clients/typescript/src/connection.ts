@@ -28,7 +28,7 @@ const PATIENCE_MS = 60_000;
 /** A server that has never answered is more likely mistyped than restarting. */
 const FIRST_CONTACT_PATIENCE_MS = 5000;
 /** These calls wait for a bot to think, or read every wallet. */
-const SLOW_METHODS = ["GetHint", "ReviewGame", "AuditCoins"];
+const SLOW_METHODS = ["GetHint", "ReviewGame", "AnalysePosition", "AnswerExercise", "AuditCoins"];
 const SLOW_TIMEOUT_MS = 120_000;
 
 /** @internal */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { firstMove, guest, NO_CLOCKS, until } from "./support.mjs";
+import { AGAINST_BOTS, firstMove, guest, NO_CLOCKS, until, viewWhere } from "./support.mjs";
 
 test("a quick match seats the player in the variant's queue", async (t) => {
   const client = await guest(t);
@@ -120,4 +120,25 @@ test("the ladder, puzzles and lists are there", async (t) => {
   assert((await client.openTables()).some(({ tableId }) => tableId === found.id));
   await found.leave();
   assert.deepEqual(await client.leaders({ only: "bots" }), []);
+});
+
+test("moves are taken back and played on from, and each deal still passes its check", async (t) => {
+  const client = await guest(t);
+  const table = await client.createTable(AGAINST_BOTS);
+  const first = await table.playGame(firstMove);
+  await table.takeBack();
+  const resumed = await viewWhere(table, (view) => view.practice);
+  assert(resumed.myTurn && resumed.gameId !== first.gameId);
+  await table.takeBack();
+  await viewWhere(table, (view) => view.practice.takeBacks === 2);
+  const end = await table.playGame(firstMove);
+  assert(table.dealChecked && end.gameId === resumed.gameId);
+
+  const again = await client.playOn({ point: { gameId: first.gameId, steps: 2 }, level: "novice" });
+  assert.equal((await again.playGame(firstMove)).practice.givenSteps, 2);
+  assert(again.dealChecked);
+
+  const impossible = await client.analyse({ hand: "KKK", othersLeft: [9, 9], played: "KK" }).catch((error) => error);
+  const { card, given, most } = impossible.impossibility;
+  assert.deepEqual([impossible.detail, card.rank, given, most], ["POSITION_TOO_MANY_COPIES", 13, 5, 4]);
 });

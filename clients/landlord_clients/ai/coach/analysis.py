@@ -1,6 +1,7 @@
 """Ranks the moves of a position with `master`, and explains each."""
 
 import time
+from math import inf
 from typing import NamedTuple
 
 from landlord.rules import Move, Play, Step, View
@@ -25,17 +26,23 @@ class Explanation(NamedTuple):
     """A fact that makes the move worse than the best move."""
 
 
-def explain(view: View, moves: list[Move], objective: Objective = "win") -> list[Explanation]:
-    """Returns an explanation for each move of a view in card play. The best move comes first."""
+def explain(
+    view: View, moves: list[Move], objective: Objective = "win", deadline: float = inf
+) -> list[Explanation]:
+    """Returns an explanation for each move of a view in card play. The best move comes first.
+
+    The forecasts share the time until the deadline, and are shorter if that is not enough.
+    """
     ranking = run_policy([view], [objective])[0]
-    return [
-        Explanation(
-            plan(view, hand_after(view, move)),
-            forecast(ranking, move),
-            find_flaw(view, move, moves[0]),
-        )
-        for move in moves
+    facts = [
+        (plan(view, hand_after(view, move)), find_flaw(view, move, moves[0])) for move in moves
     ]
+    explanations: list[Explanation] = []
+    for move, (plays, flaw) in zip(moves, facts, strict=True):
+        now, waiting = time.monotonic(), len(moves) - len(explanations)
+        steps = forecast(ranking, move, now + (deadline - now) / waiting)
+        explanations.append(Explanation(plays, steps, flaw))
+    return explanations
 
 
 def analyse(

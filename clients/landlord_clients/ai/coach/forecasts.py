@@ -1,5 +1,8 @@
 """Predicts how the next tricks are likely to go after a move."""
 
+import time
+from math import inf
+
 import numpy as np
 
 from landlord.rules import Move, Step
@@ -14,10 +17,11 @@ _MIN_SUPPORT = 5
 _TRICKS, _MAX_STEPS = 3, 12
 
 
-def forecast(ranking: PolicyRanking, move: Move) -> list[Step]:
+def forecast(ranking: PolicyRanking, move: Move, deadline: float = inf) -> list[Step]:
     """Returns the likeliest steps after `move`, for up to three tricks.
 
     Each step is the policy's commonest move in the determinizations that gave the steps before it.
+    The forecast ends early if `time.monotonic()` passes the deadline.
     """
     view = ranking.view
     assert view.landlord is not None
@@ -29,7 +33,7 @@ def forecast(ranking: PolicyRanking, move: Move) -> list[Step]:
     # The games share their steps, so they also share the turn, the play to beat and the winner.
     while games[0, sim.WINNER] == sim.NOBODY and len(steps) < _MAX_STEPS:
         tricks += not games[0, sim.TO_BEAT]
-        if tricks > _TRICKS:
+        if tricks > _TRICKS or time.monotonic() > deadline:
             break
         moves, starts, scores, _ = ranking.network.policy(games)
         wins = sim.wins_at_once(np.repeat(games, np.diff(starts), axis=0), moves)

@@ -232,11 +232,16 @@ def _take_seat(table: Table, at: Moment, seats: list[int], occupant: table_pb2.O
 def _take_back_seat(table: Table, at: Moment, occupant: table_pb2.Occupant) -> Table | None:
     """Returns a player to the seat and score that they lost by being away, if nobody needs it."""
     former = table.former_player(occupant.player_id)
-    if not (former and table.may_change_seats and table.has_unseated(former.player_id)):
+    if not (former and table.has_unseated(former.player_id)):
         return None
     now_there = table.seats[former.seat]
     is_their_bot = now_there.house_level and former.departure == table_pb2.DEPARTURE_GIVEN_TO_BOT
-    if not (now_there.is_empty or is_their_bot):
+    if is_their_bot and table.series and table.game:
+        # A series' seats never come free again, so the player takes over the bot's cards and score.
+        kept = {"score": now_there.score, "dealt_in": now_there.dealt_in}
+        state = SeatState.of(occupant, ready=True, seen_at=at.now, **kept)
+        return table.with_seat(former.seat, state)
+    if not (table.may_change_seats and (now_there.is_empty or is_their_bot)):
         return None
     state = SeatState.of(occupant, ready=True, seen_at=at.now, score=former.score)
     return table.with_seat(former.seat, state)
