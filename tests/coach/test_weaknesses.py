@@ -67,7 +67,7 @@ async def test_a_review_is_made_once_and_kept_until_its_record_or_its_player_goe
         plain = (await ann.ReviewGame(game_id=game_id)).review
         judge.requests.clear()
         explained = (await ann.ReviewGame(game_id=game_id, explain=True)).review
-        mistakes = [m for m in explained.moves if m.harm >= 0.02 and m.step.HasField("play")]
+        mistakes = [m for m in explained.moves if m.harm and m.step.HasField("play")]
         assert mistakes and set(judge.requests) == {(False, True)}
         assert len(judge.requests) == len(mistakes)
         assert all(m.explanation.flaw and m.better.explanation.flaw for m in mistakes)

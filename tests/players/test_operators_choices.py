@@ -27,6 +27,7 @@ async def test_each_kind_of_play_has_its_own_switch(start_engine, kind):
             "tournaments": (ann.CreateTournament, {}),
             "ladder": (ann.StartLadderGame, {}),
             "puzzles": (ann.StartPuzzle, {}),
+            "coach": (ann.GetWeaknesses, {}),
         }[kind]
         if is_on:
             await call(**fields)

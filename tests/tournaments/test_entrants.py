@@ -183,6 +183,11 @@ async def test_the_organiser_sees_who_is_awaited_and_hands_the_seat_to_a_bot(eng
         one.entrant.player_id for one in (await state(olga, tournament_id)).awaited
     ]
     assert not (await state(present[1], tournament_id)).awaited
+    async with aclosing(ghost.Watch(table_id=table_id)) as stream:
+        await anext(stream)
+        *others, thinking = (await state(olga, tournament_id)).awaited
+        assert (thinking.entrant.player_id, thinking.disconnected) == (ghost.player_id, False)
+        assert all(one.disconnected for one in others)
     with refused("NOT_PERMITTED", detail="HOST_ONLY"):
         await present[1].HandSeatToBot(**which)
     for _ in range(2):

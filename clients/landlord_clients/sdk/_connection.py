@@ -13,8 +13,8 @@ import grpc
 from google.protobuf.message import Message
 
 from landlord.v1.admin_pb2 import AuditCoinsResponse
-from landlord.v1.play_pb2 import GetHintResponse
 from landlord.v1.coach_pb2 import AnalysePositionResponse, AnswerExerciseResponse
+from landlord.v1.play_pb2 import GetHintResponse
 from landlord.v1.record_pb2 import ReviewGameResponse
 from landlord_clients.sdk._errors import (
     LandlordError,

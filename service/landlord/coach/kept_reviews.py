@@ -57,7 +57,7 @@ class KeptReviews:
             draft.stored.explained = True
             await self._keep(draft, player_id)
         elif not explain:
-            for move in filter(reviews.is_mistake, review.moves):
+            for move in (one for one in review.moves if one.HasField("better")):
                 move.ClearField("explanation")
                 move.better.ClearField("explanation")
         return reviews.with_costliest(review)

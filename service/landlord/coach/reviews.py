@@ -51,10 +51,11 @@ def with_costliest(review: record_pb2.Review) -> record_pb2.Review:
 
 
 async def explain_mistakes(advisor: Advisor, ended: EndedGame, review: record_pb2.Review) -> None:
-    """Adds an explanation to each mistake in card play, and to its better move."""
+    """Explains each of the player's own plays and passes that has a better move, and that move."""
     decisions = _decisions(ended, Seat(review.seat))
     for move, (before, step, _) in zip(review.moves, decisions, strict=True):
-        if is_mistake(move) and before.phase is Phase.PLAYING:
+        is_own = move.actor == game_pb2.ACTOR_PLAYER
+        if is_own and move.HasField("better") and before.phase is Phase.PLAYING:
             _, made, best = await judge(advisor, ended, before, step, explain=True)
             # A bot that has changed since the review would explain a different comparison.
             if made.explanation and best.explanation and best.to_proto().move == move.better.move:

@@ -5,7 +5,7 @@ from math import hypot, inf, sqrt
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
-from landlord.coach.reviews import is_mistake
+from landlord.coach.reviews import MIN_HARM, is_mistake
 from landlord.rules import DOUBLING_CHOICES
 from landlord.tables import EndedGame, games
 from landlord.v1 import cards_pb2, coach_pb2, convert, game_pb2, record_pb2
@@ -103,7 +103,8 @@ def _add_trend(report: Weaknesses, losses: Sequence[float]) -> None:
     earlier, later = losses[:half], losses[half:]
     report.earlier_loss, report.later_loss = _mean(earlier), _mean(later)
     change = report.later_loss - report.earlier_loss
-    if half >= MIN_GAMES and abs(change) > _TREND_ERRORS * hypot(_error(earlier), _error(later)):
+    noise = max(_TREND_ERRORS * hypot(_error(earlier), _error(later)), MIN_HARM)
+    if half >= MIN_GAMES and abs(change) > noise:
         report.trend = coach_pb2.TREND_WORSENING if change > 0 else coach_pb2.TREND_IMPROVING
 
 

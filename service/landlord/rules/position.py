@@ -170,7 +170,8 @@ def _check_counts(
 ) -> None:
     for seat, count in counts.items():
         name, least = _name(seat, layout), 1 + handicap * (seat != _LANDLORD)
-        if not least <= count <= (most := _dealt(seat, layout)):
+        most = _dealt(seat, layout)
+        if not least <= count <= most:
             why = f"{name} holds {least} to {most} cards, not {count}"
             raise ImpossiblePositionError(Impossible.HAND_SIZE, why, count, most, least, seat)
         if seat in hands and (given := len(hands[seat])) != count:

@@ -65,7 +65,8 @@ class TournamentViews:
         ids = [rounds.table_of(stored, group) for group in rounds.busy_groups(stored)]
         tables = await asyncio.gather(*map(self._tables.find, ids))
         since = self._clock() - for_ms
-        return [one for table in tables if table for one in _on_turn(table, since)]
+        awaited = [one for table in tables if table for one in _on_turn(table, since)]
+        return sorted(awaited, key=lambda one: not one.disconnected)
 
     async def _entry(self, stored: StoredTournament, number: int) -> api.TournamentEntry:
         entrant = stored.entrants[number - 1]
@@ -120,5 +121,6 @@ def _on_turn(table: Snapshot, since: int) -> list[api.AwaitedEntrant]:
         state = table.table.seats[seat]
         if state.player_id and not (state.away or state.autoplay):
             awaited.append(api.AwaitedEntrant(entrant=state.to_proto().occupant))
+            awaited[-1].disconnected = not any(time > 0 for time in state.connections[-1:])
             awaited[-1].turn_time.FromMilliseconds(began)
     return awaited

@@ -87,8 +87,8 @@ class _FlawEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Flaw.ValueType],
     FLAW_UNSPECIFIED: _Flaw.ValueType  # 0
     """None is known, as for most moves."""
     FLAW_LETS_OPPONENT_OUT: _Flaw.ValueType  # 1
-    """The next seat is an opponent who needs one card, and now gets the lead, or a solo that a card
-    which they may hold beats.
+    """The next seat is an opponent who needs one card, and now gets the lead, or a play that they
+    may be able to beat.
     """
     FLAW_OVERTAKES_PARTNER: _Flaw.ValueType  # 2
     """It beats a partner's play, and the best move is to pass."""
@@ -105,8 +105,8 @@ class Flaw(_Flaw, metaclass=_FlawEnumTypeWrapper):
 FLAW_UNSPECIFIED: Flaw.ValueType  # 0
 """None is known, as for most moves."""
 FLAW_LETS_OPPONENT_OUT: Flaw.ValueType  # 1
-"""The next seat is an opponent who needs one card, and now gets the lead, or a solo that a card
-which they may hold beats.
+"""The next seat is an opponent who needs one card, and now gets the lead, or a play that they
+may be able to beat.
 """
 FLAW_OVERTAKES_PARTNER: Flaw.ValueType  # 2
 """It beats a partner's play, and the best move is to pass."""

@@ -590,7 +590,7 @@ class ReviewedMove(_message.Message):
     @_builtins.property
     def explanation(self) -> _bot_pb2.Explanation:
         """Why the move was worse than `better`, which then has an explanation too. Present only if
-        `explain` asked for it, for the player's own mistakes in card play.
+        `explain` asked for it, for the player's own moves in card play.
         """
 
     def __init__(
@@ -673,8 +673,8 @@ class ReviewGameRequest(_message.Message):
     game_id: _builtins.str
     """Required."""
     explain: _builtins.bool
-    """Explains each of the caller's own moves in card play whose `harm` is at least 0.02, and its
-    better move. That takes longer the first time.
+    """Explains each of the caller's own moves in card play that has a `better` move, and that
+    move. That takes longer the first time.
     """
     def __init__(
         self,

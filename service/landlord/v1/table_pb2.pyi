@@ -284,7 +284,8 @@ class Occupant(_message.Message):
     name: _builtins.str
     """The display name. Users choose it, so escape it before you show it. A house bot is named after
     its level, as in `Skilled bot`, unless its room has `bot_names`. In a tournament a number
-    follows, as in `Skilled bot 7`, which is the same at the table and in the standings.
+    follows, as in `Skilled bot 7`, which is the same at the table and in the standings. A bot that
+    plays for a removed entrant is not in the standings, and has no number.
     """
     bot: _builtins.bool
     """True for a house bot, and for a player who signed in as a bot."""

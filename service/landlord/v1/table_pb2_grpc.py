@@ -141,7 +141,8 @@ class TableServiceServicer:
     def JoinTable(self, request, context):
         """Seats the caller in a free seat, or returns them to their own seat. The game starts when all
         seats are filled. A player who lost their seat by being away gets it back between games, with
-        their score, if it is still empty or has the house bot that replaced them.
+        their score, if it is still empty or has the house bot that replaced them. In a series, they
+        get it back from that bot during a game too.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -44,7 +44,8 @@ class TableServiceStub:
     JoinTable: _grpc.UnaryUnaryMultiCallable[_table_pb2.JoinTableRequest, _table_pb2.JoinTableResponse]
     """Seats the caller in a free seat, or returns them to their own seat. The game starts when all
     seats are filled. A player who lost their seat by being away gets it back between games, with
-    their score, if it is still empty or has the house bot that replaced them.
+    their score, if it is still empty or has the house bot that replaced them. In a series, they
+    get it back from that bot during a game too.
     """
     FindTable: _grpc.UnaryUnaryMultiCallable[_table_pb2.FindTableRequest, _table_pb2.FindTableResponse]
     """Seats the caller at the public table where a game is most likely to start, or creates a table.
@@ -118,7 +119,8 @@ class TableServiceAsyncStub(TableServiceStub):
     JoinTable: _aio.UnaryUnaryMultiCallable[_table_pb2.JoinTableRequest, _table_pb2.JoinTableResponse]  # type: ignore[assignment]
     """Seats the caller in a free seat, or returns them to their own seat. The game starts when all
     seats are filled. A player who lost their seat by being away gets it back between games, with
-    their score, if it is still empty or has the house bot that replaced them.
+    their score, if it is still empty or has the house bot that replaced them. In a series, they
+    get it back from that bot during a game too.
     """
     FindTable: _aio.UnaryUnaryMultiCallable[_table_pb2.FindTableRequest, _table_pb2.FindTableResponse]  # type: ignore[assignment]
     """Seats the caller at the public table where a game is most likely to start, or creates a table.
@@ -201,7 +203,8 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_table_pb2.JoinTableResponse, _abc.Awaitable[_table_pb2.JoinTableResponse]]:
         """Seats the caller in a free seat, or returns them to their own seat. The game starts when all
         seats are filled. A player who lost their seat by being away gets it back between games, with
-        their score, if it is still empty or has the house bot that replaced them.
+        their score, if it is still empty or has the house bot that replaced them. In a series, they
+        get it back from that bot during a game too.
         """
 
     @_abc_1.abstractmethod

@@ -412,6 +412,11 @@ class AwaitedEntrant(_message.Message):
 
     ENTRANT_FIELD_NUMBER: _builtins.int
     TURN_TIME_FIELD_NUMBER: _builtins.int
+    DISCONNECTED_FIELD_NUMBER: _builtins.int
+    disconnected: _builtins.bool
+    """Whether the entrant has no stream of their table open, because they never came or have gone.
+    Otherwise they may just be thinking. Disconnected entrants are listed first.
+    """
     @_builtins.property
     def entrant(self) -> _table_pb2.Occupant:
         """The entrant's id and name."""
@@ -425,10 +430,11 @@ class AwaitedEntrant(_message.Message):
         *,
         entrant: _table_pb2.Occupant | None = ...,
         turn_time: _timestamp_pb2.Timestamp | None = ...,
+        disconnected: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "turn_time", b"turn_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "turn_time", b"turn_time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["disconnected", b"disconnected", "entrant", b"entrant", "turn_time", b"turn_time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

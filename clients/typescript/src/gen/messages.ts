@@ -631,8 +631,8 @@ export type Flaw =
   /** None is known, as for most moves. */
   | ""
   /**
-   * The next seat is an opponent who needs one card, and now gets the lead, or a solo that a card
-   * which they may hold beats.
+   * The next seat is an opponent who needs one card, and now gets the lead, or a play that they
+   * may be able to beat.
    */
   | "lets_opponent_out"
   /** It beats a partner's play, and the best move is to pass. */
@@ -1175,7 +1175,8 @@ export interface Occupant {
   /**
    * The display name. Users choose it, so escape it before you show it. A house bot is named after
    * its level, as in `Skilled bot`, unless its room has `botNames`. In a tournament a number
-   * follows, as in `Skilled bot 7`, which is the same at the table and in the standings.
+   * follows, as in `Skilled bot 7`, which is the same at the table and in the standings. A bot that
+   * plays for a removed entrant is not in the standings, and has no number.
    */
   name: string;
   /** True for a house bot, and for a player who signed in as a bot. */
@@ -3695,7 +3696,7 @@ export interface ReviewedMove {
   harm: number;
   /**
    * Why the move was worse than `better`, which then has an explanation too. Present only if
-   * `explain` asked for it, for the player's own mistakes in card play.
+   * `explain` asked for it, for the player's own moves in card play.
    */
   explanation?: Explanation;
 }
@@ -3720,8 +3721,8 @@ export interface ReviewGameRequest {
   /** Required. */
   gameId: string;
   /**
-   * Explains each of the caller's own moves in card play whose `harm` is at least 0.02, and its
-   * better move. That takes longer the first time.
+   * Explains each of the caller's own moves in card play that has a `better` move, and that
+   * move. That takes longer the first time.
    */
   explain: boolean;
 }
@@ -3914,6 +3915,11 @@ export interface AwaitedEntrant {
   entrant?: Occupant;
   /** When their turn began. */
   turnTime?: Time;
+  /**
+   * Whether the entrant has no stream of their table open, because they never came or have gone.
+   * Otherwise they may just be thinking. Disconnected entrants are listed first.
+   */
+  disconnected: boolean;
 }
 
 /** A tournament, as the caller sees it. */
@@ -4303,7 +4309,8 @@ export interface Calls {
   /**
    * Seats the caller in a free seat, or returns them to their own seat. The game starts when all
    * seats are filled. A player who lost their seat by being away gets it back between games, with
-   * their score, if it is still empty or has the house bot that replaced them.
+   * their score, if it is still empty or has the house bot that replaced them. In a series, they
+   * get it back from that bot during a game too.
    */
   JoinTable: { request: JoinTableRequest; response: JoinTableResponse };
   /**

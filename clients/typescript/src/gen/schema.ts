@@ -232,7 +232,7 @@ export const messages: Record<string, Record<string, string>> = {
   TournamentTerms: {"rules":"Rules?","rounds":"number?","dealsPerRound":"number?","minEntrants":"number?","maxPlayers":"number?","houseLevel":"BotLevel?","breakTime":"duration?","format":"TournamentFormat","advancePercent":"number?","entryFee":"number","prizes":"Prize[]"},
   KnockoutRound: {"entrants":"number","cut":"number","tablesPlaying":"number"},
   TournamentEntry: {"entrantNumber":"number","tableId":"string","dealNumber":"number","dealTime":"time?","absent":"boolean","withdrawn":"boolean","removed":"boolean","place":"number","score":"number","knockedOut":"boolean","prize":"number","mayWithdraw":"boolean"},
-  AwaitedEntrant: {"entrant":"Occupant?","turnTime":"time?"},
+  AwaitedEntrant: {"entrant":"Occupant?","turnTime":"time?","disconnected":"boolean"},
   TournamentInfo: {"tournamentId":"string","name":"string","organiser":"Occupant?","private":"boolean","inviteCode":"string","terms":"TournamentTerms?","status":"TournamentStatus","entrantCount":"number","round":"number","dealsScored":"number","createTime":"time?","startTime":"time?","endTime":"time?","entry":"TournamentEntry?","openToAll":"boolean","awaited":"AwaitedEntrant[]","knockout":"KnockoutRound?","cancellation":"Cancellation","removed":"boolean"},
   Standing: {"rank":"number","entrantNumber":"number","entrant":"Occupant?","matchpoints":"number","percentage":"number","score":"number","dealsMissed":"number","absence":"Absence","round":"number","knockedOut":"boolean","prize":"number","medal":"number"},
   SeatResult: {"entrantNumber":"number","entrant":"Occupant?","score":"number","matchpoints":"number"},
