@@ -195,9 +195,11 @@ def test_a_review_judges_one_seats_moves_under_their_numbers_in_the_replay():
     )
     assert "Move 1 cost 100% of the chance to win: A was better than 3." in english
     assert re.search(
-        r"1\. \[0\] a  3 .*\n +Your cards: 3 A\n.*\n.*: 0%\n +Better: A .*\n +2\. ", english
+        r"1\. \[0\] a  3 .*\n +Your cards: 3 A\n.*\n.*: 0%\n(?s:.*) +Better: A (?s:.*) +2\. ",
+        english,
     )
     assert english.count("Win chance") == 1
+    assert "It can let the next player go out." in english
     assert "第 1 手损失 100% 胜率：A 好于 3。" in chinese
 
 
