@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
@@ -13,12 +12,10 @@ from landlord.rules.packed import holds
 from landlord.v1 import bot_pb2, bot_pb2_grpc, convert, game_pb2
 from landlord.v1.bot_pb2 import RankMovesRequest, RankMovesResponse
 from landlord_clients.ai.answers import as_move
+from landlord_clients.ai.coach.messages import explanation_to_proto
 from landlord_clients.ai.rankings import SEARCH_SECONDS, Objective, RankingOptions, shortened
 from landlord_clients.ai.scheduler import BotScheduler, RankingRequest, UnavailableError
 from landlord_clients.ai.views import check_view
-
-if TYPE_CHECKING:
-    from landlord_clients.ai.coach.analysis import Explanation
 
 _SERVICE_NAME = "landlord.v1.BotService"
 _LEVELS = {
@@ -65,17 +62,8 @@ class BotServicer(bot_pb2_grpc.BotServiceServicer):
                 move=convert.move_to_proto(move), win_chance=chance, expected_points=points
             )
             if explanation := result.explanations.get(move):
-                suggestion.explanation.CopyFrom(_explanation_to_proto(explanation))
+                suggestion.explanation.CopyFrom(explanation_to_proto(explanation))
         return response
-
-
-def _explanation_to_proto(explanation: "Explanation") -> bot_pb2.Explanation:
-    plan, forecast, flaw = explanation
-    return bot_pb2.Explanation(
-        plan=map(convert.play_to_proto, plan),
-        forecast=map(convert.step_to_proto, forecast),
-        flaw=bot_pb2.Flaw.Value(f"FLAW_{flaw.name}") if flaw else bot_pb2.FLAW_UNSPECIFIED,
-    )
 
 
 def _parse_request(request: RankMovesRequest, remaining: float | None) -> RankingRequest:

@@ -68,9 +68,9 @@ class Seating:
         self._listed = []
 
     def _awaited_entrant(self) -> table_pb2.Occupant | None:
-        """Returns an entrant who keeps a table waiting. Only the organiser is told of one."""
+        """Returns a no-show who keeps a table waiting. Only the organiser is told of one."""
         awaited = self._tournament.state.awaited if self._tournament else ()
-        return awaited[0].entrant if awaited else None
+        return next((one.entrant for one in awaited if one.disconnected), None)
 
     def _disconnected_seat(self) -> int | None:
         """Returns a seat that may go to a bot, unless a bot would rather take a free seat."""

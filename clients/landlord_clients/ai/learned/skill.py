@@ -26,8 +26,8 @@ def move_chances(scores: Floats, starts: Ints, was_made: NDArray[np.bool]) -> Fl
     log_odds = scores - np.repeat(np.maximum.reduceat(scores, firsts), sizes)
     odds = np.exp(log_odds[:, None] * SHARPNESS)
     shares = np.add.reduceat(odds * was_made[:, None], firsts) / np.add.reduceat(odds, firsts)
-    chances: Floats = (1 - _RANDOM_MOVE_CHANCE) * shares + _RANDOM_MOVE_CHANCE / sizes[:, None]
-    return chances
+    chances = (1 - _RANDOM_MOVE_CHANCE) * shares + _RANDOM_MOVE_CHANCE / sizes[:, None]
+    return np.asarray(chances, np.float32)
 
 
 def draw_lineups(log_chances: NDArray[np.float64], random: np.random.Generator) -> Ints:

@@ -41,7 +41,7 @@ def _reminders(context: Context, tournament: api.Tournament) -> Iterator[tuple[o
     if entry.table_id and not (is_open or entry.absent or tournament.terms.max_players == 1):
         ready = _("{tournament}: your table is ready. Open it from the menu.", tournament=title)
         yield entry.table_id, ready
-    for awaited in tournament.awaited:
+    for awaited in (one for one in tournament.awaited if one.disconnected):
         waiting = _(
             "{tournament} is waiting for {name}. To hand the seat to a bot, type bot at your"
             " table, or use the tournament's page.",

@@ -13,7 +13,7 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Input
 
-from landlord.v1 import game_pb2, play_pb2, table_pb2
+from landlord.v1 import cards_pb2, game_pb2, play_pb2, table_pb2
 from landlord_clients.terminal.commands import Command, Verb, parse_command, resolve_move
 from landlord_clients.terminal.screen import controls, palette
 from landlord_clients.terminal.screen.controls import SHORTCUTS, PlayerInput
@@ -190,7 +190,7 @@ class TableScreen(Screen[None]):
                 self.session.require_aid("card_counter")
                 self._table_widget.show_counter = not self._table_widget.show_counter
             case Command(Verb.WHY, typed):
-                picked = game_pb2.Move(cards={"cards": self._hand.picked})
+                picked = game_pb2.Move(cards=cards_pb2.Cards(cards=self._hand.picked))
                 lines = await self.session.why(typed or (picked if self._hand.picked else ""))
                 self.app.push_screen(TextDialog(_("Why"), lines))
             case Command(Verb.SHEET):
