@@ -103,16 +103,34 @@ async def _advice(raw: RawCalls, connection: Connection) -> list[Calls]:
             ),
         )
 
+    async def hint_has_a_chance() -> bool:
+        return (await table.hint())[0].HasField("win_chance")
+
+    await _wait_for_bots(hint_has_a_chance)
+    return calls
+
+
+async def _wait_for_bots(ask: Callable[[], Awaitable[object]]) -> None:
+    """Waits until `ask`, which needs the bots, gets a true answer."""
+
     async def bots_have_loaded() -> bool:
         try:
-            return (await table.hint())[0].HasField("win_chance")
+            return bool(await ask())
         except LandlordError as error:
             if error.reason not in ("BOTS_UNAVAILABLE", "RATE_LIMITED"):
                 raise
             return False
 
     await eventually(bots_have_loaded, "the bots to load", patience=300)
-    return calls
+
+
+async def _analysis(raw: RawCalls, connection: Connection) -> list[Calls]:
+    hand, left = "3345567789TJQKKA222R", [17, 17]
+    guests = await _guests(connection, _ADVISED_GUESTS)
+    position = {"hand": {"text": hand}, "othersLeft": left, "wild": "RANK_SEVEN"}
+    await _wait_for_bots(partial(guests[0].analyse, hand, 0, left))
+    post = partial(raw.post_repeatedly, "CoachService/AnalysePosition", {"position": position})
+    return [partial(post, guest.token, _SECONDS_BETWEEN_HINTS) for guest in guests]
 
 
 async def _busy_core(raw: RawCalls, _: Connection) -> list[Calls]:
@@ -148,6 +166,7 @@ VALID_CALLERS = {
         "200 spectators by Connect", partial(_spectators, RawCalls.stream_by_connect)
     ),
     "advice": Case("8 guests asking for hints and reviews of wild games", _advice, needs_bots=True),
+    "analysis": Case("8 guests asking for analyses of a wild hand", _analysis, needs_bots=True),
     # Advice keeps the bot service busy on one core. This shows what that alone costs on a machine.
     "busy-core": Case("a process that keeps a core busy and makes no call", _busy_core),
 }
