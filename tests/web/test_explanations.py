@@ -4,8 +4,15 @@ from google.protobuf.json_format import MessageToJson
 from playwright.sync_api import expect
 
 from landlord.v1.player_pb2 import ListGamesResponse
-from landlord.v1.tournament_pb2 import WatchTournamentResponse
-from tests.web.scenarios import ended_game, game_in_play, in_knockout, stage, update_stage
+from landlord.v1.tournament_pb2 import ListTournamentsResponse, WatchTournamentResponse
+from tests.web.scenarios import (
+    ended_game,
+    game_in_play,
+    in_knockout,
+    stage,
+    stage_answer,
+    update_stage,
+)
 from tests.web.wire import answer_with
 
 
@@ -67,27 +74,38 @@ def test_a_tournament_explains_a_no_show_a_removal_and_the_rank_of_absentees(vis
         {"rank": 2, "entrant": bob, "matchpoints": 2, "absence": "ABSENCE_MISSED"},
     ]
     entry = {"may_withdraw": True}
-    change = stage_tournament(
-        ann, standings, awaited=[{"entrant": bob}], entry=entry, deals_scored=1
-    )
+    thinking, elsewhere = {"entrant": {"player_id": "Cy", "name": "Cy"}}, {"name": "Di"}
+    awaited = [{"entrant": one, "disconnected": True} for one in (elsewhere, bob)]
+    change = stage_tournament(ann, standings, awaited=awaited, entry=entry, deals_scored=1)
     stage(ann, in_knockout(game_in_play()))
     ann.sees("Waiting for Bob.")
     with ann.page.expect_request("**/HandSeatToBot") as sent:
         ann.press("Hand to a bot")
     assert sent.value.post_data_json["playerId"] == "Bob"
 
-    change(awaited=[], entry={})
+    change(awaited=[thinking], entry={})
     expect(ann.button("Withdraw")).to_have_count(0)
+    expect(ann.button("Hand to a bot")).to_have_count(0)
     update_stage(ann, in_knockout(ended_game(1, 2)) | {"departure": "DEPARTURE_REMOVED"})
     expect(ann.page.locator("h1")).to_have_text("The host removed you")
     ann.follow("Standings")
     ann.sees("You have played your last deal")
     expect(ann.button("Withdraw")).to_have_count(0)
+    expect(ann.page.get_by_role("region", name="Waiting for")).to_contain_text("CyThinking")
+    change(awaited=[])
     rows = ["1Skilled bot 71 MP", "rank last whatever their points", "2BobAbsent2 MP"]
     expect(ann.page.locator(".list li")).to_contain_text(rows)
     expect(ann.page.locator("[data-medal='0']")).to_have_text("2")
     ann.press("中文")
     expect(ann.page.locator(".list .name").first).to_have_text("熟手机器人 7")
+
+    # Between rounds, an absent entrant has neither a table nor a time for the next deal.
+    ann.press("English")
+    change(entry={"absent": True, "may_withdraw": True})
+    listed = ListTournamentsResponse(tournaments=[{"tournament_id": "staged", "entry": {}}])
+    stage_answer(ann, "ListTournaments", listed)
+    ann.open("leisure")
+    expect(ann.page.locator(".top-banner")).to_contain_text("A bot is playing for you")
 
 
 def test_the_table_says_who_is_away_and_why_a_player_has_no_seat(visit):

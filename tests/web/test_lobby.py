@@ -125,7 +125,7 @@ def test_only_the_kinds_of_play_that_are_on_are_offered(ann):
     allow("friend_rooms", "puzzles")
     assert offered("leisure") == ["Against the bots", "Join a friend", "Your own table"]
     expect(ann.page.get_by_text(re.compile("^(Find a game|By invitation only)$"))).to_have_count(0)
-    assert offered("master") == ["Reviews", "Puzzles"]
+    assert offered("master") == ["Coach", "Reviews", "Puzzles"]
     allow()
     expect(ann.page.locator("nav a")).to_have_text(["Competition"])
     expect(ann.button("Play now")).to_have_count(0)

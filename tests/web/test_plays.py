@@ -89,8 +89,8 @@ def test_a_review_opens_at_the_costliest_move_and_says_what_it_was_judged_by(ann
     position = page.locator(".position")
     expect(page.locator("h1")).to_contain_text("Review")
     expect(position).to_have_text(
-        "Costliest move: −3.4 pts · Judged by points: the better move wins less often, but scores "
-        f"more.Played · −1.3 pts · 88% to winPassBetter · +2.1 pts · 80% to win{DRAWN}"
+        "Why?Costliest move: −3.4 pts · Judged by points: the better move wins less often, but "
+        f"scores more.Played · −1.3 pts · 88% to winPassBetter · +2.1 pts · 80% to win{DRAWN}"
     )
     expect_the_wild_chain(position)
     expect_the_wild_chain(page.locator(".before"))

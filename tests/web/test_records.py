@@ -164,7 +164,7 @@ def check_sharing(ann, visit, view):
     expect(ann.page.get_by_label("Invite link")).to_be_visible()
     ann.page.goto(link)
     ann.press("Back")
-    expect(ann.button("Play now")).to_be_visible()
+    expect(ann.page.get_by_label("Invite link")).to_be_visible()
 
 
 def test_a_server_that_deals_other_cards_than_it_committed_to_is_caught(ann):

@@ -156,6 +156,11 @@ def test_a_result_names_who_played_and_its_review_keeps_the_seat_until_the_next_
     table_id = view["table"]["tableId"]
     back = ann.page.get_by_role("link", name="Back to the table")
     expect(back).to_have_attribute("href", f"#/table/{table_id}")
+    # A link that shares the same game keeps the seat too.
+    code = ann.call("RecordService/ShareGame", gameId=ann.page.url.split("/")[5])["shareCode"]
+    ann.open(f"shared/{code}")
+    ann.page.reload()
+    expect(ann.page).to_have_title("The others are waiting · Landlord War")
     ann.call("TableService/PlayAgain", tableId=table_id)
     expect(ann.notice).to_have_text("The next game has started")
     expect(ann.page).to_have_url(cy.page.url.rpartition("/")[0])

@@ -6,7 +6,7 @@ from landlord.v1.play_pb2 import GetHintResponse
 from landlord.v1.player_pb2 import ListGamesResponse
 from landlord.v1.rules_pb2 import ClassifyResponse
 from landlord.v1.tournament_pb2 import ListTournamentsResponse
-from tests.web import crowded
+from tests.web import coached, crowded
 from tests.web.scenarios import (
     CHAIN,
     handicapped_game,
@@ -25,7 +25,8 @@ ALIKE = {
     *("five bids", "doubling", "three face up", "four face up", "a play of 33 cards", "hint"),
     *("a knockout's table", "the pause", "a knockout's result", "a ladder's result", "result"),
     *("a review for 3", "a review for 4", "ladder", "a stand-in, and no bots", "a rated result"),
-    *("the table after a game", "removed"),
+    *("the table after a game", "removed", "an analysis for 2", "an analysis for 4"),
+    *("a position for 4", "practice for 4", "a practice result", "an exercise"),
 }
 """These screens differ from another in their layout, but have no parts of their own."""
 
@@ -116,12 +117,12 @@ def _master(ann, page):
 
 def crowded_screens(ann):
     """Made-up screens, with the most that each may have to show."""
-    awaited = [{"entrant": {"player_id": "2", "name": "欧阳修" * 6}}]
+    awaited = [{"entrant": {"player_id": "2", "name": "欧阳修" * 6}, "disconnected": True}]
     stage_answer(ann, "ListTournaments", ListTournamentsResponse())
     stage_knockout(ann, awaited, deal_number=1, deal_time=crowded.soon())
     stage(ann, crowded.waiting(4))
     yield "waiting for four"
-    for part in (_boards, _wild_cards, _results, _reviews, _banner):
+    for part in (_boards, _wild_cards, _results, _reviews, _coach, _banner):
         yield from part(ann, ann.page)
     stage(ann, in_knockout(handicapped_game()) | {"departure": "DEPARTURE_REMOVED"}, shows="h1")
     yield "removed"
@@ -140,6 +141,16 @@ def _show(ann, screen, view, wait_for=".board"):
     return screen
 
 
+def _as_practice(view):
+    view["table"] |= {
+        "series": None,
+        "rules": view["table"]["rules"] | {"play_time": {"unlimited": True}},
+    }
+    for seat in view["table"]["seats"][1:]:
+        seat["occupant"] = {"house_level": "BOT_LEVEL_SKILLED", "bot": True}
+    return view | {"practice": {}, "may_take_back": True, "deadline": None}
+
+
 def _boards(ann, page):
     away = crowded.game(0, 5, 0, 6, to_act=[2]) | {"my_turn": False, "may_hand_to_bot": True}
     away["table"]["seats"][2] |= {"away": True, "disconnected": True}
@@ -153,6 +164,7 @@ def _boards(ann, page):
         "33 cards against long plays": in_coin_room(crowded.game(0, 10, 24, 21)),
         "a play of 33 cards": crowded.game(0, 6, 0, 33, landlord=3),
         "a player is away": away,
+        "practice for 4": _as_practice(crowded.game(0, 5, 20, 10)),
         "a stand-in, and no bots": crowded.stand_in(20, 0, 8) | {"void_time": crowded.soon()},
         "a knockout's table": in_knockout(handicapped_game()),
     }
@@ -164,8 +176,9 @@ def _wild_cards(ann, page):
     cards = [{"rank": rank, "suit": 1 + n % 4} for n, rank in enumerate([15] * 4 + [6, 6, 7, 7])]
     play = crowded.most_readings("6677")[-1]
     hint = {"move": {"cards": {"cards": cards}}, "play": play}
-    hint |= {"win_chance": 0.81, "expected_points": -12_500}
-    stage_answer(ann, "GetHint", GetHintResponse(suggestions=[hint]))
+    hint |= {"win_chance": 0.81, "expected_points": -12_500, "explanation": coached.explanation()}
+    worse = coached.suggestion(cards[-1:], 0.2, "LETS_OPPONENT_OUT")
+    stage_answer(ann, "GetHint", GetHintResponse(suggestions=[hint, worse]))
     view = crowded.game(0, 8, 8, shown=True, legal_plays=[CHAIN])
     view["game"]["hand"] = [card for card in view["game"]["hand"] if card["rank"] < 6] + cards
     stage_answer(ann, "Classify", ClassifyResponse(playable_readings=[play]))
@@ -173,6 +186,7 @@ def _wild_cards(ann, page):
     ann.press("Hint")
     ann.sees("ranked by")
     yield "hint"
+    yield from _dialog(ann, "Why?", ".candidates")
     # No cards have more than 21 readings, and those with nearly as many are at most eight.
     ann.press("Play")
     refuse_as_ambiguous(ann, crowded.most_readings("6677") + crowded.most_readings("78")[-2:])
@@ -189,6 +203,7 @@ def _results(ann, page):
     folded["table"]["series"] = None
     yield _show(ann, "the table after a game", folded, ".remove")
     yield _show(ann, "the pause", crowded.result(33, 5, 0, 0) | {"may_play_again": False})
+    yield _show(ann, "a practice result", _as_practice(crowded.result(33, 5, 0, 0)), ".progress")
     coins, knockout, ladder, rated = (
         crowded.result(*plays) for plays in [(20, 0, 0), (20, 0), (20, 3, 3), (20, 0, 0)]
     )
@@ -217,6 +232,32 @@ def _reviews(ann, page):
         stage_review(ann, *review, view["game_id"])
         ann.await_selector(".top-banner")
         yield f"a review for {len(plays)}"
+    yield from _dialog(ann, "Play on from here")
+
+
+def _coach(ann, page):
+    for plays in [(0, 5, 12), (0, 5), (0, 5, 10, 4)]:
+        coached.stage_analysis(ann, *plays)
+        ann.open(f"shared-analysis/staged/{len(plays)}")
+        ann.await_selector(f".analysis:has(.moves) [data-seats='{len(plays)}']")
+        yield f"an analysis for {len(plays)}"
+    ann.press("Edit position")
+    ann.await_selector(".keypad")
+    yield "a position for 4"
+    ann.open("position/hand-3456789TTJQKA22BR/left-9/beat-55/wild-7")
+    ann.await_selector(".entered .wild")
+    yield "a position for 2"
+    coached.stage_weaknesses(ann, pending=3, stalled=True)
+    coached.stage_exercises(ann, only=crowded.game(0, 5, 10, 4)["game"])
+    coached.stage_verdict(ann, correct=False)
+    ann.open("weaknesses")
+    ann.sees("3 of 4")
+    page.get_by_text("Game by game").click()
+    yield "weaknesses"
+    ann.open("exercises")
+    ann.await_turn()
+    yield "an exercise"
+    yield from _dialog(ann, "Pass", ".candidates")
 
 
 def _banner(ann, page):

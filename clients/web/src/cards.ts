@@ -1,5 +1,5 @@
 // Functions to draw, sort and compare cards. Only the server decides what may be played.
-import { type Card, cardId, type Play, Rank } from "landlord-war";
+import { type Card, cardId, type Layout, type Play, Rank } from "landlord-war";
 
 export interface Face extends Card {
   /** The rank that a wild card counts as in a play. */
@@ -29,6 +29,17 @@ export function heldCards(hand: readonly Face[]): HeldCard[] {
 export const RANKS: Rank[] = Array.from({ length: 15 }, (_, index) => Rank.THREE + index);
 
 export const isJoker = (rank: Rank) => rank >= Rank.BLACK_JOKER;
+
+/** The letter of each of `RANKS`: T is 10, and B and R are the black and red jokers. */
+export const RANK_LETTERS = "3456789TJQKA2BR";
+
+/** Returns the rank that a key of the keyboard stands for. */
+export const rankOfKey = (key: string) =>
+  key === "0" ? Rank.TEN : RANKS[[...RANK_LETTERS].indexOf(key.toUpperCase())];
+
+/** Returns how many cards of a rank a game has. */
+export const copiesOf = (rank: Rank, { decks, lowestRank }: Layout) =>
+  rank < lowestRank ? 0 : decks * (isJoker(rank) ? 1 : 4);
 
 export const rankLabel = (rank: Rank) => "JQKA2BR"[rank - Rank.JACK] ?? String(rank);
 

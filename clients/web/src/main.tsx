@@ -1,10 +1,15 @@
 // The entry point. It draws the screen that the current route names.
-import { render } from "preact";
+import { Fragment, render } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { call } from "./api";
 import { useQuery } from "./api/hooks";
 import { login, setLogin } from "./api/login";
 import { ServerTerms } from "./api/terms";
+import { GameAnalysis, PositionAnalysis } from "./coach/AnalysisScreen";
+import { NeedsCoach } from "./coach/CoachPanel";
+import { Exercises } from "./coach/Exercises";
+import { PositionEditor } from "./coach/PositionEditor";
+import { WeaknessesPage } from "./coach/Weaknesses";
 import { roomIdOf } from "./coins/lobby";
 import { Competition } from "./pages/Competition";
 import { Home } from "./pages/Home";
@@ -27,12 +32,33 @@ import { ignoreDoubleClicks } from "./ui/doubleClick";
 import { StatusScreen } from "./ui/layout";
 import { Notice, Reconnecting } from "./ui/notices";
 
+/** Returns the coach's screen that a route names, if it names one. */
+function coachScreen([name, ...parts]: string[]) {
+  const [id = "", steps, inviteCode = ""] = parts;
+  switch (name) {
+    case "position":
+      return <PositionEditor />;
+    case "analysis":
+      return <PositionAnalysis parts={parts} />;
+    case "game-analysis":
+      return <GameAnalysis game={{ gameId: id, inviteCode }} steps={Number(steps)} />;
+    case "shared-analysis":
+      return <GameAnalysis game={{ shareCode: id }} steps={Number(steps)} />;
+    case "weaknesses":
+      return <WeaknessesPage />;
+    case "exercises":
+      return <Exercises />;
+  }
+}
+
 function Screen() {
   const [name, first = "", second = ""] = route.value;
   useLayoutEffect(() => {
     scrollTo(0, 0);
   }, []);
   const modes = useModes().map(({ mode }) => mode);
+  const coaching = coachScreen(route.value);
+  if (coaching) return <NeedsCoach>{coaching}</NeedsCoach>;
   switch (name) {
     case "leisure":
       return modes.includes(name) ? <Leisure /> : <Home />;
@@ -61,12 +87,7 @@ function Screen() {
     case "table":
       return <TableScreen tableId={first} inviteCode={second} />;
     case "replay":
-      return (
-        <>
-          <KeptSeat />
-          <ReplayScreen gameId={first} inviteCode={second} />
-        </>
-      );
+      return <ReplayScreen gameId={first} inviteCode={second} />;
     default:
       return <Home />;
   }
@@ -80,7 +101,10 @@ function App() {
       {!terms.value && !terms.error ? (
         <StatusScreen />
       ) : login.value || route.value[0] === "shared" ? (
-        <Screen key={[login.value?.playerId, ...route.value].join("/")} />
+        <Fragment key={[login.value?.playerId, ...route.value].join("/")}>
+          {route.value[0] !== "table" && <KeptSeat />}
+          <Screen />
+        </Fragment>
       ) : (
         <Welcome />
       )}

@@ -32,15 +32,22 @@ export function setGuard(value: Guard): () => void {
   };
 }
 
-/** The state of each history entry that has been shown. A new entry has no state. */
-const VISITED = "visited";
+/**
+ * How many of this page's history entries come before the current one. Each entry that has been
+ * shown has that number as its state, and a new entry has none.
+ */
+let depth: number = Number.isInteger(history.state) ? history.state : 0;
+let isRedirecting = false;
 
-history.replaceState(VISITED, "");
+history.replaceState(depth, "");
 
 addEventListener("hashchange", ({ oldURL }) => {
+  const isVisited = Number.isInteger(history.state);
+  depth = isVisited ? history.state : isRedirecting ? depth : depth + 1;
+  isRedirecting = false;
   // A page cannot cancel the browser's Back, so the address is put back instead.
-  if (history.state === VISITED && guard?.(read())) return history.pushState(VISITED, "", oldURL);
-  history.replaceState(VISITED, "");
+  if (isVisited && guard?.(read())) return history.pushState(++depth, "", oldURL);
+  history.replaceState(depth, "");
   previous = route.peek();
   route.value = read();
 });
@@ -60,7 +67,19 @@ export function navigateGuarded(...parts: string[]): void {
 
 /** Navigates and replaces the current history entry, so that Back skips this screen. */
 export function redirect(...parts: string[]): void {
+  isRedirecting = location.hash !== link(...parts);
   location.replace(link(...parts));
+}
+
+/** Changes the address, for a reload or a copied link, but not the screen or the route. */
+export function rewriteAddress(...parts: string[]): void {
+  history.replaceState(depth, "", link(...parts));
+}
+
+/** Goes to the screen before this one. If this one was the first, goes to the given route. */
+export function goBack(...parts: string[]): void {
+  if (depth > 0) history.back();
+  else redirect(...parts);
 }
 
 export function fullLink(...parts: string[]): string {

@@ -3,6 +3,11 @@
 const STROKES = {
   back: "M15 5l-7 7 7 7",
   next: "M9 5l7 7-7 7",
+  down: "M5 9l7 7 7-7",
+  undo: "M9 5 4 10l5 5M4 10h11a5 5 0 0 1 0 10h-4",
+  erase: "M9 5h12v14H9l-6-7ZM12 9.5l5 5M17 9.5l-5 5",
+  search: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13ZM15.5 15.5 21 21",
+  bars: "M4 4v16M8 7h6M8 12h12M8 17h9",
   play: "M8 5v14l11-7Z",
   pause: "M8 5v14M16 5v14",
   close: "M6 6l12 12M18 6 6 18",

@@ -1,10 +1,10 @@
 // Draws and describes a play. Every screen that shows a play uses this file.
 
-import type { Layout, Play, PlayKind } from "landlord-war";
+import type { Layout, Play, PlayKind, Step } from "landlord-war";
 import { useContext } from "preact/hooks";
 import { facesOf, rankLabel } from "../cards";
 import { TableLayout } from "../games";
-import { cardName, playName, t } from "../words";
+import { cardName, choiceName, playName, t } from "../words";
 import { CardRow } from "./Card";
 
 /** The kinds whose cards say it all. */
@@ -19,6 +19,12 @@ export function PlayView({ play }: { play: Play }) {
       {!OBVIOUS_KINDS.includes(play.kind) && <span class="kind">{playName(play, layout)}</span>}
     </span>
   );
+}
+
+/** Draws any move: a play, or the name of a pass, a bid or a double. */
+export function MoveView({ step, called }: { step: Step | undefined; called: boolean }) {
+  if (step?.play) return <PlayView play={step.play} />;
+  return <b>{choiceName(step?.choice ?? "", called)}</b>;
 }
 
 /** Returns what `PlayView` draws, in words for a screen reader. */

@@ -6,6 +6,7 @@ import { useQuery } from "../api/hooks";
 import { useAllows } from "../api/terms";
 import { Avatar } from "../art/Avatar";
 import { Icon } from "../art/Icon";
+import { CoachPanel } from "../coach/CoachPanel";
 import { link, navigate } from "../routes";
 import { Button } from "../ui/controls";
 import { LEVELS } from "../ui/LevelPicker";
@@ -23,6 +24,7 @@ export function Master() {
     <Page title={t().modes.master.name} about={t().modes.master.about}>
       <div class="columns">
         <div>
+          <CoachPanel />
           {allows("ladder") && (
             <Panel title={t().ladder} about={t().ladderAbout}>
               <Loaded query={ladder}>

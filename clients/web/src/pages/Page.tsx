@@ -5,8 +5,8 @@ import { useAllows } from "../api/terms";
 import { Icon } from "../art/Icon";
 import { Balance } from "../coins/Coins";
 import { refreshLobby } from "../coins/lobby";
-import { link, route } from "../routes";
-import { LanguageButton } from "../ui/controls";
+import { goBack, link, route } from "../routes";
+import { Button, LanguageButton } from "../ui/controls";
 import { PlayerLabel } from "../ui/layout";
 import { t } from "../words";
 
@@ -14,7 +14,7 @@ const MODES = [
   { mode: "leisure", icon: "tea", needs: ["quickMatches", "publicTables", "friendRooms"] },
   // The operator's own tournaments are listed there, and no switch turns them off.
   { mode: "competition", icon: "trophy", needs: undefined },
-  { mode: "master", icon: "peak", needs: ["ladder", "puzzles"] },
+  { mode: "master", icon: "peak", needs: ["ladder", "puzzles", "coach"] },
 ] as const;
 
 const LOBBY_POLL_MS = 5000;
@@ -38,16 +38,21 @@ export function Page({ title, about, children }: Props) {
     "",
     () => LOBBY_POLL_MS,
   );
+  const [screen] = route.value;
+  // The masthead links to the home screen and the modes. Any other page needs a way back, because
+  // the page has no browser's bar when it is started from a phone's home screen.
+  const isInner = !!screen && !MODES.some(({ mode }) => mode === screen);
   return (
     <>
       <header class="masthead">
+        {isInner && <Button look="quiet up" icon="back" label={t().back} action={goBack} />}
         <a class="brand" href={link()} aria-label={t().title}>
           <img src="icon.svg" alt="" />
           <span>{t().title}</span>
         </a>
         <nav>
           {useModes().map(({ mode, icon }) => (
-            <a key={mode} href={link(mode)} aria-current={route.value[0] === mode && "page"}>
+            <a key={mode} href={link(mode)} aria-current={screen === mode && "page"}>
               <Icon name={icon} />
               {t().modes[mode].name}
             </a>

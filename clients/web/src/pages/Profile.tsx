@@ -92,6 +92,7 @@ function GameLine({ game, opening }: { game: GameSummary; opening(): void }) {
   const rules = { players: game.players.length };
   const decided = !!outcome || game.givenUp;
   const role = roleOf(seat, outcome?.landlord);
+  const kind = game.practice ? t().coach.practice : t().mode[game.mode];
   return (
     <li>
       <span class={`outcome ${decided ? (won ? "gain" : "loss") : ""}`}>
@@ -100,7 +101,7 @@ function GameLine({ game, opening }: { game: GameSummary; opening(): void }) {
       </span>
       <div class="grow">
         <b>
-          {game.coinChange === undefined ? t().mode[game.mode] : <bdi>{roomName(game.roomId)}</bdi>}{" "}
+          {game.coinChange === undefined ? kind : <bdi>{roomName(game.roomId)}</bdi>}{" "}
           {game.mode === "puzzle" && game.contestId}
           {gamesOf(rules).length > 0 && ` · ${gameName(rules)}`}
           {role && ` · ${t()[role]}`}
@@ -124,6 +125,7 @@ function GameLine({ game, opening }: { game: GameSummary; opening(): void }) {
         </div>
         <small>
           {formatTime(game.endTime)}
+          {game.practice && ` · ${t().coach.doesNotCount}`}
           {game.coinChange !== undefined && ` · ${t().coins.count(formatSigned(game.coinChange))}`}
         </small>
       </div>

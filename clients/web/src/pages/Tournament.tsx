@@ -157,10 +157,11 @@ function Awaited({ tournament }: { tournament: TournamentInfo }) {
   return (
     <Panel title={t().awaited} about={t().awaitedAbout}>
       <ul class="list">
-        {tournament.awaited.map(({ entrant }) => (
+        {tournament.awaited.map(({ entrant, disconnected }) => (
           <li key={entrant?.playerId}>
             <div class="grow">
               <PlayerLabel who={entrant} />
+              <small>{disconnected ? t().seatStatus.away : t().thinking}</small>
             </div>
             <Button look="small" action={() => handToBot(tournament, entrant)}>
               {t().handToBot}

@@ -6,7 +6,7 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { call } from "../api";
 import { useSecondsUntil } from "../api/time";
 import { navigateGuarded, route } from "../routes";
-import { handToBot, isSolo, useTournament } from "../table/tournament";
+import { handToBot, isSolo, noShowOf, useTournament } from "../table/tournament";
 import { Banner } from "../ui/Banner";
 import { Button } from "../ui/controls";
 import { Name } from "../ui/layout";
@@ -62,8 +62,11 @@ function newsOf(tournament: TournamentInfo): string | undefined {
   const { entry, status } = tournament;
   if (tournament.removed) return t().youWereRemoved;
   if (entry && status === "cancelled") return t().wasCancelled;
-  if (!entry || entry.withdrawn || !(entry.tableId || entry.dealTime)) return undefined;
-  if (entry.absent) return t().botPlaysForYou;
+  if (!entry || entry.withdrawn) return undefined;
+  const hasDeal = entry.tableId || entry.dealTime;
+  // Between rounds an absent entrant has no deal yet, but will miss the next one unless they return.
+  if (entry.absent && (hasDeal || entry.mayWithdraw)) return t().botPlaysForYou;
+  if (!hasDeal) return undefined;
   if (entry.dealNumber === 1) return t().hasStarted;
   return entry.tableId ? t().nextDealReady : t().nextDealSoon;
 }
@@ -98,7 +101,7 @@ function TournamentBanner({ tournamentId }: { tournamentId: string }) {
 
 /** Tells the host that a table without clocks is waiting for an entrant. */
 function AwaitedBanner({ tournament }: { tournament: TournamentInfo }) {
-  const entrant = tournament.awaited[0]?.entrant;
+  const entrant = noShowOf(tournament);
   if (!entrant) return null;
   return (
     <Banner text={t().awaited} detail={<Name text={nameOf(entrant)} />}>

@@ -6,9 +6,11 @@ import { call } from "../api";
 import { useQuery } from "../api/hooks";
 import { login } from "../api/login";
 import { WildRank } from "../art/Card";
+import type { GameSource } from "../coach/analyse";
+import { FromReplay } from "../coach/FromReplay";
 import { DealCheck } from "../deal/DealCheck";
 import { TableLayout } from "../games";
-import { navigate } from "../routes";
+import { navigate, previousRoute } from "../routes";
 import { Board, Kitty } from "../table/Board";
 import { Hand } from "../table/Hand";
 import { HandicapAndAside } from "../table/Handicap";
@@ -20,7 +22,7 @@ import { useKeys } from "../ui/keys";
 import { StatusScreen } from "../ui/layout";
 import { formatTime, t, winnerName } from "../words";
 import { seatViewsAfter } from "./frames";
-import { CurrentMove, ReviewPanel } from "./Review";
+import { CurrentMove, isMistake, ReviewPanel } from "./Review";
 
 const STEP_MS = 1100;
 
@@ -32,7 +34,7 @@ export function ReplayScreen({ gameId, inviteCode }: { gameId: string; inviteCod
   return (
     <FetchedReplay
       read={(format) => call("GetRecord", { gameId, inviteCode, format })}
-      back={leaveReplay}
+      game={{ gameId, inviteCode }}
     />
   );
 }
@@ -42,14 +44,14 @@ export function SharedReplay({ shareCode }: { shareCode: string }) {
   return (
     <FetchedReplay
       read={(format) => call("GetSharedRecord", { shareCode, format })}
-      back={navigate}
+      game={{ shareCode }}
     />
   );
 }
 
 interface Source {
   read: Read;
-  back(): void;
+  game: GameSource;
 }
 
 function FetchedReplay(source: Source) {
@@ -62,7 +64,10 @@ function FetchedReplay(source: Source) {
   );
 }
 
-function Replay({ record, outline, seat: sharer, read, back }: Source & Fetched) {
+/** The step that a replay last showed, to which the player returns from its analysis. */
+let bookmark: { gameId: string; at: number } | undefined;
+
+function Replay({ record, outline, seat: sharer, read, game }: Source & Fetched) {
   const { gameId, outcome, contestId } = record;
   const puzzle = record.mode === "puzzle";
   // Earlier steps belong to deals in which nobody called. The record does not have their cards.
@@ -75,8 +80,13 @@ function Replay({ record, outline, seat: sharer, read, back }: Source & Fetched)
   );
   const review = query.value;
   // Until the player picks a step, a review shows their costliest move.
-  const [picked, setAt] = useState<number>();
+  const [picked, setAt] = useState(() =>
+    previousRoute()?.[0]?.endsWith("-analysis") && bookmark?.gameId === gameId
+      ? bookmark.at
+      : undefined,
+  );
   const at = picked ?? review?.costliest[0]?.stepNumber ?? first;
+  bookmark = { gameId, at };
   const [running, setRunning] = useState(false);
   const show = (step: number) => {
     setRunning(false);
@@ -125,12 +135,13 @@ function Replay({ record, outline, seat: sharer, read, back }: Source & Fetched)
       <main class="replay">
         <div class="screen">
           <header class="toolbar">
-            <Button look="quiet" icon="back" label={t().back} action={back} />
+            <Button look="quiet" icon="back" label={t().back} action={leaveReplay} />
             <h1>
               {reviews ? t().review : t().replay}{" "}
               <small class="name">
                 {puzzle ? `${t().mode.puzzle} ${contestId}` : formatTime(record.endTime)}
               </small>
+              {record.practice && <span class="tag gold">{t().coach.practice}</span>}
             </h1>
             {puzzle && seat >= 0 && (
               <Button look="small primary" action={tryAgain}>
@@ -148,7 +159,7 @@ function Replay({ record, outline, seat: sharer, read, back }: Source & Fetched)
           >
             <HandicapAndAside handicap={handicap} aside={record.aside} seatViews={seatViews} />
           </Board>
-          {reviews && <CurrentMove query={query} steps={record.steps} at={at} />}
+          {reviews && <CurrentMove query={query} record={record} at={at} />}
           <div class="transport">
             <Button
               look="quiet"
@@ -181,9 +192,24 @@ function Replay({ record, outline, seat: sharer, read, back }: Source & Fetched)
             <span>
               {at - first} / {last - first}
             </span>
+            <Button
+              look="quiet below"
+              icon="down"
+              label={t().moreBelow}
+              action={() => scrollBy({ top: innerHeight / 2 })}
+            />
           </div>
         </div>
         <aside class="scrolls">
+          <FromReplay
+            game={game}
+            seatViews={seatViews}
+            seat={bottomSeat}
+            first={first}
+            last={last}
+            at={at}
+            atMistake={!!review?.moves.some((move) => move.stepNumber === at && isMistake(move))}
+          />
           {review && (
             <ReviewPanel
               review={review}
@@ -195,6 +221,7 @@ function Replay({ record, outline, seat: sharer, read, back }: Source & Fetched)
             />
           )}
           <h2>{outcome ? winnerName(outcome) : t().ending[record.ending]}</h2>
+          {record.practice && <p class="soft">{t().coach.practiceNote}</p>}
           {outcome && !puzzle && (
             <>
               <Scores outcome={outcome} players={record.players} seat={seat} />

@@ -1,13 +1,17 @@
 // The review of a player's moves: one move under the board, and the worst ones in the side panel.
 
-import type { Review, ReviewedMove, Step, Suggestion } from "landlord-war";
-import type { Query } from "../api/hooks";
+import type { GameRecord, Review, ReviewedMove, Step, Suggestion } from "landlord-war";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { call } from "../api";
+import { type Query, useQuery } from "../api/hooks";
 import { HandRow } from "../art/Card";
-import { PlayView } from "../art/Play";
+import { MoveView, PlayView } from "../art/Play";
+import { candidateOf, WhyButton, WhyDialog } from "../coach/Why";
 import { estimates } from "../table/estimates";
 import { hasCall } from "../table/seatViews";
 import { Loaded } from "../ui/layout";
-import { choiceName, formatExpected, formatPercent, t } from "../words";
+import { formatExpected, formatPercent, seatName, t } from "../words";
 import { WinChanceChart } from "./WinChanceChart";
 
 interface Props {
@@ -22,31 +26,66 @@ const latestMove = ({ moves }: Review, at: number) =>
 
 const isOwn = ({ actor }: ReviewedMove) => actor !== "house" && actor !== "timeout";
 
+export const isMistake = (move: ReviewedMove) => isOwn(move) && !!move.better;
+
 /** Returns the review in one sentence. */
 function summary({ moves, costliest }: Review): string {
   if (!moves.some(isOwn)) return t().noOwnMoves;
   return costliest.length ? t().stepToSee : t().noMistakes;
 }
 
+interface CurrentProps {
+  query: Query<Review | undefined>;
+  record: GameRecord;
+  at: number;
+}
+
 /** Draws the review of the player's last move at or before step `at`. */
-export function CurrentMove({
-  query,
-  steps,
-  at,
-}: Omit<Props, "review"> & { query: Query<Review | undefined> }) {
+export function CurrentMove({ query, record, at }: CurrentProps) {
+  const [asked, ask] = useState<ReviewedMove>();
   return (
-    <section class="position" aria-label={t().position}>
-      <Loaded query={query}>
-        {(review) => {
-          if (!review) return null;
-          const move = latestMove(review, at);
-          if (!move) return <p class="basis soft">{summary(review)}</p>;
-          const isWorst = move.stepNumber === review.costliest[0]?.stepNumber;
-          return <Comparison move={move} steps={steps} title={isWorst ? t().costliestOne : ""} />;
-        }}
-      </Loaded>
-    </section>
+    <>
+      <section class="position" aria-label={t().position}>
+        <Loaded query={query}>
+          {(review) => {
+            if (!review) return null;
+            const move = latestMove(review, at);
+            if (!move) return <p class="basis soft">{summary(review)}</p>;
+            const isWorst = move.stepNumber === review.costliest[0]?.stepNumber;
+            const inCardPlay = move.step?.play || move.step?.choice === "pass";
+            return (
+              <Comparison move={move} steps={record.steps} title={isWorst ? t().costliestOne : ""}>
+                {isMistake(move) && inCardPlay && <WhyButton action={() => ask(move)} />}
+              </Comparison>
+            );
+          }}
+        </Loaded>
+      </section>
+      {asked && <WhyBetter move={asked} record={record} close={() => ask(undefined)} />}
+    </>
   );
+}
+
+interface WhyProps {
+  move: ReviewedMove;
+  record: GameRecord;
+  close(): void;
+}
+
+function WhyBetter({ move, record: { gameId, players }, close }: WhyProps) {
+  const query = useQuery(async () => {
+    const { review } = await call("ReviewGame", { gameId, explain: true });
+    return review.moves.find(({ stepNumber }) => stepNumber === move.stepNumber) ?? move;
+  });
+  const pick = ({ better, step = {}, ...made }: ReviewedMove) => [
+    { ...made, label: t().youPlayed, step },
+    ...(better ? [candidateOf(t().better, better)] : []),
+  ];
+  const names = players.map((player, seat) =>
+    seat === move.step?.seat ? t().coach.place.you : seatName(player, seat),
+  );
+  const setting = { names, byPoints: move.byPoints };
+  return <WhyDialog query={query} pick={pick} setting={setting} close={close} />;
 }
 
 interface PanelProps extends Props {
@@ -104,8 +143,16 @@ export function ReviewPanel({ review, steps, won, first, at, show }: PanelProps)
   );
 }
 
+interface ComparisonProps {
+  move: ReviewedMove;
+  steps: Step[];
+  title?: string;
+  /** A button for the first line. */
+  children?: ComponentChildren;
+}
+
 /** Draws a move beside a better one. A move that was made for the player is not judged. */
-function Comparison({ move, steps, title }: { move: ReviewedMove; steps: Step[]; title?: string }) {
+function Comparison({ move, steps, title, children }: ComparisonProps) {
   const { step, stepNumber, byPoints, actor } = move;
   const called = hasCall(steps.slice(0, stepNumber - 1));
   const better = isOwn(move) ? move.better : undefined;
@@ -113,13 +160,14 @@ function Comparison({ move, steps, title }: { move: ReviewedMove; steps: Step[];
   const option = (label: string, figures: Suggestion | ReviewedMove, made: Step | undefined) => (
     <span>
       <small>{[label, ...estimates(figures, byPoints)].join(" · ")}</small>
-      {made?.play ? <PlayView play={made.play} /> : <b>{choiceName(made?.choice ?? "", called)}</b>}
+      <MoveView step={made} called={called} />
     </span>
   );
   const notOwn = actor === "timeout" ? t().playedByTimeout : t().playedByBot;
   return (
     <>
       <span class="basis">
+        {children}
         {title && <b>{title} </b>}
         {lost && (
           <>

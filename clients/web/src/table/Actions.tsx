@@ -1,10 +1,11 @@
-import { type Choice, type GameView, layoutOf, type Play, type TableView } from "landlord-war";
+import { type Choice, type GameView, layoutOf, type Play } from "landlord-war";
+import type { ComponentChildren } from "preact";
 import { namePlayInHand, PlayView } from "../art/Play";
+import { WhyButton } from "../coach/Why";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/layout";
 import { runAction } from "../ui/notices";
 import { choiceName, playName, t } from "../words";
-import { Clock } from "./Clock";
 import { estimates } from "./estimates";
 import { CHOICE_KEYS } from "./keys";
 import { hasCall } from "./seatViews";
@@ -13,21 +14,27 @@ import type { Turn } from "./turn";
 const PASSIVE_CHOICES: Choice[] = ["decline", "no_double", "no_show", "pass"];
 
 interface Props {
-  view: TableView;
   game: GameView;
   turn: Turn;
+  hasHints?: boolean;
+  clock?: ComponentChildren;
+  /** What to say until the player selects a card, in place of the usual advice. */
+  prompt?: string;
 }
 
 /** Draws the buttons and the line of advice for the player's turn. */
-export function Actions({ view, game, turn }: Props) {
+export function Actions({ game, turn, hasHints, clock, prompt }: Props) {
   const playing = game.phase === "playing";
-  const stuck = playing && !game.legalPlays.length;
+  const stuck = playing && !game.legalPlays.length && !game.omittedPlays;
   return (
     <>
       <div class="actions">
-        <p class="advice">{advice(game, turn, stuck)}</p>
+        <div class="counsel">
+          <p class="advice">{(!turn.chosen.length && prompt) || advice(game, turn, stuck)}</p>
+          {turn.mayAskWhy && <WhyButton shortcut="w" action={() => turn.askWhy(true)} />}
+        </div>
         <div class="buttons">
-          {view.deadline && <Clock view={view} />}
+          {clock}
           {game.choices.map((choice) => (
             <Button
               key={choice}
@@ -38,7 +45,7 @@ export function Actions({ view, game, turn }: Props) {
               {choiceName(choice, hasCall(game.history))}
             </Button>
           ))}
-          {view.aids?.hints && !stuck && (
+          {hasHints && !stuck && (
             <Button look="large" shortcut="h" repeats action={turn.nextHint}>
               {t().hint}
             </Button>
@@ -55,29 +62,37 @@ export function Actions({ view, game, turn }: Props) {
           )}
         </div>
       </div>
-      {turn.ambiguity.length > 0 && <WhichPlay turn={turn} />}
+      {turn.ambiguity.length > 0 && (
+        <WhichPlay readings={turn.ambiguity} pick={turn.play} close={turn.dismissAmbiguity} />
+      )}
     </>
   );
 }
 
+interface WhichPlayProps {
+  readings: Play[];
+  pick(play: Play): unknown;
+  close(): void;
+}
+
 /** A dialog that asks which play the player means, when their cards could be several. */
-function WhichPlay({ turn }: { turn: Turn }) {
+export function WhichPlay({ readings, pick, close }: WhichPlayProps) {
   const kinds = Object.keys(t().kind);
-  const pick = (play: Play) => {
-    turn.dismissAmbiguity();
-    runAction(() => turn.play(play));
+  const choose = (play: Play) => {
+    close();
+    runAction(() => pick(play));
   };
   return (
-    <Dialog title={t().whichPlay} close={turn.dismissAmbiguity}>
+    <Dialog title={t().whichPlay} close={close}>
       <div class="readings">
-        {turn.ambiguity
+        {readings
           .toSorted((a, b) => kinds.indexOf(b.kind) - kinds.indexOf(a.kind) || b.rank - a.rank)
           .map((play) => (
             <button
               key={`${play.kind}/${play.rank}`}
               type="button"
               class="reading"
-              onClick={() => pick(play)}
+              onClick={() => choose(play)}
             >
               <PlayView play={play} />
             </button>

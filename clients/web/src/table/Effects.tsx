@@ -22,12 +22,13 @@ export function Effects({ events }: { events: Event[] }) {
   );
 }
 
-function Effect({ event: { landlordChosen, dealt, moved } }: { event: Event }) {
+function Effect({ event: { landlordChosen, dealt, moved, takenBack } }: { event: Event }) {
   const wild = useContext(WildRank);
   const layout = useContext(TableLayout);
   if (landlordChosen?.wild)
     return <b class="banner">{t().wildIs(rankLabel(landlordChosen.wild))}</b>;
   if (dealt?.redeals) return <b class="banner">{t().redealt}</b>;
+  if (takenBack) return <b class="banner">{t().coach.takenBack}</b>;
   const play = moved?.step?.play;
   if (!play) return null;
   if (FLYING.includes(play.kind)) {
@@ -56,13 +57,14 @@ export function ScreenReaderLog({ view, events }: { view: TableView; events: Eve
   const layout = useContext(TableLayout);
   const name = (seat = 0) => seatName(view.table.seats[seat]?.occupant, seat);
   const stepsOf = (events: Event[]) => events.flatMap(({ moved }) => moved?.step ?? []);
-  const line = ({ landlordChosen, emoted, moved }: Event, index: number) => {
+  const line = ({ landlordChosen, emoted, moved, takenBack }: Event, index: number) => {
     if (landlordChosen) {
       const { seat, wild } = landlordChosen;
       const handicap = view.game?.handicap;
       const facts = [wild && t().wildIs(rankLabel(wild)), handicap && t().winsWith(handicap)];
       return `${name(seat)}: ${[t().landlord, ...facts].filter(Boolean).join(t().comma)}`;
     }
+    if (takenBack) return t().coach.takenBack;
     if (emoted) return `${name(emoted.seat)}: ${t().emote[emoted.emote]}`;
     const step = moved?.step;
     const called = hasCall(view.game?.history ?? []) && !hasCall(stepsOf(events.slice(index)));

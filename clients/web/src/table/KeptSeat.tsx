@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { link, navigate, previousRoute, redirect, route } from "../routes";
+import { goBack, link, previousRoute, redirect, route } from "../routes";
 import { Banner } from "../ui/Banner";
 import { notify } from "../ui/notices";
 import { t } from "../words";
@@ -16,9 +16,8 @@ const keptTableId = signal<string | undefined>(undefined);
 /** Goes back from a replay: to the screen before it, or after a reload to the player's table. */
 export function leaveReplay(): void {
   const tableId = keptTableId.peek();
-  if (previousRoute()) history.back();
-  else if (tableId) redirect("table", tableId);
-  else navigate();
+  if (tableId && !previousRoute()) redirect("table", tableId);
+  else goBack(...(tableId ? ["table", tableId] : []));
 }
 
 export function BackToTable() {
@@ -31,7 +30,7 @@ export function BackToTable() {
   );
 }
 
-/** Goes beside a replay. It does nothing unless the player sits at that game's table. */
+/** Does nothing unless the screen replays or analyses the last game of the player's table. */
 export function KeptSeat() {
   const [tableId] = useState(() => tableOfRoute(route.peek()));
   return tableId ? <AtTable tableId={tableId} /> : null;

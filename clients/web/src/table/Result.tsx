@@ -64,6 +64,7 @@ export function Result({ view, table, live, inviteCode }: Props) {
         </>
       )}
       <div class="onward">
+        {view.practice && <p class="progress">{t().coach.practiceNote}</p>}
         <EndSeriesVote view={view} table={table} />
         <Countdown view={view} table={table} />
         {table.status !== "closed" && <ShowHand view={view} table={table} />}

@@ -7,7 +7,7 @@ import { useSecondsUntil } from "../api/time";
 import { Button } from "../ui/controls";
 import { notify } from "../ui/notices";
 import { nameOf, t } from "../words";
-import { handToBot, TableTournament } from "./tournament";
+import { handToBot, noShowOf, TableTournament } from "./tournament";
 
 export function StatusBar({ view }: { view: TableView }) {
   const tournament = useContext(TableTournament);
@@ -15,7 +15,7 @@ export function StatusBar({ view }: { view: TableView }) {
   if (view.voidTime) return <WaitingForBots view={view} />;
   if (t().departure[departure] && view.seat === undefined) return <LostSeat view={view} />;
   // Only the host of a tournament is told whom its tables wait for, including the other tables.
-  const awaited = tournament?.awaited[0]?.entrant;
+  const awaited = tournament && noShowOf(tournament, table);
   if (tournament && awaited) {
     const text = t().waitingFor(shortName(awaited));
     return <Bar text={text} handOver={() => handToBot(tournament, awaited)} />;
@@ -28,6 +28,7 @@ export function StatusBar({ view }: { view: TableView }) {
     }
     if (text && tournament) return <Bar text={`${text} ${t().hostCanHandOver}`} />;
   }
+  if (view.practice && table.status === "playing") return <Bar text={t().coach.practiceNote} />;
   const isUndecided = !view.ending && (ratingEffect === "none" || game?.landlord === undefined);
   const rating = isUndecided && t().ratingEffect[ratingEffect];
   return rating ? <Bar text={rating} /> : null;

@@ -4,6 +4,7 @@ import { layoutOf, type Table, type TableInfo, type TableView } from "landlord-w
 import type { ComponentChildren } from "preact";
 import { call } from "../api";
 import { WildRank } from "../art/Card";
+import { WhyHint } from "../coach/WhyHint";
 import { TableLayout } from "../games";
 import { useShowsTournament } from "../pages/TournamentBanners";
 import { link } from "../routes";
@@ -121,7 +122,10 @@ function LiveTable({ view, table, events, live, inviteCode }: Props) {
       return <AutoplayNotice tableId={table.tableId} seatView={seatView} />;
     }
     if (seat !== view.seat || !game) return acting && <Clock view={view} />;
-    if (turn.mine) return <Actions view={view} game={game} turn={turn} />;
+    if (turn.mine) {
+      const clock = view.deadline && <Clock view={view} />;
+      return <Actions game={game} turn={turn} hasHints={view.aids?.hints} clock={clock} />;
+    }
     if (turn.sending) return <p class="advice sending">{t().sending}</p>;
     return acting && <Clock view={view} />;
   };
@@ -177,6 +181,7 @@ function LiveTable({ view, table, events, live, inviteCode }: Props) {
         )}
         <StatusBar view={view} />
       </Board>
+      {turn.asksWhy && <WhyHint view={view} live={live} turn={turn} />}
       <ScreenReaderLog view={view} events={events} />
     </main>
   );

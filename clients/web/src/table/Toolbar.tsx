@@ -4,6 +4,7 @@ import type { TableInfo, TableView } from "landlord-war";
 import { useContext, useState } from "preact/hooks";
 import { call } from "../api";
 import { useQuery } from "../api/hooks";
+import { TakeBack } from "../coach/TakeBack";
 import { RoomName } from "../coins/Rooms";
 import { baseGame, gamesOf, variantsOf } from "../games";
 import { fullLink, navigate } from "../routes";
@@ -54,6 +55,8 @@ export function Toolbar({ view, table }: Props) {
           <RoomName roomId={table.roomId} />
         ) : tournament?.knockout ? (
           <KnockoutProgress tournament={tournament} />
+        ) : view.practice ? (
+          <span class="name">{t().coach.practice}</span>
         ) : (
           <span class="name">
             {gamesOf(table.rules).length ? gameName(table.rules) : t().mode[mode]}{" "}
@@ -64,6 +67,7 @@ export function Toolbar({ view, table }: Props) {
         {view.seat === undefined && <span class="tag">{t().watching}</span>}
       </h1>
       {table.series && <SeriesButton view={view} table={table} series={table.series} />}
+      <TakeBack view={view} />
       {view.aids?.cardCounter && playing && (
         <Button
           look="quiet"

@@ -1,7 +1,7 @@
 // The keyboard shortcuts at a table.
 
-import { type Choice, Rank, type TableView } from "landlord-war";
-import { RANKS } from "../cards";
+import type { Choice, TableView } from "landlord-war";
+import { rankOfKey } from "../cards";
 import { useKeys } from "../ui/keys";
 import type { Turn } from "./turn";
 
@@ -20,20 +20,21 @@ export const CHOICE_KEYS: Partial<Record<Choice, string>> = {
   pass: "p",
 };
 
-export function useTableKeys({ game, aids }: TableView, turn: Turn): void {
+export function useTableKeys({ game, aids }: Pick<TableView, "game" | "aids">, turn: Turn): void {
   // Returns the key's action, or a falsy value if the key does nothing now.
   useKeys((key) => {
     if (!game?.toAct.length) return;
     const choice = turn.mine && game.choices.find((choice) => CHOICE_KEYS[choice] === key);
     if (choice) return () => turn.answer(choice);
-    // The ranks from lowest to highest: t is 10, and b and r are the black and red jokers.
-    const rank = key === "0" ? Rank.TEN : RANKS[[..."3456789tjqka2br"].indexOf(key)];
+    const rank = rankOfKey(key);
     if (rank) return () => turn.addRank(rank);
     switch (key) {
       case "enter":
         return game.phase === "playing" && turn.chosen.length > 0 && turn.play;
       case "h":
         return turn.mine && aids?.hints && turn.nextHint;
+      case "w":
+        return turn.mayAskWhy && (() => turn.askWhy(true));
       case "escape":
       case "backspace":
         return turn.clear;

@@ -28,9 +28,16 @@ export const codeFor = (tableId: string) => loadSeats().find(isAt(tableId))?.inv
 
 /** Returns the table at which a screen keeps the player: its own, or that of the replayed game. */
 export function tableOfRoute([screen, id]: string[]): string | undefined {
-  if (screen !== "replay") return screen === "table" ? id : undefined;
-  const isOfGame = (saved: SavedSeat) => saved.gameId === id && isAt(saved.tableId)(saved);
-  return loadSeats().find((saved) => saved.seated && isOfGame(saved))?.tableId;
+  if (screen === "table") return id;
+  const showsGame = (gameId: string) =>
+    screen === "shared" || screen === "shared-analysis"
+      ? // A share code starts with its game's id, without the dot.
+        id?.startsWith(gameId.replace(".", ""))
+      : (screen === "replay" || screen === "game-analysis") && id === gameId;
+  return loadSeats().find(
+    (saved) =>
+      saved.seated && saved.gameId && showsGame(saved.gameId) && isAt(saved.tableId)(saved),
+  )?.tableId;
 }
 
 /** Saves whether the player has a seat in this view, and the last game that they played. */

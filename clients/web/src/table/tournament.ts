@@ -1,7 +1,7 @@
 // Tournament functions that both the tournament's page and its tables use.
 
 import { type Signal, signal } from "@preact/signals";
-import type { Occupant, TournamentInfo } from "landlord-war";
+import type { Occupant, TableInfo, TournamentInfo } from "landlord-war";
 import { createContext } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { asPlayer, call, client } from "../api";
@@ -15,6 +15,16 @@ export const isKnockout = ({ terms }: TournamentInfo) => terms?.format === "knoc
 /** Returns whether it is one player's set against bots, which waits for them. */
 export const isSolo = ({ terms }: TournamentInfo) =>
   terms?.maxPlayers === 1 && terms.rules?.bidTime?.unlimited === true;
+
+/**
+ * Returns an entrant whom a table is waiting for, and who is not just thinking. One who has a seat
+ * at the given table comes first.
+ */
+export function noShowOf({ awaited }: TournamentInfo, table?: TableInfo): Occupant | undefined {
+  const missing = awaited.filter(({ disconnected }) => disconnected).map(({ entrant }) => entrant);
+  const seated = table?.seats.map(({ occupant }) => occupant?.playerId);
+  return missing.find((entrant) => seated?.includes(entrant?.playerId)) ?? missing[0];
+}
 
 /** Lets a bot play for an entrant whom a table is waiting for. Only the host may. */
 export const handToBot = ({ tournamentId }: TournamentInfo, entrant: Occupant | undefined) =>

@@ -1,7 +1,6 @@
 // The player's side of a turn: choosing cards, asking for hints, and sending the move.
 
 import {
-  type AnyMove,
   type Choice,
   type GameView,
   LandlordError,
@@ -23,7 +22,13 @@ export type Turn = ReturnType<typeof useTurn>;
 const except = (cards: HeldCard[], others: HeldCard[]) =>
   cards.filter(({ key }) => !others.some((other) => other.key === key));
 
-export function useTurn(view: TableView, live: Table) {
+/** What takes the player's moves: a live table, or an exercise, which has no hints. */
+export interface Judge extends Partial<Pick<Table, "fullHint">> {
+  move(move: Choice | Face[], options: { turn: number; reading?: Reading }): Promise<unknown>;
+  readings(cards: Face[]): Promise<Play[]>;
+}
+
+export function useTurn(view: Pick<TableView, "game" | "gameId" | "turn" | "myTurn">, live: Judge) {
   const { game, turn } = view;
   const hand = heldCards(game?.hand ?? []);
   const deal = `${view.gameId}/${game?.redeals}`;
@@ -36,7 +41,10 @@ export function useTurn(view: TableView, live: Table) {
     suggestions: [] as Suggestion[],
     byPoints: false,
     shown: 0,
+    /** The play that the player had selected before the first hint replaced it. */
+    own: undefined as Play | undefined,
   });
+  const [whyTurn, setWhyTurn] = useState("");
   const [ambiguity, setAmbiguity] = useState({ turn: "", readings: [] as Play[] });
   const current = useRef(thisTurn);
   current.current = thisTurn;
@@ -54,7 +62,11 @@ export function useTurn(view: TableView, live: Table) {
   const isHinted = !!advised && ranksOf(advised.cards) === ranksOf(chosen);
   const readings = useReadings(live, view.myTurn ? game : undefined, chosen, thisTurn);
 
-  async function send(move: AnyMove, reading?: Reading) {
+  const best = hints.suggestions[0]?.play;
+  const selected = isHinted ? hint?.play : readings?.[0];
+  const rivals = [hints.shown && !chosen.length ? hint?.move?.choice : selected, hints.own];
+
+  async function send(move: Choice | Face[], reading?: Reading) {
     if (!mine) return;
     setSent(thisTurn);
     try {
@@ -79,6 +91,14 @@ export function useTurn(view: TableView, live: Table) {
     /** Whether the hints are ranked by expected points, and not by the chance to win. */
     byPoints: hints.byPoints,
     isHinted,
+    /** The move to compare with the best: the one selected now, or else before the first hint. */
+    rival: rivals.find(
+      (move) =>
+        move && (typeof move === "string" || ranksOf(move.cards) !== ranksOf(best?.cards ?? [])),
+    ),
+    mayAskWhy: mine && !!hint && game?.phase === "playing",
+    asksWhy: mine && whyTurn === thisTurn,
+    askWhy: (asks: boolean) => setWhyTurn(asks ? thisTurn : ""),
     /** The plays that the chosen cards could be, if the player must say which one they mean. */
     ambiguity: mine && ambiguity.turn === thisTurn ? ambiguity.readings : [],
     dismissAmbiguity: () => setAmbiguity({ turn: "", readings: [] }),
@@ -109,10 +129,11 @@ export function useTurn(view: TableView, live: Table) {
     /** Shows a hint. Each further call on the same turn shows the next suggestion. */
     async nextHint() {
       const again = hints.turn === thisTurn;
-      const { suggestions, byPoints } = again ? hints : await asPlayer(() => live.fullHint());
-      if (current.current !== thisTurn) return;
+      const answer = again ? hints : await asPlayer(async () => live.fullHint?.());
+      if (!answer || current.current !== thisTurn) return;
+      const { suggestions, byPoints } = answer;
       const shown = again ? (hints.shown + 1) % suggestions.length : 0;
-      setHints({ turn: thisTurn, suggestions, byPoints, shown });
+      setHints({ turn: thisTurn, suggestions, byPoints, shown, own: again ? hints.own : selected });
       choose(() => except(hand, withoutCards(hand, suggestions[shown]?.move?.cards?.cards ?? [])));
     },
   };
@@ -120,7 +141,7 @@ export function useTurn(view: TableView, live: Table) {
 
 /** Returns the legal plays that the chosen cards can be, or undefined until the server answers. */
 function useReadings(
-  live: Table,
+  live: Judge,
   game: GameView | undefined,
   chosen: Face[],
   turn: string,

@@ -7,8 +7,8 @@ import { Segments } from "./controls";
 
 export const LEVELS: BotLevel[] = ["novice", "skilled", "expert", "master"];
 
-export function useLevel() {
-  const [level, set] = useState<BotLevel>("skilled");
+export function useLevel(first: BotLevel = "skilled") {
+  const [level, set] = useState(first);
   return { level, set };
 }
 

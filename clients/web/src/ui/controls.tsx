@@ -180,6 +180,29 @@ export function Segments<T>({ label, value, set, options }: Field<T> & { options
   );
 }
 
+/** A drop-down list, for more options than `Segments` has room for. */
+export function Menu<T>({ label, value, set, options }: Field<T> & { options: [T, string][] }) {
+  const id = useId();
+  const chosen = options.findIndex(([option]) => option === value);
+  return (
+    <div class="menu">
+      <label for={id}>{label}</label>
+      <select
+        id={id}
+        value={chosen}
+        onChange={({ currentTarget }) => set((options[Number(currentTarget.value)] ?? [value])[0])}
+      >
+        {chosen < 0 && <option value={-1}>{`${value}`}</option>}
+        {options.map(([, text], index) => (
+          <option key={index} value={index}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
 export function LanguageButton() {
   return (
     <Button look="quiet language" action={switchLanguage}>

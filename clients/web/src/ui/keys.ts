@@ -11,7 +11,7 @@ export function useKeys(actionFor: (key: string) => (() => unknown) | false | un
       const key = event.key.toLowerCase();
       const target = event.target as Element;
       if (event.ctrlKey || event.metaKey || event.altKey) return;
-      if (document.querySelector("dialog[open]") || target.closest("input")) return;
+      if (document.querySelector("dialog[open]") || target.closest("input, select")) return;
       // A focused button or link handles Enter and Space itself. On a focused card, Enter plays.
       if (key === " " && target.closest("a, button")) return;
       if (key === "enter" && target.closest("a, .button")) return;

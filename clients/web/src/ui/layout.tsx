@@ -2,7 +2,7 @@
 
 import type { Occupant } from "landlord-war";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Query } from "../api/hooks";
 import { Avatar } from "../art/Avatar";
 import { link } from "../routes";
@@ -74,6 +74,8 @@ export function Loaded<T>({ query, children }: LoadedProps<T>) {
   );
 }
 
+const SLOW_MS = 3000;
+
 /** A full screen that shows either that something is loading, or why it failed. */
 export function StatusScreen({
   error,
@@ -82,6 +84,12 @@ export function StatusScreen({
   error?: unknown;
   children?: ComponentChildren;
 }) {
+  // On a home screen the page has no browser's Back, so a long wait needs a way out too.
+  const [isSlow, setSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(setSlow, SLOW_MS, true);
+    return () => clearTimeout(timer);
+  }, []);
   return (
     <main class="interlude">
       {!!(error || children) && <LanguageButton />}
@@ -92,7 +100,7 @@ export function StatusScreen({
       ) : (
         (children ?? <Spinner />)
       )}
-      {error ? (
+      {error || (isSlow && !children) ? (
         <a class="button primary" href={link()}>
           {t().home}
         </a>

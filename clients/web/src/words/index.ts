@@ -33,6 +33,9 @@ const language = signal(
 
 effect(() => {
   document.documentElement.lang = language.value;
+  // The manifest has the name under which the page is added to a home screen.
+  const manifest = language.value === "en" ? "en.webmanifest" : "zh.webmanifest";
+  document.querySelector("link[rel=manifest]")?.setAttribute("href", manifest);
 });
 
 /**
@@ -150,6 +153,9 @@ export const formatSigned = (value: number, format = formatNumber) =>
   value < 0 ? `−${format(-value)}` : `${value > 0 ? "+" : ""}${format(value)}`;
 
 export const formatPercent = (share: number) => `${Math.round(share * 100)}%`;
+
+/** Formats what mistakes cost, as a share of a won game. */
+export const formatLoss = (share: number) => `${(share * 100).toFixed(1)}%`;
 
 /** Formats expected points, with one decimal place if they are under 100. */
 export const formatExpected = (points: number) =>

@@ -1,3 +1,4 @@
+import { coach } from "./coach";
 import { coins } from "./coins";
 import { games } from "./games";
 import { knockout } from "./knockout";
@@ -15,6 +16,7 @@ export const en = {
   ...seats,
   ...table,
   ...terms,
+  coach,
   coins,
   knockout,
   series,

@@ -11,6 +11,11 @@ export const refusals = {
   banned: (why: string, until: string) => `You are banned${until && ` until ${until}`}: ${why}`,
   reworded: {
     wrongNumber: "No table with that room number has a free seat.",
+    coachOff: "The operator has switched the coach off on this server.",
+    coachNeedsRest: "You have asked for many analyses. Try again in a moment.",
+    notAPosition: "This link does not describe a position. Check that you have all of it.",
+    noHand: "Enter your hand first.",
+    toBeatNotAPlay: "The cards of the play to beat do not make a play.",
   },
   /** The exact causes, for the reasons that have several. */
   detail: (limit: string) => ({

@@ -81,6 +81,7 @@ export const table = {
     ["Enter", "Play"],
     ["P", "Pass"],
     ["H", "Hint"],
+    ["W", "Explain the hint"],
     ["Esc", "Put the cards back"],
     ["Y N 1 2 3 S", "Bid, double or show"],
   ],
@@ -130,6 +131,7 @@ export const table = {
   shareAbout:
     "Anyone with this link can replay this game, without signing in. It opens nothing else.",
   replayLink: "Replay link",
+  moreBelow: "Show what is below",
   asText: "Text",
 
   checkDeal: "Check this deal",

@@ -4,6 +4,11 @@ export const refusals: typeof english = {
   banned: (why: string, until: string) => `你的账号已被封禁${until && `至 ${until}`}：${why}`,
   reworded: {
     wrongNumber: "房间不存在，或已坐满。",
+    coachOff: "本服务器的运营方已关闭教练功能。",
+    coachNeedsRest: "你分析得太频繁了，请稍后再试。",
+    notAPosition: "这个链接不是有效的局面，请检查是否完整。",
+    noHand: "请先输入你的手牌。",
+    toBeatNotAPlay: "要压的牌不成牌型。",
   },
   detail: (limit) => ({
     NAME_BLANK: "名字不能为空，也不能只有空格。",

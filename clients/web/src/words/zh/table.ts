@@ -80,6 +80,7 @@ export const table: typeof english = {
     ["Enter", "出牌"],
     ["P", "不出"],
     ["H", "提示"],
+    ["W", "解释提示"],
     ["Esc", "取消选牌"],
     ["Y N 1 2 3 S", "叫牌、加倍或明牌"],
   ],
@@ -127,6 +128,7 @@ export const table: typeof english = {
   share: "分享",
   shareAbout: "任何人无需登录即可通过此链接回放本局，但不能进入牌桌。",
   replayLink: "回放链接",
+  moreBelow: "查看下方内容",
   asText: "文本",
 
   checkDeal: "验证发牌",

@@ -14,11 +14,18 @@ FILES = {
     "/table.js": ("table.js", "text/javascript"),
     "/table.css": ("table.css", "text/css"),
     "/icon.svg": ("icon.svg", "image/svg+xml"),
+    "/icon-192.png": ("icon-192.png", "image/png"),
+    "/icon-512.png": ("icon-512.png", "image/png"),
+    "/icon-maskable.png": ("icon-maskable.png", "image/png"),
+    "/apple-touch-icon.png": ("apple-touch-icon.png", "image/png"),
+    "/en.webmanifest": ("en.webmanifest", "application/manifest+json"),
+    "/zh.webmanifest": ("zh.webmanifest", "application/manifest+json"),
     "/licenses.txt": ("licenses.txt", "text/plain"),
 }
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; connect-src 'self'"
+    "manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "connect-src 'self'"
 )
 _HOST = re.compile(r"[A-Za-z0-9.-]+(:\d+)?")
 _HEADERS = {
@@ -47,7 +54,8 @@ async def send_file(scope: Scope, send: Send) -> None:
         return
     name, kind = FILES[scope["path"]]
     file = _load(name)
-    headers = _HEADERS | {"content-type": f"{kind}; charset=utf-8", "etag": file.tag}
+    charset = "" if kind == "image/png" else "; charset=utf-8"
+    headers = _HEADERS | {"content-type": kind + charset, "etag": file.tag}
     # Not every Safari takes 'self' to cover the page's own WebSockets.
     host = header(scope, "host")
     sockets = f" ws://{host} wss://{host}" if _HOST.fullmatch(host) else ""
