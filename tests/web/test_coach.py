@@ -150,6 +150,7 @@ def test_a_hint_is_compared_with_the_players_own_choice_and_a_review_says_why(vi
     view["game"]["legal_plays"] = [coached.play_of(own)]
     moves = [(best, 0.9), (second, 0.8), (own, 0.3, "SPENDS_LAST_CONTROL")]
     hints = GetHintResponse(suggestions=[coached.suggestion(*move) for move in moves])
+    hints.suggestions[0].expected_points = -0.01
     stage_answer(ann, "GetHint", hints)
     stage(ann, view)
     page.keyboard.press("3")
@@ -159,7 +160,7 @@ def test_a_hint_is_compared_with_the_players_own_choice_and_a_review_says_why(vi
         ann.press("Why?")
     assert sent.value.post_data_json["explain"]
     shown = page.locator(".candidates > section")
-    expect(shown).to_contain_text(["Best · 90%", "Your choice · 30%"])
+    expect(shown).to_contain_text(["Best · 90% to win · 0 pts", "Your choice · 30%"])
     expect(shown.last).to_contain_text("It spends your last control card.It leaves 9 plays")
     expect(shown.last.locator(".forecast .name")).to_have_text(["Bob", "Cy", "You"])
     page.keyboard.press("Escape")

@@ -150,7 +150,7 @@ export const formatShort = (value: number) =>
       });
 
 export const formatSigned = (value: number, format = formatNumber) =>
-  value < 0 ? `−${format(-value)}` : `${value > 0 ? "+" : ""}${format(value)}`;
+  value < 0 ? `−${format(-value)}` : `${value > 0 ? "+" : ""}${format(Math.abs(value))}`;
 
 export const formatPercent = (share: number) => `${Math.round(share * 100)}%`;
 

@@ -44,7 +44,8 @@ export const coach = {
   },
   bestMoves: "Best moves",
   best: "Best",
-  unknownCards: "The cards that you did not enter are drawn at random.",
+  unknownCards:
+    "Unknown cards are drawn at random, and the stake is 1, so the figures can differ from a game's.",
   seenByMover: "You see what the player to move knew.",
   positionLink: "Link to this position",
 

@@ -43,7 +43,7 @@ export const coach: typeof english = {
   },
   bestMoves: "推荐打法",
   best: "最佳",
-  unknownCards: "没有输入的牌按随机分配计算。",
+  unknownCards: "未知的牌按随机分配，倍数按 1 计算，所以数字可能与实战不同。",
   seenByMover: "这是轮到出牌的一家当时所知的局面。",
   positionLink: "这个局面的链接",
 
