@@ -121,3 +121,6 @@ def test_the_table_says_who_is_away_and_why_a_player_has_no_seat(visit):
     for departure, reason in [("ABSENT", "was freed"), ("TAKEN", "went to someone else")]:
         update_stage(ann, view | {"seat": None, "departure": f"DEPARTURE_{departure}"})
         expect(bar).to_have_text(f"You were away, so your seat {reason}.")
+    in_series = with_table(view, series={"games": 2})
+    with ann.page.expect_request("**/JoinTable"):
+        update_stage(ann, in_series | {"seat": None, "departure": "DEPARTURE_GIVEN_TO_BOT"})

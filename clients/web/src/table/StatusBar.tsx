@@ -69,7 +69,11 @@ function WaitingForBots({ view }: { view: TableView }) {
 function LostSeat({ view: { departure, table } }: { view: TableView }) {
   const { tableId, status } = table;
   const hasBot = departure === "given_to_bot";
-  const mayReturn = hasBot && (status === "waiting" || status === "between_games");
+  // A series gives the seat back during a game too.
+  const mayReturn =
+    hasBot &&
+    status !== "closed" &&
+    (!!table.series || status === "waiting" || status === "between_games");
   useEffect(() => {
     // If the seat has gone to someone else by now, the player goes on watching.
     if (mayReturn)
@@ -78,6 +82,6 @@ function LostSeat({ view: { departure, table } }: { view: TableView }) {
         () => {},
       );
   }, [mayReturn]);
-  const later = hasBot && status === "playing" ? ` ${t().backAfterGame}` : "";
+  const later = hasBot && !mayReturn && status === "playing" ? ` ${t().backAfterGame}` : "";
   return <Bar text={t().departure[departure] + later} />;
 }
