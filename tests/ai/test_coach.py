@@ -8,6 +8,7 @@ from landlord.rules import Choice, Phase, Rules, classify, count_cards, position
 from landlord_clients.ai.coach import analysis
 from landlord_clients.ai.coach.flaws import Flaw, find_flaw
 from landlord_clients.ai.coach.plans import hand_after, plan
+from landlord_clients.ai.learned import set_positions
 from landlord_clients.ai.learned.expert import run_policy
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.hands import rank_counts
@@ -24,17 +25,25 @@ def as_move(text):
     return Choice.PASS if text == "pass" else classify(text)
 
 
-@pytest.mark.parametrize(("players", "left"), [(2, [4]), (3, [10, 5]), (4, [9, 3, 20])])
-def test_each_unknown_card_is_as_likely_as_any_other_to_be_in_a_hand(players, left):
+@pytest.mark.parametrize(("players", "left"), [(2, [4]), (3, [10, 5]), (4, [5, 3, 4])])
+def test_each_unknown_card_is_as_likely_as_any_other_to_be_in_play(players, left, monkeypatch):
+    monkeypatch.setitem(set_positions._FAIR_DEALS, players, 200)
     rules = Rules(players=players)
     view = position_view("55K", 0, left, to_beat="Q", played="AAR", rules=rules)
-    games = run_policy([view], ["win"])[0].determinizations(4000, np.random.default_rng(0))
+    games = run_policy([view], ["win"])[0].determinizations(200, np.random.default_rng(0))
     everything = games[:, sim.ALL_HANDS].sum(axis=1) + games[:, sim.ALL_PLAYED].sum(axis=1)
     assert (everything == rules.layout.deck_counts).all()
-    held = rank_counts(games[:, sim.HAND + 1])
-    assert (held.sum(axis=1) == left[0]).all()
+    assert (rank_counts(games[:, sim.HAND + 1]).sum(axis=1) == left[0]).all()
+    held = rank_counts(games[:, sim.HAND + 1 : sim.ALL_HANDS.stop].sum(axis=1)).mean(axis=0)
     unseen = rank_counts(np.array(count_cards(view.unseen())))
-    assert held.mean(axis=0) == pytest.approx(unseen * left[0] / unseen.sum(), abs=0.04)
+    assert held == pytest.approx(unseen * held.sum() / unseen.sum(), abs=0.3)
+
+
+def test_the_landlord_is_guessed_to_hold_more_of_the_high_cards():
+    view = position_view("33445566778899TTJ", 1, [17, 17], played="JQK")
+    games = run_policy([view], ["win"])[0].determinizations(200, np.random.default_rng(0))
+    landlord, _, partner = rank_counts(games[:, :3])[:, :, -3:].sum(axis=2).mean(axis=0)
+    assert landlord > partner + 0.5
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from landlord.rules import Move, Play, Step, View
 from landlord_clients.ai.coach.flaws import Flaw, find_flaw
-from landlord_clients.ai.coach.forecasts import forecast
+from landlord_clients.ai.coach.forecasts import forecast, possible_games
 from landlord_clients.ai.coach.plans import hand_after, plan
 from landlord_clients.ai.learned import master
 from landlord_clients.ai.learned.expert import run_policy
@@ -34,13 +34,14 @@ def explain(
     The forecasts share the time until the deadline, and are shorter if that is not enough.
     """
     ranking = run_policy([view], [objective])[0]
+    possible = possible_games(ranking)
     facts = [
         (plan(view, hand_after(view, move)), find_flaw(view, move, moves[0])) for move in moves
     ]
     explanations: list[Explanation] = []
     for move, (plays, flaw) in zip(moves, facts, strict=True):
         now, waiting = time.monotonic(), len(moves) - len(explanations)
-        steps = forecast(ranking, move, now + (deadline - now) / waiting)
+        steps = forecast(ranking, possible, move, now + (deadline - now) / waiting)
         explanations.append(Explanation(plays, steps, flaw))
     return explanations
 
@@ -50,5 +51,7 @@ def analyse(
 ) -> list[tuple[RankedMove, Explanation]]:
     """Returns the best moves of a view in card play, in order, with estimates and explanations."""
     options = RankingOptions(objective, chances=True)
-    best = master.advise(view, options, time.monotonic() + SEARCH_SECONDS)[:max_moves]
-    return list(zip(best, explain(view, [one.move for one in best], objective), strict=True))
+    began = time.monotonic()
+    best = master.advise(view, options, began + SEARCH_SECONDS)[:max_moves]
+    moves, deadline = [one.move for one in best], began + 2 * SEARCH_SECONDS
+    return list(zip(best, explain(view, moves, objective, deadline), strict=True))

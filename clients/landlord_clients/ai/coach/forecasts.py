@@ -8,6 +8,7 @@ import numpy as np
 from landlord.rules import Move, Step
 from landlord_clients.ai.learned.expert import PolicyRanking
 from landlord_clients.ai.sim import games as sim
+from landlord_clients.ai.sim.compiler import Ints
 from landlord_clients.ai.sim.conversion import pack_move, unpack_moves
 from landlord_clients.ai.views import seed_of
 
@@ -17,7 +18,14 @@ _MIN_SUPPORT = 5
 _TRICKS, _MAX_STEPS = 3, 12
 
 
-def forecast(ranking: PolicyRanking, move: Move, deadline: float = inf) -> list[Step]:
+def possible_games(ranking: PolicyRanking) -> Ints:
+    """Returns the determinizations in which every move of the view is forecast."""
+    return ranking.determinizations(_DETERMINIZATIONS, np.random.default_rng(seed_of(ranking.view)))
+
+
+def forecast(
+    ranking: PolicyRanking, possible: Ints, move: Move, deadline: float = inf
+) -> list[Step]:
     """Returns the likeliest steps after `move`, for up to three tricks.
 
     Each step is the policy's commonest move in the determinizations that gave the steps before it.
@@ -26,7 +34,7 @@ def forecast(ranking: PolicyRanking, move: Move, deadline: float = inf) -> list[
     view = ranking.view
     assert view.landlord is not None
     seats = view.rules.layout.seats_from(view.landlord)
-    games = ranking.determinizations(_DETERMINIZATIONS, np.random.default_rng(seed_of(view)))
+    games = possible.copy()
     sim.apply_moves(games, np.tile(np.array(pack_move(move), np.int64), (len(games), 1)))
     steps: list[Step] = []
     tricks = 1

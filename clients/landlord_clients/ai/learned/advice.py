@@ -22,6 +22,7 @@ _CRITIC_BUDGET = 768
 """How many games the critic evaluates for one view: the moves times the determinizations."""
 _MAX_EVALUATED_MOVES = _CRITIC_BUDGET // _MIN_DETERMINIZATIONS
 """Only this many of the likeliest moves get estimates, because wild cards can allow thousands."""
+_FEW_CARDS = 7
 _CHANCE_ERROR = 0.02
 """A smaller difference between two chances is within the error of the estimates."""
 _NEAR_TIE = 0.05
@@ -78,7 +79,7 @@ def with_estimates(
         evaluated = [*evaluated, options.also]
         others = [move for move in others if move != options.also]
     count = min(max(_CRITIC_BUDGET // len(evaluated), _MIN_DETERMINIZATIONS), _MAX_DETERMINIZATIONS)
-    needs_calibration = determinizations is None and not (ranking.sees_all or is_set_position(view))
+    needs_calibration = determinizations is None and not (ranking.sees_all or _is_counted(view))
     if determinizations is None:
         determinizations = ranking.determinizations(count, np.random.default_rng(seed_of(view)))
     determinizations = determinizations[:count].copy()
@@ -105,6 +106,11 @@ def with_estimates(
     if ranking.objective == "points":
         advice = break_near_ties(advice, view)
     return advice + [RankedMove(move) for move in others]
+
+
+def _is_counted(view: View) -> bool:
+    """Returns whether a set position's other hands are so small that counting gives the chances."""
+    return is_set_position(view) and sum(view.cards_left) - len(view.hand) <= _FEW_CARDS
 
 
 def _highest_chances(

@@ -15,7 +15,7 @@ from landlord_clients.ai.learned.determinization import (
     sample_determinizations,
 )
 from landlord_clients.ai.learned.network import Network, load_networks
-from landlord_clients.ai.learned.set_positions import deal_fairly, is_set_position
+from landlord_clients.ai.learned.set_positions import deal_fairly, determinize, is_set_position
 from landlord_clients.ai.learned.value_estimates import (
     CHANCE,
     expected_gain,
@@ -82,10 +82,10 @@ class PolicyRanking(NamedTuple):
         """Returns `count` possible deals of the unseen cards, sampled from the network's beliefs.
 
         If the view reveals all hands, there is nothing to sample, and each result is the real game.
-        A set position has no history to form beliefs from, so its cards are dealt fairly.
         """
         if is_set_position(self.view):
-            return deal_fairly(self.view, game_for(self.view, self.objective), count, random)
+            game = game_for(self.view, self.objective)
+            return determinize(self.network, self.view, game, count, random)
         if self.sees_all:
             return np.tile(self.game, (count, 1))
         beliefs = self.network.beliefs(self.summary)

@@ -1,31 +1,55 @@
 """Deals out a *set position*: a game that is joined part of the way through, without its history.
 
 Some cards are then in no hand, and the seat may not know which. So a determinization also says
-which of the unseen cards have gone. Every division of the unseen cards is equally likely.
+which of the unseen cards have gone. Those are drawn fairly, each as likely as any other. The rest
+are then divided among the hands by the network's beliefs, since a landlord who won the bidding
+holds better cards than a peasant.
 """
 
 import numpy as np
 
 from landlord.rules import Hand, View, without
 from landlord.rules.packed import UNIT
+from landlord_clients.ai.learned.determinization import sample_determinizations
+from landlord_clients.ai.learned.network import Network
 from landlord_clients.ai.sim import games as sim
 from landlord_clients.ai.sim.compiler import Ints
 from landlord_clients.ai.sim.hands import rank_counts
 from landlord_clients.ai.views import unplaced_cards
+
+_FAIR_DEALS = {2: 96, 3: 96, 4: 24}
+"""For each number of players, the most draws of the cards that have gone. Each takes some time."""
 
 
 def is_set_position(view: View) -> bool:
     return bool(view.played_earlier or unplaced_cards(view))
 
 
+def determinize(
+    network: Network, view: View, game: Ints, count: int, random: np.random.Generator
+) -> Ints:
+    """Returns `count` determinizations of a set position. `game` is the view's `game_of`."""
+    hidden = view.rules.players - 1 - len(view.shown_hands) + bool(view.rules.layout.aside_size)
+    if hidden < 2:
+        return deal_fairly(view, game, count, random)
+    games = deal_fairly(view, game, min(count, _FAIR_DEALS[view.rules.players]), random)
+    each = -(-count // len(games))
+    divided = [
+        sample_determinizations(one, network.beliefs(summary), each, random)
+        for one, summary in zip(games, network.policy(games).summaries, strict=True)
+    ]
+    return np.stack(divided, axis=1).reshape(-1, sim.COLUMNS)[:count]
+
+
 def deal_fairly(view: View, game: Ints, count: int, random: np.random.Generator) -> Ints:
-    """Returns `count` determinizations of a set position. `game` is the view's `game_of`.
+    """Returns `count` games in which every division of the unseen cards is equally likely.
 
     The networks have seen only whole games. So the cards that have gone are shared among the
     seats, as cards that they have played.
     """
     assert view.landlord is not None
     layout, games = view.rules.layout, np.tile(game, (count, 1))
+    games[:, sim.HAD_AUCTION] = 1
     seats = layout.seats_from(view.landlord)
     shown = {hand.seat: hand.cards for hand in view.shown_hands if hand.seat != view.seat}
     unseen = _shuffled(without(view.unseen(), sum(shown.values(), ())), count, random)
