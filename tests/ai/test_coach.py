@@ -40,7 +40,7 @@ def test_each_unknown_card_is_as_likely_as_any_other_to_be_in_play(players, left
 
 
 def test_the_landlord_is_guessed_to_hold_more_of_the_high_cards():
-    view = position_view("33445566778899TTJ", 1, [17, 17], played="JQK")
+    view = position_view("33445566778899TT", 1, [17, 17], played="JJQK")
     games = run_policy([view], ["win"])[0].determinizations(200, np.random.default_rng(0))
     landlord, _, partner = rank_counts(games[:, :3])[:, :, -3:].sum(axis=2).mean(axis=0)
     assert landlord > partner + 0.5
@@ -113,9 +113,16 @@ def test_a_plan_uses_up_the_hand_and_a_forecast_is_legal_and_in_turn(players, ev
         assert used <= own + Counter((False, card.rank) for card in view.unseen())
 
 
-def test_a_plan_keeps_chains_and_bombs_whole():
-    view = position_view("3456789999JJJKBR", 0, [9, 9])
-    assert [*map(str, plan(view, count_cards(view.hand)))] == ["345678", "JJJK", "9999", "BR"]
+@pytest.mark.parametrize(
+    ("hand", "plays"),
+    [
+        ("3456789999JJJKBR", "345678 JJJK 9999 BR"),
+        ("356889TJJQKKA7777", "3 5 6 8 J K 89TJQKA 7777"),
+    ],
+)
+def test_a_plan_keeps_chains_and_bombs_whole(hand, plays):
+    view = position_view(hand, 0, [9, 9])
+    assert " ".join(map(str, plan(view, count_cards(view.hand)))) == plays
 
 
 def test_analyse_prints_the_best_moves_as_json_or_in_words(capsys):

@@ -138,6 +138,13 @@ async def test_only_a_single_leisure_game_against_bots_has_take_backs(start_engi
             await ann.TakeBack(table_id=table_id)
 
 
+async def test_a_practice_table_is_no_friend_room_where_those_are_off(start_engine):
+    engine, strict = await start_engine(QUICK_BOTS), await start_engine(friend_rooms=False)
+    ann, table_id = await against_bots(engine)
+    with refused("SWITCHED_OFF", "friend rooms"):
+        await ann.on(strict).RemoveBot(table_id=table_id, seat=1)
+
+
 async def test_the_operator_can_switch_the_coach_off(start_engine):
     engine = await start_engine(QUICK_BOTS, coach=False)
     ann, table_id = await against_bots(engine)

@@ -37,6 +37,7 @@ def test_a_list_of_every_played_card_may_include_the_play_to_beat():
         (("3", 0, [5, 2]), {"to_beat": "45"}, "not a play"),
         (("3", 0, [5, 17]), {"to_beat": "4"}, "peasant 2 cannot have made the play to beat"),
         (("3", 0, [5, 2]), {"to_beat": "4", "last_player": 0}, "another seat"),
+        (("3456789TJQKA2BR33", 2, [19, 16]), {}, "give the play to beat"),
         (("3", 1, [17, 20]), {}, "the landlord plays first"),
         (("33445566778899TTJJQ", 0, [17, 17]), {"played": "KK"}, "room for 1 played"),
         (("3", 0, [5, 2]), {"known": {2: "456"}}, "peasant 2 holds 2 cards, but 3 are given"),

@@ -161,7 +161,7 @@ def test_a_hint_is_compared_with_the_players_own_choice_and_a_review_says_why(vi
     assert sent.value.post_data_json["explain"]
     shown = page.locator(".candidates > section")
     expect(shown).to_contain_text(["Best · 90% to win · 0 pts", "Your choice · 30%"])
-    expect(shown.last).to_contain_text("It spends your last control card.It leaves 9 plays")
+    expect(shown.last).to_contain_text("It spends your last 2, joker or bomb.It leaves 9 plays")
     expect(shown.last.locator(".forecast .name")).to_have_text(["Bob", "Cy", "You"])
     page.keyboard.press("Escape")
     ann.press("Take back")

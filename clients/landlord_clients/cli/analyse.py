@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from landlord.rules import LAYOUTS, Move, Play, Rules, View, position_view
+from landlord.rules import LAYOUTS, ImpossiblePositionError, Move, Play, Rules, View, position_view
 
 if TYPE_CHECKING:
     from landlord_clients.ai.coach.analysis import Explanation
@@ -72,7 +72,7 @@ def command(
             handicap=handicap,
         )
     except ValueError as error:
-        raise typer.BadParameter(str(error)) from None
+        raise typer.BadParameter(_explain(error, lang)) from None
 
     from landlord_clients.ai.cores import limit_blas_threads
 
@@ -88,6 +88,19 @@ def command(
 
     language.set_language(lang or language.locale_language())
     print("\n".join(_as_text(view, analysis)))
+
+
+def _explain(error: ValueError, lang: Literal["en", "zh"] | None) -> str:
+    """Returns why a position is refused. An impossible one is explained in the user's language."""
+    from landlord.v1.convert import impossibility_to_proto
+    from landlord_clients.terminal.words import language, refusals
+
+    language.set_language(lang or language.locale_language())
+    if isinstance(error, ImpossiblePositionError) and language.current_language() != "en":
+        return refusals.impossibilities(impossibility_to_proto(error))[
+            f"POSITION_{error.cause.name}"
+        ]
+    return str(error)
 
 
 def _parse_counts(text: str) -> list[int]:

@@ -118,7 +118,7 @@ def _losses(games: Iterable[NumberedRecord], side: str) -> Iterator[NumberedReco
 
 
 def _seats_of(games: Iterable[NumberedRecord], who: str) -> Iterator[tuple["GameRecord", int]]:
-    """Yields each game with each seat that `who` names, by its number or by its player's name."""
+    """Yields each game with the first seat that `who` names, by its number or its player's name."""
     names: set[str] = set()
     most_seats, is_found = 0, False
     for _, record in games:
@@ -128,6 +128,7 @@ def _seats_of(games: Iterable[NumberedRecord], who: str) -> Iterator[tuple["Game
             if who == (str(seat) if who in _SEAT_NUMBERS else player.name):
                 is_found = True
                 yield record, seat
+                break
     if most_seats and not is_found:
         seats = f"seats 0 to {most_seats - 1}"
         if who.isdecimal():

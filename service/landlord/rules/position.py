@@ -34,6 +34,8 @@ class Impossible(Enum):
     """`seat` cannot have made the play to beat, and still hold `given` cards."""
     LANDLORD_LEADS = auto()
     """The landlord plays first, so cannot still hold all `given` cards."""
+    NOT_ON_LEAD = auto()
+    """The peasant in `seat` still holds all `given` cards, so cannot have won the lead."""
     HANDICAP = auto()
     """The handicap is at most `most`, not `given`."""
 
@@ -209,4 +211,7 @@ def _cards_gone(
     if not gone[_LANDLORD] and (seat != _LANDLORD or any(gone.values())):
         why = f"the landlord plays first, so cannot still hold {counts[_LANDLORD]} cards"
         raise ImpossiblePositionError(Impossible.LANDLORD_LEADS, why, counts[_LANDLORD], seat=0)
+    if last_player is None and seat != _LANDLORD and not gone[seat]:
+        why = "a peasant who has played no card cannot lead: give the play to beat"
+        raise ImpossiblePositionError(Impossible.NOT_ON_LEAD, why, counts[seat], seat=seat)
     return sum(gone.values()) - on_table

@@ -346,6 +346,10 @@ class _ErrorDetailEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorDeta
     """
     ERROR_DETAIL_POSITION_HANDICAP: _ErrorDetail.ValueType  # 42
     """INVALID_ARGUMENT, with an `Impossibility`: the handicap is at most `most`, not `given`."""
+    ERROR_DETAIL_POSITION_NOT_ON_LEAD: _ErrorDetail.ValueType  # 43
+    """INVALID_ARGUMENT, with an `Impossibility`: the peasant in `seat` still holds all `given` cards,
+    so cannot lead. The position needs a play to beat.
+    """
 
 class ErrorDetail(_ErrorDetail, metaclass=_ErrorDetailEnumTypeWrapper):
     """The exact cause of a refusal whose reason has several, so that a front end can say it in its own
@@ -458,6 +462,10 @@ ERROR_DETAIL_POSITION_LANDLORD_LEADS: ErrorDetail.ValueType  # 41
 """
 ERROR_DETAIL_POSITION_HANDICAP: ErrorDetail.ValueType  # 42
 """INVALID_ARGUMENT, with an `Impossibility`: the handicap is at most `most`, not `given`."""
+ERROR_DETAIL_POSITION_NOT_ON_LEAD: ErrorDetail.ValueType  # 43
+"""INVALID_ARGUMENT, with an `Impossibility`: the peasant in `seat` still holds all `given` cards,
+so cannot lead. The position needs a play to beat.
+"""
 Global___ErrorDetail: _TypeAlias = ErrorDetail  # noqa: Y015
 
 @_typing.final

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from landlord.rules import Move, Play, View, count_cards
-from landlord.rules.packed import holds, plays_from, ranks_with
+from landlord.rules.packed import holds, plays_from, ranks_with, units
 from landlord_clients.ai.heuristics.decomposition import decompose, shortlist
 
 
@@ -20,22 +20,25 @@ def plan(view: View, hand: int) -> list[Play]:
         own, rest = decompose(view, play.counts), decompose(view, hand - play.counts)
         return rest.plays, own.cost + rest.cost
 
-    plays: list[Play] = []
+    plays = [
+        max(plays_from(bomb, None, view.rules, view.wild), key=lambda play: play.size)
+        for bomb in _bombs(view, hand)
+    ]
+    hand -= sum(bomb.counts for bomb in plays)
     while hand:
-        leads = [
-            p for p in plays_from(hand, None, view.rules, view.wild) if _is_whole(view, hand, p)
-        ]
+        leads = plays_from(hand, None, view.rules, view.wild)
         plays.append(min(shortlist(view, hand, leads), key=effort))
         hand -= plays[-1].counts
     return sorted(plays, key=lambda play: (play.is_bomb, play.rank, play.size))
 
 
-def _is_whole(view: View, hand: int, play: Play) -> bool:
-    """Returns whether the play is a bomb, or leaves all the hand's natural bombs as they are."""
-    return play.is_bomb or count_bombs(view, hand - play.counts) == count_bombs(view, hand)
+def _bombs(view: View, hand: int) -> list[int]:
+    """Returns the packed bombs and rocket of a packed hand, without the help of wild cards."""
+    rocket = view.rules.layout.rocket_counts
+    return [hand & 15 * unit for unit in units(ranks_with(hand, 4))] + [rocket] * holds(
+        hand, rocket
+    )
 
 
 def count_bombs(view: View, hand: int) -> int:
-    """Returns how many bombs and rockets a packed hand has, without the help of wild cards."""
-    rocket = view.rules.layout.rocket_counts
-    return ranks_with(hand, 4).bit_count() + holds(hand, rocket)
+    return len(_bombs(view, hand))

@@ -21,7 +21,7 @@ def explain(error: LandlordError) -> str:
     In English, the sentence is the server's own message. In Chinese, the error's reason selects it.
     An error with a detail, or a lack of coins, has a sentence of ours in both.
     """
-    by_detail = _by_detail(error.limit) | _impossibilities(error.impossibility or Impossibility())
+    by_detail = _by_detail(error.limit) | impossibilities(error.impossibility or Impossibility())
     if sentence := by_detail.get(error.detail):
         return sentence
     if error.shortfall:
@@ -113,14 +113,14 @@ def _by_detail(limit: int) -> dict[str, str]:
         "RUNG_LOCKED": _("Clear the rung below first."),
         "NO_SUCH_TOURNAMENT": _("There is no such tournament, or it needs its invite code."),
         "NO_SUCH_ROOM": _("There is no such room."),
-        "IN_GAME_WITHOUT_HINTS": _("The coach cannot help until your game without hints is over."),
+        "IN_GAME_WITHOUT_HINTS": _("First resume your game without hints, and finish or leave it."),
         "NO_TAKE_BACKS": _("A move can be taken back only in Leisure, against bots alone."),
         "NOTHING_TO_TAKE_BACK": _("You have no move to take back."),
         "NO_SUCH_EXERCISE": _("That exercise has expired."),
     }
 
 
-def _impossibilities(facts: Impossibility) -> dict[str, str]:
+def impossibilities(facts: Impossibility) -> dict[str, str]:
     """Returns why a position is impossible, by the refusal's detail."""
     values = {
         "role": terms.numbered_role(facts.seat, STANDARD.players),
@@ -144,6 +144,7 @@ def _impossibilities(facts: Impossibility) -> dict[str, str]:
         "POSITION_LANDLORD_LEADS": _(
             "The landlord plays first, so cannot hold {given} cards.", **values
         ),
+        "POSITION_NOT_ON_LEAD": _("A peasant who has played no card cannot lead."),
         "POSITION_HANDICAP": _("The handicap is at most {most}, not {given}.", **values),
     }
 

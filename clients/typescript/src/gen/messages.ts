@@ -1001,7 +1001,12 @@ export type ErrorDetail =
    */
   | "POSITION_LANDLORD_LEADS"
   /** INVALID_ARGUMENT, with an `Impossibility`: the handicap is at most `most`, not `given`. */
-  | "POSITION_HANDICAP";
+  | "POSITION_HANDICAP"
+  /**
+   * INVALID_ARGUMENT, with an `Impossibility`: the peasant in `seat` still holds all `given` cards,
+   * so cannot lead. The position needs a play to beat.
+   */
+  | "POSITION_NOT_ON_LEAD";
 
 /** The numbers that make a position impossible. The refusal's detail says which are set. */
 export interface Impossibility {

@@ -124,12 +124,5 @@ def _optional_cards(message: rules_pb2.CardsInput) -> Hand:
 
 
 def _impossible(error: ImpossiblePositionError) -> RefusedError:
-    numbers = errors_pb2.Impossibility(
-        seat=error.seat,
-        card=convert.cards_to_proto([error.card])[0] if error.card else None,
-        given=error.given,
-        least=error.least,
-        most=error.most,
-    )
     detail = errors_pb2.ErrorDetail.Value(f"ERROR_DETAIL_POSITION_{error.cause.name}")
-    return invalid(str(error), detail, impossibility=numbers)
+    return invalid(str(error), detail, impossibility=convert.impossibility_to_proto(error))

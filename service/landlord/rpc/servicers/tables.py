@@ -11,6 +11,7 @@ from landlord.rpc.servicers.fields import read_players, read_rules
 from landlord.rpc.servicers.streams import Streams
 from landlord.tables import Caller, Runtime, house_bot
 from landlord.tables.core import seating
+from landlord.tables.core.table import Moment, Table
 from landlord.tables.finder import TableFinder
 from landlord.v1 import bot_pb2
 from landlord.v1 import table_pb2 as api
@@ -76,7 +77,14 @@ class TableServicer:
     ) -> api.RemoveBotResponse:
         self._seat_changes.take(caller.player_id)
         seat = request.seat if request.HasField("seat") else None
-        table = await self._tables.act(caller, request, seating.remove_bot, seat)
+
+        def remove_bot(table: Table, at: Moment, player_id: str) -> Table:
+            # The free seat would turn a practice table into a table for friends.
+            if table.terms.private:
+                self._tables.require_allowed("friend_rooms")
+            return seating.remove_bot(table, at, player_id, seat)
+
+        table = await self._tables.act(caller, request, remove_bot)
         return api.RemoveBotResponse(view=await self._tables.view(table, caller))
 
     async def RemovePlayer(

@@ -23,6 +23,7 @@ from landlord.v1.convert._moves import (
     wild_from_proto,
 )
 from landlord.v1.convert._outcomes import outcome_from_proto, outcome_to_proto
+from landlord.v1.convert._positions import impossibility_to_proto
 from landlord.v1.convert._rules import rules_from_bytes, rules_from_proto, rules_to_proto
 from landlord.v1.convert._views import view_from_proto, view_to_proto
 
@@ -33,6 +34,7 @@ __all__ = [
     "cards_to_proto",
     "choice_from_proto",
     "choice_to_proto",
+    "impossibility_to_proto",
     "move_from_proto",
     "move_to_proto",
     "outcome_from_proto",

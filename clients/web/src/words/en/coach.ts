@@ -63,7 +63,7 @@ export const coach = {
     overtakes_partner: "It overtakes your partner.",
     breaks_bomb: "It breaks up a bomb or the rocket.",
     breaks_chain: "It breaks your chain.",
-    spends_last_control: "It spends your last control card.",
+    spends_last_control: "It spends your last 2, joker or bomb.",
   },
 
   playOn: "Play on from here",

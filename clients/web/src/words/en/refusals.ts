@@ -54,7 +54,7 @@ export const refusals = {
       "There is no such tournament, or it is private. Check the code or the link.",
     NO_SUCH_ROOM: "That room has closed.",
     IN_GAME_WITHOUT_HINTS:
-      "You are in a game without hints, so the coach cannot help you until that game ends.",
+      "You are in a game without hints, so the coach cannot help you. Finish it or give it up from the home page.",
     NO_TAKE_BACKS: "You can take a move back only in a Leisure game against bots alone.",
     NOTHING_TO_TAKE_BACK: "You have no move to take back.",
     NO_SUCH_EXERCISE: "That exercise is gone, or its game is no longer kept.",
@@ -67,6 +67,7 @@ export const refusals = {
     POSITION_TOO_MANY_PLAYED: `${given} cards are entered as played, but hands of these sizes leave room for ${most}.`,
     POSITION_PLAY_TOO_LONG: `${seat} cannot have made the play to beat, and still hold ${given} cards.`,
     POSITION_LANDLORD_LEADS: `The landlord plays first, so cannot still hold all ${given} cards.`,
+    POSITION_NOT_ON_LEAD: "A peasant who has played no card cannot lead. Give the play to beat.",
     POSITION_HANDICAP: `The handicap is at most ${most}, not ${given}.`,
   }),
   refusal: {

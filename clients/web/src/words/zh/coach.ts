@@ -61,7 +61,7 @@ export const coach: typeof english = {
     overtakes_partner: "压了队友的牌。",
     breaks_bomb: "拆了炸弹或王炸。",
     breaks_chain: "拆了顺子或连对。",
-    spends_last_control: "用掉了最后的控场大牌。",
+    spends_last_control: "用掉了最后的 2、王或炸弹。",
   },
 
   playOn: "从这里接着打",

@@ -42,7 +42,7 @@ export const refusals: typeof english = {
     RUNG_LOCKED: "这一关尚未解锁，请先赢下上一关。",
     NO_SUCH_TOURNAMENT: "找不到这场比赛，或它不公开。请检查邀请码或链接。",
     NO_SUCH_ROOM: "这个场次已关闭。",
-    IN_GAME_WITHOUT_HINTS: "你正在一局没有提示的牌局中，打完之后才能使用教练。",
+    IN_GAME_WITHOUT_HINTS: "你正在一局没有提示的牌局中，请先回首页打完或放弃它，才能使用教练。",
     NO_TAKE_BACKS: "只有对手全是机器人的休闲局才能悔牌。",
     NOTHING_TO_TAKE_BACK: "你没有可以悔的牌。",
     NO_SUCH_EXERCISE: "这道练习题不存在，或它的对局已不再保存。",
@@ -55,6 +55,7 @@ export const refusals: typeof english = {
     POSITION_TOO_MANY_PLAYED: `输入了 ${given} 张已出的牌，但按各家的张数最多只有 ${most} 张。`,
     POSITION_PLAY_TOO_LONG: `${seat}：打出要压的牌之后，不可能还剩 ${given} 张。`,
     POSITION_LANDLORD_LEADS: `地主先出牌，所以不可能还有全部 ${given} 张。`,
+    POSITION_NOT_ON_LEAD: "还没出过牌的农民不可能领出。请填写要压的牌。",
     POSITION_HANDICAP: `让牌最多 ${most} 张，不能是 ${given} 张。`,
   }),
   refusal: {
