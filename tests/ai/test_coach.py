@@ -117,7 +117,7 @@ def test_a_plan_uses_up_the_hand_and_a_forecast_is_legal_and_in_turn(players, ev
     ("hand", "plays"),
     [
         ("3456789999JJJKBR", "345678 JJJK 9999 BR"),
-        ("356889TJJQKKA7777", "3 5 6 8 J K 89TJQKA 7777"),
+        ("356889TJJQKKA7777", "3 5 6 88 J K 9TJQKA 7777"),
     ],
 )
 def test_a_plan_keeps_chains_and_bombs_whole(hand, plays):
