@@ -12,9 +12,11 @@ from landlord.rules import (
     Play,
     Rules,
     ShownHand,
+    allocate_cards,
     classify,
     count_cards,
     parse_cards,
+    without,
 )
 from landlord_clients.ai.heuristics import novice, skilled
 from landlord_clients.ai.heuristics.card_counting import other_hands
@@ -97,7 +99,12 @@ def test_a_landlord_leads_no_low_solo_to_a_peasant_who_needs_one_card(bot):
 def test_the_cards_set_aside_keep_a_hidden_hand_unknown_and_four_players_need_two_shown():
     def known(hands, *seats):
         shown = tuple(ShownHand(seat, 5, parse_cards(hands[seat])) for seat in seats)
-        return [one.known for one in other_hands(replace(position(hands), shown_hands=shown))]
+        view = position(hands)
+        gone = without(
+            view.rules.layout.deck, sum(allocate_cards([*map(parse_cards, hands)], view.rules), ())
+        )
+        view = replace(view, shown_hands=shown, played_earlier=gone[view.rules.layout.aside_size :])
+        return [one.known for one in other_hands(view)]
 
     assert (known("56"), known("56", 0), known("56", 1)) == ([False], [False], [True])
     assert (known("5678", 2), known("5678", 1, 2)) == ([False, True, False], [True] * 3)

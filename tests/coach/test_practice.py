@@ -140,7 +140,7 @@ async def test_only_a_single_leisure_game_against_bots_has_take_backs(start_engi
 
 async def test_a_practice_table_is_no_friend_room_where_those_are_off(start_engine):
     engine, strict = await start_engine(QUICK_BOTS), await start_engine(friend_rooms=False)
-    ann, table_id = await against_bots(engine)
+    ann, table_id = await against_bots(engine, bots=[NOVICE], private=True)
     with refused("SWITCHED_OFF", "friend rooms"):
         await ann.on(strict).RemoveBot(table_id=table_id, seat=1)
 

@@ -55,7 +55,9 @@ async def test_a_player_whose_seat_went_to_a_bot_watches_and_then_gets_it_back(s
         table = await bo.create_table(NO_CLOCKS, private=True)
         code = table.view.invite_code
         async with sign_in(server, name="Ann") as ann:
-            await (await ann.join_table(code)).close()
+            own = await ann.join_table(code)
+            await anext(own)
+            await own.close()
         async for update in table:
             if update.view.table.seats[1].disconnected:
                 break

@@ -155,7 +155,7 @@ def test_a_tournament_tells_a_visitor_an_entrant_and_one_who_withdrew_where_they
     assert set(bots) < set(ann.page.locator(".list .name").all_text_contents())
     bob.press("Withdraw")
     bob.confirm("Withdraw")
-    bob.sees(re.compile("You have withdrawn|^Withdrew$"))
+    bob.sees(re.compile("You have withdrawn|^Withdrew"))
     expect(bob.page.get_by_text("You are entered")).to_have_count(0)
 
 

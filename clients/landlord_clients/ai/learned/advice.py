@@ -94,6 +94,9 @@ def with_estimates(
     if needs_calibration:
         kind = kind_of_turn(is_peasant=bool(ranking.game[sim.TURN]), has_choice=len(moves) > 1)
         chances = calibrated(chances, ranking.network.calibration(kind_of_deal(view.rules), kind))
+    # A real game keeps the estimate, or its review would call another sure win a mistake.
+    if ranking.is_proven and is_set_position(view):
+        chances[0] = 1
     chances = np.minimum(chances, _highest_chances(ranking, chances[0], if_won, if_lost))
     chances = np.where(chances < chances[0] + _CHANCE_ERROR, chances.clip(0, chances[0]), chances)
     points = chances * if_won - (1 - chances) * if_lost
