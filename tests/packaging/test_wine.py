@@ -15,6 +15,7 @@ import psutil
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
+from harness.ports import free_port
 from harness.waiting import PATIENCE, wait_until
 from landlord.v1 import records
 from landlord.v1.game_pb2 import ACTOR_HOUSE, ACTOR_PLAYER
@@ -127,6 +128,20 @@ def test_an_offline_game_against_master_is_played_saved_and_reviewed(landlord, t
     record = records.read_record((tmp_path / "game.ddz").read_bytes())
     assert [player.name for player in record.players[1:]] == ["Master bot"] * 2
     assert re.search(r"\d%", landlord("replay", "game.ddz", "--review", 0))
+
+
+def test_the_launcher_starts_the_game_and_a_second_start_finds_it(windows, landlord, tmp_path):
+    port = free_port()
+    landlord("launcher", "--folder", ".", "--port", port)
+    with windows.process("cmd", "/c", "Landlord War.cmd", directory=tmp_path) as game:
+        url = game.await_output(r"running at (\S+)\s")[1]
+        assert b"<html" in fetch(url)
+        assert "already running" in landlord("open", "--port", port)
+
+
+def test_a_position_is_analysed(landlord):
+    said = landlord("analyse", "3KK", "--role", "landlord", "--left", "5,1", "--json")
+    assert json.loads(said)["moves"][0]["move"] == "KK"
 
 
 def test_a_person_and_two_bots_play_on_a_server(windows, landlord, tmp_path):
