@@ -133,7 +133,8 @@ def test_an_offline_game_against_master_is_played_saved_and_reviewed(landlord, t
 def test_the_launcher_starts_the_game_and_a_second_start_finds_it(windows, landlord, tmp_path):
     port = free_port()
     landlord("launcher", "--folder", ".", "--port", port)
-    with windows.process("cmd", "/c", "call", r".\Landlord War.cmd", directory=tmp_path) as game:
+    launcher = "Z:" + str(tmp_path / "Landlord War.cmd").replace("/", "\\")
+    with windows.process("cmd", "/c", "call", launcher, directory=tmp_path) as game:
         url = game.await_output(r"running at (\S+)\s")[1]
         assert b"<html" in fetch(url)
         assert "already running" in landlord("open", "--port", port)
