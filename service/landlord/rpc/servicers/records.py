@@ -7,7 +7,7 @@ from landlord.coach import KeptReviews
 from landlord.errors import RefusedError, invalid
 from landlord.players.profiles import Profiles
 from landlord.rpc.gate.admission import Gate
-from landlord.rpc.gate.limits import RateLimit
+from landlord.rpc.gate.limits import FloodLimit, RateLimit
 from landlord.rpc.gate.methods import Access, open_to
 from landlord.tables import Caller, Runtime
 from landlord.tables.identity import OPERATOR
@@ -35,8 +35,8 @@ class RecordServicer:
         self._records = runtime.tables.records
         self._kept = kept
         self._bot_time = gate.bot_time
-        self._reviews = RateLimit.per_minute(
-            runtime.settings.reviews_per_minute, "reviews", runtime.clock
+        self._reviews = FloodLimit(
+            RateLimit.per_minute(runtime.settings.reviews_per_minute, "reviews", runtime.clock)
         )
 
     @open_to(Access.PLAYER_OR_OPERATOR)
@@ -73,16 +73,16 @@ class RecordServicer:
     async def ReviewGame(
         self, request: api.ReviewGameRequest, caller: Caller
     ) -> api.ReviewGameResponse:
-        ended = await self._records.read(caller.player_id, request.game_id)
-        self._reviews.take(caller.player_id)
-        await self._tables.keep_for_review(caller.player_id, ended.game_id)
+        await self._reviews.take(caller.player_id)
         try:
+            ended = await self._records.read(caller.player_id, request.game_id)
+            await self._tables.keep_for_review(caller.player_id, ended.game_id)
             async with (
                 self._bot_time.charging(caller.player_id) if request.explain else nullcontext()
             ):
                 review = await self._kept.review(ended, caller.player_id, explain=request.explain)
         except RefusedError:
             # Clients retry while the bots load, and must not use up the limit by that.
-            self._reviews.refund(caller.player_id)
+            self._reviews.rate.refund(caller.player_id)
             raise
         return api.ReviewGameResponse(review=review)
