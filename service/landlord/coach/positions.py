@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from landlord.errors import RefusedError, bots_unavailable, invalid
+from landlord.errors import RefusedError, invalid
 from landlord.formats.v1.table_pb2 import StoredGame
 from landlord.rules import Phase, Step, View
 from landlord.tables import (
@@ -16,7 +16,7 @@ from landlord.tables import (
     house_bot,
     table_id_of,
 )
-from landlord.tables.house.advice import Objective, objective_of
+from landlord.tables.house.advice import Objective, no_win_chances, objective_of
 from landlord.v1 import bot_pb2, coach_pb2, convert, errors_pb2, game_pb2
 
 
@@ -37,9 +37,7 @@ class Positions:
         # The move that was made takes the last place, so it gets a place of its own.
         ranked = await self._advisor.analyse(view, objective, max_moves + bool(made), made)
         if ranked[0].win_chance is None:
-            raise bots_unavailable(
-                "the bot service gave no win chances: it may still be loading, so try again shortly"
-            )
+            raise no_win_chances()
         is_for_points = objective == bot_pb2.OBJECTIVE_POINTS or view.phase < Phase.PLAYING
         return coach_pb2.AnalysePositionResponse(
             view=convert.view_to_proto(view),

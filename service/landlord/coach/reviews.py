@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from landlord.errors import bots_unavailable
 from landlord.rules import Game, Phase, Seat, Step
 from landlord.tables import Advisor, EndedGame, games
-from landlord.tables.house.advice import Advice, is_for_points
+from landlord.tables.house.advice import Advice, is_for_points, no_win_chances
 from landlord.v1 import bot_pb2, convert, game_pb2, record_pb2
 
 MAX_COSTLIEST_MOVES = 3
@@ -88,9 +87,7 @@ async def judge(
         before, step, level, mode, exact_level=exact_level, explain=explain, background=background
     )
     if made is None or made.win_chance is None or best.win_chance is None:
-        raise bots_unavailable(
-            "the bot service gave no win chances: it may still be loading, so try again shortly"
-        )
+        raise no_win_chances()
     cost, points_cost, by_points = max(best.win_chance - made.win_chance, 0), 0.0, False
     if made.points is not None and best.points is not None:
         points_cost = max(best.points - made.points, 0)

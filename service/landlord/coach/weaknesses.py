@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import hypot, inf, sqrt
-from statistics import fmean
+from statistics import fmean, stdev
 from typing import NamedTuple, TypeAlias
 
 from landlord.coach.reviews import MIN_HARM, is_mistake
@@ -114,7 +114,4 @@ def _mean(values: Sequence[float]) -> float:
 
 def _error(values: Sequence[float]) -> float:
     """Returns the standard error of the mean."""
-    count, mean = len(values), _mean(values)
-    if count < 2:
-        return inf
-    return sqrt(sum((value - mean) ** 2 for value in values) / (count - 1) / count)
+    return stdev(values) / sqrt(len(values)) if len(values) > 1 else inf

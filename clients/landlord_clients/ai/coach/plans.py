@@ -35,9 +35,8 @@ def plan(view: View, hand: int) -> list[Play]:
 def _bombs(view: View, hand: int) -> list[int]:
     """Returns the packed bombs and rocket of a packed hand, without the help of wild cards."""
     rocket = view.rules.layout.rocket_counts
-    return [hand & 15 * unit for unit in units(ranks_with(hand, 4))] + [rocket] * holds(
-        hand, rocket
-    )
+    bombs = [hand & 15 * unit for unit in units(ranks_with(hand, 4))]
+    return [*bombs, rocket] if holds(hand, rocket) else bombs
 
 
 def count_bombs(view: View, hand: int) -> int:

@@ -23,6 +23,7 @@ _CRITIC_BUDGET = 768
 _MAX_EVALUATED_MOVES = _CRITIC_BUDGET // _MIN_DETERMINIZATIONS
 """Only this many of the likeliest moves get estimates, because wild cards can allow thousands."""
 _FEW_CARDS = 7
+"""A set position is a small endgame if the other seats hold at most this many cards in all."""
 _CHANCE_ERROR = 0.02
 """A smaller difference between two chances is within the error of the estimates."""
 _NEAR_TIE = 0.05
@@ -79,7 +80,9 @@ def with_estimates(
         evaluated = [*evaluated, options.also]
         others = [move for move in others if move != options.also]
     count = min(max(_CRITIC_BUDGET // len(evaluated), _MIN_DETERMINIZATIONS), _MAX_DETERMINIZATIONS)
-    needs_calibration = determinizations is None and not (ranking.sees_all or _is_counted(view))
+    needs_calibration = determinizations is None and not (
+        ranking.sees_all or _is_small_endgame(view)
+    )
     if determinizations is None:
         determinizations = ranking.determinizations(count, np.random.default_rng(seed_of(view)))
     determinizations = determinizations[:count].copy()
@@ -98,6 +101,7 @@ def with_estimates(
     if ranking.is_proven and is_set_position(view):
         chances[0] = 1
     chances = np.minimum(chances, _highest_chances(ranking, chances[0], if_won, if_lost))
+    # A lead over the first move that is within the error counts as none.
     chances = np.where(chances < chances[0] + _CHANCE_ERROR, chances.clip(0, chances[0]), chances)
     points = chances * if_won - (1 - chances) * if_lost
     if ranking.objective == "points":
@@ -111,8 +115,8 @@ def with_estimates(
     return advice + [RankedMove(move) for move in others]
 
 
-def _is_counted(view: View) -> bool:
-    """Returns whether a set position's other hands are so small that counting gives the chances."""
+def _is_small_endgame(view: View) -> bool:
+    """Returns whether the view is a set position whose hands are too small to need calibration."""
     return is_set_position(view) and sum(view.cards_left) - len(view.hand) <= _FEW_CARDS
 
 

@@ -7,7 +7,6 @@ from landlord_clients.sdk import Table
 from landlord_clients.terminal.modes import leisure, master, rated, rooms
 from landlord_clients.terminal.modes.history import profile
 from landlord_clients.terminal.modes.puzzles import play_puzzle
-from landlord_clients.terminal.modes.reminders import unfinished_tournaments
 from landlord_clients.terminal.modes.standings import open_tournament
 from landlord_clients.terminal.modes.table import is_in_play
 from landlord_clients.terminal.pages import Context, Page, Row, browse
@@ -47,7 +46,7 @@ async def _page(context: Context) -> Page:
         others = [seat.occupant for seat in table.seats if seat.occupant.player_id != me.player_id]
         remark = f"{terms.table_kind(table)} · {terms.join_list(terms.names(others))}"
         rows.append(Row([_("Resume"), remark], partial(_resume, context, table.table_id), True))
-    for each in await unfinished_tournaments(context.client):
+    for each in await context.client.tournaments(mine=True, unfinished=True):
         if all(table.contest_id != each.tournament_id for table in tables):
             cells = [_("Tournament"), f"{tournaments.title(each)} · {tournaments.status(each)}"]
             opening = partial(open_tournament, context, each.tournament_id)

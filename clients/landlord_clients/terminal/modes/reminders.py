@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from landlord.v1 import tournament_pb2 as api
-from landlord_clients.sdk import Client, LandlordError
+from landlord_clients.sdk import LandlordError
 from landlord_clients.terminal.pages import Context
 from landlord_clients.terminal.words import terms
 from landlord_clients.terminal.words import tournaments as words
@@ -15,19 +15,13 @@ from landlord_clients.terminal.words.language import _
 POLL_SECONDS = 4.0
 
 
-async def unfinished_tournaments(client: Client) -> list[api.Tournament]:
-    """Returns the tournaments that the player organises or has entered, and that are not over."""
-    request = api.ListTournamentsRequest(mine=True, unfinished=True)
-    return list((await client.call(request, api.ListTournamentsResponse)).tournaments)
-
-
 async def remind(context: Context) -> NoReturn:
     """Alerts the player once to each table that opens for them, and to each no-show."""
     told: set[object] = set()
     while True:
         await asyncio.sleep(POLL_SECONDS)
         with suppress(LandlordError):  # The next poll tries again.
-            listed = await unfinished_tournaments(context.client)
+            listed = await context.client.tournaments(mine=True, unfinished=True)
             due = {key: text for one in listed for key, text in _reminders(context, one)}
             for text in (text for key, text in due.items() if key not in told):
                 context.front_end.alert(text)

@@ -121,12 +121,8 @@ class PlainTable:
                 session.require_aid("emotes")
                 say(*(f"emote {n}: {terms.emote(e)}" for n, e in enumerate(terms.EMOTES, 1)))
             case Command(Verb.KICK, ""):
-                say(
-                    *(
-                        f"kick {n}: {name}"
-                        for n, name in enumerate(session.seating.list_removable(), 1)
-                    )
-                )
+                names = session.seating.list_removable()
+                say(*(f"kick {n}: {name}" for n, name in enumerate(names, 1)))
             case Command(Verb.TABLE):
                 code = [narration.watch_code(session.view)] * bool(session.view.watch_code)
                 say(*filter(None, [session.caption(), *self._seats(), *self._hands(), *code]))

@@ -6,7 +6,7 @@ from functools import partial
 from math import isfinite
 from typing import NamedTuple, TypeAlias
 
-from landlord.errors import bots_unavailable
+from landlord.errors import RefusedError, bots_unavailable
 from landlord.rules import Choice, Declaration, Game, Hand, Move, Phase, Seat, Step, View
 from landlord.rules.hands import by_rank, take_play
 from landlord.tables.house.decoys import decoy_for
@@ -25,6 +25,12 @@ _CHECKS_AT_ONCE = 16
 _ANALYSIS_MS = 600
 _MAX_EXPLAINED_PLAYS = 33
 """No hand splits into more plays than this, and a forecast is shorter still."""
+
+
+def no_win_chances() -> RefusedError:
+    return bots_unavailable(
+        "the bot service gave no win chances: it may still be loading, so try again shortly"
+    )
 
 
 def objective_of(mode: Mode) -> Objective:
