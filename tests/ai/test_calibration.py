@@ -3,12 +3,17 @@ import statistics
 import numpy as np
 import pytest
 
-from landlord.rules import Rules
+from landlord.rules import Choice, Rules
 from landlord_clients.ai.calibration import DEFAULT_LINE, calibrated
 from landlord_clients.ai.learned.advice import advise
+from landlord_clients.ai.learned.bidding import CHOICES
 from landlord_clients.ai.learned.network import Network
 from landlord_clients.ai.rankings import RankingOptions
-from landlord_clients.ai.training.calibration_fit import fit_line, fit_lines
+from landlord_clients.ai.training.calibration_fit import (
+    fit_line,
+    fit_lines,
+    games_with_a_landlord,
+)
 from landlord_clients.ai.weights import SHIPPED, Weights
 from tests.ai.positions import playing_views
 
@@ -56,6 +61,14 @@ def test_a_fit_corrects_a_critic_that_favours_the_landlord():
     _, landlords, _, peasants = fit_lines(Network(arrays), Rules(), 80, np.random.default_rng(0))
     assert calibrated(0.9, landlords) < 0.7
     assert calibrated(0.1, peasants) > 0.15
+
+
+@pytest.mark.parametrize(("reluctance", "games"), [(2, 20), (1000, 0)], ids=["seldom", "never"])
+def test_deals_that_every_seat_declines_are_replaced_unless_nobody_ever_bids(reluctance, games):
+    arrays = Weights.load().arrays
+    arrays["bidder.verdict.bias"][CHOICES.index(Choice.DECLINE)] += reluctance
+    random = np.random.default_rng(0)
+    assert len(games_with_a_landlord(Network(arrays), Rules(), 20, random)) == games
 
 
 def test_each_kind_of_deal_and_turn_has_its_own_line():

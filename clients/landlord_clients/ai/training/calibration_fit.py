@@ -1,5 +1,7 @@
 """Fits the lines of `ai.calibration`, by comparing the critic's predictions with real results."""
 
+from itertools import islice
+
 import numpy as np
 
 from landlord.rules import Game, Phase, Rules
@@ -19,12 +21,14 @@ _SHARE_OF_TURNS, _DETERMINIZATIONS = {2: 1 / 4, 3: 1 / 8, 4: 1 / 20}, 64
 # The default line is used as a prior, with the weight of a few dozen turns. That keeps the fit
 # reasonable when there is little data.
 _PRIOR_WEIGHT, _MIN_SLOPE = 5.0, 0.1
+_MAX_AUCTIONS_PER_GAME = 25
+"""Under some rules every seat declines most deals, so it takes many auctions to get one game."""
 
 
 def fit_calibration(network: Network, deals: int, seed: int) -> Floats:
     """Returns a slope and an offset for each kind of deal and kind of turn.
 
-    It plays `deals` plain deals, and half as many of each other kind.
+    It plays out `deals` plain deals, and half as many of each other kind.
     """
     random = np.random.default_rng(seed)
     lines = np.tile(DEFAULT_LINE, (KINDS_OF_DEAL, KINDS_OF_TURN, 1))
@@ -36,9 +40,7 @@ def fit_calibration(network: Network, deals: int, seed: int) -> Floats:
 
 def fit_lines(network: Network, rules: Rules, deals: int, random: np.random.Generator) -> Floats:
     """Returns a slope and an offset for each kind of turn under these rules."""
-    auctions = (_after_auction(network, random.bytes(16), rules) for _ in range(deals))
-    rows = [_as_row(game) for game in auctions if game.phase is Phase.PLAYING]
-    games = np.array(rows, np.int64).reshape(-1, sim.COLUMNS)
+    games = games_with_a_landlord(network, rules, deals, random)
     kinds, means, won = _collect_predictions(network, games, random).T
     return np.stack(
         [fit_line(means[kinds == kind], won[kinds == kind]) for kind in range(KINDS_OF_TURN)]
@@ -59,6 +61,16 @@ def fit_line(means: Floats, won: Floats) -> Floats:
         gradient = inputs.T @ residuals + _PRIOR_WEIGHT * (DEFAULT_LINE - line)
         line += np.linalg.solve(curvature, gradient)
     return np.array([max(line[0], _MIN_SLOPE), line[1]], np.float32)
+
+
+def games_with_a_landlord(
+    network: Network, rules: Rules, count: int, random: np.random.Generator
+) -> Ints:
+    """Returns `count` games that are ready for the first lead, or fewer if bids are very rare."""
+    seeds = (random.bytes(16) for _ in range(count * _MAX_AUCTIONS_PER_GAME))
+    auctions = (_after_auction(network, seed, rules) for seed in seeds)
+    rows = (_as_row(game) for game in auctions if game.phase is Phase.PLAYING)
+    return np.array(list(islice(rows, count)), np.int64).reshape(-1, sim.COLUMNS)
 
 
 def _after_auction(network: Network, seed: bytes, rules: Rules) -> Game:
