@@ -30,7 +30,11 @@ _TEMPERATURE, _FINAL_TEMPERATURE = 0.3, 0.05
 """The softmax temperature for sampling a choice, at the start and at the end of training."""
 _MAX_DECISIONS = LARGEST.players * len(LARGEST.deck)
 _EXPLORATION = 0.06
-"""The share of the choices that are made uniformly at random."""
+"""The share of the choices that are made uniformly at random, at the start of training.
+
+It falls to 0. Otherwise, where good bids are rare, most landlords would be random ones, and the
+peasants would overestimate their chance.
+"""
 
 
 class Bidder(nn.Module):
@@ -81,8 +85,7 @@ def train_bidder(network: Network, rounds: int, deals: int, seed: int) -> dict[s
     lines = _opening_lines(network, deals // 4, random)
     for done in range(rounds):
         anneal = 1 - done / rounds
-        temperature = _FINAL_TEMPERATURE + anneal * (_TEMPERATURE - _FINAL_TEMPERATURE)
-        auctions = _Auctions(network, bidder, lines, show_penalty, temperature, random, [])
+        auctions = _Auctions(network, bidder, lines, show_penalty, anneal, random, [])
         for _ in range(_RULES_PER_ROUND):
             game = _random_game(network.players, random)
             auctions.play(game, _deal(game.rules, deals // _RULES_PER_ROUND, random))
@@ -131,7 +134,8 @@ class _Auctions(NamedTuple):
     lines: dict[int, Floats]
     """The calibration of the critic's chance before the first lead, by `kind_of_deal`."""
     show_penalty: float
-    temperature: float
+    anneal: float
+    """Scales the randomness of the choices. It falls from 1 to 0 during training."""
     random: np.random.Generator
     examples: list[_Examples]
 
@@ -194,8 +198,9 @@ class _Auctions(NamedTuple):
         legal = np.array([CHOICES.index(choice) for choice in view.choices()])
         with torch.no_grad():
             points = self.bidder(inputs).numpy()[:, 0, legal]
-        points[self.random.random(len(hands)) < _EXPLORATION] = 0
-        noise = self.temperature * self.random.gumbel(size=points.shape)
+        points[self.random.random(len(hands)) < _EXPLORATION * self.anneal**2] = 0
+        temperature = _FINAL_TEMPERATURE + self.anneal * (_TEMPERATURE - _FINAL_TEMPERATURE)
+        noise = temperature * self.random.gumbel(size=points.shape)
         return inputs, legal[(points + noise).argmax(axis=1)]
 
     def _add_examples(self, view: View, inputs: Bits, made: Ints, results: Floats) -> None:
