@@ -40,4 +40,5 @@ def _bombs(view: View, hand: int) -> list[int]:
 
 
 def count_bombs(view: View, hand: int) -> int:
+    """Returns how many bombs and rockets a packed hand has, without the help of wild cards."""
     return len(_bombs(view, hand))

@@ -101,7 +101,7 @@ def with_estimates(
     if ranking.is_proven and is_set_position(view):
         chances[0] = 1
     chances = np.minimum(chances, _highest_chances(ranking, chances[0], if_won, if_lost))
-    # A lead over the first move that is within the error counts as none.
+    # A move that seems better than the first by less than the error gets the same chance.
     chances = np.where(chances < chances[0] + _CHANCE_ERROR, chances.clip(0, chances[0]), chances)
     points = chances * if_won - (1 - chances) * if_lost
     if ranking.objective == "points":

@@ -18,7 +18,7 @@ from landlord_clients.ai.sim.hands import rank_counts
 from landlord_clients.ai.views import unplaced_cards
 
 _FAIR_DEALS = {2: 96, 3: 96, 4: 24}
-"""For each number of players, the most draws of the cards that have gone. Each takes some time."""
+"""How many times `determinize` may draw the cards that have gone, by the number of players."""
 
 
 def is_set_position(view: View) -> bool:

@@ -32,8 +32,8 @@ _MAX_DECISIONS = LARGEST.players * len(LARGEST.deck)
 _EXPLORATION = 0.06
 """The share of the choices that are made uniformly at random, at the start of training.
 
-It falls to 0. Otherwise, where good bids are rare, most landlords would be random ones, and the
-peasants would overestimate their chance.
+It falls to 0. Otherwise, under rules where few hands are worth a bid, most landlords would have bid
+at random, and the peasants would learn to overestimate their chance.
 """
 
 
