@@ -108,6 +108,7 @@ async def test_a_room_has_the_operators_names_and_aids_and_its_game_resumes(engi
         assert player.text.count("(bot) ") == 3
         await player.sees("F4 Emote")
         assert re.findall("Hint|Count|Emote|Unseen", player.text) == ["Emote"]
+        assert not player.app.screen.query_one("#counter").text
         player.press("f2")
         await player.sees("no card counter")
         await admin.update_account("Ann", card_counter=True)

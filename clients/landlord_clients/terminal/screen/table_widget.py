@@ -81,7 +81,9 @@ class TableWidget(Vertical):
         for panel, seat in zip(self._panels, self._seats[1:], strict=True):
             panel.set(*seats.opponent(view, seat, *panel.size))
         self._middle.set(*(self._result() if over else self._play_or_lobby()))
-        self._counter.set(*centred(self._counter_lines(), self._counter.size.width))
+        # A widget that was just hidden stays on the screen until the next layout, so empty it too.
+        counter = self._counter_lines() if self._counter.display else []
+        self._counter.set(*centred(counter, self._counter.size.width))
         shown = narration.face_up(game).get(self._bottom_seat, game.hand)
         self.hand.set_cards(terms.hand_faces(shown, game.wild) if seats.shows_game(view) else [])
         width, height = self.hand.size
