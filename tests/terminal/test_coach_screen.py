@@ -1,3 +1,4 @@
+from landlord.coach.exercises import MIN_EXERCISE_HARM
 from landlord.rules import Phase, Play
 from landlord.v1.convert import view_from_proto
 from landlord_clients.terminal.words import terms
@@ -10,6 +11,11 @@ def careless_move(view):
     moves = game.legal_moves()
     plays = [move for move in moves if isinstance(move, Play)]
     return str(plays[-1] if plays and game.phase is Phase.PLAYING else moves[0])
+
+
+async def gives_an_exercise(client, game_id):
+    review = await client.review(game_id)
+    return any(move.harm >= MIN_EXERCISE_HARM for move in review.costliest)
 
 
 async def fills(player, label, typed):
@@ -40,7 +46,7 @@ async def test_a_position_is_typed_in_refused_with_its_cause_and_then_explained(
 async def test_a_game_is_explained_taken_back_played_on_and_comes_back_as_exercises(server):
     async with at_screen(server, bots="novice") as player:
         await player.plays_on(careless_move)
-        while not (await player.client.review(ended := player.view.game_id)).costliest:
+        while not await gives_an_exercise(player.client, ended := player.view.game_id):
             player.types("again")
             await player.until(lambda: player.view.game_id != ended)
             await player.plays_on(careless_move)
