@@ -133,6 +133,40 @@ async def test_a_watcher_that_never_reads_is_dropped_and_can_resume(engine, monk
     assert update.view.game.history == end.game.history
 
 
+@pytest.mark.parametrize("small_messages", [False, True])
+async def test_a_resumed_stream_is_not_dropped_for_the_commits_that_it_missed(
+    engine, monkeypatch, small_messages
+):
+    monkeypatch.setattr(watcher, "MOST_UNSENT", 1)
+    monkeypatch.setattr(watcher, "_MAX_EVENT_BYTES_WITH_VIEW", 0)
+    table_id, players = await fill_table(engine)
+    ann, audiences = players[0], engine.tables.audiences
+    first, attach = await view_of(ann, table_id), audiences.attach
+    await play_out(engine, table_id, players)
+
+    async def attach_and_commit(*arguments):
+        await attach(*arguments)
+        await ann.PlayAgain(table_id=table_id)
+
+    monkeypatch.setattr(audiences, "attach", attach_and_commit)
+    options = {"small_messages": small_messages}
+    stream = ann.Watch(table_id=table_id, cursor=first.cursor, options=options)
+    async with aclosing(stream):
+        updates = [(await anext(stream)).update]
+        while updates[-1].partial:
+            updates.append((await anext(stream)).update)
+        last = await view_of(ann, table_id)
+        assert (updates[-1].view.cursor, updates[0].partial) == (last.cursor, small_messages)
+        assert len(events_of(updates)) == last.sequence - first.sequence
+
+        # Once it has caught up, the usual limit holds.
+        for player in players[1:]:
+            await player.PlayAgain(table_id=table_id)
+        await engine.settle()
+        await make_moves(table_id, players, Choice.CALL, Choice.ROB)
+        assert not audiences._by_table
+
+
 async def test_a_new_connection_works_beside_a_dead_one_and_a_spectator_may_leave(engine):
     table_id, players = await fill_table(engine)
     spectator = await engine.sign_in()

@@ -18,7 +18,7 @@ Response = SessionResponse | WatchResponse
 R = TypeVar("R", bound=Response)
 
 MOST_UNSENT = 250
-"""A stream is ended when this many commits wait to be sent to it."""
+"""A stream is ended when this many commits wait to be sent to it, not counting its backlog."""
 _MAX_QUICK_COMMITS = 16
 _MAX_EVENT_BYTES_WITH_VIEW, _MAX_PARTIAL_BYTES = 800, 5000
 """Limits on events with `small_messages`, as protobuf. Their JSON is up to 8 times as long."""
@@ -41,6 +41,8 @@ class Watcher:
     """The legal plays that the sender must still add to the response that it last took."""
     _unsent: list[TableEntry] | None = field(default_factory=list)
     """`None` if some events are missing, so that the client must resync."""
+    _backlog_size: int = 0
+    """How many of `_unsent` were committed before the stream was resumed."""
     _overflow: Sequence[TableEntry] = ()
     """The entries before `_unsent`, which are being sent in partial updates."""
     _sent: Table | None = None
@@ -51,10 +53,11 @@ class Watcher:
 
     def prepend(self, backlog: list[TableEntry] | None) -> None:
         self._unsent = None if backlog is None or self._unsent is None else backlog + self._unsent
+        self._backlog_size = len(backlog or ())
 
     def advance(self, snapshot: Snapshot, entries: Sequence[TableEntry] | None) -> bool:
         """Queues a new state and its events. Returns False if the watcher has ended."""
-        if self._unsent and len(self._unsent) > MOST_UNSENT:
+        if self._unsent and len(self._unsent) - self._backlog_size > MOST_UNSENT:
             why = "the stream was not being read: resume it from the last cursor"
             self.end(RefusedError(errors_pb2.ERROR_REASON_WATCHER_TOO_SLOW, why))
         if self.error:
@@ -99,6 +102,7 @@ class Watcher:
 
     def take(self, kind: type[R]) -> R:
         """Returns the next update. Other streams may share the response, so do not change it."""
+        self._backlog_size = 0
         if self._extras.small_messages and (partial := self._take_partial(kind)):
             return partial
         snapshot, unsent, sent, extras = self.snapshot, self._unsent, self._sent, self._extras
