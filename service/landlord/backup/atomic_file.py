@@ -1,10 +1,11 @@
 """Writes a file under a temporary name and then renames it, so it appears whole or not at all."""
 
 import os
+import secrets
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,16 +23,17 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             _lock(file)
             file.close()
             leftover.unlink()
-    descriptor, temporary = tempfile.mkstemp(_SUFFIX, f"{path.name}.", path.parent)
+    # The file is created inside the `try`, so that an interrupt cannot leave it behind.
+    temporary = path.parent / f"{path.name}.{secrets.token_hex(4)}{_SUFFIX}"
     try:
-        with open(descriptor, "wb") as file:
+        with open(temporary, "xb", opener=partial(os.open, mode=0o600)) as file:
             _lock(file)
             yield file
             file.flush()
-            os.fsync(descriptor)
+            os.fsync(file)
         os.replace(temporary, path)
     finally:
-        Path(temporary).unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
 def _lock(file: BinaryIO) -> None:
